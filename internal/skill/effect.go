@@ -1,0 +1,65 @@
+package skill
+
+// Effect is what a step did when it was taught, with what varies left out. A replay checks it.
+type Effect struct {
+	// Holds says how the field showed the typed value.
+	Holds Format `json:"holds,omitempty"`
+	// Kept is set if the field still held its value just before the next write.
+	Kept bool `json:"kept,omitempty"`
+	// Dialog is the native dialog that the step opened.
+	Dialog *Dialog `json:"dialog,omitempty"`
+	// Asks is the text of the dialog in the page that the step answered.
+	Asks   string  `json:"asks,omitempty"`
+	Writes []Write `json:"writes,omitempty"`
+	// Loads are the paths that the page fetched because of the step. A replay waits for them and does not insist on them.
+	Loads []Path `json:"loads,omitempty"`
+	// Navigates is set if a new document loaded.
+	Navigates bool `json:"navigates,omitempty"`
+	// Address is where the tab went, if that changed.
+	Address  *Path `json:"address,omitempty"`
+	OpensTab bool  `json:"opens_tab,omitempty"`
+	// ClosesTab is set if the step's tab closed, as a sign-in window does.
+	ClosesTab bool `json:"closes_tab,omitempty"`
+	Downloads bool `json:"downloads,omitempty"`
+	// Notices are the confirmations that appeared in a status, toast or similar place.
+	Notices []string `json:"notices,omitempty"`
+	// Shows are other texts that appeared, those with a slot's value first.
+	Shows []string `json:"shows,omitempty"`
+	// Warnings are the alarming texts that appeared although the step worked.
+	Warnings []string `json:"warnings,omitempty"`
+	// Removes is set if the target was gone afterwards.
+	Removes bool `json:"removes,omitempty"`
+	// Changes is set if the page changed in any visible way.
+	Changes bool `json:"changes,omitempty"`
+	// Toggles is the target's pressed, selected or checked state afterwards, if the step changed it.
+	Toggles string `json:"toggles,omitempty"`
+	// Popup is set if the step only dismissed a popup, which need not be there next time.
+	Popup bool `json:"popup,omitempty"`
+	// Guest is set if the step's page offered a way to sign in, so that such an offer is no sign of an expired sign-in.
+	Guest bool `json:"guest,omitempty"`
+	// GuestAfter is the same for the page after the step.
+	GuestAfter bool `json:"guest_after,omitempty"`
+	// Reads is the shape of what a read step found.
+	Reads Shape `json:"reads,omitempty"`
+	// Columns are the headers of the table that a read step found.
+	Columns []string `json:"columns,omitempty"`
+	// SettlesMS is how long the page kept changing after the step. It bounds the wait for changes that a replay does not insist on.
+	SettlesMS int `json:"settles_ms,omitempty"`
+}
+
+// Dialog is a native alert, confirm or prompt.
+type Dialog struct {
+	Type    string `json:"type"`
+	Message string `json:"message"`
+}
+
+// Shape is the kind of value that a read step found.
+type Shape string
+
+// The shapes of a read value.
+const (
+	ShapeEmpty  Shape = "empty"
+	ShapeText   Shape = "text"
+	ShapeNumber Shape = "number"
+	ShapeRows   Shape = "rows"
+)

@@ -1,0 +1,101 @@
+package skill
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"rote/internal/secret"
+)
+
+const maxPhraseLength = 300
+
+var (
+	volatileWord = regexp.MustCompile(`[\p{Sc}#+-]*[A-Za-z0-9_]*\d[A-Za-z0-9_]*(?:[.,:/-][A-Za-z0-9_]+)*%?`)
+	calendarWord = `(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?` +
+		`|(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?|am|pm|utc|gmt)`
+	volatileRun = regexp.MustCompile(`(?i)(?:\b` + calendarWord + `\b[.,]? )*#(?:[ ,]+(?:#|` + calendarWord + `\b|(?:second|minute|hour|day|week|month|year)s? ago))*|\bjust now\b`)
+
+	alarmWords = regexp.MustCompile(`(?i)\b(?:not|cannot|unable|never|nothing|errors?|fail\w*|invalid|incorrect|wrong|denied|refused|rejected|declined|forbidden|` +
+		`already|exists|duplicate|expired|unavailable|missing|required|must|sorry|problem|oops|conflict|exceeded|too (?:many|long|short|large)|try again|` +
+		`unauthori[sz]ed|insufficient|locked|fehler|nicht|erreur|échec|impossible|inválid\w*)\b|n['’]t\b|ошибк|не удалось|错误|失败|エラー|失敗`)
+	progressWords = regexp.MustCompile(`(?i)^(?:\w+ing\b.{0,30}(?:…|\.\.\.)|(?:loading|saving|sending|working|processing|submitting|updating|deleting|fetching|calculating|please wait)\b.{0,20}|…|\.\.\.)$`)
+	outcomeWords  = regexp.MustCompile(`(?i)\b(?:\w{2,}ed|sent|done|paid|success\w*|thanks?|complete)\b`)
+	genericGood   = wordSet("saved updated done success successful successfully complete completed stored")
+	holdingWords  = regexp.MustCompile(`(?i)\b(?:draft|pending|queued|awaiting|approval|later|only|but|however|partial\w*|confirm|verify|locally|offline)\b`)
+)
+
+// Loose returns a text without what varies from run to run: ids, counts, amounts, dates and sensitive parts each become #.
+func Loose(text string) string {
+	return mapLiterals(squeeze(text), func(literal string) string {
+		literal = volatileWord.ReplaceAllString(secret.Redact(literal, "#"), "#")
+		return volatileRun.ReplaceAllString(literal, "#")
+	})
+}
+
+// Phrase learns a text that the page showed: slots stay, and what varies or is sensitive goes.
+func (b *Blanker) Phrase(text string) string {
+	template := b.hideSecrets(squeeze(text))
+	for _, slot := range b.all() {
+		// Pages often show a value in another letter case.
+		for _, shown := range regexp.MustCompile(`(?i)`+regexp.QuoteMeta(squeeze(b.slots[slot]))).FindAllString(template, 4) {
+			template = replaceWhole(template, shown, slotPlaceholder(slot, ""))
+		}
+	}
+	return Loose(template)
+}
+
+func (b *Blanker) hideSecrets(text string) string {
+	masked := strings.ReplaceAll(b.mask(Inert(text)), secret.Hidden, "#")
+	return placeholder.ReplaceAllStringFunc(masked, func(match string) string {
+		if isReference(match) {
+			return "#"
+		}
+		return match
+	})
+}
+
+// Learnable reports whether a phrase says enough, briefly enough, to be looked for again.
+func Learnable(phrase string) bool {
+	return len(phrase) <= maxPhraseLength && (HasSlot(phrase) || len(alphanumeric(phrase)) >= 2) && !InProgress(phrase)
+}
+
+// Says reports whether a text is a learned phrase with this run's values.
+func (b *Blanker) Says(phrase, text string) bool {
+	if !b.showsValues(phrase, text) {
+		return false
+	}
+	comparable := func(text string) string { return strings.ToLower(Loose(b.hideSecrets(text))) }
+	return comparable(Values{Slots: b.slots}.Fill(phrase)) == comparable(text) || strings.EqualFold(phrase, b.Phrase(text))
+}
+
+func (b *Blanker) showsValues(phrase, text string) bool {
+	text = strings.ToLower(squeeze(text))
+	for _, slot := range slotsIn(phrase) {
+		if slot < 0 || slot >= len(b.slots) {
+			return false
+		}
+		if value := strings.ToLower(squeeze(b.slots[slot])); value != "" && !ContainsWhole(text, value) {
+			return false
+		}
+	}
+	return true
+}
+
+// Rewords reports whether a text is a learned confirmation in other words: the same outcome and values, and no new reservation.
+func (b *Blanker) Rewords(phrase, text string) bool {
+	live := literalPart(b.Phrase(text))
+	if !b.showsValues(phrase, text) || Alarming(live) || holdingWords.MatchString(live) && !holdingWords.MatchString(phrase) {
+		return false
+	}
+	learned := outcomeWords.FindAllString(strings.ToLower(literalPart(phrase)), -1)
+	outcomes := outcomeWords.FindAllString(strings.ToLower(live), -1)
+	known := func(word string) bool { return slices.Contains(learned, word) || genericGood[word] }
+	return len(learned) > 0 && len(outcomes) > 0 && !slices.ContainsFunc(outcomes, func(word string) bool { return !known(word) })
+}
+
+// Alarming reports whether a phrase reads like a refusal or an error.
+func Alarming(phrase string) bool { return alarmWords.MatchString(literalPart(phrase)) }
+
+// InProgress reports whether a text only says that the page is still working.
+func InProgress(text string) bool { return progressWords.MatchString(text) }

@@ -1,0 +1,55 @@
+package skill
+
+import (
+	"encoding/json"
+	"regexp"
+	"slices"
+)
+
+var (
+	countInName = regexp.MustCompile(`\s*[(\[]\d+\+?[)\]]`)
+	slotNumber  = regexp.MustCompile(`\{\{slot:\d+`)
+)
+
+// Essences returns what makes each step the step that it is, without effects, hints and counts.
+// Two scripts are the same if their essences are.
+func Essences(steps []Step) []string {
+	essences := make([]string, 0, len(steps))
+	for _, step := range steps {
+		if step.Effect != nil && step.Effect.Popup {
+			continue
+		}
+		step.Effect, step.Target = nil, step.Target.essence()
+		if step.Action == Check {
+			step.Checked = new(step.WantsChecked())
+		}
+		encoded, _ := json.Marshal(step) // a step holds only strings, numbers and lists of them
+		essences = append(essences, string(encoded))
+	}
+	return essences
+}
+
+// Shapes is Essences without the slots' numbers, for comparing the steps of different tasks.
+func Shapes(steps []Step) []string {
+	shapes := Essences(steps)
+	for i := range shapes {
+		shapes[i] = slotNumber.ReplaceAllString(shapes[i], "{{slot")
+	}
+	return shapes
+}
+
+func (t *Target) essence() *Target {
+	if t == nil {
+		return nil
+	}
+	c := *t
+	c.Name, c.Hints, c.Frame = countInName.ReplaceAllString(t.Name, ""), nil, t.Frame.essence()
+	c.Within = slices.Clone(t.Within)
+	for i, scope := range c.Within {
+		c.Within[i].Keys = nil
+		for _, key := range scope.Keys {
+			c.Within[i].Keys = append(c.Within[i].Keys, Key{Text: key.Text, Column: key.Column})
+		}
+	}
+	return &c
+}
