@@ -1,6 +1,7 @@
 package run
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
@@ -120,4 +121,10 @@ func (f *Failure) Masked(mask func(string) string) *Failure {
 		masked.Candidates = append(masked.Candidates, Candidate{Role: c.Role, Name: mask(c.Name), Words: mask(c.Words)})
 	}
 	return masked
+}
+
+// AsFailure returns the failure that an error is, or nil.
+func AsFailure(err error) *Failure {
+	failure, _ := errors.AsType[*Failure](err)
+	return failure
 }

@@ -1,0 +1,43 @@
+// Package dbtest gives tests a migrated database on real Postgres. The package's TestMain must call pgtest.Main.
+package dbtest
+
+import (
+	"log/slog"
+	"testing"
+
+	"rote/db"
+	"rote/internal/localpg/pgtest"
+	"rote/internal/secret"
+)
+
+// New returns an empty, migrated database that is closed when the test ends.
+func New(t testing.TB) *db.DB {
+	t.Helper()
+	return Open(t, pgtest.URL(t), secret.NewKey())
+}
+
+// Open opens a given database with a given sealing key.
+func Open(t testing.TB, url, key string) *db.DB {
+	t.Helper()
+	sealer, err := secret.NewSealer(key)
+	if err != nil {
+		t.Fatal(err)
+	}
+	store, err := db.Open(t.Context(), url, sealer)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(store.Close)
+	return store
+}
+
+// Join adds a process to the database until the test ends.
+func Join(t testing.TB, store *db.DB) *db.Process {
+	t.Helper()
+	process, err := store.Join(t.Context(), slog.New(slog.DiscardHandler))
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(process.Close)
+	return process
+}

@@ -1,0 +1,82 @@
+package db
+
+import (
+	"context"
+	"strings"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+)
+
+// Host is a site, with a count of everything that came from it.
+type Host struct {
+	Name              string   `json:"host"`
+	IdentityProviders []string `json:"identity_providers"`
+	// Skills includes the deprecated ones, which the three states leave out.
+	Skills      int `json:"skills"`
+	Trusted     int `json:"trusted"`
+	Probation   int `json:"probation"`
+	Quarantined int `json:"quarantined"`
+	Runs        int `json:"runs"`
+	// RecentRuns and RecentFailures cover the last 7 days.
+	RecentRuns     int        `json:"recent_runs"`
+	RecentFailures int        `json:"recent_failures"`
+	LastRunAt      *time.Time `json:"last_run_at"`
+	Files          int        `json:"files"`
+	SecretCount    int        `json:"secret_count"`
+	SignInCount    int        `json:"sign_in_count"`
+}
+
+const selectHosts = `SELECT h.name, h.identity_providers, s.*, r.*,
+	(SELECT count(*) FROM run_files f JOIN runs ON runs.id = f.run_id WHERE runs.host = h.name),
+	(SELECT count(*) FROM host_secrets WHERE host = h.name), (SELECT count(*) FROM sign_ins WHERE host = h.name)
+	FROM hosts h,
+	LATERAL (SELECT count(*), count(*) FILTER (WHERE state = 'trusted' AND NOT deprecated),
+		count(*) FILTER (WHERE state = 'probation' AND NOT deprecated), count(*) FILTER (WHERE state = 'quarantine' AND NOT deprecated)
+		FROM skills WHERE host = h.name) s,
+	LATERAL (SELECT count(*), count(*) FILTER (WHERE created_at > now() - interval '7 days'),
+		count(*) FILTER (WHERE created_at > now() - interval '7 days' AND status IN ('failed', 'interrupted')), max(created_at)
+		FROM runs WHERE host = h.name) r`
+
+// LockHost makes the rest of this transaction the only one that changes a host's skills and runs.
+func (q *Queries) LockHost(ctx context.Context, host string) error {
+	return q.exec(ctx, `SELECT pg_advisory_xact_lock($1, hashtext($2))`, lockHost, host)
+}
+
+// AddHost locks a host, and makes it if it is new.
+func (q *Queries) AddHost(ctx context.Context, host string) error {
+	if err := q.LockHost(ctx, host); err != nil {
+		return err
+	}
+	return q.exec(ctx, `INSERT INTO hosts (name) VALUES ($1) ON CONFLICT DO NOTHING`, host)
+}
+
+// Host returns one host.
+func (q *Queries) Host(ctx context.Context, name string) (Host, error) {
+	return one(ctx, q, "host", pgx.RowToStructByPos[Host], selectHosts+` WHERE h.name = $1`, name)
+}
+
+// Hosts lists hosts by name.
+func (q *Queries) Hosts(ctx context.Context, search, after string, limit int) (Page[Host], error) {
+	var c conditions
+	c.and(`h.name > ? AND strpos(h.name, ?) > 0`, after, strings.ToLower(strings.TrimSpace(search)))
+	size := pageSize(limit)
+	hosts, err := collect(ctx, q, pgx.RowToStructByPos[Host], selectHosts+c.where("h.name", size), c.args...)
+	return paged(hosts, size, func(h Host) string { return h.Name }), err
+}
+
+// IdentityProviders lists the other hosts on which a host's secrets may be typed.
+func (q *Queries) IdentityProviders(ctx context.Context, host string) ([]string, error) {
+	return collect(ctx, q, pgx.RowTo[string], `SELECT unnest(identity_providers) FROM hosts WHERE name = $1`, host)
+}
+
+// SetIdentityProviders replaces that list.
+func (q *Queries) SetIdentityProviders(ctx context.Context, host string, providers []string) error {
+	return q.exec(ctx, `UPDATE hosts SET identity_providers = coalesce($2::text[], '{}') WHERE name = $1`, host, providers)
+}
+
+// DeleteHost erases a host with all that came from it, and returns how many skills it had.
+func (q *Queries) DeleteHost(ctx context.Context, host string) (skills int, err error) {
+	err = q.conn.QueryRow(ctx, `WITH gone AS (DELETE FROM hosts WHERE name = $1) SELECT count(*) FROM skills WHERE host = $1`, host).Scan(&skills)
+	return skills, err
+}

@@ -1,0 +1,136 @@
+package db
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"math"
+	"math/rand/v2"
+	"sync"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+)
+
+// The channels that processes notify each other on, after commit.
+const (
+	// RunChannel carries the id of a run that changed.
+	RunChannel = "rote_run"
+	// CancelChannel carries the id of a run that should stop.
+	CancelChannel = "rote_cancel"
+	// ForgetChannel carries a host that was forgotten.
+	ForgetChannel = "rote_forget"
+)
+
+// liveProcesses selects the ids of the processes that hold their lock, which Postgres frees the moment that one dies.
+var liveProcesses = fmt.Sprintf(`SELECT objid::int FROM pg_locks WHERE locktype = 'advisory' AND granted AND classid = %d
+	AND database = (SELECT oid FROM pg_database WHERE datname = current_database())`, lockProcess)
+
+// Process is this program's presence in the database: one connection that marks it as alive and receives notifications.
+type Process struct {
+	ID   int32
+	db   *DB
+	log  *slog.Logger
+	stop context.CancelFunc
+	done chan struct{}
+
+	mu        sync.Mutex
+	listeners map[topic]map[*func(string)]struct{}
+}
+
+type topic struct{ channel, payload string }
+
+// Join announces this process. It reconnects by itself until Close.
+func (db *DB) Join(ctx context.Context, log *slog.Logger) (*Process, error) {
+	p := &Process{ID: 1 + rand.Int32N(math.MaxInt32), db: db, log: log, done: make(chan struct{}), listeners: map[topic]map[*func(string)]struct{}{}}
+	conn, err := p.connect(ctx)
+	if err != nil {
+		return nil, err
+	}
+	ctx, p.stop = context.WithCancel(context.WithoutCancel(ctx))
+	go p.receive(ctx, conn)
+	return p, nil
+}
+
+// Close withdraws the process.
+func (p *Process) Close() {
+	p.stop()
+	<-p.done
+}
+
+// Listen calls handle for each notification on a channel with that payload, or with any if it is empty, until stop is called.
+// handle must not block. Notifications are lost while the connection is down, so listeners also poll.
+func (p *Process) Listen(channel, payload string, handle func(payload string)) (stop func()) {
+	key := topic{channel, payload}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.listeners[key] == nil {
+		p.listeners[key] = map[*func(string)]struct{}{}
+	}
+	p.listeners[key][&handle] = struct{}{}
+	return func() {
+		p.mu.Lock()
+		defer p.mu.Unlock()
+		if delete(p.listeners[key], &handle); len(p.listeners[key]) == 0 {
+			delete(p.listeners, key)
+		}
+	}
+}
+
+func (p *Process) connect(ctx context.Context) (*pgx.Conn, error) {
+	conn, err := pgx.ConnectConfig(ctx, p.db.pool.Config().ConnConfig)
+	if err != nil {
+		return nil, err
+	}
+	_, err = conn.Exec(ctx, fmt.Sprintf(`SELECT pg_advisory_lock_shared(%d, %d); LISTEN %s; LISTEN %s; LISTEN %s`,
+		lockProcess, p.ID, RunChannel, CancelChannel, ForgetChannel))
+	if err != nil {
+		_ = conn.Close(ctx)
+		return nil, err
+	}
+	return conn, nil
+}
+
+func (p *Process) receive(ctx context.Context, conn *pgx.Conn) {
+	defer close(p.done)
+	for {
+		notice, err := conn.WaitForNotification(ctx)
+		if err == nil {
+			p.dispatch(notice.Channel, notice.Payload)
+			continue
+		}
+		_ = conn.Close(context.WithoutCancel(ctx))
+		if ctx.Err() == nil {
+			p.log.Warn("lost the database's notifications; reconnecting", "error", err)
+		}
+		for err != nil {
+			select {
+			case <-ctx.Done():
+				return
+			case <-time.After(500 * time.Millisecond):
+				conn, err = p.connect(ctx)
+			}
+		}
+	}
+}
+
+func (p *Process) dispatch(channel, payload string) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for _, key := range []topic{{channel, payload}, {channel, ""}} {
+		for handle := range p.listeners[key] {
+			(*handle)(payload)
+		}
+	}
+}
+
+// Notify tells every process something once this transaction commits.
+func (q *Queries) Notify(ctx context.Context, channel, payload string) error {
+	return q.exec(ctx, `SELECT pg_notify($1, $2)`, channel, payload)
+}
+
+// ProcessAlive reports whether a process is still connected.
+func (q *Queries) ProcessAlive(ctx context.Context, id int32) (alive bool, err error) {
+	err = q.conn.QueryRow(ctx, `SELECT $1::int IN (`+liveProcesses+`)`, id).Scan(&alive)
+	return alive, err
+}

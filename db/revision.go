@@ -1,0 +1,27 @@
+package db
+
+import (
+	"context"
+
+	"github.com/jackc/pgx/v5"
+
+	"rote/internal/skill"
+)
+
+const selectRevisions = `SELECT rev, script, origin, run_id, made_by, created_at FROM revisions`
+
+// SaveRevision stores a revision. If it exists, only its script is replaced, as when the same steps bring fresher effects.
+func (q *Queries) SaveRevision(ctx context.Context, skillID string, r skill.Revision) error {
+	return q.exec(ctx, `INSERT INTO revisions (skill_id, rev, script, origin, run_id, made_by) VALUES ($1, $2, $3, $4, $5, $6)
+		ON CONFLICT (skill_id, rev) DO UPDATE SET script = $3`, skillID, r.Rev, r.Script, r.Origin, r.RunID, r.By)
+}
+
+// Revision returns one revision of a skill.
+func (q *Queries) Revision(ctx context.Context, skillID string, rev int) (skill.Revision, error) {
+	return one(ctx, q, "revision", pgx.RowToStructByPos[skill.Revision], selectRevisions+` WHERE skill_id = $1 AND rev = $2`, skillID, rev)
+}
+
+// Revisions lists a skill's latest revisions, newest first.
+func (q *Queries) Revisions(ctx context.Context, skillID string, limit int) ([]skill.Revision, error) {
+	return collect(ctx, q, pgx.RowToStructByPos[skill.Revision], selectRevisions+` WHERE skill_id = $1 ORDER BY rev DESC LIMIT $2`, skillID, limit)
+}

@@ -1,0 +1,176 @@
+package db
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+
+	"github.com/jackc/pgx/v5"
+
+	"rote/internal/fault"
+	"rote/internal/run"
+	"rote/internal/skill"
+)
+
+// subject is what a run is about, as people see it.
+type subject struct {
+	Task string `json:"task"`
+	URL  string `json:"url"`
+}
+
+const (
+	selectRuns = `SELECT id, host, status, via, subject, result, skill_id, skill_rev, skill_state, duration_ms,
+		model_calls, prompt_tokens, completion_tokens, cost, made_by, created_at FROM runs`
+	unended = `status IN ('queued', 'running', 'waiting')`
+)
+
+func (q *Queries) scanRun(row pgx.CollectableRow) (run.Run, error) {
+	var r run.Run
+	var about subject
+	var sealedSubject, sealedResult []byte
+	var skillID *string
+	var ref run.SkillRef
+	err := row.Scan(&r.ID, &r.Host, &r.Status, &r.Via, &sealedSubject, &sealedResult, &skillID, &ref.Rev, &ref.State, &r.DurationMS,
+		&r.ModelCalls, &r.PromptTokens, &r.CompletionTokens, &r.Cost, &r.By, &r.CreatedAt)
+	if err == nil {
+		err = q.openJSON("run subject "+r.ID, sealedSubject, &about)
+	}
+	if err == nil && sealedResult != nil {
+		err = q.openJSON("run result "+r.ID, sealedResult, &r.Result)
+	}
+	if skillID != nil {
+		ref.ID, r.Skill = *skillID, &ref
+	}
+	if r.Outputs == nil {
+		r.Outputs = map[string]run.Output{}
+	}
+	r.Task, r.URL = about.Task, about.URL
+	r.Corrections, r.Writes, r.Files = append([]string{}, r.Corrections...), append([]run.Write{}, r.Writes...), []run.File{}
+	return r, err
+}
+
+// NewRun is a run to be stored.
+type NewRun struct {
+	Run     run.Run
+	Request run.Request
+	Task    skill.Task
+	// Process is the only process that can take the run, or 0 for any.
+	Process int32
+	// Retry is set if the caller gave an idempotency key.
+	Retry *RetryKey
+}
+
+// RetryKey recognises a request that is sent again.
+type RetryKey struct{ key, request []byte }
+
+// NewRetryKey ties a caller's idempotency key to the request as it was sent.
+func (q *Queries) NewRetryKey(by, key string, request run.Request) (*RetryKey, error) {
+	body, err := json.Marshal(request)
+	return &RetryKey{key: q.Hash("idempotency key", by, key), request: q.Hash("request", string(body))}, err
+}
+
+// RunByRetryKey returns the id of the run that a key already made, or "". It fails if that run had another request.
+func (q *Queries) RunByRetryKey(ctx context.Context, retry *RetryKey) (string, error) {
+	type earlier struct {
+		ID      string
+		Request []byte
+	}
+	found, err := collect(ctx, q, pgx.RowToStructByPos[earlier], `SELECT id, request_hash FROM runs WHERE idempotency_key = $1`, retry.key)
+	if err != nil || len(found) == 0 {
+		return "", err
+	}
+	if !bytes.Equal(found[0].Request, retry.request) {
+		return "", fault.Invalid("Idempotency-Key", "was already used with another body")
+	}
+	return found[0].ID, nil
+}
+
+// AddRun stores a queued run. It reports false if another run has its idempotency key.
+func (q *Queries) AddRun(ctx context.Context, n NewRun) (bool, error) {
+	r := n.Run
+	about, err := q.sealJSON("run subject "+r.ID, subject{r.Task, r.URL})
+	if err != nil {
+		return false, err
+	}
+	request, err := q.sealJSON("run request "+r.ID, n.Request)
+	if err != nil {
+		return false, err
+	}
+	if n.Retry == nil {
+		n.Retry = &RetryKey{}
+	}
+	return q.changed(ctx, `INSERT INTO runs (id, host, status, via, subject, request, terms, idempotency_key, request_hash, process, made_by)
+		VALUES ($1, $2, 'queued', $3, $4, $5, $6, $7, $8, $9, $10) ON CONFLICT (idempotency_key) DO NOTHING`,
+		r.ID, r.Host, r.Via, about, request, q.termsOf(n.Task), n.Retry.key, n.Retry.request, n.Process, r.By)
+}
+
+// Run returns one run, without its files.
+func (q *Queries) Run(ctx context.Context, id string) (run.Run, error) {
+	return one(ctx, q, "run", q.scanRun, selectRuns+` WHERE id = $1`, id)
+}
+
+// ClaimRun moves a queued run to running, and returns its request and who made it. Any other run is not found, so none starts twice.
+func (q *Queries) ClaimRun(ctx context.Context, id string, process int32) (request run.Request, by string, err error) {
+	by, err = one(ctx, q, "queued run", func(row pgx.CollectableRow) (by string, err error) {
+		var sealed []byte
+		if err = row.Scan(&sealed, &by); err == nil {
+			err = q.openJSON("run request "+id, sealed, &request)
+		}
+		return by, err
+	}, `UPDATE runs SET status = 'running', process = $2 WHERE id = $1 AND status = 'queued' RETURNING request, made_by`, id, process)
+	return request, by, err
+}
+
+// LockRun holds a run's row for this transaction and returns its status.
+func (q *Queries) LockRun(ctx context.Context, id string) (run.Status, error) {
+	return one(ctx, q, "run", pgx.RowTo[run.Status], `SELECT status FROM runs WHERE id = $1 FOR NO KEY UPDATE`, id)
+}
+
+// EndRun stores a run's outcome and erases its request, secrets included.
+func (q *Queries) EndRun(ctx context.Context, r run.Run, saved Effort) error {
+	about, err := q.sealJSON("run subject "+r.ID, subject{r.Task, r.URL})
+	if err != nil {
+		return err
+	}
+	result, err := q.sealJSON("run result "+r.ID, r.Result)
+	if err != nil {
+		return err
+	}
+	var ref run.SkillRef
+	if r.Skill != nil {
+		ref = *r.Skill
+	}
+	return q.exec(ctx, `UPDATE runs SET status = $2, via = $3, subject = $4, result = $5, request = NULL,
+			skill_id = nullif($6, ''), skill_rev = $7, skill_state = $8, duration_ms = $9, model_calls = $10, prompt_tokens = $11,
+			completion_tokens = $12, cost = $13, saved_ms = $14, saved_calls = $15, saved_tokens = $16, saved_cost = $17
+		WHERE id = $1 AND `+unended,
+		r.ID, r.Status, r.Via, about, result, ref.ID, ref.Rev, ref.State, r.DurationMS, r.ModelCalls, r.PromptTokens,
+		r.CompletionTokens, r.Cost, saved.DurationMS, saved.ModelCalls, saved.Tokens, saved.Cost)
+}
+
+// SetRunProgress shows how a running run is being attempted, and what it has asked of the model so far.
+func (q *Queries) SetRunProgress(ctx context.Context, id string, via run.Via, usage run.Usage) error {
+	return q.exec(ctx, `UPDATE runs SET via = $2, model_calls = $3, prompt_tokens = $4, completion_tokens = $5, cost = $6 WHERE id = $1 AND `+unended,
+		id, via, usage.ModelCalls, usage.PromptTokens, usage.CompletionTokens, usage.Cost)
+}
+
+// AskCancel tells whichever process runs a run to stop it.
+func (q *Queries) AskCancel(ctx context.Context, id string) error {
+	return q.exec(ctx, `WITH asked AS (UPDATE runs SET cancel_asked = true WHERE id = $1 AND `+unended+` RETURNING id)
+		SELECT pg_notify($2, id) FROM asked`, id, CancelChannel)
+}
+
+// CancelledRuns lists a process's runs that were asked to stop, in case it missed the notification.
+func (q *Queries) CancelledRuns(ctx context.Context, process int32) ([]string, error) {
+	return collect(ctx, q, pgx.RowTo[string], `SELECT id FROM runs WHERE `+unended+` AND cancel_asked AND process = $1`, process)
+}
+
+// UnendedRuns lists a host's queued and running runs, the queued ones first.
+func (q *Queries) UnendedRuns(ctx context.Context, host string) ([]string, error) {
+	return collect(ctx, q, pgx.RowTo[string], `SELECT id FROM runs WHERE `+unended+` AND host = $1 ORDER BY status, id`, host)
+}
+
+// AbandonedRuns lists the unended runs whose process is gone.
+func (q *Queries) AbandonedRuns(ctx context.Context) ([]string, error) {
+	return collect(ctx, q, pgx.RowTo[string], `SELECT id FROM runs WHERE `+unended+` AND process <> 0 AND process NOT IN (`+liveProcesses+`)`)
+}

@@ -1,0 +1,48 @@
+package db
+
+import (
+	"context"
+	"errors"
+
+	"github.com/jackc/pgx/v5"
+
+	"rote/internal/tracker"
+)
+
+// ErrRunEnded means that a run was ended or erased by someone else, so its worker must stop.
+var ErrRunEnded = errors.New("the run has already ended")
+
+// AddRunEvents appends events to an unended run's tracker and, on commit, tells those who watch it.
+func (q *Queries) AddRunEvents(ctx context.Context, runID string, events []tracker.Event) error {
+	kinds, payloads := make([]string, len(events)), make([][]byte, len(events))
+	for i, event := range events {
+		payload, err := q.sealJSON("run event "+runID, event)
+		if err != nil {
+			return err
+		}
+		kinds[i], payloads[i] = string(event.Kind), payload
+	}
+	added, err := q.changed(ctx, `WITH live AS (SELECT id FROM runs WHERE id = $1 AND `+unended+` FOR SHARE),
+		added AS (
+			INSERT INTO run_events (run_id, seq, kind, payload)
+			SELECT id, (SELECT coalesce(max(seq), 0) FROM run_events WHERE run_id = $1) + place, kind, payload
+			FROM live, unnest($2::text[], $3::bytea[]) WITH ORDINALITY AS e (kind, payload, place))
+		SELECT pg_notify($4, id) FROM live`, runID, kinds, payloads, RunChannel)
+	if err == nil && !added {
+		return ErrRunEnded
+	}
+	return err
+}
+
+// RunEvents lists a run's events after a place in its tracker.
+func (q *Queries) RunEvents(ctx context.Context, runID string, after int) ([]tracker.Event, error) {
+	return collect(ctx, q, func(row pgx.CollectableRow) (event tracker.Event, err error) {
+		var seq int
+		var payload []byte
+		if err = row.Scan(&seq, &payload); err == nil {
+			err = q.openJSON("run event "+runID, payload, &event)
+		}
+		event.Seq = seq
+		return event, err
+	}, `SELECT seq, payload FROM run_events WHERE run_id = $1 AND seq > $2::bigint ORDER BY seq`, runID, after)
+}

@@ -1,0 +1,127 @@
+package db
+
+import (
+	"context"
+	"encoding/base64"
+	"fmt"
+	"strings"
+
+	"github.com/jackc/pgx/v5"
+
+	"rote/internal/fault"
+	"rote/internal/skill"
+)
+
+// Effort is what a run took, or what a replay saved.
+type Effort struct {
+	DurationMS int     `json:"duration_ms"`
+	ModelCalls int     `json:"model_calls"`
+	Tokens     int     `json:"tokens"`
+	Cost       float64 `json:"cost"`
+}
+
+// Skill is a skill with the columns that only the library needs.
+type Skill struct {
+	skill.Skill
+	// Essence and Shape are keyed hashes of the current steps; see skill.Essences and skill.Shapes.
+	Essence, Shape []byte
+	// LifetimeReplays counts the good replays of all revisions.
+	LifetimeReplays int
+	// Learning is what the run took that last learned the task from the start.
+	Learning Effort
+	standing int64
+}
+
+const selectSkills = `SELECT s.id, s.host, s.task, s.state, s.why, s.rev, s.replays, s.fails, s.streak, s.excused, s.confirmations,
+	s.lifetime_replays, s.deprecated, s.obstacle, s.sensitive, s.owner, s.essence, s.shape,
+	s.learning_ms, s.learning_calls, s.learning_tokens, s.learning_cost, s.standing, s.created_at, s.updated_at,
+	ARRAY(SELECT foundation_id FROM foundations WHERE skill_id = s.id ORDER BY 1) FROM skills s`
+
+func scanSkill(row pgx.CollectableRow) (s Skill, err error) {
+	err = row.Scan(&s.ID, &s.Host, &s.Task, &s.State, &s.Why, &s.Rev, &s.Replays, &s.Fails, &s.Streak, &s.Excused, &s.Confirmations,
+		&s.LifetimeReplays, &s.Deprecated, &s.Obstacle, &s.Sensitive, &s.Owner, &s.Essence, &s.Shape,
+		&s.Learning.DurationMS, &s.Learning.ModelCalls, &s.Learning.Tokens, &s.Learning.Cost, &s.standing, &s.CreatedAt, &s.UpdatedAt, &s.BuildsOn)
+	s.Persisted = s.Owner == 0
+	return s, err
+}
+
+// Skill returns one skill.
+func (q *Queries) Skill(ctx context.Context, id string) (Skill, error) {
+	return one(ctx, q, "skill", scanSkill, selectSkills+` WHERE s.id = $1`, id)
+}
+
+// SkillBySignature finds a host's skill, deprecated or not, by one indexed look-up.
+func (q *Queries) SkillBySignature(ctx context.Context, host, signature string) (Skill, error) {
+	return one(ctx, q, "skill", scanSkill, selectSkills+` WHERE s.id = (SELECT skill_id FROM wordings WHERE key = $1 AND host = $2)`,
+		q.wordingKey(signature), host)
+}
+
+// SaveSkill stores a new or changed skill. Call it with the host locked.
+func (q *Queries) SaveSkill(ctx context.Context, s *Skill) error {
+	stored := s.Task
+	if s.Persisted = s.Owner == 0; !s.Persisted {
+		stored = ""
+	}
+	return q.conn.QueryRow(ctx, `INSERT INTO skills (id, host, task, state, why, rev, replays, fails, streak, excused, confirmations,
+			lifetime_replays, deprecated, obstacle, sensitive, owner, essence, shape, learning_ms, learning_calls, learning_tokens, learning_cost)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21, $22)
+		ON CONFLICT (id) DO UPDATE SET task = $3, state = $4, why = $5, rev = $6, replays = $7, fails = $8, streak = $9, excused = $10,
+			confirmations = $11, lifetime_replays = $12, deprecated = $13, obstacle = $14, sensitive = $15, owner = $16, essence = $17, shape = $18,
+			learning_ms = $19, learning_calls = $20, learning_tokens = $21, learning_cost = $22, updated_at = now()
+		RETURNING created_at, updated_at`,
+		s.ID, s.Host, stored, s.State, s.Why, s.Rev, s.Replays, s.Fails, s.Streak, s.Excused, s.Confirmations,
+		s.LifetimeReplays, s.Deprecated, s.Obstacle, s.Sensitive, s.Owner, s.Essence, s.Shape,
+		s.Learning.DurationMS, s.Learning.ModelCalls, s.Learning.Tokens, s.Learning.Cost).Scan(&s.CreatedAt, &s.UpdatedAt)
+}
+
+// SkillFilter narrows a list of skills. Its zero value lists all that are not deprecated.
+type SkillFilter struct {
+	Host  string
+	State skill.State
+	// Search is words that the task or the host must all contain.
+	Search string
+	// Deprecated lists the deprecated skills in place of the others.
+	Deprecated bool
+	After      string
+	Limit      int
+}
+
+// Skills lists skills by host, trusted first, and then by replays.
+func (q *Queries) Skills(ctx context.Context, filter SkillFilter) (Page[Skill], error) {
+	var c conditions
+	c.and(`s.deprecated = ?`, filter.Deprecated)
+	if filter.Host != "" {
+		c.and(`s.host = ?`, filter.Host)
+	}
+	if filter.State != "" {
+		c.and(`s.state = ?`, filter.State)
+	}
+	if words := strings.Fields(filter.Search); len(words) > 0 {
+		c.and(`(SELECT bool_and(strpos(lower(s.task || ' ' || s.host COLLATE "default"), lower(word)) > 0) FROM unnest(?::text[]) word)`, words)
+	}
+	if filter.After != "" {
+		var last Skill
+		text, _ := base64.RawURLEncoding.DecodeString(filter.After) // a bad cursor fails to scan
+		if _, err := fmt.Sscanf(string(text), "%s %d %s", &last.Host, &last.standing, &last.ID); err != nil || !printable(text) {
+			return Page[Skill]{}, fault.Invalid("after", "is not the `next` of an earlier page")
+		}
+		c.and(`(s.host, s.standing, s.id) > (?, ?, ?)`, last.Host, last.standing, last.ID)
+	}
+	size := pageSize(filter.Limit)
+	skills, err := collect(ctx, q, scanSkill, selectSkills+c.where("s.host, s.standing, s.id", size), c.args...)
+	return paged(skills, size, func(s Skill) string {
+		return base64.RawURLEncoding.EncodeToString(fmt.Appendf(nil, "%s %d %s", s.Host, s.standing, s.ID))
+	}), err
+}
+
+func printable(text []byte) bool {
+	return !strings.ContainsFunc(string(text), func(r rune) bool { return r < ' ' || r > '~' })
+}
+
+// TroubledSkills lists the most recently changed skills that are quarantined, cannot replay, keep failing or keep being relearned.
+func (q *Queries) TroubledSkills(ctx context.Context, limit int) ([]Skill, error) {
+	// The condition repeats that of the skills_concerns index.
+	return collect(ctx, q, scanSkill, selectSkills+` WHERE NOT deprecated
+		AND (state = 'quarantine' OR excused >= 3 OR obstacle <> '' OR rev >= 3 AND lifetime_replays < rev - 1)
+		ORDER BY updated_at DESC LIMIT $1`, limit)
+}

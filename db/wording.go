@@ -1,0 +1,50 @@
+package db
+
+import (
+	"context"
+
+	"github.com/jackc/pgx/v5"
+
+	"rote/internal/skill"
+)
+
+func (q *Queries) wordingKey(signature string) []byte { return q.Hash("signature", signature) }
+
+// AddWording makes a signature find a skill. The wording is empty where it must not be stored.
+func (q *Queries) AddWording(ctx context.Context, host, skillID, signature, wording string) error {
+	return q.exec(ctx, `INSERT INTO wordings (key, host, skill_id, wording, signature_version) VALUES ($1, $2, $3, $4, $5)
+		ON CONFLICT (key, host) DO UPDATE SET wording = $4 WHERE wordings.wording = '' OR $4 = ''`,
+		q.wordingKey(signature), host, skillID, wording, skill.SignatureVersion)
+}
+
+// Wordings lists a skill's stored wordings, oldest first.
+func (q *Queries) Wordings(ctx context.Context, skillID string) ([]string, error) {
+	return collect(ctx, q, pgx.RowTo[string], `SELECT wording FROM wordings WHERE skill_id = $1 AND wording <> '' ORDER BY created_at`, skillID)
+}
+
+// HostsWithSignature lists up to limit hosts that have a skill for a signature.
+func (q *Queries) HostsWithSignature(ctx context.Context, signature string, limit int) ([]string, error) {
+	return collect(ctx, q, pgx.RowTo[string], `SELECT w.host FROM wordings w JOIN skills s ON s.id = w.skill_id
+		WHERE w.key = $1 AND NOT s.deprecated ORDER BY w.host LIMIT $2`, q.wordingKey(signature), limit)
+}
+
+// Rekey computes the keys of wordings that an older signature version stored. Where two now collide, the later keeps its old key.
+func (q *Queries) Rekey(ctx context.Context, signature func(wording string) string) error {
+	type stale struct {
+		Key           []byte
+		Host, Wording string
+	}
+	wordings, err := collect(ctx, q, pgx.RowToStructByPos[stale],
+		`SELECT key, host, wording FROM wordings WHERE signature_version < $1 AND wording <> '' ORDER BY created_at`, skill.SignatureVersion)
+	if err != nil {
+		return err
+	}
+	for _, w := range wordings {
+		if err := q.exec(ctx, `UPDATE wordings SET signature_version = $4,
+				key = CASE WHEN EXISTS (SELECT FROM wordings WHERE key = $3 AND host = $2) THEN key ELSE $3 END
+			WHERE key = $1 AND host = $2`, w.Key, w.Host, q.wordingKey(signature(w.Wording)), skill.SignatureVersion); err != nil {
+			return err
+		}
+	}
+	return nil
+}
