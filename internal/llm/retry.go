@@ -1,0 +1,78 @@
+package llm
+
+import (
+	"context"
+	"math/rand/v2"
+	"net/http"
+	"strconv"
+	"time"
+)
+
+const (
+	maxRetries   = 3
+	firstBackoff = time.Second
+	// maxRetryAfter is the longest Retry-After to wait out. Beyond it, an early retry would fail and a person should be told.
+	maxRetryAfter = time.Minute
+)
+
+// retryPolicy decides on the retries of one call.
+type retryPolicy struct {
+	limit, made int
+	timedOut    bool
+}
+
+// next returns how long to wait before trying again, or false to give up.
+func (p *retryPolicy) next(failed *failure, header http.Header) (time.Duration, bool) {
+	// Each timeout has already cost a long wait, so a second one is final.
+	if p.made == p.limit || !failed.mayPass() || (failed.kind == KindTimeout && p.timedOut) {
+		return 0, false
+	}
+	p.timedOut = p.timedOut || failed.kind == KindTimeout
+	backoff := firstBackoff << p.made
+	p.made++
+	// Jitter keeps runs that failed together from coming back together.
+	if asked, ok := retryAfter(header, time.Now()); ok {
+		return asked + jitter(asked/10), asked <= maxRetryAfter
+	}
+	return backoff/2 + jitter(backoff/2), true
+}
+
+func (f *failure) mayPass() bool {
+	switch f.kind {
+	case KindRateLimited, KindServer, KindTimeout, KindUnreachable, KindCutStream:
+		return !f.lasting
+	default:
+		return false
+	}
+}
+
+func jitter(limit time.Duration) time.Duration {
+	return rand.N(limit + 1) //nolint:gosec // spreads load; it guards nothing
+}
+
+// retryAfter reads the header, which holds seconds or a date.
+func retryAfter(header http.Header, now time.Time) (time.Duration, bool) {
+	const day = 24 * time.Hour // a cap that keeps the arithmetic from overflowing
+	value := header.Get("Retry-After")
+	if seconds, err := strconv.ParseFloat(value, 64); err == nil && seconds >= 0 {
+		return time.Duration(min(seconds, day.Seconds()) * float64(time.Second)), true
+	}
+	date, err := http.ParseTime(value)
+	if err != nil {
+		return 0, false
+	}
+	// The server's own clock, where it gives one, cancels out any skew.
+	if sent, err := http.ParseTime(header.Get("Date")); err == nil {
+		now = sent
+	}
+	return min(max(date.Sub(now), 0), day), true
+}
+
+func sleep(ctx context.Context, wait time.Duration) error {
+	select {
+	case <-ctx.Done():
+		return ctx.Err()
+	case <-time.After(wait):
+		return nil
+	}
+}
