@@ -1,0 +1,156 @@
+package auth_test
+
+import (
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"rote/db"
+	"rote/db/dbtest"
+	"rote/internal/auth"
+	"rote/internal/fault"
+	"rote/internal/localpg/pgtest"
+)
+
+const password = "a long password"
+
+func TestMain(m *testing.M) { os.Exit(pgtest.Main(m)) }
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func newService(t *testing.T) (*auth.Service, *db.DB) {
+	store := dbtest.New(t)
+	return must(auth.New(store, "")), store
+}
+
+func setUp(t *testing.T, service *auth.Service) auth.Actor {
+	session := must(service.Setup(t.Context(), must(service.SetupToken(t.Context())), "Ada", password))
+	return must(service.BySession(t.Context(), session.ID))
+}
+
+func hash(secret string) []byte {
+	sum := sha256.Sum256([]byte(secret))
+	return sum[:]
+}
+
+func TestSetupHasOneWinner(t *testing.T) {
+	service, _ := newService(t)
+	tokens := []string{must(service.SetupToken(t.Context())), must(service.SetupToken(t.Context()))}
+	var winners atomic.Int32
+	var group sync.WaitGroup
+	for i := range 8 {
+		group.Go(func() {
+			_, err := service.Setup(t.Context(), tokens[i%2], fmt.Sprint("admin", i), password)
+			if err == nil {
+				winners.Add(1)
+			} else if !fault.Is(err, fault.KindForbidden) {
+				t.Errorf("a loser got %v", err)
+			}
+		})
+	}
+	group.Wait()
+	if token := must(service.SetupToken(t.Context())); winners.Load() != 1 || token != "" {
+		t.Errorf("%d winners, and then the token %q", winners.Load(), token)
+	}
+}
+
+func TestWhatHasExpiredStopsWorking(t *testing.T) {
+	service, store := newService(t)
+	if err := store.AddSetupToken(t.Context(), hash("old"), -time.Second); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := service.Setup(t.Context(), "old", "ada", password); !fault.Is(err, fault.KindForbidden) {
+		t.Errorf("an expired link: %v", err)
+	}
+	if err := store.AddSession(t.Context(), hash("old"), setUp(t, service).PersonID, time.Now().Add(-time.Minute)); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := service.BySession(t.Context(), "old"); !fault.Is(err, fault.KindUnauthorized) {
+		t.Errorf("an expired session: %v", err)
+	}
+	must(store.CountAttempt(t.Context(), "ada", "here", -time.Second))
+	if count := must(store.CountAttempt(t.Context(), "ada", "here", time.Minute)); count != 1 {
+		t.Errorf("an expired attempt still counts: %d", count)
+	}
+}
+
+func TestSignIn(t *testing.T) {
+	service, store := newService(t)
+	setUp(t, service)
+	if stored := must(store.PersonByName(t.Context(), "ada")).PasswordHash; !strings.HasPrefix(stored, "$argon2id$") {
+		t.Errorf("the password is stored as %q", stored)
+	}
+	_, wrongName := service.SignIn(t.Context(), "eve", password, "here")
+	_, wrongPassword := service.SignIn(t.Context(), "ada", "another password", "here")
+	if wrongName == nil || !errors.Is(wrongName, wrongPassword) {
+		t.Errorf("a wrong name (%v) can be told from a wrong password (%v)", wrongName, wrongPassword)
+	}
+	session := must(service.SignIn(t.Context(), " ADA ", password, "here"))
+	if actor := must(service.BySession(t.Context(), session.ID)); actor.Name != "ada" || actor.Role != auth.Admin {
+		t.Errorf("signed in as %+v", actor)
+	}
+}
+
+func TestAttemptsAreLimitedForOneAddress(t *testing.T) {
+	service, _ := newService(t)
+	setUp(t, service)
+	for range 10 {
+		if _, err := service.SignIn(t.Context(), "ada", "a guess", "there"); !fault.Is(err, fault.KindInvalid) {
+			t.Fatal(err)
+		}
+	}
+	if _, err := service.SignIn(t.Context(), "ada", password, "there"); !errors.Is(err, auth.ErrTooManyAttempts) {
+		t.Errorf("the eleventh attempt: %v", err)
+	}
+	if _, err := service.SignIn(t.Context(), "ada", password, "here"); err != nil {
+		t.Errorf("the owner is locked out: %v", err)
+	}
+}
+
+func TestTokens(t *testing.T) {
+	service, _ := newService(t)
+	ada := setUp(t, service)
+	token := must(service.CreateToken(t.Context(), "laptop", ada))
+	if actor := must(service.ByToken(t.Context(), token)); actor.Name != "token laptop" || actor.Role != auth.Admin {
+		t.Errorf("the token is %+v", actor)
+	}
+	if _, err := service.CreateToken(t.Context(), "laptop", ada); !fault.Is(err, fault.KindInvalid) {
+		t.Errorf("a second token of that name: %v", err)
+	}
+	listed := must(service.Tokens(t.Context()))
+	if len(listed) != 1 || listed[0].LastUsedAt == nil {
+		t.Fatalf("listed %+v", listed)
+	}
+	if err := service.RevokeToken(t.Context(), listed[0].ID); err != nil {
+		t.Fatal(err)
+	}
+	for _, wrong := range []string{token, "", "rote_"} {
+		if _, err := service.ByToken(t.Context(), wrong); !fault.Is(err, fault.KindUnauthorized) {
+			t.Errorf("%q: %v", wrong, err)
+		}
+	}
+}
+
+func TestAdminToken(t *testing.T) {
+	for _, weak := range []string{strings.Repeat("x", 23), strings.Repeat(" ", 30), strings.Repeat("x\n", 20)} {
+		if _, err := auth.New(nil, weak); err == nil || !strings.Contains(err.Error(), "ROTE_ADMIN_TOKEN") {
+			t.Errorf("%q: %v", weak, err)
+		}
+	}
+	// With no store, this also shows that the check asks nothing of the database.
+	token := strings.Repeat("x", 24)
+	if actor, err := must(auth.New(nil, token+"\n")).ByToken(t.Context(), token); err != nil || actor.Role != auth.Admin {
+		t.Errorf("got %+v, %v", actor, err)
+	}
+}
