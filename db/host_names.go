@@ -1,0 +1,12 @@
+package db
+
+import (
+	"context"
+
+	"github.com/jackc/pgx/v5"
+)
+
+// HostNames lists up to limit hosts in order, without the counts that make Hosts costly.
+func (q *Queries) HostNames(ctx context.Context, limit int) ([]string, error) {
+	return collect(ctx, q, pgx.RowTo[string], `SELECT name FROM hosts ORDER BY name LIMIT $1`, limit)
+}

@@ -1,0 +1,74 @@
+// @ts-check
+// The little that HTML and htmx cannot do under a strict CSP. Every page works without it.
+"use strict";
+
+/**
+ * Returns the nearest element at or above an event's target that matches a selector.
+ * @param {Event} event
+ * @param {string} selector
+ * @returns {HTMLElement | null}
+ */
+function closest(event, selector) {
+  return event.target instanceof Element ? event.target.closest(selector) : null;
+}
+
+/** @param {boolean} offline */
+function showOffline(offline) {
+  document.getElementById("offline")?.toggleAttribute("hidden", !offline);
+}
+
+// Enter sends the task, as in a one-line field. Shift+Enter, and the Enter that ends an IME's composition, do not.
+document.addEventListener("keydown", (event) => {
+  const field = closest(event, "[data-enter-submits] textarea");
+  if (field instanceof HTMLTextAreaElement && event.key === "Enter" && !event.shiftKey && !event.isComposing) {
+    event.preventDefault();
+    field.form?.requestSubmit();
+  }
+});
+
+// "/" goes to the page's search field or task box.
+document.addEventListener("keydown", (event) => {
+  if (event.key !== "/" || event.ctrlKey || event.metaKey || closest(event, "input, textarea, select")) return;
+  const field = document.querySelector("input[type=search], #run-form-task");
+  if (field instanceof HTMLElement) {
+    event.preventDefault();
+    field.focus();
+  }
+});
+
+// Selecting comes first, because the clipboard is closed to pages on plain http.
+document.addEventListener("click", async (event) => {
+  const button = closest(event, "[data-copy]");
+  const field = document.getElementById(button?.dataset.copy ?? "");
+  if (!button || !(field instanceof HTMLInputElement)) return;
+  field.select();
+  try {
+    await navigator.clipboard.writeText(field.value);
+    button.textContent = "Copied";
+  } catch {
+    button.textContent = "Selected";
+  }
+});
+
+// An alert goes with a click on it, with Escape, or with the next request.
+const clearAlert = () => document.getElementById("alert")?.replaceChildren();
+document.addEventListener("click", (event) => closest(event, "#alert") && clearAlert());
+document.addEventListener("keydown", (event) => event.key === "Escape" && clearAlert());
+document.addEventListener("htmx:beforeRequest", clearAlert);
+
+// A refused form comes back with its first wrong field marked.
+document.addEventListener("htmx:afterSettle", (event) => {
+  const wrong = closest(event, "*")?.querySelector("[aria-invalid=true]");
+  if (wrong instanceof HTMLElement) wrong.focus();
+});
+
+// A page that Back restores from memory must start a new run, not find the one that it started before.
+window.addEventListener("pageshow", (event) => {
+  if (!event.persisted) return;
+  for (const field of document.querySelectorAll("input[name=once]")) {
+    if (field instanceof HTMLInputElement) field.value = crypto.getRandomValues(new Uint32Array(4)).join("");
+  }
+});
+
+for (const name of ["htmx:sendError", "htmx:responseError", "htmx:sseError"]) document.addEventListener(name, () => showOffline(true));
+for (const name of ["htmx:afterSwap", "htmx:sseOpen"]) document.addEventListener(name, () => showOffline(false));

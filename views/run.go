@@ -1,0 +1,143 @@
+package views
+
+import (
+	"fmt"
+	"net/http"
+	"slices"
+
+	"rote/internal/run"
+	"rote/internal/tracker"
+)
+
+// RunData is what one run's page shows.
+type RunData struct {
+	run.Run
+	Events []tracker.Event
+	// Live is set while the page should listen for changes.
+	Live bool
+	// NextTask is a task to invite after a run on the practice site, or "".
+	NextTask string
+}
+
+// The names of the events in a run's stream.
+const (
+	SnapshotEvent = "snapshot"
+	CloseEvent    = "close"
+)
+
+// maxTableRows bounds a table on the page. The API has every row.
+const maxTableRows = 500
+
+// Run is one run's page.
+func Run(d RunData) Page {
+	return Page{Title: "Run on " + d.Host, Section: SectionRuns, Body: runPage(d)}
+}
+
+// Screenshot returns the run's last screenshot, if it has one yet.
+func (d RunData) Screenshot() (run.File, bool) {
+	shots := d.filesOf(run.Screenshot)
+	if len(shots) == 0 {
+		return run.File{}, false
+	}
+	return shots[len(shots)-1], true
+}
+
+func (d RunData) filesOf(kind run.FileKind) []run.File {
+	return slices.DeleteFunc(slices.Clone(d.Files), func(file run.File) bool { return file.Kind != kind })
+}
+
+// timeline leaves out the task, which is the page's heading, and the notice of a write once the step has an outcome.
+func (d RunData) timeline() []tracker.Event {
+	var shown []tracker.Event
+	for i, event := range d.Events {
+		if event.Kind == tracker.User || event.Kind == tracker.Writing && d.stepConcluded(event, d.Events[i+1:]) {
+			continue
+		}
+		shown = append(shown, event)
+	}
+	return shown
+}
+
+func (d RunData) stepConcluded(writing tracker.Event, later []tracker.Event) bool {
+	return d.Status == run.Succeeded || slices.ContainsFunc(later, func(e tracker.Event) bool {
+		return (e.Kind == tracker.Action || e.Kind == tracker.Miss) && e.Step != nil && writing.Step != nil && *e.Step == *writing.Step
+	})
+}
+
+func statusLook(status run.Status) (tone, iconName) {
+	switch status {
+	case run.Succeeded:
+		return good, iconDone
+	case run.Failed:
+		return bad, iconFailed
+	case run.Running:
+		return busy, iconSpinner
+	case run.Interrupted:
+		return warn, iconWarning
+	case run.Cancelled:
+		return plain, iconStopped
+	default:
+		return plain, iconClock
+	}
+}
+
+var eventIcons = map[tracker.Kind]iconName{
+	tracker.Started: iconRun, tracker.Writing: iconClock, tracker.Write: iconSend, tracker.Action: iconTick, tracker.Slot: iconText,
+	tracker.Popup: iconPopup, tracker.Download: iconDownload, tracker.SignIn: iconPerson, tracker.Skill: iconSkill,
+}
+
+func eventLook(event tracker.Event) (tone, iconName) {
+	switch event.Kind {
+	case tracker.Ended:
+		return statusLook(run.Status(event.Name))
+	case tracker.Miss:
+		return bad, iconFailed
+	case tracker.Heal:
+		return warn, iconHeal
+	case tracker.HandOver:
+		return busy, iconSwap
+	case tracker.Model:
+		return busy, iconModel
+	}
+	if picture, ok := eventIcons[event.Kind]; ok {
+		return plain, picture
+	}
+	return plain, iconDot
+}
+
+func eventText(event tracker.Event) string {
+	switch {
+	case event.Kind == tracker.Miss && event.Step != nil:
+		return fmt.Sprintf("Step %d: %s", *event.Step+1, event.Text)
+	case event.Text != "":
+		return event.Text
+	case event.Kind == tracker.Model:
+		return "Asked the model"
+	}
+	return capital(event.Name)
+}
+
+func failureTitle(failure *run.Failure) string {
+	if failure.Step == nil {
+		return reasonTitle(failure.Reason)
+	}
+	return fmt.Sprintf("Stopped at step %d · %s", *failure.Step+1, reasonTitle(failure.Reason))
+}
+
+func writeOutcome(write run.Write) (tone, iconName, string) {
+	switch {
+	case write.Accepted():
+		return good, iconDone, fmt.Sprintf("Accepted, %d", write.Status)
+	case write.Status == 0:
+		return warn, iconWarning, "No answer; it may have landed"
+	}
+	return bad, iconFailed, fmt.Sprintf("%d %s", write.Status, http.StatusText(write.Status))
+}
+
+// cost has no currency sign, since prices may be set in any currency.
+func cost(amount float64) string {
+	if amount >= 1 {
+		return fmt.Sprintf("%.2f", amount)
+	}
+	return fmt.Sprintf("%.4f", amount)
+}
