@@ -5,6 +5,8 @@ package jsonin
 import (
 	"bytes"
 	"errors"
+	"math"
+	"strconv"
 	"strings"
 
 	"github.com/go-json-experiment/json"
@@ -17,7 +19,10 @@ import (
 // MaxDepth bounds the nesting of lists and objects.
 const MaxDepth = 64
 
-var errNUL = errors.New("holds a NUL character")
+var (
+	errNUL       = errors.New("holds a NUL character")
+	unmarshalers = json.JoinUnmarshalers(json.UnmarshalFromFunc(refuseNUL), json.UnmarshalFromFunc(wholeNumber))
+)
 
 // Strict decodes one value and refuses unknown and repeated fields.
 func Strict(data []byte, into any) error {
@@ -35,7 +40,7 @@ func decode(data []byte, into any, options json.Options) error {
 	if err := checkSyntax(data, options); err != nil {
 		return err
 	}
-	err := json.Unmarshal(data, into, options, json.WithUnmarshalers(json.UnmarshalFromFunc(refuseNUL)))
+	err := json.Unmarshal(data, into, options, json.WithUnmarshalers(unmarshalers))
 	if semantic, ok := errors.AsType[*json.SemanticError](err); ok {
 		return wrongValue(data, semantic)
 	}
@@ -45,7 +50,7 @@ func decode(data []byte, into any, options json.Options) error {
 // refuseNUL keeps out the one character that Postgres cannot store.
 func refuseNUL(decoder *jsontext.Decoder, into *string) error {
 	if decoder.PeekKind() != '"' {
-		return errors.ErrUnsupported
+		return json.SkipFunc
 	}
 	token, err := decoder.ReadToken()
 	if err != nil {
@@ -54,6 +59,23 @@ func refuseNUL(decoder *jsontext.Decoder, into *string) error {
 	if *into = token.String(); strings.ContainsRune(*into, 0) {
 		return errNUL
 	}
+	return nil
+}
+
+// wholeNumber also takes 600.0, as languages with one type of number write it.
+func wholeNumber(decoder *jsontext.Decoder, into *int) error {
+	if decoder.PeekKind() != '0' {
+		return json.SkipFunc
+	}
+	token, err := decoder.ReadToken()
+	if err != nil {
+		return err
+	}
+	number := token.Float()
+	if number != math.Trunc(number) || math.Abs(number) > math.MaxInt32 {
+		return strconv.ErrRange
+	}
+	*into = int(number)
 	return nil
 }
 

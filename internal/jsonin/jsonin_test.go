@@ -55,7 +55,7 @@ func TestBrokenStepsNameTheLineAndCause(t *testing.T) {
 		"[\n{\"value\": \"gr\xf6\xdfe\"}]":     "line 2, column 14: the text is not UTF-8",
 		`[{"action":"back","action":"back"}]`:  "given twice",
 		"[\n\n{\"action\": \"tap\"}]":          "expect or read (line 3)",
-		"{\"steps\": [\n{\"amount\": \"9\"}]}": "steps[0].amount: must be a whole number (line 2)",
+		"{\"steps\": [\n{\"amount\": \"9\"}]}": "steps[0].amount: must be a whole number of up to 9 digits (line 2)",
 		`[{"action": "click", "taget": {}}]`:   "steps[0].taget: is not a known field",
 	} {
 		if _, err := jsonin.Steps([]byte(text)); err == nil || !strings.Contains(err.Error(), want) {
@@ -82,6 +82,14 @@ func TestErrorsNeverRepeatAValue(t *testing.T) {
 		} else if !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "493817") {
 			t.Errorf("%.40q: got %q, want %q", text, err, want)
 		}
+	}
+}
+
+func TestNullAndWholeFloatsAsScriptsWriteThem(t *testing.T) {
+	var request run.Request
+	err := jsonin.Strict([]byte(`{"task": "Look", "url": null, "steps": null, "step_timeout_ms": 2000.0}`), &request)
+	if diff := cmp.Diff(run.Request{Task: "Look", StepTimeoutMS: 2000}, request); err != nil || diff != "" {
+		t.Errorf("%v\n%s", err, diff)
 	}
 }
 

@@ -59,6 +59,10 @@ func cause(err error, rest []byte) string {
 		return "JSON has no comments"
 	case strings.ContainsRune("'‘’“”„", next):
 		return "JSON takes only straight double quotes"
+	case next == '`':
+		return "a Markdown code fence is not JSON; remove it"
+	case bytes.HasPrefix(rest, []byte("NaN")), bytes.HasPrefix(rest, []byte("Infinity")):
+		return "JSON has no NaN or Infinity"
 	case next == '\\':
 		return `a backslash begins no valid escape; write \\ for a backslash`
 	case next == '\n' || next == '\r' || next == '\t':

@@ -55,7 +55,7 @@ func typeWords(t reflect.Type) string {
 	case reflect.Bool:
 		return "true or false"
 	case reflect.Int:
-		return "a whole number"
+		return "a whole number of up to 9 digits"
 	case reflect.Float64:
 		return "a number"
 	case reflect.Slice:
