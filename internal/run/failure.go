@@ -33,6 +33,7 @@ const (
 const (
 	ValueNotOnPage   Reason = "value_not_on_page"
 	ValueRejected    Reason = "value_rejected"
+	ValueAmbiguous   Reason = "value_ambiguous"
 	WriteRefused     Reason = "write_refused"
 	WriteUnanswered  Reason = "write_unanswered"
 	SiteUnreachable  Reason = "site_unreachable"

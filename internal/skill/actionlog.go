@@ -65,7 +65,7 @@ func DistilLog(task Task, log []LogEntry) (Draft, error) {
 		}
 		steps = append(steps, made...)
 	}
-	blanker := NewBlanker(task.Slots, nil)
+	blanker := NewBlanker(task.Slots)
 	justTyped := false
 	for i, step := range steps {
 		step = blanker.Step(step)

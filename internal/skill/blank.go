@@ -1,6 +1,7 @@
 package skill
 
 import (
+	"maps"
 	"net/url"
 	"regexp"
 	"slices"
@@ -16,16 +17,37 @@ import (
 type Blanker struct {
 	slots []string
 	typed []bool
-	// mask replaces the values of secrets, which a page may echo, by references to them.
+	// mask hides every secret that a page may echo.
 	mask func(string) string
+	// named has the named secrets, which a target may need in order to be found again.
+	named map[string]string
 }
 
-// NewBlanker returns a Blanker for a task's values. mask may be nil.
-func NewBlanker(slots []string, mask func(string) string) *Blanker {
-	if mask == nil {
-		mask = func(text string) string { return text }
+// NewBlanker returns a Blanker for a task's values.
+func NewBlanker(slots []string) *Blanker {
+	return &Blanker{slots: slots, typed: make([]bool, len(slots)), mask: func(text string) string { return text }}
+}
+
+// Hiding makes the Blanker keep a run's secrets out of what it returns.
+func (b *Blanker) Hiding(named map[string]string, mask func(string) string) *Blanker {
+	b.named, b.mask = named, mask
+	return b
+}
+
+// referToSecrets replaces the value of a named secret by its reference.
+func (b *Blanker) referToSecrets(template string) string {
+	const neverByChance = 8 // a shorter value is taken for the secret only where it stands as a word
+	for _, name := range slices.Sorted(maps.Keys(b.named)) {
+		value, reference := b.named[name], Reference{Name: name}.String()
+		if len(value) < neverByChance {
+			template = replaceWhole(template, value, reference)
+			continue
+		}
+		template = mapLiterals(template, func(literal string) string {
+			return strings.NewReplacer(value, reference, encode(value, "query"), reference, url.QueryEscape(value), reference).Replace(literal)
+		})
 	}
-	return &Blanker{slots: slots, typed: make([]bool, len(slots)), mask: mask}
+	return template
 }
 
 // Step blanks what a step was told to do. Its target is blanked separately, once it has been described.
@@ -36,7 +58,7 @@ func (b *Blanker) Step(step Step) Step {
 		if p == partURL {
 			return b.URL(text)
 		}
-		return b.text(escape(text), b.all())
+		return b.referToSecrets(b.text(escape(text), b.all()))
 	})
 	step.Target = target
 	return step
@@ -76,7 +98,10 @@ func (b *Blanker) Target(step Step, target *Target, offered bool) *Target {
 		if p == partCSS {
 			return b.selector(Inert(text), pointing, step.Action)
 		}
-		text = b.mask(Inert(text))
+		if p == partHint && b.mask(text) != text {
+			return ""
+		}
+		text = b.referToSecrets(Inert(text))
 		switch p {
 		case partName:
 			return b.text(text, naming)
@@ -84,7 +109,7 @@ func (b *Blanker) Target(step Step, target *Target, offered bool) *Target {
 			return b.text(text, pointing)
 		case partHint:
 			// A hint is never worth keeping a skill out of the database for.
-			if text = b.text(text, b.all()); secret.DetectInURL(text) != "" || len(References(text)) > 0 || strings.Contains(text, secret.Hidden) {
+			if text = b.text(text, b.all()); secret.DetectInURL(text) != "" {
 				return ""
 			}
 		}
@@ -95,7 +120,7 @@ func (b *Blanker) Target(step Step, target *Target, offered bool) *Target {
 // URL blanks an address's path, query and route, and drops any other fragment. The origin never holds a slot.
 func (b *Blanker) URL(address string) string {
 	origin, rest := splitOrigin(escape(dropFragment(address)))
-	rest, route, hasRoute := strings.Cut(rest, "#")
+	rest, route, hasRoute := strings.Cut(b.referToSecrets(rest), "#")
 	blanked := origin + b.pathAndQuery(rest)
 	if hasRoute {
 		blanked += "#" + b.pathAndQuery(route)

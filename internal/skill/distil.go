@@ -131,8 +131,6 @@ func (s Step) sensitiveLiteral() (kind string) {
 	s.eachText(func(p part, template string) {
 		switch {
 		case kind != "":
-		case strings.Contains(template, secret.Hidden):
-			kind = "a secret that the page echoed"
 		case p == partURL:
 			kind = secret.DetectInURL(placeholder.ReplaceAllString(template, "{{}}"))
 		default:
@@ -144,8 +142,8 @@ func (s Step) sensitiveLiteral() (kind string) {
 
 // TypesSecret reports whether a step types into a field or a prompt that is meant for something sensitive.
 func (s Step) TypesSecret() bool {
-	if s.Effect != nil && s.Effect.Dialog != nil && s.Action == Click {
-		return secret.SensitiveField(s.Value, s.Effect.Dialog.Message)
+	if s.Effect != nil && len(s.Effect.Dialogs) > 0 && s.Action == Click {
+		return secret.SensitiveField(s.Value, s.Effect.Dialogs[0].Message)
 	}
 	return s.Action == Fill && s.Target != nil && secret.SensitiveField(s.Value, s.Target.Clues()...)
 }
@@ -174,7 +172,7 @@ func (s Script) CheckValues(values []string, ownStart string) error {
 		check(partURL, s.Start, false)
 		return problem
 	}
-	inOwnStart := slotsIn(NewBlanker(values, nil).URL(ownStart))
+	inOwnStart := slotsIn(NewBlanker(values).URL(ownStart))
 	for _, slot := range slotsIn(s.Start) {
 		holds := func(other int) bool { return slot < len(values) && values[other] == values[slot] }
 		if !slices.Contains(inSteps, slot) && !slices.ContainsFunc(inOwnStart, holds) {

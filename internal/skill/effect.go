@@ -1,13 +1,15 @@
 package skill
 
+import "slices"
+
 // Effect is what a step did when it was taught, with what varies left out. A replay checks it.
 type Effect struct {
 	// Holds says how the field showed the typed value.
 	Holds Format `json:"holds,omitempty"`
 	// Kept is set if the field still held its value just before the next write.
 	Kept bool `json:"kept,omitempty"`
-	// Dialog is the native dialog that the step opened.
-	Dialog *Dialog `json:"dialog,omitempty"`
+	// Dialogs are the native dialogs that the step opened.
+	Dialogs []Dialog `json:"dialogs,omitempty"`
 	// Asks is the text of the dialog in the page that the step answered.
 	Asks   string  `json:"asks,omitempty"`
 	Writes []Write `json:"writes,omitempty"`
@@ -23,7 +25,9 @@ type Effect struct {
 	Downloads bool `json:"downloads,omitempty"`
 	// Notices are the confirmations that appeared in a status, toast or similar place.
 	Notices []string `json:"notices,omitempty"`
-	// Shows are other texts that appeared, those with a slot's value first.
+	// Redirects is set if the site chose that address, so that reaching it says the step worked.
+	Redirects bool `json:"redirects,omitempty"`
+	// Shows are other texts that appeared. Any one of them will do.
 	Shows []string `json:"shows,omitempty"`
 	// Warnings are the alarming texts that appeared although the step worked.
 	Warnings []string `json:"warnings,omitempty"`
@@ -45,6 +49,11 @@ type Effect struct {
 	Columns []string `json:"columns,omitempty"`
 	// SettlesMS is how long the page kept changing after the step. It bounds the wait for changes that a replay does not insist on.
 	SettlesMS int `json:"settles_ms,omitempty"`
+}
+
+// Wrote reports whether the step sent a write that a replay must send too.
+func (e *Effect) Wrote() bool {
+	return e != nil && slices.ContainsFunc(e.Writes, func(w Write) bool { return !w.Aside })
 }
 
 // Dialog is a native alert, confirm or prompt.

@@ -83,3 +83,8 @@ func alphanumeric(text string) string {
 		return -1
 	}, text)
 }
+
+var amount = regexp.MustCompile(`^[-+(]?(?:\p{Sc}|[A-Z]{3})? ?-?\d[\d ,.']*\)? ?(?:%|\p{Sc}|[A-Z]{3})?$`)
+
+// IsAmount reports whether a text is only a number, with a currency or a percent sign at most.
+func IsAmount(text string) bool { return amount.MatchString(squeeze(text)) }

@@ -70,7 +70,7 @@ func compare(template, want, have *Target, task Task) (Heal, bool) {
 	if fieldRoles[want.Role] {
 		return compareFields(template, want, have)
 	}
-	if !controlRoles[want.Role] || !controlRoles[have.Role] || conflicts(want.Hints, have.Hints) || !sameGroups(want, have) {
+	if !controlRoles[want.Role] || !controlRoles[have.Role] || conflicts(want.Hints, have.Hints, want.inRow()) || !sameGroups(want, have) {
 		return Heal{}, false
 	}
 	if want.Name == "" {
@@ -123,8 +123,13 @@ func opposes(a, b string) bool {
 }
 
 // conflicts reports a sign that two controls do different things.
-func conflicts(a, b *Hints) bool {
-	differ := func(x, y string) bool { return x != "" && y != "" && x != y }
+func conflicts(a, b *Hints, inRow bool) bool {
+	differ := func(x, y string) bool {
+		if inRow { // each row has its own id
+			x, y = digitRun.ReplaceAllString(x, "#"), digitRun.ReplaceAllString(y, "#")
+		}
+		return x != "" && y != "" && x != y
+	}
 	return differ(a.Field, b.Field) || differ(a.Submits, b.Submits) || differ(a.Href, b.Href) || (a.Type == "reset") != (b.Type == "reset")
 }
 

@@ -21,6 +21,7 @@ var (
 		`unauthori[sz]ed|insufficient|locked|fehler|nicht|erreur|échec|impossible|inválid\w*)\b|n['’]t\b|ошибк|не удалось|错误|失败|エラー|失敗`)
 	progressWords = regexp.MustCompile(`(?i)^(?:\w+ing\b.{0,30}(?:…|\.\.\.)|(?:loading|saving|sending|working|processing|submitting|updating|deleting|fetching|calculating|please wait)\b.{0,20}|…|\.\.\.)$`)
 	outcomeWords  = regexp.MustCompile(`(?i)\b(?:\w{2,}ed|sent|done|paid|success\w*|thanks?|complete)\b`)
+	successWords  = regexp.MustCompile(`(?i)\b(?:saved|updated|created|added|deleted|removed|sent|done|success\w*|welcome|thanks?|completed?)\b`)
 	genericGood   = wordSet("saved updated done success successful successfully complete completed stored")
 	holdingWords  = regexp.MustCompile(`(?i)\b(?:draft|pending|queued|awaiting|approval|later|only|but|however|partial\w*|confirm|verify|locally|offline)\b`)
 )
@@ -96,6 +97,11 @@ func (b *Blanker) Rewords(phrase, text string) bool {
 
 // Alarming reports whether a phrase reads like a refusal or an error.
 func Alarming(phrase string) bool { return alarmWords.MatchString(literalPart(phrase)) }
+
+// Reassuring reports whether a phrase announces a success.
+func Reassuring(phrase string) bool {
+	return successWords.MatchString(literalPart(phrase)) && !Alarming(phrase) && !holdingWords.MatchString(literalPart(phrase))
+}
 
 // InProgress reports whether a text only says that the page is still working.
 func InProgress(text string) bool { return progressWords.MatchString(text) }

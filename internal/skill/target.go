@@ -124,3 +124,14 @@ func (t *Target) validate() error {
 	}
 	return nil
 }
+
+// SlotTexts lists the texts of a target that hold a slot.
+func (t *Target) SlotTexts() []string {
+	var texts []string
+	Step{Target: t}.eachText(func(p part, template string) {
+		if p != partCSS && HasSlot(template) {
+			texts = append(texts, template)
+		}
+	})
+	return texts
+}

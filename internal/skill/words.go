@@ -120,7 +120,11 @@ func (s Scope) words() string {
 }
 
 // Checks says in plain words what a replay verifies after the step.
-func (s Step) Checks() []string {
+func (s Step) Checks() []string { return s.ChecksWith(Values{}) }
+
+// ChecksWith is Checks with a run's values in place of the slots.
+func (s Step) ChecksWith(values Values) []string {
+	quote := func(phrase string) string { return quote(values.Fill(phrase)) }
 	e := s.Effect
 	if e == nil {
 		return nil
@@ -135,11 +139,11 @@ func (s Step) Checks() []string {
 	add(e.Holds != "" && e.Holds != Cleared, "the field holds the value")
 	add(e.Kept, "still so before the next write")
 	add(e.Asks != "", "the dialog says "+quote(e.Asks))
-	if e.Dialog != nil {
-		add(true, "the dialog says "+quote(e.Dialog.Message))
+	for _, dialog := range e.Dialogs {
+		add(true, "the dialog says "+quote(dialog.Message))
 	}
 	for _, write := range e.Writes {
-		add(true, write.String()+" is accepted")
+		add(!write.Aside, write.String()+" is accepted")
 	}
 	add(e.OpensTab, "a tab opens")
 	add(e.Downloads, "a file downloads")
@@ -148,7 +152,7 @@ func (s Step) Checks() []string {
 	}
 	if len(e.Notices) > 0 {
 		add(true, "the page says "+quote(e.Notices[0]))
-	} else if len(e.Shows) > 0 && len(e.Writes) > 0 && e.Address == nil {
+	} else if len(e.Shows) > 0 && e.Wrote() && !e.Redirects {
 		add(true, "the page shows "+quote(e.Shows[0]))
 	}
 	add(len(checks) == 0 && e.Changes && s.Action == Click, "the page changes")

@@ -28,6 +28,8 @@ type Write struct {
 	Fields    []string `json:"fields,omitempty"`
 	// Carries gives, for each field that carried a typed value, the template of that value.
 	Carries map[string]string `json:"carries,omitempty"`
+	// Aside is set for a request that came with the step without being its work, such as polling. A replay lets it pass and does not wait for it.
+	Aside bool `json:"aside,omitempty"`
 }
 
 func (w Write) String() string {
@@ -64,6 +66,23 @@ func (r Request) OnlyReads() bool {
 	}
 	query := r.Fields["query"]
 	return graphQLOperation.MatchString(query) && strings.Contains(query, "{") && !strings.Contains(query, "mutation")
+}
+
+var (
+	beaconPath     = regexp.MustCompile(`(?i)/(?:beacons?|analytics|telemetry|rum|heartbeat|keepalive|csp-report|g/collect|cdn-cgi)(?:[/.?]|$)`)
+	incidentalPath = regexp.MustCompile(`(?i)/(?:collect|metrics|track(?:ing)?|logs?|events?|ping|stats|views?|envelope)(?:[/.?]|$)`)
+)
+
+// IsBeacon reports whether a script's request only reports on the visitor, going by its path.
+func (r Request) IsBeacon() bool { return beaconPath.MatchString(r.path()) }
+
+// MayBeBeacon reports whether a request looks like a report, although some sites do real work at such a path.
+func (r Request) MayBeBeacon() bool { return incidentalPath.MatchString(r.path()) }
+
+func (r Request) path() string {
+	_, rest := splitOrigin(r.URL)
+	path, _, _ := strings.Cut(rest, "?")
+	return path
 }
 
 // Write learns a request that a step on a page sent. typed has the templates of the values entered since the last write.

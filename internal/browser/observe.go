@@ -1,0 +1,108 @@
+package browser
+
+import (
+	"context"
+	"errors"
+
+	"github.com/chromedp/cdproto/page"
+)
+
+// TextKind is the part that a text plays on a page.
+type TextKind string
+
+// The kinds of text. Plain text has none.
+const (
+	NoticeText  TextKind = "notice"
+	AlertText   TextKind = "alert"
+	ErrorText   TextKind = "error"
+	HeadingText TextKind = "heading"
+	RowText     TextKind = "row"
+	ControlText TextKind = "control"
+)
+
+// Text is one visible text.
+type Text struct {
+	Text string
+	Kind TextKind
+}
+
+// IsNotice reports whether the text stands in a status line, a toast, an alert or an error box.
+func (t Text) IsNotice() bool {
+	return t.Kind == NoticeText || t.Kind == AlertText || t.Kind == ErrorText
+}
+
+// Snapshot is what a page shows at one moment.
+type Snapshot struct {
+	URL, Title string
+	// Ready is set once the document has been parsed.
+	Ready bool
+	// Busy is set while the page marks a part of itself as updating.
+	Busy bool
+	// Mutations counts the document's changes.
+	Mutations int
+	Texts     []Text
+	// Password is set if the page asks for one, and Guest if it offers any way to sign in.
+	Password, Guest bool
+	// Invalid lists the fields that the page has marked as wrong.
+	Invalid []struct {
+		Name, Message string
+		Empty         bool
+	}
+}
+
+// Snapshot returns what the tab's top document shows, and with it the document now in near's frame. near may be nil.
+func (p *Page) Snapshot(ctx context.Context, near *Element) (Snapshot, error) {
+	top, ok := p.world("")
+	if !ok {
+		return Snapshot{}, ErrStale
+	}
+	snapshot, err := ask[Snapshot](ctx, top, "snapshot")
+	if err != nil || near == nil || near.frame == nil {
+		return snapshot, err
+	}
+	if w, ok := p.world(near.world.frame); ok {
+		inner, err := ask[Snapshot](ctx, w, "snapshot")
+		snapshot.Texts, snapshot.Invalid = append(snapshot.Texts, inner.Texts...), append(snapshot.Invalid, inner.Invalid...)
+		snapshot.Ready, snapshot.Busy = snapshot.Ready && inner.Ready, snapshot.Busy || inner.Busy
+		snapshot.Password, snapshot.Guest = snapshot.Password || inner.Password, snapshot.Guest || inner.Guest
+		snapshot.Mutations += inner.Mutations
+		return snapshot, err
+	}
+	return snapshot, nil
+}
+
+// ShowsText reports whether any frame of the tab shows a text, in any letter case and not as part of a longer word.
+func (p *Page) ShowsText(ctx context.Context, text string) (bool, error) {
+	for _, w := range p.allWorlds() {
+		shown, err := ask[bool](ctx, w, "showsText", text)
+		if shown || err != nil && !errors.Is(err, ErrStale) {
+			return shown, err
+		}
+	}
+	return false, nil
+}
+
+// Screenshot returns the viewport as a JPEG, with password fields and every text that holds one of the secrets covered.
+// The secrets are in lower case.
+func (p *Page) Screenshot(ctx context.Context, secrets []string) ([]byte, error) {
+	for _, w := range p.allWorlds() {
+		defer w.start("reveal")
+		if _, err := ask[struct{}](ctx, w, "conceal", append([]string{}, secrets...)); err != nil {
+			return nil, err // no picture is better than one with a secret in it
+		}
+	}
+	shot, err := call(ctx, p.tab().session, page.CaptureScreenshot, page.CaptureScreenshotParams{
+		Format: page.CaptureScreenshotFormatJpeg, Quality: new(int64(70)), OptimizeForSpeed: new(true),
+	})
+	return shot.Data, err
+}
+
+// NextFrame returns once the tab has drawn another frame.
+func (p *Page) NextFrame(ctx context.Context) error {
+	top, ok := p.world("")
+	if !ok {
+		return ErrStale
+	}
+	_, err := ask[struct{}](ctx, top, "nextFrame")
+	return err
+}

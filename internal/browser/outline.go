@@ -1,0 +1,73 @@
+package browser
+
+import (
+	"context"
+	"errors"
+)
+
+const maxOutlineFrameDepth = 5
+
+// Line is one thing on a page that can be used or read.
+type Line struct {
+	Role, Name string
+	// Notes are its state, such as value="Oslo" or disabled.
+	Notes []string
+	// Depth counts the tables, rows, groups, dialogs and frames around it.
+	Depth   int
+	Element *Element `json:"-"`
+}
+
+// Outline is a page in reading order, with its frames and shadow roots in place and any open dialog first.
+type Outline struct {
+	URL, Title string
+	Lines      []Line
+}
+
+// Identity tells elements apart. It is the same for the same element in every outline.
+type Identity struct {
+	document string
+	handle   int
+}
+
+// Identity returns the element's identity.
+func (el *Element) Identity() Identity { return Identity{el.world.unique, el.handle} }
+
+// Outline lists what the tab shows.
+func (p *Page) Outline(ctx context.Context) (Outline, error) {
+	top, ok := p.world("")
+	if !ok {
+		return Outline{}, ErrStale
+	}
+	return p.outlineOf(ctx, top, nil, maxOutlineFrameDepth)
+}
+
+func (p *Page) outlineOf(ctx context.Context, w *world, frame *Element, framesLeft int) (Outline, error) {
+	found, err := ask[struct {
+		URL, Title string
+		Lines      []struct {
+			Line
+			Handle int
+		}
+	}](ctx, w, "outline")
+	outline := Outline{URL: found.URL, Title: found.Title}
+	for _, line := range found.Lines {
+		line.Element = &Element{world: w, handle: line.Handle, frame: frame}
+		outline.Lines = append(outline.Lines, line.Line)
+		if line.Role != "iframe" || framesLeft == 0 {
+			continue
+		}
+		var inner Outline
+		inside, err := p.inside(ctx, line.Element)
+		if err == nil {
+			inner, err = p.outlineOf(ctx, inside, line.Element, framesLeft-1)
+		}
+		if err != nil && !errors.Is(err, ErrStale) {
+			return outline, err
+		}
+		for _, innerLine := range inner.Lines {
+			innerLine.Depth += line.Depth + 1
+			outline.Lines = append(outline.Lines, innerLine)
+		}
+	}
+	return outline, err
+}

@@ -1,0 +1,221 @@
+package browser
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"sync"
+	"time"
+
+	"github.com/chromedp/cdproto"
+	cdpbrowser "github.com/chromedp/cdproto/browser"
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/target"
+)
+
+// The size of every tab, in CSS pixels.
+const (
+	Width  = 1280
+	Height = 800
+)
+
+// Hooks decide what a page may do. They are called on goroutines of their own.
+type Hooks struct {
+	// Allow is asked before each write and each document request leaves. Nil allows all.
+	Allow func(Request) bool
+	// Answer decides a native dialog, and the text for a prompt. Nil dismisses.
+	Answer func(Dialog) (accept bool, text string)
+}
+
+// Page is one isolated browser context and the tab in it that is being worked on. Its methods are for one goroutine at a time.
+type Page struct {
+	browser *Browser
+	process *process
+	context cdp.BrowserContextID
+	proxy   *proxy
+	changed chan struct{}
+	presses chan string
+	closing sync.Once
+
+	mu       sync.Mutex
+	hooks    Hooks
+	learning bool
+	crashed  bool
+	tabs     []*tab
+	current  *tab
+	sessions map[target.SessionID]*tab
+	worlds   map[cdp.FrameID]*world
+	log      activityLog
+	// blank is an address that is answered with an empty document, for restoring its origin's storage.
+	blank string
+}
+
+func (b *Browser) open(ctx context.Context) (*Page, error) {
+	process, err := b.running(ctx)
+	if err != nil {
+		return nil, err
+	}
+	proxy, err := startProxy(b.upstream)
+	if err != nil {
+		return nil, err
+	}
+	p := &Page{
+		browser: b, process: process, proxy: proxy, changed: make(chan struct{}, 1), presses: make(chan string, 1),
+		sessions: map[target.SessionID]*tab{}, worlds: map[cdp.FrameID]*world{},
+	}
+	// A cancelled run must not leave a context that nobody knows of, so opening has its own deadline.
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), launchTimeout)
+	defer cancel()
+	if err := p.create(ctx); err != nil {
+		p.dispose()
+		return nil, err
+	}
+	return p, nil
+}
+
+func (p *Page) create(ctx context.Context) error {
+	root := p.process.root
+	made, err := call(ctx, root, target.CreateBrowserContext, target.CreateBrowserContextParams{
+		ProxyServer: "http://" + p.proxy.address, ProxyBypassList: "<-loopback>",
+	})
+	if err != nil {
+		return err
+	}
+	p.process.mu.Lock()
+	p.context, p.process.contexts[made.BrowserContextID] = made.BrowserContextID, p
+	p.process.mu.Unlock()
+	err = waitAll(ctx,
+		send(root, cdpbrowser.SetDownloadBehavior, cdpbrowser.SetDownloadBehaviorParams{
+			Behavior: "allowAndName", BrowserContextID: p.context, DownloadPath: p.downloadFolder(), EventsEnabled: new(true),
+		}),
+		send(root, target.CreateTarget, target.CreateTargetParams{URL: "about:blank", BrowserContextID: p.context, Width: Width, Height: Height, NewWindow: new(true)}),
+	)
+	for err == nil {
+		if _, ready := p.world(""); ready {
+			return nil
+		}
+		err = p.Pause(ctx, time.Second)
+	}
+	return err
+}
+
+func (p *Page) downloadFolder() string {
+	return filepath.Join(p.process.folder, "downloads-"+string(p.context))
+}
+
+// Close discards the context with its cookies and storage. A second call does nothing.
+func (p *Page) Close() {
+	p.dispose()
+	p.browser.refill()
+}
+
+func (p *Page) dispose() {
+	p.closing.Do(func() {
+		p.SetHooks(Hooks{Allow: func(Request) bool { return false }})
+		p.proxy.close()
+		if p.context == "" {
+			return
+		}
+		ctx, cancel := context.WithTimeout(context.Background(), 10*time.Second)
+		defer cancel()
+		_, _ = call(ctx, p.process.root, target.DisposeBrowserContext, target.DisposeBrowserContextParams{BrowserContextID: p.context})
+		p.process.mu.Lock()
+		delete(p.process.contexts, p.context)
+		for id, page := range p.process.sessions {
+			if page == p {
+				delete(p.process.sessions, id)
+				p.process.root.conn.abandon(id)
+			}
+		}
+		p.process.mu.Unlock()
+		_ = os.RemoveAll(p.downloadFolder())
+	})
+}
+
+// SetHooks replaces the page's hooks.
+func (p *Page) SetHooks(hooks Hooks) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.hooks = hooks
+}
+
+// Err returns ErrCrashed once the browser or the tab's process has died.
+func (p *Page) Err() error {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.crashed || !p.process.alive() {
+		return ErrCrashed
+	}
+	return nil
+}
+
+// Pause waits until the page reports something, but no longer than most, since a page's scripts report nothing.
+func (p *Page) Pause(ctx context.Context, most time.Duration) error {
+	timer := time.NewTimer(most)
+	defer timer.Stop()
+	select {
+	case <-p.changed:
+	case <-timer.C:
+	case <-p.process.root.conn.lost:
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	return p.Err()
+}
+
+func (p *Page) wake() {
+	select {
+	case p.changed <- struct{}{}:
+	default:
+	}
+}
+
+// handle takes in one event. It runs on the connection's reading goroutine.
+func (p *Page) handle(message *cdproto.Message) {
+	from := session{p.process.root.conn, message.SessionID}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	switch message.Method {
+	case cdproto.EventRuntimeExecutionContextCreated:
+		on(message, from, p.worldCreated)
+	case cdproto.EventRuntimeExecutionContextDestroyed, cdproto.EventRuntimeExecutionContextsCleared:
+		on(message, from, p.worldDestroyed)
+	case cdproto.EventRuntimeBindingCalled:
+		on(message, from, p.pressReported)
+	case cdproto.EventPageFrameNavigated:
+		on(message, from, p.navigated)
+	case cdproto.EventPageNavigatedWithinDocument:
+		on(message, from, p.routed)
+	case cdproto.EventPageJavascriptDialogOpening:
+		on(message, from, p.dialogOpened)
+	case cdproto.EventPageFileChooserOpened:
+		on(message, from, p.chooserOpened)
+	case cdproto.EventFetchRequestPaused:
+		on(message, from, p.requestPaused)
+	case cdproto.EventNetworkRequestWillBeSent:
+		on(message, from, p.requestStarted)
+	case cdproto.EventNetworkResponseReceived:
+		on(message, from, p.responseReceived)
+	case cdproto.EventNetworkLoadingFinished, cdproto.EventNetworkLoadingFailed:
+		on(message, from, p.requestEnded)
+	case cdproto.EventBrowserDownloadWillBegin, cdproto.EventBrowserDownloadProgress:
+		on(message, from, p.downloadProgressed)
+	case cdproto.EventInspectorTargetCrashed:
+		if t := p.sessions[from.id]; t != nil && t.session == from {
+			p.crashed = true
+		}
+		from.conn.abandon(from.id)
+	case cdproto.EventPageDomContentEventFired, cdproto.EventPageLoadEventFired:
+	default:
+		return
+	}
+	p.wake()
+}
+
+// on decodes an event into a struct that has only the fields in use, which is quick and survives values that a newer Chromium adds.
+func on[E any](message *cdproto.Message, from session, handle func(session, E)) {
+	var event E
+	if len(message.Params) == 0 || decode(message.Params, &event) == nil {
+		handle(from, event)
+	}
+}

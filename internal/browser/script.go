@@ -1,0 +1,165 @@
+package browser
+
+import (
+	"cmp"
+	"context"
+	"embed"
+	"encoding/json"
+	"fmt"
+	"io/fs"
+	"regexp"
+	"strings"
+	"sync"
+
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/dom"
+	"github.com/chromedp/cdproto/runtime"
+)
+
+// worldName is the isolated world that the page script runs in. It shares the page's DOM and none of its JavaScript.
+const worldName = "rote"
+
+var (
+	//go:embed script/*.js
+	scriptFiles embed.FS
+	//go:embed timers.js
+	timersScript string
+
+	// Every document parses the script, so whole-line comments and indentation are left out.
+	commentLines = regexp.MustCompile(`(?m)^\s*(?://.*|/\*\*(?:[^*]|\*[^/])*\*/)$|^[ \t]+`)
+
+	pageScript = sync.OnceValue(func() string {
+		names, _ := fs.Glob(scriptFiles, "script/*.js") // embedded, so neither call can fail
+		var source strings.Builder
+		for _, name := range names {
+			text, _ := scriptFiles.ReadFile(name)
+			source.Write(commentLines.ReplaceAll(text, nil))
+		}
+		return "(() => {'use strict';\n" + source.String() + "})()"
+	})
+)
+
+// world is the page script in one document.
+type world struct {
+	session session
+	frame   cdp.FrameID
+	id      runtime.ExecutionContextID
+	// unique is the context's id across processes, so that a call never reaches a later document by mistake.
+	unique string
+}
+
+type worldStart struct {
+	Context struct {
+		ID      runtime.ExecutionContextID `json:"id"`
+		Unique  string                     `json:"uniqueId"`
+		Name    string                     `json:"name"`
+		AuxData struct {
+			Frame cdp.FrameID `json:"frameId"`
+		} `json:"auxData"`
+	} `json:"context"`
+}
+
+// worldEnd names one context, or none for all of a session's.
+type worldEnd struct {
+	Unique string `json:"executionContextUniqueId"`
+}
+
+func (p *Page) worldCreated(from session, event worldStart) {
+	if c := event.Context; c.Name == worldName {
+		p.worlds[c.AuxData.Frame] = &world{session: from, frame: c.AuxData.Frame, id: c.ID, unique: c.Unique}
+	}
+}
+
+func (p *Page) worldDestroyed(from session, event worldEnd) {
+	for frame, w := range p.worlds {
+		if w.session == from && (event.Unique == "" || event.Unique == w.unique) {
+			delete(p.worlds, frame)
+		}
+	}
+}
+
+// world returns a frame's current world. The empty id means the top frame of the tab in use.
+func (p *Page) world(frame cdp.FrameID) (*world, bool) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if frame == "" && p.current != nil {
+		frame = p.current.frame
+	}
+	w, ok := p.worlds[frame]
+	return w, ok
+}
+
+// allWorlds returns the worlds of every frame of the tab in use, the top one first.
+func (p *Page) allWorlds() []*world {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	var worlds []*world
+	for _, w := range p.worlds {
+		if w.frame == p.current.frame {
+			worlds = append([]*world{w}, worlds...)
+		} else if p.sessions[w.session.id] == p.current {
+			worlds = append(worlds, w)
+		}
+	}
+	return worlds
+}
+
+// start sends a call to the page script without waiting for its result.
+func (w *world) start(name string, args ...any) *reply {
+	encoded, err := json.Marshal(append([]any{}, args...))
+	if err != nil {
+		return &reply{err: err}
+	}
+	return send(w.session, runtime.CallFunctionOn, runtime.CallFunctionOnParams{
+		FunctionDeclaration: "args => rote.call('" + name + "', args)", Arguments: []*runtime.CallArgument{{Value: encoded}},
+		UniqueContextID: w.unique, ReturnByValue: new(true), AwaitPromise: new(true),
+	})
+}
+
+// outcome waits for a call's result.
+func outcome[R any](ctx context.Context, started *reply) (result R, err error) {
+	var answer struct {
+		Result struct {
+			Value       json.RawMessage `json:"value"`
+			Description string          `json:"description"`
+		} `json:"result"`
+		Exception *struct{} `json:"exceptionDetails"`
+	}
+	switch err := started.wait(ctx, &answer); {
+	case err != nil:
+		return result, staleIfRefused(err)
+	case answer.Exception != nil && strings.Contains(answer.Result.Description, "rote is not defined"):
+		return result, ErrStale // the world exists, and the script has yet to run in it
+	case answer.Exception != nil:
+		return result, fmt.Errorf("page script: %s", answer.Result.Description)
+	case len(answer.Result.Value) == 0:
+		return result, nil
+	}
+	return result, json.Unmarshal(answer.Result.Value, &result)
+}
+
+// ask calls the page script and waits for its result.
+func ask[R any](ctx context.Context, w *world, name string, args ...any) (R, error) {
+	return outcome[R](ctx, w.start(name, args...))
+}
+
+// inside returns the world of the document in an iframe.
+func (p *Page) inside(ctx context.Context, iframe *Element) (*world, error) {
+	w := iframe.world
+	object, err := call(ctx, w.session, runtime.Evaluate, runtime.EvaluateParams{Expression: fmt.Sprintf("rote.elementOf(%d)", iframe.handle), UniqueContextID: w.unique})
+	if err != nil || object.Result.ObjectID == "" {
+		return nil, cmp.Or(staleIfRefused(err), ErrStale)
+	}
+	var described struct {
+		Node struct {
+			Frame cdp.FrameID `json:"frameId"`
+		} `json:"node"`
+	}
+	if err := send(w.session, dom.DescribeNode, dom.DescribeNodeParams{ObjectID: object.Result.ObjectID}).wait(ctx, &described); err != nil {
+		return nil, staleIfRefused(err)
+	}
+	if inner, ok := p.world(described.Node.Frame); ok && described.Node.Frame != "" {
+		return inner, nil
+	}
+	return nil, ErrStale
+}

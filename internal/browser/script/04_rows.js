@@ -1,0 +1,166 @@
+// Rows: table rows, list items and cards, which are told apart by their text and never by their position.
+
+const ROWS = 'tr, li, article, [role=row], [role=listitem], [role=article]';
+const CELLS = 'td, th, [role=cell], [role=gridcell], [role=rowheader], [role=columnheader]';
+const TABLES = 'table, [role=table], [role=grid], [role=treegrid]';
+const DIALOGS = 'dialog, [role=dialog], [role=alertdialog], [aria-modal=true], .modal';
+const BEYOND_ROWS = `html, body, main, [role=main], ${DIALOGS}`;
+
+/** @param {Element} row */
+const cellsOf = row => [...row.querySelectorAll(CELLS)].filter(cell => closest(parentOf(cell), 'tr, [role=row]') === row);
+
+/** @type {(table: Element) => Element[]} */
+const rowsOf = remembered(table => [...table.querySelectorAll('tr, [role=row]')].filter(row => closest(row, TABLES) === table));
+
+/** @param {Element} row */
+const isHeaderRow = row => row.parentElement?.localName === 'thead' || cellsOf(row).length > 0 && cellsOf(row).every(cell => cell.matches('th:not([scope=row]), [role=columnheader]'));
+
+/** A table's headers, one for each column. @type {(table: Element) => string[]} */
+const headersOf = remembered(table => {
+  const header = rowsOf(table).slice(0, 4).findLast(row => isHeaderRow(row) && cellsOf(row).length > 1) ?? rowsOf(table).slice(0, 1).find(isHeaderRow);
+  return header ? cellsOf(header).flatMap(cell => Array(cell.colSpan ?? 1).fill(textOf(cell).replace(/\s*[▲▼↑↓⇅↕]/g, ''))) : [];
+});
+
+/** The header above an element, or ''. @param {Element} el */
+function columnOf(el) {
+  const cell = closest(el, CELLS), row = cell && closest(cell, 'tr, [role=row]'), table = row && closest(row, TABLES);
+  if (!table || isHeaderRow(row)) return '';
+  const cells = cellsOf(row);
+  return headersOf(table)[cells.slice(0, cells.indexOf(cell)).reduce((sum, before) => sum + (before.colSpan ?? 1), 0)] ?? '';
+}
+
+/** The chunks of a row that are not part of the element itself. @param {Element} row @param {Element} el */
+const chunksAround = (row, el) => chunksOf(row).filter(chunk => !holds(el, chunk.owner) && !labelsOf(el).some(label => holds(label, chunk.owner)));
+
+/** Text in a button says what can be done, not whose row it is. @param {Chunk} chunk */
+const identifies = chunk => !chunk.control || roleOf(chunk.control) === 'link';
+
+/**
+ * A chunk's place: the kind of its element, and how many of that kind are nearer to the element.
+ * The count is what keeps Ann's button out of Bob's card when Bob's card has no button.
+ * @param {Chunk} chunk @param {Element} row @param {Element} el
+ */
+function placeOf(chunk, row, el) {
+  const kind = kindOf(chunk.owner);
+  const branch = [el, ...ancestorsOf(el)].findLast(node => !holds(node, chunk.owner)) ?? el;
+  const between = (/** @type {Chunk} */ other) => other.owner !== chunk.owner
+    && chunk.owner.compareDocumentPosition(other.owner) === other.owner.compareDocumentPosition(branch);
+  const nearer = chunksAround(row, el).filter(other => other !== chunk && kindOf(other.owner) === kind && (holds(branch, other.owner) || between(other)));
+  return `${kind}#${nearer.length}`;
+}
+
+/** @param {Chunk} chunk @param {Element} row @param {Element} el @returns {Key} */
+function keyOf(chunk, row, el) {
+  const cell = closest(chunk.owner, CELLS), inCell = cell !== null && holds(row, cell);
+  const column = inCell ? columnOf(cell) : '';
+  return {
+    text: chunk.text,
+    column,
+    place: column ? '' : placeOf(chunk, row, el),
+    lead: chunksAround(row, el).find(other => identifies(other) && /\p{L}|\d{3}/u.test(other.text)) === chunk,
+    alone: inCell && chunksAround(cell, el).filter(identifies).length === 1,
+  };
+}
+
+/** @param {Key} key @param {Element} row @param {Element} el @param {boolean} nearest whether no card or row lies between the two */
+function hasKey(key, row, el, nearest) {
+  const text = squeeze(key.text);
+  return chunksAround(row, el).some(chunk => {
+    if (chunk.text !== text) return false;
+    const live = keyOf(chunk, row, el);
+    if (key.alone && !live.alone && closest(chunk.owner, CELLS)) return false;
+    if (key.column && live.column) return key.column === live.column || key.lead && live.lead && !headersOf(closest(chunk.owner, TABLES)).includes(key.column);
+    if (key.place && key.place.split('#')[0] === kindOf(chunk.owner)) return key.place === live.place;
+    return key.lead && live.lead && nearest; // the row was restyled, and the text still leads it
+  });
+}
+
+/** @param {Element} el */
+const hasTwin = el => [el.previousElementSibling, el.nextElementSibling].some(other => other && kindOf(other) === kindOf(el));
+
+/** @param {Element} el */
+const looksLikeCard = el => stableClasses(el).some(name => /(?:^|[-_])(?:card|tile|item|entry|result|record)$/.test(name));
+
+/** How many of the elements lie under each of their ancestors. @param {Element[]} elements @returns {Map<Element, number>} */
+function crowding(elements) {
+  const counts = new Map();
+  for (const el of elements) for (let up = parentOf(el); up; up = parentOf(up)) counts.set(up, (counts.get(up) ?? 0) + 1);
+  return counts;
+}
+
+/**
+ * The row around an element that has all the keys, or null.
+ * @param {Element} el @param {Key[]} keys @param {Map<Element, number>} crowd the look-alikes under each ancestor; a row holds one at most
+ */
+function rowWith(el, keys, crowd) {
+  const words = keys.map(key => squeeze(key.text).split(' ')[0]);
+  let nearest = true;
+  for (let row = parentOf(el); row && !row.matches(BEYOND_ROWS); row = parentOf(row)) {
+    const isRow = row.matches(ROWS);
+    if (crowd.get(row) > 1 && !isRow) return null;
+    const maybe = roots().length > 1 || words.every(word => row.textContent.includes(word));
+    if (maybe && !(crowd.get(row) > 1 && row.querySelector(ROWS)) && keys.every(key => hasKey(key, row, el, nearest))) return row;
+    if (row.matches('tr, [role=row]') && !maybe && crowd.get(parentOf(row)) > crowd.get(row)) return null; // the common case, kept quick
+    if (row.matches(CELLS) || !isRow && !hasTwin(row) && !looksLikeCard(row)) continue;
+    if (chunksAround(row, el).some(chunk => !chunk.control)) {
+      if (isRow) return null;
+      nearest = false;
+    }
+  }
+  return null;
+}
+
+const VOLATILE = /\bago\b|\bjust now\b|\b(?:yesterday|today|now)$|\d[:/-]\d\d|^\W*$/i;
+
+/**
+ * The rows around an element, innermost first.
+ * @param {Element} el @param {Element[]} peers its look-alikes, itself included
+ * @param {{values: string[], wording: string}} task @param {number} spare how many more keys to take than seem needed
+ * @returns {Scope[]}
+ */
+function describeRows(el, peers, task, spare) {
+  const crowd = crowding(peers), scopes = [];
+  const unnamed = task.values.filter(value => !mentions(targetName(el), value));
+  const namedByValue = unnamed.length < task.values.length;
+  let from = el, values = unnamed;
+  for (let row = parentOf(el); row && !row.matches(BEYOND_ROWS) && scopes.length < 3; row = parentOf(row)) {
+    const isRow = row.matches(ROWS);
+    if (crowd.get(row) > 1 && !isRow && !scopes.length) break;
+    if (row.matches(CELLS)) continue;
+    const chunks = chunksAround(row, from).filter(chunk => identifies(chunk) && chunk.text.length <= 200);
+    if (chunks.length > 60) break;
+    const repeated = crowd.get(parentOf(row)) > crowd.get(row);
+    const unit = isRow || repeated || looksLikeCard(row);
+    const byValue = values.map(value => chunks.find(chunk => chunk.text === value && (unit || hasTwin(row) || chunk.owner.matches('h2, h3, h4, h5, h6, b, strong')))
+      ?? chunks.find(chunk => unit && mentions(chunk.text, value)));
+    let chosen = [...new Set(byValue.filter(Boolean))];
+    const ownText = chunks.some(chunk => !chunk.control);
+    // A row with text of its own must be described before any row around it can be.
+    const blocksOuter = isRow && ownText && values.some(value => mentions(textOf(parentOf(row).closest(ROWS) ?? row), value));
+    const needsKey = unit && !scopes.length && (repeated && !namedByValue || repeated && spare > 0 || !namedByValue && actsOnRow(el, row));
+    if (!chosen.length && (needsKey || blocksOuter)) chosen = literalKeys(chunks, row, task.wording);
+    if (!chosen.length) continue;
+    // A value that two rows share stays ambiguous: another cell of the taught row would not fit other values.
+    if (!byValue.some(Boolean)) chosen.push(...chunks.filter(chunk => !chosen.includes(chunk) && !VOLATILE.test(chunk.text)).slice(0, spare));
+    scopes.push({ kind: 'row', keys: chosen.map(chunk => keyOf(chunk, row, from)) });
+    values = values.filter((_, i) => !byValue[i]);
+    from = row;
+  }
+  return scopes;
+}
+
+/** Whether an element is something done to a row, like "Delete", and not the row's own title or a labelled field. @param {Element} el @param {Element} row */
+function actsOnRow(el, row) {
+  if (FIELD_ROLES.has(roleOf(el)) && labelsOf(el).length || row.querySelector('input:not([type=hidden], [type=checkbox]), textarea') && !row.matches(ROWS)) return false;
+  const first = chunksOf(row).find(identifies);
+  return first !== undefined && !holds(el, first.owner) && chunksAround(row, el).some(chunk => !chunk.control || row.matches('tr, [role=row]'));
+}
+
+/** The texts that identify a row without a slot: those that the task names, or else its leading ones. @param {Chunk[]} chunks @param {Element} row @param {string} wording */
+function literalKeys(chunks, row, wording) {
+  const inTask = chunks.filter(chunk => chunk.text.length > 1 && mentions(wording.toLowerCase(), chunk.text.toLowerCase()));
+  if (inTask.length) return inTask.slice(0, 2);
+  const position = [...row.parentNode.children].indexOf(row);
+  const lasting = chunks.filter(chunk => !VOLATILE.test(chunk.text) && !(/^\d+\.?$/.test(chunk.text) && Math.abs(parseInt(chunk.text) - position) <= 1));
+  return lasting.slice(0, 1);
+}

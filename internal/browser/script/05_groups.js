@@ -1,0 +1,96 @@
+// Groups, dialogs and sections around an element, and the single properties that can mark it.
+
+const GROUPS = 'fieldset, [role=group], [role=radiogroup]';
+const LANDMARKS = 'nav, header, footer, aside, main, form, section, table, menu, [role=navigation], [role=region], [role=toolbar], [role=menu], [role=tabpanel], [role=search]';
+
+/** @param {Element} dialog */
+const dialogName = dialog => labelledName(dialog) || squeeze([...dialog.querySelectorAll(`${HEADINGS}, .header, .modal-title`)].find(visible)?.innerText);
+
+/** The named groups and the dialog around an element. A replay insists on them. @type {(el: Element) => Scope[]} */
+const groupsOf = remembered(el => {
+  const scopes = ancestorsOf(el).filter(up => up.matches(GROUPS) && nameOf(up)).slice(0, 2).map(group => ({ kind: 'group', name: nameOf(group) }));
+  const dialog = closest(parentOf(el), DIALOGS);
+  return dialog ? [...scopes, { kind: 'dialog', name: clip(dialogName(dialog), 200) }] : scopes;
+});
+
+/** The sections around an element. One is recorded only where the element is ambiguous without it. @type {(el: Element) => Scope[]} */
+const sectionsOf = remembered(el => {
+  const landmarks = ancestorsOf(el).filter(up => up.matches(LANDMARKS));
+  const names = [headingBefore(el), ...landmarks.map(nameOf), ...landmarks.map(up => up.getAttribute('role') ?? up.localName)];
+  return [...new Set(names.filter(Boolean))].map(name => ({ kind: 'section', name }));
+});
+
+const pageHeadings = () => queryAll('h1, h2, h3, [role=heading]').filter(visible).map(textOf);
+
+/** @param {Element} el @param {Scope} scope */
+function inScope(el, scope) {
+  const name = squeeze(scope.name);
+  if (scope.kind === 'page') return pageHeadings().includes(name);
+  if (scope.kind === 'section') return sectionsOf(el).some(section => section.name === name);
+  // A dialog's title often holds an id. What it asks is checked separately.
+  const comparable = (/** @type {string} */ text) => (scope.kind === 'dialog' ? text.replace(/\d+/g, '0') : text);
+  return groupsOf(el).some(group => group.kind === scope.kind && comparable(group.name) === comparable(name));
+}
+
+/** @param {Element} el */
+const testIdOf = el => ['data-testid', 'data-test-id', 'data-test', 'data-qa', 'data-cy'].map(name => el.getAttribute(name)).find(Boolean) ?? '';
+
+/** The path and query that a link or a frame leads to. @param {Element} el */
+function hrefOf(el) {
+  const raw = el.getAttribute(el.localName === 'iframe' ? 'src' : 'href');
+  const url = raw && raw !== '#' ? URL.parse(raw, document.baseURI) : null;
+  if (!url?.protocol.startsWith('http')) return '';
+  return el.localName === 'iframe' ? url.pathname : url.pathname + url.search + url.hash;
+}
+
+/** What a control without words shows: its icon's name. @param {Element} el */
+function iconOf(el) {
+  for (const part of [el, ...el.querySelectorAll('svg, use, i, img, span')]) {
+    const source = part.localName === 'use' || part.localName === 'img' ? part.getAttribute('href') ?? part.getAttribute('xlink:href') ?? part.getAttribute('src') : null;
+    const named = part.getAttribute('data-icon') ?? (source && !source.startsWith('data:') ? source.split(/[#/]/).at(-1).split('?')[0] : null)
+      ?? stableClasses(part).findLast(name => /^(?:fa|bi|mdi|ti|octicon|lucide|glyphicon|icon|ico)-|-icon$/.test(name));
+    if (named) return clip(named, 80);
+  }
+  const outline = el.querySelector('svg path')?.getAttribute('d');
+  return outline ? 'shape ' + [...outline].reduce((hash, c) => (hash * 31 + c.charCodeAt(0)) % 46656, 0).toString(36) : '';
+}
+
+/** How to read each kind of mark from an element. @type {Record<string, (el: Element) => string>} */
+const MARKS = {
+  label: el => textBefore(el).text,
+  column: columnOf,
+  heading: headingBefore,
+  field: el => (el.matches('input, select, textarea, button, iframe') ? el.getAttribute('name') ?? '' : ''),
+  testid: testIdOf,
+  id: el => (stable(el.getAttribute('id') ?? '') ? el.getAttribute('id') : ''),
+  href: hrefOf,
+  icon: iconOf,
+  class: el => stableClasses(el).slice(0, 4).join(' '),
+  tag: el => el.getAttribute('role') ?? el.localName,
+};
+
+/** @param {Element} el @param {Mark} mark */
+const hasMark = (el, { by, value }) => (by === 'class' ? value.split(' ').every(name => el.classList.contains(name)) : MARKS[by]?.(el) === squeeze(value));
+
+/** An element's marks, from the most meaningful down. @param {Element} el @param {string} role @returns {Mark[]} */
+function marksOf(el, role) {
+  const firm = textBefore(el).firm ? ['label'] : [];
+  const order = role === 'value' ? (el.matches(`${TABLES}, ul, ol`) ? ['testid', 'id', 'heading', 'class', 'tag'] : ['column', ...firm, 'testid', 'id', 'label', 'class', 'tag'])
+    : FIELD_ROLES.has(role) ? ['column', ...firm, 'field', 'testid', 'id', 'label', 'class', 'heading', 'tag']
+      : role === 'iframe' ? ['testid', 'field', 'id', 'href', 'class', 'heading', 'tag']
+        : ['testid', 'icon', 'id', 'field', 'href', 'column', 'class', 'label'];
+  const marks = [...new Set(order)].map(by => ({ by, value: MARKS[by](el) }));
+  // Text with a number in it is more likely a neighbouring value than a label.
+  return marks.filter(mark => mark.value && (mark.by !== 'label' || firm.length || !/\d/.test(mark.value)));
+}
+
+/** @param {Element} el */
+function hintsOf(el) {
+  const submits = el.matches('button, input:is([type=submit], [type=checkbox], [type=radio])') && el.name;
+  const action = el.form && URL.parse(el.getAttribute('formaction') ?? el.form.getAttribute('action') ?? '', document.baseURI);
+  return {
+    tag: el.localName, type: el.matches('input, button') ? el.type : '', id: MARKS.id(el), testid: testIdOf(el),
+    autocomplete: el.getAttribute('autocomplete') ?? '', field: MARKS.field(el), submits: submits ? clip(el.getAttribute('value') ?? '', 200) : '',
+    href: clip(hrefOf(el), 500), form: action?.pathname ?? '', section: headingBefore(el),
+  };
+}

@@ -1,0 +1,149 @@
+// Finding the one element that a target means.
+
+/** The name that a target uses: the accessible name, or for an element without a role its own words. @param {Element} el */
+const targetName = el => nameOf(el) || (isControl(el) || el.localName === 'iframe' ? '' : chunksOf(el).find(chunk => chunk.owner === el)?.text ?? '');
+
+/** @param {Element} el */
+const targetRole = el => (isControl(el) || el.localName === 'iframe' || roleOf(el) === 'listbox' ? roleOf(el) : 'generic');
+
+/** A file field is usually hidden behind a button, and works all the same. @param {Element} el */
+const usable = el => visible(el) || el.matches('input[type=file]');
+
+/** Elements without a role that say exactly this. @param {string} name */
+function saying(name) {
+  const owners = pageChunks().filter(chunk => chunk.text === name).map(chunk => chunk.owner);
+  return [...new Set([...owners, ...queryAll('[aria-label], [title], img[alt]')])].filter(el => targetRole(el) === 'generic' && targetName(el) === name);
+}
+
+/** Everything visible that has a described target's role, name and mark. @param {Target} target @returns {Element[]} */
+function peersOf({ role, name: given, mark, hints }) {
+  const name = squeeze(given), marked = (/** @type {Element} */ el) => (!mark || hasMark(el, mark)) && usable(el);
+  if (role === 'generic' && name) return saying(name).filter(marked);
+  if (role !== 'generic' && role !== 'value') return queryAll(selectorFor(role)).filter(el => roleOf(el) === role && nameOf(el) === name && marked(el));
+  if (!mark) return [];
+  const placed = (/** @type {Element} */ el) => (role === 'value' ? rendered(el) && hasMark(el, mark) : marked(el));
+  const outermost = (/** @type {Element[]} */ found) => {
+    const all = new Set(found);
+    return found.filter(el => !ancestorsOf(el).some(up => all.has(up)));
+  };
+  const sameTag = queryAll(CSS.escape(hints.tag)).filter(placed);
+  if (sameTag.length || !['label', 'id', 'testid', 'column'].includes(mark.by)) return sameTag.length > 1 && mark.by === 'label' ? innermostSaying(sameTag) : outermost(sameTag);
+  return outermost(queryAll('body *').filter(el => !NEVER_TEXT.has(el.localName) && placed(el) && chunksOf(el).length === 1));
+}
+
+/** A label also precedes each wrapper of its value. Of nested elements, the innermost is the value. @param {Element[]} found */
+const innermostSaying = found => found.filter(el => !found.some(other => other !== el && holds(el, other)));
+
+/** @param {Element[]} peers @param {Scope[]} scopes */
+function withinScopes(peers, scopes) {
+  const grouped = peers.filter(el => scopes.every(scope => scope.kind === 'row' || inScope(el, scope)));
+  const rows = scopes.filter(scope => scope.kind === 'row');
+  const crowd = rows.length ? crowding(grouped) : null;
+  return grouped.filter(el => rows.reduce((from, scope, level) => from && rowWith(from, scope.keys, level ? new Map() : crowd), el));
+}
+
+/** Whether two elements do the very same thing, like a form's Save at its top and at its bottom. @param {Element} a @param {Element} b */
+function interchangeable(a, b) {
+  if (a.localName === 'a') return hrefOf(a) !== '' && a.href === b.href && !a.hasAttribute('onclick') && JSON.stringify({ ...a.dataset }) === JSON.stringify({ ...b.dataset });
+  return a.type === 'submit' && b.type === 'submit' && a.form !== null && a.form === b.form && closest(a, ROWS) === closest(b, ROWS)
+    && ['name', 'value', 'formaction', 'formmethod', 'onclick'].every(name => a.getAttribute(name) === b.getAttribute(name));
+}
+
+/** @param {Element[]} found */
+function distinct(found) {
+  if (found.length < 2) return found;
+  const shown = found.filter(el => !setAside(el));
+  // Only a copy that is put aside with its surroundings gives way. Buttons that merely fade until hovered are all still there.
+  if (shown.length && found.every(el => shown.includes(el) || closest(el, ROWS) === null)) found = shown;
+  return found.every(el => interchangeable(found[0], el)) ? found.slice(0, 1) : found;
+}
+
+/** What a demonstration or an outside agent points at. @param {Target} target @returns {Element[]} */
+function pointedAt({ css, role, name: given }) {
+  if (css) return queryPiercing(css).filter(el => usable(el) || rendered(el) && !el.matches(CONTROLS) && !el.childElementCount && el.getClientRects().length > 0);
+  const name = squeeze(given), textRoles = ['textbox', 'searchbox', 'combobox', 'spinbutton'];
+  const ofRole = (/** @type {string} */ wanted) => queryAll(selectorFor(wanted)).filter(el => roleOf(el) === wanted);
+  const pools = !role || role === 'generic' || role === 'text' ? [() => queryAll(CONTROLS).filter(isControl), () => saying(name)]
+    : [() => ofRole(role), () => (role === 'textbox' ? textRoles.flatMap(ofRole) : role === 'button' ? ofRole('file') : [])];
+  // A person who types a name may leave out its capitals, colon or asterisk.
+  const plain = (/** @type {string} */ text) => text.toLowerCase().replace(/[\s:*]+$/, '');
+  for (const same of [(/** @type {string} */ text) => text === name, (/** @type {string} */ text) => plain(text) === plain(name)]) {
+    for (const pool of pools) {
+      const found = pool().filter(el => (!name || same(targetName(el))) && usable(el));
+      if (found.length) return found;
+    }
+  }
+  return [];
+}
+
+/** @param {Target} target @returns {Element[]} */
+function matchesOf(target) {
+  if (!target.hints) return distinct(pointedAt(target));
+  const scopes = target.within ?? [];
+  // A popup that happens to have a button of the same name is not the page.
+  const inDialog = scopes.some(scope => scope.kind === 'dialog');
+  const found = withinScopes(peersOf(target), scopes);
+  return distinct(inDialog ? found : found.filter(el => !closest(parentOf(el), DIALOGS)));
+}
+
+/** How each found element was found, so that a click can check it again at the last moment. @type {WeakMap<Element, {target: Target, mutations: number}>} */
+const foundBy = new WeakMap();
+
+/** Whether the document has been parsed and its deferred scripts have run. */
+const documentReady = () => document.readyState === 'complete'
+  || document.readyState === 'interactive' && performance.getEntriesByType('navigation')[0]?.domContentLoadedEventEnd !== 0;
+
+/** @param {Target} target */
+function find(target) {
+  if (target.css && !validSelector(target.css)) return { invalid: true };
+  if (!documentReady()) return { loading: true };
+  const seen = countMutations(), found = matchesOf(target);
+  if (found.length !== 1) return { count: found.length };
+  foundBy.set(found[0], { target, mutations: seen });
+  return { count: 1, handle: handleOf(found[0]) };
+}
+
+/** @param {string} selector */
+function validSelector(selector) {
+  try {
+    document.createDocumentFragment().querySelector(selector);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/**
+ * The controls that could be a missed target under another description: those in its rows, on its page.
+ * @param {Target} target @param {boolean} anywhere also those outside its rows, for listing the nearest
+ */
+function candidates(target, anywhere) {
+  const scopes = anywhere ? [] : (target.within ?? []).filter(scope => scope.kind === 'row' || scope.kind === 'page');
+  let pool = queryAll(`${CONTROLS}, [onclick]`).filter(el => (isControl(el) || el.hasAttribute('onclick')) && usable(el));
+  if (scopes.length) pool = [...Map.groupBy(pool, el => targetRole(el) + targetName(el)).values()].flatMap(peers => withinScopes(peers, scopes));
+  const rows = new Set(pool.map(el => closest(el, ROWS)));
+  // A row that two texts fit is no place to heal in.
+  if (scopes.some(scope => scope.kind === 'row') && new Set([...rows].map(row => closest(row, 'tr, [role=row]'))).size > 1) return [];
+  if (!anywhere && !scopes.some(scope => scope.kind === 'row')) pool = pool.filter(el => !belongsToRow(el));
+  const words = squeeze(target.name).toLowerCase().split(' ');
+  const related = (/** @type {Element} */ el) => words.some(word => targetName(el).toLowerCase().includes(word)) || MARKS.field(el) && MARKS.field(el) === target.hints?.field;
+  const { true: near = [], false: far = [] } = Object.groupBy(pool, el => Boolean(related(el)));
+  if (!anywhere && near.length > 200) return [];
+  return [...near, ...far].slice(0, 200).map(el => {
+    const lead = anywhere && closest(el, ROWS) ? chunksAround(closest(el, ROWS), el).find(identifies) : null;
+    const within = [...(lead ? [{ kind: 'row', keys: [{ text: clip(lead.text, 80) }] }] : []), ...groupsOf(el), ...(anywhere ? [] : sectionsOf(el))];
+    return { handle: handleOf(el), target: { role: targetRole(el), name: targetName(el), within, hints: hintsOf(el) } };
+  });
+}
+
+/** A control that acts on a table's row cannot stand in for one that was taught outside any row. @param {Element} el */
+function belongsToRow(el) {
+  const row = closest(el, 'tr, [role=row]');
+  return row !== null && !FIELD_ROLES.has(roleOf(el)) && actsOnRow(el, row);
+}
+
+/** Which of the values the page shows as a whole text. @param {string[]} values */
+function shows(values) {
+  const texts = new Set([...pageChunks().map(chunk => chunk.text), ...queryAll('option').map(option => squeeze(option.label))]);
+  return values.map(value => texts.has(squeeze(value)));
+}

@@ -1,0 +1,109 @@
+// Describing an element that was pointed at, so that it can be found again by what it means.
+
+/** The elements that showed a value before it was typed, each with the length of its list then. @type {WeakMap<Element, number> | null} */
+let beforeTyping = null;
+
+/** @param {Element} el */
+const listLength = el => [...(closest(el, ROWS) ?? el).parentNode.children].filter(visible).length;
+
+/** Notes what already shows the values that are about to be typed. @param {string[]} values */
+function noteBeforeTyping(values) {
+  beforeTyping ??= new WeakMap();
+  const owners = pageChunks().filter(chunk => values.some(value => mentions(chunk.text, value))).map(chunk => chunk.control ?? chunk.owner);
+  for (const el of [...owners, ...queryAll(CONTROLS).filter(el => values.some(value => mentions(nameOf(el), value)) && visible(el))]) {
+    beforeTyping.set(el, listLength(el));
+  }
+}
+
+/** Whether an element is an option, or the typing brought it forward. @param {Element} el */
+function wasOffered(el) {
+  if (OPTION_ROLES.has(roleOf(el)) || el.matches('[type=radio], [type=checkbox], [role=radio]') || !beforeTyping?.has(el)) return true;
+  return closest(el, ROWS) !== null && beforeTyping.get(el) !== listLength(el);
+}
+
+const EDITABLE = 'input:not([type=hidden]), textarea, select, [contenteditable]:not([contenteditable=false])';
+
+/** The element that a finger on this one really uses. @param {Element} el @param {string} action @param {string[]} values */
+function intended(el, action, values) {
+  if (action === 'read' || el.localName === 'iframe') return el;
+  const labelled = el.localName === 'label' || action === 'check' ? closest(el, 'label')?.control : null;
+  if (labelled) return labelled;
+  if (['fill', 'select', 'check', 'upload'].includes(action) && !el.matches(EDITABLE)) {
+    const inside = [...(el.shadowRoot ?? el).querySelectorAll(action === 'upload' ? 'input[type=file]' : EDITABLE)].filter(usable);
+    if (inside.length === 1 && !(action === 'select' && isControl(el))) return inside[0];
+  }
+  const control = [el, ...ancestorsOf(el)].find(isControl);
+  // Inside a custom list, the item is what was meant, and not the list.
+  const item = control !== el && control && FIELD_ROLES.has(roleOf(control)) && !control.isContentEditable && action === 'click' && hasTwin(el);
+  if (control && !item) return control;
+  if (targetName(el)) return el;
+  const chunks = chunksOf(el).filter(chunk => !chunk.control);
+  const chunk = chunks.find(({ text }) => values.some(value => mentions(text, value))) ?? chunks[0];
+  if (chunk) return chunk.owner;
+  const only = [...el.querySelectorAll(CONTROLS)].filter(inner => isControl(inner) && visible(inner));
+  return only.length === 1 ? only[0] : [el, ...ancestorsOf(el).slice(0, 3)].find(looksClickable) ?? closest(el, 'svg') ?? el;
+}
+
+/** The floating layer that an element lies in, such as a dialog or a banner, or null. @param {Element} el */
+const layerOf = el => closest(el, DIALOGS) ?? [el, ...ancestorsOf(el)].findLast(up => styleOf(up).position === 'fixed') ?? null;
+
+/** What a dialog that only asks a question says. A dialog with fields is a form, whose text depends on its record. @param {Element} el */
+function questionAround(el) {
+  const dialog = layerOf(el);
+  if (!dialog || [...dialog.querySelectorAll('input:not([type=checkbox]), textarea, select')].some(visible)) return '';
+  const text = chunksOf(dialog).filter(chunk => !chunk.control).map(chunk => chunk.text).join(' ');
+  return text.length <= 300 && (dialog.matches(DIALOGS) || /[?？]/.test(text)) ? text : '';
+}
+
+/** The names of nearby controls that share a word with this one. @param {Element} el */
+function similarNames(el) {
+  const own = targetName(el), words = own.toLowerCase().match(/\p{L}+/gu) ?? [];
+  const others = queryAll(CONTROLS).filter(other => other !== el && isControl(other) && words.some(word => nameOf(other).toLowerCase().includes(word)) && visible(other));
+  return [...new Set(others.filter(other => closest(other, 'tr') === closest(el, 'tr')).map(nameOf))].filter(name => name !== own && name.length <= 60).slice(0, 20);
+}
+
+/**
+ * @param {number} handle @param {string} action
+ * @param {{values: string[], wording: string}} task the values that may identify the element, and the task without them
+ */
+function describe(handle, action, task) {
+  const pointed = elementOf(handle);
+  if (!pointed) return { gone: true };
+  task.values = task.values.map(squeeze);
+  const el = intended(pointed, action, task.values);
+  const readsText = action === 'read' && !(FIELD_ROLES.has(roleOf(el)) && nameOf(el));
+  const base = { role: readsText ? 'value' : targetRole(el), name: readsText ? '' : targetName(el), hints: hintsOf(el) };
+  const unique = narrowDown(el, base, task);
+  const target = unique ?? { ...base, within: groupsOf(el) };
+  if (unique) foundBy.set(el, { target: structuredClone(unique), mutations: countMutations() });
+  target.hints.others = similarNames(el);
+  const heading = pageHeadings().find(text => task.values.some(value => mentions(text, value)) && !(readsText && text.includes(textOf(el))));
+  if (heading) target.within.push({ kind: 'page', name: heading });
+  return { handle: handleOf(el), target, unique: unique !== null, offered: wasOffered(el), floating: layerOf(el) ? clip(textOf(layerOf(el)), 300) : '' };
+}
+
+/** The plainest description that finds this element and no other, or null. @param {Element} el @param {Target} base @param {{values: string[], wording: string}} task */
+function narrowDown(el, base, task) {
+  const marks = marksOf(el, base.role);
+  const valued = (/** @type {string} */ text) => task.values.some(value => mentions(text, value));
+  // A text that holds a slot's value comes first, or the value would have no effect on what is found.
+  const byValue = marks.filter(mark => ['label', 'column'].includes(mark.by) && valued(mark.value));
+  const sections = sectionsOf(el);
+  for (const mark of base.name ? [undefined, ...marks] : [...byValue, ...marks]) {
+    const peers = peersOf({ ...base, mark });
+    if (!peers.includes(el)) continue;
+    for (const spare of [0, 1, 2, 4]) {
+      const rows = describeRows(el, peers, { ...task, values: task.values.filter(value => !mentions(mark?.value ?? '', value)) }, spare);
+      for (const section of [null, ...sections.filter(({ name }) => valued(name)), ...sections]) {
+        const target = { ...base, mark, within: [...rows, ...groupsOf(el), ...(section ? [section] : [])] };
+        const found = matchesOf(target);
+        if (found.length === 1 && (found[0] === el || interchangeable(el, found[0]))) return target;
+      }
+      if (!rows.length && spare > 0) break;
+    }
+    // Twin rows differ at most by an id, and an id would pick the taught row whatever the task's value.
+    const row = closest(el, ROWS);
+    if (base.name && row && peers.some(peer => closest(peer, ROWS) !== row && closest(peer, ROWS)?.parentNode === row.parentNode)) return null;
+  }
+  return null;
+}

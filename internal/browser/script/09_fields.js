@@ -1,0 +1,144 @@
+// Fields: preparing to type, choosing, uploading, and reading what an element holds.
+
+/** Inputs that take no typed text in a form that is the same in every locale. */
+const PICKERS = new Set(['date', 'time', 'datetime-local', 'month', 'week', 'color', 'range']);
+
+/** @param {Element} el */
+function announceChange(el) {
+  el.dispatchEvent(new Event('input', { bubbles: true, composed: true }));
+  el.dispatchEvent(new Event('change', { bubbles: true }));
+}
+
+function focused() {
+  let el = document.activeElement;
+  while (el?.shadowRoot?.activeElement) el = el.shadowRoot.activeElement;
+  return el;
+}
+
+/** @param {number} handle @returns {'gone' | 'focused' | 'unfocusable'} */
+function focus(handle) {
+  const el = elementOf(handle);
+  el?.focus({ preventScroll: true });
+  return !el?.isConnected ? 'gone' : holds(el, focused()) ? 'focused' : 'unfocusable';
+}
+
+/** Focuses a field and selects what it holds, so that typing replaces it. @param {number} handle @returns {string} */
+function prepareTyping(handle) {
+  const el = elementOf(handle);
+  if (!el) return 'gone';
+  const typeable = el.isContentEditable || el.editContext || el.localName === 'textarea' || el.localName === 'input' && !['button', 'checkbox', 'radio', 'file'].includes(INPUT_ROLES[el.type]);
+  if (!typeable) return 'unfocusable';
+  const state = focus(handle);
+  if (state !== 'focused') return state;
+  if (PICKERS.has(el.type)) return 'picker';
+  if (el.isContentEditable) getSelection().selectAllChildren(el);
+  else el.select?.();
+  // A code editor keeps its text elsewhere, and only its own shortcut selects it.
+  return el.editContext || el.localName === 'textarea' && el.getBoundingClientRect().width < 20 ? 'editor' : state;
+}
+
+/** @param {number} handle @param {string} value */
+function setPicker(handle, value) {
+  const el = elementOf(handle);
+  if (!el) return;
+  el.value = value;
+  announceChange(el);
+}
+
+/** Chooses the one option with exactly this label. @param {number} handle @param {string} label */
+function choose(handle, label) {
+  const el = elementOf(handle);
+  if (el?.localName !== 'select') return { outcome: el ? 'custom' : 'gone' };
+  const matching = [...el.options].filter(option => squeeze(option.label) === squeeze(label) && !option.matches(':disabled'));
+  if (new Set(matching.map(option => option.value)).size !== 1) {
+    return { outcome: matching.length ? 'ambiguous' : 'missing', options: [...el.options].slice(0, 30).map(option => clip(squeeze(option.label), 80)) };
+  }
+  el.focus({ preventScroll: true });
+  matching[0].selected = true;
+  announceChange(el);
+  return { outcome: 'chosen' };
+}
+
+/** The one visible option of a custom list that has exactly this label, or 0. @param {number} handle @param {string} label */
+function option(handle, label) {
+  const list = elementOf(handle), name = squeeze(label);
+  let found = queryAll('[role]').filter(el => OPTION_ROLES.has(roleOf(el)) && visible(el) && nameOf(el) === name);
+  if (!found.length) found = saying(name).filter(el => visible(el) && (hasTwin(el) || el.matches('li, li *')) && !closest(el, TABLES));
+  const owner = list?.getRootNode().getElementById(list.getAttribute('aria-controls') ?? '') ?? (list && parentOf(list));
+  if (found.length > 1 && owner) found = found.filter(el => holds(owner, el));
+  return found.length === 1 ? handleOf(found[0]) : 0;
+}
+
+/** Gives a file field a file from memory, so that the file never lies on a disk. @param {number} handle @param {string} name @param {string} type @param {string} base64 */
+function attach(handle, name, type, base64) {
+  const el = handles[handle - 1]?.deref(); // a page may open a chooser from a field that it never shows
+  if (!el?.matches('input[type=file]')) return false;
+  const transfer = new DataTransfer(), bytes = atob(base64);
+  transfer.items.add(new File([Uint8Array.from({ length: bytes.length }, (_, i) => bytes.charCodeAt(i))], name, { type }));
+  el.files = transfer.files;
+  announceChange(el);
+  return true;
+}
+
+/** @param {Element} el */
+function valueOf(el) {
+  if (el.localName === 'select') return [...el.selectedOptions].map(option => squeeze(option.label)).join(', ');
+  if (el.matches('input[type=file]')) return [...el.files].map(file => file.name).join(', ');
+  if (el.matches('input, textarea')) return el.value;
+  return el.editContext?.text ?? el.innerText ?? el.textContent;
+}
+
+/** An element's pressed, selected or checked state, or '' if it has none. @param {Element} el */
+function toggleOf(el) {
+  if (el.matches('input:is([type=checkbox], [type=radio])')) return String(el.checked);
+  return el.ariaChecked ?? el.ariaPressed ?? (roleOf(el) === 'tab' ? el.ariaSelected : null) ?? '';
+}
+
+/** @param {number} handle */
+function inspect(handle) {
+  const el = elementOf(handle);
+  if (!el) return { gone: true };
+  return {
+    hidden: !usable(el), value: valueOf(el), toggle: toggleOf(el), origin, asks: questionAround(el),
+    chosen: el.localName === 'select' ? [...el.selectedOptions].map(option => squeeze(option.label)) : undefined,
+    radio: roleOf(el) === 'radio',
+    concealed: el.type === 'password' || !['none', undefined].includes(styleOf(el).webkitTextSecurity),
+  };
+}
+
+const MAX_READ_ROWS = 10_000;
+
+/** A table's rows, a list's items, or any other element's text. @param {number} handle */
+function read(handle) {
+  const el = elementOf(handle);
+  if (!el) return { gone: true };
+  const busy = closest(el, '[aria-busy=true]') !== null;
+  const cellText = (/** @type {Element} */ cell) => squeeze(cell.innerText) || [...cell.querySelectorAll('input:not([type=hidden], [type=checkbox]), select')].map(valueOf).join(' ');
+  if (el.matches(TABLES)) {
+    const rows = rowsOf(el).filter(row => !isHeaderRow(row) && visible(row));
+    if (rows.length > MAX_READ_ROWS) return { tooLarge: true };
+    const headers = headersOf(el), spread = (/** @type {Element} */ cell) => [cellText(cell), ...Array((cell.colSpan ?? 1) - 1).fill('')];
+    // One cell across the whole table is a message, such as "No orders", and no record.
+    const [records, messages] = [true, false].map(record => rows.filter(row => (cellsOf(row).length > 1 || headers.length < 2) === record));
+    return { busy, table: true, columns: headers, rows: records.map(row => cellsOf(row).flatMap(spread)), text: messages.map(cellText).join(' ') };
+  }
+  if (el.matches('ul, ol, [role=list]')) return { busy, list: true, items: [...el.children].filter(visible).map(cellText) };
+  return { busy, text: el.matches('input:is([type=checkbox], [type=radio])') ? toggleOf(el) : valueOf(el).trim() };
+}
+
+/** Scrolls an element, or else the page or its largest scrolling part. @param {number} handle @param {number} left @param {number} top */
+function scroll(handle, left, top) {
+  const scrolls = (/** @type {Element} */ el) => (top ? el.scrollHeight > el.clientHeight + 1 : el.scrollWidth > el.clientWidth + 1)
+    && (el === document.scrollingElement || /auto|scroll/.test(styleOf(el).overflow));
+  const given = elementOf(handle), page = document.scrollingElement;
+  const area = (/** @type {Element} */ el) => el.clientWidth * el.clientHeight;
+  const pane = given ? [given, ...ancestorsOf(given)].find(scrolls) : page && scrolls(page) ? page : queryAll('*').filter(scrolls).sort((a, b) => area(b) - area(a))[0];
+  pane?.scrollBy({ left, top, behavior: 'instant' });
+  return nextFrame();
+}
+
+/** Resolves once a frame has been drawn, or shortly if the page draws none. */
+const nextFrame = () => new Promise(resolve => {
+  requestAnimationFrame(() => setTimeout(resolve));
+  setTimeout(resolve, 100);
+});

@@ -1,0 +1,149 @@
+package browser
+
+import (
+	"context"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/debugger"
+	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/fetch"
+	"github.com/chromedp/cdproto/inspector"
+	"github.com/chromedp/cdproto/network"
+	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/runtime"
+	"github.com/chromedp/cdproto/target"
+)
+
+// maxTabs bounds what a page that opens windows without end can cost.
+const maxTabs = 20
+
+type tab struct {
+	session session
+	// frame is the tab's top frame, whose id is also the tab's.
+	frame cdp.FrameID
+	url   string
+	// opened is the tab's place in the activity log.
+	opened Moment
+}
+
+type attachment struct {
+	SessionID target.SessionID `json:"sessionId"`
+	Target    struct {
+		ID      target.ID            `json:"targetId"`
+		Type    string               `json:"type"`
+		Context cdp.BrowserContextID `json:"browserContextId"`
+	} `json:"targetInfo"`
+}
+
+// adopt sets up a paused tab, frame or worker and lets it go. It waits for no answer, since a new tab may give none until it runs.
+func (p *Page) adopt(parent target.SessionID, event attachment) {
+	s := session{p.process.root.conn, event.SessionID}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	defer p.wake()
+	defer send(s, runtime.RunIfWaitingForDebugger, cdp.Empty{})
+	owner := p.sessions[parent]
+	if event.Target.Type == "page" {
+		if len(p.tabs) >= maxTabs {
+			send(p.process.root, target.CloseTarget, target.CloseTargetParams{TargetID: event.Target.ID})
+			return
+		}
+		owner = &tab{session: s, frame: cdp.FrameID(event.Target.ID), opened: p.log.tick()}
+		if p.tabs = append(p.tabs, owner); p.current == nil {
+			p.current = owner
+		} else {
+			send(s, emulation.SetDeviceMetricsOverride, emulation.SetDeviceMetricsOverrideParams{Width: Width, Height: Height, DeviceScaleFactor: 1})
+		}
+		send(s, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true})
+	}
+	// Bodies are never read, so Chromium need not keep them.
+	send(s, network.Enable, network.EnableParams{MaxTotalBufferSize: new(int64(1)), MaxResourceBufferSize: new(int64(1)), MaxPostDataSize: new(int64(1))})
+	if event.Target.Type == "worker" {
+		return
+	}
+	p.sessions[s.id] = owner
+	send(s, inspector.Enable, cdp.Empty{})
+	send(s, page.Enable, page.EnableParams{})
+	send(s, runtime.Enable, cdp.Empty{})
+	send(s, runtime.AddBinding, runtime.AddBindingParams{Name: "rotePressed", ExecutionContextName: worldName})
+	send(s, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: pageScript(), WorldName: worldName, RunImmediately: new(true)})
+	send(s, page.SetInterceptFileChooserDialog, page.SetInterceptFileChooserDialogParams{Enabled: true})
+	// A service worker would send a page's writes where they can be neither seen nor held.
+	send(s, network.SetBypassServiceWorker, network.SetBypassServiceWorkerParams{Bypass: true})
+	send(s, fetch.Enable, fetch.EnableParams{Patterns: []*fetch.RequestPattern{
+		{ResourceType: network.ResourceTypeDocument}, {ResourceType: network.ResourceTypeXHR}, {ResourceType: network.ResourceTypeFetch},
+	}})
+	send(s, target.SetAutoAttach, autoAttach("iframe", "worker"))
+	if p.learning {
+		watchTimers(s)
+	}
+}
+
+// release forgets a session that has detached. If it was the tab in use, work goes back to the one before it.
+func (p *Page) release(id target.SessionID) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	defer p.wake()
+	delete(p.sessions, id)
+	p.worldDestroyed(session{p.process.root.conn, id}, worldEnd{})
+	p.log.abandon(func(r *Request) bool { return r.session == id && r.Kind != Document })
+	p.tabs = slices.DeleteFunc(p.tabs, func(t *tab) bool { return t.session.id == id })
+	if p.current != nil && p.current.session.id == id {
+		if len(p.tabs) == 0 {
+			p.crashed = true
+			return
+		}
+		p.current, p.log.tabClosed = p.tabs[len(p.tabs)-1], p.log.tick()
+	}
+}
+
+// Learn makes the page reveal its timers and what started each request, which costs time that only teaching can spare.
+func (p *Page) Learn() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if !p.learning {
+		p.learning = true
+		for id := range p.sessions {
+			watchTimers(session{p.process.root.conn, id})
+		}
+	}
+}
+
+func watchTimers(s session) {
+	send(s, debugger.SetAsyncCallStackDepth, debugger.SetAsyncCallStackDepthParams{MaxDepth: 8})
+	send(s, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: timersScript, RunImmediately: new(true)})
+}
+
+// PendingTimers counts the short timers that the tab has set since a time and that have yet to fire. It needs Learn.
+func (p *Page) PendingTimers(ctx context.Context, since time.Time) int {
+	var count int
+	expression := "window[Symbol.for('rote.timers')]?.(" + strconv.FormatInt(since.UnixMilli(), 10) + ") ?? 0"
+	if result, err := call(ctx, p.tab().session, runtime.Evaluate, runtime.EvaluateParams{Expression: expression, ReturnByValue: new(true)}); err == nil && result.Result != nil {
+		_ = decode(result.Result.Value, &count) // a page that tampers with the count has none
+	}
+	return count
+}
+
+// Follow moves to the newest tab that opened after a moment and shows a page, and reports whether there is one.
+func (p *Page) Follow(since Moment) bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	newest := p.tabs[max(0, len(p.tabs)-1):]
+	if len(newest) == 0 || newest[0].opened <= since || newest[0].url == "" || newest[0].url == "about:blank" {
+		return false
+	}
+	p.current = newest[0]
+	return true
+}
+
+func (p *Page) tab() tab {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return *p.current
+}
+
+// URL returns the address of the tab in use.
+func (p *Page) URL() string { return p.tab().url }

@@ -1,0 +1,154 @@
+package replay
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"rote/internal/browser"
+	"rote/internal/run"
+	"rote/internal/skill"
+	"rote/internal/tracker"
+)
+
+// gate is what decides whether a request may leave.
+type gate struct {
+	// current is the step that last sent input, with its template and learned effect as they were then.
+	current *attempt
+	step    skill.Step
+	learned *skill.Effect
+	// strict is set after a heal: a write leaves only if it is the learned one.
+	strict bool
+	// dismissing is set from the press on a popup until the next step's input.
+	dismissing bool
+	// hosts is set once the agent is at work, and lists where a tab may go.
+	hosts []string
+	// sent has the first write of each step that may have landed.
+	sent []skill.Request
+}
+
+func (s *Session) holdWrites() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.gate.strict = true
+}
+
+// Watch prepares the session for the agent: tabs stay on these hosts, and a write that was already sent cannot leave again.
+func (s *Session) Watch(hosts []string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.gate.hosts, s.gate.strict, s.gate.dismissing, s.gate.current = hosts, false, false, nil
+}
+
+func (s *Session) watched() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.gate.hosts != nil
+}
+
+// announce records, once, that a step may write.
+func (s *Session) announce(a *attempt) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if !a.announced {
+		a.announced = true
+		s.options.Journal.Add(a.event(tracker.Writing, string(a.step.Action), "This step may write."))
+	}
+}
+
+func (s *Session) allow(ctx context.Context, r browser.Request) bool {
+	s.mu.Lock()
+	g := s.gate
+	s.mu.Unlock()
+	a := g.current
+	if host := skill.HostOf(r.URL); g.hosts != nil && r.Kind == browser.Document && r.Top && !slices.Contains(g.hosts, host) {
+		s.hold(a, true, run.Fail(run.HostRefused, "The run may not visit %s. To allow it, add it to the run's allow_hosts.", host))
+		return false
+	}
+	switch {
+	case r.OnlyReads() || r.Kind != browser.Document && r.IsBeacon():
+		return true
+	case g.dismissing:
+		return false
+	case a == nil || a.index < 0:
+		return true // the page's own doing
+	}
+	if failure, decisive := s.objection(g, r); failure != nil {
+		s.hold(a, decisive, failure)
+		s.options.Journal.Add(a.event(tracker.Write, "held", "Held "+describeRequest(r)+", so it never reached the site."))
+		return false
+	}
+	s.announce(a)
+	return s.options.Journal.Commit(ctx) == nil
+}
+
+// objection says why a write must not leave. It is decisive unless the write may be the page's own background work.
+func (s *Session) objection(g gate, r browser.Request) (failure *run.Failure, decisive bool) {
+	if g.hosts != nil && g.learned == nil && slices.ContainsFunc(g.sent, func(earlier skill.Request) bool { return sameWrite(earlier, r.Request) }) {
+		return run.Fail(run.WriteHeld, "This run has already sent %s with the same values, and a write is never repeated.", describeRequest(r)), true
+	}
+	if g.learned == nil {
+		return nil, false
+	}
+	calls := slices.DeleteFunc(slices.Clone(g.learned.Writes), func(w skill.Write) bool { return !sameCall(w, r, g.step, g.current.from) })
+	submits := r.Kind == browser.Document && r.Top
+	if len(calls) == 0 {
+		if !g.strict && !submits {
+			return nil, false
+		}
+		return run.Fail(run.WriteHeld, "The step would have sent %s, which is not what it sent when it was taught, so Rote held it back. Teach the task again if that is right.", describeRequest(r)), submits
+	}
+	alike := slices.DeleteFunc(slices.Clone(calls), func(w skill.Write) bool { return !w.Aside && !s.blanker.SameFields(w, r.Request) })
+	if len(alike) == 0 && g.strict {
+		return run.Fail(run.WriteHeld, "After a heal, %s has other fields than when it was taught (%s), so Rote held it back. Teach the task again if that is right.",
+			describeRequest(r), strings.Join(slices.Sorted(maps.Keys(r.Fields)), ", ")), true
+	}
+	if field := append(alike, calls...)[0].LostValue(r.Request, s.shown()); field != "" {
+		return run.Fail(run.ValueNotHeld, "The page would have sent another value in %q than the one that was typed, so Rote held the write back.", field), true
+	}
+	return nil, false
+}
+
+func sameCall(w skill.Write, r browser.Request, step skill.Step, from string) bool {
+	return w.SameCall(r.Request, from, len(step.Target.SlotTexts()) > 0)
+}
+
+var freshEachTime = regexp.MustCompile(`(?i)csrf|xsrf|token|nonce|timestamp|idempotency|request_?id|viewstate`)
+
+func sameWrite(a, b skill.Request) bool {
+	lasting := func(r skill.Request) map[string]string {
+		fields := maps.Clone(r.Fields)
+		maps.DeleteFunc(fields, func(name, _ string) bool { return freshEachTime.MatchString(name) })
+		return fields
+	}
+	return a.Method == b.Method && a.URL == b.URL && maps.Equal(lasting(a), lasting(b))
+}
+
+func (s *Session) hold(a *attempt, decisive bool, failure *run.Failure) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	switch {
+	case a == nil:
+	case decisive:
+		a.stopped = cmp.Or(a.stopped, failure)
+	default:
+		a.heldAside = cmp.Or(a.heldAside, failure)
+	}
+}
+
+// verdicts returns why the hooks stopped a step, and a write that they held without being sure that it was the step's.
+func (s *Session) verdicts(a *attempt) (stopped, heldAside *run.Failure) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return a.stopped, a.heldAside
+}
+
+func describeRequest(r browser.Request) string { return r.Method + " " + withoutQuery(r.URL) }
+
+func withoutQuery(address string) string {
+	address, _, _ = strings.Cut(skill.CleanURL(address), "?")
+	return address
+}

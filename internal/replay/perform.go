@@ -1,0 +1,196 @@
+package replay
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"rote/internal/browser"
+	"rote/internal/run"
+	"rote/internal/skill"
+	"rote/internal/tracker"
+)
+
+// attempt is one step under way.
+type attempt struct {
+	// index is -1 for opening the start address.
+	index int
+	// step is a template. Its target is a pointer until it has been described.
+	step skill.Step
+	rest []skill.Step
+	// learned is the effect to check. If it is nil, the effect is learned into seen.
+	learned *skill.Effect
+	seen    skill.Effect
+	// describe is set if the step only points, and Rote must describe the element for itself.
+	describe bool
+	pointed  *browser.Element
+
+	el *browser.Element
+	// floating is the text of the dialog or banner around the element.
+	floating string
+	healed   bool
+	skipped  bool
+	inert    bool
+	// drawn is set once the page has drawn a frame after the answer to the step.
+	drawn bool
+	// acted is set once input has been sent. The fields after it are as they stood just before that.
+	acted   bool
+	actedAt time.Time
+	since   browser.Moment
+	from    string
+	before  browser.Snapshot
+	status  browser.Status
+	// intact are the entered fields that still held their values.
+	intact []*entry
+
+	awaited []string
+	// report says what the step did, for the agent.
+	report []string
+
+	// The page's hooks use the rest, under the session's lock.
+	announced bool
+	stopped   *run.Failure
+	heldAside *run.Failure
+}
+
+func (a *attempt) event(kind tracker.Kind, name, text string) tracker.Event {
+	event := tracker.Event{Kind: kind, Name: name, Text: text}
+	if a.index >= 0 {
+		event.Step = new(a.index)
+	}
+	return event
+}
+
+// final reports whether no later step would notice that this one had no effect.
+func (a *attempt) final() bool {
+	return !slices.ContainsFunc(a.rest, func(s skill.Step) bool {
+		return s.Action.Productive() || s.Action == skill.Read || s.Action == skill.Expect
+	})
+}
+
+func (a *attempt) followedBy(action skill.Action) bool {
+	return len(a.rest) > 0 && a.rest[0].Action == action
+}
+
+func (s *Session) perform(ctx context.Context, a *attempt) error {
+	began := time.Now()
+	if a.learned == nil {
+		s.page.Learn()
+	}
+	if a.step.Action.Productive() && (a.learned == nil || a.learned.Wrote() || a.step.Action == skill.Click || a.step.Action == skill.Press) {
+		s.announce(a) // stored while the target is being found
+	}
+	err := s.act(ctx, a)
+	if err == nil && a.acted {
+		if a.learned == nil {
+			err = s.learn(ctx, a)
+		} else {
+			err = s.verify(ctx, a)
+		}
+	}
+	accepted := s.account(a, err != nil)
+	if err != nil {
+		return s.stop(ctx, a, err, accepted)
+	}
+	s.keep(a)
+	if a.index >= 0 && !a.skipped {
+		event := a.event(tracker.Action, string(a.step.Action), s.Words(a.step))
+		event.Details = s.taken[len(s.taken)-1].step.ChecksWith(s.shown())
+		event.DurationMS = int(time.Since(began).Milliseconds())
+		s.options.Journal.Add(event)
+	}
+	return nil
+}
+
+func (s *Session) act(ctx context.Context, a *attempt) error {
+	switch a.step.Action {
+	case skill.Navigate, skill.Back:
+		return s.navigate(ctx, a)
+	case skill.Expect:
+		return s.expect(ctx, a)
+	case skill.Read:
+		return s.read(ctx, a)
+	case skill.Fill:
+		return s.fill(ctx, a)
+	case skill.Select:
+		return s.choose(ctx, a)
+	case skill.Check:
+		return s.check(ctx, a)
+	case skill.Upload:
+		return s.upload(ctx, a)
+	case skill.Press:
+		chord, err := skill.ParseKey(a.step.Key)
+		if err != nil {
+			return err
+		}
+		return s.use(ctx, a, func(ctx context.Context, _ browser.Aim) error { return s.page.Press(ctx, a.el, chord) })
+	case skill.Scroll:
+		return s.use(ctx, a, func(ctx context.Context, _ browser.Aim) error { return s.scroll(ctx, a) })
+	case skill.Hover:
+		return s.use(ctx, a, func(ctx context.Context, aim browser.Aim) error { return s.page.Hover(ctx, a.el, aim) })
+	}
+	return s.use(ctx, a, func(ctx context.Context, aim browser.Aim) error { return s.page.Click(ctx, a.el, aim) })
+}
+
+// keep adds a finished step to those taken.
+func (s *Session) keep(a *attempt) {
+	if a.index < 0 {
+		return
+	}
+	step := a.step
+	if step.Effect = a.learned; a.learned == nil {
+		step.Effect = &a.seen
+	}
+	s.blanker.Done(step)
+	s.taken = append(s.taken, &taken{step: step, from: a.from, to: s.page.URL(), inert: a.inert})
+	if step.Effect.Wrote() {
+		for _, e := range a.intact {
+			if a.learned == nil && e.learning {
+				e.effect.Kept = true
+			}
+		}
+	}
+	if step.Effect.Wrote() || step.Effect.Navigates {
+		s.entered = nil
+	}
+}
+
+// stop turns a step's error into its failure. A step whose write was accepted counts as done, so that nobody does it again.
+func (s *Session) stop(ctx context.Context, a *attempt, err error, accepted bool) error {
+	failure := run.AsFailure(err)
+	if failure == nil {
+		return err
+	}
+	if a.index >= 0 {
+		failure.Step = new(a.index)
+	}
+	failure.Awaited = a.awaited
+	if accepted && a.index >= 0 {
+		if a.learned != nil && failure.Reason.BlamesSkill() {
+			// What the page does now is what the next revision must expect.
+			a.seen, a.learned = skill.Effect{Holds: a.learned.Holds, Asks: a.learned.Asks}, nil
+			_ = s.learn(ctx, a)
+		}
+		s.keep(a)
+		s.taken[len(s.taken)-1].doubted = failure.Reason == run.WriteRefused
+	}
+	s.options.Journal.Add(a.event(tracker.Miss, string(failure.Reason), failure.Message))
+	return failure
+}
+
+func (s *Session) scroll(ctx context.Context, a *attempt) error {
+	const defaultAmount = 600
+	amount := a.step.Amount
+	if amount == 0 {
+		amount = defaultAmount
+	}
+	switch a.step.Direction {
+	case "up":
+		return s.page.Scroll(ctx, a.el, 0, -amount)
+	case "left":
+		return s.page.Scroll(ctx, a.el, -amount, 0)
+	case "right":
+		return s.page.Scroll(ctx, a.el, amount, 0)
+	}
+	return s.page.Scroll(ctx, a.el, 0, amount)
+}

@@ -1,0 +1,175 @@
+package replay
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"rote/internal/browser"
+	"rote/internal/run"
+	"rote/internal/skill"
+	"rote/internal/tracker"
+)
+
+const maxReadBytes = 2 << 20
+
+func (s *Session) expect(ctx context.Context, a *attempt) error {
+	text := s.values.Fill(a.step.Text)
+	if a.learned != nil && len(a.learned.Shows) > 0 {
+		return s.expectWhole(ctx, a, text)
+	}
+	err := s.until(ctx, a, func(ctx context.Context, last bool) error {
+		if shown, err := s.page.ShowsText(ctx, text); shown || err != nil {
+			return err
+		}
+		return s.textMissing(ctx, a, text, last)
+	})
+	if err == nil && a.learned == nil {
+		page, _ := s.page.Snapshot(ctx, nil) // without it, the text need only be somewhere
+		a.seen.Guest = page.Guest
+		if skill.HasSlot(a.step.Text) && showsWhole(page, text) {
+			a.seen.Shows = []string{a.step.Text}
+		}
+	}
+	return err
+}
+
+// expectWhole waits for a text that stood alone when it was taught, so that "Bob Junior" does not pass for "Bob".
+func (s *Session) expectWhole(ctx context.Context, a *attempt, text string) error {
+	return s.until(ctx, a, func(ctx context.Context, last bool) error {
+		if page, err := s.page.Snapshot(ctx, nil); err != nil || showsWhole(page, text) {
+			return err
+		}
+		return s.textMissing(ctx, a, text, last)
+	})
+}
+
+func showsWhole(page browser.Snapshot, text string) bool {
+	text = strings.Join(strings.Fields(text), " ")
+	return slices.ContainsFunc(page.Texts, func(t browser.Text) bool { return strings.EqualFold(t.Text, text) })
+}
+
+func (s *Session) textMissing(ctx context.Context, a *attempt, text string, last bool) error {
+	if last {
+		if failure := s.signedOut(ctx, a, last); failure != nil {
+			return failure
+		}
+	}
+	reason := run.TextNotFound
+	if skill.HasSlot(a.step.Text) && len(s.writes) == 0 {
+		reason = run.ValueNotOnPage
+	}
+	return waitFor("the text “"+text+"”", reason, "The page does not show “%s”.", text)
+}
+
+func (s *Session) read(ctx context.Context, a *attempt) error {
+	search := &search{began: time.Now()}
+	return s.until(ctx, a, func(ctx context.Context, last bool) error {
+		if err := s.locate(ctx, a, search, last); err != nil {
+			return err
+		}
+		reading, err := s.page.Read(ctx, a.el)
+		if err != nil {
+			return err
+		}
+		output, shape := outputOf(reading)
+		if encoded, _ := output.MarshalJSON(); reading.TooLarge || len(encoded) > maxReadBytes {
+			return run.Fail(run.TooLarge, "%s holds more than a run can read (10,000 rows or %d MB).", s.subject(a), maxReadBytes>>20)
+		}
+		if err := s.judgeReading(a, reading, shape, time.Since(search.began), last); err != nil {
+			return err
+		}
+		if a.learned == nil {
+			page, _ := s.page.Snapshot(ctx, nil) // only to see whether it is a guest's page
+			a.seen.Reads, a.seen.Guest = shape, page.Guest
+			for _, column := range reading.Columns {
+				a.seen.Columns = append(a.seen.Columns, s.blanker.Phrase(column))
+			}
+		}
+		s.outputs[a.step.As] = output
+		a.report = []string{fmt.Sprintf("%s is now %s", a.step.As, summary(output))}
+		s.options.Journal.Add(a.event(tracker.Slot, a.step.As, summary(output)))
+		return nil
+	})
+}
+
+// judgeReading refuses what is only a placeholder for the value that teaching read.
+func (s *Session) judgeReading(a *attempt, reading browser.Reading, shape skill.Shape, waited time.Duration, last bool) error {
+	unready := func(what string) error {
+		return waitFor(s.target(a)+" to show its value", run.EffectMissing, "%s shows %s. Teach the task again if the value has moved.", s.subject(a), what)
+	}
+	learned := cmp.Or(a.learned, &skill.Effect{})
+	// A page that is still fetching may be about to replace what it shows.
+	if !last && s.loading() && waited < s.options.StepTimeout/2 {
+		return waitFor("the page's requests to finish", run.EffectMissing, "The page never finished loading.")
+	}
+	switch empty := shape == skill.ShapeRows && len(reading.Rows)+len(reading.Items) == 0; {
+	case reading.Busy || skill.InProgress(reading.Text) || len(reading.Items) == 1 && skill.InProgress(reading.Items[0]):
+		return unready("only that it is loading")
+	case learned.Reads == "" || learned.Reads == skill.ShapeEmpty:
+		return nil
+	case shape == skill.ShapeEmpty:
+		return unready("nothing")
+	case (learned.Reads == skill.ShapeRows) != (shape == skill.ShapeRows) || learned.Reads == skill.ShapeNumber && shape != skill.ShapeNumber:
+		return unready("“" + reading.Text + "”, which is not the kind of value that was taught")
+	case empty && !last && reading.Text == "":
+		return unready("no rows") // no rows is an answer, but only once the rows have had their time
+	}
+	for _, column := range learned.Columns {
+		if !slices.ContainsFunc(reading.Columns, func(live string) bool { return s.blanker.Says(column, live) }) {
+			return unready("no column “" + s.shown().Fill(column) + "”")
+		}
+	}
+	return nil
+}
+
+func outputOf(reading browser.Reading) (run.Output, skill.Shape) {
+	switch {
+	case reading.List:
+		return run.Output{Items: append([]string{}, reading.Items...)}, skill.ShapeRows
+	case reading.Table:
+		return tableOf(reading), skill.ShapeRows
+	case strings.Trim(reading.Text, " -–—") == "":
+		return run.Output{Text: reading.Text}, skill.ShapeEmpty
+	}
+	if skill.IsAmount(reading.Text) {
+		return run.Output{Text: reading.Text}, skill.ShapeNumber
+	}
+	return run.Output{Text: reading.Text}, skill.ShapeText
+}
+
+// tableOf gives every column a name of its own, and every row a cell in each.
+func tableOf(reading browser.Reading) run.Output {
+	width := len(reading.Columns)
+	for _, row := range reading.Rows {
+		width = max(width, len(row))
+	}
+	output := run.Output{Columns: make([]string, width)}
+	copy(output.Columns, reading.Columns)
+	for i, name := range output.Columns {
+		if name == "" || slices.Contains(output.Columns[:i], name) {
+			output.Columns[i] = fmt.Sprintf("%s %d", cmp.Or(name, "Column"), i+1)
+		}
+	}
+	for _, row := range reading.Rows {
+		output.Rows = append(output.Rows, append(row, make([]string, width-len(row))...))
+	}
+	return output
+}
+
+func summary(output run.Output) string {
+	switch {
+	case output.Items != nil:
+		return fmt.Sprintf("a list of %d", len(output.Items))
+	case output.Columns != nil:
+		return fmt.Sprintf("a table of %d rows (%s)", len(output.Rows), strings.Join(output.Columns, ", "))
+	}
+	const longest = 2000
+	if len(output.Text) > longest {
+		return fmt.Sprintf("a text of %d characters", len([]rune(output.Text)))
+	}
+	return "“" + output.Text + "”"
+}

@@ -1,0 +1,197 @@
+// Package replay performs steps on a page. It learns what a new step does, and checks that a learned step does it again.
+// It never calls a model.
+package replay
+
+import (
+	"context"
+	"slices"
+	"sync"
+	"time"
+
+	"rote/internal/browser"
+	"rote/internal/run"
+	"rote/internal/secret"
+	"rote/internal/skill"
+	"rote/internal/tracker"
+)
+
+// Journal takes a run's events. It is used from several goroutines.
+type Journal interface {
+	// Add appends an event without waiting for it to be stored.
+	Add(tracker.Event)
+	// Commit returns once every event so far is stored.
+	Commit(context.Context) error
+}
+
+// Options are what a session knows of its run.
+type Options struct {
+	Task skill.Task
+	// Secrets are the named secrets, which may be typed on SecretHosts only.
+	Secrets     map[string]string
+	SecretHosts []string
+	Files       map[string][]byte
+	StepTimeout time.Duration
+	// SignedIn is set if the page starts from a saved sign-in.
+	SignedIn bool
+	Journal  Journal
+	// Masker learns of each secret that the session types.
+	Masker *secret.Masker
+}
+
+// Session is one run's work on one page. Its methods return a *run.Failure when the page is not as a step needs it.
+type Session struct {
+	page    *browser.Page
+	options Options
+	blanker *skill.Blanker
+	values  skill.Values
+
+	taken []*taken
+	// entered are the fields that were filled since the last write.
+	entered   []*entry
+	outputs   map[string]run.Output
+	writes    []run.Write
+	downloads []run.File
+	heals     []string
+	// revised is set if a heal changed a step in a way that makes a new revision.
+	revised bool
+	// unlearnable says why the steps must not become a skill.
+	unlearnable string
+	// background has the signatures of the requests that the page sends by itself.
+	background map[string]bool
+	// observed is how far the page's activity has been accounted for.
+	observed browser.Moment
+
+	// mu guards what the page's hooks read.
+	mu   sync.Mutex
+	gate gate
+}
+
+// taken is a step that was done, as a template with its effect.
+type taken struct {
+	step skill.Step
+	// from and to are the tab's address before and after it.
+	from, to string
+	// doubted is set if the site accepted its write and then seemed to refuse it.
+	doubted bool
+	// inert is set if it did nothing at all to the page.
+	inert bool
+}
+
+// New begins a session on a page. ctx bounds the session's work in the page's hooks.
+func New(ctx context.Context, page *browser.Page, options Options) *Session {
+	s := &Session{
+		page: page, options: options, outputs: map[string]run.Output{}, background: map[string]bool{},
+		blanker: skill.NewBlanker(options.Task.Slots).Hiding(options.Secrets, options.Masker.Mask),
+	}
+	s.values = skill.Values{Slots: options.Task.Slots, Secret: s.secretValue}
+	page.SetHooks(browser.Hooks{Allow: func(r browser.Request) bool { return s.allow(ctx, r) }, Answer: s.answer})
+	return s
+}
+
+// Page returns the session's page, for looking at it.
+func (s *Session) Page() *browser.Page { return s.page }
+
+// Open goes to the address where the run starts, which may be a template. With learn, it also waits for the page to settle.
+func (s *Session) Open(ctx context.Context, address string, learn bool) error {
+	a := &attempt{index: -1, step: skill.Step{Action: skill.Navigate, URL: address}}
+	if !learn {
+		a.learned = &skill.Effect{}
+	}
+	return s.perform(ctx, a)
+}
+
+// Template blanks an address that the run was given.
+func (s *Session) Template(address string) string { return s.blanker.URL(address) }
+
+// Demonstrate performs the steps of a demonstration and learns from them.
+func (s *Session) Demonstrate(ctx context.Context, steps []skill.Step) error {
+	templates := make([]skill.Step, len(steps))
+	for i, step := range steps {
+		templates[i] = s.blanker.Step(step)
+	}
+	if err := s.preflight(templates); err != nil {
+		return err
+	}
+	for i, step := range templates {
+		if err := s.perform(ctx, &attempt{index: i, step: step, rest: templates[i+1:], describe: true}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Do performs one step on an element of an outline, or on none, and learns from it. It returns what the step did, in words.
+func (s *Session) Do(ctx context.Context, step skill.Step, el *browser.Element) ([]string, error) {
+	a := &attempt{index: len(s.taken), step: s.blanker.Step(step), describe: true, pointed: el}
+	if err := s.preflight([]skill.Step{a.step}); err != nil {
+		return nil, err
+	}
+	err := s.perform(ctx, a)
+	return a.report, err
+}
+
+// Replay performs a skill's steps and checks each. A step that has no effect yet learns one.
+func (s *Session) Replay(ctx context.Context, steps []skill.Step) error {
+	s.taken, s.entered = nil, nil
+	if err := s.preflight(steps); err != nil {
+		return err
+	}
+	if err := s.checkSignedIn(ctx, steps); err != nil {
+		return err
+	}
+	for i, step := range steps {
+		a := &attempt{index: i, step: step, rest: steps[i+1:], learned: step.Effect}
+		if err := s.perform(ctx, a); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Steps returns the steps done so far, as templates with their effects.
+func (s *Session) Steps() []skill.Step { return stepsOf(s.taken) }
+
+func stepsOf(all []*taken) []skill.Step {
+	steps := make([]skill.Step, len(all))
+	for i, t := range all {
+		steps[i] = t.step
+	}
+	return steps
+}
+
+// Words says what a template does with this run's values. Named secrets stay as references.
+func (s *Session) Words(step skill.Step) string {
+	return s.options.Masker.Mask(s.shown().FillStep(step).String())
+}
+
+func (s *Session) shown() skill.Values { return skill.Values{Slots: s.options.Task.Slots} }
+
+// Revised reports whether a heal changed the steps enough to make a new revision.
+func (s *Session) Revised() bool { return s.revised }
+
+// Unlearnable says why the steps must not become a skill, or returns "".
+func (s *Session) Unlearnable() string { return s.unlearnable }
+
+// Downloads returns the files that the steps downloaded.
+func (s *Session) Downloads() []run.File { return s.downloads }
+
+// Result returns what the session read, wrote and healed, with secrets masked.
+func (s *Session) Result() run.Result {
+	mask := s.options.Masker.Mask
+	result := run.Result{Outputs: map[string]run.Output{}, Writes: slices.Clone(s.writes)}
+	for name, output := range s.outputs {
+		result.Outputs[name] = output.Masked(mask)
+	}
+	for i := range result.Writes {
+		result.Writes[i].URL = mask(result.Writes[i].URL)
+	}
+	for _, heal := range s.heals {
+		result.Heals = append(result.Heals, mask(heal))
+	}
+	return result
+}
+
+// Screenshot returns the tab as a JPEG with secrets covered.
+func (s *Session) Screenshot(ctx context.Context) ([]byte, error) {
+	return s.page.Screenshot(ctx, s.options.Masker.Values())
+}

@@ -1,0 +1,121 @@
+package replay
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"time"
+
+	"rote/internal/browser"
+	"rote/internal/run"
+	"rote/internal/skill"
+)
+
+// use waits until the step's target is usable, and then gives it input. input is tried again only if it returns
+// browser.ErrStale or *pending, which it does only when nothing reached the page.
+func (s *Session) use(ctx context.Context, a *attempt, input func(context.Context, browser.Aim) error) error {
+	search := &search{began: time.Now()}
+	err := s.until(ctx, a, func(ctx context.Context, last bool) error {
+		var aim browser.Aim
+		if a.step.Target != nil || a.pointed != nil {
+			if err := s.locate(ctx, a, search, last); err != nil || a.skipped {
+				return err
+			}
+			var err error
+			if aim, err = s.page.Aim(ctx, a.el, a.step.Action); err != nil {
+				return err
+			}
+			if aim.State != browser.Ready {
+				return s.notReady(ctx, a, search, aim)
+			}
+		}
+		if err := s.prepare(ctx, a); err != nil {
+			return err
+		}
+		return input(ctx, aim)
+	})
+	if errors.Is(err, browser.ErrNotAField) {
+		return run.Fail(run.TargetUnusable, "%s cannot take this step (%s). Point at the field itself.", s.subject(a), a.step.Action)
+	}
+	return err
+}
+
+// target names the step's target with this run's values.
+func (s *Session) target(a *attempt) string { return s.shown().FillTarget(a.step.Target).String() }
+
+// subject is target at the start of a sentence.
+func (s *Session) subject(a *attempt) string { return "T" + s.target(a)[1:] }
+
+func (s *Session) notReady(ctx context.Context, a *attempt, search *search, aim browser.Aim) error {
+	target, subject := s.target(a), s.subject(a)
+	switch aim.State {
+	case browser.Disabled:
+		return waitFor(target+" to be enabled", run.TargetDisabled, "%s stayed disabled. The page may now need something else first; teach the task again if so.", subject)
+	case browser.Moving:
+		return waitFor(target+" to stand still", run.TargetUnstable, "%s never stood still.", subject)
+	case browser.Hidden:
+		return waitFor(target+" to be visible", run.TargetNotFound, "%s is on the page but cannot be brought into view.", subject)
+	case browser.Covered:
+		if err := s.dismiss(ctx, a, search, aim); err != nil {
+			return err
+		}
+		cover := "something without text"
+		if aim.Cover != "" {
+			cover = "“" + aim.Cover + "”"
+		}
+		return waitFor(target+" to be uncovered", run.TargetCovered, "%s stayed covered by %s, which has no harmless way to close it. Teach the task again with the step that deals with it.", subject, cover)
+	}
+	return browser.ErrStale
+}
+
+// prepare makes the last checks before input, and notes how the page stands.
+func (s *Session) prepare(ctx context.Context, a *attempt) (err error) {
+	learning, action := a.learned == nil, a.step.Action
+	submits := action == skill.Click || action == skill.Press
+	if a.el != nil && (learning || action == skill.Check || a.learned.Asks != "" || len(a.step.References()) > 0) {
+		if a.status, err = s.page.Inspect(ctx, a.el); err != nil || a.status.Gone {
+			return cmp.Or(err, browser.ErrStale)
+		}
+		if failure := s.checkSecretHost(a.step.Value, a.status.Origin); failure != nil {
+			return failure
+		}
+	}
+	if !learning && a.learned.Asks != "" && a.status.Asks != "" && !s.blanker.Says(a.learned.Asks, a.status.Asks) {
+		return waitFor("the dialog to ask what it did before", run.DialogChanged, "The dialog now says “%s”, where it said “%s”. Nothing was confirmed. Teach the task again if the new question is right.",
+			a.status.Asks, s.shown().Fill(a.learned.Asks))
+	}
+	if learning || a.learned.Wrote() {
+		if err := s.recheck(ctx, a); err != nil {
+			return err
+		}
+	}
+	if learning || submits || a.learned.Wrote() || a.learned.Changes && a.followedBy(skill.Read) {
+		if a.before, err = s.page.Snapshot(ctx, a.el); err != nil {
+			return err
+		}
+	}
+	s.mu.Lock()
+	announced := a.announced
+	s.mu.Unlock()
+	if announced {
+		if err := s.options.Journal.Commit(ctx); err != nil {
+			return err
+		}
+	}
+	s.begin(a)
+	return nil
+}
+
+// begin marks the moment from which what the page does is the step's doing.
+func (s *Session) begin(a *attempt) {
+	if a.acted {
+		return // a second try is part of the same step
+	}
+	if a.learned == nil {
+		s.noteBackground()
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	a.acted, a.actedAt, a.since, a.from = true, time.Now(), s.page.Now(), s.page.URL()
+	s.gate.current, s.gate.step, s.gate.learned, s.gate.dismissing = a, a.step, a.learned, false
+}

@@ -1,0 +1,92 @@
+package replay
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"rote/internal/browser"
+	"rote/internal/run"
+)
+
+const (
+	// patience is how long a step waits for a site to answer, if the step's own deadline is shorter.
+	patience = 30 * time.Second
+	// lull is how long a page must have done nothing before Rote concludes that it will do nothing.
+	lull = 250 * time.Millisecond
+	// grace lets the look that begins at the deadline finish.
+	grace        = 2 * time.Second
+	longestPause = 40 * time.Millisecond
+)
+
+// pending is the error of a check that does not hold yet.
+type pending struct {
+	// what completes "waited for …".
+	what string
+	// otherwise is the failure if the deadline passes.
+	otherwise *run.Failure
+	// onSite is set if the wait is for the site's answer, which holds the deadline back.
+	onSite bool
+}
+
+func (p *pending) Error() string { return "waiting for " + p.what }
+
+func waitFor(what string, reason run.Reason, format string, args ...any) *pending {
+	return &pending{what: what, otherwise: run.Fail(reason, format, args...)}
+}
+
+func waitForSite(what string, reason run.Reason, format string, args ...any) *pending {
+	waiting := waitFor(what, reason, format, args...)
+	waiting.onSite = true
+	return waiting
+}
+
+func waitForLoad() *pending {
+	return waitForSite("the page to load", run.SiteUnreachable, "The page did not finish loading. Check that the site is up.")
+}
+
+// until repeats a check, whenever the page stirs, until it returns something other than *pending or the step's deadline passes.
+// last tells the check that it will not be asked again.
+func (s *Session) until(ctx context.Context, a *attempt, check func(ctx context.Context, last bool) error) error {
+	began := time.Now()
+	deadline, limit := began.Add(s.options.StepTimeout), began.Add(max(s.options.StepTimeout, patience))
+	bounded, cancel := context.WithDeadline(ctx, limit.Add(grace))
+	defer cancel()
+	for pause := time.Millisecond; ; pause = min(2*pause, longestPause) {
+		last := time.Now().After(deadline)
+		err := check(bounded, last)
+		waiting, isPending := errors.AsType[*pending](err)
+		switch {
+		case ctx.Err() != nil:
+			return ctx.Err()
+		case errors.Is(err, context.DeadlineExceeded):
+			return run.Fail(run.SiteUnreachable, "The page stopped responding. Check that the site is up.")
+		case errors.Is(err, browser.ErrStale):
+			waiting = waitFor("the page to stop changing", run.TargetUnstable, "The page kept being replaced or redrawn, and never stood still long enough.")
+		case !isPending:
+			return err
+		}
+		if !slices.Contains(a.awaited, waiting.what) {
+			a.awaited = append(a.awaited, waiting.what)
+		}
+		if waiting.onSite && time.Now().Before(limit) {
+			if deadline = time.Now().Add(s.options.StepTimeout); deadline.After(limit) {
+				deadline = limit
+			}
+		} else if last {
+			return waiting.otherwise
+		}
+		if err := s.page.Pause(ctx, pause); err != nil {
+			return err
+		}
+	}
+}
+
+// loading reports whether the page is waiting for a request that it has only just sent. An older one is taken for a long poll.
+func (s *Session) loading() bool {
+	const longPoll = 3 * time.Second
+	return slices.ContainsFunc(s.page.InFlight(), func(r browser.Request) bool {
+		return !r.Polling && !r.IsBeacon() && !s.background[s.signature(r)] && time.Since(r.Started) < longPoll
+	})
+}
