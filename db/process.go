@@ -16,6 +16,8 @@ import (
 const (
 	// RunChannel carries the id of a run that changed.
 	RunChannel = "rote_run"
+	// EndChannel carries the id of a run that has ended.
+	EndChannel = "rote_end"
 	// CancelChannel carries the id of a run that should stop.
 	CancelChannel = "rote_cancel"
 	// ForgetChannel carries a host that was forgotten.
@@ -82,8 +84,8 @@ func (p *Process) connect(ctx context.Context) (*pgx.Conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	_, err = conn.Exec(ctx, fmt.Sprintf(`SELECT pg_advisory_lock_shared(%d, %d); LISTEN %s; LISTEN %s; LISTEN %s`,
-		lockProcess, p.ID, RunChannel, CancelChannel, ForgetChannel))
+	_, err = conn.Exec(ctx, fmt.Sprintf(`SELECT pg_advisory_lock_shared(%d, %d); LISTEN %s; LISTEN %s; LISTEN %s; LISTEN %s`,
+		lockProcess, p.ID, RunChannel, EndChannel, CancelChannel, ForgetChannel))
 	if err != nil {
 		_ = conn.Close(ctx)
 		return nil, err

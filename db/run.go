@@ -140,12 +140,12 @@ func (q *Queries) EndRun(ctx context.Context, r run.Run, saved Effort) error {
 	if r.Skill != nil {
 		ref = *r.Skill
 	}
-	return q.exec(ctx, `UPDATE runs SET status = $2, via = $3, subject = $4, result = $5, request = NULL,
+	return q.exec(ctx, `WITH ended AS (UPDATE runs SET status = $2, via = $3, subject = $4, result = $5, request = NULL,
 			skill_id = nullif($6, ''), skill_rev = $7, skill_state = $8, duration_ms = $9, model_calls = $10, prompt_tokens = $11,
 			completion_tokens = $12, cost = $13, saved_ms = $14, saved_calls = $15, saved_tokens = $16, saved_cost = $17
-		WHERE id = $1 AND `+unended,
+		WHERE id = $1 AND `+unended+` RETURNING id) SELECT pg_notify($18, id) FROM ended`,
 		r.ID, r.Status, r.Via, about, result, ref.ID, ref.Rev, ref.State, r.DurationMS, r.ModelCalls, r.PromptTokens,
-		r.CompletionTokens, r.Cost, saved.DurationMS, saved.ModelCalls, saved.Tokens, saved.Cost)
+		r.CompletionTokens, r.Cost, saved.DurationMS, saved.ModelCalls, saved.Tokens, saved.Cost, EndChannel)
 }
 
 // SetRunProgress shows how a running run is being attempted, and what it has asked of the model so far.
@@ -170,7 +170,7 @@ func (q *Queries) UnendedRuns(ctx context.Context, host string) ([]string, error
 	return collect(ctx, q, pgx.RowTo[string], `SELECT id FROM runs WHERE `+unended+` AND host = $1 ORDER BY status, id`, host)
 }
 
-// AbandonedRuns lists the unended runs whose process is gone.
-func (q *Queries) AbandonedRuns(ctx context.Context) ([]string, error) {
-	return collect(ctx, q, pgx.RowTo[string], `SELECT id FROM runs WHERE `+unended+` AND process <> 0 AND process NOT IN (`+liveProcesses+`)`)
+// AbandonedRuns lists the unended runs whose process is gone. The process that asks never is, even if it has lost its lock for a moment.
+func (q *Queries) AbandonedRuns(ctx context.Context, asking int32) ([]string, error) {
+	return collect(ctx, q, pgx.RowTo[string], `SELECT id FROM runs WHERE `+unended+` AND process NOT IN (0, $1) AND process NOT IN (`+liveProcesses+`)`, asking)
 }

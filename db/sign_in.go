@@ -33,7 +33,8 @@ type OpenSignIn struct {
 	Renewal Renewal
 	// Rejected has keyed hashes of the credentials that the site refused.
 	Rejected [][]byte
-	Problem  string
+	// Renewing is set while a live process has claimed the renewal.
+	Renewing bool
 }
 
 func signInPlace(part, host, name string) string { return "sign-in " + part + " " + host + " " + name }
@@ -60,7 +61,7 @@ func (q *Queries) OpenSignIn(ctx context.Context, host, name string) (OpenSignIn
 	return one(ctx, q, "saved sign-in", func(row pgx.CollectableRow) (OpenSignIn, error) {
 		s := OpenSignIn{Host: host, Name: name}
 		var state, renewal []byte
-		err := row.Scan(&s.Version, &state, &renewal, &s.Rejected, &s.Problem)
+		err := row.Scan(&s.Version, &state, &renewal, &s.Rejected, &s.Renewing)
 		if err != nil {
 			return s, err
 		}
@@ -68,7 +69,7 @@ func (q *Queries) OpenSignIn(ctx context.Context, host, name string) (OpenSignIn
 			return s, err
 		}
 		return s, q.openJSON(signInPlace("renewal", host, name), renewal, &s.Renewal)
-	}, `SELECT version, state, renewal, rejected, problem FROM sign_ins WHERE host = $1 AND name = $2`, host, name)
+	}, `SELECT version, state, renewal, rejected, renewer IN (`+liveProcesses+`) FROM sign_ins WHERE host = $1 AND name = $2`, host, name)
 }
 
 // SignIns lists a host's saved sign-ins.
@@ -83,12 +84,6 @@ func (q *Queries) ClaimRenewal(ctx context.Context, expired OpenSignIn, process 
 	return q.changed(ctx, `UPDATE sign_ins SET renewer = $4, rejected = rejected || $5::bytea
 		WHERE host = $1 AND name = $2 AND version = $3 AND renewer NOT IN (`+liveProcesses+`) AND NOT $5 = ANY (rejected)`,
 		expired.Host, expired.Name, expired.Version, process, credentials)
-}
-
-// Renewing reports whether a live process has claimed a sign-in's renewal.
-func (q *Queries) Renewing(ctx context.Context, host, name string) (renewing bool, err error) {
-	err = q.conn.QueryRow(ctx, `SELECT EXISTS (SELECT FROM sign_ins WHERE host = $1 AND name = $2 AND renewer IN (`+liveProcesses+`))`, host, name).Scan(&renewing)
-	return renewing, err
 }
 
 // EndRenewal gives up the claim. Credentials that the site did not refuse are passed, and may be used again.

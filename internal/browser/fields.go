@@ -48,6 +48,8 @@ type Status struct {
 	Radio  bool
 	// Concealed is set for a field that shows dots.
 	Concealed bool
+	// SignsIn is set for a one-line field in a form that asks for a password.
+	SignsIn, SingleLine bool
 	// Origin is that of the element's document.
 	Origin string
 	// Asks is the text of the dialog that the element answers.

@@ -106,3 +106,13 @@ func (p *Page) NextFrame(ctx context.Context) error {
 	_, err := ask[struct{}](ctx, top, "nextFrame")
 	return err
 }
+
+// AllTexts returns the texts of every frame of the tab. A frame that is being replaced has none.
+func (p *Page) AllTexts(ctx context.Context) []Text {
+	var texts []Text
+	for _, w := range p.allWorlds() {
+		snapshot, _ := ask[Snapshot](ctx, w, "snapshot")
+		texts = append(texts, snapshot.Texts...)
+	}
+	return texts
+}

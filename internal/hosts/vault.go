@@ -39,10 +39,14 @@ type Vault struct {
 // NewVault returns a vault whose bound files lie in a folder.
 func NewVault(store *db.DB, folder string) *Vault { return &Vault{store: store, folder: folder} }
 
-// Values returns a host's named secrets. One whose variable or file is missing or empty is left out.
-func (v *Vault) Values(ctx context.Context, host string) (map[string]string, error) {
+// For returns a host's named secrets, and the hosts on which they may be typed. One whose variable or file is missing or empty is left out.
+func (v *Vault) For(ctx context.Context, host string) (values map[string]string, typedOn []string, err error) {
+	providers, err := v.store.IdentityProviders(ctx, host)
+	if err != nil {
+		return nil, nil, err
+	}
 	secrets, err := v.store.OpenHostSecrets(ctx, host)
-	values := map[string]string{}
+	values = map[string]string{}
 	for _, s := range secrets {
 		switch s.Source {
 		case db.SecretVariable:
@@ -54,7 +58,7 @@ func (v *Vault) Values(ctx context.Context, host string) (map[string]string, err
 			values[s.Name] = s.Value
 		}
 	}
-	return values, err
+	return values, append([]string{host}, providers...), err
 }
 
 func (v *Vault) readFile(name string) string {

@@ -83,7 +83,8 @@ func (l *Library) Record(ctx context.Context, q *db.Queries, r Recording) (Recor
 		return Recorded{Skill: l.shown(s), Note: "The skill keeps its revision, because these steps could not be replayed. " + r.Draft.Obstacle}, nil
 	}
 	essence := q.Hash("essence", skill.Essences(r.Draft.Steps)...)
-	revised := !live || !bytes.Equal(essence, s.Essence)
+	// A hand-over may keep every step and change only what they are expected to do.
+	revised := !live || r.Origin == skill.FromHandOver || !bytes.Equal(essence, s.Essence)
 	s.Task = l.shown(s).Task
 	s.Essence, s.Obstacle, s.Sensitive, s.Owner = essence, r.Draft.Obstacle, r.Draft.Sensitive, 0
 	if s.Sensitive != "" {

@@ -37,7 +37,10 @@ func (s *Session) holdWrites() {
 }
 
 // Watch prepares the session for the agent: tabs stay on these hosts, and a write that was already sent cannot leave again.
-func (s *Session) Watch(hosts []string) {
+func (s *Session) Watch(ctx context.Context, hosts []string) {
+	if s.baseline == nil {
+		s.baseline = s.page.AllTexts(ctx)
+	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.gate.hosts, s.gate.strict, s.gate.dismissing, s.gate.current = hosts, false, false, nil

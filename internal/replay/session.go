@@ -60,6 +60,9 @@ type Session struct {
 	background map[string]bool
 	// observed is how far the page's activity has been accounted for.
 	observed browser.Moment
+	// baseline is the page's text before the last productive step, and acted is set once there has been one.
+	baseline []browser.Text
+	acted    bool
 
 	// mu guards what the page's hooks read.
 	mu   sync.Mutex

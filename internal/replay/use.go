@@ -102,6 +102,11 @@ func (s *Session) prepare(ctx context.Context, a *attempt) (err error) {
 			return err
 		}
 	}
+	if action.Productive() && !a.acted {
+		if s.acted, s.baseline = true, a.before.Texts; s.watched() {
+			s.baseline = s.page.AllTexts(ctx)
+		}
+	}
 	s.begin(a)
 	return nil
 }

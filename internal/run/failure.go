@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"rote/internal/skill"
 )
@@ -55,6 +56,7 @@ const (
 const (
 	NoSkill          Reason = "no_skill"
 	SkillQuarantined Reason = "skill_quarantined"
+	NoAddress        Reason = "no_address"
 	SlotUnusable     Reason = "slot_unusable"
 )
 
@@ -128,4 +130,13 @@ func (f *Failure) Masked(mask func(string) string) *Failure {
 func AsFailure(err error) *Failure {
 	failure, _ := errors.AsType[*Failure](err)
 	return failure
+}
+
+// Words is the reason as people read it.
+func (r Reason) Words() string { return strings.ReplaceAll(string(r), "_", " ") }
+
+// Cause is the message without its advice to teach the task again, which is for a person and would only confuse the agent.
+func (f *Failure) Cause() string {
+	cause, _, _ := strings.Cut(f.Message, " Teach the task again")
+	return cause
 }

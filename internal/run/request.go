@@ -1,6 +1,7 @@
 package run
 
 import (
+	"cmp"
 	"strings"
 	"time"
 
@@ -102,7 +103,8 @@ func (r *Request) normaliseHosts() (err error) {
 		}
 	}
 	if r.URL == "" && len(r.Steps) > 0 && r.Steps[0].Action == skill.Navigate {
-		r.URL = r.Steps[0].URL
+		r.Host = cmp.Or(r.Host, skill.HostOf(r.Steps[0].URL))
+		return nil
 	}
 	if r.URL == "" {
 		if r.Steps != nil {

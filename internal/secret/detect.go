@@ -3,6 +3,7 @@ package secret
 import (
 	"net/url"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -14,6 +15,9 @@ type detector struct {
 	confirm func(match string) bool
 }
 
+// randomText may be a key, and may as well be the id of a document.
+const randomText = `[A-Za-z0-9]{20,}`
+
 var detectors = []detector{
 	{"an address with credentials", regexp.MustCompile(`(?i)\b[a-z][a-z0-9+.-]*://[^\s/?#@]+@\S+`), nil},
 	{"an address with credentials", regexp.MustCompile(`[?&#][\w.-]+=[^\s&#]+`), isCredentialParameter},
@@ -21,7 +25,7 @@ var detectors = []detector{
 	{"a key or token", regexp.MustCompile(`\b(?:sk-|[spr]k_(?:live|test)_|gh[pousr]_|github_pat_|glpat-|xox[abeprs]-|xapp-|hf_|npm_|whsec_|shpat_)[\w-]{8,}`), hasDigitOrCapital},
 	{"a key or token", regexp.MustCompile(`\b(?:A[KS]IA[0-9A-Z]{12,}|AIza[\w-]{20,}|eyJ[\w-]{8,}\.[\w-]{4,}[\w.-]*)|-----BEGIN [A-Z ]*PRIVATE KEY-----[\s\S]*`), nil},
 	{"a key or token", regexp.MustCompile(`\bBearer [\w.~+/=-]{12,}`), nil},
-	{"a key or token", regexp.MustCompile(`[A-Za-z0-9]{20,}`), looksRandom},
+	{"a key or token", regexp.MustCompile(randomText), looksRandom},
 	{"a password", regexp.MustCompile(`(?i)\b(?:password|passphrase|passcode|api[ _-]?key|secret|token)\s*[:=]\s*[^\s"“'{]\S*`), nil},
 	{"a social security number", regexp.MustCompile(`\b\d{3}[- ]\d{2}[- ]\d{4}\b`), nil},
 	{"a card number", regexp.MustCompile(`\b[2-6]\d{3}(?:[ -]?\d){9,15}\b`), startsWithCardNumber},
@@ -56,7 +60,16 @@ func DetectInURL(address string) string {
 }
 
 // Redact replaces each sensitive part of the text.
-func Redact(text, with string) string {
+func Redact(text, with string) string { return redact(text, with, detectors) }
+
+// RedactCredentials hides keys, passwords and card numbers, and leaves what a person needs to recognise a task, such as an e-mail address.
+func RedactCredentials(text string) string { return redact(text, Hidden, credentialDetectors) }
+
+var credentialDetectors = slices.DeleteFunc(slices.Clone(detectors), func(d detector) bool {
+	return d.kind == "an e-mail address" || d.kind == "a phone number" || d.pattern.String() == randomText
+})
+
+func redact(text, with string, detectors []detector) string {
 	for _, d := range detectors {
 		text = d.pattern.ReplaceAllStringFunc(text, func(match string) string {
 			if d.confirm == nil || d.confirm(match) {

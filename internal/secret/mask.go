@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 )
@@ -31,7 +32,8 @@ func (m *Masker) Add(value, label string) {
 		m.labels = map[string]string{}
 	}
 	spaced := strings.Join(strings.Fields(value), " ")
-	for _, form := range []string{value, spaced, url.QueryEscape(value), url.PathEscape(value), html.EscapeString(value)} {
+	quoted := strconv.Quote(value)
+	for _, form := range []string{value, spaced, quoted[1 : len(quoted)-1], url.QueryEscape(value), url.PathEscape(value), html.EscapeString(value)} {
 		form = strings.ToLower(strings.ToValidUTF8(form, ""))
 		if _, known := m.labels[form]; !known && form != "" {
 			m.labels[form] = label

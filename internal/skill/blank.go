@@ -58,7 +58,7 @@ func (b *Blanker) Step(step Step) Step {
 		if p == partURL {
 			return b.URL(text)
 		}
-		return b.referToSecrets(b.text(escape(text), b.all()))
+		return b.referToSecrets(b.text(Literal(text), b.all()))
 	})
 	step.Target = target
 	return step
@@ -119,7 +119,7 @@ func (b *Blanker) Target(step Step, target *Target, offered bool) *Target {
 
 // URL blanks an address's path, query and route, and drops any other fragment. The origin never holds a slot.
 func (b *Blanker) URL(address string) string {
-	origin, rest := splitOrigin(escape(dropFragment(address)))
+	origin, rest := splitOrigin(Literal(dropFragment(address)))
 	rest, route, hasRoute := strings.Cut(b.referToSecrets(rest), "#")
 	blanked := origin + b.pathAndQuery(rest)
 	if hasRoute {

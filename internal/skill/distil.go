@@ -21,6 +21,10 @@ type Draft struct {
 // Distil makes a draft from the blanked steps that a task took. It fails if they are not worth a skill.
 func Distil(task Task, script Script) (Draft, error) {
 	script.Steps = pruneNavigations(script.Steps)
+	// Going to the start address again would override a later run's own.
+	if len(script.Steps) > 0 && script.Steps[0].Action == Navigate && script.Steps[0].URL == script.Start {
+		script.Steps = script.Steps[1:]
+	}
 	if !slices.ContainsFunc(script.Steps, func(s Step) bool { return s.Action.Productive() || s.Action == Read }) {
 		return Draft{}, fault.Invalid("", "no step clicks, types or reads anything, so there is nothing to replay")
 	}

@@ -125,6 +125,17 @@ func FirstURL(task string) string {
 	return trimURL(urlInText.FindString(task))
 }
 
+// HostsIn returns the host of each address in a task.
+func HostsIn(task string) []string {
+	var hosts []string
+	for _, address := range urlInText.FindAllString(task, -1) {
+		if host := HostOf(trimURL(address)); host != "" {
+			hosts = append(hosts, host)
+		}
+	}
+	return hosts
+}
+
 // trimURL removes the sentence's punctuation from the end of an address.
 func trimURL(address string) string {
 	for {

@@ -72,8 +72,8 @@ func slotPlaceholder(index int, encoding string) string {
 	return fmt.Sprintf("{{slot:%d%s}}", index+1, encoding)
 }
 
-// escape makes a template that stands for exactly this text, except that references to secrets stay live.
-func escape(text string) string {
+// Literal makes a template that stands for exactly this text, except that references to secrets stay live.
+func Literal(text string) string {
 	return placeholder.ReplaceAllStringFunc(text, func(match string) string {
 		if isReference(match) {
 			return match

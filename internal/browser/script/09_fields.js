@@ -101,7 +101,8 @@ function inspect(handle) {
   return {
     hidden: !usable(el), value: valueOf(el), toggle: toggleOf(el), origin, asks: questionAround(el),
     chosen: el.localName === 'select' ? [...el.selectedOptions].map(option => squeeze(option.label)) : undefined,
-    radio: roleOf(el) === 'radio',
+    radio: roleOf(el) === 'radio', singleLine: el.localName === 'input',
+    signsIn: el.localName === 'input' && (/username|one-time-code/.test(el.autocomplete) || [...(el.form ?? document).querySelectorAll('[type=password]')].some(visible)),
     concealed: el.type === 'password' || !['none', undefined].includes(styleOf(el).webkitTextSecurity),
   };
 }

@@ -1,0 +1,154 @@
+package agent
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"rote/internal/browser"
+	"rote/internal/skill"
+)
+
+const (
+	// MaxOutline bounds the text of one page in a prompt, in bytes.
+	MaxOutline = 14_000
+	// highlightShare is the part of that which is kept for lines further down that matter to the task.
+	highlightShare = 3_000
+	maxLineText    = 240
+	// A line that is found is shown with this many around it, or with its whole row.
+	contextLines = 3
+	maxRowLines  = 25
+)
+
+// view is what the model is shown, and the refs that it has been given.
+type view struct {
+	refs     map[browser.Identity]string
+	elements map[string]*browser.Element
+	// from and find are what the last look asked for. They hold for one turn.
+	from int
+	find string
+}
+
+func (v *view) ref(el *browser.Element) string {
+	if v.refs == nil {
+		v.refs, v.elements = map[browser.Identity]string{}, map[string]*browser.Element{}
+	}
+	ref, known := v.refs[el.Identity()]
+	if !known {
+		ref = "e" + strconv.Itoa(len(v.refs)+1)
+		v.refs[el.Identity()] = ref
+	}
+	v.elements[ref] = el
+	return ref
+}
+
+// observe returns the page as the model sees it.
+func (a *agent) observe(ctx context.Context) (string, error) {
+	page := a.Session.Page()
+	outline, err := page.Outline(ctx)
+	for errors.Is(err, browser.ErrStale) {
+		if err = page.Pause(ctx, 50*time.Millisecond); err == nil {
+			outline, err = page.Outline(ctx)
+		}
+	}
+	if err != nil {
+		return "", err
+	}
+	var b strings.Builder
+	fmt.Fprintf(&b, "<page>\nAddress: %s\nTitle: %s\n", a.data(skill.CleanURL(outline.URL)), a.data(outline.Title))
+	a.writeLines(&b, outline.Lines)
+	b.WriteString("</page>")
+	a.view.from, a.view.find = 0, ""
+	return b.String(), nil
+}
+
+var closingTag = strings.NewReplacer("<page", "‹page", "</page", "‹/page", "\n", " ")
+
+// data makes a page's text safe to show: without secrets, short, on one line, and unable to close the <page> around it.
+func (a *agent) data(text string) string {
+	return closingTag.Replace(clip(a.Masker.Mask(text), maxLineText))
+}
+
+func (a *agent) line(l browser.Line) string {
+	text := fmt.Sprintf("%s[%s] %s", strings.Repeat(" ", min(l.Depth, 8)), a.view.ref(l.Element), clip(strings.Join(strings.Fields(a.data(l.Role)), ""), 30))
+	if l.Name != "" {
+		text += " " + strconv.Quote(a.data(l.Name))
+	}
+	for _, note := range l.Notes {
+		text += " " + closingTag.Replace(clip(a.Masker.Mask(note), 3*maxLineText))
+	}
+	return text + "\n"
+}
+
+// writeLines writes a window of the page, and then what lies outside it and matters: notices, and the task's values.
+func (a *agent) writeLines(b *strings.Builder, lines []browser.Line) {
+	shown := make([]bool, len(lines))
+	if a.view.find != "" {
+		find := strings.ToLower(a.view.find)
+		fmt.Fprintf(b, "The lines around %q:\n", clip(a.view.find, 80))
+		// The masked text is searched, so that a secret cannot be guessed piece by piece.
+		found := func(l browser.Line) bool {
+			return strings.Contains(strings.ToLower(a.Masker.Mask(l.Name+" "+strings.Join(l.Notes, " "))), find)
+		}
+		if !a.writeMatches(b, lines, shown, found) {
+			b.WriteString("(none; look without find shows the page)\n")
+		}
+		return
+	}
+	next := min(max(a.view.from-1, 0), len(lines))
+	if next > 0 {
+		fmt.Fprintf(b, "(%d lines above)\n", next)
+	}
+	for ; next < len(lines) && b.Len() < MaxOutline-highlightShare; next++ {
+		b.WriteString(a.line(lines[next]))
+		shown[next] = true
+	}
+	if next == len(lines) {
+		return
+	}
+	fmt.Fprintf(b, "(%d more lines; look with from=%d shows them)\n", len(lines)-next, next+1)
+	a.writeMatches(b, lines, shown, func(l browser.Line) bool {
+		return l.Role == "status" || l.Role == "alert" || slices.ContainsFunc(a.Values, func(value string) bool { return skill.ContainsWhole(l.Name, value) })
+	})
+}
+
+// writeMatches writes each line that matches and is not shown yet, with its surroundings. It reports whether any matched.
+func (a *agent) writeMatches(b *strings.Builder, lines []browser.Line, shown []bool, matches func(browser.Line) bool) (matched bool) {
+	for i, l := range lines {
+		if shown[i] || !matches(l) {
+			continue
+		}
+		first, end := surroundings(lines, i)
+		for first < i && shown[first] {
+			first++
+		}
+		fmt.Fprintf(b, "(line %d)\n", first+1)
+		for matched = true; first < end; first++ {
+			if b.Len() >= MaxOutline-5*maxLineText {
+				b.WriteString("(more matches are not shown)\n")
+				return true
+			}
+			b.WriteString(a.line(lines[first]))
+			shown[first] = true
+		}
+	}
+	return matched
+}
+
+func surroundings(lines []browser.Line, i int) (first, end int) {
+	for row := i; row >= 0 && row > i-maxRowLines; row-- {
+		if lines[row].Role == "row" && (row == i || lines[row].Depth < lines[i].Depth) {
+			for end = row + 1; end < len(lines) && end < row+maxRowLines && lines[end].Depth > lines[row].Depth; {
+				end++
+			}
+			if end > i {
+				return row, end
+			}
+		}
+	}
+	return max(i-contextLines, 0), min(i+contextLines+1, len(lines))
+}

@@ -1,0 +1,204 @@
+// Package app wires the whole of Rote together, so that the command and the tests start the same program.
+package app
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"rote/db"
+	"rote/internal/agent"
+	"rote/internal/auth"
+	"rote/internal/browser"
+	"rote/internal/guard"
+	"rote/internal/hosts"
+	"rote/internal/library"
+	"rote/internal/llm"
+	"rote/internal/localpg"
+	"rote/internal/practice"
+	"rote/internal/runner"
+	"rote/web"
+)
+
+// DefaultSecretsDir is where container platforms mount secrets.
+const DefaultSecretsDir = "/run/secrets"
+
+// drain is how long runs under way may take to finish when Rote stops.
+const drain = 10 * time.Second
+
+// Config holds the settings. docs/settings.md describes each.
+type Config struct {
+	Log           *slog.Logger
+	Listen        string
+	Data          string
+	DatabaseURL   string
+	Key           string
+	AdminToken    string
+	AllowHosts    []string
+	SecretsDir    string
+	Chromium      string
+	ChromiumFlags []string
+	Workers       int
+	Model         llm.Config
+	Prices        llm.Prices
+	AgentLimits   agent.Limits
+}
+
+// App is a running Rote.
+type App struct {
+	// URL is where it serves.
+	URL string
+	// SetupLink makes the first admin. It is empty once there is a person.
+	SetupLink string
+	Practice  *practice.Site
+	Browser   *browser.Browser
+
+	// closers undo the start, in reverse order.
+	closers []func() error
+}
+
+// Start brings up the database, the browser, the workers and the server. ctx bounds only the start.
+func Start(ctx context.Context, config Config) (*App, error) {
+	a := &App{Practice: practice.New()}
+	if err := a.start(ctx, config); err != nil {
+		return nil, errors.Join(err, a.Close())
+	}
+	return a, nil
+}
+
+// Close lets runs finish for a while, and then stops everything that Start began. A second call does nothing.
+func (a *App) Close() (err error) {
+	for _, closer := range slices.Backward(a.closers) {
+		err = errors.Join(err, closer())
+	}
+	a.closers = nil
+	return err
+}
+
+func (a *App) onClose(closer func()) {
+	a.closers = append(a.closers, func() error { closer(); return nil })
+}
+
+func (a *App) start(ctx context.Context, config Config) error {
+	// What can be wrong with the settings is found before anything is written.
+	addresses, err := guard.New(config.AllowHosts)
+	if err != nil {
+		return err
+	}
+	model, err := llm.New(config.Model)
+	if err != nil {
+		return err
+	}
+	listener, err := net.Listen("tcp", config.Listen)
+	if err != nil {
+		return fmt.Errorf("ROTE_LISTEN: %w", err)
+	}
+	a.onClose(func() { _ = listener.Close() })
+	a.Browser, err = browser.Start(ctx, browser.Options{
+		Executable: config.Chromium, Flags: config.ChromiumFlags, Guard: addresses, Log: config.Log,
+		Sites: map[string]http.Handler{practice.Host: a.Practice.Handler("")},
+	})
+	if err != nil {
+		return err
+	}
+	a.onClose(a.Browser.Close)
+	store, err := a.openDatabase(ctx, config)
+	if err != nil {
+		return err
+	}
+	deps, err := a.services(ctx, config, store, model)
+	if err != nil {
+		return err
+	}
+	a.URL = urlOf(listener)
+	if token, err := deps.Auth.SetupToken(ctx); err != nil {
+		return err
+	} else if token != "" {
+		a.SetupLink = a.URL + "/setup?token=" + token
+	}
+	a.serve(listener, web.New(deps), config.Log)
+	// The workers stop before the server, so that a caller who waits for a run still gets its answer.
+	if err := deps.Runner.Start(ctx); err != nil {
+		return err
+	}
+	a.closers = append(a.closers, func() error { return deps.Runner.Stop(drain) })
+	return nil
+}
+
+func (a *App) openDatabase(ctx context.Context, config Config) (*db.DB, error) {
+	sealer, err := loadSealer(config)
+	if err != nil {
+		return nil, err
+	}
+	url := config.DatabaseURL
+	if url == "" {
+		server, err := localpg.Start(ctx, localpg.Options{Dir: filepath.Join(config.Data, "postgres"), Log: config.Log})
+		if err != nil {
+			return nil, err
+		}
+		url, a.closers = server.URL(), append(a.closers, server.Stop)
+	}
+	store, err := db.Open(ctx, url, sealer)
+	if err == nil {
+		a.onClose(store.Close)
+	}
+	return store, err
+}
+
+func (a *App) services(ctx context.Context, config Config, store *db.DB, model *llm.Client) (deps web.Deps, err error) {
+	deps = web.Deps{Log: config.Log, DB: store, Practice: a.Practice, Model: model, Prices: config.Prices, AllowHosts: config.AllowHosts}
+	process, err := store.Join(ctx, config.Log)
+	if err != nil {
+		return deps, err
+	}
+	a.onClose(process.Close)
+	if deps.Auth, err = auth.New(store, config.AdminToken); err != nil {
+		return deps, err
+	}
+	if deps.Library, err = library.New(ctx, store, process); err != nil {
+		return deps, err
+	}
+	vault := hosts.NewVault(store, cmp.Or(config.SecretsDir, DefaultSecretsDir))
+	deps.Runner, err = runner.New(runner.Options{
+		Log: config.Log, DB: store, Process: process, Library: deps.Library, Vault: vault, Browser: a.Browser,
+		Model: model, Prices: config.Prices, AgentLimits: config.AgentLimits, Workers: config.Workers,
+	})
+	if err == nil {
+		deps.Hosts = hosts.New(store, deps.Library, vault, deps.Runner.StopHost)
+	}
+	return deps, err
+}
+
+func (a *App) serve(listener net.Listener, handler http.Handler, log *slog.Logger) {
+	requests, endRequests := context.WithCancel(context.Background())
+	server := &http.Server{
+		Handler: handler, ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute,
+		BaseContext: func(net.Listener) context.Context { return requests }, ErrorLog: slog.NewLogLogger(log.Handler(), slog.LevelWarn),
+	}
+	go func() {
+		if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
+			log.Error("the server stopped", "error", err)
+		}
+	}()
+	a.onClose(func() {
+		ctx, cancel := context.WithTimeout(context.Background(), time.Second)
+		defer cancel()
+		_ = server.Shutdown(ctx) // streams never end by themselves
+		endRequests()
+		_ = server.Close()
+	})
+}
+
+func urlOf(listener net.Listener) string {
+	if address, ok := listener.Addr().(*net.TCPAddr); ok && address.IP.IsUnspecified() {
+		return fmt.Sprintf("http://localhost:%d", address.Port)
+	}
+	return "http://" + listener.Addr().String()
+}

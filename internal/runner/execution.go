@@ -1,0 +1,239 @@
+package runner
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"runtime/debug"
+	"slices"
+	"time"
+
+	"rote/db"
+	"rote/internal/browser"
+	"rote/internal/library"
+	"rote/internal/replay"
+	"rote/internal/run"
+	"rote/internal/secret"
+	"rote/internal/skill"
+	"rote/internal/tracker"
+)
+
+// execution is one run being performed.
+type execution struct {
+	*Runner
+	id, by  string
+	request run.Request
+	task    skill.Task
+	began   time.Time
+	journal *journal
+	masker  *secret.Masker
+
+	page    *browser.Page
+	session *replay.Session
+	// secrets are the named secrets that the session may type, and secretHosts where.
+	secrets     map[string]string
+	secretHosts []string
+	signIn      *db.OpenSignIn
+
+	// The rest is what the run leaves to be stored.
+	via     run.Via
+	usage   run.Usage
+	match   library.Match
+	outcome *library.Outcome
+	lesson  *library.Recording
+	answer  string
+	note    string
+	state   []byte
+}
+
+// work performs one queued run. It returns an error only if the run could not be claimed or its outcome not stored.
+func (r *Runner) work(ctx context.Context, id string) error {
+	_, err := r.perform(ctx, id)
+	return unlessGone(err)
+}
+
+func (r *Runner) perform(ctx context.Context, id string) (run.Run, error) {
+	ctx, done, ok := r.track(ctx, id)
+	if !ok {
+		return run.Run{}, nil
+	}
+	defer done()
+	x := &execution{Runner: r, id: id, began: time.Now(), via: run.ViaReplay}
+	var err error
+	if x.request, x.by, err = r.store.ClaimRun(ctx, id, r.options.Process.ID); err != nil {
+		return run.Run{}, err
+	}
+	x.masker = maskerFor(x.request.Secrets)
+	x.journal = &journal{store: r.store, runID: id, masker: x.masker, ctx: context.WithoutCancel(ctx), lost: func(error) { r.interrupt(id, errUnrecorded) }}
+	defer x.closePage()
+	x.journal.Add(tracker.Event{Kind: tracker.User})
+	return x.finish(ctx, x.safely(ctx))
+}
+
+var errUnrecorded = run.Fail(run.WasInterrupted, "The run's events could not be stored, so it stopped.")
+
+// safely turns a panic into a failure, so that the run still ends.
+func (x *execution) safely(ctx context.Context) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
+		}
+	}()
+	if x.task, err = skill.ParseTask(x.request.Task); err != nil {
+		return err
+	}
+	err = x.attempt(ctx)
+	if failure := run.AsFailure(err); failure != nil && failure.Reason == run.SignedOut && x.signIn != nil && len(x.session.Result().Writes) == 0 {
+		x.closePage()
+		if err = x.renewSignIn(ctx); err == nil {
+			err = x.attempt(ctx)
+		}
+	}
+	if err == nil {
+		err = x.captureSignIn(ctx)
+	}
+	return err
+}
+
+func (x *execution) attempt(ctx context.Context) error {
+	x.outcome = nil
+	if x.request.Steps != nil {
+		return x.demonstrate(ctx)
+	}
+	var err error
+	x.match, err = x.options.Library.Match(ctx, x.request.Host, x.task, x.request.URL)
+	if miss := run.AsFailure(err); miss != nil && x.request.Fallback == run.FallbackAgent {
+		return x.learnWithAgent(ctx, miss)
+	}
+	if err != nil {
+		return err
+	}
+	x.started(ctx, run.ViaReplay, fmt.Sprintf("Replaying revision %d, which is %s.", x.match.Skill.Rev, stateWords[x.match.Skill.State]))
+	if err := x.openPage(ctx, x.request.Host, x.match.Script.SignIn); err != nil {
+		return err
+	}
+	return x.replay(ctx, x.start())
+}
+
+var stateWords = map[skill.State]string{skill.Trusted: "trusted", skill.Probation: "on probation", skill.Quarantine: "in quarantine"}
+
+func (x *execution) started(ctx context.Context, via run.Via, text string) {
+	x.journal.Add(tracker.Event{Kind: tracker.Started, Name: string(via), Text: text})
+	x.setVia(ctx, via)
+}
+
+// start returns the template of the address where the run begins, or "".
+func (x *execution) start() string {
+	if x.request.URL != "" {
+		return skill.Literal(x.request.URL)
+	}
+	return x.match.Script.Start
+}
+
+func (x *execution) demonstrate(ctx context.Context) error {
+	x.via = run.ViaDemonstration
+	x.started(ctx, x.via, fmt.Sprintf("Learning from a demonstration of %d steps.", len(x.request.Steps)))
+	if err := x.openPage(ctx, x.request.Host, ""); err != nil {
+		return err
+	}
+	if x.request.URL != "" {
+		if err := x.session.Open(ctx, x.start(), true); err != nil {
+			return err
+		}
+	}
+	if err := x.session.Demonstrate(ctx, x.request.Steps); err != nil {
+		return err
+	}
+	x.learn(skill.FromDemonstration, x.request.Host, x.scriptFromStart(x.session.Steps()))
+	return nil
+}
+
+func (x *execution) scriptFromStart(steps []skill.Step) skill.Script {
+	script := skill.Script{Start: x.match.Script.Start, Steps: steps}
+	if x.request.URL != "" {
+		script.Start = x.session.Template(x.request.URL)
+	}
+	if x.signIn != nil {
+		script.SignIn = x.signIn.Name
+	}
+	return script
+}
+
+// replay runs the matched skill from an address, and hands over to the agent if it stops through the skill's fault.
+func (x *execution) replay(ctx context.Context, start string) error {
+	script := x.match.Script
+	unlearned := slices.ContainsFunc(script.Steps, func(s skill.Step) bool { return s.Effect == nil })
+	var err error
+	if start != "" {
+		err = x.session.Open(ctx, start, unlearned)
+	} else if script.Steps[0].Action != skill.Navigate {
+		return errNoAddress
+	}
+	if err == nil {
+		err = x.session.Replay(ctx, script.Steps)
+	}
+	x.outcome = &library.Outcome{SkillID: x.match.Skill.ID, Rev: x.match.Skill.Rev, OK: err == nil, By: x.by}
+	if err == nil {
+		if script.Steps = x.session.Steps(); x.session.Revised() || unlearned {
+			x.learn(skill.FromHeal, x.match.Skill.Host, script)
+		}
+		return nil
+	}
+	failure := run.AsFailure(err)
+	if failure == nil || ctx.Err() != nil {
+		x.outcome = nil
+		return err
+	}
+	x.outcome.Excused, x.outcome.Cause = !failure.Reason.BlamesSkill(), failure.Reason.Words()
+	if x.outcome.Excused || x.request.Fallback != run.FallbackAgent {
+		return err
+	}
+	return x.handOver(ctx, failure)
+}
+
+var errNoAddress = run.Fail(run.NoAddress, "Neither the run nor its skill says where to start. Give the run a url.")
+
+// learn prepares the steps of a run that has succeeded to be recorded with its outcome.
+func (x *execution) learn(origin skill.Origin, host string, script skill.Script) {
+	if x.note = cmp.Or(x.note, x.session.Unlearnable()); x.note != "" {
+		return
+	}
+	draft, err := skill.Distil(x.task, script)
+	if err != nil {
+		x.note = "No skill was made: " + err.Error() + "."
+		return
+	}
+	x.lesson = &library.Recording{Host: host, Task: x.task, Draft: draft, Origin: origin, RunID: x.id, By: x.by}
+}
+
+// openPage begins a session for a host, on a fresh page unless there is one. taughtSignIn is the skill's default.
+func (x *execution) openPage(ctx context.Context, host, taughtSignIn string) (err error) {
+	if x.secrets, x.secretHosts, err = x.options.Vault.For(ctx, host); err != nil {
+		return err
+	}
+	addSecrets(x.masker, x.secrets)
+	if host == x.request.Host {
+		maps.Copy(x.secrets, x.request.Secrets)
+	}
+	if x.page == nil {
+		if x.page, err = x.options.Browser.NewPage(ctx); err != nil {
+			return err
+		}
+	}
+	if err := x.restoreSignIn(ctx, host, taughtSignIn); err != nil {
+		return err
+	}
+	x.session = replay.New(ctx, x.page, replay.Options{
+		Task: x.task, Secrets: x.secrets, SecretHosts: x.secretHosts, Files: x.request.Files, StepTimeout: x.request.StepTimeout(),
+		SignedIn: x.signIn != nil, Journal: x.journal, Masker: x.masker,
+	})
+	return nil
+}
+
+func (x *execution) closePage() {
+	if x.page != nil {
+		x.page.Close()
+		x.page = nil
+	}
+}

@@ -1,0 +1,199 @@
+package runner
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"rote/db"
+	"rote/internal/browser"
+	"rote/internal/fault"
+	"rote/internal/run"
+	"rote/internal/skill"
+	"rote/internal/tracker"
+)
+
+const (
+	screenshotTimeout = 3 * time.Second
+	// storeTimeout is how long an outcome waits for a database that is away.
+	storeTimeout = 2 * time.Minute
+)
+
+// finish stores how a run ended, with what it did to its skill, in one transaction.
+func (x *execution) finish(ctx context.Context, err error) (run.Run, error) {
+	ended := x.ending(ctx, err)
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), storeTimeout)
+	defer cancel()
+	var files []run.File
+	if x.session != nil {
+		files = x.session.Downloads()
+	}
+	if ended.Status == run.Failed {
+		files = append(files, x.screenshot(ctx)...)
+	} else if ended.Status != run.Succeeded {
+		x.closePage() // nothing more may leave
+	}
+	events := x.journal.close()
+	// Storing again is safe, because a run that has ended is left alone.
+	for pause := 100 * time.Millisecond; ; pause = min(2*pause, 5*time.Second) {
+		err = x.store.Tx(ctx, func(q *db.Queries) error { return x.commit(ctx, q, ended, events, files) })
+		if err == nil || fault.Is(err, fault.KindNotFound) || ctx.Err() != nil {
+			break
+		}
+		x.options.Log.Warn("cannot store a run's outcome; trying again", "run", x.id, "error", x.masker.Mask(err.Error()))
+		time.Sleep(pause)
+	}
+	if err == nil && ended.Status == run.Succeeded {
+		for _, shot := range x.screenshot(ctx) { // after the answer has gone out
+			err = x.store.AddRunFile(ctx, x.id, shot)
+		}
+	}
+	return ended, err
+}
+
+func (x *execution) ending(ctx context.Context, err error) run.Run {
+	ended := run.Run{ID: x.id, Host: x.request.Host, Status: run.Succeeded, Via: x.via, Usage: x.usage, DurationMS: int(time.Since(x.began).Milliseconds())}
+	ended.Task, ended.URL = shownSubject(x.request, x.masker)
+	if x.session != nil {
+		ended.Result = x.session.Result()
+	}
+	if x.answer != "" {
+		ended.Outputs["answer"] = run.Output{Text: x.masker.Mask(x.answer)}
+	}
+	if ended.Note = x.masker.Mask(x.note); err == nil {
+		return ended
+	}
+	x.lesson, x.state = nil, nil
+	failure := run.AsFailure(err)
+	switch {
+	case ctx.Err() != nil:
+		x.outcome, failure = nil, cmp.Or(run.AsFailure(context.Cause(ctx)), errInterrupted)
+	case errors.Is(err, browser.ErrCrashed):
+		x.outcome, failure = nil, run.Fail(run.BrowserCrashed, "The browser stopped while the run was under way.")
+	case failure == nil:
+		x.options.Log.Error("a run failed inside Rote", "run", x.id, "error", x.masker.Mask(err.Error()))
+		x.outcome, failure = nil, run.Fail(run.Internal, "Something went wrong inside Rote. Its log has the cause, under this run's id.")
+	}
+	ended.Failure = failure.Masked(x.masker.Mask)
+	ended.Status = cmp.Or(endings[failure.Reason], run.Failed)
+	if (ended.Status != run.Failed || failure.Reason == run.Internal || failure.Reason == run.TimedOut) && len(ended.Writes) > 0 {
+		ended.Failure.Message += " It had already written, so check the site before running this again."
+	}
+	return ended
+}
+
+var endings = map[run.Reason]run.Status{run.WasCancelled: run.Cancelled, run.WasInterrupted: run.Interrupted, run.BrowserCrashed: run.Interrupted}
+
+// screenshot returns the page as it is now, or nothing if it cannot be taken.
+func (x *execution) screenshot(ctx context.Context) []run.File {
+	if x.page == nil || x.session == nil || skill.HostOf(x.page.URL()) == "" {
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, screenshotTimeout)
+	defer cancel()
+	data, err := x.session.Screenshot(ctx)
+	if err != nil {
+		return nil
+	}
+	return []run.File{{Kind: run.Screenshot, Name: "screenshot.jpg", Data: data}}
+}
+
+func (x *execution) commit(ctx context.Context, q *db.Queries, ended run.Run, events []tracker.Event, files []run.File) error {
+	// Hosts are locked in order, since a skill that took over may belong to another one.
+	for _, host := range slices.Compact(slices.Sorted(slices.Values([]string{ended.Host, cmp.Or(x.match.Skill.Host, ended.Host)}))) {
+		if err := q.LockHost(ctx, host); err != nil {
+			return err
+		}
+	}
+	if status, err := q.LockRun(ctx, x.id); err != nil || status.Ended() {
+		return err
+	}
+	news, saved, err := x.settleSkill(ctx, q, &ended)
+	if err != nil {
+		return err
+	}
+	if x.state != nil {
+		if news, err = x.storeSignIn(ctx, q, news); err != nil {
+			return err
+		}
+	}
+	for _, file := range files {
+		if err := q.AddRunFile(ctx, x.id, file); err != nil {
+			return err
+		}
+	}
+	news = append(news, endEvent(ended))
+	for i := range news {
+		news[i].Timestamp = tracker.Seconds(time.Now())
+	}
+	if err := q.AddRunEvents(ctx, x.id, slices.Concat(events, news)); err != nil {
+		return err
+	}
+	return q.EndRun(ctx, ended, saved)
+}
+
+var verdictWords = map[skill.Verdict]string{
+	skill.Promoted:    "The skill is now trusted.",
+	skill.Kept:        "The skill stays trusted. A second failure in a row puts it on probation.",
+	skill.Demoted:     "The skill is back on probation.",
+	skill.Quarantined: "The skill is now in quarantine.",
+}
+
+// settleSkill counts the replay and records what the run has learned.
+func (x *execution) settleSkill(ctx context.Context, q *db.Queries, ended *run.Run) (news []tracker.Event, saved db.Effort, err error) {
+	current, lesson := x.match.Skill, x.lesson
+	spent := db.Effort{DurationMS: ended.DurationMS, ModelCalls: x.usage.ModelCalls, Tokens: x.usage.PromptTokens + x.usage.CompletionTokens, Cost: x.usage.Cost}
+	if x.outcome != nil {
+		counted, err := x.options.Library.Count(ctx, q, *x.outcome)
+		if err != nil {
+			return nil, saved, unlessGone(err)
+		}
+		if current = counted.Skill; current.Rev != x.outcome.Rev || current.Deprecated {
+			lesson = nil // what this run mended is no longer what the skill does
+		}
+		if words := verdictWords[counted.Verdict]; words != "" && lesson == nil {
+			news = append(news, tracker.Event{Kind: tracker.Skill, Name: string(counted.Verdict), Text: words})
+		}
+		if learning := counted.Learning; x.outcome.OK && x.via == run.ViaReplay && learning.DurationMS > 0 {
+			saved, saved.DurationMS = learning, learning.DurationMS-spent.DurationMS
+		}
+	}
+	if lesson != nil {
+		recording := *lesson
+		if x.outcome == nil {
+			recording.Effort = &spent
+		}
+		recorded, err := x.options.Library.Record(ctx, q, recording)
+		if err != nil {
+			return nil, saved, err
+		}
+		current, ended.Note = recorded.Skill, recorded.Note
+		news = append(news, tracker.Event{Kind: tracker.Skill, Name: "recorded", Text: recordedWords(recorded.Skill, recorded.Revised)})
+	}
+	if current.ID != "" {
+		ended.Skill = &run.SkillRef{ID: current.ID, Rev: current.Rev, State: current.State}
+	}
+	return news, saved, nil
+}
+
+func recordedWords(s skill.Skill, revised bool) string {
+	words := fmt.Sprintf("The skill keeps revision %d, and is %s.", s.Rev, stateWords[s.State])
+	if revised {
+		words = fmt.Sprintf("Saved as revision %d of the skill, on probation.", s.Rev)
+	}
+	if !s.Persisted {
+		words += " It lives in memory only. " + s.Sensitive
+	}
+	return words
+}
+
+func endEvent(ended run.Run) tracker.Event {
+	event := tracker.Event{Kind: tracker.Ended, Name: string(ended.Status), Text: "Done.", DurationMS: ended.DurationMS, Timestamp: tracker.Seconds(time.Now())}
+	if ended.Failure != nil {
+		event.Text = ended.Failure.Message
+	}
+	return event
+}

@@ -1,0 +1,87 @@
+package runner
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"rote/db"
+	"rote/internal/secret"
+	"rote/internal/tracker"
+)
+
+// gather is how long an event may wait for others, so that a quick replay costs few transactions.
+const gather = 100 * time.Millisecond
+
+// journal stores a run's events in the background, masked and in order.
+type journal struct {
+	store  *db.DB
+	runID  string
+	masker *secret.Masker
+	// ctx outlives the run's own, so that a cancelled run still has its events.
+	ctx context.Context
+	// lost is called if events cannot be stored. A run without a record must not go on.
+	lost func(error)
+
+	// storing makes batches take turns.
+	storing sync.Mutex
+	mu      sync.Mutex
+	waiting []tracker.Event
+	timer   *time.Timer
+	closed  bool
+	err     error
+}
+
+// Add appends an event. One that announces a write is stored at once, since a step is about to wait for it.
+func (j *journal) Add(event tracker.Event) {
+	event = event.Masked(j.masker.Mask)
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	if j.closed {
+		return
+	}
+	event.Timestamp = tracker.Seconds(time.Now())
+	j.waiting = append(j.waiting, event)
+	if j.timer == nil {
+		j.timer = time.AfterFunc(gather, func() { _ = j.Commit(j.ctx) }) // a failure reaches lost
+	}
+	if event.Kind == tracker.Writing {
+		j.timer.Reset(0)
+	}
+}
+
+// Commit returns once every event so far is stored.
+func (j *journal) Commit(context.Context) error {
+	j.storing.Lock()
+	defer j.storing.Unlock()
+	if j.err != nil {
+		return j.err
+	}
+	if batch := j.take(false); len(batch) > 0 {
+		ctx, cancel := context.WithTimeout(j.ctx, 30*time.Second)
+		defer cancel()
+		if j.err = j.store.AddRunEvents(ctx, j.runID, batch); j.err != nil {
+			j.lost(j.err)
+		}
+	}
+	return j.err
+}
+
+// close returns the events that are not stored yet, for the run's last transaction. Nothing can be committed afterwards.
+func (j *journal) close() []tracker.Event {
+	j.storing.Lock()
+	defer j.storing.Unlock()
+	j.err = db.ErrRunEnded
+	return j.take(true)
+}
+
+func (j *journal) take(last bool) []tracker.Event {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	if j.timer != nil {
+		j.timer.Stop()
+	}
+	batch := j.waiting
+	j.waiting, j.timer, j.closed = nil, nil, last
+	return batch
+}

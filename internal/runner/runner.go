@@ -1,0 +1,147 @@
+// Package runner takes a run from the queue to its outcome: demonstrate or replay, fall back, learn, and count.
+package runner
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"sync"
+	"time"
+
+	"rote/db"
+	"rote/internal/agent"
+	"rote/internal/browser"
+	"rote/internal/hosts"
+	"rote/internal/library"
+	"rote/internal/llm"
+	"rote/internal/run"
+)
+
+const (
+	// RunTimeout bounds a whole run.
+	RunTimeout = 15 * time.Minute
+	// DefaultWorkers is how many runs one process works on at once.
+	DefaultWorkers = 8
+	sweepInterval  = 5 * time.Second
+)
+
+// Why a run's context ends.
+var (
+	errCancelled   = run.Fail(run.WasCancelled, "The run was cancelled.")
+	errInterrupted = run.Fail(run.WasInterrupted, "Rote stopped while the run was under way. It is not tried again.")
+	errTimedOut    = run.Fail(run.TimedOut, "The run took longer than %d minutes.", int(RunTimeout.Minutes()))
+)
+
+// Options is what a Runner works with.
+type Options struct {
+	Log     *slog.Logger
+	DB      *db.DB
+	Process *db.Process
+	Library *library.Library
+	Vault   *hosts.Vault
+	// Browser is needed only by a Runner that is started.
+	Browser *browser.Browser
+	// Model may be a client with no model.
+	Model       *llm.Client
+	Prices      llm.Prices
+	AgentLimits agent.Limits
+	Workers     int
+}
+
+// Runner accepts runs, reports on them and, once started, performs them.
+type Runner struct {
+	options Options
+	store   *db.DB
+	queue   *db.Queue
+	// stopSweeping ends the housekeeping that Start began, and swept is closed once it has.
+	stopSweeping context.CancelFunc
+	swept        chan struct{}
+
+	mu     sync.Mutex
+	active map[string]context.CancelCauseFunc
+}
+
+// New returns a Runner that performs nothing until it is started.
+func New(options Options) (*Runner, error) {
+	if options.Workers <= 0 {
+		options.Workers = DefaultWorkers
+	}
+	r := &Runner{options: options, store: options.DB, active: map[string]context.CancelCauseFunc{}}
+	var err error
+	r.queue, err = r.store.NewQueue(db.QueueOptions{
+		Process: options.Process.ID, Workers: options.Workers, Timeout: RunTimeout + 5*time.Minute, Work: r.work, Log: options.Log,
+	})
+	return r, err
+}
+
+// Start begins taking runs from the queue, and ends those that a dead process left behind.
+func (r *Runner) Start(ctx context.Context) error {
+	r.options.Process.Listen(db.CancelChannel, "", func(id string) { r.interrupt(id, errCancelled) })
+	r.sweep(ctx)
+	if err := r.queue.Start(ctx); err != nil {
+		return err
+	}
+	ctx, r.stopSweeping = context.WithCancel(context.WithoutCancel(ctx))
+	r.swept = make(chan struct{})
+	go func() {
+		defer close(r.swept)
+		for {
+			select {
+			case <-ctx.Done():
+				return
+			case <-time.After(sweepInterval):
+				r.sweep(ctx)
+			}
+		}
+	}()
+	return nil
+}
+
+// Stop lets the runs under way finish for a while, and then interrupts them. Queued runs stay queued.
+func (r *Runner) Stop(grace time.Duration) error {
+	r.stopSweeping()
+	<-r.swept
+	defer time.AfterFunc(grace, func() {
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		for _, cancel := range r.active {
+			cancel(errInterrupted)
+		}
+	}).Stop()
+	ctx, cancel := context.WithTimeout(context.Background(), grace+15*time.Second)
+	defer cancel()
+	return r.queue.Stop(ctx)
+}
+
+// Ready reports whether runs can be performed.
+func (r *Runner) Ready(ctx context.Context) error {
+	if r.options.Browser == nil {
+		return errors.New("there is no browser")
+	}
+	return r.options.Browser.Ready(ctx)
+}
+
+func (r *Runner) interrupt(id string, cause error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if cancel := r.active[id]; cancel != nil {
+		cancel(cause)
+	}
+}
+
+// track makes a run cancellable until done is called. It reports false if this process already works on it.
+func (r *Runner) track(ctx context.Context, id string) (tracked context.Context, done func(), ok bool) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.active[id] != nil {
+		return nil, nil, false
+	}
+	ctx, stopTimer := context.WithTimeoutCause(ctx, RunTimeout, errTimedOut)
+	ctx, r.active[id] = context.WithCancelCause(ctx)
+	return ctx, func() {
+		stopTimer()
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		delete(r.active, id)
+	}, true
+}

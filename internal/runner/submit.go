@@ -1,0 +1,127 @@
+package runner
+
+import (
+	"context"
+
+	"rote/db"
+	"rote/internal/fault"
+	"rote/internal/run"
+	"rote/internal/secret"
+	"rote/internal/skill"
+)
+
+const maxIdempotencyKey = 255
+
+// Submit queues a run. With an idempotency key that the same caller has used before, it returns that earlier run.
+func (r *Runner) Submit(ctx context.Context, request run.Request, by, idempotencyKey string) (run.Run, error) {
+	retry, err := r.retryKey(request, by, idempotencyKey)
+	if err != nil {
+		return run.Run{}, err
+	}
+	if earlier, found, err := r.earlier(ctx, retry); found || err != nil {
+		return earlier, err
+	}
+	stored, err := r.newRun(ctx, request, by)
+	if err != nil {
+		return run.Run{}, err
+	}
+	stored.Retry = retry
+	added := false
+	err = r.store.Tx(ctx, func(q *db.Queries) (err error) {
+		if err = q.AddHost(ctx, stored.Run.Host); err != nil {
+			return err
+		}
+		if added, err = q.AddRun(ctx, stored); err != nil || !added {
+			return err
+		}
+		return r.queue.Add(ctx, q, stored.Run.ID, stored.Process)
+	})
+	if err != nil {
+		return run.Run{}, err
+	}
+	if !added { // the same key arrived twice at once
+		earlier, found, err := r.earlier(ctx, retry)
+		if err == nil && !found {
+			err = fault.New(fault.KindConflict, "The run with this Idempotency-Key has just been erased.")
+		}
+		return earlier, err
+	}
+	return r.store.Run(ctx, stored.Run.ID)
+}
+
+func (r *Runner) retryKey(request run.Request, by, key string) (*db.RetryKey, error) {
+	if len(key) > maxIdempotencyKey {
+		return nil, fault.Invalid("Idempotency-Key", "is longer than %d characters", maxIdempotencyKey)
+	}
+	if key == "" {
+		return nil, nil
+	}
+	return r.store.NewRetryKey(by, key, request)
+}
+
+func (r *Runner) earlier(ctx context.Context, retry *db.RetryKey) (earlier run.Run, found bool, err error) {
+	if retry == nil {
+		return earlier, false, nil
+	}
+	id, err := r.store.RunByRetryKey(ctx, retry)
+	if id == "" {
+		return earlier, false, err
+	}
+	earlier, err = r.Get(ctx, id)
+	return earlier, true, err
+}
+
+// newRun validates a request and decides its host, its fallback and the process that must take it.
+func (r *Runner) newRun(ctx context.Context, request run.Request, by string) (stored db.NewRun, err error) {
+	if stored.Task, err = request.Normalise(); err != nil {
+		return stored, err
+	}
+	switch hasModel := r.options.Model.Configured(); {
+	case request.Fallback == run.FallbackCoach:
+		return stored, fault.Invalid("fallback", "coach is not available in this version; use agent or none")
+	case request.Fallback == run.FallbackAgent && !hasModel:
+		return stored, fault.Invalid("fallback", "is agent, but no model is set; set ROTE_MODEL, or use none")
+	case request.Fallback == "" && hasModel:
+		request.Fallback = run.FallbackAgent
+	}
+	if request.Host == "" {
+		if request.Host, err = r.options.Library.OnlyHost(ctx, stored.Task); err != nil {
+			return stored, err
+		}
+	}
+	via := run.ViaDemonstration
+	if request.Steps == nil {
+		via = run.ViaReplay
+		if stored.Process, err = r.options.Library.Owner(ctx, request.Host, stored.Task); err != nil {
+			return stored, err
+		}
+	}
+	// What the browser finds to be a password is masked when the run ends. This is what can be known before.
+	masker := maskerFor(request.Secrets)
+	for _, step := range request.Steps {
+		if step.TypesSecret() && len(step.References()) == 0 {
+			masker.Add(step.Value, secret.Hidden)
+		}
+	}
+	stored.Request = request
+	stored.Run = run.Run{ID: db.NewID(), Host: request.Host, Via: via, By: by}
+	stored.Run.Task, stored.Run.URL = shownSubject(request, masker)
+	return stored, nil
+}
+
+func maskerFor(secrets map[string]string) *secret.Masker {
+	masker := &secret.Masker{}
+	addSecrets(masker, secrets)
+	return masker
+}
+
+func addSecrets(masker *secret.Masker, secrets map[string]string) {
+	for name, value := range secrets {
+		masker.Add(value, skill.Reference{Name: name}.String())
+	}
+}
+
+// shownSubject returns a run's task and address as people may see them.
+func shownSubject(request run.Request, masker *secret.Masker) (task, address string) {
+	return masker.Mask(secret.RedactCredentials(request.Task)), masker.Mask(secret.RedactCredentials(skill.CleanURL(request.URL)))
+}
