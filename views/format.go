@@ -25,7 +25,11 @@ func Count(n int, noun string) string {
 	return number(n) + " " + noun
 }
 
+// duration may be negative, where replays took longer than their learning runs.
 func duration(ms int) string {
+	if ms < 0 {
+		return "−" + duration(-ms)
+	}
 	switch seconds := ms / 1000; {
 	case seconds == 0:
 		return fmt.Sprintf("%d ms", ms)

@@ -10,6 +10,7 @@ import (
 func TestWordsForPeople(t *testing.T) {
 	now := time.Date(2026, 3, 20, 12, 0, 0, 0, time.UTC)
 	for _, c := range [][2]string{
+		{duration(-1500), "−1.5 s"},
 		{duration(999), "999 ms"},
 		{duration(59_999), "59.9 s"},
 		{duration(61_000), "1 min 1 s"},

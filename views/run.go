@@ -107,6 +107,10 @@ func eventLook(event tracker.Event) (tone, iconName) {
 
 func eventText(event tracker.Event) string {
 	switch {
+	case event.Kind == tracker.Ended: // its text is the failure, which the page shows above
+		return capital(event.Name)
+	case event.Kind == tracker.Slot:
+		return fmt.Sprintf("“%s”: %s", event.Name, event.Text)
 	case event.Kind == tracker.Miss && event.Step != nil:
 		return fmt.Sprintf("Step %d: %s", *event.Step+1, event.Text)
 	case event.Text != "":

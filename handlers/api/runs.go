@@ -1,0 +1,118 @@
+package api
+
+import (
+	"context"
+	"net/http"
+	"time"
+
+	"github.com/labstack/echo/v4"
+
+	"rote/db"
+	"rote/internal/jsonin"
+	"rote/internal/run"
+	"rote/internal/runner"
+	"rote/internal/tracker"
+)
+
+// Runs serves runs and their events.
+type Runs struct {
+	Runner *runner.Runner
+}
+
+// Submit queues a run, and waits for its end for as long as ?wait= says.
+func (h Runs) Submit(c echo.Context) error {
+	wait, err := waitParam(c)
+	if err != nil {
+		return err
+	}
+	request, err := read[run.Request](c, jsonin.Strict)
+	if err != nil {
+		return err
+	}
+	ctx := c.Request().Context()
+	r, err := h.Runner.Submit(ctx, request, by(c), c.Request().Header.Get("Idempotency-Key"))
+	if err == nil && wait > 0 {
+		r, err = h.Runner.Wait(ctx, r.ID, wait)
+	}
+	if err != nil {
+		return err
+	}
+	c.Response().Header().Set("Location", "/api/v1/runs/"+r.ID)
+	if !r.Status.Ended() {
+		return reply(c, http.StatusAccepted, r)
+	}
+	return reply(c, http.StatusOK, r)
+}
+
+// List returns a page of runs.
+func (h Runs) List(c echo.Context) error {
+	limit, err := limitParam(c)
+	if err != nil {
+		return err
+	}
+	page, err := h.Runner.List(c.Request().Context(), db.RunFilter{
+		Host: c.QueryParam("host"), Status: run.Status(c.QueryParam("status")), SkillID: c.QueryParam("skill"),
+		Search: c.QueryParam("q"), After: c.QueryParam("after"), Limit: limit,
+	})
+	return answer(c, page, err)
+}
+
+// Get returns a run, after waiting for its end for as long as ?wait= says.
+func (h Runs) Get(c echo.Context) error {
+	wait, err := waitParam(c)
+	if err != nil {
+		return err
+	}
+	r, err := h.Runner.Wait(c.Request().Context(), c.Param("id"), wait)
+	return answer(c, r, err)
+}
+
+// Cancel asks a run to stop.
+func (h Runs) Cancel(c echo.Context) error {
+	r, err := h.Runner.Cancel(c.Request().Context(), c.Param("id"))
+	return answer(c, r, err)
+}
+
+type progress struct {
+	Items []tracker.Event `json:"items"`
+	// Status is read before Items, so an ended status means that no event follows them.
+	Status run.Status `json:"status"`
+}
+
+// Events returns a run's events after ?after=. With ?wait= it waits for there to be one, or for the run's end.
+func (h Runs) Events(c echo.Context) error {
+	wait, err := waitParam(c)
+	if err != nil {
+		return err
+	}
+	after, err := intParam(c, "after", 0, 0, 1<<30)
+	if err != nil {
+		return err
+	}
+	now, err := h.progress(c.Request().Context(), c.Param("id"), after, wait)
+	return answer(c, now, err)
+}
+
+func (h Runs) progress(ctx context.Context, id string, after int, wait time.Duration) (progress, error) {
+	changed, stop := h.Runner.Watch(id)
+	defer stop()
+	timeout := time.After(wait)
+	for {
+		r, err := h.Runner.Get(ctx, id)
+		if err != nil {
+			return progress{}, err
+		}
+		events, err := h.Runner.Events(ctx, id, after)
+		now := progress{Items: events, Status: r.Status}
+		if err != nil || len(events) > 0 || r.Status.Ended() {
+			return now, err
+		}
+		select {
+		case <-changed:
+		case <-timeout:
+			return now, nil
+		case <-ctx.Done():
+			return now, ctx.Err()
+		}
+	}
+}

@@ -1,0 +1,144 @@
+package api
+
+import (
+	"net/http"
+
+	"github.com/labstack/echo/v4"
+
+	"rote/db"
+	"rote/internal/fault"
+	"rote/internal/jsonin"
+	"rote/internal/library"
+	"rote/internal/skill"
+)
+
+// Skills serves the library, also to agents that have their own browser.
+type Skills struct {
+	Library *library.Library
+}
+
+// Record learns a skill from an action log.
+func (h Skills) Record(c echo.Context) error {
+	body, err := read[struct {
+		Host      string     `json:"host"`
+		Task      string     `json:"task"`
+		ActionLog []logEntry `json:"action_log"`
+	}](c, jsonin.Lenient)
+	if err != nil {
+		return err
+	}
+	log, err := readLog(body.ActionLog)
+	if err != nil {
+		return err
+	}
+	recorded, err := h.Library.RecordLog(c.Request().Context(), body.Host, body.Task, log, by(c))
+	if err != nil {
+		return err
+	}
+	if recorded.Revised {
+		c.Response().Header().Set("Location", "/api/v1/skills/"+recorded.Skill.ID)
+		return reply(c, http.StatusCreated, recorded.Skill)
+	}
+	return reply(c, http.StatusOK, recorded.Skill)
+}
+
+// Find returns a task's steps with their slots filled.
+func (h Skills) Find(c echo.Context) error {
+	body, err := read[struct {
+		Host string `json:"host"`
+		Task string `json:"task"`
+	}](c, jsonin.Lenient)
+	if err != nil {
+		return err
+	}
+	found, err := h.Library.Find(c.Request().Context(), body.Host, body.Task)
+	return answer(c, struct {
+		library.Found
+		Corrections []struct{} `json:"corrections"`
+	}{Found: found}, err)
+}
+
+// Report counts a replay that was made elsewhere.
+func (h Skills) Report(c echo.Context) error {
+	body, err := read[struct {
+		Rev int   `json:"rev"`
+		OK  *bool `json:"ok"`
+	}](c, jsonin.Lenient)
+	if err != nil {
+		return err
+	}
+	if body.OK == nil {
+		return fault.Invalid("ok", "is missing; say with true or false whether the replay succeeded")
+	}
+	verdict, err := h.Library.Report(c.Request().Context(), c.Param("id"), body.Rev, *body.OK, by(c))
+	return answer(c, struct {
+		Verdict skill.Verdict `json:"verdict"`
+	}{verdict}, err)
+}
+
+// List returns a page of skills, without their steps.
+func (h Skills) List(c echo.Context) error {
+	limit, err := limitParam(c)
+	if err != nil {
+		return err
+	}
+	deprecated := c.QueryParam("deprecated")
+	if deprecated != "" && deprecated != "true" && deprecated != "false" {
+		return fault.Invalid("deprecated", "must be true or false")
+	}
+	page, err := h.Library.List(c.Request().Context(), db.SkillFilter{
+		Host: c.QueryParam("host"), State: skill.State(c.QueryParam("state")), Search: c.QueryParam("q"),
+		Deprecated: deprecated == "true", After: c.QueryParam("after"), Limit: limit,
+	})
+	return answer(c, page, err)
+}
+
+// Get returns a skill with its steps.
+func (h Skills) Get(c echo.Context) error {
+	detail, err := h.Library.Get(c.Request().Context(), c.Param("id"))
+	return answer(c, detail, err)
+}
+
+// Deprecate stops a skill from being found.
+func (h Skills) Deprecate(c echo.Context) error {
+	changed, err := h.Library.Deprecate(c.Request().Context(), c.Param("id"), c.QueryParam("reason"), by(c))
+	return answer(c, changed, err)
+}
+
+// DeprecateTask is Deprecate for a caller that knows the host and the task, and not the id.
+func (h Skills) DeprecateTask(c echo.Context) error {
+	body, err := read[struct {
+		Host   string `json:"host"`
+		Task   string `json:"task"`
+		Reason string `json:"reason"`
+	}](c, jsonin.Strict)
+	if err != nil {
+		return err
+	}
+	changed, err := h.Library.DeprecateTask(c.Request().Context(), body.Host, body.Task, body.Reason, by(c))
+	return answer(c, changed, err)
+}
+
+// Restore undoes a deprecation.
+func (h Skills) Restore(c echo.Context) error {
+	changed, err := h.Library.Restore(c.Request().Context(), c.Param("id"), by(c))
+	return answer(c, changed, err)
+}
+
+// Release ends a quarantine.
+func (h Skills) Release(c echo.Context) error {
+	changed, err := h.Library.Release(c.Request().Context(), c.Param("id"), by(c))
+	return answer(c, changed, err)
+}
+
+// AddWording makes another way of asking find the skill.
+func (h Skills) AddWording(c echo.Context) error {
+	body, err := read[struct {
+		Task string `json:"task"`
+	}](c, jsonin.Strict)
+	if err != nil {
+		return err
+	}
+	changed, err := h.Library.AddWording(c.Request().Context(), c.Param("id"), body.Task, by(c))
+	return answer(c, changed, err)
+}

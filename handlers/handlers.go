@@ -1,0 +1,26 @@
+// Package handlers serves Rote's pages, one file per resource. A handler parses its request, calls a service and renders.
+// The JSON API is in handlers/api, and the routes and middleware are in package web.
+package handlers
+
+import (
+	"github.com/labstack/echo/v4"
+
+	"rote/internal/auth"
+	"rote/views"
+)
+
+// The number of rows in a list's page, and in a card that leads to a list.
+const (
+	pageSize = 25
+	cardSize = 8
+)
+
+// actor names the person who is signed in, or is "" for a guest.
+func actor(c echo.Context) string { return auth.ActorOf(c.Request().Context()).Name }
+
+// posted returns a field of the posted form. Unlike Echo's FormValue, it never falls back on the address.
+func posted(c echo.Context, name string) string { return c.Request().PostFormValue(name) }
+
+func listing(c echo.Context, next string) views.Listing {
+	return views.Listing{Path: c.Path(), Query: c.QueryParams(), Next: next}
+}

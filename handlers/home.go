@@ -1,0 +1,112 @@
+package handlers
+
+import (
+	"context"
+	"errors"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/labstack/echo/v4"
+
+	"rote/db"
+	"rote/internal/fault"
+	"rote/internal/jsonin"
+	"rote/internal/library"
+	"rote/internal/practice"
+	"rote/internal/run"
+	"rote/internal/runner"
+	"rote/views"
+)
+
+// Home serves the home page and the runs that start from it.
+type Home struct {
+	Library  *library.Library
+	Runner   *runner.Runner
+	Practice *practice.Site
+	HasModel bool
+}
+
+// Show renders Home. With ?teach=RUN, the task box is ready for a demonstration of that run's task.
+func (h Home) Show(c echo.Context) error {
+	id := c.QueryParam("teach")
+	if id == "" {
+		return h.show(c, views.Form{})
+	}
+	r, err := h.Runner.Get(c.Request().Context(), id)
+	if err != nil {
+		return err
+	}
+	return h.show(c, views.Form{ID: views.FormRun, Values: url.Values{"task": {r.Task}, "url": {r.URL}, "teach": {id}}})
+}
+
+// Submit starts the run that the task box asks for.
+func (h Home) Submit(c echo.Context) error {
+	request, err := postedRequest(c)
+	if err == nil {
+		err = startRun(c, h.Runner, request)
+	}
+	if form, ok := refused(c, views.FormRun, err); ok {
+		return h.show(c, form)
+	}
+	return err
+}
+
+// Demonstrate teaches a refund on the practice site.
+func (h Home) Demonstrate(c echo.Context) error {
+	order, err := strconv.Atoi(posted(c, "order"))
+	if err != nil {
+		return fault.Invalid("order", "must be the number of an order on the practice site")
+	}
+	return startRun(c, h.Runner, refundDemonstration(order))
+}
+
+func postedRequest(c echo.Context) (request run.Request, err error) {
+	request = run.Request{
+		// Browsers send each line break of a text area as CRLF.
+		Task: strings.ReplaceAll(posted(c, "task"), "\r\n", "\n"), URL: posted(c, "url"), Fallback: run.Fallback(posted(c, "fallback")),
+		SignIn: strings.TrimSpace(posted(c, "sign_in")), SaveSignIn: strings.TrimSpace(posted(c, "save_sign_in")),
+	}
+	if steps := posted(c, "steps"); strings.TrimSpace(steps) != "" {
+		request.Steps, err = jsonin.Steps([]byte(steps))
+	}
+	if found, ok := errors.AsType[*fault.Error](err); ok && !strings.HasPrefix(found.Field, "steps") {
+		err = fault.Invalid("steps", "cannot be read: %s", found)
+	}
+	return request, err
+}
+
+func (h Home) show(c echo.Context, form views.Form) error {
+	days, _ := strconv.Atoi(c.QueryParam("days")) // anything else gets the default
+	if !slices.Contains(views.Periods, days) {
+		days = views.Periods[0]
+	}
+	d, err := h.load(c.Request().Context(), days)
+	if err != nil {
+		return err
+	}
+	d.Form = form
+	return show(c, form, views.Home(d))
+}
+
+func (h Home) load(ctx context.Context, days int) (d views.HomeData, err error) {
+	d.HasModel = h.HasModel
+	stats, err := h.Runner.Stats(ctx, days)
+	if err != nil {
+		return d, err
+	}
+	d.Total, d.Days = stats.Total, stats.Days
+	if d.Concerns, err = h.Library.Concerns(ctx, cardSize); err != nil {
+		return d, err
+	}
+	if d.Runs, err = h.Runner.List(ctx, db.RunFilter{Limit: cardSize}); err != nil {
+		return d, err
+	}
+	skills, err := h.Library.List(ctx, db.SkillFilter{Limit: 1})
+	if len(skills.Items) == 0 {
+		d.PracticeOrder = unrefundedOrder(h.Practice)
+		d.PracticeTask = refundTask(d.PracticeOrder)
+	}
+	return d, err
+}

@@ -1,0 +1,94 @@
+package handlers
+
+import (
+	"net/http"
+	"strings"
+
+	"github.com/labstack/echo/v4"
+
+	"rote/db"
+	"rote/internal/fault"
+	"rote/internal/hosts"
+	"rote/internal/library"
+	"rote/internal/runner"
+	"rote/views"
+)
+
+// Hosts serves the list of hosts, one host, and the forms on its page.
+type Hosts struct {
+	Hosts   *hosts.Hosts
+	Library *library.Library
+	Runner  *runner.Runner
+}
+
+// List renders a page of hosts.
+func (h Hosts) List(c echo.Context) error {
+	page, err := h.Hosts.List(c.Request().Context(), c.QueryParam("q"), c.QueryParam("after"), pageSize)
+	if err != nil {
+		return err
+	}
+	return render(c, http.StatusOK, views.Hosts(listing(c, page.Next), page.Items))
+}
+
+// Show renders one host.
+func (h Hosts) Show(c echo.Context) error { return h.show(c, views.Form{}) }
+
+// SetSecret stores or binds a named secret.
+func (h Hosts) SetSecret(c echo.Context) error {
+	err := h.Hosts.SetSecret(c.Request().Context(), c.Param("host"), strings.TrimSpace(posted(c, "name")), hosts.SecretInput{
+		Value: posted(c, "value"), Variable: strings.TrimSpace(posted(c, "variable")), File: strings.TrimSpace(posted(c, "file")),
+	})
+	return h.finish(c, views.FormSecret, err, "The secret is saved.")
+}
+
+// DeleteSecret erases a named secret.
+func (h Hosts) DeleteSecret(c echo.Context) error {
+	err := h.Hosts.DeleteSecret(c.Request().Context(), c.Param("host"), c.Param("name"))
+	return done(c, err, views.HostPath(c.Param("host")), "The secret is deleted.")
+}
+
+// SetIdentityProviders takes hosts that are separated by lines, spaces or commas.
+func (h Hosts) SetIdentityProviders(c echo.Context) error {
+	names := strings.Fields(strings.ReplaceAll(posted(c, "identity_providers"), ",", " "))
+	err := h.Hosts.SetIdentityProviders(c.Request().Context(), c.Param("host"), names)
+	return h.finish(c, views.FormProviders, err, "The identity providers are saved.")
+}
+
+// ClearSignIn erases a saved sign-in.
+func (h Hosts) ClearSignIn(c echo.Context) error {
+	err := h.Hosts.ClearSignIn(c.Request().Context(), c.Param("host"), c.Param("name"))
+	return done(c, err, views.HostPath(c.Param("host")), "The saved sign-in is cleared.")
+}
+
+// Forget erases all that came from the host, once its name has been typed.
+func (h Hosts) Forget(c echo.Context) error {
+	host := c.Param("host")
+	if !strings.EqualFold(strings.TrimSpace(posted(c, "confirm")), host) {
+		return h.finish(c, views.FormForget, fault.Invalid("confirm", "must be the host's name, %s", host), "")
+	}
+	removed, err := h.Hosts.Forget(c.Request().Context(), host)
+	return done(c, err, "/hosts", "Rote has forgotten "+host+", with "+views.Count(removed, "skill")+".")
+}
+
+// finish returns to the host's page, with the form's refusal or with word of its success.
+func (h Hosts) finish(c echo.Context, id views.FormID, err error, flash string) error {
+	if form, ok := refused(c, id, err); ok {
+		return h.show(c, form)
+	}
+	return done(c, err, views.HostPath(c.Param("host")), flash)
+}
+
+func (h Hosts) show(c echo.Context, form views.Form) (err error) {
+	ctx := c.Request().Context()
+	d := views.HostData{Form: form}
+	if d.Detail, err = h.Hosts.Get(ctx, c.Param("host")); err != nil {
+		return err
+	}
+	if d.TopSkills, err = h.Library.List(ctx, db.SkillFilter{Host: d.Name, Limit: cardSize}); err != nil {
+		return err
+	}
+	if d.LatestRuns, err = h.Runner.List(ctx, db.RunFilter{Host: d.Name, Limit: cardSize}); err != nil {
+		return err
+	}
+	return show(c, form, views.Host(d))
+}

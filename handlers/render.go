@@ -1,0 +1,99 @@
+package handlers
+
+import (
+	"errors"
+	"net/http"
+	"net/url"
+	"strings"
+
+	"github.com/a-h/templ"
+	"github.com/labstack/echo/v4"
+
+	"rote/internal/fault"
+	"rote/views"
+)
+
+const flashCookie = "rote_flash"
+
+func fromHTMX(c echo.Context) bool { return c.Request().Header.Get("HX-Request") == "true" }
+
+// render is the one place that chooses between a fragment and a whole page. htmx gets the page without its frame,
+// and picks the part that it asked for.
+func render(c echo.Context, status int, page views.Page) error {
+	if fromHTMX(c) {
+		return write(c, status, page.Body)
+	}
+	return write(c, status, views.Layout(page, takeFlash(c)))
+}
+
+// write renders before it sends, so that a failure is an error page and not half a page.
+func write(c echo.Context, status int, component templ.Component) error {
+	html, err := renderText(c, component)
+	if err != nil {
+		return err
+	}
+	return c.HTML(status, html)
+}
+
+func renderText(c echo.Context, component templ.Component) (string, error) {
+	var html strings.Builder
+	err := component.Render(c.Request().Context(), &html)
+	return html.String(), err
+}
+
+// show renders a screen, as a refusal if it carries a form that was refused.
+func show(c echo.Context, form views.Form, page views.Page) error {
+	if form.Fault != nil {
+		return render(c, http.StatusUnprocessableEntity, page)
+	}
+	return render(c, http.StatusOK, page)
+}
+
+// refused returns the posted form with its fault, if err is one that the person can mend in the form.
+func refused(c echo.Context, id views.FormID, err error) (views.Form, bool) {
+	found, ok := errors.AsType[*fault.Error](err)
+	if !ok || found.Kind != fault.KindInvalid {
+		return views.Form{}, false
+	}
+	return views.Form{ID: id, Values: c.Request().PostForm, Fault: found}, true
+}
+
+// RenderError shows a failure to a person.
+func RenderError(c echo.Context, status int, message string) error {
+	if !fromHTMX(c) {
+		return render(c, status, views.Error(status, message))
+	}
+	header := c.Response().Header()
+	header.Set("HX-Retarget", "#alert")
+	header.Set("HX-Reswap", "innerHTML")
+	header.Set("HX-Reselect", ".notice")
+	header.Set("HX-Replace-Url", "false")
+	return write(c, status, views.Alert(status, message))
+}
+
+// Redirect sends the browser to a path of Rote's own.
+func Redirect(c echo.Context, path string) error {
+	if fromHTMX(c) {
+		c.Response().Header().Set("HX-Redirect", path)
+		return c.NoContent(http.StatusOK)
+	}
+	return c.Redirect(http.StatusSeeOther, path)
+}
+
+// done ends a form that made one call: it returns the call's error, or goes to a page that says what was done.
+func done(c echo.Context, err error, path, flash string) error {
+	if err != nil {
+		return err
+	}
+	SetCookie(c, flashCookie, url.QueryEscape(flash), 60)
+	return Redirect(c, path)
+}
+
+func takeFlash(c echo.Context) string {
+	flash, err := url.QueryUnescape(Cookie(c, flashCookie))
+	if err != nil || flash == "" {
+		return ""
+	}
+	SetCookie(c, flashCookie, "", -1)
+	return flash
+}

@@ -1,0 +1,94 @@
+package handlers
+
+import (
+	"fmt"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/labstack/echo/v4"
+
+	"rote/internal/fault"
+	"rote/views"
+)
+
+const (
+	// heartbeat keeps proxies from closing a quiet stream. It also bounds how long a missed notification goes unseen.
+	heartbeat = 15 * time.Second
+	// screenshotGrace is how long after a run's end its screenshot may still arrive.
+	screenshotGrace = 5 * time.Second
+)
+
+// Stream sends a whole snapshot of a run on connecting and at each change, since htmx may lose Last-Event-ID.
+// It ends with a close event, without which the browser would connect again.
+func (h Runs) Stream(c echo.Context) error {
+	ctx := c.Request().Context()
+	changed, stop := h.Runner.Watch(c.Param("id"))
+	defer stop()
+	beat := time.NewTicker(heartbeat)
+	defer beat.Stop()
+	var grace <-chan time.Time
+	for sent := ""; ; {
+		d, err := h.load(ctx, c.Param("id"))
+		if fault.Is(err, fault.KindNotFound) {
+			return closeStream(c, err)
+		}
+		if err != nil {
+			return err
+		}
+		html, err := renderText(c, views.RunSnapshot(d))
+		if err != nil {
+			return err
+		}
+		// Forms in a snapshot differ each time, so it is the run that is compared.
+		if state := fmt.Sprint(d.Status, d.Via, d.Usage, len(d.Events), len(d.Files)); state != sent {
+			sent = state
+			sendEvent(c, views.SnapshotEvent, html)
+		}
+		if _, ok := d.Screenshot(); d.Status.Ended() && (ok || !d.Live) {
+			return closeStream(c, nil)
+		}
+		if d.Status.Ended() && grace == nil {
+			grace = time.After(screenshotGrace)
+		}
+		select {
+		case <-changed:
+		case <-beat.C:
+			send(c, ": heartbeat\n\n")
+		case <-grace:
+			return closeStream(c, nil)
+		case <-ctx.Done():
+			return nil
+		}
+	}
+}
+
+// closeStream first says so if the run is gone, as when its host was forgotten.
+func closeStream(c echo.Context, gone error) error {
+	if gone != nil {
+		html, err := renderText(c, views.Alert(http.StatusNotFound, gone.Error()))
+		if err != nil {
+			return err
+		}
+		sendEvent(c, views.SnapshotEvent, html)
+	}
+	sendEvent(c, views.CloseEvent, "")
+	return nil
+}
+
+// A carriage return ends a line of the stream too, so a page's text could otherwise begin a field of its own.
+var eventLines = strings.NewReplacer("\r\n", "\ndata: ", "\r", "\ndata: ", "\n", "\ndata: ")
+
+func sendEvent(c echo.Context, name, data string) {
+	send(c, "event: "+name+"\ndata: "+eventLines.Replace(data)+"\n\n")
+}
+
+func send(c echo.Context, text string) {
+	response := c.Response()
+	if !response.Committed {
+		response.Header().Set("Content-Type", "text/event-stream")
+		response.Header().Set("X-Accel-Buffering", "no")
+	}
+	_, _ = response.Write([]byte(text)) // a reader that has left ends the request's context
+	response.Flush()
+}

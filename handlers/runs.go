@@ -1,0 +1,89 @@
+package handlers
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"net/http"
+	"time"
+
+	"github.com/labstack/echo/v4"
+
+	"rote/db"
+	"rote/internal/hosts"
+	"rote/internal/practice"
+	"rote/internal/run"
+	"rote/internal/runner"
+	"rote/views"
+)
+
+// Runs serves the list of runs and one run.
+type Runs struct {
+	Runner   *runner.Runner
+	Hosts    *hosts.Hosts
+	Practice *practice.Site
+}
+
+// List renders a page of runs.
+func (h Runs) List(c echo.Context) error {
+	ctx := c.Request().Context()
+	page, err := h.Runner.List(ctx, db.RunFilter{
+		Host: c.QueryParam("host"), Status: run.Status(c.QueryParam("status")), SkillID: c.QueryParam("skill"),
+		Search: c.QueryParam("q"), After: c.QueryParam("after"), Limit: pageSize,
+	})
+	if err != nil {
+		return err
+	}
+	names, err := h.Hosts.Names(ctx)
+	if err != nil {
+		return err
+	}
+	return render(c, http.StatusOK, views.Runs(listing(c, page.Next), page.Items, names))
+}
+
+// Show renders one run.
+func (h Runs) Show(c echo.Context) error {
+	d, err := h.load(c.Request().Context(), c.Param("id"))
+	if err != nil {
+		return err
+	}
+	return render(c, http.StatusOK, views.Run(d))
+}
+
+// Cancel asks the run to stop. Its page shows when it has.
+func (h Runs) Cancel(c echo.Context) error {
+	if _, err := h.Runner.Cancel(c.Request().Context(), c.Param("id")); err != nil {
+		return err
+	}
+	return Redirect(c, views.RunPath(c.Param("id")))
+}
+
+// load reads the run before its events, so that an ended run never lacks its last ones.
+func (h Runs) load(ctx context.Context, id string) (d views.RunData, err error) {
+	if d.Run, err = h.Runner.Get(ctx, id); err != nil {
+		return d, err
+	}
+	if d.Events, err = h.Runner.Events(ctx, id, 0); err != nil {
+		return d, err
+	}
+	_, hasScreenshot := d.Screenshot()
+	justEnded := len(d.Events) > 0 && time.Since(d.Events[len(d.Events)-1].Time()) < screenshotGrace
+	d.Live = !d.Status.Ended() || justEnded && !hasScreenshot
+	d.NextTask = nextRefund(h.Practice, d.Run)
+	return d, nil
+}
+
+// startRun submits a form's run and goes to its page. The same form, sent twice, leads to the same run;
+// sent again with other values, it is a new one.
+func startRun(c echo.Context, runs *runner.Runner, request run.Request) error {
+	key := ""
+	if posted(c, "once") != "" {
+		sum := sha256.Sum256([]byte(c.Request().PostForm.Encode()))
+		key = hex.EncodeToString(sum[:])
+	}
+	r, err := runs.Submit(c.Request().Context(), request, actor(c), key)
+	if err != nil {
+		return err
+	}
+	return Redirect(c, views.RunPath(r.ID))
+}

@@ -1,0 +1,102 @@
+package handlers
+
+import (
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/labstack/echo/v4"
+
+	"rote/internal/auth"
+	"rote/views"
+)
+
+// Sessions serves set-up, signing in and signing out.
+type Sessions struct {
+	Auth *auth.Service
+}
+
+// SetupForm opens the set-up link.
+func (h Sessions) SetupForm(c echo.Context) error {
+	if err := h.Auth.CheckSetup(c.Request().Context(), c.QueryParam("token")); err != nil {
+		return err
+	}
+	return render(c, http.StatusOK, views.Setup(views.Form{ID: views.FormSetup, Values: url.Values{"token": {c.QueryParam("token")}}}))
+}
+
+// Setup makes the first admin and signs them in.
+func (h Sessions) Setup(c echo.Context) error {
+	session, err := h.Auth.Setup(c.Request().Context(), posted(c, "token"), posted(c, "name"), posted(c, "password"))
+	if form, ok := refused(c, views.FormSetup, err); ok {
+		return show(c, form, views.Setup(form))
+	}
+	if err != nil {
+		return err
+	}
+	return enter(c, session, "/")
+}
+
+// SignInForm asks for a name and password.
+func (h Sessions) SignInForm(c echo.Context) error {
+	next := localPath(c.QueryParam("next"))
+	if actor(c) != "" {
+		return Redirect(c, next)
+	}
+	needsSetup, err := h.Auth.NeedsSetup(c.Request().Context())
+	if err != nil {
+		return err
+	}
+	if needsSetup {
+		return render(c, http.StatusOK, views.AwaitingSetup())
+	}
+	return render(c, http.StatusOK, views.SignIn(views.Form{ID: views.FormSignIn, Values: url.Values{"next": {next}}}))
+}
+
+// SignIn starts a session and returns to the page that was asked for.
+func (h Sessions) SignIn(c echo.Context) error {
+	session, err := h.Auth.SignIn(c.Request().Context(), posted(c, "name"), posted(c, "password"), c.RealIP())
+	if form, ok := refused(c, views.FormSignIn, err); ok {
+		return show(c, form, views.SignIn(form))
+	}
+	if err != nil {
+		return err
+	}
+	return enter(c, session, localPath(posted(c, "next")))
+}
+
+// SignOut ends the session on the server as well as in the browser.
+func (h Sessions) SignOut(c echo.Context) error {
+	err := h.Auth.SignOut(c.Request().Context(), Cookie(c, SessionCookie))
+	SetCookie(c, SessionCookie, "", -1)
+	return done(c, err, "/sign-in", "You are signed out.")
+}
+
+// AskToSignIn sends a guest to the sign-in form, which will return them to the page that they asked for or were on.
+func AskToSignIn(c echo.Context) error {
+	request := c.Request()
+	next := "/"
+	if request.Method == http.MethodGet && !fromHTMX(c) {
+		next = request.URL.RequestURI()
+	} else if from, err := url.Parse(request.Referer()); err == nil && from.Host == request.Host {
+		next = from.RequestURI()
+	}
+	if next == "/" {
+		return Redirect(c, "/sign-in")
+	}
+	return Redirect(c, "/sign-in?next="+url.QueryEscape(next))
+}
+
+func enter(c echo.Context, session auth.Session, path string) error {
+	SetCookie(c, SessionCookie, session.ID, int(time.Until(session.Expires).Seconds()))
+	return Redirect(c, path)
+}
+
+// localPath returns a path that stays on this site, or "/". Browsers read \ as / and skip tabs and line breaks.
+func localPath(next string) string {
+	if !strings.HasPrefix(next, "/") || strings.HasPrefix(next, "//") || strings.Contains(next, `\`) || strings.ContainsFunc(next, unicode.IsControl) {
+		return "/"
+	}
+	return next
+}

@@ -1,0 +1,119 @@
+package handlers
+
+import (
+	"net/http"
+	"strings"
+
+	"github.com/labstack/echo/v4"
+
+	"rote/db"
+	"rote/internal/fault"
+	"rote/internal/hosts"
+	"rote/internal/library"
+	"rote/internal/run"
+	"rote/internal/runner"
+	"rote/internal/skill"
+	"rote/views"
+)
+
+// Skills serves the list of skills, one skill, and the forms on its page.
+type Skills struct {
+	Library *library.Library
+	Hosts   *hosts.Hosts
+	Runner  *runner.Runner
+}
+
+// List renders a page of skills.
+func (h Skills) List(c echo.Context) error {
+	ctx := c.Request().Context()
+	filter := db.SkillFilter{Host: c.QueryParam("host"), Search: c.QueryParam("q"), After: c.QueryParam("after"), Limit: pageSize}
+	if state := c.QueryParam("state"); state == views.DeprecatedFilter {
+		filter.Deprecated = true
+	} else {
+		filter.State = skill.State(state)
+	}
+	page, err := h.Library.List(ctx, filter)
+	if err != nil {
+		return err
+	}
+	names, err := h.Hosts.Names(ctx)
+	if err != nil {
+		return err
+	}
+	return render(c, http.StatusOK, views.Skills(listing(c, page.Next), page.Items, names))
+}
+
+// Show renders one skill.
+func (h Skills) Show(c echo.Context) error { return h.show(c, views.Form{}) }
+
+// Run replays the skill with the values from its form.
+func (h Skills) Run(c echo.Context) error {
+	request, err := h.postedRequest(c)
+	if err == nil {
+		err = startRun(c, h.Runner, request)
+	}
+	if form, ok := refused(c, views.FormRun, err); ok {
+		return h.show(c, form)
+	}
+	return err
+}
+
+func (h Skills) postedRequest(c echo.Context) (run.Request, error) {
+	detail, err := h.Library.Get(c.Request().Context(), c.Param("id"))
+	if err != nil {
+		return run.Request{}, err
+	}
+	values := make([]string, strings.Count(detail.Task, skill.Blank))
+	for i := range values {
+		values[i] = posted(c, views.SlotField(i))
+		// A value that is not read back as this slot would ask for some other task.
+		task, err := skill.ParseTask(skill.Phrase("Use "+skill.Blank, values[i:i+1]))
+		if values[i] == "" || err != nil || len(task.Slots) != 1 {
+			return run.Request{}, fault.Invalid(views.SlotField(i), "must be plain text of 1 to %d characters", skill.MaxSlotLength)
+		}
+	}
+	address := strings.TrimSpace(posted(c, "url"))
+	if host := skill.HostOf(address); host != "" && host != detail.Host {
+		return run.Request{}, fault.Invalid("url", "must be on %s, since skills never cross hosts", detail.Host)
+	}
+	return run.Request{Task: skill.Phrase(detail.Task, values), Host: detail.Host, URL: address}, nil
+}
+
+// Deprecate stops the skill from being found.
+func (h Skills) Deprecate(c echo.Context) error {
+	_, err := h.Library.Deprecate(c.Request().Context(), c.Param("id"), "", actor(c))
+	return done(c, err, views.SkillPath(c.Param("id")), "The skill is deprecated. Restore undoes this.")
+}
+
+// Restore undoes a deprecation.
+func (h Skills) Restore(c echo.Context) error {
+	_, err := h.Library.Restore(c.Request().Context(), c.Param("id"), actor(c))
+	return done(c, err, views.SkillPath(c.Param("id")), "The skill is restored.")
+}
+
+// Release ends a quarantine.
+func (h Skills) Release(c echo.Context) error {
+	_, err := h.Library.Release(c.Request().Context(), c.Param("id"), actor(c))
+	return done(c, err, views.SkillPath(c.Param("id")), "The skill is released, and on probation.")
+}
+
+// AddWording makes another way of asking find the skill.
+func (h Skills) AddWording(c echo.Context) error {
+	_, err := h.Library.AddWording(c.Request().Context(), c.Param("id"), posted(c, "task"), actor(c))
+	if form, ok := refused(c, views.FormWording, err); ok {
+		return h.show(c, form)
+	}
+	return done(c, err, views.SkillPath(c.Param("id")), "The skill now answers to that wording.")
+}
+
+func (h Skills) show(c echo.Context, form views.Form) (err error) {
+	ctx := c.Request().Context()
+	d := views.SkillData{Form: form}
+	if d.Detail, err = h.Library.Get(ctx, c.Param("id")); err != nil {
+		return err
+	}
+	if d.Runs, err = h.Runner.List(ctx, db.RunFilter{SkillID: d.ID, Limit: cardSize}); err != nil {
+		return err
+	}
+	return show(c, form, views.Skill(d))
+}

@@ -1,0 +1,87 @@
+package web
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net/http"
+	"strings"
+
+	"github.com/labstack/echo/v4"
+
+	"rote/handlers"
+	"rote/handlers/api"
+	"rote/internal/auth"
+	"rote/internal/fault"
+	"rote/views"
+)
+
+// statusClientGone is nginx's status for a request whose sender left. Only the log sees it.
+const statusClientGone = 499
+
+var statuses = map[fault.Kind]int{
+	fault.KindInvalid:      http.StatusUnprocessableEntity,
+	fault.KindMalformed:    http.StatusBadRequest,
+	fault.KindTooLarge:     http.StatusRequestEntityTooLarge,
+	fault.KindNotFound:     http.StatusNotFound,
+	fault.KindConflict:     http.StatusConflict,
+	fault.KindUnauthorized: http.StatusUnauthorized,
+	fault.KindForbidden:    http.StatusForbidden,
+	fault.KindUnavailable:  http.StatusServiceUnavailable,
+}
+
+// handleError is the one place where an error becomes an answer: a problem for programs, a page for people.
+func handleError(log *slog.Logger, sessions *auth.Service) echo.HTTPErrorHandler {
+	return func(err error, c echo.Context) {
+		if errors.Is(err, context.Canceled) && c.Request().Context().Err() != nil {
+			if !c.Response().Committed {
+				c.Response().WriteHeader(statusClientGone)
+			}
+			return
+		}
+		problem := describe(err)
+		if problem.Status == http.StatusInternalServerError {
+			log.Error("request failed", "method", c.Request().Method, "route", c.Path(), "error", err)
+		}
+		if c.Response().Committed {
+			return
+		}
+		if err := answer(c, problem, sessions); err != nil {
+			log.Debug("error not delivered", "route", c.Path(), "error", err)
+		}
+	}
+}
+
+func answer(c echo.Context, problem api.Problem, sessions *auth.Service) error {
+	switch path := c.Request().URL.Path; {
+	case strings.HasPrefix(path, "/api/"), path == "/readyz":
+		return problem.Write(c)
+	case problem.Status == http.StatusUnauthorized:
+		return handlers.AskToSignIn(c)
+	case views.ViewerOf(c.Request().Context()).CSRF == "":
+		// No route has looked for a session, and a person who mistyped an address should keep their menu.
+		_ = readSession(sessions)(c) // failing that, the page is a guest's
+	}
+	return handlers.RenderError(c, problem.Status, problem.Detail)
+}
+
+// describe keeps the text of any error that is not a fault out of the answer.
+func describe(err error) api.Problem {
+	if errors.Is(err, auth.ErrTooManyAttempts) {
+		return api.Problem{Status: http.StatusTooManyRequests, Detail: err.Error()}
+	}
+	if found, ok := errors.AsType[*fault.Error](err); ok && statuses[found.Kind] != 0 {
+		return api.Problem{Status: statuses[found.Kind], Detail: found.Error(), Field: found.Field}
+	}
+	if tooLarge, ok := errors.AsType[*http.MaxBytesError](err); ok {
+		return api.Problem{Status: http.StatusRequestEntityTooLarge, Detail: fmt.Sprintf("the body is larger than %d MB", tooLarge.Limit>>20)}
+	}
+	switch {
+	case errors.Is(err, echo.ErrNotFound):
+		return api.Problem{Status: http.StatusNotFound, Detail: "there is nothing at this address"}
+	case errors.Is(err, echo.ErrMethodNotAllowed):
+		return api.Problem{Status: http.StatusMethodNotAllowed, Detail: "this address does not take that kind of request"}
+	}
+	return api.Problem{Status: http.StatusInternalServerError, Detail: "Rote met an internal error; its log has the cause"}
+}

@@ -1,0 +1,244 @@
+package web
+
+import (
+	"bytes"
+	"encoding/json"
+	"io"
+	"log/slog"
+	"net/http"
+	"net/http/cookiejar"
+	"net/http/httptest"
+	"net/url"
+	"os"
+	"regexp"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"rote/db"
+	"rote/db/dbtest"
+	"rote/internal/auth"
+	"rote/internal/hosts"
+	"rote/internal/library"
+	"rote/internal/llm"
+	"rote/internal/localpg/pgtest"
+	"rote/internal/practice"
+	"rote/internal/run"
+	"rote/internal/runner"
+	"rote/internal/skill"
+	"rote/internal/tracker"
+)
+
+const (
+	adminToken = "an-admin-token-of-enough-length"
+	password   = "a long password"
+	shop       = "shop.test:8443"
+	refundLog  = `[{"tool": "BrowserType", "input": {"selector": "#order", "text": "1042"}}, {"tool": "BrowserClick", "input": {"selector": "#refund"}}]`
+)
+
+func TestMain(m *testing.M) { os.Exit(pgtest.Main(m)) }
+
+func must[T any](value T, err error) T {
+	check(err)
+	return value
+}
+
+func check(err error) {
+	if err != nil {
+		panic(err)
+	}
+}
+
+// site is the whole web layer on a real database, with one browser's cookies.
+type site struct {
+	Deps
+	t      *testing.T
+	url    string
+	client *http.Client
+	log    *logBuffer
+}
+
+type logBuffer struct {
+	sync.Mutex
+	bytes.Buffer
+}
+
+func (b *logBuffer) Write(p []byte) (int, error) {
+	b.Lock()
+	defer b.Unlock()
+	return b.Buffer.Write(p)
+}
+
+func (b *logBuffer) String() string {
+	b.Lock()
+	defer b.Unlock()
+	return b.Buffer.String()
+}
+
+func newSite(t *testing.T, changes ...func(*Deps)) *site {
+	t.Parallel()
+	s := &site{t: t, log: new(logBuffer)}
+	s.Deps = newDeps(t, slog.New(slog.NewTextHandler(s.log, &slog.HandlerOptions{Level: slog.LevelDebug})))
+	for _, change := range changes {
+		change(&s.Deps)
+	}
+	server := httptest.NewServer(New(s.Deps))
+	t.Cleanup(server.Close)
+	s.url = server.URL
+	return s.asGuest()
+}
+
+// newDeps builds the real services, with no browser. Runs that a test submits stay queued until it ends them.
+func newDeps(t *testing.T, log *slog.Logger) Deps {
+	store := dbtest.New(t)
+	process, vault := dbtest.Join(t, store), hosts.NewVault(store, t.TempDir())
+	d := Deps{
+		Log: log, DB: store, Auth: must(auth.New(store, adminToken)), Library: must(library.New(t.Context(), store, process)),
+		Practice: practice.New(), Model: must(llm.New(llm.Config{})),
+	}
+	d.Runner = must(runner.New(runner.Options{Log: log, DB: store, Process: process, Library: d.Library, Vault: vault, Model: d.Model}))
+	d.Hosts = hosts.New(store, d.Library, vault, d.Runner.StopHost)
+	return d
+}
+
+// asGuest returns the site as seen by a browser with no cookies.
+func (s *site) asGuest() *site {
+	other := *s
+	other.client = &http.Client{
+		Jar:           must(cookiejar.New(nil)),
+		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+	}
+	return &other
+}
+
+// signedIn makes the first admin through the set-up link.
+func (s *site) signedIn() *site {
+	token := must(s.Auth.SetupToken(s.t.Context()))
+	s.submit("/setup?token="+token, "/setup", url.Values{"token": {token}, "name": {"ada"}, "password": {password}}).leadsTo("/")
+	return s
+}
+
+type reply struct {
+	t      *testing.T
+	asked  string
+	status int
+	header http.Header
+	body   string
+}
+
+// open sends a request and leaves its body unread. headers are names and values in turn.
+func (s *site) open(method, path, body string, headers ...string) *http.Response {
+	request := must(http.NewRequestWithContext(s.t.Context(), method, s.url+path, strings.NewReader(body)))
+	for i := 0; i < len(headers); i += 2 {
+		request.Header.Set(headers[i], headers[i+1])
+	}
+	return must(s.client.Do(request))
+}
+
+func (s *site) do(method, path, body string, headers ...string) reply {
+	response := s.open(method, path, body, headers...)
+	defer response.Body.Close()
+	return reply{s.t, method + " " + path, response.StatusCode, response.Header, string(must(io.ReadAll(response.Body)))}
+}
+
+func (s *site) get(path string, headers ...string) reply {
+	return s.do(http.MethodGet, path, "", headers...)
+}
+
+func (s *site) api(method, path, body string, headers ...string) reply {
+	return s.do(method, apiPrefix+path, body, append([]string{"Authorization", "Bearer " + adminToken}, headers...)...)
+}
+
+func (s *site) post(path string, form url.Values, headers ...string) reply {
+	return s.do(http.MethodPost, path, form.Encode(), append(headers, "Content-Type", "application/x-www-form-urlencoded")...)
+}
+
+// submit posts a form with the CSRF token of the page that it is on.
+func (s *site) submit(page, action string, form url.Values, headers ...string) reply {
+	form.Set("csrf", s.get(page).find(`name="csrf" value="(\w+)"`))
+	return s.post(action, form, headers...)
+}
+
+func (r reply) is(status int, contents ...string) reply {
+	r.t.Helper()
+	if r.status != status {
+		r.t.Errorf("%.120s: status %d, want %d: %.300s", r.asked, r.status, status, r.body)
+		return r
+	}
+	for _, content := range contents {
+		if !strings.Contains(r.body, content) {
+			r.t.Errorf("%.120s lacks %q: %s", r.asked, content, r.excerpt())
+		}
+	}
+	return r
+}
+
+func (r reply) excerpt() string {
+	if _, main, ok := strings.Cut(r.body, "<main"); ok {
+		return regexp.MustCompile(`(<[^>]*>\s*)+`).ReplaceAllString(main, " ")
+	}
+	return r.body
+}
+
+func (r reply) lacks(contents ...string) reply {
+	r.t.Helper()
+	for _, content := range contents {
+		if strings.Contains(r.body, content) {
+			r.t.Errorf("%.120s holds %q", r.asked, content)
+		}
+	}
+	return r
+}
+
+func (r reply) has(name, value string) reply {
+	r.t.Helper()
+	if got := r.header.Get(name); got != value {
+		r.t.Errorf("%.120s: %s is %q, want %q", r.asked, name, got, value)
+	}
+	return r
+}
+
+func (r reply) leadsTo(path string) {
+	r.t.Helper()
+	r.is(http.StatusSeeOther).has("Location", path)
+}
+
+func (r reply) find(pattern string) string {
+	r.t.Helper()
+	match := regexp.MustCompile(pattern).FindStringSubmatch(r.body)
+	if match == nil {
+		r.t.Fatalf("%s (%d) has no %s: %s", r.asked, r.status, pattern, r.excerpt())
+	}
+	return match[1]
+}
+
+func (r reply) id() string {
+	r.t.Helper()
+	return r.find(`"id":"(\w+)"`)
+}
+
+// record teaches a skill through the API, and returns its id.
+func (s *site) record(task, log string) string {
+	return s.api(http.MethodPost, "/skills", `{"host": "`+shop+`", "task": `+string(must(json.Marshal(task)))+`, "action_log": `+log+`}`).id()
+}
+
+// addRun stores a queued run.
+func (s *site) addRun(host, task string) run.Run {
+	r := run.Run{ID: db.NewID(), Host: host, Task: task, URL: "http://" + host + "/orders", Via: run.ViaReplay, By: "ada"}
+	check(s.DB.AddHost(s.t.Context(), host))
+	must(s.DB.AddRun(s.t.Context(), db.NewRun{Run: r, Task: must(skill.ParseTask(task))}))
+	return r
+}
+
+func (s *site) addEvents(r run.Run, events ...tracker.Event) {
+	check(s.DB.AddRunEvents(s.t.Context(), r.ID, events))
+}
+
+func (s *site) endRun(r run.Run, status run.Status) {
+	r.Status = status
+	check(s.DB.Tx(s.t.Context(), func(q *db.Queries) error {
+		check(q.AddRunEvents(s.t.Context(), r.ID, []tracker.Event{{Kind: tracker.Ended, Name: string(status), Timestamp: tracker.Seconds(time.Now())}}))
+		return q.EndRun(s.t.Context(), r, db.Effort{DurationMS: 4200, ModelCalls: 3})
+	}))
+}

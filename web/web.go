@@ -1,0 +1,54 @@
+// Package web sets up Echo: the one route table, the middleware, and the error handler.
+package web
+
+import (
+	"log/slog"
+	"net/http"
+
+	"github.com/labstack/echo/v4"
+
+	"rote/db"
+	"rote/internal/auth"
+	"rote/internal/hosts"
+	"rote/internal/library"
+	"rote/internal/llm"
+	"rote/internal/practice"
+	"rote/internal/runner"
+)
+
+// Deps is what the pages and the API call. Every pointer must be set; Model may be a client with no model.
+type Deps struct {
+	Log      *slog.Logger
+	DB       *db.DB
+	Auth     *auth.Service
+	Library  *library.Library
+	Hosts    *hosts.Hosts
+	Runner   *runner.Runner
+	Practice *practice.Site
+	Model    *llm.Client
+	// Prices and AllowHosts are only shown, in Settings.
+	Prices     llm.Prices
+	AllowHosts []string
+}
+
+// New returns the handler for everything that Rote serves. Streams and waits end with their request's context,
+// so a server that is to stop promptly must cancel its BaseContext.
+func New(d Deps) http.Handler {
+	e := echo.New()
+	// A forwarded address is believed only from a proxy on this machine or a private network.
+	e.IPExtractor = echo.ExtractIPFromXFFHeader()
+	e.HTTPErrorHandler = handleError(d.Log, d.Auth)
+	e.Pre(guard(routeByDecodedPath).middleware)
+	e.Use(logRequests(d.Log), recoverPanics, guard(secureHeaders).middleware, guard(checkAddress).middleware)
+	for _, r := range routes(d) {
+		chain := []echo.MiddlewareFunc{limitBody(r.bodyLimit()).middleware}
+		for _, g := range r.access.guards(d.Auth) {
+			chain = append(chain, g.middleware)
+		}
+		e.Add(r.method, r.path, r.handler, chain...)
+		if r.access == anyone {
+			e.Add(http.MethodHead, r.path, r.handler, chain...)
+		}
+	}
+	return e
+}
