@@ -1,0 +1,134 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/alecthomas/kong"
+
+	"rote/internal/agent"
+	"rote/internal/app"
+	"rote/internal/auth"
+	"rote/internal/guard"
+	"rote/internal/llm"
+	"rote/internal/runner"
+)
+
+// maxWorkers catches a slip of the finger; each run at once holds a browser context.
+const maxWorkers = 1000
+
+type serveCommand struct {
+	Listen      string     `env:"ROTE_LISTEN" default:"127.0.0.1:8080" help:"The address to serve on."`
+	Data        string     `env:"ROTE_DATA" default:"${data}" help:"The folder for the embedded database and the sealing key."`
+	DatabaseURL string     `env:"DATABASE_URL" placeholder:"URL" help:"An existing Postgres, in place of the embedded one."`
+	Key         string     `env:"ROTE_KEY" placeholder:"BASE64" help:"The sealing key (32 bytes), where several processes share a database."`
+	AdminToken  string     `env:"ROTE_ADMIN_TOKEN" placeholder:"TOKEN" help:"An admin's API token for unattended set-up; 24 characters or more."`
+	AllowHosts  []string   `env:"ROTE_ALLOW_HOSTS" placeholder:"HOST" help:"Private or loopback hosts that the browser may reach. A host with no port allows every port."`
+	LogLevel    slog.Level `env:"ROTE_LOG_LEVEL" default:"info" help:"debug, info, warn or error."`
+	SecretsDir  string     `env:"ROTE_SECRETS_DIR" default:"${secrets}" help:"The folder of the files that named secrets can be bound to."`
+
+	Chromium      string `group:"Browser" env:"ROTE_CHROMIUM" placeholder:"PATH" help:"Chromium's executable. Default: the first that is installed."`
+	ChromiumFlags string `group:"Browser" env:"ROTE_CHROMIUM_FLAGS" placeholder:"FLAGS" help:"More flags for Chromium, separated by spaces."`
+	Workers       int    `group:"Browser" env:"ROTE_WORKERS" default:"${workers}" help:"How many runs this process works on at once."`
+
+	OpenAIBaseURL    string        `group:"Model" name:"openai-base-url" env:"OPENAI_BASE_URL" placeholder:"URL" help:"Any OpenAI-compatible endpoint. Default: OpenAI's."`
+	OpenAIAPIKey     string        `group:"Model" name:"openai-api-key" env:"OPENAI_API_KEY" placeholder:"KEY" help:"The endpoint's key."`
+	Model            string        `group:"Model" env:"ROTE_MODEL" placeholder:"NAME" help:"The agent's model. Without one, Rote calls no endpoint."`
+	ModelTimeout     time.Duration `group:"Model" env:"ROTE_MODEL_TIMEOUT" default:"${silence}" help:"The longest silence to wait through."`
+	ModelTemperature *float64      `group:"Model" env:"ROTE_MODEL_TEMPERATURE" placeholder:"0..2" help:"Sent only if set."`
+	PriceInput       float64       `group:"Model" env:"ROTE_MODEL_PRICE_INPUT" placeholder:"PRICE" help:"The price of a million prompt tokens, to show costs."`
+	PriceOutput      float64       `group:"Model" env:"ROTE_MODEL_PRICE_OUTPUT" placeholder:"PRICE" help:"The price of a million completion tokens."`
+	AgentTurns       int           `group:"Model" env:"ROTE_AGENT_TURNS" default:"${turns}" help:"The most model calls in one run."`
+	AgentTokens      int           `group:"Model" env:"ROTE_AGENT_TOKENS" default:"${tokens}" help:"The most tokens in one run."`
+	AgentTime        time.Duration `group:"Model" env:"ROTE_AGENT_TIME" default:"${time}" help:"The longest that the agent works on one run; 15m at most."`
+}
+
+// serveDefaults has the defaults that other packages own, so that the help shows what they really are.
+func serveDefaults() kong.Vars {
+	return kong.Vars{
+		"data": defaultDataFolder(), "secrets": app.DefaultSecretsDir, "workers": strconv.Itoa(runner.DefaultWorkers),
+		"silence": llm.DefaultIdleTimeout.String(),
+		"turns":   strconv.Itoa(agent.DefaultTurns), "tokens": strconv.Itoa(agent.DefaultTokens), "time": agent.DefaultTime.String(),
+	}
+}
+
+// Run serves until ctx ends, and then closes in good order.
+func (c serveCommand) Run(ctx context.Context, streams console) error {
+	if err := c.check(); err != nil {
+		return exitError{exitUsage, err}
+	}
+	log := slog.New(slog.NewTextHandler(streams.err, &slog.HandlerOptions{Level: c.LogLevel}))
+	running, err := app.Start(ctx, c.config(log))
+	if err != nil {
+		return err
+	}
+	fmt.Fprintln(streams.out, "Rote is serving at", running.URL)
+	if running.SetupLink != "" {
+		fmt.Fprintf(streams.out, "Make the first admin with this link. It works once, for an hour:\n\n    %s\n\n", running.SetupLink)
+	}
+	<-ctx.Done()
+	log.Info("stopping")
+	return running.Close()
+}
+
+// check finds wrong settings before anything is started or written.
+func (c serveCommand) check() error {
+	switch {
+	case c.PriceInput < 0 || c.PriceOutput < 0:
+		return errors.New("ROTE_MODEL_PRICE_INPUT and ROTE_MODEL_PRICE_OUTPUT must be 0 or more")
+	case c.Workers < 1 || c.Workers > maxWorkers:
+		return fmt.Errorf("ROTE_WORKERS must be from 1 to %d", maxWorkers)
+	case c.AgentTurns < 1 || c.AgentTokens < 1 || c.AgentTime <= 0:
+		return errors.New("ROTE_AGENT_TURNS, ROTE_AGENT_TOKENS and ROTE_AGENT_TIME must be more than 0")
+	}
+	if _, err := guard.New(c.allowedHosts()); err != nil {
+		return err
+	}
+	if _, err := llm.New(c.model()); err != nil {
+		return err
+	}
+	return auth.CheckAdminToken(c.AdminToken)
+}
+
+func (c serveCommand) config(log *slog.Logger) app.Config {
+	return app.Config{
+		Log: log, Listen: c.Listen, Data: c.Data, DatabaseURL: c.DatabaseURL, Key: c.Key, AdminToken: c.AdminToken,
+		AllowHosts: c.allowedHosts(), SecretsDir: c.SecretsDir,
+		Chromium: c.Chromium, ChromiumFlags: strings.Fields(c.ChromiumFlags), Workers: c.Workers,
+		Model: c.model(), Prices: llm.Prices{Input: c.PriceInput, Output: c.PriceOutput},
+		AgentLimits: agent.Limits{Turns: c.AgentTurns, Tokens: c.AgentTokens, Time: c.AgentTime},
+	}
+}
+
+// allowedHosts drops the spaces and blanks of a list such as "a, b,".
+func (c serveCommand) allowedHosts() []string { return strings.Fields(strings.Join(c.AllowHosts, " ")) }
+
+func (c serveCommand) model() llm.Config {
+	return llm.Config{BaseURL: c.OpenAIBaseURL, APIKey: c.OpenAIAPIKey, Model: c.Model, IdleTimeout: c.ModelTimeout, Temperature: c.ModelTemperature}
+}
+
+// defaultDataFolder keeps root's data out of its home, which the user that Postgres runs as cannot enter.
+func defaultDataFolder() string {
+	if os.Geteuid() == 0 {
+		return "/var/lib/rote"
+	}
+	if data := os.Getenv("XDG_DATA_HOME"); filepath.IsAbs(data) {
+		return filepath.Join(data, "rote")
+	}
+	home, err := os.UserHomeDir()
+	switch {
+	case err != nil:
+		return "rote-data"
+	case runtime.GOOS == "darwin":
+		return filepath.Join(home, "Library", "Application Support", "rote")
+	}
+	return filepath.Join(home, ".local", "share", "rote")
+}
