@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+	"strings"
 
 	"rote/internal/run"
 	"rote/internal/tracker"
@@ -111,6 +112,8 @@ func eventText(event tracker.Event) string {
 		return capital(event.Name)
 	case event.Kind == tracker.Slot:
 		return fmt.Sprintf("“%s”: %s", event.Name, event.Text)
+	case event.Kind == tracker.Writing && event.Step != nil:
+		return fmt.Sprintf("Step %d may write.", *event.Step+1)
 	case event.Kind == tracker.Miss && event.Step != nil:
 		return fmt.Sprintf("Step %d: %s", *event.Step+1, event.Text)
 	case event.Text != "":
@@ -121,11 +124,22 @@ func eventText(event tracker.Event) string {
 	return capital(event.Name)
 }
 
+// failureTitle is empty where it would only repeat the message.
 func failureTitle(failure *run.Failure) string {
-	if failure.Step == nil {
-		return reasonTitle(failure.Reason)
+	title := reasonTitle(failure.Reason)
+	if failure.Step != nil {
+		return fmt.Sprintf("Stopped at step %d · %s", *failure.Step+1, title)
 	}
-	return fmt.Sprintf("Stopped at step %d · %s", *failure.Step+1, reasonTitle(failure.Reason))
+	if strings.HasPrefix(failure.Message, title) {
+		return ""
+	}
+	return title
+}
+
+// teachable reports whether a demonstration is the way on from a failure.
+func teachable(r run.Run) bool {
+	reason := r.Failure.Reason
+	return r.Via != run.ViaDemonstration && (reason.BlamesSkill() || reason == run.NoSkill || reason == run.SkillQuarantined)
 }
 
 func writeOutcome(write run.Write) (tone, iconName, string) {

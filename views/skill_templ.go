@@ -467,7 +467,7 @@ func checks(texts []string, picture iconName) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = phrase(skill.Readable(text)).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = phrase(text).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -8,6 +8,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"sync"
 	"testing"
@@ -192,7 +193,7 @@ func TestAServerThatIsNotRote(t *testing.T) {
 }
 
 func TestHelpAndVersion(t *testing.T) {
-	for want, args := range map[string][]string{"serve": nil, "ROTE_TOKEN": {"run", "--help"}, "ROTE_LISTEN": {"serve", "-h"}, "rote ": {"version"}} {
+	for want, args := range map[string][]string{"serve": nil, "ROTE_TOKEN": {"run", "--help"}, "ROTE_LISTEN": {"serve", "-h"}, runtime.GOARCH: {"version"}} {
 		if got := rote(t.Context(), "", args...); got.status != exitOK || !strings.Contains(got.out, want) {
 			t.Errorf("%v: %+v", args, got)
 		}
