@@ -79,7 +79,7 @@ func (s *Session) judgeWrite(r browser.Request) error {
 		return run.Fail(run.SignedOut, "The site answered %s with 401, so the run was not signed in.", describeRequest(r))
 	case r.Status >= 400:
 		return run.Fail(run.WriteRefused, "The site answered %s with %d.", describeRequest(r), r.Status)
-	case r.Status/100 == 2 && (r.Ended || r.Kind == browser.Document), r.Status/100 == 3 && r.Ended:
+	case r.Status/100 == 2, r.Status/100 == 3 && r.Ended: // a request whose body the page never reads does not end
 		return nil
 	case r.Ended:
 		return run.Fail(run.WriteUnanswered, "The page moved on before %s was answered. It may have landed, so check the site before running this again.", describeRequest(r))

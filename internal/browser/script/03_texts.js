@@ -35,7 +35,7 @@ function collectChunks(el, control, chunks) {
   flush();
 }
 
-const pageChunks = () => chunksOf(document.body ?? document.documentElement);
+const pageChunks = () => (document.documentElement ? chunksOf(document.body ?? document.documentElement) : []);
 
 /** @param {Element} el */
 const textOf = el => chunksOf(el).map(chunk => chunk.text).join(' ');

@@ -20,6 +20,7 @@ const noticeKind = notice => ([notice, parentOf(notice)].some(el => [...el.class
   : closest(notice, '[role=alert]') ? 'alert' : 'notice');
 
 function snapshot() {
+  if (!documentReady()) return { url: location.href };
   const texts = [], notices = new Map();
   for (const { owner, text, control } of pageChunks()) {
     if (control?.isContentEditable) continue; // what was typed is no confirmation
@@ -66,7 +67,7 @@ function conceal(values) {
   for (const { left, top, width, height } of boxes) {
     veil.appendChild(document.createElement('div')).style.cssText = `all: initial; position: absolute; background: #444; left: ${left}px; top: ${top}px; width: ${width}px; height: ${height}px`;
   }
-  if (!boxes.length) return;
+  if (!boxes.length) return undefined;
   document.documentElement.append(veil);
   veil.showPopover();
   return nextFrame();

@@ -53,6 +53,6 @@ function outline() {
   const dialogs = queryAll(DIALOGS).filter(dialog => visible(dialog) && !closest(parentOf(dialog), DIALOGS));
   for (const dialog of dialogs) visit(dialog, 0);
   const first = new Set(lines.map(line => line.handle)), count = lines.length;
-  visit(document.body ?? document.documentElement, 0);
+  if (document.documentElement) visit(document.body ?? document.documentElement, 0);
   return { url: location.href, title: document.title, lines: lines.filter((line, i) => i < count || !first.has(line.handle)) };
 }
