@@ -18,6 +18,8 @@ linters:
     - unparam
     - usestdlibvars
   settings:
+    staticcheck:
+      dot-import-whitelist: [rote/internal/e2e/rig]
     revive:
       # Listing rules turns off the rest, such as unused-parameter, which fights handler signatures.
       rules:
@@ -27,6 +29,8 @@ linters:
             - allowTypesBefore: "*testing.T,*testing.B,testing.TB"
         - name: context-keys-type
         - name: dot-imports
+          arguments:
+            - allowedPackages: [rote/internal/e2e/rig] # the vocabulary of the end-to-end tables
         - name: error-naming
         - name: error-return
         - name: errorf

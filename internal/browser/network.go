@@ -81,7 +81,8 @@ func (p *Page) request(from session, id string, frame cdp.FrameID, kind RequestK
 
 func (p *Page) requestStarted(from session, event requestStart) {
 	kind := requestKinds[event.Type]
-	if kind == "" || !strings.HasPrefix(event.Request.URL, "http") || event.Request.URL == p.blank {
+	// A worker's script has no loader, and only the worker hears of its end.
+	if kind == "" || kind == Script && event.Loader == "" || !strings.HasPrefix(event.Request.URL, "http") || event.Request.URL == p.blank {
 		return
 	}
 	request := p.request(from, event.ID, event.Frame, kind, event.Request)

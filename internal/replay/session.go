@@ -164,6 +164,11 @@ func stepsOf(all []*taken) []skill.Step {
 
 // Words says what a template does with this run's values. Named secrets stay as references.
 func (s *Session) Words(step skill.Step) string {
+	if step.Target != nil { // which page it was goes without saying
+		target := *step.Target
+		target.Within = slices.DeleteFunc(slices.Clone(target.Within), func(scope skill.Scope) bool { return scope.Kind == skill.OnPage })
+		step.Target = &target
+	}
 	return s.options.Masker.Mask(s.shown().FillStep(step).String())
 }
 

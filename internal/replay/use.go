@@ -29,6 +29,9 @@ func (s *Session) use(ctx context.Context, a *attempt, input func(context.Contex
 				return s.notReady(ctx, a, search, aim)
 			}
 		}
+		if !last && s.scriptsComing() {
+			return &pending{what: "the page's scripts to load"}
+		}
 		if err := s.prepare(ctx, a); err != nil {
 			return err
 		}

@@ -91,3 +91,13 @@ func (s *Session) loading() bool {
 		return !answered && !r.Polling && !r.IsBeacon() && !s.background[s.signature(r)] && time.Since(r.Started) < longPoll
 	})
 }
+
+// scriptsComing reports whether the page is loading code that may yet give its controls their behaviour.
+// Until then they look ready and ignore input. Another site's script is less likely to, and gets less time.
+func (s *Session) scriptsComing() bool {
+	const own, foreign = 3 * time.Second, 500 * time.Millisecond
+	return slices.ContainsFunc(s.page.InFlight(), func(r browser.Request) bool {
+		age := time.Since(r.Started)
+		return r.Kind == browser.Script && (age < foreign || age < own && sameSite(r.URL, s.page.URL()))
+	})
+}

@@ -133,7 +133,7 @@ func (x *execution) start() string {
 
 func (x *execution) demonstrate(ctx context.Context) error {
 	x.via = run.ViaDemonstration
-	x.started(ctx, x.via, fmt.Sprintf("Learning from a demonstration of %d steps.", len(x.request.Steps)))
+	x.started(ctx, x.via, "Learning from a demonstration.")
 	if err := x.openPage(ctx, x.request.Host, ""); err != nil {
 		return err
 	}

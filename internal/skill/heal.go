@@ -45,7 +45,7 @@ func ChooseHeal(template *Target, task Task, candidates []Target) (Heal, bool) {
 	for _, property := range []func(*Hints) string{
 		func(h *Hints) string { return h.Form }, func(h *Hints) string { return h.Section },
 	} {
-		if len(heals) > 1 && property(want.Hints) != "" && !want.inRow() {
+		if len(heals) > 1 && property(want.Hints) != "" && !want.within(InRow) {
 			heals = slices.DeleteFunc(heals, func(h Heal) bool { return property(candidates[h.Index].Hints) != property(want.Hints) })
 		}
 	}
@@ -55,8 +55,8 @@ func ChooseHeal(template *Target, task Task, candidates []Target) (Heal, bool) {
 	return heals[0], true
 }
 
-func (t *Target) inRow() bool {
-	return slices.ContainsFunc(t.Within, func(s Scope) bool { return s.Kind == InRow })
+func (t *Target) within(kind ScopeKind) bool {
+	return slices.ContainsFunc(t.Within, func(s Scope) bool { return s.Kind == kind })
 }
 
 func compare(template, want, have *Target, task Task) (Heal, bool) {
@@ -70,7 +70,7 @@ func compare(template, want, have *Target, task Task) (Heal, bool) {
 	if fieldRoles[want.Role] {
 		return compareFields(template, want, have)
 	}
-	if !controlRoles[want.Role] || !controlRoles[have.Role] || conflicts(want.Hints, have.Hints, want.inRow()) || !sameGroups(want, have) {
+	if !controlRoles[want.Role] || !controlRoles[have.Role] || conflicts(want.Hints, have.Hints, want.within(InRow)) || !sameGroups(want, have) {
 		return Heal{}, false
 	}
 	if want.Name == "" {
@@ -103,6 +103,8 @@ func compareFields(template, want, have *Target) (Heal, bool) {
 	case !fieldRoles[have.Role], ticks(want.Role) != ticks(have.Role), (w.Type == "password") != (h.Type == "password"):
 		return Heal{}, false
 	case HasSlot(template.Name) && want.Name != have.Name:
+		return Heal{}, false
+	case want.within(InDialog) && !have.within(InDialog): // the dialog has not opened, and the page behind it has such a field too
 		return Heal{}, false
 	case ticks(want.Role):
 		// A box's label is its whole meaning, so its form name is not enough if the label now says the opposite.

@@ -67,7 +67,7 @@ type Key struct {
 
 // Mark is one property that a target must have.
 type Mark struct {
-	// By is label, column, heading, field, testid, id, href, icon, class or tag.
+	// By is label, column, heading, text, field, testid, id, href, icon, class or tag.
 	By    string `json:"by"`
 	Value string `json:"value"`
 }

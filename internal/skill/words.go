@@ -97,6 +97,8 @@ func (m Mark) words() string {
 	switch m.By {
 	case "label":
 		return " beside " + quote(m.Value)
+	case "text":
+		return " that says " + quote(m.Value)
 	case "column", "heading":
 		return " under " + quote(m.Value)
 	}

@@ -60,6 +60,7 @@ const MARKS = {
   label: el => textBefore(el).text,
   column: columnOf,
   heading: headingBefore,
+  text: el => (el.isContentEditable || el.matches('input, select, textarea') ? '' : clip(chunksOf(el)[0]?.text ?? '', 80)),
   field: el => (el.matches('input, select, textarea, button, iframe') ? el.getAttribute('name') ?? '' : ''),
   testid: testIdOf,
   id: el => (stable(el.getAttribute('id') ?? '') ? el.getAttribute('id') : ''),
@@ -76,7 +77,7 @@ const hasMark = (el, { by, value }) => (by === 'class' ? value.split(' ').every(
 function marksOf(el, role) {
   const firm = textBefore(el).firm ? ['label'] : [];
   const order = role === 'value' ? (el.matches(`${TABLES}, ul, ol`) ? ['testid', 'id', 'heading', 'class', 'tag'] : ['column', ...firm, 'testid', 'id', 'label', 'class', 'tag'])
-    : FIELD_ROLES.has(role) ? ['column', ...firm, 'field', 'testid', 'id', 'label', 'class', 'heading', 'tag']
+    : FIELD_ROLES.has(role) ? ['column', ...firm, 'field', 'testid', 'id', 'label', 'text', 'class', 'heading', 'tag']
       : role === 'iframe' ? ['testid', 'field', 'id', 'href', 'class', 'heading', 'tag']
         : ['testid', 'icon', 'id', 'field', 'href', 'column', 'class', 'label'];
   const marks = [...new Set(order)].map(by => ({ by, value: MARKS[by](el) }));
