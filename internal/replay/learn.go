@@ -57,6 +57,11 @@ func (s *Session) settle(ctx context.Context, a *attempt) (settled, error) {
 		}
 		end.page = page
 		busy := page.Busy || s.loading() || s.page.PendingTimers(ctx, a.actedAt) > 0
+		// Looking takes time, and a write or a page that came meanwhile has not been judged.
+		since := s.page.Since(a.since, a.el)
+		if ownSince, _ := s.sortWrites(a, since); since.NavigatedAt != activity.NavigatedAt || len(slices.DeleteFunc(ownSince, walkedAway)) != len(own) {
+			answeredAt = time.Now()
+		}
 		end.restless = time.Since(end.changedAt) < 2*lull && time.Since(answeredAt) > longestUnrest
 		if time.Since(answeredAt) > longestUnrest || !busy && min(time.Since(end.changedAt), time.Since(answeredAt)) > quiet {
 			return nil

@@ -87,7 +87,7 @@ func (s *Session) until(ctx context.Context, a *attempt, check func(ctx context.
 func (s *Session) loading() bool {
 	const longPoll = 3 * time.Second
 	return slices.ContainsFunc(s.page.InFlight(), func(r browser.Request) bool {
-		answered := r.Status != 0 && !r.OnlyReads()
+		answered := r.Kind == browser.Data && r.Status != 0 && !r.OnlyReads()
 		return !answered && !r.Polling && !r.IsBeacon() && !s.background[s.signature(r)] && time.Since(r.Started) < longPoll
 	})
 }

@@ -34,10 +34,12 @@ function snapshot() {
       texts.push({ text: clip(text, 500), kind: control ? 'control' : closest(owner, HEADINGS) ? 'heading' : closest(owner, ROWS) ? 'row' : '' });
     }
   }
-  const password = queryAll('input[type=password]:not([autocomplete=new-password])').some(visible);
+  const offersSignIn = texts.some(({ text, kind }) => (kind === 'control' || kind === 'heading') && SIGN_IN.test(text));
+  // Some sign-in forms call their field a new password, only to stop autofill.
+  const password = queryAll('input[type=password]').some(el => visible(el) && (offersSignIn || el.autocomplete !== 'new-password'));
   return {
     url: location.href, title: document.title, ready: documentReady(), mutations: countMutations(), texts, password,
-    guest: password || texts.some(({ text, kind }) => (kind === 'control' || kind === 'heading') && SIGN_IN.test(text)),
+    guest: password || offersSignIn,
     busy: queryAll('[aria-busy=true]').some(visible),
     invalid: queryAll(':is(input, select, textarea):is(:user-invalid, [aria-invalid=true])').filter(visible).slice(0, 5)
       .map(el => ({ name: nameOf(el), message: el.validationMessage, empty: !el.value })),
