@@ -106,6 +106,7 @@ func (p *Page) Click(ctx context.Context, el *Element, aim Aim) error {
 	var result string
 	select {
 	case result = <-p.presses:
+		err = nil // the page's own report outranks a tab that closed before it could acknowledge the press
 	case <-time.After(20 * time.Millisecond):
 		// Asking is the slow way, since a navigation holds the answer back until it commits.
 		if result, err = outcome[string](ctx, ending); errors.Is(err, ErrStale) {

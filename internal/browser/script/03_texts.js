@@ -52,9 +52,20 @@ const wholeValue = remembered(value => {
 /** Whether a value stands in a text other than inside a longer word or number, as skill.ContainsWhole decides. @param {string} text @param {string} value */
 const mentions = (text, value) => text.includes(value) && wholeValue(value).test(text);
 
+/** Whether an element is one of several that are built alike, such as tiles. Its neighbours' words are then their own. @type {(el: Element) => boolean} */
+const isTile = remembered(el => el.childElementCount > 1 && !el.matches(CELLS) && [el.previousElementSibling, el.nextElementSibling].some(other => other
+  && kindOf(other) === kindOf(el) && other.childElementCount === el.childElementCount && [...el.children].every((child, i) => kindOf(child) === kindOf(other.children[i]))));
+
+/** The label under a tile's leading value. @param {Element} tile @param {Element} el */
+function captionIn(tile, el) {
+  const caption = chunksOf(tile).find(chunk => !holds(el, chunk.owner) && !chunk.control && /\p{L}/u.test(chunk.text));
+  return caption && caption.text.length <= 80 ? caption.text : '';
+}
+
 /** The text just before an element, which labels it if nothing else does. @type {(el: Element) => {text: string, firm: boolean}} */
 const textBefore = remembered(el => {
   for (let node = el, climbed = 0; node && climbed < 4; node = parentOf(node), climbed++) {
+    if (isTile(node)) return { text: captionIn(node, el), firm: false };
     for (let before = node.previousSibling; before; before = before.previousSibling) {
       if (before.nodeType === Node.ELEMENT_NODE && (isControl(before) || before.querySelector('input:not([type=hidden]), select, textarea'))) return { text: '', firm: false };
       const text = before.nodeType === Node.TEXT_NODE ? squeeze(before.data)
@@ -70,16 +81,19 @@ const textBefore = remembered(el => {
 
 const HEADINGS = 'h1, h2, h3, h4, h5, h6, [role=heading]';
 
-/** The nearest heading before an element. @type {(el: Element) => string} */
-const headingBefore = remembered(el => {
+/** The nearest heading before an element. @type {(el: Element) => Element | null} */
+const headingOver = remembered(el => {
   for (let before = el.previousElementSibling; before; before = before.previousElementSibling) {
     // A heading deep inside an earlier sibling belongs to that sibling, unless the sibling is only a header.
     const heading = before.matches(HEADINGS) ? before : before.matches('header, hgroup, [class*=head], [class*=title]') ? before.querySelector(HEADINGS) : null;
-    if (heading && visible(heading)) return clip(chunksOf(heading)[0]?.text ?? '', 200);
+    if (heading && visible(heading)) return heading;
   }
   const parent = parentOf(el);
-  return parent ? headingBefore(parent) : '';
+  return parent && headingOver(parent);
 });
+
+/** @param {Element} el */
+const headingBefore = el => (headingOver(el) ? clip(chunksOf(headingOver(el))[0]?.text ?? '', 200) : '');
 
 /** Whether a person chose an id or a class. Generated ones change between builds. @param {string} name */
 const stable = name => /^[a-z][\w-]*$/i.test(name) && !/\d{3}|\d[a-z]+\d|[-_]\d+$|^(?:css|sc|jsx|ember|radix|mui|headlessui|react)[-_\d]|__\w{5}$/i.test(name);

@@ -131,7 +131,7 @@ function describeRows(el, peers, task, spare) {
     if (chunks.length > 60) break;
     const repeated = crowd.get(parentOf(row)) > crowd.get(row);
     const unit = isRow || repeated || looksLikeCard(row);
-    const byValue = values.map(value => chunks.find(chunk => chunk.text === value && (unit || hasTwin(row) || chunk.owner.matches('h2, h3, h4, h5, h6, b, strong')))
+    const byValue = values.map(value => chunks.find(chunk => chunk.text === value && (unit || hasTwin(row) || chunk.owner.matches('h2, h3, h4, h5, h6, b, strong') || leadsLoneCard(chunk, row)))
       ?? chunks.find(chunk => unit && mentions(chunk.text, value)));
     let chosen = [...new Set(byValue.filter(Boolean))];
     const ownText = chunks.some(chunk => !chunk.control);
@@ -148,6 +148,10 @@ function describeRows(el, peers, task, spare) {
   }
   return scopes;
 }
+
+/** Whether a text is the title of a card that has no twin to show that it is one. @param {Chunk} chunk @param {Element} row */
+const leadsLoneCard = (chunk, row) => chunksOf(row)[0] === chunk && chunksOf(row).length <= 12 && !chunk.control && !closest(chunk.owner, 'h1, label, legend')
+  && !row.querySelector('input:not([type=hidden], [type=submit]), select, textarea');
 
 /** Whether an element is something done to a row, like "Delete", and not the row's own title or a labelled field. @param {Element} el @param {Element} row */
 function actsOnRow(el, row) {

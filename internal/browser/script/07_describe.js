@@ -36,6 +36,9 @@ function intended(el, action, values) {
   // Inside a custom list, the item is what was meant, and not the list.
   const item = control !== el && control && FIELD_ROLES.has(roleOf(control)) && !control.isContentEditable && action === 'click' && hasTwin(el);
   if (control && !item) return control;
+  // A component that only wraps a control is that control.
+  const wrapped = [...el.shadowRoot?.querySelectorAll(CONTROLS) ?? []].filter(inner => isControl(inner) && visible(inner));
+  if (wrapped.length === 1 && chunksOf(el).every(chunk => chunk.control === wrapped[0])) return wrapped[0];
   if (targetName(el)) return el;
   const chunks = chunksOf(el).filter(chunk => !chunk.control);
   const chunk = chunks.find(({ text }) => values.some(value => mentions(text, value))) ?? chunks[0];
@@ -87,14 +90,16 @@ function narrowDown(el, base, task) {
   const marks = marksOf(el, base.role);
   const valued = (/** @type {string} */ text) => task.values.some(value => mentions(text, value));
   // A text that holds a slot's value comes first, or the value would have no effect on what is found.
-  const byValue = marks.filter(mark => ['label', 'column'].includes(mark.by) && valued(mark.value));
+  // Under a header, the cell before is only a neighbour, and the row takes the value.
+  const byValue = marks.filter(mark => (mark.by === 'column' || mark.by === 'label' && !columnOf(el)) && valued(mark.value));
   const sections = sectionsOf(el);
   for (const mark of base.name ? [undefined, ...marks] : [...byValue, ...marks]) {
     const peers = peersOf({ ...base, mark });
     if (!peers.includes(el)) continue;
     for (const spare of [0, 1, 2, 4]) {
       const rows = describeRows(el, peers, { ...task, values: task.values.filter(value => !mentions(mark?.value ?? '', value)) }, spare);
-      for (const section of [null, ...sections.filter(({ name }) => valued(name)), ...sections]) {
+      const asked = !rows.length && !valued(`${base.name} ${mark?.value ?? ''}`) && headingIsAsked(el, task) ? sections.slice(0, 1) : [];
+      for (const section of [...asked, null, ...sections.filter(({ name }) => valued(name)), ...sections]) {
         const target = { ...base, mark, within: [...rows, ...groupsOf(el), ...(section ? [section] : [])] };
         const found = matchesOf(target);
         if (found.length === 1 && (found[0] === el || interchangeable(el, found[0]))) return target;
@@ -106,4 +111,17 @@ function narrowDown(el, base, task) {
     if (base.name && row && peers.some(peer => closest(peer, ROWS) !== row && closest(peer, ROWS)?.parentNode === row.parentNode)) return null;
   }
   return null;
+}
+
+/**
+ * Whether the task picks an element by the subheading over it, which then counts even while no other entry is there to confuse it with.
+ * @param {Element} el @param {{values: string[], wording: string}} task
+ */
+function headingIsAsked(el, task) {
+  const heading = headingOver(el), text = headingBefore(el);
+  if (!text || heading.localName === 'h1' || closest(el, DIALOGS)) return false;
+  if (task.values.some(value => value === text || heading.localName !== 'h2' && mentions(text, value))) return true;
+  // Fields say for themselves what a form is about. A bare "Reset" has only its heading.
+  const bare = roleOf(el) === 'button' && ![...el.form?.elements ?? heading.parentNode.querySelectorAll(EDITABLE)].some(field => FIELD_ROLES.has(roleOf(field)));
+  return bare && mentions(task.wording.toLowerCase(), text.toLowerCase());
 }
