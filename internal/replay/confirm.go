@@ -90,6 +90,9 @@ func (s *Session) confirm(ctx context.Context, a *attempt, v view, overdue bool)
 	if confirmed {
 		return nil
 	}
+	if e.Wrote() && skill.AlarmingAddress(v.URL) && !skill.AlarmingAddress(a.from) {
+		return run.Fail(run.WriteRefused, "The site led to an address that reports an error: %s", skill.CleanURL(v.URL))
+	}
 	if v.Password && e.Guest && !e.GuestAfter && (v.navigated || overdue) {
 		return waitFor("the sign-in to be accepted", run.WriteRefused, "The site still asks to sign in, so it did not accept the credentials.")
 	}
@@ -97,14 +100,15 @@ func (s *Session) confirm(ctx context.Context, a *attempt, v view, overdue bool)
 	strange := slices.DeleteFunc(freshNotices, func(t browser.Text) bool {
 		return s.said(e.Warnings, []browser.Text{t}) || len(e.Notices) == 0 && (t.Kind == browser.NoticeText || skill.Reassuring(t.Text))
 	})
-	shown := s.said(e.Shows, v.fresh)
+	shown := s.said(e.Shows, v.fresh) || len(v.fresh) <= sparse && anyPair(e.Shows, v.fresh, func(phrase, text string) bool {
+		return skill.Reassuring(phrase) && s.blanker.Rewords(phrase, text)
+	})
 	if v.atAddress && anyPair(e.Notices, strange, s.blanker.Rewords) {
 		return nil
 	}
 	worked, err := s.otherEvidence(ctx, a, v, shown, overdue)
 	alarms := s.alarms(e, v.fresh)
 	// Other people's words on a full page may sound alarming, so they count only if little else is new or the evidence is thin.
-	const sparse = 6
 	alarmed := len(alarms) > 0 && (!worked || !shown && !e.Removes || len(v.fresh) <= sparse)
 	switch {
 	case err != nil:
@@ -135,11 +139,11 @@ func (s *Session) otherEvidence(ctx context.Context, a *attempt, v view, shown, 
 		return shown && len(e.Notices) == 0 && skill.HasSlot(e.Shows[0]) && e.Redirects && !skill.SamePlace(a.from, v.URL), nil
 	case len(e.Notices) > 0:
 		// The notice may have been dropped from a page that only success leads to, or still stand from an earlier step.
-		return overdue && (e.Redirects && (shown || len(e.Shows) == 0) || s.said(e.Notices, notices(v.Texts)) && e.Wrote()), nil
+		return overdue && (e.Redirects && (shown || len(e.Shows) == 0 && !s.saysOtherwise(v)) || s.said(e.Notices, notices(v.Texts)) && e.Wrote()), nil
 	case shown:
 		return true, nil
 	case e.Redirects:
-		return len(e.Shows) == 0 || overdue, nil
+		return len(e.Shows) == 0 || overdue && !s.saysOtherwise(v), nil
 	case e.Toggles != "" || e.Downloads || e.ClosesTab || len(e.Dialogs) > 0 && e.Dialogs[len(e.Dialogs)-1].Type == "alert":
 		return true, nil
 	case e.Removes:
@@ -151,6 +155,12 @@ func (s *Session) otherEvidence(ctx context.Context, a *attempt, v view, shown, 
 		return !e.Changes && e.Wrote() && s.drawnSince(ctx, a) || e.Changes && !slices.Equal(a.before.Texts, v.Texts) || !e.Changes && !e.Wrote() || overdue && e.Wrote(), nil
 	}
 	return false, nil
+}
+
+// saysOtherwise reports whether a page that lacks the taught words has only a few others, none of them of success. They may be a refusal in any language.
+func (s *Session) saysOtherwise(v view) bool {
+	return len(v.fresh) <= sparse && !slices.ContainsFunc(v.fresh, s.reassuring) &&
+		slices.ContainsFunc(v.fresh, func(t browser.Text) bool { return t.Kind == "" && !s.holdsValue(t.Text) })
 }
 
 // drawnSince gives the page one frame to react to an answer, and reports whether it has had it.

@@ -29,12 +29,14 @@ type settled struct {
 	// changedAt is when the page last changed, and restless is set if it never stopped.
 	changedAt time.Time
 	restless  bool
+	// wordy is set if its words never stopped changing, where a clock only changes numbers.
+	wordy bool
 }
 
 // settle waits for everything that a new step set off: its requests, its timers, and the changes to the page.
 func (s *Session) settle(ctx context.Context, a *attempt) (settled, error) {
 	end := settled{page: a.before, changedAt: a.actedAt}
-	answeredAt := time.Now()
+	answeredAt, rewordedAt := time.Now(), a.actedAt
 	err := s.until(ctx, a, func(ctx context.Context, _ bool) error {
 		s.page.Follow(a.since)
 		activity := s.page.Since(a.since, a.el)
@@ -50,7 +52,9 @@ func (s *Session) settle(ctx context.Context, a *attempt) (settled, error) {
 			return cmp.Or(err, error(waitForLoad()))
 		}
 		if page.URL != end.page.URL || !slices.Equal(page.Texts, end.page.Texts) {
-			end.changedAt = time.Now()
+			if end.changedAt = time.Now(); !slices.EqualFunc(page.Texts, end.page.Texts, sameWords) {
+				rewordedAt = end.changedAt
+			}
 			if seen := notices(s.freshTexts(a.before, page)); len(seen) > 0 {
 				end.notices = seen
 			}
@@ -63,6 +67,7 @@ func (s *Session) settle(ctx context.Context, a *attempt) (settled, error) {
 			answeredAt = time.Now()
 		}
 		end.restless = time.Since(end.changedAt) < 2*lull && time.Since(answeredAt) > longestUnrest
+		end.wordy = end.restless && time.Since(rewordedAt) < longestUnrest/2
 		if time.Since(answeredAt) > longestUnrest || !busy && min(time.Since(end.changedAt), time.Since(answeredAt)) > quiet {
 			return nil
 		}
@@ -125,7 +130,7 @@ func (s *Session) learn(ctx context.Context, a *attempt) error {
 	e.SettlesMS = int(end.changedAt.Sub(a.actedAt).Milliseconds())
 	e.Notices = s.phrases(slices.DeleteFunc(slices.Clone(end.notices), s.alarming), maxLearned)
 	e.Warnings = s.phrases(s.alarms(&skill.Effect{}, slices.Concat(end.notices, notices(end.page.Texts), fresh)), 4*maxLearned)
-	e.Shows = s.telling(a.before, fresh, end.restless)
+	e.Shows = s.telling(a.before, fresh, end)
 	for _, dialog := range activity.Dialogs {
 		e.Dialogs = append(e.Dialogs, skill.Dialog{Type: dialog.Type, Message: s.blanker.Phrase(dialog.Message)})
 		a.report = append(a.report, fmt.Sprintf("a %s dialog said “%s”", dialog.Type, dialog.Message))
@@ -159,6 +164,7 @@ func (s *Session) learnRequests(a *attempt, activity browser.Activity, end settl
 		if write.Aside = i >= len(own) || walkedAway(r); write.Aside {
 			write.Carries = nil
 		}
+		write.Ends = r.Kind == browser.Data && r.Ended
 		// How often a call is repeated depends on the data, so it is learned once.
 		if !slices.ContainsFunc(e.Writes, func(w skill.Write) bool { return w.String() == write.String() && slices.Equal(w.Fields, write.Fields) }) {
 			e.Writes = append(e.Writes, write)

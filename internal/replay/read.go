@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
+	"net/http"
 	"slices"
 	"strings"
 	"time"
@@ -82,6 +84,9 @@ func (s *Session) read(ctx context.Context, a *attempt) error {
 		if err := s.judgeReading(a, reading, shape, time.Since(search.began), last); err != nil {
 			return err
 		}
+		if failure := s.failedLoad(a, reading); failure != nil {
+			return failure
+		}
 		if a.learned == nil {
 			page, _ := s.page.Snapshot(ctx, nil) // only to see whether it is a guest's page
 			a.seen.Reads, a.seen.Guest = shape, page.Guest
@@ -121,6 +126,26 @@ func (s *Session) judgeReading(a *attempt, reading browser.Reading, shape skill.
 	for _, column := range learned.Columns {
 		if !slices.ContainsFunc(reading.Columns, func(live string) bool { return s.blanker.Says(column, live) }) {
 			return unready("no column “" + s.shown().Fill(column) + "”")
+		}
+	}
+	return nil
+}
+
+// failedLoad refuses a zero or an empty list on a page that could not fetch its data, since that is what such a page starts with.
+func (s *Session) failedLoad(a *attempt, reading browser.Reading) *run.Failure {
+	blank := len(reading.Rows)+len(reading.Items) == 0 && (reading.Table || reading.Text == "" || skill.IsAmount(reading.Text) && !strings.ContainsAny(reading.Text, "123456789"))
+	if a.learned == nil || !blank {
+		return nil
+	}
+	activity, failed := s.page.Since(0, nil), map[string]bool{}
+	for _, r := range activity.Requests {
+		if r.At > activity.NavigatedAt && r.Kind == browser.Data && r.OnlyReads() && !r.IsBeacon() && sameSite(r.URL, s.page.URL()) {
+			failed[withoutQuery(r.URL)] = r.Status >= http.StatusInternalServerError || r.Status == http.StatusTooManyRequests || r.Error != ""
+		}
+	}
+	for _, address := range slices.Sorted(maps.Keys(failed)) {
+		if failed[address] {
+			return run.Fail(run.SiteUnreachable, "The page could not load %s, so what it shows may be only a placeholder.", address)
 		}
 	}
 	return nil

@@ -13,6 +13,8 @@ const (
 	// maxJudged bounds the plain texts that are judged after a step. Notices, headings and texts with a value always are.
 	maxJudged  = 100
 	maxLearned = 5
+	// sparse is how many fresh texts a page may have for each of them to be its answer to the step, and not other content.
+	sparse = 6
 )
 
 // freshTexts returns the texts that a page shows now and did not show before.
@@ -64,34 +66,43 @@ func (s *Session) phrases(texts []browser.Text, most int) []string {
 	return learned
 }
 
-// telling picks the fresh texts that say most about a step: those with a value, else headings, else new words, else new numbers.
-// On a restless page only the first two kinds can be put down to the step.
-func (s *Session) telling(before browser.Snapshot, fresh []browser.Text, restless bool) []string {
-	withoutDigits := func(text string) string {
-		return strings.Map(func(r rune) rune {
-			if unicode.IsDigit(r) {
-				return -1
-			}
-			return r
-		}, text)
-	}
+// telling picks the fresh texts that say most about a step: a plain word of success, else those with a value, else headings,
+// else new words, else new numbers. Words and numbers that never stop changing cannot be put down to the step.
+func (s *Session) telling(before browser.Snapshot, fresh []browser.Text, end settled) []string {
 	hadWords := map[string]bool{}
 	for _, text := range before.Texts {
 		hadWords[withoutDigits(text.Text)] = true
 	}
 	for _, tier := range []func(browser.Text) bool{
+		func(t browser.Text) bool { return len(fresh) <= sparse && !end.wordy && s.reassuring(t) },
 		func(t browser.Text) bool { return s.holdsValue(t.Text) },
 		func(t browser.Text) bool { return t.Kind == browser.HeadingText },
 		func(t browser.Text) bool {
-			return !restless && t.Kind != browser.RowText && !hadWords[withoutDigits(t.Text)]
+			return !end.wordy && t.Kind != browser.RowText && !hadWords[withoutDigits(t.Text)]
 		},
-		func(t browser.Text) bool { return !restless && t.Kind != browser.RowText },
+		func(t browser.Text) bool { return !end.restless && t.Kind != browser.RowText },
 	} {
 		if learned := s.phrases(slices.DeleteFunc(slices.Clone(fresh), func(t browser.Text) bool { return t.IsNotice() || !tier(t) }), maxLearned); len(learned) > 0 {
 			return learned
 		}
 	}
 	return nil
+}
+
+func withoutDigits(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsDigit(r) {
+			return -1
+		}
+		return r
+	}, text)
+}
+
+func sameWords(a, b browser.Text) bool { return withoutDigits(a.Text) == withoutDigits(b.Text) }
+
+// reassuring reports whether the page itself, and not a record or a button on it, announces a success.
+func (s *Session) reassuring(text browser.Text) bool {
+	return text.Kind != browser.RowText && text.Kind != browser.ControlText && skill.Reassuring(s.blanker.Phrase(text.Text))
 }
 
 // alarming reports whether a text is shown as an error or reads like one. The task's own values are set aside.

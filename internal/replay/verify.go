@@ -28,6 +28,9 @@ func (s *Session) verify(ctx context.Context, a *attempt) error {
 		if unsent != nil && (!s.mayGoUnsent(a) || s.withinHabit(a)) {
 			return s.notSent(ctx, a, activity, unsent, last)
 		}
+		if !last && s.mayTakeBack(ctx, a, sent) {
+			return &pending{what: "the page to take in the answer"}
+		}
 		if err := s.awaitLoads(a, activity, last); err != nil {
 			return err
 		}
@@ -41,6 +44,16 @@ func (s *Session) verify(ctx context.Context, a *attempt) error {
 		overdue := last || time.Since(calmSince) > lull && !s.withinHabit(a)
 		return s.judgePage(ctx, a, activity, overdue)
 	})
+}
+
+// mayTakeBack reports whether a page that gives no confirmation has yet to act on the answer to a write.
+// Such a page often shows the change at once, and undoes it if the answer's body is a refusal.
+func (s *Session) mayTakeBack(ctx context.Context, a *attempt, sent []browser.Request) bool {
+	e := a.learned
+	if len(sent) == 0 || len(e.Notices) > 0 || e.Navigates || !e.Changes || slices.ContainsFunc(e.Writes, func(w skill.Write) bool { return !w.Aside && !w.Ends }) {
+		return false
+	}
+	return slices.ContainsFunc(sent, func(r browser.Request) bool { return !r.Ended }) || !s.drawnSince(ctx, a)
 }
 
 // withinHabit reports whether the step is still within the time in which, when taught, the page kept changing.

@@ -16,9 +16,15 @@ var (
 		`|(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?|am|pm|utc|gmt)`
 	volatileRun = regexp.MustCompile(`(?i)(?:\b` + calendarWord + `\b[.,]? )*#(?:[ ,]+(?:#|` + calendarWord + `\b|(?:second|minute|hour|day|week|month|year)s? ago))*|\bjust now\b`)
 
+	// A count of none is an outcome of its own: "0 rows updated", "skipped: 0".
+	counted    = `(?:updated|saved|added|created|deleted|removed|imported|sent|changed|affected|processed|failed|skipped|rejected|errors?)`
+	noneBefore = regexp.MustCompile(`(?i)(^|[ (])0((?: [\pL()]+){0,2} ` + counted + `\b)`)
+	noneAfter  = regexp.MustCompile(`(?i)(\b` + counted + `:? )0([.,;!]?(?:[ )]|$))`)
+
 	alarmWords = regexp.MustCompile(`(?i)\b(?:not|cannot|unable|never|nothing|errors?|fail\w*|invalid|incorrect|wrong|denied|refused|rejected|declined|forbidden|` +
 		`already|exists|duplicate|expired|unavailable|missing|required|must|sorry|problem|oops|conflict|exceeded|too (?:many|long|short|large)|try again|` +
-		`unauthori[sz]ed|insufficient|locked|fehler|nicht|erreur|échec|impossible|inválid\w*)\b|n['’]t\b|ошибк|не удалось|错误|失败|エラー|失敗`)
+		`unauthori[sz]ed|insufficient|locked|fehler|nicht|bereits|erreur|échec|impossible|inválid\w*|` +
+		`ya existe|no se pudo|erro|errore|fout|mislukt|niet|błąd|nie udało|misslyckades|virhe|chyba)\b|n['’]t\b|ошибк|не удалось|错误|失败|エラー|失敗|오류|실패`)
 	progressWords = regexp.MustCompile(`(?i)^(?:\w+ing\b.{0,30}(?:…|\.\.\.)|(?:loading|saving|sending|working|processing|submitting|updating|deleting|fetching|calculating|please wait)\b.{0,20}|…|\.\.\.)$`)
 	outcomeWords  = regexp.MustCompile(`(?i)\b(?:\w{2,}ed|sent|done|paid|success\w*|thanks?|complete)\b`)
 	successWords  = regexp.MustCompile(`(?i)\b(?:saved|updated|created|added|deleted|removed|sent|done|success\w*|welcome|thanks?|completed?)\b`)
@@ -29,6 +35,9 @@ var (
 // Loose returns a text without what varies from run to run: ids, counts, amounts, dates and sensitive parts each become #.
 func Loose(text string) string {
 	return mapLiterals(squeeze(text), func(literal string) string {
+		if strings.Contains(literal, "0") {
+			literal = noneAfter.ReplaceAllString(noneBefore.ReplaceAllString(literal, "${1}zero$2"), "${1}zero$2")
+		}
 		literal = volatileWord.ReplaceAllString(secret.Redact(literal, "#"), "#")
 		return volatileRun.ReplaceAllString(literal, "#")
 	})
@@ -89,10 +98,36 @@ func (b *Blanker) Rewords(phrase, text string) bool {
 	if !b.showsValues(phrase, text) || Alarming(live) || holdingWords.MatchString(live) && !holdingWords.MatchString(phrase) {
 		return false
 	}
+	if strings.Count(live, "zero") != strings.Count(phrase, "zero") || lengthensValue(phrase, b.Phrase(text)) {
+		return false
+	}
 	learned := outcomeWords.FindAllString(strings.ToLower(literalPart(phrase)), -1)
 	outcomes := outcomeWords.FindAllString(strings.ToLower(live), -1)
 	known := func(word string) bool { return slices.Contains(learned, word) || genericGood[word] }
 	return len(learned) > 0 && len(outcomes) > 0 && !slices.ContainsFunc(outcomes, func(word string) bool { return !known(word) })
+}
+
+var (
+	wordAfterSlot = regexp.MustCompile(`\}\} (\pL+)`)
+	neverInNames  = wordSet("is was has have were are got will now just to in into on at for from as with by and of")
+)
+
+// lengthensValue reports whether a new word follows a value, so that the page may mean "Bob Junior" and not "Bob".
+func lengthensValue(phrase, live string) bool {
+	return slices.ContainsFunc(wordAfterSlot.FindAllStringSubmatch(strings.ToLower(live), -1), func(match []string) bool {
+		return !neverInNames[match[1]] && !outcomeWords.MatchString(match[1]) && !slices.Contains(wordsOf(phrase), match[1])
+	})
+}
+
+var (
+	errorInQuery = regexp.MustCompile(`(?i)[?&](?:(?:err|errors?|error_\w+|failed|failure)=([^&#]+)|(?:status|result|msg|message)=(error|fail|denied))`)
+	noError      = wordSet("0 false no none null")
+)
+
+// AlarmingAddress reports whether an address says that something went wrong, as /list?error=quota does.
+func AlarmingAddress(address string) bool {
+	match := errorInQuery.FindStringSubmatch(address)
+	return match != nil && !noError[strings.ToLower(match[1])]
 }
 
 // Alarming reports whether a phrase reads like a refusal or an error.

@@ -1,6 +1,7 @@
 package skill
 
 import (
+	"cmp"
 	"maps"
 	"regexp"
 	"slices"
@@ -28,12 +29,16 @@ type Write struct {
 	Fields    []string `json:"fields,omitempty"`
 	// Carries gives, for each field that carried a typed value, the template of that value.
 	Carries map[string]string `json:"carries,omitempty"`
+	// Verb is the action that the address's query names, where one script serves many.
+	Verb string `json:"verb,omitempty"`
+	// Ends is set if the page took in the whole answer, which it may act on.
+	Ends bool `json:"ends,omitempty"`
 	// Aside is set for a request that came with the step without being its work, such as polling. A replay lets it pass and does not wait for it.
 	Aside bool `json:"aside,omitempty"`
 }
 
 func (w Write) String() string {
-	return strings.TrimSpace(w.Method + " " + w.Path.Pattern + " " + w.Operation)
+	return strings.TrimSpace(w.Method + " " + w.Path.Pattern + " " + cmp.Or(w.Operation, w.Verb))
 }
 
 var (
@@ -55,6 +60,15 @@ func (r Request) Operation() string {
 		if operationName.MatchString(name) {
 			return name
 		}
+	}
+	return ""
+}
+
+var verbInQuery = regexp.MustCompile(`[?&](?:action|act|op|do|cmd|_method)=([A-Za-z_.-]{1,40})(?:&|$)`)
+
+func (r Request) verb() string {
+	if match := verbInQuery.FindStringSubmatch(r.URL); match != nil {
+		return match[1]
 	}
 	return ""
 }
@@ -88,6 +102,9 @@ func (r Request) path() string {
 // Write learns a request that a step on a page sent. typed has the templates of the values entered since the last write.
 func (b *Blanker) Write(request Request, page string, typed []string) Write {
 	write := Write{Method: request.Method, Path: b.Path(request.URL, page), Operation: request.Operation(), Fields: b.fieldNames(request)}
+	if verb := request.verb(); !b.madeFromSlot(verb) && b.mask(verb) == verb {
+		write.Verb = verb
+	}
 	values := Values{Slots: b.slots}
 	for _, template := range typed {
 		if len(References(template)) > 0 || !HasSlot(template) || secret.Detect(literalPart(template)) != "" {
@@ -126,7 +143,7 @@ func (b *Blanker) fieldNames(request Request) []string {
 // SameCall reports whether a request has a learned write's method, path and operation.
 // perRow allows one inner or final segment to differ, for a site that names each row in a way that Rote did not recognise.
 func (w Write) SameCall(request Request, page string, perRow bool) bool {
-	if request.Method != w.Method || request.Operation() != w.Operation {
+	if request.Method != w.Method || request.Operation() != w.Operation || w.Verb != "" && request.verb() != w.Verb {
 		return false
 	}
 	differences := w.Path.differences(request.URL, page)
@@ -152,8 +169,13 @@ func (b *Blanker) SameFields(w Write, request Request) bool {
 func (w Write) LostValue(request Request, values Values) string {
 	for _, name := range slices.Sorted(maps.Keys(w.Carries)) {
 		sent, present := request.Fields[name]
+		typed := tidy(values.Fill(w.Carries[name]))
+		// 50 holds the digits of 5, and is another number.
+		if groupedNumber.MatchString(typed) && groupedNumber.MatchString(sent) && tidy(sent) != typed {
+			return name
+		}
 		// Markup and masks may change a value's marks, and an editor may wrap it, but its letters and digits stay.
-		if present && !strings.Contains(alphanumeric(sent), alphanumeric(tidy(values.Fill(w.Carries[name])))) {
+		if present && !strings.Contains(alphanumeric(sent), alphanumeric(typed)) {
 			return name
 		}
 	}
