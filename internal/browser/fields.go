@@ -39,8 +39,8 @@ func (p *Page) Option(ctx context.Context, list *Element, label string) (*Elemen
 
 // Status is an element's present state.
 type Status struct {
-	Gone, Hidden bool
-	Value        string
+	Gone, Hidden, Focused bool
+	Value                 string
 	// Chosen has the labels of a <select>'s chosen options.
 	Chosen []string
 	// Toggle is "true" or "false" for an element that is checked, pressed or selected, and otherwise empty.

@@ -86,6 +86,10 @@ func (s *Session) choose(ctx context.Context, a *attempt) error {
 	case err != nil:
 		return err
 	case custom:
+		// It is checked before the write only if it showed its choice when it was taught.
+		s.enter(a, func(status browser.Status) bool {
+			return skill.ContainsWhole(strings.Join(strings.Fields(status.Value), " "), label)
+		})
 		return s.chooseFromList(ctx, a, label, missing(nil))
 	}
 	holds := func(status browser.Status) bool {

@@ -119,11 +119,7 @@ func (s *Session) act(ctx context.Context, a *attempt) error {
 	case skill.Upload:
 		return s.upload(ctx, a)
 	case skill.Press:
-		chord, err := skill.ParseKey(a.step.Key)
-		if err != nil {
-			return err
-		}
-		return s.use(ctx, a, func(ctx context.Context, _ browser.Aim) error { return s.page.Press(ctx, a.el, chord) })
+		return s.press(ctx, a)
 	case skill.Scroll:
 		return s.use(ctx, a, func(ctx context.Context, _ browser.Aim) error { return s.scroll(ctx, a) })
 	case skill.Hover:

@@ -75,7 +75,7 @@ func (s *Session) notReady(ctx context.Context, a *attempt, search *search, aim 
 func (s *Session) prepare(ctx context.Context, a *attempt) (err error) {
 	learning, action := a.learned == nil, a.step.Action
 	submits := action == skill.Click || action == skill.Press
-	if a.el != nil && (learning || action == skill.Check || a.learned.Asks != "" || len(a.step.References()) > 0) {
+	if a.el != nil && (learning || action == skill.Check || a.learned.Asks != "" || flips(a) || len(a.step.References()) > 0) {
 		if a.status, err = s.page.Inspect(ctx, a.el); err != nil || a.status.Gone {
 			return cmp.Or(err, browser.ErrStale)
 		}
@@ -86,6 +86,10 @@ func (s *Session) prepare(ctx context.Context, a *attempt) (err error) {
 	if !learning && a.learned.Asks != "" && a.status.Asks != "" && !s.blanker.Says(a.learned.Asks, a.status.Asks) {
 		return waitFor("the dialog to ask what it did before", run.DialogChanged, "The dialog now says “%s”, where it said “%s”. Nothing was confirmed. Teach the task again if the new question is right.",
 			a.status.Asks, s.shown().Fill(a.learned.Asks))
+	}
+	if !learning && flips(a) && a.status.Toggle == a.learned.Toggles {
+		return waitFor(s.target(a)+" to stand as it did before", run.EffectMissing,
+			"%s is already as this step should leave it, so Rote did not switch it back. Teach the task again with a check step, which allows for that.", s.subject(a))
 	}
 	if learning || a.learned.Wrote() {
 		if err := s.recheck(ctx, a); err != nil {
@@ -112,6 +116,15 @@ func (s *Session) prepare(ctx context.Context, a *attempt) (err error) {
 	}
 	s.begin(a)
 	return nil
+}
+
+// flips reports whether a learned step would undo its own work if that were already done. Choosing a tab or a radio button again would not.
+func flips(a *attempt) bool {
+	if a.learned.Toggles == "" || a.step.Target == nil {
+		return false
+	}
+	role := a.step.Target.Role
+	return role == "switch" || role == "checkbox" || role == "menuitemcheckbox" || role == "button" && a.learned.Wrote()
 }
 
 // begin marks the moment from which what the page does is the step's doing.

@@ -8,6 +8,8 @@ type Effect struct {
 	Holds Format `json:"holds,omitempty"`
 	// Kept is set if the field still held its value just before the next write.
 	Kept bool `json:"kept,omitempty"`
+	// InField is set if a key went to the field that was entered last.
+	InField bool `json:"in_field,omitempty"`
 	// Dialogs are the native dialogs that the step opened.
 	Dialogs []Dialog `json:"dialogs,omitempty"`
 	// Asks is the text of the dialog in the page that the step answered.
