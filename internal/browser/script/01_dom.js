@@ -144,6 +144,8 @@ let mutations = 0;
 const restyled = new WeakMap();
 /** @type {MutationObserver | undefined} */
 let observer;
+/** A new window keeps this script when its first page replaces the blank one. @type {Document | undefined} */
+let observed;
 
 /** Counts the page's changes from the first call on, so that parsing pays nothing for it. */
 function countMutations() {
@@ -156,7 +158,8 @@ function countMutations() {
       if (gap > 0) restyled.set(target, { at: now, often: gap < 100 });
     }
   };
-  if (!observer) {
+  if (observed !== document) {
+    observed = document;
     observer = new MutationObserver(note);
     observer.observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
   }

@@ -102,6 +102,7 @@ let press = null;
 function expectPress(handle) {
   const el = elementOf(handle);
   press = el && { el, outcome: '' };
+  watchPresses(); // document.open(), and a new window's first page, keep this script and drop its listeners
   return press !== null;
 }
 
@@ -133,7 +134,11 @@ function guardPress(event) {
   }
 }
 
-for (const type of ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click']) addEventListener(type, guardPress, true);
+function watchPresses() {
+  for (const type of ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click']) addEventListener(type, guardPress, true);
+}
+
+watchPresses();
 
 /** The controls of whatever last covered a target, for dismissing it. */
 function coverControls() {
