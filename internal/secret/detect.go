@@ -6,38 +6,59 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // A detector finds one kind of sensitive text. Where a pattern alone would catch too much, confirm decides.
 type detector struct {
-	kind    string
+	kind string
+	// needs has characters of which every match holds one, which spares most texts most patterns.
+	needs   string
 	pattern *regexp.Regexp
 	confirm func(match string) bool
 }
 
-// randomText may be a key, and may as well be the id of a document.
-const randomText = `[A-Za-z0-9]{20,}`
+const (
+	digits = "0123456789"
+	// Such text may be a key, and may as well be the id of a document.
+	randomText   = `[A-Za-z0-9]{20,}`
+	randomBase64 = `[A-Za-z0-9][\w+/-]{23,}`
+)
 
 var detectors = []detector{
-	{"an address with credentials", regexp.MustCompile(`(?i)\b[a-z][a-z0-9+.-]*://[^\s/?#@]+@\S+`), nil},
-	{"an address with credentials", regexp.MustCompile(`[?&#][\w.-]+=[^\s&#]+`), isCredentialParameter},
-	{"an e-mail address", regexp.MustCompile(`[\pL\pN._%+'-]+(?:@|%40)[\pL\pN-]+(?:\.[\pL\pN-]+)*\.\pL{2,}`), nil},
-	{"a key or token", regexp.MustCompile(`\b(?:sk-|[spr]k_(?:live|test)_|gh[pousr]_|github_pat_|glpat-|xox[abeprs]-|xapp-|hf_|npm_|whsec_|shpat_)[\w-]{8,}`), hasDigitOrCapital},
-	{"a key or token", regexp.MustCompile(`\b(?:A[KS]IA[0-9A-Z]{12,}|AIza[\w-]{20,}|eyJ[\w-]{8,}\.[\w-]{4,}[\w.-]*)|-----BEGIN [A-Z ]*PRIVATE KEY-----[\s\S]*`), nil},
-	{"a key or token", regexp.MustCompile(`\bBearer [\w.~+/=-]{12,}`), nil},
-	{"a key or token", regexp.MustCompile(randomText), looksRandom},
-	{"a password", regexp.MustCompile(`(?i)\b(?:password|passphrase|passcode|api[ _-]?key|secret|token)\s*[:=]\s*[^\s"“'{]\S*`), nil},
-	{"a social security number", regexp.MustCompile(`\b\d{3}[- ]\d{2}[- ]\d{4}\b`), nil},
-	{"a card number", regexp.MustCompile(`\b[2-6]\d{3}(?:[ -]?\d){9,15}\b`), startsWithCardNumber},
-	{"a bank account number", regexp.MustCompile(`\b[A-Z]{2}\d{2}(?: ?[A-Z0-9]{4}){3,7}(?: ?[A-Z0-9]{1,3})?\b`), digitsBetween(12, 32)},
-	{"a phone number", regexp.MustCompile(`\B\+\d[\d ().-]{6,}\d`), digitsBetween(8, 15)},
-	{"a phone number", regexp.MustCompile(`\(\d{2,4}\) ?\d{3,4}[ .-]?\d{4}\b|\b\d{3}[ .-]\d{3}[ .-]\d{4}\b`), nil},
-	{"a phone number", regexp.MustCompile(`\b0\d{1,4}(?: \d{2,8}){1,4}\b`), digitsBetween(10, 12)},
+	{"an address with credentials", "@", regexp.MustCompile(`(?i)\b[a-z][a-z0-9+.-]*://[^\s/?#@]+@\S+`), spellsOutUserInfo},
+	{"an address with credentials", "=", regexp.MustCompile(`[?&#;][\w.-]+=[^\s&#]+`), isCredentialParameter},
+	{"an e-mail address", "@%", regexp.MustCompile(`[\pL\pM\pN._%+'-]+(?:@|%40)[\pL\pM\pN-]+(?:\.[\pL\pM\pN-]+)*\.[\pL\pM]{2,}`), isNoImageName},
+	{"a key or token", "-_", regexp.MustCompile(`\b(?:[spr]k_(?:live|test)_|sk-(?:proj|ant|live|test)-|gh[pousr]_|github_pat_|glpat-|xox[abeprs]-|whsec_|shp(?:at|ss|ca)_|` +
+		`dop_v1_|dckr_pat_|lin_api_|sq0(?:atp|csp)-)[\w-]{6,}`), nil},
+	{"a key or token", "-_.", regexp.MustCompile(`\b(?:sk-|xapp-|hf_|npm_|gsk_|xai-|pplx-|pypi-|ntn_|glsa_|hvs\.|ya29\.|SG\.)[\w-]{8,}(?:\.[\w-]{8,})*`), isNoPhrase},
+	{"a key or token", "AJB", regexp.MustCompile(`\b(?:A[KS]IA[0-9A-Z]{12,}|AIza[\w-]{12,}|eyJ[\w-]{8,}\.[\w-]{4,}[\w.-]*)|-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----[\s\S]*`), nil},
+	{"a key or token", "Bb", regexp.MustCompile(`\b(?:[Bb]earer [\w.~+/=-]{12,}|Basic [\w+/]{10,}=+)`), isNoPhrase},
+	{"a key or token", digits, regexp.MustCompile(randomBase64), looksLikeBase64},
+	{"a key or token", "", regexp.MustCompile(randomText), looksRandom},
+	{"a password", ":=", regexp.MustCompile(`(?i)\{\{secret:[\w.-]+\}\}|(?:(?:\b|_)(?:password|passwd|pwd|passphrase|passcode|(?:api|access|secret)[ _-]?key|secret|token|passwort|contraseña|senha)` +
+		`|пароль|密码|パスワード)(?:\s*[:=]\s*[^\s"“'{]|":\s*"[^\s"{….])\S*`), givesAValue},
+	{"a social security number", digits, regexp.MustCompile(`\b\d{3}[- .]\d{2}[- .]\d{4}\b`), nil},
+	{"a card number", digits, regexp.MustCompile(`\b[2-6]\d{3}(?:[ .-]?\d){9,}\b`), holdsCardNumber},
+	{"a bank account number", digits, regexp.MustCompile(`\b[A-Z]{2}\d{2}(?: ?[A-Z0-9]{4}){3,7}(?: ?[A-Z0-9]{1,3})?\b`), isAccountNumber},
+	{"a phone number", "+", regexp.MustCompile(`\B\+ ?\(?\d[\d ()./-]{6,}\d`), isInternationalNumber},
+	{"a phone number", digits, regexp.MustCompile(`\(\d{2,5}\) ?(?:\d{3,5}[ .-]?\d{4}|\d{3}[ -]\d\d[ -]\d\d)\b|\b\d{3}[ .-]\d{3}[ .-]\d{4}\b` +
+		`|\b1[3-9]\d[ -]\d{4}[ -]\d{4}\b|\b8[ -]\d{3}[ -]\d{3}[ -]\d\d[ -]\d\d\b|\b0(?:7\d{9}|[189]0\d{8}|6\d{8})\b|\btel:\+?\d[\d.-]{6,}`), nil},
+	{"a phone number", "0", regexp.MustCompile(`\b(?:\w+[./-])*?0\d{1,4}(?:[ ./-]\d{1,8}){1,5}\b`), isNationalNumber},
+}
+
+func (d detector) mayMatch(text string) bool {
+	return d.needs == "" || strings.ContainsAny(text, d.needs)
 }
 
 // Detect names the first kind of sensitive text that the text holds, or returns "".
 func Detect(text string) string {
+	text = plainForms(text)
 	for _, d := range detectors {
+		if !d.mayMatch(text) {
+			continue
+		}
 		for _, match := range d.pattern.FindAllString(text, -1) {
 			if d.confirm == nil || d.confirm(match) {
 				return d.kind
@@ -47,17 +68,63 @@ func Detect(text string) string {
 	return ""
 }
 
+// plainForms turns wide letters, other scripts' digits, and typographic spaces and dashes into ASCII.
+func plainForms(text string) string {
+	return strings.Map(func(r rune) rune {
+		switch {
+		case r <= unicode.MaxASCII:
+		case unicode.Is(unicode.Pd, r) || r == '−':
+			return '-'
+		case unicode.Is(unicode.Cf, r):
+			return -1
+		case unicode.IsDigit(r):
+			zero := r
+			for unicode.IsDigit(zero - 1) {
+				zero--
+			}
+			return '0' + (r-zero)%10
+		}
+		return r
+	}, norm.NFKC.String(text))
+}
+
+var (
+	// Pages say "password is required", so only a task is read in this way.
+	spelledOut = regexp.MustCompile(`(?i)(?:\b(?:with|using|and|use|enter) (?:the |my )?(?:password|passphrase|passcode|pin)(?: is)?` +
+		`|\b(?:password|passphrase|passcode|pin) is|\b(?:set|change|reset|update)\b.{0,40}\b(?:password|passphrase|passcode|pin) to` +
+		`|\bmit (?:dem )?passwort|\bavec le mot de passe|\bcon (?:la )?contraseña|паролем) +([^\s"“'{]\S*)`)
+	noPassword = regexp.MustCompile(`(?i)^(?:and|or|then|the|a|an|it|this|that|them|my|to|from|for|in|on|of|as|with|is|not|set|again|fields?|reset|` +
+		`manager|policy|protection|required|expired?|stored|saved|given|provided)\W*$`)
+	pinAsVerb = regexp.MustCompile(`(?i)^and pin \D`)
+)
+
+// DetectInTask is Detect for a task, which may also spell a password out in a sentence.
+func DetectInTask(task string) string {
+	for _, match := range spelledOut.FindAllStringSubmatch(task, -1) {
+		if !noPassword.MatchString(match[1]) && !pinAsVerb.MatchString(match[0]) {
+			return "a password"
+		}
+	}
+	return DetectInURL(task)
+}
+
 // DetectInURL is Detect for an address, whose parts may be percent-encoded.
 func DetectInURL(address string) string {
 	if kind := Detect(address); kind != "" {
 		return kind
 	}
-	decoded, err := url.QueryUnescape(address)
-	if err != nil {
+	// Escapes are decoded one by one, so that a stray % does not hide the rest.
+	decoded := percentEscapes.ReplaceAllStringFunc(strings.ReplaceAll(address, "+", " "), func(escapes string) string {
+		plain, _ := url.PathUnescape(escapes) // the pattern admits only valid ones
+		return plain
+	})
+	if decoded == address {
 		return ""
 	}
 	return Detect(decoded)
 }
+
+var percentEscapes = regexp.MustCompile(`(?:%[0-9A-Fa-f]{2})+`)
 
 // Redact replaces each sensitive part of the text.
 func Redact(text, with string) string { return redact(text, with, detectors) }
@@ -66,11 +133,25 @@ func Redact(text, with string) string { return redact(text, with, detectors) }
 func RedactCredentials(text string) string { return redact(text, Hidden, credentialDetectors) }
 
 var credentialDetectors = slices.DeleteFunc(slices.Clone(detectors), func(d detector) bool {
-	return d.kind == "an e-mail address" || d.kind == "a phone number" || d.pattern.String() == randomText
+	return d.kind == "an e-mail address" || d.kind == "a phone number" || d.pattern.String() == randomText || d.pattern.String() == randomBase64
 })
 
 func redact(text, with string, detectors []detector) string {
+	text = replaceMatches(text, with, detectors)
+	// The text keeps its own characters unless they hide something.
+	if plain := plainForms(text); plain != text {
+		if redacted := replaceMatches(plain, with, detectors); redacted != plain {
+			return redacted
+		}
+	}
+	return text
+}
+
+func replaceMatches(text, with string, detectors []detector) string {
 	for _, d := range detectors {
+		if !d.mayMatch(text) {
+			continue
+		}
 		text = d.pattern.ReplaceAllStringFunc(text, func(match string) string {
 			if d.confirm == nil || d.confirm(match) {
 				return with
@@ -79,77 +160,4 @@ func redact(text, with string, detectors []detector) string {
 		})
 	}
 	return text
-}
-
-func isCredentialParameter(pair string) bool {
-	name, value, _ := strings.Cut(pair[1:], "=")
-	if strings.HasPrefix(value, "{{") {
-		return false
-	}
-	switch strings.ToLower(name) {
-	case "key", "sig", "signature", "auth", "session", "sid", "code":
-		return len(value) >= 12
-	}
-	return PasswordLike(name)
-}
-
-func hasDigitOrCapital(text string) bool {
-	return len(text) >= 24 || strings.ContainsFunc(text, func(r rune) bool { return unicode.IsDigit(r) || unicode.IsUpper(r) })
-}
-
-// looksRandom tells generated text from long words and CamelCase names by how often digits, capitals and small letters alternate.
-func looksRandom(text string) bool {
-	class := func(r rune) int {
-		switch {
-		case unicode.IsDigit(r):
-			return 0
-		case unicode.IsUpper(r):
-			return 1
-		}
-		return 2
-	}
-	changes := 0
-	for i := 1; i < len(text); i++ {
-		if class(rune(text[i])) != class(rune(text[i-1])) {
-			changes++
-		}
-	}
-	if len(digitsOf(text)) == 0 {
-		return changes*2 >= len(text)
-	}
-	return changes*10 >= len(text)*3
-}
-
-func digitsOf(text string) string {
-	return strings.Map(func(r rune) rune {
-		if r < '0' || r > '9' {
-			return -1
-		}
-		return r
-	}, text)
-}
-
-func digitsBetween(least, most int) func(string) bool {
-	return func(text string) bool {
-		count := len(digitsOf(text))
-		return count >= least && count <= most
-	}
-}
-
-// startsWithCardNumber also tries the usual lengths, because an expiry date often follows the number.
-func startsWithCardNumber(text string) bool {
-	digits := digitsOf(text)
-	return passesLuhn(digits) || len(digits) > 16 && (passesLuhn(digits[:16]) || passesLuhn(digits[:15]))
-}
-
-func passesLuhn(digits string) bool {
-	sum := 0
-	for i := range len(digits) {
-		digit := int(digits[len(digits)-1-i] - '0')
-		if i%2 == 1 {
-			digit = digit*2/10 + digit*2%10
-		}
-		sum += digit
-	}
-	return sum%10 == 0
 }

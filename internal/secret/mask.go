@@ -2,6 +2,7 @@ package secret
 
 import (
 	"cmp"
+	"encoding/json"
 	"html"
 	"net/url"
 	"regexp"
@@ -9,6 +10,8 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"unicode"
+	"unicode/utf8"
 )
 
 // Hidden stands in for a secret that has no name.
@@ -16,10 +19,24 @@ const Hidden = "••••••"
 
 // Masker replaces known secret values in text. The zero value is ready, and it is safe for concurrent use.
 type Masker struct {
-	mu      sync.RWMutex
-	labels  map[string]string
-	pattern *regexp.Regexp
+	mu sync.RWMutex
+	// forms is ordered longest first, so that a secret that holds another is masked whole.
+	forms []form
 }
+
+// A form is one spelling of a secret, in lower case.
+type form struct {
+	text, label string
+	// alone is set for a very short secret, which would otherwise eat into ordinary words.
+	alone bool
+}
+
+var (
+	shortWord = regexp.MustCompile(`^\w{1,3}$`)
+	reference = regexp.MustCompile(`^\{\{(?:secret|totp):[\w.-]+\}\}`)
+	// What JavaScript's encodeURIComponent does differently from Go.
+	asScriptsEncode = strings.NewReplacer("%21", "!", "%27", "'", "%28", "(", "%29", ")", "%2A", "*")
+)
 
 // Add makes the masker replace a value by a label, in any letter case and as addresses and pages encode it.
 func (m *Masker) Add(value, label string) {
@@ -28,62 +45,88 @@ func (m *Masker) Add(value, label string) {
 	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if m.labels == nil {
-		m.labels = map[string]string{}
-	}
-	spaced := strings.Join(strings.Fields(value), " ")
-	quoted := strconv.Quote(value)
-	for _, form := range []string{value, spaced, quoted[1 : len(quoted)-1], url.QueryEscape(value), url.PathEscape(value), html.EscapeString(value)} {
-		form = strings.ToLower(strings.ToValidUTF8(form, ""))
-		if _, known := m.labels[form]; !known && form != "" {
-			m.labels[form] = label
+	for _, text := range spellings(value) {
+		text = strings.ToLower(text)
+		if !slices.ContainsFunc(m.forms, func(f form) bool { return f.text == text }) {
+			m.forms = append(m.forms, form{text: text, label: label, alone: shortWord.MatchString(text)})
 		}
 	}
-	var alternatives []string
-	for _, form := range m.longestFirst() {
-		// A very short secret is masked only where it stands alone, or it would eat into ordinary words.
-		if quoted := regexp.QuoteMeta(form); len(form) < 4 && plainWord.MatchString(form) {
-			alternatives = append(alternatives, `\b`+quoted+`\b`)
-		} else {
-			alternatives = append(alternatives, quoted)
-		}
-	}
-	// References come first, so that masking twice leaves them whole.
-	m.pattern = regexp.MustCompile(`(?i)\{\{(?:secret|totp):[\w.-]+\}\}|` + strings.Join(alternatives, "|"))
+	slices.SortFunc(m.forms, func(a, b form) int { return cmp.Or(len(b.text)-len(a.text), strings.Compare(a.text, b.text)) })
 }
 
-var plainWord = regexp.MustCompile(`^\w+$`)
+func spellings(value string) []string {
+	quoted := strconv.Quote(value)
+	inJSON, _ := json.Marshal(value) // a string always encodes
+	inQuery := url.QueryEscape(value)
+	inComponent := strings.ReplaceAll(inQuery, "+", "%20")
+	return []string{
+		value, strings.Join(strings.Fields(value), " "), quoted[1 : len(quoted)-1], string(inJSON[1 : len(inJSON)-1]), html.EscapeString(value),
+		inQuery, strings.ReplaceAll(inQuery, "%2A", "*"), inComponent, asScriptsEncode.Replace(inComponent), url.PathEscape(value),
+	}
+}
 
 // Mask returns the text with every known value replaced by its label.
 func (m *Masker) Mask(text string) string {
 	m.mu.RLock()
 	defer m.mu.RUnlock()
-	if m.pattern == nil {
+	if len(m.forms) == 0 {
 		return text
 	}
-	return m.pattern.ReplaceAllStringFunc(text, func(match string) string {
-		if label, ok := m.labels[strings.ToLower(match)]; ok {
-			return label
+	lower := strings.ToLower(text)
+	present := slices.DeleteFunc(slices.Clone(m.forms), func(f form) bool { return !strings.Contains(lower, f.text) })
+	if len(present) == 0 {
+		return text
+	}
+	var masked strings.Builder
+	for at := 0; at < len(text); {
+		length, with := next(text, at, present)
+		masked.WriteString(with)
+		at += length
+	}
+	return masked.String()
+}
+
+// next returns how many bytes to take at a place in the text, and what to write for them.
+func next(text string, at int, forms []form) (int, string) {
+	// References stay whole, so that masking twice changes nothing.
+	if text[at] == '{' {
+		if found := reference.FindString(text[at:]); found != "" {
+			return len(found), found
 		}
-		if strings.HasPrefix(match, "{{") {
-			return match
+	}
+	for _, f := range forms {
+		if length := prefixLength(text[at:], f.text); length > 0 && (!f.alone || !inWord(text, at-1) && !inWord(text, at+length)) {
+			return length, f.label
 		}
-		return Hidden
-	})
+	}
+	_, length := utf8.DecodeRuneInString(text[at:])
+	return length, text[at : at+length]
+}
+
+// prefixLength returns the length of the text's beginning if that is lower in any letter case, or 0.
+func prefixLength(text, lower string) int {
+	length := 0
+	for _, want := range lower {
+		have, size := utf8.DecodeRuneInString(text[length:])
+		if size == 0 || unicode.ToLower(have) != want {
+			return 0
+		}
+		length += size
+	}
+	return length
+}
+
+func inWord(text string, at int) bool {
+	return at >= 0 && at < len(text) && shortWord.MatchString(text[at:at+1])
 }
 
 // Values lists the known values in lower case, for covering them on a screenshot.
 func (m *Masker) Values() []string {
 	m.mu.RLock()
 	defer m.mu.RUnlock()
-	return m.longestFirst()
-}
-
-func (m *Masker) longestFirst() []string {
-	forms := make([]string, 0, len(m.labels))
-	for form := range m.labels {
-		forms = append(forms, form)
+	values := make([]string, len(m.forms))
+	for i, f := range m.forms {
+		values[i] = f.text
 	}
-	slices.SortFunc(forms, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
-	return forms
+	return values
 }
