@@ -2,6 +2,7 @@ package skill
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -45,8 +46,9 @@ var (
 		"press_key": "BrowserPressKey", "scroll": "BrowserScroll", "wait": "BrowserWait",
 	}
 	// A tool that is not known to only look might have done the task's work, so it is refused and not dropped.
-	lookingVerbs = []string{"Wait", "Get", "List", "Screenshot", "Read", "Find", "Extract", "Snapshot", "Detect", "Inspect", "Report"}
-	optionRoles  = []string{"option", "menuitem", "menuitemradio", "menuitemcheckbox", "treeitem", "radio", "checkbox", "row", "cell", "gridcell", "listitem"}
+	lookingTool = regexp.MustCompile(`^(?:Browser)?(?:Wait|Get|List|(?:Take)?Screenshot|Read|Find|Extract|Snapshot|Detect|Inspect|Report)(?:[A-Z]|$)`)
+	alsoActs    = regexp.MustCompile(`(?:And|Then)[A-Z]`)
+	optionRoles = []string{"option", "menuitem", "menuitemradio", "menuitemcheckbox", "treeitem", "radio", "checkbox", "row", "cell", "gridcell", "listitem"}
 )
 
 // DistilLog makes a draft from an outside agent's action log.
@@ -117,10 +119,9 @@ func (e LogEntry) steps() ([]Step, error) {
 	case "BrowserPressKey":
 		step = Step{Action: Press, Key: in.Key}
 	case "BrowserScroll":
-		step = Step{Action: Scroll, Direction: in.Direction, Amount: int(in.Amount)}
+		step = Step{Action: Scroll, Direction: strings.ToLower(in.Direction), Amount: int(in.Amount)}
 	default:
-		name := strings.TrimPrefix(e.Tool, "Browser")
-		if slices.ContainsFunc(lookingVerbs, func(verb string) bool { return strings.HasPrefix(name, verb) }) {
+		if lookingTool.MatchString(e.Tool) && !alsoActs.MatchString(e.Tool) {
 			return nil, nil
 		}
 		return nil, fault.Invalid("tool", "%.60q may have changed the page, and Rote cannot replay it", e.Tool)

@@ -167,7 +167,10 @@ func (b *Blanker) encoded(piece, encoding string, decode func(string) (string, e
 
 var bareSlot = regexp.MustCompile(`(\{\{slot:\d+)\}\}`)
 
-// selector blanks a value that a selector quotes, as in [data-user="bob"] or :has-text("bob").
+// shownInSelector is a quoted part of a selector that holds what a person sees, or a link's address.
+var shownInSelector = regexp.MustCompile(`(\[(?:href|aria-label|title|alt)[*^$~]?=|:(?:has-text|text|text-is|contains)\(|\btext=)("[^"]*"|'[^']*')`)
+
+// selector blanks a value that a selector quotes, as in [data-user="bob"], :has-text("Delete bob") or [href="/users/bob"].
 func (b *Blanker) selector(css string, slots []int, action Action) string {
 	if action == Fill {
 		slots = slices.DeleteFunc(slices.Clone(slots), func(slot int) bool { return b.typed[slot] })
@@ -176,6 +179,10 @@ func (b *Blanker) selector(css string, slots []int, action Action) string {
 		for _, quote := range []string{`"`, `'`} {
 			css = strings.ReplaceAll(css, quote+encode(b.slots[slot], "css")+quote, quote+slotPlaceholder(slot, "css")+quote)
 		}
+		css = shownInSelector.ReplaceAllStringFunc(css, func(match string) string {
+			parts := shownInSelector.FindStringSubmatch(match)
+			return parts[1] + replaceWhole(parts[2], encode(b.slots[slot], "css"), slotPlaceholder(slot, "css"))
+		})
 	}
 	return css
 }

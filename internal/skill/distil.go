@@ -2,6 +2,8 @@ package skill
 
 import (
 	"fmt"
+	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -107,14 +109,25 @@ func obstacle(task Task, script Script) string {
 	return ""
 }
 
-// namesInSelector finds a value as the tail of an id or class, as in #row-alice.
+var quotedInSelector = regexp.MustCompile(`"[^"]*"|'[^']*'|\btext=.*`)
+
+// namesInSelector finds a value that a selector still spells out, as in #row-alice, #alice or [data-key="user:alice"].
 func namesInSelector(css, value string) bool {
-	css, value = strings.ToLower(literalPart(css)), strings.ToLower(value)
-	return value != "" && ContainsWhole(strings.ReplaceAll(css, "_", "-"), "-"+value)
+	plain := func(text string) string { return strings.ReplaceAll(strings.ToLower(text), "_", "-") }
+	css, value = plain(literalPart(css)), plain(value)
+	if strings.TrimSpace(css) == "" || strings.TrimSpace(value) == "" {
+		return false
+	}
+	spellings := []string{value, strings.Join(strings.Fields(value), "-"), plain(encode(value, "query")), plain(url.QueryEscape(value))}
+	quoted := strings.Join(quotedInSelector.FindAllString(css, -1), " ")
+	return slices.ContainsFunc(spellings, func(spelling string) bool {
+		id := regexp.MustCompile(`[-#]` + regexp.QuoteMeta(spelling) + `(?:$|[^\pL\pN])`)
+		return id.MatchString(css) || ContainsWhole(quoted, spelling)
+	})
 }
 
 func sensitiveLiteral(task Task, script Script) string {
-	if kind := secret.Detect(task.Wording); kind != "" {
+	if kind := secret.DetectInTask(task.Wording); kind != "" {
 		return "The task holds " + kind + "."
 	}
 	if kind := secret.DetectInURL(placeholder.ReplaceAllString(script.Start, "{{}}")); kind != "" {

@@ -1,15 +1,17 @@
 package skill
 
 import (
-	"net"
+	"net/netip"
 	"net/url"
 	"regexp"
 	"strconv"
 	"strings"
 
 	"golang.org/x/net/idna"
+	"golang.org/x/text/unicode/norm"
 
 	"rote/internal/fault"
+	"rote/internal/secret"
 )
 
 // MaxURLLength bounds an address, in bytes.
@@ -18,7 +20,8 @@ const MaxURLLength = 8000
 var (
 	hostName   = regexp.MustCompile(`^[a-z0-9_](?:[a-z0-9_.-]{0,251}[a-z0-9_])?$`)
 	plainRoute = regexp.MustCompile(`^!?/[^=&]*(?:\?.*)?$`)
-	urlInText  = regexp.MustCompile(`(?i)\bhttps?://[^\s"“”«»<>]+`)
+	urlInText  = regexp.MustCompile(`(?i)\bhttps?://[^\s\pZ"“”«»<>「」『』（）。，、；！？]+`)
+	hasScheme  = regexp.MustCompile(`^[A-Za-z][\w+.-]*://`)
 )
 
 // ParseHost returns the host of a name or an address: lower case, without user info, and with its port unless that is 80 or 443.
@@ -27,7 +30,7 @@ func ParseHost(text string) (string, error) {
 	if text == "" {
 		return "", fault.Invalid("host", "is empty; give a site's name, such as shop.example.com")
 	}
-	if !strings.Contains(text, "://") {
+	if !hasScheme.MatchString(text) {
 		text = "http://" + text
 	}
 	if address, err := url.Parse(text); err == nil {
@@ -49,12 +52,12 @@ func HostOf(address string) string {
 }
 
 func hostOf(address *url.URL) (string, bool) {
-	name := strings.TrimSuffix(strings.ToLower(address.Hostname()), ".")
+	name := strings.TrimSuffix(norm.NFC.String(strings.ToLower(address.Hostname())), ".")
 	if ascii, err := idna.Punycode.ToASCII(name); err == nil {
 		name = ascii
 	}
-	if ip := net.ParseIP(name); ip != nil && strings.Contains(name, ":") {
-		name = "[" + name + "]"
+	if ip, err := netip.ParseAddr(name); err == nil && ip.Is6() && ip.Zone() == "" {
+		name = "[" + ip.String() + "]"
 	} else if !hostName.MatchString(name) {
 		return "", false
 	}
@@ -114,8 +117,13 @@ func CleanURL(address string) string {
 }
 
 func dropFragment(address string) string {
-	if before, fragment, ok := strings.Cut(address, "#"); ok && !plainRoute.MatchString(fragment) {
+	before, fragment, _ := strings.Cut(address, "#")
+	if !plainRoute.MatchString(fragment) {
 		return before
+	}
+	// A sign-in often returns to a route with its token in the route's query.
+	if route, query, ok := strings.Cut(fragment, "?"); ok && secret.RedactCredentials("?"+query) != "?"+query {
+		return before + "#" + route
 	}
 	return address
 }
@@ -139,7 +147,7 @@ func HostsIn(task string) []string {
 // trimURL removes the sentence's punctuation from the end of an address.
 func trimURL(address string) string {
 	for {
-		trimmed := strings.TrimRight(address, sentenceMarks+"'’")
+		trimmed := strings.TrimRight(address, sentenceMarks+"'’′")
 		if strings.HasSuffix(trimmed, ")") && !strings.Contains(trimmed, "(") {
 			trimmed = trimmed[:len(trimmed)-1]
 		}

@@ -18,7 +18,7 @@ const namedKeys = "Enter Tab Escape Backspace Delete Insert Home End PageUp Page
 	"F1 F2 F3 F4 F5 F6 F7 F8 F9 F10 F11 F12"
 
 var keyAliases = map[string]string{
-	"return": "Enter", "esc": "Escape", "space": " ", "del": "Delete",
+	"return": "Enter", "esc": "Escape", "space": " ", "spacebar": " ", "del": "Delete", "pgup": "PageUp", "pgdn": "PageDown",
 	"up": "ArrowUp", "down": "ArrowDown", "left": "ArrowLeft", "right": "ArrowRight",
 }
 
@@ -27,6 +27,7 @@ func ParseKey(text string) (Chord, error) {
 	var chord Chord
 	modifiers := map[string]*bool{
 		"alt": &chord.Alt, "control": &chord.Control, "ctrl": &chord.Control, "meta": &chord.Meta, "cmd": &chord.Meta, "shift": &chord.Shift,
+		"option": &chord.Alt, "command": &chord.Meta,
 	}
 	key := text
 	for {

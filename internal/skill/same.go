@@ -1,7 +1,9 @@
 package skill
 
 import (
+	"cmp"
 	"encoding/json"
+	"fmt"
 	"regexp"
 	"slices"
 )
@@ -11,7 +13,7 @@ var (
 	slotNumber  = regexp.MustCompile(`\{\{slot:\d+`)
 )
 
-// Essences returns what makes each step the step that it is, without effects, hints and counts.
+// Essences returns what makes each step the step that it is, without effects, hints, counts and distances.
 // Two scripts are the same if their essences are.
 func Essences(steps []Step) []string {
 	essences := make([]string, 0, len(steps))
@@ -20,8 +22,15 @@ func Essences(steps []Step) []string {
 			continue
 		}
 		step.Effect, step.Target = nil, step.Target.essence()
-		if step.Action == Check {
+		switch step.Action {
+		case Check:
 			step.Checked = new(step.WantsChecked())
+		case Scroll:
+			step.Direction, step.Amount = cmp.Or(step.Direction, "down"), 0
+		case Press:
+			if chord, err := ParseKey(step.Key); err == nil {
+				step.Key = fmt.Sprint(chord)
+			}
 		}
 		encoded, _ := json.Marshal(step) // a step holds only strings, numbers and lists of them
 		essences = append(essences, string(encoded))

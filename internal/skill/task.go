@@ -37,21 +37,39 @@ func ParseTask(text string) (Task, error) {
 		return Task{}, fault.Invalid("task", "is longer than %d characters", MaxTaskLength)
 	}
 	var task Task
-	var wording strings.Builder
 	spans := splitQuotes(strings.TrimSpace(text))
 	for _, span := range spans {
 		if span.isSlot() {
 			task.Slots = append(task.Slots, span.inner)
-			wording.WriteString(Blank)
-		} else {
-			wording.WriteString(span.raw)
 		}
 	}
-	task.Wording, task.Signature = wording.String(), signature(spans)
+	task.Wording, task.Signature = wording(spans), signature(spans)
 	if task.Signature == "" {
 		return Task{}, fault.Invalid("task", "says nothing to do once punctuation and politeness are left out")
 	}
 	return task, nil
+}
+
+// wording blanks the slots. Read again, it has the same signature, so that keys can be computed from it.
+func wording(spans []span) string {
+	blanked := func(unquoted func(string) string) string {
+		var text strings.Builder
+		for _, span := range spans {
+			switch {
+			case span.isSlot():
+				text.WriteString(Blank)
+			case span.quoted:
+				text.WriteString(span.raw)
+			default:
+				text.WriteString(unquoted(span.raw))
+			}
+		}
+		return text.String()
+	}
+	if text := blanked(strings.Clone); signature(splitQuotes(text)) == signature(spans) {
+		return text
+	}
+	return blanked(strayQuotes.Replace) // a stray quote has paired up with a blank's
 }
 
 // Phrase puts values into a wording's blanks, each between quotes that it does not itself contain.
@@ -126,7 +144,8 @@ func quoteEnd(runes []rune, open int) int {
 	// The matching mark is tried first, so that a value may hold the other kind.
 	for _, closer := range closers[runes[open]] {
 		for i := open + 1; i < len(runes); i++ {
-			insideWord := i+1 < len(runes) && joinsWord(runes[i+1])
+			// Korean sets a particle straight after a closing quote.
+			insideWord := i+1 < len(runes) && joinsWord(runes[i+1]) && !unicode.Is(unicode.Hangul, runes[i+1])
 			if runes[i] == closer && (!insideWord || !isApostrophe(closer)) {
 				return i
 			}
@@ -139,8 +158,11 @@ func isApostrophe(r rune) bool { return r == '\'' || r == '’' || r == '‘' }
 
 // joinsWord reports whether a character continues a word. Scripts written without spaces never do.
 func joinsWord(r rune) bool {
-	if unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar) {
-		return false
-	}
-	return unicode.IsLetter(r) || unicode.IsNumber(r) || unicode.IsMark(r) || r == '_'
+	return (unicode.IsLetter(r) || unicode.IsNumber(r) || unicode.IsMark(r) || r == '_') && !unspaced(r)
+}
+
+// unspaced reports whether a character belongs to a script that is written without spaces.
+func unspaced(r rune) bool {
+	return r > unicode.MaxLatin1 &&
+		(r == 'ー' || unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar))
 }
