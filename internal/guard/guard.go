@@ -50,7 +50,8 @@ func New(entries []string) (*Guard, error) {
 			name, port = strings.Trim(entry, "[]"), ""
 		}
 		_, badPort := strconv.ParseUint(port, 10, 16)
-		if name == "" || strings.ContainsAny(name, "/*@ ") || port != "" && badPort != nil {
+		_, notAddress := netip.ParseAddr(name)
+		if name == "" || notAddress != nil && strings.ContainsAny(name, "/*@ :;") || (port != "" || err == nil) && badPort != nil {
 			return nil, fmt.Errorf("%s: %q is not a host, a host and port, or a network such as 10.1.0.0/16", Setting, entry)
 		}
 		g.hosts = append(g.hosts, allowedHost{canonical(name), port})
@@ -92,7 +93,8 @@ func (g *Guard) DialContext(ctx context.Context, network, hostPort string) (net.
 var (
 	// Ranges that are not on the public internet although netip calls them global unicast.
 	reserved = prefixes("0.0.0.0/8", "100.64.0.0/10", "192.0.0.0/24", "192.0.2.0/24", "198.18.0.0/15", "198.51.100.0/24", "203.0.113.0/24",
-		"240.0.0.0/4", "::/96", "64:ff9b:1::/48", "100::/64", "2001::/32", "2001:db8::/32", "2002::/16", "fec0::/10")
+		"240.0.0.0/4", "::/96", "64:ff9b:1::/48", "100::/64", "2001::/32", "2001:db8::/32", "2002::/16", "fec0::/10",
+		"::ffff:0:0:0/96", "3fff::/20", "168.63.129.16/32") // the last is Azure's service for its own machines
 	nat64 = netip.MustParsePrefix("64:ff9b::/96")
 )
 

@@ -48,7 +48,7 @@ func (o *Output) UnmarshalJSON(data []byte) error {
 		return err
 	}
 	o.Items, o.Columns = nil, []string{}
-	for r, raw := range rows {
+	for _, raw := range rows {
 		var row []string
 		decoder := json.NewDecoder(bytes.NewReader(raw))
 		for isName := true; decoder.More(); {
@@ -59,7 +59,7 @@ func (o *Output) UnmarshalJSON(data []byte) error {
 			if text, ok := token.(string); ok {
 				if !isName {
 					row = append(row, text)
-				} else if r == 0 {
+				} else if len(row) == len(o.Columns) { // the first row may be short of cells
 					o.Columns = append(o.Columns, text)
 				}
 				isName = !isName

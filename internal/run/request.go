@@ -157,7 +157,7 @@ func (r *Request) checkSecrets() error {
 func (r *Request) checkFiles() error {
 	total := 0
 	for name, data := range r.Files {
-		if name == "" || len(name) > 255 || strings.ContainsAny(name, "/\\\x00") {
+		if name == "" || name == "." || name == ".." || len(name) > 255 || strings.ContainsAny(name, "/\\\x00") {
 			return fault.Invalid("files", "%.80q is not a file's name", name)
 		}
 		total += len(data)
