@@ -75,6 +75,13 @@ func (q *Queries) SetIdentityProviders(ctx context.Context, host string, provide
 	return q.exec(ctx, `UPDATE hosts SET identity_providers = coalesce($2::text[], '{}') WHERE name = $1`, host, providers)
 }
 
+// NotifyForgotten sends "host id" on ForgetChannel for each skill of a host that a process may hold in memory.
+// It names the skills, because the host may have been taught again by the time that the notification arrives.
+func (q *Queries) NotifyForgotten(ctx context.Context, host string) error {
+	return q.exec(ctx, `SELECT pg_notify($1, host || ' ' || id) FROM skills
+		WHERE host = $2 AND EXISTS (SELECT FROM revisions WHERE skill_id = skills.id AND script IS NULL)`, ForgetChannel, host)
+}
+
 // DeleteHost erases a host with all that came from it, and returns how many skills it had.
 func (q *Queries) DeleteHost(ctx context.Context, host string) (skills int, err error) {
 	err = q.conn.QueryRow(ctx, `WITH gone AS (DELETE FROM hosts WHERE name = $1) SELECT count(*) FROM skills WHERE host = $1`, host).Scan(&skills)

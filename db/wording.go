@@ -28,14 +28,16 @@ func (q *Queries) HostsWithSignature(ctx context.Context, signature string, limi
 		WHERE w.key = $1 AND NOT s.deprecated ORDER BY w.host LIMIT $2`, q.wordingKey(signature), limit)
 }
 
-// Rekey computes the keys of wordings that an older signature version stored. Where two now collide, the later keeps its old key.
+// Rekey computes the keys of wordings that an older signature version stored. Where two now collide, the later finds nothing.
 func (q *Queries) Rekey(ctx context.Context, signature func(wording string) string) error {
 	type stale struct {
 		Key           []byte
 		Host, Wording string
 	}
-	wordings, err := collect(ctx, q, pgx.RowToStructByPos[stale],
-		`SELECT key, host, wording FROM wordings WHERE signature_version < $1 AND wording <> '' ORDER BY created_at`, skill.SignatureVersion)
+	// The old keys are scrambled first: one may be another wording's new key, and may now stand for another task.
+	wordings, err := collect(ctx, q, pgx.RowToStructByPos[stale], `WITH stale AS (
+			UPDATE wordings SET key = sha256(key) WHERE signature_version < $1 AND wording <> '' RETURNING key, host, wording, created_at
+		) SELECT key, host, wording FROM stale ORDER BY created_at`, skill.SignatureVersion)
 	if err != nil {
 		return err
 	}

@@ -67,10 +67,11 @@ func (h *Hosts) Forget(ctx context.Context, host string) (removed int, err error
 		if err := q.LockHost(ctx, host); err != nil {
 			return err
 		}
-		if removed, err = q.DeleteHost(ctx, host); err != nil {
+		if err := q.NotifyForgotten(ctx, host); err != nil {
 			return err
 		}
-		return q.Notify(ctx, db.ForgetChannel, host)
+		removed, err = q.DeleteHost(ctx, host)
+		return err
 	})
 	if err == nil {
 		h.library.ForgetHost(host)

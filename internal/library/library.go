@@ -3,6 +3,7 @@ package library
 
 import (
 	"context"
+	"strings"
 
 	"rote/db"
 	"rote/internal/skill"
@@ -18,7 +19,10 @@ type Library struct {
 // New opens the library, and computes again any keys that an older signature version made.
 func New(ctx context.Context, store *db.DB, process *db.Process) (*Library, error) {
 	l := &Library{store: store, process: process.ID, memory: newMemory()}
-	process.Listen(db.ForgetChannel, "", l.ForgetHost)
+	process.Listen(db.ForgetChannel, "", func(payload string) {
+		host, id, _ := strings.Cut(payload, " ")
+		l.memory.forget(host, id)
+	})
 	return l, store.Tx(ctx, func(q *db.Queries) error {
 		return q.Rekey(ctx, func(wording string) string {
 			task, _ := skill.ParseTask(wording) // a wording that now says nothing gets a key that no task has
@@ -28,7 +32,7 @@ func New(ctx context.Context, store *db.DB, process *db.Process) (*Library, erro
 }
 
 // ForgetHost drops a host's memory-only skills from this process.
-func (l *Library) ForgetHost(host string) { l.memory.forget(host) }
+func (l *Library) ForgetHost(host string) { l.memory.forget(host, "") }
 
 // shown returns a skill as people see it, with the task of a memory-only skill if this process holds it.
 func (l *Library) shown(s db.Skill) skill.Skill {

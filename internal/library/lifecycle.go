@@ -72,7 +72,7 @@ func (l *Library) AddWording(ctx context.Context, id, text, by string) (skill.Sk
 	if err != nil {
 		return skill.Skill{}, err
 	}
-	if kind := secret.Detect(task.Wording); kind != "" {
+	if kind := secret.DetectInTask(task.Wording); kind != "" {
 		return skill.Skill{}, fault.Invalid("task", "holds %s; put it in quotes to make it a slot", kind)
 	}
 	return l.change(ctx, id, func(q *db.Queries, s *db.Skill) error {

@@ -42,9 +42,10 @@ func (m *memory) peek(id string, essence []byte) (held, bool) {
 	return m.cache.Peek(memoryKey{id, string(essence)})
 }
 
-func (m *memory) forget(host string) {
+// forget drops one skill of a host, or all of them if id is empty.
+func (m *memory) forget(host, id string) {
 	for _, key := range m.cache.Keys() {
-		if h, ok := m.cache.Peek(key); ok && h.host == host {
+		if h, ok := m.cache.Peek(key); ok && h.host == host && (id == "" || id == key.id) {
 			m.cache.Remove(key)
 		}
 	}
@@ -61,7 +62,7 @@ func withoutPasswords(script skill.Script) skill.Script {
 	return script
 }
 
-// maskedWording hides a password that a task spells out, since lists show the task to everyone.
+// maskedWording hides a password or a key that a task spells out, since lists show the task to everyone.
 func maskedWording(wording string, script skill.Script) string {
 	var masker secret.Masker
 	for _, step := range script.Steps {
@@ -69,7 +70,7 @@ func maskedWording(wording string, script skill.Script) string {
 			masker.Add(step.Value, secret.Hidden)
 		}
 	}
-	return masker.Mask(wording)
+	return secret.RedactCredentials(masker.Mask(wording))
 }
 
 func typesPassword(step skill.Step) bool {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"slices"
 
 	"rote/db"
 	"rote/internal/fault"
@@ -154,11 +155,13 @@ func (l *Library) confirm(ctx context.Context, q *db.Queries, s *db.Skill, r Rec
 	return q.SaveSkill(ctx, s)
 }
 
+func hasEffect(step skill.Step) bool { return step.Effect != nil }
+
 func (l *Library) saveScript(ctx context.Context, q *db.Queries, s *db.Skill, r Recording) error {
 	revision := skill.Revision{Rev: s.Rev, Script: &r.Draft.Script, Origin: r.Origin, RunID: r.RunID, By: r.By}
 	if r.Origin == skill.FromActionLog {
 		// A log has no effects, and must not wipe those that Rote has since learned for the same steps.
-		if known, err := l.script(ctx, q, *s); err == nil && known != nil {
+		if known, err := l.script(ctx, q, *s); err == nil && known != nil && slices.ContainsFunc(known.Steps, hasEffect) {
 			revision.Script = known
 		}
 	}
