@@ -27,7 +27,7 @@ func (s *Session) judgePage(ctx context.Context, a *attempt, activity browser.Ac
 		return cmp.Or(err, error(waitForLoad()))
 	}
 	v := view{Snapshot: page, fresh: s.freshTexts(a.before, page), navigated: activity.Navigated}
-	v.atAddress = e.Address == nil || e.Address.Matches(page.URL, a.from)
+	v.atAddress = e.Address == nil || e.Address.Matches(s.blanker.Fold(page.URL), s.blanker.Fold(a.from))
 	if page.Password && !e.GuestAfter && !e.Guest {
 		return s.signedOutFailure()
 	}

@@ -96,7 +96,7 @@ func (s *Session) objection(g gate, r browser.Request) (failure *run.Failure, de
 	if g.learned == nil {
 		return nil, false
 	}
-	calls := slices.DeleteFunc(slices.Clone(g.learned.Writes), func(w skill.Write) bool { return !sameCall(w, r, g.step, g.current.from) })
+	calls := slices.DeleteFunc(slices.Clone(g.learned.Writes), func(w skill.Write) bool { return !s.sameCall(w, r, g.step, g.current.from) })
 	submits := r.Kind == browser.Document && r.Top
 	if len(calls) == 0 {
 		if !g.strict && !submits {
@@ -115,8 +115,9 @@ func (s *Session) objection(g gate, r browser.Request) (failure *run.Failure, de
 	return nil, false
 }
 
-func sameCall(w skill.Write, r browser.Request, step skill.Step, from string) bool {
-	return w.SameCall(r.Request, from, len(step.Target.SlotTexts()) > 0)
+func (s *Session) sameCall(w skill.Write, r browser.Request, step skill.Step, from string) bool {
+	r.URL = s.blanker.Fold(r.URL)
+	return w.SameCall(r.Request, s.blanker.Fold(from), len(step.Target.SlotTexts()) > 0)
 }
 
 var freshEachTime = regexp.MustCompile(`(?i)csrf|xsrf|token|nonce|timestamp|idempotency|request_?id|viewstate`)

@@ -76,9 +76,9 @@ func (s *Session) matchWrites(a *attempt, activity browser.Activity) (sent []bro
 		for _, r := range activity.Requests {
 			// Where background work shares the endpoint, the fields tell the two apart.
 			background := func(w skill.Write) bool {
-				return w.Aside && sameCall(w, r, a.step, a.from) && s.blanker.SameFields(w, r.Request) && !s.blanker.SameFields(write, r.Request)
+				return w.Aside && s.sameCall(w, r, a.step, a.from) && s.blanker.SameFields(w, r.Request) && !s.blanker.SameFields(write, r.Request)
 			}
-			if isWrite(r) && sameCall(write, r, a.step, a.from) && !slices.ContainsFunc(a.learned.Writes, background) {
+			if isWrite(r) && s.sameCall(write, r, a.step, a.from) && !slices.ContainsFunc(a.learned.Writes, background) {
 				sent = append(sent, r)
 			}
 		}
@@ -114,7 +114,7 @@ func (s *Session) awaitLoads(a *attempt, activity browser.Activity, last bool) e
 	for _, path := range a.learned.Loads {
 		started := false
 		for _, r := range activity.Requests {
-			if r.Kind != browser.Data || !r.OnlyReads() || !path.Matches(r.URL, a.from) {
+			if r.Kind != browser.Data || !r.OnlyReads() || !path.Matches(s.blanker.Fold(r.URL), s.blanker.Fold(a.from)) {
 				continue
 			}
 			if a.followedBy(skill.Read) && r.Ended && (r.Status >= 400 || r.Error != "") {

@@ -98,9 +98,9 @@ func (s *Session) account(a *attempt, failed bool) (accepted bool) {
 	writes, _ := s.sortWrites(a, activity)
 	if a.learned != nil {
 		writes = slices.DeleteFunc(slices.Clone(activity.Requests), func(r browser.Request) bool {
-			known := slices.IndexFunc(a.learned.Writes, func(w skill.Write) bool { return !w.Aside && sameCall(w, r, a.step, a.from) })
+			known := slices.IndexFunc(a.learned.Writes, func(w skill.Write) bool { return !w.Aside && s.sameCall(w, r, a.step, a.from) })
 			// After a failure, an unknown write may be the one that mattered.
-			return !isWrite(r) || known < 0 && (!failed || slices.ContainsFunc(a.learned.Writes, func(w skill.Write) bool { return sameCall(w, r, a.step, a.from) }) ||
+			return !isWrite(r) || known < 0 && (!failed || slices.ContainsFunc(a.learned.Writes, func(w skill.Write) bool { return s.sameCall(w, r, a.step, a.from) }) ||
 				!slices.ContainsFunc(writes, func(own browser.Request) bool { return own.At == r.At }))
 		})
 	}

@@ -20,10 +20,12 @@ type Heal struct {
 var (
 	fieldRoles   = wordSet("textbox searchbox combobox listbox spinbutton slider checkbox radio switch file")
 	controlRoles = wordSet("button link menuitem tab generic")
-	negations    = wordSet("no not don dont never without non un stop cancel undo disable off skip later nicht kein keine ohne pas sans ne не нет без")
+	negations    = wordSet("no not don dont never without non un stop cancel undo disable off skip later nicht kein keine ohne pas sans ne не нет без " +
+		"out não nao sem sin niet geen zonder nie bez senza inte ej ikke ei değil")
 	// Words that make a control do more, less or something else: "Delete all" is not "Delete" reworded.
 	scopeWords = wordSet("all every everything everyone selected other others another new as copy draft template delete remove erase discard " +
-		"archive reset clear revoke reject publish send pay buy subscribe merge close permanently forever force anyway back previous only")
+		"archive reset clear revoke reject publish send pay buy subscribe merge close permanently forever force anyway back previous only " +
+		"alle alles tout tous toutes todo todos todas tudo tutto tutti все всё wszystko entwurf brouillon borrador")
 	trailingCount = regexp.MustCompile(`\s*[(\[]\d+\+?[)\]]|\s+\d+\+?$|^\d+\+?\s+`)
 )
 
@@ -83,6 +85,10 @@ func compare(template, want, have *Target, task Task) (Heal, bool) {
 		return Heal{}, false
 	}
 	if trailingCount.ReplaceAllString(want.Name, "") == trailingCount.ReplaceAllString(have.Name, "") && want.Role == have.Role {
+		// After a slot's value, a count that was not there in teaching is part of another name: "Bob (2)".
+		if HasSlot(template.Name) && !countInName.MatchString(template.Name) {
+			return Heal{}, false
+		}
 		counted := countInName.MatchString(want.Name) || countInName.MatchString(have.Name) || sameIdentity(want.Hints, have.Hints)
 		return Heal{CountOnly: true, Certain: true}, counted
 	}
@@ -116,11 +122,13 @@ func compareFields(template, want, have *Target) (Heal, bool) {
 	return Heal{}, sameGroups(want, have) && (holdsWords(want.Name, have.Name) && sameIdentity(w, h) || want.Name != "" && want.Name == have.Name)
 }
 
-// opposes finds a word that became its opposite, as in subscribe and unsubscribe, or opt in and opt out.
+var contraries = wordSet("hide hidden private public block exclude mute deny offline")
+
+// opposes finds a word that became its opposite, as in subscribe and unsubscribe, or public and private.
 func opposes(a, b string) bool {
 	differing := wordDifference(a, b)
 	return slices.ContainsFunc(differing, func(word string) bool {
-		return word == "out" || word == "hide" || strings.HasPrefix(word, "un") || strings.HasPrefix(word, "dis") || strings.HasPrefix(word, "deact")
+		return contraries[word] || strings.HasPrefix(word, "un") || strings.HasPrefix(word, "dis") || strings.HasPrefix(word, "deact")
 	})
 }
 

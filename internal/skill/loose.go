@@ -23,8 +23,8 @@ var (
 
 	alarmWords = regexp.MustCompile(`(?i)\b(?:not|cannot|unable|never|nothing|errors?|fail\w*|invalid|incorrect|wrong|denied|refused|rejected|declined|forbidden|` +
 		`already|exists|duplicate|expired|unavailable|missing|required|must|sorry|problem|oops|conflict|exceeded|too (?:many|long|short|large)|try again|` +
-		`unauthori[sz]ed|insufficient|locked|fehler|nicht|bereits|erreur|échec|impossible|inválid\w*|` +
-		`ya existe|no se pudo|erro|errore|fout|mislukt|niet|błąd|nie udało|misslyckades|virhe|chyba)\b|n['’]t\b|ошибк|не удалось|错误|失败|エラー|失敗|오류|실패`)
+		`unauthori[sz]ed|insufficient|locked|fehler|nicht|bereits|erreur|impossible|inválid\w*|` +
+		`ya existe|no se pudo|erro|errore|fout|mislukt|niet|błąd|nie udało|misslyckades|virhe|chyba)\b|n['’]t\b|échec|échoué|ошибк|не удалось|错误|失败|エラー|失敗|오류|실패`)
 	progressWords = regexp.MustCompile(`(?i)^(?:\w+ing\b.{0,30}(?:…|\.\.\.)|(?:loading|saving|sending|working|processing|submitting|updating|deleting|fetching|calculating|please wait)\b.{0,20}|…|\.\.\.)$`)
 	outcomeWords  = regexp.MustCompile(`(?i)\b(?:\w{2,}ed|sent|done|paid|success\w*|thanks?|complete)\b`)
 	successWords  = regexp.MustCompile(`(?i)\b(?:saved|updated|created|added|deleted|removed|sent|done|success\w*|welcome|thanks?|completed?)\b`)
@@ -103,7 +103,11 @@ func (b *Blanker) Rewords(phrase, text string) bool {
 	}
 	learned := outcomeWords.FindAllString(strings.ToLower(literalPart(phrase)), -1)
 	outcomes := outcomeWords.FindAllString(strings.ToLower(live), -1)
-	known := func(word string) bool { return slices.Contains(learned, word) || genericGood[word] }
+	// "Saved" or "Done" can stand for any outcome, but not when it is said of something else.
+	sameThing := len(wordsOf(live)) <= len(outcomes) || slices.ContainsFunc(wordsOf(live), func(word string) bool {
+		return len(word) > 3 && slices.Contains(wordsOf(literalPart(phrase)), word) || word == "changes" || word == "change"
+	}) || HasSlot(phrase) || slices.ContainsFunc(learned, func(word string) bool { return genericGood[word] })
+	known := func(word string) bool { return slices.Contains(learned, word) || genericGood[word] && sameThing }
 	return len(learned) > 0 && len(outcomes) > 0 && !slices.ContainsFunc(outcomes, func(word string) bool { return !known(word) })
 }
 

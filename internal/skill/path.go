@@ -1,6 +1,7 @@
 package skill
 
 import (
+	"math"
 	"net/url"
 	"regexp"
 	"slices"
@@ -10,7 +11,7 @@ import (
 	"rote/internal/secret"
 )
 
-// Path is an address's path and route, with * for an id and ** for what a slot's value made.
+// Path is an address's path and route, with * for an id or for what a slot's value made.
 type Path struct {
 	Pattern string `json:"pattern"`
 	// Shared counts the leading segments that came from the address of the step's own page, and so may differ with it.
@@ -21,21 +22,29 @@ var versionSegment = regexp.MustCompile(`^v\d{1,2}$`)
 
 // Path learns the path of an address that a step on a page led to.
 func (b *Blanker) Path(address, page string) Path {
-	segments, own := segmentsOf(address), segmentsOf(page)
+	segments, own := segmentsOf(b.Fold(address)), segmentsOf(b.Fold(page))
 	var path Path
 	for path.Shared < min(len(segments), len(own)) && segments[path.Shared] == own[path.Shared] {
 		path.Shared++
 	}
 	for i, segment := range segments {
-		switch {
-		case b.madeFromSlot(segment):
-			segments[i] = "**"
-		case isID(segment) || b.mask(segment) != segment || secret.Detect(segment) != "":
+		if b.madeFromSlot(segment) || isID(segment) || b.mask(segment) != segment || secret.Detect(segment) != "" {
 			segments[i] = "*"
 		}
 	}
-	path.Pattern = "/" + strings.Join(slices.CompactFunc(segments, func(x, y string) bool { return x == "**" && y == "**" && path.Shared == 0 }), "/")
+	path.Pattern = "/" + strings.Join(segments, "/")
 	return path
+}
+
+// Fold makes one segment of each value that has slashes, such as a file's path, so that an address is as long whatever its values.
+func (b *Blanker) Fold(address string) string {
+	origin, rest := splitOrigin(address)
+	for _, value := range b.slots {
+		if value = strings.Trim(value, "/"); strings.Contains(value, "/") {
+			rest = strings.ReplaceAll(rest, "/"+encode(value, "path"), "/"+encode(strings.ReplaceAll(value, "/", " "), "segment"))
+		}
+	}
+	return origin + rest
 }
 
 // madeFromSlot recognises a value in a path even as a slug.
@@ -44,7 +53,7 @@ func (b *Blanker) madeFromSlot(segment string) bool {
 		return strings.Join(strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) }), " ")
 	}
 	return slices.ContainsFunc(b.slots, func(value string) bool {
-		return ContainsWhole(slug(segment), slug(value)) || slices.Contains(strings.Split(value, "/"), segment)
+		return ContainsWhole(slug(segment), slug(value))
 	})
 }
 
@@ -72,7 +81,7 @@ func segmentsOf(address string) []string {
 	return segments
 }
 
-// Matches reports whether an address that a step on a page led to is the learned one.
+// Matches reports whether an address that a step on a page led to is the learned one. Both addresses are folded.
 func (p Path) Matches(address, page string) bool {
 	return p.differences(address, page) == 0
 }
@@ -92,24 +101,16 @@ func (p Path) differences(address, page string) int {
 	return mismatches(pattern, segments)
 }
 
-func mismatches(pattern, segments []string) int {
-	const never = 1 << 20
-	// best[j] is the fewest mismatches between the pattern so far and the first j segments.
-	best := slices.Repeat([]int{never}, len(segments)+1)
-	best[0] = 0
-	for _, want := range pattern {
-		next := slices.Repeat([]int{never}, len(best))
-		for j, segment := range segments {
-			next[j+1] = best[j]
-			if want == "**" {
-				next[j+1] = min(best[j], next[j])
-			} else if want != "*" && want != segment {
-				next[j+1]++
-			}
-		}
-		best = next
+func mismatches(pattern, segments []string) (count int) {
+	if len(pattern) != len(segments) {
+		return math.MaxInt
 	}
-	return best[len(segments)]
+	for i, want := range pattern {
+		if want != "*" && want != segments[i] {
+			count++
+		}
+	}
+	return count
 }
 
 // SamePlace reports whether two addresses have the same host, path and route.

@@ -155,10 +155,11 @@ func (w Write) SameCall(request Request, page string, perRow bool) bool {
 		return false
 	}
 	last := len(pattern) - 1
-	return pattern[last] == segments[last] || w.Method != "POST" || actionWords[pattern[last-1]]
+	endsInRow := w.Method != "POST" && !actionWords[pattern[last]] && !actionWords[segments[last]] //nolint:usestdlibvars // a pure package cannot import net/http
+	return pattern[last] == segments[last] || endsInRow || actionWords[pattern[last-1]]
 }
 
-var actionWords = wordSet("delete remove edit update archive close cancel approve refund")
+var actionWords = wordSet("delete remove edit update archive close cancel approve reject refund enable disable lock unlock publish restore")
 
 // SameFields reports whether a request has exactly a learned write's field names.
 func (b *Blanker) SameFields(w Write, request Request) bool {

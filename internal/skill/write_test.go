@@ -11,7 +11,7 @@ const site = "http://a.test"
 func TestPaths(t *testing.T) {
 	for _, c := range []struct{ taught, pattern, fits, differs string }{
 		{"/v2/orders/81/refund?t=1", "/v2/orders/*/refund", "/v2/orders/9/refund", "/v2/orders/9/delete"},
-		{"/users/ann-lee/edit", "/users/**/edit", "/users/bob/edit", "/teams/bob/edit"},
+		{"/users/ann-lee/edit", "/users/*/edit", "/users/bob/edit", "/teams/bob/edit"},
 		{"/cart;jsessionid=1#/step2", "/cart/step2", "/cart#/step2", "/cart#/step3"},
 		{"/to/lee@example.com", "/to/*", "/to/x", "/to"},
 	} {

@@ -67,7 +67,7 @@ const textBefore = remembered(el => {
   for (let node = el, climbed = 0; node && climbed < 4; node = parentOf(node), climbed++) {
     if (isTile(node)) return { text: captionIn(node, el), firm: false };
     for (let before = node.previousSibling; before; before = before.previousSibling) {
-      if (before.nodeType === Node.ELEMENT_NODE && (isControl(before) || before.querySelector('input:not([type=hidden]), select, textarea'))) return { text: '', firm: false };
+      if (before.nodeType === Node.ELEMENT_NODE && (isControl(before) || before.querySelector('input:not([type=hidden]), select, textarea, [role=combobox], [role=textbox]'))) return { text: '', firm: false };
       const text = before.nodeType === Node.TEXT_NODE ? squeeze(before.data)
         : before.nodeType === Node.ELEMENT_NODE && !NEVER_TEXT.has(before.localName) ? chunksOf(before).at(-1)?.text : '';
       if (!text || !/[\p{L}\p{N}]/u.test(text)) continue;
