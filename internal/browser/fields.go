@@ -54,6 +54,8 @@ type Status struct {
 	Origin string
 	// Asks is the text of the dialog that the element answers.
 	Asks string
+	// Around is the text of any dialog around the element, also of one that has fields or is too long to be only a question.
+	Around string
 }
 
 // Inspect returns an element's state. One whose document has been replaced is gone.

@@ -166,7 +166,9 @@ func (s *Session) learnRequests(a *attempt, activity browser.Activity, end settl
 		}
 		write.Ends = r.Kind == browser.Data && r.Ended
 		// How often a call is repeated depends on the data, so it is learned once.
-		if !slices.ContainsFunc(e.Writes, func(w skill.Write) bool { return w.String() == write.String() && slices.Equal(w.Fields, write.Fields) }) {
+		if !slices.ContainsFunc(e.Writes, func(w skill.Write) bool {
+			return w.String() == write.String() && w.Intent == write.Intent && slices.Equal(w.Fields, write.Fields)
+		}) {
 			e.Writes = append(e.Writes, write)
 		}
 	}

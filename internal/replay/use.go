@@ -83,9 +83,9 @@ func (s *Session) prepare(ctx context.Context, a *attempt) (err error) {
 			return failure
 		}
 	}
-	if !learning && a.learned.Asks != "" && a.status.Asks != "" && !s.blanker.Says(a.learned.Asks, a.status.Asks) {
+	if !learning && a.learned.Asks != "" && a.status.Around != "" && !s.blanker.Says(a.learned.Asks, a.status.Around) {
 		return waitFor("the dialog to ask what it did before", run.DialogChanged, "The dialog now says “%s”, where it said “%s”. Nothing was confirmed. Teach the task again if the new question is right.",
-			a.status.Asks, s.shown().Fill(a.learned.Asks))
+			a.status.Around, s.shown().Fill(a.learned.Asks))
 	}
 	if !learning && flips(a) && a.status.Toggle == a.learned.Toggles {
 		return waitFor(s.target(a)+" to stand as it did before", run.EffectMissing,

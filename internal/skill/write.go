@@ -31,6 +31,8 @@ type Write struct {
 	Carries map[string]string `json:"carries,omitempty"`
 	// Verb is the action that the address's query names, where one script serves many.
 	Verb string `json:"verb,omitempty"`
+	// Intent is the same for an action named in the body. It may follow a choice on the page, so only a heal insists on it.
+	Intent string `json:"intent,omitempty"`
 	// Ends is set if the page took in the whole answer, which it may act on.
 	Ends bool `json:"ends,omitempty"`
 	// Aside is set for a request that came with the step without being its work, such as polling. A replay lets it pass and does not wait for it.
@@ -44,6 +46,7 @@ func (w Write) String() string {
 var (
 	digitRun         = regexp.MustCompile(`[0-9a-f]*\d[0-9a-f-]*`)
 	graphQLOperation = regexp.MustCompile(`^\s*(query\b|mutation\b|\{)\s*(\w*)`)
+	unnamedMutation  = regexp.MustCompile(`^\s*mutation\s*(?:\([^)]*\))?\s*\{\s*(\w+)`)
 	operationName    = regexp.MustCompile(`^[A-Za-z_][A-Za-z_./-]{0,60}$`)
 )
 
@@ -52,6 +55,9 @@ func (r Request) Operation() string {
 	names := []string{r.Fields["operationName"], r.Fields["_method"]}
 	if match := graphQLOperation.FindStringSubmatch(r.Fields["query"]); match != nil {
 		names = append(names, match[2])
+	}
+	if match := unnamedMutation.FindStringSubmatch(r.Fields["query"]); match != nil {
+		names = append(names, match[1])
 	}
 	if r.Fields["jsonrpc"] != "" {
 		names = append(names, r.Fields["method"])
@@ -71,6 +77,10 @@ func (r Request) verb() string {
 		return match[1]
 	}
 	return ""
+}
+
+func (r Request) intent() string {
+	return cmp.Or(r.Fields["action"], r.Fields["_action"], r.Fields["intent"], r.Fields["op"])
 }
 
 // OnlyReads reports whether a request changes nothing by its own account: a GET, or a GraphQL query sent by POST.
@@ -104,6 +114,9 @@ func (b *Blanker) Write(request Request, page string, typed []string) Write {
 	write := Write{Method: request.Method, Path: b.Path(request.URL, page), Operation: request.Operation(), Fields: b.fieldNames(request)}
 	if verb := request.verb(); !b.madeFromSlot(verb) && b.mask(verb) == verb {
 		write.Verb = verb
+	}
+	if intent := request.intent(); operationName.MatchString(intent) && !b.madeFromSlot(intent) && b.mask(intent) == intent {
+		write.Intent = intent
 	}
 	values := Values{Slots: b.slots}
 	for _, template := range typed {
@@ -161,9 +174,9 @@ func (w Write) SameCall(request Request, page string, perRow bool) bool {
 
 var actionWords = wordSet("delete remove edit update archive close cancel approve reject refund enable disable lock unlock publish restore")
 
-// SameFields reports whether a request has exactly a learned write's field names.
+// SameFields reports whether a request has exactly a learned write's field names, and names no other action.
 func (b *Blanker) SameFields(w Write, request Request) bool {
-	return slices.Equal(b.fieldNames(request), w.Fields)
+	return slices.Equal(b.fieldNames(request), w.Fields) && (w.Intent == "" || w.Intent == request.intent())
 }
 
 // LostValue names a field of the request that should carry a typed value and holds something else, or returns "".

@@ -71,6 +71,8 @@ function hasKey(key, row, el, nearest) {
     if (key.alone && !live.alone && closest(chunk.owner, CELLS)) return false;
     if (key.column && live.column) return key.column === live.column || key.lead && live.lead && !headersOf(closest(chunk.owner, TABLES)).includes(key.column);
     if (key.place && key.place.split('#')[0] === kindOf(chunk.owner)) return key.place === live.place;
+    const wrapper = parentOf(chunk.owner);
+    if (isInline(chunk.owner) && key.place?.startsWith(`${kindOf(wrapper)}#`) && chunksAround(wrapper, el).filter(identifies).length > 1) return false; // the name goes on
     return key.lead && live.lead && nearest; // the row was restyled, and the text still leads it
   });
 }

@@ -50,11 +50,14 @@ function intended(el, action, values) {
 /** The floating layer that an element lies in, such as a dialog or a banner, or null. @param {Element} el */
 const layerOf = el => closest(el, DIALOGS) ?? [el, ...ancestorsOf(el)].findLast(up => styleOf(up).position === 'fixed') ?? null;
 
+/** What the dialog or banner around an element says. @param {Element} el */
+const wordsAround = el => (layerOf(el) ? chunksOf(layerOf(el)).filter(chunk => !chunk.control).map(chunk => chunk.text).join(' ') : '');
+
 /** What a dialog that only asks a question says. A dialog with fields is a form, whose text depends on its record. @param {Element} el */
 function questionAround(el) {
   const dialog = layerOf(el);
   if (!dialog || [...dialog.querySelectorAll('input:not([type=checkbox]), textarea, select')].some(visible)) return '';
-  const text = chunksOf(dialog).filter(chunk => !chunk.control).map(chunk => chunk.text).join(' ');
+  const text = wordsAround(el);
   return text.length <= 300 && (dialog.matches(DIALOGS) || /[?？]/.test(text)) ? text : '';
 }
 
@@ -98,7 +101,8 @@ function narrowDown(el, base, task) {
     if (!peers.includes(el)) continue;
     for (const spare of [0, 1, 2, 4]) {
       const rows = describeRows(el, peers, { ...task, values: task.values.filter(value => !mentions(mark?.value ?? '', value)) }, spare);
-      const asked = !rows.length && !valued(`${base.name} ${mark?.value ?? ''}`) && headingIsAsked(el, task) ? sections.slice(0, 1) : [];
+      const used = [base.name, mark?.value, ...rows.flatMap(row => row.keys.map(key => key.text))].join(' ');
+      const asked = headingIsAsked(el, peers, task.values.filter(value => !mentions(used, value)), task.wording) ? sections.slice(0, 1) : [];
       for (const section of [...asked, null, ...sections.filter(({ name }) => valued(name)), ...sections]) {
         const target = { ...base, mark, within: [...rows, ...groupsOf(el), ...(section ? [section] : [])] };
         const found = matchesOf(target);
@@ -115,13 +119,13 @@ function narrowDown(el, base, task) {
 
 /**
  * Whether the task picks an element by the subheading over it, which then counts even while no other entry is there to confuse it with.
- * @param {Element} el @param {{values: string[], wording: string}} task
+ * @param {Element} el @param {Element[]} peers @param {string[]} values those that nothing else in the description uses @param {string} wording
  */
-function headingIsAsked(el, task) {
+function headingIsAsked(el, peers, values, wording) {
   const heading = headingOver(el), text = headingBefore(el);
   if (!text || heading.localName === 'h1' || closest(el, DIALOGS)) return false;
-  if (task.values.some(value => value === text || heading.localName !== 'h2' && mentions(text, value))) return true;
+  if (values.some(value => value === text || heading.localName !== 'h2' && mentions(text, value))) return true;
   // Fields say for themselves what a form is about. A bare "Reset" has only its heading.
   const bare = roleOf(el) === 'button' && ![...el.form?.elements ?? heading.parentNode.querySelectorAll(EDITABLE)].some(field => FIELD_ROLES.has(roleOf(field)));
-  return bare && mentions(task.wording.toLowerCase(), text.toLowerCase());
+  return mentions(wording.toLowerCase(), text.toLowerCase()) && (bare || peers.some(peer => headingOver(peer) !== heading));
 }

@@ -102,7 +102,7 @@ let press = null;
 function expectPress(handle) {
   const el = elementOf(handle);
   press = el && { el, outcome: '' };
-  watchPresses(); // document.open(), and a new window's first page, keep this script and drop its listeners
+  watchPresses(); // document.open() keeps this script and drops its listeners
   return press !== null;
 }
 
@@ -134,8 +134,15 @@ function guardPress(event) {
   }
 }
 
+let watched = document;
+
 function watchPresses() {
-  for (const type of ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click']) addEventListener(type, guardPress, true);
+  for (const type of ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click']) {
+    // A new window keeps the listeners of its blank page, but they hear nothing until they are added afresh.
+    if (watched !== document) removeEventListener(type, guardPress, true);
+    addEventListener(type, guardPress, true);
+  }
+  watched = document;
 }
 
 watchPresses();

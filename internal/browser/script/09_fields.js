@@ -99,7 +99,7 @@ function inspect(handle) {
   const el = elementOf(handle);
   if (!el) return { gone: true };
   return {
-    hidden: !usable(el), focused: el === focused(), value: valueOf(el), toggle: toggleOf(el), origin, asks: questionAround(el),
+    hidden: !usable(el), focused: el === focused(), value: valueOf(el), toggle: toggleOf(el), origin, asks: questionAround(el), around: clip(wordsAround(el), 500),
     chosen: el.localName === 'select' ? [...el.selectedOptions].map(option => squeeze(option.label)) : undefined,
     radio: roleOf(el) === 'radio', singleLine: el.localName === 'input',
     signsIn: el.localName === 'input' && (/username|one-time-code/.test(el.autocomplete) || [...(el.form ?? document).querySelectorAll('[type=password]')].some(visible)),
