@@ -155,6 +155,10 @@ func (p *Page) InFlight() []Request {
 	return requests
 }
 
+func (p *Page) awaitsAnswer(host string) bool {
+	return slices.ContainsFunc(p.InFlight(), func(r Request) bool { return r.Status == 0 && !r.OnlyReads() && skill.HostOf(r.URL) == host })
+}
+
 type navigation struct {
 	Frame struct {
 		ID          cdp.FrameID  `json:"id"`

@@ -55,13 +55,12 @@ func (b *Browser) open(ctx context.Context) (*Page, error) {
 	if err != nil {
 		return nil, err
 	}
-	proxy, err := startProxy(b.upstream)
-	if err != nil {
-		return nil, err
-	}
 	p := &Page{
-		browser: b, process: process, proxy: proxy, changed: make(chan struct{}, 1), presses: make(chan string, 1),
+		browser: b, process: process, changed: make(chan struct{}, 1), presses: make(chan string, 1),
 		sessions: map[target.SessionID]*tab{}, worlds: map[cdp.FrameID]*world{},
+	}
+	if p.proxy, err = startProxy(b.upstream, p.awaitsAnswer); err != nil {
+		return nil, err
 	}
 	// A cancelled run must not leave a context that nobody knows of, so opening has its own deadline.
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), launchTimeout)

@@ -8,7 +8,6 @@ import (
 	"net"
 	"net/http"
 	"net/http/httputil"
-	"net/url"
 	"sync"
 	"time"
 
@@ -48,18 +47,20 @@ type proxy struct {
 	server   *http.Server
 	forward  *httputil.ReverseProxy
 	stop     context.CancelFunc
+	// writing reports whether a write to a host has yet to be answered.
+	writing func(host string) bool
 
 	mu       sync.Mutex
 	problems map[string]error
 }
 
-func startProxy(u *upstream) (*proxy, error) {
+func startProxy(u *upstream, writing func(host string) bool) (*proxy, error) {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		return nil, err
 	}
 	ctx, stop := context.WithCancel(context.Background())
-	p := &proxy{upstream: u, address: listener.Addr().String(), stop: stop, problems: map[string]error{}}
+	p := &proxy{upstream: u, address: listener.Addr().String(), stop: stop, writing: writing, problems: map[string]error{}}
 	silent := log.New(io.Discard, "", 0) // their messages quote addresses, which may hold secrets
 	p.forward = &httputil.ReverseProxy{
 		Transport: u, ErrorLog: silent, ErrorHandler: p.fail,
@@ -90,29 +91,6 @@ func (p *proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-func (p *proxy) tunnel(w http.ResponseWriter, r *http.Request) {
-	site, err := p.upstream.guard.DialContext(r.Context(), "tcp", r.URL.Host)
-	if err != nil {
-		p.fail(w, r, err)
-		return
-	}
-	defer site.Close()
-	browser, buffered, err := http.NewResponseController(w).Hijack()
-	if err != nil {
-		return
-	}
-	defer browser.Close()
-	defer context.AfterFunc(r.Context(), func() { _ = site.Close() })()
-	if _, err := io.WriteString(browser, "HTTP/1.1 200 OK\r\n\r\n"); err != nil {
-		return
-	}
-	go func() {
-		_, _ = io.Copy(site, buffered)
-		_ = site.Close()
-	}()
-	_, _ = io.Copy(browser, site)
-}
-
 func (p *proxy) fail(w http.ResponseWriter, r *http.Request, err error) {
 	if !errors.Is(err, context.Canceled) {
 		p.note(r, err)
@@ -121,7 +99,7 @@ func (p *proxy) fail(w http.ResponseWriter, r *http.Request, err error) {
 }
 
 func (p *proxy) note(r *http.Request, problem error) {
-	host := skill.HostOf((&url.URL{Scheme: "http", Host: r.URL.Host}).String())
+	host := hostOf(r)
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if problem == nil {
@@ -130,6 +108,8 @@ func (p *proxy) note(r *http.Request, problem error) {
 		p.problems[host] = problem
 	}
 }
+
+func hostOf(r *http.Request) string { return skill.HostOf("http://" + r.URL.Host) }
 
 // Unreachable returns why the last request to an address's host got no answer, or nil. A refusal is a *guard.Refusal.
 func (p *Page) Unreachable(address string) error {

@@ -20,7 +20,8 @@ func TestHealingButtons(t *testing.T) {
 		{"Save", "Cancel|Save changes", true}, {"Save changes", "Save", true}, {"Cart (2)", "Cart (3)", true},
 		{"Save", "Submit", false}, {"Save", "Don't save", false}, {"Delete", "Delete all", false}, {"Speichern", "Nicht speichern", false},
 		{"Save", "Save changes|Save now", false}, {"Pay 20 now", "Pay 30 now", false}, {"Order 7", "Order 8", false},
-		{"Pay {{slot:1}}", "Pay Bob Junior", false},
+		{"Pay {{slot:1}}", "Pay Bob Junior", false}, {"Pay {{slot:1}}", "Pay 20 (2)", false},
+		{"Salvar", "Não salvar", false}, {"Löschen", "Alle löschen", false}, {"Check", "Check out", false},
 	} {
 		var candidates []skill.Target
 		for name := range strings.SplitSeq(c.live, "|") {
@@ -42,6 +43,7 @@ func TestHealingByOtherProperties(t *testing.T) {
 		{control("textbox", "Town", field), control("textbox", "Town", skill.Hints{Field: "g"}), false},
 		{control("textbox", "Key", field), control("textbox", "Key", skill.Hints{Field: "f", Type: "password"}), false},
 		{control("checkbox", "Subscribe", field), control("checkbox", "Unsubscribe", field), false},
+		{control("checkbox", "Make public", field), control("checkbox", "Make private", field), false},
 		{control("link", "Edit", skill.Hints{Href: "/a"}), control("link", "Edit it", skill.Hints{Href: "/b"}), false},
 		{control("button", "Save", skill.Hints{Others: []string{"Save view"}}), control("button", "Save view", skill.Hints{}), false},
 		{skill.Target{Role: "button", Name: "Save"}, control("button", "Save it", skill.Hints{}), false},

@@ -12,6 +12,7 @@ func TestPaths(t *testing.T) {
 	for _, c := range []struct{ taught, pattern, fits, differs string }{
 		{"/v2/orders/81/refund?t=1", "/v2/orders/*/refund", "/v2/orders/9/refund", "/v2/orders/9/delete"},
 		{"/users/ann-lee/edit", "/users/*/edit", "/users/bob/edit", "/teams/bob/edit"},
+		{"/users/ann-lee", "/users/*", "/users/bob", "/users/bob/delete"},
 		{"/cart;jsessionid=1#/step2", "/cart/step2", "/cart#/step2", "/cart#/step3"},
 		{"/to/lee@example.com", "/to/*", "/to/x", "/to"},
 	} {
@@ -19,6 +20,14 @@ func TestPaths(t *testing.T) {
 		if path.Pattern != c.pattern || !path.Matches(site+c.fits, site) || path.Matches(site+c.differs, site) {
 			t.Errorf("%+v: %+v", c, path)
 		}
+	}
+	file, nested := skill.NewBlanker([]string{"a.md"}).Path(site+"/src/a.md", site), skill.NewBlanker([]string{"docs/b.md"})
+	if !file.Matches(nested.Fold(site+"/src/docs/b.md"), site) {
+		t.Errorf("%+v must take a value with a slash", file)
+	}
+	approve := skill.NewBlanker(nil).Write(skill.Request{Method: "PUT", URL: site + "/orders/abc/approve"}, site, nil)
+	if approve.SameCall(skill.Request{Method: "PUT", URL: site + "/orders/abc/reject"}, site, true) {
+		t.Errorf("%+v must not pass for another action", approve)
 	}
 	own := skill.NewBlanker(nil).Path(site+"/eu/save", site+"/eu")
 	if !own.Matches(site+"/us/save", site+"/us") || own.Matches(site+"/us/save", site+"/eu") {
