@@ -90,7 +90,9 @@ func (s *Session) choose(ctx context.Context, a *attempt) error {
 		s.enter(a, func(status browser.Status) bool {
 			return skill.ContainsWhole(strings.Join(strings.Fields(status.Value), " "), label)
 		})
-		return s.chooseFromList(ctx, a, label, missing(nil))
+		err = s.chooseFromList(ctx, a, label, missing(nil))
+		a.onlyOpened = err != nil
+		return err
 	}
 	holds := func(status browser.Status) bool {
 		return slices.Contains(status.Chosen, strings.Join(strings.Fields(label), " "))

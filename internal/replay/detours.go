@@ -8,7 +8,9 @@ import (
 
 // Route returns the steps that an agent took, without its mistakes and detours. Nothing that wrote, read or downloaded is
 // dropped, except a write that the site refused and that a later step sent again.
-func (s *Session) Route() []skill.Step {
+func (s *Session) Route() []skill.Step { return stepsOf(s.route()) }
+
+func (s *Session) route() []*taken {
 	route := slices.Clone(s.taken)
 	for {
 		before := len(route)
@@ -19,7 +21,7 @@ func (s *Session) Route() []skill.Step {
 			}
 		}
 		if len(route) == before {
-			return stepsOf(route)
+			return route
 		}
 	}
 }

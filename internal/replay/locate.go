@@ -58,7 +58,7 @@ func (s *Session) describe(ctx context.Context, a *attempt) error {
 	a.step.Target = s.blanker.Target(a.step, described.Target, described.Offered)
 	if a.pointed = nil; !described.Unique {
 		a.pointed = a.el
-		s.unlearnable = fmt.Sprintf("No skill was made, because nothing but its position tells %s in step %d from others like it.", s.target(a), a.index+1)
+		a.positional = fmt.Sprintf("No skill was made, because nothing but its position tells %s in step %d from others like it.", s.target(a), a.index+1)
 	}
 	return nil
 }

@@ -31,6 +31,10 @@ type attempt struct {
 	healed   bool
 	skipped  bool
 	inert    bool
+	// onlyOpened is set if a select step opened its list and then found no option.
+	onlyOpened bool
+	// positional says why the step cannot be learned, if only its position identifies its element.
+	positional string
 	// drawn is set once the page has drawn a frame after the answer to the step.
 	drawn bool
 	// acted is set once input has been sent. The fields after it are as they stood just before that.
@@ -138,7 +142,7 @@ func (s *Session) keep(a *attempt) {
 		step.Effect = &a.seen
 	}
 	s.blanker.Done(step)
-	s.taken = append(s.taken, &taken{step: step, from: a.from, to: s.page.URL(), inert: a.inert})
+	s.taken = append(s.taken, &taken{step: step, from: a.from, to: s.page.URL(), inert: a.inert, positional: a.positional})
 	if step.Effect.Wrote() {
 		for _, e := range a.intact {
 			if a.learned == nil && e.learning {
@@ -169,6 +173,12 @@ func (s *Session) stop(ctx context.Context, a *attempt, err error, accepted bool
 		}
 		s.keep(a)
 		s.taken[len(s.taken)-1].doubted = failure.Reason == run.WriteRefused
+	}
+	if a.onlyOpened && !accepted && s.watched() {
+		// The agent goes on with the list open, so a replay must open it too.
+		a.step.Action, a.step.Value = skill.Click, ""
+		s.keep(a)
+		a.report = append(a.report, "the list is now open")
 	}
 	s.options.Journal.Add(a.event(tracker.Miss, string(failure.Reason), failure.Message))
 	return failure

@@ -78,6 +78,8 @@ type taken struct {
 	doubted bool
 	// inert is set if it did nothing at all to the page.
 	inert bool
+	// positional is as in attempt.
+	positional string
 }
 
 // New begins a session on a page. ctx bounds the session's work in the page's hooks.
@@ -178,7 +180,18 @@ func (s *Session) shown() skill.Values { return skill.Values{Slots: s.options.Ta
 func (s *Session) Revised() bool { return s.revised }
 
 // Unlearnable says why the steps must not become a skill, or returns "".
-func (s *Session) Unlearnable() string { return s.unlearnable }
+func (s *Session) Unlearnable() string {
+	kept := s.taken
+	if s.watched() { // the agent's detours are not learned, so they are no obstacle
+		kept = s.route()
+	}
+	for _, t := range kept {
+		if t.positional != "" {
+			return t.positional
+		}
+	}
+	return s.unlearnable
+}
 
 // Downloads returns the files that the steps downloaded.
 func (s *Session) Downloads() []run.File { return s.downloads }

@@ -124,7 +124,7 @@ function describeRows(el, peers, task, spare) {
   const crowd = crowding(peers), scopes = [];
   const unnamed = task.values.filter(value => !mentions(targetName(el), value));
   const namedByValue = unnamed.length < task.values.length;
-  let from = el, values = unnamed;
+  let from = el, values = unnamed, enclosed = false;
   for (let row = parentOf(el); row && !row.matches(BEYOND_ROWS) && scopes.length < 3; row = parentOf(row)) {
     const isRow = row.matches(ROWS);
     if (crowd.get(row) > 1 && !isRow && !scopes.length) break;
@@ -139,8 +139,9 @@ function describeRows(el, peers, task, spare) {
     const ownText = chunks.some(chunk => !chunk.control);
     // A row with text of its own must be described before any row around it can be.
     const blocksOuter = isRow && ownText && values.some(value => mentions(textOf(parentOf(row).closest(ROWS) ?? row), value));
-    const needsKey = unit && !scopes.length && (repeated && !namedByValue || repeated && spare > 0 || !namedByValue && actsOnRow(el, row));
+    const needsKey = unit && !scopes.length && !enclosed && (repeated && !namedByValue || repeated && spare > 0 || !namedByValue && actsOnRow(el, row));
     if (!chosen.length && (needsKey || blocksOuter)) chosen = literalKeys(chunks, row, task.wording);
+    enclosed ||= isRow && ownText; // rowWith looks no further, so a card around it could never be matched
     if (!chosen.length) continue;
     // A value that two rows share stays ambiguous: another cell of the taught row would not fit other values.
     if (!byValue.some(Boolean)) chosen.push(...chunks.filter(chunk => !chosen.includes(chunk) && !VOLATILE.test(chunk.text)).slice(0, spare));

@@ -63,6 +63,8 @@ function choose(handle, label) {
 function option(handle, label) {
   const list = elementOf(handle), name = squeeze(label);
   let found = queryAll('[role]').filter(el => OPTION_ROLES.has(roleOf(el)) && visible(el) && nameOf(el) === name);
+  // Some lists make their options from links.
+  if (!found.length && list) found = [...list.querySelectorAll('a, button')].filter(el => visible(el) && nameOf(el) === name && hasTwin(el));
   if (!found.length) found = saying(name).filter(el => visible(el) && (hasTwin(el) || el.matches('li, li *')) && !closest(el, TABLES));
   const owner = list?.getRootNode().getElementById(list.getAttribute('aria-controls') ?? '') ?? (list && parentOf(list));
   if (found.length > 1 && owner) found = found.filter(el => holds(owner, el));
