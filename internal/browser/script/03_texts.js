@@ -65,7 +65,8 @@ function captionIn(tile, el) {
 /** The text just before an element, which labels it if nothing else does. @type {(el: Element) => {text: string, firm: boolean}} */
 const textBefore = remembered(el => {
   for (let node = el, climbed = 0; node && climbed < 4; node = parentOf(node), climbed++) {
-    if (isTile(node)) return { text: captionIn(node, el), firm: false };
+    // What follows a custom list in its tile is more likely what has been chosen in it.
+    if (isTile(node)) return { text: el.matches('[role=combobox]:first-child') ? '' : captionIn(node, el), firm: false };
     for (let before = node.previousSibling; before; before = before.previousSibling) {
       if (before.nodeType === Node.ELEMENT_NODE && (isControl(before) || before.querySelector('input:not([type=hidden]), select, textarea, [role=combobox], [role=textbox]'))) return { text: '', firm: false };
       const text = before.nodeType === Node.TEXT_NODE ? squeeze(before.data)
