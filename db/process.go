@@ -20,7 +20,7 @@ const (
 	EndChannel = "rote_end"
 	// CancelChannel carries the id of a run that should stop.
 	CancelChannel = "rote_cancel"
-	// ForgetChannel carries a host that was forgotten.
+	// ForgetChannel carries a host that was forgotten and, after a space, an id made at that moment.
 	ForgetChannel = "rote_forget"
 )
 

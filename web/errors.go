@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"net/http"
 	"strings"
+	"syscall"
 
 	"github.com/labstack/echo/v4"
 
@@ -34,7 +35,8 @@ var statuses = map[fault.Kind]int{
 // handleError is the one place where an error becomes an answer: a problem for programs, a page for people.
 func handleError(log *slog.Logger, sessions *auth.Service) echo.HTTPErrorHandler {
 	return func(err error, c echo.Context) {
-		if errors.Is(err, context.Canceled) && c.Request().Context().Err() != nil {
+		hungUp := c.Response().Committed && (errors.Is(err, syscall.EPIPE) || errors.Is(err, syscall.ECONNRESET))
+		if hungUp || errors.Is(err, context.Canceled) && c.Request().Context().Err() != nil {
 			if !c.Response().Committed {
 				c.Response().WriteHeader(statusClientGone)
 			}
