@@ -50,6 +50,8 @@ type attempt struct {
 	awaited []string
 	// report says what the step did, for the agent.
 	report []string
+	// traffic has the events of its writes and downloads, which follow its own.
+	traffic []tracker.Event
 
 	// The page's hooks use the rest, under the session's lock.
 	announced bool
@@ -93,6 +95,11 @@ func (s *Session) perform(ctx context.Context, a *attempt) error {
 		}
 	}
 	accepted := s.account(a, err != nil)
+	defer func() {
+		for _, event := range a.traffic {
+			s.options.Journal.Add(event)
+		}
+	}()
 	if err != nil {
 		return s.stop(ctx, a, err, accepted)
 	}

@@ -67,7 +67,8 @@ func (s *Session) until(ctx context.Context, a *attempt, check func(ctx context.
 		case !isPending:
 			return err
 		}
-		if !slices.Contains(a.awaited, waiting.what) {
+		// Every page load is stale for a moment, which is worth telling only if it lasted.
+		if (isPending || last) && !slices.Contains(a.awaited, waiting.what) {
 			a.awaited = append(a.awaited, waiting.what)
 		}
 		if waiting.onSite && time.Now().Before(limit) {

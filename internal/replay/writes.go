@@ -114,7 +114,7 @@ func (s *Session) account(a *attempt, failed bool) (accepted bool) {
 			name, accepted = "accepted", true
 		}
 		s.writes, a.report = append(s.writes, write), append(a.report, describeRequest(r)+" "+answer)
-		s.options.Journal.Add(a.event(tracker.Write, name, describeRequest(r)+" "+answer+"."))
+		a.traffic = append(a.traffic, a.event(tracker.Write, name, describeRequest(r)+" "+answer+"."))
 		if i == 0 && r.Status/100 != 4 && a.step.Action != skill.Fill {
 			s.mu.Lock()
 			s.gate.sent = append(s.gate.sent, r.Request)
@@ -130,7 +130,7 @@ func (s *Session) collect(a *attempt, downloads []browser.Download) {
 		if data, err := s.page.Collect(download); err == nil && download.Ended && !download.Failed {
 			s.downloads = append(s.downloads, run.File{Kind: run.Download, Name: s.options.Masker.Mask(download.Name), Size: len(data), Data: data})
 			a.report = append(a.report, "downloaded "+download.Name)
-			s.options.Journal.Add(a.event(tracker.Download, "", fmt.Sprintf("Kept “%s” (%d bytes).", download.Name, len(data))))
+			a.traffic = append(a.traffic, a.event(tracker.Download, "", fmt.Sprintf("Kept “%s” (%d bytes).", download.Name, len(data))))
 		}
 	}
 }

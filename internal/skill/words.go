@@ -139,6 +139,7 @@ func (s Step) ChecksWith(values Values) []string {
 	}
 	add(e.Popup, "skipped if the popup is gone")
 	add(e.Holds != "" && e.Holds != Cleared, "the field holds the value")
+	add(s.Action == Select || s.Action == Check || s.Action == Upload && e.Kept, "the choice is made")
 	add(e.Kept, "still so before the next write")
 	add(e.Asks != "", "the dialog says "+quote(e.Asks))
 	for _, dialog := range e.Dialogs {
