@@ -54,8 +54,6 @@ type Session struct {
 	heals     []string
 	// revised is set if a heal changed a step in a way that makes a new revision.
 	revised bool
-	// unlearnable says why the steps must not become a skill.
-	unlearnable string
 	// background has the signatures of the requests that the page sends by itself.
 	background map[string]bool
 	// observed is how far the page's activity has been accounted for.
@@ -190,7 +188,7 @@ func (s *Session) Unlearnable() string {
 			return t.positional
 		}
 	}
-	return s.unlearnable
+	return ""
 }
 
 // Downloads returns the files that the steps downloaded.
