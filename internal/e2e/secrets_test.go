@@ -20,7 +20,9 @@ import (
 func dump(t *testing.T, url string) string {
 	conn := Must(pgx.Connect(t.Context(), url))
 	defer conn.Close(t.Context())
-	column := func(sql string) []string { return Must(pgx.CollectRows(Must(conn.Query(t.Context(), sql)), pgx.RowTo[string])) }
+	column := func(sql string) []string {
+		return Must(pgx.CollectRows(Must(conn.Query(t.Context(), sql)), pgx.RowTo[string]))
+	}
 	var all strings.Builder
 	for _, table := range column(`SELECT quote_ident(tablename) FROM pg_tables WHERE schemaname = 'public'`) {
 		fmt.Fprintln(&all, table, column(`SELECT t::text FROM `+table+` t`))
@@ -35,7 +37,7 @@ func TestNoSecretIsWrittenInClear(t *testing.T) {
 		"/": HTML(form(field("Contact", "contact") + `<label>Word <input id=word name=word type=password></label><button>Save</button>`)),
 		"POST /save": func(w http.ResponseWriter, r *http.Request) {
 			http.SetCookie(w, &http.Cookie{Name: "session", Value: "cookie-of-larch"})
-			HTML(`<p role=status>Saved ` + r.FormValue("contact") + ` with ` + r.FormValue("word") + `.</p><p>Word: <b id=echo>` + r.FormValue("word") + `</b>`)(w, r)
+			HTML(`<p role=status>Saved `+r.FormValue("contact")+` with `+r.FormValue("word")+`.</p><p>Word: <b id=echo>`+r.FormValue("word")+`</b>`)(w, r)
 		},
 	})
 	steps := func(contact, word string) []skill.Step {

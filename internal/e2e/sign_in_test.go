@@ -36,7 +36,7 @@ func newGuardedSite(t *testing.T) *guardedSite {
 			defer g.mu.Unlock()
 			codes := Must(secret.OneTimeCode(seed, time.Now())) + " " + Must(secret.OneTimeCode(seed, time.Now().Add(-30*time.Second)))
 			if r.FormValue("pw") != g.password || len(r.FormValue("code")) != 6 || !strings.Contains(codes, r.FormValue("code")) {
-				HTML(`<p role=alert>Those details are incorrect.</p>` + login)(w, r)
+				HTML(`<p role=alert>Those details are incorrect.</p>`+login)(w, r)
 				return
 			}
 			g.session = rand.Text()
@@ -50,7 +50,7 @@ func newGuardedSite(t *testing.T) *guardedSite {
 				Redirect("/login")(w, r)
 				return
 			}
-			HTML(addForm + `<script>if (localStorage.device !== 'known') location = '/login'</script>`)(w, r)
+			HTML(addForm+`<script>if (localStorage.device !== 'known') location = '/login'</script>`)(w, r)
 		},
 	})
 	return g
@@ -84,7 +84,9 @@ func TestSavedSignIn(t *testing.T) {
 	rote.Succeed(t, run.Request{Task: "Sign in", URL: site.URL + "/login", SaveSignIn: "clerk",
 		Steps: Steps(Fill("[name=pw]", "{{secret:password}}"), Fill("[name=code]", "{{totp:seed}}"), Click("button"))})
 	rote.Succeed(t, run.Request{Task: `Add part "bolt"`, URL: site.URL + "/", SignIn: "clerk", Steps: Steps(Fill("#part", "bolt"), Click("button"))})
-	add := func(n int) run.Request { return run.Request{Task: fmt.Sprintf(`Add part "cog-%d"`, n), Host: site.Host} }
+	add := func(n int) run.Request {
+		return run.Request{Task: fmt.Sprintf(`Add part "cog-%d"`, n), Host: site.Host}
+	}
 	atOnce := func(want run.Reason) {
 		t.Helper()
 		var queued []run.Run

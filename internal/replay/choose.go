@@ -119,14 +119,16 @@ func (s *Session) chooseFromList(ctx context.Context, a *attempt, label string, 
 func (s *Session) upload(ctx context.Context, a *attempt) error {
 	name, viaChooser := s.values.Fill(a.step.File), false
 	data := s.options.Files[name]
-	err := s.use(ctx, a, func(ctx context.Context, aim browser.Aim) error {
+	err := s.use(ctx, a, func(ctx context.Context, _ browser.Aim) error {
 		err := s.page.Attach(ctx, a.el, name, data)
-		if viaChooser = errors.Is(err, browser.ErrNotAField); viaChooser {
-			if aim, err = s.page.Aim(ctx, a.el, skill.Click); err == nil {
-				return s.page.Click(ctx, a.el, aim)
-			}
+		if viaChooser = errors.Is(err, browser.ErrNotAField); !viaChooser {
+			return err
 		}
-		return err
+		aim, err := s.page.Aim(ctx, a.el, skill.Click) // an upload's own aim is not carried through frames
+		if err != nil || aim.State != browser.Ready {
+			return cmp.Or(err, browser.ErrStale)
+		}
+		return s.page.Click(ctx, a.el, aim)
 	})
 	if err != nil || !viaChooser {
 		if err == nil {

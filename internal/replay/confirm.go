@@ -39,7 +39,8 @@ func (s *Session) judgePage(ctx context.Context, a *attempt, activity browser.Ac
 	if decisive {
 		return s.confirm(ctx, a, v, overdue)
 	}
-	if !v.atAddress && !(s.said(e.Shows, v.fresh) && !skill.SamePlace(a.from, page.URL)) {
+	// A page that has moved is still the right one if it shows what it showed.
+	if !v.atAddress && (skill.SamePlace(a.from, page.URL) || !s.said(e.Shows, v.fresh)) {
 		return s.wrongAddress(a, v)
 	}
 	textChanged := v.navigated || e.Address != nil || !slices.Equal(a.before.Texts, page.Texts)
