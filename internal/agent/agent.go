@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"strings"
 	"time"
 
@@ -91,6 +92,8 @@ type agent struct {
 	inherited    int
 	refusals     int
 	deprecations int
+	// queried is set once the model has been asked whether its answer is needed.
+	queried bool
 	// result is set once a success has been accepted.
 	result *Result
 }
@@ -157,7 +160,7 @@ func (a *agent) turn(ctx context.Context) error {
 // ask sends the chat so far with the present page. The page is not kept in the chat, so older ones never add up.
 func (a *agent) ask(ctx context.Context, page string) (llm.Reply, error) {
 	began := time.Now()
-	messages := append(a.messages[:len(a.messages):len(a.messages)], llm.Message{Role: llm.RoleUser, Content: page})
+	messages := append(slices.Clone(a.messages), llm.Message{Role: llm.RoleUser, Content: page})
 	reply, err := a.model.Chat(ctx, llm.Request{Messages: messages, Tools: tools()}, nil)
 	a.Spent.ModelCalls++
 	a.Spent.PromptTokens += reply.Usage.PromptTokens

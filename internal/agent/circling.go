@@ -16,7 +16,11 @@ const (
 	stopAfter = 4
 )
 
-var refPattern = regexp.MustCompile(`\[(e\d+)\] ([^\n]*)`)
+var (
+	refPattern = regexp.MustCompile(`\[(e\d+)\] ([^\n]*)`)
+	// ticking is what differs on each load of the same page: a clock, or the time that the page took.
+	ticking = regexp.MustCompile(`\b\d+:\d\d:\d\d\b|\b[\d.]+ ?ms\b`)
+)
 
 // circling counts how often the model has answered the same page in the same way.
 type circling map[[sha256.Size]byte]int
@@ -28,7 +32,7 @@ func (c circling) note(page string, calls []llm.ToolCall) (advice string, err er
 	for i, match := range refPattern.FindAllStringSubmatch(page, -1) {
 		meanings = append(meanings, `"`+match[1]+`"`, strconv.Itoa(i))
 	}
-	turn, byMeaning := refPattern.ReplaceAllString(page, "$2"), strings.NewReplacer(meanings...)
+	turn, byMeaning := ticking.ReplaceAllString(refPattern.ReplaceAllString(page, "$2"), ""), strings.NewReplacer(meanings...)
 	for _, call := range calls {
 		turn += "\n" + call.Name + byMeaning.Replace(call.Arguments)
 	}

@@ -3,7 +3,9 @@ package agent
 import (
 	"cmp"
 	"context"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"rote/internal/run"
@@ -17,9 +19,22 @@ const (
 	maxAnswer   = 10_000
 )
 
+var wholeLine = regexp.MustCompile(`^(?:\[e\d+\] \w+|status|alert|heading|text) ("(?:[^"\\]|\\.)+")`)
+
+// quotedText returns the page's own words from evidence that was copied as a whole line of the outline.
+func quotedText(evidence string) string {
+	evidence = strings.TrimSpace(evidence)
+	if match := wholeLine.FindStringSubmatch(evidence); match != nil && (match[0] == evidence || evidence[0] == '[') {
+		if text, err := strconv.Unquote(match[1]); err == nil {
+			return text
+		}
+	}
+	return evidence
+}
+
 // finish accepts a success only if the page bears it out.
 func (a *agent) finish(ctx context.Context, args arguments) error {
-	evidence, answer := strings.TrimSpace(string(args.Evidence)), clip(strings.TrimSpace(string(args.Answer)), maxAnswer)
+	evidence, answer := quotedText(string(args.Evidence)), clip(strings.TrimSpace(string(args.Answer)), maxAnswer)
 	if !args.Success {
 		return run.Fail(run.AgentGaveUp, "The agent could not do the task: %s", clip(a.Masker.Mask(cmp.Or(evidence, answer, "it gave no reason.")), 500))
 	}
@@ -39,9 +54,29 @@ func (a *agent) finish(ctx context.Context, args arguments) error {
 			answer = "" // it only repeats what was read
 		}
 	}
-	a.Journal.Add(tracker.Event{Kind: tracker.Action, Name: "finish", Text: "The page shows the evidence “" + clip(a.Masker.Mask(evidence), 300) + "”."})
+	if answer != "" && !args.Judged {
+		if err := a.queryAnswer(ctx, answer); err != nil {
+			return err
+		}
+	}
+	a.Journal.Add(tracker.Event{Kind: tracker.Action, Name: "finish", Text: "The page shows the evidence: “" + clip(a.Masker.Mask(evidence), 300) + "”"})
 	a.result = &Result{Answer: answer, Judged: args.Judged || answer != ""}
 	return nil
+}
+
+// queryAnswer asks, once, about an answer that may only retell the page or the run, because any answer costs the skill.
+func (a *agent) queryAnswer(ctx context.Context, answer string) error {
+	if a.queried {
+		return nil
+	}
+	result := a.Session.Result()
+	weighed, err := a.Session.Weigh(ctx, answer)
+	if err != nil || !weighed.Shown && len(result.Outputs) == 0 && len(result.Writes) == 0 {
+		return err
+	}
+	a.queried = true
+	return mistaken("the evidence stands, but a run with an answer cannot be replayed. If the answer only retells what you did or read, " +
+		"call finish again without it. If an element shows it, read that element and finish without it. If you worked it out yourself, finish with judged true.")
 }
 
 // objection says why a claim of success does not stand, or returns "".
@@ -56,6 +91,9 @@ func (a *agent) objection(ctx context.Context, evidence, answer string) (string,
 	case err != nil:
 		return "", err
 	case !weighed.Shown:
+		if a.view.names[evidence] {
+			return "that evidence is only an element's label, and not text that the page shows", nil
+		}
 		return "the page does not show that evidence, word for word", nil
 	case weighed.Old && !onlyRead:
 		return "the page already showed that evidence before the last step, so it proves nothing", nil

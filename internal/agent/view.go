@@ -19,6 +19,10 @@ const (
 	// highlightShare is the part of that which is kept for lines further down that matter to the task.
 	highlightShare = 3_000
 	maxLineText    = 240
+	// maxFoundText is how much is shown of a text that look has found.
+	maxFoundText = 2_000
+	// closingRoom is kept free for the remarks after the last line.
+	closingRoom = 200
 	// A line that is found is shown with this many around it, or with its whole row.
 	contextLines = 3
 	maxRowLines  = 25
@@ -28,6 +32,8 @@ const (
 type view struct {
 	refs     map[browser.Identity]string
 	elements map[string]*browser.Element
+	// names are those of the lines last shown.
+	names map[string]bool
 	// from and find are what the last look asked for. They hold for one turn.
 	from int
 	find string
@@ -59,6 +65,7 @@ func (a *agent) observe(ctx context.Context) (string, error) {
 		return "", err
 	}
 	var b strings.Builder
+	a.view.names = map[string]bool{}
 	fmt.Fprintf(&b, "<page>\nAddress: %s\nTitle: %s\n", a.data(skill.CleanURL(outline.URL)), a.data(outline.Title))
 	a.writeLines(&b, outline.Lines)
 	b.WriteString("</page>")
@@ -69,19 +76,27 @@ func (a *agent) observe(ctx context.Context) (string, error) {
 var closingTag = strings.NewReplacer("<page", "‹page", "</page", "‹/page", "\n", " ")
 
 // data makes a page's text safe to show: without secrets, short, on one line, and unable to close the <page> around it.
-func (a *agent) data(text string) string {
-	return closingTag.Replace(clip(a.Masker.Mask(text), maxLineText))
+func (a *agent) data(text string) string { return a.dataUpTo(text, maxLineText) }
+
+func (a *agent) dataUpTo(text string, most int) string {
+	return closingTag.Replace(clip(a.Masker.Mask(text), most))
 }
 
-func (a *agent) line(l browser.Line) string {
+// writeLine writes a line with at most so many characters of its name, unless that would pass the outline's bound.
+func (a *agent) writeLine(b *strings.Builder, l browser.Line, most int) (fits bool) {
 	text := fmt.Sprintf("%s[%s] %s", strings.Repeat(" ", min(l.Depth, 8)), a.view.ref(l.Element), clip(strings.Join(strings.Fields(a.data(l.Role)), ""), 30))
 	if l.Name != "" {
-		text += " " + strconv.Quote(a.data(l.Name))
+		text += " " + strconv.Quote(a.dataUpTo(l.Name, most))
 	}
 	for _, note := range l.Notes {
-		text += " " + closingTag.Replace(clip(a.Masker.Mask(note), 3*maxLineText))
+		text += " " + a.dataUpTo(note, 3*maxLineText)
 	}
-	return text + "\n"
+	if b.Len()+len(text) > MaxOutline-closingRoom {
+		return false
+	}
+	a.view.names[l.Name] = true
+	b.WriteString(text + "\n")
+	return true
 }
 
 // writeLines writes a window of the page, and then what lies outside it and matters: notices, and the task's values.
@@ -94,7 +109,7 @@ func (a *agent) writeLines(b *strings.Builder, lines []browser.Line) {
 		found := func(l browser.Line) bool {
 			return strings.Contains(strings.ToLower(a.Masker.Mask(l.Name+" "+strings.Join(l.Notes, " "))), find)
 		}
-		if !a.writeMatches(b, lines, shown, found) {
+		if !a.writeMatches(b, lines, shown, maxFoundText, found) {
 			b.WriteString("(none; look without find shows the page)\n")
 		}
 		return
@@ -103,21 +118,20 @@ func (a *agent) writeLines(b *strings.Builder, lines []browser.Line) {
 	if next > 0 {
 		fmt.Fprintf(b, "(%d lines above)\n", next)
 	}
-	for ; next < len(lines) && b.Len() < MaxOutline-highlightShare; next++ {
-		b.WriteString(a.line(lines[next]))
+	for ; next < len(lines) && b.Len() < MaxOutline-highlightShare && a.writeLine(b, lines[next], maxLineText); next++ {
 		shown[next] = true
 	}
 	if next == len(lines) {
 		return
 	}
 	fmt.Fprintf(b, "(%d more lines; look with from=%d shows them)\n", len(lines)-next, next+1)
-	a.writeMatches(b, lines, shown, func(l browser.Line) bool {
+	a.writeMatches(b, lines, shown, maxLineText, func(l browser.Line) bool {
 		return l.Role == "status" || l.Role == "alert" || slices.ContainsFunc(a.Values, func(value string) bool { return skill.ContainsWhole(l.Name, value) })
 	})
 }
 
 // writeMatches writes each line that matches and is not shown yet, with its surroundings. It reports whether any matched.
-func (a *agent) writeMatches(b *strings.Builder, lines []browser.Line, shown []bool, matches func(browser.Line) bool) (matched bool) {
+func (a *agent) writeMatches(b *strings.Builder, lines []browser.Line, shown []bool, most int, matches func(browser.Line) bool) (matched bool) {
 	for i, l := range lines {
 		if shown[i] || !matches(l) {
 			continue
@@ -128,11 +142,14 @@ func (a *agent) writeMatches(b *strings.Builder, lines []browser.Line, shown []b
 		}
 		fmt.Fprintf(b, "(line %d)\n", first+1)
 		for matched = true; first < end; first++ {
-			if b.Len() >= MaxOutline-5*maxLineText {
+			length := maxLineText
+			if matches(lines[first]) {
+				length = most
+			}
+			if !a.writeLine(b, lines[first], length) {
 				b.WriteString("(more matches are not shown)\n")
 				return true
 			}
-			b.WriteString(a.line(lines[first]))
 			shown[first] = true
 		}
 	}
