@@ -63,8 +63,9 @@ type Job struct {
 	Journal replay.Journal
 	Masker  *secret.Masker
 	Limits  Limits
-	// Spent is what the run has already used, which counts against the limits.
+	// Spent is what the run has already used, which counts against the limits, as does the time since Began.
 	Spent run.Usage
+	Began time.Time
 	// Used is told of each call to the model.
 	Used func(context.Context, llm.Usage)
 	// Yield is asked when the agent reaches another host without having changed anything. It may be nil.
@@ -101,7 +102,7 @@ type agent struct {
 // Run works on a job until the model finishes it with evidence. Any other end is a *run.Failure, ErrYielded, or ctx's error.
 func Run(ctx context.Context, model *llm.Client, job Job) (Result, error) {
 	limits := Limits{cmp.Or(job.Limits.Turns, DefaultTurns), cmp.Or(job.Limits.Tokens, DefaultTokens), cmp.Or(job.Limits.Time, DefaultTime)}
-	bounded, cancel := context.WithTimeout(ctx, limits.Time)
+	bounded, cancel := context.WithDeadline(ctx, job.Began.Add(limits.Time))
 	defer cancel()
 	job.Session.Watch(bounded, job.Hosts)
 	a := &agent{Job: job, model: model, host: skill.HostOf(job.Session.Page().URL()), inherited: len(job.Session.Result().Writes), circling: circling{}}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/chromedp/chromedp"
 
@@ -26,8 +27,8 @@ import (
 const saved = "The record was saved."
 
 var (
-	addForm = form(field("Part", "part") + "<button>Add</button>")
-	addMoves  = []move{fill(`textbox "Part"`, "bolt"), click(`button "Add"`), finish(saved)}
+	addForm  = form(field("Part", "part") + "<button>Add</button>")
+	addMoves = []move{fill(`textbox "Part"`, "bolt"), click(`button "Add"`), finish(saved)}
 )
 
 func byAgent(site *Site, task string) run.Request {
@@ -127,7 +128,7 @@ func TestAgentLearning(t *testing.T) {
 		inner := form(field("Part", "part") + field("Bin", "bin") + "<button>Add</button>")
 		site := NewSite(t, Pages{"/": HTML(inner), "POST /save": func(w http.ResponseWriter, r *http.Request) {
 			if r.FormValue("bin") == "" {
-				HTML(`<p role=alert>A bin is required.</p>` + inner)(w, r)
+				HTML(`<p role=alert>A bin is required.</p>`+inner)(w, r)
 			} else {
 				Redirect("/done")(w, r)
 			}
@@ -235,6 +236,16 @@ func TestAgentIsHeldToAccount(t *testing.T) {
 		}
 	})
 
+	t.Run("tokens and time are limited", func(t *testing.T) {
+		site := NewSite(t, page(addForm))
+		for setting, limits := range map[string]agent.Limits{"ROTE_AGENT_TOKENS": {Tokens: 100}, "ROTE_AGENT_TIME": {Time: time.Nanosecond}} {
+			rote, model := startWithModel(t, func(c *app.Config) { c.AgentLimits = limits })
+			model.plays(addMoves...)
+			wantText(t, rote.Fail(t, byAgent(site, `Add part "bolt"`), run.AgentLimit).Failure.Message, setting)
+		}
+		wantWrites(t, site)
+	})
+
 	t.Run("other hosts need allowing", func(t *testing.T) {
 		visits := &Buffer{}
 		other := NewSite(t, Pages{"/": Render(func(*http.Request) string { fmt.Fprint(visits, "."); return "<h1>Elsewhere</h1>" })})
@@ -339,13 +350,19 @@ func TestHandOver(t *testing.T) {
 		if got := rote.Succeed(t, request); got.ModelCalls != 1 || *got.Skill != (run.SkillRef{ID: id, Rev: 1, State: skill.Trusted}) {
 			t.Errorf("%d model calls, skill %+v", got.ModelCalls, got.Skill)
 		}
-		wantWrites(t, depot, "/save part=nut")
+		portal.Change(Pages{"/": Redirect(depot.URL)})
+		if got := rote.Succeed(t, byAgent(portal, `Add part "cog"`)); got.ModelCalls != 0 {
+			t.Errorf("a start address that leads there took %d model calls", got.ModelCalls)
+		}
+		wantWrites(t, depot, "/save part=nut", "/save part=cog")
 	})
 
 	t.Run("the agent lists and deprecates only this host's skills", func(t *testing.T) {
 		site, other := NewSite(t, page(addForm)), NewSite(t, page(addForm))
 		own, foreign := teach(t, site).Skill.ID, teach(t, other).Skill.ID
-		deprecate := func(id string) move { return move{tool: "deprecate_skill", args: args{"id": id, "reason": "Obsolete."}} }
+		deprecate := func(id string) move {
+			return move{tool: "deprecate_skill", args: args{"id": id, "reason": "Obsolete."}}
+		}
 		model.plays(move{tool: "list_skills"}, deprecate(foreign), deprecate(own))
 		rote.Fail(t, byAgent(site, "Retire old skills"), run.AgentGaveUp)
 		wantText(t, told(model.asked()[1]), "1 skills:", own+` | Add part "…" | probation`)

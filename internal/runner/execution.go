@@ -185,7 +185,7 @@ func (x *execution) replay(ctx context.Context, start string) error {
 		x.outcome = nil
 		return err
 	}
-	x.outcome.Excused, x.outcome.Cause = !failure.Reason.BlamesSkill(), failure.Reason.Words()
+	x.outcome.Excused, x.outcome.Cause = !failure.Reason.BlamesSkill(), string(failure.Reason)
 	if x.outcome.Excused || x.request.Fallback != run.FallbackAgent {
 		return err
 	}

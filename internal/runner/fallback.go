@@ -41,6 +41,9 @@ func (x *execution) learnWithAgent(ctx context.Context, miss *run.Failure) error
 		found, err = x.options.Library.Match(ctx, host, x.task, "")
 		return err == nil
 	}
+	if host := skill.HostOf(x.page.URL()); host != x.request.Host && job.Yield(ctx, host) { // the start address led there
+		return x.takeOver(ctx, found)
+	}
 	switch err := x.runAgent(ctx, job); {
 	case errors.Is(err, agent.ErrYielded):
 		return x.takeOver(ctx, found)
@@ -83,7 +86,7 @@ func (x *execution) job() agent.Job {
 	return agent.Job{
 		Task: x.request.Task, Values: x.task.Slots, Session: x.session, Hosts: slices.Compact(slices.Sorted(slices.Values(hosts))),
 		Secrets: slices.Sorted(maps.Keys(x.secrets)), Files: slices.Sorted(maps.Keys(x.request.Files)),
-		Skills: hostSkills{x}, Journal: x.journal, Masker: x.masker, Limits: x.options.AgentLimits, Spent: x.usage,
+		Skills: hostSkills{x}, Journal: x.journal, Masker: x.masker, Limits: x.options.AgentLimits, Spent: x.usage, Began: x.began,
 	}
 }
 
