@@ -126,11 +126,6 @@ func (p *Process) dispatch(channel, payload string) {
 	}
 }
 
-// Notify tells every process something once this transaction commits.
-func (q *Queries) Notify(ctx context.Context, channel, payload string) error {
-	return q.exec(ctx, `SELECT pg_notify($1, $2)`, channel, payload)
-}
-
 // ProcessAlive reports whether a process is still connected.
 func (q *Queries) ProcessAlive(ctx context.Context, id int32) (alive bool, err error) {
 	err = q.conn.QueryRow(ctx, `SELECT $1::int IN (`+liveProcesses+`)`, id).Scan(&alive)

@@ -85,9 +85,9 @@ func (h warningsOnly) Enabled(ctx context.Context, level slog.Level) bool {
 
 // StrandedRuns lists the queued runs whose job was taken and never claimed them, as when its process died in between.
 // Nothing of such a run has been done, so it can be queued again.
-func (q *Queries) StrandedRuns(ctx context.Context) ([]string, error) {
+func (q *Queries) StrandedRuns(ctx context.Context, asking int32) ([]string, error) {
 	return collect(ctx, q, pgx.RowTo[string], `SELECT id FROM runs
-		WHERE status = 'queued' AND process = 0 AND created_at < now() - interval '20 seconds' AND id NOT IN (
+		WHERE status = 'queued' AND process IN (0, $1) AND created_at < now() - interval '20 seconds' AND id NOT IN (
 			SELECT args->>'run_id' FROM river_job WHERE kind = 'run'
-			AND (state = 'available' OR state = 'running' AND attempted_at > now() - interval '20 seconds'))`)
+			AND (state = 'available' OR state = 'running' AND attempted_at > now() - interval '20 seconds'))`, asking)
 }

@@ -154,6 +154,11 @@ func (q *Queries) SetRunProgress(ctx context.Context, id string, via run.Via, us
 		id, via, usage.ModelCalls, usage.PromptTokens, usage.CompletionTokens, usage.Cost)
 }
 
+// SetOtherHost ties a run to the host whose skill took over, so that forgetting that host cancels and erases the run too.
+func (q *Queries) SetOtherHost(ctx context.Context, id, host string) error {
+	return q.exec(ctx, `UPDATE runs SET other_host = $2 WHERE id = $1`, id, host)
+}
+
 // AskCancel tells whichever process runs a run to stop it.
 func (q *Queries) AskCancel(ctx context.Context, id string) error {
 	return q.exec(ctx, `WITH asked AS (UPDATE runs SET cancel_asked = true WHERE id = $1 AND `+unended+` RETURNING id)
@@ -167,10 +172,11 @@ func (q *Queries) CancelledRuns(ctx context.Context, process int32) ([]string, e
 
 // UnendedRuns lists a host's queued and running runs, the queued ones first.
 func (q *Queries) UnendedRuns(ctx context.Context, host string) ([]string, error) {
-	return collect(ctx, q, pgx.RowTo[string], `SELECT id FROM runs WHERE `+unended+` AND host = $1 ORDER BY status, id`, host)
+	return collect(ctx, q, pgx.RowTo[string], `SELECT id FROM runs WHERE `+unended+` AND $1 IN (host, other_host) ORDER BY status, id`, host)
 }
 
-// AbandonedRuns lists the unended runs whose process is gone. The process that asks never is, even if it has lost its lock for a moment.
-func (q *Queries) AbandonedRuns(ctx context.Context, asking int32) ([]string, error) {
-	return collect(ctx, q, pgx.RowTo[string], `SELECT id FROM runs WHERE `+unended+` AND process NOT IN (0, $1) AND process NOT IN (`+liveProcesses+`)`, asking)
+// UnattendedRuns lists the unended runs whose process is gone, and the running ones of the process that asks, which knows which of them it still works on.
+func (q *Queries) UnattendedRuns(ctx context.Context, asking int32) ([]string, error) {
+	return collect(ctx, q, pgx.RowTo[string], `SELECT id FROM runs WHERE `+unended+`
+		AND (process = $1 AND status = 'running' OR process NOT IN (0, $1) AND process NOT IN (`+liveProcesses+`))`, asking)
 }

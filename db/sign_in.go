@@ -46,7 +46,7 @@ func (q *Queries) SaveSignIn(ctx context.Context, host, name string, state []byt
 		return err
 	}
 	return q.exec(ctx, `INSERT INTO sign_ins (host, name, version, state, renewal) VALUES ($1, $2, 1, $3, $4)
-		ON CONFLICT (host, name) DO UPDATE SET version = sign_ins.version + 1, state = $3, renewal = $4, problem = '', updated_at = now()`,
+		ON CONFLICT (host, name) DO UPDATE SET version = sign_ins.version + 1, state = $3, renewal = $4, renewer = 0, problem = '', updated_at = now()`,
 		host, name, q.sealer.Seal(signInPlace("state", host, name), state), sealed)
 }
 

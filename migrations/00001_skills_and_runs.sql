@@ -89,6 +89,7 @@ CREATE INDEX skill_events_by_skill ON skill_events (skill_id, id);
 CREATE TABLE runs (
     id                text COLLATE "C" PRIMARY KEY,
     host              text COLLATE "C" NOT NULL REFERENCES hosts ON DELETE CASCADE,
+    other_host        text COLLATE "C" REFERENCES hosts ON DELETE CASCADE, -- whose skill took over from the agent
     status            text NOT NULL,
     via               text NOT NULL,
     subject           bytea NOT NULL,   -- sealed: the task and the start address
@@ -115,6 +116,7 @@ CREATE TABLE runs (
     created_at        timestamptz NOT NULL DEFAULT now()
 );
 CREATE INDEX runs_by_host ON runs (host, id);
+CREATE INDEX runs_by_other_host ON runs (other_host) WHERE other_host IS NOT NULL;
 CREATE INDEX runs_by_status ON runs (status, id);
 CREATE INDEX runs_by_skill ON runs (skill_id, id);
 CREATE INDEX runs_by_time ON runs (created_at);

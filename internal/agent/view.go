@@ -10,10 +10,12 @@ import (
 	"time"
 
 	"rote/internal/browser"
+	"rote/internal/run"
 	"rote/internal/skill"
 )
 
 const (
+	outlineTimeout = 30 * time.Second
 	// MaxOutline bounds the text of one page in a prompt, in bytes.
 	MaxOutline = 14_000
 	// highlightShare is the part of that which is kept for lines further down that matter to the task.
@@ -55,11 +57,16 @@ func (v *view) ref(el *browser.Element) string {
 // observe returns the page as the model sees it.
 func (a *agent) observe(ctx context.Context) (string, error) {
 	page := a.Session.Page()
+	ctx, cancel := context.WithTimeout(ctx, outlineTimeout)
+	defer cancel()
 	outline, err := page.Outline(ctx)
 	for errors.Is(err, browser.ErrStale) {
 		if err = page.Pause(ctx, 50*time.Millisecond); err == nil {
 			outline, err = page.Outline(ctx)
 		}
+	}
+	if errors.Is(err, context.DeadlineExceeded) {
+		return "", run.Fail(run.SiteUnreachable, "The page stopped responding. Check that the site is up.")
 	}
 	if err != nil {
 		return "", err

@@ -45,6 +45,8 @@ type Request struct {
 	Ended bool
 	// Status is the latest answer, or 0 if none has come.
 	Status int
+	// Redirected is set if the first answer was a redirect.
+	Redirected bool
 	// Final is the address after redirects.
 	Final string
 	// Error is Chromium's reason if it failed. A request that its page walked away from has none.

@@ -90,7 +90,7 @@ func (p *Page) requestStarted(from session, event requestStart) {
 	if event.Redirect == nil {
 		request.Polling = event.Initiator.Stack.repeats()
 	} else {
-		request.Status = event.Redirect.Status
+		request.Status, request.Redirected = event.Redirect.Status, true
 	}
 }
 

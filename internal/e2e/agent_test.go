@@ -355,6 +355,10 @@ func TestHandOver(t *testing.T) {
 			t.Errorf("a start address that leads there took %d model calls", got.ModelCalls)
 		}
 		wantWrites(t, depot, "/save part=nut", "/save part=cog")
+		Call[struct{}](t, rote.Client, http.MethodDelete, "/hosts/"+depot.Host, nil)
+		if left := Call[db.Host](t, rote.Client, http.MethodGet, "/hosts/"+portal.Host, nil); left.Runs != 0 {
+			t.Errorf("forgetting the skill's host left %d of the runs that used it", left.Runs)
+		}
 	})
 
 	t.Run("the agent lists and deprecates only this host's skills", func(t *testing.T) {

@@ -48,6 +48,8 @@ type model struct {
 	mu    sync.Mutex
 	turns [][]move
 	seen  int
+	// before is called ahead of each answer, if it is set.
+	before func(llmtest.Request)
 }
 
 func startWithModel(t *testing.T, changes ...func(*app.Config)) (*Rote, *model) {
@@ -77,6 +79,9 @@ func (m *model) asked() []llmtest.Request { return m.Requests()[m.seen:] }
 func (m *model) answer(request llmtest.Request) (reply llmtest.Reply) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
+	if m.before != nil {
+		m.before(request)
+	}
 	turn := []move{{tool: "finish", args: args{"success": false, "evidence": "The script has ended."}}}
 	if len(m.turns) > 0 {
 		turn, m.turns = m.turns[0], m.turns[1:]

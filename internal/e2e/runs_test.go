@@ -8,6 +8,8 @@ import (
 	"syscall"
 	"testing"
 
+	"github.com/jackc/pgx/v5"
+
 	"rote/db"
 	"rote/db/dbtest"
 	"rote/internal/app"
@@ -178,6 +180,18 @@ func TestARunOfADeadProcessIsInterruptedAndNotTriedAgain(t *testing.T) {
 		t.Errorf("the run ended as %s with %+v", got.Status, got.Failure)
 	}
 	wantWrites(t, site)
+}
+
+func TestARunThatItsOwnWorkerDroppedIsInterrupted(t *testing.T) {
+	t.Parallel()
+	rote := Start(t)
+	_, taught := teachParts(t, rote)
+	conn := Must(pgx.Connect(t.Context(), rote.Config.DatabaseURL))
+	defer conn.Close(t.Context())
+	Must(conn.Exec(t.Context(), `UPDATE runs SET status = 'running'`)) // as if its outcome had never been stored
+	if got := ended(t, rote, taught); got.Status != run.Interrupted {
+		t.Errorf("the run is %s", got.Status)
+	}
 }
 
 func TestAMemoryOnlySkillsRunsGoToItsProcess(t *testing.T) {

@@ -88,6 +88,17 @@ func TestNoSecretIsWrittenInClear(t *testing.T) {
 	}
 }
 
+func TestAPasswordInASlotIsMaskedEvenIfTheRunNeverTypesIt(t *testing.T) {
+	t.Parallel()
+	rote, site := Start(t), NewSite(t, page(form(`<label>Word <input name=word type=password></label><button>Enter</button>`)))
+	rote.Succeed(t, run.Request{Task: `Enter with "first-elm"`, URL: site.URL, Steps: Steps(Fill("input", "first-elm"), Click("button"))})
+	site.Change(Pages{"/": Status(http.StatusServiceUnavailable, "")})
+	queued := Call[run.Run](t, rote.Client, http.MethodPost, "/runs", run.Request{Task: `Enter with "second-elm"`, URL: site.URL})
+	if all := queued.Task + ended(t, rote, queued).Task + rote.Story(t, queued); strings.Contains(all, "second-elm") {
+		t.Errorf("the password shows: %s", all)
+	}
+}
+
 func TestSecretsStayOnTheirHost(t *testing.T) {
 	t.Parallel()
 	rote, provider := Start(t), NewSite(t, page(addForm))

@@ -18,6 +18,9 @@ import (
 
 const seed = "JBSWY3DPEHPK3PXP"
 
+const loginPage = `<h1>Sign in</h1><form method=post action=/login><label>Password <input type=password name=pw></label>` +
+	`<label>Code <input name=code autocomplete=one-time-code></label><button>Sign in</button></form>`
+
 // guardedSite needs a password and a one-time code, and keeps a person signed in by a cookie and by local storage together.
 type guardedSite struct {
 	*Site
@@ -27,22 +30,9 @@ type guardedSite struct {
 
 func newGuardedSite(t *testing.T) *guardedSite {
 	g := &guardedSite{password: "first-made-up"}
-	login := `<h1>Sign in</h1><form method=post action=/login><label>Password <input type=password name=pw></label>` +
-		`<label>Code <input name=code autocomplete=one-time-code></label><button>Sign in</button></form>`
 	g.Site = NewSite(t, Pages{
-		"/login": HTML(login),
-		"POST /login": func(w http.ResponseWriter, r *http.Request) {
-			g.mu.Lock()
-			defer g.mu.Unlock()
-			codes := Must(secret.OneTimeCode(seed, time.Now())) + " " + Must(secret.OneTimeCode(seed, time.Now().Add(-30*time.Second)))
-			if r.FormValue("pw") != g.password || len(r.FormValue("code")) != 6 || !strings.Contains(codes, r.FormValue("code")) {
-				HTML(`<p role=alert>Those details are incorrect.</p>`+login)(w, r)
-				return
-			}
-			g.session = rand.Text()
-			http.SetCookie(w, &http.Cookie{Name: "session", Value: g.session, HttpOnly: true})
-			HTML(`<h1>Welcome</h1><script>localStorage.device = 'known'</script>`)(w, r)
-		},
+		"/login":      HTML(loginPage),
+		"POST /login": g.logIn,
 		"/": func(w http.ResponseWriter, r *http.Request) {
 			g.mu.Lock()
 			defer g.mu.Unlock()
@@ -54,6 +44,19 @@ func newGuardedSite(t *testing.T) *guardedSite {
 		},
 	})
 	return g
+}
+
+func (g *guardedSite) logIn(w http.ResponseWriter, r *http.Request) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	codes := Must(secret.OneTimeCode(seed, time.Now())) + " " + Must(secret.OneTimeCode(seed, time.Now().Add(-30*time.Second)))
+	if r.FormValue("pw") != g.password || len(r.FormValue("code")) != 6 || !strings.Contains(codes, r.FormValue("code")) {
+		HTML(`<p role=alert>Those details are incorrect.</p>`+loginPage)(w, r)
+		return
+	}
+	g.session = rand.Text()
+	http.SetCookie(w, &http.Cookie{Name: "session", Value: g.session, HttpOnly: true})
+	HTML(`<h1>Welcome</h1><script>localStorage.device = 'known'</script>`)(w, r)
 }
 
 func (g *guardedSite) expire(password string) {
@@ -113,6 +116,18 @@ func TestSavedSignIn(t *testing.T) {
 	site.expire("first-made-up")
 	atOnce("")
 	expect("after it expired", 1, 4)
+
+	site.expire("first-made-up")
+	site.Change(Pages{"POST /login": Status(http.StatusTooManyRequests, "Later")})
+	rote.Fail(t, add(0), run.SignedOut)
+	site.Change(Pages{"POST /login": site.logIn})
+	rote.Succeed(t, add(0))
+	expect("after the site was busy", 1, 1)
+
+	site.Change(Pages{"POST /save": Status(http.StatusUnauthorized, "")})
+	wantText(t, rote.Fail(t, add(0), run.SignedOut).Failure.Message, "has been renewed")
+	expect("after a write was turned away", 1, 1)
+	site.Change(Pages{"POST /save": Redirect("/done")})
 
 	site.expire("second-made-up")
 	atOnce(run.SignInRejected)

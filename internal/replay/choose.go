@@ -25,7 +25,9 @@ func (s *Session) check(ctx context.Context, a *attempt) error {
 		case a.status.Radio && !a.step.WantsChecked():
 			return run.Fail(run.TargetUnusable, "A radio button cannot be unticked. Tick another one.")
 		}
-		clicked = true
+		if clicked = true; a.learned != nil && a.learned.Untried {
+			return s.clickUntried(ctx, a, aim)
+		}
 		return s.page.Click(ctx, a.el, aim)
 	})
 	if err != nil {
@@ -34,10 +36,23 @@ func (s *Session) check(ctx context.Context, a *attempt) error {
 	holds := func(status browser.Status) bool { return status.Toggle == want }
 	s.enter(a, holds)
 	if !clicked {
-		a.acted = false // nothing was done, so there is no effect to check
+		a.acted, a.seen.Untried = false, true // nothing was done, so there is no effect to check
 		return nil
 	}
 	return s.awaitHeld(ctx, a, holds, "ticked as asked")
+}
+
+// clickUntried ticks a box that teaching found ticked already. What that does is unknown, so it is watched as in teaching.
+func (s *Session) clickUntried(ctx context.Context, a *attempt, aim browser.Aim) error {
+	s.page.Learn()
+	s.announce(a)
+	a.before, a.refreshed, a.learned = s.Glance(ctx, a.el), a.learned, nil
+	s.mu.Lock()
+	if !s.gate.strict {
+		s.gate.learned = nil
+	}
+	s.mu.Unlock()
+	return s.page.Click(ctx, a.el, aim)
 }
 
 // awaitHeld waits for a field to show what was chosen. One that has gone made way for whatever the choice led to.

@@ -37,7 +37,10 @@ func (s *Session) judgePage(ctx context.Context, a *attempt, activity browser.Ac
 		}
 	}
 	if decisive {
-		return s.confirm(ctx, a, v, overdue)
+		if err = s.confirm(ctx, a, v, overdue); err == nil {
+			s.refresh(a, v)
+		}
+		return err
 	}
 	// A page that has moved is still the right one if it shows what it showed.
 	if !v.atAddress && (skill.SamePlace(a.from, page.URL) || !s.said(e.Shows, v.fresh)) {
@@ -52,6 +55,18 @@ func (s *Session) judgePage(ctx context.Context, a *attempt, activity browser.Ac
 		return waitFor("the page to change", run.EffectMissing, "The step changed nothing on the page, as it did when it was taught. Teach the task again.")
 	}
 	return nil
+}
+
+// refresh notes a confirmation or an address that has changed harmlessly, for the revision that this run may make.
+func (s *Session) refresh(a *attempt, v view) {
+	e := *a.learned
+	if !v.atAddress {
+		e.Address = new(s.blanker.Path(v.URL, a.from))
+	}
+	if len(e.Notices) > 0 && !s.said(e.Notices, slices.Concat(notices(v.Texts), v.fresh)) {
+		e.Notices = s.phrases(slices.DeleteFunc(notices(v.fresh), s.alarming), maxLearned)
+	}
+	a.refreshed = &e
 }
 
 // view is a page after a step, set against how it was before.

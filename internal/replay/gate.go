@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -26,8 +25,8 @@ type gate struct {
 	dismissing bool
 	// hosts is set once the agent is at work, and lists where a tab may go.
 	hosts []string
-	// sent has the first write of each step that may have landed.
-	sent []skill.Request
+	// left has each write that the gate let out, until it is known to be harmless to repeat.
+	left []departure
 }
 
 func (s *Session) holdWrites() {
@@ -39,11 +38,11 @@ func (s *Session) holdWrites() {
 // Watch prepares the session for the agent: tabs stay on these hosts, and a write that was already sent cannot leave again.
 func (s *Session) Watch(ctx context.Context, hosts []string) {
 	if s.baseline == nil {
-		s.baseline = s.page.AllTexts(ctx)
+		s.baseline = s.allTexts(ctx)
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.gate.hosts, s.gate.strict, s.gate.dismissing, s.gate.current = hosts, false, false, nil
+	s.gate.hosts, s.gate.strict, s.gate.dismissing = hosts, false, false
 }
 
 func (s *Session) watched() bool {
@@ -65,6 +64,7 @@ func (s *Session) announce(a *attempt) {
 func (s *Session) allow(ctx context.Context, r browser.Request) bool {
 	s.mu.Lock()
 	g := s.gate
+	g.left = slices.Clone(g.left)
 	s.mu.Unlock()
 	a := g.current
 	if host := skill.HostOf(r.URL); g.hosts != nil && r.Kind == browser.Document && r.Top && !slices.Contains(g.hosts, host) {
@@ -72,7 +72,7 @@ func (s *Session) allow(ctx context.Context, r browser.Request) bool {
 		return false
 	}
 	switch {
-	case r.OnlyReads() || r.Kind != browser.Document && r.IsBeacon():
+	case r.OnlyReads():
 		return true
 	case g.dismissing:
 		return false
@@ -80,18 +80,27 @@ func (s *Session) allow(ctx context.Context, r browser.Request) bool {
 		return true // the page's own doing
 	}
 	if failure, decisive := s.objection(g, r); failure != nil {
+		if !decisive && s.looksLikeReport(r) {
+			return false
+		}
 		s.hold(a, decisive, failure)
 		s.options.Journal.Add(a.event(tracker.Write, "held", "Held "+describeRequest(r)+", so it never reached the site."))
 		return false
 	}
 	s.announce(a)
-	return s.options.Journal.Commit(ctx) == nil
+	if s.options.Journal.Commit(ctx) != nil {
+		return false
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.gate.left = append(s.gate.left, departure{request: r, by: a, step: g.step, replayed: g.learned != nil})
+	return true
 }
 
 // objection says why a write must not leave. It is decisive unless the write may be the page's own background work.
 func (s *Session) objection(g gate, r browser.Request) (failure *run.Failure, decisive bool) {
-	if g.hosts != nil && g.learned == nil && slices.ContainsFunc(g.sent, func(earlier skill.Request) bool { return sameWrite(earlier, r.Request) }) {
-		return run.Fail(run.WriteHeld, "This run has already sent %s with the same values, and a write is never repeated.", describeRequest(r)), true
+	if g.hosts != nil && g.learned == nil && g.repeats(r) {
+		return run.Fail(run.WriteHeld, "This run has already sent %s with the same values, and a write is never repeated.", describeRequest(r)), !r.Polling
 	}
 	if g.learned == nil {
 		return nil, false
@@ -104,10 +113,10 @@ func (s *Session) objection(g gate, r browser.Request) (failure *run.Failure, de
 		}
 		return run.Fail(run.WriteHeld, "The step would have sent %s, which is not what it sent when it was taught, so Rote held it back. Teach the task again if that is right.", describeRequest(r)), submits
 	}
-	alike := slices.DeleteFunc(slices.Clone(calls), func(w skill.Write) bool { return !w.Aside && !s.blanker.SameFields(w, r.Request) })
+	alike := slices.DeleteFunc(slices.Clone(calls), func(w skill.Write) bool { return !s.blanker.SameFields(w, r.Request) })
 	if len(alike) == 0 && g.strict {
 		return run.Fail(run.WriteHeld, "After a heal, %s has other fields than when it was taught (%s), so Rote held it back. Teach the task again if that is right.",
-			describeRequest(r), strings.Join(slices.Sorted(maps.Keys(r.Fields)), ", ")), true
+			describeRequest(r), strings.Join(slices.Sorted(maps.Keys(r.Fields)), ", ")), slices.ContainsFunc(calls, func(w skill.Write) bool { return !w.Aside })
 	}
 	if field := append(alike, calls...)[0].LostValue(r.Request, s.shown()); field != "" {
 		return run.Fail(run.ValueNotHeld, "The page would have sent another value in %q than the one that was typed, so Rote held the write back.", field), true
@@ -118,17 +127,6 @@ func (s *Session) objection(g gate, r browser.Request) (failure *run.Failure, de
 func (s *Session) sameCall(w skill.Write, r browser.Request, step skill.Step, from string) bool {
 	r.URL = s.blanker.Fold(r.URL)
 	return w.SameCall(r.Request, s.blanker.Fold(from), len(step.Target.SlotTexts()) > 0)
-}
-
-var freshEachTime = regexp.MustCompile(`(?i)csrf|xsrf|token|nonce|timestamp|idempotency|request_?id|viewstate`)
-
-func sameWrite(a, b skill.Request) bool {
-	lasting := func(r skill.Request) map[string]string {
-		fields := maps.Clone(r.Fields)
-		maps.DeleteFunc(fields, func(name, _ string) bool { return freshEachTime.MatchString(name) })
-		return fields
-	}
-	return a.Method == b.Method && a.URL == b.URL && maps.Equal(lasting(a), lasting(b))
 }
 
 func (s *Session) hold(a *attempt, decisive bool, failure *run.Failure) {

@@ -105,7 +105,7 @@ func (s *Session) withSitesWords(ctx context.Context, a *attempt, err error) err
 		return err
 	}
 	for began := time.Now(); time.Since(began) < lull && s.page.Pause(ctx, longestPause) == nil; {
-		page, _ := s.page.Snapshot(ctx, a.el) // the refusal stands without its words
+		page := s.Glance(ctx, a.el)
 		fresh := s.freshTexts(a.before, page)
 		if words := append(notices(fresh), s.alarms(&skill.Effect{}, fresh)...); len(words) > 0 {
 			failure.Message += " It says: “" + words[0].Text + "”"
@@ -134,6 +134,13 @@ func (s *Session) learn(ctx context.Context, a *attempt) error {
 	for _, dialog := range activity.Dialogs {
 		e.Dialogs = append(e.Dialogs, skill.Dialog{Type: dialog.Type, Message: s.blanker.Phrase(dialog.Message)})
 		a.report = append(a.report, fmt.Sprintf("a %s dialog said “%s”", dialog.Type, dialog.Message))
+	}
+	// Only now is it known whether a doubtful request was the step's work.
+	own, _ := s.sortWrites(a, activity)
+	for _, r := range own {
+		if r.Status >= 400 {
+			return s.judgeWrite(r)
+		}
 	}
 	s.learnRequests(a, activity, end)
 	if err := s.learnElement(ctx, a); err != nil {

@@ -17,7 +17,7 @@ func (s *Session) navigate(ctx context.Context, a *attempt) error {
 		return failure
 	}
 	if a.index >= 0 {
-		a.before, _ = s.page.Snapshot(ctx, nil) // without it, every text counts as new
+		a.before = s.Glance(ctx, nil)
 	}
 	s.begin(a)
 	bounded, cancel := context.WithTimeout(ctx, max(s.options.StepTimeout, patience))

@@ -1,6 +1,7 @@
 package replay
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -52,6 +53,10 @@ type attempt struct {
 	report []string
 	// traffic has the events of its writes and downloads, which follow its own.
 	traffic []tracker.Event
+	// wrote is set once it has a write of its own, and kept once it counts as done.
+	wrote, kept bool
+	// refreshed is the learned effect with what this run saw in its place, where that differed harmlessly.
+	refreshed *skill.Effect
 
 	// The page's hooks use the rest, under the session's lock.
 	announced bool
@@ -94,12 +99,8 @@ func (s *Session) perform(ctx context.Context, a *attempt) error {
 			err = s.verify(ctx, a)
 		}
 	}
-	accepted := s.account(a, err != nil)
-	defer func() {
-		for _, event := range a.traffic {
-			s.options.Journal.Add(event)
-		}
-	}()
+	accepted := s.account(a)
+	defer s.flush(a)
 	if err != nil {
 		return s.stop(ctx, a, err, accepted)
 	}
@@ -145,9 +146,7 @@ func (s *Session) keep(a *attempt) {
 		return
 	}
 	step := a.step
-	if step.Effect = a.learned; a.learned == nil {
-		step.Effect = &a.seen
-	}
+	a.kept, step.Effect = true, cmp.Or(a.refreshed, a.learned, &a.seen)
 	s.blanker.Done(step)
 	s.taken = append(s.taken, &taken{step: step, from: a.from, to: s.page.URL(), inert: a.inert, positional: a.positional})
 	if step.Effect.Wrote() {

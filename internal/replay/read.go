@@ -30,7 +30,7 @@ func (s *Session) expect(ctx context.Context, a *attempt) error {
 		return s.textMissing(ctx, a, text, last)
 	})
 	if err == nil && a.learned == nil {
-		page, _ := s.page.Snapshot(ctx, nil) // without it, the text need only be somewhere
+		page := s.Glance(ctx, nil)
 		a.seen.Guest = page.Guest
 		if skill.HasSlot(a.step.Text) && showsWhole(page, text) {
 			a.seen.Shows = []string{a.step.Text}
@@ -88,7 +88,7 @@ func (s *Session) read(ctx context.Context, a *attempt) error {
 			return failure
 		}
 		if a.learned == nil {
-			page, _ := s.page.Snapshot(ctx, nil) // only to see whether it is a guest's page
+			page := s.Glance(ctx, nil)
 			a.seen.Reads, a.seen.Guest = shape, page.Guest
 			for _, column := range reading.Columns {
 				a.seen.Columns = append(a.seen.Columns, s.blanker.Phrase(column))

@@ -49,13 +49,19 @@ type Session struct {
 	// entered are the fields that were filled since the last write.
 	entered   []*entry
 	outputs   map[string]run.Output
-	writes    []run.Write
+	writes    []departure
 	downloads []run.File
 	heals     []string
 	// revised is set if a heal changed a step in a way that makes a new revision.
 	revised bool
 	// background has the signatures of the requests that the page sends by itself.
 	background map[string]bool
+	// asides are the requests that came with any step of the skill without being its work.
+	asides []skill.Write
+	// strayWrite is set if a step wrote after it had been given up, so that the steps taken are not the whole task.
+	strayWrite bool
+	// latest is the last step that sent input.
+	latest *attempt
 	// observed is how far the page's activity has been accounted for.
 	observed browser.Moment
 	// baseline is the page's text before the last productive step, and acted is set once there has been one.
@@ -139,6 +145,11 @@ func (s *Session) Replay(ctx context.Context, steps []skill.Step) error {
 	if err := s.preflight(steps); err != nil {
 		return err
 	}
+	for _, step := range steps {
+		if step.Effect != nil {
+			s.asides = append(s.asides, slices.DeleteFunc(slices.Clone(step.Effect.Writes), func(w skill.Write) bool { return !w.Aside })...)
+		}
+	}
 	if err := s.checkSignedIn(ctx, steps); err != nil {
 		return err
 	}
@@ -179,6 +190,9 @@ func (s *Session) Revised() bool { return s.revised }
 
 // Unlearnable says why the steps must not become a skill, or returns "".
 func (s *Session) Unlearnable() string {
+	if s.strayWrite {
+		return "No skill was made, because a step wrote after it had been given up."
+	}
 	kept := s.taken
 	if s.watched() { // the agent's detours are not learned, so they are no obstacle
 		kept = s.route()
@@ -197,12 +211,9 @@ func (s *Session) Downloads() []run.File { return s.downloads }
 // Result returns what the session read, wrote and healed, with secrets masked.
 func (s *Session) Result() run.Result {
 	mask := s.options.Masker.Mask
-	result := run.Result{Outputs: map[string]run.Output{}, Writes: slices.Clone(s.writes)}
+	result := run.Result{Outputs: map[string]run.Output{}, Writes: s.sentWrites()}
 	for name, output := range s.outputs {
 		result.Outputs[name] = output.Masked(mask)
-	}
-	for i := range result.Writes {
-		result.Writes[i].URL = mask(result.Writes[i].URL)
 	}
 	for _, heal := range s.heals {
 		result.Heals = append(result.Heals, mask(heal))

@@ -111,7 +111,7 @@ func (s *Session) prepare(ctx context.Context, a *attempt) (err error) {
 	}
 	if action.Productive() && !a.acted {
 		if s.acted, s.baseline = true, a.before.Texts; s.watched() {
-			s.baseline = s.page.AllTexts(ctx)
+			s.baseline = s.allTexts(ctx)
 		}
 	}
 	s.begin(a)
@@ -132,9 +132,7 @@ func (s *Session) begin(a *attempt) {
 	if a.acted {
 		return // a second try is part of the same step
 	}
-	if a.learned == nil {
-		s.noteBackground()
-	}
+	s.accountLate()
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	a.acted, a.actedAt, a.since, a.from = true, time.Now(), s.page.Now(), s.page.URL()

@@ -2,6 +2,7 @@ package replay
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"time"
 
@@ -25,6 +26,9 @@ func (s *Session) verify(ctx context.Context, a *attempt) error {
 		if err := s.judgeTraffic(ctx, a, activity, sent); err != nil {
 			return err
 		}
+		if err := s.judgeUntaught(a, activity, last); err != nil {
+			return err
+		}
 		if unsent != nil && (!s.mayGoUnsent(a) || s.withinHabit(a)) {
 			return s.notSent(ctx, a, activity, unsent, last)
 		}
@@ -44,6 +48,27 @@ func (s *Session) verify(ctx context.Context, a *attempt) error {
 		overdue := last || time.Since(calmSince) > lull && !s.withinHabit(a)
 		return s.judgePage(ctx, a, activity, overdue)
 	})
+}
+
+// judgeUntaught checks a write by a step that sent none when it was taught, since that write may now be what does the step's work.
+func (s *Session) judgeUntaught(a *attempt, activity browser.Activity, last bool) error {
+	if a.learned.Wrote() || a.step.Action == skill.Fill {
+		return nil
+	}
+	own, _ := s.sortWrites(a, activity)
+	for _, r := range slices.DeleteFunc(own, walkedAway) {
+		err := s.judgeWrite(r)
+		if waiting, unanswered := errors.AsType[*pending](err); unanswered {
+			if last {
+				continue // a long poll
+			}
+			waiting.onSite = false
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // mayTakeBack reports whether a page that gives no confirmation has yet to act on the answer to a write.
@@ -74,11 +99,7 @@ func (s *Session) matchWrites(a *attempt, activity browser.Activity) (sent []bro
 		}
 		count := len(sent)
 		for _, r := range activity.Requests {
-			// Where background work shares the endpoint, the fields tell the two apart.
-			background := func(w skill.Write) bool {
-				return w.Aside && s.sameCall(w, r, a.step, a.from) && s.blanker.SameFields(w, r.Request) && !s.blanker.SameFields(write, r.Request)
-			}
-			if isWrite(r) && s.sameCall(write, r, a.step, a.from) && !slices.ContainsFunc(a.learned.Writes, background) {
+			if s.isWriteOf(a, write, r) {
 				sent = append(sent, r)
 			}
 		}

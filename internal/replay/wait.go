@@ -102,3 +102,17 @@ func (s *Session) scriptsComing() bool {
 		return r.Kind == browser.Script && (age < foreign || age < own && sameSite(r.URL, s.page.URL()))
 	})
 }
+
+// Glance returns what the page shows, or nothing if it is between documents or does not answer within a step's time.
+func (s *Session) Glance(ctx context.Context, near *browser.Element) browser.Snapshot {
+	ctx, cancel := context.WithTimeout(ctx, s.options.StepTimeout+grace)
+	defer cancel()
+	page, _ := s.page.Snapshot(ctx, near)
+	return page
+}
+
+func (s *Session) allTexts(ctx context.Context) []browser.Text {
+	ctx, cancel := context.WithTimeout(ctx, s.options.StepTimeout+grace)
+	defer cancel()
+	return s.page.AllTexts(ctx)
+}

@@ -81,10 +81,11 @@ func endUnattended(ctx context.Context, q *db.Queries, id string, status run.Sta
 	return q.EndRun(ctx, ended, db.Effort{})
 }
 
-// sweep mends what a dead process or a lost notification left undone.
+// sweep mends what a dead process, a lost connection or a lost notification left undone.
 func (r *Runner) sweep(ctx context.Context) {
-	each := func(list func(context.Context) ([]string, error), mend func(q *db.Queries, id string) error) {
-		ids, err := list(ctx)
+	process := r.options.Process.ID
+	each := func(list func(context.Context, int32) ([]string, error), mend func(q *db.Queries, id string) error) {
+		ids, err := list(ctx, process)
 		for _, id := range ids {
 			err = errors.Join(err, unlessGone(r.store.Tx(ctx, func(q *db.Queries) error { return mend(q, id) })))
 		}
@@ -92,14 +93,17 @@ func (r *Runner) sweep(ctx context.Context) {
 			r.options.Log.Warn("cannot tidy up runs", "error", err)
 		}
 	}
-	each(func(ctx context.Context) ([]string, error) { return r.store.AbandonedRuns(ctx, r.options.Process.ID) }, func(q *db.Queries, id string) error {
+	each(r.store.UnattendedRuns, func(q *db.Queries, id string) error {
+		if r.worksOn(id) {
+			return nil
+		}
 		if _, err := q.LockRun(ctx, id); err != nil {
 			return err
 		}
 		return endUnattended(ctx, q, id, run.Interrupted, errInterrupted)
 	})
-	each(r.store.StrandedRuns, func(q *db.Queries, id string) error { return r.queue.Add(ctx, q, id, 0) })
-	each(func(ctx context.Context) ([]string, error) { return r.store.CancelledRuns(ctx, r.options.Process.ID) }, func(_ *db.Queries, id string) error {
+	each(r.store.StrandedRuns, func(q *db.Queries, id string) error { return r.queue.Add(ctx, q, id, process) })
+	each(r.store.CancelledRuns, func(_ *db.Queries, id string) error {
 		r.interrupt(id, errCancelled)
 		return nil
 	})

@@ -49,6 +49,8 @@ type execution struct {
 
 // work performs one queued run. It returns an error only if the run could not be claimed or its outcome not stored.
 func (r *Runner) work(ctx context.Context, id string) error {
+	r.turns <- struct{}{}
+	defer func() { <-r.turns }()
 	_, err := r.perform(ctx, id)
 	return unlessGone(err)
 }
@@ -84,11 +86,8 @@ func (x *execution) safely(ctx context.Context) (err error) {
 		return err
 	}
 	err = x.attempt(ctx)
-	if failure := run.AsFailure(err); failure != nil && failure.Reason == run.SignedOut && x.signIn != nil && len(x.session.Result().Writes) == 0 {
-		x.closePage()
-		if err = x.renewSignIn(ctx); err == nil {
-			err = x.attempt(ctx)
-		}
+	if failure := run.AsFailure(err); failure != nil && failure.Reason == run.SignedOut && x.signIn != nil {
+		err = x.signInAndRetry(ctx, failure)
 	}
 	if err == nil {
 		err = x.captureSignIn(ctx)
@@ -99,10 +98,12 @@ func (x *execution) safely(ctx context.Context) (err error) {
 func (x *execution) attempt(ctx context.Context) error {
 	x.outcome = nil
 	if x.request.Steps != nil {
+		maskTyped(x.masker, x.request.Steps, x.task)
 		return x.demonstrate(ctx)
 	}
 	var err error
 	x.match, err = x.options.Library.Match(ctx, x.request.Host, x.task, x.request.URL)
+	maskTyped(x.masker, x.match.Script.Steps, x.task)
 	if miss := run.AsFailure(err); miss != nil && x.request.Fallback == run.FallbackAgent {
 		return x.learnWithAgent(ctx, miss)
 	}

@@ -31,7 +31,7 @@ func (x *execution) learnWithAgent(ctx context.Context, miss *run.Failure) error
 	if err := x.session.Open(ctx, x.start(), true); err != nil {
 		return err
 	}
-	if page, err := x.page.Snapshot(ctx, nil); err == nil && page.Password && x.signIn != nil {
+	if x.signIn != nil && x.session.Glance(ctx, nil).Password {
 		return run.Fail(run.SignedOut, "The site asks to sign in, so the saved sign-in has expired.")
 	}
 	var found library.Match
@@ -57,6 +57,9 @@ func (x *execution) learnWithAgent(ctx context.Context, miss *run.Failure) error
 // takeOver replays the skill of a host that the agent has reached without changing anything.
 func (x *execution) takeOver(ctx context.Context, match library.Match) error {
 	x.match = match
+	if err := x.store.SetOtherHost(ctx, x.id, match.Skill.Host); err != nil {
+		return err
+	}
 	x.journal.Add(tracker.Event{Kind: tracker.HandOver, Name: "replay", Text: match.Skill.Host + " has a skill for this task, so replay takes over."})
 	x.setVia(ctx, run.ViaReplayAgent)
 	here := skill.Inert(x.page.URL())

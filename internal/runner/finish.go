@@ -25,8 +25,7 @@ const (
 // finish stores how a run ended, with what it did to its skill, in one transaction.
 func (x *execution) finish(ctx context.Context, err error) (run.Run, error) {
 	ended := x.ending(ctx, err)
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), storeTimeout)
-	defer cancel()
+	ctx = context.WithoutCancel(ctx)
 	var files []run.File
 	if x.session != nil {
 		files = x.session.Downloads()
@@ -38,20 +37,26 @@ func (x *execution) finish(ctx context.Context, err error) (run.Run, error) {
 	}
 	events := x.journal.close()
 	// Storing again is safe, because a run that has ended is left alone.
-	for pause := 100 * time.Millisecond; ; pause = min(2*pause, 5*time.Second) {
-		err = x.store.Tx(ctx, func(q *db.Queries) error { return x.commit(ctx, q, ended, events, files) })
-		if err == nil || fault.Is(err, fault.KindNotFound) || ctx.Err() != nil {
-			break
-		}
-		x.options.Log.Warn("cannot store a run's outcome; trying again", "run", x.id, "error", x.masker.Mask(err.Error()))
-		time.Sleep(pause)
-	}
+	err = x.persist(ctx, func(ctx context.Context, q *db.Queries) error { return x.commit(ctx, q, ended, events, files) })
 	if err == nil && ended.Status == run.Succeeded {
 		for _, shot := range x.screenshot(ctx) { // after the answer has gone out
 			err = x.store.AddRunFile(ctx, x.id, shot)
 		}
 	}
 	return ended, err
+}
+
+// persist runs a transaction that must not be lost, even if the run was cancelled or the database is away for a while.
+func (x *execution) persist(ctx context.Context, work func(context.Context, *db.Queries) error) error {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), storeTimeout)
+	defer cancel()
+	for wait := 100 * time.Millisecond; ; wait = min(2*wait, 5*time.Second) {
+		err := x.store.Tx(ctx, func(q *db.Queries) error { return work(ctx, q) })
+		if err == nil || fault.Is(err, fault.KindNotFound) || pause(ctx, wait) != nil {
+			return err
+		}
+		x.options.Log.Warn("cannot store what a run did; trying again", "run", x.id, "error", x.masker.Mask(err.Error()))
+	}
 }
 
 func (x *execution) ending(ctx context.Context, err error) run.Run {

@@ -53,6 +53,8 @@ type Runner struct {
 	options Options
 	store   *db.DB
 	queue   *db.Queue
+	// turns bounds the runs under way, since the shared queue and this process's own each have workers.
+	turns chan struct{}
 	// stopSweeping ends the housekeeping that Start began, and swept is closed once it has.
 	stopSweeping context.CancelFunc
 	swept        chan struct{}
@@ -66,7 +68,7 @@ func New(options Options) (*Runner, error) {
 	if options.Workers <= 0 {
 		options.Workers = DefaultWorkers
 	}
-	r := &Runner{options: options, store: options.DB, active: map[string]context.CancelCauseFunc{}}
+	r := &Runner{options: options, store: options.DB, turns: make(chan struct{}, options.Workers), active: map[string]context.CancelCauseFunc{}}
 	var err error
 	r.queue, err = r.store.NewQueue(db.QueueOptions{
 		Process: options.Process.ID, Workers: options.Workers, Timeout: RunTimeout + 5*time.Minute, Work: r.work, Log: options.Log,
@@ -127,6 +129,12 @@ func (r *Runner) interrupt(id string, cause error) {
 	if cancel := r.active[id]; cancel != nil {
 		cancel(cause)
 	}
+}
+
+func (r *Runner) worksOn(id string) bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.active[id] != nil
 }
 
 // track makes a run cancellable until done is called. It reports false if this process already works on it.

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"net/http"
 	"slices"
 	"time"
 
@@ -82,11 +83,27 @@ func (x *execution) credentials(renewal db.Renewal, steps []skill.Step) []byte {
 	return x.store.Hash("credentials", parts...)
 }
 
+// signInAndRetry renews an expired sign-in, and starts the run again unless it has written.
+func (x *execution) signInAndRetry(ctx context.Context, failure *run.Failure) error {
+	wrote := len(x.session.Result().Writes) > 0
+	if !wrote {
+		x.closePage()
+	}
+	if err := x.renewSignIn(ctx); err != nil {
+		return err
+	}
+	if wrote {
+		failure.Message += " The sign-in has been renewed. A write was sent, so this run is not repeated."
+		return failure
+	}
+	return x.attempt(ctx)
+}
+
 // renewSignIn returns once the expired sign-in has been replaced, by this run or by another. Only one renews at a time.
 func (x *execution) renewSignIn(ctx context.Context) error {
 	expired := *x.signIn
 	x.outcome = nil
-	x.journal.Add(tracker.Event{Kind: tracker.SignIn, Name: "expired", Text: fmt.Sprintf("The saved sign-in “%s” has expired, and nothing was written. Renewing it.", expired.Name)})
+	x.journal.Add(tracker.Event{Kind: tracker.SignIn, Name: "expired", Text: fmt.Sprintf("The saved sign-in “%s” has expired. Renewing it.", expired.Name)})
 	task, err := skill.ParseTask(expired.Renewal.Task)
 	if err != nil {
 		return err
@@ -134,12 +151,23 @@ func (x *execution) signInAgain(ctx context.Context, expired db.OpenSignIn, cred
 	notRefused, problem := credentials, ""
 	if failure := renewal.Failure; failure != nil {
 		problem, err = "The last renewal failed: "+failure.Reason.Words()+".", run.Fail(run.SignedOut, "The saved sign-in %q has expired, and renewing it failed. %s", expired.Name, failure.Message)
-		// Unless the site was plainly unwell, credentials that were sent and did not work count as refused.
-		if slices.ContainsFunc(renewal.Writes, func(w run.Write) bool { return w.Status > 0 && w.Status < 500 }) && renewal.Status == run.Failed {
+		if refusedCredentials(renewal) {
 			notRefused, problem, err = nil, "The site rejected the credentials. They will not be tried again.", rejected(expired.Name)
 		}
 	}
-	return cmp.Or(x.store.EndRenewal(context.WithoutCancel(ctx), expired.Host, expired.Name, notRefused, problem), err)
+	return cmp.Or(x.persist(ctx, func(ctx context.Context, q *db.Queries) error {
+		return q.EndRenewal(ctx, expired.Host, expired.Name, notRefused, problem)
+	}), err)
+}
+
+// refusedCredentials reports whether a failed renewal sent them to a site that was well.
+func refusedCredentials(renewal run.Run) bool {
+	if renewal.Status != run.Failed || slices.Contains([]run.Reason{run.SiteUnreachable, run.WriteUnanswered, run.TimedOut, run.Internal}, renewal.Failure.Reason) {
+		return false
+	}
+	return slices.ContainsFunc(renewal.Writes, func(w run.Write) bool {
+		return w.Status > 0 && w.Status < http.StatusInternalServerError && w.Status != http.StatusTooManyRequests && w.Status != http.StatusRequestTimeout
+	})
 }
 
 func (x *execution) performRenewal(ctx context.Context, expired db.OpenSignIn) (run.Run, error) {

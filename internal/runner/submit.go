@@ -89,20 +89,17 @@ func (r *Runner) newRun(ctx context.Context, request run.Request, by string) (st
 			return stored, err
 		}
 	}
-	via := run.ViaDemonstration
+	via, steps := run.ViaDemonstration, request.Steps
 	if request.Steps == nil {
-		via = run.ViaReplay
+		match, _ := r.options.Library.Match(ctx, request.Host, stored.Task, request.URL) // the run itself says why there is none
+		via, steps = run.ViaReplay, match.Script.Steps
 		if stored.Process, err = r.options.Library.Owner(ctx, request.Host, stored.Task); err != nil {
 			return stored, err
 		}
 	}
 	// What the browser finds to be a password is masked when the run ends. This is what can be known before.
 	masker := maskerFor(request.Secrets)
-	for _, step := range request.Steps {
-		if step.TypesSecret() && len(step.References()) == 0 {
-			masker.Add(step.Value, secret.Hidden)
-		}
-	}
+	maskTyped(masker, steps, stored.Task)
 	stored.Request = request
 	stored.Run = run.Run{ID: db.NewID(), Host: request.Host, Via: via, By: by}
 	stored.Run.Task, stored.Run.URL = shownSubject(request, masker)
@@ -118,6 +115,15 @@ func maskerFor(secrets map[string]string) *secret.Masker {
 func addSecrets(masker *secret.Masker, secrets map[string]string) {
 	for name, value := range secrets {
 		masker.Add(value, skill.Reference{Name: name}.String())
+	}
+}
+
+// maskTyped hides what steps would type into password-like fields, whether or not the run gets that far.
+func maskTyped(masker *secret.Masker, steps []skill.Step, task skill.Task) {
+	for _, step := range steps {
+		if step.TypesSecret() && len(step.References()) == 0 {
+			masker.Add(skill.Values{Slots: task.Slots}.Fill(step.Value), secret.Hidden)
+		}
 	}
 }
 

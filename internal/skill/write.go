@@ -98,12 +98,13 @@ var (
 )
 
 // IsBeacon reports whether a script's request only reports on the visitor, going by its path.
-func (r Request) IsBeacon() bool { return beaconPath.MatchString(r.path()) }
+func (r Request) IsBeacon() bool { return beaconPath.MatchString(r.Path()) }
 
 // MayBeBeacon reports whether a request looks like a report, although some sites do real work at such a path.
-func (r Request) MayBeBeacon() bool { return incidentalPath.MatchString(r.path()) }
+func (r Request) MayBeBeacon() bool { return incidentalPath.MatchString(r.Path()) }
 
-func (r Request) path() string {
+// Path returns the address without its origin and query.
+func (r Request) Path() string {
 	_, rest := splitOrigin(r.URL)
 	path, _, _ := strings.Cut(rest, "?")
 	return path
