@@ -55,8 +55,8 @@ type Request struct {
 	session target.SessionID
 	frame   cdp.FrameID
 	loader  cdp.LoaderID
-	// paused is set once the request has been seen with its body.
-	paused bool
+	// paused is set once the request has been seen with its body, and decided once it has been let go or held.
+	paused, decided bool
 }
 
 // Dialog is a native dialog and how it was answered.
@@ -128,8 +128,8 @@ func (p *Page) Since(moment Moment, near *Element) Activity {
 		activity.NavigatedAt = at
 	}
 	for _, request := range p.log.requests {
-		// Until its body has been seen, a write cannot be told from another.
-		if request.At > moment && (request.paused || request.Ended || request.Status != 0 || request.OnlyReads()) {
+		// Until it is decided, a write's body is unknown and it may never leave.
+		if request.At > moment && (request.decided || !request.paused && (request.Ended || request.Status != 0) || request.OnlyReads()) {
 			activity.Requests = append(activity.Requests, *request)
 		}
 	}
@@ -152,7 +152,9 @@ func (p *Page) InFlight() []Request {
 	defer p.mu.Unlock()
 	var requests []Request
 	for _, request := range p.log.underWay {
-		requests = append(requests, *request)
+		if !request.Ended {
+			requests = append(requests, *request)
+		}
 	}
 	return requests
 }

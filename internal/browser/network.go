@@ -126,18 +126,19 @@ func (p *Page) requestPaused(from session, event pause) {
 		asked.Fields = request.Fields
 	}
 	go func() {
-		if allow == nil || allow(asked) {
+		allowed := allow == nil || allow(asked)
+		defer p.wake()
+		p.mu.Lock()
+		// A write whose redirect is stopped has still been sent.
+		request.decided, request.Held = true, !allowed && (request.OnlyReads() || !asked.OnlyReads())
+		request.Ended = request.Ended || !allowed
+		p.mu.Unlock()
+		if allowed {
 			letGo()
 			return
 		}
-		p.mu.Lock()
-		// A write whose redirect is stopped has still been sent.
-		request.Held, request.Ended = request.OnlyReads() || !asked.OnlyReads(), true
-		delete(p.log.underWay, cmp.Or(event.NetworkID, string(event.ID)))
-		p.mu.Unlock()
 		// Aborting leaves the page as it was, where any other reason would show an error page.
 		send(from, fetch.FailRequest, fetch.FailRequestParams{RequestID: event.ID, ErrorReason: network.ErrorReasonAborted})
-		p.wake()
 	}()
 }
 
