@@ -64,6 +64,20 @@ func TestHomeShowsFiguresAndConcerns(t *testing.T) {
 	s.get("/?days=30").is(200, "Last 30 days", "100%", "4.2 s", "1 of 1 run replayed", "Quarantine").lacks("Demonstrate a task")
 }
 
+func TestHomeListsASkillThatThrashesUntilItIsReplayed(t *testing.T) {
+	s := newSite(t).signedIn()
+	var id string
+	for _, selector := range []string{"#a", "#b", "#c"} {
+		s.get("/").lacks("Learned 3 times")
+		id = s.record("Export", `[{"tool": "BrowserClick", "input": {"selector": "`+selector+`"}}]`)
+	}
+	s.get("/").is(200, "Learned 3 times and replayed 0 times")
+	for range 2 {
+		s.api("POST", "/skills/"+id+"/replays", `{"rev": 3, "ok": true}`)
+	}
+	s.get("/").lacks("Learned 3 times")
+}
+
 func TestSkillPage(t *testing.T) {
 	s := newSite(t).signedIn()
 	s.record(`Refund order "1042"`, refundLog)

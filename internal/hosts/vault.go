@@ -8,6 +8,9 @@ import (
 	"regexp"
 	"strings"
 
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
 	"rote/db"
 	"rote/internal/fault"
 	"rote/internal/run"
@@ -67,11 +70,12 @@ func (v *Vault) readFile(name string) string {
 		return ""
 	}
 	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(file, run.MaxSecretLength+1))
+	text := transform.NewReader(file, unicode.BOMOverride(transform.Nop)) // Windows tools save with a byte order mark, often as UTF-16
+	data, err := io.ReadAll(io.LimitReader(text, run.MaxSecretLength+1))
 	if err != nil || len(data) > run.MaxSecretLength {
 		return ""
 	}
-	return strings.TrimRight(strings.TrimPrefix(string(data), "\ufeff"), "\r\n")
+	return strings.TrimRight(string(data), "\r\n")
 }
 
 func (v *Vault) check(name string, input SecretInput) (db.HostSecret, error) {
