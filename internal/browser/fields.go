@@ -46,6 +46,8 @@ type Status struct {
 	// Toggle is "true" or "false" for an element that is checked, pressed or selected, and otherwise empty.
 	Toggle string
 	Radio  bool
+	// Unfolded is set for the control of a part that can be folded away, while that part is open.
+	Unfolded bool
 	// Concealed is set for a field that shows dots.
 	Concealed bool
 	// SignsIn is set for a one-line field in a form that asks for a password.

@@ -69,6 +69,11 @@ func TestPagesWithEffects(t *testing.T) {
 
 		told("other id and date", "Part P-1042 saved on 3 March 2031 at 09:15", "Part P-77 saved on 28 November 2031 at 17:02"),
 		told("confirmation reworded", "Part saved.", "Your part has been saved successfully!"),
+		told("a count needs a plural", "1 part in the bin", "3 parts in the bin"),
+		told("a long value is cut short", "Stored Bolt", "Stored Washer, galv…").asked(`Add part "Washer, galvanised"`).sends(`/parts "Washer, galvanised"`),
+		told("an amount is formatted", "Stored Bolt", "Stored 1,200.00").asked(`Add part "1200"`).sends(`/parts "1200"`),
+		told("a silent page now has a calm refusal", "", "Your plan is full.").stopsAs(run.EffectMissing),
+		told("a silent page now confirms", "", "Saved."),
 		told("only a draft", "Part saved.", "Part saved as a draft.").stopsAs(run.EffectMissing),
 		told("another part confirmed", "Saved Bolt.", "Saved Washer kit.").stopsAs(run.EffectMissing),
 		told("count of none", "2 records updated.", "0 records updated.").stopsAs(run.EffectMissing),
@@ -96,5 +101,8 @@ func TestPagesWithEffects(t *testing.T) {
 			Fill("#part", "Bolt"), Select("select", "B"), Click("#save")).
 			becomes(form(partField + `<select name=bin aria-label=Bin onchange="form.reset(); value = 'B'"><option>A<option>B</select>` + saveButton)).stopsAs(run.ValueNotHeld),
 		lesson("switch is already on", "Turn gift wrap on", toggle("false"), Click("#go")).becomes(toggle("true")).stopsAs(run.EffectMissing),
+		addPart("a passing plain message is another", byFetch(`const words = await (await post('/parts', part.value)).json();
+			parts.before(Object.assign(document.createElement('div'), {id: 'word', textContent: words})); setTimeout(() => word.remove(), 1200)`)).
+			serving("POST /parts", answerJSON(`"All set"`)).changing("POST /parts", answerJSON(`"Read-only mode"`)).sends(sentJSON).stopsAs(run.EffectMissing),
 	})
 }

@@ -114,5 +114,7 @@ func TestPagesWithRows(t *testing.T) {
 		street("fieldset gone").becomes(form(address("Billing") + saveButton)).stopsAs(run.TargetNotFound),
 		resetAlerts("section gone", panel("Theme")+panel("Alerts")).becomes(panel("Theme")).stopsAs(run.TargetNotFound),
 		resetAlerts("the only section is another", panel("Alerts")).becomes(panel("Passwords")).stopsAs(run.TargetNotFound),
+		lesson("each row's field is named after it", `Order "3" of "Kettle"`, form("<table>"+repeated("<tr><td>@<td><input name=@></tr>", "Kettle", "Lamp")+"</table>"+saveButton),
+			Fill("[name=Kettle]", "3"), Click("#save")).asked(`Order "10" of "Lamp"`).sends("/save Kettle=&Lamp=10"),
 	})
 }

@@ -112,5 +112,9 @@ func TestPagesWithHardTargets(t *testing.T) {
 		upload("plain upload", "<label>List <input type=file name=list></label>", "[name=list]"),
 		upload("upload to a hidden input", "<label for=list>Choose a list</label><input type=file id=list name=list hidden>", "label"),
 		upload("upload through a chooser", "<button type=button id=browse onclick=list.click()>Browse</button><input type=file id=list name=list hidden>", "#browse"),
+		lesson("radios with bare words after them", `Choose "Kettle"`, form(repeated("<input type=radio name=item value=@> @<br>", "Mug", "Kettle", "Lamp")+saveButton),
+			Click("[value=Kettle]"), Click("#save")).asked(`Choose "Lamp"`).sends("/save item=Lamp"),
+		lesson("a folded part is open already", `Add part "Bolt"`, "<details><summary>More</summary>"+partForm+"</details>", Click("summary"), Fill("#part", "Bolt"), Click("#save")).
+			becomes("<details open><summary>More</summary>" + partForm + "</details>").asked(`Add part "Washer"`).sends(partWrite),
 	})
 }

@@ -144,6 +144,9 @@ func (s *Session) confirm(ctx context.Context, a *attempt, v view, overdue bool)
 	if phrases := slices.Concat(e.Notices, e.Shows); len(phrases) > 0 {
 		expected = "“" + s.shown().Fill(phrases[0]) + "”"
 	}
+	if len(e.Notices)+len(e.Shows) == 0 && s.breaksSilence(a, v) {
+		return waitFor("the confirmation", run.EffectMissing, "The page says “%s”, where it said nothing when it was taught.%s", v.fresh[0].Text, s.caution(a))
+	}
 	return waitFor("the confirmation", run.EffectMissing, "The page did not show %s.%s", expected, s.caution(a))
 }
 
@@ -166,6 +169,8 @@ func (s *Session) otherEvidence(ctx context.Context, a *attempt, v view, shown, 
 		status, err := s.statusOf(ctx, a.el, a.step.Target)
 		// Any error page lacks the target too, so on a page with other words to show, those must have had their time.
 		return (status.Gone || status.Hidden) && (len(e.Shows) == 0 || overdue && (e.Address == nil || !a.final())), err
+	case len(e.Shows) == 0 && s.breaksSilence(a, v):
+		return false, nil
 	case len(e.Shows) == 0:
 		// Teaching saw nothing to look for. The page gets its usual time to complain.
 		return !e.Changes && e.Wrote() && s.drawnSince(ctx, a) || e.Changes && !slices.Equal(a.before.Texts, v.Texts) || !e.Changes && !e.Wrote() || overdue && e.Wrote(), nil
@@ -177,6 +182,18 @@ func (s *Session) otherEvidence(ctx context.Context, a *attempt, v view, shown, 
 func (s *Session) saysOtherwise(v view) bool {
 	return len(v.fresh) <= sparse && !slices.ContainsFunc(v.fresh, s.reassuring) &&
 		slices.ContainsFunc(v.fresh, func(t browser.Text) bool { return t.Kind == "" && !s.holdsValue(t.Text) })
+}
+
+// breaksSilence reports whether a page that stayed just as it was after the taught write now has new words, none of them of success.
+func (s *Session) breaksSilence(a *attempt, v view) bool {
+	e := a.learned
+	if !e.Wrote() || e.Changes || e.Navigates || e.SettlesMS > 0 || slices.ContainsFunc(v.fresh, s.reassuring) {
+		return false
+	}
+	return slices.ContainsFunc(v.fresh, func(t browser.Text) bool {
+		return (t.Kind == "" || t.IsNotice()) && !skill.InProgress(t.Text) && !s.holdsValue(t.Text) &&
+			!slices.ContainsFunc(a.before.Texts, func(old browser.Text) bool { return sameWords(old, t) })
+	})
 }
 
 // drawnSince gives the page one frame to react to an answer, and reports whether it has had it.

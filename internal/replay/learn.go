@@ -26,6 +26,8 @@ type settled struct {
 	page browser.Snapshot
 	// notices are the last fresh ones that were seen, since a toast may be gone again by the end.
 	notices []browser.Text
+	// passing are the fresh texts that last stood for a while on an idle page before it changed again, as a toast without a role does.
+	passing []browser.Text
 	// changedAt is when the page last changed, and restless is set if it never stopped.
 	changedAt time.Time
 	restless  bool
@@ -36,7 +38,7 @@ type settled struct {
 // settle waits for everything that a new step set off: its requests, its timers, and the changes to the page.
 func (s *Session) settle(ctx context.Context, a *attempt) (settled, error) {
 	end := settled{page: a.before, changedAt: a.actedAt}
-	answeredAt, rewordedAt := time.Now(), a.actedAt
+	answeredAt, rewordedAt, loadingAt := time.Now(), a.actedAt, a.actedAt
 	err := s.until(ctx, a, func(ctx context.Context, _ bool) error {
 		s.page.Follow(a.since)
 		activity := s.page.Since(a.since, a.el)
@@ -51,7 +53,13 @@ func (s *Session) settle(ctx context.Context, a *attempt) (settled, error) {
 		if err != nil || !page.Ready {
 			return cmp.Or(err, error(waitForLoad()))
 		}
+		if page.Busy || s.loading() {
+			loadingAt = time.Now()
+		}
 		if page.URL != end.page.URL || !slices.Equal(page.Texts, end.page.Texts) {
+			if min(time.Since(end.changedAt), time.Since(answeredAt), time.Since(loadingAt)) > 2*quiet {
+				end.passing = s.freshTexts(a.before, end.page)
+			}
 			if end.changedAt = time.Now(); !slices.EqualFunc(page.Texts, end.page.Texts, sameWords) {
 				rewordedAt = end.changedAt
 			}
@@ -143,6 +151,10 @@ func (s *Session) learn(ctx context.Context, a *attempt) error {
 		}
 	}
 	s.learnRequests(a, activity, end)
+	if e.Wrote() && !e.Navigates && !end.restless && len(e.Notices)+len(e.Shows) == 0 && len(end.passing) <= sparse {
+		// Words that came and went are then the only sign of how the site took the write.
+		e.Shows = s.phrases(slices.DeleteFunc(end.passing, func(t browser.Text) bool { return t.Kind != "" || s.alarming(t) }), maxLearned)
+	}
 	if err := s.learnElement(ctx, a); err != nil {
 		return err
 	}
@@ -210,6 +222,7 @@ func (s *Session) learnElement(ctx context.Context, a *attempt) error {
 	if a.seen.Removes = status.Gone || status.Hidden; !a.seen.Removes && status.Toggle != a.status.Toggle {
 		a.seen.Toggles = status.Toggle
 	}
+	a.seen.Unfolds = a.step.Action == skill.Click && status.Unfolded && !a.status.Unfolded && !a.seen.Wrote() && !a.seen.Navigates
 	return nil
 }
 

@@ -68,14 +68,20 @@ func (s *Session) textMissing(ctx context.Context, a *attempt, text string, last
 }
 
 func (s *Session) read(ctx context.Context, a *attempt) error {
-	search := &search{began: time.Now()}
+	search, fetching := &search{began: time.Now()}, false
 	return s.until(ctx, a, func(ctx context.Context, last bool) error {
 		if err := s.locate(ctx, a, search, last); err != nil {
 			return err
 		}
+		fetching = fetching || s.loading()
 		reading, err := s.page.Read(ctx, a.el)
 		if err != nil {
 			return err
+		}
+		if fetching && !last && !s.loading() {
+			// An answer has only just come, and what was read may be from before the page drew it.
+			fetching = false
+			return cmp.Or(s.page.NextFrame(ctx), error(&pending{what: "the page to show what it fetched"}))
 		}
 		output, shape := outputOf(reading)
 		if encoded, _ := output.MarshalJSON(); reading.TooLarge || len(encoded) > maxReadBytes {

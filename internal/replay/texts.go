@@ -46,7 +46,7 @@ func notices(texts []browser.Text) []browser.Text {
 
 // said reports whether any of the texts is any of the learned phrases.
 func (s *Session) said(phrases []string, texts []browser.Text) bool {
-	return anyPair(phrases, texts, s.blanker.Says)
+	return anyPair(phrases, texts, s.blanker.Confirms)
 }
 
 func anyPair(phrases []string, texts []browser.Text, match func(phrase, text string) bool) bool {

@@ -9,6 +9,7 @@ import (
 	"rote/internal/browser"
 	"rote/internal/run"
 	"rote/internal/skill"
+	"rote/internal/tracker"
 )
 
 // use waits until the step's target is usable, and then gives it input. input is tried again only if it returns
@@ -32,7 +33,7 @@ func (s *Session) use(ctx context.Context, a *attempt, input func(context.Contex
 		if !last && s.scriptsComing() {
 			return &pending{what: "the page's scripts to load"}
 		}
-		if err := s.prepare(ctx, a); err != nil {
+		if err := s.prepare(ctx, a); err != nil || a.skipped {
 			return err
 		}
 		return input(ctx, aim)
@@ -75,7 +76,7 @@ func (s *Session) notReady(ctx context.Context, a *attempt, search *search, aim 
 func (s *Session) prepare(ctx context.Context, a *attempt) (err error) {
 	learning, action := a.learned == nil, a.step.Action
 	submits := action == skill.Click || action == skill.Press
-	if a.el != nil && (learning || action == skill.Check || a.learned.Asks != "" || flips(a) || len(a.step.References()) > 0) {
+	if a.el != nil && (learning || action == skill.Check || a.learned.Asks != "" || a.learned.Unfolds || flips(a) || len(a.step.References()) > 0) {
 		if a.status, err = s.page.Inspect(ctx, a.el); err != nil || a.status.Gone {
 			return cmp.Or(err, browser.ErrStale)
 		}
@@ -86,6 +87,12 @@ func (s *Session) prepare(ctx context.Context, a *attempt) (err error) {
 	if !learning && a.learned.Asks != "" && a.status.Around != "" && !s.blanker.Says(a.learned.Asks, a.status.Around) {
 		return waitFor("the dialog to ask what it did before", run.DialogChanged, "The dialog now says “%s”, where it said “%s”. Nothing was confirmed. Teach the task again if the new question is right.",
 			a.status.Around, s.shown().Fill(a.learned.Asks))
+	}
+	// The later steps show whether it really is open.
+	if !learning && a.learned.Unfolds && a.status.Unfolded && !a.acted && !a.final() {
+		a.skipped = true
+		s.options.Journal.Add(a.event(tracker.Action, string(action), "It was open already, so this step was skipped: "+s.Words(a.step)))
+		return nil
 	}
 	if !learning && flips(a) && a.status.Toggle == a.learned.Toggles {
 		return waitFor(s.target(a)+" to stand as it did before", run.EffectMissing,

@@ -39,6 +39,8 @@ type Effect struct {
 	Changes bool `json:"changes,omitempty"`
 	// Toggles is the target's pressed, selected or checked state afterwards, if the step changed it.
 	Toggles string `json:"toggles,omitempty"`
+	// Unfolds is set if a click only opened a folded part of the page, which another click would close.
+	Unfolds bool `json:"unfolds,omitempty"`
 	// Untried is set if a box was already as the step wanted it, so that what a click on it does was never seen.
 	Untried bool `json:"untried,omitempty"`
 	// Popup is set if the step only dismissed a popup, which need not be there next time.

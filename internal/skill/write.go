@@ -131,7 +131,7 @@ func (b *Blanker) Write(request Request, page string, typed []string) Write {
 			}
 		}
 		// Where two fields hold the value, one may do so by chance.
-		if len(carriers) == 1 && slices.Contains(write.Fields, carriers[0]) {
+		if len(carriers) == 1 && slices.Contains(write.Fields, carriers[0]) && !b.namedByOther(carriers[0], template) {
 			if write.Carries == nil {
 				write.Carries = map[string]string{}
 			}
@@ -139,6 +139,17 @@ func (b *Blanker) Write(request Request, page string, typed []string) Write {
 		}
 	}
 	return write
+}
+
+// namedByOther reports whether a field is named after a value that was not typed into it, as a row's field is. Another run types into another field.
+func (b *Blanker) namedByOther(field, typed string) bool {
+	others := slices.Clone(b.slots)
+	for _, slot := range slotsIn(typed) {
+		if slot >= 0 && slot < len(others) {
+			others[slot] = ""
+		}
+	}
+	return NewBlanker(others).madeFromSlot(field)
 }
 
 func (b *Blanker) fieldNames(request Request) []string {

@@ -63,7 +63,19 @@ function nativeName(el) {
 }
 
 /** @param {Element} el */
-const fallbackName = el => ['title', 'placeholder', 'aria-placeholder', 'data-placeholder'].map(name => el.getAttribute(name)).find(Boolean);
+const fallbackName = el => ['title', 'placeholder', 'aria-placeholder', 'data-placeholder'].map(name => el.getAttribute(name)).find(Boolean) ?? wordsAfterTick(el);
+
+const TICKS = 'input:is([type=radio], [type=checkbox])';
+
+/** The bare words after a box without a label. If one of its neighbours has none, the words stand before the boxes. @param {Element} el */
+function wordsAfterTick(el) {
+  const after = (/** @type {Element} */ box) => (box.nextSibling?.nodeType === Node.TEXT_NODE ? squeeze(box.nextSibling.data) : '');
+  if (!el.matches(TICKS) || !/[\p{L}\p{N}]/u.test(after(el))) return '';
+  // Words that go on in another element are only part of the name: "Bob <b>Junior</b>".
+  const next = el.nextSibling.nextSibling;
+  if (next && !(next.nodeType === Node.ELEMENT_NODE && (isControl(next) && roleOf(next) !== 'link' || !isInline(next)))) return '';
+  return [...el.parentNode.children].every(box => !box.matches(TICKS) || after(box)) ? after(el) : '';
+}
 
 /** The text that names an element, without the control that is being named. @param {Element} el @param {Element | null} control */
 function contentOf(el, control) {
