@@ -16,6 +16,9 @@ import (
 // warmPages is how many unused contexts are kept ready. The second serves a run that follows another at once.
 const warmPages = 2
 
+// lifespan is how many contexts one Chromium serves. It keeps a few kilobytes of each, so it is then replaced.
+const lifespan = 1000
+
 // Options configures a Browser.
 type Options struct {
 	// Executable is Chromium's path. Empty means the first that is installed.
@@ -40,6 +43,8 @@ type Browser struct {
 	warm      []*Page
 	warming   bool
 	closed    bool
+	// lent counts the pages that are in use, and served those that this Chromium has given out.
+	lent, served int
 }
 
 // Start launches Chromium and warms a context.
@@ -93,6 +98,43 @@ func (b *Browser) Contexts(ctx context.Context) (int, error) {
 
 // NewPage returns a blank tab in a context that nothing has used. The caller closes it.
 func (b *Browser) NewPage(ctx context.Context) (*Page, error) {
+	b.mu.Lock()
+	b.lent++
+	b.served++
+	b.mu.Unlock()
+	page, err := b.warmOrNew(ctx)
+	if err != nil {
+		b.giveBack()
+	}
+	return page, err
+}
+
+func (b *Browser) giveBack() {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.lent--
+}
+
+// retire stops a Chromium that has served its time, if no page is in use. The next page starts another.
+func (b *Browser) retire() {
+	b.launching.Lock()
+	defer b.launching.Unlock()
+	b.mu.Lock()
+	if b.closed || b.lent > 0 || b.served < lifespan {
+		b.mu.Unlock()
+		return
+	}
+	warm := b.warm
+	b.warm, b.served = nil, 0
+	b.mu.Unlock()
+	for _, page := range warm {
+		page.dispose()
+	}
+	b.process.stop()
+	<-b.process.root.conn.lost
+}
+
+func (b *Browser) warmOrNew(ctx context.Context) (*Page, error) {
 	for page := b.takeWarm(); page != nil; page = b.takeWarm() {
 		if page.Err() == nil {
 			return page, nil
@@ -117,11 +159,12 @@ func (b *Browser) takeWarm() *Page {
 func (b *Browser) refill() {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	if b.warming || b.closed || len(b.warm) >= warmPages {
+	if due := b.lent == 0 && b.served >= lifespan; b.warming || b.closed || len(b.warm) >= warmPages && !due {
 		return
 	}
 	b.warming = true
 	b.work.Go(func() {
+		b.retire()
 		ctx, cancel := context.WithTimeout(context.Background(), launchTimeout)
 		defer cancel()
 		page, err := b.open(ctx)
@@ -149,7 +192,7 @@ func (b *Browser) running(ctx context.Context) (*process, error) {
 	case b.process != nil && b.process.alive():
 		return b.process, nil
 	case b.process != nil:
-		b.options.Log.Warn("Chromium stopped; starting it again")
+		b.options.Log.Info("starting Chromium again")
 		b.process.stop()
 	}
 	process, err := launch(ctx, b.options)

@@ -29,13 +29,13 @@ type Hooks struct {
 
 // Page is one isolated browser context and the tab in it that is being worked on. Its methods are for one goroutine at a time.
 type Page struct {
-	browser *Browser
-	process *process
-	context cdp.BrowserContextID
-	proxy   *proxy
-	changed chan struct{}
-	presses chan string
-	closing sync.Once
+	browser            *Browser
+	process            *process
+	context            cdp.BrowserContextID
+	proxy              *proxy
+	changed            chan struct{}
+	presses            chan string
+	closing, returning sync.Once
 
 	mu       sync.Mutex
 	hooks    Hooks
@@ -105,6 +105,7 @@ func (p *Page) downloadFolder() string {
 // Close discards the context with its cookies and storage. A second call does nothing.
 func (p *Page) Close() {
 	p.dispose()
+	p.returning.Do(p.browser.giveBack)
 	p.browser.refill()
 }
 
