@@ -6,6 +6,7 @@ import (
 	"log/slog"
 	"math"
 	"math/rand/v2"
+	"strings"
 	"sync"
 	"time"
 
@@ -22,7 +23,22 @@ const (
 	CancelChannel = "rote_cancel"
 	// ForgetChannel carries a host that was forgotten and, after a space, an id made at that moment.
 	ForgetChannel = "rote_forget"
+	// ChatChannel carries the id of a chat's answer that grew or should stop.
+	ChatChannel = "rote_chat"
+	// BatchChannel carries the id of a batch that changed.
+	BatchChannel = "rote_batch"
+	// AccessChannel says that somebody's access was taken away.
+	AccessChannel = "rote_access"
+	// WebhookChannel says that a delivery is due.
+	WebhookChannel = "rote_webhook"
 )
+
+var channels = []string{RunChannel, EndChannel, CancelChannel, ForgetChannel, ChatChannel, BatchChannel, AccessChannel, WebhookChannel}
+
+// Notify tells every process's listeners on a channel, once q's transaction has committed.
+func (q *Queries) Notify(ctx context.Context, channel, payload string) error {
+	return q.exec(ctx, `SELECT pg_notify($1, $2)`, channel, payload)
+}
 
 // liveProcesses selects the ids of the processes that hold their lock, which Postgres frees the moment that one dies.
 var liveProcesses = fmt.Sprintf(`SELECT objid::int FROM pg_locks WHERE locktype = 'advisory' AND granted AND classid = %d
@@ -84,8 +100,7 @@ func (p *Process) connect(ctx context.Context) (*pgx.Conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	_, err = conn.Exec(ctx, fmt.Sprintf(`SELECT pg_advisory_lock_shared(%d, %d); LISTEN %s; LISTEN %s; LISTEN %s; LISTEN %s`,
-		lockProcess, p.ID, RunChannel, EndChannel, CancelChannel, ForgetChannel))
+	_, err = conn.Exec(ctx, fmt.Sprintf(`SELECT pg_advisory_lock_shared(%d, %d); LISTEN %s`, lockProcess, p.ID, strings.Join(channels, "; LISTEN ")))
 	if err != nil {
 		_ = conn.Close(ctx)
 		return nil, err

@@ -12,7 +12,7 @@ import (
 	"sync"
 )
 
-//go:embed css htmx app.js icon.svg
+//go:embed css htmx js icon.svg
 var files embed.FS
 
 // version changes with any file, so that browsers can keep each address for good.
@@ -24,6 +24,18 @@ var version = sync.OnceValue(func() string {
 		return nil
 	})
 	return hex.EncodeToString(hash.Sum(nil)[:6])
+})
+
+// Sheets lists the style sheets in the order of the cascade: the shared ones, then each screen's.
+var Sheets = sync.OnceValue(func() []string {
+	screens, _ := fs.Glob(files, "css/screens/*.css")
+	return append([]string{"css/tokens.css", "css/base.css", "css/components.css"}, screens...)
+})
+
+// Scripts lists the scripts in the order that they run.
+var Scripts = sync.OnceValue(func() []string {
+	own, _ := fs.Glob(files, "js/*.js")
+	return append([]string{"htmx/htmx.min.js", "htmx/htmx-ext-sse.min.js"}, own...)
 })
 
 // URL returns the address of a file.

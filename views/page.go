@@ -6,6 +6,8 @@ import (
 	"context"
 
 	"github.com/a-h/templ"
+
+	"rote/internal/auth"
 )
 
 // Section is an entry of the main menu, named by its path.
@@ -13,11 +15,16 @@ type Section string
 
 // The sections of the main menu.
 const (
-	SectionHome     Section = "/"
-	SectionSkills   Section = "/skills"
-	SectionHosts    Section = "/hosts"
-	SectionRuns     Section = "/runs"
-	SectionSettings Section = "/settings"
+	SectionHome          Section = "/"
+	SectionSkills        Section = "/skills"
+	SectionHosts         Section = "/hosts"
+	SectionRuns          Section = "/runs"
+	SectionBatches       Section = "/batches"
+	SectionPacks         Section = "/packs"
+	SectionCopilot       Section = "/chats"
+	SectionConversations Section = "/conversations"
+	SectionAssistants    Section = "/assistants"
+	SectionSettings      Section = "/settings"
 )
 
 // Page is a screen without its frame.
@@ -32,6 +39,7 @@ type Page struct {
 type Viewer struct {
 	// Name is empty for a guest.
 	Name string
+	Role auth.Role
 	// CSRF is the token that each form must send back.
 	CSRF string
 }
@@ -48,6 +56,10 @@ func ViewerOf(ctx context.Context) Viewer {
 	viewer, _ := ctx.Value(viewerKey{}).(Viewer)
 	return viewer
 }
+
+// mayBuild and isAdmin let a page leave out the forms that its viewer would be refused.
+func mayBuild(ctx context.Context) bool { return ViewerOf(ctx).Role.Covers(auth.Builder) }
+func isAdmin(ctx context.Context) bool  { return ViewerOf(ctx).Role.Covers(auth.Admin) }
 
 // htmxConfig suits htmx to the CSP, keeps pages out of the browser's storage, and swaps error replies too.
 const htmxConfig = `{"allowEval":false,"allowScriptTags":false,"includeIndicatorStyles":false,"disableInheritance":true,` +

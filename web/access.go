@@ -23,31 +23,57 @@ func (g guard) middleware(next echo.HandlerFunc) echo.HandlerFunc {
 	}
 }
 
-// access says who may use a route.
-type access int
+// A door is the way in which a request says who is behind it.
+type door int
 
 const (
-	// anyone is for probes and static files, which are the same for everybody.
-	anyone access = iota
-	// guest is for the pages that lead to a session.
-	guest
-	// person is for pages and their forms.
-	person
-	// mounted is for the practice site, whose forms are its own and so have no CSRF token.
-	mounted
+	// open is for probes and static files, which are the same for everybody.
+	open door = iota
+	// gate is for the pages that lead to a session.
+	gate
+	// pages is for pages and their forms.
+	pages
+	// mount is for the practice site, whose forms are its own and so have no CSRF token.
+	mount
 	// bearer is for the API. It never looks at cookies, so another site has nothing to forge.
 	bearer
 )
 
+// access says who may use a route, and how much they may send.
+type access struct {
+	door door
+	// role is the least that is needed.
+	role  auth.Role
+	limit int64
+}
+
+var (
+	anyone     = access{open, "", maxBody}
+	guest      = access{gate, "", maxBody}
+	viewer     = access{pages, auth.Viewer, maxBody}
+	builder    = access{pages, auth.Builder, maxBody}
+	admin      = access{pages, auth.Admin, maxBody}
+	mounted    = access{mount, auth.Viewer, maxBodyWithFiles}
+	apiViewer  = access{bearer, auth.Viewer, maxBody}
+	apiBuilder = access{bearer, auth.Builder, maxBody}
+	apiAdmin   = access{bearer, auth.Admin, maxBody}
+)
+
+// upTo raises the limit of the request's body, for a route that takes files.
+func (a access) upTo(bytes int64) access {
+	a.limit = bytes
+	return a
+}
+
 func (a access) guards(service *auth.Service) []guard {
-	switch a {
-	case anyone:
+	switch a.door {
+	case open:
 		return nil
-	case guest:
-		return []guard{readSession(service), refuseCrossSite, readForm, checkCSRFToken}
-	case person:
-		return []guard{readSession(service), refuseCrossSite, requirePerson, readForm, checkCSRFToken}
-	case mounted:
+	case gate:
+		return []guard{readSession(service), refuseCrossSite, readForm(a.limit), checkCSRFToken}
+	case pages:
+		return []guard{readSession(service), refuseCrossSite, requirePerson, readForm(a.limit), checkCSRFToken}
+	case mount:
 		return []guard{readSession(service), refuseCrossSite, requirePerson}
 	default:
 		return []guard{requireToken(service)}
@@ -63,7 +89,7 @@ func readSession(service *auth.Service) guard {
 			return err
 		}
 		ctx = auth.WithActor(ctx, actor)
-		c.SetRequest(c.Request().WithContext(views.WithViewer(ctx, views.Viewer{Name: actor.Name, CSRF: csrfToken(c, actor)})))
+		c.SetRequest(c.Request().WithContext(views.WithViewer(ctx, views.Viewer{Name: actor.Name, Role: actor.Role, CSRF: csrfToken(c, actor)})))
 		return nil
 	}
 }

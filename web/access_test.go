@@ -60,7 +60,7 @@ func TestNoRouteFailsOnWhatDoesNotExist(t *testing.T) {
 		switch {
 		case r.path == "/sign-out", r.path == "/readyz":
 			continue
-		case r.access == bearer:
+		case r.access.door == bearer:
 			got = s.api(r.method, strings.TrimPrefix(r.example(), apiPrefix), "{}")
 		case r.method == http.MethodPost:
 			got = s.submit("/", r.example(), url.Values{})

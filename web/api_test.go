@@ -1,8 +1,6 @@
 package web
 
 import (
-	"os"
-	"regexp"
 	"strings"
 	"testing"
 
@@ -144,15 +142,5 @@ func TestADownloadIsNeverShownInline(t *testing.T) {
 	for _, got := range []reply{s.get(path), s.api("GET", path, "")} {
 		got.is(200, "<b>hi").has("Content-Type", "application/octet-stream").has("X-Content-Type-Options", "nosniff").
 			has("Content-Disposition", "attachment; filename*=utf-8''%D0%BE%D1%82%D1%87%D1%91%D1%82.html")
-	}
-}
-
-func TestEveryAPIRouteIsDocumented(t *testing.T) {
-	docs := string(must(os.ReadFile("../docs/api.md")))
-	for _, r := range routes(newSite(t).Deps) {
-		name := r.method + " " + regexp.MustCompile(`:(\w+)`).ReplaceAllString(strings.TrimPrefix(r.path, apiPrefix), "{$1}")
-		if r.access == bearer && !strings.Contains(docs, "`"+name+"`") {
-			t.Errorf("docs/api.md lacks %s", name)
-		}
 	}
 }

@@ -46,16 +46,23 @@ func checkAddress(c echo.Context) error {
 	return checkValues("query", query)
 }
 
-// readForm parses a posted form, and checks it as checkAddress does the query.
-func readForm(c echo.Context) error {
-	err := c.Request().ParseForm()
-	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-		return err
+// readForm parses a posted form, and checks it as checkAddress does the query. Its files stay in memory,
+// so that none is written in clear.
+func readForm(limit int64) guard {
+	return func(c echo.Context) error {
+		request := c.Request()
+		err := request.ParseForm()
+		if err == nil {
+			err = request.ParseMultipartForm(limit)
+		}
+		if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
+			return err
+		}
+		if err != nil && !errors.Is(err, http.ErrNotMultipart) {
+			return fault.New(fault.KindMalformed, "the form is not properly encoded")
+		}
+		return checkValues("form", request.PostForm)
 	}
-	if err != nil {
-		return fault.New(fault.KindMalformed, "the form is not properly encoded")
-	}
-	return checkValues("form", c.Request().PostForm)
 }
 
 func checkValues(place string, values url.Values) error {

@@ -47,7 +47,7 @@ func TestPagesSuitTheContentPolicy(t *testing.T) {
 func TestStaticFiles(t *testing.T) {
 	s := newSite(t)
 	s.get(static.URL("htmx/htmx.min.js")).is(200, `version:"2.0.11"`).has("Cache-Control", "public, max-age=31536000, immutable")
-	s.get("/static/app.js?v=old").is(200).has("Cache-Control", "no-store")
+	s.get("/static/js/app.js?v=old").is(200).has("Cache-Control", "no-store")
 	s.get("/static/css").is(404)
 	s.get("/static/static.go").is(404)
 }

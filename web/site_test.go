@@ -18,16 +18,23 @@ import (
 
 	"rote/db"
 	"rote/db/dbtest"
+	"rote/internal/assistants"
 	"rote/internal/auth"
+	"rote/internal/batches"
+	"rote/internal/copilot"
+	addresses "rote/internal/guard"
 	"rote/internal/hosts"
 	"rote/internal/library"
 	"rote/internal/llm"
 	"rote/internal/localpg/pgtest"
+	"rote/internal/packs"
 	"rote/internal/practice"
 	"rote/internal/run"
 	"rote/internal/runner"
+	"rote/internal/search"
 	"rote/internal/skill"
 	"rote/internal/tracker"
+	"rote/internal/webhooks"
 )
 
 const (
@@ -97,8 +104,19 @@ func newDeps(t *testing.T, log *slog.Logger) Deps {
 		Log: log, DB: store, Auth: must(auth.New(store, adminToken)), Library: must(library.New(t.Context(), store, process)),
 		Practice: practice.New(), Model: must(llm.New(llm.Config{})),
 	}
-	d.Runner = must(runner.New(runner.Options{Log: log, DB: store, Process: process, Library: d.Library, Vault: vault, Model: d.Model}))
+	d.Auth.Listen(process)
+	client := must(addresses.New([]string{"127.0.0.1"})).Client()
+	d.Packs = packs.New(packs.Options{Log: log, DB: store, Library: d.Library})
+	d.Runner = must(runner.New(runner.Options{Log: log, DB: store, Process: process, Library: d.Library, Packs: d.Packs, Vault: vault, Model: d.Model}))
 	d.Hosts = hosts.New(store, d.Library, vault, d.Runner.StopHost)
+	d.Assistants = assistants.New(assistants.Options{Log: log, DB: store, Process: process, HTTP: client})
+	d.Search = search.New(search.Options{Log: log, DB: store, Process: process, HTTP: client, Assistants: d.Assistants, Model: d.Model})
+	d.Copilot = copilot.New(copilot.Options{
+		Log: log, DB: store, Process: process, Model: d.Model, Search: d.Search, Assistants: d.Assistants, Runner: d.Runner, Library: d.Library, Packs: d.Packs,
+	})
+	t.Cleanup(d.Copilot.Close)
+	d.Batches = batches.New(batches.Options{Log: log, DB: store, Process: process, Library: d.Library, Runner: d.Runner})
+	d.Webhooks = webhooks.New(webhooks.Options{Log: log, DB: store, Process: process, HTTP: client})
 	return d
 }
 

@@ -8,24 +8,38 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"rote/db"
+	"rote/internal/assistants"
 	"rote/internal/auth"
+	"rote/internal/batches"
+	"rote/internal/copilot"
 	"rote/internal/hosts"
 	"rote/internal/library"
 	"rote/internal/llm"
+	"rote/internal/packs"
 	"rote/internal/practice"
 	"rote/internal/runner"
+	"rote/internal/search"
+	"rote/internal/webhooks"
 )
 
 // Deps is what the pages and the API call. Every pointer must be set; Model may be a client with no model.
 type Deps struct {
-	Log      *slog.Logger
-	DB       *db.DB
-	Auth     *auth.Service
-	Library  *library.Library
-	Hosts    *hosts.Hosts
-	Runner   *runner.Runner
-	Practice *practice.Site
-	Model    *llm.Client
+	Log        *slog.Logger
+	DB         *db.DB
+	Auth       *auth.Service
+	Library    *library.Library
+	Hosts      *hosts.Hosts
+	Runner     *runner.Runner
+	Practice   *practice.Site
+	Model      *llm.Client
+	Packs      *packs.Packs
+	Assistants *assistants.Assistants
+	Search     *search.Index
+	Copilot    *copilot.Copilot
+	Batches    *batches.Batches
+	Webhooks   *webhooks.Webhooks
+	// PublicURL is ROTE_PUBLIC_URL with no slash at its end, or empty.
+	PublicURL string
 	// Prices and AllowHosts are only shown, in Settings.
 	Prices     llm.Prices
 	AllowHosts []string
@@ -41,12 +55,12 @@ func New(d Deps) http.Handler {
 	e.Pre(guard(routeByDecodedPath).middleware)
 	e.Use(logRequests(d.Log), recoverPanics, guard(secureHeaders).middleware, guard(checkAddress).middleware)
 	for _, r := range routes(d) {
-		chain := []echo.MiddlewareFunc{limitBody(r.bodyLimit()).middleware}
+		chain := []echo.MiddlewareFunc{limitBody(r.access.limit).middleware}
 		for _, g := range r.access.guards(d.Auth) {
 			chain = append(chain, g.middleware)
 		}
 		e.Add(r.method, r.path, r.handler, chain...)
-		if r.access == anyone {
+		if r.access.door == open {
 			e.Add(http.MethodHead, r.path, r.handler, chain...)
 		}
 	}

@@ -17,8 +17,10 @@ import (
 	"rote/internal/agent"
 	"rote/internal/app"
 	"rote/internal/auth"
+	"rote/internal/copilot"
 	"rote/internal/guard"
 	"rote/internal/llm"
+	"rote/internal/packs"
 	"rote/internal/runner"
 )
 
@@ -49,12 +51,21 @@ type serveCommand struct {
 	AgentTurns       int           `group:"Model" env:"ROTE_AGENT_TURNS" default:"${turns}" help:"The most model calls in one run."`
 	AgentTokens      int           `group:"Model" env:"ROTE_AGENT_TOKENS" default:"${tokens}" help:"The most tokens in one run."`
 	AgentTime        time.Duration `group:"Model" env:"ROTE_AGENT_TIME" default:"${time}" help:"The longest that the agent works on one run; 15m at most."`
+
+	DefaultPack string `group:"Corrections" env:"ROTE_DEFAULT_PACK" placeholder:"NAME" help:"The pack that takes captured corrections, by name or id."`
+	AutoPack    bool   `group:"Corrections" env:"ROTE_AUTO_PACK" default:"true" negatable:"" help:"Make the pack auto_captured_corrections when it is needed."`
+
+	EmbeddingModel    string `group:"Copilot" env:"ROTE_EMBEDDING_MODEL" placeholder:"NAME" help:"A model for embeddings. Without one, search goes by words alone."`
+	CopilotMessages   int    `group:"Copilot" env:"ROTE_COPILOT_MESSAGES" default:"${messages}" help:"How many of a chat's last messages make the search's query."`
+	CopilotTokens     int    `group:"Copilot" env:"ROTE_COPILOT_TOKENS" default:"${budget}" help:"The most tokens in a prompt."`
+	CopilotModeration bool   `group:"Copilot" env:"ROTE_COPILOT_MODERATION" help:"Ask the endpoint's moderation about each message."`
 }
 
 // serveDefaults has the defaults that other packages own, so that the help shows what they really are.
 func serveDefaults() kong.Vars {
 	return kong.Vars{
 		"data": defaultDataFolder(), "secrets": app.DefaultSecretsDir, "workers": strconv.Itoa(runner.DefaultWorkers),
+		"messages": strconv.Itoa(copilot.DefaultQueryMessages), "budget": strconv.Itoa(copilot.DefaultTokenBudget),
 		"silence": llm.DefaultIdleTimeout.String(),
 		"turns":   strconv.Itoa(agent.DefaultTurns), "tokens": strconv.Itoa(agent.DefaultTokens), "time": agent.DefaultTime.String(),
 	}
@@ -88,6 +99,8 @@ func (c serveCommand) check() error {
 		return fmt.Errorf("ROTE_WORKERS must be from 1 to %d", maxWorkers)
 	case c.AgentTurns < 1 || c.AgentTokens < 1 || c.AgentTime <= 0:
 		return errors.New("ROTE_AGENT_TURNS, ROTE_AGENT_TOKENS and ROTE_AGENT_TIME must be more than 0")
+	case c.CopilotMessages < 1 || c.CopilotTokens < 1:
+		return errors.New("ROTE_COPILOT_MESSAGES and ROTE_COPILOT_TOKENS must be more than 0")
 	}
 	if _, err := guard.New(c.allowedHosts()); err != nil {
 		return err
@@ -105,6 +118,8 @@ func (c serveCommand) config(log *slog.Logger) app.Config {
 		Chromium: c.Chromium, ChromiumFlags: strings.Fields(c.ChromiumFlags), Workers: c.Workers,
 		Model: c.model(), Prices: llm.Prices{Input: c.PriceInput, Output: c.PriceOutput},
 		AgentLimits: agent.Limits{Turns: c.AgentTurns, Tokens: c.AgentTokens, Time: c.AgentTime},
+		Packs:       packs.Settings{DefaultPack: c.DefaultPack, NoAutoPack: !c.AutoPack}, EmbeddingModel: c.EmbeddingModel,
+		Copilot: copilot.Settings{QueryMessages: c.CopilotMessages, TokenBudget: c.CopilotTokens, Moderation: c.CopilotModeration},
 	}
 }
 

@@ -69,15 +69,20 @@ func acknowledge(c echo.Context, err error) error {
 // read decodes the body with jsonin.Strict or jsonin.Lenient, whatever its Content-Type says.
 func read[T any](c echo.Context, decode func([]byte, any) error) (T, error) {
 	var body T
-	data, err := io.ReadAll(c.Request().Body)
-	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-		return body, err
+	data, err := readBytes(c)
+	if err == nil {
+		err = decode(data, &body)
 	}
-	if err != nil {
-		return body, fault.New(fault.KindMalformed, "the body was cut short")
-	}
-	err = decode(data, &body)
 	return body, err
+}
+
+// readBytes returns the whole body, which for an upload is the file.
+func readBytes(c echo.Context) ([]byte, error) {
+	data, err := io.ReadAll(c.Request().Body)
+	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); err != nil && !tooLarge {
+		return nil, fault.New(fault.KindMalformed, "the body was cut short")
+	}
+	return data, err
 }
 
 // by names the token behind a request.

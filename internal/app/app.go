@@ -2,7 +2,6 @@
 package app
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -15,15 +14,13 @@ import (
 
 	"rote/db"
 	"rote/internal/agent"
-	"rote/internal/auth"
 	"rote/internal/browser"
+	"rote/internal/copilot"
 	"rote/internal/guard"
-	"rote/internal/hosts"
-	"rote/internal/library"
 	"rote/internal/llm"
 	"rote/internal/localpg"
+	"rote/internal/packs"
 	"rote/internal/practice"
-	"rote/internal/runner"
 	"rote/web"
 )
 
@@ -35,20 +32,24 @@ const drain = 10 * time.Second
 
 // Config holds the settings. docs/cli.md describes each.
 type Config struct {
-	Log           *slog.Logger
-	Listen        string
-	Data          string
-	DatabaseURL   string
-	Key           string
-	AdminToken    string
-	AllowHosts    []string
-	SecretsDir    string
-	Chromium      string
-	ChromiumFlags []string
-	Workers       int
-	Model         llm.Config
-	Prices        llm.Prices
-	AgentLimits   agent.Limits
+	Log            *slog.Logger
+	Listen         string
+	Data           string
+	DatabaseURL    string
+	Key            string
+	AdminToken     string
+	AllowHosts     []string
+	SecretsDir     string
+	Chromium       string
+	ChromiumFlags  []string
+	Workers        int
+	Model          llm.Config
+	Prices         llm.Prices
+	AgentLimits    agent.Limits
+	PublicURL      string
+	EmbeddingModel string
+	Packs          packs.Settings
+	Copilot        copilot.Settings
 }
 
 // App is a running Rote.
@@ -101,6 +102,7 @@ func (a *App) start(ctx context.Context, config Config) error {
 		return fmt.Errorf("ROTE_LISTEN: %w", err)
 	}
 	a.onClose(func() { _ = listener.Close() })
+	a.URL = urlOf(listener)
 	a.Browser, err = browser.Start(ctx, browser.Options{
 		Executable: config.Chromium, Flags: config.ChromiumFlags, Guard: addresses, Log: config.Log,
 		Sites: map[string]http.Handler{practice.Host: a.Practice.Handler("")},
@@ -113,15 +115,17 @@ func (a *App) start(ctx context.Context, config Config) error {
 	if err != nil {
 		return err
 	}
-	deps, err := a.services(ctx, config, store, model)
+	deps, err := a.services(ctx, config, store, model, addresses.Client())
 	if err != nil {
 		return err
 	}
-	a.URL = urlOf(listener)
 	if token, err := deps.Auth.SetupToken(ctx); err != nil {
 		return err
 	} else if token != "" {
 		a.SetupLink = a.URL + "/setup?token=" + token
+	}
+	if err := a.startAll(ctx, deps.Search, deps.Copilot, deps.Webhooks); err != nil {
+		return err
 	}
 	a.serve(listener, web.New(deps), config.Log)
 	// The workers stop before the server, so that a caller who waits for a run still gets its answer.
@@ -129,7 +133,7 @@ func (a *App) start(ctx context.Context, config Config) error {
 		return err
 	}
 	a.closers = append(a.closers, func() error { return deps.Runner.Stop(drain) })
-	return nil
+	return a.startAll(ctx, deps.Batches)
 }
 
 func (a *App) openDatabase(ctx context.Context, config Config) (*db.DB, error) {
@@ -150,30 +154,6 @@ func (a *App) openDatabase(ctx context.Context, config Config) (*db.DB, error) {
 		a.onClose(store.Close)
 	}
 	return store, err
-}
-
-func (a *App) services(ctx context.Context, config Config, store *db.DB, model *llm.Client) (deps web.Deps, err error) {
-	deps = web.Deps{Log: config.Log, DB: store, Practice: a.Practice, Model: model, Prices: config.Prices, AllowHosts: config.AllowHosts}
-	process, err := store.Join(ctx, config.Log)
-	if err != nil {
-		return deps, err
-	}
-	a.onClose(process.Close)
-	if deps.Auth, err = auth.New(store, config.AdminToken); err != nil {
-		return deps, err
-	}
-	if deps.Library, err = library.New(ctx, store, process); err != nil {
-		return deps, err
-	}
-	vault := hosts.NewVault(store, cmp.Or(config.SecretsDir, DefaultSecretsDir))
-	deps.Runner, err = runner.New(runner.Options{
-		Log: config.Log, DB: store, Process: process, Library: deps.Library, Vault: vault, Browser: a.Browser,
-		Model: model, Prices: config.Prices, AgentLimits: config.AgentLimits, Workers: config.Workers,
-	})
-	if err == nil {
-		deps.Hosts = hosts.New(store, deps.Library, vault, deps.Runner.StopHost)
-	}
-	return deps, err
 }
 
 func (a *App) serve(listener net.Listener, handler http.Handler, log *slog.Logger) {

@@ -20,8 +20,18 @@ const MinAdminTokenLength = 24
 // Role says what a person or token may do.
 type Role string
 
-// Admin may do everything.
-const Admin Role = "admin"
+// The roles. Each may do all that the next one may.
+const (
+	Admin   Role = "admin"
+	Builder Role = "builder"
+	Viewer  Role = "viewer"
+)
+
+// Covers reports whether this role may do all that another may.
+func (r Role) Covers(least Role) bool {
+	rank := map[Role]int{Viewer: 1, Builder: 2, Admin: 3}
+	return rank[r] >= rank[least]
+}
 
 // Actor is the person or token behind a request.
 type Actor struct {

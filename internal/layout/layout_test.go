@@ -20,15 +20,17 @@ var layers = []string{
 	"cmd/rote",
 	"internal/app",
 	"web",
-	"handlers handlers/api",
+	"handlers handlers/api handlers/mcp",
 	"views",
-	"internal/runner internal/library internal/hosts internal/auth",
-	"db migrations static internal/agent internal/replay internal/browser internal/llm internal/guard internal/localpg internal/practice internal/client",
+	"internal/runner internal/library internal/hosts internal/auth internal/packs internal/assistants internal/search " +
+		"internal/copilot internal/batches internal/webhooks",
+	"db migrations static docs internal/markdown internal/document internal/rasa internal/agent internal/replay internal/browser internal/llm internal/guard internal/localpg internal/practice internal/client",
 	pure,
 }
 
 const (
-	pure = "internal/fault internal/secret internal/skill internal/run internal/tracker internal/jsonin"
+	pure = "internal/fault internal/secret internal/skill internal/run internal/tracker internal/jsonin internal/correction " +
+		"internal/filein internal/sheet internal/skillfile"
 	// testSupport may import anything, and only tests may import it.
 	testSupport = "db/dbtest internal/localpg/pgtest internal/llm/llmtest internal/e2e"
 )

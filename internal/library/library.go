@@ -80,6 +80,11 @@ func announce(ctx context.Context, q *db.Queries, s *db.Skill, kind skill.EventK
 	if err := q.AddSkillEvent(ctx, s.ID, skill.Event{Kind: kind, Rev: s.Rev, By: by, Why: why}); err != nil {
 		return err
 	}
+	if kind == skill.EventQuarantine {
+		if err := q.Announce(ctx, db.Notice{Kind: db.SkillQuarantined, Host: s.Host, ID: s.ID}); err != nil {
+			return err
+		}
+	}
 	shaken := map[skill.EventKind]string{
 		skill.EventEdit: "edited", skill.EventDemote: "demoted", skill.EventQuarantine: "quarantined", skill.EventDeprecate: "deprecated",
 	}

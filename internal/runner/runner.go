@@ -14,6 +14,7 @@ import (
 	"rote/internal/hosts"
 	"rote/internal/library"
 	"rote/internal/llm"
+	"rote/internal/packs"
 	"rote/internal/run"
 )
 
@@ -38,6 +39,7 @@ type Options struct {
 	DB      *db.DB
 	Process *db.Process
 	Library *library.Library
+	Packs   *packs.Packs
 	Vault   *hosts.Vault
 	// Browser is needed only by a Runner that is started.
 	Browser *browser.Browser

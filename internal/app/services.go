@@ -1,0 +1,80 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+	"strings"
+
+	"rote/db"
+	"rote/internal/assistants"
+	"rote/internal/auth"
+	"rote/internal/batches"
+	"rote/internal/copilot"
+	"rote/internal/hosts"
+	"rote/internal/library"
+	"rote/internal/llm"
+	"rote/internal/packs"
+	"rote/internal/runner"
+	"rote/internal/search"
+	"rote/internal/webhooks"
+	"rote/web"
+)
+
+// services builds every service. None of them works in the background until it is started.
+func (a *App) services(ctx context.Context, config Config, store *db.DB, model *llm.Client, client *http.Client) (d web.Deps, err error) {
+	log := config.Log
+	d = web.Deps{
+		Log: log, DB: store, Practice: a.Practice, Model: model, Prices: config.Prices, AllowHosts: config.AllowHosts,
+		PublicURL: strings.TrimRight(config.PublicURL, "/"),
+	}
+	process, err := store.Join(ctx, log)
+	if err != nil {
+		return d, err
+	}
+	a.onClose(process.Close)
+	if d.Auth, err = auth.New(store, config.AdminToken); err != nil {
+		return d, err
+	}
+	d.Auth.Listen(process)
+	if d.Library, err = library.New(ctx, store, process); err != nil {
+		return d, err
+	}
+	d.Packs = packs.New(packs.Options{Log: log, DB: store, Library: d.Library, Settings: config.Packs})
+	vault := hosts.NewVault(store, cmp.Or(config.SecretsDir, DefaultSecretsDir))
+	d.Runner, err = runner.New(runner.Options{
+		Log: log, DB: store, Process: process, Library: d.Library, Packs: d.Packs, Vault: vault, Browser: a.Browser,
+		Model: model, Prices: config.Prices, AgentLimits: config.AgentLimits, Workers: config.Workers,
+	})
+	if err != nil {
+		return d, err
+	}
+	d.Hosts = hosts.New(store, d.Library, vault, d.Runner.StopHost)
+	d.Assistants = assistants.New(assistants.Options{Log: log, DB: store, Process: process, HTTP: client})
+	d.Search = search.New(search.Options{
+		Log: log, DB: store, Process: process, HTTP: client, Assistants: d.Assistants, Model: model, EmbeddingModel: config.EmbeddingModel,
+	})
+	d.Copilot = copilot.New(copilot.Options{
+		Log: log, DB: store, Process: process, Model: model, Prices: config.Prices, Search: d.Search, Assistants: d.Assistants,
+		Runner: d.Runner, Library: d.Library, Packs: d.Packs, Settings: config.Copilot,
+	})
+	d.Batches = batches.New(batches.Options{Log: log, DB: store, Process: process, Library: d.Library, Runner: d.Runner})
+	d.Webhooks = webhooks.New(webhooks.Options{Log: log, DB: store, Process: process, HTTP: client, PublicURL: cmp.Or(d.PublicURL, a.URL)})
+	return d, nil
+}
+
+// background is a service that has work of its own besides answering requests.
+type background interface {
+	Start(context.Context) error
+	Close()
+}
+
+func (a *App) startAll(ctx context.Context, services ...background) error {
+	for _, service := range services {
+		a.onClose(service.Close)
+		if err := service.Start(ctx); err != nil {
+			return err
+		}
+	}
+	return nil
+}

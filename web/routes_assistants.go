@@ -1,0 +1,5 @@
+package web
+
+func assistantRoutes(d Deps) []route {
+	return []route{}
+}

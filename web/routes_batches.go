@@ -1,0 +1,5 @@
+package web
+
+func batchRoutes(d Deps) []route {
+	return []route{}
+}

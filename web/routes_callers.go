@@ -1,0 +1,5 @@
+package web
+
+func callerRoutes(d Deps) []route {
+	return []route{}
+}

@@ -1,0 +1,5 @@
+package web
+
+func chatRoutes(d Deps) []route {
+	return []route{}
+}

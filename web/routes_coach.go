@@ -1,0 +1,5 @@
+package web
+
+func coachRoutes(d Deps) []route {
+	return []route{}
+}

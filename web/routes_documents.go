@@ -1,0 +1,5 @@
+package web
+
+func documentRoutes(d Deps) []route {
+	return []route{}
+}

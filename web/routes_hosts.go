@@ -1,0 +1,28 @@
+package web
+
+import (
+	"rote/handlers"
+	"rote/handlers/api"
+)
+
+func hostRoutes(d Deps) []route {
+	hosts := handlers.Hosts{Hosts: d.Hosts, Library: d.Library, Runner: d.Runner}
+	apiHosts := api.Hosts{Hosts: d.Hosts}
+	return []route{
+		{viewer, get, "/hosts", hosts.List},
+		{viewer, get, "/hosts/:host", hosts.Show},
+		{builder, post, "/hosts/:host/secrets", hosts.SetSecret},
+		{builder, post, "/hosts/:host/secrets/:name/delete", hosts.DeleteSecret},
+		{admin, post, "/hosts/:host/identity-providers", hosts.SetIdentityProviders},
+		{builder, post, "/hosts/:host/sign-ins/:name/clear", hosts.ClearSignIn},
+		{admin, post, "/hosts/:host/forget", hosts.Forget},
+
+		{apiViewer, get, apiPrefix + "/hosts", apiHosts.List},
+		{apiViewer, get, apiPrefix + "/hosts/:host", apiHosts.Get},
+		{apiAdmin, del, apiPrefix + "/hosts/:host", apiHosts.Forget},
+		{apiBuilder, put, apiPrefix + "/hosts/:host/secrets/:name", apiHosts.SetSecret},
+		{apiBuilder, del, apiPrefix + "/hosts/:host/secrets/:name", apiHosts.DeleteSecret},
+		{apiAdmin, put, apiPrefix + "/hosts/:host/identity-providers", apiHosts.SetIdentityProviders},
+		{apiBuilder, del, apiPrefix + "/hosts/:host/sign-ins/:name", apiHosts.ClearSignIn},
+	}
+}

@@ -1,0 +1,5 @@
+package web
+
+func packRoutes(d Deps) []route {
+	return []route{}
+}

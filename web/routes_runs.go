@@ -1,0 +1,26 @@
+package web
+
+import (
+	"rote/handlers"
+	"rote/handlers/api"
+)
+
+func runRoutes(d Deps) []route {
+	runs := handlers.Runs{Runner: d.Runner, Hosts: d.Hosts, Practice: d.Practice}
+	files := handlers.Files{Runner: d.Runner}
+	apiRuns := api.Runs{Runner: d.Runner}
+	return []route{
+		{viewer, get, "/runs", runs.List},
+		{viewer, get, "/runs/:id", runs.Show},
+		{viewer, get, "/runs/:id/stream", runs.Stream},
+		{viewer, get, "/runs/:id/files/:file", files.Get},
+		{builder, post, "/runs/:id/cancel", runs.Cancel},
+
+		{apiBuilder.upTo(maxBodyWithFiles), post, apiPrefix + "/runs", apiRuns.Submit},
+		{apiViewer, get, apiPrefix + "/runs", apiRuns.List},
+		{apiViewer, get, apiPrefix + "/runs/:id", apiRuns.Get},
+		{apiViewer, get, apiPrefix + "/runs/:id/events", apiRuns.Events},
+		{apiViewer, get, apiPrefix + "/runs/:id/files/:file", files.Get},
+		{apiBuilder, post, apiPrefix + "/runs/:id/cancel", apiRuns.Cancel},
+	}
+}
