@@ -8,12 +8,12 @@ import (
 	"rote/internal/skill"
 )
 
-const selectRevisions = `SELECT rev, script, origin, run_id, made_by, created_at FROM revisions`
+const selectRevisions = `SELECT rev, script, origin, run_id, made_by, created_at, obstacle, wordings FROM revisions`
 
 // SaveRevision stores a revision. If it exists, only its script is replaced, as when the same steps bring fresher effects.
 func (q *Queries) SaveRevision(ctx context.Context, skillID string, r skill.Revision) error {
-	return q.exec(ctx, `INSERT INTO revisions (skill_id, rev, script, origin, run_id, made_by) VALUES ($1, $2, $3, $4, $5, $6)
-		ON CONFLICT (skill_id, rev) DO UPDATE SET script = $3`, skillID, r.Rev, r.Script, r.Origin, r.RunID, r.By)
+	return q.exec(ctx, `INSERT INTO revisions (skill_id, rev, script, origin, run_id, made_by, obstacle) VALUES ($1, $2, $3, $4, $5, $6, $7)
+		ON CONFLICT (skill_id, rev) DO UPDATE SET script = $3, obstacle = $7`, skillID, r.Rev, r.Script, r.Origin, r.RunID, r.By, r.Obstacle)
 }
 
 // Revision returns one revision of a skill.

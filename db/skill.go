@@ -33,13 +33,13 @@ type Skill struct {
 }
 
 const selectSkills = `SELECT s.id, s.host, s.task, s.state, s.why, s.rev, s.replays, s.fails, s.streak, s.excused, s.confirmations,
-	s.lifetime_replays, s.deprecated, s.obstacle, s.sensitive, s.owner, s.essence, s.shape,
+	s.lifetime_replays, s.deprecated, s.approve_writes, s.obstacle, s.sensitive, s.owner, s.essence, s.shape,
 	s.learning_ms, s.learning_calls, s.learning_tokens, s.learning_cost, s.standing, s.created_at, s.updated_at,
 	ARRAY(SELECT foundation_id FROM foundations WHERE skill_id = s.id ORDER BY 1) FROM skills s`
 
 func scanSkill(row pgx.CollectableRow) (s Skill, err error) {
 	err = row.Scan(&s.ID, &s.Host, &s.Task, &s.State, &s.Why, &s.Rev, &s.Replays, &s.Fails, &s.Streak, &s.Excused, &s.Confirmations,
-		&s.LifetimeReplays, &s.Deprecated, &s.Obstacle, &s.Sensitive, &s.Owner, &s.Essence, &s.Shape,
+		&s.LifetimeReplays, &s.Deprecated, &s.ApproveWrites, &s.Obstacle, &s.Sensitive, &s.Owner, &s.Essence, &s.Shape,
 		&s.Learning.DurationMS, &s.Learning.ModelCalls, &s.Learning.Tokens, &s.Learning.Cost, &s.standing, &s.CreatedAt, &s.UpdatedAt, &s.BuildsOn)
 	s.Persisted = s.Owner == 0
 	return s, err
@@ -47,13 +47,13 @@ func scanSkill(row pgx.CollectableRow) (s Skill, err error) {
 
 // Skill returns one skill.
 func (q *Queries) Skill(ctx context.Context, id string) (Skill, error) {
-	return one(ctx, q, "skill", scanSkill, selectSkills+` WHERE s.id = $1`, id)
+	return one(ctx, q, "skill", scanSkill, selectSkills+` WHERE s.id = $1 AND s.host <> ALL($2)`, id, Hidden(ctx))
 }
 
 // SkillBySignature finds a host's skill, deprecated or not, by one indexed look-up.
 func (q *Queries) SkillBySignature(ctx context.Context, host, signature string) (Skill, error) {
-	return one(ctx, q, "skill", scanSkill, selectSkills+` WHERE s.id = (SELECT skill_id FROM wordings WHERE key = $1 AND host = $2)`,
-		q.wordingKey(signature), host)
+	return one(ctx, q, "skill", scanSkill, selectSkills+` WHERE s.id = (SELECT skill_id FROM wordings WHERE key = $1 AND host = $2) AND s.host <> ALL($3)`,
+		q.wordingKey(signature), host, Hidden(ctx))
 }
 
 // SaveSkill stores a new or changed skill. Call it with the host locked.
@@ -63,15 +63,16 @@ func (q *Queries) SaveSkill(ctx context.Context, s *Skill) error {
 		stored = ""
 	}
 	return q.conn.QueryRow(ctx, `INSERT INTO skills (id, host, task, state, why, rev, replays, fails, streak, excused, confirmations,
-			lifetime_replays, deprecated, obstacle, sensitive, owner, essence, shape, learning_ms, learning_calls, learning_tokens, learning_cost)
-		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21, $22)
+			lifetime_replays, deprecated, obstacle, sensitive, owner, essence, shape, learning_ms, learning_calls, learning_tokens, learning_cost,
+			approve_writes)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21, $22, $23)
 		ON CONFLICT (id) DO UPDATE SET task = $3, state = $4, why = $5, rev = $6, replays = $7, fails = $8, streak = $9, excused = $10,
 			confirmations = $11, lifetime_replays = $12, deprecated = $13, obstacle = $14, sensitive = $15, owner = $16, essence = $17, shape = $18,
-			learning_ms = $19, learning_calls = $20, learning_tokens = $21, learning_cost = $22, updated_at = now()
+			learning_ms = $19, learning_calls = $20, learning_tokens = $21, learning_cost = $22, approve_writes = $23, updated_at = now()
 		RETURNING created_at, updated_at`,
 		s.ID, s.Host, stored, s.State, s.Why, s.Rev, s.Replays, s.Fails, s.Streak, s.Excused, s.Confirmations,
 		s.LifetimeReplays, s.Deprecated, s.Obstacle, s.Sensitive, s.Owner, s.Essence, s.Shape,
-		s.Learning.DurationMS, s.Learning.ModelCalls, s.Learning.Tokens, s.Learning.Cost).Scan(&s.CreatedAt, &s.UpdatedAt)
+		s.Learning.DurationMS, s.Learning.ModelCalls, s.Learning.Tokens, s.Learning.Cost, s.ApproveWrites).Scan(&s.CreatedAt, &s.UpdatedAt)
 }
 
 // SkillFilter narrows a list of skills. Its zero value lists all that are not deprecated.
@@ -90,6 +91,7 @@ type SkillFilter struct {
 func (q *Queries) Skills(ctx context.Context, filter SkillFilter) (Page[Skill], error) {
 	var c conditions
 	c.and(`s.deprecated = ?`, filter.Deprecated)
+	c.visible(ctx, "s.host")
 	if filter.Host != "" {
 		c.and(`s.host = ?`, filter.Host)
 	}
@@ -123,5 +125,5 @@ func (q *Queries) TroubledSkills(ctx context.Context, limit int) ([]Skill, error
 	// The condition repeats that of the skills_concerns index.
 	return collect(ctx, q, scanSkill, selectSkills+` WHERE NOT deprecated
 		AND (state = 'quarantine' OR excused >= 3 OR obstacle <> '' OR rev >= 3 AND lifetime_replays < rev - 1)
-		ORDER BY updated_at DESC LIMIT $1`, limit)
+		AND host <> ALL($2) ORDER BY updated_at DESC LIMIT $1`, limit, Hidden(ctx))
 }

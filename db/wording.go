@@ -25,7 +25,7 @@ func (q *Queries) Wordings(ctx context.Context, skillID string) ([]string, error
 // HostsWithSignature lists up to limit hosts that have a skill for a signature.
 func (q *Queries) HostsWithSignature(ctx context.Context, signature string, limit int) ([]string, error) {
 	return collect(ctx, q, pgx.RowTo[string], `SELECT w.host FROM wordings w JOIN skills s ON s.id = w.skill_id
-		WHERE w.key = $1 AND NOT s.deprecated ORDER BY w.host LIMIT $2`, q.wordingKey(signature), limit)
+		WHERE w.key = $1 AND NOT s.deprecated AND w.host <> ALL($3) ORDER BY w.host LIMIT $2`, q.wordingKey(signature), limit, Hidden(ctx))
 }
 
 // Rekey computes the keys of wordings that an older signature version stored. Where two now collide, the later finds nothing.

@@ -97,6 +97,16 @@ func (h Skills) Release(c echo.Context) error {
 	return done(c, err, views.SkillPath(c.Param("id")), "The skill is released, and on probation.")
 }
 
+// SetApproval says whether the skill's runs wait for approval before each write.
+func (h Skills) SetApproval(c echo.Context) error {
+	approve, flash := posted(c, "approve_writes") == "true", "Its runs now write without waiting."
+	if approve {
+		flash = "Its runs now wait for approval before each write."
+	}
+	_, err := h.Library.SetApproveWrites(c.Request().Context(), c.Param("id"), approve, actor(c))
+	return done(c, err, views.SkillPath(c.Param("id")), flash)
+}
+
 // AddWording makes another way of asking find the skill.
 func (h Skills) AddWording(c echo.Context) error {
 	_, err := h.Library.AddWording(c.Request().Context(), c.Param("id"), posted(c, "task"), actor(c))

@@ -94,12 +94,18 @@ var originWords = map[skill.Origin]string{
 	skill.FromActionLog:     "from an action log",
 	skill.FromHeal:          "from a heal",
 	skill.FromHandOver:      "from a hand-over to the agent",
+	skill.FromCorrection:    "from a correction",
+	skill.FromCoach:         "from a coach",
+	skill.FromEdit:          "from the editor",
+	skill.FromImport:        "from an import",
+	skill.FromRollback:      "from a rollback",
 }
 
 var skillEventWords = map[skill.EventKind]string{
 	skill.EventLearn: "Learned", skill.EventEdit: "Edited", skill.EventCompose: "Composed", skill.EventPromote: "Promoted",
 	skill.EventDemote: "Demoted", skill.EventQuarantine: "Quarantined", skill.EventInvalidate: "Invalidated",
 	skill.EventDeprecate: "Deprecated", skill.EventRestore: "Restored", skill.EventRelease: "Released", skill.EventReword: "Reworded",
+	skill.EventApproval: "Approval",
 }
 
 // changes compares a revision with the one before it. note stands in where there is nothing to compare.

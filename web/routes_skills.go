@@ -16,6 +16,7 @@ func skillRoutes(d Deps) []route {
 		{admin, post, "/skills/:id/restore", skills.Restore},
 		{builder, post, "/skills/:id/release", skills.Release},
 		{builder, post, "/skills/:id/wordings", skills.AddWording},
+		{builder, post, "/skills/:id/approval", skills.SetApproval},
 
 		{apiBuilder, post, apiPrefix + "/skills", apiSkills.Record},
 		{apiViewer, get, apiPrefix + "/skills", apiSkills.List},
@@ -27,5 +28,6 @@ func skillRoutes(d Deps) []route {
 		{apiBuilder, post, apiPrefix + "/skills/:id/restore", apiSkills.Restore},
 		{apiBuilder, post, apiPrefix + "/skills/:id/release", apiSkills.Release},
 		{apiBuilder, post, apiPrefix + "/skills/:id/wordings", apiSkills.AddWording},
+		{apiBuilder, post, apiPrefix + "/skills/:id/approval", apiSkills.SetApproval},
 	}
 }

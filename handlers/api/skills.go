@@ -131,6 +131,24 @@ func (h Skills) Release(c echo.Context) error {
 	return answer(c, changed, err)
 }
 
+// SkillApproval says whether a skill's runs wait for approval before each write.
+type SkillApproval struct {
+	ApproveWrites *bool `json:"approve_writes"`
+}
+
+// SetApproval changes that.
+func (h Skills) SetApproval(c echo.Context) error {
+	body, err := read[SkillApproval](c, jsonin.Strict)
+	if err != nil {
+		return err
+	}
+	if body.ApproveWrites == nil {
+		return fault.Invalid("approve_writes", "is missing; give true or false")
+	}
+	changed, err := h.Library.SetApproveWrites(c.Request().Context(), c.Param("id"), *body.ApproveWrites, by(c))
+	return answer(c, changed, err)
+}
+
 // AddWording makes another way of asking find the skill.
 func (h Skills) AddWording(c echo.Context) error {
 	body, err := read[struct {

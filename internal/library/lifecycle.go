@@ -21,7 +21,7 @@ func (l *Library) Deprecate(ctx context.Context, id, reason, by string) (skill.S
 	if len([]rune(reason)) > maxReasonLength {
 		return skill.Skill{}, fault.Invalid("reason", "is longer than %d characters", maxReasonLength)
 	}
-	reason = secret.Redact(strings.ToValidUTF8(strings.ReplaceAll(strings.TrimSpace(reason), "\x00", ""), ""), secret.Hidden)
+	reason = storable(reason)
 	return l.change(ctx, id, func(q *db.Queries, s *db.Skill) error {
 		if s.Deprecated {
 			return nil
@@ -29,6 +29,11 @@ func (l *Library) Deprecate(ctx context.Context, id, reason, by string) (skill.S
 		s.Deprecated = true
 		return announce(ctx, q, s, skill.EventDeprecate, by, "Deprecated: "+cmp.Or(reason, "no reason was given."))
 	})
+}
+
+// storable makes a person's words fit for an event, which is stored in clear.
+func storable(words string) string {
+	return secret.Redact(strings.ToValidUTF8(strings.ReplaceAll(strings.TrimSpace(words), "\x00", ""), ""), secret.Hidden)
 }
 
 // DeprecateTask deprecates the skill that a host has for a task.
@@ -63,6 +68,24 @@ func (l *Library) Release(ctx context.Context, id, by string) (skill.Skill, erro
 		}
 		s.Release()
 		return announce(ctx, q, s, skill.EventRelease, by, "Released from quarantine by a person.")
+	})
+}
+
+// SetApproveWrites says whether a skill's runs wait for a person's approval before each write.
+func (l *Library) SetApproveWrites(ctx context.Context, id string, approve bool, by string) (skill.Skill, error) {
+	return l.change(ctx, id, func(q *db.Queries, s *db.Skill) error {
+		if s.ApproveWrites == approve {
+			return nil
+		}
+		s.ApproveWrites = approve
+		why := "Its runs write without waiting for approval."
+		if approve {
+			why = "Its runs wait for approval before each write."
+		}
+		if err := q.SaveSkill(ctx, s); err != nil {
+			return err
+		}
+		return q.AddSkillEvent(ctx, s.ID, skill.Event{Kind: skill.EventApproval, Rev: s.Rev, By: by, Why: why})
 	})
 }
 

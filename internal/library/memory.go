@@ -21,8 +21,9 @@ type memory struct {
 type memoryKey struct{ id, essence string }
 
 type held struct {
-	host, task string
-	script     skill.Script
+	// task is the wording as people may see it.
+	host, task, wording string
+	script              skill.Script
 }
 
 func newMemory() *memory {

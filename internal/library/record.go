@@ -2,6 +2,7 @@ package library
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -21,6 +22,8 @@ type Recording struct {
 	By     string
 	// Effort is what the run took, if it learned the task from the start.
 	Effort *db.Effort
+	// why replaces the usual words of the event.
+	why string
 }
 
 // Recorded is a skill after a recording.
@@ -38,12 +41,20 @@ var originWords = map[skill.Origin]string{
 	skill.FromActionLog:     "an outside agent's action log",
 	skill.FromHeal:          "a replay that healed",
 	skill.FromHandOver:      "a replay that the agent finished",
+	skill.FromCorrection:    "a correction",
+	skill.FromCoach:         "a coach",
+	skill.FromEdit:          "the editor",
+	skill.FromImport:        "an import",
+	skill.FromRollback:      "a rollback",
 }
 
 // RecordLog records what an outside agent did with its own browser.
 func (l *Library) RecordLog(ctx context.Context, host, text string, log []skill.LogEntry, by string) (Recorded, error) {
 	host, task, err := parseKey(host, text)
 	if err != nil {
+		return Recorded{}, err
+	}
+	if err := db.CheckHost(ctx, host); err != nil {
 		return Recorded{}, err
 	}
 	draft, err := skill.DistilLog(task, log)
@@ -72,6 +83,9 @@ func parseKey(host, text string) (string, skill.Task, error) {
 
 // Record makes a skill, confirms its current revision, or makes its next one. q's transaction must hold the host's lock.
 func (l *Library) Record(ctx context.Context, q *db.Queries, r Recording) (Recorded, error) {
+	if err := db.CheckHost(ctx, r.Host); err != nil {
+		return Recorded{}, err
+	}
 	s, err := q.SkillBySignature(ctx, r.Host, r.Task.Signature)
 	if fault.Is(err, fault.KindNotFound) {
 		s, err = db.Skill{Skill: skill.Skill{ID: db.NewID(), Host: r.Host}}, nil
@@ -83,11 +97,20 @@ func (l *Library) Record(ctx context.Context, q *db.Queries, r Recording) (Recor
 	if live && r.Draft.Obstacle != "" && s.Obstacle == "" && s.State != skill.Quarantine {
 		return Recorded{Skill: l.shown(s), Note: "The skill keeps its revision, because these steps could not be replayed. " + r.Draft.Obstacle}, nil
 	}
-	essence := q.Hash("essence", skill.Essences(r.Draft.Steps)...)
 	// A hand-over may keep every step and change only what they are expected to do.
-	revised := !live || r.Origin == skill.FromHandOver || !bytes.Equal(essence, s.Essence)
-	s.Task = l.shown(s).Task
-	s.Essence, s.Obstacle, s.Sensitive, s.Owner = essence, r.Draft.Obstacle, r.Draft.Sensitive, 0
+	revised := !live || r.Origin == skill.FromHandOver || !bytes.Equal(essenceOf(q, r.Draft.Steps), s.Essence)
+	err = l.keep(ctx, q, &s, r, revised)
+	return Recorded{Skill: l.shown(s), Revised: revised, Note: s.Obstacle}, err
+}
+
+func essenceOf(q *db.Queries, steps []skill.Step) []byte {
+	return q.Hash("essence", skill.Essences(steps)...)
+}
+
+// keep stores a recording as a skill's next revision, or else as its current one.
+func (l *Library) keep(ctx context.Context, q *db.Queries, s *db.Skill, r Recording, revised bool) (err error) {
+	s.Task = l.shown(*s).Task
+	s.Essence, s.Obstacle, s.Sensitive, s.Owner = essenceOf(q, r.Draft.Steps), r.Draft.Obstacle, r.Draft.Sensitive, 0
 	if s.Sensitive != "" {
 		s.Owner = l.process
 	}
@@ -99,14 +122,14 @@ func (l *Library) Record(ctx context.Context, q *db.Queries, r Recording) (Recor
 		s.Learning = *r.Effort
 	}
 	if revised {
-		err = l.revise(ctx, q, &s, r)
+		err = l.revise(ctx, q, s, r)
 	} else {
-		err = l.confirm(ctx, q, &s, r)
+		err = l.confirm(ctx, q, s, r)
 	}
-	if err == nil {
-		err = l.saveScript(ctx, q, &s, r)
+	if err != nil {
+		return err
 	}
-	return Recorded{Skill: l.shown(s), Revised: revised, Note: s.Obstacle}, err
+	return l.saveScript(ctx, q, s, r)
 }
 
 func (l *Library) revise(ctx context.Context, q *db.Queries, s *db.Skill, r Recording) error {
@@ -124,7 +147,7 @@ func (l *Library) revise(ctx context.Context, q *db.Queries, s *db.Skill, r Reco
 		}
 		s.Shape = q.Hash("shape", string(s.Shape), shape)
 	}
-	err := announce(ctx, q, s, kind, r.By, why+" One good replay makes it trusted.")
+	err := announce(ctx, q, s, kind, r.By, cmp.Or(r.why, why)+" One good replay makes it trusted.")
 	if err != nil {
 		return err
 	}
@@ -146,7 +169,7 @@ func plural(n int, noun string) string {
 func (l *Library) confirm(ctx context.Context, q *db.Queries, s *db.Skill, r Recording) error {
 	s.Streak = 0
 	if s.State == skill.Quarantine {
-		if r.Origin == skill.FromDemonstration {
+		if r.Origin == skill.FromDemonstration || r.Origin == skill.FromCoach {
 			s.Release()
 			return announce(ctx, q, s, skill.EventRelease, r.By, "A person taught the same steps again.")
 		}
@@ -158,7 +181,7 @@ func (l *Library) confirm(ctx context.Context, q *db.Queries, s *db.Skill, r Rec
 func hasEffect(step skill.Step) bool { return step.Effect != nil }
 
 func (l *Library) saveScript(ctx context.Context, q *db.Queries, s *db.Skill, r Recording) error {
-	revision := skill.Revision{Rev: s.Rev, Script: &r.Draft.Script, Origin: r.Origin, RunID: r.RunID, By: r.By}
+	revision := skill.Revision{Rev: s.Rev, Script: &r.Draft.Script, Origin: r.Origin, RunID: r.RunID, By: r.By, Obstacle: s.Obstacle}
 	if r.Origin == skill.FromActionLog {
 		// A log has no effects, and must not wipe those that Rote has since learned for the same steps.
 		if known, err := l.script(ctx, q, *s); err == nil && known != nil && slices.ContainsFunc(known.Steps, hasEffect) {
@@ -167,7 +190,7 @@ func (l *Library) saveScript(ctx context.Context, q *db.Queries, s *db.Skill, r 
 	}
 	wording := r.Task.Wording
 	if s.Owner != 0 {
-		l.memory.put(s.ID, s.Essence, held{host: s.Host, task: maskedWording(s.Task, *revision.Script), script: *revision.Script})
+		l.memory.put(s.ID, s.Essence, held{host: s.Host, task: maskedWording(s.Task, *revision.Script), wording: wording, script: *revision.Script})
 		revision.Script, wording = nil, ""
 	}
 	if err := q.SaveRevision(ctx, s.ID, revision); err != nil {

@@ -17,6 +17,8 @@ type Skill struct {
 	Persisted  bool     `json:"persisted"`
 	BuildsOn   []string `json:"builds_on"`
 	Deprecated bool     `json:"deprecated"`
+	// ApproveWrites makes a run wait for a person's approval before each write.
+	ApproveWrites bool `json:"approve_writes"`
 	// Why explains the last change of state.
 	Why string `json:"why"`
 	// Obstacle says why the current revision cannot be replayed. It is empty when it can.
@@ -54,6 +56,11 @@ const (
 	FromActionLog     Origin = "action_log"
 	FromHeal          Origin = "heal"
 	FromHandOver      Origin = "hand_over"
+	FromCorrection    Origin = "correction"
+	FromCoach         Origin = "coach"
+	FromEdit          Origin = "edit"
+	FromImport        Origin = "import"
+	FromRollback      Origin = "rollback"
 )
 
 // Revision is one version of a skill's steps.
@@ -65,6 +72,10 @@ type Revision struct {
 	RunID     string    `json:"run_id,omitempty"`
 	By        string    `json:"by"`
 	CreatedAt time.Time `json:"created_at"`
+	// Obstacle says why the revision cannot be replayed.
+	Obstacle string `json:"obstacle,omitempty"`
+	// Wordings are those that its slots belong to, if the skill has had other slots since.
+	Wordings []string `json:"wordings,omitempty"`
 }
 
 // EventKind names a change in a skill's life.
@@ -83,6 +94,7 @@ const (
 	EventRestore    EventKind = "restore"
 	EventRelease    EventKind = "release"
 	EventReword     EventKind = "reword"
+	EventApproval   EventKind = "approval"
 )
 
 // Event is one change to a skill, with who made it and why.
