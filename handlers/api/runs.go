@@ -11,6 +11,7 @@ import (
 	"rote/internal/jsonin"
 	"rote/internal/run"
 	"rote/internal/runner"
+	"rote/internal/skill"
 	"rote/internal/tracker"
 )
 
@@ -21,18 +22,29 @@ type Runs struct {
 
 // Submit queues a run, and waits for its end for as long as ?wait= says.
 func (h Runs) Submit(c echo.Context) error {
+	return submitRun(c, h.Runner, h.Runner.Submit)
+}
+
+// SubmitSkill is Submit for a skill's id and its inputs.
+func (h Runs) SubmitSkill(c echo.Context) error {
+	return submitRun(c, h.Runner, func(ctx context.Context, request runner.SkillRequest, by, key string) (run.Run, error) {
+		return h.Runner.SubmitSkill(ctx, c.Param("id"), request, by, key)
+	})
+}
+
+func submitRun[T any](c echo.Context, runs *runner.Runner, submit func(ctx context.Context, request T, by, key string) (run.Run, error)) error {
 	wait, err := waitParam(c)
 	if err != nil {
 		return err
 	}
-	request, err := read[run.Request](c, jsonin.Strict)
+	request, err := read[T](c, jsonin.Strict)
 	if err != nil {
 		return err
 	}
 	ctx := c.Request().Context()
-	r, err := h.Runner.Submit(ctx, request, by(c), c.Request().Header.Get("Idempotency-Key"))
+	r, err := submit(ctx, request, by(c), c.Request().Header.Get("Idempotency-Key"))
 	if err == nil && wait > 0 {
-		r, err = h.Runner.Wait(ctx, r.ID, wait)
+		r, err = runs.Wait(ctx, r.ID, wait)
 	}
 	if err != nil {
 		return err
@@ -42,6 +54,18 @@ func (h Runs) Submit(c echo.Context) error {
 		return reply(c, http.StatusAccepted, r)
 	}
 	return reply(c, http.StatusOK, r)
+}
+
+// SkillInputs is what a skill takes and gives.
+type SkillInputs struct {
+	Inputs  []skill.Input `json:"inputs"`
+	Outputs []string      `json:"outputs"`
+}
+
+// Inputs names a skill's inputs and outputs.
+func (h Runs) Inputs(c echo.Context) error {
+	callable, err := h.Runner.Callable(c.Request().Context(), c.Param("id"))
+	return answer(c, SkillInputs{Inputs: callable.Inputs, Outputs: callable.Outputs()}, err)
 }
 
 // List returns a page of runs.
@@ -73,7 +97,8 @@ func (h Runs) Cancel(c echo.Context) error {
 	return answer(c, r, err)
 }
 
-type progress struct {
+// RunProgress is a run's latest events.
+type RunProgress struct {
 	Items []tracker.Event `json:"items"`
 	// Status is read before Items, so an ended status means that no event follows them.
 	Status run.Status `json:"status"`
@@ -93,17 +118,17 @@ func (h Runs) Events(c echo.Context) error {
 	return answer(c, now, err)
 }
 
-func (h Runs) progress(ctx context.Context, id string, after int, wait time.Duration) (progress, error) {
+func (h Runs) progress(ctx context.Context, id string, after int, wait time.Duration) (RunProgress, error) {
 	changed, stop := h.Runner.Watch(id)
 	defer stop()
 	timeout := time.After(wait)
 	for {
 		r, err := h.Runner.Get(ctx, id)
 		if err != nil {
-			return progress{}, err
+			return RunProgress{}, err
 		}
 		events, err := h.Runner.Events(ctx, id, after)
-		now := progress{Items: events, Status: r.Status}
+		now := RunProgress{Items: events, Status: r.Status}
 		if err != nil || len(events) > 0 || r.Status.Ended() {
 			return now, err
 		}
