@@ -25,6 +25,12 @@ func (q *Queries) PersonByName(ctx context.Context, name string) (Person, error)
 	return one(ctx, q, "person", pgx.RowToStructByPos[Person], selectPeople+` WHERE p.name = $1`, name)
 }
 
+// AddPerson stores a person. It reports false if the name is taken.
+func (q *Queries) AddPerson(ctx context.Context, person Person) (bool, error) {
+	return q.changed(ctx, `INSERT INTO people (id, name, role, password_hash) VALUES ($1, $2, $3, $4) ON CONFLICT (name) DO NOTHING`,
+		person.ID, person.Name, person.Role, person.PasswordHash)
+}
+
 // AddSetupToken stores a set-up token's hash. Earlier ones stay, since each process prints its own link.
 func (q *Queries) AddSetupToken(ctx context.Context, hash []byte, lifetime time.Duration) error {
 	return q.exec(ctx, `WITH swept AS (DELETE FROM setup_tokens WHERE expires_at <= now())

@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/labstack/echo/v4"
+
+	"rote/internal/auth"
 )
 
 // SessionCookie holds a person's session id.
@@ -28,15 +30,10 @@ func SetCookie(c echo.Context, name, value string, maxAge int) {
 	})
 }
 
-// overHTTPS also believes the browser's Origin, for a proxy that does not say X-Forwarded-Proto.
+// overHTTPS also believes the browser's Origin, for a proxy that Rote has not been told of.
 func overHTTPS(c echo.Context) bool {
-	return c.Scheme() == "https" || strings.HasPrefix(c.Request().Header.Get("Origin"), "https://")
+	return auth.VisitOf(c.Request().Context()).Secure() || strings.HasPrefix(c.Request().Header.Get("Origin"), "https://")
 }
 
-// origin is Rote's address as this browser knows it.
-func origin(c echo.Context) string {
-	if overHTTPS(c) {
-		return "https://" + c.Request().Host
-	}
-	return "http://" + c.Request().Host
-}
+// origin is Rote's own address, for a link that leaves the page.
+func origin(c echo.Context) string { return auth.Origin(c.Request().Context()) }

@@ -45,23 +45,31 @@ type access struct {
 	// role is the least that is needed.
 	role  auth.Role
 	limit int64
+	// working marks a call that is too frequent for the audit log.
+	working bool
 }
 
 var (
-	anyone     = access{open, "", maxBody}
-	guest      = access{gate, "", maxBody}
-	viewer     = access{pages, auth.Viewer, maxBody}
-	builder    = access{pages, auth.Builder, maxBody}
-	admin      = access{pages, auth.Admin, maxBody}
-	mounted    = access{mount, auth.Viewer, maxBodyWithFiles}
-	apiViewer  = access{bearer, auth.Viewer, maxBody}
-	apiBuilder = access{bearer, auth.Builder, maxBody}
-	apiAdmin   = access{bearer, auth.Admin, maxBody}
+	anyone     = access{door: open, limit: maxBody}
+	guest      = access{door: gate, limit: maxBody}
+	viewer     = access{door: pages, role: auth.Viewer, limit: maxBody}
+	builder    = access{door: pages, role: auth.Builder, limit: maxBody}
+	admin      = access{door: pages, role: auth.Admin, limit: maxBody}
+	mounted    = access{door: mount, role: auth.Viewer, limit: maxBodyWithFiles}
+	apiViewer  = access{door: bearer, role: auth.Viewer, limit: maxBody}
+	apiBuilder = access{door: bearer, role: auth.Builder, limit: maxBody}
+	apiAdmin   = access{door: bearer, role: auth.Admin, limit: maxBody}
 )
 
 // upTo raises the limit of the request's body, for a route that takes files.
 func (a access) upTo(bytes int64) access {
 	a.limit = bytes
+	return a
+}
+
+// unaudited keeps a frequent working call, or a POST that changes nothing, out of the audit log. Its refusals are still recorded.
+func (a access) unaudited() access {
+	a.working = true
 	return a
 }
 
@@ -72,11 +80,11 @@ func (a access) guards(service *auth.Service) []guard {
 	case gate:
 		return []guard{readSession(service), refuseCrossSite, readForm(a.limit), checkCSRFToken}
 	case pages:
-		return []guard{readSession(service), refuseCrossSite, requirePerson, readForm(a.limit), checkCSRFToken}
+		return []guard{readSession(service), refuseCrossSite, requirePerson, requireRole(a.role), readForm(a.limit), checkCSRFToken}
 	case mount:
-		return []guard{readSession(service), refuseCrossSite, requirePerson}
+		return []guard{readSession(service), refuseCrossSite, requirePerson, requireRole(a.role)}
 	default:
-		return []guard{requireToken(service)}
+		return []guard{requireToken(service), requireRole(a.role)}
 	}
 }
 
@@ -95,14 +103,22 @@ func readSession(service *auth.Service) guard {
 }
 
 func requirePerson(c echo.Context) error {
-	if auth.ActorOf(c.Request().Context()).Role != auth.Admin {
+	if auth.ActorOf(c.Request().Context()).Name == "" {
 		return fault.New(fault.KindUnauthorized, "sign in to go on")
 	}
 	return nil
 }
 
+func requireRole(least auth.Role) guard {
+	return func(c echo.Context) error { return auth.Require(c.Request().Context(), least) }
+}
+
+// bearerKey marks a request as a program's, so that its errors are JSON wherever its route is.
+const bearerKey = "bearer"
+
 func requireToken(service *auth.Service) guard {
 	return func(c echo.Context) error {
+		c.Set(bearerKey, true)
 		scheme, token, _ := strings.Cut(c.Request().Header.Get("Authorization"), " ")
 		if !strings.EqualFold(scheme, "Bearer") {
 			token = ""

@@ -21,7 +21,7 @@ func TestEveryRouteRefusesAGuest(t *testing.T) {
 	for _, r := range routes(admin.Deps) {
 		switch {
 		case slices.Contains(open, r.path):
-		case strings.HasPrefix(r.path, apiPrefix):
+		case r.access.door == bearer:
 			guest.do(r.method, r.example(), "{}").is(401, `"detail"`).has("WWW-Authenticate", "Bearer")
 			guest.do(r.method, r.example(), "{}", "Authorization", "Bearer rote_"+adminToken).is(401)
 			admin.do(r.method, r.example(), "{}").is(401)
@@ -39,7 +39,7 @@ func TestEveryFormRefusesAnotherSite(t *testing.T) {
 	token := url.Values{"csrf": {s.get("/").find(`name="csrf" value="(\w+)"`)}}
 	anothers := url.Values{"csrf": {s.asGuest().get("/sign-in").find(`name="csrf" value="(\w+)"`)}}
 	for _, r := range routes(s.Deps) {
-		if r.method == http.MethodGet || strings.HasPrefix(r.path, apiPrefix) {
+		if r.method == http.MethodGet || r.access.door == bearer {
 			continue
 		}
 		s.post(r.example(), token, "Sec-Fetch-Site", "cross-site").is(403, "another site")
@@ -61,7 +61,7 @@ func TestNoRouteFailsOnWhatDoesNotExist(t *testing.T) {
 		case r.path == "/sign-out", r.path == "/readyz":
 			continue
 		case r.access.door == bearer:
-			got = s.api(r.method, strings.TrimPrefix(r.example(), apiPrefix), "{}")
+			got = s.do(r.method, r.example(), "{}", "Authorization", "Bearer "+adminToken)
 		case r.method == http.MethodPost:
 			got = s.submit("/", r.example(), url.Values{})
 		default:
@@ -104,7 +104,7 @@ func TestSignInReturnsOnlyToLocalPages(t *testing.T) {
 }
 
 func TestSessionCookie(t *testing.T) {
-	s := newSite(t).signedIn()
+	s := newSite(t, behindProxy).signedIn()
 	for scheme, secure := range map[string]bool{"http": false, "https": true} {
 		got := s.asGuest().submit("/sign-in", "/sign-in", url.Values{"name": {"ada"}, "password": {password}}, "X-Forwarded-Proto", scheme)
 		cookie := must(http.ParseSetCookie(got.header.Get("Set-Cookie")))

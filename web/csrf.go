@@ -33,8 +33,12 @@ func csrfToken(c echo.Context, actor auth.Actor) string {
 
 // refuseCrossSite goes by Sec-Fetch-Site, or by Origin where the browser does not send that.
 func refuseCrossSite(c echo.Context) error {
-	if new(http.CrossOriginProtection).Check(c.Request()) != nil {
-		return fault.New(fault.KindForbidden, "this form was sent from another site. If Rote is behind a proxy, the proxy must pass on the Host header")
+	request := c.Request()
+	if request.Header.Get("Sec-Fetch-Site") == "" && request.Header.Get("Origin") == auth.Origin(request.Context()) {
+		return nil // a proxy may have changed the Host header, which is what the check below compares
+	}
+	if new(http.CrossOriginProtection).Check(request) != nil {
+		return fault.New(fault.KindForbidden, "this form was sent from another site. If Rote is behind a proxy, set ROTE_PUBLIC_URL to the address that people use")
 	}
 	return nil
 }

@@ -6,8 +6,10 @@ import (
 	"fmt"
 	"log/slog"
 	"net/http"
+	"strconv"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/labstack/echo/v4"
 
@@ -44,10 +46,15 @@ func handleError(log *slog.Logger, sessions *auth.Service) echo.HTTPErrorHandler
 		}
 		problem := describe(err)
 		if problem.Status == http.StatusInternalServerError {
-			log.Error("request failed", "method", c.Request().Method, "route", c.Path(), "error", err)
+			id := auth.VisitOf(c.Request().Context()).ID
+			log.Error("request failed", "method", c.Request().Method, "route", c.Path(), "request_id", id, "error", err)
+			problem.Detail += ", under the request id " + id
 		}
 		if c.Response().Committed {
 			return
+		}
+		if problem.Status == http.StatusTooManyRequests {
+			c.Response().Header().Set("Retry-After", strconv.Itoa(int(retryAfter(err).Seconds())))
 		}
 		if err := answer(c, problem, sessions); err != nil {
 			log.Debug("error not delivered", "route", c.Path(), "error", err)
@@ -55,9 +62,16 @@ func handleError(log *slog.Logger, sessions *auth.Service) echo.HTTPErrorHandler
 	}
 }
 
+func retryAfter(err error) time.Duration {
+	if errors.Is(err, auth.ErrTooManyAttempts) {
+		return auth.AttemptWindow
+	}
+	return 5 * time.Second
+}
+
 func answer(c echo.Context, problem api.Problem, sessions *auth.Service) error {
 	switch path := c.Request().URL.Path; {
-	case strings.HasPrefix(path, "/api/"), path == "/readyz":
+	case strings.HasPrefix(path, "/api/"), path == "/readyz", path == "/mcp", c.Get(bearerKey) != nil:
 		return problem.Write(c)
 	case problem.Status == http.StatusUnauthorized:
 		return handlers.AskToSignIn(c)

@@ -1,6 +1,10 @@
 package web
 
-import "github.com/labstack/echo/v4"
+import (
+	"github.com/labstack/echo/v4"
+
+	"rote/internal/auth"
+)
 
 const contentPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
 	"form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
@@ -15,7 +19,7 @@ func secureHeaders(c echo.Context) error {
 	header.Set("Cross-Origin-Resource-Policy", "same-origin")
 	header.Set("Permissions-Policy", "camera=(), geolocation=(), microphone=()")
 	header.Set("Cache-Control", "no-store")
-	if c.Scheme() == "https" {
+	if auth.VisitOf(c.Request().Context()).Secure() {
 		header.Set("Strict-Transport-Security", "max-age=31536000")
 		// Browsers ignore this one, with a warning, on plain http.
 		header.Set("Cross-Origin-Opener-Policy", "same-origin")

@@ -22,12 +22,13 @@ func logRequests(log *slog.Logger) echo.MiddlewareFunc {
 				c.Error(err)
 			}
 			request, status := c.Request(), c.Response().Status
+			visit := auth.VisitOf(request.Context())
 			level := slog.LevelInfo
 			if request.Method == http.MethodGet && status < http.StatusBadRequest {
 				level = slog.LevelDebug
 			}
 			log.Log(request.Context(), level, "request", "method", request.Method, "route", c.Path(), "status", status,
-				"ms", time.Since(start).Milliseconds(), "by", auth.ActorOf(request.Context()).Name)
+				"ms", time.Since(start).Milliseconds(), "by", auth.ActorOf(request.Context()).Name, "address", visit.Address, "request_id", visit.ID)
 			return nil
 		}
 	}

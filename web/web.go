@@ -4,6 +4,7 @@ package web
 import (
 	"log/slog"
 	"net/http"
+	"net/netip"
 
 	"github.com/labstack/echo/v4"
 
@@ -40,6 +41,8 @@ type Deps struct {
 	Webhooks   *webhooks.Webhooks
 	// PublicURL is ROTE_PUBLIC_URL with no slash at its end, or empty.
 	PublicURL string
+	// TrustedProxies are the peers whose forwarded headers are believed.
+	TrustedProxies []netip.Prefix
 	// Prices and AllowHosts are only shown, in Settings.
 	Prices     llm.Prices
 	AllowHosts []string
@@ -49,10 +52,9 @@ type Deps struct {
 // so a server that is to stop promptly must cancel its BaseContext.
 func New(d Deps) http.Handler {
 	e := echo.New()
-	// A forwarded address is believed only from a proxy on this machine or a private network.
-	e.IPExtractor = echo.ExtractIPFromXFFHeader()
+	e.IPExtractor = func(request *http.Request) string { return auth.VisitOf(request.Context()).Address }
 	e.HTTPErrorHandler = handleError(d.Log, d.Auth)
-	e.Pre(guard(routeByDecodedPath).middleware)
+	e.Pre(describeVisit(d.PublicURL, d.TrustedProxies).middleware, guard(routeByDecodedPath).middleware)
 	e.Use(logRequests(d.Log), recoverPanics, guard(secureHeaders).middleware, guard(checkAddress).middleware)
 	for _, r := range routes(d) {
 		chain := []echo.MiddlewareFunc{limitBody(r.access.limit).middleware}

@@ -17,22 +17,6 @@ import (
 // MinAdminTokenLength is the fewest characters that ROTE_ADMIN_TOKEN may have.
 const MinAdminTokenLength = 24
 
-// Role says what a person or token may do.
-type Role string
-
-// The roles. Each may do all that the next one may.
-const (
-	Admin   Role = "admin"
-	Builder Role = "builder"
-	Viewer  Role = "viewer"
-)
-
-// Covers reports whether this role may do all that another may.
-func (r Role) Covers(least Role) bool {
-	rank := map[Role]int{Viewer: 1, Builder: 2, Admin: 3}
-	return rank[r] >= rank[least]
-}
-
 // Actor is the person or token behind a request.
 type Actor struct {
 	// Name is what runs and skill events record. It is stored in clear.
@@ -40,6 +24,21 @@ type Actor struct {
 	Role Role
 	// PersonID is the person, or the maker of the token. It is empty for the admin token.
 	PersonID string
+	// TokenID is empty for a person and for the admin token.
+	TokenID string
+}
+
+// Identity tells one person or token from every other, for as long as it exists. It is empty for a guest.
+func (a Actor) Identity() string {
+	switch {
+	case a.TokenID != "":
+		return "token:" + a.TokenID
+	case a.PersonID != "":
+		return "person:" + a.PersonID
+	case a.Name != "":
+		return "token:admin"
+	}
+	return ""
 }
 
 // Service signs people in and checks tokens. It is safe for concurrent use.

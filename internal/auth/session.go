@@ -10,10 +10,12 @@ import (
 // SessionLifetime is how long a sign-in lasts.
 const SessionLifetime = 30 * 24 * time.Hour
 
+// AttemptWindow is how long wrong passwords count against the limits.
+const AttemptWindow = 15 * time.Minute
+
 // Attempts are counted for a name from one address, and far more loosely for the name alone, so that a stranger
 // cannot easily lock its owner out.
 const (
-	attemptWindow      = 15 * time.Minute
 	attemptsPerAddress = 10
 	attemptsPerName    = 100
 )
@@ -62,7 +64,7 @@ func (s *Service) countAttempt(ctx context.Context, name, address string) error 
 		address string
 		most    int
 	}{{address, attemptsPerAddress}, {"", attemptsPerName}} {
-		count, err := s.store.CountAttempt(ctx, name, limit.address, attemptWindow)
+		count, err := s.store.CountAttempt(ctx, name, limit.address, AttemptWindow)
 		if err != nil {
 			return err
 		}

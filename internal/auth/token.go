@@ -35,7 +35,7 @@ func (s *Service) ByToken(ctx context.Context, token string) (Actor, error) {
 	if fault.Is(err, fault.KindNotFound) {
 		return Actor{}, errBadToken
 	}
-	return Actor{Name: "token " + found.Name, Role: Role(found.Role), PersonID: found.PersonID}, err
+	return Actor{Name: "token " + found.Name, Role: Role(found.Role), PersonID: found.PersonID, TokenID: found.ID}, err
 }
 
 // CreateToken makes an API token with its maker's role, and returns it. It cannot be had again.

@@ -1,0 +1,43 @@
+package web
+
+import (
+	"crypto/rand"
+	"crypto/sha256"
+	"net/http"
+	"net/netip"
+	"net/url"
+	"time"
+
+	"rote/db"
+	"rote/handlers"
+	"rote/internal/auth"
+)
+
+// as returns the site as seen by a new person with a role. They have no usable password, which spares each test a slow hash.
+// Call it after signedIn if the test needs that too, since set-up works only while there is nobody.
+func (s *site) as(name string, role auth.Role) *site {
+	person, session := db.Person{ID: db.NewID(), Name: name, Role: string(role), PasswordHash: "none"}, rand.Text()
+	hash := sha256.Sum256([]byte(session))
+	must(s.DB.AddPerson(s.t.Context(), person))
+	check(s.DB.AddSession(s.t.Context(), hash[:], person.ID, time.Now().Add(time.Hour)))
+	other := s.asGuest()
+	other.client.Jar.SetCookies(must(url.Parse(s.url)), []*http.Cookie{{Name: handlers.SessionCookie, Value: session}})
+	return other
+}
+
+// actor is the person who is signed in.
+func (s *site) actor() auth.Actor {
+	for _, cookie := range s.client.Jar.Cookies(must(url.Parse(s.url))) {
+		if cookie.Name == handlers.SessionCookie {
+			return must(s.Auth.BySession(s.t.Context(), cookie.Value))
+		}
+	}
+	return auth.Actor{}
+}
+
+// bearer makes a token with the role of the person who is signed in, and returns the header that carries it, for s.api.
+func (s *site) bearer(name string) []string {
+	return []string{"Authorization", "Bearer " + must(s.Auth.CreateToken(s.t.Context(), name, s.actor()))}
+}
+
+func behindProxy(d *Deps) { d.TrustedProxies = []netip.Prefix{netip.MustParsePrefix("127.0.0.1/32")} }
