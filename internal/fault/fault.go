@@ -19,6 +19,8 @@ const (
 	KindUnauthorized Kind = "unauthorized"
 	KindForbidden    Kind = "forbidden"
 	KindUnavailable  Kind = "unavailable"
+	// KindBusy is for a request that may be sent again in a while.
+	KindBusy Kind = "busy"
 )
 
 // Error is a fault whose message is safe to show.

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"rote/internal/correction"
 	"rote/internal/skill"
 )
 
@@ -50,6 +51,12 @@ const (
 	WasInterrupted   Reason = "interrupted"
 	TimedOut         Reason = "timed_out"
 	Internal         Reason = "internal_error"
+	// Rehearsed ends a rehearsal that went well.
+	Rehearsed Reason = "rehearsed"
+	// NoCoach ends a run that waited for a person who did not come.
+	NoCoach Reason = "no_coach"
+	// Declined ends a run whose write a person refused.
+	Declined Reason = "declined"
 )
 
 // Reasons for which no replay was tried.
@@ -97,11 +104,23 @@ type Candidate struct {
 	Name string `json:"name"`
 	// Words describes the element with its row or group.
 	Words string `json:"words"`
+	// Target names the element as a correction's corrected_target does.
+	Target correction.Target `json:"target"`
+	// Box is its place on the failure's screenshot, or nil if it is not on it.
+	Box *Box `json:"box,omitempty"`
+}
+
+// Box is a rectangle on a screenshot, in fractions of its width and height.
+type Box struct {
+	X      float64 `json:"x"`
+	Y      float64 `json:"y"`
+	Width  float64 `json:"width"`
+	Height float64 `json:"height"`
 }
 
 // NewCandidate describes a live element for a failure.
 func NewCandidate(target *skill.Target) Candidate {
-	return Candidate{Role: target.Role, Name: target.Name, Words: target.String()}
+	return Candidate{Role: target.Role, Name: target.Name, Words: target.String(), Target: *correction.TargetOf(target)}
 }
 
 // Fail returns a failure that belongs to no step yet.
@@ -121,7 +140,8 @@ func (f *Failure) Masked(mask func(string) string) *Failure {
 		masked.Awaited = append(masked.Awaited, mask(awaited))
 	}
 	for _, c := range f.Candidates {
-		masked.Candidates = append(masked.Candidates, Candidate{Role: c.Role, Name: mask(c.Name), Words: mask(c.Words)})
+		c.Name, c.Words, c.Target = mask(c.Name), mask(c.Words), *c.Target.MapText(mask)
+		masked.Candidates = append(masked.Candidates, c)
 	}
 	return masked
 }

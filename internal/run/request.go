@@ -51,6 +51,12 @@ type Request struct {
 	SaveSignIn string `json:"save_sign_in,omitempty"`
 	// AllowHosts are the other hosts that the agent may visit.
 	AllowHosts []string `json:"allow_hosts,omitempty"`
+	// Rehearse replays up to the first write, and sends none.
+	Rehearse bool `json:"rehearse,omitempty"`
+	// Coach has the run wait for a person before each step. If no skill knows the task, the person teaches it.
+	Coach bool `json:"coach,omitempty"`
+	// Teach has a person do the task on the live page, even if a skill knows it.
+	Teach bool `json:"teach,omitempty"`
 }
 
 // StepTimeout is the longest wait for a step's target, and again for its effect.
@@ -71,7 +77,7 @@ func (r *Request) Normalise() (skill.Task, error) {
 		return task, fault.Invalid("steps", "is empty; give the steps of a demonstration, or leave it out to replay")
 	}
 	for i := range r.Steps {
-		r.Steps[i].Target, r.Steps[i].Effect = r.Steps[i].Target.Pointer(), nil
+		r.Steps[i].Target, r.Steps[i].Effect, r.Steps[i].Corrected = r.Steps[i].Target.Pointer(), nil, nil
 	}
 	for _, check := range []func() error{
 		func() error { return skill.CheckSteps(r.Steps) }, r.normaliseHosts, r.checkOptions, r.checkSecrets, r.checkFiles,
@@ -133,6 +139,10 @@ func (r *Request) checkOptions() error {
 		return fault.Invalid("sign_in", nameRule)
 	case r.SaveSignIn != "" && !skill.ValidName(r.SaveSignIn):
 		return fault.Invalid("save_sign_in", nameRule)
+	case r.Rehearse && (r.Steps != nil || r.Coach || r.Teach || r.SaveSignIn != ""):
+		return fault.Invalid("rehearse", "is for a replay, and cannot be given with steps, coach, teach or save_sign_in")
+	case r.Steps != nil && (r.Coach || r.Teach):
+		return fault.Invalid("steps", "cannot be given with coach or teach, where a person does the steps")
 	case r.SaveSignIn != "" && r.SignIn != "":
 		return fault.Invalid("sign_in", "cannot be given with save_sign_in, whose run starts signed out")
 	}

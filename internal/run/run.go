@@ -73,7 +73,12 @@ type Result struct {
 	Heals []string `json:"heals,omitempty"`
 	// Note explains why a run that succeeded made no skill, or one that cannot be replayed.
 	Note string `json:"note,omitempty"`
+	// Unsure is set if the run was cut off during a step that may write, so that Writes may lack one.
+	Unsure bool `json:"unsure,omitempty"`
 }
+
+// MayHaveWritten reports whether running the task again could repeat a write.
+func (r Result) MayHaveWritten() bool { return r.Unsure || len(r.Writes) > 0 }
 
 // SkillRef is a run's skill as it stood once the run had been counted.
 type SkillRef struct {

@@ -64,6 +64,12 @@ func (b *Blanker) Step(step Step) Step {
 	return step
 }
 
+// Text puts a slot wherever a template's literal text holds a value.
+func (b *Blanker) Text(template string) string { return b.text(template, b.all()) }
+
+// Selector does the same for the values that a selector quotes.
+func (b *Blanker) Selector(css string) string { return b.selector(css, b.all(), Click) }
+
 // Done notes the values that a blanked step typed.
 func (b *Blanker) Done(step Step) {
 	if step.Action != Fill {

@@ -13,8 +13,10 @@ import (
 const (
 	MaxSteps       = 500
 	MaxValueLength = 100_000
-	maxTextLength  = 2000
-	maxScroll      = 100_000
+	// MaxWaitMS is the most time that a step can be given on top of the run's step timeout.
+	MaxWaitMS     = 120_000
+	maxTextLength = 2000
+	maxScroll     = 100_000
 )
 
 // Action is what a step does.
@@ -61,8 +63,22 @@ type Step struct {
 	File string `json:"file,omitempty"`
 	// Dialog is the answer to a native dialog: accept or dismiss. Value is what a prompt is told.
 	Dialog string `json:"dialog,omitempty"`
+	// WaitMS gives the step longer than the run's step timeout, by this much.
+	WaitMS int `json:"wait_ms,omitempty"`
+	// Offset moves a click inside its element.
+	Offset *Offset `json:"offset,omitempty"`
+	// Corrected has the corrections that a person made to the step since Effect was learned. Its next good run learns again.
+	Corrected []string `json:"corrected,omitempty"`
 	// Effect is what teaching saw the step do. It is nil until Rote has performed the step itself.
 	Effect *Effect `json:"effect,omitempty"`
+}
+
+// Offset is a point of an element, in pixels from its centre.
+type Offset struct {
+	X float64 `json:"x"`
+	Y float64 `json:"y"`
+	// FromCorner measures from its top left corner instead.
+	FromCorner bool `json:"from_corner,omitempty"`
 }
 
 // WantsChecked reports the state that a check step asks for; the default is ticked.
@@ -91,6 +107,8 @@ func (s Step) Validate() error {
 	switch {
 	case len(s.Value) > MaxValueLength:
 		return fault.Invalid("value", "is longer than %d bytes", MaxValueLength)
+	case s.WaitMS < 0 || s.WaitMS > MaxWaitMS:
+		return fault.Invalid("wait_ms", "must be from 0 to %d", MaxWaitMS)
 	case s.Dialog != "" && s.Dialog != "accept" && s.Dialog != "dismiss":
 		return fault.Invalid("dialog", "must be accept or dismiss")
 	case s.Target != nil:

@@ -9,10 +9,10 @@ import (
 	"strings"
 )
 
-// A template is text with placeholders: {{slot:1}}, {{slot:1|query}}, {{secret:name}} and {{totp:name}}.
+// A template is text with placeholders: {{slot:1}}, {{slot:1|query}}, {{secret:name}}, {{totp:name}} and {{ask:name}}.
 // {{brace}} stands for two braces, so that text which only looks like a placeholder stays text.
 var (
-	placeholder = regexp.MustCompile(`\{\{(?:slot:(\d{1,4})(?:\|(query|path|segment|css))?|(secret|totp):([\w.-]{1,64})|brace)\}\}`)
+	placeholder = regexp.MustCompile(`\{\{(?:slot:(\d{1,4})(?:\|(query|path|segment|css))?|(secret|totp|ask):([\w.-]{1,64})|brace)\}\}`)
 	secretName  = regexp.MustCompile(`^[\w.-]{1,64}$`)
 )
 
@@ -21,11 +21,20 @@ type Reference struct {
 	Name string
 	// OneTime is set for {{totp:name}}, which stands for the code that the secret produces.
 	OneTime bool
+	// Asked is set for {{ask:name}}, which a person types while the run waits.
+	Asked bool
+}
+
+func referenceOf(match []string) Reference {
+	return Reference{Name: match[4], OneTime: match[3] == "totp", Asked: match[3] == "ask"}
 }
 
 func (r Reference) String() string {
 	if r.OneTime {
 		return "{{totp:" + r.Name + "}}"
+	}
+	if r.Asked {
+		return "{{ask:" + r.Name + "}}"
 	}
 	return "{{secret:" + r.Name + "}}"
 }
@@ -45,7 +54,7 @@ func References(template string) []Reference {
 	var references []Reference
 	for _, match := range placeholder.FindAllStringSubmatch(template, -1) {
 		if match[3] != "" {
-			references = append(references, Reference{Name: match[4], OneTime: match[3] == "totp"})
+			references = append(references, referenceOf(match))
 		}
 	}
 	return references
@@ -70,6 +79,17 @@ func slotPlaceholder(index int, encoding string) string {
 		encoding = "|" + encoding
 	}
 	return fmt.Sprintf("{{slot:%d%s}}", index+1, encoding)
+}
+
+// Renumber returns a template with each slot, counted from 0, replaced by another.
+func Renumber(template string, to func(slot int) int) string {
+	return placeholder.ReplaceAllStringFunc(template, func(text string) string {
+		match := placeholder.FindStringSubmatch(text)
+		if n, err := strconv.Atoi(match[1]); err == nil && n > 0 {
+			return slotPlaceholder(to(n-1), match[2])
+		}
+		return text
+	})
 }
 
 // Literal makes a template that stands for exactly this text, except that references to secrets stay live.
@@ -117,7 +137,7 @@ func (v Values) fill(template string, inURL bool) string {
 		case match[3] == "" || v.Secret == nil:
 			return text
 		}
-		value := v.Secret(Reference{Name: match[4], OneTime: match[3] == "totp"})
+		value := v.Secret(referenceOf(match))
 		if inURL {
 			return encode(value, "query")
 		}

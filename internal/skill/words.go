@@ -26,6 +26,31 @@ func quote(template string) string {
 
 // String says what a step does in plain words.
 func (s Step) String() string {
+	words := s.deed()
+	if s.Offset != nil {
+		words += ", " + s.Offset.String()
+	}
+	if s.WaitMS > 0 {
+		words += fmt.Sprintf(", waiting up to %g s longer", float64(s.WaitMS)/1000)
+	}
+	return words
+}
+
+func (o Offset) String() string {
+	origin := "centre"
+	if o.FromCorner {
+		origin = "top left corner"
+	}
+	along := func(pixels float64, less, more string) string {
+		if pixels < 0 {
+			return fmt.Sprintf("%g px %s", -pixels, less)
+		}
+		return fmt.Sprintf("%g px %s", pixels, more)
+	}
+	return fmt.Sprintf("%s and %s from its %s", along(o.X, "left", "right"), along(o.Y, "up", "down"), origin)
+}
+
+func (s Step) deed() string {
 	switch s.Action {
 	case Navigate:
 		return "Go to " + Readable(CleanURL(s.URL))

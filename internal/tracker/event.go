@@ -22,6 +22,12 @@ const (
 	Slot Kind = "slot"
 	// Heal is a step that found its target under another description.
 	Heal Kind = "heal"
+	// Correction is a correction that was applied or made. Name is its id.
+	Correction Kind = "correction"
+	// Waiting is the run beginning to wait for a person. Name says what for.
+	Waiting Kind = "waiting"
+	// Coach is what a person decided while coaching.
+	Coach Kind = "coach"
 	// Popup is a popup that was dismissed, or a dismissal that was skipped.
 	Popup Kind = "popup"
 	// Download is a file that was kept.
