@@ -64,7 +64,8 @@ var policy = sync.OnceValue(func() *bluemonday.Policy {
 	p.AllowAttrs("align").Matching(bluemonday.CellAlign).OnElements("th", "td")
 	p.AllowAttrs("class").OnElements("a", "span", "pre", "div", "button")
 	p.AllowAttrs("tabindex").OnElements("pre")
-	p.AllowAttrs("type", "data-copy-block").OnElements("button")
+	p.AllowAttrs("type", "data-copy-button").OnElements("button")
+	p.AllowAttrs("data-copyable").OnElements("div")
 	return p
 })
 

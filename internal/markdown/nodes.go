@@ -48,8 +48,8 @@ func codeBlock(node ast.Node, source []byte) string {
 	if _, plain := node.AttributeString(plainAttribute); !plain {
 		lexer = lexerOf(language)
 	}
-	return fmt.Sprintf(`<div class="code-block"><div class="code-head"><span>%s</span>`+
-		`<button type="button" class="button quiet" data-copy-block="">Copy</button></div>`+
+	return fmt.Sprintf(`<div class="code-block" data-copyable=""><div class="code-head"><span>%s</span>`+
+		`<button type="button" class="button quiet" data-copy-button="">Copy</button></div>`+
 		`<pre class="highlight" tabindex="0"><code>%s</code></pre></div>`,
 		html.EscapeString(language), strings.Join(colour(lexer, string(node.Lines().Value(source))), "\n"))
 }
