@@ -22,6 +22,8 @@ const (
 	selectRuns = `SELECT id, host, status, via, subject, result, skill_id, skill_rev, skill_state, duration_ms,
 		model_calls, prompt_tokens, completion_tokens, cost, made_by, created_at FROM runs`
 	unended = `status IN ('queued', 'running', 'waiting')`
+	// runVisible takes the hidden hosts as $2.
+	runVisible = `host <> ALL($2) AND coalesce(other_host, '') <> ALL($2)`
 )
 
 func (q *Queries) scanRun(row pgx.CollectableRow) (run.Run, error) {
@@ -92,7 +94,7 @@ func (q *Queries) AddRun(ctx context.Context, n NewRun) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	request, err := q.sealJSON("run request "+r.ID, n.Request)
+	request, err := q.sealJSON("run request "+r.ID, Claim{Request: n.Request, Hidden: Hidden(ctx)})
 	if err != nil {
 		return false, err
 	}
@@ -106,24 +108,37 @@ func (q *Queries) AddRun(ctx context.Context, n NewRun) (bool, error) {
 
 // Run returns one run, without its files.
 func (q *Queries) Run(ctx context.Context, id string) (run.Run, error) {
-	return one(ctx, q, "run", q.scanRun, selectRuns+` WHERE id = $1`, id)
+	return one(ctx, q, "run", q.scanRun, selectRuns+` WHERE id = $1 AND `+runVisible, id, Hidden(ctx))
 }
 
-// ClaimRun moves a queued run to running, and returns its request and who made it. Any other run is not found, so none starts twice.
-func (q *Queries) ClaimRun(ctx context.Context, id string, process int32) (request run.Request, by string, err error) {
-	by, err = one(ctx, q, "queued run", func(row pgx.CollectableRow) (by string, err error) {
+// Claim is what a worker needs to perform a run.
+type Claim struct {
+	run.Request
+	// Hidden lists the hosts that were restricted from whoever made the run.
+	Hidden []string `json:"hidden,omitempty"`
+	By     string   `json:"-"`
+}
+
+// ClaimRun moves a queued run to running. Any other run is not found, so none starts twice.
+func (q *Queries) ClaimRun(ctx context.Context, id string, process int32) (Claim, error) {
+	return one(ctx, q, "queued run", func(row pgx.CollectableRow) (claim Claim, err error) {
 		var sealed []byte
-		if err = row.Scan(&sealed, &by); err == nil {
-			err = q.openJSON("run request "+id, sealed, &request)
+		if err = row.Scan(&sealed, &claim.By); err == nil {
+			err = q.openJSON("run request "+id, sealed, &claim)
 		}
-		return by, err
+		return claim, err
 	}, `UPDATE runs SET status = 'running', process = $2 WHERE id = $1 AND status = 'queued' RETURNING request, made_by`, id, process)
-	return request, by, err
+}
+
+// QueueHolds reports whether at least so many runs are queued.
+func (q *Queries) QueueHolds(ctx context.Context, runs int) (holds bool, err error) {
+	err = q.conn.QueryRow(ctx, `SELECT count(*) = $1 FROM (SELECT FROM runs WHERE status = 'queued' LIMIT $1) queued`, runs).Scan(&holds)
+	return holds, err
 }
 
 // LockRun holds a run's row for this transaction and returns its status.
 func (q *Queries) LockRun(ctx context.Context, id string) (run.Status, error) {
-	return one(ctx, q, "run", pgx.RowTo[run.Status], `SELECT status FROM runs WHERE id = $1 FOR NO KEY UPDATE`, id)
+	return one(ctx, q, "run", pgx.RowTo[run.Status], `SELECT status FROM runs WHERE id = $1 AND `+runVisible+` FOR NO KEY UPDATE`, id, Hidden(ctx))
 }
 
 // EndRun stores a run's outcome and erases its request, secrets included.
@@ -140,12 +155,16 @@ func (q *Queries) EndRun(ctx context.Context, r run.Run, saved Effort) error {
 	if r.Skill != nil {
 		ref = *r.Skill
 	}
-	return q.exec(ctx, `WITH ended AS (UPDATE runs SET status = $2, via = $3, subject = $4, result = $5, request = NULL,
+	ended, err := q.changed(ctx, `WITH ended AS (UPDATE runs SET status = $2, via = $3, subject = $4, result = $5, request = NULL,
 			skill_id = nullif($6, ''), skill_rev = $7, skill_state = $8, duration_ms = $9, model_calls = $10, prompt_tokens = $11,
 			completion_tokens = $12, cost = $13, saved_ms = $14, saved_calls = $15, saved_tokens = $16, saved_cost = $17
 		WHERE id = $1 AND `+unended+` RETURNING id) SELECT pg_notify($18, id) FROM ended`,
 		r.ID, r.Status, r.Via, about, result, ref.ID, ref.Rev, ref.State, r.DurationMS, r.ModelCalls, r.PromptTokens,
 		r.CompletionTokens, r.Cost, saved.DurationMS, saved.ModelCalls, saved.Tokens, saved.Cost, EndChannel)
+	if !ended || r.Status != run.Failed && r.Status != run.Interrupted {
+		return err
+	}
+	return q.Announce(ctx, Notice{Kind: RunFailed, Host: r.Host, ID: r.ID})
 }
 
 // SetRunProgress shows how a running run is being attempted, and what it has asked of the model so far.
@@ -178,5 +197,5 @@ func (q *Queries) UnendedRuns(ctx context.Context, host string) ([]string, error
 // UnattendedRuns lists the unended runs whose process is gone, and the running ones of the process that asks, which knows which of them it still works on.
 func (q *Queries) UnattendedRuns(ctx context.Context, asking int32) ([]string, error) {
 	return collect(ctx, q, pgx.RowTo[string], `SELECT id FROM runs WHERE `+unended+`
-		AND (process = $1 AND status = 'running' OR process NOT IN (0, $1) AND process NOT IN (`+liveProcesses+`))`, asking)
+		AND (process = $1 AND status <> 'queued' OR process NOT IN (0, $1) AND process NOT IN (`+liveProcesses+`))`, asking)
 }

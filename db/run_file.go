@@ -37,5 +37,6 @@ func (q *Queries) RunFiles(ctx context.Context, runID string) ([]run.File, error
 
 // RunFile returns one of a run's files with its content.
 func (q *Queries) RunFile(ctx context.Context, runID, id string) (run.File, error) {
-	return one(ctx, q, "file", q.scanFile, `SELECT id, kind, size, name, content FROM run_files WHERE run_id = $1 AND id = $2`, runID, id)
+	return one(ctx, q, "file", q.scanFile, `SELECT id, kind, size, name, content FROM run_files
+		WHERE run_id = (SELECT id FROM runs WHERE id = $1 AND `+runVisible+`) AND id = $3`, runID, Hidden(ctx), id)
 }

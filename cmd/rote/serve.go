@@ -1,13 +1,11 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"log/slog"
-	"os"
-	"path/filepath"
-	"runtime"
 	"strconv"
 	"strings"
 	"time"
@@ -22,24 +20,26 @@ import (
 	"rote/internal/llm"
 	"rote/internal/packs"
 	"rote/internal/runner"
+	"rote/web"
 )
 
 // maxWorkers catches a slip of the finger; each run at once holds a browser context.
 const maxWorkers = 1000
 
 type serveCommand struct {
-	Listen      string     `env:"ROTE_LISTEN" default:"127.0.0.1:8080" help:"The address to serve on."`
-	Data        string     `env:"ROTE_DATA" default:"${data}" help:"The folder for the embedded database and the sealing key."`
-	DatabaseURL string     `env:"DATABASE_URL" placeholder:"URL" help:"An existing Postgres, in place of the embedded one."`
-	Key         string     `env:"ROTE_KEY" placeholder:"BASE64" help:"The sealing key (32 bytes), where several processes share a database."`
-	AdminToken  string     `env:"ROTE_ADMIN_TOKEN" placeholder:"TOKEN" help:"An admin's API token for unattended set-up; 24 characters or more."`
-	AllowHosts  []string   `env:"ROTE_ALLOW_HOSTS" placeholder:"HOST" help:"Private or loopback hosts that the browser may reach. A host with no port allows every port."`
-	LogLevel    slog.Level `env:"ROTE_LOG_LEVEL" default:"info" help:"debug, info, warn or error."`
-	SecretsDir  string     `env:"ROTE_SECRETS_DIR" default:"${secrets}" help:"The folder of the files that named secrets can be bound to."`
+	addressFlags
+	storeFlags
+	TrustedProxies []string   `env:"ROTE_TRUSTED_PROXIES" placeholder:"ADDRESS" help:"The addresses or networks of the proxies whose forwarded headers are believed."`
+	AdminToken     string     `env:"ROTE_ADMIN_TOKEN" placeholder:"TOKEN" help:"An admin's API token for unattended set-up; 24 characters or more."`
+	AllowHosts     []string   `env:"ROTE_ALLOW_HOSTS" placeholder:"HOST" help:"Private or loopback hosts that the browser may reach. A host with no port allows every port."`
+	LogLevel       slog.Level `env:"ROTE_LOG_LEVEL" default:"info" help:"debug, info, warn or error."`
+	SecretsDir     string     `env:"ROTE_SECRETS_DIR" default:"${secrets}" help:"The folder of the files that named secrets can be bound to."`
 
-	Chromium      string `group:"Browser" env:"ROTE_CHROMIUM" placeholder:"PATH" help:"Chromium's executable. Default: the first that is installed."`
-	ChromiumFlags string `group:"Browser" env:"ROTE_CHROMIUM_FLAGS" placeholder:"FLAGS" help:"More flags for Chromium, separated by spaces."`
-	Workers       int    `group:"Browser" env:"ROTE_WORKERS" default:"${workers}" help:"How many runs this process works on at once."`
+	Chromium      string        `group:"Browser" env:"ROTE_CHROMIUM" placeholder:"PATH" help:"Chromium's executable. Default: the first that is installed."`
+	ChromiumFlags string        `group:"Browser" env:"ROTE_CHROMIUM_FLAGS" placeholder:"FLAGS" help:"More flags for Chromium, separated by spaces."`
+	Workers       int           `group:"Browser" env:"ROTE_WORKERS" default:"${workers}" help:"How many runs this process works on at once."`
+	MaxQueued     int           `group:"Browser" env:"ROTE_MAX_QUEUED" default:"${queued}" help:"How many runs may be queued before another is refused."`
+	CoachTimeout  time.Duration `group:"Browser" env:"ROTE_COACH_TIMEOUT" default:"${coach}" help:"The longest that a run waits for a person's next move."`
 
 	OpenAIBaseURL    string        `group:"Model" name:"openai-base-url" env:"OPENAI_BASE_URL" placeholder:"URL" help:"Any OpenAI-compatible endpoint. Default: OpenAI's."`
 	OpenAIAPIKey     string        `group:"Model" name:"openai-api-key" env:"OPENAI_API_KEY" placeholder:"KEY" help:"The endpoint's key."`
@@ -66,6 +66,7 @@ func serveDefaults() kong.Vars {
 	return kong.Vars{
 		"data": defaultDataFolder(), "secrets": app.DefaultSecretsDir, "workers": strconv.Itoa(runner.DefaultWorkers),
 		"messages": strconv.Itoa(copilot.DefaultQueryMessages), "budget": strconv.Itoa(copilot.DefaultTokenBudget),
+		"queued": strconv.Itoa(runner.DefaultMaxQueued), "coach": runner.DefaultCoachTimeout.String(),
 		"silence": llm.DefaultIdleTimeout.String(),
 		"turns":   strconv.Itoa(agent.DefaultTurns), "tokens": strconv.Itoa(agent.DefaultTokens), "time": agent.DefaultTime.String(),
 	}
@@ -97,6 +98,8 @@ func (c serveCommand) check() error {
 		return errors.New("ROTE_MODEL_PRICE_INPUT and ROTE_MODEL_PRICE_OUTPUT must be 0 or more")
 	case c.Workers < 1 || c.Workers > maxWorkers:
 		return fmt.Errorf("ROTE_WORKERS must be from 1 to %d", maxWorkers)
+	case c.MaxQueued < 1 || c.CoachTimeout <= 0:
+		return errors.New("ROTE_MAX_QUEUED and ROTE_COACH_TIMEOUT must be more than 0")
 	case c.AgentTurns < 1 || c.AgentTokens < 1 || c.AgentTime <= 0:
 		return errors.New("ROTE_AGENT_TURNS, ROTE_AGENT_TOKENS and ROTE_AGENT_TIME must be more than 0")
 	case c.CopilotMessages < 1 || c.CopilotTokens < 1:
@@ -108,14 +111,17 @@ func (c serveCommand) check() error {
 	if _, err := llm.New(c.model()); err != nil {
 		return err
 	}
-	return auth.CheckAdminToken(c.AdminToken)
+	if _, err := web.ParseProxies(c.TrustedProxies); err != nil {
+		return err
+	}
+	return cmp.Or(c.addressFlags.check(), auth.CheckAdminToken(c.AdminToken))
 }
 
 func (c serveCommand) config(log *slog.Logger) app.Config {
 	return app.Config{
 		Log: log, Listen: c.Listen, Data: c.Data, DatabaseURL: c.DatabaseURL, Key: c.Key, AdminToken: c.AdminToken,
-		AllowHosts: c.allowedHosts(), SecretsDir: c.SecretsDir,
-		Chromium: c.Chromium, ChromiumFlags: strings.Fields(c.ChromiumFlags), Workers: c.Workers,
+		PublicURL: c.PublicURL, TrustedProxies: c.TrustedProxies, AllowHosts: c.allowedHosts(), SecretsDir: c.SecretsDir,
+		Chromium: c.Chromium, ChromiumFlags: strings.Fields(c.ChromiumFlags), Workers: c.Workers, MaxQueued: c.MaxQueued, CoachTimeout: c.CoachTimeout,
 		Model: c.model(), Prices: llm.Prices{Input: c.PriceInput, Output: c.PriceOutput},
 		AgentLimits: agent.Limits{Turns: c.AgentTurns, Tokens: c.AgentTokens, Time: c.AgentTime},
 		Packs:       packs.Settings{DefaultPack: c.DefaultPack, NoAutoPack: !c.AutoPack}, EmbeddingModel: c.EmbeddingModel,
@@ -128,22 +134,4 @@ func (c serveCommand) allowedHosts() []string { return strings.Fields(strings.Jo
 
 func (c serveCommand) model() llm.Config {
 	return llm.Config{BaseURL: c.OpenAIBaseURL, APIKey: c.OpenAIAPIKey, Model: c.Model, IdleTimeout: c.ModelTimeout, Temperature: c.ModelTemperature}
-}
-
-// defaultDataFolder keeps root's data out of its home, which the user that Postgres runs as cannot enter.
-func defaultDataFolder() string {
-	if os.Geteuid() == 0 {
-		return "/var/lib/rote"
-	}
-	if data := os.Getenv("XDG_DATA_HOME"); filepath.IsAbs(data) {
-		return filepath.Join(data, "rote")
-	}
-	home, err := os.UserHomeDir()
-	switch {
-	case err != nil:
-		return "rote-data"
-	case runtime.GOOS == "darwin":
-		return filepath.Join(home, "Library", "Application Support", "rote")
-	}
-	return filepath.Join(home, ".local", "share", "rote")
 }

@@ -2,23 +2,21 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"log/slog"
 	"net"
 	"net/http"
-	"path/filepath"
 	"slices"
 	"time"
 
-	"rote/db"
 	"rote/internal/agent"
 	"rote/internal/browser"
 	"rote/internal/copilot"
 	"rote/internal/guard"
 	"rote/internal/llm"
-	"rote/internal/localpg"
 	"rote/internal/packs"
 	"rote/internal/practice"
 	"rote/web"
@@ -43,10 +41,13 @@ type Config struct {
 	Chromium       string
 	ChromiumFlags  []string
 	Workers        int
+	MaxQueued      int
+	CoachTimeout   time.Duration
 	Model          llm.Config
 	Prices         llm.Prices
 	AgentLimits    agent.Limits
 	PublicURL      string
+	TrustedProxies []string
 	EmbeddingModel string
 	Packs          packs.Settings
 	Copilot        copilot.Settings
@@ -97,6 +98,10 @@ func (a *App) start(ctx context.Context, config Config) error {
 	if err != nil {
 		return err
 	}
+	proxies, err := web.ParseProxies(config.TrustedProxies)
+	if err != nil {
+		return err
+	}
 	listener, err := net.Listen("tcp", config.Listen)
 	if err != nil {
 		return fmt.Errorf("ROTE_LISTEN: %w", err)
@@ -111,18 +116,20 @@ func (a *App) start(ctx context.Context, config Config) error {
 		return err
 	}
 	a.onClose(a.Browser.Close)
-	store, err := a.openDatabase(ctx, config)
+	store, err := openStore(ctx, config)
 	if err != nil {
 		return err
 	}
-	deps, err := a.services(ctx, config, store, model, addresses.Client())
+	a.closers = append(a.closers, store.Close)
+	deps, err := a.services(ctx, config, store.DB, model, addresses.Client())
 	if err != nil {
 		return err
 	}
+	deps.TrustedProxies = proxies
 	if token, err := deps.Auth.SetupToken(ctx); err != nil {
 		return err
 	} else if token != "" {
-		a.SetupLink = a.URL + "/setup?token=" + token
+		a.SetupLink = cmp.Or(deps.PublicURL, a.URL) + "/setup?token=" + token
 	}
 	if err := a.startAll(ctx, deps.Search, deps.Copilot, deps.Webhooks); err != nil {
 		return err
@@ -134,26 +141,6 @@ func (a *App) start(ctx context.Context, config Config) error {
 	}
 	a.closers = append(a.closers, func() error { return deps.Runner.Stop(drain) })
 	return a.startAll(ctx, deps.Batches)
-}
-
-func (a *App) openDatabase(ctx context.Context, config Config) (*db.DB, error) {
-	sealer, err := loadSealer(config)
-	if err != nil {
-		return nil, err
-	}
-	url := config.DatabaseURL
-	if url == "" {
-		server, err := localpg.Start(ctx, localpg.Options{Dir: filepath.Join(config.Data, "postgres"), Log: config.Log})
-		if err != nil {
-			return nil, err
-		}
-		url, a.closers = server.URL(), append(a.closers, server.Stop)
-	}
-	store, err := db.Open(ctx, url, sealer)
-	if err == nil {
-		a.onClose(store.Close)
-	}
-	return store, err
 }
 
 func (a *App) serve(listener net.Listener, handler http.Handler, log *slog.Logger) {

@@ -45,6 +45,7 @@ func (a *App) services(ctx context.Context, config Config, store *db.DB, model *
 	d.Runner, err = runner.New(runner.Options{
 		Log: log, DB: store, Process: process, Library: d.Library, Packs: d.Packs, Vault: vault, Browser: a.Browser,
 		Model: model, Prices: config.Prices, AgentLimits: config.AgentLimits, Workers: config.Workers,
+		MaxQueued: config.MaxQueued, CoachTimeout: config.CoachTimeout,
 	})
 	if err != nil {
 		return d, err

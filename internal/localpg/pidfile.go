@@ -63,3 +63,11 @@ func (c *cluster) clearStalePidFile() error {
 	}
 	return nil
 }
+
+// Running returns a connection string for the Postgres that another Rote runs on a folder, or "" if none answers.
+func Running(dir string) string {
+	if file := readPidFile(dir); file.ready && file.socket.answers() {
+		return file.socket.url()
+	}
+	return ""
+}

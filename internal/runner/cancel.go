@@ -70,7 +70,7 @@ func endUnattended(ctx context.Context, q *db.Queries, id string, status run.Sta
 	failure := run.Fail(why.Reason, "%s Nothing was written.", why.Message)
 	for _, event := range events {
 		if event.Kind == tracker.Writing && event.Step != nil {
-			failure.Step = event.Step
+			failure.Step, ended.Unsure = event.Step, true
 			failure.Message = fmt.Sprintf("%s Steps up to %d may have written, so check the site before running this again.", why.Message, *event.Step+1)
 		}
 	}

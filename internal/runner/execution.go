@@ -62,10 +62,11 @@ func (r *Runner) perform(ctx context.Context, id string) (run.Run, error) {
 	}
 	defer done()
 	x := &execution{Runner: r, id: id, began: time.Now(), via: run.ViaReplay}
-	var err error
-	if x.request, x.by, err = r.store.ClaimRun(ctx, id, r.options.Process.ID); err != nil {
+	claimed, err := r.store.ClaimRun(ctx, id, r.options.Process.ID)
+	if err != nil {
 		return run.Run{}, err
 	}
+	x.request, x.by, ctx = claimed.Request, claimed.By, db.Hiding(ctx, claimed.Hidden)
 	x.masker = maskerFor(x.request.Secrets)
 	x.journal = &journal{store: r.store, runID: id, masker: x.masker, ctx: context.WithoutCancel(ctx), lost: func(error) { r.interrupt(id, errUnrecorded) }}
 	defer x.closePage()

@@ -2,6 +2,7 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"log/slog"
@@ -23,7 +24,11 @@ const (
 	RunTimeout = 15 * time.Minute
 	// DefaultWorkers is how many runs one process works on at once.
 	DefaultWorkers = 8
-	sweepInterval  = 5 * time.Second
+	// DefaultMaxQueued is how many runs may wait for a worker.
+	DefaultMaxQueued = 1000
+	// DefaultCoachTimeout is how long a run waits for a person's next move.
+	DefaultCoachTimeout = 10 * time.Minute
+	sweepInterval       = 5 * time.Second
 )
 
 // Why a run's context ends.
@@ -47,7 +52,9 @@ type Options struct {
 	Model       *llm.Client
 	Prices      llm.Prices
 	AgentLimits agent.Limits
-	Workers     int
+	// A zero takes the default.
+	Workers, MaxQueued int
+	CoachTimeout       time.Duration
 }
 
 // Runner accepts runs, reports on them and, once started, performs them.
@@ -67,9 +74,8 @@ type Runner struct {
 
 // New returns a Runner that performs nothing until it is started.
 func New(options Options) (*Runner, error) {
-	if options.Workers <= 0 {
-		options.Workers = DefaultWorkers
-	}
+	options.Workers, options.MaxQueued = cmp.Or(options.Workers, DefaultWorkers), cmp.Or(options.MaxQueued, DefaultMaxQueued)
+	options.CoachTimeout = cmp.Or(options.CoachTimeout, DefaultCoachTimeout)
 	r := &Runner{options: options, store: options.DB, turns: make(chan struct{}, options.Workers), active: map[string]context.CancelCauseFunc{}}
 	var err error
 	r.queue, err = r.store.NewQueue(db.QueueOptions{

@@ -1,7 +1,11 @@
 package runner
 
 import (
+	"cmp"
 	"context"
+	"fmt"
+	"strings"
+	"time"
 
 	"rote/db"
 	"rote/internal/fault"
@@ -10,7 +14,11 @@ import (
 	"rote/internal/skill"
 )
 
-const maxIdempotencyKey = 255
+const (
+	maxIdempotencyKey = 255
+	// doubleClick is how long a second request to run again is taken for a repeat of the first.
+	doubleClick = 2 * time.Second
+)
 
 // Submit queues a run. With an idempotency key that the same caller has used before, it returns that earlier run.
 func (r *Runner) Submit(ctx context.Context, request run.Request, by, idempotencyKey string) (run.Run, error) {
@@ -24,6 +32,9 @@ func (r *Runner) Submit(ctx context.Context, request run.Request, by, idempotenc
 	stored, err := r.newRun(ctx, request, by)
 	if err != nil {
 		return run.Run{}, err
+	}
+	if full, err := r.store.QueueHolds(ctx, r.options.MaxQueued); full || err != nil {
+		return run.Run{}, cmp.Or(err, fault.New(fault.KindBusy, "%d runs are already queued. Send this one again in a moment.", r.options.MaxQueued))
 	}
 	stored.Retry = retry
 	added := false
@@ -77,8 +88,8 @@ func (r *Runner) newRun(ctx context.Context, request run.Request, by string) (st
 		return stored, err
 	}
 	switch hasModel := r.options.Model.Configured(); {
-	case request.Fallback == run.FallbackCoach:
-		return stored, fault.Invalid("fallback", "coach is not available in this version; use agent or none")
+	case request.Rehearse:
+		request.Fallback = run.FallbackNone
 	case request.Fallback == run.FallbackAgent && !hasModel:
 		return stored, fault.Invalid("fallback", "is agent, but no model is set; set ROTE_MODEL, or use none")
 	case request.Fallback == "" && hasModel:
@@ -89,12 +100,17 @@ func (r *Runner) newRun(ctx context.Context, request run.Request, by string) (st
 			return stored, err
 		}
 	}
+	if err := db.CheckHost(ctx, request.Host); err != nil {
+		return stored, err
+	}
 	via, steps := run.ViaDemonstration, request.Steps
-	if request.Steps == nil {
+	if request.Steps == nil && !request.Teach {
 		match, _ := r.options.Library.Match(ctx, request.Host, stored.Task, request.URL) // the run itself says why there is none
 		via, steps = run.ViaReplay, match.Script.Steps
-		if stored.Process, err = r.options.Library.Owner(ctx, request.Host, stored.Task); err != nil {
-			return stored, err
+		if !match.Skill.Persisted {
+			if stored.Process, err = r.options.Library.Owner(ctx, request.Host, stored.Task); err != nil {
+				return stored, err
+			}
 		}
 	}
 	// What the browser finds to be a password is masked when the run ends. This is what can be known before.
@@ -130,4 +146,27 @@ func maskTyped(masker *secret.Masker, steps []skill.Step, task skill.Task) {
 // shownSubject returns a run's task and address as people may see them.
 func shownSubject(request run.Request, masker *secret.Masker) (task, address string) {
 	return masker.Mask(secret.RedactCredentials(request.Task)), masker.Mask(secret.RedactCredentials(skill.CleanURL(request.URL)))
+}
+
+// Again runs an ended run's task once more, or with coached under a coach. The run's own secrets and files are gone by then.
+// Asking twice gives the same new run, unless that one has failed without writing too.
+func (r *Runner) Again(ctx context.Context, runID, by string, coached bool) (run.Run, error) {
+	earlier, err := r.store.Run(ctx, runID)
+	switch {
+	case err != nil:
+		return earlier, err
+	case !earlier.Status.Ended():
+		return earlier, fault.New(fault.KindConflict, "This run has not ended yet.")
+	case strings.Contains(earlier.Task+earlier.URL, secret.Hidden):
+		return earlier, fault.New(fault.KindConflict, "This run's task held a secret, which Rote did not keep. Run it again from Home.")
+	}
+	request := run.Request{Task: earlier.Task, URL: earlier.URL, Host: earlier.Host, Fallback: run.FallbackNone}
+	if coached {
+		request.Coach, request.Fallback = true, run.FallbackCoach
+	}
+	next, err := r.Submit(ctx, request, by, fmt.Sprint("again ", runID, " ", coached))
+	if err == nil && next.Status.Ended() && next.Status != run.Succeeded && !next.MayHaveWritten() && time.Since(next.CreatedAt) > doubleClick {
+		return r.Again(ctx, next.ID, by, coached)
+	}
+	return next, err
 }

@@ -81,7 +81,7 @@ func Phrase(wording string, values []string) string {
 			continue
 		}
 		pair := []rune(`""`)
-		for _, candidate := range []string{`""`, `“”`, `«»`, `「」`} {
+		for _, candidate := range []string{`""`, `“”`, `「」`, `『』`, `＂＂`, `«»`} {
 			if !strings.ContainsAny(values[0], candidate) {
 				pair = []rune(candidate)
 				break
