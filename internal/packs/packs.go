@@ -25,7 +25,10 @@ type Options struct {
 }
 
 // Packs holds the corrections of every host.
-type Packs struct{ options Options }
+type Packs struct {
+	options Options
+	store   *db.DB
+}
 
 // New returns the service.
-func New(options Options) *Packs { return &Packs{options: options} }
+func New(options Options) *Packs { return &Packs{options: options, store: options.DB} }
