@@ -187,3 +187,17 @@ func Join(parts []Section) []Section {
 	}
 	return sections
 }
+
+// ProseAndCode parts Markdown into its fenced code and the rest.
+func ProseAndCode(text string) (prose, code string) {
+	var proseLines, codeLines strings.Builder
+	var f fence
+	for line := range strings.Lines(text) {
+		if f.holds(line) {
+			codeLines.WriteString(line)
+		} else {
+			proseLines.WriteString(line)
+		}
+	}
+	return proseLines.String(), codeLines.String()
+}
