@@ -1,0 +1,87 @@
+package api
+
+import (
+	"net/http"
+
+	"github.com/labstack/echo/v4"
+
+	"rote/db"
+	"rote/internal/jsonin"
+	"rote/internal/webhooks"
+)
+
+// Webhooks serves webhooks and their deliveries.
+type Webhooks struct {
+	Webhooks *webhooks.Webhooks
+}
+
+// List returns every webhook.
+func (h Webhooks) List(c echo.Context) error {
+	all, err := h.Webhooks.List(c.Request().Context())
+	return answer(c, db.Page[webhooks.Webhook]{Items: all}, err)
+}
+
+// Create adds a webhook, and returns it with its signing secret.
+func (h Webhooks) Create(c echo.Context) error {
+	input, err := read[webhooks.Input](c, jsonin.Strict)
+	if err != nil {
+		return err
+	}
+	created, err := h.Webhooks.Create(c.Request().Context(), input)
+	if err != nil {
+		return err
+	}
+	c.Response().Header().Set("Location", "/api/v1/webhooks/"+created.ID)
+	return reply(c, http.StatusCreated, created)
+}
+
+// Get returns one webhook, never with its secret or its whole address.
+func (h Webhooks) Get(c echo.Context) error {
+	found, err := h.Webhooks.Get(c.Request().Context(), c.Param("id"))
+	return answer(c, found, err)
+}
+
+// Update changes the fields that the body has.
+func (h Webhooks) Update(c echo.Context) error {
+	input, err := read[webhooks.Input](c, jsonin.Strict)
+	if err != nil {
+		return err
+	}
+	changed, err := h.Webhooks.Update(c.Request().Context(), c.Param("id"), input)
+	return answer(c, changed, err)
+}
+
+// Delete erases a webhook.
+func (h Webhooks) Delete(c echo.Context) error {
+	return acknowledge(c, h.Webhooks.Delete(c.Request().Context(), c.Param("id")))
+}
+
+// ReplaceSecret returns the webhook with a new signing secret.
+func (h Webhooks) ReplaceSecret(c echo.Context) error {
+	changed, err := h.Webhooks.ReplaceSecret(c.Request().Context(), c.Param("id"))
+	return answer(c, changed, err)
+}
+
+// Test sends a test, and returns how that went.
+func (h Webhooks) Test(c echo.Context) error {
+	delivery, err := h.Webhooks.Test(c.Request().Context(), c.Param("id"))
+	return answer(c, delivery, err)
+}
+
+// Deliveries returns a page of a webhook's deliveries.
+func (h Webhooks) Deliveries(c echo.Context) error {
+	limit, err := limitParam(c)
+	if err != nil {
+		return err
+	}
+	page, err := h.Webhooks.Deliveries(c.Request().Context(), c.Param("id"), db.DeliveryFilter{
+		State: db.DeliveryState(c.QueryParam("state")), Search: c.QueryParam("q"), After: c.QueryParam("after"), Limit: limit,
+	})
+	return answer(c, page, err)
+}
+
+// Redeliver makes one more attempt at a delivery.
+func (h Webhooks) Redeliver(c echo.Context) error {
+	delivery, err := h.Webhooks.Redeliver(c.Request().Context(), c.Param("id"), c.Param("delivery"))
+	return answer(c, delivery, err)
+}
