@@ -85,11 +85,10 @@ type CorrectionFilter struct {
 func (q *Queries) Corrections(ctx context.Context, filter CorrectionFilter) (Page[Correction], error) {
 	var c conditions
 	c.visible(ctx, "c.host")
-	for _, equal := range [][2]string{{`c.pack_id = ?`, filter.PackID}, {`c.host = ?`, filter.Host}, {`c.type = ?`, string(filter.Type)}, {`c.id < ?`, filter.After}} {
-		if equal[1] != "" {
-			c.and(equal[0], equal[1])
-		}
-	}
+	c.andGiven(`c.pack_id = ?`, filter.PackID)
+	c.andGiven(`c.host = ?`, filter.Host)
+	c.andGiven(`c.type = ?`, string(filter.Type))
+	c.andGiven(`c.id < ?`, filter.After)
 	if filter.IDs != nil {
 		c.and(`c.id = ANY(?)`, filter.IDs)
 	}
@@ -100,6 +99,13 @@ func (q *Queries) Corrections(ctx context.Context, filter CorrectionFilter) (Pag
 	size := pageSize(filter.Limit)
 	found, err := collect(ctx, q, scanCorrection, selectCorrections+c.where("c.id DESC", size), c.args...)
 	return paged(found, size, func(c Correction) string { return c.ID }), err
+}
+
+// andGiven adds a clause unless its value is empty.
+func (c *conditions) andGiven(clause, value string) {
+	if value != "" {
+		c.and(clause, value)
+	}
 }
 
 func fixIdentity(f correction.Fix) []byte {

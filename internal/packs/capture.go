@@ -3,6 +3,7 @@ package packs
 import (
 	"cmp"
 	"context"
+	"regexp"
 	"strings"
 	"unicode/utf8"
 
@@ -75,7 +76,7 @@ func (p *Packs) Capture(ctx context.Context, c Capture) (Captured, error) {
 	return got, nil
 }
 
-// storable returns the fix as it may be stored, and a sentence about what had to be left out.
+// storable returns the fix without what may not be stored, even if it is invalid, and a sentence about what was left out.
 func (c Capture) storable() (fix correction.Fix, notice string, err error) {
 	var clues []string
 	if fix = c.Fix; c.Step != nil {
@@ -83,12 +84,18 @@ func (c Capture) storable() (fix correction.Fix, notice string, err error) {
 			clues = c.Step.Target.Clues()
 		}
 	}
-	if fix, err = fix.Complete(c.Source.SessionID); err != nil {
-		return fix, "", err
+	fix, err = fix.Complete(c.Source.SessionID)
+	// An execution's id looks as random as a key, so the description that only names one is kept out of the check.
+	description := fix.Description
+	if namesExecution.MatchString(description) {
+		fix.Description = ""
 	}
 	fix, notice = fix.WithoutSensitive(clues...)
-	return fix, notice, nil
+	fix.Description = cmp.Or(fix.Description, secret.RedactCredentials(description))
+	return fix, notice, err
 }
+
+var namesExecution = regexp.MustCompile(`^Captured from execution [\w.:-]+$`)
 
 func checkSource(s correction.Source) (correction.Source, error) {
 	for _, id := range []struct {

@@ -1,6 +1,7 @@
 package packs_test
 
 import (
+	"errors"
 	"log/slog"
 	"os"
 	"strings"
@@ -11,6 +12,7 @@ import (
 	"rote/db"
 	"rote/db/dbtest"
 	"rote/internal/correction"
+	"rote/internal/fault"
 	"rote/internal/library"
 	"rote/internal/localpg/pgtest"
 	"rote/internal/packs"
@@ -128,4 +130,9 @@ func (in install) active(host string) (ids []string) {
 		ids = append(ids, c.ID)
 	}
 	return ids
+}
+
+func isFault(err error) bool {
+	_, ok := errors.AsType[*fault.Error](err)
+	return ok
 }

@@ -8,6 +8,7 @@ import (
 
 	"rote/db"
 	"rote/internal/fault"
+	"rote/internal/filein"
 	"rote/internal/secret"
 )
 
@@ -32,7 +33,7 @@ type PackChange struct {
 // onto returns the fields with the change made, tidied and checked.
 func (c PackChange) onto(f db.PackFields) (db.PackFields, error) {
 	f.Name, f.Category = oneLine(*cmp.Or(c.Name, &f.Name)), oneLine(*cmp.Or(c.Category, &f.Category))
-	f.Description = secret.Redact(strings.TrimSpace(*cmp.Or(c.Description, &f.Description)), secret.Hidden)
+	f.Description = secret.RedactCredentials(strings.TrimSpace(filein.UnixLines(*cmp.Or(c.Description, &f.Description))))
 	f.Enabled, f.Everywhere = *cmp.Or(c.Enabled, &f.Enabled), *cmp.Or(c.Everywhere, &f.Everywhere)
 	given := *cmp.Or(c.Tags, &f.Tags)
 	f.Tags = []string{}
@@ -118,4 +119,15 @@ func checkWholePack(ctx context.Context, q *db.Queries, id string) error {
 		return fault.New(fault.KindForbidden, "This pack also holds corrections of a restricted host. An admin can do this.")
 	}
 	return err
+}
+
+// StatisticsDays is how far back a pack's uses are given by day.
+const StatisticsDays = 30
+
+// Statistics sums up a pack.
+func (p *Packs) Statistics(ctx context.Context, id string) (db.PackStatistics, error) {
+	if _, err := p.store.Pack(ctx, id); err != nil {
+		return db.PackStatistics{}, err
+	}
+	return p.store.PackStatistics(ctx, id, StatisticsDays)
 }

@@ -25,7 +25,7 @@ func (at *place) step() skill.Step { return at.script.Steps[at.index] }
 // InRun fills in what a capture leaves unsaid from one of Rote's own runs: its host, its source, and the step that failed,
 // or the one that step names, counted from 0. The run's skill is then the one that is corrected.
 func (p *Packs) InRun(ctx context.Context, c Capture, r run.Run, step *int) (Capture, error) {
-	c.Fix.Host, c.Source.SessionID = cmp.Or(c.Fix.Host, r.Host), r.ID
+	c.Fix.Host, c.Source.SessionID = r.Host, r.ID
 	if r.Skill != nil {
 		c.Source.WorkflowID = r.Skill.ID
 	}

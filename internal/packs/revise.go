@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"rote/db"
+	"rote/internal/correction"
 	"rote/internal/fault"
 	"rote/internal/library"
 	"rote/internal/skill"
@@ -20,8 +21,9 @@ func (p *Packs) reviseSkills(ctx context.Context, c Capture, got *Captured) {
 			got.note("The skill was not changed: " + p.cause(err))
 		}
 	}
-	if got.Active && got.Host != "" {
-		if err := p.reviseQuarantined(ctx, c, got); err != nil {
+	if got.Active {
+		revised, err := p.lend(ctx, got.Host, []correction.Correction{got.Correction.Correction}, c.Source.Person)
+		if got.Revised = append(got.Revised, revised...); err != nil {
 			got.note("A quarantined skill was not changed: " + p.cause(err))
 		}
 	}
@@ -65,51 +67,56 @@ func (p *Packs) reviseCorrected(ctx context.Context, c Capture, got *Captured) e
 	if !changed {
 		return nil
 	}
-	return p.revise(ctx, s.Skill, script, at, step, c, got)
-}
-
-func (p *Packs) reviseQuarantined(ctx context.Context, c Capture, got *Captured) (first error) {
-	filter := db.SkillFilter{Host: got.Host, State: skill.Quarantine, Limit: db.MaxPageSize}
-	for {
-		page, err := p.store.Skills(ctx, filter)
-		if err != nil {
-			return err
-		}
-		for _, s := range page.Items {
-			first = cmp.Or(first, p.lend(ctx, s.Skill, c, got))
-		}
-		if filter.After = page.Next; page.Next == "" {
-			return first
-		}
-	}
-}
-
-// lend revises a quarantined skill if the correction answers the step at which it last failed. The step keeps its learned write.
-func (p *Packs) lend(ctx context.Context, s skill.Skill, c Capture, got *Captured) error {
-	failed, err := p.lastMiss(ctx, s.ID, s.Rev)
-	if err != nil || failed == nil || !got.Matches(failed.step(), failed.values) {
-		return err
-	}
-	step, changed := got.Apply(failed.step(), failed.values)
-	if !changed {
-		return nil
-	}
-	return p.revise(ctx, s, failed.script, failed.index, step, c, got)
-}
-
-func (p *Packs) revise(ctx context.Context, s skill.Skill, script skill.Script, at int, step skill.Step, c Capture, got *Captured) error {
-	script.Steps = slices.Clone(script.Steps)
-	script.Steps[at] = step
-	edit := library.Edit{
-		SkillID: s.ID, BaseRev: s.Rev, Script: script, Origin: skill.FromCorrection, By: c.Source.Person,
-		Why: fmt.Sprintf("A correction changed step %d: %s.", at+1, got.Filled(step, nil).Summary()),
-	}
-	if c.SkillID != "" {
-		edit.RunID = c.Source.SessionID
-	}
+	edit := editOf(s.Skill, script, at, step, got.Fix)
+	edit.By, edit.RunID = c.Source.Person, c.Source.SessionID
 	revised, err := p.options.Library.Revise(ctx, edit)
 	if err == nil {
 		got.Revised = append(got.Revised, revised)
 	}
 	return err
+}
+
+// lend revises each quarantined skill of a host whose failed step one of some corrections answers. It goes on after an error.
+func (p *Packs) lend(ctx context.Context, host string, corrections []correction.Correction, by string) (revised []skill.Skill, first error) {
+	for filter := (db.SkillFilter{Host: host, State: skill.Quarantine, Limit: db.MaxPageSize}); host != ""; {
+		page, err := p.store.Skills(ctx, filter)
+		for _, s := range page.Items {
+			mended, err := p.mend(ctx, s.Skill, corrections, by)
+			if first = cmp.Or(first, err); mended != nil {
+				revised = append(revised, *mended)
+			}
+		}
+		if first, filter.After = cmp.Or(first, err), page.Next; page.Next == "" {
+			break
+		}
+	}
+	return revised, first
+}
+
+// mend returns nil if no correction answers the step at which the skill last failed. The step keeps its learned write.
+func (p *Packs) mend(ctx context.Context, s skill.Skill, corrections []correction.Correction, by string) (*skill.Skill, error) {
+	failed, err := p.lastMiss(ctx, s.ID, s.Rev)
+	if err != nil || failed == nil {
+		return nil, err
+	}
+	for _, c := range correction.Matching(corrections, failed.step(), failed.values) {
+		if step, changed := c.Apply(failed.step(), failed.values); changed {
+			edit := editOf(s, failed.script, failed.index, step, c.Fix)
+			edit.By = by
+			if s, err = p.options.Library.Revise(ctx, edit); err != nil {
+				return nil, err
+			}
+			return &s, nil
+		}
+	}
+	return nil, nil
+}
+
+func editOf(s skill.Skill, script skill.Script, at int, step skill.Step, fix correction.Fix) library.Edit {
+	script.Steps = slices.Clone(script.Steps)
+	script.Steps[at] = step
+	return library.Edit{
+		SkillID: s.ID, BaseRev: s.Rev, Script: script, Origin: skill.FromCorrection,
+		Why: fmt.Sprintf("A correction changed step %d: %s.", at+1, fix.Filled(step, nil).Summary()),
+	}
 }
