@@ -1,0 +1,100 @@
+package db
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"github.com/jackc/pgx/v5"
+
+	"rote/internal/tracker"
+)
+
+const eventsPerStatement = 2000
+
+// ConversationEvent is an event as it is stored.
+type ConversationEvent struct {
+	tracker.Entry
+	// Fingerprint recognises the event when it is imported again.
+	Fingerprint int64
+}
+
+const selectConversationEvents = `SELECT seq, kind, at, name, text, data, fingerprint FROM conversation_events WHERE conversation_id = $1`
+
+func scanConversationEvent(row pgx.CollectableRow) (e ConversationEvent, err error) {
+	err = row.Scan(&e.Seq, (*string)(&e.Kind), &e.Timestamp, &e.Name, &e.Text, &e.JSON, &e.Fingerprint)
+	return e, err
+}
+
+func scanConversationEntry(row pgx.CollectableRow) (tracker.Entry, error) {
+	e, err := scanConversationEvent(row)
+	return e.Entry, err
+}
+
+// AddConversationEvents stores events at their seqs.
+func (q *Queries) AddConversationEvents(ctx context.Context, id string, events []ConversationEvent) error {
+	for chunk := range slices.Chunk(events, eventsPerStatement) {
+		var seqs, fingerprints []int64
+		var kinds, names, texts, words, data []string
+		var times []float64
+		var fallbacks []bool
+		for _, e := range chunk {
+			seqs, fingerprints, times = append(seqs, int64(e.Seq)), append(fingerprints, e.Fingerprint), append(times, e.Timestamp)
+			kinds, names, texts = append(kinds, string(e.Kind)), append(names, e.Name), append(texts, e.Text)
+			fallbacks, words, data = append(fallbacks, e.IsFallback()), append(words, e.SearchWords()), append(data, e.JSON)
+		}
+		err := q.exec(ctx, `INSERT INTO conversation_events (conversation_id, seq, fingerprint, kind, at, name, text, fallback, words, data)
+			SELECT $1, * FROM unnest($2::bigint[], $3::bigint[], $4::text[], $5::float8[], $6::text[], $7::text[], $8::boolean[], $9::text[], $10::text[])`,
+			id, seqs, fingerprints, kinds, times, names, texts, fallbacks, words, data)
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// TakeConversationEvents removes a conversation's events and returns them in order, so that they can be stored anew.
+func (q *Queries) TakeConversationEvents(ctx context.Context, id string) ([]ConversationEvent, error) {
+	return collect(ctx, q, scanConversationEvent, `WITH taken AS (DELETE FROM conversation_events WHERE conversation_id = $1 RETURNING *)
+		SELECT seq, kind, at, name, text, data, fingerprint FROM taken ORDER BY seq`, id)
+}
+
+// ConversationSeqs returns the seq of each of the fingerprints that a conversation has.
+func (q *Queries) ConversationSeqs(ctx context.Context, id string, fingerprints []int64) (map[int64]int, error) {
+	seqs := map[int64]int{}
+	// A prepared statement's general plan would compare each row with each fingerprint.
+	rows, err := q.conn.Query(ctx, `SELECT fingerprint, seq FROM conversation_events WHERE conversation_id = $1 AND fingerprint = ANY($2)`,
+		pgx.QueryExecModeDescribeExec, id, fingerprints)
+	if err != nil {
+		return nil, err
+	}
+	var fingerprint int64
+	var seq int
+	_, err = pgx.ForEachRow(rows, []any{&fingerprint, &seq}, func() error {
+		seqs[fingerprint] = seq
+		return nil
+	})
+	return seqs, err
+}
+
+// ConversationEntries returns the events from one seq to another, both included.
+func (q *Queries) ConversationEntries(ctx context.Context, id string, from, to int) ([]tracker.Entry, error) {
+	return collect(ctx, q, scanConversationEntry, selectConversationEvents+` AND seq BETWEEN $2 AND $3 ORDER BY seq`, id, from, min(to, math.MaxInt32))
+}
+
+// ConversationEntriesAt returns the events with some seqs.
+func (q *Queries) ConversationEntriesAt(ctx context.Context, id string, seqs []int) ([]tracker.Entry, error) {
+	return collect(ctx, q, scanConversationEntry, selectConversationEvents+` AND seq = ANY($2) ORDER BY seq`, pgx.QueryExecModeDescribeExec, id, seqs)
+}
+
+// ConversationOutline returns every event's seq, kind and name, and nothing else of it.
+func (q *Queries) ConversationOutline(ctx context.Context, id string) ([]tracker.Entry, error) {
+	type outline struct{ Kinds, Names []string }
+	found, err := one(ctx, q, "tracker", pgx.RowToStructByPos[outline],
+		`SELECT array_agg(kind), array_agg(name) FROM (SELECT kind, name FROM conversation_events WHERE conversation_id = $1 ORDER BY seq) e`, id)
+	entries := make([]tracker.Entry, len(found.Kinds))
+	for i, kind := range found.Kinds {
+		entries[i] = tracker.Entry{Seq: i + 1, Kind: tracker.Kind(kind), Name: found.Names[i]}
+	}
+	return entries, err
+}
