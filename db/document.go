@@ -44,26 +44,28 @@ func (q *Queries) DocumentSections(ctx context.Context, id string) ([]document.S
 
 // DocumentIDs maps those of the paths that are on a shelf to their documents' ids.
 func (q *Queries) DocumentIDs(ctx context.Context, shelf string, paths []string) (map[string]string, error) {
-	return q.documentPairs(ctx, `SELECT path, id FROM documents WHERE shelf_id = $1 AND path = ANY($2)`, shelf, paths)
+	return documentMap[string, string](ctx, q, `SELECT path, id FROM documents WHERE shelf_id = $1 AND path = ANY($2)`, shelf, paths)
 }
 
 // DocumentDigests maps the path of each document on a shelf to its digest.
 func (q *Queries) DocumentDigests(ctx context.Context, shelf string) (map[string]string, error) {
-	return q.documentPairs(ctx, `SELECT path, digest FROM documents WHERE shelf_id = $1`, shelf)
+	return documentMap[string, string](ctx, q, `SELECT path, digest FROM documents WHERE shelf_id = $1`, shelf)
 }
 
-func (q *Queries) documentPairs(ctx context.Context, sql string, args ...any) (map[string]string, error) {
+// documentMap makes a map of a query's two columns.
+func documentMap[K comparable, V any](ctx context.Context, q *Queries, sql string, args ...any) (map[K]V, error) {
 	rows, err := q.conn.Query(ctx, sql, args...)
 	if err != nil {
 		return nil, err
 	}
-	pairs := map[string]string{}
-	var key, value string
+	found := map[K]V{}
+	var key K
+	var value V
 	_, err = pgx.ForEachRow(rows, []any{&key, &value}, func() error {
-		pairs[key] = value
+		found[key] = value
 		return nil
 	})
-	return pairs, err
+	return found, err
 }
 
 // DocumentFilter chooses a page of one shelf's documents.
@@ -104,11 +106,14 @@ func (q *Queries) DocumentSources(ctx context.Context, shelf string) ([]Document
 type Passage struct {
 	Document
 	SectionID int64
+	Position  int
 	document.Section
 }
 
+const selectPassages = `SELECT ` + documentColumns + `, s.id, s.position, s.level, s.headings, s.anchor, s.content
+	FROM document_sections s JOIN documents d ON d.id = s.document_id`
+
 // Passages returns those of the sections that still exist, in the order in which their documents have them.
 func (q *Queries) Passages(ctx context.Context, ids []int64) ([]Passage, error) {
-	return collect(ctx, q, pgx.RowToStructByPos[Passage], `SELECT `+documentColumns+`, s.id, s.level, s.headings, s.anchor, s.content
-		FROM document_sections s JOIN documents d ON d.id = s.document_id WHERE s.id = ANY($1) ORDER BY s.position`, ids)
+	return collect(ctx, q, pgx.RowToStructByPos[Passage], selectPassages+` WHERE s.id = ANY($1) ORDER BY s.position`, ids)
 }

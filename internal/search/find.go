@@ -5,6 +5,7 @@ import (
 	"context"
 	"net/url"
 	"slices"
+	"strconv"
 	"strings"
 
 	"rote/db"
@@ -51,8 +52,8 @@ type Result struct {
 	Heading string `json:"heading"`
 	// Page is the path at which Rote shows the section.
 	Page string `json:"-"`
-	// Excerpt is the best section alone, with no heading.
-	Excerpt string `json:"-"`
+	// section is the best section alone, with no heading.
+	section string
 }
 
 // Search returns the documents that answer best, the best first. A query that has no telling word finds nothing.
@@ -81,8 +82,11 @@ func (i *Index) Search(ctx context.Context, query Query) ([]Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	limit := min(cmp.Or(max(query.Limit, 0), DefaultLimit), MaxLimit)
-	return i.results(ctx, indexed.rank(indexed.concepts(terms, related), limit))
+	hits := indexed.rank(indexed.concepts(terms, related), MaxLimit)
+	if near := i.byMeaning(ctx, shelves, indexed, texts); len(near) > 0 {
+		hits = fuse(hits, near)
+	}
+	return i.results(ctx, hits[:min(len(hits), cmp.Or(max(query.Limit, 0), DefaultLimit), MaxLimit)])
 }
 
 func (i *Index) shelvesFor(ctx context.Context, assistantID string, scope Scope) ([]db.Shelf, error) {
@@ -129,13 +133,15 @@ func resultOf(passage db.Passage) Result {
 	page, anchor := DocumentPath(passage.ID), ""
 	if passage.Shelf == db.ManualShelf {
 		page = ManualPagePath(passage.Path)
+	} else if passage.Position >= sectionsInPart {
+		page += "?part=" + strconv.Itoa(passage.Position/sectionsInPart+1)
 	}
 	if passage.Anchor != "" {
 		anchor = "#" + url.PathEscape(passage.Anchor)
 	}
 	return Result{
 		Path: passage.Path, Title: passage.Title, URL: cmp.Or(passage.URL, page) + anchor, Heading: strings.Join(passage.Headings, " › "),
-		Page: page + anchor, Excerpt: passage.Text,
+		Page: page + anchor, section: cmp.Or(strings.TrimSpace(passage.Text), passage.Summary),
 	}
 }
 

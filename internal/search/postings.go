@@ -16,7 +16,7 @@ var (
 
 // shelfWords is the inverted index of one version of a shelf. It never changes once it is made.
 type shelfWords struct {
-	db.Shelf
+	ID       string
 	terms    map[string]*postings
 	sections []indexedSection
 	// pageLengths has the weighed number of words in each document.
@@ -45,7 +45,7 @@ type posting struct {
 func (i *Index) load(ctx context.Context, shelves []db.Shelf) (loaded collection, err error) {
 	for _, shelf := range shelves {
 		index, err := i.words.get(ctx, shelf.ID, shelf.Version, func(ctx context.Context) (*shelfWords, error) {
-			index := &shelfWords{Shelf: shelf, terms: map[string]*postings{}}
+			index := &shelfWords{ID: shelf.ID, terms: map[string]*postings{}}
 			err := i.options.DB.ShelfTerms(ctx, shelf.ID, index.add)
 			for _, p := range index.terms {
 				p.sections = slices.Clone(p.sections) // gives back the room that appending left over

@@ -32,8 +32,10 @@ type Options struct {
 
 // Index holds Rote's manual and builders' documents.
 type Index struct {
-	options Options
-	words   *cache[*shelfWords]
+	options  Options
+	words    *cache[*shelfWords]
+	vectors  *cache[map[int64][]byte]
+	embedder embedderState
 	// related has one entry, whose making also indexes the manual.
 	related *cache[thesaurus]
 	changed chan struct{}
@@ -44,7 +46,8 @@ type Index struct {
 // New returns the service.
 func New(options Options) *Index {
 	return &Index{
-		options: options, words: newCache[*shelfWords](), related: newCache[thesaurus](), changed: make(chan struct{}, 1), stop: func() {},
+		options: options, words: newCache[*shelfWords](), vectors: newCache[map[int64][]byte](),
+		related: newCache[thesaurus](), changed: make(chan struct{}, 1), stop: func() {},
 	}
 }
 
@@ -95,10 +98,13 @@ func (i *Index) catchUp(ctx context.Context) error {
 		return err
 	}
 	i.words.keepOnly(shelves)
+	i.vectors.keepOnly(shelves)
 	if len(shelves) <= cachedShelves {
-		_, err = i.load(ctx, shelves)
+		if _, err = i.load(ctx, shelves); err != nil {
+			return err
+		}
 	}
-	return err
+	return i.embedSections(ctx)
 }
 
 // ready indexes the manual on the first call that succeeds, and returns the thesaurus.

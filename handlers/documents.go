@@ -1,0 +1,152 @@
+package handlers
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"net/http"
+	"strconv"
+	"strings"
+
+	"github.com/labstack/echo/v4"
+
+	"rote/db"
+	"rote/internal/assistants"
+	"rote/internal/auth"
+	"rote/internal/fault"
+	"rote/internal/search"
+	"rote/views"
+)
+
+// Documents serves an assistant's documents under /assistants/:id, and with no id those that are for all.
+type Documents struct {
+	Search     *search.Index
+	Assistants *assistants.Assistants
+}
+
+// List renders a page of documents, or what a search of them finds.
+func (h Documents) List(c echo.Context) error {
+	assistant, err := h.assistant(c)
+	if err != nil {
+		return err
+	}
+	return h.list(c, assistant, views.Form{})
+}
+
+// Upload adds the posted file.
+func (h Documents) Upload(c echo.Context) error {
+	return h.add(c, views.FormDocumentFile, "file", func() (search.Upload, error) {
+		name, data, err := upload(c, "file")
+		if err != nil {
+			return search.Upload{}, err
+		}
+		return search.Read(c.Request().Context(), name, data)
+	})
+}
+
+// Fetch adds what is at the posted address.
+func (h Documents) Fetch(c echo.Context) error {
+	return h.add(c, views.FormDocumentURL, "url", func() (search.Upload, error) { return h.Search.Fetch(c.Request().Context(), posted(c, "url")) })
+}
+
+func (h Documents) add(c echo.Context, id views.FormID, field string, read func() (search.Upload, error)) error {
+	assistant, err := h.assistant(c)
+	if err != nil {
+		return err
+	}
+	var added search.Added
+	file, err := read()
+	if err == nil {
+		added, err = h.Search.Put(c.Request().Context(), assistant.ID, file)
+	}
+	// Whatever is wrong with the file, its size too, is shown at the field that it came through.
+	if found, ok := errors.AsType[*fault.Error](err); ok && found.Field == "" {
+		err = fault.Invalid(field, "could not be added: %s", found.Message)
+	}
+	if form, ok := refused(c, id, err); ok {
+		return h.list(c, assistant, form)
+	}
+	auth.Note(c.Request().Context(), "%s", views.Count(added.Documents, "document"))
+	return done(c, err, views.DocumentsPath(assistant.ID), documentsAdded(added))
+}
+
+func documentsAdded(added search.Added) string {
+	var parts []string
+	note := func(count int, format string) {
+		if count > 0 {
+			parts = append(parts, fmt.Sprintf(format, views.Count(count, "document")))
+		}
+	}
+	note(added.Documents-added.Replaced-added.Unchanged, "Added %s.")
+	note(added.Replaced, "Replaced %s of the same path.")
+	note(added.Unchanged, "%s had not changed.")
+	if note(len(added.Skipped), "Left out %s, such as"); len(added.Skipped) > 0 {
+		parts = append(parts, fmt.Sprintf("%.200s.", added.Skipped[0]))
+	}
+	return strings.Join(parts, " ")
+}
+
+// DeleteSource removes what came from one upload or address.
+func (h Documents) DeleteSource(c echo.Context) error {
+	assistant, err := h.assistant(c)
+	if err != nil {
+		return err
+	}
+	removed, err := h.Search.DeleteSource(c.Request().Context(), assistant.ID, posted(c, "source"))
+	auth.Note(c.Request().Context(), "%s", views.Count(removed, "document"))
+	return done(c, err, views.DocumentsPath(assistant.ID), "Deleted "+views.Count(removed, "document")+".")
+}
+
+// Show renders one document.
+func (h Documents) Show(c echo.Context) (err error) {
+	var d views.DocumentData
+	if d.Reading, err = h.Search.Get(c.Request().Context(), c.Param("document")); err != nil {
+		return err
+	}
+	d.Number, _ = strconv.Atoi(cmp.Or(c.QueryParam("part"), "1")) // no part has the number 0
+	if d.Shown, err = d.Part(d.Number); err != nil {
+		return err
+	}
+	return render(c, http.StatusOK, views.Document(d))
+}
+
+// Delete removes one document.
+func (h Documents) Delete(c echo.Context) error {
+	assistantID, err := h.Search.Delete(c.Request().Context(), c.Param("document"))
+	return done(c, err, views.DocumentsPath(assistantID), "The document is deleted.")
+}
+
+func (h Documents) assistant(c echo.Context) (db.Assistant, error) {
+	if c.Param("id") == "" {
+		return db.Assistant{}, nil
+	}
+	return h.Assistants.Get(c.Request().Context(), c.Param("id"))
+}
+
+func (h Documents) list(c echo.Context, assistant db.Assistant, form views.Form) (err error) {
+	ctx := c.Request().Context()
+	d := views.DocumentsData{Assistant: assistant, Form: form, Question: strings.TrimSpace(c.QueryParam("q"))}
+	var page db.Page[db.Document]
+	if d.Question != "" {
+		d.Results, err = h.Search.Search(ctx, search.Query{AssistantID: assistant.ID, Messages: []string{d.Question}, Limit: pageSize, Scope: search.DocumentsOnly})
+	} else {
+		page, err = h.Search.List(ctx, assistant.ID, db.DocumentFilter{Source: c.QueryParam("source"), After: c.QueryParam("after"), Limit: pageSize})
+	}
+	if err != nil {
+		return err
+	}
+	d.Documents, d.Listing = page.Items, listing(c, page.Next)
+	d.Listing.Path = views.DocumentsPath(assistant.ID)
+	if d.Overview, err = h.Search.Overview(ctx, assistant.ID); err != nil {
+		return err
+	}
+	if c.QueryParam("add") == "rasa" {
+		has, err := h.Search.HasRasaManual(ctx, assistant.ID)
+		if err != nil {
+			return err
+		}
+		d.OfferRasa = !has
+	}
+	d.Listing.Query.Del("add")
+	return show(c, form, views.Documents(d))
+}
