@@ -49,6 +49,17 @@ func (h Documents) Fetch(c echo.Context) error {
 	return h.add(c, views.FormDocumentURL, "url", func() (search.Upload, error) { return h.Search.Fetch(c.Request().Context(), posted(c, "url")) })
 }
 
+// FetchRasaManual takes up the offer to add Rasa's manual.
+func (h Documents) FetchRasaManual(c echo.Context) error {
+	return h.add(c, views.FormRasaManual, "Rasa’s manual", func() (search.Upload, error) {
+		upload, err := h.Search.Fetch(c.Request().Context(), search.RasaManualURL)
+		if found, ok := errors.AsType[*fault.Error](err); ok && found.Field == "url" {
+			err = fault.Invalid("Rasa’s manual", "at %s %s", search.RasaManualURL, found.Message)
+		}
+		return upload, err
+	})
+}
+
 func (h Documents) add(c echo.Context, id views.FormID, field string, read func() (search.Upload, error)) error {
 	assistant, err := h.assistant(c)
 	if err != nil {
@@ -140,7 +151,7 @@ func (h Documents) list(c echo.Context, assistant db.Assistant, form views.Form)
 	if d.Overview, err = h.Search.Overview(ctx, assistant.ID); err != nil {
 		return err
 	}
-	if c.QueryParam("add") == "rasa" {
+	if assistant.ID != "" && (c.QueryParam("add") == "rasa" || form.ID == views.FormRasaManual) {
 		has, err := h.Search.HasRasaManual(ctx, assistant.ID)
 		if err != nil {
 			return err

@@ -17,6 +17,7 @@ func documentRoutes(d Deps) []route {
 		{viewer, get, "/assistants/:id/documents", documents.List},
 		{builder.upTo(search.MaxUpload), post, "/assistants/:id/documents", documents.Upload},
 		{builder, post, "/assistants/:id/documents/fetch", documents.Fetch},
+		{builder, post, "/assistants/:id/documents/rasa", documents.FetchRasaManual},
 		{builder, post, "/assistants/:id/documents/delete", documents.DeleteSource},
 
 		{viewer, get, "/documents", documents.List},

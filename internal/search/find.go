@@ -58,7 +58,7 @@ type Result struct {
 
 // Search returns the documents that answer best, the best first. A query that has no telling word finds nothing.
 func (i *Index) Search(ctx context.Context, query Query) ([]Result, error) {
-	related, err := i.ready(ctx)
+	related, err := i.ready(ctx, query.Scope)
 	if err != nil {
 		return nil, err
 	}

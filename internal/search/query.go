@@ -20,8 +20,6 @@ const (
 	termsOfMessage = 24
 	// Each message counts for this share of the one after it.
 	olderShare = 0.5
-	// An older message weighs as if it had no more words than this, so that a long answer does not drown a short question.
-	olderTerms = 4
 	maxGuesses = 3
 )
 
@@ -53,12 +51,19 @@ func messageTexts(messages []string) (texts []string) {
 // concepts weighs the terms of messages, which come newest first.
 func (c collection) concepts(messages [][]db.Term, related thesaurus) (query []concept) {
 	weights, share := map[string]float32{}, float32(1)
+	var newest float32
 	for age, terms := range messages {
 		own := c.weigh(terms, related, age == 0)
-		scale := share
-		if age > 0 {
-			scale *= min(1, olderTerms/float32(max(len(own), 1)))
+		var mass float32
+		for _, term := range own {
+			mass += term.weight * c.rarity(term.lexeme)
 		}
+		if age == 0 {
+			// A message such as "Why?" leaves the older ones the weight of one fairly rare word.
+			newest = max(mass, float32(math.Log1p(float64(c.sections())))/2)
+		}
+		// However long an older message is, it weighs no more than its share of the newest.
+		scale := share * newest / max(mass, newest, 1e-6)
 		for _, term := range own {
 			weights[term.lexeme] = max(weights[term.lexeme], scale*term.weight)
 		}

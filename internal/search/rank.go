@@ -23,9 +23,8 @@ type collection []*shelfWords
 
 // rarity is BM25's inverse frequency of a term among sections. It is 0 for a term that occurs nowhere.
 func (c collection) rarity(lexeme string) float32 {
-	total, having := 0, 0
+	total, having := c.sections(), 0
 	for _, shelf := range c {
-		total += len(shelf.sections)
 		if p := shelf.terms[lexeme]; p != nil {
 			having += max(len(p.sections), len(p.titles))
 		}
@@ -34,6 +33,13 @@ func (c collection) rarity(lexeme string) float32 {
 		return 0
 	}
 	return float32(math.Log(1 + (float64(total-having)+0.5)/(float64(having)+0.5)))
+}
+
+func (c collection) sections() (total int) {
+	for _, shelf := range c {
+		total += len(shelf.sections)
+	}
+	return total
 }
 
 func (c collection) meanLengths() (section, page float32) {

@@ -36,8 +36,9 @@ type Index struct {
 	words    *cache[*shelfWords]
 	vectors  *cache[map[int64][]byte]
 	embedder embedderState
-	// related has one entry, whose making also indexes the manual.
+	// related and manual have one entry each: they do their work once, unless it fails.
 	related *cache[thesaurus]
+	manual  *cache[bool]
 	changed chan struct{}
 	stop    context.CancelFunc
 	working sync.WaitGroup
@@ -47,7 +48,7 @@ type Index struct {
 func New(options Options) *Index {
 	return &Index{
 		options: options, words: newCache[*shelfWords](), vectors: newCache[map[int64][]byte](),
-		related: newCache[thesaurus](), changed: make(chan struct{}, 1), stop: func() {},
+		related: newCache[thesaurus](), manual: newCache[bool](), changed: make(chan struct{}, 1), stop: func() {},
 	}
 }
 
@@ -90,7 +91,7 @@ func (i *Index) keepReady(ctx context.Context) {
 }
 
 func (i *Index) catchUp(ctx context.Context) error {
-	if _, err := i.ready(ctx); err != nil {
+	if _, err := i.ready(ctx, Everything); err != nil {
 		return err
 	}
 	shelves, err := i.options.DB.Shelves(ctx, nil)
@@ -107,14 +108,14 @@ func (i *Index) catchUp(ctx context.Context) error {
 	return i.embedSections(ctx)
 }
 
-// ready indexes the manual on the first call that succeeds, and returns the thesaurus.
-func (i *Index) ready(ctx context.Context) (thesaurus, error) {
-	return i.related.get(ctx, "", "", func(ctx context.Context) (thesaurus, error) {
-		if err := i.indexManual(ctx); err != nil {
+// ready sees to it that the manual is indexed, if the scope has it, and returns the thesaurus.
+func (i *Index) ready(ctx context.Context, scope Scope) (thesaurus, error) {
+	if scope != DocumentsOnly {
+		if _, err := i.manual.get(ctx, "", "", func(ctx context.Context) (bool, error) { return true, i.indexManual(ctx) }); err != nil {
 			return nil, err
 		}
-		return readThesaurus(ctx, i.options.DB)
-	})
+	}
+	return i.related.get(ctx, "", "", func(ctx context.Context) (thesaurus, error) { return readThesaurus(ctx, i.options.DB) })
 }
 
 func (i *Index) noteChange() {
