@@ -2,6 +2,7 @@ package db
 
 import (
 	"context"
+	"slices"
 	"strings"
 	"time"
 
@@ -12,6 +13,8 @@ import (
 type Host struct {
 	Name              string   `json:"host"`
 	IdentityProviders []string `json:"identity_providers"`
+	// Restricted keeps the host from all but admins and those whom its HostAccess names.
+	Restricted bool `json:"restricted"`
 	// Skills includes the deprecated ones, which the three states leave out.
 	Skills      int `json:"skills"`
 	Trusted     int `json:"trusted"`
@@ -27,7 +30,7 @@ type Host struct {
 	SignInCount    int        `json:"sign_in_count"`
 }
 
-const selectHosts = `SELECT h.name, h.identity_providers, s.*, r.*,
+const selectHosts = `SELECT h.name, h.identity_providers, h.restricted, s.*, r.*,
 	(SELECT count(*) FROM run_files f JOIN runs ON runs.id = f.run_id WHERE runs.host = h.name),
 	(SELECT count(*) FROM host_secrets WHERE host = h.name), (SELECT count(*) FROM sign_ins WHERE host = h.name)
 	FROM hosts h,
@@ -38,13 +41,25 @@ const selectHosts = `SELECT h.name, h.identity_providers, s.*, r.*,
 		count(*) FILTER (WHERE created_at > now() - interval '7 days' AND status IN ('failed', 'interrupted')), max(created_at)
 		FROM runs WHERE host = h.name) r`
 
+func scanHost(ctx context.Context) pgx.RowToFunc[Host] {
+	hidden := Hidden(ctx)
+	return func(row pgx.CollectableRow) (Host, error) {
+		host, err := pgx.RowToStructByPos[Host](row)
+		host.IdentityProviders = slices.DeleteFunc(host.IdentityProviders, func(name string) bool { return slices.Contains(hidden, name) })
+		return host, err
+	}
+}
+
 // LockHost makes the rest of this transaction the only one that changes a host's skills and runs.
 func (q *Queries) LockHost(ctx context.Context, host string) error {
 	return q.exec(ctx, `SELECT pg_advisory_xact_lock($1, hashtext($2))`, lockHost, host)
 }
 
-// AddHost locks a host, and makes it if it is new.
+// AddHost locks a host, and makes it if it is new. It refuses one that is hidden.
 func (q *Queries) AddHost(ctx context.Context, host string) error {
+	if err := CheckHost(ctx, host); err != nil {
+		return err
+	}
 	if err := q.LockHost(ctx, host); err != nil {
 		return err
 	}
@@ -53,15 +68,16 @@ func (q *Queries) AddHost(ctx context.Context, host string) error {
 
 // Host returns one host.
 func (q *Queries) Host(ctx context.Context, name string) (Host, error) {
-	return one(ctx, q, "host", pgx.RowToStructByPos[Host], selectHosts+` WHERE h.name = $1`, name)
+	return one(ctx, q, "host", scanHost(ctx), selectHosts+` WHERE h.name = $1 AND h.name <> ALL($2)`, name, Hidden(ctx))
 }
 
 // Hosts lists hosts by name.
 func (q *Queries) Hosts(ctx context.Context, search, after string, limit int) (Page[Host], error) {
 	var c conditions
 	c.and(`h.name > ? AND strpos(h.name, ?) > 0`, after, strings.ToLower(strings.TrimSpace(search)))
+	c.visible(ctx, "h.name")
 	size := pageSize(limit)
-	hosts, err := collect(ctx, q, pgx.RowToStructByPos[Host], selectHosts+c.where("h.name", size), c.args...)
+	hosts, err := collect(ctx, q, scanHost(ctx), selectHosts+c.where("h.name", size), c.args...)
 	return paged(hosts, size, func(h Host) string { return h.Name }), err
 }
 

@@ -7,12 +7,92 @@ import (
 	"github.com/jackc/pgx/v5"
 )
 
-// Person is someone who can sign in.
+// PersonStatus says whether a person can sign in, and if not, why.
+type PersonStatus string
+
+// The statuses of a person. Invited and Resetting both wait for a link to be used.
+const (
+	PersonActive    PersonStatus = "active"
+	PersonInvited   PersonStatus = "invited"
+	PersonResetting PersonStatus = "resetting"
+	PersonDisabled  PersonStatus = "disabled"
+)
+
+// Person is someone who can sign in, or once could, or has been invited to.
 type Person struct {
-	ID, Name, Role, PasswordHash string
+	ID           string       `json:"id"`
+	Name         string       `json:"name"`
+	Role         string       `json:"role"`
+	PasswordHash string       `json:"-"`
+	Status       PersonStatus `json:"status"`
+	// LastSeenAt is right to a minute. It is nil until the first sign-in.
+	LastSeenAt *time.Time `json:"last_seen_at"`
+	// LinkExpiresAt is nil unless a link that sets the password still works.
+	LinkExpiresAt *time.Time `json:"link_expires_at"`
 }
 
-const selectPeople = `SELECT p.id, p.name, p.role, p.password_hash FROM people p`
+const selectPeople = `SELECT p.id, p.name, p.role, p.password_hash,
+	CASE WHEN p.disabled THEN 'disabled' WHEN p.password_hash <> '' THEN 'active' WHEN p.last_seen_at IS NULL THEN 'invited' ELSE 'resetting' END,
+	p.last_seen_at, (SELECT expires_at FROM password_links WHERE person_id = p.id AND expires_at > now()) FROM people p`
+
+// PersonFilter narrows a list of people.
+type PersonFilter struct {
+	// Search is part of a name, in lower case.
+	Search, Role, After string
+	Limit               int
+}
+
+// People lists people by name.
+func (q *Queries) People(ctx context.Context, filter PersonFilter) (Page[Person], error) {
+	var c conditions
+	c.and(`p.name > ? AND strpos(p.name, ?) > 0`, filter.After, filter.Search)
+	if filter.Role != "" {
+		c.and(`p.role = ?`, filter.Role)
+	}
+	size := pageSize(filter.Limit)
+	people, err := collect(ctx, q, pgx.RowToStructByPos[Person], selectPeople+c.where("p.name", size), c.args...)
+	return paged(people, size, func(p Person) string { return p.Name }), err
+}
+
+// LockPeople makes the rest of this transaction the only one that changes people or starts a session.
+func (q *Queries) LockPeople(ctx context.Context) error {
+	return q.exec(ctx, `LOCK TABLE people IN EXCLUSIVE MODE`)
+}
+
+// ActiveAdmins counts the admins who can sign in.
+func (q *Queries) ActiveAdmins(ctx context.Context) (count int, err error) {
+	err = q.conn.QueryRow(ctx, `SELECT count(*) FROM people WHERE role = 'admin' AND NOT disabled AND password_hash <> ''`).Scan(&count)
+	return count, err
+}
+
+// SetRole changes a person's role. The links that an admin made go with that role.
+func (q *Queries) SetRole(ctx context.Context, personID, role string) error {
+	return q.exec(ctx, `WITH links AS (DELETE FROM password_links WHERE maker_id = $1 AND $2 <> 'admin')
+		UPDATE people SET role = $2 WHERE id = $1`, personID, role)
+}
+
+// DisablePerson keeps a person out, and erases their sessions, their tokens, their link and the links that they made.
+func (q *Queries) DisablePerson(ctx context.Context, personID string) error {
+	return q.exec(ctx, `WITH sessions AS (DELETE FROM sessions WHERE person_id = $1), tokens AS (DELETE FROM api_tokens WHERE person_id = $1),
+		links AS (DELETE FROM password_links WHERE $1 IN (person_id, maker_id))
+		UPDATE people SET disabled = true WHERE id = $1`, personID)
+}
+
+// EnablePerson lets a person sign in again.
+func (q *Queries) EnablePerson(ctx context.Context, personID string) error {
+	return q.exec(ctx, `UPDATE people SET disabled = false WHERE id = $1`, personID)
+}
+
+// SetPassword replaces a person's password hash, and erases their link and all their sessions but the one to keep.
+func (q *Queries) SetPassword(ctx context.Context, personID, hash, keepSessionID string) error {
+	return q.exec(ctx, `WITH sessions AS (DELETE FROM sessions WHERE person_id = $1 AND id <> $3), links AS (DELETE FROM password_links WHERE person_id = $1)
+		UPDATE people SET password_hash = $2 WHERE id = $1`, personID, hash, keepSessionID)
+}
+
+// DeletePerson erases a person.
+func (q *Queries) DeletePerson(ctx context.Context, personID string) error {
+	return q.exec(ctx, `DELETE FROM people WHERE id = $1`, personID)
+}
 
 // HasPeople reports whether the first admin has been made.
 func (q *Queries) HasPeople(ctx context.Context) (exists bool, err error) {
@@ -29,33 +109,4 @@ func (q *Queries) PersonByName(ctx context.Context, name string) (Person, error)
 func (q *Queries) AddPerson(ctx context.Context, person Person) (bool, error) {
 	return q.changed(ctx, `INSERT INTO people (id, name, role, password_hash) VALUES ($1, $2, $3, $4) ON CONFLICT (name) DO NOTHING`,
 		person.ID, person.Name, person.Role, person.PasswordHash)
-}
-
-// AddSetupToken stores a set-up token's hash. Earlier ones stay, since each process prints its own link.
-func (q *Queries) AddSetupToken(ctx context.Context, hash []byte, lifetime time.Duration) error {
-	return q.exec(ctx, `WITH swept AS (DELETE FROM setup_tokens WHERE expires_at <= now())
-		INSERT INTO setup_tokens (hash, expires_at) VALUES ($1, now() + $2::interval)`, hash, lifetime)
-}
-
-// SetupTokenValid reports whether a set-up token can still make the first admin.
-func (q *Queries) SetupTokenValid(ctx context.Context, hash []byte) (valid bool, err error) {
-	err = q.conn.QueryRow(ctx, `SELECT EXISTS (SELECT FROM setup_tokens WHERE hash = $1 AND expires_at > now())
-		AND NOT EXISTS (SELECT FROM people)`, hash).Scan(&valid)
-	return valid, err
-}
-
-// AddFirstPerson adds a person if the set-up token is still valid, and uses up every such token. It reports whether it did.
-func (db *DB) AddFirstPerson(ctx context.Context, person Person, tokenHash []byte) (added bool, err error) {
-	err = db.Tx(ctx, func(q *Queries) error {
-		// There is no row to lock until somebody has won.
-		if err := q.exec(ctx, `LOCK TABLE people IN EXCLUSIVE MODE`); err != nil {
-			return err
-		}
-		if added, err = q.SetupTokenValid(ctx, tokenHash); !added {
-			return err
-		}
-		return q.exec(ctx, `WITH used AS (DELETE FROM setup_tokens)
-			INSERT INTO people (id, name, role, password_hash) VALUES ($1, $2, $3, $4)`, person.ID, person.Name, person.Role, person.PasswordHash)
-	})
-	return added && err == nil, err
 }

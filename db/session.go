@@ -7,39 +7,57 @@ import (
 	"github.com/jackc/pgx/v5"
 )
 
-// AddSession stores a session's hash, and clears away the sessions that have expired.
-func (q *Queries) AddSession(ctx context.Context, hash []byte, personID string, expires time.Time) error {
-	return q.exec(ctx, `WITH swept AS (DELETE FROM sessions WHERE expires_at <= now())
-		INSERT INTO sessions (hash, person_id, expires_at) VALUES ($1, $2, $3)`, hash, personID, expires)
+// Session is a person's sign-in, without its secret.
+type Session struct {
+	ID string
+	// Browser and Address are those that signed in.
+	Browser, Address string
+	// LastUsedAt is right to a minute.
+	CreatedAt, LastUsedAt time.Time
 }
 
-// PersonBySession returns the person whose unexpired session has this hash.
-func (q *Queries) PersonBySession(ctx context.Context, hash []byte) (Person, error) {
-	return one(ctx, q, "session", pgx.RowToStructByPos[Person],
-		selectPeople+` JOIN sessions s ON s.person_id = p.id WHERE s.hash = $1 AND s.expires_at > now()`, hash)
+// NewSession is a session to store.
+type NewSession struct {
+	// Person is as they were when their password was checked.
+	Person           Person
+	Hash             []byte
+	Browser, Address string
+	Expires          time.Time
 }
 
-// DeleteSession ends a session.
-func (q *Queries) DeleteSession(ctx context.Context, hash []byte) error {
-	return q.exec(ctx, `DELETE FROM sessions WHERE hash = $1`, hash)
+// AddSession stores a session, and clears away those that have expired. It reports false if the person has been disabled,
+// or their password has changed, since it was checked.
+func (q *Queries) AddSession(ctx context.Context, s NewSession) (bool, error) {
+	return q.changed(ctx, `WITH swept AS (DELETE FROM sessions WHERE expires_at <= now()),
+		seen AS (UPDATE people SET last_seen_at = now() WHERE id = $1 AND password_hash = $2 AND NOT disabled RETURNING id)
+		INSERT INTO sessions (id, person_id, hash, browser, address, expires_at) SELECT $3, id, $4, $5, $6, $7 FROM seen`,
+		s.Person.ID, s.Person.PasswordHash, NewID(), s.Hash, s.Browser, s.Address, s.Expires)
 }
 
-func (q *Queries) attemptKey(name, address string) []byte {
-	return q.Hash("password attempt", name, address)
+// SessionHolder is the person behind a session.
+type SessionHolder struct{ SessionID, PersonID, Name, Role string }
+
+// UseSession returns who holds the unexpired session with this hash. It notes the use at most once a minute.
+func (q *Queries) UseSession(ctx context.Context, hash []byte) (SessionHolder, error) {
+	return one(ctx, q, "session", pgx.RowToStructByPos[SessionHolder], `WITH used AS (
+			UPDATE sessions SET last_used_at = now() WHERE hash = $1 AND expires_at > now() AND last_used_at < now() - interval '1 minute' RETURNING person_id),
+		seen AS (UPDATE people SET last_seen_at = now() WHERE id IN (SELECT person_id FROM used))
+		SELECT s.id, p.id, p.name, p.role FROM sessions s JOIN people p ON p.id = s.person_id
+		WHERE s.hash = $1 AND s.expires_at > now() AND NOT p.disabled`, hash)
 }
 
-// CountAttempt notes an attempt at a name's password from an address, or from anywhere if that is "".
-// It returns the number of attempts in the window that the first of them opened.
-func (q *Queries) CountAttempt(ctx context.Context, name, address string, window time.Duration) (count int, err error) {
-	if err := q.exec(ctx, `DELETE FROM password_attempts WHERE expires_at <= now()`); err != nil {
-		return 0, err
-	}
-	err = q.conn.QueryRow(ctx, `INSERT INTO password_attempts AS a (key, count, expires_at) VALUES ($1, 1, now() + $2::interval)
-		ON CONFLICT (key) DO UPDATE SET count = a.count + 1 RETURNING count`, q.attemptKey(name, address), window).Scan(&count)
-	return count, err
+// Sessions lists a person's unexpired sessions, the last used first.
+func (q *Queries) Sessions(ctx context.Context, personID string) ([]Session, error) {
+	return collect(ctx, q, pgx.RowToStructByPos[Session], `SELECT id, browser, address, created_at, last_used_at FROM sessions
+		WHERE person_id = $1 AND expires_at > now() ORDER BY last_used_at DESC`, personID)
 }
 
-// ClearAttempts forgets a name's attempts from an address, and its count from anywhere.
-func (q *Queries) ClearAttempts(ctx context.Context, name, address string) error {
-	return q.exec(ctx, `DELETE FROM password_attempts WHERE key IN ($1, $2)`, q.attemptKey(name, address), q.attemptKey(name, ""))
+// DeleteSession ends one of a person's sessions, and reports whether there was one.
+func (q *Queries) DeleteSession(ctx context.Context, personID, id string) (bool, error) {
+	return q.changed(ctx, `DELETE FROM sessions WHERE person_id = $1 AND id = $2`, personID, id)
+}
+
+// DeleteSessions ends all of a person's sessions but the one to keep.
+func (q *Queries) DeleteSessions(ctx context.Context, personID, keepID string) error {
+	return q.exec(ctx, `DELETE FROM sessions WHERE person_id = $1 AND id <> $2`, personID, keepID)
 }

@@ -10,20 +10,26 @@ import (
 // Token is an API token without its secret.
 type Token struct {
 	ID, Name string
-	// By and Role are the name and role of the person who made it, and PersonID their id.
-	By, Role, PersonID string
-	CreatedAt          time.Time
+	// Role is the lesser of the role that it was made with and its maker's.
+	Role string
+	// By is the name of the person who made it, and PersonID their id.
+	By, PersonID string
+	CreatedAt    time.Time
 	// LastUsedAt is right to a minute. It is nil for a token that was never used.
 	LastUsedAt *time.Time
 }
 
-const selectTokens = `SELECT t.id, t.name, p.name, p.role, p.id, t.created_at, t.last_used_at
-	FROM api_tokens t JOIN people p ON p.id = t.person_id`
+const (
+	tokenRole    = `CASE WHEN t.role = 'admin' OR p.role = 'viewer' THEN p.role ELSE t.role END`
+	selectTokens = `SELECT t.id, t.name, ` + tokenRole + `, p.name, p.id, t.created_at, t.last_used_at
+	FROM api_tokens t JOIN people p ON p.id = t.person_id AND NOT p.disabled`
+)
 
-// AddToken stores a token's hash. It reports false if the name is taken.
-func (q *Queries) AddToken(ctx context.Context, name, personID string, hash []byte) (bool, error) {
-	return q.changed(ctx, `INSERT INTO api_tokens (id, name, person_id, hash) VALUES ($1, $2, $3, $4) ON CONFLICT (name) DO NOTHING`,
-		NewID(), name, personID, hash)
+// AddToken stores a token's hash. It reports false if the name is taken, or the person has just been disabled.
+func (q *Queries) AddToken(ctx context.Context, token Token, hash []byte) (bool, error) {
+	return q.changed(ctx, `INSERT INTO api_tokens (id, name, role, person_id, hash)
+		SELECT $1, $2, $3, id, $5 FROM people WHERE id = $4 AND NOT disabled FOR SHARE ON CONFLICT (name) DO NOTHING`,
+		NewID(), token.Name, token.Role, token.PersonID, hash)
 }
 
 // UseToken returns the token with this hash. It notes the use at most once a minute, so that most requests write nothing.
@@ -34,12 +40,30 @@ func (q *Queries) UseToken(ctx context.Context, hash []byte) (Token, error) {
 		`+selectTokens+` WHERE t.hash = $1`, hash)
 }
 
-// Tokens lists the tokens, newest first.
-func (q *Queries) Tokens(ctx context.Context) ([]Token, error) {
-	return collect(ctx, q, pgx.RowToStructByPos[Token], selectTokens+` ORDER BY t.id DESC`)
+// TokenFilter narrows a list of tokens.
+type TokenFilter struct {
+	PersonID string
+	// Search is part of the name of the token or of its maker.
+	Search, After string
+	Limit         int
 }
 
-// DeleteToken erases a token, if it is still there.
-func (q *Queries) DeleteToken(ctx context.Context, id string) error {
-	return q.exec(ctx, `DELETE FROM api_tokens WHERE id = $1`, id)
+// Tokens lists tokens, newest first.
+func (q *Queries) Tokens(ctx context.Context, filter TokenFilter) (Page[Token], error) {
+	var c conditions
+	c.and(`strpos(lower(t.name || ' ' || p.name), lower(?)) > 0`, filter.Search)
+	if filter.PersonID != "" {
+		c.and(`p.id = ?`, filter.PersonID)
+	}
+	if filter.After != "" {
+		c.and(`t.id < ?`, filter.After)
+	}
+	size := pageSize(filter.Limit)
+	tokens, err := collect(ctx, q, pgx.RowToStructByPos[Token], selectTokens+c.where("t.id DESC", size), c.args...)
+	return paged(tokens, size, func(t Token) string { return t.ID }), err
+}
+
+// DeleteToken erases a token of a person's, or of anybody's if personID is empty, and returns its name.
+func (q *Queries) DeleteToken(ctx context.Context, id, personID string) (string, error) {
+	return one(ctx, q, "token", pgx.RowTo[string], `DELETE FROM api_tokens WHERE id = $1 AND $2 IN (person_id, '') RETURNING name`, id, personID)
 }

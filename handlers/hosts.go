@@ -35,10 +35,12 @@ func (h Hosts) Show(c echo.Context) error { return h.show(c, views.Form{}) }
 
 // SetSecret stores or binds a named secret.
 func (h Hosts) SetSecret(c echo.Context) error {
-	err := h.Hosts.SetSecret(c.Request().Context(), c.Param("host"), strings.TrimSpace(posted(c, "name")), hosts.SecretInput{
-		Value: posted(c, "value"), Variable: strings.TrimSpace(posted(c, "variable")), File: strings.TrimSpace(posted(c, "file")),
-	})
-	return h.finish(c, views.FormSecret, err, "The secret is saved.")
+	ctx := c.Request().Context()
+	input := hosts.SecretInput{Value: posted(c, "value"), Variable: strings.TrimSpace(posted(c, "variable")), File: strings.TrimSpace(posted(c, "file"))}
+	if err := input.Permit(ctx); err != nil {
+		return err
+	}
+	return h.finish(c, views.FormSecret, h.Hosts.SetSecret(ctx, c.Param("host"), strings.TrimSpace(posted(c, "name")), input), "The secret is saved.")
 }
 
 // DeleteSecret erases a named secret.
@@ -52,6 +54,17 @@ func (h Hosts) SetIdentityProviders(c echo.Context) error {
 	names := strings.Fields(strings.ReplaceAll(posted(c, "identity_providers"), ",", " "))
 	err := h.Hosts.SetIdentityProviders(c.Request().Context(), c.Param("host"), names)
 	return h.finish(c, views.FormProviders, err, "The identity providers are saved.")
+}
+
+// SetAccess restricts the host to the people and tokens that are ticked, or opens it.
+func (h Hosts) SetAccess(c echo.Context) error {
+	form := c.Request().PostForm
+	access := db.HostAccess{Restricted: form.Has("restricted"), People: form["people"], Tokens: form["tokens"]}
+	flash := "The host is open to everybody."
+	if access.Restricted {
+		flash = "The host is restricted."
+	}
+	return h.finish(c, views.FormAccess, h.Hosts.SetAccess(c.Request().Context(), c.Param("host"), access), flash)
 }
 
 // ClearSignIn erases a saved sign-in.
@@ -83,6 +96,14 @@ func (h Hosts) show(c echo.Context, form views.Form) (err error) {
 	d := views.HostData{Form: form}
 	if d.Detail, err = h.Hosts.Get(ctx, c.Param("host")); err != nil {
 		return err
+	}
+	if isAdmin(c) {
+		if d.Access, err = h.Hosts.Access(ctx, d.Name); err != nil {
+			return err
+		}
+		if d.Grantees, err = h.Hosts.Grantees(ctx, d.Name); err != nil {
+			return err
+		}
 	}
 	if d.TopSkills, err = h.Library.List(ctx, db.SkillFilter{Host: d.Name, Limit: cardSize}); err != nil {
 		return err

@@ -13,7 +13,7 @@ import (
 	"rote/views"
 )
 
-// Sessions serves set-up, signing in and signing out.
+// Sessions serves set-up, joining by a link, signing in and signing out.
 type Sessions struct {
 	Auth *auth.Service
 }
@@ -38,6 +38,31 @@ func (h Sessions) Setup(c echo.Context) error {
 	return enter(c, session, "/")
 }
 
+// JoinForm opens an invitation or a link that resets a password.
+func (h Sessions) JoinForm(c echo.Context) error {
+	return h.showJoin(c, views.Form{ID: views.FormJoin, Values: url.Values{"token": {c.QueryParam("token")}}})
+}
+
+// Join sets the password of the link's person, and signs them in.
+func (h Sessions) Join(c echo.Context) error {
+	session, err := h.Auth.Join(c.Request().Context(), posted(c, "token"), posted(c, "password"))
+	if form, ok := refused(c, views.FormJoin, err); ok {
+		return h.showJoin(c, form)
+	}
+	if err != nil {
+		return err
+	}
+	return enter(c, session, "/")
+}
+
+func (h Sessions) showJoin(c echo.Context, form views.Form) error {
+	person, err := h.Auth.CheckLink(c.Request().Context(), form.Values.Get("token"))
+	if err != nil {
+		return err
+	}
+	return show(c, form, views.Join(person, form))
+}
+
 // SignInForm asks for a name and password.
 func (h Sessions) SignInForm(c echo.Context) error {
 	next := localPath(c.QueryParam("next"))
@@ -56,7 +81,7 @@ func (h Sessions) SignInForm(c echo.Context) error {
 
 // SignIn starts a session and returns to the page that was asked for.
 func (h Sessions) SignIn(c echo.Context) error {
-	session, err := h.Auth.SignIn(c.Request().Context(), posted(c, "name"), posted(c, "password"), c.RealIP())
+	session, err := h.Auth.SignIn(c.Request().Context(), posted(c, "name"), posted(c, "password"))
 	if form, ok := refused(c, views.FormSignIn, err); ok {
 		return show(c, form, views.SignIn(form))
 	}
@@ -68,7 +93,8 @@ func (h Sessions) SignIn(c echo.Context) error {
 
 // SignOut ends the session on the server as well as in the browser.
 func (h Sessions) SignOut(c echo.Context) error {
-	err := h.Auth.SignOut(c.Request().Context(), Cookie(c, SessionCookie))
+	ctx := c.Request().Context()
+	err := h.Auth.EndSession(ctx, auth.ActorOf(ctx).SessionID)
 	SetCookie(c, SessionCookie, "", -1)
 	return done(c, err, "/sign-in", "You are signed out.")
 }
@@ -79,7 +105,7 @@ func AskToSignIn(c echo.Context) error {
 	next := "/"
 	if request.Method == http.MethodGet && !fromHTMX(c) {
 		next = request.URL.RequestURI()
-	} else if from, err := url.Parse(request.Referer()); err == nil && from.Host == request.Host {
+	} else if from, err := url.Parse(request.Referer()); err == nil && (from.Host == request.Host || from.Scheme+"://"+from.Host == origin(c)) {
 		next = from.RequestURI()
 	}
 	if next == "/" {
@@ -89,7 +115,7 @@ func AskToSignIn(c echo.Context) error {
 }
 
 func enter(c echo.Context, session auth.Session, path string) error {
-	SetCookie(c, SessionCookie, session.ID, int(time.Until(session.Expires).Seconds()))
+	SetCookie(c, SessionCookie, session.Secret, int(time.Until(session.Expires).Seconds()))
 	return Redirect(c, path)
 }
 

@@ -1,6 +1,9 @@
 package handlers
 
 import (
+	"net/http"
+	"net/netip"
+
 	"github.com/labstack/echo/v4"
 
 	"rote/internal/auth"
@@ -8,16 +11,22 @@ import (
 	"rote/views"
 )
 
-// Settings serves the model's test and the API tokens.
+// Settings shows an admin what Rote was started with, and tests the model.
 type Settings struct {
-	Auth       *auth.Service
 	Model      *llm.Client
 	Prices     llm.Prices
 	AllowHosts []string
+	PublicURL  string
+	Proxies    []netip.Prefix
 }
 
-// Show renders Settings.
-func (h Settings) Show(c echo.Context) error { return h.show(c, views.SettingsData{}) }
+// Show is where the menu leads, so it sends anybody but an admin on to their account.
+func (h Settings) Show(c echo.Context) error {
+	if !isAdmin(c) {
+		return Redirect(c, accountPath)
+	}
+	return h.show(c, nil)
+}
 
 // TestModel sends the model one small request and says how that went.
 func (h Settings) TestModel(c echo.Context) error {
@@ -28,32 +37,20 @@ func (h Settings) TestModel(c echo.Context) error {
 	} else if err != nil {
 		return err
 	}
-	return h.show(c, views.SettingsData{Test: &test})
+	return h.show(c, &test)
 }
 
-// CreateToken answers with the page itself, because a redirect would have to keep the token somewhere.
-func (h Settings) CreateToken(c echo.Context) error {
-	ctx := c.Request().Context()
-	token, err := h.Auth.CreateToken(ctx, posted(c, "name"), auth.ActorOf(ctx))
-	form, ok := refused(c, views.FormToken, err)
-	if err != nil && !ok {
-		return err
-	}
-	return h.show(c, views.SettingsData{NewToken: token, Form: form})
-}
-
-// RevokeToken stops a token from working.
-func (h Settings) RevokeToken(c echo.Context) error {
-	return done(c, h.Auth.RevokeToken(c.Request().Context(), c.Param("id")), "/settings", "The token is revoked.")
-}
-
-func (h Settings) show(c echo.Context, d views.SettingsData) (err error) {
-	if d.Tokens, err = h.Auth.Tokens(c.Request().Context()); err != nil {
-		return err
+func (h Settings) show(c echo.Context, test *views.ModelTest) error {
+	d := views.SettingsData{
+		Prices: h.Prices, AllowHosts: h.AllowHosts, Test: test, Visit: auth.VisitOf(c.Request().Context()), HasPublicURL: h.PublicURL != "",
 	}
 	if h.Model.Configured() {
 		d.Model, d.Endpoint = h.Model.Model(), h.Model.Endpoint()
 	}
-	d.Prices, d.AllowHosts, d.HasAdminToken, d.Origin = h.Prices, h.AllowHosts, h.Auth.HasAdminToken(), origin(c)
-	return show(c, d.Form, views.Settings(d))
+	for _, proxy := range h.Proxies {
+		d.Proxies = append(d.Proxies, proxy.String())
+	}
+	return render(c, http.StatusOK, views.Settings(d))
 }
+
+func isAdmin(c echo.Context) bool { return auth.ActorOf(c.Request().Context()).Role == auth.Admin }

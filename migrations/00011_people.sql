@@ -1,11 +1,12 @@
 -- +goose Up
 
--- A person who was invited and has not joined yet has an empty password_hash.
+-- password_hash is empty from an invitation or a reset until its link is used. last_seen_at is null until the first sign-in.
 ALTER TABLE people
     DROP CONSTRAINT people_role_check,
     ADD CONSTRAINT people_role_check CHECK (role IN ('admin', 'builder', 'viewer')),
     ADD disabled boolean NOT NULL DEFAULT false,
     ADD last_seen_at timestamptz;
+UPDATE people SET last_seen_at = created_at;
 
 ALTER TABLE api_tokens ADD role text NOT NULL DEFAULT 'admin' CHECK (role IN ('admin', 'builder', 'viewer'));
 
@@ -58,10 +59,13 @@ CREATE INDEX audit_refusals_by_age ON audit_entries (created_at) WHERE outcome =
 CREATE TABLE audit_objects (
     entry_id text COLLATE "C" PRIMARY KEY REFERENCES audit_entries ON DELETE CASCADE,
     host     text COLLATE "C" REFERENCES hosts ON DELETE CASCADE,
+    skill_id text COLLATE "C" REFERENCES skills ON DELETE SET NULL,
     object   text NOT NULL,
+    page     text NOT NULL, -- the path of the object's page, or empty
     detail   text NOT NULL
 );
 CREATE INDEX audit_objects_by_host ON audit_objects (host) WHERE host IS NOT NULL;
+CREATE INDEX audit_objects_by_skill ON audit_objects (skill_id) WHERE skill_id IS NOT NULL;
 
 -- +goose Down
 DROP TABLE audit_objects, audit_entries, host_tokens, host_people, password_links;

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"net/http"
 	"strings"
 
 	"github.com/labstack/echo/v4"
@@ -91,12 +92,12 @@ func (a access) guards(service *auth.Service) []guard {
 // readSession finds out who is signed in, if anybody is, and gives the pages their viewer.
 func readSession(service *auth.Service) guard {
 	return func(c echo.Context) error {
-		ctx := c.Request().Context()
-		actor, err := service.BySession(ctx, handlers.Cookie(c, handlers.SessionCookie))
+		err := admit(c, service, auth.Request{Identify: service.BySession, Secret: handlers.Cookie(c, handlers.SessionCookie)})
 		if err != nil && !fault.Is(err, fault.KindUnauthorized) {
 			return err
 		}
-		ctx = auth.WithActor(ctx, actor)
+		ctx := c.Request().Context()
+		actor := auth.ActorOf(ctx)
 		c.SetRequest(c.Request().WithContext(views.WithViewer(ctx, views.Viewer{Name: actor.Name, Role: actor.Role, CSRF: csrfToken(c, actor)})))
 		return nil
 	}
@@ -123,12 +124,15 @@ func requireToken(service *auth.Service) guard {
 		if !strings.EqualFold(scheme, "Bearer") {
 			token = ""
 		}
-		ctx := c.Request().Context()
-		actor, err := service.ByToken(ctx, strings.TrimSpace(token))
-		if err != nil {
-			return err
-		}
-		c.SetRequest(c.Request().WithContext(auth.WithActor(ctx, actor)))
-		return nil
+		return admit(c, service, auth.Request{Identify: service.ByToken, Secret: strings.TrimSpace(token)})
 	}
 }
+
+func admit(c echo.Context, service *auth.Service, request auth.Request) error {
+	request.Repeatable = onlyReads(c.Request().Method)
+	ctx, err := service.Admit(c.Request().Context(), request)
+	c.SetRequest(c.Request().WithContext(ctx))
+	return err
+}
+
+func onlyReads(method string) bool { return method == http.MethodGet || method == http.MethodHead }

@@ -17,7 +17,7 @@ func TestEveryRouteRefusesAGuest(t *testing.T) {
 	admin := newSite(t).signedIn()
 	guest := admin.asGuest()
 	// Listed here, and not read from the table, so that opening a route to guests takes two edits.
-	open := []string{"/healthz", "/readyz", "/static/*", "/setup", "/sign-in"}
+	open := []string{"/healthz", "/readyz", "/static/*", "/setup", "/join", "/sign-in"}
 	for _, r := range routes(admin.Deps) {
 		switch {
 		case slices.Contains(open, r.path):

@@ -45,8 +45,11 @@ func refuseCrossSite(c echo.Context) error {
 
 func checkCSRFToken(c echo.Context) error {
 	request := c.Request()
-	if request.Method == http.MethodGet || request.Method == http.MethodHead {
+	if onlyReads(request.Method) {
 		return nil
+	}
+	if len(request.Cookies()) == 0 {
+		return fault.New(fault.KindForbidden, "the browser did not keep Rote's cookie. Allow cookies, and open Rote at %s", auth.Origin(request.Context()))
 	}
 	sent, want := request.PostForm.Get(views.CSRFField), views.ViewerOf(request.Context()).CSRF
 	if subtle.ConstantTimeCompare([]byte(sent), []byte(want)) != 1 {

@@ -32,11 +32,15 @@ var statuses = map[fault.Kind]int{
 	fault.KindUnauthorized: http.StatusUnauthorized,
 	fault.KindForbidden:    http.StatusForbidden,
 	fault.KindUnavailable:  http.StatusServiceUnavailable,
+	fault.KindBusy:         http.StatusTooManyRequests,
 }
 
 // handleError is the one place where an error becomes an answer: a problem for programs, a page for people.
 func handleError(log *slog.Logger, sessions *auth.Service) echo.HTTPErrorHandler {
 	return func(err error, c echo.Context) {
+		if loss := lostAccess(c); loss != nil {
+			err = loss
+		}
 		hungUp := c.Response().Committed && (errors.Is(err, syscall.EPIPE) || errors.Is(err, syscall.ECONNRESET))
 		if hungUp || errors.Is(err, context.Canceled) && c.Request().Context().Err() != nil {
 			if !c.Response().Committed {
@@ -62,6 +66,17 @@ func handleError(log *slog.Logger, sessions *auth.Service) echo.HTTPErrorHandler
 	}
 }
 
+// lostAccess returns why a request was ended while its sender still waits, or nil. It lets the answer be rendered.
+func lostAccess(c echo.Context) error {
+	ctx := c.Request().Context()
+	loss, ok := errors.AsType[*fault.Error](context.Cause(ctx))
+	if !ok {
+		return nil
+	}
+	c.SetRequest(c.Request().WithContext(context.WithoutCancel(ctx)))
+	return loss
+}
+
 func retryAfter(err error) time.Duration {
 	if errors.Is(err, auth.ErrTooManyAttempts) {
 		return auth.AttemptWindow
@@ -84,9 +99,6 @@ func answer(c echo.Context, problem api.Problem, sessions *auth.Service) error {
 
 // describe keeps the text of any error that is not a fault out of the answer.
 func describe(err error) api.Problem {
-	if errors.Is(err, auth.ErrTooManyAttempts) {
-		return api.Problem{Status: http.StatusTooManyRequests, Detail: err.Error()}
-	}
 	if found, ok := errors.AsType[*fault.Error](err); ok && statuses[found.Kind] != 0 {
 		return api.Problem{Status: statuses[found.Kind], Detail: found.Error(), Field: found.Field}
 	}

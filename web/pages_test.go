@@ -142,10 +142,10 @@ func TestHostPage(t *testing.T) {
 
 func TestATokenIsShownOnce(t *testing.T) {
 	s := newSite(t).signedIn()
-	token := s.submit("/settings", "/settings/tokens", url.Values{"name": {"laptop"}}).is(200).find(`value="(rote_\w+)"`)
+	token := s.submit("/settings", "/settings/tokens", url.Values{"name": {"laptop"}}).is(200).find(`<code>(rote_\w+)<`)
 	s.api("GET", "/runs", "", "Authorization", "bearer "+token).is(200)
-	revoke := s.get("/settings").is(200, "laptop").lacks(token, adminToken).find(`action="([^"]+/revoke)"`)
-	s.submit("/settings", revoke, url.Values{}).leadsTo("/settings")
+	revoke := s.get("/settings/tokens").is(200, "laptop").lacks(token, adminToken).find(`action="([^"]+/revoke)"`)
+	s.submit("/settings", revoke, url.Values{}).leadsTo("/settings/tokens")
 	s.api("GET", "/runs", "", "Authorization", "Bearer "+token).is(401, "revoked")
 }
 

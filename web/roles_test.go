@@ -19,7 +19,7 @@ func (s *site) as(name string, role auth.Role) *site {
 	person, session := db.Person{ID: db.NewID(), Name: name, Role: string(role), PasswordHash: "none"}, rand.Text()
 	hash := sha256.Sum256([]byte(session))
 	must(s.DB.AddPerson(s.t.Context(), person))
-	check(s.DB.AddSession(s.t.Context(), hash[:], person.ID, time.Now().Add(time.Hour)))
+	must(s.DB.AddSession(s.t.Context(), db.NewSession{Person: person, Hash: hash[:], Expires: time.Now().Add(time.Hour)}))
 	other := s.asGuest()
 	other.client.Jar.SetCookies(must(url.Parse(s.url)), []*http.Cookie{{Name: handlers.SessionCookie, Value: session}})
 	return other
@@ -37,7 +37,7 @@ func (s *site) actor() auth.Actor {
 
 // bearer makes a token with the role of the person who is signed in, and returns the header that carries it, for s.api.
 func (s *site) bearer(name string) []string {
-	return []string{"Authorization", "Bearer " + must(s.Auth.CreateToken(s.t.Context(), name, s.actor()))}
+	return []string{"Authorization", "Bearer " + must(s.Auth.CreateToken(s.t.Context(), name, "", s.actor()))}
 }
 
 func behindProxy(d *Deps) { d.TrustedProxies = []netip.Prefix{netip.MustParsePrefix("127.0.0.1/32")} }

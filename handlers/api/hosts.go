@@ -3,6 +3,7 @@ package api
 import (
 	"github.com/labstack/echo/v4"
 
+	"rote/db"
 	"rote/internal/fault"
 	"rote/internal/hosts"
 	"rote/internal/jsonin"
@@ -11,6 +12,23 @@ import (
 // Hosts serves hosts with their named secrets, identity providers and saved sign-ins.
 type Hosts struct {
 	Hosts *hosts.Hosts
+}
+
+// Forgotten counts the skills that a forgotten host had.
+type Forgotten struct {
+	Removed int `json:"removed"`
+}
+
+// IdentityProviders lists the other hosts on which a host's secrets may be typed.
+type IdentityProviders struct {
+	Providers []string `json:"identity_providers"`
+}
+
+// AccessChange replaces who may use a host. Restricted must be given, so that leaving it out cannot open a host.
+type AccessChange struct {
+	Restricted *bool    `json:"restricted"`
+	People     []string `json:"people,omitempty"`
+	Tokens     []string `json:"tokens,omitempty"`
 }
 
 // List returns a page of hosts.
@@ -32,14 +50,37 @@ func (h Hosts) Get(c echo.Context) error {
 // Forget erases all that came from a host.
 func (h Hosts) Forget(c echo.Context) error {
 	removed, err := h.Hosts.Forget(c.Request().Context(), c.Param("host"))
-	return answer(c, struct {
-		Removed int `json:"removed"`
-	}{removed}, err)
+	return answer(c, Forgotten{removed}, err)
+}
+
+// Access returns who may use a host.
+func (h Hosts) Access(c echo.Context) error {
+	access, err := h.Hosts.Access(c.Request().Context(), c.Param("host"))
+	return answer(c, access, err)
+}
+
+// SetAccess restricts a host to named people and tokens, or opens it.
+func (h Hosts) SetAccess(c echo.Context) error {
+	body, err := read[AccessChange](c, jsonin.Strict)
+	if err != nil {
+		return err
+	}
+	if body.Restricted == nil {
+		return fault.Invalid("restricted", "is missing; give true or false")
+	}
+	access := db.HostAccess{Restricted: *body.Restricted, People: body.People, Tokens: body.Tokens}
+	if err := h.Hosts.SetAccess(c.Request().Context(), c.Param("host"), access); err != nil {
+		return err
+	}
+	return h.Access(c)
 }
 
 // SetSecret stores a named secret, or binds it to a variable or a file.
 func (h Hosts) SetSecret(c echo.Context) error {
 	input, err := read[hosts.SecretInput](c, jsonin.Strict)
+	if err == nil {
+		err = input.Permit(c.Request().Context())
+	}
 	if err != nil {
 		return err
 	}
@@ -53,9 +94,7 @@ func (h Hosts) DeleteSecret(c echo.Context) error {
 
 // SetIdentityProviders replaces the list of other hosts on which a host's secrets may be typed.
 func (h Hosts) SetIdentityProviders(c echo.Context) error {
-	body, err := read[struct {
-		Providers []string `json:"identity_providers"`
-	}](c, jsonin.Strict)
+	body, err := read[IdentityProviders](c, jsonin.Strict)
 	if err != nil {
 		return err
 	}

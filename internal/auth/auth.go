@@ -1,4 +1,4 @@
-// Package auth knows who is asking: people with passwords and sessions, and programs with tokens.
+// Package auth knows who is asking: people with passwords and sessions, and programs with tokens. It keeps the audit log.
 // Passwords are stored as argon2id hashes, and session ids and tokens as SHA-256 hashes.
 package auth
 
@@ -26,6 +26,8 @@ type Actor struct {
 	PersonID string
 	// TokenID is empty for a person and for the admin token.
 	TokenID string
+	// SessionID is empty for a token.
+	SessionID string
 }
 
 // Identity tells one person or token from every other, for as long as it exists. It is empty for a guest.
@@ -48,6 +50,8 @@ type Service struct {
 	adminHash []byte
 	// hashing bounds the password hashes in progress, each of which takes memory and a core.
 	hashing chan struct{}
+	// process is nil until Listen is called.
+	process *db.Process
 }
 
 // New returns the service. adminToken may be empty; otherwise it is an admin's bearer token, and is never stored.

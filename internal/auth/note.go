@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"sync"
+
+	"rote/db"
 )
 
 // Notes is what a request's handler has added to its audit entry.
@@ -14,6 +16,10 @@ type Notes struct {
 	Actor string
 	// Unchanged keeps a request that succeeded out of the audit log.
 	Unchanged bool
+	// Refused marks a refusal that the answer's status does not show, such as a wrong password.
+	Refused bool
+	// About replaces the object that comes from the route.
+	About *db.AuditObject
 }
 
 type notepad struct {
@@ -51,5 +57,12 @@ func NoteAction(ctx context.Context, action string) { note(ctx, func(n *Notes) {
 
 // NoteUnchanged says that the request changed nothing, as with a preview.
 func NoteUnchanged(ctx context.Context) { note(ctx, func(n *Notes) { n.Unchanged = true }) }
+
+// NoteObject names what the request was about, with the path of its page if it has one.
+func NoteObject(ctx context.Context, name, page string) {
+	note(ctx, func(n *Notes) { n.About = &db.AuditObject{Object: name, Page: page} })
+}
+
+func noteRefused(ctx context.Context) { note(ctx, func(n *Notes) { n.Refused = true }) }
 
 func noteActor(ctx context.Context, name string) { note(ctx, func(n *Notes) { n.Actor = name }) }

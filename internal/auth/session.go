@@ -2,97 +2,102 @@ package auth
 
 import (
 	"context"
+	"strings"
 	"time"
 
+	"rote/db"
 	"rote/internal/fault"
 )
 
 // SessionLifetime is how long a sign-in lasts.
 const SessionLifetime = 30 * 24 * time.Hour
 
-// AttemptWindow is how long wrong passwords count against the limits.
-const AttemptWindow = 15 * time.Minute
-
-// Attempts are counted for a name from one address, and far more loosely for the name alone, so that a stranger
-// cannot easily lock its owner out.
-const (
-	attemptsPerAddress = 10
-	attemptsPerName    = 100
-)
-
-// ErrTooManyAttempts is the fault of a sign-in that was not even tried.
-var ErrTooManyAttempts = fault.New(fault.KindForbidden, "Too many attempts to sign in. Wait 15 minutes and try again")
-
 var (
-	errWrongPassword = fault.Invalid("", "The user name or password is wrong")
-	errSignedOut     = fault.New(fault.KindUnauthorized, "Sign in to go on")
+	errSignedOut = fault.New(fault.KindUnauthorized, "Sign in to go on")
+	errDisabled  = fault.Invalid("", "An admin has disabled this account")
 )
 
 // Session is a person's sign-in.
 type Session struct {
-	// ID is for the person's cookie. Only its hash is stored.
-	ID      string
+	// Secret is for the person's cookie. Only its hash is stored.
+	Secret  string
 	Expires time.Time
 }
 
-// SignIn checks a password and starts a session. address is where the attempt comes from.
-func (s *Service) SignIn(ctx context.Context, name, password, address string) (Session, error) {
-	name = tidyName(name)
-	if err := s.countAttempt(ctx, name, address); err != nil {
-		return Session{}, err
-	}
-	person, err := s.store.PersonByName(ctx, name)
-	if err != nil && !fault.Is(err, fault.KindNotFound) {
-		return Session{}, err
-	}
-	matches, err := s.passwordMatches(ctx, password, person.PasswordHash)
+// SignIn checks a password and starts a session.
+func (s *Service) SignIn(ctx context.Context, name, password string) (Session, error) {
+	person, err := s.checkPassword(ctx, tidyName(name), password)
 	if err != nil {
 		return Session{}, err
 	}
-	if !matches {
+	if person.Status == db.PersonDisabled {
+		return Session{}, refuse(ctx, "The person is disabled", errDisabled)
+	}
+	return s.startSession(ctx, person)
+}
+
+func (s *Service) startSession(ctx context.Context, person db.Person) (Session, error) {
+	noteActor(ctx, person.Name)
+	visit, session := VisitOf(ctx), Session{Secret: newSecret(), Expires: time.Now().Add(SessionLifetime)}
+	added, err := s.store.AddSession(ctx, db.NewSession{
+		Person: person, Hash: digest(session.Secret), Browser: browserOf(visit.UserAgent), Address: visit.Address, Expires: session.Expires,
+	})
+	if err == nil && !added {
 		return Session{}, errWrongPassword
 	}
-	if err := s.store.ClearAttempts(ctx, name, address); err != nil {
-		return Session{}, err
-	}
-	return s.startSession(ctx, person.ID)
+	return session, err
 }
 
-// countAttempt comes before the password is checked, so that attempts made at once cannot outrun the limit.
-func (s *Service) countAttempt(ctx context.Context, name, address string) error {
-	for _, limit := range []struct {
-		address string
-		most    int
-	}{{address, attemptsPerAddress}, {"", attemptsPerName}} {
-		count, err := s.store.CountAttempt(ctx, name, limit.address, AttemptWindow)
-		if err != nil {
-			return err
-		}
-		if count > limit.most {
-			return ErrTooManyAttempts
-		}
-	}
-	return nil
-}
-
-func (s *Service) startSession(ctx context.Context, personID string) (Session, error) {
-	session := Session{ID: newSecret(), Expires: time.Now().Add(SessionLifetime)}
-	return session, s.store.AddSession(ctx, digest(session.ID), personID, session.Expires)
-}
-
-// BySession returns the person whose session has this id, or an unauthorized fault.
-func (s *Service) BySession(ctx context.Context, id string) (Actor, error) {
-	if id == "" {
+// BySession returns the person whose session has this secret, or an unauthorized fault.
+func (s *Service) BySession(ctx context.Context, secret string) (Actor, error) {
+	if secret == "" {
 		return Actor{}, errSignedOut
 	}
-	person, err := s.store.PersonBySession(ctx, digest(id))
+	holder, err := s.store.UseSession(ctx, digest(secret))
 	if fault.Is(err, fault.KindNotFound) {
 		return Actor{}, errSignedOut
 	}
-	return Actor{Name: person.Name, Role: Role(person.Role), PersonID: person.ID}, err
+	return Actor{Name: holder.Name, Role: Role(holder.Role), PersonID: holder.PersonID, SessionID: holder.SessionID}, err
 }
 
-// SignOut ends a session. Ending one that is already over is no error.
-func (s *Service) SignOut(ctx context.Context, id string) error {
-	return s.store.DeleteSession(ctx, digest(id))
+// Sessions lists a person's sign-ins, the last used first.
+func (s *Service) Sessions(ctx context.Context, personID string) ([]db.Session, error) {
+	return s.store.Sessions(ctx, personID)
+}
+
+// EndSession ends one of the request's own person's sign-ins. Ending one that is already over is no error.
+func (s *Service) EndSession(ctx context.Context, id string) error {
+	return s.revoke(ctx, func(q *db.Queries) error {
+		ended, err := q.DeleteSession(ctx, ActorOf(ctx).PersonID, id)
+		if !ended {
+			NoteUnchanged(ctx)
+		}
+		return err
+	})
+}
+
+// EndSessions ends all of a person's sign-ins but the request's own.
+func (s *Service) EndSessions(ctx context.Context, name string) error {
+	return s.changePerson(ctx, name, func(q *db.Queries, person db.Person) error {
+		return q.DeleteSessions(ctx, person.ID, ActorOf(ctx).SessionID)
+	})
+}
+
+// Each list is in the order in which to look, since a browser also names those that it descends from.
+var (
+	browserMarks = [][2]string{{"Edg", "Edge"}, {"OPR/", "Opera"}, {"Firefox/", "Firefox"}, {"FxiOS/", "Firefox"}, {"Chrome/", "Chrome"}, {"CriOS/", "Chrome"}, {"Safari/", "Safari"}}
+	systemMarks  = [][2]string{{"Android", "Android"}, {"iPhone", "iPhone"}, {"iPad", "iPad"}, {"Windows", "Windows"}, {"Mac OS", "macOS"}, {"CrOS", "ChromeOS"}, {"Linux", "Linux"}}
+)
+
+// browserOf says just enough of a User-Agent for a person to know their own sign-ins.
+func browserOf(userAgent string) string {
+	first := func(marks [][2]string, prefix, otherwise string) string {
+		for _, mark := range marks {
+			if strings.Contains(userAgent, mark[0]) {
+				return prefix + mark[1]
+			}
+		}
+		return otherwise
+	}
+	return first(browserMarks, "", "A browser") + first(systemMarks, " on ", "")
 }

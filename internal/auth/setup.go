@@ -12,7 +12,7 @@ import (
 const SetupLifetime = time.Hour
 
 var errSetupLink = fault.New(fault.KindForbidden,
-	"This set-up link has been used or has expired. If Rote has no admin yet, restart it for a new link")
+	"This set-up link has been used or has expired. If Rote has no admin yet, run rote admin link for a new one")
 
 // SetupToken returns a new token for the link that makes the first admin, or "" once a person exists.
 func (s *Service) SetupToken(ctx context.Context) (string, error) {
@@ -44,10 +44,10 @@ func (s *Service) Setup(ctx context.Context, token, name, password string) (Sess
 		return Session{}, err
 	}
 	name = tidyName(name)
-	if err := checkCredentials(name, password); err != nil {
+	if err := checkName(name); err != nil {
 		return Session{}, err
 	}
-	hash, err := s.hashPassword(ctx, password)
+	hash, err := s.hashNewPassword(ctx, password)
 	if err != nil {
 		return Session{}, err
 	}
@@ -59,5 +59,5 @@ func (s *Service) Setup(ctx context.Context, token, name, password string) (Sess
 	if !won {
 		return Session{}, errSetupLink
 	}
-	return s.startSession(ctx, person.ID)
+	return s.startSession(ctx, person)
 }

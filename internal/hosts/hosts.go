@@ -1,4 +1,5 @@
-// Package hosts is the service for what belongs to a site as a whole: its named secrets, its saved sign-ins, and forgetting it.
+// Package hosts is the service for what belongs to a site as a whole: its named secrets, its saved sign-ins,
+// who may use it, and forgetting it.
 package hosts
 
 import (
@@ -6,6 +7,7 @@ import (
 	"slices"
 
 	"rote/db"
+	"rote/internal/auth"
 	"rote/internal/fault"
 	"rote/internal/library"
 	"rote/internal/skill"
@@ -41,7 +43,7 @@ type Detail struct {
 
 // Get returns one host.
 func (h *Hosts) Get(ctx context.Context, host string) (d Detail, err error) {
-	if host, err = skill.ParseHost(host); err != nil {
+	if host, err = visibleHost(ctx, host); err != nil {
 		return d, err
 	}
 	if d.Host, err = h.store.Host(ctx, host); err != nil {
@@ -56,7 +58,7 @@ func (h *Hosts) Get(ctx context.Context, host string) (d Detail, err error) {
 
 // Forget cancels a host's runs, erases all that came from it, and returns how many skills it had. An unknown host has none.
 func (h *Hosts) Forget(ctx context.Context, host string) (removed int, err error) {
-	if host, err = skill.ParseHost(host); err != nil {
+	if host, err = visibleHost(ctx, host); err != nil {
 		return 0, err
 	}
 	if err := h.stopRuns(ctx, host); err != nil {
@@ -75,6 +77,8 @@ func (h *Hosts) Forget(ctx context.Context, host string) (removed int, err error
 	})
 	if err == nil {
 		h.library.ForgetHost(host)
+		auth.NoteObject(ctx, "", "") // its name is forgotten too
+		auth.Note(ctx, "Skills removed: %d", removed)
 	}
 	return removed, err
 }
@@ -85,6 +89,7 @@ func (h *Hosts) SetSecret(ctx context.Context, host, name string, input SecretIn
 	if err != nil {
 		return err
 	}
+	auth.Note(ctx, "Named %s", name)
 	return h.edit(ctx, host, func(q *db.Queries, host string) error { return q.SaveHostSecret(ctx, host, named, input.Value) })
 }
 
@@ -118,7 +123,7 @@ func (h *Hosts) SetIdentityProviders(ctx context.Context, host string, names []s
 }
 
 func (h *Hosts) edit(ctx context.Context, host string, change func(q *db.Queries, host string) error) error {
-	host, err := skill.ParseHost(host)
+	host, err := visibleHost(ctx, host)
 	if err != nil {
 		return err
 	}
@@ -131,13 +136,23 @@ func (h *Hosts) edit(ctx context.Context, host string, change func(q *db.Queries
 }
 
 func erase(ctx context.Context, what, host, name string, remove func(ctx context.Context, host, name string) (bool, error)) error {
-	host, err := skill.ParseHost(host)
+	host, err := visibleHost(ctx, host)
 	if err != nil {
 		return err
 	}
+	auth.Note(ctx, "Named %s", name)
 	found, err := remove(ctx, host, name)
 	if err == nil && !found {
 		return fault.NotFound("There is no such %s.", what)
 	}
 	return err
+}
+
+// visibleHost reads a host's name, and refuses a host that is hidden from the context.
+func visibleHost(ctx context.Context, name string) (string, error) {
+	host, err := skill.ParseHost(name)
+	if err != nil {
+		return "", err
+	}
+	return host, db.CheckHost(ctx, host)
 }

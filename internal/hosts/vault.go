@@ -8,11 +8,10 @@ import (
 	"regexp"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"rote/db"
+	"rote/internal/auth"
 	"rote/internal/fault"
+	"rote/internal/filein"
 	"rote/internal/run"
 	"rote/internal/skill"
 )
@@ -20,6 +19,9 @@ import (
 // VariablePrefix begins the name of every variable that a secret can be bound to. Without such a rule,
 // anyone who can name a secret could have Rote type its own key or database password into a site.
 const VariablePrefix = "ROTE_SECRET_"
+
+// maxSecretFile has room for the longest secret in UTF-32, with a byte order mark and a line ending.
+const maxSecretFile = 4 * (run.MaxSecretLength + 3)
 
 var variableName = regexp.MustCompile(`^` + VariablePrefix + `\w{1,100}$`)
 
@@ -30,6 +32,15 @@ type SecretInput struct {
 	Variable string `json:"variable,omitempty"`
 	// File is a path inside the secrets folder.
 	File string `json:"file,omitempty"`
+}
+
+// Permit lets only an admin bind a secret to Rote's own environment or files. A builder could otherwise have
+// a restricted host's secret typed on a site of their own.
+func (s SecretInput) Permit(ctx context.Context) error {
+	if (s.Variable != "" || s.File != "") && auth.ActorOf(ctx).Role != auth.Admin {
+		return fault.New(fault.KindForbidden, "only an admin can bind a secret to a variable or a file; give a value instead")
+	}
+	return nil
 }
 
 // Vault reads the values of named secrets.
@@ -44,6 +55,9 @@ func NewVault(store *db.DB, folder string) *Vault { return &Vault{store: store, 
 
 // For returns a host's named secrets, and the hosts on which they may be typed. One whose variable or file is missing or empty is left out.
 func (v *Vault) For(ctx context.Context, host string) (values map[string]string, typedOn []string, err error) {
+	if err := db.CheckHost(ctx, host); err != nil {
+		return nil, nil, err
+	}
 	providers, err := v.store.IdentityProviders(ctx, host)
 	if err != nil {
 		return nil, nil, err
@@ -70,12 +84,15 @@ func (v *Vault) readFile(name string) string {
 		return ""
 	}
 	defer file.Close()
-	text := transform.NewReader(file, unicode.BOMOverride(transform.Nop)) // Windows tools save with a byte order mark, often as UTF-16
-	data, err := io.ReadAll(io.LimitReader(text, run.MaxSecretLength+1))
-	if err != nil || len(data) > run.MaxSecretLength {
+	data, err := io.ReadAll(io.LimitReader(file, maxSecretFile+1))
+	if err != nil || len(data) > maxSecretFile {
 		return ""
 	}
-	return strings.TrimRight(string(data), "\r\n")
+	data, _, err = filein.Decode(data)
+	if value := strings.TrimRight(string(data), "\r\n"); err == nil && len(value) <= run.MaxSecretLength {
+		return value
+	}
+	return ""
 }
 
 func (v *Vault) check(name string, input SecretInput) (db.HostSecret, error) {

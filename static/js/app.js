@@ -36,20 +36,6 @@ document.addEventListener("keydown", (event) => {
   }
 });
 
-// Selecting comes first, because the clipboard is closed to pages on plain http.
-document.addEventListener("click", async (event) => {
-  const button = closest(event, "[data-copy]");
-  const field = document.getElementById(button?.dataset.copy ?? "");
-  if (!button || !(field instanceof HTMLInputElement)) return;
-  field.select();
-  try {
-    await navigator.clipboard.writeText(field.value);
-    button.textContent = "Copied";
-  } catch {
-    button.textContent = "Selected";
-  }
-});
-
 // An alert goes with a click on it, with Escape, or with the next request.
 const clearAlert = () => document.getElementById("alert")?.replaceChildren();
 document.addEventListener("click", (event) => closest(event, "#alert") && clearAlert());

@@ -1,0 +1,86 @@
+package api
+
+import (
+	"net/http"
+
+	"github.com/labstack/echo/v4"
+
+	"rote/db"
+	"rote/internal/auth"
+	"rote/internal/fault"
+	"rote/internal/jsonin"
+)
+
+// People serves people and the audit log.
+type People struct {
+	Auth *auth.Service
+}
+
+// Invitation asks for a new person.
+type Invitation struct {
+	Name string `json:"name"`
+	Role string `json:"role"`
+}
+
+// List returns a page of people.
+func (h People) List(c echo.Context) error {
+	limit, err := limitParam(c)
+	if err != nil {
+		return err
+	}
+	page, err := h.Auth.People(c.Request().Context(), db.PersonFilter{Search: c.QueryParam("q"), After: c.QueryParam("after"), Limit: limit})
+	return answer(c, page, err)
+}
+
+// Invite adds a person, and returns the link with which they join.
+func (h People) Invite(c echo.Context) error {
+	body, err := read[Invitation](c, jsonin.Strict)
+	if err != nil {
+		return err
+	}
+	link, err := h.Auth.Invite(c.Request().Context(), body.Name, body.Role)
+	if err != nil {
+		return err
+	}
+	return reply(c, http.StatusCreated, link)
+}
+
+// Change sets a person's role, or disables or enables them.
+func (h People) Change(c echo.Context) error {
+	change, err := read[auth.PersonChange](c, jsonin.Strict)
+	if err != nil {
+		return err
+	}
+	if change == (auth.PersonChange{}) {
+		return fault.Invalid("role", "is missing; give role, disabled or both")
+	}
+	ctx := c.Request().Context()
+	if err := h.Auth.Change(ctx, c.Param("name"), change); err != nil {
+		return err
+	}
+	person, err := h.Auth.Person(ctx, c.Param("name"))
+	return answer(c, person, err)
+}
+
+// Withdraw takes back an invitation.
+func (h People) Withdraw(c echo.Context) error {
+	return acknowledge(c, h.Auth.Withdraw(c.Request().Context(), c.Param("name")))
+}
+
+// Reset voids a person's password and sign-ins, and returns a new link.
+func (h People) Reset(c echo.Context) error {
+	link, err := h.Auth.Reset(c.Request().Context(), c.Param("name"))
+	return answer(c, link, err)
+}
+
+// AuditLog returns a page of the audit log.
+func (h People) AuditLog(c echo.Context) error {
+	limit, err := limitParam(c)
+	if err != nil {
+		return err
+	}
+	page, err := h.Auth.AuditLog(c.Request().Context(), db.AuditFilter{
+		Search: c.QueryParam("q"), Actor: c.QueryParam("actor"), Outcome: db.AuditOutcome(c.QueryParam("outcome")), After: c.QueryParam("after"), Limit: limit,
+	})
+	return answer(c, page, err)
+}

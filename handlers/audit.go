@@ -1,0 +1,27 @@
+package handlers
+
+import (
+	"net/http"
+
+	"github.com/labstack/echo/v4"
+
+	"rote/db"
+	"rote/internal/auth"
+	"rote/views"
+)
+
+// Audit serves the audit log.
+type Audit struct {
+	Auth *auth.Service
+}
+
+// List renders a page of entries.
+func (h Audit) List(c echo.Context) error {
+	page, err := h.Auth.AuditLog(c.Request().Context(), db.AuditFilter{
+		Search: c.QueryParam("q"), Actor: c.QueryParam("actor"), Outcome: db.AuditOutcome(c.QueryParam("outcome")), After: c.QueryParam("after"), Limit: pageSize,
+	})
+	if err != nil {
+		return err
+	}
+	return render(c, http.StatusOK, views.AuditLog(listing(c, page.Next), page.Items))
+}

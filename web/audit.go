@@ -1,0 +1,79 @@
+package web
+
+import (
+	"cmp"
+	"log/slog"
+	"net/http"
+	"regexp"
+
+	"github.com/labstack/echo/v4"
+
+	"rote/db"
+	"rote/internal/auth"
+	"rote/internal/skill"
+	"rote/views"
+)
+
+// audit records each change that a route makes, and each time that it refuses somebody. It never reads the body or the query.
+func audit(log *slog.Logger, service *auth.Service, r route) echo.MiddlewareFunc {
+	words := actionOf(r)
+	changes := !onlyReads(r.method) && !r.access.working && r.access.door != mount
+	return func(next echo.HandlerFunc) echo.HandlerFunc {
+		next = recoverPanics(next)
+		return func(c echo.Context) error {
+			ctx, readNotes := auth.TakeNotes(c.Request().Context())
+			c.SetRequest(c.Request().WithContext(ctx))
+			err := next(c)
+			notes, status := readNotes(), c.Response().Status
+			if err != nil {
+				status = describe(err).Status
+			}
+			entry := db.AuditEntry{
+				Actor: cmp.Or(notes.Actor, auth.ActorOf(c.Request().Context()).Name), Action: cmp.Or(notes.Action, words), Detail: notes.Detail,
+			}
+			switch counts := entry.Actor != "" && (changes || notes.Action != ""); {
+			case notes.Refused:
+				entry.Outcome = db.AuditRefused
+			case status == http.StatusForbidden && entry.Actor != "":
+				entry.Outcome, entry.Detail = db.AuditRefused, ""
+			case counts && status == http.StatusInternalServerError:
+				entry.Outcome = db.AuditUnfinished
+			case counts && status < http.StatusBadRequest && !notes.Unchanged:
+				entry.Outcome = db.AuditDone
+			default:
+				return err
+			}
+			if notes.About != nil {
+				entry.AuditObject = *notes.About
+			} else if entry.Actor != "" {
+				entry.AuditObject = objectOf(c, r)
+			}
+			if err := service.Record(ctx, entry); err != nil {
+				log.Error("audit entry not stored", "action", entry.Action, "by", entry.Actor, "request_id", auth.VisitOf(ctx).ID, "error", err)
+			}
+			return err
+		}
+	}
+}
+
+var (
+	// A route is about what its first parameter names, or else about the new page that it leads to.
+	routeObject = regexp.MustCompile(`^(?:` + apiPrefix + `)?/([a-z-]+)/:(\w+)`)
+	objectPage  = regexp.MustCompile(`^/([a-z-]+)/([0-9a-z]{24})\b`)
+)
+
+// objectOf keeps only a host's name or an id, since anything else in a path is text that anybody could have written.
+func objectOf(c echo.Context, r route) db.AuditObject {
+	if host, err := skill.ParseHost(c.Param("host")); err == nil {
+		return db.AuditObject{Host: host, Object: host, Page: views.HostPath(host)}
+	}
+	page := cmp.Or(c.Response().Header().Get("Location"), c.Response().Header().Get("HX-Redirect"))
+	if named := routeObject.FindStringSubmatch(r.path); named != nil {
+		page = "/" + named[1] + "/" + c.Param(named[2])
+	}
+	match := objectPage.FindStringSubmatch(page)
+	if match == nil || r.access.door == gate {
+		return db.AuditObject{}
+	}
+	return db.AuditObject{Object: capital(singular(match[1])), Page: match[0], ObjectID: match[2]}
+}
