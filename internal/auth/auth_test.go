@@ -1,6 +1,7 @@
 package auth_test
 
 import (
+	"context"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -23,10 +24,14 @@ const password = "a long password"
 func TestMain(m *testing.M) { os.Exit(pgtest.Main(m)) }
 
 func must[T any](value T, err error) T {
+	check(err)
+	return value
+}
+
+func check(err error) {
 	if err != nil {
 		panic(err)
 	}
-	return value
 }
 
 func newService(t *testing.T) (*auth.Service, *db.DB) {
@@ -36,7 +41,11 @@ func newService(t *testing.T) (*auth.Service, *db.DB) {
 
 func setUp(t *testing.T, service *auth.Service) auth.Actor {
 	session := must(service.Setup(t.Context(), must(service.SetupToken(t.Context())), "Ada", password))
-	return must(service.BySession(t.Context(), session.ID))
+	return must(service.BySession(t.Context(), session.Secret))
+}
+
+func from(t *testing.T, address string) context.Context {
+	return auth.WithVisit(t.Context(), auth.Visit{Address: address})
 }
 
 func hash(secret string) []byte {
@@ -73,8 +82,11 @@ func TestWhatHasExpiredStopsWorking(t *testing.T) {
 	if _, err := service.Setup(t.Context(), "old", "ada", password); !fault.Is(err, fault.KindForbidden) {
 		t.Errorf("an expired link: %v", err)
 	}
-	if err := store.AddSession(t.Context(), hash("old"), setUp(t, service).PersonID, time.Now().Add(-time.Minute)); err != nil {
-		t.Fatal(err)
+	ada := must(service.Person(t.Context(), setUp(t, service).Name))
+	must(store.AddSession(t.Context(), db.NewSession{Person: ada, Hash: hash("old"), Expires: time.Now().Add(-time.Minute)}))
+	check(store.SetPasswordLink(t.Context(), ada.ID, "", hash("old"), time.Now().Add(-time.Minute)))
+	if _, err := service.Join(t.Context(), "old", password); !fault.Is(err, fault.KindForbidden) {
+		t.Errorf("an expired invitation: %v", err)
 	}
 	if _, err := service.BySession(t.Context(), "old"); !fault.Is(err, fault.KindUnauthorized) {
 		t.Errorf("an expired session: %v", err)
@@ -91,48 +103,63 @@ func TestSignIn(t *testing.T) {
 	if stored := must(store.PersonByName(t.Context(), "ada")).PasswordHash; !strings.HasPrefix(stored, "$argon2id$") {
 		t.Errorf("the password is stored as %q", stored)
 	}
-	_, wrongName := service.SignIn(t.Context(), "eve", password, "here")
-	_, wrongPassword := service.SignIn(t.Context(), "ada", "another password", "here")
+	_, wrongName := service.SignIn(from(t, "here"), "eve", password)
+	_, wrongPassword := service.SignIn(from(t, "here"), "ada", "another password")
 	if wrongName == nil || !errors.Is(wrongName, wrongPassword) {
 		t.Errorf("a wrong name (%v) can be told from a wrong password (%v)", wrongName, wrongPassword)
 	}
-	session := must(service.SignIn(t.Context(), " ADA ", password, "here"))
-	if actor := must(service.BySession(t.Context(), session.ID)); actor.Name != "ada" || actor.Role != auth.Admin {
+	session := must(service.SignIn(from(t, "here"), " ADA ", password))
+	if actor := must(service.BySession(t.Context(), session.Secret)); actor.Name != "ada" || actor.Role != auth.Admin {
 		t.Errorf("signed in as %+v", actor)
 	}
 }
 
-func TestAttemptsAreLimitedForOneAddress(t *testing.T) {
+func TestAttemptsAreLimitedForOneNetwork(t *testing.T) {
 	service, _ := newService(t)
 	setUp(t, service)
-	for range 10 {
-		if _, err := service.SignIn(t.Context(), "ada", "a guess", "there"); !fault.Is(err, fault.KindInvalid) {
+	for i := range 10 {
+		if _, err := service.SignIn(from(t, fmt.Sprint("2001:db8::", i)), "ada", "a guess"); !fault.Is(err, fault.KindInvalid) {
 			t.Fatal(err)
 		}
 	}
-	if _, err := service.SignIn(t.Context(), "ada", password, "there"); !errors.Is(err, auth.ErrTooManyAttempts) {
+	if _, err := service.SignIn(from(t, "2001:db8::ff"), "ada", password); !errors.Is(err, auth.ErrTooManyAttempts) {
 		t.Errorf("the eleventh attempt: %v", err)
 	}
-	if _, err := service.SignIn(t.Context(), "ada", password, "here"); err != nil {
+	if _, err := service.SignIn(from(t, "here"), "ada", password); err != nil {
 		t.Errorf("the owner is locked out: %v", err)
+	}
+}
+
+func TestAttemptsAreLimitedAcrossNames(t *testing.T) {
+	service, store := newService(t)
+	setUp(t, service)
+	for range 99 {
+		must(store.CountAttempt(t.Context(), "", "from there", time.Minute))
+	}
+	// Signing in neither counts against the address nor clears its count.
+	must(service.SignIn(from(t, "there"), "ada", password))
+	for _, want := range []fault.Kind{fault.KindInvalid, fault.KindBusy} {
+		if _, err := service.SignIn(from(t, "there"), string(want), password); !fault.Is(err, want) {
+			t.Errorf("got %v, want %s", err, want)
+		}
 	}
 }
 
 func TestTokens(t *testing.T) {
 	service, _ := newService(t)
 	ada := setUp(t, service)
-	token := must(service.CreateToken(t.Context(), "laptop", ada))
+	token := must(service.CreateToken(t.Context(), "laptop", "", ada))
 	if actor := must(service.ByToken(t.Context(), token)); actor.Name != "token laptop" || actor.Role != auth.Admin {
 		t.Errorf("the token is %+v", actor)
 	}
-	if _, err := service.CreateToken(t.Context(), "laptop", ada); !fault.Is(err, fault.KindInvalid) {
+	if _, err := service.CreateToken(t.Context(), "laptop", "", ada); !fault.Is(err, fault.KindInvalid) {
 		t.Errorf("a second token of that name: %v", err)
 	}
-	listed := must(service.Tokens(t.Context()))
+	listed := must(service.Tokens(auth.WithActor(t.Context(), ada), db.TokenFilter{})).Items
 	if len(listed) != 1 || listed[0].LastUsedAt == nil {
 		t.Fatalf("listed %+v", listed)
 	}
-	if err := service.RevokeToken(t.Context(), listed[0].ID); err != nil {
+	if err := service.RevokeToken(auth.WithActor(t.Context(), ada), listed[0].ID); err != nil {
 		t.Fatal(err)
 	}
 	for _, wrong := range []string{token, "", "rote_"} {

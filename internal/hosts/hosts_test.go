@@ -90,10 +90,12 @@ func TestNamedSecrets(t *testing.T) {
 	check(os.Symlink(outside, filepath.Join(folder, "link")))
 	check(os.WriteFile(filepath.Join(folder, "shop"), []byte("\ufeffmadeup file\r\n"), 0o600))
 	check(os.WriteFile(filepath.Join(folder, "wide"), []byte("\xff\xfeo\x00a\x00k\x00\r\x00\n\x00"), 0o600))
+	check(os.WriteFile(filepath.Join(folder, "unmarked"), []byte("m\x00a\x00d\x00e\x00u\x00p\x00\n\x00"), 0o600))
 	check(service.SetSecret(ctx, "shop.test", "value", hosts.SecretInput{Value: "madeup replaced"}))
 	for name, input := range map[string]hosts.SecretInput{
 		"value": {Value: "madeup value"}, "variable": {Variable: "ROTE_SECRET_SHOP"}, "file": {File: filepath.Join(folder, "shop")},
-		"wide": {File: "wide"}, "unset": {Variable: "ROTE_SECRET_UNSET"}, "missing": {File: "missing"}, "link": {File: "link"}, "deleted": {Value: "madeup"},
+		"wide": {File: "wide"}, "unmarked": {File: "unmarked"},
+		"unset": {Variable: "ROTE_SECRET_UNSET"}, "missing": {File: "missing"}, "link": {File: "link"}, "deleted": {Value: "madeup"},
 	} {
 		check(service.SetSecret(ctx, "Shop.test", name, input))
 	}
@@ -101,7 +103,7 @@ func TestNamedSecrets(t *testing.T) {
 	check(service.SetIdentityProviders(ctx, "shop.test", []string{"https://ID.test/in", "id.test"}))
 
 	values, typedOn, err := vault.For(ctx, "shop.test")
-	want := map[string]string{"value": "madeup value", "variable": "madeup variable", "file": "madeup file", "wide": "oak"}
+	want := map[string]string{"value": "madeup value", "variable": "madeup variable", "file": "madeup file", "wide": "oak", "unmarked": "madeup"}
 	if err != nil || !maps.Equal(values, want) || !slices.Equal(typedOn, []string{"shop.test", "id.test"}) {
 		t.Errorf("%v on %v, %v", values, typedOn, err)
 	}
