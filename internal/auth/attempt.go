@@ -74,7 +74,7 @@ func networkOf(address string) string {
 
 // refuse puts a refusal in the audit log, and returns its error.
 func refuse(ctx context.Context, why string, err error) error {
-	noteRefused(ctx)
+	NoteRefused(ctx)
 	Note(ctx, "%s", why)
 	return err
 }

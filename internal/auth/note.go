@@ -63,6 +63,12 @@ func NoteObject(ctx context.Context, name, page string) {
 	note(ctx, func(n *Notes) { n.About = &db.AuditObject{Object: name, Page: page} })
 }
 
-func noteRefused(ctx context.Context) { note(ctx, func(n *Notes) { n.Refused = true }) }
+// NoteHost says that the request was about something of a host's, so that the entry loses it when the host is forgotten.
+func NoteHost(ctx context.Context, host, name, page string) {
+	note(ctx, func(n *Notes) { n.About = &db.AuditObject{Host: host, Object: name, Page: page} })
+}
+
+// NoteRefused records the request as refused, whatever its answer's status.
+func NoteRefused(ctx context.Context) { note(ctx, func(n *Notes) { n.Refused = true }) }
 
 func noteActor(ctx context.Context, name string) { note(ctx, func(n *Notes) { n.Actor = name }) }

@@ -41,7 +41,7 @@ func (s *Service) ByToken(ctx context.Context, token string) (Actor, error) {
 
 func refuseToken(ctx context.Context) error {
 	NoteAction(ctx, "Use a wrong or revoked token")
-	noteRefused(ctx)
+	NoteRefused(ctx)
 	return errBadToken
 }
 
