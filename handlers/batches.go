@@ -1,0 +1,128 @@
+package handlers
+
+import (
+	"cmp"
+	"context"
+	"mime"
+	"net/http"
+	"strconv"
+
+	"github.com/labstack/echo/v4"
+
+	"rote/db"
+	"rote/internal/auth"
+	"rote/internal/batches"
+	"rote/internal/fault"
+	"rote/internal/library"
+	"rote/internal/runner"
+	"rote/views"
+)
+
+// Batches serves the list of batches, one batch, and the forms on its page.
+type Batches struct {
+	Batches  *batches.Batches
+	Library  *library.Library
+	Runner   *runner.Runner
+	HasModel bool
+}
+
+// List renders a page of batches.
+func (h Batches) List(c echo.Context) error {
+	page, err := h.Batches.List(c.Request().Context(), db.BatchFilter{
+		Host: c.QueryParam("host"), SkillID: c.QueryParam("skill"), Status: db.BatchStatus(c.QueryParam("status")),
+		Search: c.QueryParam("q"), After: c.QueryParam("after"), Limit: pageSize,
+	})
+	if err != nil {
+		return err
+	}
+	return render(c, http.StatusOK, views.Batches(listing(c, page.Next), page.Items))
+}
+
+// Show renders one batch.
+func (h Batches) Show(c echo.Context) error { return h.show(c, views.Form{}) }
+
+func (h Batches) show(c echo.Context, form views.Form) (err error) {
+	ctx := c.Request().Context()
+	d := views.BatchData{Form: form, HasModel: h.HasModel}
+	if d.Batch, err = h.Batches.Get(ctx, c.Param("id")); err != nil {
+		return err
+	}
+	rows, err := h.Batches.Rows(ctx, d.ID, batches.RowFilter{
+		State: db.RowState(c.QueryParam("state")), Search: c.QueryParam("q"), After: c.QueryParam("after"), Limit: pageSize,
+	})
+	if err != nil {
+		return err
+	}
+	d.Rows, d.Listing = rows.Items, views.Listing{Path: views.BatchPath(d.ID), Query: c.QueryParams(), Next: rows.Next}
+	if d.HostLimit, err = h.Batches.HostLimit(ctx, d.Host); err != nil {
+		return err
+	}
+	if d.Status == db.BatchDraft && d.RehearsalRun != "" {
+		if d.Rehearsal, err = h.Runner.Get(ctx, d.RehearsalRun); err != nil && !fault.Is(err, fault.KindNotFound) {
+			return err
+		}
+	}
+	return show(c, form, views.Batch(d))
+}
+
+// Pause lets the rows under way finish, and starts no more.
+func (h Batches) Pause(c echo.Context) error { return h.act(c, h.Batches.Pause, "") }
+
+// Resume goes on with a paused batch.
+func (h Batches) Resume(c echo.Context) error {
+	return h.act(c, func(ctx context.Context, id, _ string) error { return h.Batches.Resume(ctx, id) }, "")
+}
+
+// Cancel skips the rows that have not run.
+func (h Batches) Cancel(c echo.Context) error {
+	return h.act(c, h.Batches.Cancel, "The batch is cancelled.")
+}
+
+func (h Batches) act(c echo.Context, change func(ctx context.Context, id, by string) error, flash string) error {
+	return done(c, change(c.Request().Context(), c.Param("id"), actor(c)), views.BatchPath(c.Param("id")), flash)
+}
+
+// Delete erases a batch's file and results.
+func (h Batches) Delete(c echo.Context) error {
+	return done(c, h.Batches.Delete(c.Request().Context(), c.Param("id")), "/batches", "The batch is deleted.")
+}
+
+// Decide confirms, skips, retries or marks one row or all, and returns to the rows that were being shown.
+func (h Batches) Decide(c echo.Context) error {
+	ctx, id := c.Request().Context(), c.Param("id")
+	decision := batches.Decision{Action: batches.Action(posted(c, "action")), All: posted(c, "row") == "all"}
+	if number, err := strconv.Atoi(posted(c, "row")); err == nil {
+		decision.Rows = []int{number}
+	}
+	changed, err := h.Batches.Decide(ctx, id, decision, actor(c))
+	if err != nil {
+		return err
+	}
+	auth.Note(ctx, "%s, %d rows", decision.Action, changed)
+	return done(c, nil, views.BatchRowsPath(id, c.QueryParams()), views.Decided(decision.Action, changed))
+}
+
+// SetLimit changes how many runs the batch's host is given at once.
+func (h Batches) SetLimit(c echo.Context) error {
+	ctx := c.Request().Context()
+	batch, err := h.Batches.Get(ctx, c.Param("id"))
+	if err != nil {
+		return err
+	}
+	limit, _ := strconv.Atoi(posted(c, "limit")) // 0 is refused
+	err = h.Batches.SetHostLimit(ctx, batch.Host, limit)
+	if form, ok := refused(c, views.FormBatchLimit, err); ok {
+		return h.show(c, form)
+	}
+	return done(c, err, views.BatchPath(batch.ID), "The limit is saved for every batch on "+batch.Host+".")
+}
+
+// Results sends the rows with their outcomes, to people and to the API alike.
+func (h Batches) Results(c echo.Context) error {
+	name, file, err := h.Batches.Results(c.Request().Context(), c.Param("id"))
+	if err != nil {
+		return err
+	}
+	c.Response().Header().Set("Content-Disposition", cmp.Or(mime.FormatMediaType("attachment", map[string]string{"filename": name}), "attachment"))
+	return c.Blob(http.StatusOK, "text/csv; charset=utf-8", file)
+}

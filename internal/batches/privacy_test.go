@@ -1,0 +1,73 @@
+package batches
+
+import (
+	"encoding/hex"
+	"fmt"
+	"strings"
+	"testing"
+
+	"rote/db"
+	"rote/internal/fault"
+	"rote/internal/secret"
+	"rote/internal/skill"
+)
+
+func TestCellsAreSealedAndSecretsNeverComeBack(t *testing.T) {
+	n := start(t).teach(host, `Add user "Bo" with "plum-tree"`, "#user", "#password")
+	id := n.upload("User,Initial,Notes\nzinnia@example.org,orchid-lamp,card 4111 1111 1111 1111")
+	check(n.SetPlan(t.Context(), id, Plan{Columns: map[string]skill.InputValue{"password": "initial"}}))
+	check(n.Begin(t.Context(), id, "ada"))
+	n.goOn()
+	_, file, err := n.Results(t.Context(), id)
+	if seen := fmt.Sprint(string(file), n.rows(id)); err != nil || strings.Contains(seen, "orchid") || strings.Contains(seen, "4111") || !strings.Contains(seen, "zinnia") {
+		t.Errorf("%s, %v", seen, err)
+	}
+	if found := must(n.Rows(t.Context(), id, RowFilter{Search: "orch", Limit: 1})).Items; len(found) > 0 {
+		t.Error("a search finds a hidden cell")
+	}
+	stored := fmt.Sprint(n.sql(`SELECT b::text FROM batches b UNION ALL SELECT r::text FROM batch_rows r`))
+	for _, value := range []string{"zinnia", "orchid", "refunds.csv"} {
+		if strings.Contains(stored, value) || strings.Contains(stored, hex.EncodeToString([]byte(value))) {
+			t.Errorf("%s is stored in clear", value)
+		}
+	}
+	n.end(id, 2, wrote)
+	if kept := must(n.store.BatchRows(t.Context(), id, db.RowFilter{}))[0].Cells[1]; kept != secret.Hidden {
+		t.Errorf("a done row keeps %q", kept)
+	}
+}
+
+func TestEraseByValue(t *testing.T) {
+	n := start(t)
+	id := n.upload("Order,Note\n1,for Ann Lee\n2,Joann Leeds\n3,\n4,ANN  LEE again")
+	check(n.Begin(t.Context(), id, "ada"))
+	n.goOn()
+	if found, erased, left := must(n.Find(t.Context(), "ann lee")), must(n.Erase(t.Context(), "ann lee")), must(n.Find(t.Context(), "ann lee")); found != 2 || erased != 2 || left != 0 {
+		t.Errorf("found %d, erased %d, left %d", found, erased, left)
+	}
+	n.end(id, 2, missed)
+	n.stands(id, "running: failed running running skipped")
+	n.refuses(n.decide(id, Retry, 2), fault.KindConflict, "erased")
+	if _, file, _ := n.Results(t.Context(), id); strings.Contains(string(file), "Ann") || !strings.Contains(string(file), "Joann") {
+		t.Errorf("%s", file)
+	}
+}
+
+func TestHiddenAndForgottenHosts(t *testing.T) {
+	n := start(t)
+	id, outsider := n.begin("1 2 3"), db.Hiding(t.Context(), []string{host})
+	_, rows := n.Rows(outsider, id, RowFilter{Limit: 1})
+	_, _, results := n.Results(outsider, id)
+	_, created := n.Create(outsider, Upload{SkillID: n.skillID}, "eve")
+	for _, err := range []error{rows, results, created, n.Pause(outsider, id, "eve"), n.Delete(outsider, id), n.SetHostLimit(outsider, host, 1)} {
+		n.refuses(err, fault.KindNotFound, "no such")
+	}
+	if listed := must(n.List(outsider, db.BatchFilter{})).Items; len(listed) > 0 {
+		t.Error("a hidden host's batch is listed")
+	}
+	must(n.store.DeleteHost(t.Context(), host))
+	n.goOn()
+	if left := n.sql(`SELECT id FROM batches UNION ALL SELECT batch_id FROM batch_rows`); len(left) > 0 {
+		t.Errorf("%d rows outlive their host", len(left))
+	}
+}

@@ -1,0 +1,97 @@
+package e2e
+
+import (
+	"fmt"
+	"net/http"
+	"os"
+	"path/filepath"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/chromedp/chromedp"
+
+	"rote/db"
+	. "rote/internal/e2e/rig"
+	"rote/internal/practice"
+	"rote/internal/run"
+	"rote/internal/skill"
+)
+
+func TestABatchOf200RefundsWritesEachOnce(t *testing.T) {
+	t.Parallel()
+	r := Start(t)
+	p := newPerson(t, r.URL)
+	p.becomesAdmin(r.App.SetupLink)
+	p.presses("Demonstrate a task") // refunds order 1002
+	p.sees("Succeeded")
+	refund := r.Succeed(t, run.Request{Task: `Refund order "1003"`, Host: practice.Host}).Skill
+
+	// "Paid" is on the page but is no order, so it fails as a changed page would.
+	orders := []string{"1002"}
+	for order := 1011; len(orders) < 196; order++ {
+		orders = append(orders, fmt.Sprint(order))
+	}
+	orders = append(slices.Insert(orders, 60, "9999", "", "1.01E+03"), "Paid")
+	file := "\uFEFFRefunds for March;;\r\n;;\r\nReason;Order no.;Amount\r\n"
+	for _, order := range orders {
+		file += "Damaged;" + order + ";12,50\r\n"
+	}
+	path := filepath.Join(t.TempDir(), "refunds.csv")
+	if err := os.WriteFile(path, []byte(file), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	upload := func() {
+		t.Helper()
+		p.opens("/batches/new?skill=" + refund.ID)
+		p.do("choosing the file", chromedp.SetUploadFiles(`//input[@type="file"]`, []string{path}))
+		p.presses("Upload and preview")
+		p.sees("200 rows", "header in row 3")
+	}
+	finishes := func(texts ...string) {
+		t.Helper()
+		p.presses("Start batch")
+		p.sees("of 200 rows done")
+		id := Call[db.Page[db.Batch]](t, r.Client, http.MethodGet, "/batches", nil).Items[0].ID
+		Call[db.Batch](t, r.Client, http.MethodGet, "/batches/"+id+"?wait=600", nil)
+		p.sees(append(texts, "Finished")...)
+	}
+	// The site counts every request to refund, also one that it refuses.
+	siteHas := func(last int) {
+		t.Helper()
+		for _, order := range r.App.Practice.Orders() {
+			want := map[int]int{1002: 2, 1003: 1}[order.ID]
+			if last == 0 && order.ID == 1002 || order.ID >= 1011 && order.ID <= last {
+				want = 1
+			}
+			if order.Refunds != want {
+				t.Errorf("order %d was sent %d refunds, want %d", order.ID, order.Refunds, want)
+			}
+		}
+	}
+
+	upload()
+	p.sees("198 pending", "2 invalid", `Refund order "1011"`)
+	p.presses("Rehearse a row")
+	p.sees("Row 4 is ready to write")
+	siteHas(0)
+
+	began := time.Now()
+	finishes("195 of 200 rows done", "1 refused", "2 failed", "2 invalid")
+	t.Logf("the batch took %s", time.Since(began))
+	siteHas(1205)
+	p.presses("2 failed")
+	p.sees(`Nothing on the page is exactly “9999”`, `Refund order "Paid"`)
+	p.presses("2 invalid")
+	p.sees("It has no value", "a spreadsheet has rounded")
+	p.presses("1 refused")
+	p.sees("The site refused the write", "409")
+
+	upload()
+	p.sees("196 held", "Another batch has done the same values")
+	finishes("0 of 200 rows done", "196 held", "2 failed")
+	siteHas(1205)
+	if after := Call[skill.Skill](t, r.Client, http.MethodGet, "/skills/"+refund.ID, nil); after.State != skill.Trusted || after.Rev != 1 || after.Fails != 0 {
+		t.Errorf("the skill is %s at revision %d, with %d failures", after.State, after.Rev, after.Fails)
+	}
+}
