@@ -39,6 +39,7 @@ type NewDocument struct {
 	Digest       string       `json:"digest"`
 	TitleWords   string       `json:"title_words"`
 	SummaryWords string       `json:"summary_words"`
+	LinkWords    string       `json:"link_words"`
 	Sections     []NewSection `json:"sections"`
 }
 
@@ -71,10 +72,10 @@ func (q *Queries) PutDocuments(ctx context.Context, shelf, source string, pages 
 	return q.exec(ctx, `
 		WITH pages AS (
 			SELECT * FROM ROWS FROM (unnest($3::text[]), jsonb_to_recordset($4) AS (path text, title text, summary text, url text, plain boolean,
-				size int, digest text, title_words text, summary_words text, sections jsonb)) AS page (id)
+				size int, digest text, title_words text, summary_words text, link_words text, sections jsonb)) AS page (id)
 		), stored AS (
 			INSERT INTO documents (id, shelf_id, path, title, summary, url, source, plain, size, digest, terms)
-			SELECT id, $1, path, title, summary, url, $2, plain, size, digest, `+weighed("title_words", "summary_words")+` FROM pages
+			SELECT id, $1, path, title, summary, url, $2, plain, size, digest, `+weighed("title_words", "summary_words", "link_words")+` FROM pages
 			ON CONFLICT (shelf_id, path) DO UPDATE SET (title, summary, url, source, plain, size, digest, terms, added_at) = (excluded.title,
 				excluded.summary, excluded.url, excluded.source, excluded.plain, excluded.size, excluded.digest, excluded.terms, now())
 			RETURNING id, path

@@ -151,7 +151,7 @@ func (h Documents) list(c echo.Context, assistant db.Assistant, form views.Form)
 	if d.Overview, err = h.Search.Overview(ctx, assistant.ID); err != nil {
 		return err
 	}
-	if assistant.ID != "" && (c.QueryParam("add") == "rasa" || form.ID == views.FormRasaManual) {
+	if assistant.Rasa || form.ID == views.FormRasaManual || assistant.ID != "" && c.QueryParam("add") == "rasa" {
 		has, err := h.Search.HasRasaManual(ctx, assistant.ID)
 		if err != nil {
 			return err

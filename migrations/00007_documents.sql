@@ -21,7 +21,7 @@ CREATE TABLE documents (
     plain    boolean NOT NULL,
     size     integer NOT NULL,
     digest   text NOT NULL,
-    -- The title and the path have the weight A, and the summary B.
+    -- The title and the path have the weight A, the summary B, and the words around other pages' links to it C.
     terms    tsvector NOT NULL,
     added_at timestamptz NOT NULL DEFAULT now(),
     UNIQUE (shelf_id, path)

@@ -86,6 +86,31 @@ func TestALongDocumentIsReadInParts(t *testing.T) {
 	}
 }
 
+func TestAnotherPagesLinkSaysWhatAPageIsFor(t *testing.T) {
+	f := newFixture(t)
+	f.add(f.assistant, "llms-full.txt", "# A\nSource: https://a.test/docs/a\n\nFor a lost parcel, see [this](/docs/b).\n\n# B\nSource: https://a.test/docs/b\n\nClaims.")
+	if got := pathsIn(f.find("parcel")); len(got) != 2 {
+		t.Errorf("it finds %v", got)
+	}
+}
+
+func TestErasureLeavesNothingToFind(t *testing.T) {
+	f := newFixture(t)
+	f.add(f.assistant, "a.md", "Ask Jane_Quill@a.test about [claims](b.md).", "b.md", "Claims, by JaneXQuill@a.test")
+	f.find("jane")
+	const value = "jane_quill@a.test"
+	if holding, erased := must(f.store.DocumentsHolding(t.Context(), value)), must(f.store.EraseDocuments(t.Context(), value)); holding != 1 || erased != 1 {
+		t.Errorf("%d hold it, and %d were erased", holding, erased)
+	}
+	if got := pathsIn(f.find("claims")); len(got) != 1 || strings.Contains(f.find("claims")[0].Content, "Jane_") {
+		t.Errorf("it finds %v", got)
+	}
+	f.add(f.assistant, "c.md", "Zoltan wrote [this](d.md).", "d.md", "Text")
+	if must(f.store.EraseDocuments(t.Context(), "Zoltan")); len(f.find("zoltan")) != 0 {
+		t.Error("the value still leads to the page that it linked to")
+	}
+}
+
 func TestLinksBetweenDocuments(t *testing.T) {
 	f := newFixture(t)
 	f.add(f.assistant, "guide/a.md", "[B](../b.mdx#top) [B](/b) [C](c.md) [D](%00%ff)", "b.mdx", "Text")

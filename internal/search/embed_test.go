@@ -40,17 +40,17 @@ func TestEmbeddings(t *testing.T) {
 		t.Errorf("%d texts were embedded again", texts.Load())
 	}
 
-	if got := pathsOf(f.find("feline")); !slices.Equal(got, []string{"cats.md"}) {
+	if got := pathsIn(f.find("feline")); !slices.Equal(got, []string{"cats.md"}) {
 		t.Errorf("by meaning alone it finds %v", got)
 	}
-	if got := pathsOf(f.find("feline puppy")); len(got) != 2 {
+	if got := pathsIn(f.find("feline puppy")); len(got) != 2 {
 		t.Errorf("by words and meaning it finds %v", got)
 	}
 
 	failure.Store(http.StatusInternalServerError)
 	texts.Store(0)
 	for range 2 {
-		if got := pathsOf(f.find("feline puppy")); !slices.Equal(got, []string{"dogs.md"}) {
+		if got := pathsIn(f.find("feline puppy")); !slices.Equal(got, []string{"dogs.md"}) {
 			t.Errorf("with a failing endpoint it finds %v", got)
 		}
 	}

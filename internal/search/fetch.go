@@ -18,6 +18,7 @@ import (
 	"rote/internal/fault"
 	"rote/internal/filein"
 	"rote/internal/guard"
+	"rote/internal/secret"
 )
 
 const (
@@ -40,10 +41,10 @@ func (i *Index) Fetch(ctx context.Context, address string) (Upload, error) {
 		return Upload{}, err
 	}
 	// An address may carry what lets it in. That is used once, and not kept.
-	if target.User = nil; mask(target.String()) != target.String() {
+	if target.User = nil; secret.Scrub(target.String()) != target.String() {
 		target.RawQuery = ""
 	}
-	upload := Upload{source: mask(target.String()), paths: map[string]bool{}}
+	upload := Upload{source: secret.Scrub(target.String()), paths: map[string]bool{}}
 	if isArchive(target.Path, data) {
 		err = upload.readZip(ctx, data)
 	} else {
@@ -95,7 +96,7 @@ func unreachable(err error) error {
 	for errors.Unwrap(err) != nil {
 		err = errors.Unwrap(err)
 	}
-	return fault.Invalid("url", "could not be fetched: %s", mask(err.Error()))
+	return fault.Invalid("url", "could not be fetched: %s", secret.Scrub(err.Error()))
 }
 
 // asServed believes the server over the name for HTML, since guide.md on a code host is a page that shows that file.

@@ -34,13 +34,13 @@ func TestTheRightPageComesFirst(t *testing.T) {
 		"КУРЬЕР": "ru.md", "елка": "ru.md", "快递": "zh.md", "猫": "zh.md", "ﾃﾞｰﾀﾍﾞｰｽ": "ja.md", "환불": "ko.md", "भुगतान": "hi.md", "الدفع": "ar.md",
 		"uberweisung": "de.md", "U\u0308berweisung": "de.md", "strasse": "de.md", "οδός": "de.md",
 	} {
-		if got := pathsOf(f.find(question)); len(got) == 0 || got[0] != want {
+		if got := pathsIn(f.find(question)); len(got) == 0 || got[0] != want {
 			t.Errorf("%q finds %v, not %s", question, got, want)
 		}
 	}
 	for _, question := range []string{"", "how is it", "?!", "xylophone", "\xff\x00"} {
 		if got := f.find(question); len(got) > 0 {
-			t.Errorf("%q finds %v", question, pathsOf(got))
+			t.Errorf("%q finds %v", question, pathsIn(got))
 		}
 	}
 }
@@ -71,7 +71,7 @@ func TestTheNewestMessageWeighsMost(t *testing.T) {
 		{"shipping.md", []string{"User: Which courier?", "User: Why?"}},
 		{"storage.md", []string{"User: Logs:\n" + strings.Repeat("INFO epoch done\n", 5000) + "ERROR Mongo is down"}},
 	} {
-		if got := pathsOf(f.find(c.messages...)); got[0] != c.want {
+		if got := pathsIn(f.find(c.messages...)); got[0] != c.want {
 			t.Errorf("%.80q finds %v, not %s", c.messages, got, c.want)
 		}
 	}
@@ -90,7 +90,7 @@ func TestScopes(t *testing.T) {
 		{f.assistant, Everything, "all.md own.md skills.md"}, {f.assistant, OwnFirst, "all.md own.md"}, {f.assistant, ManualOnly, "skills.md"},
 		{other, OwnFirst, "all.md skills.md"}, {other, DocumentsOnly, "all.md"}, {"", Everything, "all.md skills.md"},
 	} {
-		found := pathsOf(must(f.Search(t.Context(), Query{AssistantID: c.assistant, Messages: []string{"quarantine"}, Scope: c.scope, Limit: MaxLimit})))
+		found := pathsIn(must(f.Search(t.Context(), Query{AssistantID: c.assistant, Messages: []string{"quarantine"}, Scope: c.scope, Limit: MaxLimit})))
 		found = slices.DeleteFunc(found, func(path string) bool { return !slices.Contains([]string{"all.md", "own.md", "skills.md"}, path) })
 		if slices.Sort(found); strings.Join(found, " ") != c.want {
 			t.Errorf("scope %d finds %v, not %s", c.scope, found, c.want)

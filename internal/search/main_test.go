@@ -26,12 +26,12 @@ func must[T any](value T, err error) T {
 // fixture is an index on a database of its own, with one assistant.
 type fixture struct {
 	*Index
-	t         *testing.T
+	t         testing.TB
 	store     *db.DB
 	assistant string
 }
 
-func newFixture(t *testing.T) fixture {
+func newFixture(t testing.TB) fixture {
 	t.Helper()
 	f := fixture{t: t, store: dbtest.New(t)}
 	f.Index = New(Options{Log: slog.New(slog.DiscardHandler), DB: f.store, Assistants: assistants.New(assistants.Options{DB: f.store})})
@@ -53,7 +53,7 @@ func (f fixture) find(messages ...string) []Result {
 	return must(f.Search(f.t.Context(), Query{AssistantID: f.assistant, Messages: messages, Scope: DocumentsOnly}))
 }
 
-func pathsOf(results []Result) (paths []string) {
+func pathsIn(results []Result) (paths []string) {
 	for _, result := range results {
 		paths = append(paths, result.Path)
 	}

@@ -36,6 +36,7 @@ var preparedManual = sync.OnceValues(func() (pages []db.NewDocument, version str
 		pages = append(pages, prepare(page))
 		version = digest(version + pages[len(pages)-1].Digest)
 	}
+	creditLinks(pages)
 	return pages, version
 })
 

@@ -9,6 +9,7 @@ import (
 
 	"rote/db"
 	"rote/internal/document"
+	"rote/internal/secret"
 )
 
 const (
@@ -45,7 +46,7 @@ func (i *Index) byMeaning(ctx context.Context, shelves []db.Shelf, indexed colle
 		for n, section := range index.sections {
 			closeness[n] = cosine(query, vectors[section.id])
 		}
-		hits = append(hits, index.hits(closeness, func(int32) float32 { return 0 })...)
+		hits = append(hits, index.hits(closeness, func(int32, float32) float32 { return 0 })...)
 	}
 	return best(hits, MaxLimit)
 }
@@ -53,7 +54,7 @@ func (i *Index) byMeaning(ctx context.Context, shelves []db.Shelf, indexed colle
 // embedQuery adds up the vectors of the messages, which come newest first.
 func (i *Index) embedQuery(ctx context.Context, texts []string) ([]byte, error) {
 	for n, text := range texts {
-		texts[n] = document.Clip(mask(text), embeddedBytes)
+		texts[n] = document.Clip(secret.Scrub(text), embeddedBytes)
 	}
 	call, cancel := context.WithTimeout(ctx, embedWait)
 	defer cancel()

@@ -10,8 +10,8 @@ import (
 
 // How much one occurrence of a word counts, by the field that Postgres kept it in.
 var (
-	pageFields    = [4]float32{1, 0.4}       // title, summary
-	sectionFields = [4]float32{3, 1, 0.4, 1} // own heading, headings above, code, prose
+	pageFields    = [4]float32{1, 0.7, 0.4}  // title, summary, the words around links to the page
+	sectionFields = [4]float32{3, 1, 0.2, 1} // own heading, headings above, code, prose
 )
 
 // shelfWords is the inverted index of one version of a shelf. It never changes once it is made.
@@ -30,7 +30,7 @@ type indexedSection struct {
 	length float32
 }
 
-// postings says where a term occurs: in which sections, and in the title or summary of which documents.
+// postings says where a term occurs: in which sections, and in what is said of which documents.
 type postings struct {
 	sections, titles []posting
 	// pages counts the documents whose sections have it.

@@ -21,11 +21,9 @@ const (
 	// Each message counts for this share of the one after it.
 	olderShare = 0.5
 	maxGuesses = 3
-)
-
-var (
-	relatedShare float32 = 0.6
-	fillerShare  float32 = 0.3
+	// A word that stands in for one of the query, and a word of asking, count for these shares of a word.
+	relatedShare = 0.7
+	fillerShare  = 0.1
 )
 
 // A concept is a word of the query, and the words that may stand in for it.

@@ -6,17 +6,22 @@ import (
 	"slices"
 )
 
-// BM25's usual constants, and how a document's score is made of its best section's, its whole text's and its title's.
-var (
-	saturation   float32 = 1.2
-	lengthEffect float32 = 0.75
-	wholeShare   float32 = 1.0
-	titleShare   float32 = 0.6
-	wholeSat     float32 = 3
+// BM25's k1 for a section and for a whole document, in which a word may come up more often, and its b.
+const (
+	saturation      = 1.8
+	wholeSaturation = 3
+	lengthEffect    = 0.7
 )
 
-// A document's second section goes with its best one if it scores this share of it.
-const secondSection = 0.7
+// A document scores its best section's score, and these shares of its second section's, its whole text's and its title's.
+const (
+	secondShare = 0.5
+	wholeShare  = 0.6
+	titleShare  = 0.9
+)
+
+// A document's second section is shown with its best one if it scores this share of it.
+const secondShown = 0.7
 
 // collection is the shelves of one search, which share their statistics so that their scores compare.
 type collection []*shelfWords
@@ -72,40 +77,51 @@ type hit struct {
 func (c collection) rank(query []concept, limit int) (hits []hit) {
 	meanSection, meanPage := c.meanLengths()
 	for _, shelf := range c {
-		sections, pages := newScores(len(shelf.sections)), newScores(len(shelf.pageLengths))
-		titles := newScores(len(shelf.pageLengths))
+		r := ranking{shelf, meanSection, meanPage, newScores(len(shelf.sections)), newScores(len(shelf.pageLengths)), newScores(len(shelf.pageLengths))}
 		for _, idea := range query {
 			for _, term := range idea {
-				p := shelf.terms[term.lexeme]
-				if p == nil {
-					continue
-				}
-				var inPage float32
-				for n, found := range p.sections {
-					section := shelf.sections[found.at]
-					sections.offer(found.at, term.weight*saturate(found.count, saturation, section.length/meanSection))
-					if inPage += found.count; n+1 == len(p.sections) || shelf.sections[p.sections[n+1].at].page != section.page {
-						pages.offer(section.page, term.weight*saturate(inPage, wholeSat, shelf.pageLengths[section.page]/meanPage)*(saturation+1)/(wholeSat+1))
-						inPage = 0
-					}
-				}
-				for _, found := range p.titles {
-					titles.offer(found.at, term.weight*saturate(found.count, saturation, 1))
-				}
+				r.offer(term)
 			}
-			sections.settle()
-			pages.settle()
-			titles.settle()
+			r.sections.settle()
+			r.pages.settle()
+			r.titles.settle()
 		}
-		hits = append(hits, shelf.hits(sections.total, func(page int32) float32 {
-			return wholeShare*pages.total[page] + titleShare*titles.total[page]
+		hits = append(hits, shelf.hits(r.sections.total, func(page int32, second float32) float32 {
+			return secondShare*second + wholeShare*r.pages.total[page] + titleShare*r.titles.total[page]
 		})...)
 	}
 	return best(hits, limit)
 }
 
-// hits scores each document by its best section, plus what the document as a whole earns.
-func (s *shelfWords) hits(sections []float32, ofPage func(page int32) float32) (hits []hit) {
+// ranking is the scores of one shelf for one query.
+type ranking struct {
+	shelf                   *shelfWords
+	meanSection, meanPage   float32
+	sections, pages, titles *scores
+}
+
+func (r ranking) offer(term weighedTerm) {
+	p := r.shelf.terms[term.lexeme]
+	if p == nil {
+		return
+	}
+	var inPage float32
+	for n, found := range p.sections {
+		section := r.shelf.sections[found.at]
+		r.sections.offer(found.at, term.weight*saturate(found.count, saturation, section.length/r.meanSection))
+		inPage += found.count
+		if lastOfPage := n+1 == len(p.sections) || r.shelf.sections[p.sections[n+1].at].page != section.page; lastOfPage {
+			r.pages.offer(section.page, term.weight*saturate(inPage, wholeSaturation, r.shelf.pageLengths[section.page]/r.meanPage))
+			inPage = 0
+		}
+	}
+	for _, found := range p.titles {
+		r.titles.offer(found.at, term.weight*saturate(found.count, saturation, 1))
+	}
+}
+
+// hits scores each document by its best section, plus what more makes of the document and its second section's score.
+func (s *shelfWords) hits(sections []float32, more func(page int32, second float32) float32) (hits []hit) {
 	for start, end := 0, 0; start < len(sections); start = end {
 		page, first, second := s.sections[start].page, start, -1
 		for end = start + 1; end < len(sections) && s.sections[end].page == page; end++ {
@@ -115,12 +131,16 @@ func (s *shelfWords) hits(sections []float32, ofPage func(page int32) float32) (
 				second = end
 			}
 		}
-		found := hit{pageKey: pageKey{s.ID, page}, score: sections[first] + ofPage(page)}
+		var secondScore float32
+		if second >= 0 {
+			secondScore = sections[second]
+		}
+		found := hit{pageKey: pageKey{s.ID, page}, score: sections[first] + more(page, secondScore)}
 		if found.score <= 0 {
 			continue
 		}
 		found.sections = []int64{s.sections[first].id}
-		if second >= 0 && sections[second] >= secondSection*sections[first] {
+		if secondScore > secondShown*sections[first] {
 			found.sections = append(found.sections, s.sections[second].id)
 		}
 		hits = append(hits, found)

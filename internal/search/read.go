@@ -18,6 +18,7 @@ import (
 	"rote/internal/document"
 	"rote/internal/fault"
 	"rote/internal/filein"
+	"rote/internal/secret"
 )
 
 // The limits of an upload, and of the documents of one assistant or of those for all.
@@ -46,7 +47,7 @@ type Upload struct {
 
 // Read reads a document or a zip of them. Its errors are faults that name the cause.
 func Read(ctx context.Context, name string, data []byte) (Upload, error) {
-	name = mask(norm.NFC.String(strings.TrimSpace(strings.ToValidUTF8(strings.ReplaceAll(name, `\`, "/"), "_"))))
+	name = secret.Scrub(norm.NFC.String(strings.TrimSpace(strings.ToValidUTF8(strings.ReplaceAll(name, `\`, "/"), "_"))))
 	if name = strings.TrimLeft(path.Clean("/"+name), "/"); len(name) > maxName || strings.ContainsFunc(name, unicode.IsControl) {
 		return Upload{}, fault.Invalid("name", "must be a file's name of at most %d characters", maxName)
 	}
@@ -87,7 +88,7 @@ func (u *Upload) readZip(ctx context.Context, data []byte) error {
 	}
 	for _, entry := range entries {
 		if entry.Size > MaxFile {
-			u.skipped = append(u.skipped, fmt.Sprintf("%s: the file is larger than %d MB", mask(entry.Path), MaxFile>>20))
+			u.skipped = append(u.skipped, fmt.Sprintf("%s: the file is larger than %d MB", secret.Scrub(entry.Path), MaxFile>>20))
 			continue
 		}
 		content, err := entry.Read()
@@ -95,13 +96,14 @@ func (u *Upload) readZip(ctx context.Context, data []byte) error {
 			return err
 		}
 		if err := u.readFile(entry.Path, document.FormatOf(entry.Path), content, ""); fault.Is(err, fault.KindInvalid) {
-			u.skipped = append(u.skipped, mask(entry.Path)+": "+err.Error())
+			u.skipped = append(u.skipped, secret.Scrub(entry.Path)+": "+err.Error())
 		} else if err != nil {
 			return err
 		}
 	}
 	switch {
 	case len(u.pages) > 0:
+		creditLinks(u.pages)
 		return nil
 	case len(u.skipped) > 0:
 		return fault.New(fault.KindInvalid, "the zip has no document that can be read; %s", u.skipped[0])
@@ -121,10 +123,14 @@ func (u *Upload) readOnly(name string, format document.Format, data []byte, addr
 	if len(data) > MaxFile {
 		return fault.New(fault.KindTooLarge, "the file is larger than %d MB; split it, and upload the parts as a zip", MaxFile>>20)
 	}
-	if err := u.readFile(name, format, data, address); err != nil || len(u.pages) > 0 {
+	if err := u.readFile(name, format, data, address); err != nil {
 		return err
 	}
-	return fault.New(fault.KindInvalid, "the file has no text in it")
+	if len(u.pages) == 0 {
+		return fault.New(fault.KindInvalid, "the file has no text in it")
+	}
+	creditLinks(u.pages)
+	return nil
 }
 
 func (u *Upload) readFile(name string, format document.Format, data []byte, address string) error {
