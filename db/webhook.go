@@ -82,10 +82,16 @@ func (q *Queries) SaveWebhook(ctx context.Context, w Webhook) error {
 	}
 	err = q.exec(ctx, `INSERT INTO webhooks (id, name, events, enabled, endpoint) VALUES ($1, $2, $3, $4, $5)
 		ON CONFLICT (id) DO UPDATE SET name = $2, events = $3, enabled = $4, endpoint = $5`, w.ID, w.Name, w.Events, w.Enabled, sealed)
-	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok && refusal.ConstraintName == "webhooks_by_name" {
+	if breaks(err, "webhooks_by_name") {
 		return fault.Invalid("name", "is taken by another webhook")
 	}
 	return err
+}
+
+// breaks reports whether a statement was refused by the constraint of that name.
+func breaks(err error, constraint string) bool {
+	refusal, ok := errors.AsType[*pgconn.PgError](err)
+	return ok && refusal.ConstraintName == constraint
 }
 
 // DisableWebhook switches a webhook off.

@@ -5,14 +5,31 @@ import (
 
 	"rote/handlers"
 	"rote/handlers/api"
+	"rote/handlers/mcp"
+	"rote/internal/rasaaction"
 )
 
 func callerRoutes(d Deps) []route {
 	runs := api.Runs{Runner: d.Runner}
-	return slices.Concat(webhookRoutes(d), []route{
+	tools := mcp.Services{Log: d.Log, Runner: d.Runner, Library: d.Library, Packs: d.Packs, Assistants: d.Assistants, Search: d.Search}
+	return slices.Concat(webhookRoutes(d), rasaRoutes(d), []route{
+		{apiViewer.unaudited(), post, "/mcp", mcp.Handler(tools)}, // each tool checks its own role
 		{apiViewer, get, apiPrefix + "/skills/:id/inputs", runs.Inputs},
-		{apiBuilder.upTo(maxBodyWithFiles), post, apiPrefix + "/skills/:id/runs", runs.SubmitSkill},
+		{apiBuilder.upTo(maxBodyWithFiles).unaudited(), post, apiPrefix + "/skills/:id/runs", runs.SubmitSkill},
 	})
+}
+
+func rasaRoutes(d Deps) []route {
+	service := rasaaction.New(d.Log, d.DB, d.Runner)
+	pages, apiRasa := handlers.RasaActions{Actions: service}, api.Rasa{Actions: service}
+	return []route{
+		{viewer, get, "/skills/:id/rasa-action", pages.Show},
+		{builder, post, "/skills/:id/rasa-action", pages.Save},
+
+		{apiViewer, get, apiPrefix + "/skills/:id/rasa-action", apiRasa.Get},
+		{apiBuilder, put, apiPrefix + "/skills/:id/rasa-action", apiRasa.Save},
+		{apiBuilder.upTo(api.MaxRasaCall).unaudited(), post, apiPrefix + "/rasa/webhook", apiRasa.Call},
+	}
 }
 
 func webhookRoutes(d Deps) []route {

@@ -41,9 +41,13 @@ func (p Problem) Write(c echo.Context) error {
 	return reply(c, p.Status, p)
 }
 
-// reply sends JSON in which a nil list or map is empty and not null, wherever it sits.
+// Encode makes JSON in which a nil list or map is empty and not null, wherever it sits.
+func Encode(value any) ([]byte, error) {
+	return json.Marshal(value, jsonv1.OmitEmptyWithLegacySemantics(true), json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
+}
+
 func reply(c echo.Context, status int, value any) error {
-	body, err := json.Marshal(value, jsonv1.OmitEmptyWithLegacySemantics(true), json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
+	body, err := Encode(value)
 	if err != nil {
 		return err
 	}

@@ -79,11 +79,16 @@ func (c Callable) takes() string {
 	if len(c.Inputs) == 0 {
 		return "this skill takes no inputs"
 	}
+	return "this skill takes " + strings.Join(c.InputNames(), ", ")
+}
+
+// InputNames lists the inputs' names, in the task's order.
+func (c Callable) InputNames() []string {
 	names := make([]string, len(c.Inputs))
 	for i, in := range c.Inputs {
 		names[i] = in.Name
 	}
-	return "this skill takes " + strings.Join(names, ", ")
+	return names
 }
 
 // CheckValue says why a value cannot fill a slot, counted from 0. Its fault names no field; see fault.Under.
@@ -149,6 +154,8 @@ type SkillRequest struct {
 	StepTimeoutMS int                         `json:"step_timeout_ms,omitempty"`
 	SignIn        string                      `json:"sign_in,omitempty"`
 	AllowHosts    []string                    `json:"allow_hosts,omitempty"`
+	Rehearse      bool                        `json:"rehearse,omitempty"`
+	Coach         bool                        `json:"coach,omitempty"`
 }
 
 // SubmitSkill is Submit for a skill's id and its inputs.
@@ -171,6 +178,7 @@ func (r *Runner) SubmitSkill(ctx context.Context, id string, asked SkillRequest,
 	}
 	request.Secrets, request.Files, request.Fallback = asked.Secrets, asked.Files, asked.Fallback
 	request.StepTimeoutMS, request.SignIn, request.AllowHosts = asked.StepTimeoutMS, asked.SignIn, asked.AllowHosts
+	request.Rehearse, request.Coach = asked.Rehearse, asked.Coach
 	if !c.Deprecated {
 		return r.Submit(ctx, request, by, idempotencyKey)
 	}

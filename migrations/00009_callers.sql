@@ -28,5 +28,14 @@ CREATE INDEX webhook_deliveries_due ON webhook_deliveries (due_at) WHERE state =
 CREATE INDEX webhook_deliveries_by_host ON webhook_deliveries (host);
 CREATE INDEX webhook_deliveries_by_age ON webhook_deliveries (created_at);
 
+-- How a Rasa assistant calls a skill. A skill with no row has an action too, named after its id.
+CREATE TABLE rasa_actions (
+    skill_id      text COLLATE "C" PRIMARY KEY REFERENCES skills ON DELETE CASCADE,
+    name          text NOT NULL UNIQUE,
+    inputs        jsonb NOT NULL, -- the Rasa slot of each input
+    outputs       jsonb NOT NULL, -- and of each output
+    own_responses boolean NOT NULL
+);
+
 -- +goose Down
-DROP TABLE webhook_deliveries, webhooks;
+DROP TABLE rasa_actions, webhook_deliveries, webhooks;

@@ -1,0 +1,70 @@
+package mcp
+
+import (
+	"context"
+
+	"rote/internal/auth"
+	"rote/internal/correction"
+	"rote/internal/run"
+	"rote/views"
+)
+
+// runReport is what a model needs of a run. The API has the rest.
+type runReport struct {
+	Summary        string                `json:"summary" jsonschema:"Whether the task is done, and what to do next"`
+	ID             string                `json:"id"`
+	Status         run.Status            `json:"status" jsonschema:"queued, running or waiting; once ended, succeeded, failed, cancelled or interrupted"`
+	Host           string                `json:"host"`
+	Task           string                `json:"task"`
+	Via            run.Via               `json:"via"`
+	ModelCalls     int                   `json:"model_calls"`
+	DurationMS     int                   `json:"duration_ms"`
+	Outputs        map[string]run.Output `json:"outputs" jsonschema:"What the run read from the site"`
+	MayHaveWritten bool                  `json:"may_have_written" jsonschema:"Whether running the task again could repeat a change on the site"`
+	Skill          *run.SkillRef         `json:"skill,omitempty"`
+	Failure        *failureReport        `json:"failure,omitempty"`
+	Page           string                `json:"page" jsonschema:"Where a person sees the run"`
+}
+
+type failureReport struct {
+	Step       *int              `json:"step,omitempty" jsonschema:"Counted from 0"`
+	Reason     run.Reason        `json:"reason"`
+	Message    string            `json:"message"`
+	Candidates []candidateReport `json:"candidates,omitempty" jsonschema:"What the step might have meant"`
+}
+
+type candidateReport struct {
+	Words  string            `json:"words"`
+	Target correction.Target `json:"target" jsonschema:"Fit for add_correction's corrected_target"`
+}
+
+func reportOf(ctx context.Context, r run.Run) runReport {
+	report := runReport{
+		Summary: summary(r), ID: r.ID, Status: r.Status, Host: r.Host, Task: r.Task, Via: r.Via, ModelCalls: r.ModelCalls, DurationMS: r.DurationMS,
+		Outputs: r.Outputs, MayHaveWritten: r.MayHaveWritten() || !r.Status.Ended(), Skill: r.Skill, Page: auth.Origin(ctx) + views.RunPath(r.ID),
+	}
+	if f := r.Failure; f != nil {
+		report.Failure = &failureReport{Step: f.Step, Reason: f.Reason, Message: f.Message}
+		for _, candidate := range f.Candidates {
+			report.Failure.Candidates = append(report.Failure.Candidates, candidateReport{candidate.Words, candidate.Target})
+		}
+	}
+	return report
+}
+
+// summary holds no text from the site, since a model takes it as Rote's own word.
+func summary(r run.Run) string {
+	switch {
+	case r.Status == run.Succeeded:
+		return "Done."
+	case r.Status == run.Waiting:
+		return "Not done yet: the run waits for a person, who can answer on its page. Call get_run later, and do not run the task again."
+	case !r.Status.Ended():
+		return "Not done yet. Call get_run to wait for the end, and do not run the task again."
+	case r.MayHaveWritten():
+		return "Not done, but something may have been changed on the site. Do not run the task again until a person has checked."
+	case r.Failure != nil && r.Failure.Reason == run.Rehearsed:
+		return "The rehearsal went well. The task itself is not done, and nothing was changed."
+	}
+	return "Not done, and nothing was changed on the site."
+}

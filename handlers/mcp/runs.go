@@ -1,0 +1,104 @@
+package mcp
+
+import (
+	"context"
+	"time"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"rote/internal/auth"
+	"rote/internal/fault"
+	"rote/internal/run"
+	"rote/internal/runner"
+	"rote/internal/skill"
+)
+
+// The default wait, in seconds, is under the minute after which clients and proxies give up.
+const defaultWait, maxWait = 45, 600
+
+func (s Services) runTools() []tool {
+	return []tool{
+		newTool(auth.Builder, sdk.Tool{
+			Name: "run_task", Title: "Run a task",
+			Description: "Do a task on a website, and wait for its outcome. Give either task, or skill_id and inputs from list_skills. " +
+				"A known task is replayed with no model. It may change things on the site, so read summary before you call again.",
+		}, s.runTask),
+		newTool(auth.Viewer, sdk.Tool{
+			Name: "get_run", Title: "Get a run", Annotations: readsOnly(),
+			Description: "Get a run's status, outputs and failure. If it has not ended, this waits for its end.",
+		}, s.getRun),
+	}
+}
+
+type taskArguments struct {
+	Task           string                      `json:"task,omitempty" jsonschema:"What to do, with each value in double quotes, as in: Refund order \"1042\""`
+	SkillID        string                      `json:"skill_id,omitempty" jsonschema:"In place of task: the skill to run"`
+	Inputs         map[string]skill.InputValue `json:"inputs,omitempty" jsonschema:"With skill_id: the value of each of its inputs, by name"`
+	URL            string                      `json:"url,omitempty" jsonschema:"Where to start. Default: the task's first address, then the skill's own"`
+	Host           string                      `json:"host,omitempty" jsonschema:"Picks the skill if several hosts know the task"`
+	Steps          []skill.Step                `json:"steps,omitempty" jsonschema:"Teaches the task by doing these, such as {\"action\": \"fill\", \"target\": {\"role\": \"textbox\", \"name\": \"Order\"}, \"value\": \"1042\"}. search_docs has the format"`
+	Secrets        map[string]string           `json:"secrets,omitempty" jsonschema:"Named secrets for this run only"`
+	SignIn         string                      `json:"sign_in,omitempty" jsonschema:"The saved sign-in to start with. Default: the skill's own"`
+	Fallback       run.Fallback                `json:"fallback,omitempty" jsonschema:"Who takes a task that no skill can finish. Default: agent if Rote has a model, else none"`
+	StepTimeoutMS  int                         `json:"step_timeout_ms,omitempty" jsonschema:"The longest wait for each step. Default 5000"`
+	Rehearse       bool                        `json:"rehearse,omitempty" jsonschema:"Stop before the first write, and change nothing"`
+	IdempotencyKey string                      `json:"idempotency_key,omitempty" jsonschema:"Any unique text. A call that repeats it gets the same run, so nothing is done twice"`
+	WaitSeconds    *int                        `json:"wait_seconds,omitempty" jsonschema:"The longest wait for the run's end. Default 45"`
+}
+
+// taskReport is a run that was asked for, and so an error unless it succeeded or still may.
+type taskReport struct{ runReport }
+
+func (r taskReport) failed() bool {
+	return r.Status.Ended() && r.Status != run.Succeeded && (r.Failure == nil || r.Failure.Reason != run.Rehearsed)
+}
+
+func (s Services) runTask(ctx context.Context, in taskArguments) (taskReport, error) {
+	wait, err := within("wait_seconds", in.WaitSeconds, defaultWait, 0, maxWait)
+	if err != nil {
+		return taskReport{}, err
+	}
+	r, err := s.submit(ctx, in)
+	if err != nil {
+		return taskReport{}, err
+	}
+	// An error here would hide the id of a run that goes on, and invite a second one.
+	if latest, err := s.Runner.Wait(ctx, r.ID, time.Duration(wait)*time.Second); err == nil {
+		r = latest
+	}
+	return taskReport{reportOf(ctx, r)}, nil
+}
+
+func (s Services) submit(ctx context.Context, in taskArguments) (run.Run, error) {
+	switch {
+	case in.SkillID == "" && len(in.Inputs) > 0:
+		return run.Run{}, fault.Invalid("inputs", "needs skill_id; in a task, put each value in double quotes")
+	case in.SkillID == "":
+		return s.Runner.Submit(ctx, run.Request{
+			Task: in.Task, URL: in.URL, Host: in.Host, Steps: in.Steps, Secrets: in.Secrets, SignIn: in.SignIn,
+			Fallback: in.Fallback, StepTimeoutMS: in.StepTimeoutMS, Rehearse: in.Rehearse,
+		}, by(ctx), in.IdempotencyKey)
+	case in.Task != "" || in.Host != "" || len(in.Steps) > 0:
+		return run.Run{}, fault.Invalid("skill_id", "cannot be given with task, host or steps")
+	}
+	return s.Runner.SubmitSkill(ctx, in.SkillID, runner.SkillRequest{
+		Inputs: in.Inputs, URL: in.URL, Secrets: in.Secrets, SignIn: in.SignIn, Fallback: in.Fallback, StepTimeoutMS: in.StepTimeoutMS, Rehearse: in.Rehearse,
+	}, by(ctx), in.IdempotencyKey)
+}
+
+type runArguments struct {
+	ID          string `json:"id" jsonschema:"The run's id"`
+	WaitSeconds *int   `json:"wait_seconds,omitempty" jsonschema:"The longest wait for the run's end. Default 45"`
+}
+
+func (s Services) getRun(ctx context.Context, in runArguments) (runReport, error) {
+	if in.ID == "" {
+		return runReport{}, fault.Invalid("id", "is missing; give the id that run_task answered with")
+	}
+	wait, err := within("wait_seconds", in.WaitSeconds, defaultWait, 0, maxWait)
+	if err != nil {
+		return runReport{}, err
+	}
+	r, err := s.Runner.Wait(ctx, in.ID, time.Duration(wait)*time.Second)
+	return reportOf(ctx, r), err
+}

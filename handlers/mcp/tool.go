@@ -1,0 +1,99 @@
+package mcp
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"runtime/debug"
+
+	"github.com/go-json-experiment/json/jsontext"
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"rote/handlers/api"
+	"rote/internal/auth"
+	"rote/internal/fault"
+	"rote/internal/jsonin"
+)
+
+type tool struct {
+	sdk.Tool
+	// role is the least that is needed.
+	role auth.Role
+	call func(ctx context.Context, arguments []byte) (any, error)
+}
+
+// A failing result is one that the caller must not take for a success, although the call itself went well.
+type failing interface{ failed() bool }
+
+// newTool reads arguments as the API reads a body. The SDK's own check would quote a wrong value, which may be a secret,
+// and would round a long number.
+func newTool[In, Out any](role auth.Role, about sdk.Tool, call func(context.Context, In) (Out, error)) tool {
+	about.InputSchema, about.OutputSchema = schemaOf[In](), schemaOf[Out]()
+	return tool{Tool: about, role: role, call: func(ctx context.Context, arguments []byte) (any, error) {
+		var in In
+		if len(arguments) > 0 {
+			if err := jsonin.Strict(arguments, &in); err != nil {
+				return nil, err
+			}
+		}
+		return call(ctx, in)
+	}}
+}
+
+func readsOnly() *sdk.ToolAnnotations {
+	return &sdk.ToolAnnotations{ReadOnlyHint: true, OpenWorldHint: new(false)}
+}
+
+// handler answers a fault as the tool's result, where the model can read it and mend its call.
+func (t tool) handler(log *slog.Logger) sdk.ToolHandler {
+	return func(ctx context.Context, request *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
+		if attached, ok := ctx.Value(requestKey{}).(context.Context); ok {
+			ctx = attached
+		}
+		result, err := t.perform(ctx, request.Params.Arguments)
+		if err == nil {
+			return result, nil
+		}
+		if _, safe := errors.AsType[*fault.Error](err); !safe {
+			id := auth.VisitOf(ctx).ID
+			if ctx.Err() == nil {
+				log.Error("tool failed", "tool", t.Name, "request_id", id, "error", err)
+			}
+			err = fmt.Errorf("internal error; Rote's log has the cause, under the request id %s", id)
+		}
+		return &sdk.CallToolResult{IsError: true, Content: []sdk.Content{&sdk.TextContent{Text: err.Error()}}}, nil
+	}
+}
+
+func (t tool) perform(ctx context.Context, arguments []byte) (_ *sdk.CallToolResult, err error) {
+	// The SDK calls a tool on a goroutine of its own, which the server's middleware does not cover.
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
+		}
+	}()
+	if err := auth.Require(ctx, t.role); err != nil {
+		return nil, err
+	}
+	out, err := t.call(ctx, arguments)
+	if err != nil {
+		return nil, err
+	}
+	encoded, err := api.Encode(out)
+	outcome, mayFail := out.(failing)
+	return &sdk.CallToolResult{
+		StructuredContent: jsontext.Value(encoded), Content: []sdk.Content{&sdk.TextContent{Text: string(encoded)}}, IsError: mayFail && outcome.failed(),
+	}, err
+}
+
+// within checks an optional number, and gives its default.
+func within(field string, n *int, fallback, least, most int) (int, error) {
+	if n == nil {
+		return fallback, nil
+	}
+	if *n < least || *n > most {
+		return 0, fault.Invalid(field, "must be a whole number from %d to %d", least, most)
+	}
+	return *n, nil
+}

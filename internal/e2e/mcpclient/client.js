@@ -1,0 +1,52 @@
+// @ts-check
+// Calls each of Rote's tools with an official TypeScript client, which checks every result against its tool's schema.
+// Usage: node client.js 1|2 ROTE_URL ROTE_TOKEN SITE_URL
+import assert from "node:assert/strict";
+
+const [major, rote, token, site] = process.argv.slice(2);
+const { Client, StreamableHTTPClientTransport } = major === "2"
+  ? await import("@modelcontextprotocol/client")
+  : { ...(await import("@modelcontextprotocol/sdk/client/index.js")), ...(await import("@modelcontextprotocol/sdk/client/streamableHttp.js")) };
+
+const client = new Client({ name: "rote-test", version: "1" });
+client.onerror = (/** @type {Error} */ error) => assert.fail(error);
+await client.connect(new StreamableHTTPClientTransport(new URL("/mcp", rote), { requestInit: { headers: { Authorization: `Bearer ${token}` } } }));
+
+/**
+ * @param {string} name
+ * @param {Record<string, unknown>} args
+ * @param {boolean} [fails]
+ * @returns {Promise<any>} the structured result
+ */
+async function call(name, args, fails = false) {
+  const result = await client.callTool({ name, arguments: args });
+  assert.equal(result.isError ?? false, fails, JSON.stringify(result.content));
+  return result.structuredContent;
+}
+
+assert.equal((await client.listTools()).tools.length, 6);
+
+const steps = [
+  { action: "fill", target: { css: "#tag" }, value: "red" },
+  { action: "click", target: { role: "button", name: "Save" } },
+  { action: "read", target: { css: "h1" }, as: "heading" },
+];
+const { host } = await call("run_task", { task: 'Add tag "red"', url: `${site}/`, steps });
+const [skill] = (await call("list_skills", { host })).items;
+assert.deepEqual([skill.inputs, skill.outputs], [["tag"], ["heading"]]);
+
+const started = await call("run_task", { skill_id: skill.id, inputs: { tag: "blue" }, wait_seconds: 0 });
+const replayed = await call("get_run", { id: started.id });
+assert.deepEqual([replayed.status, replayed.via, replayed.outputs], ["succeeded", "replay", { heading: "Finished" }]);
+
+const green = { skill_id: skill.id, inputs: { tag: "green" }, url: `${site}/redesigned`, step_timeout_ms: 1500 };
+const failed = await call("run_task", green, true);
+assert.equal(failed.may_have_written, false);
+const meant = failed.failure.candidates.find((/** @type {{words: string}} */ candidate) => candidate.words.includes("Keep it"));
+assert.deepEqual((await call("add_correction", { run_id: failed.id, corrected_target: meant.target })).revised, [skill.id]);
+assert.equal((await call("run_task", green)).status, "succeeded");
+
+assert.match((await call("search_docs", { query: "MCP tools" })).items[0].url, /\/manual\/mcp/);
+assert.equal((await call("deprecate_skill", { id: skill.id })).deprecated, true);
+await call("run_task", green, true);
+await client.close();
