@@ -25,3 +25,8 @@ func (q *Queries) Revision(ctx context.Context, skillID string, rev int) (skill.
 func (q *Queries) Revisions(ctx context.Context, skillID string, limit int) ([]skill.Revision, error) {
 	return collect(ctx, q, pgx.RowToStructByPos[skill.Revision], selectRevisions+` WHERE skill_id = $1 ORDER BY rev DESC LIMIT $2`, skillID, limit)
 }
+
+// FreezeWordings notes, before a skill's slots change, which wordings its revisions so far were made for.
+func (q *Queries) FreezeWordings(ctx context.Context, skillID string, wordings []string) error {
+	return q.exec(ctx, `UPDATE revisions SET wordings = coalesce($2::text[], '{}') WHERE skill_id = $1 AND wordings IS NULL`, skillID, wordings)
+}

@@ -12,7 +12,8 @@ func (q *Queries) wordingKey(signature string) []byte { return q.Hash("signature
 
 // AddWording makes a signature find a skill. The wording is empty where it must not be stored.
 func (q *Queries) AddWording(ctx context.Context, host, skillID, signature, wording string) error {
-	return q.exec(ctx, `INSERT INTO wordings (key, host, skill_id, wording, signature_version) VALUES ($1, $2, $3, $4, $5)
+	return q.exec(ctx, `INSERT INTO wordings (key, host, skill_id, wording, signature_version, created_at)
+		VALUES ($1, $2, $3, $4, $5, clock_timestamp())
 		ON CONFLICT (key, host) DO UPDATE SET wording = $4 WHERE wordings.wording = '' OR $4 = ''`,
 		q.wordingKey(signature), host, skillID, wording, skill.SignatureVersion)
 }
@@ -20,6 +21,16 @@ func (q *Queries) AddWording(ctx context.Context, host, skillID, signature, word
 // Wordings lists a skill's stored wordings, oldest first.
 func (q *Queries) Wordings(ctx context.Context, skillID string) ([]string, error) {
 	return collect(ctx, q, pgx.RowTo[string], `SELECT wording FROM wordings WHERE skill_id = $1 AND wording <> '' ORDER BY created_at`, skillID)
+}
+
+// RemoveWording stops a signature from finding a skill, and reports whether it did find it.
+func (q *Queries) RemoveWording(ctx context.Context, skillID, signature string) (bool, error) {
+	return q.changed(ctx, `DELETE FROM wordings WHERE skill_id = $1 AND key = $2`, skillID, q.wordingKey(signature))
+}
+
+// ClearWordings removes all of a skill's wordings, for new ones to be added in the same transaction.
+func (q *Queries) ClearWordings(ctx context.Context, skillID string) error {
+	return q.exec(ctx, `DELETE FROM wordings WHERE skill_id = $1`, skillID)
 }
 
 // HostsWithSignature lists up to limit hosts that have a skill for a signature.

@@ -20,8 +20,8 @@ const (
 
 // DiffLine is one step in a diff, in plain words.
 type DiffLine struct {
-	Change Change
-	Text   string
+	Change Change `json:"change"`
+	Text   string `json:"text"`
 }
 
 // Diff compares two scripts step by step. Either may be nil.
@@ -48,9 +48,12 @@ func scriptLines(script *skill.Script) []string {
 	if script == nil {
 		return nil
 	}
-	lines := make([]string, len(script.Steps))
-	for i, step := range script.Steps {
-		lines[i] = strings.Join(strings.Fields(step.String()), " ")
+	var lines []string
+	if script.Start != "" {
+		lines = append(lines, "Start at "+skill.Readable(script.Start))
+	}
+	for _, step := range script.Steps {
+		lines = append(lines, strings.Join(strings.Fields(step.String()), " "))
 	}
 	return lines
 }

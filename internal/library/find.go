@@ -68,6 +68,9 @@ type Found struct {
 	Skill skill.Skill  `json:"skill"`
 	Start string       `json:"start,omitempty"`
 	Steps []skill.Step `json:"steps"`
+	// Templates are the steps before Slots were put into them.
+	Templates []skill.Step `json:"-"`
+	Slots     []string     `json:"-"`
 }
 
 // Find returns the steps for a task, or a not-found fault that says why there are none.
@@ -81,9 +84,9 @@ func (l *Library) Find(ctx context.Context, host, text string) (Found, error) {
 		return Found{}, fault.NotFound("%s", miss.Message)
 	}
 	values := skill.Values{Slots: task.Slots}
-	found := Found{Skill: match.Skill, Start: values.FillURL(match.Script.Start)}
+	found := Found{Skill: match.Skill, Start: values.FillURL(match.Script.Start), Templates: match.Script.Steps, Slots: task.Slots}
 	for _, step := range match.Script.Steps {
-		step.Effect = nil
+		step.Effect, step.Corrected = nil, nil
 		found.Steps = append(found.Steps, values.FillStep(step))
 	}
 	return found, err

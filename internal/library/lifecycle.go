@@ -11,10 +11,7 @@ import (
 	"rote/internal/skill"
 )
 
-const (
-	maxReasonLength = 500
-	maxWordings     = 50
-)
+const maxReasonLength = 500
 
 // Deprecate stops a skill from being found. The reason is optional. Deprecating twice changes nothing.
 func (l *Library) Deprecate(ctx context.Context, id, reason, by string) (skill.Skill, error) {
@@ -86,43 +83,5 @@ func (l *Library) SetApproveWrites(ctx context.Context, id string, approve bool,
 			return err
 		}
 		return q.AddSkillEvent(ctx, s.ID, skill.Event{Kind: skill.EventApproval, Rev: s.Rev, By: by, Why: why})
-	})
-}
-
-// AddWording makes another way of asking find a skill. Its quoted values stand for the skill's, in the same order.
-func (l *Library) AddWording(ctx context.Context, id, text, by string) (skill.Skill, error) {
-	task, err := skill.ParseTask(text)
-	if err != nil {
-		return skill.Skill{}, err
-	}
-	if kind := secret.DetectInTask(task.Wording); kind != "" {
-		return skill.Skill{}, fault.Invalid("task", "holds %s; put it in quotes to make it a slot", kind)
-	}
-	return l.change(ctx, id, func(q *db.Queries, s *db.Skill) error {
-		if !s.Persisted {
-			return fault.New(fault.KindConflict, "A memory-only skill cannot have more wordings. Teach it again with a slot or a named secret first.")
-		}
-		first, err := skill.ParseTask(s.Task)
-		if err != nil {
-			return err
-		}
-		if len(first.Slots) != len(task.Slots) {
-			return fault.Invalid("task", "has %d quoted %s, and the skill has %d", len(task.Slots), plural(len(task.Slots), "value"), len(first.Slots))
-		}
-		switch other, err := q.SkillBySignature(ctx, s.Host, task.Signature); {
-		case err == nil && other.ID == s.ID:
-			return nil
-		case err == nil:
-			return fault.Invalid("task", "already finds another skill of this host")
-		case !fault.Is(err, fault.KindNotFound):
-			return err
-		}
-		if wordings, err := q.Wordings(ctx, s.ID); err != nil || len(wordings) >= maxWordings {
-			return cmp.Or(err, fault.Invalid("task", "is one too many; a skill has at most %d wordings", maxWordings))
-		}
-		if err := q.AddWording(ctx, s.Host, s.ID, task.Signature, task.Wording); err != nil {
-			return err
-		}
-		return q.AddSkillEvent(ctx, s.ID, skill.Event{Kind: skill.EventReword, Rev: s.Rev, By: by, Why: "Also answers to: " + task.Wording})
 	})
 }

@@ -61,13 +61,27 @@ func DistilLog(task Task, log []LogEntry) (Draft, error) {
 		if entry.OK != nil && !*entry.OK {
 			continue
 		}
-		made, err := entry.steps()
+		made, err := entry.Steps()
 		if err != nil {
 			return Draft{}, fault.Under(fmt.Sprintf("action_log[%d]", i), err)
 		}
 		steps = append(steps, made...)
 	}
-	blanker := NewBlanker(task.Slots)
+	draft, err := Distil(task, Script{Steps: blankUnseen(task, steps)})
+	return draft, fault.Under("action_log", err)
+}
+
+// DistilRecording makes a draft from steps that another program recorded. It keeps every one of them.
+func DistilRecording(task Task, script Script) (Draft, error) {
+	script.Start, script.Steps = NewBlanker(task.Slots).URL(script.Start), blankUnseen(task, script.Steps)
+	_, draft, err := Redraft(task.Wording, script)
+	draft.Obstacle = obstacle(task, script)
+	return draft, err
+}
+
+// blankUnseen makes templates of steps that Rote did not see being done.
+func blankUnseen(task Task, steps []Step) []Step {
+	blanker, templates := NewBlanker(task.Slots), make([]Step, len(steps))
 	justTyped := false
 	for i, step := range steps {
 		step = blanker.Step(step)
@@ -75,10 +89,9 @@ func DistilLog(task Task, log []LogEntry) (Draft, error) {
 			step.Target = blanker.Target(step, step.Target, !justTyped || offeredInLog(step.Target, task.Slots))
 		}
 		blanker.Done(step)
-		steps[i], justTyped = step, step.Action == Fill || justTyped && step.Action == Scroll
+		templates[i], justTyped = step, step.Action == Fill || justTyped && step.Action == Scroll
 	}
-	draft, err := Distil(task, Script{Steps: steps})
-	return draft, fault.Under("action_log", err)
+	return templates
 }
 
 // offeredInLog guesses whether a name clicked straight after typing came from the typing, which a log does not record.
@@ -91,7 +104,8 @@ func offeredInLog(target *Target, values []string) bool {
 	return !slices.ContainsFunc(values, func(value string) bool { return indexWhole(target.Name, value, 0) == 0 })
 }
 
-func (e LogEntry) steps() ([]Step, error) {
+// Steps returns the steps of a tool call, which are none if it only waits or looks.
+func (e LogEntry) Steps() ([]Step, error) {
 	in := e.Input
 	var step Step
 	switch e.Tool {
@@ -137,7 +151,7 @@ func batchSteps(actions []BatchAction) ([]Step, error) {
 		if !ok {
 			return nil, fault.Invalid(field+".type", "%.40q cannot be replayed safely; use navigate, type, click, press_key, scroll or wait", action.Type)
 		}
-		made, err := LogEntry{Tool: tool, Input: action.Params}.steps()
+		made, err := LogEntry{Tool: tool, Input: action.Params}.Steps()
 		if err != nil {
 			return nil, fault.Under(field, err)
 		}

@@ -1,0 +1,53 @@
+package skill
+
+import (
+	"fmt"
+	"slices"
+)
+
+// cautions finds the changes after which every check could pass with the task undone. origins gives each new step's old one, or -1.
+func cautions(old, steps []Step, origins []int) []string {
+	var found []string
+	for i, step := range old {
+		at := slices.Index(origins, i)
+		switch {
+		case at < 0:
+			if caution := removalCaution(old, i); caution != "" {
+				found = append(found, caution)
+			}
+		case step.Effect != nil && step.Effect.Kept:
+			// Only the step that next leaves the form looks at the field again.
+			sender := slices.Index(origins, nextToLeave(old, i))
+			if nextToLeave(old, i) >= 0 && sender >= 0 && (sender < at || slices.ContainsFunc(steps[at+1:sender], leavesForm)) {
+				found = append(found, fmt.Sprintf("Step %d enters what step %d sends, and no longer leads up to it. That write could go out without the value.", at+1, sender+1))
+			}
+		}
+	}
+	return found
+}
+
+func removalCaution(old []Step, removed int) string {
+	step := old[removed]
+	last := !slices.ContainsFunc(old[removed+1:], func(s Step) bool { return s.Action.Productive() || s.Action == Read })
+	switch {
+	case step.Effect.Wrote():
+		write := step.Effect.Writes[slices.IndexFunc(step.Effect.Writes, func(w Write) bool { return !w.Aside })]
+		return fmt.Sprintf("The removed step %d sent %s. Without it, a run can end as done although that was never sent.", removed+1, write)
+	case last && step.Action.Productive():
+		return fmt.Sprintf("The removed step %d was the last that acted. Without it, a run can end as done with the task unfinished.", removed+1)
+	case last && step.Action == Expect:
+		return fmt.Sprintf("The removed step %d checked that the task had worked.", removed+1)
+	}
+	return ""
+}
+
+func leavesForm(step Step) bool {
+	return step.Action == Navigate || step.Action == Back || step.Effect.Wrote() || step.Effect != nil && step.Effect.Navigates
+}
+
+func nextToLeave(steps []Step, after int) int {
+	if at := slices.IndexFunc(steps[after+1:], leavesForm); at >= 0 {
+		return after + 1 + at
+	}
+	return -1
+}
