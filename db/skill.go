@@ -2,13 +2,9 @@ package db
 
 import (
 	"context"
-	"encoding/base64"
-	"fmt"
-	"strings"
 
 	"github.com/jackc/pgx/v5"
 
-	"rote/internal/fault"
 	"rote/internal/skill"
 )
 
@@ -73,51 +69,6 @@ func (q *Queries) SaveSkill(ctx context.Context, s *Skill) error {
 		s.ID, s.Host, stored, s.State, s.Why, s.Rev, s.Replays, s.Fails, s.Streak, s.Excused, s.Confirmations,
 		s.LifetimeReplays, s.Deprecated, s.Obstacle, s.Sensitive, s.Owner, s.Essence, s.Shape,
 		s.Learning.DurationMS, s.Learning.ModelCalls, s.Learning.Tokens, s.Learning.Cost, s.ApproveWrites).Scan(&s.CreatedAt, &s.UpdatedAt)
-}
-
-// SkillFilter narrows a list of skills. Its zero value lists all that are not deprecated.
-type SkillFilter struct {
-	Host  string
-	State skill.State
-	// Search is words that the task or the host must all contain.
-	Search string
-	// Deprecated lists the deprecated skills in place of the others.
-	Deprecated bool
-	After      string
-	Limit      int
-}
-
-// Skills lists skills by host, trusted first, and then by replays.
-func (q *Queries) Skills(ctx context.Context, filter SkillFilter) (Page[Skill], error) {
-	var c conditions
-	c.and(`s.deprecated = ?`, filter.Deprecated)
-	c.visible(ctx, "s.host")
-	if filter.Host != "" {
-		c.and(`s.host = ?`, filter.Host)
-	}
-	if filter.State != "" {
-		c.and(`s.state = ?`, filter.State)
-	}
-	if words := strings.Fields(filter.Search); len(words) > 0 {
-		c.and(`(SELECT bool_and(strpos(lower(s.task || ' ' || s.host COLLATE "default"), lower(word)) > 0) FROM unnest(?::text[]) word)`, words)
-	}
-	if filter.After != "" {
-		var last Skill
-		text, _ := base64.RawURLEncoding.DecodeString(filter.After) // a bad cursor fails to scan
-		if _, err := fmt.Sscanf(string(text), "%s %d %s", &last.Host, &last.standing, &last.ID); err != nil || !printable(text) {
-			return Page[Skill]{}, fault.Invalid("after", "is not the `next` of an earlier page")
-		}
-		c.and(`(s.host, s.standing, s.id) > (?, ?, ?)`, last.Host, last.standing, last.ID)
-	}
-	size := pageSize(filter.Limit)
-	skills, err := collect(ctx, q, scanSkill, selectSkills+c.where("s.host, s.standing, s.id", size), c.args...)
-	return paged(skills, size, func(s Skill) string {
-		return base64.RawURLEncoding.EncodeToString(fmt.Appendf(nil, "%s %d %s", s.Host, s.standing, s.ID))
-	}), err
-}
-
-func printable(text []byte) bool {
-	return !strings.ContainsFunc(string(text), func(r rune) bool { return r < ' ' || r > '~' })
 }
 
 // TroubledSkills lists the most recently changed skills that are quarantined, cannot replay, keep failing or keep being relearned.

@@ -15,16 +15,21 @@ const historyLength = 100
 
 // List returns a page of skills, by host, trusted first, and then by replays.
 func (l *Library) List(ctx context.Context, filter db.SkillFilter) (page db.Page[skill.Skill], err error) {
-	if filter.Host != "" {
-		if filter.Host, err = skill.ParseHost(filter.Host); err != nil {
-			return page, err
-		}
-	}
-	if !slices.Contains([]skill.State{"", skill.Trusted, skill.Probation, skill.Quarantine}, filter.State) {
-		return page, fault.Invalid("state", "must be trusted, probation or quarantine")
+	if filter, err = checkFilter(filter); err != nil {
+		return page, err
 	}
 	found, err := l.store.Skills(ctx, filter)
 	return db.Page[skill.Skill]{Items: l.allShown(found.Items), Next: found.Next}, err
+}
+
+func checkFilter(filter db.SkillFilter) (_ db.SkillFilter, err error) {
+	if !slices.Contains([]skill.State{"", skill.Trusted, skill.Probation, skill.Quarantine}, filter.State) {
+		return filter, fault.Invalid("state", "must be trusted, probation or quarantine")
+	}
+	if filter.Host != "" {
+		filter.Host, err = skill.ParseHost(filter.Host)
+	}
+	return filter, err
 }
 
 // Detail is all there is to know of one skill.

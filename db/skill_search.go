@@ -1,0 +1,81 @@
+package db
+
+import (
+	"context"
+	"encoding/base64"
+	"fmt"
+	"strings"
+
+	"github.com/jackc/pgx/v5"
+
+	"rote/internal/fault"
+	"rote/internal/skill"
+)
+
+// SkillFilter narrows a list of skills. Its zero value lists all that are not deprecated.
+type SkillFilter struct {
+	ID    string
+	Host  string
+	State skill.State
+	// Search is words that the task or the host must all contain.
+	Search string
+	// Deprecated lists the deprecated skills in place of the others.
+	Deprecated bool
+	After      string
+	Limit      int
+}
+
+func (f SkillFilter) conditions(ctx context.Context) (c conditions) {
+	// A partial index serves only a condition that is spelled out.
+	c.and(map[bool]string{true: `s.deprecated`, false: `NOT s.deprecated`}[f.Deprecated])
+	c.visible(ctx, "s.host")
+	for _, equal := range [][2]string{{"s.id = ?", f.ID}, {"s.host = ?", f.Host}, {"s.state = ?", string(f.State)}} {
+		if equal[1] != "" {
+			c.and(equal[0], equal[1])
+		}
+	}
+	if words := strings.Fields(f.Search); len(words) > 0 {
+		c.and(`(SELECT bool_and(strpos(lower(s.task || ' ' || s.host COLLATE "default"), lower(word)) > 0) FROM unnest(?::text[]) word)`, words)
+	}
+	return c
+}
+
+// Skills lists skills by host, trusted first, and then by replays.
+func (q *Queries) Skills(ctx context.Context, filter SkillFilter) (Page[Skill], error) {
+	c := filter.conditions(ctx)
+	if filter.After != "" {
+		var last Skill
+		text, _ := base64.RawURLEncoding.DecodeString(filter.After) // a bad cursor fails to scan
+		if _, err := fmt.Sscanf(string(text), "%s %d %s", &last.Host, &last.standing, &last.ID); err != nil || !printable(text) {
+			return Page[Skill]{}, fault.Invalid("after", "is not the `next` of an earlier page")
+		}
+		c.and(`(s.host, s.standing, s.id) > (?, ?, ?)`, last.Host, last.standing, last.ID)
+	}
+	size := pageSize(filter.Limit)
+	skills, err := collect(ctx, q, scanSkill, selectSkills+c.where("s.host, s.standing, s.id", size), c.args...)
+	return paged(skills, size, func(s Skill) string {
+		return base64.RawURLEncoding.EncodeToString(fmt.Appendf(nil, "%s %d %s", s.Host, s.standing, s.ID))
+	}), err
+}
+
+func printable(text []byte) bool {
+	return !strings.ContainsFunc(string(text), func(r rune) bool { return r < ' ' || r > '~' })
+}
+
+// StoredSkill is what a skill's current revision needs in order to work elsewhere.
+type StoredSkill struct {
+	Host, Task    string
+	Wordings      []string
+	ApproveWrites bool
+	Obstacle      string
+	// Script is nil for a memory-only skill.
+	Script *skill.Script
+}
+
+// StoredSkills returns the skills that a filter lists, up to one more than most, as they all stood at one moment.
+func (q *Queries) StoredSkills(ctx context.Context, filter SkillFilter, most int) ([]StoredSkill, error) {
+	c := filter.conditions(ctx)
+	return collect(ctx, q, pgx.RowToStructByPos[StoredSkill], `SELECT s.host, s.task,
+		ARRAY(SELECT wording FROM wordings WHERE skill_id = s.id AND wording <> '' ORDER BY created_at), s.approve_writes, s.obstacle,
+		(SELECT script FROM revisions WHERE skill_id = s.id AND rev = s.rev) FROM skills s`+c.where("s.host, s.standing, s.id", most), c.args...)
+}
