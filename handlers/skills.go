@@ -1,7 +1,9 @@
 package handlers
 
 import (
+	"fmt"
 	"net/http"
+	"strconv"
 	"strings"
 
 	"github.com/labstack/echo/v4"
@@ -26,13 +28,7 @@ type Skills struct {
 // List renders a page of skills.
 func (h Skills) List(c echo.Context) error {
 	ctx := c.Request().Context()
-	filter := db.SkillFilter{Host: c.QueryParam("host"), Search: c.QueryParam("q"), After: c.QueryParam("after"), Limit: pageSize}
-	if state := c.QueryParam("state"); state == views.DeprecatedFilter {
-		filter.Deprecated = true
-	} else {
-		filter.State = skill.State(state)
-	}
-	page, err := h.Library.List(ctx, filter)
+	page, err := h.Library.List(ctx, skillFilter(c))
 	if err != nil {
 		return err
 	}
@@ -41,6 +37,16 @@ func (h Skills) List(c echo.Context) error {
 		return err
 	}
 	return render(c, http.StatusOK, views.Skills(listing(c, page.Next), page.Items, names))
+}
+
+func skillFilter(c echo.Context) db.SkillFilter {
+	filter := db.SkillFilter{ID: c.QueryParam("id"), Host: c.QueryParam("host"), Search: c.QueryParam("q"), After: c.QueryParam("after"), Limit: pageSize}
+	if state := c.QueryParam("state"); state == views.DeprecatedFilter {
+		filter.Deprecated = true
+	} else {
+		filter.State = skill.State(state)
+	}
+	return filter
 }
 
 // Show renders one skill.
@@ -116,9 +122,27 @@ func (h Skills) AddWording(c echo.Context) error {
 	return done(c, err, views.SkillPath(c.Param("id")), "The skill now answers to that wording.")
 }
 
+// RemoveWording stops a way of asking from finding the skill.
+func (h Skills) RemoveWording(c echo.Context) error {
+	_, err := h.Library.RemoveWording(c.Request().Context(), c.Param("id"), posted(c, "task"), actor(c))
+	return done(c, err, views.SkillPath(c.Param("id")), "The skill no longer answers to that wording.")
+}
+
+// Rollback makes an earlier revision's steps the next revision.
+func (h Skills) Rollback(c echo.Context) error {
+	s, err := h.Library.Rollback(c.Request().Context(), c.Param("id"), postedNumber(c, "rev"), postedNumber(c, "to"), actor(c))
+	return done(c, err, views.SkillPath(c.Param("id")), fmt.Sprintf("Rolled back, as revision %d. It is on probation.", s.Rev))
+}
+
+// postedNumber reads a number that a page put into a hidden field. Anything else is 0.
+func postedNumber(c echo.Context, name string) int {
+	n, _ := strconv.ParseInt(posted(c, name), 10, 32)
+	return int(n)
+}
+
 func (h Skills) show(c echo.Context, form views.Form) (err error) {
 	ctx := c.Request().Context()
-	d := views.SkillData{Form: form}
+	d := views.SkillData{Form: form, Origin: origin(c)}
 	if d.Detail, err = h.Library.Get(ctx, c.Param("id")); err != nil {
 		return err
 	}

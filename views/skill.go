@@ -1,6 +1,7 @@
 package views
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -18,6 +19,8 @@ type SkillData struct {
 	// Runs are the latest that used the skill.
 	Runs db.Page[run.Run]
 	Form Form
+	// Origin is where Rote is reached.
+	Origin string
 }
 
 // Skill is one skill's page.
@@ -43,6 +46,16 @@ func skillName(s skill.Skill) string {
 func (d SkillData) runnable() bool {
 	return !d.Deprecated && d.State != skill.Quarantine && d.Obstacle == "" && len(d.Steps) > 0 &&
 		!strings.Contains(d.Task, secret.Hidden)
+}
+
+// editable reports whether the viewer can make the skill's next revision from this one.
+func (d SkillData) editable(ctx context.Context) bool {
+	return mayBuild(ctx) && !d.Deprecated && len(d.Steps) > 0
+}
+
+// canRestore reports whether a revision can be rolled back to.
+func (d SkillData) canRestore(r skill.Revision) bool {
+	return !d.Deprecated && r.Rev != d.Rev && r.Script != nil && r.Obstacle == ""
 }
 
 // runInputs has a field for each slot, and then the address.

@@ -3,31 +3,48 @@ package web
 import (
 	"rote/handlers"
 	"rote/handlers/api"
+	"rote/internal/skillfile"
 )
+
+// maxImportForm has room for a file in base64, as the preview's form sends it back.
+const maxImportForm = skillfile.MaxSize/3*4 + maxBody
 
 func skillRoutes(d Deps) []route {
 	skills := handlers.Skills{Library: d.Library, Hosts: d.Hosts, Runner: d.Runner}
-	apiSkills := api.Skills{Library: d.Library}
+	apiSkills := api.Skills{Library: d.Library, Packs: d.Packs}
 	return []route{
 		{viewer, get, "/skills", skills.List},
+		{viewer, get, "/skills/export", skills.Export},
+		{builder, get, "/skills/import", skills.ImportForm},
+		{builder.upTo(maxImportForm), post, "/skills/import", skills.Import},
 		{viewer, get, "/skills/:id", skills.Show},
+		{builder, get, "/skills/:id/edit", skills.Editor},
+		{builder.upTo(maxBodyWithFiles), post, "/skills/:id/edit", skills.Edit},
+		{builder, post, "/skills/:id/rollback", skills.Rollback},
 		{builder, post, "/skills/:id/runs", skills.Run},
 		{admin, post, "/skills/:id/deprecate", skills.Deprecate},
 		{admin, post, "/skills/:id/restore", skills.Restore},
 		{builder, post, "/skills/:id/release", skills.Release},
 		{builder, post, "/skills/:id/wordings", skills.AddWording},
+		{builder, post, "/skills/:id/wordings/remove", skills.RemoveWording},
 		{builder, post, "/skills/:id/approval", skills.SetApproval},
 
-		{apiBuilder, post, apiPrefix + "/skills", apiSkills.Record},
+		{apiBuilder.unaudited(), post, apiPrefix + "/skills", apiSkills.Record},
 		{apiViewer, get, apiPrefix + "/skills", apiSkills.List},
-		{apiViewer, post, apiPrefix + "/skills/find", apiSkills.Find},
+		{apiViewer.unaudited(), post, apiPrefix + "/skills/find", apiSkills.Find},
 		{apiBuilder, post, apiPrefix + "/skills/deprecate", apiSkills.DeprecateTask},
 		{apiViewer, get, apiPrefix + "/skills/:id", apiSkills.Get},
 		{apiBuilder, del, apiPrefix + "/skills/:id", apiSkills.Deprecate},
-		{apiBuilder, post, apiPrefix + "/skills/:id/replays", apiSkills.Report},
+		{apiBuilder.unaudited(), post, apiPrefix + "/skills/:id/replays", apiSkills.Report},
 		{apiBuilder, post, apiPrefix + "/skills/:id/restore", apiSkills.Restore},
 		{apiBuilder, post, apiPrefix + "/skills/:id/release", apiSkills.Release},
 		{apiBuilder, post, apiPrefix + "/skills/:id/wordings", apiSkills.AddWording},
+		{apiBuilder, del, apiPrefix + "/skills/:id/wordings", apiSkills.RemoveWording},
+		{apiViewer, get, apiPrefix + "/skills/:id/revisions", apiSkills.Revisions},
+		{apiBuilder, post, apiPrefix + "/skills/:id/revisions", apiSkills.Edit},
+		{apiBuilder, post, apiPrefix + "/skills/:id/rollback", apiSkills.Rollback},
+		{apiViewer, get, apiPrefix + "/skills/export", apiSkills.Export},
+		{apiBuilder.upTo(skillfile.MaxSize), post, apiPrefix + "/skills/import", apiSkills.Import},
 		{apiBuilder, post, apiPrefix + "/skills/:id/approval", apiSkills.SetApproval},
 	}
 }

@@ -9,21 +9,60 @@ import (
 	"rote/internal/fault"
 	"rote/internal/jsonin"
 	"rote/internal/library"
+	"rote/internal/packs"
 	"rote/internal/skill"
 )
 
 // Skills serves the library, also to agents that have their own browser.
 type Skills struct {
 	Library *library.Library
+	Packs   *packs.Packs
+}
+
+// SkillLog is what an outside agent did for a task.
+type SkillLog struct {
+	Host      string     `json:"host"`
+	Task      string     `json:"task"`
+	ActionLog []logEntry `json:"action_log"`
+}
+
+// SkillKey is what finds a skill.
+type SkillKey struct {
+	Host string `json:"host"`
+	Task string `json:"task"`
+}
+
+// FoundSkill is a task's steps with their slots filled, and the corrections that match them.
+type FoundSkill struct {
+	library.Found
+	Corrections []packs.StepCorrection `json:"corrections"`
+}
+
+// SkillReplay is how a replay ended that was made elsewhere.
+type SkillReplay struct {
+	Rev int   `json:"rev"`
+	OK  *bool `json:"ok"`
+}
+
+// SkillVerdict is what that did to the skill.
+type SkillVerdict struct {
+	Verdict skill.Verdict `json:"verdict"`
+}
+
+// SkillDeprecation names a skill by its host and task.
+type SkillDeprecation struct {
+	SkillKey
+	Reason string `json:"reason,omitempty"`
+}
+
+// SkillWording is another way to ask for a skill.
+type SkillWording struct {
+	Task string `json:"task"`
 }
 
 // Record learns a skill from an action log.
 func (h Skills) Record(c echo.Context) error {
-	body, err := read[struct {
-		Host      string     `json:"host"`
-		Task      string     `json:"task"`
-		ActionLog []logEntry `json:"action_log"`
-	}](c, jsonin.Lenient)
+	body, err := read[SkillLog](c, jsonin.Lenient)
 	if err != nil {
 		return err
 	}
@@ -44,26 +83,21 @@ func (h Skills) Record(c echo.Context) error {
 
 // Find returns a task's steps with their slots filled.
 func (h Skills) Find(c echo.Context) error {
-	body, err := read[struct {
-		Host string `json:"host"`
-		Task string `json:"task"`
-	}](c, jsonin.Lenient)
+	body, err := read[SkillKey](c, jsonin.Lenient)
 	if err != nil {
 		return err
 	}
 	found, err := h.Library.Find(c.Request().Context(), body.Host, body.Task)
-	return answer(c, struct {
-		library.Found
-		Corrections []struct{} `json:"corrections"`
-	}{Found: found}, err)
+	if err != nil {
+		return err
+	}
+	corrections, err := h.Packs.ForSteps(c.Request().Context(), found.Skill.Host, found.Templates, found.Slots)
+	return answer(c, FoundSkill{found, corrections}, err)
 }
 
 // Report counts a replay that was made elsewhere.
 func (h Skills) Report(c echo.Context) error {
-	body, err := read[struct {
-		Rev int   `json:"rev"`
-		OK  *bool `json:"ok"`
-	}](c, jsonin.Lenient)
+	body, err := read[SkillReplay](c, jsonin.Lenient)
 	if err != nil {
 		return err
 	}
@@ -71,9 +105,7 @@ func (h Skills) Report(c echo.Context) error {
 		return fault.Invalid("ok", "is missing; say with true or false whether the replay succeeded")
 	}
 	verdict, err := h.Library.Report(c.Request().Context(), c.Param("id"), body.Rev, *body.OK, by(c))
-	return answer(c, struct {
-		Verdict skill.Verdict `json:"verdict"`
-	}{verdict}, err)
+	return answer(c, SkillVerdict{verdict}, err)
 }
 
 // List returns a page of skills, without their steps.
@@ -82,13 +114,13 @@ func (h Skills) List(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	deprecated := c.QueryParam("deprecated")
-	if deprecated != "" && deprecated != "true" && deprecated != "false" {
-		return fault.Invalid("deprecated", "must be true or false")
+	deprecated, err := switchParam(c, "deprecated")
+	if err != nil {
+		return err
 	}
 	page, err := h.Library.List(c.Request().Context(), db.SkillFilter{
 		Host: c.QueryParam("host"), State: skill.State(c.QueryParam("state")), Search: c.QueryParam("q"),
-		Deprecated: deprecated == "true", After: c.QueryParam("after"), Limit: limit,
+		Deprecated: deprecated, After: c.QueryParam("after"), Limit: limit,
 	})
 	return answer(c, page, err)
 }
@@ -107,11 +139,7 @@ func (h Skills) Deprecate(c echo.Context) error {
 
 // DeprecateTask is Deprecate for a caller that knows the host and the task, and not the id.
 func (h Skills) DeprecateTask(c echo.Context) error {
-	body, err := read[struct {
-		Host   string `json:"host"`
-		Task   string `json:"task"`
-		Reason string `json:"reason"`
-	}](c, jsonin.Strict)
+	body, err := read[SkillDeprecation](c, jsonin.Strict)
 	if err != nil {
 		return err
 	}
@@ -151,12 +179,16 @@ func (h Skills) SetApproval(c echo.Context) error {
 
 // AddWording makes another way of asking find the skill.
 func (h Skills) AddWording(c echo.Context) error {
-	body, err := read[struct {
-		Task string `json:"task"`
-	}](c, jsonin.Strict)
+	body, err := read[SkillWording](c, jsonin.Strict)
 	if err != nil {
 		return err
 	}
 	changed, err := h.Library.AddWording(c.Request().Context(), c.Param("id"), body.Task, by(c))
+	return answer(c, changed, err)
+}
+
+// RemoveWording stops the wording in ?task= from finding the skill.
+func (h Skills) RemoveWording(c echo.Context) error {
+	changed, err := h.Library.RemoveWording(c.Request().Context(), c.Param("id"), c.QueryParam("task"), by(c))
 	return answer(c, changed, err)
 }

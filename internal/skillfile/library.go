@@ -20,6 +20,9 @@ const (
 	libraryVersion = 1
 )
 
+// Name is what an exported library is saved as.
+const Name = "rote-skills.json"
+
 // File is an exported library.
 type File struct {
 	Format  string `json:"format"`

@@ -1,0 +1,138 @@
+package handlers
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/labstack/echo/v4"
+
+	"rote/internal/fault"
+	"rote/internal/filein"
+	"rote/internal/library"
+	"rote/internal/secret"
+	"rote/internal/skill"
+	"rote/views"
+)
+
+// postedDraft reads the editor's form. A field that was not sent stays as the revision has it.
+func postedDraft(c echo.Context, base library.Base) views.SkillDraft {
+	d, form := views.NewSkillDraft(base), c.Request().PostForm
+	d.Rev, d.Steps = postedNumber(c, "rev"), nil
+	for name, text := range map[string]*string{"task": &d.Task, "was_task": &d.WasTask, "start": &d.Start} {
+		if form.Has(name) {
+			*text = filein.UnixLines(form.Get(name))
+		}
+	}
+	for i := 0; i <= skill.MaxSteps && form.Has(views.StepField(i, "action")); i++ {
+		step := views.NewDraftStep(-1, skill.Step{Action: skill.Action(form.Get(views.StepField(i, "action")))})
+		if from, err := strconv.Atoi(form.Get(views.StepField(i, "from"))); err == nil && from >= 0 && from < len(base.Steps) && base.Steps[from].Action == step.Old.Action {
+			step = views.NewDraftStep(from, base.Steps[from])
+		}
+		for name := range step.Texts {
+			if field := views.StepField(i, name); form.Has(field) {
+				step.Texts[name] = filein.UnixLines(form.Get(field))
+			}
+		}
+		d.Steps = append(d.Steps, step)
+	}
+	return d
+}
+
+// pressButton changes a draft as one of the editor's buttons asks, such as "up 2" or "slot 1 value".
+func pressButton(d *views.SkillDraft, base library.Base, button, action string) {
+	var verb, field string
+	var at int
+	_, _ = fmt.Sscan(button, &verb, &at, &field) // a button has only the words that it needs
+	has := func(index int) bool { return index >= 0 && index < len(d.Steps) }
+	switch {
+	case verb == "add" && len(d.Steps) < skill.MaxSteps:
+		d.Steps = append(d.Steps, views.NewDraftStep(-1, skill.Step{Action: skill.Action(action)}))
+		d.Steps[len(d.Steps)-1].Fresh = true
+	case verb == "restore" && slices.Contains(d.Removed(base), at):
+		before := slices.IndexFunc(d.Steps, func(s views.DraftStep) bool { return s.From > at })
+		if before < 0 {
+			before = len(d.Steps)
+		}
+		d.Steps = slices.Insert(d.Steps, before, views.NewDraftStep(at, base.Steps[at]))
+	case !has(at):
+	case verb == "remove":
+		d.Steps = slices.Delete(d.Steps, at, at+1)
+	case verb == "up" && has(at-1):
+		d.Steps[at-1], d.Steps[at] = d.Steps[at], d.Steps[at-1]
+	case verb == "down" && has(at+1):
+		d.Steps[at+1], d.Steps[at] = d.Steps[at], d.Steps[at+1]
+	case verb == "slot" && d.Steps[at].CanBeSlot(field):
+		makeSlot(d, d.Steps[at], field)
+	}
+}
+
+// makeSlot quotes a step's literal in the task. A password cannot be shown there, so it gets a blank and its step a placeholder.
+func makeSlot(d *views.SkillDraft, step views.DraftStep, field string) {
+	literal := strings.TrimSpace(step.Texts[field])
+	if literal == secret.Hidden {
+		step.Texts[field] = fmt.Sprintf("{{slot:%d}}", strings.Count(d.Task, skill.Blank)+1)
+		literal, d.Task = "…", strings.Replace(d.Task, secret.Hidden, "", 1)
+	}
+	d.Task = skill.Asking(d.Task, step.SlotLabel(field), literal)
+}
+
+// rewriteOf says what a draft changes.
+func rewriteOf(d views.SkillDraft) (library.Rewrite, error) {
+	change := library.Rewrite{Rev: d.Rev, Steps: make([]skill.StepEdit, len(d.Steps))}
+	if d.Task != d.WasTask {
+		change.Task = &d.Task
+	}
+	if d.Start != d.WasStart {
+		change.Start = &d.Start
+	}
+	var first error
+	for i, step := range d.Steps {
+		var err error
+		if change.Steps[i], err = stepEditOf(step); err != nil && first == nil {
+			first = fault.Under(fmt.Sprintf("steps[%d]", i), err)
+		}
+		d.Steps[i].Shown = change.Steps[i].Apply(step.Old)
+	}
+	return change, first
+}
+
+func stepEditOf(step views.DraftStep) (e skill.StepEdit, err error) {
+	changed := func(name string) *string {
+		if step.Changed(name) {
+			return new(step.Texts[name])
+		}
+		return nil
+	}
+	number := func(name string, least, most float64) float64 {
+		text := strings.Replace(strings.TrimSpace(step.Texts[name]), ",", ".", 1)
+		n, bad := strconv.ParseFloat(text, 64)
+		if text != "" && (bad != nil || math.IsNaN(n) || n < least || n > most) {
+			n, err = 0, fault.Invalid(name, "must be a number from %g to %g", least, most)
+		}
+		return n
+	}
+	e = skill.StepEdit{
+		Action: step.Old.Action, Role: changed("role"), Name: changed("name"), URL: changed("url"), Value: changed("value"), Key: changed("key"),
+		Direction: changed("direction"), Text: changed("text"), As: changed("as"), File: changed("file"), Dialog: changed("dialog"),
+		Secret: strings.TrimSpace(step.Texts["secret"]), Relearn: step.Changed("relearn"), Around: step.Around(),
+	}
+	if step.From >= 0 {
+		e.From = &step.From
+	}
+	if step.Changed("checked") {
+		e.Checked = new(step.Texts["checked"] == "true")
+	}
+	if step.Changed("amount") {
+		e.Amount = new(int(number("amount", 0, 100_000)))
+	}
+	if step.Changed("wait") {
+		e.WaitMS = new(int(math.Round(1000 * number("wait", 0, skill.MaxWaitMS/1000))))
+	}
+	if step.Changed("x") || step.Changed("y") || step.Changed("corner") {
+		e.Offset = &skill.Offset{X: number("x", -10_000, 10_000), Y: number("y", -10_000, 10_000), FromCorner: step.Texts["corner"] == "true"}
+	}
+	return e, err
+}

@@ -1,0 +1,109 @@
+package views
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"rote/internal/filein"
+	"rote/internal/skill"
+)
+
+var elementKinds = []option{
+	{"", "Any kind"}, {"button", "Button"}, {"link", "Link"}, {"textbox", "Field"}, {"searchbox", "Search field"}, {"spinbutton", "Number field"},
+	{"combobox", "List"}, {"checkbox", "Checkbox"}, {"radio", "Radio button"}, {"switch", "Switch"}, {"tab", "Tab"}, {"menuitem", "Menu item"},
+	{"option", "Option"}, {"file", "File field"}, {"generic", "Plain text"},
+}
+
+// stepInputs lists the fields of a step, each with what it holds now.
+func stepInputs(step skill.Step) []input {
+	text := func(name, label, value, hint string) input {
+		in := input{Name: name, Label: label, Default: filein.UnixLines(value), Hint: hint}
+		// A text area loses a leading line break, and a one-line field all of them.
+		if strings.Contains(in.Default, "\n") || len(value) > 120 && name == "value" {
+			in.Rows, in.Default = 3, strings.TrimLeft(in.Default, "\n")
+		}
+		return in
+	}
+	var inputs []input
+	switch step.Action {
+	case skill.Navigate:
+		inputs = []input{text("url", "Address", step.URL, "")}
+	case skill.Fill:
+		inputs = []input{text("value", "Text to type", step.Value, "")}
+	case skill.Select:
+		inputs = []input{text("value", "Option", step.Value, "")}
+	case skill.Upload:
+		inputs = []input{text("file", "File", step.File, "The name of one of the run's files.")}
+	case skill.Expect:
+		inputs = []input{text("text", "Text to wait for", step.Text, "")}
+	case skill.Read:
+		inputs = []input{text("as", "Output", step.As, "")}
+	case skill.Press:
+		inputs = []input{text("key", "Key", step.Key, "Such as Enter, Tab or Control+a.")}
+	case skill.Check:
+		inputs = []input{{Name: "checked", Label: "Leave it", Default: strconv.FormatBool(step.WantsChecked()), Options: []option{{"true", "Ticked"}, {"false", "Unticked"}}}}
+	case skill.Scroll:
+		inputs = []input{
+			{Name: "direction", Label: "Direction", Default: cmp.Or(step.Direction, "down"), Options: []option{{"down", "Down"}, {"up", "Up"}, {"left", "Left"}, {"right", "Right"}}},
+			{Name: "amount", Label: "Pixels", Default: numberOrBlank(float64(step.Amount)), Placeholder: "600"},
+		}
+	case skill.Click:
+		if step.Value != "" {
+			inputs = []input{text("value", "Answer to its prompt", step.Value, "")}
+		}
+	}
+	if len(inputs) > 0 && inputs[0].Name == "value" && step.Action != skill.Select {
+		inputs = append(inputs, input{Name: "secret", Label: "Keep it as the secret named", Hint: "Optional. The text is sealed with the host, and leaves the skill."})
+	}
+	return slices.Concat(inputs, targetInputs(step), mannerInputs(step))
+}
+
+func targetInputs(step skill.Step) []input {
+	if step.Target == nil && !slices.Contains([]skill.Action{skill.Click, skill.Fill, skill.Select, skill.Check, skill.Hover, skill.Upload, skill.Read}, step.Action) {
+		return nil
+	}
+	target := cmp.Or(step.Target, &skill.Target{})
+	var inputs []input
+	if target.Role != "value" { // what is read is found by its surroundings alone
+		name := input{Name: "name", Label: "Element's name", Default: target.Name}
+		if target.CSS != "" {
+			name.Hint = "It is found by a selector now. Its label or its words can take that place."
+		}
+		roles := elementKinds
+		if !slices.ContainsFunc(roles, func(o option) bool { return o.Value == target.Role }) {
+			roles = append(slices.Clone(roles), option{target.Role, capital(target.Role)})
+		}
+		inputs = []input{name, {Name: "role", Label: "Kind of element", Default: target.Role, Options: roles}}
+	}
+	for i, around := range target.Surroundings() {
+		inputs = append(inputs, input{Name: aroundField(i), Label: around.Label, Default: around.Text})
+	}
+	return inputs
+}
+
+// mannerInputs are the fields that say how a step is done, and not what it does.
+func mannerInputs(step skill.Step) []input {
+	inputs := []input{{Name: "wait", Label: "Extra wait", Default: numberOrBlank(float64(step.WaitMS) / 1000), Placeholder: "0", Hint: "Seconds, on top of the run's step timeout."}}
+	if step.Action == skill.Click {
+		point := cmp.Or(step.Offset, &skill.Offset{})
+		inputs = append(inputs,
+			input{Name: "dialog", Label: "If it asks to confirm", Default: step.Dialog, Options: []option{{"", "Stop the run"}, {"accept", "Accept"}, {"dismiss", "Dismiss"}}},
+			input{Name: "corner", Label: "Click point, from its", Default: strconv.FormatBool(point.FromCorner), Options: []option{{"false", "Centre"}, {"true", "Top left corner"}}},
+			input{Name: "x", Label: "Pixels to the right", Default: numberOrBlank(point.X), Placeholder: "0"},
+			input{Name: "y", Label: "Pixels down", Default: numberOrBlank(point.Y), Placeholder: "0"})
+	}
+	if step.Effect != nil && (step.Action.Productive() || step.Action == skill.Read) {
+		inputs = append(inputs, input{Name: "relearn", Label: "What it does", Options: []option{{"", "Must stay as it was taught"}, {"true", "Is learned again on the next run"}}})
+	}
+	return inputs
+}
+
+// numberOrBlank leaves a zero to the field's placeholder.
+func numberOrBlank(n float64) string {
+	if n == 0 {
+		return ""
+	}
+	return strconv.FormatFloat(n, 'f', -1, 64)
+}
