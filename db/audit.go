@@ -43,7 +43,7 @@ type AuditObject struct {
 	// Page is the path of the object's page, or empty.
 	Page string `json:"page"`
 	Host string `json:"host"`
-	// ObjectID is set when storing. If it is a skill's or a run's, the entry is about that one's host too.
+	// ObjectID is set when storing. If it belongs to a host, the entry is about that host too.
 	ObjectID string `json:"-" db:"-"`
 }
 
@@ -60,7 +60,8 @@ func (q *Queries) AddAuditEntry(ctx context.Context, e AuditEntry) error {
 			INSERT INTO audit_entries AS e (id, actor, action, outcome, address, request_id, repeat_key) VALUES ($1, $2, $3, $4, $5, $6, $7)
 			ON CONFLICT (repeat_key) DO UPDATE SET times = e.times + 1 RETURNING id),
 		skill AS (SELECT id, host FROM skills WHERE id = $8),
-		host AS (SELECT name FROM hosts WHERE name = coalesce((SELECT host FROM skill), (SELECT host FROM runs WHERE id = $8), $9) FOR KEY SHARE)
+		host AS (SELECT name FROM hosts WHERE name = coalesce((SELECT host FROM skill), (SELECT host FROM runs WHERE id = $8),
+			(SELECT host FROM batches WHERE id = $8), (SELECT host FROM corrections WHERE id = $8), $9) FOR KEY SHARE)
 		INSERT INTO audit_objects (entry_id, host, skill_id, object, page, detail)
 		SELECT id, (SELECT name FROM host), (SELECT skill.id FROM skill, host), $10, $11, $12 FROM entry WHERE $9 = '' OR EXISTS (SELECT FROM host)
 		ON CONFLICT DO NOTHING`,

@@ -97,7 +97,7 @@ func hostAccess(d HostData, f Form) templ.Component {
 				}
 				ctx = templ.InitializeContext(ctx)
 				templ_7745c5c3_Err = accessChoice("checkbox", "restricted", "true", access.Restricted, "Restrict this host",
-					"Only admins and those ticked can see it or use it, with its skills, runs, secrets and sign-ins.").Render(ctx, templ_7745c5c3_Buffer)
+					"Its skills, runs, secrets and sign-ins are then only for admins and those you tick.").Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

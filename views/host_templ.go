@@ -762,6 +762,7 @@ func forget(d HostData, f Form) templ.Component {
 				templ_7745c5c3_Err = bullets([]string{
 					Count(d.Skills, "skill"), Count(d.Runs, "run") + ", with " + Count(d.Files, "file"),
 					Count(d.SecretCount, "named secret"), Count(d.SignInCount, "saved sign-in"),
+					Count(d.Extras.Corrections, "correction"), hostBatches(d.Extras.Batches), "The copilot's chats that drew on any of these",
 				}).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -796,6 +797,13 @@ func forget(d HostData, f Form) templ.Component {
 		}
 		return nil
 	})
+}
+
+func hostBatches(n int) string {
+	if n == 1 {
+		return "1 batch"
+	}
+	return number(n) + " batches"
 }
 
 var _ = templruntime.GeneratedTemplate

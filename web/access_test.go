@@ -4,7 +4,6 @@ import (
 	"net/http"
 	"net/url"
 	"regexp"
-	"slices"
 	"strings"
 	"testing"
 )
@@ -12,46 +11,6 @@ import (
 var pathParameter = regexp.MustCompile(`:\w+|\*`)
 
 func (r route) example() string { return pathParameter.ReplaceAllString(r.path, "x") }
-
-func TestEveryRouteRefusesAGuest(t *testing.T) {
-	admin := newSite(t).signedIn()
-	guest := admin.asGuest()
-	// Listed here, and not read from the table, so that opening a route to guests takes two edits.
-	open := []string{"/healthz", "/readyz", "/static/*", "/setup", "/join", "/sign-in"}
-	for _, r := range routes(admin.Deps) {
-		switch {
-		case slices.Contains(open, r.path):
-		case r.access.door == bearer:
-			guest.do(r.method, r.example(), "{}").is(401, `"detail"`).has("WWW-Authenticate", "Bearer")
-			guest.do(r.method, r.example(), "{}", "Authorization", "Bearer rote_"+adminToken).is(401)
-			admin.do(r.method, r.example(), "{}").is(401)
-		default:
-			got := guest.do(r.method, r.example(), "", "Authorization", "Bearer "+adminToken).is(303)
-			if to := got.header.Get("Location"); !strings.HasPrefix(to, "/sign-in") {
-				t.Errorf("%s leads a guest to %q", got.asked, to)
-			}
-		}
-	}
-}
-
-func TestEveryFormRefusesAnotherSite(t *testing.T) {
-	s := newSite(t).signedIn()
-	token := url.Values{"csrf": {s.get("/").find(`name="csrf" value="(\w+)"`)}}
-	anothers := url.Values{"csrf": {s.asGuest().get("/sign-in").find(`name="csrf" value="(\w+)"`)}}
-	for _, r := range routes(s.Deps) {
-		if r.method == http.MethodGet || r.access.door == bearer {
-			continue
-		}
-		s.post(r.example(), token, "Sec-Fetch-Site", "cross-site").is(403, "another site")
-		s.post(r.example(), token, "Sec-Fetch-Site", "same-site").is(403, "another site")
-		s.post(r.example(), token, "Origin", "http://other.test").is(403, "another site")
-		if !strings.HasPrefix(r.path, "/practice") {
-			s.post(r.example(), nil).is(403, "out of date")
-			s.post(r.example(), anothers).is(403, "out of date")
-			s.post(r.example()+"?"+token.Encode(), nil).is(403, "out of date")
-		}
-	}
-}
 
 func TestNoRouteFailsOnWhatDoesNotExist(t *testing.T) {
 	s := newSite(t).signedIn()

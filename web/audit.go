@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"log/slog"
 	"net/http"
+	"path"
 	"regexp"
 
 	"github.com/labstack/echo/v4"
@@ -58,9 +59,15 @@ func audit(log *slog.Logger, service *auth.Service, r route) echo.MiddlewareFunc
 
 var (
 	// A route is about what its first parameter names, or else about the new page that it leads to.
-	routeObject = regexp.MustCompile(`^(?:` + apiPrefix + `)?/([a-z-]+)/:(\w+)`)
-	objectPage  = regexp.MustCompile(`^/([a-z-]+)/([0-9a-z]{24})\b`)
+	routeObject = regexp.MustCompile(`/([a-z-]+)/:(\w+)`)
+	objectPage  = regexp.MustCompile(`/([a-z-]+)/([0-9a-z]{24})\b`)
 )
+
+// objectPages has the address of each kind of object's pages, by its word in a route.
+var objectPages = map[string]string{
+	"skills": "/skills", "runs": "/runs", "batches": "/batches", "packs": "/packs", "corrections": "/corrections", "assistants": "/assistants",
+	"conversations": "/conversations", "trackers": "/conversations", "documents": "/documents", "docs": "/documents", "webhooks": "/settings/webhooks",
+}
 
 // objectOf keeps only a host's name or an id, since anything else in a path is text that anybody could have written.
 func objectOf(c echo.Context, r route) db.AuditObject {
@@ -72,8 +79,9 @@ func objectOf(c echo.Context, r route) db.AuditObject {
 		page = "/" + named[1] + "/" + c.Param(named[2])
 	}
 	match := objectPage.FindStringSubmatch(page)
-	if match == nil || r.access.door == gate {
+	if match == nil || objectPages[match[1]] == "" || r.access.door == gate {
 		return db.AuditObject{}
 	}
-	return db.AuditObject{Object: capital(singular(match[1])), Page: match[0], ObjectID: match[2]}
+	list, id := objectPages[match[1]], match[2]
+	return db.AuditObject{Object: "this " + singular(path.Base(list)), Page: list + "/" + id, ObjectID: id}
 }

@@ -1,53 +1,106 @@
 package web
 
 import (
+	"net/http"
+	"regexp"
 	"strings"
 )
 
-// actions has the words for the routes whose paths do not say plainly what they do. A page and its API route share a key.
+// actions has the words for the changes whose paths do not say plainly what they do. A key leaves out /api/v1 or /settings,
+// has * for a parameter, and begins with DELETE for that method. So a page and its API route share one.
 var actions = map[string]string{
-	"POST /setup":                            "Make first admin",
-	"POST /join":                             "Choose password by link",
-	"POST /sign-in":                          "Sign in",
-	"POST /sign-out":                         "Sign out",
-	"POST /model-test":                       "Test model",
-	"POST /account/password":                 "Change password",
-	"POST /account/sign-out":                 "End other sign-ins",
-	"POST /tokens":                           "Make token",
-	"POST /people":                           "Invite person",
-	"PUT /people/:name":                      "Change person",
-	"DELETE /people/:name":                   "Withdraw invitation",
-	"POST /people/:name/withdraw":            "Withdraw invitation",
-	"POST /people/:name/role":                "Change role",
-	"POST /people/:name/reset":               "Reset password",
-	"POST /people/:name/sign-out":            "End sign-ins",
-	"GET /audit":                             "View audit log",
-	"DELETE /hosts/:host":                    "Forget host",
-	"POST /hosts/:host/access":               "Set access to host",
-	"PUT /hosts/:host/access":                "Set access to host",
-	"POST /hosts/:host/secrets":              "Set secret",
-	"POST /hosts/:host/identity-providers":   "Set identity providers",
-	"PUT /hosts/:host/identity-providers":    "Set identity providers",
-	"POST /hosts/:host/sign-ins/:name/clear": "Clear saved sign-in",
-	"DELETE /hosts/:host/sign-ins/:name":     "Clear saved sign-in",
-	"POST /runs":                             "Start run",
-	"POST /demonstration":                    "Start demonstration",
-	"POST /skills":                           "Record skill",
-	"DELETE /skills/:id":                     "Deprecate skill",
-	"POST /skills/:id/runs":                  "Run skill",
-	"POST /skills/:id/replays":               "Report replay",
-	"POST /skills/:id/approval":              "Set approval of writes",
+	"/setup":            "Make first admin",
+	"/join":             "Choose password by link",
+	"/sign-in":          "Sign in",
+	"/sign-out":         "Sign out",
+	"/model-test":       "Test model",
+	"/account/password": "Change password",
+	"/account/sign-out": "End other sign-ins",
+	"/tokens":           "Make token",
+
+	"/people":            "Invite person",
+	"/people/*/role":     "Change role",
+	"/people/*/reset":    "Reset password",
+	"/people/*/sign-out": "End sign-ins",
+	"/people/*/withdraw": "Withdraw invitation",
+	"DELETE /people/*":   "Withdraw invitation",
+
+	"DELETE /hosts/*":             "Forget host",
+	"/hosts/*/access":             "Set access to host",
+	"/hosts/*/secrets":            "Set secret",
+	"/hosts/*/secrets/*":          "Set secret",
+	"/hosts/*/identity-providers": "Set identity providers",
+	"/hosts/*/sign-ins/*/clear":   "Clear saved sign-in",
+	"DELETE /hosts/*/sign-ins/*":  "Clear saved sign-in",
+	"/hosts/*/batch-limit":        "Set a host's limit for batches",
+
+	"/runs":               "Start run",
+	"/demonstration":      "Start demonstration",
+	"/runs/*/feedback":    "Give feedback",
+	"/runs/*/again":       "Run again",
+	"/runs/*/coach/moves": "Coach run",
+	"/runs/*/moves":       "Coach run",
+	"/feedback":           "Give feedback",
+	"/mcp":                "Call MCP tool",
+	"/rasa/webhook":       "Call Rasa action",
+
+	"/skills":               "Record skill",
+	"DELETE /skills/*":      "Deprecate skill",
+	"/skills/*/runs":        "Run skill",
+	"/skills/*/revisions":   "Edit skill",
+	"/skills/*/rollback":    "Roll back skill",
+	"/skills/*/replays":     "Report replay",
+	"/skills/*/approval":    "Set approval of writes",
+	"/skills/*/rasa-action": "Set Rasa action",
+
+	"/batches/*/decide": "Decide on a batch's rows",
+	"/batches/*/limit":  "Set a host's limit for batches",
+
+	"/files":                "Upload assistant's files",
+	"/assistants/*/files":   "Upload assistant's files",
+	"/assistants/*/masking": "Set assistant's masking",
+	"/assistants/*/server":  "Set assistant's Rasa server",
+	"/trackers":             "Import conversation",
+	"/trackers/pull":        "Pull conversation",
+	"/trackers/events":      "Add events to conversation",
+	"DELETE /trackers/*":    "Delete conversation",
+
+	"/chats/attach":                 "Attach events to chat",
+	"/chats/explain":                "Ask the copilot to explain",
+	"/chats/*/answers/*/rating":     "Rate answer",
+	"/chats/*/proposals/*/runs":     "Run proposal",
+	"/guardrails/patterns":          "Add guardrail pattern",
+	"/guardrails/patterns/*/delete": "Delete guardrail pattern",
+
+	"/docs":                        "Add documents",
+	"/documents":                   "Add documents",
+	"/assistants/*/documents":      "Add documents",
+	"/assistants/*/documents/rasa": "Add Rasa's manual",
+	"/docs/fetch":                  "Fetch document",
+	"DELETE /docs":                 "Delete documents",
+	"DELETE /docs/*":               "Delete document",
+
+	"/webhooks/*/secret":                 "Replace webhook's secret",
+	"/webhooks/*/switch":                 "Switch webhook on or off",
+	"/webhooks/*/redeliver":              "Send failed deliveries again",
+	"/webhooks/*/deliveries/*/redeliver": "Send delivery again",
 }
+
+var pathParameters = regexp.MustCompile(`:\w+`)
 
 // actionOf says in plain words what a route does: "Disable pack" for POST /packs/:id/disable.
 func actionOf(r route) string {
-	path := strings.TrimPrefix(strings.TrimPrefix(r.path, apiPrefix), "/settings")
-	if words, ok := actions[r.method+" "+path]; ok {
+	path := pathParameters.ReplaceAllString(strings.TrimPrefix(strings.TrimPrefix(r.path, apiPrefix), "/settings"), "*")
+	key := path
+	if r.method == http.MethodDelete || onlyReads(r.method) {
+		key = r.method + " " + path
+	}
+	if words, ok := actions[key]; ok {
 		return words
 	}
 	noun, last, ofOne := "", "", false
 	for part := range strings.SplitSeq(path, "/") {
-		if ofOne = strings.HasPrefix(part, ":") || part == "*"; !ofOne {
+		if ofOne = part == "*"; !ofOne {
 			noun, last = last, part
 		}
 	}
@@ -58,11 +111,9 @@ func actionOf(r route) string {
 		return strings.TrimSpace("View " + last)
 	case r.method == del:
 		return "Delete " + singular(last)
-	case r.method == put:
-		return "Set " + singular(last)
 	case !ofOne && singular(last) != last:
 		return "Add " + singular(last)
-	case ofOne || noun == "":
+	case ofOne || noun == "" || r.method != post:
 		return "Change " + singular(last)
 	}
 	return capital(strings.ReplaceAll(last, "-", " ")) + " " + singular(noun)

@@ -39,6 +39,7 @@ type Detail struct {
 	db.Host
 	Secrets []db.HostSecret `json:"secrets"`
 	SignIns []db.SignIn     `json:"sign_ins"`
+	Extras  db.HostExtras   `json:"-"`
 }
 
 // Get returns one host.
@@ -50,6 +51,9 @@ func (h *Hosts) Get(ctx context.Context, host string) (d Detail, err error) {
 		return d, err
 	}
 	if d.Secrets, err = h.store.HostSecrets(ctx, host); err != nil {
+		return d, err
+	}
+	if d.Extras, err = h.store.HostExtras(ctx, host); err != nil {
 		return d, err
 	}
 	d.SignIns, err = h.store.SignIns(ctx, host)

@@ -36,6 +36,13 @@ document.addEventListener("keydown", (event) => {
   }
 });
 
+// At phone width the menu and a page's tabs scroll sideways, and the current one may lie out of sight.
+for (const current of document.querySelectorAll(":is(.menu, .page-tabs) > [aria-current]")) {
+  const strip = /** @type {HTMLElement} */ (current.parentElement);
+  const beyond = current.getBoundingClientRect().right - strip.getBoundingClientRect().right;
+  if (beyond > 0) strip.scrollLeft += beyond + strip.clientWidth / 3;
+}
+
 // An alert goes with a click on it, with Escape, or with the next request.
 const clearAlert = () => document.getElementById("alert")?.replaceChildren();
 document.addEventListener("click", (event) => closest(event, "#alert") && clearAlert());
