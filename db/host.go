@@ -21,25 +21,29 @@ type Host struct {
 	Probation   int `json:"probation"`
 	Quarantined int `json:"quarantined"`
 	Runs        int `json:"runs"`
-	// RecentRuns and RecentFailures cover the last 7 days.
+	// RecentRuns and RecentFailures cover the last 7 days in UTC.
 	RecentRuns     int        `json:"recent_runs"`
 	RecentFailures int        `json:"recent_failures"`
 	LastRunAt      *time.Time `json:"last_run_at"`
-	Files          int        `json:"files"`
-	SecretCount    int        `json:"secret_count"`
-	SignInCount    int        `json:"sign_in_count"`
+	// Files is counted for one host, and not in a list.
+	Files       int `json:"files,omitempty"`
+	SecretCount int `json:"secret_count"`
+	SignInCount int `json:"sign_in_count"`
 }
 
-const selectHosts = `SELECT h.name, h.identity_providers, h.restricted, s.*, r.*,
-	(SELECT count(*) FROM run_files f JOIN runs ON runs.id = f.run_id WHERE runs.host = h.name),
+// selectHosts reads the tallies that triggers keep, and counts only the runs that have not ended. Its 0 stands for Files.
+const selectHosts = `SELECT h.name, h.identity_providers, h.restricted, s.*,
+	ended.runs + open.runs, ended.recent + open.runs, ended.failures,
+	(SELECT created_at FROM runs WHERE host BETWEEN h.name AND h.name ORDER BY host DESC, id DESC LIMIT 1), 0,
 	(SELECT count(*) FROM host_secrets WHERE host = h.name), (SELECT count(*) FROM sign_ins WHERE host = h.name)
 	FROM hosts h,
-	LATERAL (SELECT count(*), count(*) FILTER (WHERE state = 'trusted' AND NOT deprecated),
-		count(*) FILTER (WHERE state = 'probation' AND NOT deprecated), count(*) FILTER (WHERE state = 'quarantine' AND NOT deprecated)
-		FROM skills WHERE host = h.name) s,
-	LATERAL (SELECT count(*), count(*) FILTER (WHERE created_at > now() - interval '7 days'),
-		count(*) FILTER (WHERE created_at > now() - interval '7 days' AND status IN ('failed', 'interrupted')), max(created_at)
-		FROM runs WHERE host = h.name) r`
+	LATERAL (SELECT coalesce(sum(skills), 0), coalesce(sum(skills) FILTER (WHERE state = 'trusted'), 0),
+		coalesce(sum(skills) FILTER (WHERE state = 'probation'), 0), coalesce(sum(skills) FILTER (WHERE state = 'quarantine'), 0)
+		FROM skill_tallies WHERE host = h.name) s,
+	LATERAL (SELECT coalesce(sum(runs), 0), coalesce(sum(runs) FILTER (WHERE day > ` + today + ` - 7), 0),
+		coalesce(sum(runs) FILTER (WHERE day > ` + today + ` - 7 AND status IN ('failed', 'interrupted')), 0)
+		FROM run_tallies WHERE host = h.name) ended (runs, recent, failures),
+	LATERAL (SELECT count(*) FROM runs WHERE host = h.name AND ` + unended + `) open (runs)`
 
 func scanHost(ctx context.Context) pgx.RowToFunc[Host] {
 	hidden := Hidden(ctx)
@@ -68,7 +72,11 @@ func (q *Queries) AddHost(ctx context.Context, host string) error {
 
 // Host returns one host.
 func (q *Queries) Host(ctx context.Context, name string) (Host, error) {
-	return one(ctx, q, "host", scanHost(ctx), selectHosts+` WHERE h.name = $1 AND h.name <> ALL($2)`, name, Hidden(ctx))
+	host, err := one(ctx, q, "host", scanHost(ctx), selectHosts+` WHERE h.name = $1 AND h.name <> ALL($2)`, name, Hidden(ctx))
+	if err == nil {
+		err = q.conn.QueryRow(ctx, `SELECT count(*) FROM run_files f JOIN runs ON runs.id = f.run_id WHERE runs.host = $1`, name).Scan(&host.Files)
+	}
+	return host, err
 }
 
 // Hosts lists hosts by name.

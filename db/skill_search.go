@@ -34,10 +34,19 @@ func (f SkillFilter) conditions(ctx context.Context) (c conditions) {
 			c.and(equal[0], equal[1])
 		}
 	}
-	if words := strings.Fields(f.Search); len(words) > 0 {
-		c.and(`(SELECT bool_and(strpos(lower(s.task || ' ' || s.host COLLATE "default"), lower(word)) > 0) FROM unnest(?::text[]) word)`, words)
+	words := strings.Fields(f.Search)
+	for _, word := range words[:min(len(words), maxTerms)] {
+		// The left side is that of the skills_by_words index.
+		c.and(`lower(s.task || ' ' || s.host COLLATE "default") LIKE lower(?)`, "%"+likeLiteral.Replace(word)+"%")
 	}
 	return c
+}
+
+var likeLiteral = strings.NewReplacer(`\`, `\\`, `%`, `\%`, `_`, `\_`)
+
+// plannedAnew returns the arguments of a query whose best plan depends on them: a rare word wants its index, a common one the list's order.
+func (c *conditions) plannedAnew() []any {
+	return append([]any{pgx.QueryExecModeCacheDescribe}, c.args...)
 }
 
 // Skills lists skills by host, trusted first, and then by replays.
@@ -52,7 +61,7 @@ func (q *Queries) Skills(ctx context.Context, filter SkillFilter) (Page[Skill], 
 		c.and(`(s.host, s.standing, s.id) > (?, ?, ?)`, last.Host, last.standing, last.ID)
 	}
 	size := pageSize(filter.Limit)
-	skills, err := collect(ctx, q, scanSkill, selectSkills+c.where("s.host, s.standing, s.id", size), c.args...)
+	skills, err := collect(ctx, q, scanSkill, selectSkills+c.where("s.host, s.standing, s.id", size), c.plannedAnew()...)
 	return paged(skills, size, func(s Skill) string {
 		return base64.RawURLEncoding.EncodeToString(fmt.Appendf(nil, "%s %d %s", s.Host, s.standing, s.ID))
 	}), err

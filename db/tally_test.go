@@ -1,0 +1,87 @@
+package db_test
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"sync"
+	"testing"
+
+	"github.com/jackc/pgx/v5"
+
+	"rote/db"
+	"rote/db/dbtest"
+	"rote/internal/localpg/pgtest"
+	"rote/internal/run"
+	"rote/internal/secret"
+	"rote/internal/skill"
+)
+
+func TestTalliesFollowEveryChange(t *testing.T) {
+	t.Parallel()
+	ctx, url := t.Context(), pgtest.URL(t)
+	store := dbtest.Open(t, url, secret.NewKey())
+	check := func(err error) {
+		if err != nil {
+			t.Error(err)
+		}
+	}
+	hosts := []string{"a.test", "b.test", "gone.test"}
+	for _, host := range hosts {
+		check(store.AddHost(ctx, host))
+	}
+	var workers sync.WaitGroup
+	for worker := range 4 {
+		workers.Go(func() {
+			random := rand.New(rand.NewPCG(1, uint64(worker)))
+			for range 15 {
+				host := hosts[random.IntN(3)]
+				r := run.Run{ID: db.NewID(), Host: host, Via: []run.Via{run.ViaReplay, run.ViaAgent}[random.IntN(2)], Usage: run.Usage{ModelCalls: 2, Cost: 0.1}}
+				_, err := store.AddRun(ctx, db.NewRun{Run: r})
+				check(err)
+				if r.Status = []run.Status{run.Queued, run.Succeeded, run.Succeeded, run.Failed, run.Interrupted}[random.IntN(5)]; r.Status.Ended() {
+					check(store.EndRun(ctx, r, db.Effort{DurationMS: random.IntN(900)}))
+				}
+				s := db.Skill{Skill: skill.Skill{ID: db.NewID(), Host: host}, Essence: []byte{}, Shape: []byte{}}
+				for range 3 {
+					s.State, s.Deprecated = []skill.State{skill.Trusted, skill.Probation, skill.Quarantine}[random.IntN(3)], random.IntN(5) == 0
+					check(store.SaveSkill(ctx, &s))
+				}
+			}
+		})
+	}
+	workers.Wait()
+	conn, err := pgx.Connect(ctx, url)
+	check(err)
+	defer conn.Close(ctx)
+	_, err = conn.Exec(ctx, `UPDATE runs SET created_at = created_at - interval '9 days' WHERE saved_ms % 3 = 1;
+		DELETE FROM runs WHERE saved_ms % 4 = 1; DELETE FROM skills WHERE id IN (SELECT id FROM skills LIMIT 5); DELETE FROM hosts WHERE name = 'gone.test'`)
+	check(err)
+	counted := func(sql string) (text string) {
+		check(conn.QueryRow(ctx, sql).Scan(&text))
+		return text
+	}
+
+	h, err := store.Host(ctx, "a.test")
+	check(err)
+	want := counted(`SELECT concat_ws(' ', count(*), count(*) FILTER (WHERE state = 'trusted' AND NOT deprecated), count(*) FILTER (WHERE state = 'quarantine' AND NOT deprecated),
+		(SELECT concat_ws(' ', count(*), count(*) FILTER (WHERE created_at > now() - interval '1 day'),
+			count(*) FILTER (WHERE created_at > now() - interval '1 day' AND status IN ('failed', 'interrupted'))) FROM runs WHERE host = 'a.test'))
+		FROM skills WHERE host = 'a.test'`)
+	if got := fmt.Sprint(h.Skills, h.Trusted, h.Quarantined, h.Runs, h.RecentRuns, h.RecentFailures); got != want || h.RecentFailures == 0 {
+		t.Errorf("the host's tallies are %s, and its rows %s", got, want)
+	}
+
+	days, err := store.DailyTallies(db.Hiding(ctx, []string{"a.test"}), 7)
+	check(err)
+	var sum [5]int
+	for _, d := range days {
+		for i, n := range []int{d.Runs, d.Replays, d.Failures, d.ModelCalls, d.Saved.DurationMS} {
+			sum[i] += n
+		}
+	}
+	want = counted(`SELECT concat_ws(' ', count(*), count(*) FILTER (WHERE status = 'succeeded' AND via = 'replay'), count(*) FILTER (WHERE status = 'failed'),
+		sum(model_calls), sum(saved_ms)) FROM runs WHERE host = 'b.test' AND status IN ('succeeded', 'failed') AND created_at > now() - interval '1 day'`)
+	if got := fmt.Sprint(sum); got != "["+want+"]" || len(days) != 7 {
+		t.Errorf("%d days sum to %s, and the rows to %s", len(days), got, want)
+	}
+}
