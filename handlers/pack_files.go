@@ -1,6 +1,9 @@
 package handlers
 
 import (
+	"encoding/json"
+	"errors"
+	"fmt"
 	"mime"
 	"net/http"
 	"strings"
@@ -8,7 +11,10 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"rote/internal/auth"
+	"rote/internal/fault"
 	"rote/internal/packs"
+	"rote/views"
 )
 
 // PackFiles serves the export of packs, to people and to the API alike, and the pages that import one.
@@ -34,4 +40,53 @@ func (h PackFiles) Export(c echo.Context) error {
 	name := strings.Join(append(words, "pack"), "-") + "." + string(syntax)
 	c.Response().Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": name}))
 	return c.Blob(http.StatusOK, "application/"+string(syntax), data)
+}
+
+// Choose asks for a file.
+func (h PackFiles) Choose(c echo.Context) error {
+	return render(c, http.StatusOK, views.PackImport(""))
+}
+
+// Preview shows what importing the file would do. The page carries the file as it was read, so nothing is stored meanwhile.
+func (h PackFiles) Preview(c echo.Context) error {
+	name, data, err := upload(c, "file")
+	d := views.PackPreviewData{FileName: name}
+	if err == nil {
+		d.File, err = packs.Read(data)
+	}
+	if err == nil {
+		d.Plan, err = h.Packs.Preview(c.Request().Context(), d.File)
+	}
+	if err != nil {
+		return refuseFile(c, err)
+	}
+	carried, err := json.Marshal(d.File.File)
+	if err != nil {
+		return err
+	}
+	d.Carried = string(carried)
+	return render(c, http.StatusOK, views.PackPreview(d))
+}
+
+// Import carries out a preview.
+func (h PackFiles) Import(c echo.Context) error {
+	ctx := c.Request().Context()
+	file, err := packs.Read([]byte(posted(c, "pack")))
+	if err != nil {
+		return refuseFile(c, err)
+	}
+	imported, err := h.Packs.Import(ctx, file, packs.OnConflict(posted(c, "on_conflict")), actor(c))
+	if err != nil {
+		return refuseFile(c, err)
+	}
+	auth.Note(ctx, "%s added", views.Count(imported.Added, "correction"))
+	flash := fmt.Sprintf("Added %s; the pack already had %d.", views.Count(imported.Added, "correction"), imported.Merged)
+	return done(c, nil, views.PackPath(imported.ID), flashOf(flash, imported.Revised, imported.Notices...))
+}
+
+func refuseFile(c echo.Context, err error) error {
+	if _, ok := errors.AsType[*fault.Error](err); !ok {
+		return err
+	}
+	return render(c, http.StatusUnprocessableEntity, views.PackImport(err.Error()))
 }

@@ -11,6 +11,7 @@ import (
 
 	"rote/db"
 	"rote/internal/hosts"
+	"rote/internal/packs"
 	"rote/internal/practice"
 	"rote/internal/run"
 	"rote/internal/runner"
@@ -21,6 +22,7 @@ import (
 type Runs struct {
 	Runner   *runner.Runner
 	Hosts    *hosts.Hosts
+	Packs    *packs.Packs
 	Practice *practice.Site
 }
 
@@ -70,7 +72,16 @@ func (h Runs) load(ctx context.Context, id string) (d views.RunData, err error) 
 	justEnded := len(d.Events) > 0 && time.Since(d.Events[len(d.Events)-1].Time()) < screenshotGrace
 	d.Live = !d.Status.Ended() || justEnded && !hasScreenshot
 	d.NextTask = nextRefund(h.Practice, d.Run)
-	return d, nil
+	if !d.Status.Ended() {
+		return d, nil
+	}
+	applied, err := h.Packs.Corrections(ctx, db.CorrectionFilter{IDs: append([]string{}, d.Corrections...)})
+	if err != nil {
+		return d, err
+	}
+	feedback, err := h.Packs.ListFeedback(ctx, db.FeedbackFilter{RunID: id, Limit: cardSize})
+	d.Applied, d.Feedback = applied.Items, feedback.Items
+	return d, err
 }
 
 // startRun submits a form's run and goes to its page. The same form, sent twice, leads to the same run;

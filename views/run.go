@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"rote/db"
 	"rote/internal/run"
 	"rote/internal/tracker"
 )
@@ -18,6 +19,11 @@ type RunData struct {
 	Live bool
 	// NextTask is a task to invite after a run on the practice site, or "".
 	NextTask string
+	// Applied has those of the run's corrections that still exist.
+	Applied  []db.Correction
+	Feedback []db.Feedback
+	// BatchID is empty for a run by itself.
+	BatchID string
 }
 
 // The names of the events in a run's stream.
@@ -73,6 +79,8 @@ func statusLook(status run.Status) (tone, iconName) {
 		return bad, iconFailed
 	case run.Running:
 		return busy, iconSpinner
+	case run.Waiting:
+		return warn, iconPerson
 	case run.Interrupted:
 		return warn, iconWarning
 	case run.Cancelled:
@@ -95,6 +103,12 @@ func eventLook(event tracker.Event) (tone, iconName) {
 		return bad, iconFailed
 	case tracker.Heal:
 		return warn, iconHeal
+	case tracker.Correction:
+		return busy, iconPack
+	case tracker.Waiting:
+		return warn, iconClock
+	case tracker.Coach:
+		return busy, iconPointer
 	case tracker.HandOver:
 		return busy, iconSwap
 	case tracker.Model:
@@ -120,6 +134,10 @@ func eventText(event tracker.Event) string {
 		return event.Text
 	case event.Kind == tracker.Model:
 		return "Asked the model"
+	case event.Kind == tracker.Correction: // its name is an id
+		return "A correction was applied."
+	case event.Kind == tracker.Waiting:
+		return "Waiting for a person."
 	}
 	return capital(event.Name)
 }
@@ -140,6 +158,21 @@ func failureTitle(failure *run.Failure) string {
 func teachable(r run.Run) bool {
 	reason := r.Failure.Reason
 	return r.Via != run.ViaDemonstration && (reason.BlamesSkill() || reason == run.NoSkill || reason == run.SkillQuarantined)
+}
+
+// fixable reports whether a run had a skill whose steps can be corrected.
+func fixable(r run.Run) bool {
+	return r.Skill != nil && (r.Status == run.Succeeded || r.Status == run.Failed && r.Via != run.ViaDemonstration)
+}
+
+// waitingFor is what a waiting run last asked of a person.
+func (d RunData) waitingFor() string {
+	for _, event := range slices.Backward(d.Events) {
+		if event.Kind == tracker.Waiting {
+			return event.Text
+		}
+	}
+	return ""
 }
 
 func writeOutcome(write run.Write) (tone, iconName, string) {

@@ -16,7 +16,7 @@ import (
 
 var statusOptions = []option{
 	{"", "Any status"}, {string(run.Succeeded), "Succeeded"}, {string(run.Failed), "Failed"}, {string(run.Running), "Running"},
-	{string(run.Queued), "Queued"}, {string(run.Cancelled), "Cancelled"}, {string(run.Interrupted), "Interrupted"},
+	{string(run.Waiting), "Waiting"}, {string(run.Queued), "Queued"}, {string(run.Cancelled), "Cancelled"}, {string(run.Interrupted), "Interrupted"},
 }
 
 var viaWords = map[run.Via]string{

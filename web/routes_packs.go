@@ -9,7 +9,42 @@ import (
 	"rote/internal/packs"
 )
 
-func packRoutes(d Deps) []route { return slices.Concat(packAPIRoutes(d)) }
+func packRoutes(d Deps) []route { return slices.Concat(packPageRoutes(d), packAPIRoutes(d)) }
+
+// packForm leaves room for the rest of a form around a file of the largest size.
+const packForm = packs.MaxFileBytes + maxBody
+
+func packPageRoutes(d Deps) []route {
+	all, corrections := handlers.Packs{Packs: d.Packs, Hosts: d.Hosts}, handlers.Corrections{Packs: d.Packs, Hosts: d.Hosts}
+	files := handlers.PackFiles{Packs: d.Packs}
+	return []route{
+		{viewer, get, "/packs", all.List},
+		{builder, get, "/packs/new", all.New},
+		{builder, post, "/packs", all.Create},
+		{builder, get, "/packs/import", files.Choose},
+		{builder.upTo(packForm).unaudited(), post, "/packs/preview", files.Preview},
+		{builder.upTo(packForm), post, "/packs/import", files.Import},
+		{viewer, get, "/packs/:id", all.Show},
+		{viewer, get, "/packs/:id/export", files.Export},
+		{builder, get, "/packs/:id/edit", all.Edit},
+		{builder, post, "/packs/:id/edit", all.Update},
+		{builder, post, "/packs/:id/enable", all.Switch(true)},
+		{builder, post, "/packs/:id/disable", all.Switch(false)},
+		{builder, post, "/packs/:id/delete", all.Delete},
+
+		{viewer, get, "/corrections", corrections.List},
+		{builder, get, "/corrections/new", corrections.New},
+		{builder, post, "/corrections", corrections.Create},
+		{builder, post, "/corrections/move", corrections.Move},
+		{viewer, get, "/corrections/:id", corrections.Show},
+		{builder, get, "/corrections/:id/edit", corrections.Edit},
+		{builder, post, "/corrections/:id/edit", corrections.Update},
+		{builder, post, "/corrections/:id/enable", corrections.Switch(true)},
+		{builder, post, "/corrections/:id/disable", corrections.Switch(false)},
+		{builder, post, "/corrections/:id/delete", corrections.Delete},
+		{builder, post, "/feedback/:id/dismiss", corrections.Dismiss},
+	}
+}
 
 func packAPIRoutes(d Deps) []route {
 	all, corrections, feedback := api.Packs{Packs: d.Packs}, api.Corrections{Packs: d.Packs}, api.Feedback{Packs: d.Packs}

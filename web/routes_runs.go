@@ -6,7 +6,8 @@ import (
 )
 
 func runRoutes(d Deps) []route {
-	runs := handlers.Runs{Runner: d.Runner, Hosts: d.Hosts, Practice: d.Practice}
+	runs := handlers.Runs{Runner: d.Runner, Hosts: d.Hosts, Packs: d.Packs, Practice: d.Practice}
+	fixes := handlers.RunFixes{Runner: d.Runner, Packs: d.Packs}
 	files := handlers.Files{Runner: d.Runner}
 	apiRuns := api.Runs{Runner: d.Runner}
 	return []route{
@@ -15,6 +16,11 @@ func runRoutes(d Deps) []route {
 		{viewer, get, "/runs/:id/stream", runs.Stream},
 		{viewer, get, "/runs/:id/files/:file", files.Get},
 		{builder, post, "/runs/:id/cancel", runs.Cancel},
+		{builder, post, "/runs/:id/feedback", fixes.Feedback},
+		{builder, get, "/runs/:id/fix", fixes.Show},
+		{builder, post, "/runs/:id/fix", fixes.Fix},
+		{builder, get, "/runs/:id/again", fixes.AskAgain},
+		{builder, post, "/runs/:id/again", fixes.Again},
 
 		{apiBuilder.upTo(maxBodyWithFiles), post, apiPrefix + "/runs", apiRuns.Submit},
 		{apiViewer, get, apiPrefix + "/runs", apiRuns.List},

@@ -13,6 +13,7 @@ import (
 
 // place is one step of a skill, in a run.
 type place struct {
+	runID  string
 	script skill.Script
 	index  int
 	values []string
@@ -52,7 +53,7 @@ func (p *Packs) placeIn(ctx context.Context, r run.Run, step *int) (*place, erro
 	if err != nil || step == nil && missed == nil {
 		return nil, err
 	}
-	at := &place{index: *cmp.Or(step, missed)}
+	at := &place{runID: r.ID, index: *cmp.Or(step, missed)}
 	if missed != nil && *missed == at.index {
 		at.reason = reason
 	}

@@ -1,0 +1,136 @@
+package handlers
+
+import (
+	"cmp"
+	"errors"
+	"maps"
+	"net/http"
+	"strconv"
+
+	"github.com/labstack/echo/v4"
+
+	"rote/db"
+	"rote/internal/correction"
+	"rote/internal/fault"
+	"rote/internal/packs"
+	"rote/internal/run"
+	"rote/internal/runner"
+	"rote/internal/skill"
+	"rote/views"
+)
+
+// RunFixes serves what a person does about an ended run: feedback, a correction, and another try.
+type RunFixes struct {
+	Runner *runner.Runner
+	Packs  *packs.Packs
+}
+
+var verdictFlashes = map[skill.Verdict]string{
+	skill.Kept:        " It counts as a failed replay; a second one in a row puts the skill on probation.",
+	skill.Demoted:     " It counts as a failed replay, and the skill is back on probation.",
+	skill.Quarantined: " It counts as a failed replay, and the skill is now in quarantine.",
+}
+
+// Feedback stores a verdict.
+func (h RunFixes) Feedback(c echo.Context) error {
+	heard, err := h.Packs.RunFeedback(c.Request().Context(), c.Param("id"), packs.Feedback{Verdict: db.Verdict(posted(c, "verdict"))}, actor(c))
+	return done(c, err, views.RunPath(c.Param("id")), "Your feedback is saved."+verdictFlashes[heard.SkillVerdict])
+}
+
+// Show renders the candidates and the form that corrects a step.
+func (h RunFixes) Show(c echo.Context) error {
+	d, err := h.load(c)
+	if err != nil {
+		return err
+	}
+	if d.EarlierRunID != "" {
+		return done(c, nil, views.RunPath(d.EarlierRunID)+"/fix", "This is the earlier run that put the skill in quarantine.")
+	}
+	return render(c, http.StatusOK, views.RunFix(d))
+}
+
+func (h RunFixes) load(c echo.Context) (d views.RunFixData, err error) {
+	if d.Run, err = h.Runner.Get(c.Request().Context(), c.Param("id")); err != nil {
+		return d, err
+	}
+	d.Fixable, err = h.Packs.Fixable(c.Request().Context(), d.Run)
+	return d, err
+}
+
+// Fix makes the correction. A failed run then runs again at once only if it had written nothing.
+func (h RunFixes) Fix(c echo.Context) error {
+	d, err := h.load(c)
+	if err != nil {
+		return err
+	}
+	var heard packs.Heard
+	step, fix, err := postedFix(c, d.Fixable)
+	if err == nil {
+		heard, err = h.Packs.FixRun(c.Request().Context(), d.Run, step, fix, actor(c))
+	}
+	if form, ok := refused(c, views.FormRunFix, err); ok {
+		d.Form = form
+		return show(c, form, views.RunFix(d))
+	}
+	if err != nil {
+		return err
+	}
+	page := views.RunPath(d.Run.ID)
+	if heard.Correction == nil { // the run's page says why
+		return Redirect(c, page)
+	}
+	switch flash := savedFlash(*heard.Correction); {
+	case d.Run.Status != run.Failed || fix.Type == correction.Other || heard.Correction.Notice != "" && len(heard.Correction.Revised) == 0:
+		return done(c, nil, page, flash)
+	case d.Run.MayHaveWritten():
+		return done(c, nil, page+"/again", flash)
+	default:
+		return h.retry(c, flash)
+	}
+}
+
+func (h RunFixes) retry(c echo.Context, flash string) error {
+	next, err := h.Runner.Again(c.Request().Context(), c.Param("id"), actor(c), false)
+	if refusal, ok := errors.AsType[*fault.Error](err); ok {
+		return done(c, nil, views.RunPath(c.Param("id")), flashOf(flash, nil, "The task was not run again.", refusal.Error()))
+	}
+	return done(c, err, views.RunPath(next.ID), flash)
+}
+
+// parameterNames has the actions whose one parameter is not called value.
+var parameterNames = map[skill.Action]string{skill.Check: "checked", skill.Scroll: "amount", skill.Click: "dialog", skill.Navigate: "url"}
+
+func postedFix(c echo.Context, fixable packs.Fixable) (step int, fix correction.Fix, err error) {
+	values := maps.Clone(c.Request().PostForm)
+	if values.Has("candidate") {
+		chosen, err := strconv.Atoi(values.Get("candidate"))
+		if err != nil || chosen < 0 || chosen >= len(fixable.Candidates) {
+			return 0, fix, fault.Invalid("", "That is not one of this run's candidates.")
+		}
+		return *fixable.Missed, correction.Fix{CorrectedTarget: &fixable.Candidates[chosen].Target}, nil
+	}
+	if step, err = strconv.Atoi(values.Get("step")); err != nil || step < 0 || step >= len(fixable.Steps) {
+		return 0, fix, fault.Invalid("step", "is not a step of this skill")
+	}
+	values.Set("parameter", cmp.Or(parameterNames[fixable.Steps[step].Action], "value"))
+	fix, err = readFix(values, fix)
+	return step, fix, err
+}
+
+// AskAgain shows what a run wrote, and asks whether to run its task again.
+func (h RunFixes) AskAgain(c echo.Context) error {
+	r, err := h.Runner.Get(c.Request().Context(), c.Param("id"))
+	if err != nil {
+		return err
+	}
+	return render(c, http.StatusOK, views.RunAgain(r))
+}
+
+// Again runs the task again, because a person has said so.
+func (h RunFixes) Again(c echo.Context) error {
+	next, err := h.Runner.Again(c.Request().Context(), c.Param("id"), actor(c), false)
+	if err != nil {
+		return err
+	}
+	return Redirect(c, views.RunPath(next.ID))
+}
