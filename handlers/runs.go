@@ -10,6 +10,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"rote/db"
+	"rote/internal/batches"
 	"rote/internal/hosts"
 	"rote/internal/packs"
 	"rote/internal/practice"
@@ -23,6 +24,7 @@ type Runs struct {
 	Runner   *runner.Runner
 	Hosts    *hosts.Hosts
 	Packs    *packs.Packs
+	Batches  *batches.Batches
 	Practice *practice.Site
 }
 
@@ -72,8 +74,8 @@ func (h Runs) load(ctx context.Context, id string) (d views.RunData, err error) 
 	justEnded := len(d.Events) > 0 && time.Since(d.Events[len(d.Events)-1].Time()) < screenshotGrace
 	d.Live = !d.Status.Ended() || justEnded && !hasScreenshot
 	d.NextTask = nextRefund(h.Practice, d.Run)
-	if !d.Status.Ended() {
-		return d, nil
+	if d.BatchID, err = h.Batches.OfRun(ctx, id); err != nil || !d.Status.Ended() {
+		return d, err
 	}
 	applied, err := h.Packs.Corrections(ctx, db.CorrectionFilter{IDs: append([]string{}, d.Corrections...)})
 	if err != nil {
@@ -95,6 +97,9 @@ func startRun(c echo.Context, runs *runner.Runner, request run.Request) error {
 	r, err := runs.Submit(c.Request().Context(), request, actor(c), key)
 	if err != nil {
 		return err
+	}
+	if request.Teach || request.Coach {
+		return Redirect(c, views.RunPath(r.ID)+"/coach")
 	}
 	return Redirect(c, views.RunPath(r.ID))
 }

@@ -6,7 +6,7 @@ import (
 )
 
 func runRoutes(d Deps) []route {
-	runs := handlers.Runs{Runner: d.Runner, Hosts: d.Hosts, Packs: d.Packs, Practice: d.Practice}
+	runs := handlers.Runs{Runner: d.Runner, Hosts: d.Hosts, Packs: d.Packs, Batches: d.Batches, Practice: d.Practice}
 	fixes := handlers.RunFixes{Runner: d.Runner, Packs: d.Packs}
 	files := handlers.Files{Runner: d.Runner}
 	apiRuns := api.Runs{Runner: d.Runner}
@@ -22,7 +22,7 @@ func runRoutes(d Deps) []route {
 		{builder, get, "/runs/:id/again", fixes.AskAgain},
 		{builder, post, "/runs/:id/again", fixes.Again},
 
-		{apiBuilder.upTo(maxBodyWithFiles), post, apiPrefix + "/runs", apiRuns.Submit},
+		{apiBuilder.upTo(maxBodyWithFiles).unaudited(), post, apiPrefix + "/runs", apiRuns.Submit},
 		{apiViewer, get, apiPrefix + "/runs", apiRuns.List},
 		{apiViewer, get, apiPrefix + "/runs/:id", apiRuns.Get},
 		{apiViewer, get, apiPrefix + "/runs/:id/events", apiRuns.Events},
