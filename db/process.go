@@ -21,6 +21,8 @@ const (
 	EndChannel = "rote_end"
 	// CancelChannel carries the id of a run that should stop.
 	CancelChannel = "rote_cancel"
+	// SceneChannel carries the id of a run whose scene changed, and MoveChannel of one that a person has answered.
+	SceneChannel, MoveChannel = "rote_scene", "rote_move"
 	// ForgetChannel carries a host that was forgotten and, after a space, an id made at that moment.
 	ForgetChannel = "rote_forget"
 	// ChatChannel carries the id of a chat's answer that grew or should stop.
@@ -33,7 +35,7 @@ const (
 	WebhookChannel = "rote_webhook"
 )
 
-var channels = []string{RunChannel, EndChannel, CancelChannel, ForgetChannel, ChatChannel, BatchChannel, AccessChannel, WebhookChannel}
+var channels = []string{RunChannel, EndChannel, CancelChannel, SceneChannel, MoveChannel, ForgetChannel, ChatChannel, BatchChannel, AccessChannel, WebhookChannel}
 
 // Notify tells every process's listeners on a channel, once q's transaction has committed.
 func (q *Queries) Notify(ctx context.Context, channel, payload string) error {

@@ -141,7 +141,7 @@ func (q *Queries) LockRun(ctx context.Context, id string) (run.Status, error) {
 	return one(ctx, q, "run", pgx.RowTo[run.Status], `SELECT status FROM runs WHERE id = $1 AND `+runVisible+` FOR NO KEY UPDATE`, id, Hidden(ctx))
 }
 
-// EndRun stores a run's outcome and erases its request, secrets included.
+// EndRun stores a run's outcome and erases its scene and its request, secrets included.
 func (q *Queries) EndRun(ctx context.Context, r run.Run, saved Effort) error {
 	about, err := q.sealJSON("run subject "+r.ID, subject{r.Task, r.URL})
 	if err != nil {
@@ -158,7 +158,8 @@ func (q *Queries) EndRun(ctx context.Context, r run.Run, saved Effort) error {
 	ended, err := q.changed(ctx, `WITH ended AS (UPDATE runs SET status = $2, via = $3, subject = $4, result = $5, request = NULL,
 			skill_id = nullif($6, ''), skill_rev = $7, skill_state = $8, duration_ms = $9, model_calls = $10, prompt_tokens = $11,
 			completion_tokens = $12, cost = $13, saved_ms = $14, saved_calls = $15, saved_tokens = $16, saved_cost = $17
-		WHERE id = $1 AND `+unended+` RETURNING id) SELECT pg_notify($18, id) FROM ended`,
+		WHERE id = $1 AND `+unended+` RETURNING id),
+		erased AS (DELETE FROM scenes WHERE run_id = $1) SELECT pg_notify($18, id) FROM ended`,
 		r.ID, r.Status, r.Via, about, result, ref.ID, ref.Rev, ref.State, r.DurationMS, r.ModelCalls, r.PromptTokens,
 		r.CompletionTokens, r.Cost, saved.DurationMS, saved.ModelCalls, saved.Tokens, saved.Cost, EndChannel)
 	if !ended || r.Status != run.Failed && r.Status != run.Interrupted {

@@ -28,7 +28,7 @@ type Home struct {
 	HasModel bool
 }
 
-// Show renders Home. With ?teach=RUN, the task box is ready for a demonstration of that run's task.
+// Show renders Home. With ?teach=RUN, the task box holds that run's task.
 func (h Home) Show(c echo.Context) error {
 	id := c.QueryParam("teach")
 	if id == "" {
@@ -38,7 +38,7 @@ func (h Home) Show(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return h.show(c, views.Form{ID: views.FormRun, Values: url.Values{"task": {r.Task}, "url": {r.URL}, "teach": {id}}})
+	return h.show(c, views.Form{ID: views.FormRun, Values: url.Values{"task": {r.Task}, "url": {r.URL}}})
 }
 
 // Submit starts the run that the task box asks for.
@@ -67,6 +67,7 @@ func postedRequest(c echo.Context) (request run.Request, err error) {
 		// Browsers send each line break of a text area as CRLF.
 		Task: strings.ReplaceAll(posted(c, "task"), "\r\n", "\n"), URL: posted(c, "url"), Fallback: run.Fallback(posted(c, "fallback")),
 		SignIn: strings.TrimSpace(posted(c, "sign_in")), SaveSignIn: strings.TrimSpace(posted(c, "save_sign_in")),
+		Teach: posted(c, "way") == "teach", Coach: posted(c, "way") == "coach",
 	}
 	if steps := posted(c, "steps"); strings.TrimSpace(steps) != "" {
 		request.Steps, err = jsonin.Steps([]byte(steps))

@@ -10,6 +10,8 @@ import (
 	"strings"
 	"time"
 
+	"rote/internal/browser"
+	"rote/internal/correction"
 	"rote/internal/llm"
 	"rote/internal/replay"
 	"rote/internal/run"
@@ -63,9 +65,13 @@ type Job struct {
 	Journal replay.Journal
 	Masker  *secret.Masker
 	Limits  Limits
-	// Spent is what the run has already used, which counts against the limits, as does the time since Began.
-	Spent run.Usage
-	Began time.Time
+	// Corrections are those that may match on the host.
+	Corrections []correction.Correction
+	// Spent and Worked are what the run has already used, which counts against the limits.
+	Spent  run.Usage
+	Worked func() time.Duration
+	// Review may correct a step before it is done. It returns nil for one that is not to be done.
+	Review func(context.Context, skill.Step, *browser.Element) (*skill.Step, *browser.Element, error)
 	// Used is told of each call to the model.
 	Used func(context.Context, llm.Usage)
 	// Yield is asked when the agent reaches another host without having changed anything. It may be nil.
@@ -78,6 +84,8 @@ type Result struct {
 	Answer string
 	// Judged is set if the task needed the model's judgement, so that its steps must not become a skill.
 	Judged bool
+	// Followed has the ids of the corrections that the model was told and acted on.
+	Followed []string
 }
 
 // agent is one job under way.
@@ -87,6 +95,7 @@ type agent struct {
 	messages []llm.Message
 	view     view
 	circling circling
+	told     []correction.Correction
 	// host is where the tab was after the last step.
 	host string
 	// inherited counts the writes that a replay made before the agent began.
@@ -101,10 +110,9 @@ type agent struct {
 
 // Run works on a job until the model finishes it with evidence. Any other end is a *run.Failure, ErrYielded, or ctx's error.
 func Run(ctx context.Context, model *llm.Client, job Job) (Result, error) {
-	limits := Limits{cmp.Or(job.Limits.Turns, DefaultTurns), cmp.Or(job.Limits.Tokens, DefaultTokens), cmp.Or(job.Limits.Time, DefaultTime)}
-	bounded, cancel := context.WithDeadline(ctx, job.Began.Add(limits.Time))
-	defer cancel()
-	job.Session.Watch(bounded, job.Hosts)
+	job.Limits = Limits{cmp.Or(job.Limits.Turns, DefaultTurns), cmp.Or(job.Limits.Tokens, DefaultTokens), cmp.Or(job.Limits.Time, DefaultTime)}
+	limits, first := job.Limits, len(job.Session.Steps())
+	job.Session.Watch(ctx, job.Hosts)
 	a := &agent{Job: job, model: model, host: skill.HostOf(job.Session.Page().URL()), inherited: len(job.Session.Result().Writes), circling: circling{}}
 	a.messages = []llm.Message{{Role: llm.RoleSystem, Content: systemPrompt}, {Role: llm.RoleUser, Content: a.brief()}}
 	for a.result == nil {
@@ -115,15 +123,13 @@ func Run(ctx context.Context, model *llm.Client, job Job) (Result, error) {
 		case a.Spent.PromptTokens+a.Spent.CompletionTokens >= limits.Tokens:
 			err = run.Fail(run.AgentLimit, "The agent did not finish within %d tokens. Split the task, or raise ROTE_AGENT_TOKENS.", limits.Tokens)
 		default:
-			err = a.turn(bounded)
-		}
-		if err != nil && bounded.Err() != nil && ctx.Err() == nil {
-			err = run.Fail(run.AgentLimit, "The agent did not finish in %s. Split the task, or raise ROTE_AGENT_TIME.", limits.Time)
+			err = a.turn(ctx)
 		}
 		if err != nil {
 			return Result{}, err
 		}
 	}
+	a.result.Followed = a.followed(first)
 	return *a.result, nil
 }
 
@@ -162,11 +168,16 @@ func (a *agent) turn(ctx context.Context) error {
 func (a *agent) ask(ctx context.Context, page string) (llm.Reply, error) {
 	began := time.Now()
 	messages := append(slices.Clone(a.messages), llm.Message{Role: llm.RoleUser, Content: page})
-	reply, err := a.model.Chat(ctx, llm.Request{Messages: messages, Tools: tools()}, nil)
+	bounded, cancel := context.WithTimeout(ctx, a.Limits.Time-a.Worked())
+	defer cancel()
+	reply, err := a.model.Chat(bounded, llm.Request{Messages: messages, Tools: tools()}, nil)
 	a.Spent.ModelCalls++
 	a.Spent.PromptTokens += reply.Usage.PromptTokens
 	a.Spent.CompletionTokens += reply.Usage.CompletionTokens
 	a.Used(ctx, reply.Usage)
+	if err != nil && bounded.Err() != nil && ctx.Err() == nil {
+		return reply, run.Fail(run.AgentLimit, "The agent did not finish in %s. Split the task, or raise ROTE_AGENT_TIME.", a.Limits.Time)
+	}
 	if failed, ok := errors.AsType[*llm.Error](err); ok {
 		return reply, run.Fail(run.ModelFailed, "%s", failed.Message)
 	}

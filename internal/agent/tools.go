@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -102,11 +103,15 @@ func (a *agent) step(ctx context.Context, action skill.Action, args arguments) (
 	if err := a.permit(ctx, step, el); err != nil {
 		return "", err
 	}
-	report, err := a.Session.Do(ctx, step, el)
+	reviewed, chosen, err := a.Review(ctx, step, el)
+	if reviewed == nil {
+		return "", cmp.Or(err, mistaken("the person who coaches this run skipped that step. Go on without it, or find another way."))
+	}
+	report, err := a.Session.Do(ctx, *reviewed, chosen)
 	for i := range report {
 		report[i] = a.data(report[i])
 	}
-	if failure := run.AsFailure(err); failure != nil {
+	if failure := run.AsFailure(err); failure != nil && !failure.Reason.EndsRun() {
 		return "", mistake(strings.Join(append([]string{closingTag.Replace(clip(a.Masker.Mask(failure.Cause()), 1000))}, report...), "; "))
 	}
 	if err != nil {

@@ -75,7 +75,7 @@ func (a *agent) observe(ctx context.Context) (string, error) {
 	a.view.names = map[string]bool{}
 	fmt.Fprintf(&b, "<page>\nAddress: %s\nTitle: %s\n", a.data(skill.CleanURL(outline.URL)), a.data(outline.Title))
 	a.writeLines(&b, outline.Lines)
-	b.WriteString("</page>")
+	b.WriteString("</page>" + a.hints(outline.Lines))
 	a.view.from, a.view.find = 0, ""
 	return b.String(), nil
 }

@@ -142,6 +142,15 @@ func (p *Page) Candidates(ctx context.Context, target *skill.Target, anywhere bo
 	return targets, elements, err
 }
 
+// CountRows returns how many rows fit the keys of a target's row, or 1 for a target outside any.
+func (p *Page) CountRows(ctx context.Context, target *skill.Target) (int, error) {
+	w, _, err := p.documentOf(ctx, target)
+	if err != nil {
+		return 0, err
+	}
+	return ask[int](ctx, w, "countRows", local(target))
+}
+
 // Shows reports, for each value, whether a target's document has it as a whole text or as an option.
 func (p *Page) Shows(ctx context.Context, target *skill.Target, values []string) ([]bool, error) {
 	w, _, err := p.documentOf(ctx, target)

@@ -37,7 +37,12 @@ type Aim struct {
 
 // Aim scrolls an element into view and checks that it is visible, enabled, still and uncovered, through every frame around it.
 func (p *Page) Aim(ctx context.Context, el *Element, action skill.Action) (Aim, error) {
-	aim, err := ask[Aim](ctx, el.world, "aim", el.handle, action)
+	return p.AimAt(ctx, el, action, nil)
+}
+
+// AimAt is Aim for one point of the element. With no offset, any point that can be pressed will do.
+func (p *Page) AimAt(ctx context.Context, el *Element, action skill.Action, offset *skill.Offset) (Aim, error) {
+	aim, err := ask[Aim](ctx, el.world, "aim", el.handle, action, offset)
 	for err == nil && aim.State == Ready && el.frame != nil && action != skill.Upload {
 		el = el.frame
 		aim, err = ask[Aim](ctx, el.world, "aimThrough", el.handle, aim.X, aim.Y)

@@ -169,7 +169,7 @@ func TestARunOfADeadProcessIsInterruptedAndNotTriedAgain(t *testing.T) {
 	store, request := dbtest.Open(t, first.Config.DatabaseURL, first.Config.Key), run.Request{Task: `Add part "nut"`, Host: site.Host}
 	left := run.Run{ID: db.NewID(), Host: site.Host, Task: request.Task}
 	Must(store.AddRun(t.Context(), db.NewRun{Run: left, Request: request, Task: Must(skill.ParseTask(request.Task))}))
-	if _, _, err := store.ClaimRun(t.Context(), left.ID, 7); err != nil {
+	if _, err := store.ClaimRun(t.Context(), left.ID, 7); err != nil {
 		t.Fatal(err)
 	}
 	if err := store.AddRunEvents(t.Context(), left.ID, []tracker.Event{{Kind: tracker.Writing, Step: new(1)}}); err != nil {

@@ -24,7 +24,7 @@ var layers = []string{
 	"views",
 	"internal/runner internal/library internal/hosts internal/auth internal/packs internal/assistants internal/search " +
 		"internal/copilot internal/batches internal/webhooks internal/rasaaction",
-	"db migrations static docs internal/markdown internal/document internal/rasa internal/agent internal/replay internal/browser internal/llm internal/guard internal/localpg internal/practice internal/client",
+	"db migrations static docs internal/markdown internal/document internal/rasa internal/agent internal/coach internal/replay internal/browser internal/llm internal/guard internal/localpg internal/practice internal/client",
 	pure,
 }
 

@@ -16,7 +16,7 @@ func (s *Session) judgePage(ctx context.Context, a *attempt, activity browser.Ac
 	submits := action == skill.Click || action == skill.Press
 	decisive := !e.Popup && (e.Wrote() && !s.mayGoUnsent(a) || submits && a.final())
 	awaitsChange := e.Changes && (submits || a.followedBy(skill.Read)) && action != skill.Navigate
-	if _, held := s.verdicts(a); held != nil && a.healed && !e.Wrote() {
+	if _, held := s.verdicts(a); held != nil && (a.healed || a.borrowed) && !e.Wrote() {
 		return held
 	}
 	if !decisive && !awaitsChange && e.Address == nil && e.Toggles == "" {
@@ -27,7 +27,7 @@ func (s *Session) judgePage(ctx context.Context, a *attempt, activity browser.Ac
 		return cmp.Or(err, error(waitForLoad()))
 	}
 	v := view{Snapshot: page, fresh: s.freshTexts(a.before, page), navigated: activity.Navigated}
-	v.atAddress = e.Address == nil || e.Address.Matches(s.blanker.Fold(page.URL), s.blanker.Fold(a.from))
+	v.atAddress = e.Address == nil || e.Address.Matches(s.blanker.Fold(page.URL), s.blanker.Fold(a.from)) || a.corrected && s.said(e.Shows, v.fresh)
 	if page.Password && !e.GuestAfter && !e.Guest {
 		return s.signedOutFailure()
 	}

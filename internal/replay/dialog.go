@@ -1,6 +1,7 @@
 package replay
 
 import (
+	"cmp"
 	"slices"
 
 	"rote/internal/browser"
@@ -26,6 +27,7 @@ func (s *Session) answer(dialog browser.Dialog) (accept bool, text string) {
 		failure = run.Fail(run.DialogChanged, "The page says “%s”, which it did not when it was taught, so Rote did not accept it. Teach the task again if that is right.", dialog.Message)
 	case !alert && g.step.Dialog == "":
 		failure = run.Fail(run.DialogChanged, `The page asks “%s”, and Rote dismissed it. Give the step "dialog": "accept" or "dismiss".`, dialog.Message)
+		failure.Question = cmp.Or(dialog.Message, "?")
 	}
 	if failure == nil && dialog.Type == "prompt" && g.step.Action == skill.Click {
 		text, failure = s.values.Fill(g.step.Value), s.checkSecretHost(g.step.Value, dialog.URL)

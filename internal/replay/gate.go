@@ -21,6 +21,14 @@ type gate struct {
 	learned *skill.Effect
 	// strict is set after a heal: a write leaves only if it is the learned one.
 	strict bool
+	// borrowed is set after a borrowed correction: a write needs the learned method and path, and may have other fields.
+	borrowed bool
+	// corrected is set if a person has corrected the step, so that it may send another write.
+	corrected bool
+	// withheld is set if the step's writes need a consent that it does not have.
+	withheld bool
+	// led is set once a person does the steps.
+	led bool
 	// dismissing is set from the press on a popup until the next step's input.
 	dismissing bool
 	// hosts is set once the agent is at work, and lists where a tab may go.
@@ -42,13 +50,20 @@ func (s *Session) Watch(ctx context.Context, hosts []string) {
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.gate.hosts, s.gate.strict, s.gate.dismissing = hosts, false, false
+	s.gate.hosts, s.gate.strict, s.gate.borrowed, s.gate.dismissing = hosts, false, false, false
 }
 
 func (s *Session) watched() bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return s.gate.hosts != nil
+}
+
+// guided reports whether the agent or a person has chosen steps, which may include detours.
+func (s *Session) guided() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.gate.hosts != nil || s.gate.led
 }
 
 // announce records, once, that a step may write.
@@ -99,22 +114,28 @@ func (s *Session) allow(ctx context.Context, r browser.Request) bool {
 
 // objection says why a write must not leave. It is decisive unless the write may be the page's own background work.
 func (s *Session) objection(g gate, r browser.Request) (failure *run.Failure, decisive bool) {
-	if g.hosts != nil && g.learned == nil && g.repeats(r) {
+	if (g.hosts != nil || g.led) && g.learned == nil && g.repeats(r) {
 		return run.Fail(run.WriteHeld, "This run has already sent %s with the same values, and a write is never repeated.", describeRequest(r)), !r.Polling
 	}
+	submits := r.Kind == browser.Document && r.Top
 	if g.learned == nil {
+		if g.withheld {
+			return s.withheld(r), submits || !r.Polling && !s.looksLikeReport(r)
+		}
 		return nil, false
 	}
 	calls := slices.DeleteFunc(slices.Clone(g.learned.Writes), func(w skill.Write) bool { return !s.sameCall(w, r, g.step, g.current.from) })
-	submits := r.Kind == browser.Document && r.Top
+	if g.withheld && !slices.ContainsFunc(calls, func(w skill.Write) bool { return w.Aside }) {
+		return s.withheld(r), submits
+	}
 	if len(calls) == 0 {
-		if !g.strict && !submits {
+		if g.corrected || !g.strict && !g.borrowed && !submits {
 			return nil, false
 		}
 		return run.Fail(run.WriteHeld, "The step would have sent %s, which is not what it sent when it was taught, so Rote held it back. Teach the task again if that is right.", describeRequest(r)), submits
 	}
 	alike := slices.DeleteFunc(slices.Clone(calls), func(w skill.Write) bool { return !s.blanker.SameFields(w, r.Request) })
-	if len(alike) == 0 && g.strict {
+	if len(alike) == 0 && g.strict && !g.corrected {
 		return run.Fail(run.WriteHeld, "After a heal, %s has other fields than when it was taught (%s), so Rote held it back. Teach the task again if that is right.",
 			describeRequest(r), strings.Join(slices.Sorted(maps.Keys(r.Fields)), ", ")), slices.ContainsFunc(calls, func(w skill.Write) bool { return !w.Aside })
 	}

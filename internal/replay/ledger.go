@@ -35,7 +35,7 @@ func (g gate) repeats(r browser.Request) bool {
 	}
 	return slices.ContainsFunc(g.left, func(d departure) bool {
 		earlier := d.request
-		if d.by == g.current || earlier.Method != r.Method || earlier.URL != r.URL || len(earlier.Fields) != len(r.Fields) {
+		if d.by == g.current || g.led && !d.replayed || earlier.Method != r.Method || earlier.URL != r.URL || len(earlier.Fields) != len(r.Fields) {
 			return false
 		}
 		// When the same thing is done again, what looks generated is taken to be so, whatever its name.
@@ -144,4 +144,11 @@ func (s *Session) sentWrites() []run.Write {
 		writes = append(writes, run.Write{Step: d.by.index, Method: r.Method, URL: s.options.Masker.Mask(withoutQuery(r.URL)), Status: r.Status})
 	}
 	return writes
+}
+
+// LetOut reports whether a write has left the browser that may have landed.
+func (s *Session) LetOut() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return len(s.gate.left) > 0
 }

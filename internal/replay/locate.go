@@ -38,8 +38,11 @@ func (s *Session) locate(ctx context.Context, a *attempt, search *search, last b
 	if errors.Is(err, browser.ErrBadSelector) {
 		return run.Fail(run.TargetNotFound, "The target %s.", err)
 	}
-	if a.el = el; err != nil || !a.describe {
+	if a.el = el; err != nil {
 		return err
+	}
+	if !a.describe {
+		return s.redescribe(ctx, a)
 	}
 	err = s.describe(ctx, a)
 	if errors.Is(err, browser.ErrStale) && a.pointed != nil {
@@ -75,6 +78,12 @@ func (s *Session) missed(ctx context.Context, a *attempt, search *search, miss *
 		}
 		if a.learned != nil && a.learned.Popup {
 			return s.skipPopup(ctx, a, last)
+		}
+		// A person's correction outranks a heal.
+		if found, err := s.borrowTarget(ctx, a, last); found && last || err != nil {
+			return err
+		} else if found {
+			return &pending{what: s.target(a) + " to appear"}
 		}
 		if healed, err := s.heal(ctx, a, search, last); healed || err != nil {
 			return err
@@ -117,21 +126,32 @@ func (s *Session) heal(ctx context.Context, a *attempt, search *search, last boo
 	if !found || !choice.Certain && !last {
 		return false, nil
 	}
-	described, err := s.page.Describe(ctx, elements[choice.Index], a.step.Action, browser.Subject{Values: s.blanker.Pointing(a.step), Wording: s.options.Task.Wording})
+	revised, described, err := s.described(ctx, a.step, elements[choice.Index])
 	if err != nil || !described.Unique {
 		return false, err
 	}
 	s.holdWrites()
-	old, revised := s.target(a), a.step
-	revised.Target = s.blanker.Target(a.step, described.Target, skill.HasSlot(a.step.Target.Name))
-	words := fmt.Sprintf("Step %d used %s in place of %s.", a.index+1, s.shown().FillTarget(revised.Target), old)
-	// A description that lost a slot would pick this run's element for every value.
-	if !choice.CountOnly && !slices.ContainsFunc(a.step.Slots(), func(slot int) bool { return !slices.Contains(revised.Slots(), slot) }) {
+	words := fmt.Sprintf("Step %d used %s in place of %s.", a.index+1, s.shown().FillTarget(revised.Target), s.target(a))
+	if !choice.CountOnly && keepsSlots(a.step, revised) {
 		a.step, s.revised = revised, true
 	}
 	a.el, a.healed, search.standIn, s.heals = described.Element, true, described.Target, append(s.heals, words)
 	s.options.Journal.Add(a.event(tracker.Heal, "", words))
 	return true, nil
+}
+
+// described returns a template with an element, in Rote's own description, in place of its target.
+func (s *Session) described(ctx context.Context, step skill.Step, el *browser.Element) (skill.Step, browser.Description, error) {
+	described, err := s.page.Describe(ctx, el, step.Action, browser.Subject{Values: s.blanker.Pointing(step), Wording: s.options.Task.Wording})
+	if err == nil {
+		step.Target = s.blanker.Target(step, described.Target, step.Target != nil && skill.HasSlot(step.Target.Name))
+	}
+	return step, described, err
+}
+
+// keepsSlots reports whether a step still uses every slot. One that lost a slot would pick this run's element for every value.
+func keepsSlots(before, after skill.Step) bool {
+	return !slices.ContainsFunc(before.Slots(), func(slot int) bool { return !slices.Contains(after.Slots(), slot) })
 }
 
 func ignoreMiss(err error) error {

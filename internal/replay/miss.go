@@ -10,8 +10,6 @@ import (
 	"rote/internal/skill"
 )
 
-const maxCandidates = 5
-
 // explainMiss says why a target was not found, and whether the task's value or the skill is to blame.
 func (s *Session) explainMiss(ctx context.Context, a *attempt, miss *browser.Miss) *run.Failure {
 	want := s.values.FillTarget(a.step.Target)
@@ -29,11 +27,7 @@ func (s *Session) explainMiss(ctx context.Context, a *attempt, miss *browser.Mis
 	default:
 		failure = run.Fail(run.TargetNotFound, "%s is not on the page, and nothing there is clearly the same control. Teach the task again.", s.subject(a))
 	}
-	candidates, _, _ := s.page.Candidates(ctx, want, true) // the failure stands without them
-	slices.SortStableFunc(candidates, func(x, y skill.Target) int { return skill.Likeness(want, &y) - skill.Likeness(want, &x) })
-	for i := range min(len(candidates), maxCandidates) {
-		failure.Candidates = append(failure.Candidates, run.NewCandidate(&candidates[i]))
-	}
+	failure.Candidates = s.nearest(ctx, a, want)
 	return failure
 }
 

@@ -20,7 +20,7 @@ func (s *Session) navigate(ctx context.Context, a *attempt) error {
 		a.before = s.Glance(ctx, nil)
 	}
 	s.begin(a)
-	bounded, cancel := context.WithTimeout(ctx, max(s.options.StepTimeout, patience))
+	bounded, cancel := context.WithTimeout(ctx, max(s.timeout(a), patience))
 	defer cancel()
 	var err error
 	if a.step.Action == skill.Back {

@@ -25,6 +25,13 @@ type attempt struct {
 	// describe is set if the step only points, and Rote must describe the element for itself.
 	describe bool
 	pointed  *browser.Element
+	// replayed is set for a skill's own step.
+	replayed bool
+	// corrected is set if a person corrected the step in this skill, and borrowed if it uses a correction from elsewhere.
+	corrected, borrowed bool
+	// relearns is set if its effect is learned afresh once it has passed the checks of the former one.
+	relearns                         bool
+	redescribed, extended, consented bool
 
 	el *browser.Element
 	// floating is the text of the dialog or banner around the element.
@@ -84,19 +91,22 @@ func (a *attempt) followedBy(action skill.Action) bool {
 }
 
 func (s *Session) perform(ctx context.Context, a *attempt) error {
+	if err := s.askFor(ctx, a.step); err != nil {
+		return s.stop(ctx, a, err, false)
+	}
 	began := time.Now()
 	if a.learned == nil {
 		s.page.Learn()
 	}
-	if a.step.Action.Productive() && (a.learned == nil || a.learned.Wrote() || a.step.Action == skill.Click || a.step.Action == skill.Press) {
+	if a.step.Action.Productive() && !s.withholds(a) && (a.learned == nil || a.learned.Wrote() || a.step.Action == skill.Click || a.step.Action == skill.Press) {
 		s.announce(a) // stored while the target is being found
 	}
 	err := s.act(ctx, a)
 	if err == nil && a.acted {
 		if a.learned == nil {
 			err = s.learn(ctx, a)
-		} else {
-			err = s.verify(ctx, a)
+		} else if err = s.verify(ctx, a); err == nil && a.relearns {
+			s.relearn(ctx, a)
 		}
 	}
 	accepted := s.account(a)
@@ -186,7 +196,9 @@ func (s *Session) stop(ctx context.Context, a *attempt, err error, accepted bool
 		s.keep(a)
 		a.report = append(a.report, "the list is now open")
 	}
-	s.options.Journal.Add(a.event(tracker.Miss, string(failure.Reason), failure.Message))
+	if failure.Reason != run.Rehearsed {
+		s.options.Journal.Add(a.event(tracker.Miss, string(failure.Reason), failure.Message))
+	}
 	return failure
 }
 

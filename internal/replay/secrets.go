@@ -1,6 +1,7 @@
 package replay
 
 import (
+	"context"
 	"slices"
 	"strings"
 	"time"
@@ -24,6 +25,9 @@ func (s *Session) preflight(steps []skill.Step) error {
 
 func (s *Session) missingInput(step skill.Step) *run.Failure {
 	for _, reference := range step.References() {
+		if reference.Asked {
+			continue
+		}
 		value, known := s.options.Secrets[reference.Name]
 		if !known {
 			return run.Fail(run.SecretMissing, "The secret %q is not set. Add it on the host's page, or pass it in the run's secrets.", reference.Name)
@@ -40,8 +44,27 @@ func (s *Session) missingInput(step skill.Step) *run.Failure {
 	return nil
 }
 
+// askFor has a person type each {{ask:name}} of a step that has no answer yet.
+func (s *Session) askFor(ctx context.Context, step skill.Step) error {
+	for _, reference := range step.References() {
+		if reference.Asked && s.secretValue(reference) == "" {
+			value, err := s.options.Ask(ctx, reference.Name)
+			if err != nil {
+				return err
+			}
+			s.Answer(reference.Name, value)
+		}
+	}
+	return nil
+}
+
 // secretValue resolves a reference at the last moment, which a one-time code needs.
 func (s *Session) secretValue(reference skill.Reference) string {
+	if reference.Asked {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		return s.answers[reference.Name]
+	}
 	value := s.options.Secrets[reference.Name]
 	if reference.OneTime {
 		value, _ = secret.OneTimeCode(value, time.Now()) // preflight has tried the seed

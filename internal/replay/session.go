@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"rote/internal/browser"
+	"rote/internal/correction"
 	"rote/internal/run"
 	"rote/internal/secret"
 	"rote/internal/skill"
@@ -36,6 +37,14 @@ type Options struct {
 	Journal  Journal
 	// Masker learns of each secret that the session types.
 	Masker *secret.Masker
+	// Corrections returns those that may match on the host. It is called only when one is needed.
+	Corrections func(context.Context) []correction.Correction
+	// Rehearse stops the run before its first write.
+	Rehearse bool
+	// Consent, if set, is asked before each step that writes. An error stops the step.
+	Consent func(context.Context, Proposal) error
+	// Ask returns what a person types for {{ask:name}}.
+	Ask func(ctx context.Context, name string) (string, error)
 }
 
 // Session is one run's work on one page. Its methods return a *run.Failure when the page is not as a step needs it.
@@ -52,7 +61,11 @@ type Session struct {
 	writes    []departure
 	downloads []run.File
 	heals     []string
-	// revised is set if a heal changed a step in a way that makes a new revision.
+	applied   []Applied
+	// lent has, by step, the corrections of a second try, and earlier the writes that the site refused in the first.
+	lent    map[int][]correction.Correction
+	earlier []run.Write
+	// revised is set if a heal or a correction changed a step.
 	revised bool
 	// background has the signatures of the requests that the page sends by itself.
 	background map[string]bool
@@ -69,8 +82,9 @@ type Session struct {
 	acted    bool
 
 	// mu guards what the page's hooks read.
-	mu   sync.Mutex
-	gate gate
+	mu      sync.Mutex
+	gate    gate
+	answers map[string]string
 }
 
 // taken is a step that was done, as a template with its effect.
@@ -89,7 +103,7 @@ type taken struct {
 // New begins a session on a page. ctx bounds the session's work in the page's hooks.
 func New(ctx context.Context, page *browser.Page, options Options) *Session {
 	s := &Session{
-		page: page, options: options, outputs: map[string]run.Output{}, background: map[string]bool{},
+		page: page, options: options, outputs: map[string]run.Output{}, background: map[string]bool{}, answers: map[string]string{},
 		blanker: skill.NewBlanker(options.Task.Slots).Hiding(options.Secrets, options.Masker.Mask),
 	}
 	s.values = skill.Values{Slots: options.Task.Slots, Secret: s.secretValue}
@@ -139,8 +153,17 @@ func (s *Session) Do(ctx context.Context, step skill.Step, el *browser.Element) 
 	return a.report, err
 }
 
-// Replay performs a skill's steps and checks each. A step that has no effect yet learns one.
+// Replay performs a skill's steps and checks each.
 func (s *Session) Replay(ctx context.Context, steps []skill.Step) error {
+	err := s.Begin(ctx, steps)
+	for err == nil && len(s.taken) < len(steps) {
+		err = s.Next(ctx, steps)
+	}
+	return err
+}
+
+// Begin makes the checks that come before a replay's first step.
+func (s *Session) Begin(ctx context.Context, steps []skill.Step) error {
 	s.taken, s.entered = nil, nil
 	if err := s.preflight(steps); err != nil {
 		return err
@@ -150,16 +173,16 @@ func (s *Session) Replay(ctx context.Context, steps []skill.Step) error {
 			s.asides = append(s.asides, slices.DeleteFunc(slices.Clone(step.Effect.Writes), func(w skill.Write) bool { return !w.Aside })...)
 		}
 	}
-	if err := s.checkSignedIn(ctx, steps); err != nil {
-		return err
-	}
-	for i, step := range steps {
-		a := &attempt{index: i, step: step, rest: steps[i+1:], learned: step.Effect}
-		if err := s.perform(ctx, a); err != nil {
-			return err
-		}
-	}
-	return nil
+	return s.checkSignedIn(ctx, steps)
+}
+
+// Next replays the first of the steps that is not done. One that has no effect yet learns one.
+// A correction may change what the later ones expect, so steps must be the caller's own copy.
+func (s *Session) Next(ctx context.Context, steps []skill.Step) error {
+	i := len(s.taken)
+	a := &attempt{index: i, step: steps[i], rest: steps[i+1:], learned: steps[i].Effect, replayed: true}
+	s.takeCorrections(ctx, a)
+	return s.perform(ctx, a)
 }
 
 // Steps returns the steps done so far, as templates with their effects.
@@ -185,7 +208,7 @@ func (s *Session) Words(step skill.Step) string {
 
 func (s *Session) shown() skill.Values { return skill.Values{Slots: s.options.Task.Slots} }
 
-// Revised reports whether a heal changed the steps enough to make a new revision.
+// Revised reports whether a heal or a correction changed the steps.
 func (s *Session) Revised() bool { return s.revised }
 
 // Unlearnable says why the steps must not become a skill, or returns "".
@@ -194,7 +217,7 @@ func (s *Session) Unlearnable() string {
 		return "No skill was made, because a step wrote after it had been given up."
 	}
 	kept := s.taken
-	if s.watched() { // the agent's detours are not learned, so they are no obstacle
+	if s.guided() { // detours are not learned, so they are no obstacle
 		kept = s.route()
 	}
 	for _, t := range kept {
@@ -211,7 +234,10 @@ func (s *Session) Downloads() []run.File { return s.downloads }
 // Result returns what the session read, wrote and healed, with secrets masked.
 func (s *Session) Result() run.Result {
 	mask := s.options.Masker.Mask
-	result := run.Result{Outputs: map[string]run.Output{}, Writes: s.sentWrites()}
+	result := run.Result{Outputs: map[string]run.Output{}, Writes: slices.Concat(s.earlier, s.sentWrites())}
+	for _, applied := range s.applied {
+		result.Corrections = append(result.Corrections, applied.ID)
+	}
 	for name, output := range s.outputs {
 		result.Outputs[name] = output.Masked(mask)
 	}

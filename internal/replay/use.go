@@ -16,14 +16,14 @@ import (
 // browser.ErrStale or *pending, which it does only when nothing reached the page.
 func (s *Session) use(ctx context.Context, a *attempt, input func(context.Context, browser.Aim) error) error {
 	search := &search{began: time.Now()}
-	err := s.until(ctx, a, func(ctx context.Context, last bool) error {
+	try := func(ctx context.Context, last bool) error {
 		var aim browser.Aim
 		if a.step.Target != nil || a.pointed != nil {
 			if err := s.locate(ctx, a, search, last); err != nil || a.skipped {
 				return err
 			}
 			var err error
-			if aim, err = s.page.Aim(ctx, a.el, a.step.Action); err != nil {
+			if aim, err = s.page.AimAt(ctx, a.el, a.step.Action, a.step.Offset); err != nil {
 				return err
 			}
 			if aim.State != browser.Ready {
@@ -37,7 +37,13 @@ func (s *Session) use(ctx context.Context, a *attempt, input func(context.Contex
 			return err
 		}
 		return input(ctx, aim)
-	})
+	}
+	err := s.until(ctx, a, try)
+	if errors.Is(err, errUnconsented) {
+		if err = s.getConsent(ctx, a); err == nil {
+			err = s.until(ctx, a, try)
+		}
+	}
 	if errors.Is(err, browser.ErrNotAField) {
 		return run.Fail(run.TargetUnusable, "%s cannot take this step (%s). Point at the field itself.", s.subject(a), a.step.Action)
 	}
@@ -76,7 +82,7 @@ func (s *Session) notReady(ctx context.Context, a *attempt, search *search, aim 
 func (s *Session) prepare(ctx context.Context, a *attempt) (err error) {
 	learning, action := a.learned == nil, a.step.Action
 	submits := action == skill.Click || action == skill.Press
-	if a.el != nil && (learning || action == skill.Check || a.learned.Asks != "" || a.learned.Unfolds || flips(a) || len(a.step.References()) > 0) {
+	if a.el != nil && (learning || a.relearns || action == skill.Check || a.learned.Asks != "" || a.learned.Unfolds || flips(a) || len(a.step.References()) > 0) {
 		if a.status, err = s.page.Inspect(ctx, a.el); err != nil || a.status.Gone {
 			return cmp.Or(err, browser.ErrStale)
 		}
@@ -103,7 +109,10 @@ func (s *Session) prepare(ctx context.Context, a *attempt) (err error) {
 			return err
 		}
 	}
-	if learning || submits || a.learned.Wrote() || a.learned.Changes && a.followedBy(skill.Read) {
+	if s.needsConsent(a) {
+		return errUnconsented
+	}
+	if learning || a.relearns || submits || a.learned.Wrote() || a.learned.Changes && a.followedBy(skill.Read) {
 		if a.before, err = s.page.Snapshot(ctx, a.el); err != nil {
 			return err
 		}
@@ -144,4 +153,5 @@ func (s *Session) begin(a *attempt) {
 	defer s.mu.Unlock()
 	a.acted, a.actedAt, a.since, a.from = true, time.Now(), s.page.Now(), s.page.URL()
 	s.gate.current, s.gate.step, s.gate.learned, s.gate.dismissing = a, a.step, a.learned, false
+	s.gate.corrected, s.gate.withheld = a.corrected, s.withholds(a)
 }

@@ -107,6 +107,11 @@ func (s *Session) matchWrites(a *attempt, activity browser.Activity) (sent []bro
 			unsent = &a.learned.Writes[i]
 		}
 	}
+	if unsent != nil && a.corrected { // any write may stand for the learned one
+		if own, _ := s.sortWrites(a, activity); len(own) > 0 {
+			return own, nil
+		}
+	}
 	return sent, unsent
 }
 

@@ -49,13 +49,17 @@ func waitForLoad() *pending {
 // until repeats a check, whenever the page stirs, until it returns something other than *pending or the step's deadline passes.
 // last tells the check that it will not be asked again.
 func (s *Session) until(ctx context.Context, a *attempt, check func(ctx context.Context, last bool) error) error {
-	began := time.Now()
-	deadline, limit := began.Add(s.options.StepTimeout), began.Add(max(s.options.StepTimeout, patience))
-	bounded, cancel := context.WithDeadline(ctx, limit.Add(grace))
-	defer cancel()
+	began, timeout := time.Now(), s.timeout(a)
+	deadline, limit := began.Add(timeout), began.Add(max(timeout, patience))
 	for pause := time.Millisecond; ; pause = min(2*pause, longestPause) {
+		if time.Now().After(deadline) {
+			more := s.borrowTime(ctx, a)
+			deadline, limit = deadline.Add(more), limit.Add(more)
+		}
 		last := time.Now().After(deadline)
+		bounded, cancel := context.WithDeadline(ctx, limit.Add(grace))
 		err := check(bounded, last)
+		cancel()
 		waiting, isPending := errors.AsType[*pending](err)
 		switch {
 		case ctx.Err() != nil:
@@ -72,7 +76,7 @@ func (s *Session) until(ctx context.Context, a *attempt, check func(ctx context.
 			a.awaited = append(a.awaited, waiting.what)
 		}
 		if waiting.onSite && time.Now().Before(limit) {
-			if deadline = time.Now().Add(s.options.StepTimeout); deadline.After(limit) {
+			if deadline = time.Now().Add(s.timeout(a)); deadline.After(limit) {
 				deadline = limit
 			}
 		} else if last {
@@ -82,6 +86,10 @@ func (s *Session) until(ctx context.Context, a *attempt, check func(ctx context.
 			return err
 		}
 	}
+}
+
+func (s *Session) timeout(a *attempt) time.Duration {
+	return s.options.StepTimeout + time.Duration(a.step.WaitMS)*time.Millisecond
 }
 
 // loading reports whether the page is waiting for a request that it has only just sent. An older one is taken for a long poll.

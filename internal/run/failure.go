@@ -85,6 +85,9 @@ func (r Reason) BlamesSkill() bool {
 	}, r)
 }
 
+// EndsRun reports whether a step stopped for a reason that no further step may get around.
+func (r Reason) EndsRun() bool { return r == NoCoach || r == Declined || r == WasInterrupted }
+
 // Failure says where and why a run stopped. It is also the error that a step returns.
 type Failure struct {
 	// Step counts from 0. It is nil if the run stopped outside any step.
@@ -96,6 +99,8 @@ type Failure struct {
 	Awaited []string `json:"awaited,omitempty"`
 	// Candidates are the elements that came nearest to the target.
 	Candidates []Candidate `json:"candidates,omitempty"`
+	// Question is what a native dialog asked, if the step was not told how to answer.
+	Question string `json:"-"`
 }
 
 // Candidate is an element that a failed step might have meant.

@@ -53,7 +53,7 @@ type Request struct {
 	AllowHosts []string `json:"allow_hosts,omitempty"`
 	// Rehearse replays up to the first write, and sends none.
 	Rehearse bool `json:"rehearse,omitempty"`
-	// Coach has the run wait for a person before each step. If no skill knows the task, the person teaches it.
+	// Coach has the run wait for a person before each step. If neither a skill nor the agent takes the task, the person teaches it.
 	Coach bool `json:"coach,omitempty"`
 	// Teach has a person do the task on the live page, even if a skill knows it.
 	Teach bool `json:"teach,omitempty"`

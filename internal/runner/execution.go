@@ -6,11 +6,13 @@ import (
 	"fmt"
 	"maps"
 	"runtime/debug"
-	"slices"
+	"sync"
 	"time"
 
 	"rote/db"
 	"rote/internal/browser"
+	"rote/internal/coach"
+	"rote/internal/correction"
 	"rote/internal/library"
 	"rote/internal/replay"
 	"rote/internal/run"
@@ -29,6 +31,15 @@ type execution struct {
 	journal *journal
 	masker  *secret.Masker
 
+	// clock ends a run that takes too long.
+	clock      *time.Timer
+	room       *room
+	coach      *coach.Coach
+	freeWorker func()
+
+	// host is the session's, which differs from the request's once another host's skill has taken over.
+	host    string
+	known   []correction.Correction
 	page    *browser.Page
 	session *replay.Session
 	// secrets are the named secrets that the session may type, and secretHosts where.
@@ -42,26 +53,38 @@ type execution struct {
 	match   library.Match
 	outcome *library.Outcome
 	lesson  *library.Recording
+	uses    []correction.Use
 	answer  string
 	note    string
 	state   []byte
 }
 
-// work performs one queued run. It returns an error only if the run could not be claimed or its outcome not stored.
+// work performs one queued run. It returns when the run has ended, or has begun to wait for a person and goes on by itself.
 func (r *Runner) work(ctx context.Context, id string) error {
 	r.turns <- struct{}{}
 	defer func() { <-r.turns }()
-	_, err := r.perform(ctx, id)
-	return unlessGone(err)
+	freed := make(chan struct{})
+	free := sync.OnceFunc(func() { close(freed) })
+	r.performing.Go(func() {
+		defer free()
+		if _, err := r.perform(context.WithoutCancel(ctx), id, free); unlessGone(err) != nil {
+			r.options.Log.Error("cannot claim a run or store its outcome", "run", id, "error", err)
+		}
+	})
+	<-freed
+	return nil
 }
 
-func (r *Runner) perform(ctx context.Context, id string) (run.Run, error) {
+func (r *Runner) perform(ctx context.Context, id string, freeWorker func()) (run.Run, error) {
 	ctx, done, ok := r.track(ctx, id)
 	if !ok {
 		return run.Run{}, nil
 	}
 	defer done()
-	x := &execution{Runner: r, id: id, began: time.Now(), via: run.ViaReplay}
+	x := &execution{Runner: r, id: id, began: time.Now(), via: run.ViaReplay, freeWorker: freeWorker}
+	x.room, x.clock = &room{x: x}, time.AfterFunc(RunTimeout, func() { r.interrupt(id, errTimedOut) })
+	defer x.clock.Stop()
+	defer x.room.leave()
 	claimed, err := r.store.ClaimRun(ctx, id, r.options.Process.ID)
 	if err != nil {
 		return run.Run{}, err
@@ -73,6 +96,9 @@ func (r *Runner) perform(ctx context.Context, id string) (run.Run, error) {
 	x.journal.Add(tracker.Event{Kind: tracker.User})
 	return x.finish(ctx, x.safely(ctx))
 }
+
+// worked is how long the run has taken, without its waits for people.
+func (x *execution) worked() time.Duration { return time.Since(x.began) - x.room.waited }
 
 var errUnrecorded = run.Fail(run.WasInterrupted, "The run's events could not be stored, so it stopped.")
 
@@ -86,6 +112,7 @@ func (x *execution) safely(ctx context.Context) (err error) {
 	if x.task, err = skill.ParseTask(x.request.Task); err != nil {
 		return err
 	}
+	x.coach = x.newCoach()
 	err = x.attempt(ctx)
 	if failure := run.AsFailure(err); failure != nil && failure.Reason == run.SignedOut && x.signIn != nil {
 		err = x.signInAndRetry(ctx, failure)
@@ -97,7 +124,7 @@ func (x *execution) safely(ctx context.Context) (err error) {
 }
 
 func (x *execution) attempt(ctx context.Context) error {
-	x.outcome = nil
+	x.outcome, x.uses = nil, nil
 	if x.request.Steps != nil {
 		maskTyped(x.masker, x.request.Steps, x.task)
 		return x.demonstrate(ctx)
@@ -105,10 +132,21 @@ func (x *execution) attempt(ctx context.Context) error {
 	var err error
 	x.match, err = x.options.Library.Match(ctx, x.request.Host, x.task, x.request.URL)
 	maskTyped(x.masker, x.match.Script.Steps, x.task)
-	if miss := run.AsFailure(err); miss != nil && x.request.Fallback == run.FallbackAgent {
+	coached := x.request.Coach || x.request.Fallback == run.FallbackCoach
+	switch miss := run.AsFailure(err); {
+	case err != nil && miss == nil:
+		return err
+	case x.request.Teach:
+		return x.teach(ctx)
+	case miss == nil:
+	case miss.Reason == run.SkillQuarantined && coached && x.match.Skill.Obstacle == "" && x.match.Script.CheckValues(x.task.Slots, x.request.URL) == nil:
+		x.request.Coach = true // a skill in quarantine takes no step unseen
+		x.coach = x.newCoach()
+	case x.request.Fallback == run.FallbackAgent:
 		return x.learnWithAgent(ctx, miss)
-	}
-	if err != nil {
+	case coached:
+		return x.teach(ctx)
+	default:
 		return err
 	}
 	x.started(ctx, run.ViaReplay, fmt.Sprintf("Replaying revision %d, which is %s.", x.match.Skill.Rev, stateWords[x.match.Skill.State]))
@@ -162,38 +200,6 @@ func (x *execution) scriptFromStart(steps []skill.Step) skill.Script {
 	return script
 }
 
-// replay runs the matched skill from an address, and hands over to the agent if it stops through the skill's fault.
-func (x *execution) replay(ctx context.Context, start string) error {
-	script := x.match.Script
-	unlearned := slices.ContainsFunc(script.Steps, func(s skill.Step) bool { return s.Effect == nil })
-	var err error
-	if start != "" {
-		err = x.session.Open(ctx, start, unlearned)
-	} else if script.Steps[0].Action != skill.Navigate {
-		return errNoAddress
-	}
-	if err == nil {
-		err = x.session.Replay(ctx, script.Steps)
-	}
-	x.outcome = &library.Outcome{SkillID: x.match.Skill.ID, Rev: x.match.Skill.Rev, OK: err == nil, By: x.by}
-	if err == nil {
-		if script.Steps = x.session.Steps(); x.session.Revised() || unlearned {
-			x.learn(skill.FromHeal, x.match.Skill.Host, script)
-		}
-		return nil
-	}
-	failure := run.AsFailure(err)
-	if failure == nil || ctx.Err() != nil {
-		x.outcome = nil
-		return err
-	}
-	x.outcome.Excused, x.outcome.Cause = !failure.Reason.BlamesSkill(), string(failure.Reason)
-	if x.outcome.Excused || x.request.Fallback != run.FallbackAgent {
-		return err
-	}
-	return x.handOver(ctx, failure)
-}
-
 var errNoAddress = run.Fail(run.NoAddress, "Neither the run nor its skill says where to start. Give the run a url.")
 
 // learn prepares the steps of a run that has succeeded to be recorded with its outcome.
@@ -206,7 +212,7 @@ func (x *execution) learn(origin skill.Origin, host string, script skill.Script)
 		x.note = "No skill was made: " + err.Error() + "."
 		return
 	}
-	x.lesson = &library.Recording{Host: host, Task: x.task, Draft: draft, Origin: origin, RunID: x.id, By: x.by}
+	x.lesson = &library.Recording{Host: host, Task: x.task, Draft: draft, Origin: origin, RunID: x.id, By: cmp.Or(x.coach.By, x.by)}
 }
 
 // openPage begins a session for a host, on a fresh page unless there is one. taughtSignIn is the skill's default.
@@ -226,10 +232,37 @@ func (x *execution) openPage(ctx context.Context, host, taughtSignIn string) (er
 	if err := x.restoreSignIn(ctx, host, taughtSignIn); err != nil {
 		return err
 	}
-	x.session = replay.New(ctx, x.page, replay.Options{
+	x.host, x.known = host, nil
+	options := replay.Options{
 		Task: x.task, Secrets: x.secrets, SecretHosts: x.secretHosts, Files: x.request.Files, StepTimeout: x.request.StepTimeout(),
 		SignedIn: x.signIn != nil, Journal: x.journal, Masker: x.masker,
-	})
+		Corrections: x.corrections, Rehearse: x.request.Rehearse, Ask: x.coach.Ask,
+	}
+	if x.match.Skill.ApproveWrites {
+		options.Consent = x.coach.Consent
+	}
+	x.session = replay.New(ctx, x.page, options)
+	for name, value := range x.request.Secrets { // a caller who knows what would be asked need not wait
+		x.session.Answer(name, value)
+	}
+	x.coach.Attend(x.session)
+	return nil
+}
+
+// openStart opens the start address for the agent or a person to work from.
+func (x *execution) openStart(ctx context.Context) error {
+	if x.start() == "" || x.request.URL == "" && x.match.Script.CheckValues(x.task.Slots, "") != nil {
+		return errNoAddress
+	}
+	if err := x.openPage(ctx, x.request.Host, x.match.Script.SignIn); err != nil {
+		return err
+	}
+	if err := x.session.Open(ctx, x.start(), true); err != nil {
+		return err
+	}
+	if x.signIn != nil && x.session.Glance(ctx, nil).Password {
+		return run.Fail(run.SignedOut, "The site asks to sign in, so the saved sign-in has expired.")
+	}
 	return nil
 }
 

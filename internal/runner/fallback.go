@@ -10,6 +10,8 @@ import (
 
 	"rote/db"
 	"rote/internal/agent"
+	"rote/internal/coach"
+	"rote/internal/correction"
 	"rote/internal/fault"
 	"rote/internal/library"
 	"rote/internal/llm"
@@ -22,17 +24,8 @@ import (
 func (x *execution) learnWithAgent(ctx context.Context, miss *run.Failure) error {
 	why := map[run.Reason]string{run.SkillQuarantined: "Its skill is in quarantine", run.SlotUnusable: "Its skill cannot take these values"}[miss.Reason]
 	x.started(ctx, run.ViaAgent, cmp.Or(why, "No skill knows this task")+", so the agent does it.")
-	if x.start() == "" || x.request.URL == "" && x.match.Script.CheckValues(x.task.Slots, "") != nil {
-		return errNoAddress
-	}
-	if err := x.openPage(ctx, x.request.Host, x.match.Script.SignIn); err != nil {
+	if err := x.openStart(ctx); err != nil {
 		return err
-	}
-	if err := x.session.Open(ctx, x.start(), true); err != nil {
-		return err
-	}
-	if x.signIn != nil && x.session.Glance(ctx, nil).Password {
-		return run.Fail(run.SignedOut, "The site asks to sign in, so the saved sign-in has expired.")
 	}
 	var found library.Match
 	job := x.job()
@@ -47,6 +40,8 @@ func (x *execution) learnWithAgent(ctx context.Context, miss *run.Failure) error
 	switch err := x.runAgent(ctx, job); {
 	case errors.Is(err, agent.ErrYielded):
 		return x.takeOver(ctx, found)
+	case errors.Is(err, coach.ErrTakenOver):
+		return x.learnFromPerson(ctx)
 	case err != nil:
 		return err
 	}
@@ -89,7 +84,8 @@ func (x *execution) job() agent.Job {
 	return agent.Job{
 		Task: x.request.Task, Values: x.task.Slots, Session: x.session, Hosts: slices.Compact(slices.Sorted(slices.Values(hosts))),
 		Secrets: slices.Sorted(maps.Keys(x.secrets)), Files: slices.Sorted(maps.Keys(x.request.Files)),
-		Skills: hostSkills{x}, Journal: x.journal, Masker: x.masker, Limits: x.options.AgentLimits, Spent: x.usage, Began: x.began,
+		Skills: hostSkills{x}, Journal: x.journal, Masker: x.masker, Limits: x.options.AgentLimits, Spent: x.usage, Worked: x.worked,
+		Review: x.coach.Review,
 	}
 }
 
@@ -101,7 +97,11 @@ func (x *execution) runAgent(ctx context.Context, job agent.Job) error {
 		x.usage.Cost = x.options.Prices.Cost(x.usage.PromptTokens, x.usage.CompletionTokens)
 		x.showProgress(ctx)
 	}
+	job.Corrections = x.corrections(ctx)
 	result, err := agent.Run(ctx, x.options.Model, job)
+	for _, id := range result.Followed {
+		x.uses = append(x.uses, correction.Use{CorrectionID: id, Host: x.host, RunID: x.id, OK: true})
+	}
 	if x.answer = result.Answer; result.Judged {
 		x.note = "No skill was made, because the task needed the model's judgement, which a replay cannot repeat."
 	}

@@ -30,7 +30,7 @@ func (x *execution) finish(ctx context.Context, err error) (run.Run, error) {
 	if x.session != nil {
 		files = x.session.Downloads()
 	}
-	if ended.Status == run.Failed {
+	if ended.Status == run.Failed || ended.Failure != nil && ended.Failure.Reason == run.Rehearsed {
 		files = append(files, x.screenshot(ctx)...)
 	} else if ended.Status != run.Succeeded {
 		x.closePage() // nothing more may leave
@@ -60,10 +60,15 @@ func (x *execution) persist(ctx context.Context, work func(context.Context, *db.
 }
 
 func (x *execution) ending(ctx context.Context, err error) run.Run {
-	ended := run.Run{ID: x.id, Host: x.request.Host, Status: run.Succeeded, Via: x.via, Usage: x.usage, DurationMS: int(time.Since(x.began).Milliseconds())}
+	ended := run.Run{ID: x.id, Host: x.request.Host, Status: run.Succeeded, Via: x.via, Usage: x.usage, DurationMS: int(x.worked().Milliseconds())}
 	ended.Task, ended.URL = shownSubject(x.request, x.masker)
 	if x.session != nil {
 		ended.Result = x.session.Result()
+	}
+	for _, use := range x.uses {
+		if !slices.Contains(ended.Corrections, use.CorrectionID) {
+			ended.Corrections = append(ended.Corrections, use.CorrectionID)
+		}
 	}
 	if x.answer != "" {
 		ended.Outputs["answer"] = run.Output{Text: x.masker.Mask(x.answer)}
@@ -84,13 +89,18 @@ func (x *execution) ending(ctx context.Context, err error) run.Run {
 	}
 	ended.Failure = failure.Masked(x.masker.Mask)
 	ended.Status = cmp.Or(endings[failure.Reason], run.Failed)
-	if (ended.Status != run.Failed || failure.Reason == run.Internal || failure.Reason == run.TimedOut) && len(ended.Writes) > 0 {
+	// A step that was cut off has not been accounted for.
+	ended.Unsure = x.session != nil && run.AsFailure(err) == nil && x.session.LetOut() && len(ended.Writes) == 0
+	if (ended.Status != run.Failed || failure.Reason == run.Internal || failure.Reason == run.TimedOut) && ended.MayHaveWritten() {
 		ended.Failure.Message += " It had already written, so check the site before running this again."
 	}
 	return ended
 }
 
-var endings = map[run.Reason]run.Status{run.WasCancelled: run.Cancelled, run.WasInterrupted: run.Interrupted, run.BrowserCrashed: run.Interrupted}
+var endings = map[run.Reason]run.Status{
+	run.WasCancelled: run.Cancelled, run.Rehearsed: run.Cancelled, run.Declined: run.Cancelled,
+	run.WasInterrupted: run.Interrupted, run.BrowserCrashed: run.Interrupted,
+}
 
 // screenshot returns the page as it is now, or nothing if it cannot be taken.
 func (x *execution) screenshot(ctx context.Context) []run.File {
@@ -118,6 +128,12 @@ func (x *execution) commit(ctx context.Context, q *db.Queries, ended run.Run, ev
 	}
 	news, saved, err := x.settleSkill(ctx, q, &ended)
 	if err != nil {
+		return err
+	}
+	if news, err = x.countCorrections(ctx, q, news); err != nil {
+		return err
+	}
+	if news, err = x.storeSecrets(ctx, q, news); err != nil {
 		return err
 	}
 	if x.state != nil {

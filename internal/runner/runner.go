@@ -20,7 +20,7 @@ import (
 )
 
 const (
-	// RunTimeout bounds a whole run.
+	// RunTimeout bounds a whole run, without the time that it waits for people.
 	RunTimeout = 15 * time.Minute
 	// DefaultWorkers is how many runs one process works on at once.
 	DefaultWorkers = 8
@@ -64,6 +64,11 @@ type Runner struct {
 	queue   *db.Queue
 	// turns bounds the runs under way, since the shared queue and this process's own each have workers.
 	turns chan struct{}
+	// seats bounds the runs that have given their turn back to wait for a person.
+	seats chan struct{}
+	// performing counts every run under way, and stopping is closed when those that wait must end.
+	performing sync.WaitGroup
+	stopping   chan struct{}
 	// stopSweeping ends the housekeeping that Start began, and swept is closed once it has.
 	stopSweeping context.CancelFunc
 	swept        chan struct{}
@@ -76,7 +81,10 @@ type Runner struct {
 func New(options Options) (*Runner, error) {
 	options.Workers, options.MaxQueued = cmp.Or(options.Workers, DefaultWorkers), cmp.Or(options.MaxQueued, DefaultMaxQueued)
 	options.CoachTimeout = cmp.Or(options.CoachTimeout, DefaultCoachTimeout)
-	r := &Runner{options: options, store: options.DB, turns: make(chan struct{}, options.Workers), active: map[string]context.CancelCauseFunc{}}
+	r := &Runner{
+		options: options, store: options.DB, active: map[string]context.CancelCauseFunc{},
+		turns: make(chan struct{}, options.Workers), seats: make(chan struct{}, MaxWaiting), stopping: make(chan struct{}),
+	}
 	var err error
 	r.queue, err = r.store.NewQueue(db.QueueOptions{
 		Process: options.Process.ID, Workers: options.Workers, Timeout: RunTimeout + 5*time.Minute, Work: r.work, Log: options.Log,
@@ -111,6 +119,7 @@ func (r *Runner) Start(ctx context.Context) error {
 func (r *Runner) Stop(grace time.Duration) error {
 	r.stopSweeping()
 	<-r.swept
+	close(r.stopping)
 	defer time.AfterFunc(grace, func() {
 		r.mu.Lock()
 		defer r.mu.Unlock()
@@ -120,7 +129,11 @@ func (r *Runner) Stop(grace time.Duration) error {
 	}).Stop()
 	ctx, cancel := context.WithTimeout(context.Background(), grace+15*time.Second)
 	defer cancel()
-	return r.queue.Stop(ctx)
+	if err := r.queue.Stop(ctx); err != nil {
+		return err
+	}
+	r.performing.Wait()
+	return nil
 }
 
 // Ready reports whether runs can be performed.
@@ -152,10 +165,10 @@ func (r *Runner) track(ctx context.Context, id string) (tracked context.Context,
 	if r.active[id] != nil {
 		return nil, nil, false
 	}
-	ctx, stopTimer := context.WithTimeoutCause(ctx, RunTimeout, errTimedOut)
-	ctx, r.active[id] = context.WithCancelCause(ctx)
+	ctx, cancel := context.WithCancelCause(ctx)
+	r.active[id] = cancel
 	return ctx, func() {
-		stopTimer()
+		cancel(nil)
 		r.mu.Lock()
 		defer r.mu.Unlock()
 		delete(r.active, id)

@@ -186,5 +186,5 @@ func (x *execution) performRenewal(ctx context.Context, expired db.OpenSignIn) (
 	if _, err := x.store.AddRun(ctx, stored); err != nil {
 		return run.Run{}, err
 	}
-	return x.perform(ctx, stored.Run.ID)
+	return x.perform(ctx, stored.Run.ID, x.freeWorker)
 }

@@ -78,7 +78,7 @@ function pointedAt({ css, role, name: given }) {
 
 /** @param {Target} target @returns {Element[]} */
 function matchesOf(target) {
-  if (!target.hints) return distinct(pointedAt(target));
+  if (!target.hints) return distinct(withinScopes(pointedAt(target), target.within ?? []));
   const scopes = target.within ?? [];
   // A popup that happens to have a button of the same name is not the page.
   const inDialog = scopes.some(scope => scope.kind === 'dialog');
@@ -134,6 +134,18 @@ function candidates(target, anywhere) {
     const within = [...(lead ? [{ kind: 'row', keys: [{ text: clip(lead.text, 80) }] }] : []), ...groupsOf(el), ...(anywhere ? [] : sectionsOf(el))];
     return { handle: handleOf(el), target: { role: targetRole(el), name: targetName(el), within, hints: hintsOf(el) } };
   });
+}
+
+/** How many rows fit a target's keys, whatever controls they hold. A target outside any row has one place. @param {Target} target */
+function countRows(target) {
+  const scopes = (target.within ?? []).filter(scope => scope.kind === 'row');
+  if (!scopes.length) return 1;
+  const controls = queryAll(`${CONTROLS}, [onclick]`).filter(usable);
+  const rows = new Set([...Map.groupBy(controls, el => targetRole(el) + targetName(el)).values()].flatMap(peers => {
+    const crowd = crowding(peers);
+    return withinScopes(peers, scopes).map(el => rowWith(el, scopes[0].keys, crowd));
+  }));
+  return innermostSaying([...rows]).length;
 }
 
 /** A control that acts on a table's row cannot stand in for one that was taught outside any row. @param {Element} el */

@@ -44,11 +44,20 @@ function pointsOn(surface) {
   });
 }
 
+/** @typedef {{x: number, y: number, from_corner?: boolean}} Offset */
+
+/** The point that an offset names, moved inside the element if it lies outside. @param {Element} surface @param {Offset} offset */
+function pointAt(surface, offset) {
+  const box = surface.getBoundingClientRect(), middle = offset.from_corner ? 0 : 0.5;
+  const along = (/** @type {number} */ length, /** @type {number} */ by) => Math.min(Math.max(length * middle + by, 1), length - 1);
+  return { x: box.left + along(box.width, offset.x), y: box.top + along(box.height, offset.y) };
+}
+
 /** What last stood in the way. @type {WeakRef<Element> | null} */
 let lastCover = null;
 
-/** @param {number} handle @param {string} action @returns {Aim} */
-function aim(handle, action) {
+/** @param {number} handle @param {string} action @param {Offset | null} offset @returns {Aim} */
+function aim(handle, action, offset) {
   const el = elementOf(handle);
   if (!el) return { state: 'gone' };
   if (action === 'upload' && el.matches('input[type=file]')) return { state: isDisabled(el) ? 'disabled' : 'ready' };
@@ -62,7 +71,7 @@ function aim(handle, action) {
   // Each way of scrolling gets out from under another kind of sticky bar.
   for (const block of [null, 'center', 'end', 'start']) {
     if (block) surface.scrollIntoView({ block, inline: 'nearest', behavior: 'instant' });
-    for (const point of pointsOn(surface)) {
+    for (const point of offset ? [pointAt(surface, offset)] : pointsOn(surface)) {
       const hit = elementAt(point.x, point.y);
       if (reaches(hit, el) || byKeyboard && hit && decorates(hit, el)) return { state: 'ready', ...point };
       if (block !== 'end' && block !== 'start' || !cover) cover = hit ?? cover;
@@ -84,9 +93,7 @@ function aimThrough(handle, innerX, innerY) {
   if (moving(frame)) return { state: 'moving' };
   let hit = null;
   for (let tries = 0; tries < 2; tries++) {
-    const box = frame.getBoundingClientRect(), style = styleOf(frame), scale = box.width / frame.offsetWidth;
-    const x = box.left + (frame.clientLeft + parseFloat(style.paddingLeft) + innerX) * scale;
-    const y = box.top + (frame.clientTop + parseFloat(style.paddingTop) + innerY) * scale;
+    const content = contentOf(frame), { scale } = content, x = content.x + innerX * scale, y = content.y + innerY * scale;
     if ((hit = elementAt(x, y)) === frame) return tries ? { state: 'moving' } : { state: 'ready', x, y };
     if (tries) break;
     frame.scrollIntoView({ block: 'nearest', inline: 'nearest', behavior: 'instant' });

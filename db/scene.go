@@ -1,0 +1,100 @@
+package db
+
+import (
+	"context"
+
+	"github.com/jackc/pgx/v5"
+
+	"rote/internal/run"
+)
+
+const watched = `watched_at > now() - interval '8 seconds'`
+
+// Scene is a waiting run's scene as it is stored.
+type Scene struct {
+	run.Scene
+	// Open is false once the turn has had its move.
+	Open bool `json:"open"`
+	// Pictures counts the pictures so far.
+	Pictures int `json:"pictures"`
+}
+
+// Move is a move with the person who made it.
+type Move struct {
+	run.Move
+	By string `json:"by"`
+}
+
+// ShowScene stores a scene, and its picture unless that is nil. A scene with a new turn takes a move. It reports whether somebody watches.
+func (q *Queries) ShowScene(ctx context.Context, runID string, scene run.Scene, picture []byte) (bool, error) {
+	sealed, err := q.sealJSON("scene "+runID, scene)
+	if err != nil {
+		return false, err
+	}
+	if picture != nil {
+		picture = q.sealer.Seal("scene picture "+runID, picture)
+	}
+	return one(ctx, q, "run", pgx.RowTo[bool], `WITH shown AS (
+			INSERT INTO scenes AS s (run_id, turn, open, scene, picture, pictures)
+			SELECT id, $2, true, $3, $4, ($4::bytea IS NOT NULL)::int FROM runs WHERE id = $1 AND `+unended+` FOR SHARE
+			ON CONFLICT (run_id) DO UPDATE SET open = s.open OR s.turn <> $2, turn = $2, scene = $3,
+				picture = coalesce($4, s.picture), pictures = s.pictures + EXCLUDED.pictures
+			RETURNING `+watched+` AS watched)
+		SELECT watched FROM shown, pg_notify($5, $1)`, runID, scene.Turn, sealed, picture, SceneChannel)
+}
+
+// Scene returns a run's latest scene.
+func (q *Queries) Scene(ctx context.Context, runID string) (Scene, error) {
+	return one(ctx, q, "waiting run", func(row pgx.CollectableRow) (scene Scene, err error) {
+		var sealed []byte
+		if err = row.Scan(&sealed, &scene.Open, &scene.Pictures); err == nil {
+			err = q.openJSON("scene "+runID, sealed, &scene.Scene)
+		}
+		return scene, err
+	}, `SELECT scene, open, pictures FROM scenes JOIN runs ON id = run_id WHERE id = $1 AND `+runVisible, runID, Hidden(ctx))
+}
+
+// ScenePicture returns the latest picture of a run's page.
+func (q *Queries) ScenePicture(ctx context.Context, runID string) ([]byte, error) {
+	sealed, err := one(ctx, q, "picture", pgx.RowTo[[]byte],
+		`SELECT picture FROM scenes JOIN runs ON id = run_id WHERE id = $1 AND picture IS NOT NULL AND `+runVisible, runID, Hidden(ctx))
+	if err != nil {
+		return nil, err
+	}
+	return q.sealer.Open("scene picture "+runID, sealed)
+}
+
+// WatchScene says that somebody is looking, so that the worker keeps the picture fresh for a few seconds.
+func (q *Queries) WatchScene(ctx context.Context, runID string) error {
+	return q.exec(ctx, `UPDATE scenes SET watched_at = now() WHERE run_id = $1`, runID)
+}
+
+// MakeMove answers an open turn. It reports false if that turn has had its move, so none is made twice.
+func (q *Queries) MakeMove(ctx context.Context, runID string, move Move) (bool, error) {
+	sealed, err := q.sealJSON("move "+runID, move)
+	if err != nil {
+		return false, err
+	}
+	return q.changed(ctx, `WITH made AS (
+			UPDATE scenes SET move = $3, open = false, watched_at = now() WHERE run_id = $1 AND turn = $2 AND open RETURNING run_id)
+		SELECT pg_notify($4, run_id), pg_notify($5, run_id) FROM made`, runID, move.Turn, sealed, MoveChannel, SceneChannel)
+}
+
+// TakeMove returns and erases a run's move, or nil. It also reports whether somebody watches.
+func (q *Queries) TakeMove(ctx context.Context, runID string) (move *Move, isWatched bool, err error) {
+	_, err = one(ctx, q, "waiting run", func(row pgx.CollectableRow) (sealed []byte, err error) {
+		if err = row.Scan(&sealed, &isWatched); err == nil && sealed != nil {
+			err = q.openJSON("move "+runID, sealed, &move)
+		}
+		return sealed, err
+	}, `WITH found AS (SELECT move, `+watched+` FROM scenes WHERE run_id = $1),
+		erased AS (UPDATE scenes SET move = NULL WHERE run_id = $1 AND move IS NOT NULL) SELECT * FROM found`, runID)
+	return move, isWatched, err
+}
+
+// SetWaiting moves a run between running and waiting.
+func (q *Queries) SetWaiting(ctx context.Context, runID string, waiting bool) error {
+	return q.exec(ctx, `WITH moved AS (
+			UPDATE runs SET status = CASE WHEN $2 THEN 'waiting' ELSE 'running' END WHERE id = $1 AND status IN ('running', 'waiting') RETURNING id)
+		SELECT pg_notify($3, id) FROM moved`, runID, waiting, RunChannel)
+}

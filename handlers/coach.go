@@ -1,0 +1,134 @@
+package handlers
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/labstack/echo/v4"
+
+	"rote/internal/fault"
+	"rote/internal/run"
+	"rote/internal/runner"
+	"rote/views"
+)
+
+const (
+	// lookInterval is how often a stream says that somebody is still looking.
+	lookInterval = 3 * time.Second
+	// turnWait is how long a plain form waits for the run's next turn, so that the page that follows shows it.
+	turnWait = 15 * time.Second
+)
+
+// Coach serves the live page of a run that waits for a person.
+type Coach struct {
+	Runner *runner.Runner
+}
+
+// Start runs an ended run's task again, under a coach.
+func (h Coach) Start(c echo.Context) error {
+	r, err := h.Runner.Again(c.Request().Context(), c.Param("id"), actor(c), true)
+	if err != nil {
+		return err
+	}
+	return Redirect(c, views.CoachPath(r.ID))
+}
+
+// Show renders the live page. A run that has ended has none.
+func (h Coach) Show(c echo.Context) error {
+	d, err := h.load(c.Request().Context(), c.Param("id"))
+	if err != nil {
+		return err
+	}
+	if d.Run.Status.Ended() {
+		return Redirect(c, views.RunPath(d.Run.ID))
+	}
+	return render(c, http.StatusOK, views.Coach(d))
+}
+
+func (h Coach) load(ctx context.Context, id string) (d views.CoachData, err error) {
+	if d.Run, err = h.Runner.Get(ctx, id); err != nil {
+		return d, err
+	}
+	if d.Scene, err = h.Runner.Scene(ctx, id); fault.Is(err, fault.KindNotFound) { // it has yet to wait
+		return d, nil
+	}
+	return d, err
+}
+
+// Picture sends the live page as it now looks.
+func (h Coach) Picture(c echo.Context) error {
+	picture, err := h.Runner.Picture(c.Request().Context(), c.Param("id"))
+	if err != nil {
+		return err
+	}
+	return c.Blob(http.StatusOK, "image/jpeg", picture)
+}
+
+// Move answers a turn. With htmx, the stream shows what comes of it.
+func (h Coach) Move(c echo.Context) error {
+	number := func(name string) float64 {
+		n, _ := strconv.ParseFloat(posted(c, name), 64) // the move's own check refuses a zero that matters
+		return n
+	}
+	ctx, id := c.Request().Context(), c.Param("id")
+	move := run.Move{
+		Turn: int(number("turn")), Kind: run.MoveKind(posted(c, "move")), Tool: run.Tool(posted(c, "tool")), Ref: posted(c, "ref"),
+		X: number("x"), Y: number("y"), Value: strings.ReplaceAll(posted(c, "value"), "\r\n", "\n"), Name: posted(c, "name"), Number: number("number"),
+	}
+	if err := h.Runner.Move(ctx, id, move, actor(c)); err != nil {
+		return err
+	}
+	if fromHTMX(c) {
+		return c.NoContent(http.StatusNoContent)
+	}
+	if _, err := h.Runner.Settle(ctx, id, move.Turn, turnWait); err != nil {
+		return err
+	}
+	return Redirect(c, views.CoachPath(id))
+}
+
+// Stream sends each part of the page when it changes, so that a new picture does not disturb what is being typed.
+// ?turn= is the turn that the page already shows.
+func (h Coach) Stream(c echo.Context) error {
+	ctx, id := c.Request().Context(), c.Param("id")
+	sceneChanged, stopScene := h.Runner.WatchScene(id)
+	defer stopScene()
+	runChanged, stopRun := h.Runner.Watch(id)
+	defer stopRun()
+	sent := map[string]string{}
+	for {
+		d, err := h.load(ctx, id)
+		if fault.Is(err, fault.KindNotFound) || err == nil && d.Run.Status.Ended() {
+			return closeStream(c, nil)
+		}
+		if err != nil {
+			return err
+		}
+		for _, part := range views.CoachParts(d) {
+			if _, known := sent[part.Event]; !known && part.PerTurn && fmt.Sprint(d.Turn) == c.QueryParam("turn") {
+				sent[part.Event] = part.State
+			}
+			if state, known := sent[part.Event]; known && state == part.State {
+				continue
+			}
+			html, err := renderText(c, part.Body)
+			if err != nil {
+				return err
+			}
+			sent[part.Event] = part.State
+			sendEvent(c, part.Event, html)
+		}
+		select {
+		case <-sceneChanged:
+		case <-runChanged:
+		case <-time.After(lookInterval):
+			send(c, ": heartbeat\n\n")
+		case <-ctx.Done():
+			return nil
+		}
+	}
+}

@@ -1,0 +1,43 @@
+package correction
+
+import (
+	"slices"
+	"strings"
+
+	"rote/internal/skill"
+)
+
+// Made reports whether a step's target is the one that the fix corrects to, as after the step was revised by it.
+func (f Fix) Made(step skill.Step, values []string) bool {
+	f.OriginalTarget = f.CorrectedTarget
+	return f.Type == TargetChange && f.CorrectedTarget != nil && f.Matches(step, values)
+}
+
+// Reword returns steps whose learned confirmations name a new literal where they named the old one.
+func Reword(steps []skill.Step, old, now string) []skill.Step {
+	old, now = skill.Loose(old), skill.Loose(now)
+	reword := func(phrase string) string {
+		if old == "" || !skill.ContainsWhole(phrase, old) || skill.HasSlot(old) {
+			return phrase
+		}
+		return strings.ReplaceAll(phrase, old, now)
+	}
+	steps = slices.Clone(steps)
+	for i, step := range steps {
+		if step.Effect == nil {
+			continue
+		}
+		e := *step.Effect
+		e.Asks, e.Notices, e.Shows, e.Dialogs = reword(e.Asks), slices.Clone(e.Notices), slices.Clone(e.Shows), slices.Clone(e.Dialogs)
+		for _, phrases := range [][]string{e.Notices, e.Shows} {
+			for k := range phrases {
+				phrases[k] = reword(phrases[k])
+			}
+		}
+		for k := range e.Dialogs {
+			e.Dialogs[k].Message = reword(e.Dialogs[k].Message)
+		}
+		steps[i].Effect = &e
+	}
+	return steps
+}

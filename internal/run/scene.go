@@ -1,0 +1,98 @@
+package run
+
+import "time"
+
+// Need is what a waiting run needs a person for.
+type Need string
+
+// What a run can wait for.
+const (
+	// NeedsTeaching is for a person to do the steps.
+	NeedsTeaching Need = "teaching"
+	// NeedsReview is for a coach to approve, skip or correct the next step.
+	NeedsReview Need = "review"
+	// NeedsHelp is for a coach to mend a step that has failed.
+	NeedsHelp Need = "help"
+	// NeedsConsent is for a person to allow a write.
+	NeedsConsent Need = "consent"
+	// NeedsValue is for a person to type what {{ask:name}} stands for.
+	NeedsValue Need = "value"
+)
+
+// Scene is what a waiting run shows to a person. Its texts are masked.
+type Scene struct {
+	// Turn counts the run's waits. A move names the turn that it answers.
+	Turn int  `json:"turn"`
+	Need Need `json:"need"`
+	// Moves are the kinds of move that are open.
+	Moves []MoveKind `json:"moves"`
+	// Until is when the run stops waiting.
+	Until   time.Time `json:"until"`
+	Address string    `json:"address"`
+	// Problem says why the last step or move failed, and Report what the last one did.
+	Problem string   `json:"problem,omitempty"`
+	Report  []string `json:"report,omitempty"`
+	// Asked is the name in {{ask:name}}.
+	Asked string     `json:"asked,omitempty"`
+	Done  []DoneStep `json:"done,omitempty"`
+	Next  *NextStep  `json:"next,omitempty"`
+	Left  []string   `json:"left,omitempty"`
+	Entry *Entry     `json:"entry,omitempty"`
+	// Box is the place of the element that Next or Entry is about.
+	Box *Box `json:"box,omitempty"`
+	// Elements are those of the page that match Find, up to a limit, and Unlisted counts the rest.
+	Elements []Element `json:"elements,omitempty"`
+	Unlisted int       `json:"unlisted,omitempty"`
+	Find     string    `json:"find,omitempty"`
+}
+
+// DoneStep is a step so far, in words.
+type DoneStep struct {
+	Words  string   `json:"words"`
+	Checks []string `json:"checks,omitempty"`
+	Wrote  bool     `json:"wrote,omitempty"`
+}
+
+// NextStep is the step that the run waits at.
+type NextStep struct {
+	Words string `json:"words"`
+	// Writes is set if it is known to write.
+	Writes bool `json:"writes,omitempty"`
+	// Value is its literal value, if it has one that can be corrected.
+	Value string `json:"value,omitempty"`
+	// Corrected says what the coach has changed in it so far.
+	Corrected []string `json:"corrected,omitempty"`
+}
+
+// EntryKind is what a person is asked to enter for an element that they pointed at.
+type EntryKind string
+
+// The kinds of entry.
+const (
+	EnterText   EntryKind = "text"
+	EnterSecret EntryKind = "secret"
+	EnterChoice EntryKind = "choice"
+	EnterFile   EntryKind = "file"
+	EnterExpect EntryKind = "expect"
+	EnterRead   EntryKind = "read"
+	EnterDialog EntryKind = "dialog"
+)
+
+// Entry is a step that needs a word from the person before it is done.
+type Entry struct {
+	Kind EntryKind `json:"kind"`
+	// Label is the field's name, the text to be read, or the page's question.
+	Label string `json:"label"`
+	Value string `json:"value,omitempty"`
+	// Options are a list's options, the run's files, the host's named secrets, or the task's values.
+	Options []string `json:"options,omitempty"`
+}
+
+// Element is one line in the list of a page's elements.
+type Element struct {
+	Ref   string `json:"ref"`
+	Role  string `json:"role"`
+	Name  string `json:"name"`
+	Notes string `json:"notes,omitempty"`
+	Depth int    `json:"depth"`
+}
