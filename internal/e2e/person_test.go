@@ -120,3 +120,5 @@ func (p *person) runs(task, address string) {
 	}
 	p.presses("Run")
 }
+
+func (p *person) shows(text string) bool { return strings.Contains(p.text(), text) }

@@ -93,7 +93,7 @@ function aimThrough(handle, innerX, innerY) {
   if (moving(frame)) return { state: 'moving' };
   let hit = null;
   for (let tries = 0; tries < 2; tries++) {
-    const content = contentOf(frame), { scale } = content, x = content.x + innerX * scale, y = content.y + innerY * scale;
+    const content = contentBox(frame), { scale } = content, x = content.x + innerX * scale, y = content.y + innerY * scale;
     if ((hit = elementAt(x, y)) === frame) return tries ? { state: 'moving' } : { state: 'ready', x, y };
     if (tries) break;
     frame.scrollIntoView({ block: 'nearest', inline: 'nearest', behavior: 'instant' });

@@ -4,12 +4,12 @@
 function at(x, y) {
   const hit = elementAt(x, y);
   if (!hit) return {};
-  const content = contentOf(hit);
+  const content = contentBox(hit);
   return { handle: handleOf(hit), isFrame: hit.localName === 'iframe', x: (x - content.x) / content.scale, y: (y - content.y) / content.scale };
 }
 
 /** Where an element's content begins, and how much it is scaled. @param {Element} el */
-function contentOf(el) {
+function contentBox(el) {
   const box = el.getBoundingClientRect(), style = styleOf(el), scale = box.width / el.offsetWidth || 1;
   return { x: box.left + (el.clientLeft + parseFloat(style.paddingLeft)) * scale, y: box.top + (el.clientTop + parseFloat(style.paddingTop)) * scale, scale };
 }
@@ -23,7 +23,7 @@ function boxOf(handle, show) {
     surface.scrollIntoView({ block: 'center', inline: 'nearest', behavior: 'instant' });
     box = surface.getBoundingClientRect();
   }
-  return { x: box.x, y: box.y, width: box.width, height: box.height, content: contentOf(surface) };
+  return { x: box.x, y: box.y, width: box.width, height: box.height, content: contentBox(surface) };
 }
 
 /** @param {Element} el */
