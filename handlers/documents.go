@@ -72,7 +72,9 @@ func (h Documents) add(c echo.Context, id views.FormID, field string, read func(
 	}
 	// Whatever is wrong with the file, its size too, is shown at the field that it came through.
 	if found, ok := errors.AsType[*fault.Error](err); ok && found.Field == "" {
-		err = fault.Invalid(field, "could not be added: %s", found.Message)
+		if err = fault.Invalid(field, "%s", found.Message); !strings.HasPrefix(found.Message, "the ") {
+			err = fault.Invalid(field, "could not be added: %s", found.Message)
+		}
 	}
 	if form, ok := refused(c, id, err); ok {
 		return h.list(c, assistant, form)

@@ -50,7 +50,7 @@ func TestTheDocumentsTab(t *testing.T) {
 	s := newSite(t).signedIn()
 	tab := views.DocumentsPath(must(s.Assistants.Ensure(t.Context(), "shop")).ID)
 	s.get(tab).is(200, "No documents yet").lacks("Rasa manual")
-	s.uploadDocument(tab, "a.pdf", "%PDF-1.7").is(422, "File could not be added: the file is a PDF")
+	s.uploadDocument(tab, "a.pdf", "%PDF-1.7").is(422, "The file is a PDF")
 	s.submit(tab, tab+"/fetch", url.Values{"url": {"shop.test/faq"}}).is(422, "Address must begin with", `value="shop.test/faq"`)
 	s.uploadDocument(tab, "refunds.md", refundsPage).leadsTo(tab)
 	s.get(tab).is(200, "Added 1 document.", "Refunds")

@@ -79,7 +79,7 @@ func Read(name string, format Format, text string) ([]Document, error) {
 	case format == HTML:
 		var err error
 		if page, err = readHTML(text); err != nil {
-			return nil, fault.Invalid("file", "%s is HTML that is nested too deeply to read", name)
+			return nil, fault.New(fault.KindInvalid, "the file's HTML is nested too deeply to read")
 		}
 	case format == Text && !looksLikeMarkdown(text):
 		page = Document{Plain: true, Sections: split(text, true)}

@@ -43,6 +43,7 @@ func TestRead(t *testing.T) {
 			[]string{"Guide", "# Hello.", "Pay#pay Cash.", "Pay>By card#by-card Visa.", "Pay#pay-1 Again."}},
 		{"windows.md", "Guide\r\n=====\r\n\r\nPay\r\n---\r\nCash.\r\n", []string{"Guide", "Pay#pay Cash."}},
 		{"code.md", "```sh\n# not a heading\n```\n<!-- unseen -->", []string{"code", "# ```sh # not a heading ```"}},
+		{"pre.mdx", "<pre><code className=\"sh\">\n{`a &lt; b\n# not a heading`}</code></pre>\nAfter.", []string{"pre", "# ``` a < b # not a heading ``` After."}},
 		{"front.md", "---\ntitle: 'Refunds: all'\nurl: https://a.test/r\n---\n## When {#time}\nSoon.", []string{"Refunds: all https://a.test/r", "When#time Soon."}},
 		{"bad-front.md", "---\ntitle: Refunds: all\nurl: javascript:x\n---\nText.", []string{"Refunds: all", "# Text."}},
 		{"tabs.mdx", "import Tabs from '@theme/Tabs';\n\n<Tabs values={[{a: '>'}]}>\n<TabItem label=\"Mac\">Brew `<Tag>`</TabItem>\n</Tabs>\n\n:::note Mind\nThis.\n:::",
@@ -78,7 +79,7 @@ func TestALongSectionIsSplitAndLosesNothing(t *testing.T) {
 func TestAnyTextReadsIntoStorableSections(t *testing.T) {
 	pieces := []string{
 		"# ", "## ", "#", "\n", "\n\n", "\r", " ", "a", "é", "\xff", "\x00", "```", "~~~", "`", "---", "===", "title: ", ":::", "import x from ", "<Tab ", ">",
-		"</Tab>", "<!--", "-->", "{/*", "{#a}", "\\", "<h1>", "<h2>", "<ul><li>", "<table><tr><th>", "<pre>", "<a href=#>", "&#0;", "Source: https://a.test/",
+		"</Tab>", "<!--", "-->", "{/*", "{#a}", "\\", "<h1>", "<h2>", "<ul><li>", "<table><tr><th>", "<pre>", "</pre>", "<a href=#>", "&#0;", "Source: https://a.test/",
 	}
 	rapid.Check(t, func(t *rapid.T) {
 		text := strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 0, 60).Draw(t, "text"), "")

@@ -1,6 +1,7 @@
 package document
 
 import (
+	"html"
 	"regexp"
 	"strings"
 	"unicode"
@@ -13,6 +14,8 @@ var (
 	moduleLine = regexp.MustCompile(`^(?:import\s+(?:['"{*]|\w+(?:\s+from\s|\s*,))|export\s+(?:const|let|var|default|function|\{))`)
 	admonition = regexp.MustCompile(`^(\s*):{3,}\s*(\w*)\[?(.*?)\]?\s*$`)
 	tagStart   = regexp.MustCompile(`^</?(?:[A-Z][a-z][\w.]*|div|span|p|img|a|br|b|i|em|strong|center|details|summary|iframe|video|figure)[\s/>]`)
+	preStart   = regexp.MustCompile(`^\s{0,40}<pre[\s>]`)
+	preTags    = regexp.MustCompile("\\A\\s*<pre[^>]*>(?:\\s*<code[^>]*>)?(?:\\s*\\{`)?|(?:`\\}\\s*)?(?:</code>\\s*)?</pre>\\z")
 	tagLabel   = regexp.MustCompile(`\s(?:label|title|caption|alt)="([^"]+)"`)
 )
 
@@ -27,6 +30,10 @@ func withoutMarkup(text string, components bool) string {
 		switch {
 		case code.holds(line):
 			out.WriteString(line)
+		case preStart.MatchString(line) && m.through(text, "</pre>") > 0:
+			end := m.through(text, "</pre>")
+			out.WriteString(fenced(text[:end]))
+			rest = text[end:]
 		case components && moduleLine.MatchString(line):
 			rest = afterModuleLine(line, rest)
 		case strings.HasPrefix(strings.TrimSpace(line), ":::"):
@@ -38,6 +45,13 @@ func withoutMarkup(text string, components bool) string {
 		text = rest
 	}
 	return out.String()
+}
+
+// fenced turns a <pre> element into fenced code, so that the comments in it do not pass for headings.
+func fenced(element string) string {
+	code := strings.Trim(html.UnescapeString(preTags.ReplaceAllString(element, "")), "\n")
+	mark := ticks(code, 3)
+	return mark + "\n" + code + "\n" + mark
 }
 
 // afterModuleLine skips the further lines of an import or export, which a blank line ends.
