@@ -1,5 +1,69 @@
 package web
 
+import (
+	"net/http"
+
+	"rote/handlers"
+	"rote/handlers/api"
+	"rote/internal/assistants"
+	"rote/internal/rasa"
+)
+
 func assistantRoutes(d Deps) []route {
-	return []route{}
+	pages := handlers.Assistants{Assistants: d.Assistants}
+	files := handlers.AssistantFiles{Assistants: d.Assistants}
+	logs := handlers.AssistantLogs{Assistants: d.Assistants}
+	conversations := handlers.Conversations{Assistants: d.Assistants}
+	apiAssistants := api.Assistants{Assistants: d.Assistants}
+	trackers := api.Trackers{Assistants: d.Assistants}
+	return []route{
+		{viewer, get, "/assistants", pages.List},
+		{builder, post, "/assistants", pages.Create},
+		{builder, get, "/assistants/:id/settings", pages.Settings},
+		{builder, post, "/assistants/:id/rename", pages.Rename},
+		{builder, post, "/assistants/:id/masking", pages.SetMasking},
+		{builder, post, "/assistants/:id/server", pages.SetServer},
+		{builder, post, "/assistants/:id/delete", pages.Delete},
+
+		{viewer, get, "/assistants/:id", files.List},
+		{viewer, get, "/assistants/:id/file", files.Show},
+		{builder.upTo(assistants.MaxZipBytes), post, "/assistants/:id/files", files.Upload},
+
+		{viewer, get, "/assistants/:id/logs", logs.List},
+		{builder.upTo(assistants.MaxLogBytes), post, "/assistants/:id/logs", logs.Add},
+		{viewer, get, "/assistants/:id/logs/:log", logs.Show},
+		{viewer, get, "/assistants/:id/logs/:log/download", logs.Download},
+		{builder, post, "/assistants/:id/logs/:log/delete", logs.Delete},
+
+		{viewer, get, "/conversations", conversations.List},
+		{builder, get, "/conversations/import", conversations.ImportPage},
+		{builder.upTo(rasa.MaxTrackerBytes), post, "/conversations/import", conversations.Import},
+		{builder, post, "/conversations/pull", conversations.Pull},
+		{viewer, get, "/conversations/:id", conversations.Show},
+		{viewer, get, "/conversations/:id/state", conversations.State},
+		{viewer, get, "/conversations/:id/download", conversations.Download},
+		{builder, post, "/conversations/:id/delete", conversations.Delete},
+
+		{apiViewer, get, apiPrefix + "/assistants", apiAssistants.List},
+		{apiBuilder, post, apiPrefix + "/assistants", apiAssistants.Create},
+		{apiViewer, get, apiPrefix + "/assistants/:id", apiAssistants.Get},
+		{apiBuilder, http.MethodPatch, apiPrefix + "/assistants/:id", apiAssistants.Update},
+		{apiBuilder, del, apiPrefix + "/assistants/:id", apiAssistants.Delete},
+		{apiBuilder, put, apiPrefix + "/assistants/:id/server", apiAssistants.SetServer},
+		{apiBuilder.upTo(assistants.MaxZipBytes), post, apiPrefix + "/files", apiAssistants.UploadProject},
+		{apiViewer, get, apiPrefix + "/files", apiAssistants.Files},
+		{apiViewer, get, apiPrefix + "/files/content", apiAssistants.File},
+		{apiBuilder.upTo(assistants.MaxLogBytes), post, apiPrefix + "/logs", apiAssistants.AddLog},
+		{apiViewer, get, apiPrefix + "/logs", apiAssistants.Logs},
+		{apiViewer, get, apiPrefix + "/logs/:id", apiAssistants.Log},
+		{apiBuilder, del, apiPrefix + "/logs/:id", apiAssistants.DeleteLog},
+
+		{apiBuilder.upTo(rasa.MaxTrackerBytes), post, apiPrefix + "/trackers", trackers.Import},
+		{apiBuilder.upTo(maxBodyWithFiles).unaudited(), post, apiPrefix + "/trackers/events", trackers.PostEvents},
+		{apiBuilder, post, apiPrefix + "/trackers/pull", trackers.Pull},
+		{apiViewer, get, apiPrefix + "/trackers", trackers.List},
+		{apiViewer, get, apiPrefix + "/trackers/:id", trackers.Get},
+		{apiViewer, get, apiPrefix + "/trackers/:id/context", trackers.Context},
+		{apiBuilder, del, apiPrefix + "/trackers/:id", trackers.Delete},
+	}
 }

@@ -25,6 +25,7 @@ const (
 type commands struct {
 	Serve   serveCommand   `cmd:"" help:"Start Rote: the pages, the API and the browser."`
 	Run     runCommand     `cmd:"" help:"Run a task on a Rote that is serving."`
+	Sync    syncCommand    `cmd:"" help:"Upload an assistant's project, and its logs, to a Rote that is serving."`
 	Admin   adminCommand   `cmd:"" help:"Recover access to Rote."`
 	Version versionCommand `cmd:"" help:"Print the version."`
 }

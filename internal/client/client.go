@@ -104,8 +104,12 @@ func (c *Client) File(ctx context.Context, id, file string) ([]byte, error) {
 func runPath(id string) string { return "/runs/" + url.PathEscape(id) }
 
 func call[T any](ctx context.Context, c *Client, method, path string, body any) (T, error) {
-	var result T
 	data, err := c.send(ctx, method, path, body)
+	return decode[T](c, data, err)
+}
+
+func decode[T any](c *Client, data []byte, err error) (T, error) {
+	var result T
 	if err == nil && json.Unmarshal(data, &result) != nil {
 		err = fmt.Errorf("%s does not answer as Rote does; check ROTE_URL", c.server)
 	}
@@ -123,13 +127,17 @@ func (c *Client) send(ctx context.Context, method, path string, body any) ([]byt
 	if err != nil {
 		return nil, err
 	}
-	request.Header.Set("Authorization", "Bearer "+c.token)
 	if body != nil {
 		request.Header.Set("Content-Type", "application/json")
 		// With a key, net/http may resend on a connection that went stale, and the server still makes one run.
 		request.Header.Set("Idempotency-Key", rand.Text())
 	}
-	response, err := c.http.Do(request)
+	return c.do(c.http, request)
+}
+
+func (c *Client) do(client *http.Client, request *http.Request) ([]byte, error) {
+	request.Header.Set("Authorization", "Bearer "+c.token)
+	response, err := client.Do(request)
 	if err != nil {
 		return nil, fmt.Errorf("cannot reach Rote at %s (%w); check that it is running, and ROTE_URL", c.server, errors.Unwrap(err))
 	}

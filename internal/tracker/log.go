@@ -1,6 +1,7 @@
 package tracker
 
 import (
+	"cmp"
 	"encoding/json"
 	"slices"
 	"strings"
@@ -80,4 +81,20 @@ func (l Log) OnlyStarted() bool {
 		opening := e.Kind == Action && (e.Name == ActionListen || e.Name == "action_session_start")
 		return e.Kind == User || e.Kind == Bot || e.Kind == Action && !opening
 	})
+}
+
+// Export is a tracker as a file, which Read takes back.
+type Export struct {
+	SenderID string                     `json:"sender_id"`
+	Slots    map[string]json.RawMessage `json:"slots"`
+	Events   []json.RawMessage          `json:"events"`
+}
+
+// Export returns the log as a file. A run's sender id is its own id.
+func (l Log) Export() Export {
+	file := Export{SenderID: cmp.Or(l.SenderID, l.ID), Slots: l.State().Slots, Events: make([]json.RawMessage, len(l.Entries))}
+	for i, e := range l.Entries {
+		file.Events[i] = json.RawMessage(e.JSON)
+	}
+	return file
 }

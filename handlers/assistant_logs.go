@@ -1,0 +1,93 @@
+package handlers
+
+import (
+	"mime"
+	"net/http"
+
+	"github.com/labstack/echo/v4"
+
+	"rote/db"
+	"rote/internal/assistants"
+	"rote/internal/fault"
+	"rote/views"
+)
+
+// AssistantLogs serves an assistant's logs.
+type AssistantLogs struct {
+	Assistants *assistants.Assistants
+}
+
+// List renders a page of logs.
+func (h AssistantLogs) List(c echo.Context) error { return h.list(c, views.Form{}) }
+
+func (h AssistantLogs) list(c echo.Context, form views.Form) error {
+	assistant, err := h.Assistants.Get(c.Request().Context(), c.Param("id"))
+	if err != nil {
+		return err
+	}
+	page, err := h.Assistants.LogPage(c.Request().Context(), db.AssistantLogFilter{
+		AssistantID: assistant.ID, Search: c.QueryParam("q"), After: c.QueryParam("after"), Limit: pageSize,
+	})
+	if err != nil {
+		return err
+	}
+	list := views.Listing{Path: views.AssistantPath(assistant.ID) + "/logs", Query: c.QueryParams(), Next: page.Next}
+	return show(c, form, views.AssistantLogs(assistant, list, page.Items, form))
+}
+
+// Add stores a log that was uploaded or pasted.
+func (h AssistantLogs) Add(c echo.Context) error {
+	var log db.AssistantLog
+	name, content, err := fileOrPasted(c)
+	if err == nil {
+		log, err = h.Assistants.AddLog(c.Request().Context(), c.Param("id"), name, content)
+	}
+	if form, ok := refusedImport(c, views.FormAssistantLog, err); ok {
+		return h.list(c, form)
+	}
+	return done(c, err, views.AssistantLogPath(log.AssistantID, log.ID), "The log is added.")
+}
+
+// Show renders one log, with the files that the copilot would suspect.
+func (h AssistantLogs) Show(c echo.Context) error {
+	log, err := h.log(c)
+	if err != nil {
+		return err
+	}
+	assistant, err := h.Assistants.Get(c.Request().Context(), log.AssistantID)
+	if err != nil {
+		return err
+	}
+	modified, err := h.Assistants.ModifiedFiles(c.Request().Context(), assistant.ID, log.Content)
+	if err != nil {
+		return err
+	}
+	return render(c, http.StatusOK, views.AssistantLog(assistant, log, modified))
+}
+
+// Download sends a log as it is stored.
+func (h AssistantLogs) Download(c echo.Context) error {
+	log, err := h.log(c)
+	if err != nil {
+		return err
+	}
+	c.Response().Header().Set(echo.HeaderContentDisposition, mime.FormatMediaType("attachment", map[string]string{"filename": "log-" + log.ID + ".txt"}))
+	return c.String(http.StatusOK, log.Content)
+}
+
+// Delete erases a log.
+func (h AssistantLogs) Delete(c echo.Context) error {
+	log, err := h.log(c)
+	if err == nil {
+		err = h.Assistants.DeleteLog(c.Request().Context(), log.ID)
+	}
+	return done(c, err, views.AssistantPath(log.AssistantID)+"/logs", "The log is deleted.")
+}
+
+func (h AssistantLogs) log(c echo.Context) (db.AssistantLog, error) {
+	log, err := h.Assistants.Log(c.Request().Context(), c.Param("log"))
+	if err == nil && log.AssistantID != c.Param("id") {
+		err = fault.NotFound("There is no such log.")
+	}
+	return log, err
+}

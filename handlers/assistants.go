@@ -1,0 +1,112 @@
+package handlers
+
+import (
+	"errors"
+	"strings"
+
+	"github.com/labstack/echo/v4"
+
+	"rote/internal/assistants"
+	"rote/internal/fault"
+	"rote/internal/rasa"
+	"rote/views"
+)
+
+// Assistants serves the list of assistants, and one assistant's settings.
+type Assistants struct {
+	Assistants *assistants.Assistants
+}
+
+// List renders a page of assistants.
+func (h Assistants) List(c echo.Context) error { return h.list(c, views.Form{}) }
+
+func (h Assistants) list(c echo.Context, form views.Form) error {
+	page, err := h.Assistants.Summaries(c.Request().Context(), c.QueryParam("q"), c.QueryParam("after"), pageSize)
+	if err != nil {
+		return err
+	}
+	return show(c, form, views.Assistants(listing(c, page.Next), page.Items, form))
+}
+
+// Create makes an assistant.
+func (h Assistants) Create(c echo.Context) error {
+	assistant, err := h.Assistants.Create(c.Request().Context(), posted(c, "name"))
+	if form, ok := refused(c, views.FormAssistant, err); ok {
+		return h.list(c, form)
+	}
+	return done(c, err, views.AssistantPath(assistant.ID), "The assistant is made. Upload its project next.")
+}
+
+// Settings renders an assistant's settings.
+func (h Assistants) Settings(c echo.Context) error { return h.settings(c, views.Form{}) }
+
+func (h Assistants) settings(c echo.Context, form views.Form) error {
+	assistant, err := h.Assistants.Summary(c.Request().Context(), c.Param("id"))
+	if err != nil {
+		return err
+	}
+	return show(c, form, views.AssistantSettings(assistant, form))
+}
+
+// Rename gives an assistant another name.
+func (h Assistants) Rename(c echo.Context) error {
+	err := h.Assistants.Update(c.Request().Context(), c.Param("id"), assistants.Change{Name: new(posted(c, "name"))})
+	return h.finish(c, views.FormAssistant, err, "The name is saved.")
+}
+
+// SetMasking switches the masking of e-mail addresses and phone numbers.
+func (h Assistants) SetMasking(c echo.Context) error {
+	mask, flash := posted(c, "mask_contacts") == "true", "New conversations and logs keep e-mail addresses and phone numbers."
+	if mask {
+		flash = "E-mail addresses and phone numbers are masked."
+	}
+	err := h.Assistants.Update(c.Request().Context(), c.Param("id"), assistants.Change{MaskContacts: &mask})
+	return done(c, err, views.AssistantPath(c.Param("id"))+"/settings", flash)
+}
+
+// SetServer says where conversations are pulled from.
+func (h Assistants) SetServer(c echo.Context) error {
+	server, flash := rasa.Server{URL: posted(c, "url"), Auth: rasa.Auth(posted(c, "auth")), Credential: posted(c, "credential")}, "The Rasa server is saved."
+	if strings.TrimSpace(server.URL) == "" {
+		flash = "The assistant has no Rasa server."
+	}
+	return h.finish(c, views.FormRasaServer, h.Assistants.SetServer(c.Request().Context(), c.Param("id"), server), flash)
+}
+
+// Delete erases an assistant, once its name has been typed.
+func (h Assistants) Delete(c echo.Context) error {
+	assistant, err := h.Assistants.Get(c.Request().Context(), c.Param("id"))
+	if err != nil {
+		return err
+	}
+	if !strings.EqualFold(strings.TrimSpace(posted(c, "confirm")), assistant.Name) {
+		return h.finish(c, views.FormDeleteAssistant, fault.Invalid("confirm", "must be the assistant's name, %s", assistant.Name), "")
+	}
+	return done(c, h.Assistants.Delete(c.Request().Context(), assistant.ID), "/assistants", "The assistant is deleted.")
+}
+
+func (h Assistants) finish(c echo.Context, id views.FormID, err error, flash string) error {
+	if form, ok := refused(c, id, err); ok {
+		return h.settings(c, form)
+	}
+	return done(c, err, views.AssistantPath(c.Param("id"))+"/settings", flash)
+}
+
+// refusedImport is refused for a form with a file, where a file past a limit can be mended too.
+func refusedImport(c echo.Context, id views.FormID, err error) (views.Form, bool) {
+	if found, ok := errors.AsType[*fault.Error](err); ok && found.Kind == fault.KindTooLarge {
+		err = fault.Invalid(found.Field, "%s", found.Message)
+	}
+	return refused(c, id, err)
+}
+
+// fileOrPasted returns a form's file, or else the text that was pasted in its place.
+func fileOrPasted(c echo.Context) (name string, content []byte, err error) {
+	name, content, err = upload(c, "file")
+	if pasted := posted(c, "content"); err != nil && strings.TrimSpace(pasted) != "" {
+		return "", []byte(pasted), nil
+	} else if fault.Is(err, fault.KindInvalid) {
+		err = fault.Invalid("file", "is missing; choose one, or paste the text below")
+	}
+	return name, content, err
+}

@@ -1,0 +1,58 @@
+package handlers
+
+import (
+	"net/url"
+
+	"github.com/labstack/echo/v4"
+
+	"rote/internal/assistants"
+	"rote/internal/auth"
+	"rote/views"
+)
+
+// ImportPage renders the ways to bring conversations in.
+func (h Conversations) ImportPage(c echo.Context) error { return h.importPage(c, views.Form{}) }
+
+func (h Conversations) importPage(c echo.Context, form views.Form) error {
+	all, err := h.Assistants.List(c.Request().Context())
+	if err != nil {
+		return err
+	}
+	return show(c, form, views.ConversationImport(all, c.QueryParam("assistant"), form))
+}
+
+// Import adds the conversations in a file, or in pasted text.
+func (h Conversations) Import(c echo.Context) error {
+	var imported assistants.Import
+	name, content, err := fileOrPasted(c)
+	if err == nil {
+		imported, err = h.Assistants.ImportTrackers(c.Request().Context(), posted(c, "assistant"), assistants.TrackerFile{Name: name, Data: content})
+	}
+	return h.finishImport(c, views.FormTrackers, imported, err)
+}
+
+// Pull imports a conversation from an assistant's Rasa server.
+func (h Conversations) Pull(c echo.Context) error {
+	assistant, err := h.Assistants.Named(c.Request().Context(), posted(c, "assistant"))
+	if err != nil {
+		return err
+	}
+	imported, err := h.Assistants.Pull(c.Request().Context(), assistant, posted(c, "sender_id"))
+	// A conversation's own button has no form to show a refusal in.
+	if err != nil && posted(c, "again") != "" {
+		return err
+	}
+	return h.finishImport(c, views.FormPull, imported, err)
+}
+
+func (h Conversations) finishImport(c echo.Context, id views.FormID, imported assistants.Import, err error) error {
+	if form, ok := refusedImport(c, id, err); ok {
+		return h.importPage(c, form)
+	}
+	path := "/conversations?assistant=" + url.QueryEscape(imported.AssistantID)
+	if len(imported.Items) == 1 {
+		path = views.ConversationPath(imported.Items[0].ID)
+	}
+	auth.Note(c.Request().Context(), "%d new events", imported.Added())
+	return done(c, err, path, views.ConversationsImported(imported))
+}
