@@ -2,8 +2,10 @@
 package copilot
 
 import (
+	"cmp"
 	"context"
 	"log/slog"
+	"sync"
 
 	"rote/db"
 	"rote/internal/assistants"
@@ -45,14 +47,37 @@ type Options struct {
 	Settings
 }
 
-// Copilot keeps chats and answers in them.
-type Copilot struct{ options Options }
+// Copilot keeps chats and answers in them. A chat belongs to the person or token in a call's context, and to no one else.
+type Copilot struct {
+	options Options
+	store   *db.DB
+
+	mu      sync.Mutex
+	writing map[string]*liveAnswer
+	closed  bool
+	writers sync.WaitGroup
+}
 
 // New returns the service.
-func New(options Options) *Copilot { return &Copilot{options: options} }
+func New(options Options) *Copilot {
+	options.QueryMessages = cmp.Or(max(options.QueryMessages, 0), DefaultQueryMessages)
+	options.TokenBudget = cmp.Or(max(options.TokenBudget, 0), DefaultTokenBudget)
+	return &Copilot{options: options, store: options.DB, writing: map[string]*liveAnswer{}}
+}
 
-// Start begins the work that needs no request. ctx bounds only the start.
+// HasModel reports whether answers come from a model.
+func (c *Copilot) HasModel() bool { return c.options.Model.Configured() }
+
+// Start has nothing to begin: an answer whose process has died is ended by whoever next reads it.
 func (c *Copilot) Start(ctx context.Context) error { return ctx.Err() }
 
-// Close ends all work in the background. It may be called without Start.
-func (c *Copilot) Close() {}
+// Close ends the answers that are being written, each as a failure that keeps its text and offers a retry.
+func (c *Copilot) Close() {
+	c.mu.Lock()
+	c.closed = true
+	for _, answer := range c.writing {
+		answer.cancel(errInterrupted)
+	}
+	c.mu.Unlock()
+	c.writers.Wait()
+}

@@ -2,10 +2,13 @@ package llmtest
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
 	"fmt"
 	"net/http"
 	"slices"
+
+	"rote/internal/llm"
 )
 
 // The usage that every whole reply reports.
@@ -25,6 +28,11 @@ type Reply struct {
 	Status int
 	// FinishReason replaces "stop" or "tool_calls", for instance with "length".
 	FinishReason string
+	// Hold, if set, keeps the reply open after Text until it is closed. Rest is streamed then.
+	Hold <-chan struct{}
+	Rest string
+	// Usage replaces the usual counts.
+	Usage *llm.Usage
 }
 
 // Call is a tool call to make.
@@ -35,7 +43,7 @@ type Call struct {
 }
 
 // write ignores write errors, which only mean that the client has gone.
-func (r Reply) write(w http.ResponseWriter, number int) {
+func (r Reply) write(ctx context.Context, w http.ResponseWriter, number int) {
 	if r.Status >= http.StatusBadRequest {
 		w.Header().Set("Content-Type", "application/json")
 		w.WriteHeader(r.Status)
@@ -43,23 +51,39 @@ func (r Reply) write(w http.ResponseWriter, number int) {
 		return
 	}
 	w.Header().Set("Content-Type", "text/event-stream")
-	for _, chunk := range r.chunks(number) {
-		_, _ = fmt.Fprint(w, "data: ")
-		_ = json.NewEncoder(w).Encode(chunk)
-		_, _ = fmt.Fprint(w, "\n")
-		_ = http.NewResponseController(w).Flush()
+	stream(w, textChunks(r.Text))
+	if r.Hold != nil {
+		select {
+		case <-r.Hold:
+		case <-ctx.Done():
+			return
+		}
 	}
+	stream(w, r.lastChunks(number))
 	if !r.Cut {
 		_, _ = fmt.Fprint(w, "data: [DONE]\n\n")
 	}
 }
 
-func (r Reply) chunks(number int) []wireChunk {
-	var chunks []wireChunk
-	add := func(choice wireChoice) { chunks = append(chunks, wireChunk{Choices: []wireChoice{choice}}) }
-	for piece := range slices.Chunk([]rune(r.Text), 5) {
-		add(wireChoice{Delta: wireDelta{Content: string(piece)}})
+func stream(w http.ResponseWriter, chunks []wireChunk) {
+	for _, chunk := range chunks {
+		_, _ = fmt.Fprint(w, "data: ")
+		_ = json.NewEncoder(w).Encode(chunk)
+		_, _ = fmt.Fprint(w, "\n")
+		_ = http.NewResponseController(w).Flush()
 	}
+}
+
+func textChunks(text string) (chunks []wireChunk) {
+	for piece := range slices.Chunk([]rune(text), 5) {
+		chunks = append(chunks, wireChunk{Choices: []wireChoice{{Delta: wireDelta{Content: string(piece)}}}})
+	}
+	return chunks
+}
+
+func (r Reply) lastChunks(number int) []wireChunk {
+	chunks := textChunks(r.Rest)
+	add := func(choice wireChoice) { chunks = append(chunks, wireChunk{Choices: []wireChoice{choice}}) }
 	reason := "stop"
 	for i, call := range r.Calls {
 		reason = "tool_calls"
@@ -70,5 +94,6 @@ func (r Reply) chunks(number int) []wireChunk {
 		return chunks
 	}
 	add(wireChoice{FinishReason: cmp.Or(r.FinishReason, reason)})
-	return append(chunks, wireChunk{Choices: []wireChoice{}, Usage: &wireUsage{PromptTokens, CompletionTokens}})
+	usage := cmp.Or(r.Usage, &llm.Usage{PromptTokens: PromptTokens, CompletionTokens: CompletionTokens})
+	return append(chunks, wireChunk{Choices: []wireChoice{}, Usage: &wireUsage{usage.PromptTokens, usage.CompletionTokens}})
 }

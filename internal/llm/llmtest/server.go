@@ -29,6 +29,7 @@ func New(t testing.TB, answer func(Request) Reply) *Server {
 	server := &Server{t: t, answer: answer}
 	routes := http.NewServeMux()
 	routes.HandleFunc("POST /v1/chat/completions", server.complete)
+	routes.HandleFunc("POST /v1/moderations", moderate)
 	listener := httptest.NewServer(routes)
 	t.Cleanup(listener.Close)
 	server.URL = listener.URL + "/v1"
@@ -66,5 +67,5 @@ func (s *Server) complete(w http.ResponseWriter, r *http.Request) {
 
 	// The client honours this on any failure, so no test waits through a back-off.
 	w.Header().Set("Retry-After", "0")
-	s.answer(request).write(w, request.Number)
+	s.answer(request).write(r.Context(), w, request.Number)
 }

@@ -1,0 +1,126 @@
+package db
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
+
+	"rote/internal/fault"
+)
+
+// Chat is one owner's exchange with the copilot.
+type Chat struct {
+	ID string `json:"id"`
+	ChatHead
+	// AssistantID and Assistant are empty for a chat about Rote's own runs.
+	AssistantID string    `json:"-"`
+	Assistant   string    `json:"assistant,omitempty"`
+	CreatedAt   time.Time `json:"created_at"`
+	UpdatedAt   time.Time `json:"updated_at"`
+	// Draft is what waits in the message box.
+	Draft   ChatDraft `json:"-"`
+	recency string
+}
+
+// ChatHead is what a list shows of a chat.
+type ChatHead struct {
+	// Title is empty until the first message, or a person, gives one.
+	Title string `json:"title"`
+	// About is the run or the conversation that the next message is taken to be about.
+	About ChatSubject `json:"about,omitzero"`
+}
+
+// ChatSubject is a run or a conversation.
+type ChatSubject struct {
+	RunID     string `json:"run_id,omitempty"`
+	TrackerID string `json:"tracker_id,omitempty"`
+	Label     string `json:"label"`
+}
+
+// ChatDraft is a message that has not been sent.
+type ChatDraft struct {
+	Text        string           `json:"text,omitempty"`
+	Attachments []ChatAttachment `json:"attachments,omitempty"`
+}
+
+// ChatOwner is a person or a token.
+type ChatOwner struct{ Identity, PersonID, TokenID string }
+
+type sealedChatHead struct {
+	ChatHead
+	Draft ChatDraft `json:"draft,omitzero"`
+}
+
+const (
+	selectChats = `SELECT c.id, c.head, coalesce(a.id, ''), coalesce(a.name, ''), c.created_at, c.updated_at, c.recency
+		FROM chats c LEFT JOIN assistants a ON a.id = c.assistant_id`
+	// ownChat takes the owner as $1 and the hidden hosts as $2.
+	ownChat = ` WHERE c.owner = $1 AND NOT EXISTS (SELECT FROM chat_ties WHERE chat_id = c.id AND host = ANY($2))`
+)
+
+func (q *Queries) scanChat(row pgx.CollectableRow) (c Chat, err error) {
+	var sealed []byte
+	var head sealedChatHead
+	if err = row.Scan(&c.ID, &sealed, &c.AssistantID, &c.Assistant, &c.CreatedAt, &c.UpdatedAt, &c.recency); err == nil {
+		err = q.openJSON("chat "+c.ID, sealed, &head)
+	}
+	c.ChatHead, c.Draft = head.ChatHead, head.Draft
+	return c, err
+}
+
+// AddChat stores a new chat.
+func (q *Queries) AddChat(ctx context.Context, owner ChatOwner, c Chat) error {
+	head, err := q.sealJSON("chat "+c.ID, sealedChatHead{c.ChatHead, c.Draft})
+	if err != nil {
+		return err
+	}
+	return q.exec(ctx, `INSERT INTO chats (id, owner, person_id, token_id, assistant_id, head, recency)
+		VALUES ($1, $2, nullif($3, ''), nullif($4, ''), nullif($5, ''), $6, $1)`, c.ID, owner.Identity, owner.PersonID, owner.TokenID, c.AssistantID, head)
+}
+
+// Chat returns one of an owner's chats. One that has drawn on a hidden host is not found.
+func (q *Queries) Chat(ctx context.Context, owner ChatOwner, id string) (Chat, error) {
+	return one(ctx, q, "chat", q.scanChat, selectChats+ownChat+` AND c.id = $3`, owner.Identity, Hidden(ctx), id)
+}
+
+// LockChat is Chat, and makes the rest of this transaction the only one that changes it.
+func (q *Queries) LockChat(ctx context.Context, owner ChatOwner, id string) (Chat, error) {
+	return one(ctx, q, "chat", q.scanChat, selectChats+ownChat+` AND c.id = $3 FOR NO KEY UPDATE OF c`, owner.Identity, Hidden(ctx), id)
+}
+
+// SaveChat stores a chat's head, draft and assistant. bump also moves it to the top of its list.
+func (q *Queries) SaveChat(ctx context.Context, c Chat, bump bool) error {
+	head, err := q.sealJSON("chat "+c.ID, sealedChatHead{c.ChatHead, c.Draft})
+	if err != nil {
+		return err
+	}
+	return q.exec(ctx, `UPDATE chats SET head = $2, assistant_id = nullif($3, ''), recency = CASE WHEN $4 THEN $5 ELSE recency END,
+		updated_at = CASE WHEN $4 THEN now() ELSE updated_at END WHERE id = $1`, c.ID, head, c.AssistantID, bump, NewID())
+}
+
+// DeleteChats erases chats with all that they hold, whoever owns them. An answer that is being written in one stops.
+func (q *Queries) DeleteChats(ctx context.Context, ids ...string) error {
+	return q.exec(ctx, `DELETE FROM chats WHERE id = ANY($1)`, ids)
+}
+
+// ChatTie names a run, a conversation or a host that a chat copies from. A run stands for its hosts too.
+type ChatTie struct{ RunID, TrackerID, Host string }
+
+// TieChat makes a chat go when the original goes, and hides it with the original's host. Call it before the copy is stored.
+func (q *Queries) TieChat(ctx context.Context, chatID string, tie ChatTie) error {
+	const foreignKeyViolation = "23503"
+	if tie == (ChatTie{}) {
+		return nil
+	}
+	err := q.exec(ctx, `INSERT INTO chat_ties (chat_id, run_id, tracker_id, host)
+		SELECT $1::text, nullif($2, ''), nullif($3, ''), nullif($4, '')
+		UNION SELECT $1, NULL, NULL, h FROM runs, unnest(ARRAY[host, other_host]) h WHERE id = $2 AND h IS NOT NULL
+		ON CONFLICT DO NOTHING`, chatID, tie.RunID, tie.TrackerID, tie.Host)
+	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok && refusal.Code == foreignKeyViolation {
+		return fault.NotFound("What this chat is about has just been erased.")
+	}
+	return err
+}

@@ -1,0 +1,137 @@
+package handlers
+
+import (
+	"errors"
+	"mime"
+	"net/http"
+	"net/url"
+
+	"github.com/labstack/echo/v4"
+
+	"rote/db"
+	"rote/internal/assistants"
+	"rote/internal/auth"
+	"rote/internal/copilot"
+	"rote/internal/fault"
+	"rote/views"
+)
+
+// Chats serves the copilot's pages.
+type Chats struct {
+	Copilot    *copilot.Copilot
+	Assistants *assistants.Assistants
+}
+
+// List renders the box for a new chat, and a page of the earlier ones. ?assistant= chooses what a new chat is about.
+func (h Chats) List(c echo.Context) error { return h.list(c, views.Form{}) }
+
+// Show renders one chat.
+func (h Chats) Show(c echo.Context) error { return h.show(c, views.Form{}) }
+
+// Rename gives a chat another title.
+func (h Chats) Rename(c echo.Context) error {
+	_, err := h.Copilot.Rename(c.Request().Context(), c.Param("id"), posted(c, "title"))
+	if form, ok := refused(c, views.FormRename, err); ok {
+		return h.show(c, form)
+	}
+	if err != nil {
+		return err
+	}
+	return Redirect(c, views.ChatPath(c.Param("id")))
+}
+
+// Delete erases a chat.
+func (h Chats) Delete(c echo.Context) error {
+	return done(c, h.Copilot.Delete(c.Request().Context(), c.Param("id")), "/chats", "The chat is deleted.")
+}
+
+// Export downloads a chat as Markdown, or with ?format=json as the API gives it.
+func (h Chats) Export(c echo.Context) error {
+	thread, err := h.Copilot.Get(c.Request().Context(), c.Param("id"))
+	if err != nil {
+		return err
+	}
+	name := "chat-" + thread.CreatedAt.UTC().Format("2006-01-02-1504")
+	switch c.QueryParam("format") {
+	case "json":
+		asChatDownload(c, name+".json")
+		return c.JSONPretty(http.StatusOK, thread, "  ")
+	case "", "markdown":
+		asChatDownload(c, name+".md")
+		return c.Blob(http.StatusOK, "text/markdown; charset=utf-8", []byte(thread.Markdown(auth.Origin(c.Request().Context()))))
+	}
+	return fault.Invalid("format", "must be markdown or json")
+}
+
+func asChatDownload(c echo.Context, name string) {
+	c.Response().Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": name}))
+}
+
+func (h Chats) list(c echo.Context, form views.Form) (err error) {
+	ctx := c.Request().Context()
+	var d views.ChatsData
+	if d.Composer, err = h.composer(c, form); err != nil {
+		return err
+	}
+	if d.AssistantID, err = h.chosenAssistant(c, c.QueryParam("assistant")); err != nil {
+		return err
+	}
+	if d.Assistants, err = h.Assistants.List(ctx); err != nil {
+		return err
+	}
+	page, err := h.Copilot.List(ctx, db.ChatFilter{Search: c.QueryParam("q"), After: c.QueryParam("after"), Limit: pageSize})
+	if err != nil {
+		return err
+	}
+	d.Chats = page.Items
+	d.Listing = views.Listing{Path: "/chats", Query: url.Values{"q": {c.QueryParam("q")}, "after": {c.QueryParam("after")}}, Next: page.Next}
+	return show(c, form, views.Chats(d))
+}
+
+func (h Chats) show(c echo.Context, form views.Form) (err error) {
+	var d views.ChatData
+	if d.Thread, err = h.Copilot.Get(c.Request().Context(), c.Param("id")); err != nil {
+		return err
+	}
+	if d.Composer, err = h.composer(c, form); err != nil {
+		return err
+	}
+	return show(c, form, views.Chat(d))
+}
+
+func (h Chats) composer(c echo.Context, form views.Form) (views.Composer, error) {
+	composer := views.Composer{HasModel: h.Copilot.HasModel(), Form: form}
+	until, err := h.Copilot.PausedUntil(c.Request().Context())
+	if until != nil {
+		composer.Pause = copilot.PauseWords(*until)
+	}
+	return composer, err
+}
+
+// chosenAssistant takes a name or an id. On a page, no choice means no assistant.
+func (h Chats) chosenAssistant(c echo.Context, choice string) (string, error) {
+	if choice == "" {
+		return "", nil
+	}
+	return h.Copilot.AssistantID(c.Request().Context(), choice)
+}
+
+// back ends a form on a chat's page: htmx picks its part from the page, and a plain post goes to the message or proposal.
+func (h Chats) back(c echo.Context, err error, anchor string) error {
+	switch {
+	case err != nil:
+		return err
+	case fromHTMX(c):
+		return h.show(c, views.Form{})
+	}
+	return Redirect(c, views.ChatAnchor(c.Param("id"), anchor))
+}
+
+// unsent is refused for every fault that leaves a message unsent, so that a pause or a busy chat loses nothing typed.
+func unsent(c echo.Context, id views.FormID, err error) (views.Form, bool) {
+	found, ok := errors.AsType[*fault.Error](err)
+	if !ok || found.Kind == fault.KindNotFound {
+		return views.Form{}, false
+	}
+	return views.Form{ID: id, Values: c.Request().PostForm, Fault: found}, true
+}

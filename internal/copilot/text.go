@@ -1,0 +1,71 @@
+package copilot
+
+import (
+	"encoding/json"
+	"fmt"
+	"regexp"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+func oneLine(text string) string {
+	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " ")
+}
+
+// clip keeps a text's first characters.
+func clip(text string, most int) string {
+	for at := range text {
+		if most--; most < 0 {
+			return strings.TrimSpace(text[:at]) + "…"
+		}
+	}
+	return text
+}
+
+func count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+// tokensIn estimates on the high side, as JSON and code are denser than prose: 3.5 bytes of ASCII, or one other character.
+func tokensIn(text string) int {
+	sevenths := 0
+	for _, r := range text {
+		if sevenths += 2; r >= utf8.RuneSelf {
+			sevenths += 5
+		}
+	}
+	return (sevenths + 6) / 7
+}
+
+var backticks = regexp.MustCompile("`{3,}")
+
+// fence puts a text in a code block that nothing in the text can close.
+func fence(language, text string) string {
+	mark := "```"
+	for _, run := range backticks.FindAllString(text, -1) {
+		if len(run) >= len(mark) {
+			mark = run + "`"
+		}
+	}
+	return mark + language + "\n" + strings.TrimRight(text, "\n") + "\n" + mark
+}
+
+// asJSON writes a value on one line.
+func asJSON(value any) string {
+	var out strings.Builder
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(value); err != nil {
+		return "null"
+	}
+	return strings.TrimSuffix(out.String(), "\n")
+}
+
+var markup = regexp.MustCompile("[\\\\`*\\[\\]<~|]|&#?\\w+;|\\b_|_\\b|^[#>+=-]")
+
+// literal makes a text one line of Markdown that reads as it was written.
+func literal(text string) string { return markup.ReplaceAllString(oneLine(text), `\$0`) }

@@ -1,0 +1,182 @@
+package views
+
+import (
+	"cmp"
+	"fmt"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/a-h/templ"
+
+	"rote/db"
+	"rote/internal/copilot"
+	"rote/internal/markdown"
+)
+
+// The copilot's forms that can be refused.
+const (
+	FormMessage FormID = "message-form"
+	FormExplain FormID = "explain-form"
+	FormRename  FormID = "rename-form"
+	FormPattern FormID = "pattern-form"
+)
+
+const (
+	iconThumbUp   iconName = "M5 7v6.5H2.5V7zM5 7l2.5-4.75c1.3 0 1.9 1 1.6 2L8.6 6.25h3.6c.9 0 1.5.8 1.3 1.6l-1 4.6c-.15.6-.7 1.05-1.3 1.05H5"
+	iconThumbDown iconName = "M5 9V2.5H2.5V9zM5 9l2.5 4.75c1.3 0 1.9-1 1.6-2L8.6 9.75h3.6c.9 0 1.5-.8 1.3-1.6l-1-4.6c-.15-.6-.7-1.05-1.3-1.05H5"
+	iconAttached  iconName = "M12.75 7.5L8 12.25a3 3 0 0 1-4.25-4.25l5-5a2 2 0 0 1 2.85 2.85l-5 5a1 1 0 0 1-1.4-1.4L9.75 5"
+	iconChatFile  iconName = "M4 2h5l3.5 3.5V14H4zM9 2v3.5h3.5"
+)
+
+// Composer is the state of a message box.
+type Composer struct {
+	HasModel bool
+	// Pause tells the person why they cannot send, or is empty.
+	Pause string
+	Form  Form
+}
+
+// ChatsData is the copilot's first page.
+type ChatsData struct {
+	Composer
+	Listing    Listing
+	Chats      []db.Chat
+	Assistants []db.Assistant
+	// AssistantID is the one that a new chat is offered for.
+	AssistantID string
+}
+
+// Chats starts a chat, and lists the earlier ones.
+func Chats(d ChatsData) Page {
+	return Page{Title: "Copilot", Section: SectionCopilot, Body: chatsPage(d)}
+}
+
+// ChatData is one chat's page.
+type ChatData struct {
+	Composer
+	copilot.Thread
+}
+
+// Chat shows a chat. Its title may quote a slot's value, and so stays out of the page's.
+func Chat(d ChatData) Page { return Page{Title: "Chat", Section: SectionCopilot, Body: chatPage(d)} }
+
+// ChatEvidence shows what the model saw for an answer.
+func ChatEvidence(chatID, answerID string, evidence db.ChatEvidence) Page {
+	return Page{Title: "What the model saw", Section: SectionCopilot, Body: chatEvidencePage(chatID, answerID, evidence)}
+}
+
+// Guardrails is the admin's page of the copilot's policy.
+func Guardrails(g copilot.Guardrails, form Form) Page {
+	return Page{Title: "Guardrails", Section: SectionSettings, Body: guardrailsPage(g, form)}
+}
+
+// ChatPath is the address of a chat's page.
+func ChatPath(id string) string { return "/chats/" + url.PathEscape(id) }
+
+// ChatAnchor is the address of a message or a proposal on its chat's page.
+func ChatAnchor(chatID, id string) string { return ChatPath(chatID) + "#m-" + url.PathEscape(id) }
+
+func answerPath(m db.ChatMessage) string {
+	return ChatPath(m.ChatID) + "/answers/" + url.PathEscape(m.ID)
+}
+
+func proposalPath(chatID string, p db.Proposal) string {
+	return ChatPath(chatID) + "/proposals/" + url.PathEscape(p.ID)
+}
+
+func chatTitle(chat db.Chat) string { return cmp.Or(chat.Title, chat.About.Label, "New chat") }
+
+var ownPage = regexp.MustCompile(`^/(?:runs|skills|conversations|assistants|packs|corrections|manual|documents)/[\w/#-]+$`)
+
+// answerProse links only to an answer's sources and to Rote's own pages. Any other address may have been planted in what the
+// model read, with the chat's data in its query.
+func answerProse(m db.ChatMessage) templ.Component {
+	return templ.Raw(markdown.HTML(m.Text, markdown.Options{
+		Cite: func(n int) (address, title string) {
+			if n < 1 || n > len(m.Sources) {
+				return "", ""
+			}
+			return m.Sources[n-1].URL, m.Sources[n-1].Title
+		},
+		Link: func(address string) string {
+			if ownPage.MatchString(address) || slices.ContainsFunc(m.Sources, func(s db.ChatSource) bool { return s.URL == address }) {
+				return address
+			}
+			return ""
+		},
+	}))
+}
+
+func sourcePlace(source db.ChatSource) string {
+	if address, err := url.Parse(source.URL); err == nil && address.Host != "" {
+		return address.Host
+	}
+	if strings.HasPrefix(source.URL, "/manual") {
+		return "Rote’s manual"
+	}
+	return "Your documents"
+}
+
+func answerUsage(m db.ChatMessage) string {
+	usage := m.Usage
+	if usage.ModelCalls == 0 {
+		return ""
+	}
+	words := fmt.Sprintf("%s in, %s out", Count(usage.PromptTokens, "token"), number(usage.CompletionTokens))
+	if usage.Estimated {
+		words = "about " + words
+	}
+	if usage.ModelCalls > 1 {
+		words += " · " + Count(usage.ModelCalls, "model call")
+	}
+	if usage.Cost > 0 {
+		words += fmt.Sprintf(" · cost %.4f", usage.Cost)
+	}
+	return m.Model + " · " + words
+}
+
+func chipIcon(chip db.ChatChip) iconName {
+	switch chip.Type {
+	case copilot.BlockEvent:
+		return iconDot
+	case copilot.BlockLog:
+		return iconText
+	}
+	return iconChatFile
+}
+
+// proposalLine is a line of a diff. Sign is + or -, or empty.
+type proposalLine struct{ Class, Sign, Words, Text string }
+
+func proposalLines(p db.Proposal) (lines []proposalLine) {
+	all := strings.Split(strings.TrimSuffix(p.Diff, "\n"), "\n")
+	if p.Kind == db.ProposeFileChange {
+		all = all[min(2, len(all)):] // the file's names
+	}
+	for _, line := range all {
+		switch line = strings.TrimSuffix(line, "\r"); {
+		case strings.HasPrefix(line, "+"):
+			lines = append(lines, proposalLine{"added", "+", "Added: ", line[1:]})
+		case strings.HasPrefix(line, "-"):
+			lines = append(lines, proposalLine{"removed", "−", "Removed: ", line[1:]})
+		default:
+			lines = append(lines, proposalLine{Text: strings.TrimPrefix(line, " ")})
+		}
+	}
+	return lines
+}
+
+func chatAssistantOptions(assistants []db.Assistant, none string) []option {
+	all := []option{{"", none}}
+	for _, assistant := range assistants {
+		all = append(all, option{assistant.ID, assistant.Name})
+	}
+	return all
+}
+
+// drafted reports whether a draft's attachment is ticked: at first each is, and after a refusal those that were sent.
+func (f Form) drafted(key string) bool {
+	return f.Values == nil || slices.Contains(f.Values["drafted"], key)
+}
