@@ -66,7 +66,7 @@ func TestAChatGoesWithWhatItCopied(t *testing.T) {
 		}
 		return llmtest.Reply{Text: "I see."}
 	})
-	failed := s.missedRefund()
+	failed := s.renamedRefund()
 	runID, skillID = failed.ID, failed.Skill.ID
 	_, conversation := s.signedIn().parcelAssistant()
 	bea := s.as("bea", auth.Builder)
@@ -104,7 +104,7 @@ func TestAChatGoesWithWhatItCopied(t *testing.T) {
 
 func TestErasingAChatEndsItsAnswer(t *testing.T) {
 	s := newChatSite(t, copilot.Settings{}, llmtest.Reply{Text: "Order 7731", Hold: make(chan struct{})})
-	answer := s.openAnswer(post, "/chats/explain", `{"run_id": "`+s.missedRefund().ID+`"}`).hears("7731")
+	answer := s.openAnswer(post, "/chats/explain", `{"run_id": "`+s.renamedRefund().ID+`"}`).hears("7731")
 	s.api(del, "/hosts/"+shop, "").is(http.StatusOK)
 	answer.ends("error", "erased")
 	if left := s.chatsHolding("7731"); len(left) > 0 {

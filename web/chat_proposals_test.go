@@ -19,7 +19,7 @@ func TestOnlyAClickAppliesACorrection(t *testing.T) {
 	s := newChatSite(t, copilot.Settings{},
 		toolCall("propose_correction", `{"step_number": 9, "wait_time": 2}`), toolCall("propose_correction", `{"reason": "Nothing"}`), toolCall("drop_tables", `{`),
 		toolCall("propose_correction", `{"corrected_target": {"role": "button", "name": "Pay back"}, "reason": "It was <renamed>."}`), llmtest.Reply{Text: "Renamed."})
-	failed := s.missedRefund()
+	failed := s.renamedRefund()
 	bea := s.signedIn().as("bea", auth.Builder)
 	chat := bea.chatForm("/chats/explain", url.Values{"run": {failed.ID}})
 	for i, want := range []string{`{"role":"button","name":"Pay back"}`, "must be from 1 to 2", "would not change the step", "no such tool", "not applied until they click"} {
@@ -49,7 +49,7 @@ func TestOnlyAnAdminAppliesADeprecation(t *testing.T) {
 		}
 		return llmtest.Reply{}
 	})
-	skillID = s.missedRefund().Skill.ID
+	skillID = s.renamedRefund().Skill.ID
 	bea := s.signedIn().as("bea", auth.Builder)
 	chat := bea.chatForm("/chats", url.Values{"content": {"Retire it"}})
 	proposal := bea.get(chat).is(http.StatusOK, "needs the role admin").lacks("/apply", "not finished").find(`action="([^"]+)/dismiss"`)

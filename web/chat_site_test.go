@@ -153,8 +153,8 @@ func (s *site) chatForm(action string, form url.Values) string {
 	return path
 }
 
-// missedRefund stores a skill, and a replay of it that found its button renamed.
-func (s *site) missedRefund() run.Run {
+// renamedRefund stores a skill, and a replay of it that found its button renamed.
+func (s *site) renamedRefund() run.Run {
 	id := s.record(`Refund order "1042"`, refundLog)
 	r := s.addRun(shop, `Refund order "7731"`)
 	r.Skill = &run.SkillRef{ID: id, Rev: 1, State: skill.Probation}

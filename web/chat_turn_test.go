@@ -100,7 +100,7 @@ func TestTheBudgetSparesTheQuestionAndSaysWhatItLeftOut(t *testing.T) {
 func TestWithNoModelTheEvidenceIsToldPlainly(t *testing.T) {
 	s := newSite(t).signedIn()
 	assistant, conversation := s.parcelAssistant()
-	s.get(s.chatForm("/chats/explain", url.Values{"run": {s.missedRefund().ID}})).
+	s.get(s.chatForm("/chats/explain", url.Values{"run": {s.renamedRefund().ID}})).
 		is(http.StatusOK, "not from a model", "It stopped at step 2", "button “Pay back”", "Nothing was written", "Matching documents", `href="/manual/`).
 		lacks("What the model saw", "tokens in")
 	s.get(s.chatForm("/chats/explain", url.Values{"assistant": {assistant.Name}, "content": {trainingLog}})).
@@ -134,6 +134,6 @@ func TestABadMessageIsRefusedByName(t *testing.T) {
 	s.api(post, "/chats?assistant=nobody", "").is(http.StatusNotFound, "nobody")
 	s.api(post, "/chats/explain", `{"run_id": "a", "content": "b"}`).is(http.StatusUnprocessableEntity, "name one failure")
 	s.api(post, "/chats/explain", `{"run_id": "`+s.addRun(shop, "Wait").ID+`"}`).is(http.StatusConflict, "not ended")
-	s.submit("/chats", "/chats/attach", url.Values{"run": {s.missedRefund().ID}, "event": {"9"}}).is(http.StatusUnprocessableEntity, "has 4 events")
+	s.submit("/chats", "/chats/attach", url.Values{"run": {s.renamedRefund().ID}, "event": {"9"}}).is(http.StatusUnprocessableEntity, "has 4 events")
 	s.submit("/chats", "/chats", url.Values{"content": {"kept " + strings.Repeat("a ", copilot.MaxTextLength)}}).is(http.StatusUnprocessableEntity, "Message has more", ">kept a a")
 }
