@@ -93,7 +93,7 @@ func TestAChatGoesWithWhatItCopied(t *testing.T) {
 	found("#refund", 2)
 
 	s.api(del, "/hosts/"+shop, "").is(http.StatusOK)
-	s.api(del, "/trackers/"+conversation, "").is(http.StatusNoContent)
+	check(s.Assistants.DeleteConversation(t.Context(), conversation))
 	for _, value := range []string{"7731", "#refund", "ZX-900", "mia-77"} {
 		found(value, 0)
 	}

@@ -22,9 +22,13 @@ const (
 	trainingLog  = "2026-01-05 10:00:01 INFO     rasa.model  - Loading\nInvalidDomain: The action 'utter_where' in domain.yml is not defined.\n"
 )
 
+func (s *site) importedChatSubject(file string) string {
+	return must(s.Assistants.ImportTrackers(s.t.Context(), "", assistants.TrackerFile{Name: "t.json", Data: []byte(file)})).Items[0].ID
+}
+
 // parcelAssistant has a file, a document and a conversation, whose id it returns.
 func (s *site) parcelAssistant() (assistant db.Assistant, conversation string) {
-	conversation = s.api(post, "/trackers?name=t.json", parcelTracker).id()
+	conversation = s.importedChatSubject(parcelTracker)
 	assistant = must(s.Assistants.Named(s.t.Context(), ""))
 	check(s.Assistants.ChangeFile(s.t.Context(), assistant.ID, assistants.FileEdit{Path: "domain.yml", After: parcelDomain}))
 	s.api(post, "/docs?name=depots.md", "# Depots\n\nA zeppelin carries each late parcel to its depot.").is(http.StatusOK)
@@ -80,7 +84,7 @@ func TestTheBudgetSparesTheQuestionAndSaysWhatItLeftOut(t *testing.T) {
 	for i := range events {
 		events[i] = fmt.Sprintf(`{"event": "user", "text": "message number %d here"}`, i+1)
 	}
-	conversation := s.api(post, "/trackers?name=t.json", "["+strings.Join(events, ",")+"]").id()
+	conversation := s.importedChatSubject("[" + strings.Join(events, ",") + "]")
 	s.signedIn()
 	chat := s.chatForm("/chats/attach", url.Values{"tracker": {conversation}, "event": {"700"}})
 	s.chatForm(chat+"/messages", url.Values{"content": {"What now?"}, "drafted": {conversation + "-700"}})

@@ -63,7 +63,7 @@ var policy = sync.OnceValue(func() *bluemonday.Policy {
 	p.AllowAttrs("start").Matching(bluemonday.Integer).OnElements("ol")
 	p.AllowAttrs("align").Matching(bluemonday.CellAlign).OnElements("th", "td")
 	p.AllowAttrs("class").OnElements("a", "span", "pre", "div", "button")
-	p.AllowAttrs("tabindex").OnElements("pre")
+	p.AllowAttrs("tabindex").OnElements("pre", "table")
 	p.AllowAttrs("type", "data-copy-button").OnElements("button")
 	p.AllowAttrs("data-copyable").OnElements("div")
 	return p

@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"github.com/yuin/goldmark/ast"
+	tables "github.com/yuin/goldmark/extension/ast"
 )
 
 // rewrite applies the options to a parsed document, so that one renderer serves every caller.
@@ -32,6 +33,8 @@ func rewrite(document ast.Node, source []byte, options Options) {
 			if options.Plain {
 				node.SetAttributeString(plainAttribute, true)
 			}
+		case *tables.Table:
+			node.SetAttributeString("tabindex", []byte("0")) // a wide one scrolls, also by keyboard
 		case *citation:
 			node.resolve(options.Cite)
 		}
