@@ -33,6 +33,10 @@ func (h *Hosts) SetAccess(ctx context.Context, host string, access db.HostAccess
 		auth.NoteAction(ctx, "Open host to everybody")
 	}
 	return h.edit(ctx, host, func(q *db.Queries, host string) error {
+		// Disabling a person takes the same rows in the other order.
+		if err := q.LockPeople(ctx); err != nil {
+			return err
+		}
 		if err := q.SetHostAccess(ctx, host, access); err != nil {
 			return err
 		}
