@@ -11,9 +11,11 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"rote/db"
+	"rote/internal/copilot"
 	"rote/internal/fault"
 	"rote/internal/jsonin"
 	"rote/internal/library"
+	"rote/internal/packs"
 	"rote/internal/practice"
 	"rote/internal/run"
 	"rote/internal/runner"
@@ -24,6 +26,8 @@ import (
 type Home struct {
 	Library  *library.Library
 	Runner   *runner.Runner
+	Packs    *packs.Packs
+	Copilot  *copilot.Copilot
 	Practice *practice.Site
 	HasModel bool
 }
@@ -87,6 +91,11 @@ func (h Home) show(c echo.Context, form views.Form) error {
 	if err != nil {
 		return err
 	}
+	if Cookie(c, firstStepsCookie) == "" {
+		if d.FirstSteps, err = h.firstSteps(c.Request().Context()); err != nil {
+			return err
+		}
+	}
 	d.Form = form
 	return show(c, form, views.Home(d))
 }
@@ -104,10 +113,6 @@ func (h Home) load(ctx context.Context, days int) (d views.HomeData, err error) 
 	if d.Runs, err = h.Runner.List(ctx, db.RunFilter{Limit: cardSize}); err != nil {
 		return d, err
 	}
-	skills, err := h.Library.List(ctx, db.SkillFilter{Limit: 1})
-	if len(skills.Items) == 0 {
-		d.PracticeOrder = unrefundedOrder(h.Practice)
-		d.PracticeTask = refundTask(d.PracticeOrder)
-	}
+	d.Flagged, err = h.Packs.Flagged(ctx, cardSize)
 	return d, err
 }

@@ -30,18 +30,18 @@ type CoachPart struct {
 	Body    templ.Component
 }
 
-// CoachParts lists the parts of the live page.
+// CoachParts lists the parts of the live page. The status comes last, since it invites the next move.
 func CoachParts(d CoachData) []CoachPart {
 	turn := fmt.Sprint(d.Turn)
 	return []CoachPart{
 		{"picture", fmt.Sprint(d.Pictures), false, templ.Raw(d.picturePath())},
-		{"status", fmt.Sprint(d.Open, d.Turn, d.Address, d.Run.Status), false, coachStatus(d)},
 		{"mark", fmt.Sprint(d.Box), false, coachMark(d.Box)},
 		{"tools", turn, true, coachTools(d)},
 		{"entry", turn, true, coachEntry(d)},
 		{"panel", turn, true, coachPanel(d)},
 		{"search", turn, true, coachSearch(d)},
 		{"elements", fmt.Sprint(d.Elements), false, coachElements(d)},
+		{"status", fmt.Sprint(d.Open, d.Turn, d.Address, d.Run.Status), false, coachStatus(d)},
 	}
 }
 

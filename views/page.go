@@ -24,6 +24,7 @@ const (
 	SectionCopilot       Section = "/chats"
 	SectionConversations Section = "/conversations"
 	SectionAssistants    Section = "/assistants"
+	SectionManual        Section = "/manual"
 	SectionSettings      Section = "/settings"
 )
 

@@ -32,7 +32,7 @@ func routes(d Deps) []route {
 
 func baseRoutes(d Deps) []route {
 	health := handlers.Health{DB: d.DB, Runner: d.Runner}
-	home := handlers.Home{Library: d.Library, Runner: d.Runner, Practice: d.Practice, HasModel: d.Model.Configured()}
+	home := handlers.Home{Library: d.Library, Runner: d.Runner, Packs: d.Packs, Copilot: d.Copilot, Practice: d.Practice, HasModel: d.Model.Configured()}
 	practice := echo.WrapHandler(d.Practice.Handler(views.PracticePath))
 	return []route{
 		{anyone, get, "/healthz", health.Live},
@@ -42,6 +42,8 @@ func baseRoutes(d Deps) []route {
 		{viewer, get, "/", home.Show},
 		{builder, post, "/runs", home.Submit},
 		{builder, post, "/demonstration", home.Demonstrate},
+		{builder, post, "/first-steps/redesign", home.Redesign},
+		{viewer.unaudited(), post, "/first-steps/hide", home.HideFirstSteps},
 
 		{mounted, get, views.PracticePath, practice},
 		{mounted, get, views.PracticePath + "/*", practice},

@@ -22,7 +22,10 @@ type runCommand struct {
 	URL         string        `placeholder:"URL" help:"Where the run starts. Default: the task's first address, then the skill's own."`
 	Host        string        `placeholder:"HOST" help:"The host whose skill to replay, when there is no address."`
 	Steps       string        `placeholder:"FILE" help:"Demonstrate the task with the steps in this JSON file, or - for standard input."`
-	Fallback    string        `placeholder:"agent|none" help:"Who takes over when no skill can finish. Default: the agent, if the server has a model."`
+	Fallback    string        `placeholder:"agent|coach|none" help:"Who takes over when no skill can finish. Default: the agent, if the server has a model."`
+	Teach       bool          `help:"Teach the task by pointing, on the page whose address is printed."`
+	Coach       bool          `help:"Wait for a coach before each step, on the page whose address is printed."`
+	Rehearse    bool          `help:"Replay up to the first write, and send none."`
 	SignIn      string        `placeholder:"NAME" help:"Start with this saved sign-in."`
 	SaveSignIn  string        `placeholder:"NAME" help:"If the run succeeds, save its cookies and storage under this name."`
 	AllowHost   []string      `placeholder:"HOST" help:"Another host that the agent may visit. Repeatable."`
@@ -88,6 +91,9 @@ func (c runCommand) follow(ctx context.Context, server *client.Client, id string
 	progress := func(event tracker.Event) {
 		if seq = event.Seq; !c.Quiet {
 			printEvent(streams.err, event)
+		}
+		if event.Kind == tracker.Waiting {
+			fmt.Fprintf(streams.err, "     Answer at %s/coach\n", server.Page(id))
 		}
 	}
 	ended, err := server.Follow(ctx, id, seq, progress)

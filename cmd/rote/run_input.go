@@ -17,7 +17,7 @@ import (
 // request gathers the flags and the files that they name.
 func (c runCommand) request(stdin io.Reader) (request run.Request, err error) {
 	request = run.Request{
-		Task: c.Task, URL: c.URL, Host: c.Host, Fallback: run.Fallback(c.Fallback), AllowHosts: c.AllowHost,
+		Task: c.Task, URL: c.URL, Host: c.Host, Fallback: run.Fallback(c.Fallback), Teach: c.Teach, Coach: c.Coach, Rehearse: c.Rehearse, AllowHosts: c.AllowHost,
 		SignIn: c.SignIn, SaveSignIn: c.SaveSignIn, StepTimeoutMS: int(c.StepTimeout.Milliseconds()),
 	}
 	if longest := run.MaxStepTimeoutMS * time.Millisecond; c.StepTimeout != 0 && (c.StepTimeout < time.Millisecond || c.StepTimeout > longest) {

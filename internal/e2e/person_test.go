@@ -76,7 +76,19 @@ func (p *person) types(label, text string) {
 
 func (p *person) presses(name string) {
 	p.t.Helper()
-	p.do("pressing "+name, chromedp.Click(fmt.Sprintf(`(//main//*[self::button or self::a][normalize-space()=%q])[1]`, name)))
+	p.clicks(fmt.Sprintf(`(//main//*[self::button or self::a][normalize-space()=%s])[1]`, xpathText(name)))
+}
+
+func xpathText(text string) string {
+	if strings.Contains(text, `"`) {
+		return "'" + text + "'"
+	}
+	return `"` + text + `"`
+}
+
+func (p *person) clicks(xpath string) {
+	p.t.Helper()
+	p.do("clicking "+xpath, chromedp.Click(xpath))
 }
 
 // sees waits until the page shows all of the texts.

@@ -1,0 +1,66 @@
+package handlers
+
+import (
+	"context"
+	"slices"
+
+	"github.com/labstack/echo/v4"
+
+	"rote/db"
+	"rote/internal/practice"
+	"rote/internal/run"
+	"rote/internal/skill"
+	"rote/views"
+)
+
+const firstStepsCookie = "rote_first_steps"
+
+// HideFirstSteps takes the checklist off Home, in this browser.
+func (h Home) HideFirstSteps(c echo.Context) error {
+	const year = 365 * 24 * 60 * 60
+	SetCookie(c, firstStepsCookie, "hidden", year)
+	return Redirect(c, "/")
+}
+
+// Redesign gives the practice site the design that the skill was not last replayed on, and replays it.
+func (h Home) Redesign(c echo.Context) error {
+	h.Practice.SetRedesigned(!h.Practice.Redesigned())
+	return h.Submit(c)
+}
+
+// firstSteps reads a newcomer's progress from what has really happened. It returns nil once the list is done,
+// and for an install that has other skills and never began it.
+func (h Home) firstSteps(ctx context.Context) (*views.FirstSteps, error) {
+	steps := &views.FirstSteps{Order: unrefundedOrder(h.Practice)}
+	steps.Task = refundTask(steps.Order)
+	task, err := skill.ParseTask(steps.Task)
+	if err != nil || steps.Order == 0 {
+		return nil, err
+	}
+	match, _ := h.Library.Match(ctx, practice.Host, task, "") // a skill that cannot replay just now has still been taught
+	if match.Skill.ID == "" {
+		others, err := h.Library.List(ctx, db.SkillFilter{Limit: cardSize})
+		if slices.ContainsFunc(others.Items, func(s skill.Skill) bool { return s.Host != practice.Host }) {
+			return nil, err
+		}
+		return steps, err
+	}
+	runs, err := h.Runner.List(ctx, db.RunFilter{SkillID: match.Skill.ID, Limit: db.MaxPageSize})
+	if err != nil {
+		return nil, err
+	}
+	replayed := slices.ContainsFunc(runs.Items, func(r run.Run) bool { return r.Via == run.ViaReplay && r.Status == run.Succeeded })
+	if i := slices.IndexFunc(runs.Items, func(r run.Run) bool { return r.Failure != nil && r.Failure.Reason == run.TargetNotFound }); i >= 0 {
+		steps.FailedRun = runs.Items[i].ID
+	}
+	corrections, err := h.Packs.Corrections(ctx, db.CorrectionFilter{Host: practice.Host, Limit: 1})
+	if err != nil {
+		return nil, err
+	}
+	chats, err := h.Copilot.List(ctx, db.ChatFilter{Limit: 1})
+	stopped := steps.FailedRun != ""
+	if steps.Done = slices.Index([]bool{true, replayed || stopped, stopped, len(corrections.Items) > 0, len(chats.Items) > 0}, false); steps.Done < 0 || runs.Next != "" {
+		return nil, err
+	}
+	return steps, err
+}
