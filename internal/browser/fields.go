@@ -17,11 +17,22 @@ type Choice struct {
 	Outcome string
 	// Options are the first labels on offer, if none was chosen.
 	Options []string
+	// Label is that of the option that was chosen.
+	Label string
 }
 
 // Choose picks the one option of a <select> that has exactly this label.
 func (p *Page) Choose(ctx context.Context, el *Element, label string) (Choice, error) {
-	choice, err := ask[Choice](ctx, el.world, "choose", el.handle, label)
+	return choose(ctx, el, label, false)
+}
+
+// ChooseValue is Choose for an option's value, or else its label.
+func (p *Page) ChooseValue(ctx context.Context, el *Element, value string) (Choice, error) {
+	return choose(ctx, el, value, true)
+}
+
+func choose(ctx context.Context, el *Element, text string, byValue bool) (Choice, error) {
+	choice, err := ask[Choice](ctx, el.world, "choose", el.handle, text, byValue)
 	if choice.Outcome == "gone" {
 		return choice, ErrStale
 	}

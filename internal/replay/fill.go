@@ -3,6 +3,7 @@ package replay
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 	"strings"
 	"time"
@@ -27,7 +28,11 @@ func (s *Session) fill(ctx context.Context, a *attempt) error {
 				}
 			}
 			text, typedAt = s.values.Fill(a.step.Value), time.Now()
-			return s.page.Fill(ctx, a.el, text, byKey)
+			err := s.page.Fill(ctx, a.el, text, byKey)
+			if errors.Is(err, browser.ErrNotAField) && !a.step.Target.Described() {
+				text, err = s.fillList(ctx, a, text)
+			}
+			return err
 		})
 	}
 	err := typeIt(false)
@@ -45,6 +50,22 @@ func (s *Session) fill(ctx context.Context, a *attempt) error {
 		s.enter(a, func(status browser.Status) bool { return format.Allows(text, status.Value) })
 	}
 	return err
+}
+
+// fillList chooses an option, and returns its label. A recording says only that an element took a value, also if it is a <select>.
+func (s *Session) fillList(ctx context.Context, a *attempt, value string) (string, error) {
+	choice, err := s.page.ChooseValue(ctx, a.el, value)
+	switch {
+	case err != nil || choice.Outcome == "chosen":
+		return choice.Label, err
+	case choice.Outcome == "custom":
+		return value, browser.ErrNotAField
+	}
+	reason := run.OptionNotFound
+	if skill.HasSlot(a.step.Value) {
+		reason = run.ValueNotOnPage
+	}
+	return value, waitFor("the option “"+value+"”", reason, "%s has no single option that is exactly “%s”. It offers: %s.", s.subject(a), value, strings.Join(choice.Options, ", "))
 }
 
 func (s *Session) sentSince(a *attempt) bool {

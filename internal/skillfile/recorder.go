@@ -77,7 +77,7 @@ func (c *conversion) convert(i int) error {
 	}
 	switch s.Type {
 	case "setViewport":
-		if s.IsMobile {
+		if *s.IsMobile {
 			c.note("It was recorded as on a phone, and Rote uses a desktop window.")
 		}
 		return nil

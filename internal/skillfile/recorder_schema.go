@@ -33,6 +33,7 @@ type recordedStep struct {
 
 	OffsetX    *float64 `json:"offsetX"`
 	OffsetY    *float64 `json:"offsetY"`
+	Duration   float64  `json:"duration"`
 	Button     string   `json:"button"`
 	DeviceType string   `json:"deviceType"`
 	Value      *string  `json:"value"`
@@ -41,11 +42,15 @@ type recordedStep struct {
 	X          float64  `json:"x"`
 	Y          float64  `json:"y"`
 
-	Width    *float64 `json:"width"`
-	Height   *float64 `json:"height"`
-	IsMobile bool     `json:"isMobile"`
-	Download *float64 `json:"download"`
-	Upload   *float64 `json:"upload"`
+	Width       *float64 `json:"width"`
+	Height      *float64 `json:"height"`
+	Scale       *float64 `json:"deviceScaleFactor"`
+	IsMobile    *bool    `json:"isMobile"`
+	HasTouch    *bool    `json:"hasTouch"`
+	IsLandscape *bool    `json:"isLandscape"`
+	Latency     *float64 `json:"latency"`
+	Download    *float64 `json:"download"`
+	Upload      *float64 `json:"upload"`
 
 	Operator   string                    `json:"operator"`
 	Count      *float64                  `json:"count"`
@@ -100,10 +105,13 @@ func (s *recordedStep) check() error {
 		field   string
 		missing bool
 	}{
-		{"selectors", is("click", "doubleClick", "hover", "change", "waitForElement") && len(s.Selectors) == 0},
+		{"selectors", (s.Selectors != nil || is("click", "doubleClick", "hover", "change", "waitForElement")) && len(s.Selectors) == 0},
 		{"offsetX", is("click", "doubleClick") && s.OffsetX == nil}, {"offsetY", is("click", "doubleClick") && s.OffsetY == nil},
 		{"value", is("change") && s.Value == nil}, {"key", is("keyDown", "keyUp") && s.Key == nil}, {"url", is("navigate") && s.URL == nil},
 		{"width", is("setViewport") && s.Width == nil}, {"height", is("setViewport") && s.Height == nil},
+		{"deviceScaleFactor", is("setViewport") && s.Scale == nil}, {"isMobile", is("setViewport") && s.IsMobile == nil},
+		{"hasTouch", is("setViewport") && s.HasTouch == nil}, {"isLandscape", is("setViewport") && s.IsLandscape == nil},
+		{"latency", is("emulateNetworkConditions") && s.Latency == nil},
 		{"download", is("emulateNetworkConditions") && s.Download == nil}, {"upload", is("emulateNetworkConditions") && s.Upload == nil},
 	} {
 		if required.missing {

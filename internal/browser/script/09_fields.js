@@ -45,18 +45,19 @@ function setPicker(handle, value) {
   announceChange(el);
 }
 
-/** Chooses the one option with exactly this label. @param {number} handle @param {string} label */
-function choose(handle, label) {
+/** Chooses the one option with exactly this label. @param {number} handle @param {string} label @param {boolean} [byValue] an option's value counts first */
+function choose(handle, label, byValue) {
   const el = elementOf(handle);
   if (el?.localName !== 'select') return { outcome: el ? 'custom' : 'gone' };
-  const matching = [...el.options].filter(option => squeeze(option.label) === squeeze(label) && !option.matches(':disabled'));
+  const open = [...el.options].filter(option => !option.matches(':disabled')), valued = open.filter(option => byValue && option.value === label);
+  const matching = valued.length ? valued : open.filter(option => squeeze(option.label) === squeeze(label));
   if (new Set(matching.map(option => option.value)).size !== 1) {
     return { outcome: matching.length ? 'ambiguous' : 'missing', options: [...el.options].slice(0, 30).map(option => clip(squeeze(option.label), 80)) };
   }
   el.focus({ preventScroll: true });
   matching[0].selected = true;
   announceChange(el);
-  return { outcome: 'chosen' };
+  return { outcome: 'chosen', label: squeeze(matching[0].label) };
 }
 
 /** The one visible option of a custom list that has exactly this label, or 0. @param {number} handle @param {string} label */
