@@ -79,7 +79,11 @@ func TestNothingOfARestrictedHostLeaks(t *testing.T) {
 			continue
 		}
 		path, own := r.about(ids)
-		if got := clean(outsider.ask(r, path, nil), ""); own && got.status < 400 && !emptyStream.MatchString(got.body) {
+		got := clean(outsider.ask(r, path, nil), "")
+		if onlyReads(r.method) && got.status == 303 {
+			got = clean(outsider.ask(r, got.header.Get("Location"), nil), "")
+		}
+		if own && got.status < 400 && !emptyStream.MatchString(got.body) {
 			t.Errorf("%s answers an outsider with %d: %.200s", got.asked, got.status, got.excerpt())
 		}
 		switch {
