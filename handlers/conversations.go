@@ -42,7 +42,7 @@ func (h Conversations) List(c echo.Context) error {
 // Show renders part of a conversation, with its state at one event.
 func (h Conversations) Show(c echo.Context) (err error) {
 	ctx := c.Request().Context()
-	d := views.ConversationData{Viewpoint: assistants.Viewpoint{Search: strings.TrimSpace(c.QueryParam("q"))}}
+	d := views.ConversationData{Viewpoint: assistants.Viewpoint{Search: strings.TrimSpace(c.QueryParam("q")), Patient: c.QueryParam("wait") != ""}}
 	if d.At, err = eventNumber(c, "at"); err != nil {
 		return err
 	}

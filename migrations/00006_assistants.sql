@@ -81,6 +81,7 @@ CREATE TABLE conversation_events (
     PRIMARY KEY (conversation_id, seq)
 );
 CREATE INDEX conversation_events_by_fingerprint ON conversation_events (fingerprint);
+CREATE INDEX conversation_fallbacks ON conversation_events (conversation_id, seq) WHERE fallback;
 
 -- +goose Down
 DROP TABLE conversation_events, conversations, assistant_logs, assistant_files, assistants;

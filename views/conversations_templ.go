@@ -155,7 +155,7 @@ func conversationsPage(d ConversationsData) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = filters(d.Listing, "Search messages, slots and sender ids").Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = filters(d.Listing, "Search text and senders").Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

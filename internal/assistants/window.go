@@ -2,15 +2,18 @@ package assistants
 
 import (
 	"context"
-	"slices"
 
 	"rote/db"
 	"rote/internal/fault"
 	"rote/internal/tracker"
 )
 
-// WindowSize is how many events a conversation's page shows at once.
-const WindowSize = 200
+const (
+	// WindowSize is how many events a conversation's page shows at once.
+	WindowSize = 200
+	// quickState is how many events a page may read for its state. One that takes more is fetched once the page is there.
+	quickState = 2000
+)
 
 // Viewpoint says which part of a conversation to show.
 type Viewpoint struct {
@@ -20,6 +23,8 @@ type Viewpoint struct {
 	From int
 	// Search is looked for in the events. Without one, the fallbacks are found.
 	Search string
+	// Patient waits for a state that takes many events to work out.
+	Patient bool
 }
 
 // MarkedEntry is an event with what became of it.
@@ -34,6 +39,8 @@ type Moment struct {
 	// Event has Seq 0 for the end of the conversation.
 	Event MarkedEntry
 	State tracker.State
+	// Pending is set if State is still to be worked out.
+	Pending bool
 }
 
 // Window is part of a conversation. Only its own events, and those that decide the state, are read in full.
@@ -52,7 +59,7 @@ func (a *Assistants) Window(ctx context.Context, id string, view Viewpoint) (w W
 	if view.Search != "" && view.At == 0 && view.From == 0 && len(w.Found) > 0 {
 		view.At = w.Found[0]
 	}
-	moment, marks, err := a.moment(ctx, id, view.At)
+	moment, marks, err := a.moment(ctx, id, view.At, !view.Patient)
 	if err != nil {
 		return w, err
 	}
@@ -70,11 +77,11 @@ func (a *Assistants) Window(ctx context.Context, id string, view Viewpoint) (w W
 
 // Moment returns a conversation's state after an event, or at its end for 0.
 func (a *Assistants) Moment(ctx context.Context, id string, at int) (Moment, error) {
-	moment, _, err := a.moment(ctx, id, at)
+	moment, _, err := a.moment(ctx, id, at, false)
 	return moment, err
 }
 
-func (a *Assistants) moment(ctx context.Context, id string, at int) (m Moment, marks []tracker.Mark, err error) {
+func (a *Assistants) moment(ctx context.Context, id string, at int, quickly bool) (m Moment, marks []tracker.Mark, err error) {
 	if m.Conversation, err = a.Conversation(ctx, id); err != nil {
 		return m, nil, err
 	}
@@ -89,7 +96,11 @@ func (a *Assistants) moment(ctx context.Context, id string, at int) (m Moment, m
 	if marks = log.Marks(); at > 0 {
 		log = log.UpTo(at)
 	}
-	entries, err := a.options.DB.ConversationEntriesAt(ctx, id, slices.Concat(log.Deciding(), []int{at}))
+	deciding := log.Deciding()
+	if m.Pending = quickly && len(deciding) > quickState; m.Pending {
+		deciding = nil
+	}
+	entries, err := a.options.DB.ConversationEntriesAt(ctx, id, append(deciding, at))
 	if err != nil {
 		return m, nil, err
 	}
@@ -99,6 +110,8 @@ func (a *Assistants) moment(ctx context.Context, id string, at int) (m Moment, m
 	if at > 0 {
 		m.Event = MarkedEntry{outline[at-1], marks[at-1]}
 	}
-	m.State = log.State()
+	if !m.Pending {
+		m.State = log.State()
+	}
 	return m, marks, nil
 }

@@ -65,7 +65,7 @@ type tokenShape struct {
 
 // Each pattern's first group is the secret.
 var tokenShapes = []tokenShape{
-	{[]string{"://"}, regexp.MustCompile(`://[^\s/?#@:"']*:([^\s/"']+)@[\w\[$]`), isLiteral},
+	{[]string{"://"}, regexp.MustCompile(`://[^\s/?#@:"']*:([^\s/"']+)@[\w\[$]`), IsLiteral},
 	{[]string{"://"}, regexp.MustCompile(`://([\w-]{20,})@`), nil},
 	{[]string{"hooks.slack.com", "/webhooks/"}, regexp.MustCompile(`(?:hooks\.slack\.com/services|discord(?:app)?\.com/api/webhooks)/([\w/-]{20,})`), nil},
 	{
@@ -85,9 +85,10 @@ var tokenShapes = []tokenShape{
 	{[]string{"earer ", "Basic "}, regexp.MustCompile(`\b(?:[Bb]earer|Basic) ([\w.~+/=-]{12,})`), func(token string) bool {
 		return !lowerWords.MatchString(strings.ToLower(token[:1])+token[1:]) && !variableName.MatchString(token)
 	}},
-	{[]string{"curl "}, regexp.MustCompile(`\s(?:-u|--user)[ =]["']?[^\s:"']+:([^\s"']+)`), isLiteral},
-	{[]string{"--"}, regexp.MustCompile(`\s--(?:[a-z]+-)*(?:password|token|secret|api-key) +["']?([^\s"'-][^\s"']*)`), isLiteral},
-	{[]string{"?", "&"}, regexp.MustCompile(`(?i)[?&](?:key|sig|auth|code|jwt|[\w-]*signature)=([^\s&#"']{12,})`), isLiteral},
+	{[]string{"key", "Key", "KEY"}, regexp.MustCompile(`(?i)key["']?[ \t]*[:=][ \t]*["']?([A-Za-z0-9]{20,})`), looksRandom},
+	{[]string{"curl "}, regexp.MustCompile(`\s(?:-u|--user)[ =]["']?[^\s:"']+:([^\s"']+)`), IsLiteral},
+	{[]string{"--"}, regexp.MustCompile(`\s--(?:[a-z]+-)*(?:password|token|secret|api-key) +["']?([^\s"'-][^\s"']*)`), IsLiteral},
+	{[]string{"?", "&"}, regexp.MustCompile(`(?i)[?&](?:key|sig|auth|code|jwt|[\w-]*signature)=([^\s&#"']{12,})`), IsLiteral},
 }
 
 var lowerWords = regexp.MustCompile(`^[a-z]{1,14}(?:[_.-][a-z]{1,14})*\.?$`)
@@ -114,7 +115,7 @@ func scrubSpoken(line string) string {
 		return line
 	}
 	return hideGroup(line, spoken, 1, hideIf(func(value string) bool {
-		return len(value) >= 4 && isLiteral(value) && !wordOfProse.MatchString(value) && !strings.ContainsAny(value[:1], "[(`*")
+		return len(value) >= 4 && IsLiteral(value) && !wordOfProse.MatchString(value) && !strings.ContainsAny(value[:1], "[(`*")
 	}))
 }
 

@@ -34,8 +34,8 @@ func NamesSecret(name string) bool {
 	return secretEnding.MatchString(words) && !noSecretName.MatchString(words)
 }
 
-// isLiteral tells a value from a reference to one, and from a word that stands for none.
-func isLiteral(value string) bool {
+// IsLiteral tells a value from a reference to one, and from a word that stands for none.
+func IsLiteral(value string) bool {
 	return strings.TrimSpace(value) != "" && !placeholder.MatchString(value) && !keyword.MatchString(value)
 }
 
@@ -47,7 +47,7 @@ func scrubAssignments(line string) string {
 	line = defaulted.ReplaceAllStringFunc(line, func(match string) string {
 		parts := defaulted.FindStringSubmatch(match)
 		name, value := parts[1]+parts[3], parts[2]+parts[4]
-		if !NamesSecret(name) || !isLiteral(value) {
+		if !NamesSecret(name) || !IsLiteral(value) {
 			return match
 		}
 		at := strings.LastIndex(match, value)
@@ -74,7 +74,7 @@ func assignedValue(rest, name, operator string, opensLine bool) (from, to int) {
 		if strings.HasPrefix(rest, quote) {
 			from = len(quote)
 			to = from + closingQuote(rest[from:], strings.TrimLeft(quote, "br"))
-			if !isLiteral(rest[from:to]) {
+			if !IsLiteral(rest[from:to]) {
 				return 0, 0
 			}
 			return from, to
@@ -92,7 +92,7 @@ func assignedValue(rest, name, operator string, opensLine bool) (from, to int) {
 	to = from + lengthBefore(rest[from:], ends)
 	value, after := strings.TrimRight(rest[from:to], ",:"), rest[to:]
 	switch {
-	case !isLiteral(value), strings.ContainsAny(value[:1], "{[(<|>=#`"), expression.MatchString(value), strings.HasPrefix(value, `f"`), strings.HasPrefix(value, `f'`):
+	case !IsLiteral(value), strings.ContainsAny(value[:1], "{[(<|>=#`"), operator == ":" && value[0] == '-', expression.MatchString(value), strings.HasPrefix(rest, `f"`), strings.HasPrefix(rest, `f'`):
 		return 0, 0
 	case identifier.MatchString(value) && isCode(name, operator, value, rest[from+len(value):]):
 		return 0, 0
@@ -142,7 +142,7 @@ type secretBlock struct {
 func (b *secretBlock) next(line string) (hidden string, inside bool) {
 	content := strings.TrimSpace(line)
 	if indent := len(line) - len(strings.TrimLeft(line, " \t")); b.open && (content == "" || indent > b.indent) {
-		if !isLiteral(content) || strings.HasPrefix(content, "-----") {
+		if !IsLiteral(content) || strings.HasPrefix(content, "-----") {
 			return line, true
 		}
 		return strings.Replace(line, content, Hidden, 1), true

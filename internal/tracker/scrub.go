@@ -152,7 +152,7 @@ func (s *Scrubber) namedValue(object gjson.Result) (string, bool) {
 }
 
 func (s *Scrubber) isSecret(name string, value gjson.Result) bool {
-	return (value.Str != "" || value.Type == gjson.Number) && s.namesSecret(name)
+	return (value.Type == gjson.String || value.Type == gjson.Number) && s.namesSecret(name) && secret.IsLiteral(value.String())
 }
 
 func (s *Scrubber) namesSecret(name string) bool {

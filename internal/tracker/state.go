@@ -103,8 +103,10 @@ func (l Log) Deciding() []int {
 			decides = !slotsReset && !seen[about]
 		case User, Action, Followup, ActiveLoop:
 			decides = !seen[about]
-		case Stack, FlowStarted, FlowResumed, FlowCompleted, FlowCancelled:
+		case Stack:
 			decides = true
+		case FlowStarted, FlowResumed, FlowCompleted, FlowCancelled:
+			decides = !seen[subject{kind: Stack}]
 		}
 		if decides {
 			seen[about], seqs = true, append(seqs, i+1)

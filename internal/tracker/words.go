@@ -3,6 +3,7 @@ package tracker
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -15,6 +16,8 @@ var (
 		"action_unlikely_intent", "pattern_cannot_handle", "pattern_internal_error",
 	}
 	fallbackCommands = []string{"cannot handle", "error"}
+	// Older versions put a policy's place in the configuration before its name.
+	policyPlace = regexp.MustCompile(`^policy_\d+_`)
 
 	plainSummaries = map[Kind]string{
 		SessionStarted: "A new session started.", Restart: "The conversation was restarted.", ResetSlots: "All slots were reset.",
@@ -87,6 +90,7 @@ func (e Entry) Detail() string {
 		return e.understanding()
 	case e.Kind == Bot:
 		return cmp.Or(e.get("metadata.utter_action").Str, e.get("metadata.template_name").Str)
+	case e.IsRoutine():
 	case e.Kind == Action, e.Kind == Rejected:
 		return cmp.Or(clip(e.get("action_text").Str, 200), e.prediction())
 	case e.Kind == Slot:
@@ -131,7 +135,7 @@ func (e Entry) understanding() string {
 }
 
 func (e Entry) prediction() string {
-	policy, confidence := e.get("policy").Str, e.get("confidence")
+	policy, confidence := policyPlace.ReplaceAllString(e.get("policy").Str, ""), e.get("confidence")
 	if policy == "" || confidence.Type != gjson.Number {
 		return policy
 	}
@@ -168,41 +172,6 @@ func inBrackets(text string) string {
 		return ""
 	}
 	return " (" + text + ")"
-}
-
-// Field is one value in an event, named by its path.
-type Field struct{ Name, Value string }
-
-// maxFields bounds what Fields lists of a large event.
-const maxFields = 80
-
-// Fields lists the event's values that are set, besides its kind and time, and reports whether there are more.
-func (e Entry) Fields() (fields []Field, more bool) {
-	var visit func(path string, value gjson.Result)
-	visit = func(path string, value gjson.Result) {
-		switch {
-		case isEmpty(value), path == "event", path == "timestamp", path == "parse_data.text", more:
-		case len(fields) == maxFields:
-			more = true
-		case path == "update" && value.Type == gjson.String && e.patch().IsArray():
-			visit(path, e.patch())
-		case strings.HasSuffix(path, "ranking") && value.Get("0.name").Exists():
-			var ranking []string
-			for _, intent := range value.Array() {
-				ranking = append(ranking, fmt.Sprintf("%s %.2f", intent.Get("name").Str, intent.Get("confidence").Num))
-			}
-			fields = append(fields, Field{path, clip(strings.Join(ranking, ", "), 500)})
-		case value.IsObject(), value.Get("0").IsObject():
-			value.ForEach(func(name, inner gjson.Result) bool {
-				visit(strings.TrimPrefix(path+"."+clip(name.String(), 80), "."), inner)
-				return !more
-			})
-		default:
-			fields = append(fields, Field{path, clip(value.String(), 500)})
-		}
-	}
-	visit("", gjson.Parse(e.JSON))
-	return fields, more
 }
 
 // IsRoutine reports whether the event is one that Rasa writes in every turn, and that seldom explains anything.
