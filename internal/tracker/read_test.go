@@ -86,6 +86,9 @@ func TestBadFilesNameTheCause(t *testing.T) {
 		`{"events": {"a": 1}}`:           "not a list",
 		`{"events": [` + hello + `,{}]}`: `event 2 of the file: an event is an object that names its kind`,
 		strings.Repeat("[", 1e6):         "nested more than 100 levels",
+		"// exported\n" + whole:          "line 1, column 1: JSON has no comments",
+		"```json\n" + whole:              "code fence",
+		hello + ",\n" + reply:            "this comma",
 		"%PDF-1.7":                       "a PDF",
 	} {
 		if _, err := tracker.Read([]byte(file)); err == nil || !strings.Contains(err.Error(), want) {

@@ -99,6 +99,10 @@ func brokenJSON(data []byte, offset int, err error) error {
 	switch rest := data[offset:]; {
 	case errors.Is(err, io.ErrUnexpectedEOF):
 		cause = "it ends too early, so the file may have been cut short"
+	case bytes.HasPrefix(rest, []byte("```")):
+		cause = "a Markdown code fence is not JSON; remove it"
+	case bytes.HasPrefix(rest, []byte("//")), bytes.HasPrefix(rest, []byte("/*")), bytes.HasPrefix(rest, []byte("#")):
+		cause = "JSON has no comments"
 	case len(bytes.TrimSpace(data[:offset])) == 0:
 		return fault.New(fault.KindInvalid, "the file is not JSON; a tracker comes as JSON or JSON Lines")
 	case bytes.HasPrefix(rest, []byte("'")):
