@@ -43,6 +43,14 @@ type Batch struct {
 	// Turns counts the runs that it has started. Failures in a row count after the turn ResumedAt.
 	Turns     int `json:"-"`
 	ResumedAt int `json:"-"`
+	// Hidden lists the hosts that were restricted from whoever started it, as they are from its runs.
+	Hidden []string `json:"-"`
+}
+
+// sealedBatch is what a batch's content column holds.
+type sealedBatch struct {
+	BatchContent
+	Hidden []string `json:"hidden,omitempty"`
 }
 
 // BatchContent is the part of a batch that is stored sealed.
@@ -81,15 +89,17 @@ func (q *Queries) scanBatch(row pgx.CollectableRow) (b Batch, err error) {
 	var sealed []byte
 	err = row.Scan(&b.ID, &b.Host, &b.SkillID, &b.Task, &b.Status, &sealed, &b.Turns, &b.ResumedAt, &b.RehearsalRun, &b.RehearsalRow,
 		&b.By, &b.CreatedAt, &b.UpdatedAt)
+	var content sealedBatch
 	if err == nil {
-		err = q.openJSON("batch "+b.ID, sealed, &b.BatchContent)
+		err = q.openJSON("batch "+b.ID, sealed, &content)
 	}
+	b.BatchContent, b.Hidden = content.BatchContent, content.Hidden
 	return b, err
 }
 
 // SaveBatch stores a new or changed batch, and tells those who watch it. Call it with the host locked.
 func (q *Queries) SaveBatch(ctx context.Context, b Batch) error {
-	sealed, err := q.sealJSON("batch "+b.ID, b.BatchContent)
+	sealed, err := q.sealJSON("batch "+b.ID, sealedBatch{b.BatchContent, b.Hidden})
 	if err != nil {
 		return err
 	}

@@ -25,7 +25,7 @@ func (b *Batches) Begin(ctx context.Context, id, by string) error {
 		if err := checkMapped(*batch); err != nil {
 			return err
 		}
-		batch.Status, batch.By = db.BatchRunning, by
+		batch.Status, batch.By, batch.Hidden = db.BatchRunning, by, db.Hidden(ctx)
 		return reviewStored(ctx, q, batch, c)
 	})
 }

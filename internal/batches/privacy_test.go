@@ -65,9 +65,15 @@ func TestHiddenAndForgottenHosts(t *testing.T) {
 	if listed := must(n.List(outsider, db.BatchFilter{})).Items; len(listed) > 0 {
 		t.Error("a hidden host's batch is listed")
 	}
+	other := n.teach("other.test", `Refund order "1"`, "#order").upload("Order\n1")
+	check(n.Begin(outsider, other, "eve"))
+	n.goOn()
+	if claim := must(n.store.ClaimRun(t.Context(), n.runOf(other, 2), n.options.Process.ID)); len(claim.Hidden) != 1 || claim.By != "eve" {
+		t.Errorf("a row's run may see more than who started it: %+v", claim)
+	}
 	must(n.store.DeleteHost(t.Context(), host))
 	n.goOn()
-	if left := n.sql(`SELECT id FROM batches UNION ALL SELECT batch_id FROM batch_rows`); len(left) > 0 {
-		t.Errorf("%d rows outlive their host", len(left))
+	if left := n.sql(`SELECT id FROM batches UNION SELECT batch_id FROM batch_rows`); len(left) != 1 || left[0] != other {
+		t.Errorf("the batches %v are left, want only %s", left, other)
 	}
 }

@@ -150,7 +150,7 @@ func (b *Batches) startRow(ctx context.Context, q *db.Queries, batch *db.Batch, 
 		hold(&row, batch.ID, twin)
 		return q.SaveBatchRows(ctx, batch.ID, row)
 	}
-	if err := b.runner.Enqueue(ctx, q, prepared); err != nil {
+	if err := b.runner.Enqueue(db.Hiding(ctx, batch.Hidden), q, prepared); err != nil {
 		return err
 	}
 	batch.Turns++

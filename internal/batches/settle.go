@@ -51,9 +51,11 @@ func takeOutcome(ctx context.Context, q *db.Queries, row *db.BatchRow) error {
 		return err
 	}
 	if row.Outputs = r.Outputs; r.Status == run.Succeeded {
+		files, err := q.RunFiles(ctx, r.ID)
+		read := len(r.Outputs) > 0 || slices.ContainsFunc(files, func(f run.File) bool { return f.Kind == run.Download })
 		// A run that neither wrote nor read did its work in some way that Rote does not see, such as through a link.
-		row.State, row.Wrote = db.RowDone, r.MayHaveWritten() || len(r.Outputs) == 0 && !hasDownload(ctx, q, r)
-		return nil
+		row.State, row.Wrote = db.RowDone, r.MayHaveWritten() || !read
+		return err
 	}
 	if r.Failure == nil {
 		r.Failure = run.Fail(run.Internal, "The run ended with no reason given.")
@@ -67,11 +69,6 @@ func takeOutcome(ctx context.Context, q *db.Queries, row *db.BatchRow) error {
 	}
 	row.State, row.Wrote, row.Reason, row.Message = stateAfterFailure(r), r.MayHaveWritten(), r.Failure.Reason, r.Failure.Cause()
 	return nil
-}
-
-func hasDownload(ctx context.Context, q *db.Queries, r run.Run) bool {
-	files, _ := q.RunFiles(ctx, r.ID) // an error fails the transaction's next statement
-	return slices.ContainsFunc(files, func(f run.File) bool { return f.Kind == run.Download })
 }
 
 // cutOff reports whether a run ended with no chance to account for its last step.
