@@ -4,6 +4,7 @@ import (
 	"encoding/csv"
 	"errors"
 	"iter"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -18,6 +19,9 @@ var (
 	errEmpty       = fault.Invalid("file", "is empty")
 	errTooManyRows = fault.Invalid("file", "has more than 10,000 rows; split it")
 )
+
+// codeFence surrounds a table that was copied from a chat.
+var codeFence = regexp.MustCompile("^```\\w*$")
 
 // A record is a row of the file that is not empty, whether title, header or data.
 type record struct {
@@ -50,6 +54,9 @@ func eachRecord(text string, separator Separator) iter.Seq[record] {
 			}
 			if joined += breaks; strings.Contains(raw, `"`) {
 				r.misquoted = misquoted(raw, separator, breaks > 0)
+			}
+			if len(r.cells) == 1 && codeFence.MatchString(r.cells[0]) {
+				continue
 			}
 			if (len(r.cells) > 0 || r.misquoted) && !yield(r) {
 				return

@@ -99,7 +99,23 @@ func Read(data []byte, options Options) (table Table, err error) {
 		copy(cells, r.cells)
 		table.Rows = append(table.Rows, Row{Number: r.number, Cells: cells, Flaw: flawOf(r, header, len(cells), i > 0 && i == len(body)-1)})
 	}
+	for i := footnotesFrom(body); i < len(body); i++ {
+		table.Rows[i].Flaw = cmp.Or(table.Rows[i].Flaw, "It is a note below the table.")
+	}
 	return table, nil
+}
+
+// footnotesFrom returns the index at which a table of several columns gives way, after an empty row, to lines of prose.
+func footnotesFrom(body []record) int {
+	from := len(body)
+	for from > 0 && len(body[from-1].cells) == 1 && strings.Contains(body[from-1].cells[0], " ") {
+		from--
+	}
+	if from == 0 || from == len(body) || body[from].number == body[from-1].number+1 ||
+		slices.ContainsFunc(body[:from], func(r record) bool { return len(r.cells) == 1 }) {
+		return len(body)
+	}
+	return from
 }
 
 // columnNames names a column that has no name by its letter, and numbers a name that comes again.

@@ -51,6 +51,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		"padded title":   "Orders,,\nExported 2024-03-01,,\n,,\n" + clean,
 		"wide preamble":  "Report,Refunds,March\nMade by,Finance,Leeds\n\n" + clean,
 		"dated preamble": "Customer:,Acme\nDate:,2024-03-01\n" + clean,
+		"code fence":     "```csv\n" + clean + "```\n",
 		"empty columns":  strings.ReplaceAll(clean, "\n", ",,\n"),
 		"spaces":         "Order, Customer, Amount\n 0042\u00a0, Zoë, \"1,50\"\n0043, René , 2\n",
 		"text formulas":  "Order,Customer,Amount\n=\"0042\",Zoë,\"1,50\"\n\"=\"\"0043\"\"\",René,2\n",
@@ -64,6 +65,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 
 func TestShapes(t *testing.T) {
 	for file, want := range map[string]string{
+		"Order,Note\n1001,a\n\nExported by Finance": "Order|Note / 1001|a / Exported by Finance|!",
 		"1001\n1002":                                   "Column A / 1001 / 1002",
 		"Bestellung\n1001\n1002":                       "Bestellung / 1001 / 1002",
 		"Order refunds\nOrder no.\nabc\n1002":          "Order no. / abc / 1002",
