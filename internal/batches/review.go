@@ -70,7 +70,11 @@ func problemOf(batch db.Batch, c runner.Callable, row db.BatchRow) string {
 	}
 	values := valuesOf(batch, row)
 	if strings.Join(values, "") == "" {
-		return "It has no value in any of the chosen columns."
+		labels := make([]string, len(batch.Inputs))
+		for i, in := range batch.Inputs {
+			labels[i] = in.Label
+		}
+		return "It has no value for " + strings.Join(labels, " or ") + "."
 	}
 	for i, value := range values {
 		problem := sheet.Damage(value)
@@ -106,7 +110,7 @@ func folded(text string) string {
 }
 
 var twinWords = map[db.RowState]string{
-	db.RowDone: "has done", db.RowRunning: "was just running", db.RowUncertain: "may have done", db.RowRefused: "has sent, and the site refused,",
+	db.RowDone: "has done", db.RowRunning: "was just running", db.RowUncertain: "may have done", db.RowRefused: "was refused with",
 }
 
 func hold(row *db.BatchRow, batchID string, twin db.RowRef) {

@@ -32,7 +32,7 @@ func TestABatchOf200RefundsWritesEachOnce(t *testing.T) {
 	for order := 1011; len(orders) < 196; order++ {
 		orders = append(orders, fmt.Sprint(order))
 	}
-	orders = append(slices.Insert(orders, 60, "9999", "", "1.01E+03"), "Paid")
+	orders = slices.Insert(slices.Insert(orders, 120, "Paid"), 60, "9999", "", "1.01E+03")
 	file := "\uFEFFRefunds for March;;\r\n;;\r\nReason;Order no.;Amount\r\n"
 	for _, order := range orders {
 		file += "Damaged;" + order + ";12,50\r\n"
@@ -53,7 +53,7 @@ func TestABatchOf200RefundsWritesEachOnce(t *testing.T) {
 		p.presses("Start batch")
 		p.sees("of 200 rows done")
 		id := Call[db.Page[db.Batch]](t, r.Client, http.MethodGet, "/batches", nil).Items[0].ID
-		Call[db.Batch](t, r.Client, http.MethodGet, "/batches/"+id+"?wait=600", nil)
+		Call[db.Batch](t, r.Client, http.MethodGet, "/batches/"+id+"?wait=600", nil) // on a busy machine, this outlasts a person's patience
 		p.sees(append(texts, "Finished")...)
 	}
 	// The site counts every request to refund, also one that it refuses.
