@@ -167,6 +167,14 @@ var verdictWords = map[skill.Verdict]string{
 func (x *execution) settleSkill(ctx context.Context, q *db.Queries, ended *run.Run) (news []tracker.Event, saved db.Effort, err error) {
 	current, lesson := x.match.Skill, x.lesson
 	spent := db.Effort{DurationMS: ended.DurationMS, ModelCalls: x.usage.ModelCalls, Tokens: x.usage.PromptTokens + x.usage.CompletionTokens, Cost: x.usage.Cost}
+	if x.outcome != nil && !x.outcome.OK {
+		// A bad row can look like a changed page. Its batch pauses after three, and the skill keeps its trust.
+		batchID, err := q.BatchOfRun(ctx, x.id)
+		if err != nil {
+			return nil, saved, err
+		}
+		x.outcome.Excused = x.outcome.Excused || batchID != ""
+	}
 	if x.outcome != nil {
 		counted, err := x.options.Library.Count(ctx, q, *x.outcome)
 		if err != nil {
