@@ -125,11 +125,11 @@ func fixWords(f correction.Fix) string {
 
 // AddCorrection stores a fix in a pack, unless the pack has the same fix. Either way it returns the correction's id.
 // A new one needs a source before the transaction ends.
-func (q *Queries) AddCorrection(ctx context.Context, packID string, f correction.Fix, enabled bool) (id string, added bool, err error) {
+func (q *Queries) AddCorrection(ctx context.Context, packID string, f correction.Fix) (id string, added bool, err error) {
 	fresh := NewID()
-	err = q.conn.QueryRow(ctx, `INSERT INTO corrections (id, pack_id, host, type, fix, identity, words, enabled) VALUES ($1, $2, nullif($3, ''), $4, $5, $6, $7, $8)
+	err = q.conn.QueryRow(ctx, `INSERT INTO corrections (id, pack_id, host, type, fix, identity, words, enabled) VALUES ($1, $2, nullif($3, ''), $4, $5, $6, $7, true)
 		ON CONFLICT (pack_id, identity) DO UPDATE SET enabled = corrections.enabled RETURNING id`,
-		fresh, packID, f.Host, f.Type, f, fixIdentity(f), fixWords(f), enabled).Scan(&id)
+		fresh, packID, f.Host, f.Type, f, fixIdentity(f), fixWords(f)).Scan(&id)
 	return id, id == fresh, err
 }
 

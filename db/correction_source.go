@@ -19,11 +19,10 @@ type CorrectionSource struct {
 	CreatedAt time.Time `json:"created_at"`
 }
 
-// AddCorrectionSource records one more source. With once, it skips a session, workflow and node that the correction already has.
-func (q *Queries) AddCorrectionSource(ctx context.Context, id, origin string, s correction.Source, once bool) error {
-	return q.exec(ctx, `INSERT INTO correction_sources (correction_id, origin, session_id, workflow_id, node_id, made_by) SELECT $1::text, $2, $3, $4, $5, $6
-		WHERE NOT ($7 AND EXISTS (SELECT FROM correction_sources WHERE correction_id = $1 AND (session_id, workflow_id, node_id) = ($3, $4, $5)))`,
-		id, origin, s.SessionID, s.WorkflowID, s.NodeID, s.Person, once)
+// AddCorrectionSource records one more source.
+func (q *Queries) AddCorrectionSource(ctx context.Context, id, origin string, s correction.Source) error {
+	return q.exec(ctx, `INSERT INTO correction_sources (correction_id, origin, session_id, workflow_id, node_id, made_by) VALUES ($1, $2, $3, $4, $5, $6)`,
+		id, origin, s.SessionID, s.WorkflowID, s.NodeID, s.Person)
 }
 
 // CorrectionSources lists a correction's latest sources, newest first.

@@ -99,7 +99,7 @@ func startRun(c echo.Context, runs *runner.Runner, request run.Request) error {
 		return err
 	}
 	if request.Teach || request.Coach {
-		return Redirect(c, views.RunPath(r.ID)+"/coach")
+		return Redirect(c, views.CoachPath(r.ID))
 	}
 	return Redirect(c, views.RunPath(r.ID))
 }

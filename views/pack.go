@@ -78,6 +78,14 @@ var correctionStateOptions = []option{
 	{"", "On or off"}, {string(db.CorrectionOn), "On"}, {string(db.CorrectionOff), "Off"}, {string(db.CorrectionFlagged), "Flagged"},
 }
 
+// fixBefore does not say "any element" of a fix that names no step, since such a fix matches none.
+func fixBefore(fix correction.Fix) string {
+	if fix.OriginalTarget == nil && len(fix.OriginalParams) == 0 && fix.Action == correction.Unknown {
+		return "a step that was not named"
+	}
+	return fix.Before()
+}
+
 // unmatchedBecause says why a correction that is switched on matches nothing, or returns "".
 func unmatchedBecause(c db.Correction) string {
 	switch {

@@ -130,11 +130,11 @@ func (p *Packs) keep(ctx context.Context, q *db.Queries, c Capture, fix correcti
 		return err
 	}
 	got.note(warning)
-	id, added, err := q.AddCorrection(ctx, packID, fix, true)
+	id, added, err := q.AddCorrection(ctx, packID, fix)
 	if err != nil {
 		return err
 	}
-	if err = q.AddCorrectionSource(ctx, id, string(c.Origin), c.Source, false); err != nil {
+	if err = q.AddCorrectionSource(ctx, id, string(c.Origin), c.Source); err != nil {
 		return err
 	}
 	if got.Correction, err = q.Correction(ctx, id); err != nil {

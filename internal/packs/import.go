@@ -139,34 +139,32 @@ func (p *Packs) Import(ctx context.Context, file ReadFile, onConflict OnConflict
 
 // carryOut returns the ids of the corrections that it added.
 func (planned Plan) carryOut(ctx context.Context, q *db.Queries, onConflict OnConflict, by string) (map[string]bool, error) {
-	entries, added := slices.Concat(planned.Add, planned.Merge), map[string]bool{}
+	entries := slices.Concat(planned.Add, planned.Merge)
+	var replaced []db.Correction
 	for _, conflict := range planned.Conflicts {
 		if onConflict == TakeFiles || onConflict == KeepBoth {
 			entries = append(entries, conflict.Entry)
 		}
-		for _, existing := range conflict.Existing {
-			if onConflict != TakeFiles {
-				break
-			}
-			if err := q.SwitchCorrection(ctx, existing.ID, false); err != nil {
-				return nil, err
-			}
+		if onConflict == TakeFiles {
+			replaced = append(replaced, conflict.Existing...)
 		}
 	}
-	for _, entry := range entries {
-		id, isNew, err := q.AddCorrection(ctx, planned.PackID, entry.Fix, entry.Enabled)
-		if err != nil {
+	for _, c := range replaced {
+		if err := q.SwitchCorrection(ctx, c.ID, false); err != nil {
 			return nil, err
 		}
-		if isNew {
-			added[id] = true
-		}
+	}
+	fixes := make([]db.ImportedFix, len(entries))
+	for i, entry := range entries {
 		source := correction.Source{SessionID: entry.SessionID, WorkflowID: entry.WorkflowID, NodeID: entry.NodeID, Person: by}
-		if err = q.AddCorrectionSource(ctx, id, string(FromImport), source, true); err != nil {
-			return nil, err
-		}
+		fixes[i] = db.ImportedFix{Fix: entry.Fix, Source: source, Enabled: entry.Enabled}
 	}
-	return added, nil
+	ids, err := q.ImportCorrections(ctx, planned.PackID, string(FromImport), fixes)
+	added := map[string]bool{}
+	for _, id := range ids {
+		added[id] = true
+	}
+	return added, err
 }
 
 func (p *Packs) lendImported(ctx context.Context, host string, added map[string]bool, by string, done *Imported) error {

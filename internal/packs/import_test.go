@@ -66,3 +66,10 @@ func TestAHiddenHostsCorrectionsStayOutOfReach(t *testing.T) {
 	_, err = in.Delete(outsider, id)
 	says(t, err, "restricted")
 }
+
+func TestAnEmptyPackAndOddTextsAreImported(t *testing.T) {
+	in := start(t)
+	equal(t, in.take("name: Empty\ncorrections: []", "").Created, true)
+	const odd = `{"name": "Odd", "corrections": [{"new_params": {"value": "a\u0000b'\\\"{"}, "new_target": {"name": "\u0000 %_"}}]}`
+	equal(t, []int{in.take(odd, "").Added, in.take(odd, "").Added}, []int{1, 0})
+}
