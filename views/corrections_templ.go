@@ -553,7 +553,7 @@ func beforeAfter(fix correction.Fix, longest int) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = phrase(capital(shorten(fix.Before(), longest))).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = phrase(capital(shorten(fixBefore(fix), longest))).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
