@@ -35,7 +35,7 @@ func TestATaskWithNoSkillCanBeTaughtFromItsRun(t *testing.T) {
 	r := s.addRun(shop, "Export the ledger")
 	r.Failure = run.Fail(run.NoSkill, "Teach it.")
 	s.endRun(r, run.Failed)
-	s.get(s.get("/runs/"+r.ID).find(`href="(/\?teach=\w+)"`)).is(200, ">Export the ledger</textarea>", "<details open>")
+	s.get(s.get("/runs/"+r.ID).find(`href="(/\?teach=\w+)"`)).is(200, ">Export the ledger</textarea>", `value="teach"`)
 }
 
 func TestAPracticeDemonstrationInvitesAnUnrefundedOrder(t *testing.T) {
