@@ -13,6 +13,7 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"rote/db"
 	"rote/internal/auth"
 	"rote/internal/run"
 )
@@ -98,6 +99,7 @@ func TestMCPCorrectsDeprecatesAndSearches(t *testing.T) {
 
 	a.call("deprecate_skill", `{"host": "`+shop+`", "task": "Refund order \"9\"", "reason": "Pays twice"}`).is(toolOK, skill, `"deprecated":true`)
 	a.call("run_task", `{"skill_id": "`+skill+`", "inputs": {"order": "1"}}`).is(toolError, "deprecated")
+	s.api("GET", "/audit", "").is(200, `"action":"Add correction"`, `"action":"Deprecate skill"`, `"page":"/skills/`+skill, "through MCP").lacks("Pays twice")
 
 	must(s.Search.Add(t.Context(), must(s.Assistants.Ensure(t.Context(), "desk")).ID, "returns.md", []byte("# Returns\n\nA kumquat can be returned for a week.")))
 	a.call("search_docs", `{"query": "kumquat", "assistant": "desk"}`).is(toolOK, "returned for a week", `"url":"`+s.url+"/")
@@ -147,9 +149,33 @@ func TestMCPOffersAViewerOnlyWhatReads(t *testing.T) {
 		a.call(name, `{"id": "`+skill+`"}`).is(toolError, "needs the role builder")
 	}
 	a.call("list_skills", `{}`).is(toolOK, skill)
+	s.api("GET", "/audit?outcome=refused", "").is(200, `"action":"Run task"`, `"action":"Deprecate skill"`)
 	if tools := s.assistant("Bearer " + adminToken).tools; len(tools) != 6 {
 		t.Errorf("after a viewer, an admin is offered %d tools", len(tools))
 	}
+}
+
+func TestCallersDoNotReachARestrictedHost(t *testing.T) {
+	s := newSite(t)
+	skill, r := s.record(`Refund order "1042"`, refundLog), s.addRun(shop, `Refund order "quincetree"`)
+	s.api("PUT", "/skills/"+skill+"/rasa-action", `{"name": "action_refund"}`).is(200)
+	check(s.Hosts.SetAccess(t.Context(), shop, db.HostAccess{Restricted: true}))
+	outsider := s.as("bob", auth.Builder).bearer("outsider")
+	a := s.assistant(outsider[1])
+	a.call("list_skills", `{}`).is(toolOK, `"items":[]`)
+	for _, c := range [][2]string{
+		{"get_run", `{"id": "` + r.ID + `", "wait_seconds": 0}`},
+		{"run_task", `{"skill_id": "` + skill + `", "inputs": {"order": "1"}, "wait_seconds": 0}`},
+		{"run_task", `{"task": "Refund order \"1\"", "wait_seconds": 0}`},
+		{"run_task", `{"task": "Look", "url": "http://` + shop + `/", "wait_seconds": 0}`},
+		{"deprecate_skill", `{"id": "` + skill + `"}`},
+		{"deprecate_skill", `{"host": "` + shop + `", "task": "Refund order \"1\""}`},
+		{"add_correction", `{"run_id": "` + r.ID + `", "wait_time": 2}`},
+		{"add_correction", `{"host": "` + shop + `", "wait_time": 2}`},
+	} {
+		a.call(c[0], c[1]).is(toolError).lacks("quincetree", "internal error")
+	}
+	s.api("POST", "/rasa/webhook?wait=0", s.rasaChat("action_refund", `{"order": "1"}`, 1).body(), outsider...).is(404)
 }
 
 func TestMCPWorksThroughAProxyThatTakesProcessesInTurn(t *testing.T) {

@@ -12,7 +12,7 @@ import (
 func callerRoutes(d Deps) []route {
 	runs := api.Runs{Runner: d.Runner}
 	tools := mcp.Services{Log: d.Log, Runner: d.Runner, Library: d.Library, Packs: d.Packs, Assistants: d.Assistants, Search: d.Search}
-	return slices.Concat(webhookRoutes(d), rasaRoutes(d), []route{
+	return slices.Concat(webhookRoutes(d), rasaRoutes(d), openAPIRoutes(d), []route{
 		{apiViewer.unaudited(), post, "/mcp", mcp.Handler(tools)}, // each tool checks its own role
 		{apiViewer, get, apiPrefix + "/skills/:id/inputs", runs.Inputs},
 		{apiBuilder.upTo(maxBodyWithFiles).unaudited(), post, apiPrefix + "/skills/:id/runs", runs.SubmitSkill},

@@ -44,7 +44,7 @@ const (
 	refundLog  = `[{"tool": "BrowserType", "input": {"selector": "#order", "text": "1042"}}, {"tool": "BrowserClick", "input": {"selector": "#refund"}}]`
 )
 
-func TestMain(m *testing.M) { os.Exit(pgtest.Main(m)) }
+func TestMain(m *testing.M) { os.Exit(unlessAnOperationIsUntried(pgtest.Main(m))) }
 
 func must[T any](value T, err error) T {
 	check(err)
@@ -157,7 +157,9 @@ func (s *site) open(method, path, body string, headers ...string) *http.Response
 func (s *site) do(method, path, body string, headers ...string) reply {
 	response := s.open(method, path, body, headers...)
 	defer response.Body.Close()
-	return reply{s.t, method + " " + path, response.StatusCode, response.Header, string(must(io.ReadAll(response.Body)))}
+	got := reply{s.t, method + " " + path, response.StatusCode, response.Header, string(must(io.ReadAll(response.Body)))}
+	s.holdToContract(response.Request, body, got)
+	return got
 }
 
 func (s *site) get(path string, headers ...string) reply {

@@ -13,7 +13,7 @@ import (
 
 // These are said here, and not read from the route table, so that loosening a route takes two edits.
 var (
-	openToGuests = []string{"/healthz", "/readyz", "/static/*", "/setup", "/join", "/sign-in"}
+	openToGuests = []string{"/healthz", "/readyz", "/static/*", "/api/v1/openapi.json", "/setup", "/join", "/sign-in"}
 	// ownAffairs are the only changes that a viewer makes.
 	ownAffairs = regexp.MustCompile(`^/(sign-out|practice/|settings/(account|tokens))`)
 	forAdmins  = regexp.MustCompile(`^(POST /hosts/:host/forget|DELETE /api/v1/hosts/:host|POST /skills/:id/deprecate|POST /settings/.*|` +

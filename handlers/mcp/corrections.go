@@ -9,11 +9,12 @@ import (
 	"rote/internal/correction"
 	"rote/internal/fault"
 	"rote/internal/packs"
+	"rote/views"
 )
 
 func (s Services) correctionTools() []tool {
 	return []tool{newTool(auth.Builder, sdk.Tool{
-		Name: "add_correction", Title: "Add a correction",
+		Name: "add_correction", Title: "Add correction",
 		Annotations: &sdk.ToolAnnotations{DestructiveHint: new(false), IdempotentHint: true, OpenWorldHint: new(false)},
 		Description: "Keep a fix to one step, so that every skill that meets the same problem gets it. For a run that failed, give run_id and " +
 			"the fix, such as one of the failure's candidates as corrected_target: its skill is revised at once. Otherwise give host, action_type and original_target too.",
@@ -56,6 +57,8 @@ func (s Services) addCorrection(ctx context.Context, in correctionArguments) (re
 		return report, err
 	}
 	auth.NoteAction(ctx, "Add correction")
+	auth.NoteHost(ctx, got.Host, "Correction", views.CorrectionPath(got.ID))
+	auth.Note(ctx, "through MCP")
 	report = correctionReport{ID: got.ID, PackID: got.PackID, Type: got.Type, Host: got.Host, Merged: got.Merged, Notice: got.Notice}
 	for _, revised := range got.Revised {
 		report.Revised = append(report.Revised, revised.ID)

@@ -19,12 +19,12 @@ const defaultWait, maxWait = 45, 600
 func (s Services) runTools() []tool {
 	return []tool{
 		newTool(auth.Builder, sdk.Tool{
-			Name: "run_task", Title: "Run a task",
+			Name: "run_task", Title: "Run task",
 			Description: "Do a task on a website, and wait for its outcome. Give either task, or skill_id and inputs from list_skills. " +
 				"A known task is replayed with no model. It may change things on the site, so read summary before you call again.",
 		}, s.runTask),
 		newTool(auth.Viewer, sdk.Tool{
-			Name: "get_run", Title: "Get a run", Annotations: readsOnly(),
+			Name: "get_run", Title: "Get run", Annotations: readsOnly(),
 			Description: "Get a run's status, outputs and failure. If it has not ended, this waits for its end.",
 		}, s.getRun),
 	}

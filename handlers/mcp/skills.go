@@ -9,6 +9,7 @@ import (
 	"rote/internal/auth"
 	"rote/internal/fault"
 	"rote/internal/skill"
+	"rote/views"
 )
 
 func (s Services) skillTools() []tool {
@@ -18,7 +19,7 @@ func (s Services) skillTools() []tool {
 			Description: "List the tasks that Rote can replay, by host and with the trusted ones first, each with its inputs and outputs.",
 		}, s.listSkills),
 		newTool(auth.Builder, sdk.Tool{
-			Name: "deprecate_skill", Title: "Deprecate a skill", Annotations: &sdk.ToolAnnotations{IdempotentHint: true, OpenWorldHint: new(false)},
+			Name: "deprecate_skill", Title: "Deprecate skill", Annotations: &sdk.ToolAnnotations{IdempotentHint: true, OpenWorldHint: new(false)},
 			Description: "Stop a skill that does the wrong thing from being replayed, for everybody. Give either id, or host and task. A person can restore it.",
 		}, s.deprecateSkill),
 	}
@@ -98,5 +99,7 @@ func (s Services) deprecateSkill(ctx context.Context, in deprecateArguments) (_ 
 		return deprecationReport{}, err
 	}
 	auth.NoteAction(ctx, "Deprecate skill")
+	auth.NoteHost(ctx, changed.Host, "Skill", views.SkillPath(changed.ID))
+	auth.Note(ctx, "through MCP")
 	return deprecationReport{ID: changed.ID, Host: changed.Host, Task: changed.Task, Deprecated: changed.Deprecated}, nil
 }

@@ -55,6 +55,10 @@ func (t tool) handler(log *slog.Logger) sdk.ToolHandler {
 		if err == nil {
 			return result, nil
 		}
+		if fault.Is(err, fault.KindForbidden) {
+			auth.NoteAction(ctx, t.Title)
+			auth.NoteRefused(ctx)
+		}
 		if _, safe := errors.AsType[*fault.Error](err); !safe {
 			id := auth.VisitOf(ctx).ID
 			if ctx.Err() == nil {

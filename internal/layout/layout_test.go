@@ -20,7 +20,7 @@ var layers = []string{
 	"cmd/rote",
 	"internal/app",
 	"web",
-	"handlers handlers/api handlers/mcp",
+	"handlers handlers/api handlers/mcp handlers/openapi",
 	"views",
 	"internal/runner internal/library internal/hosts internal/auth internal/packs internal/assistants internal/search " +
 		"internal/copilot internal/batches internal/webhooks internal/rasaaction",

@@ -29,6 +29,8 @@ type Subject struct {
 	SkillID string `json:"skill_id,omitempty"`
 	// Failure is set for a run that failed.
 	Failure *FailureSummary `json:"failure,omitempty"`
+	// Counts is set for a batch.
+	Counts *db.BatchCounts `json:"counts,omitempty"`
 }
 
 // FailureSummary is what a receiver needs to decide whether a task can be asked for again.
@@ -63,12 +65,22 @@ func (w *Webhooks) Message(ctx context.Context, d db.Delivery) (m Message, err e
 		m.Text, m.Data.SkillID = fmt.Sprintf("A skill of %s went into quarantine.", d.Host), d.SubjectID
 	case db.BatchFinished:
 		m.Text = fmt.Sprintf("A batch on %s has finished.", d.Host)
+		err = w.describeBatch(ctx, &m)
 	}
 	m.Text += " " + m.Data.URL
 	if fault.Is(err, fault.KindNotFound) {
 		err = nil
 	}
 	return m, err
+}
+
+func (w *Webhooks) describeBatch(ctx context.Context, m *Message) error {
+	batch, err := w.store.Batch(ctx, m.Data.ID)
+	if err == nil {
+		m.Data.SkillID, m.Data.Counts = batch.SkillID, &batch.Counts
+		m.Text = fmt.Sprintf("A batch on %s has finished, with %d of %d rows done.", batch.Host, batch.Counts.Done, batch.Counts.Total)
+	}
+	return err
 }
 
 func (w *Webhooks) describeRun(ctx context.Context, m *Message) error {

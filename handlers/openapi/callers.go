@@ -1,0 +1,63 @@
+package openapi
+
+import (
+	"net/http"
+
+	"rote/db"
+	"rote/handlers/api"
+	"rote/internal/rasaaction"
+	"rote/internal/webhooks"
+)
+
+func callers() resource {
+	return resource{"MCP and Rasa", "Ways for an assistant to call skills in its own protocol.", []operation{
+		op("POST /mcp", "callMCP", "Send a Model Context Protocol message").about("Streamable HTTP, with no sessions. tools/list describes the tools.").
+			takesLoosely(map[string]any{}).gives(map[string]any{}, "A JSON-RPC reply.").sends(http.StatusAccepted, "A notification was taken.").
+			sends(http.StatusBadRequest, "It is not a message of the protocol.", media{"text/plain", ""}, media{jsonType, map[string]any{}}).
+			sends(http.StatusUnsupportedMediaType, "Content-Type is not application/json.", media{"text/plain", ""}),
+		op("POST /rasa/webhook", "callRasaAction", "Run a Rasa custom action").about("A call gets the same run until the conversation has heard how that run ended.").
+			with(wait("the run's end; by default 45")).takesLoosely(rasaaction.Call{}).gives(rasaaction.Reply{}, "Slot events and a response, whatever became of the run.").
+			answers(http.StatusBadRequest, api.RasaRejection{}, "The body is not Rasa's.").answers(http.StatusNotFound, api.RasaRejection{}, "No skill has this action."),
+		op("GET /skills/:id/rasa-action", "getRasaAction", "Get a skill's Rasa action").gives(db.RasaAction{}, "The action."),
+		op("PUT /skills/:id/rasa-action", "setRasaAction", "Name a skill's Rasa action and its slots").about("What is left out gets its default.").
+			takes(db.RasaAction{}).gives(db.RasaAction{}, "The action."),
+	}}
+}
+
+func webhooksResource() resource {
+	const withSecret, attempted = "The webhook with its secret, which is not shown again.", "The delivery, whose last attempt says how it went."
+	return resource{"Webhooks", "Signed messages for a run that waits or fails, a quarantine and a finished batch.", []operation{
+		op("GET /webhooks", "listWebhooks", "List webhooks").gives(db.Page[webhooks.Webhook]{}, "All of them, by name."),
+		op("POST /webhooks", "createWebhook", "Add a webhook").takes(webhooks.Input{}).answers(http.StatusCreated, webhooks.Webhook{}, withSecret).laterPosts(webhooks.Message{}),
+		op("GET /webhooks/:id", "getWebhook", "Get a webhook").gives(webhooks.Webhook{}, "The webhook."),
+		op("PUT /webhooks/:id", "updateWebhook", "Change a webhook").about("What is left out keeps its value.").takes(webhooks.Input{}).gives(webhooks.Webhook{}, "The webhook."),
+		op("DELETE /webhooks/:id", "deleteWebhook", "Erase a webhook with its deliveries").givesNothing(),
+		op("POST /webhooks/:id/secret", "replaceWebhookSecret", "Replace the signing secret").about("The old one signs too for a day.").gives(webhooks.Webhook{}, withSecret),
+		op("POST /webhooks/:id/test", "testWebhook", "Send a test").gives(db.Delivery{}, attempted),
+		op("GET /webhooks/:id/deliveries", "listDeliveries", "List a webhook's deliveries").
+			with(choice[db.DeliveryState]("state", ""), text("q", "Part of a host's name, or a whole id.")).paged().gives(db.Page[db.Delivery]{}, "Newest first."),
+		op("POST /webhooks/:id/deliveries/:delivery/redeliver", "redeliver", "Make one more attempt now").gives(db.Delivery{}, attempted),
+	}}
+}
+
+func service() resource {
+	return resource{"Service", "These need no token.", []operation{
+		op("GET /healthz", "checkHealth", "See that the process is up").sends(http.StatusOK, "It is.", media{"text/plain", ""}),
+		op("GET /readyz", "checkReadiness", "See that the database and the browser answer").sends(http.StatusOK, "They do.", media{"text/plain", ""}),
+		op("GET /openapi.json", "getOpenAPI", "Get this document").gives(map[string]any{}, "OpenAPI 3.0."),
+	}}
+}
+
+var callerNotes = []note{
+	{of: rasaaction.Call{}, needs: needs("next_action", "tracker")},
+	{of: rasaaction.Conversation{}, needs: needs("events")},
+	{of: db.RasaAction{}, fields: words{
+		"inputs": "The Rasa slot of each input.", "outputs": "The Rasa slot of each output.", "own_responses": "Say the domain's responses in place of Rote's sentences.",
+	}},
+	{of: webhooks.Input{}, fields: words{"url": "Needed for a new webhook. It is sealed.", "name": "Default: the address's host.", "events": "Default: all."}},
+	{of: webhooks.Webhook{}, fields: words{
+		"origin": "The address without its path, which may hold a token.", "pending": "Deliveries that will be tried.", "failed": "Deliveries that were given up.",
+	}},
+	{of: webhooks.Message{}, fields: words{"timestamp": "When it happened.", "text": "A sentence with a link, for a chat."}},
+	{of: db.DeliveryAttempt{}, fields: words{"status": "0 if no answer came.", "problem": "Empty if it was accepted."}},
+}
