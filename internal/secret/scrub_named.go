@@ -25,6 +25,9 @@ var (
 	blockOpener = regexp.MustCompile(`^([ \t-]*)([\w.-]+):[ \t]*[|>][+-]?\s*$`)
 )
 
+// maxJudged is how much of a value is read to tell whether it is a secret.
+const maxJudged = 200
+
 // NamesSecret reports whether a field, a variable or a slot with this name holds a credential.
 func NamesSecret(name string) bool {
 	if len(name) > 200 || !containsAny(strings.ToLower(name), nameClues) {
@@ -89,7 +92,8 @@ func assignedValue(rest, name, operator string, opensLine bool) (from, to int) {
 	if opensLine {
 		ends = " \t\r\n"
 	}
-	to = from + lengthBefore(rest[from:], ends)
+	// Looking only a little way ahead keeps a long line with many names linear.
+	to = from + lengthBefore(rest[from:min(len(rest), from+maxJudged)], ends)
 	value, after := strings.TrimRight(rest[from:to], ",:"), rest[to:]
 	switch {
 	case !IsLiteral(value), strings.ContainsAny(value[:1], "{[(<|>=#`"), operator == ":" && value[0] == '-', expression.MatchString(value), strings.HasPrefix(rest, `f"`), strings.HasPrefix(rest, `f'`):
@@ -103,7 +107,7 @@ func assignedValue(rest, name, operator string, opensLine bool) (from, to int) {
 	case !opensLine && strings.HasPrefix(operator, ": ") && wordOfProse.MatchString(value) && len(after) > 1 && after[0] == ' ':
 		return 0, 0
 	}
-	return from, from + len(value)
+	return from, from + len(strings.TrimRight(rest[from:to+lengthBefore(after, ends)], ",:"))
 }
 
 // isCode tells a variable that is passed on, as in connect(password=password), from a password made of letters.

@@ -54,6 +54,7 @@ func TestScrubMasksOnlyTheValue(t *testing.T) {
 		"pay with «4111 1111 1111 1111» 12/29 please",
 		"cards «5555555555554444» and «3782-822463-10005».",
 		"2 «4111111111111111»",
+		"DEBUG token=«"+strings.Repeat("long0", 100)+"», next",
 	)
 }
 

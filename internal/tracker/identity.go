@@ -14,12 +14,12 @@ func Identities(entries []Entry) []string {
 	identities, seen := make([]string, len(entries)), map[string]int{}
 	for i, e := range entries {
 		parts := []string{string(e.Kind), strconv.FormatFloat(math.Round(e.Timestamp*1e6), 'f', 0, 64)}
-		switch {
-		case e.Kind == User:
+		switch e.Kind {
+		case User:
 			parts = append(parts, e.Text)
-		case e.Kind == Slot:
+		case Slot:
 			parts = append(parts, e.Name, sorted(e.get("value")))
-		case e.Kind == Stack:
+		case Stack:
 			parts = append(parts, sorted(e.patch()))
 		default:
 			parts = append(parts, e.Name, e.Text)
