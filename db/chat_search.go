@@ -105,27 +105,22 @@ func (q *Queries) ChatsHolding(ctx context.Context, holds func(text string) bool
 // A prompt has JSON inside its text, where a value is escaped once more.
 var promptEscapes = strings.NewReplacer(`\"`, `"`, `\\`, `\`, `\n`, "\n", `\t`, "\t", `\r`, "\r", `\u003c`, "<", `\u003e`, ">", `\u0026`, "&")
 
+// chatJSONHolds reads only texts. Names, counts and the system prompt are Rote's own, and would match in every chat.
 func chatJSONHolds(document []byte, holds func(string) bool) bool {
 	decoder := json.NewDecoder(bytes.NewReader(document))
-	decoder.UseNumber()
-	for {
+	for name := ""; ; {
 		token, err := decoder.Token()
 		if err != nil {
 			return false
 		}
-		// A member's name is followed by a colon. Those of Rote's own structures are no one's data.
-		if rest := document[decoder.InputOffset():]; len(rest) > 0 && rest[0] == ':' {
-			continue
-		}
-		switch value := token.(type) {
-		case json.Number:
-			if holds(string(value)) {
-				return true
-			}
-		case string:
-			if holds(value) || strings.Contains(value, `\`) && holds(promptEscapes.Replace(value)) {
-				return true
-			}
+		text, ok := token.(string)
+		switch {
+		case !ok:
+		case bytes.HasPrefix(document[decoder.InputOffset():], []byte(":")):
+			name = text
+		case name == "system_message":
+		case holds(text), strings.Contains(text, `\`) && holds(promptEscapes.Replace(text)):
+			return true
 		}
 	}
 }

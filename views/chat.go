@@ -86,7 +86,7 @@ func proposalPath(chatID string, p db.Proposal) string {
 	return ChatPath(chatID) + "/proposals/" + url.PathEscape(p.ID)
 }
 
-func chatTitle(chat db.Chat) string { return cmp.Or(chat.Title, chat.About.Label, "New chat") }
+func chatTitle(chat db.Chat) string { return cmp.Or(chat.Title, "New chat") }
 
 var ownPage = regexp.MustCompile(`^/(?:runs|skills|conversations|assistants|packs|corrections|manual|documents)/[\w/#-]+$`)
 

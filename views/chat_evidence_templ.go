@@ -45,7 +45,7 @@ func chatEvidencePage(chatID, answerID string, e db.ChatEvidence) templ.Componen
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 2, "\">Chat</a>Answer</nav><h1>What the model saw</h1><p class=\"muted\">Every message that was sent for this answer, word for word and in order.</p></div><a class=\"button\" href=\"")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 2, "\">Chat</a>Answer</nav><h1>What the model saw</h1><p class=\"muted\">All that Rote sent for this answer, word for word and in order.</p></div><a class=\"button\" href=\"")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

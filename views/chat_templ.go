@@ -156,7 +156,7 @@ func chatPage(d ChatData) templ.Component {
 				}
 				ctx = templ.InitializeContext(ctx)
 				if d.About.Label != "" {
-					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 14, "<p>The copilot sees all of its events, and looks first at those that are attached below.</p>")
+					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 14, "<p>The copilot reads its events, and looks first at any that are attached below.</p>")
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}

@@ -84,6 +84,7 @@ func TestAChatGoesWithWhatItCopied(t *testing.T) {
 	found("7731", 2)
 	found("#refund", 2)
 	found("ZX-900", 1)
+	found("You are the copilot", 0)
 
 	check(s.Hosts.SetAccess(t.Context(), shop, db.HostAccess{Restricted: true}))
 	bea.get(drafted).is(http.StatusNotFound)

@@ -8,10 +8,12 @@ import (
 	"testing"
 
 	"rote/db"
+	"rote/db/dbtest"
 	"rote/internal/assistants"
 	"rote/internal/copilot"
 	"rote/internal/llm"
 	"rote/internal/llm/llmtest"
+	"rote/internal/search"
 	"rote/internal/secret"
 )
 
@@ -78,6 +80,17 @@ func TestAFailedTrainingHasItsOwnPromptAndStaysOutOfTheHistory(t *testing.T) {
 	s.api(get, next.path+"/evidence", "").is(http.StatusOK, `\nLogs: InvalidDomain: The action`, `"Assistant: Define it.","User: Where?"]`)
 }
 
+func TestAFailedSearchLeavesAnAnswerWithoutSources(t *testing.T) {
+	s := newChatSite(t, copilot.Settings{}, llmtest.Reply{Text: "From memory [1]."})
+	gone := dbtest.New(t)
+	gone.Close()
+	s.Search = search.New(search.Options{Log: s.Log, DB: gone, Process: s.process, Assistants: s.Assistants, Model: s.Model})
+	answer := s.elsewhere().say(s.newChat(""), "What is probation?").ends("done", "The search of the documents failed")
+	holdsAll(t, answer.data["references"], `{"items":[]}`)
+	holdsAll(t, s.model.Requests()[0].Last().Content, "The search failed")
+	holdsAll(t, s.log.String(), "the copilot's search failed")
+}
+
 func TestTheBudgetSparesTheQuestionAndSaysWhatItLeftOut(t *testing.T) {
 	s := newChatSite(t, copilot.Settings{TokenBudget: 4500}, llmtest.Reply{Text: "So."})
 	events := make([]string, 2000)
@@ -90,7 +103,7 @@ func TestTheBudgetSparesTheQuestionAndSaysWhatItLeftOut(t *testing.T) {
 	s.chatForm(chat+"/messages", url.Values{"content": {"What now?"}, "drafted": {conversation + "-700"}})
 	s.get(chat).is(http.StatusOK, "Left out to fit the token budget: ", " conversation turns")
 	request := s.model.Requests()[0]
-	holdsAll(t, request.Last().Content, "number 699 here", "number 701 here", "number 2000 here", "The state just after the last attached event", "What now?")
+	holdsAll(t, request.Last().Content, "number 699 here", "number 701 here", "number 2000 here", "The state just after the last attached event", "hold them: [700]", "What now?")
 	holdsNone(t, request.Last().Content, "number 1300 here")
 	if tokens := len(request.Body) / 4; tokens > 4500 {
 		t.Errorf("the request has about %d tokens", tokens)

@@ -11,7 +11,7 @@ var advice = []struct {
 	words   string
 }{
 	{[]run.Reason{run.TargetNotFound, run.TargetAmbiguous, run.TargetUnusable},
-		"The page has changed since the skill was taught. If another element does the same job, choose it with “Fix it”; otherwise coach the run."},
+		"The page has changed since the skill was taught. If another element does the same job, make a correction with “Fix it”; otherwise coach the run."},
 	{[]run.Reason{run.TargetDisabled, run.TargetCovered, run.TargetUnstable},
 		"The element is there but was not ready. If the page is slow, give the step longer with “Fix it”; if it needs another step first, coach the run."},
 	{[]run.Reason{run.OptionNotFound, run.TextNotFound, run.PageNotFound},

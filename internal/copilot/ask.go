@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 	"time"
 
 	"rote/db"
@@ -211,7 +212,7 @@ func titleOf(m message, about string) string {
 	}
 	about = cmp.Or(about, m.attachments[0].Label)
 	if m.role == db.ChatInternal {
-		about = "Why it failed · " + about
+		about = "Why it failed: " + strings.TrimPrefix(about, runLabel)
 	}
 	return clip(about, autoTitleLength)
 }

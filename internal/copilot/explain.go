@@ -31,7 +31,7 @@ func (c *Copilot) Explain(ctx context.Context, failure Failure) (answer db.ChatM
 	if err := c.checkPause(ctx); err != nil {
 		return answer, err
 	}
-	t, m := &turn{}, message{role: db.ChatInternal, text: "Explain this failure."}
+	t, m := &turn{}, message{role: db.ChatInternal, text: "Why did this fail?"}
 	var log db.ChatAttachment
 	switch given := strings.TrimSpace(failure.Content); {
 	case failure.RunID != "" && failure.LogID+given == "":

@@ -20,6 +20,7 @@ const (
 	MaxTextLength      = 20_000
 	MaxAttachments     = 200
 	MaxAttachmentBytes = 1 << 20
+	maxBlocks          = MaxAttachments + 50
 )
 
 // The types of block. The last three become attachments.
@@ -44,6 +45,9 @@ type Block struct {
 
 // ParseBlocks reads the content of a message that came as JSON.
 func ParseBlocks(content []json.RawMessage) ([]Block, error) {
+	if len(content) > maxBlocks {
+		return nil, fault.Invalid("content", "has %d blocks; the limit is %d", len(content), maxBlocks)
+	}
 	blocks := make([]Block, len(content))
 	for i, object := range content {
 		var kind struct {

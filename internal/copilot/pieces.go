@@ -61,24 +61,24 @@ func (t *turn) sourcePieces() (pieces []*piece) {
 	return pieces
 }
 
-// turnPieces values a turn by its nearness to an attached event, or to the end.
-func (t *turn) turnPieces() (pieces []*piece, unoffered int) {
-	turns := t.subject.log.History()
-	anchors := []int{len(turns) - 1}
+// tickedTurns lists the ids of the turns that hold an attached event.
+func (t *turn) tickedTurns(turns []tracker.Turn) (ids []int) {
 	for _, attachment := range t.attachments {
 		if at := attachment.Position; at != nil {
 			index, _ := slices.BinarySearchFunc(turns, *at, func(turn tracker.Turn, seq int) int { return turn.Last - seq })
-			anchors = append(anchors, index)
+			ids = append(ids, index+1)
 		}
 	}
-	for i, turn := range turns {
-		distance := len(turns)
-		for n, anchor := range anchors {
-			away := max(anchor-i, 2*(i-anchor)) // a cause comes before
-			if n == 0 && len(anchors) > 1 {
-				away += 2
-			}
-			distance = min(distance, away)
+	slices.Sort(ids)
+	return slices.Compact(ids)
+}
+
+// turnPieces values a turn by its nearness to a ticked one, or else to the end.
+func turnPieces(turns []tracker.Turn, ticked []int) (pieces []*piece, unoffered int) {
+	for _, turn := range turns {
+		distance := len(turns) - turn.ID + 2*min(len(ticked), 1)
+		for _, id := range ticked {
+			distance = min(distance, max(id-turn.ID, 2*(turn.ID-id))) // a cause comes before
 		}
 		if distance > maxTurns {
 			unoffered++

@@ -40,6 +40,7 @@ type promptData struct {
 	Question, Assistant string
 	About               db.ChatSubject
 	Events              []string
+	TickedTurns         []int
 	Attached            []db.ChatAttachment
 	// EarlierAttachments counts those of the chat's earlier messages, which a tool can read.
 	EarlierAttachments        int
@@ -73,7 +74,9 @@ func (t *turn) writePrompt() error {
 	var files, turns, states []*piece
 	files, unoffered[fileNoun] = t.filePieces(f)
 	if !t.internal() {
-		turns, unoffered[turnNoun] = t.turnPieces()
+		whole := t.subject.log.History()
+		data.TickedTurns = t.tickedTurns(whole)
+		turns, unoffered[turnNoun] = turnPieces(whole, data.TickedTurns)
 		states = t.statePieces()
 	}
 	all := slices.Concat(run, states, turns, history, sources, logs, modified, files, lists)

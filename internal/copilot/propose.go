@@ -87,7 +87,7 @@ func (t *turn) draftCorrection(ctx context.Context, args arguments) (p db.Propos
 	}
 	p.Fix, p.Step, p.SkillID, p.Caution = &fix, &place.Index, place.SkillID, strings.TrimSpace(caution)
 	p.Repeatable = report.Status.Ended() && !report.MayHaveWritten()
-	p.Title = fmt.Sprintf("Correct step %d of “%s”", place.Index+1, clip(report.SkillReport.Wording, 80))
+	p.Title = fmt.Sprintf("Correct step %d of the skill %s", place.Index+1, clip(report.SkillReport.Wording, 80))
 	p.Diff = "-" + oneLine(place.Step.String()) + "\n+" + oneLine(corrected.String()) + "\n"
 	return p, nil
 }
@@ -118,7 +118,7 @@ func (t *turn) draftDeprecation(ctx context.Context, args arguments) (db.Proposa
 	}
 	p := db.Proposal{
 		Kind: db.ProposeDeprecation, SkillID: report.ID, Rev: report.Rev,
-		Title: fmt.Sprintf("Deprecate “%s” on %s", clip(cmp.Or(report.Wording, "a memory-only skill"), 80), report.Host),
+		Title: fmt.Sprintf("Deprecate the skill %s on %s", clip(cmp.Or(report.Wording, "that is held in memory"), 80), report.Host),
 		Diff:  fmt.Sprintf("-Revision %d, %s\n+Deprecated: no task finds it until it is restored or taught again\n", report.Rev, report.State),
 	}
 	if report.State == skill.Trusted {

@@ -73,7 +73,8 @@ func questionText(m db.ChatMessage) string {
 // clues are the words to search for when a question is only "why did this happen?".
 func (t *turn) clues() string {
 	if t.report != nil && t.report.Failure != nil && (t.internal() || len(t.attachments) > 0 || len(t.messages) == 1) {
-		return clip(string(t.report.Failure.Reason)+" "+t.report.Failure.Cause(), maxClueLength)
+		// The message is mostly the site's own words, which no manual has. The advice is in the manual's.
+		return string(t.report.Failure.Reason) + ". " + adviceFor(t.report.Failure.Reason)
 	}
 	return gistOf(t.attachments)
 }

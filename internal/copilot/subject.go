@@ -12,6 +12,8 @@ import (
 	"rote/internal/tracker"
 )
 
+const runLabel = "Run: "
+
 // subject is a run or a conversation with its events. The zero value is none.
 type subject struct {
 	db.ChatSubject
@@ -27,7 +29,7 @@ func (c *Copilot) loadSubject(ctx context.Context, id string) (s subject, err er
 		return s, err
 	}
 	if !s.log.IsRun {
-		s.ChatSubject = db.ChatSubject{TrackerID: id, Label: "Conversation " + clip(oneLine(s.log.SenderID), 60)}
+		s.ChatSubject = db.ChatSubject{TrackerID: id, Label: "Conversation " + clip(oneLine(s.log.SenderID), 24)}
 		return s, nil
 	}
 	// A run hides the secrets that it was given. A page may have shown it others.
@@ -35,7 +37,7 @@ func (c *Copilot) loadSubject(ctx context.Context, id string) (s subject, err er
 		s.log.Entries[i] = entry.Scrubbed(false)
 	}
 	found, err := c.store.Run(ctx, id)
-	s.ChatSubject = db.ChatSubject{RunID: id, Label: "Run: " + clip(mask(oneLine(found.Task)), 60)}
+	s.ChatSubject = db.ChatSubject{RunID: id, Label: runLabel + clip(mask(oneLine(found.Task)), 60)}
 	return s, err
 }
 
@@ -51,13 +53,11 @@ func SubjectPath(about db.ChatSubject) string {
 
 // turnTo makes a chat be about a subject. A chat with no assistant takes the conversation's.
 func (s subject) turnTo(ctx context.Context, q *db.Queries, chat *db.Chat) error {
-	if idOf(s.ChatSubject) == "" {
+	if id := idOf(s.ChatSubject); id == "" || id == idOf(chat.About) {
 		return nil
 	}
-	if idOf(chat.About) != idOf(s.ChatSubject) {
-		for i := range chat.Draft.Attachments {
-			chat.Draft.Attachments[i].Position = nil
-		}
+	for i := range chat.Draft.Attachments {
+		chat.Draft.Attachments[i].Position = nil
 	}
 	chat.About, chat.AssistantID = s.ChatSubject, cmp.Or(chat.AssistantID, s.log.AssistantID)
 	return q.TieChat(ctx, chat.ID, db.ChatTie{RunID: s.RunID, TrackerID: s.TrackerID})
@@ -110,7 +110,7 @@ func (c *Copilot) Attach(ctx context.Context, selection Selection) (chat db.Chat
 
 func eventPath(about db.ChatSubject, seq int) string {
 	if about.RunID != "" {
-		return SubjectPath(about)
+		return fmt.Sprintf("%s#event-%d", SubjectPath(about), seq)
 	}
 	return fmt.Sprintf("%s?at=%d#e%[2]d", SubjectPath(about), seq)
 }
