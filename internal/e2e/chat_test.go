@@ -31,14 +31,14 @@ func TestTheCopilotExplainsAFailedRunAndItsCorrectionMendsIt(t *testing.T) {
 		}}
 	})
 	rote := Start(t, func(c *app.Config) { c.Model = llm.Config{BaseURL: model.URL, Model: "scripted"} })
+	p := newPerson(t, rote.URL)
+	p.becomesAdmin(rote.App.SetupLink)
 	const parcel = `<h1>Parcels</h1><label>Parcel <input name=parcel form=f></label>`
 	site := NewSite(t, Pages{"/": HTML(parcel + `<form id=f method=post action=/ship><button>Ship</button></form>`)})
 	rote.Succeed(t, run.Request{Task: `Ship "bolt"`, URL: site.URL, Steps: Steps(Fill("[name=parcel]", "bolt"), Click("button"))})
 	site.Change(Pages{"/": HTML(parcel + `<form id=f method=post action=/carrier><button type=button>Help</button><button>Hand to carrier</button></form>`)})
 	failed := rote.Fail(t, run.Request{Task: `Ship "cog"`, URL: site.URL, StepTimeoutMS: 500}, run.TargetNotFound)
 
-	p := newPerson(t, rote.URL)
-	p.becomesAdmin(rote.App.SetupLink)
 	p.opens("/runs/" + failed.ID)
 	p.do("ticking the miss", chromedp.Evaluate[chromedp.Void](`{ const box = document.querySelector('li.bad input[name=event]'); box.checked || box.click() }`))
 	p.do("asking the copilot", chromedp.Click(`#attach-form button`))
