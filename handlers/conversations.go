@@ -65,12 +65,12 @@ func (h Conversations) State(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	if !fromHTMX(c) {
-		return Redirect(c, views.ConversationEventPath(c.Param("id"), at))
-	}
 	moment, err := h.Assistants.Moment(c.Request().Context(), c.Param("id"), at)
 	if err != nil {
 		return err
+	}
+	if !fromHTMX(c) {
+		return Redirect(c, views.ConversationEventPath(c.Param("id"), at))
 	}
 	return write(c, http.StatusOK, views.ConversationState(moment))
 }
