@@ -16,6 +16,7 @@ import (
 	"rote/internal/hosts"
 	"rote/internal/library"
 	"rote/internal/llm"
+	"rote/internal/metrics"
 	"rote/internal/packs"
 	"rote/internal/practice"
 	"rote/internal/runner"
@@ -39,6 +40,8 @@ type Deps struct {
 	Copilot    *copilot.Copilot
 	Batches    *batches.Batches
 	Webhooks   *webhooks.Webhooks
+	// Metrics alone may be nil.
+	Metrics *metrics.Metrics
 	// PublicURL is ROTE_PUBLIC_URL with no slash at its end, or empty.
 	PublicURL string
 	// TrustedProxies are the peers whose forwarded headers are believed.
@@ -55,7 +58,7 @@ func New(d Deps) http.Handler {
 	e.IPExtractor = func(request *http.Request) string { return auth.VisitOf(request.Context()).Address }
 	e.HTTPErrorHandler = handleError(d.Log, d.Auth)
 	e.Pre(describeVisit(d.PublicURL, d.TrustedProxies).middleware, guard(routeByDecodedPath).middleware)
-	e.Use(logRequests(d.Log), recoverPanics, guard(secureHeaders).middleware, guard(checkAddress).middleware)
+	e.Use(countRequests(d.Metrics), logRequests(d.Log), recoverPanics, guard(secureHeaders).middleware, guard(checkAddress).middleware)
 	for _, r := range routes(d) {
 		chain := []echo.MiddlewareFunc{audit(d.Log, d.Auth, r), limitBody(r.access.limit).middleware}
 		for _, g := range r.access.guards(d.Auth) {

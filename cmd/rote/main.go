@@ -27,6 +27,9 @@ type commands struct {
 	Run     runCommand     `cmd:"" help:"Run a task on a Rote that is serving."`
 	Sync    syncCommand    `cmd:"" help:"Upload an assistant's project, and its logs, to a Rote that is serving."`
 	Admin   adminCommand   `cmd:"" help:"Recover access to Rote."`
+	Backup  backupCommand  `cmd:"" help:"Write everything that Rote holds to one file."`
+	Restore restoreCommand `cmd:"" help:"Load a backup into an empty install."`
+	Doctor  doctorCommand  `cmd:"" help:"Check the settings, the database, Chromium and the model."`
 	Version versionCommand `cmd:"" help:"Print the version."`
 }
 

@@ -29,11 +29,10 @@ const maxWorkers = 1000
 type serveCommand struct {
 	addressFlags
 	storeFlags
-	TrustedProxies []string   `env:"ROTE_TRUSTED_PROXIES" placeholder:"ADDRESS" help:"The addresses or networks of the proxies whose forwarded headers are believed."`
-	AdminToken     string     `env:"ROTE_ADMIN_TOKEN" placeholder:"TOKEN" help:"An admin's API token for unattended set-up; 24 characters or more."`
-	AllowHosts     []string   `env:"ROTE_ALLOW_HOSTS" placeholder:"HOST" help:"Private or loopback hosts that the browser may reach. A host with no port allows every port."`
-	LogLevel       slog.Level `env:"ROTE_LOG_LEVEL" default:"info" help:"debug, info, warn or error."`
-	SecretsDir     string     `env:"ROTE_SECRETS_DIR" default:"${secrets}" help:"The folder of the files that named secrets can be bound to."`
+	TrustedProxies []string `env:"ROTE_TRUSTED_PROXIES" placeholder:"ADDRESS" help:"The addresses or networks of the proxies whose forwarded headers are believed."`
+	AdminToken     string   `env:"ROTE_ADMIN_TOKEN" placeholder:"TOKEN" help:"An admin's API token for unattended set-up; 24 characters or more."`
+	AllowHosts     []string `env:"ROTE_ALLOW_HOSTS" placeholder:"HOST" help:"Private or loopback hosts that the browser may reach. A host with no port allows every port."`
+	SecretsDir     string   `env:"ROTE_SECRETS_DIR" default:"${secrets}" help:"The folder of the files that named secrets can be bound to."`
 
 	Chromium      string        `group:"Browser" env:"ROTE_CHROMIUM" placeholder:"PATH" help:"Chromium's executable. Default: the first that is installed."`
 	ChromiumFlags string        `group:"Browser" env:"ROTE_CHROMIUM_FLAGS" placeholder:"FLAGS" help:"More flags for Chromium, separated by spaces."`
@@ -59,6 +58,10 @@ type serveCommand struct {
 	CopilotMessages   int    `group:"Copilot" env:"ROTE_COPILOT_MESSAGES" default:"${messages}" help:"How many of a chat's last messages make the search's query."`
 	CopilotTokens     int    `group:"Copilot" env:"ROTE_COPILOT_TOKENS" default:"${budget}" help:"The most tokens in a prompt."`
 	CopilotModeration bool   `group:"Copilot" env:"ROTE_COPILOT_MODERATION" help:"Ask the endpoint's moderation about each message."`
+
+	logFlags
+	metricsFlags
+	retentionFlags
 }
 
 // serveDefaults has the defaults that other packages own, so that the help shows what they really are.
@@ -77,7 +80,7 @@ func (c serveCommand) Run(ctx context.Context, streams console) error {
 	if err := c.check(); err != nil {
 		return exitError{exitUsage, err}
 	}
-	log := slog.New(slog.NewTextHandler(streams.err, &slog.HandlerOptions{Level: c.LogLevel}))
+	log := c.logger(streams.err)
 	running, err := app.Start(ctx, c.config(log))
 	if err != nil {
 		return err
@@ -114,7 +117,7 @@ func (c serveCommand) check() error {
 	if _, err := web.ParseProxies(c.TrustedProxies); err != nil {
 		return err
 	}
-	return cmp.Or(c.addressFlags.check(), auth.CheckAdminToken(c.AdminToken))
+	return cmp.Or(c.addressFlags.check(), auth.CheckAdminToken(c.AdminToken), c.metrics().Check(), c.retention().Check())
 }
 
 func (c serveCommand) config(log *slog.Logger) app.Config {
@@ -126,6 +129,7 @@ func (c serveCommand) config(log *slog.Logger) app.Config {
 		AgentLimits: agent.Limits{Turns: c.AgentTurns, Tokens: c.AgentTokens, Time: c.AgentTime},
 		Packs:       packs.Settings{DefaultPack: c.DefaultPack, NoAutoPack: !c.AutoPack}, EmbeddingModel: c.EmbeddingModel,
 		Copilot: copilot.Settings{QueryMessages: c.CopilotMessages, TokenBudget: c.CopilotTokens, Moderation: c.CopilotModeration},
+		Metrics: c.metrics(), Retention: c.retention(),
 	}
 }
 

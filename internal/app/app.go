@@ -17,8 +17,10 @@ import (
 	"rote/internal/copilot"
 	"rote/internal/guard"
 	"rote/internal/llm"
+	"rote/internal/metrics"
 	"rote/internal/packs"
 	"rote/internal/practice"
+	"rote/internal/retention"
 	"rote/web"
 )
 
@@ -51,12 +53,16 @@ type Config struct {
 	EmbeddingModel string
 	Packs          packs.Settings
 	Copilot        copilot.Settings
+	Metrics        metrics.Settings
+	Retention      retention.Settings
 }
 
 // App is a running Rote.
 type App struct {
 	// URL is where it serves.
 	URL string
+	// MetricsURL is empty unless metrics are served.
+	MetricsURL string
 	// SetupLink makes the first admin. It is empty once there is a person.
 	SetupLink string
 	Practice  *practice.Site

@@ -33,6 +33,9 @@ func (a *App) services(ctx context.Context, config Config, store *db.DB, model *
 		return d, err
 	}
 	a.onClose(process.Close)
+	if d.Metrics, err = a.operate(ctx, config, store); err != nil {
+		return d, err
+	}
 	if d.Auth, err = auth.New(store, config.AdminToken); err != nil {
 		return d, err
 	}

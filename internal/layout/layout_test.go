@@ -18,12 +18,13 @@ import (
 // layers lists every package from the top down. A package may import those of its own layer and below.
 var layers = []string{
 	"cmd/rote",
+	"internal/doctor",
 	"internal/app",
 	"web",
 	"handlers handlers/api handlers/mcp handlers/openapi",
 	"views",
 	"internal/runner internal/library internal/hosts internal/auth internal/packs internal/assistants internal/search " +
-		"internal/copilot internal/batches internal/webhooks internal/rasaaction",
+		"internal/copilot internal/batches internal/webhooks internal/rasaaction internal/backup internal/metrics internal/retention",
 	"db migrations static docs internal/markdown internal/document internal/rasa internal/agent internal/coach internal/replay internal/browser internal/llm internal/guard internal/localpg internal/practice internal/client",
 	pure,
 }

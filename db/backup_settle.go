@@ -1,0 +1,46 @@
+package db
+
+import (
+	"context"
+	"time"
+
+	"rote/internal/run"
+	"rote/internal/tracker"
+)
+
+// The install that was backed up went on working, so whatever the backup shows as still to do may have been done since.
+
+func (q *Queries) interruptRestoredRuns(ctx context.Context) (int, error) {
+	runs, err := collect(ctx, q, q.scanRun, selectRuns+` WHERE `+unended)
+	if err != nil {
+		return 0, err
+	}
+	for _, r := range runs {
+		r.Status, r.Unsure = run.Interrupted, true
+		r.Failure = run.Fail(run.WasInterrupted,
+			"This run comes from a backup that was made before it ended. It may have written since, so check the site before running this again.")
+		end := tracker.Event{Kind: tracker.Ended, Name: string(r.Status), Text: r.Failure.Message, Timestamp: tracker.Seconds(time.Now())}
+		if err := q.AddRunEvents(ctx, r.ID, []tracker.Event{end}); err != nil {
+			return 0, err
+		}
+		if err := q.EndRun(ctx, r, Effort{}); err != nil {
+			return 0, err
+		}
+	}
+	return len(runs), nil
+}
+
+// pauseRestoredBatches also warns of the batches that were paused already, since those may have been resumed.
+func (q *Queries) pauseRestoredBatches(ctx context.Context) (int, error) {
+	batches, err := collect(ctx, q, q.scanBatch, selectBatches+` WHERE status IN ('running', 'paused')`)
+	if err != nil {
+		return 0, err
+	}
+	for _, b := range batches {
+		b.Status, b.Why = BatchPaused, "It was restored from a backup. Rows that had not run by then may have run since, so check the site before you resume."
+		if err := q.SaveBatch(ctx, b); err != nil {
+			return 0, err
+		}
+	}
+	return len(batches), nil
+}

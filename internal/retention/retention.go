@@ -1,0 +1,88 @@
+// Package retention deletes runs and screenshots once they are older than the settings allow.
+package retention
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"time"
+
+	"rote/db"
+)
+
+const (
+	interval = 10 * time.Minute
+	// portion bounds one transaction, so that a first sweep over years of runs holds nothing up for long.
+	portion = 200
+	maxDays = 36500
+)
+
+// Settings say for how many days things are kept. 0 is for ever.
+type Settings struct {
+	RunDays, ScreenshotDays int
+}
+
+// Check refuses a number of days that cannot be meant.
+func (s Settings) Check() error {
+	if min(s.RunDays, s.ScreenshotDays) < 0 || max(s.RunDays, s.ScreenshotDays) > maxDays {
+		return fmt.Errorf("ROTE_KEEP_RUNS_DAYS and ROTE_KEEP_SCREENSHOTS_DAYS must be from 1 to %d, or 0 for no limit", maxDays)
+	}
+	return nil
+}
+
+// Sweeper applies the settings. Several may work on one database.
+type Sweeper struct {
+	store    *db.DB
+	settings Settings
+	log      *slog.Logger
+	stop     func()
+}
+
+// New returns a Sweeper that does nothing until it is started.
+func New(store *db.DB, settings Settings, log *slog.Logger) *Sweeper {
+	return &Sweeper{store: store, settings: settings, log: log, stop: func() {}}
+}
+
+// Start sweeps now, and then at intervals until Close.
+func (s *Sweeper) Start(ctx context.Context) error {
+	ctx, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	done := make(chan struct{})
+	s.stop = func() { cancel(); <-done }
+	go func() {
+		defer close(done)
+		for ctx.Err() == nil {
+			if err := s.Sweep(ctx, time.Now()); err != nil && ctx.Err() == nil {
+				s.log.Warn("cannot delete old runs and screenshots; trying again later", "error", err)
+			}
+			select {
+			case <-ctx.Done():
+			case <-time.After(interval):
+			}
+		}
+	}()
+	return nil
+}
+
+// Close ends the sweeping. It may be called without Start.
+func (s *Sweeper) Close() { s.stop() }
+
+// Sweep deletes what is too old at a given time. It may stop early where another process is deleting the same.
+func (s *Sweeper) Sweep(ctx context.Context, now time.Time) error {
+	retire := func(days int, some func(context.Context, time.Time, int) (int64, error)) (all int64, err error) {
+		for more := days > 0; more; {
+			var deleted int64
+			deleted, err = some(ctx, now.AddDate(0, 0, -days), portion)
+			all, more = all+deleted, err == nil && deleted > 0
+		}
+		return all, err
+	}
+	runs, err := retire(s.settings.RunDays, s.store.RetireRuns)
+	if err != nil {
+		return err
+	}
+	screenshots, err := retire(s.settings.ScreenshotDays, s.store.RetireScreenshots)
+	if runs+screenshots > 0 {
+		s.log.Info("deleted what was past its retention", "runs", runs, "screenshots", screenshots)
+	}
+	return err
+}
