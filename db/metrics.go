@@ -13,16 +13,15 @@ var DurationBounds = []int64{100, 250, 500, 1000, 2500, 5000, 10_000, 30_000, 60
 
 // RunTotal sums up the runs that ended alike, and took no longer than WithinMS and longer than the bound below it.
 type RunTotal struct {
-	Status                                     run.Status
-	Via                                        run.Via
-	WithinMS, Runs, DurationMS                 int64
-	ModelCalls, PromptTokens, CompletionTokens int64
+	Status                     run.Status
+	Via                        run.Via
+	WithinMS, Runs, DurationMS int64
 }
 
 // RunTotals covers every run that has ended, deleted ones too.
 func (q *Queries) RunTotals(ctx context.Context) ([]RunTotal, error) {
-	return collect(ctx, q, pgx.RowToStructByPos[RunTotal], `SELECT status, via, within_ms, sum(runs), sum(duration_ms),
-		sum(model_calls), sum(prompt_tokens), sum(completion_tokens) FROM run_totals GROUP BY 1, 2, 3`)
+	return collect(ctx, q, pgx.RowToStructByPos[RunTotal], `SELECT status, via, within_ms, sum(runs), sum(duration_ms)
+		FROM run_totals GROUP BY 1, 2, 3`)
 }
 
 // Activity is what the whole install has to do now.

@@ -10,14 +10,11 @@ CREATE INDEX screenshots_by_age ON run_files (id) WHERE kind = 'screenshot';
 -- The metrics of runs, whichever process ended them. They name no host, and only ever grow. As in run_tallies, one key may
 -- have several rows, so that no transaction waits for another.
 CREATE TABLE run_totals (
-    status            text NOT NULL,
-    via               text NOT NULL,
-    within_ms         integer NOT NULL, -- the least bound of the histogram that these runs kept
-    runs              bigint NOT NULL,
-    duration_ms       bigint NOT NULL,
-    model_calls       bigint NOT NULL,
-    prompt_tokens     bigint NOT NULL,
-    completion_tokens bigint NOT NULL
+    status      text NOT NULL,
+    via         text NOT NULL,
+    within_ms   integer NOT NULL, -- the least bound of the histogram that these runs kept
+    runs        bigint NOT NULL,
+    duration_ms bigint NOT NULL
 );
 CREATE INDEX run_totals_by_key ON run_totals (status, via, within_ms);
 
@@ -31,9 +28,7 @@ BEGIN
         DELETE FROM run_totals WHERE ctid = ANY (ARRAY(
             SELECT ctid FROM run_totals WHERE (status, via, within_ms) = (NEW.status, NEW.via, bound) FOR UPDATE SKIP LOCKED)) RETURNING *
     )
-    INSERT INTO run_totals SELECT NEW.status, NEW.via, bound, 1 + coalesce(sum(runs), 0), NEW.duration_ms + coalesce(sum(duration_ms), 0),
-        NEW.model_calls + coalesce(sum(model_calls), 0), NEW.prompt_tokens + coalesce(sum(prompt_tokens), 0),
-        NEW.completion_tokens + coalesce(sum(completion_tokens), 0) FROM folded;
+    INSERT INTO run_totals SELECT NEW.status, NEW.via, bound, 1 + coalesce(sum(runs), 0), NEW.duration_ms + coalesce(sum(duration_ms), 0) FROM folded;
     RETURN NULL;
 END $$;
 -- +goose StatementEnd

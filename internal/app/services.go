@@ -33,7 +33,7 @@ func (a *App) services(ctx context.Context, config Config, store *db.DB, model *
 		return d, err
 	}
 	a.onClose(process.Close)
-	if d.Metrics, err = a.operate(ctx, config, store); err != nil {
+	if d.Metrics, err = a.operate(ctx, config, store, model); err != nil {
 		return d, err
 	}
 	if d.Auth, err = auth.New(store, config.AdminToken); err != nil {

@@ -21,6 +21,7 @@ func (c *Client) chat(ctx context.Context, request Request, onText func(string),
 	policy := retryPolicy{limit: retries}
 	for {
 		result := c.attempt(ctx, request, d, onText)
+		c.observe(observed(ctx, result.reply, result.failure))
 		if result.failure == nil {
 			// Only a success shows that a rejection was read rightly.
 			c.dialect.Store(&d)

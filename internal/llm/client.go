@@ -18,6 +18,7 @@ type Client struct {
 	// dialect is the form of request that the endpoint last accepted.
 	dialect atomic.Pointer[dialect]
 	sleep   func(context.Context, time.Duration) error
+	observe func(Attempt)
 }
 
 // New validates the settings and returns a client. It makes no call. Its errors begin with the name of the setting at fault.
@@ -37,6 +38,7 @@ func New(config Config) (*Client, error) {
 		http:     &http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }},
 		redactor: newRedactor(config.APIKey, base),
 		sleep:    sleep,
+		observe:  func(Attempt) {},
 	}
 	client.dialect.Store(new(dialectFor(config)))
 	return client, nil

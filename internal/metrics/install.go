@@ -19,16 +19,14 @@ func describe(name, help string, labels ...string) *prometheus.Desc {
 }
 
 var (
-	databaseUp    = describe("rote_database_up", "Whether this process could read the database.")
-	processes     = describe("rote_processes", "Servers and workers that are connected to the database.")
-	runsQueued    = describe("rote_runs_queued", "Runs that wait for a worker.")
-	runsRunning   = describe("rote_runs_running", "Runs that a worker is performing.")
-	runsWaiting   = describe("rote_runs_waiting", "Runs that wait for a person.")
-	oldestQueued  = describe("rote_oldest_queued_run_seconds", "How long the first run in the queue has waited.")
-	runsEnded     = describe("rote_runs_total", "Runs that have ended.", "status", "via")
-	runDuration   = describe("rote_run_duration_seconds", "How long runs took, without the queue and waits for people.", "status", "via")
-	runModelCalls = describe("rote_run_model_calls_total", "Model calls of the runs that have ended.")
-	runTokens     = describe("rote_run_tokens_total", "Tokens of the runs that have ended.", "kind")
+	databaseUp   = describe("rote_database_up", "Whether this process could read the database.")
+	processes    = describe("rote_processes", "Servers and workers that are connected to the database.")
+	runsQueued   = describe("rote_runs_queued", "Runs that wait for a worker.")
+	runsRunning  = describe("rote_runs_running", "Runs that a worker is performing.")
+	runsWaiting  = describe("rote_runs_waiting", "Runs that wait for a person.")
+	oldestQueued = describe("rote_oldest_queued_run_seconds", "How long the first run in the queue has waited.")
+	runsEnded    = describe("rote_runs_total", "Runs that have ended.", "status", "via")
+	runDuration  = describe("rote_run_duration_seconds", "How long runs took, without the queue and waits for people.", "status", "via")
 )
 
 // install reads its figures at each scrape. They cover every process, so they count a run whose worker died too.
@@ -68,9 +66,6 @@ type ending struct {
 }
 
 func collectTotals(out chan<- prometheus.Metric, totals []db.RunTotal) {
-	counter := func(desc *prometheus.Desc, value int64, labels ...string) {
-		out <- prometheus.MustNewConstMetric(desc, prometheus.CounterValue, float64(value), labels...)
-	}
 	// A series that began at 1 would hide its first run from rate().
 	byEnding := map[ending][]db.RunTotal{}
 	for _, status := range []run.Status{run.Succeeded, run.Failed, run.Cancelled, run.Interrupted} {
@@ -78,18 +73,13 @@ func collectTotals(out chan<- prometheus.Metric, totals []db.RunTotal) {
 			byEnding[ending{status, via}] = nil
 		}
 	}
-	var calls, prompt, completion int64
 	for _, t := range totals {
 		key := ending{t.Status, t.Via}
 		byEnding[key] = append(byEnding[key], t)
-		calls, prompt, completion = calls+t.ModelCalls, prompt+t.PromptTokens, completion+t.CompletionTokens
 	}
-	counter(runModelCalls, calls)
-	counter(runTokens, prompt, "prompt")
-	counter(runTokens, completion, "completion")
 	for key, parts := range byEnding {
 		runs, seconds, buckets := histogram(parts)
-		counter(runsEnded, int64(runs), string(key.status), string(key.via))
+		out <- prometheus.MustNewConstMetric(runsEnded, prometheus.CounterValue, float64(runs), string(key.status), string(key.via))
 		out <- prometheus.MustNewConstHistogram(runDuration, runs, seconds, buckets, string(key.status), string(key.via))
 	}
 }

@@ -19,6 +19,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
 	"rote/db"
+	"rote/internal/llm"
 )
 
 const minTokenLength = 24
@@ -44,9 +45,10 @@ func (s Settings) Check() error {
 
 // Metrics counts what this process does, and reads what the install does from the database.
 type Metrics struct {
-	registry    *prometheus.Registry
-	requests    *prometheus.CounterVec
-	requestTime *prometheus.HistogramVec
+	registry           *prometheus.Registry
+	requests           *prometheus.CounterVec
+	requestTime        *prometheus.HistogramVec
+	modelCalls, tokens *prometheus.CounterVec
 }
 
 // New returns metrics that start at zero.
@@ -63,7 +65,21 @@ func New(store *db.DB, log *slog.Logger) *Metrics {
 			Name: "rote_http_request_duration_seconds", Help: "How long this process took to answer, streams aside.",
 			Buckets: []float64{0.005, 0.025, 0.1, 0.25, 1, 2.5, 10, 60},
 		}, []string{"method", "route"}),
+		modelCalls: registered.NewCounterVec(prometheus.CounterOpts{
+			Name: "rote_model_calls_total", Help: "Chat requests that this process has made of the model, retries included.",
+		}, []string{"outcome"}),
+		tokens: registered.NewCounterVec(prometheus.CounterOpts{
+			Name: "rote_model_tokens_total", Help: "Tokens of those requests.",
+		}, []string{"kind"}),
 	}
+}
+
+// CountModelCall counts a request to the model, the agent's or the copilot's.
+func (m *Metrics) CountModelCall(attempt llm.Attempt) {
+	m.modelCalls.WithLabelValues(attempt.Outcome).Inc()
+	// An endpoint may report anything, and a counter panics on less than 0.
+	m.tokens.WithLabelValues("prompt").Add(float64(max(attempt.Usage.PromptTokens, 0)))
+	m.tokens.WithLabelValues("completion").Add(float64(max(attempt.Usage.CompletionTokens, 0)))
 }
 
 // Request is one that has been answered.

@@ -71,7 +71,7 @@ func (s *Sweeper) Sweep(ctx context.Context, now time.Time) error {
 	retire := func(days int, some func(context.Context, time.Time, int) (int64, error)) (all int64, err error) {
 		for more := days > 0; more; {
 			var deleted int64
-			deleted, err = some(ctx, now.AddDate(0, 0, -days), portion)
+			deleted, err = some(ctx, now.UTC().AddDate(0, 0, -days), portion)
 			all, more = all+deleted, err == nil && deleted > 0
 		}
 		return all, err
