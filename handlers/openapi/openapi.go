@@ -140,7 +140,7 @@ func (o operation) responses(s *schemas, problem *openapi3.Response) *openapi3.R
 // callback describes the request that Rote makes to the address in an operation's body.
 func callback(s *schemas, message any) openapi3.Callbacks {
 	post := &openapi3.Operation{
-		Summary:     "A message, signed as Standard Webhooks describes",
+		Summary:     "A message, signed as Standard Webhooks describes.",
 		RequestBody: &openapi3.RequestBodyRef{Value: &openapi3.RequestBody{Required: true, Content: s.content(replying, media{jsonType, message})}},
 		Responses:   openapi3.NewResponses(openapi3.WithStatus(http.StatusOK, &openapi3.ResponseRef{Value: openapi3.NewResponse().WithDescription("Any 2xx accepts it.")})),
 	}

@@ -106,14 +106,14 @@ func (s *schemas) fill(object *openapi3.Schema, t reflect.Type, d direction) {
 	fields := jsonFields(t)
 	for _, f := range fields {
 		if f.inline {
-			object.AdditionalProperties.Schema = s.of(f.Type.Elem(), d)
+			object.AdditionalProperties.Schema = s.of(f.Elem(), d)
 			continue
 		}
 		schema := s.of(f.Type, d)
 		if shape, ok := n.shapes[f.name]; ok {
 			schema = s.ofShape(shape, d)
 		}
-		nullable := f.Type.Kind() == reflect.Pointer && !f.optional && (d == replying || !slices.Contains(n.needs, f.name))
+		nullable := f.Kind() == reflect.Pointer && !f.optional && (d == replying || !slices.Contains(n.needs, f.name))
 		object.Properties[f.name] = annotated(schema, cmp.Or(n.fields[f.name], notes[f.owner].fields[f.name]), nullable)
 		if d == replying && !f.optional && !n.mayBeEmpty || d == requesting && slices.Contains(n.needs, f.name) {
 			object.Required = append(object.Required, f.name)

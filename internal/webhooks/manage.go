@@ -91,7 +91,9 @@ func (w *Webhooks) ReplaceSecret(ctx context.Context, id string) (Webhook, error
 }
 
 // Delete erases a webhook with its deliveries.
-func (w *Webhooks) Delete(ctx context.Context, id string) error { return w.store.DeleteWebhook(ctx, id) }
+func (w *Webhooks) Delete(ctx context.Context, id string) error {
+	return w.store.DeleteWebhook(ctx, id)
+}
 
 func (w *Webhooks) change(ctx context.Context, id string, edit func(*db.Webhook) error) (Webhook, error) {
 	var stored db.Webhook
