@@ -78,6 +78,15 @@ func (d SkillEditorData) shown(index int) skill.Step {
 	return d.Draft.Steps[index].Shown
 }
 
+// words says what a step does, once it has an element to do it to.
+func (d SkillEditorData) words(index int) string {
+	step := d.shown(index)
+	if words, unaimed := strings.CutSuffix(step.String(), " the page"); unaimed && step.Target == nil {
+		return words + " …"
+	}
+	return step.String()
+}
+
 // open reports whether a step's fields are in view: those of a new, a changed or a refused one are.
 func (d SkillEditorData) open(f Form, index int) bool {
 	step := d.Draft.Steps[index]
@@ -99,11 +108,16 @@ func (s DraftStep) at(index int, in input) input {
 	return in
 }
 
+// changes keeps the lines next to a change too, which show where a step has moved.
 func (d SkillEditorData) changes() []library.DiffLine {
-	if d.Preview == nil {
-		return nil
+	all := d.Preview.Changes
+	var lines []library.DiffLine
+	for i, line := range all {
+		if slices.ContainsFunc(all[max(i-1, 0):min(i+2, len(all))], func(near library.DiffLine) bool { return near.Change != library.Unchanged }) {
+			lines = append(lines, line)
+		}
 	}
-	return slices.DeleteFunc(slices.Clone(d.Preview.Changes), func(line library.DiffLine) bool { return line.Change == library.Unchanged })
+	return lines
 }
 
 var addableSteps = []option{

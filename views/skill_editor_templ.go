@@ -464,7 +464,7 @@ func editorStep(d SkillEditorData, f Form, i int, step DraftStep) templ.Componen
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = phrase(d.shown(i).String()).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = phrase(d.words(i)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -736,7 +736,7 @@ func editorChanges(d SkillEditorData) templ.Component {
 			}
 			switch {
 			case d.Preview == nil && d.Fault != nil:
-				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 53, "<p class=\"muted\">Complete the marked field, then preview.</p>")
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 53, "<p class=\"muted\">The changes show here once every field is complete.</p>")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

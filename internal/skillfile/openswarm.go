@@ -23,6 +23,7 @@ type swarmStep struct {
 	Tool   string `json:"tool"`
 	Params struct {
 		skill.LogInput
+		Text *string `json:"text"`
 		// ValueSlot counts from 0.
 		ValueSlot *int `json:"value_slot"`
 	} `json:"params"`
@@ -64,6 +65,10 @@ func (s swarmStep) template() (skill.Step, error) {
 		return skill.Step{}, fault.Invalid("tool", "%.60q is not a step that Rote can run", s.Tool)
 	case swarmTools[known] == "BrowserClickByName" && strings.TrimSpace(s.Params.Name) == "":
 		return skill.Step{}, fault.Invalid("params.name", "is missing, so the element cannot be found again")
+	case swarmTools[known] == "BrowserType" && s.Params.Text == nil && s.Params.ValueSlot == nil:
+		return skill.Step{}, fault.Invalid("params", "has neither a text nor a value_slot to type")
+	case s.Params.Text != nil:
+		s.Params.LogInput.Text = *s.Params.Text
 	}
 	steps, err := skill.LogEntry{Tool: swarmTools[known], Input: s.Params.LogInput}.Steps()
 	if err != nil {

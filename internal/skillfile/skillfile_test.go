@@ -124,6 +124,7 @@ func TestABrokenFileGetsItsPlaceAndCause(t *testing.T) {
 		"steps[1].params: selector: is missing":                                      changed("openswarm", `"#shelf"`, "null"),
 		"steps[5].params.name: is missing":                                           changed("openswarm", `"Move"`, `""`),
 		"steps[3].value: must be a string, in double quotes (line":                   changed("recording", `"hinges",`, `7,`),
+		"steps[1].params: has neither a text nor":                                    changed("openswarm", `"value_slot": 1`, `"value_slot": null`),
 		"title: is empty":                                                            changed("recording", `Order \"hinges\" for Müller`, ""),
 	} {
 		if _, err := Read([]byte(file)); err == nil || !strings.Contains(err.Error(), want) {

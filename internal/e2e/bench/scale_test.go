@@ -60,7 +60,7 @@ func stock(b *testing.B, size int) stocked {
 	store := dbtest.Open(b, s.Config.DatabaseURL, s.Config.Key)
 	person, hash := db.Person{ID: db.NewID(), Name: "ada", Role: "admin", PasswordHash: "none"}, sha256.Sum256([]byte(s.session))
 	Must(store.AddPerson(ctx, person))
-	Must(0, store.AddSession(ctx, hash[:], person.ID, time.Now().Add(time.Hour)))
+	Must(store.AddSession(ctx, db.NewSession{Person: person, Hash: hash[:], Expires: time.Now().Add(time.Hour)}))
 	for i := range smallLibrary {
 		recorded, task := s.record(b, i), stockedTask(i, fmt.Sprint("part-", i))
 		r := run.Run{ID: db.NewID(), Host: recorded.Host, Task: task, Via: run.ViaReplay, Status: run.Succeeded, Skill: &run.SkillRef{ID: recorded.ID, Rev: 1}}
