@@ -1,8 +1,8 @@
 package db
 
 import (
+	"cmp"
 	"context"
-	"regexp"
 	"strings"
 
 	"github.com/jackc/pgx/v5"
@@ -19,17 +19,17 @@ type AssistantTraces struct {
 	Files         int      `json:"files"`
 }
 
-// FindInAssistants looks for a value in any letter case.
+// FindInAssistants looks for a value as whole words, in any letter case.
 func (q *Queries) FindInAssistants(ctx context.Context, value string) (AssistantTraces, error) {
 	if strings.TrimSpace(value) == "" {
 		return AssistantTraces{}, nil
 	}
 	return one(ctx, q, "value", pgx.RowToStructByPos[AssistantTraces], `SELECT
 		ARRAY(SELECT id FROM conversations WHERE sender_key = $1 OR sender_id ~* $2 OR snapshot ~* $3
-			UNION SELECT conversation_id FROM conversation_events WHERE data ~* $3 OR strpos(words, nullif($4, '')) > 0),
+			UNION SELECT conversation_id FROM conversation_events WHERE data ~* $3 OR words ~ $4),
 		(SELECT count(*) FROM assistant_logs WHERE name ~* $2 OR content ~* $2),
 		(SELECT count(*) FROM assistant_files WHERE content ~* $2 OR previous ~* $2)`,
-		q.SenderKey(value), regexp.QuoteMeta(value), regexp.QuoteMeta(tracker.InJSON(value)), tracker.Fold(value))
+		q.SenderKey(value), wholePattern(value), wholePattern(tracker.InJSON(value)), wholePattern(cmp.Or(tracker.Fold(value), value)))
 }
 
 // EraseFromAssistants deletes the conversations that hold a value, and masks it in logs and files.
@@ -42,5 +42,5 @@ func (q *Queries) EraseFromAssistants(ctx context.Context, value string) (Assist
 		logs AS (UPDATE assistant_logs SET name = regexp_replace(name, $2, $3, 'gi'), content = regexp_replace(content, $2, $3, 'gi'),
 			problem = regexp_replace(problem, $2, $3, 'gi') WHERE name ~* $2 OR content ~* $2)
 		UPDATE assistant_files SET content = regexp_replace(content, $2, $3, 'gi'), previous = regexp_replace(previous, $2, $3, 'gi')
-		WHERE content ~* $2 OR previous ~* $2`, found.Conversations, regexp.QuoteMeta(value), secret.Hidden)
+		WHERE content ~* $2 OR previous ~* $2`, found.Conversations, wholePattern(value), secret.Hidden)
 }

@@ -2,14 +2,14 @@ package db
 
 import "context"
 
-// documentsHolding selects the builders' documents that have $1 anywhere, in any letter case.
+// documentsHolding selects the builders' documents that match the pattern $1.
 const documentsHolding = `SELECT id FROM documents d WHERE shelf_id <> '` + ManualShelf + `' AND $1 <> '' AND (
-	strpos(lower(concat_ws(E'\n', path, title, summary, url, source)), lower($1)) > 0 OR EXISTS (
-		SELECT FROM document_sections WHERE document_id = d.id AND strpos(lower(array_to_string(headings || content, E'\n')), lower($1)) > 0))`
+	concat_ws(E'\n', path, title, summary, url, source) ~* $1 OR EXISTS (
+		SELECT FROM document_sections WHERE document_id = d.id AND array_to_string(headings || content, E'\n') ~* $1))`
 
-// DocumentsHolding counts the documents that have a value, in any letter case.
+// DocumentsHolding counts the documents that have a value as whole words, in any letter case.
 func (q *Queries) DocumentsHolding(ctx context.Context, value string) (count int, err error) {
-	err = q.conn.QueryRow(ctx, `SELECT count(*) FROM (`+documentsHolding+`) holding`, value).Scan(&count)
+	err = q.conn.QueryRow(ctx, `SELECT count(*) FROM (`+documentsHolding+`) holding`, wholePattern(value)).Scan(&count)
 	return count, err
 }
 
@@ -23,9 +23,9 @@ func (q *Queries) EraseDocuments(ctx context.Context, value string) (count int, 
 			UPDATE document_shelves SET version = $2 WHERE id IN (SELECT shelf_id FROM erased)
 		), linked AS (
 			UPDATE documents SET terms = ts_filter(terms, '{a,b}') || ts_delete(ts_filter(terms, '{c}'),
-				tsvector_to_array(to_tsvector(`+textSearch+`, regexp_replace($1, '[\W_]', ' ', 'g'))))
+				tsvector_to_array(to_tsvector(`+textSearch+`, regexp_replace($3, '[\W_]', ' ', 'g'))))
 			WHERE shelf_id IN (SELECT shelf_id FROM erased) AND id NOT IN (SELECT id FROM erased)
 		)
-		SELECT count(*) FROM erased`, value, NewID()).Scan(&count)
+		SELECT count(*) FROM erased`, wholePattern(value), NewID(), value).Scan(&count)
 	return count, err
 }

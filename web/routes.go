@@ -26,7 +26,7 @@ type route struct {
 func routes(d Deps) []route {
 	return slices.Concat(
 		baseRoutes(d), peopleRoutes(d), runRoutes(d), coachRoutes(d), skillRoutes(d), hostRoutes(d), packRoutes(d), batchRoutes(d),
-		assistantRoutes(d), documentRoutes(d), chatRoutes(d), callerRoutes(d),
+		assistantRoutes(d), documentRoutes(d), chatRoutes(d), callerRoutes(d), erasureRoutes(d),
 	)
 }
 

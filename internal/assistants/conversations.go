@@ -60,13 +60,3 @@ func (a *Assistants) runTracker(ctx context.Context, id string) (tracker.Log, er
 	}
 	return tracker.FromRun(id, run.Task, run.Outputs, events)
 }
-
-// Erase deletes the conversations that have a value as their sender id or in any event, and masks it in logs and files.
-func (a *Assistants) Erase(ctx context.Context, value string) (db.AssistantTraces, error) {
-	return a.options.DB.EraseFromAssistants(ctx, value)
-}
-
-// Find reports what Erase would touch.
-func (a *Assistants) Find(ctx context.Context, value string) (db.AssistantTraces, error) {
-	return a.options.DB.FindInAssistants(ctx, value)
-}

@@ -143,9 +143,9 @@ func TestMaskingContactsAndErasing(t *testing.T) {
 		t.Errorf("a contact is left in %s", stored)
 	}
 
-	same(t, fmt.Sprint(must(f.Erase(ctx, " "))), "{[] 0 0}")
-	same(t, fmt.Sprint(must(f.Erase(ctx, phone))), "{["+pat.ID+"] 0 0}")
-	same(t, fmt.Sprint(must(f.Erase(ctx, `zoë "z" doe`))), "{["+other.ID+"] 1 0}")
+	same(t, fmt.Sprint(must(f.store.EraseFromAssistants(ctx, " "))), "{[] 0 0}")
+	same(t, fmt.Sprint(must(f.store.EraseFromAssistants(ctx, phone))), "{["+pat.ID+"] 0 0}")
+	same(t, fmt.Sprint(must(f.store.EraseFromAssistants(ctx, `zoë "z" doe`))), "{["+other.ID+"] 1 0}")
 	same(t, must(f.Log(ctx, log.ID)).Content, "mail to •••••• for ••••••\n")
 	same(t, must(f.Summary(ctx, f.bot.ID)).Conversations, 0)
 }

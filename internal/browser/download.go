@@ -38,6 +38,10 @@ func (p *Page) downloadProgressed(_ session, event downloadEvent) {
 	ours := p.worlds[event.Frame] != nil || slices.ContainsFunc(p.log.requests, func(r *Request) bool { return r.frame == event.Frame })
 	if event.State == "" && ours {
 		p.log.downloads = append(p.log.downloads, &Download{Name: event.Name, id: event.ID, at: p.log.tick()})
+		// The request of a link with a download attribute is paused like a page's, and then never heard of again.
+		p.log.abandon(func(r *Request) bool {
+			return r.Kind == Document && r.loader == "" && r.frame == event.Frame && r.OnlyReads()
+		})
 	}
 	index := slices.IndexFunc(p.log.downloads, func(d *Download) bool { return d.id == event.ID })
 	if index < 0 {

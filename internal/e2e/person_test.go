@@ -117,7 +117,7 @@ func (p *person) becomesAdmin(link string) {
 	p.types("User name", "admin")
 	p.types("Password", adminPassword)
 	p.presses("Make admin")
-	p.sees("Demonstrate a task")
+	p.sees("Sign out")
 }
 
 const adminPassword = "a made-up password"

@@ -24,7 +24,7 @@ var layers = []string{
 	"handlers handlers/api handlers/mcp handlers/openapi",
 	"views",
 	"internal/runner internal/library internal/hosts internal/auth internal/packs internal/assistants internal/search " +
-		"internal/copilot internal/batches internal/webhooks internal/rasaaction internal/backup internal/metrics internal/retention",
+		"internal/copilot internal/batches internal/erasure internal/webhooks internal/rasaaction internal/backup internal/metrics internal/retention",
 	"db migrations static docs internal/markdown internal/document internal/rasa internal/agent internal/coach internal/replay internal/browser internal/llm internal/guard internal/localpg internal/practice internal/client",
 	pure,
 }

@@ -1,0 +1,46 @@
+package handlers
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/labstack/echo/v4"
+
+	"rote/internal/erasure"
+	"rote/internal/fault"
+	"rote/views"
+)
+
+// Erasure serves the page on which an admin finds and erases a person's data.
+type Erasure struct {
+	Eraser *erasure.Eraser
+}
+
+// Show renders the search.
+func (h Erasure) Show(c echo.Context) error {
+	return show(c, views.Form{}, views.Erasure(views.ErasureData{}))
+}
+
+// Preview shows what holds a value.
+func (h Erasure) Preview(c echo.Context) error { return h.preview(c, views.Form{}) }
+
+func (h Erasure) preview(c echo.Context, form views.Form) error {
+	d := views.ErasureData{Value: posted(c, "value"), Form: form}
+	traces, err := h.Eraser.Preview(c.Request().Context(), erasure.Request{Value: d.Value})
+	if refusal, ok := refused(c, views.FormErasureSearch, err); ok {
+		d.Form = refusal
+	} else if d.Traces = &traces; err != nil {
+		return err
+	}
+	return show(c, d.Form, views.Erasure(d))
+}
+
+// Erase erases what holds a value, once the admin has typed the word.
+func (h Erasure) Erase(c echo.Context) error {
+	if !strings.EqualFold(strings.TrimSpace(posted(c, "confirm")), views.ErasureWord) {
+		form, _ := refused(c, views.FormErasure, fault.Invalid("confirm", "must be the word %s", views.ErasureWord))
+		return h.preview(c, form)
+	}
+	traces, err := h.Eraser.Erase(c.Request().Context(), erasure.Request{Value: posted(c, "value"), Screenshots: posted(c, "screenshots") != ""})
+	return done(c, err, views.ErasurePath, fmt.Sprintf("Erased from %s.", views.Count(traces.Total()+traces.OtherScreenshots, "place")))
+}
