@@ -21,8 +21,10 @@ const (
 	EndChannel = "rote_end"
 	// CancelChannel carries the id of a run that should stop.
 	CancelChannel = "rote_cancel"
-	// SceneChannel carries the id of a run whose scene changed, and MoveChannel of one that a person has answered.
-	SceneChannel, MoveChannel = "rote_scene", "rote_move"
+	// SceneChannel carries the id of a waiting run whose scene changed.
+	SceneChannel = "rote_scene"
+	// MoveChannel carries the id of a waiting run that a person has answered.
+	MoveChannel = "rote_move"
 	// ForgetChannel carries a host that was forgotten and, after a space, an id made at that moment.
 	ForgetChannel = "rote_forget"
 	// ChatChannel carries the id of a chat's answer that grew or should stop.

@@ -16,6 +16,7 @@ import (
 type subject struct {
 	Task string `json:"task"`
 	URL  string `json:"url"`
+	run.Setup
 }
 
 const (
@@ -46,7 +47,7 @@ func (q *Queries) scanRun(row pgx.CollectableRow) (run.Run, error) {
 	if r.Outputs == nil {
 		r.Outputs = map[string]run.Output{}
 	}
-	r.Task, r.URL = about.Task, about.URL
+	r.Task, r.URL, r.Setup = about.Task, about.URL, about.Setup
 	r.Corrections, r.Writes, r.Files = append([]string{}, r.Corrections...), append([]run.Write{}, r.Writes...), []run.File{}
 	return r, err
 }
@@ -90,7 +91,7 @@ func (q *Queries) RunByRetryKey(ctx context.Context, retry *RetryKey) (string, e
 // AddRun stores a queued run. It reports false if another run has its idempotency key.
 func (q *Queries) AddRun(ctx context.Context, n NewRun) (bool, error) {
 	r := n.Run
-	about, err := q.sealJSON("run subject "+r.ID, subject{r.Task, r.URL})
+	about, err := q.sealJSON("run subject "+r.ID, subject{r.Task, r.URL, r.Setup})
 	if err != nil {
 		return false, err
 	}
@@ -143,7 +144,7 @@ func (q *Queries) LockRun(ctx context.Context, id string) (run.Status, error) {
 
 // EndRun stores a run's outcome and erases its scene and its request, secrets included.
 func (q *Queries) EndRun(ctx context.Context, r run.Run, saved Effort) error {
-	about, err := q.sealJSON("run subject "+r.ID, subject{r.Task, r.URL})
+	about, err := q.sealJSON("run subject "+r.ID, subject{r.Task, r.URL, r.Setup})
 	if err != nil {
 		return err
 	}

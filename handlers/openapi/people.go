@@ -6,6 +6,7 @@ import (
 	"rote/db"
 	"rote/handlers/api"
 	"rote/internal/auth"
+	"rote/internal/erasure"
 )
 
 func people() resource {
@@ -18,10 +19,14 @@ func people() resource {
 		op("GET /audit", "listAuditEntries", "Read the audit log").
 			with(text("q", "Text to look for."), text("actor", "A person's or a token's name."), choice[db.AuditOutcome]("outcome", "")).paged().
 			gives(db.Page[db.AuditEntry]{}, "Newest first."),
+		op("POST /erasure/preview", "previewErasure", "Count what holds a value").takes(erasure.Request{}).gives(erasure.Traces{}, "What an erasure would erase."),
+		op("POST /erasure", "erase", "Erase everything that holds a value").takes(erasure.Request{}).gives(erasure.Traces{}, "What was erased."),
 	}}
 }
 
 var peopleNotes = []note{
 	{of: api.Invitation{}, needs: needs("name", "role"), shapes: map[string]any{"role": auth.Viewer}},
 	{of: auth.Link{}, name: "PasswordLink"},
+	{of: erasure.Request{}, name: "ErasureRequest", needs: needs("value")},
+	{of: erasure.Traces{}, name: "ErasureTraces"},
 }

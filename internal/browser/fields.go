@@ -59,6 +59,8 @@ type Status struct {
 	Radio  bool
 	// Unfolded is set for the control of a part that can be folded away, while that part is open.
 	Unfolded bool
+	// Downloads is set for a link that says that it saves a file.
+	Downloads bool
 	// Concealed is set for a field that shows dots.
 	Concealed bool
 	// SignsIn is set for a one-line field in a form that asks for a password.

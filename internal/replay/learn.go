@@ -68,7 +68,8 @@ func (s *Session) settle(ctx context.Context, a *attempt) (settled, error) {
 			}
 		}
 		end.page = page
-		busy := page.Busy || s.loading() || s.page.PendingTimers(ctx, a.actedAt) > 0
+		busy := page.Busy || s.loading() || s.page.PendingTimers(ctx, a.actedAt) > 0 ||
+			a.step.Action == skill.Click && a.status.Downloads && len(activity.Downloads) == 0
 		// Looking takes time, and a write or a page that came meanwhile has not been judged.
 		since := s.page.Since(a.since, a.el)
 		if ownSince, _ := s.sortWrites(a, since); since.NavigatedAt != activity.NavigatedAt || len(slices.DeleteFunc(ownSince, walkedAway)) != len(own) {

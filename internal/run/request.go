@@ -67,6 +67,9 @@ func (r Request) StepTimeout() time.Duration {
 	return time.Duration(r.StepTimeoutMS) * time.Millisecond
 }
 
+// Setup returns what a run keeps of its request.
+func (r Request) Setup() Setup { return Setup{r.SignIn, r.SaveSignIn, r.StepTimeoutMS} }
+
 // Normalise validates the request, fills in its address and host where the request implies them, and returns its task.
 func (r *Request) Normalise() (skill.Task, error) {
 	task, err := skill.ParseTask(r.Task)

@@ -37,10 +37,11 @@ const (
 
 // Run is one attempt at a task.
 type Run struct {
-	ID     string `json:"id"`
-	Host   string `json:"host"`
-	Task   string `json:"task"`
-	URL    string `json:"url,omitempty"`
+	ID   string `json:"id"`
+	Host string `json:"host"`
+	Task string `json:"task"`
+	URL  string `json:"url,omitempty"`
+	Setup
 	Status Status `json:"status"`
 	Via    Via    `json:"via"`
 	Usage
@@ -50,6 +51,13 @@ type Run struct {
 	Files     []File    `json:"files"`
 	By        string    `json:"by"`
 	CreatedAt time.Time `json:"created_at"`
+}
+
+// Setup is the part of a request that outlives it, so that the task can be run again as the same account.
+type Setup struct {
+	SignIn        string `json:"sign_in,omitempty"`
+	SaveSignIn    string `json:"save_sign_in,omitempty"`
+	StepTimeoutMS int    `json:"step_timeout_ms,omitempty"`
 }
 
 // Usage is what a run asked of the model.

@@ -62,6 +62,7 @@ func (x *execution) persist(ctx context.Context, work func(context.Context, *db.
 func (x *execution) ending(ctx context.Context, err error) run.Run {
 	ended := run.Run{ID: x.id, Host: x.request.Host, Status: run.Succeeded, Via: x.via, Usage: x.usage, DurationMS: int(x.worked().Milliseconds())}
 	ended.Task, ended.URL = shownSubject(x.request, x.masker)
+	ended.Setup = x.request.Setup()
 	if x.session != nil {
 		ended.Result = x.session.Result()
 	}

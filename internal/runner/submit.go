@@ -117,7 +117,7 @@ func (r *Runner) newRun(ctx context.Context, request run.Request, by string) (st
 	masker := maskerFor(request.Secrets)
 	maskTyped(masker, steps, stored.Task)
 	stored.Request = request
-	stored.Run = run.Run{ID: db.NewID(), Host: request.Host, Via: via, By: by}
+	stored.Run = run.Run{ID: db.NewID(), Host: request.Host, Setup: request.Setup(), Via: via, By: by}
 	stored.Run.Task, stored.Run.URL = shownSubject(request, masker)
 	return stored, nil
 }
@@ -160,7 +160,10 @@ func (r *Runner) Again(ctx context.Context, runID, by string, coached bool) (run
 	case strings.Contains(earlier.Task+earlier.URL, secret.Hidden):
 		return earlier, fault.New(fault.KindConflict, "This run's task held a secret, which Rote did not keep. Run it again from Home.")
 	}
-	request := run.Request{Task: earlier.Task, URL: earlier.URL, Host: earlier.Host, Fallback: run.FallbackNone}
+	request := run.Request{
+		Task: earlier.Task, URL: earlier.URL, Host: earlier.Host, Fallback: run.FallbackNone,
+		SignIn: earlier.SignIn, SaveSignIn: earlier.SaveSignIn, StepTimeoutMS: earlier.StepTimeoutMS,
+	}
 	if coached {
 		request.Coach, request.Fallback = true, run.FallbackCoach
 	}

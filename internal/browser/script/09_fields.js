@@ -105,7 +105,7 @@ function inspect(handle) {
     hidden: !usable(el), focused: el === focused(), value: valueOf(el), toggle: toggleOf(el), origin, asks: questionAround(el), around: clip(wordsAround(el), 500),
     chosen: el.localName === 'select' ? [...el.selectedOptions].map(option => squeeze(option.label)) : undefined,
     unfolded: el.matches('details[open] > summary, [aria-expanded=true]:not([aria-haspopup])') && roleOf(el) === 'button',
-    radio: roleOf(el) === 'radio', singleLine: el.localName === 'input',
+    downloads: el.matches('a[href][download]'), radio: roleOf(el) === 'radio', singleLine: el.localName === 'input',
     signsIn: el.localName === 'input' && (/username|one-time-code/.test(el.autocomplete) || [...(el.form ?? document).querySelectorAll('[type=password]')].some(visible)),
     concealed: el.type === 'password' || !['none', undefined].includes(styleOf(el).webkitTextSecurity),
   };
