@@ -101,7 +101,10 @@ const copyRows = `
 func (s stocked) open(b *testing.B, path, want string) {
 	request := Must(http.NewRequestWithContext(b.Context(), http.MethodGet, s.URL+path, nil))
 	request.AddCookie(&http.Cookie{Name: handlers.SessionCookie, Value: s.session})
-	response := Must(http.DefaultClient.Do(request))
+	response, err := http.DefaultClient.Do(request)
+	if err != nil {
+		b.Fatal(err)
+	}
 	defer response.Body.Close()
 	if page := string(Must(io.ReadAll(response.Body))); response.StatusCode != http.StatusOK || !strings.Contains(page, want) {
 		b.Fatalf("%s answered %d, without %q", path, response.StatusCode, want)
