@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime"
 	"strings"
 	"sync"
 	"time"
@@ -55,6 +56,7 @@ func (c restoreCommand) Run(ctx context.Context, streams console) error {
 		if err := rewind(); err != nil {
 			return err
 		}
+		runtime.GC() // or the second opening would add its 256 MB of scrypt to the first's
 	}
 	file, err := backup.Open(from, passphrase)
 	if err != nil {

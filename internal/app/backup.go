@@ -104,7 +104,19 @@ func Restore(ctx context.Context, config Config, file *backup.Reader) (done Rest
 		if err != nil {
 			return err
 		}
-		return writeKey(config, key.Text)
+		return adoptKey(config, key)
 	})
 	return done, err
+}
+
+// adoptKey reads the file back, because writeKey gives way to a Rote that has started meanwhile.
+func adoptKey(config Config, key Key) error {
+	if err := writeKey(config, key.Text); err != nil {
+		return err
+	}
+	written, err := ReadKey(config)
+	if err == nil && written.Text != key.Text {
+		err = fmt.Errorf("a Rote was started during the restore and made %s; stop it, move that file away, and restore again", written.Source)
+	}
+	return err
 }

@@ -145,10 +145,8 @@ func TestARestoreGivesBackTheMomentOfTheBackup(t *testing.T) {
 
 	// Its owner is no superuser, and its Rote has been started once, with a key of its own.
 	to := from.empty()
-	owner := "owner_" + db.NewID()
-	to.sql(`CREATE ROLE ` + owner)
-	to.sql(`GRANT ALL ON SCHEMA public TO ` + owner)
-	to.sql(fmt.Sprintf(`ALTER DATABASE %s SET role = %s`, to.sql(`SELECT current_database()::text`)[0], owner))
+	to.sql(`GRANT ALL ON SCHEMA public TO pg_database_owner`)
+	to.sql(fmt.Sprintf(`ALTER DATABASE %s SET role = pg_database_owner`, to.sql(`SELECT current_database()::text`)[0]))
 	dbtest.Open(t, to.url, secret.NewKey())
 	done := must(to.restore(file.Bytes()))
 	if diff := cmp.Diff(want, to.dump()); diff != "" || !cmp.Equal(done.Foreign, []string{"somebody_elses"}) {
