@@ -96,7 +96,7 @@ func (a *account) run(r *runReport) {
 	if r.MayHaveWritten() {
 		a.paragraph("**It has written to the site, or may have. Check there before you run it again.**")
 	} else {
-		a.paragraph("Nothing was written to the site, so it is safe to run again.")
+		a.paragraph("Nothing was written to the site, as far as Rote can see.")
 	}
 	a.paragraph("**What to do.** %s [Open the run](%s).", adviceFor(r.Failure.Reason), SubjectPath(db.ChatSubject{RunID: r.ID}))
 }
@@ -147,7 +147,7 @@ func (a *account) conversation(log tracker.Log, seq int) {
 	a.list(heading, append(facts, count(len(log.Entries), "event")+", with "+count(fallbacks, "sign")+" of a fallback"))
 }
 
-// files lists what changed, and the lines that hold the names that the evidence turns on.
+// files lists what changed, and in each file the first line with each name in question.
 func (a *account) files(modified, all []db.AssistantFile, f focus) {
 	const most = 8
 	var changed, mentions []string
@@ -156,10 +156,10 @@ func (a *account) files(modified, all []db.AssistantFile, f focus) {
 	}
 	a.list("### Modified files", changed)
 	for _, file := range firstOf(f.rank(all), most) {
-		shown := 0
+		shown := map[string]bool{}
 		for i, line := range strings.Split(file.Content, "\n") {
-			if shown < 2 && f.pointsAt(file, i+1, line) {
-				shown++
+			if name := f.pointsAt(file, i+1, line); name != "" && !shown[name] {
+				shown[name] = true
 				mentions = append(mentions, fmt.Sprintf("%s, line %d: %s", literal(file.Path), i+1, literal(clip(strings.TrimSpace(line), 120))))
 			}
 		}

@@ -109,14 +109,15 @@ func namesFile(name string, file db.AssistantFile) bool {
 	return name == file.Path || name == path.Base(file.Path) || strings.HasSuffix(name, "/"+file.Path)
 }
 
-// pointsAt reports whether the question or its attachments name a line of a file, or something on it.
-func (f focus) pointsAt(file db.AssistantFile, number int, line string) bool {
+// pointsAt returns the longest name by which the question or its attachments point at a line of a file, or "".
+func (f focus) pointsAt(file db.AssistantFile, number int, line string) (found string) {
 	for name, weight := range f.names {
-		if weight >= directWeight && (strings.Contains(line, name) || namesFile(name, file) && slices.Contains(f.lines, number)) {
-			return true
+		if weight >= directWeight && (strings.Contains(line, name) || namesFile(name, file) && slices.Contains(f.lines, number)) &&
+			cmp.Or(len(name)-len(found), strings.Compare(name, found)) > 0 {
+			found = name
 		}
 	}
-	return false
+	return found
 }
 
 // rank orders files by how much they have to do with the question.
