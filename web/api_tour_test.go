@@ -109,7 +109,7 @@ func TestAPITourOfAssistants(t *testing.T) {
 
 func TestAPITourOfChats(t *testing.T) {
 	s := newScriptedChatSite(t, copilot.Settings{}, func(llmtest.Request) llmtest.Reply { return llmtest.Reply{Text: "Hello."} })
-	chat := "/chats/" + s.newChat("")
+	chat := "/chats/" + s.newChat()
 	answerOf := func(streamed reply) string {
 		return chat + "/answers/" + streamed.is(200, "event: done").find(`"answer_id":"(\w+)"`)
 	}

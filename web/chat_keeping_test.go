@@ -45,7 +45,7 @@ func TestAChatIsItsOwnersToRenameRateSearchExportAndDelete(t *testing.T) {
 
 func TestChatsArePagedByLastUse(t *testing.T) {
 	s := newSite(t)
-	ids := []string{s.newChat(""), s.newChat(""), s.newChat("")}
+	ids := []string{s.newChat(), s.newChat(), s.newChat()}
 	s.say(ids[0], "Again").ends("done")
 	first := s.api(get, "/chats?limit=2", "").is(http.StatusOK, `{"items":[{"id":"`+ids[0], ids[2]).lacks(ids[1])
 	s.api(get, "/chats?limit=2&after="+first.find(`"next":"(\w+)"`), "").is(http.StatusOK, ids[1], `"next":""`).lacks(ids[0])
@@ -74,7 +74,7 @@ func TestAChatGoesWithWhatItCopied(t *testing.T) {
 	bea.chatForm("/chats", url.Values{"content": {"Read the run"}})
 	bea.chatForm("/chats", url.Values{"content": {"Read the skill"}})
 	bea.chatForm(bea.chatForm("/chats/attach", url.Values{"tracker": {conversation}})+"/messages", url.Values{"content": {"Why?"}})
-	pasted := s.say(s.newChat(""), "Who?", `{"type": "event", "event": "slot", "name": "who", "value": "Jo \"Ace\" O\\Neil"}`).ends("done").chat()
+	pasted := s.say(s.newChat(), "Who?", `{"type": "event", "event": "slot", "name": "who", "value": "Jo \"Ace\" O\\Neil"}`).ends("done").chat()
 	found := func(value string, want int) {
 		t.Helper()
 		if got := s.chatsHolding(value); len(got) != want {

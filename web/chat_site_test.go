@@ -83,7 +83,7 @@ func (s *site) openAnswer(method, path, body string, headers ...string) *answerS
 	return a
 }
 
-func (a *answerStream) until(enough func() bool) *answerStream {
+func (a *answerStream) until(enough func() bool) {
 	for !enough() && a.lines.Scan() {
 		switch field, value, _ := strings.Cut(a.lines.Text(), ": "); {
 		case field == "event":
@@ -96,7 +96,6 @@ func (a *answerStream) until(enough func() bool) *answerStream {
 			a.heartbeats++
 		}
 	}
-	return a
 }
 
 func (a *answerStream) hears(text string) *answerStream {
@@ -135,7 +134,7 @@ func textMessage(text string, blocks ...string) string {
 	return `{"content": [` + strings.Join(append([]string{`{"type": "text", "text": ` + jsonText(text) + `}`}, blocks...), ", ") + `]}`
 }
 
-func (s *site) newChat(query string) string { return s.api(post, "/chats"+query, `{}`).id() }
+func (s *site) newChat() string { return s.api(post, "/chats", `{}`).id() }
 
 func (s *site) say(chat, text string, blocks ...string) *answerStream {
 	s.t.Helper()

@@ -19,7 +19,7 @@ func (s *chatSite) calledModel(times int) {
 func TestADroppedAnswerResumesInAnotherProcess(t *testing.T) {
 	hold := make(chan struct{})
 	s := newChatSite(t, copilot.Settings{}, llmtest.Reply{Text: "Größe zuerst", Hold: hold, Rest: ", dann Farbe."})
-	chat := s.newChat("")
+	chat := s.newChat()
 	first := s.say(chat, "In what order?").hears("zuerst")
 	check(first.hangUp())
 
@@ -40,7 +40,7 @@ func TestADroppedAnswerResumesInAnotherProcess(t *testing.T) {
 
 func TestAnAnswerStopsFromAnotherProcessAndIsTriedAgain(t *testing.T) {
 	s := newChatSite(t, copilot.Settings{}, llmtest.Reply{Text: "Well, ", Hold: make(chan struct{})}, llmtest.Reply{Text: "Because."})
-	first := s.say(s.newChat(""), "Why?", `{"type": "log", "content": "the attached line"}`).hears("Well, ")
+	first := s.say(s.newChat(), "Why?", `{"type": "log", "content": "the attached line"}`).hears("Well, ")
 	s.elsewhere().api(post, first.path+"/stop", "").is(http.StatusOK, `"status":"stopped"`, `"text":"Well, "`)
 	first.ends("error", `"kind":"stopped"`)
 
@@ -60,7 +60,7 @@ func TestAnAnswerWhoseProcessEndsIsAFailure(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			s := newChatSite(t, copilot.Settings{}, llmtest.Reply{Text: "Half of it", Hold: make(chan struct{})}, llmtest.Reply{Text: "Whole."})
 			doomed := s.elsewhere()
-			begun := doomed.say(s.newChat(""), "Why?").hears("Half of it")
+			begun := doomed.say(s.newChat(), "Why?").hears("Half of it")
 			followed := s.openAnswer(get, begun.path, "").hears("Half of it")
 			end(doomed)
 			followed.ends("error", `"kind":"interrupted"`, "Try again")
@@ -76,7 +76,7 @@ func TestAModelsFailureIsNeverASuccess(t *testing.T) {
 			toolCall("find_runs", "{}"),
 		}[min(r.Number-1, 5)]
 	})
-	chat := s.newChat("")
+	chat := s.newChat()
 	for _, kind := range []string{"cut_stream", "auth", "length", "empty"} {
 		s.say(chat, "Why?").ends("error", `"kind":"`+kind+`"`, `"detail":"`)
 	}
@@ -92,7 +92,7 @@ func TestAModelWithoutToolsStillAnswers(t *testing.T) {
 		}
 		return llmtest.Reply{Text: "Plain."}
 	})
-	s.say(s.newChat(""), "Why?").hears("Plain.").ends("done", "cannot call tools")
+	s.say(s.newChat(), "Why?").hears("Plain.").ends("done", "cannot call tools")
 }
 
 func TestAnAnswersMarkdownIsSafe(t *testing.T) {

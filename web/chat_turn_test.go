@@ -40,7 +40,7 @@ func (s *site) parcelAssistant() (assistant db.Assistant, conversation string) {
 func TestOnlyTheLastMessageCarriesContext(t *testing.T) {
 	s := newChatSite(t, copilot.Settings{}, llmtest.Reply{Text: "By zeppelin [1], not [99] or `[2]`."})
 	_, conversation := s.parcelAssistant()
-	chat := s.newChat("")
+	chat := s.newChat()
 	first := s.openAnswer(post, "/chats/"+chat+"/messages", `{"tracker_id": "`+conversation+`", "content": [{"type": "text", "text": "Which zeppelin depot?"},
 		{"type": "event", "event": "slot", "name": "colour", "value": "mauve"}, {"type": "log", "content": "`+"``` escape"+`"}]}`).ends("done", `"category":"copilot"`)
 	holdsAll(t, first.data["references"], `{"items":[{"index":1,"title":"Depots","url":"/documents/`, `"}]}`)
@@ -58,7 +58,7 @@ func TestOnlyTheLastMessageCarriesContext(t *testing.T) {
 	holdsNone(t, two.Last().Content, "# Attached", "mauve")
 	s.api(get, first.path+"/evidence", "").is(http.StatusOK, `"system_message":"You are the copilot`, "A zeppelin carries", "mauve", `"query":["User: Which zeppelin depot?`)
 
-	s.say(s.newChat(""), "Anything?").ends("done")
+	s.say(s.newChat(), "Anything?").ends("done")
 	holdsAll(t, s.model.Requests()[2].Last().Content, "# conversation_history\n```json\n[]\n```", "# current_state\n```json\n{}\n```")
 }
 
@@ -85,7 +85,7 @@ func TestAFailedSearchLeavesAnAnswerWithoutSources(t *testing.T) {
 	gone := dbtest.New(t)
 	gone.Close()
 	s.Search = search.New(search.Options{Log: s.Log, DB: gone, Process: s.process, Assistants: s.Assistants, Model: s.Model})
-	answer := s.elsewhere().say(s.newChat(""), "What is probation?").ends("done", "The search of the documents failed")
+	answer := s.elsewhere().say(s.newChat(), "What is probation?").ends("done", "The search of the documents failed")
 	holdsAll(t, answer.data["references"], `{"items":[]}`)
 	holdsAll(t, s.model.Requests()[0].Last().Content, "The search failed")
 	holdsAll(t, s.log.String(), "the copilot's search failed")
@@ -110,7 +110,7 @@ func TestTheBudgetSparesTheQuestionAndSaysWhatItLeftOut(t *testing.T) {
 	}
 
 	long := strings.Repeat("a line of the log\n", 2000)
-	s.say(s.newChat(""), "And this?", `{"type": "log", "content": `+jsonText(long)+`}`).ends("done", "alone pass the budget")
+	s.say(s.newChat(), "And this?", `{"type": "log", "content": `+jsonText(long)+`}`).ends("done", "alone pass the budget")
 	holdsAll(t, s.model.Requests()[1].Last().Content, long)
 }
 
@@ -127,12 +127,12 @@ func TestWithNoModelTheEvidenceIsToldPlainly(t *testing.T) {
 	s.get(chat).is(http.StatusOK, "user: my parcel is late", "slot: parcel_id", "Conversation mia-77")
 	s.chatForm(chat+"/messages", url.Values{"content": {"zeppelin?"}, "drafted": {conversation + "-1", conversation + "-3"}})
 	s.get(chat).is(http.StatusOK, "This is a fallback", "The action utter_sorry ran", "domain.yml, line 4", "A zeppelin carries").lacks("slot: parcel_id", `name="drafted"`)
-	s.say(s.newChat(""), "zeppelin", `{"type": "event", "event": "bot", "text": "![x](//a.test/p) *b* [1]"}`).hears(`!\[x\](//a.test/p) \*b\* \[1\]`).ends("done", "no_model")
+	s.say(s.newChat(), "zeppelin", `{"type": "event", "event": "bot", "text": "![x](//a.test/p) *b* [1]"}`).hears(`!\[x\](//a.test/p) \*b\* \[1\]`).ends("done", "no_model")
 }
 
 func TestABadMessageIsRefusedByName(t *testing.T) {
 	s := newSite(t).signedIn()
-	chat := s.newChat("")
+	chat := s.newChat()
 	for body, want := range map[string]string{
 		`{}`: "content: is empty",
 		`{"content": [{"type": "text", "text": " "}]}`:                    "content: is empty",

@@ -15,7 +15,7 @@ import (
 
 func TestACredentialIsRefusedInTextAndMaskedInBlocks(t *testing.T) {
 	s := newChatSite(t, copilot.Settings{}, llmtest.Reply{Text: "Fine."})
-	chat, key := s.newChat(""), "sk-"+strings.Repeat("madeUp42", 5)
+	chat, key := s.newChat(), "sk-"+strings.Repeat("madeUp42", 5)
 	for _, text := range []string{"the zebra key is " + key, "zebra password: madeUp42", "zebra rote_" + strings.Repeat("madeup42", 7), "my zebra password is madeUp42!"} {
 		refused := s.say(chat, text).hears("not sent to the model").ends("done", copilot.CategoryViolation)
 		s.api(post, refused.path+"/retry", "").is(http.StatusConflict)
@@ -50,7 +50,7 @@ func TestRepeatedViolationsPauseAPersonUntilAnAdminLiftsIt(t *testing.T) {
 	bea.chatForm(chat+"/messages", url.Values{"content": {llmtest.Offence}})
 	bea.submit(chat, chat+"/messages", url.Values{"content": {"Hello?"}}).is(http.StatusUnprocessableEntity, "Not sent", "Your chat is paused for 15 more min", ">Hello?<")
 	s.calledModel(0)
-	s.say(s.newChat(""), "The project heronry is another's.").ends("done", `"copilot"`)
+	s.say(s.newChat(), "The project heronry is another's.").ends("done", `"copilot"`)
 
 	lift := s.get(views.GuardrailsPath).is(http.StatusOK, "bea").find(`action="([^"]+/lift)"`)
 	bea.submit(chat, lift, url.Values{}).is(http.StatusForbidden)
