@@ -5,7 +5,7 @@ export PATH := $(PATH):$(ROTE_TOOLS)/bin:$(CURDIR)/.tools/gitea/bin
 LINT_VERSION := v2.15.0
 LINT_DIR := $(ROTE_TOOLS)/golangci-lint-$(LINT_VERSION)
 
-.PHONY: help run build test setup lint generate bench test-real test-model
+.PHONY: help run build test setup lint generate bench test-real test-model dist test-dist
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-11s %s\n", $$1, $$2 }' Makefile
@@ -32,13 +32,21 @@ lint: ## Run golangci-lint, which is built on first use
 generate: ## Turn .templ files into Go
 	go tool templ generate
 
-bench: setup ## Time replays against Playwright; needs npm
+bench: setup ## Run the benchmarks; needs npm. ONLY=PATTERN picks some
 	cd internal/e2e/bench/peer && npm install
-	go test -tags bench -run '^$$' -bench . -benchtime 1x -timeout 30m ./internal/e2e/bench
+	go test -p 1 -tags bench -run '^$$' -bench '$(or $(ONLY),.)' -benchtime 1x -timeout 60m ./internal/e2e/bench ./internal/search
 
-test-real: setup ## Teach and replay on a real Gitea
-	@scripts/setup.sh gitea
-	go test -tags real -count=1 -timeout 30m -v ./internal/e2e/gitea
+test-real: setup ## Test against Gitea, nginx, the MCP client and Chrome's recorder; needs npm
+	@scripts/setup.sh gitea nginx
+	cd internal/e2e/mcpclient && npm install
+	cd internal/e2e/recorder && npm install
+	go test -p 1 -tags real -count=1 -timeout 30m -v $(addprefix ./internal/e2e/,gitea nginx mcpclient recorder)
 
 test-model: setup ## Run the tests that need a real model
 	go test -tags model -count=1 -timeout 30m -v ./internal/e2e/model
+
+dist: ## Build archives for Linux and macOS into dist/; VERSION= and TARGETS= override
+	@scripts/dist.sh
+
+test-dist: setup dist ## Teach and replay from the archive, and from a clone
+	@scripts/test-dist.sh

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs those of the named programs (chromium, postgres, gitea) that are missing.
+# Installs those of the named programs (chromium, postgres, gitea, nginx) that are missing.
 # Run it through make, which sets ROTE_TOOLS and adds the programs kept there to PATH.
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -116,9 +116,17 @@ need_gitea() {
 	exit 1
 }
 
+# Installing nginx would also start it on port 80, so that is left to the machine's owner.
+need_nginx() {
+	if have nginx || have /usr/sbin/nginx; then return; fi
+	say "nginx is missing. Run:"
+	say "  $(advise nginx nginx nginx nginx)"
+	exit 1
+}
+
 for program; do
 	case $program in
-	chromium | postgres | gitea) "need_$program" ;;
-	*) say "unknown program $program; choose from chromium, postgres and gitea" && exit 2 ;;
+	chromium | postgres | gitea | nginx) "need_$program" ;;
+	*) say "unknown program $program; choose from chromium, postgres, gitea and nginx" && exit 2 ;;
 	esac
 done

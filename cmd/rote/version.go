@@ -3,17 +3,14 @@ package main
 import (
 	"fmt"
 	"runtime"
-	"runtime/debug"
+
+	"rote/internal/version"
 )
 
 type versionCommand struct{}
 
-// Run prints the version that the Go toolchain derived from the checkout's tag or commit.
+// Run prints the version, and what it was built with and for.
 func (versionCommand) Run(streams console) error {
-	version := "(devel)"
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
-		version = info.Main.Version
-	}
-	_, err := fmt.Fprintf(streams.out, "rote %s %s %s/%s\n", version, runtime.Version(), runtime.GOOS, runtime.GOARCH)
+	_, err := fmt.Fprintf(streams.out, "rote %s %s %s/%s\n", version.String(), runtime.Version(), runtime.GOOS, runtime.GOARCH)
 	return err
 }
