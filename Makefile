@@ -2,9 +2,6 @@
 export ROTE_TOOLS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/rote
 export PATH := $(PATH):$(ROTE_TOOLS)/bin:$(CURDIR)/.tools/gitea/bin
 
-LINT_VERSION := v2.15.0
-LINT_DIR := $(ROTE_TOOLS)/golangci-lint-$(LINT_VERSION)
-
 .PHONY: help run build test setup lint generate bench test-real test-model dist test-dist
 
 help: ## List these targets
@@ -20,14 +17,11 @@ build: ## Build bin/rote
 test: setup ## Install what is missing and run the tests
 	go test ./...
 
-setup: ## Install Chromium and Postgres, if they are missing
-	@scripts/setup.sh chromium postgres
+setup: ## Install Chromium, Postgres, curl and jq, if they are missing
+	@scripts/setup.sh chromium postgres curl jq
 
-lint: ## Run golangci-lint, which is built on first use
-	@test -x "$(LINT_DIR)/golangci-lint" || { \
-		echo "Building golangci-lint $(LINT_VERSION) into $(LINT_DIR)"; \
-		GOBIN="$(LINT_DIR)" go install -ldflags='-s -w' github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION); }
-	"$(LINT_DIR)/golangci-lint" run ./...
+lint: ## Run golangci-lint, which is installed on first use
+	@scripts/lint.sh run ./...
 
 generate: ## Turn .templ files into Go
 	go tool templ generate

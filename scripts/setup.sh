@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs those of the named programs (chromium, postgres, gitea, nginx) that are missing.
+# Installs those of the named programs (chromium, postgres, curl, jq, gitea, nginx) that are missing.
 # Run it through make, which sets ROTE_TOOLS and adds the programs kept there to PATH.
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -105,6 +105,15 @@ need_postgres() {
 	say "  $(advise postgresql postgresql-server postgresql postgresql@17)"
 }
 
+# The manual's examples, which the tests run, use these.
+need_tool() {
+	have "$1" && return
+	install_package "$1" "$1" "$1" && return
+	say "could not install $1. Run:"
+	say "  $(advise "$1" "$1" "$1" "$1")"
+	exit 1
+}
+
 need_gitea() {
 	have gitea && return
 	if have micromamba; then
@@ -127,6 +136,7 @@ need_nginx() {
 for program; do
 	case $program in
 	chromium | postgres | gitea | nginx) "need_$program" ;;
-	*) say "unknown program $program; choose from chromium, postgres, gitea and nginx" && exit 2 ;;
+	curl | jq) need_tool "$program" ;;
+	*) say "unknown program $program; choose from chromium, postgres, curl, jq, gitea and nginx" && exit 2 ;;
 	esac
 done

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Unpacks chromium-headless-shell or postgresql without root, along with the packages it needs that the system
+# Unpacks chromium-headless-shell, postgresql, curl or jq without root, along with the packages it needs that the system
 # lacks, and puts wrappers in $ROTE_TOOLS/bin. The copy gets no updates: delete $ROTE_TOOLS to fetch it again.
 set -euo pipefail
 package=${1:?name a package}
@@ -8,6 +8,7 @@ root=${ROTE_TOOLS:?run this as: make setup}/$package
 case $package in
 chromium-headless-shell) programs=(usr/lib/chromium/chromium-headless-shell) ;;
 postgresql) programs=('usr/lib/postgresql/*/bin/initdb' 'usr/lib/postgresql/*/bin/postgres') ;;
+curl | jq) programs=("usr/bin/$package") ;;
 *) echo "cannot unpack $package" >&2 && exit 2 ;;
 esac
 

@@ -7,7 +7,6 @@ import (
 	"io"
 	"log/slog"
 	"net/http"
-	"runtime/debug"
 	"slices"
 
 	"github.com/labstack/echo/v4"
@@ -20,6 +19,7 @@ import (
 	"rote/internal/packs"
 	"rote/internal/runner"
 	"rote/internal/search"
+	"rote/internal/version"
 )
 
 const instructions = `Rote does tasks on websites by replaying skills that it has learned, and checks every step. ` +
@@ -40,7 +40,7 @@ type requestKey struct{}
 
 // Handler serves the protocol's streamable HTTP transport to a caller whose token has been checked.
 func Handler(s Services) echo.HandlerFunc {
-	server := sdk.NewServer(&sdk.Implementation{Name: "rote", Title: "Rote", Version: version()}, &sdk.ServerOptions{
+	server := sdk.NewServer(&sdk.Implementation{Name: "rote", Title: "Rote", Version: version.String()}, &sdk.ServerOptions{
 		Instructions: instructions, Capabilities: &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{}},
 	})
 	tools := slices.Concat(s.runTools(), s.skillTools(), s.correctionTools(), s.documentTools())
@@ -89,13 +89,6 @@ func offerByRole(tools []tool) sdk.Middleware {
 			return result, err
 		}
 	}
-}
-
-func version() string {
-	if build, ok := debug.ReadBuildInfo(); ok && build.Main.Version != "" {
-		return build.Main.Version
-	}
-	return "unknown"
 }
 
 // by names the token behind a call.

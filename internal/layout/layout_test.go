@@ -31,7 +31,7 @@ var layers = []string{
 
 const (
 	pure = "internal/fault internal/secret internal/skill internal/run internal/tracker internal/jsonin internal/correction " +
-		"internal/filein internal/sheet internal/skillfile"
+		"internal/filein internal/sheet internal/skillfile internal/version"
 	// testSupport may import anything, and only tests may import it.
 	testSupport = "db/dbtest internal/localpg/pgtest internal/llm/llmtest internal/e2e"
 )
