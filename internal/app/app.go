@@ -30,7 +30,7 @@ const DefaultSecretsDir = "/run/secrets"
 // drain is how long runs under way may take to finish when Rote stops.
 const drain = 10 * time.Second
 
-// Config holds the settings. docs/cli.md describes each.
+// Config holds the settings. docs/settings.md describes each.
 type Config struct {
 	Log            *slog.Logger
 	Listen         string

@@ -82,7 +82,7 @@ func (s *shell) try(t *testing.T, b block) {
 		return
 	}
 	if e.database != "" {
-		s.variables = append(s.variables, e.database+"="+pgtest.URL(t))
+		s = &shell{s.folder, append(slices.Clone(s.variables), e.database+"="+pgtest.URL(t))}
 	}
 	out, said := s.run(t, e.before+"\n"+b.code+e.after)
 	for _, want := range e.prints {
