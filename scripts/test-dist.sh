@@ -35,7 +35,7 @@ serve() {
 	server=$!
 	for _ in $(seq 300); do
 		ROTE_URL=$(sed -n 's/^Rote is serving at //p' serve.log)
-		[ -z "$ROTE_URL" ] && kill -0 "$server" 2>/dev/null || break
+		if [ -n "$ROTE_URL" ] || ! kill -0 "$server" 2>/dev/null; then break; fi
 		sleep 1
 	done
 	[ -n "$ROTE_URL" ] || fail "Rote did not start: $(cat serve.log)"
@@ -82,7 +82,8 @@ clone() {
 	teach_and_replay "$work/bin/rote" clone
 }
 
-for way in ${*:-archive clone}; do
+[ $# -gt 0 ] || set -- archive clone
+for way; do
 	case $way in
 	archive | clone) "$way" ;;
 	*) fail "unknown way $way; choose from archive and clone" ;;
