@@ -63,6 +63,9 @@ func (h Chats) Explain(c echo.Context) (err error) {
 	if err != nil && failure.RunID+failure.LogID != "" {
 		return err
 	}
+	if posted(c, "first_steps") != "" {
+		return done(c, err, views.ChatPath(answer.ChatID), firstStepsDone)
+	}
 	return h.opened(c, views.FormExplain, answer, err)
 }
 

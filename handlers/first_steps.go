@@ -1,19 +1,34 @@
 package handlers
 
 import (
-	"context"
 	"slices"
 
 	"github.com/labstack/echo/v4"
 
 	"rote/db"
+	"rote/internal/copilot"
+	"rote/internal/library"
+	"rote/internal/packs"
 	"rote/internal/practice"
 	"rote/internal/run"
+	"rote/internal/runner"
 	"rote/internal/skill"
 	"rote/views"
 )
 
-const firstStepsCookie = "rote_first_steps"
+const (
+	firstStepsCookie = "rote_first_steps"
+	firstStepsDone   = "That was the last of the first steps. To teach a task on a site of your own, give the task and its address on Home."
+)
+
+// FirstSteps follows a newcomer through the practice site.
+type FirstSteps struct {
+	Library  *library.Library
+	Runner   *runner.Runner
+	Packs    *packs.Packs
+	Copilot  *copilot.Copilot
+	Practice *practice.Site
+}
 
 // HideFirstSteps takes the checklist off Home, in this browser.
 func (h Home) HideFirstSteps(c echo.Context) error {
@@ -28,9 +43,13 @@ func (h Home) Redesign(c echo.Context) error {
 	return h.Submit(c)
 }
 
-// firstSteps reads a newcomer's progress from what has really happened. It returns nil once the list is done,
+// progress reads a newcomer's progress from what has really happened. It returns nil once the list is done or hidden,
 // and for an install that has other skills and never began it.
-func (h Home) firstSteps(ctx context.Context) (*views.FirstSteps, error) {
+func (h FirstSteps) progress(c echo.Context) (*views.FirstSteps, error) {
+	if Cookie(c, firstStepsCookie) != "" {
+		return nil, nil
+	}
+	ctx := c.Request().Context()
 	steps := &views.FirstSteps{Order: unrefundedOrder(h.Practice)}
 	steps.Task = refundTask(steps.Order)
 	task, err := skill.ParseTask(steps.Task)

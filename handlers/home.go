@@ -11,7 +11,6 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"rote/db"
-	"rote/internal/copilot"
 	"rote/internal/fault"
 	"rote/internal/jsonin"
 	"rote/internal/library"
@@ -27,7 +26,7 @@ type Home struct {
 	Library  *library.Library
 	Runner   *runner.Runner
 	Packs    *packs.Packs
-	Copilot  *copilot.Copilot
+	FirstSteps FirstSteps
 	Practice *practice.Site
 	HasModel bool
 }
@@ -91,10 +90,8 @@ func (h Home) show(c echo.Context, form views.Form) error {
 	if err != nil {
 		return err
 	}
-	if Cookie(c, firstStepsCookie) == "" {
-		if d.FirstSteps, err = h.firstSteps(c.Request().Context()); err != nil {
-			return err
-		}
+	if d.FirstSteps, err = h.FirstSteps.progress(c); err != nil {
+		return err
 	}
 	d.Form = form
 	return show(c, form, views.Home(d))

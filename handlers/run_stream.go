@@ -29,7 +29,7 @@ func (h Runs) Stream(c echo.Context) error {
 	defer beat.Stop()
 	var grace <-chan time.Time
 	for sent := ""; ; {
-		d, err := h.load(ctx, c.Param("id"))
+		d, err := h.load(c)
 		if fault.Is(err, fault.KindNotFound) {
 			return closeStream(c, err)
 		}

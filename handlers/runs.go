@@ -1,7 +1,6 @@
 package handlers
 
 import (
-	"context"
 	"crypto/sha256"
 	"encoding/hex"
 	"net/http"
@@ -25,7 +24,7 @@ type Runs struct {
 	Hosts    *hosts.Hosts
 	Packs    *packs.Packs
 	Batches  *batches.Batches
-	Practice *practice.Site
+	FirstSteps FirstSteps
 }
 
 // List renders a page of runs.
@@ -47,7 +46,7 @@ func (h Runs) List(c echo.Context) error {
 
 // Show renders one run.
 func (h Runs) Show(c echo.Context) error {
-	d, err := h.load(c.Request().Context(), c.Param("id"))
+	d, err := h.load(c)
 	if err != nil {
 		return err
 	}
@@ -63,7 +62,8 @@ func (h Runs) Cancel(c echo.Context) error {
 }
 
 // load reads the run before its events, so that an ended run never lacks its last ones.
-func (h Runs) load(ctx context.Context, id string) (d views.RunData, err error) {
+func (h Runs) load(c echo.Context) (d views.RunData, err error) {
+	ctx, id := c.Request().Context(), c.Param("id")
 	if d.Run, err = h.Runner.Get(ctx, id); err != nil {
 		return d, err
 	}
@@ -73,9 +73,14 @@ func (h Runs) load(ctx context.Context, id string) (d views.RunData, err error) 
 	_, hasScreenshot := d.Screenshot()
 	justEnded := len(d.Events) > 0 && time.Since(d.Events[len(d.Events)-1].Time()) < screenshotGrace
 	d.Live = !d.Status.Ended() || justEnded && !hasScreenshot
-	d.NextTask = nextRefund(h.Practice, d.Run)
+	d.NextTask = nextRefund(h.FirstSteps.Practice, d.Run)
 	if d.BatchID, err = h.Batches.OfRun(ctx, id); err != nil || !d.Status.Ended() {
 		return d, err
+	}
+	if d.Host == practice.Host && d.BatchID == "" {
+		if d.FirstSteps, err = h.FirstSteps.progress(c); err != nil {
+			return d, err
+		}
 	}
 	applied, err := h.Packs.Corrections(ctx, db.CorrectionFilter{IDs: append([]string{}, d.Corrections...)})
 	if err != nil {

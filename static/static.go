@@ -1,5 +1,5 @@
 // Package static embeds the style sheets and scripts of Rote's pages. htmx/ holds htmx 2.0.11 and its SSE extension
-// 2.2.4 as npm publishes them, with their licences.
+// 2.2.4, and fonts/ holds Inter from @fontsource-variable/inter 5.3.2, as npm publishes them, with their licences.
 package static
 
 import (
@@ -12,7 +12,7 @@ import (
 	"sync"
 )
 
-//go:embed css htmx js icon.svg
+//go:embed css fonts htmx js icon.svg
 var files embed.FS
 
 // version changes with any file, so that browsers can keep each address for good.
@@ -29,7 +29,7 @@ var version = sync.OnceValue(func() string {
 // Sheets lists the style sheets in the order of the cascade: the shared ones, then each screen's.
 var Sheets = sync.OnceValue(func() []string {
 	screens, _ := fs.Glob(files, "css/screens/*.css")
-	return append([]string{"css/tokens.css", "css/base.css", "css/components.css"}, screens...)
+	return append([]string{"css/tokens.css", "css/fonts.css", "css/base.css", "css/controls.css", "css/components.css"}, screens...)
 })
 
 // Scripts lists the scripts in the order that they run.
@@ -47,7 +47,8 @@ func Serve(w http.ResponseWriter, r *http.Request) bool {
 	if info, err := fs.Stat(files, name); err != nil || info.IsDir() {
 		return false
 	}
-	if r.URL.Query().Get("v") == version() {
+	// A style sheet cannot know the version, so it gives a font's own.
+	if v := r.URL.Query().Get("v"); v == version() || v != "" && strings.HasPrefix(name, "fonts/") {
 		w.Header().Set("Cache-Control", "public, max-age=31536000, immutable")
 	}
 	http.ServeFileFS(w, r, files, name)

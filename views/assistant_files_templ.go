@@ -254,7 +254,7 @@ func assistantProjectForm(a db.AssistantSummary, f Form) templ.Component {
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
-				templ_7745c5c3_Err = assistantFileField(f, input{
+				templ_7745c5c3_Err = fileField(f, input{
 					Name: "file", Label: "Zip of its folder", Required: true,
 					Hint: fmt.Sprintf("Up to %d MB. It replaces the files here. Models and virtual environments are left out, and secrets are masked.", assistants.MaxZipBytes>>20),
 				}, ".zip,application/zip").Render(ctx, templ_7745c5c3_Buffer)
@@ -325,7 +325,7 @@ func assistantProjectForm(a db.AssistantSummary, f Form) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = assistantUpload(f, AssistantPath(a.ID)+"/files").Render(templ.WithChildren(ctx, templ_7745c5c3_Var9), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = postFile(f, AssistantPath(a.ID)+"/files").Render(templ.WithChildren(ctx, templ_7745c5c3_Var9), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -2,6 +2,7 @@ package views
 
 import (
 	"fmt"
+	"time"
 
 	"rote/db"
 )
@@ -12,34 +13,46 @@ const (
 	dayWidth    = 10
 )
 
-// A bar is one day of the chart: its replays, with its other runs on top.
-type bar struct {
-	X              int
-	Replays, Total float64
-	Label          string
+// A chart counts something by day, and sets apart the part of it that went well.
+type chart struct {
+	title, part, rest string
+	days              []chartDay
 }
 
-func bars(days []db.DayTally) []bar {
-	scale := chartHeight / float64(max(busiest(days), 1))
-	all := make([]bar, len(days))
-	for i, day := range days {
-		all[i] = bar{
-			X: i * dayWidth, Replays: float64(day.Replays) * scale, Total: float64(day.Runs) * scale,
-			Label: fmt.Sprintf("%s: %s of %s replayed, %s, %s saved", dayName(day), number(day.Replays), Count(day.Runs, "run"),
-				Count(day.ModelCalls, "model call"), duration(day.Saved.DurationMS)),
-		}
+type chartDay struct {
+	day         time.Time
+	part, whole int
+	words       string
+}
+
+func (d chartDay) name() string { return d.day.Format("2 Jan") }
+
+func (c chart) most() (most int) {
+	for _, day := range c.days {
+		most = max(most, day.whole)
 	}
-	return all
+	return most
 }
 
-func busiest(days []db.DayTally) (runs int) {
+// scale is the height of one.
+func (c chart) scale() float64 { return chartHeight / float64(max(c.most(), 1)) }
+
+func runChart(days []db.DayTally) chart {
+	c := chart{title: "Runs a day", part: "Replayed", rest: "Other runs"}
 	for _, day := range days {
-		runs = max(runs, day.Runs)
+		c.days = append(c.days, chartDay{day.Day, day.Replays, day.Runs, fmt.Sprintf("%s of %s replayed, %s, %s saved",
+			number(day.Replays), Count(day.Runs, "run"), Count(day.ModelCalls, "model call"), duration(day.Saved.DurationMS))})
 	}
-	return runs
+	return c
 }
 
-func dayName(day db.DayTally) string { return day.Day.Format("2 Jan") }
+func useChart(days []db.UseDay) chart {
+	c := chart{title: "Uses a day", part: "Worked", rest: "Failed"}
+	for _, day := range days {
+		c.days = append(c.days, chartDay{day.Day, day.Succeeded, day.Applied, number(day.Succeeded) + " of " + Count(day.Applied, "use") + " worked"})
+	}
+	return c
+}
 
 // percent rounds down, so that 100% means every run.
 func percent(part, whole int) string {

@@ -28,7 +28,7 @@ func chatsPage(d ChatsData) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Err = heading("Copilot", "Ask why a run or a conversation went as it did, and what to change. Only you see your chats.").Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = pageHead(head{Title: "Copilot", Lead: "Ask why a run or a conversation went as it did, and what to change. Only you see your chats."}).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -63,7 +63,15 @@ func conversationImportPage(d conversationImportData, f Form) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, "<header class=\"page-head\"><div class=\"grow\"><nav class=\"crumbs\" aria-label=\"Breadcrumb\"><a href=\"/conversations\">Conversations</a></nav><h1>Import conversations</h1><p class=\"muted\">Importing twice adds nothing, and a conversation that has grown gets its new events. Secrets and card numbers are masked.</p></div></header><div class=\"columns\"><div class=\"stack\">")
+		templ_7745c5c3_Err = pageHead(head{
+			Title:  "Import conversations",
+			Lead:   "Importing twice adds nothing, and a conversation that has grown gets its new events. Secrets and card numbers are masked.",
+			Crumbs: []crumb{{"/conversations", "Conversations"}},
+		}).Render(ctx, templ_7745c5c3_Buffer)
+		if templ_7745c5c3_Err != nil {
+			return templ_7745c5c3_Err
+		}
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, "<div class=\"columns\"><div class=\"stack\">")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -172,7 +180,7 @@ func conversationFileForm(d conversationImportData, f Form) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = assistantFileField(f, input{Name: "file", Label: "File", Hint: fmt.Sprintf("JSON, JSON Lines or a zip of them, up to %d MB.", rasa.MaxTrackerBytes>>20)}, "").Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = fileField(f, input{Name: "file", Label: "File", Hint: fmt.Sprintf("JSON, JSON Lines or a zip of them, up to %d MB.", rasa.MaxTrackerBytes>>20)}, "").Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -197,7 +205,7 @@ func conversationFileForm(d conversationImportData, f Form) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = assistantUpload(f, "/conversations/import").Render(templ.WithChildren(ctx, templ_7745c5c3_Var5), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = postFile(f, "/conversations/import", "assistant").Render(templ.WithChildren(ctx, templ_7745c5c3_Var5), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -287,7 +295,7 @@ func conversationPullForm(d conversationImportData, f Form) templ.Component {
 				var templ_7745c5c3_Var9 string
 				templ_7745c5c3_Var9, templ_7745c5c3_Err = templruntime.NewAttributeExpression(AssistantPath(d.chosen.ID) + "/settings#server").ResolveURL(ctx)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/conversation_import.templ`, Line: 98, Col: 109}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/conversation_import.templ`, Line: 96, Col: 109}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var9)
 				if templ_7745c5c3_Err != nil {
@@ -300,7 +308,7 @@ func conversationPullForm(d conversationImportData, f Form) templ.Component {
 				var templ_7745c5c3_Var10 string
 				templ_7745c5c3_Var10, templ_7745c5c3_Err = templ.JoinStringErrs(d.chosen.Name)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/conversation_import.templ`, Line: 98, Col: 138}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/conversation_import.templ`, Line: 96, Col: 138}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var10))
 				if templ_7745c5c3_Err != nil {

@@ -96,23 +96,23 @@ func hostAccess(d HostData, f Form) templ.Component {
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
-				templ_7745c5c3_Err = accessChoice("checkbox", "restricted", "true", access.Restricted, "Restrict this host",
+				templ_7745c5c3_Err = choice("checkbox", "restricted", "true", access.Restricted, "Restrict this host",
 					"Its skills, runs, secrets and sign-ins are then only for admins and those you tick.").Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 2, "<fieldset class=\"access-choices grantees\"><legend>People and tokens</legend> ")
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 2, "<fieldset class=\"choices grantees\"><legend>People and tokens</legend> ")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 				for _, grantee := range d.Grantees {
 					if grantee.Maker == "" {
-						templ_7745c5c3_Err = accessChoice("checkbox", "people", grantee.Name, slices.Contains(access.People, grantee.Name), grantee.Name, capital(grantee.Role)).Render(ctx, templ_7745c5c3_Buffer)
+						templ_7745c5c3_Err = choice("checkbox", "people", grantee.Name, slices.Contains(access.People, grantee.Name), grantee.Name, capital(grantee.Role)).Render(ctx, templ_7745c5c3_Buffer)
 						if templ_7745c5c3_Err != nil {
 							return templ_7745c5c3_Err
 						}
 					} else {
-						templ_7745c5c3_Err = accessChoice("checkbox", "tokens", grantee.Name, slices.Contains(access.Tokens, grantee.Name), grantee.Name, "Token of "+grantee.Maker+" · "+capital(grantee.Role)).Render(ctx, templ_7745c5c3_Buffer)
+						templ_7745c5c3_Err = choice("checkbox", "tokens", grantee.Name, slices.Contains(access.Tokens, grantee.Name), grantee.Name, "Token of "+grantee.Maker+" · "+capital(grantee.Role)).Render(ctx, templ_7745c5c3_Buffer)
 						if templ_7745c5c3_Err != nil {
 							return templ_7745c5c3_Err
 						}

@@ -37,7 +37,7 @@ func hostsPage(l Listing, hosts []db.Host) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Err = heading("Hosts", "The sites that Rote has met. Skills, secrets and sign-ins never cross from one to another.").Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = pageHead(head{Title: "Hosts", Lead: "The sites that Rote has met. Skills, secrets and sign-ins never cross from one to another."}).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

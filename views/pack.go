@@ -2,7 +2,6 @@ package views
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"net/url"
 	"slices"
@@ -42,19 +41,6 @@ func largestFirst(counts map[string]int) []string {
 }
 
 // useBars draws each day's good uses, with the failed ones on top. It also returns the most uses on one day.
-func useBars(days []db.UseDay) (all []bar, most int) {
-	for _, day := range days {
-		most = max(most, day.Applied)
-	}
-	scale := chartHeight / float64(max(most, 1))
-	for i, day := range days {
-		all = append(all, bar{
-			X: i * dayWidth, Replays: float64(day.Succeeded) * scale, Total: float64(day.Applied) * scale,
-			Label: fmt.Sprintf("%s: %s of %s worked", day.Day.Format("2 Jan"), number(day.Succeeded), Count(day.Applied, "use")),
-		})
-	}
-	return all, most
-}
 
 // packOptions offers every pack but one.
 func packOptions(all []db.Pack, except string) (options []option) {

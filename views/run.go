@@ -19,6 +19,8 @@ type RunData struct {
 	Live bool
 	// NextTask is a task to invite after a run on the practice site, or "".
 	NextTask string
+	// FirstSteps is set if the run is one of a newcomer's, who has more steps to take.
+	FirstSteps *FirstSteps
 	// Applied has those of the run's corrections that still exist.
 	Applied  []db.Correction
 	Feedback []db.Feedback
@@ -34,6 +36,9 @@ const (
 
 // maxTableRows bounds a table on the page. The API has every row.
 const maxTableRows = 500
+
+// candidatesShown keeps a failure short. Fix it offers all of them.
+const candidatesShown = 3
 
 // Run is one run's page.
 func Run(d RunData) Page {
@@ -129,7 +134,7 @@ func eventText(event tracker.Event) string {
 	case event.Kind == tracker.Writing && event.Step != nil:
 		return fmt.Sprintf("Step %d may write.", *event.Step+1)
 	case event.Kind == tracker.Miss && event.Step != nil:
-		return fmt.Sprintf("Step %d: %s", *event.Step+1, event.Text)
+		return fmt.Sprintf("Step %d: %s", *event.Step+1, (&run.Failure{Message: event.Text}).Cause())
 	case event.Text != "":
 		return event.Text
 	case event.Kind == tracker.Model:

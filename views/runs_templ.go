@@ -45,7 +45,7 @@ func runsPage(l Listing, runs []run.Run, hosts []string) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Err = heading("Runs", "Every attempt at a task, newest first.").Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = pageHead(head{Title: "Runs", Lead: "Every attempt at a task, newest first."}).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -61,8 +61,8 @@ func (d SkillData) canRestore(r skill.Revision) bool {
 // runInputs has a field for each slot, and then the address.
 func (d SkillData) runInputs() []input {
 	var inputs []input
-	for i := range strings.Count(d.Task, skill.Blank) {
-		inputs = append(inputs, input{Name: SlotField(i), Label: fmt.Sprintf("Value %d", i+1), Required: true, Hint: d.slotUse(i)})
+	for i, in := range skill.Inputs(d.Task, d.Script, nil) {
+		inputs = append(inputs, input{Name: SlotField(i), Label: capital(in.Label), Required: true, Hint: d.slotUse(i)})
 	}
 	address := input{Name: "url", Label: "Address", Placeholder: skill.Readable(d.Start), Hint: "Leave it empty to start where the skill was taught."}
 	if d.Start == "" {
@@ -75,7 +75,7 @@ func (d SkillData) runInputs() []input {
 func (d SkillData) slotUse(slot int) string {
 	for i, step := range d.Steps {
 		if slices.Contains(step.Slots(), slot) {
-			return fmt.Sprintf("First used in step %d.", i+1)
+			return fmt.Sprintf("Value %d, first used in step %d.", slot+1, i+1)
 		}
 	}
 	return ""

@@ -7,6 +7,8 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"rote/handlers"
+	"rote/internal/llm"
+	"rote/internal/practice"
 	"rote/static"
 	"rote/views"
 )
@@ -30,10 +32,24 @@ func routes(d Deps) []route {
 	)
 }
 
+// PagePaths lists the path of every route that a browser may get, with its parameters, as in /runs/:id.
+func PagePaths() (paths []string) {
+	for _, r := range routes(Deps{Practice: practice.New(), Model: &llm.Client{}}) {
+		if r.method == get && r.access.door != bearer {
+			paths = append(paths, r.path)
+		}
+	}
+	return paths
+}
+
+func firstSteps(d Deps) handlers.FirstSteps {
+	return handlers.FirstSteps{Library: d.Library, Runner: d.Runner, Packs: d.Packs, Copilot: d.Copilot, Practice: d.Practice}
+}
+
 func baseRoutes(d Deps) []route {
 	health := handlers.Health{DB: d.DB, Runner: d.Runner}
-	home := handlers.Home{Library: d.Library, Runner: d.Runner, Packs: d.Packs, Copilot: d.Copilot, Practice: d.Practice, HasModel: d.Model.Configured()}
-	practice := echo.WrapHandler(d.Practice.Handler(views.PracticePath))
+	home := handlers.Home{Library: d.Library, Runner: d.Runner, Packs: d.Packs, Practice: d.Practice, FirstSteps: firstSteps(d), HasModel: d.Model.Configured()}
+	site := echo.WrapHandler(d.Practice.Handler(views.PracticePath))
 	return []route{
 		{anyone, get, "/healthz", health.Live},
 		{anyone, get, "/readyz", health.Ready},
@@ -45,9 +61,9 @@ func baseRoutes(d Deps) []route {
 		{builder, post, "/first-steps/redesign", home.Redesign},
 		{viewer.unaudited(), post, "/first-steps/hide", home.HideFirstSteps},
 
-		{mounted, get, views.PracticePath, practice},
-		{mounted, get, views.PracticePath + "/*", practice},
-		{mounted, post, views.PracticePath + "/*", practice},
+		{mounted, get, views.PracticePath, site},
+		{mounted, get, views.PracticePath + "/*", site},
+		{mounted, post, views.PracticePath + "/*", site},
 	}
 }
 

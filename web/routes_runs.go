@@ -6,7 +6,7 @@ import (
 )
 
 func runRoutes(d Deps) []route {
-	runs := handlers.Runs{Runner: d.Runner, Hosts: d.Hosts, Packs: d.Packs, Batches: d.Batches, Practice: d.Practice}
+	runs := handlers.Runs{Runner: d.Runner, Hosts: d.Hosts, Packs: d.Packs, Batches: d.Batches, FirstSteps: firstSteps(d)}
 	fixes := handlers.RunFixes{Runner: d.Runner, Packs: d.Packs}
 	files := handlers.Files{Runner: d.Runner}
 	apiRuns := api.Runs{Runner: d.Runner}

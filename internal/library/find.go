@@ -22,13 +22,13 @@ type Match struct {
 func (l *Library) Match(ctx context.Context, host string, task skill.Task, start string) (Match, error) {
 	s, err := l.store.SkillBySignature(ctx, host, task.Signature)
 	if fault.Is(err, fault.KindNotFound) {
-		return Match{}, run.Fail(run.NoSkill, "%s has no skill for this task. Teach it once: run it with the steps of a demonstration, or set a model so that the agent can learn it.", host)
+		return Match{}, run.Fail(run.NoSkill, "%s has no skill for this task. Teach it once, by pointing at the live page or with the steps of a demonstration, or set a model so that the agent can learn it.", host)
 	}
 	if err != nil {
 		return Match{}, err
 	}
 	if s.Deprecated {
-		return Match{}, run.Fail(run.NoSkill, "The skill for this task is deprecated. Restore it from its page, or teach it again with a demonstration.")
+		return Match{}, run.Fail(run.NoSkill, "The skill for this task is deprecated. Restore it from its page, or teach it again, by pointing or with a demonstration.")
 	}
 	match := Match{Skill: l.shown(s)}
 	script, err := l.script(ctx, l.store.Queries, s)
@@ -40,7 +40,7 @@ func (l *Library) Match(ctx context.Context, host string, task skill.Task, start
 	}
 	match.Script = *script
 	if s.State == skill.Quarantine {
-		return match, run.Fail(run.SkillQuarantined, "The skill for this task is in quarantine. Teach it again with a demonstration, or release it from its page.")
+		return match, run.Fail(run.SkillQuarantined, "The skill for this task is in quarantine. Teach it again, by pointing or with a demonstration, or release it from its page.")
 	}
 	if s.Obstacle != "" {
 		return match, run.Fail(run.SlotUnusable, "%s", s.Obstacle)

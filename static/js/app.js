@@ -49,6 +49,19 @@ document.addEventListener("click", (event) => closest(event, "#alert") && clearA
 document.addEventListener("keydown", (event) => event.key === "Escape" && clearAlert());
 document.addEventListener("htmx:beforeRequest", clearAlert);
 
+// A dropdown closes with a click elsewhere, or with Escape.
+document.addEventListener("click", (event) => {
+  for (const open of document.querySelectorAll(".dropdown[open]")) {
+    if (open !== closest(event, ".dropdown")) open.removeAttribute("open");
+  }
+});
+document.addEventListener("keydown", (event) => {
+  const open = event.key === "Escape" && document.querySelector(".dropdown[open]");
+  if (!open) return;
+  open.removeAttribute("open");
+  open.querySelector("summary")?.focus();
+});
+
 // A refused form comes back with its first wrong field marked.
 document.addEventListener("htmx:afterSettle", (event) => {
   const wrong = closest(event, "*")?.querySelector("[aria-invalid=true]");
