@@ -138,7 +138,7 @@ func TestTeachReplayRestartDeprecateAndForget(t *testing.T) {
 	p.sees("Succeeded", "0 model calls", "Replaying revision 1, which is trusted.")
 	refunded(1011)
 
-	p.do("opening the skill", chromedp.Navigate(p.base+"/skills"), chromedp.Click(`//main//a[starts-with(@href, "/skills/")]`))
+	p.do("opening the skill", chromedp.Navigate(p.base+"/skills"), chromedp.Click(`//td//a[starts-with(@href, "/skills/")]`))
 	p.sees("2 replays")
 	p.presses("Deprecate")
 	p.sees("Deprecated", "Restore")
