@@ -43,6 +43,7 @@ func Open(ctx context.Context, url string, sealer *secret.Sealer) (*DB, error) {
 		return nil, errors.New("DATABASE_URL is not a Postgres address, such as postgres://rote@localhost/rote")
 	}
 	config.MaxConns = max(config.MaxConns, defaultMaxConnections)
+	config.AfterConnect = limitIdleTransactions
 	pool, err := pgxpool.NewWithConfig(ctx, config)
 	if err != nil {
 		return nil, err

@@ -22,6 +22,7 @@ const (
 	lockMigration = 0x726f7400 + iota
 	lockHost
 	lockProcess
+	lockWorkers
 )
 
 // ErrWrongKey means that the database was sealed with another key.

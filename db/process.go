@@ -2,7 +2,6 @@ package db
 
 import (
 	"context"
-	"fmt"
 	"log/slog"
 	"math"
 	"math/rand/v2"
@@ -44,17 +43,14 @@ func (q *Queries) Notify(ctx context.Context, channel, payload string) error {
 	return q.exec(ctx, `SELECT pg_notify($1, $2)`, channel, payload)
 }
 
-// liveProcesses selects the ids of the processes that hold their lock, which Postgres frees the moment that one dies.
-var liveProcesses = fmt.Sprintf(`SELECT objid::int FROM pg_locks WHERE locktype = 'advisory' AND granted AND classid = %d
-	AND database = (SELECT oid FROM pg_database WHERE datname = current_database())`, lockProcess)
-
-// Process is this program's presence in the database: one connection that marks it as alive and receives notifications.
+// Process is this program's place in the database: one connection marks it as alive, and another receives notifications.
 type Process struct {
-	ID   int32
-	db   *DB
-	log  *slog.Logger
-	stop context.CancelFunc
-	done chan struct{}
+	ID       int32
+	db       *DB
+	log      *slog.Logger
+	stop     context.CancelFunc
+	running  sync.WaitGroup
+	presence *presence
 
 	mu        sync.Mutex
 	listeners map[topic]map[*func(string)]struct{}
@@ -64,20 +60,26 @@ type topic struct{ channel, payload string }
 
 // Join announces this process. It reconnects by itself until Close.
 func (db *DB) Join(ctx context.Context, log *slog.Logger) (*Process, error) {
-	p := &Process{ID: 1 + rand.Int32N(math.MaxInt32), db: db, log: log, done: make(chan struct{}), listeners: map[topic]map[*func(string)]struct{}{}}
+	p := &Process{ID: 1 + rand.Int32N(math.MaxInt32), db: db, log: log, listeners: map[topic]map[*func(string)]struct{}{}}
 	conn, err := p.connect(ctx)
 	if err != nil {
 		return nil, err
 	}
+	p.presence = &presence{db: db, id: p.ID}
+	if err := p.presence.renew(ctx); err != nil {
+		_ = conn.Close(ctx)
+		return nil, err
+	}
 	ctx, p.stop = context.WithCancel(context.WithoutCancel(ctx))
-	go p.receive(ctx, conn)
+	p.running.Go(func() { p.receive(ctx, conn) })
+	p.running.Go(func() { p.presence.keep(ctx) })
 	return p, nil
 }
 
 // Close withdraws the process.
 func (p *Process) Close() {
 	p.stop()
-	<-p.done
+	p.running.Wait()
 }
 
 // Listen calls handle for each notification on a channel with that payload, or with any if it is empty, until stop is called.
@@ -104,7 +106,7 @@ func (p *Process) connect(ctx context.Context) (*pgx.Conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	_, err = conn.Exec(ctx, fmt.Sprintf(`SELECT pg_advisory_lock_shared(%d, %d); LISTEN %s`, lockProcess, p.ID, strings.Join(channels, "; LISTEN ")))
+	_, err = conn.Exec(ctx, "LISTEN "+strings.Join(channels, "; LISTEN "))
 	if err != nil {
 		_ = conn.Close(ctx)
 		return nil, err
@@ -113,7 +115,6 @@ func (p *Process) connect(ctx context.Context) (*pgx.Conn, error) {
 }
 
 func (p *Process) receive(ctx context.Context, conn *pgx.Conn) {
-	defer close(p.done)
 	for {
 		notice, err := conn.WaitForNotification(ctx)
 		if err == nil {
@@ -143,10 +144,4 @@ func (p *Process) dispatch(channel, payload string) {
 			(*handle)(payload)
 		}
 	}
-}
-
-// ProcessAlive reports whether a process is still connected.
-func (q *Queries) ProcessAlive(ctx context.Context, id int32) (alive bool, err error) {
-	err = q.conn.QueryRow(ctx, `SELECT $1::int IN (`+liveProcesses+`)`, id).Scan(&alive)
-	return alive, err
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/riverqueue/river/riverdriver/riverpgxv5"
 )
 
-// Queue hands runs to workers through River. A job holds only a run's id, and has one attempt.
+// Queue hands runs to workers through River. A job holds only a run's id, and is worked once: the runner decides whether a run gets another.
 type Queue struct {
 	client *river.Client[pgx.Tx]
 }
@@ -20,6 +20,7 @@ type Queue struct {
 // QueueOptions says how this process works on runs.
 type QueueOptions struct {
 	Process int32
+	// Workers is 0 for a process that takes nothing from the shared queue.
 	Workers int
 	// Timeout ends a job that its own deadline somehow did not.
 	Timeout time.Duration
@@ -44,10 +45,12 @@ func queueName(process int32) string {
 func (db *DB) NewQueue(options QueueOptions) (*Queue, error) {
 	workers := river.NewWorkers()
 	river.AddWorker(workers, river.WorkFunc(func(ctx context.Context, job *river.Job[runJob]) error { return options.Work(ctx, job.Args.RunID) }))
+	queues := map[string]river.QueueConfig{queueName(options.Process): {MaxWorkers: max(options.Workers, 1)}}
+	if options.Workers > 0 {
+		queues[queueName(0)] = river.QueueConfig{MaxWorkers: options.Workers}
+	}
 	client, err := river.NewClient(riverpgxv5.New(db.pool), &river.Config{
-		Queues: map[string]river.QueueConfig{
-			queueName(0): {MaxWorkers: options.Workers}, queueName(options.Process): {MaxWorkers: options.Workers},
-		},
+		Queues:      queues,
 		Workers:     workers,
 		MaxAttempts: 1,
 		JobTimeout:  options.Timeout,
@@ -81,13 +84,4 @@ type warningsOnly struct{ slog.Handler }
 
 func (h warningsOnly) Enabled(ctx context.Context, level slog.Level) bool {
 	return level >= slog.LevelWarn && h.Handler.Enabled(ctx, level)
-}
-
-// StrandedRuns lists the queued runs whose job was taken and never claimed them, as when its process died in between.
-// Nothing of such a run has been done, so it can be queued again.
-func (q *Queries) StrandedRuns(ctx context.Context, asking int32) ([]string, error) {
-	return collect(ctx, q, pgx.RowTo[string], `SELECT id FROM runs
-		WHERE status = 'queued' AND process IN (0, $1) AND created_at < now() - interval '20 seconds' AND id NOT IN (
-			SELECT args->>'run_id' FROM river_job WHERE kind = 'run'
-			AND (state = 'available' OR state = 'running' AND attempted_at > now() - interval '20 seconds'))`, asking)
 }

@@ -118,17 +118,20 @@ type Claim struct {
 	// Hidden lists the hosts that were restricted from whoever made the run.
 	Hidden []string `json:"hidden,omitempty"`
 	By     string   `json:"-"`
+	// Attempt counts from 1.
+	Attempt int `json:"-"`
 }
 
 // ClaimRun moves a queued run to running. Any other run is not found, so none starts twice.
 func (q *Queries) ClaimRun(ctx context.Context, id string, process int32) (Claim, error) {
 	return one(ctx, q, "queued run", func(row pgx.CollectableRow) (claim Claim, err error) {
 		var sealed []byte
-		if err = row.Scan(&sealed, &claim.By); err == nil {
+		if err = row.Scan(&sealed, &claim.By, &claim.Attempt); err == nil {
 			err = q.openJSON("run request "+id, sealed, &claim)
 		}
 		return claim, err
-	}, `UPDATE runs SET status = 'running', process = $2 WHERE id = $1 AND status = 'queued' RETURNING request, made_by`, id, process)
+	}, `UPDATE runs SET status = 'running', pinned = process <> 0, process = $2
+		WHERE id = $1 AND status = 'queued' RETURNING request, made_by, attempt`, id, process)
 }
 
 // QueueHolds reports whether at least so many runs are queued.
@@ -194,10 +197,4 @@ func (q *Queries) CancelledRuns(ctx context.Context, process int32) ([]string, e
 // UnendedRuns lists a host's queued and running runs, the queued ones first.
 func (q *Queries) UnendedRuns(ctx context.Context, host string) ([]string, error) {
 	return collect(ctx, q, pgx.RowTo[string], `SELECT id FROM runs WHERE `+unended+` AND $1 IN (host, other_host) ORDER BY status, id`, host)
-}
-
-// UnattendedRuns lists the unended runs whose process is gone, and the running ones of the process that asks, which knows which of them it still works on.
-func (q *Queries) UnattendedRuns(ctx context.Context, asking int32) ([]string, error) {
-	return collect(ctx, q, pgx.RowTo[string], `SELECT id FROM runs WHERE `+unended+`
-		AND (process = $1 AND status <> 'queued' OR process NOT IN (0, $1) AND process NOT IN (`+liveProcesses+`))`, asking)
 }

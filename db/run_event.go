@@ -9,11 +9,16 @@ import (
 	"rote/internal/tracker"
 )
 
-// ErrRunEnded means that a run was ended or erased by someone else, so its worker must stop.
+// ErrRunEnded means that a run was ended, erased or queued again by someone else, so its worker must stop.
 var ErrRunEnded = errors.New("the run has already ended")
 
 // AddRunEvents appends events to an unended run's tracker and, on commit, tells those who watch it.
 func (q *Queries) AddRunEvents(ctx context.Context, runID string, events []tracker.Event) error {
+	return q.AddAttemptEvents(ctx, runID, 0, events)
+}
+
+// AddAttemptEvents is AddRunEvents for a worker, which fails if the run has been taken from it. Attempt 0 stands for any.
+func (q *Queries) AddAttemptEvents(ctx context.Context, runID string, attempt int, events []tracker.Event) error {
 	kinds, payloads := make([]string, len(events)), make([][]byte, len(events))
 	for i, event := range events {
 		payload, err := q.sealJSON("run event "+runID, event)
@@ -22,12 +27,12 @@ func (q *Queries) AddRunEvents(ctx context.Context, runID string, events []track
 		}
 		kinds[i], payloads[i] = string(event.Kind), payload
 	}
-	added, err := q.changed(ctx, `WITH live AS (SELECT id FROM runs WHERE id = $1 AND `+unended+` FOR SHARE),
+	added, err := q.changed(ctx, `WITH live AS (SELECT id FROM runs WHERE id = $1 AND $5 IN (0, attempt) AND `+unended+` FOR SHARE),
 		added AS (
 			INSERT INTO run_events (run_id, seq, kind, payload)
 			SELECT id, (SELECT coalesce(max(seq), 0) FROM run_events WHERE run_id = $1) + place, kind, payload
 			FROM live, unnest($2::text[], $3::bytea[]) WITH ORDINALITY AS e (kind, payload, place))
-		SELECT pg_notify($4, id) FROM live`, runID, kinds, payloads, RunChannel)
+		SELECT pg_notify($4, id) FROM live`, runID, kinds, payloads, RunChannel, attempt)
 	if err == nil && !added {
 		return ErrRunEnded
 	}

@@ -23,7 +23,7 @@ type Health struct {
 // Live says that the process answers.
 func (Health) Live(c echo.Context) error { return c.String(http.StatusOK, "ok\n") }
 
-// Ready says that a run would start now.
+// Ready says that this process can do its part: accept a run and, if it has workers, start one.
 func (h Health) Ready(c echo.Context) error {
 	ctx, cancel := context.WithTimeout(c.Request().Context(), readyTimeout)
 	defer cancel()

@@ -41,7 +41,7 @@ func (h Runs) Stream(c echo.Context) error {
 			return err
 		}
 		// Forms in a snapshot differ each time, so it is the run that is compared.
-		if state := fmt.Sprint(d.Status, d.Via, d.Usage, len(d.Events), len(d.Files)); state != sent {
+		if state := fmt.Sprint(d.Status, d.NoWorker, d.Via, d.Usage, len(d.Events), len(d.Files)); state != sent {
 			sent = state
 			sendEvent(c, views.SnapshotEvent, html)
 		}

@@ -41,7 +41,7 @@ func (h Runs) List(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return render(c, http.StatusOK, views.Runs(listing(c, page.Next), page.Items, names))
+	return render(c, http.StatusOK, views.Runs(listing(c, page.Next), page.Items, names, h.Runner.Stalled(ctx)))
 }
 
 // Show renders one run.
@@ -73,6 +73,7 @@ func (h Runs) load(c echo.Context) (d views.RunData, err error) {
 	_, hasScreenshot := d.Screenshot()
 	justEnded := len(d.Events) > 0 && time.Since(d.Events[len(d.Events)-1].Time()) < screenshotGrace
 	d.Live = !d.Status.Ended() || justEnded && !hasScreenshot
+	d.NoWorker = d.Status == run.Queued && h.Runner.Stalled(ctx)
 	d.NextTask = nextRefund(h.FirstSteps.Practice, d.Run)
 	if d.BatchID, err = h.Batches.OfRun(ctx, id); err != nil || !d.Status.Ended() {
 		return d, err

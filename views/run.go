@@ -26,6 +26,8 @@ type RunData struct {
 	Feedback []db.Feedback
 	// BatchID is empty for a run by itself.
 	BatchID string
+	// NoWorker is set if the run is queued and no process takes runs.
+	NoWorker bool
 }
 
 // The names of the events in a run's stream.
@@ -131,6 +133,8 @@ func eventText(event tracker.Event) string {
 		return capital(event.Name)
 	case event.Kind == tracker.Slot:
 		return fmt.Sprintf("“%s”: %s", event.Name, event.Text)
+	case event.Kind == tracker.Writing && event.Name == tracker.Sending:
+		return "Sending " + event.Text
 	case event.Kind == tracker.Writing && event.Step != nil:
 		return fmt.Sprintf("Step %d may write.", *event.Step+1)
 	case event.Kind == tracker.Miss && event.Step != nil:

@@ -24,6 +24,7 @@ const (
 
 type commands struct {
 	Serve   serveCommand   `cmd:"" help:"Start Rote: the pages, the API and the browser."`
+	Worker  workerCommand  `cmd:"" help:"Take runs from the database of a Rote that is serving."`
 	Run     runCommand     `cmd:"" help:"Run a task on a Rote that is serving."`
 	Sync    syncCommand    `cmd:"" help:"Upload an assistant's project, and its logs, to a Rote that is serving."`
 	Admin   adminCommand   `cmd:"" help:"Recover access to Rote."`

@@ -71,7 +71,7 @@ func TestServeThenRun(t *testing.T) {
 func TestServeRefusesWrongSettingsBeforeItWritesAnything(t *testing.T) {
 	for name, value := range map[string]string{
 		"ROTE_ADMIN_TOKEN": "quincetree", "ROTE_MODEL_TIMEOUT": "soon", "ROTE_MODEL_PRICE_INPUT": "-1", "ROTE_LOG_LEVEL": "loud",
-		"ROTE_WORKERS": "0", "ROTE_MODEL_TEMPERATURE": "9", "ROTE_ALLOW_HOSTS": "localhost:port",
+		"ROTE_WORKERS": "-1", "ROTE_MODEL_TEMPERATURE": "9", "ROTE_ALLOW_HOSTS": "localhost:port",
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Setenv(name, value)

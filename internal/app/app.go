@@ -12,6 +12,7 @@ import (
 	"slices"
 	"time"
 
+	"rote/db"
 	"rote/internal/agent"
 	"rote/internal/browser"
 	"rote/internal/copilot"
@@ -21,6 +22,7 @@ import (
 	"rote/internal/packs"
 	"rote/internal/practice"
 	"rote/internal/retention"
+	"rote/internal/runner"
 	"rote/web"
 )
 
@@ -43,6 +45,7 @@ type Config struct {
 	Chromium       string
 	ChromiumFlags  []string
 	Workers        int
+	NoWorkers      bool
 	MaxQueued      int
 	CoachTimeout   time.Duration
 	Model          llm.Config
@@ -66,7 +69,8 @@ type App struct {
 	// SetupLink makes the first admin. It is empty once there is a person.
 	SetupLink string
 	Practice  *practice.Site
-	Browser   *browser.Browser
+	// Browser is nil in a server that has no workers.
+	Browser *browser.Browser
 
 	// closers undo the start, in reverse order.
 	closers []func() error
@@ -114,20 +118,11 @@ func (a *App) start(ctx context.Context, config Config) error {
 	}
 	a.onClose(func() { _ = listener.Close() })
 	a.URL = urlOf(listener)
-	a.Browser, err = browser.Start(ctx, browser.Options{
-		Executable: config.Chromium, Flags: config.ChromiumFlags, Guard: addresses, Log: config.Log,
-		Sites: map[string]http.Handler{practice.Host: a.Practice.Handler("")},
-	})
+	store, err := a.startEngines(ctx, config, addresses)
 	if err != nil {
 		return err
 	}
-	a.onClose(a.Browser.Close)
-	store, err := openStore(ctx, config)
-	if err != nil {
-		return err
-	}
-	a.closers = append(a.closers, store.Close)
-	deps, err := a.services(ctx, config, store.DB, model, addresses.Client())
+	deps, err := a.services(ctx, config, store, model, addresses.Client())
 	if err != nil {
 		return err
 	}
@@ -142,11 +137,39 @@ func (a *App) start(ctx context.Context, config Config) error {
 	}
 	a.serve(listener, web.New(deps), config.Log)
 	// The workers stop before the server, so that a caller who waits for a run still gets its answer.
-	if err := deps.Runner.Start(ctx); err != nil {
+	if err := a.startRunner(ctx, deps.Runner); err != nil {
 		return err
 	}
-	a.closers = append(a.closers, func() error { return deps.Runner.Stop(drain) })
 	return a.startAll(ctx, deps.Batches)
+}
+
+// startEngines starts the browser, if this process has workers, and opens the database.
+func (a *App) startEngines(ctx context.Context, config Config, addresses *guard.Guard) (_ *db.DB, err error) {
+	if !config.NoWorkers {
+		a.Browser, err = browser.Start(ctx, browser.Options{
+			Executable: config.Chromium, Flags: config.ChromiumFlags, Guard: addresses, Log: config.Log,
+			Sites: map[string]http.Handler{practice.Host: a.Practice.Handler("")},
+		})
+		if err != nil {
+			return nil, err
+		}
+		a.onClose(a.Browser.Close)
+	}
+	store, err := openStore(ctx, config)
+	if err != nil {
+		return nil, err
+	}
+	a.closers = append(a.closers, store.Close)
+	a.Practice.Share(store.DB, config.Log)
+	return store.DB, nil
+}
+
+func (a *App) startRunner(ctx context.Context, runs *runner.Runner) error {
+	if err := runs.Start(ctx); err != nil {
+		return err
+	}
+	a.closers = append(a.closers, func() error { return runs.Stop(drain) })
+	return nil
 }
 
 func (a *App) serve(listener net.Listener, handler http.Handler, log *slog.Logger) {

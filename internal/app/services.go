@@ -21,39 +21,49 @@ import (
 	"rote/web"
 )
 
-// services builds every service. None of them works in the background until it is started.
-func (a *App) services(ctx context.Context, config Config, store *db.DB, model *llm.Client, client *http.Client) (d web.Deps, err error) {
+// runServices builds what performing a run needs, which is all that a worker has.
+func (a *App) runServices(ctx context.Context, config Config, store *db.DB, model *llm.Client) (d web.Deps, process *db.Process, err error) {
 	log := config.Log
 	d = web.Deps{
 		Log: log, DB: store, Practice: a.Practice, Model: model, Prices: config.Prices, AllowHosts: config.AllowHosts,
 		PublicURL: strings.TrimRight(config.PublicURL, "/"),
 	}
-	process, err := store.Join(ctx, log)
+	process, err = store.Join(ctx, log)
 	if err != nil {
-		return d, err
+		return d, nil, err
 	}
 	a.onClose(process.Close)
 	if d.Metrics, err = a.operate(ctx, config, store, model); err != nil {
-		return d, err
+		return d, nil, err
 	}
-	if d.Auth, err = auth.New(store, config.AdminToken); err != nil {
-		return d, err
-	}
-	d.Auth.Listen(process)
 	if d.Library, err = library.New(ctx, store, process); err != nil {
-		return d, err
+		return d, nil, err
 	}
 	d.Packs = packs.New(packs.Options{Log: log, DB: store, Library: d.Library, Settings: config.Packs})
 	vault := hosts.NewVault(store, cmp.Or(config.SecretsDir, DefaultSecretsDir))
 	d.Runner, err = runner.New(runner.Options{
 		Log: log, DB: store, Process: process, Library: d.Library, Packs: d.Packs, Vault: vault, Browser: a.Browser,
 		Model: model, Prices: config.Prices, AgentLimits: config.AgentLimits, Workers: config.Workers,
-		MaxQueued: config.MaxQueued, CoachTimeout: config.CoachTimeout,
+		MaxQueued: config.MaxQueued, CoachTimeout: config.CoachTimeout, NoWorkers: config.NoWorkers,
 	})
+	if err != nil {
+		return d, nil, err
+	}
+	d.Hosts = hosts.New(store, d.Library, vault, d.Runner.StopHost)
+	return d, process, nil
+}
+
+// services builds every service. None of them works in the background until it is started.
+func (a *App) services(ctx context.Context, config Config, store *db.DB, model *llm.Client, client *http.Client) (web.Deps, error) {
+	log := config.Log
+	d, process, err := a.runServices(ctx, config, store, model)
 	if err != nil {
 		return d, err
 	}
-	d.Hosts = hosts.New(store, d.Library, vault, d.Runner.StopHost)
+	if d.Auth, err = auth.New(store, config.AdminToken); err != nil {
+		return d, err
+	}
+	d.Auth.Listen(process)
 	d.Assistants = assistants.New(assistants.Options{Log: log, DB: store, Process: process, HTTP: client})
 	d.Search = search.New(search.Options{
 		Log: log, DB: store, Process: process, HTTP: client, Assistants: d.Assistants, Model: model, EmbeddingModel: config.EmbeddingModel,

@@ -20,6 +20,9 @@ const (
 )
 
 func (e *examination) chromium(ctx context.Context) []Finding {
+	if e.config.NoWorkers {
+		return []Finding{found(OK, "It is not needed, since ROTE_WORKERS is 0.")}
+	}
 	path, err := browser.Executable(e.config.Chromium)
 	if err != nil {
 		return []Finding{found(Problem, "%v", err)}

@@ -27,7 +27,21 @@ type handler struct {
 //
 // The forms carry no token: the handler itself refuses posts from other origins.
 func (s *Site) Handler(base string) http.Handler {
-	h := &handler{site: s, base: strings.TrimSuffix(base, "/"), pages: parsePages()}
+	pages := parsePages()
+	routes := func(site *Site) http.Handler {
+		return (&handler{site: site, base: strings.TrimSuffix(base, "/"), pages: pages}).routes()
+	}
+	own := routes(s)
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if s.store == nil {
+			own.ServeHTTP(w, r)
+		} else if err := s.serveShared(w, r, routes); err != nil {
+			http.Error(w, "The practice site cannot reach its data. Try again in a moment.", http.StatusServiceUnavailable)
+		}
+	})
+}
+
+func (h *handler) routes() http.Handler {
 	mux := http.NewServeMux()
 	get := func(path string, serve http.HandlerFunc) { mux.Handle("GET "+h.base+path, serve) }
 	post := func(path string, serve http.HandlerFunc) { mux.Handle("POST "+h.base+path, h.withForm(serve)) }

@@ -1,8 +1,9 @@
 // Package practice is a small shop back office on which a newcomer can teach, replay, break and correct a task.
-// Its state is sample data, held in memory.
+// Its state is sample data, held in memory or in a store that several processes share.
 package practice
 
 import (
+	"log/slog"
 	"slices"
 	"sync"
 )
@@ -21,6 +22,9 @@ const (
 
 // Site holds the shop's state. It is safe for concurrent use.
 type Site struct {
+	store Store
+	log   *slog.Logger
+
 	mu         sync.Mutex
 	redesigned bool
 	orders     []Order
@@ -38,37 +42,31 @@ func New() *Site {
 
 // Reset restores the sample data and the classic design, and signs everyone out.
 func (s *Site) Reset() {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.redesigned = false
-	s.customers = sampleCustomers()
-	s.orders = sampleOrders(s.customers)
-	s.uploads, s.signIns = nil, nil
+	s.change(func(s *Site) {
+		s.redesigned = false
+		s.customers = sampleCustomers()
+		s.orders = sampleOrders(s.customers)
+		s.uploads, s.signIns = nil, nil
+	})
 }
 
 // SetRedesigned chooses the design for every visitor.
-func (s *Site) SetRedesigned(on bool) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.redesigned = on
-}
+func (s *Site) SetRedesigned(on bool) { s.change(func(s *Site) { s.redesigned = on }) }
 
 // Redesigned reports whether the redesign is showing.
 func (s *Site) Redesigned() bool {
+	s = s.current()
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return s.redesigned
 }
 
 // ExpireSignIns signs everyone out, as a real site does after a while.
-func (s *Site) ExpireSignIns() {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.signIns = nil
-}
+func (s *Site) ExpireSignIns() { s.change(func(s *Site) { s.signIns = nil }) }
 
 // Orders returns a copy of the orders, by id.
 func (s *Site) Orders() []Order {
+	s = s.current()
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return slices.Clone(s.orders)
@@ -76,6 +74,7 @@ func (s *Site) Orders() []Order {
 
 // Customers returns a copy of the customers, oldest first.
 func (s *Site) Customers() []Customer {
+	s = s.current()
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return slices.Clone(s.customers)
@@ -83,6 +82,7 @@ func (s *Site) Customers() []Customer {
 
 // Uploads returns a copy of the uploads, oldest first.
 func (s *Site) Uploads() []Upload {
+	s = s.current()
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return slices.Clone(s.uploads)

@@ -103,6 +103,7 @@ func (s *Session) allow(ctx context.Context, r browser.Request) bool {
 		return false
 	}
 	s.announce(a)
+	s.options.Journal.Add(a.event(tracker.Writing, tracker.Sending, describeRequest(r)))
 	if s.options.Journal.Commit(ctx) != nil {
 		return false
 	}

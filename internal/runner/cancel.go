@@ -3,7 +3,6 @@ package runner
 import (
 	"context"
 	"errors"
-	"fmt"
 	"time"
 
 	"rote/db"
@@ -67,44 +66,33 @@ func endUnattended(ctx context.Context, q *db.Queries, id string, status run.Sta
 	if err != nil {
 		return err
 	}
-	failure := run.Fail(why.Reason, "%s Nothing was written.", why.Message)
-	for _, event := range events {
-		if event.Kind == tracker.Writing && event.Step != nil {
-			failure.Step, ended.Unsure = event.Step, true
-			failure.Message = fmt.Sprintf("%s Steps up to %d may have written, so check the site before running this again.", why.Message, *event.Step+1)
-		}
-	}
-	ended.Status, ended.Failure = status, failure
+	ended.Status, ended.Failure = status, why
+	accountFor(&ended, events)
 	if err := q.AddRunEvents(ctx, id, []tracker.Event{endEvent(ended)}); err != nil {
 		return err
 	}
 	return q.EndRun(ctx, ended, db.Effort{})
 }
 
-// sweep mends what a dead process, a lost connection or a lost notification left undone.
-func (r *Runner) sweep(ctx context.Context) {
-	process := r.options.Process.ID
-	each := func(list func(context.Context, int32) ([]string, error), mend func(q *db.Queries, id string) error) {
-		ids, err := list(ctx, process)
-		for _, id := range ids {
-			err = errors.Join(err, unlessGone(r.store.Tx(ctx, func(q *db.Queries) error { return mend(q, id) })))
-		}
-		if err != nil && ctx.Err() == nil {
-			r.options.Log.Warn("cannot tidy up runs", "error", err)
-		}
-	}
-	each(r.store.UnattendedRuns, func(q *db.Queries, id string) error {
-		if r.worksOn(id) {
-			return nil
-		}
-		if _, err := q.LockRun(ctx, id); err != nil {
+var errNoWorkerHolds = run.Fail(run.NoSkill,
+	"The skill for this task lives only in the memory of a server that has no workers. Teach it again by running it, or with a slot or a named secret for its sensitive text.")
+
+// refuse ends a run that only this process could take, although it performs none.
+func (r *Runner) refuse(ctx context.Context, id string) error {
+	return unlessGone(r.store.Tx(ctx, func(q *db.Queries) error {
+		if status, err := q.LockRun(ctx, id); err != nil || status != run.Queued {
 			return err
 		}
-		return endUnattended(ctx, q, id, run.Interrupted, errInterrupted)
-	})
-	each(r.store.StrandedRuns, func(q *db.Queries, id string) error { return r.queue.Add(ctx, q, id, process) })
-	each(r.store.CancelledRuns, func(_ *db.Queries, id string) error {
-		r.interrupt(id, errCancelled)
-		return nil
-	})
+		return endUnattended(ctx, q, id, run.Failed, errNoWorkerHolds)
+	}))
+}
+
+// handBack gives a run another job, if this process took its job and then began to stop.
+func (r *Runner) handBack(ctx context.Context, id string) error {
+	return unlessGone(r.store.Tx(ctx, func(q *db.Queries) error {
+		if attempt, err := q.LockAttempt(ctx, id); err != nil || attempt.Status != run.Queued || attempt.Pinned {
+			return err
+		}
+		return r.queue.Add(ctx, q, id, 0)
+	}))
 }

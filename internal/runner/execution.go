@@ -24,7 +24,9 @@ import (
 // execution is one run being performed.
 type execution struct {
 	*Runner
-	id, by  string
+	id, by string
+	// number is the attempt that this execution has claimed.
+	number  int
 	request run.Request
 	task    skill.Task
 	began   time.Time
@@ -61,7 +63,14 @@ type execution struct {
 
 // work performs one queued run. It returns when the run has ended, or has begun to wait for a person and goes on by itself.
 func (r *Runner) work(ctx context.Context, id string) error {
-	r.turns <- struct{}{}
+	if r.options.NoWorkers {
+		return r.refuse(ctx, id)
+	}
+	select {
+	case r.turns <- struct{}{}:
+	case <-r.stopping:
+		return r.handBack(ctx, id)
+	}
 	defer func() { <-r.turns }()
 	freed := make(chan struct{})
 	free := sync.OnceFunc(func() { close(freed) })
@@ -76,13 +85,10 @@ func (r *Runner) work(ctx context.Context, id string) error {
 }
 
 func (r *Runner) perform(ctx context.Context, id string, freeWorker func()) (run.Run, error) {
-	ctx, done, ok := r.track(ctx, id)
-	if !ok {
-		return run.Run{}, nil
-	}
-	defer done()
+	ctx, cancel := context.WithCancelCause(ctx)
 	x := &execution{Runner: r, id: id, began: time.Now(), via: run.ViaReplay, freeWorker: freeWorker}
-	x.room, x.clock = &room{x: x}, time.AfterFunc(RunTimeout, func() { r.interrupt(id, errTimedOut) })
+	defer r.track(x, cancel)()
+	x.room, x.clock = &room{x: x}, time.AfterFunc(RunTimeout, func() { cancel(errTimedOut) })
 	defer x.clock.Stop()
 	defer x.room.leave()
 	claimed, err := r.store.ClaimRun(ctx, id, r.options.Process.ID)
@@ -90,17 +96,19 @@ func (r *Runner) perform(ctx context.Context, id string, freeWorker func()) (run
 		return run.Run{}, err
 	}
 	x.request, x.by, ctx = claimed.Request, claimed.By, db.Hiding(ctx, claimed.Hidden)
-	x.masker = maskerFor(x.request.Secrets)
-	x.journal = &journal{store: r.store, runID: id, masker: x.masker, ctx: context.WithoutCancel(ctx), lost: func(error) { r.interrupt(id, errUnrecorded) }}
+	x.number, x.masker = claimed.Attempt, maskerFor(x.request.Secrets)
+	x.journal = &journal{store: r.store, runID: id, attempt: x.number, masker: x.masker, ctx: context.WithoutCancel(ctx), lost: func(error) { cancel(errUnrecorded) }}
 	defer x.closePage()
-	x.journal.Add(tracker.Event{Kind: tracker.User})
+	if x.number == 1 {
+		x.journal.Add(tracker.Event{Kind: tracker.User})
+	}
 	return x.finish(ctx, x.safely(ctx))
 }
 
 // worked is how long the run has taken, without its waits for people.
 func (x *execution) worked() time.Duration { return time.Since(x.began) - x.room.waited }
 
-var errUnrecorded = run.Fail(run.WasInterrupted, "The run's events could not be stored, so it stopped.")
+var errUnrecorded = run.Fail(run.WasInterrupted, "The run's worker lost the database, so it stopped.")
 
 // safely turns a panic into a failure, so that the run still ends.
 func (x *execution) safely(ctx context.Context) (err error) {

@@ -36,7 +36,7 @@ func (x *execution) finish(ctx context.Context, err error) (run.Run, error) {
 		x.closePage() // nothing more may leave
 	}
 	events := x.journal.close()
-	// Storing again is safe, because a run that has ended is left alone.
+	// Storing again is safe, because a run that has ended or has another attempt is left alone.
 	err = x.persist(ctx, func(ctx context.Context, q *db.Queries) error { return x.commit(ctx, q, ended, events, files) })
 	if err == nil && ended.Status == run.Succeeded {
 		for _, shot := range x.screenshot(ctx) { // after the answer has gone out
@@ -51,7 +51,9 @@ func (x *execution) persist(ctx context.Context, work func(context.Context, *db.
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), storeTimeout)
 	defer cancel()
 	for wait := 100 * time.Millisecond; ; wait = min(2*wait, 5*time.Second) {
-		err := x.store.Tx(ctx, func(q *db.Queries) error { return work(ctx, q) })
+		try, done := context.WithTimeout(ctx, db.Lease) // a connection may be dead and not say so
+		err := x.store.Tx(try, func(q *db.Queries) error { return work(try, q) })
+		done()
 		if err == nil || fault.Is(err, fault.KindNotFound) || pause(ctx, wait) != nil {
 			return err
 		}
@@ -84,6 +86,8 @@ func (x *execution) ending(ctx context.Context, err error) run.Run {
 		x.outcome, failure = nil, cmp.Or(run.AsFailure(context.Cause(ctx)), errInterrupted)
 	case errors.Is(err, browser.ErrCrashed):
 		x.outcome, failure = nil, run.Fail(run.BrowserCrashed, "The browser stopped while the run was under way.")
+	case failure == nil && db.Unreachable(err):
+		x.outcome, failure = nil, errUnrecorded
 	case failure == nil:
 		x.options.Log.Error("a run failed inside Rote", "run", x.id, "error", x.masker.Mask(err.Error()))
 		x.outcome, failure = nil, run.Fail(run.Internal, "Something went wrong inside Rote. Its log has the cause, under this run's id.")
@@ -92,7 +96,7 @@ func (x *execution) ending(ctx context.Context, err error) run.Run {
 	ended.Status = cmp.Or(endings[failure.Reason], run.Failed)
 	// A step that was cut off has not been accounted for.
 	ended.Unsure = x.session != nil && run.AsFailure(err) == nil && x.session.LetOut() && len(ended.Writes) == 0
-	if (ended.Status != run.Failed || failure.Reason == run.Internal || failure.Reason == run.TimedOut) && ended.MayHaveWritten() {
+	if (ended.Status == run.Cancelled || failure.Reason == run.Internal || failure.Reason == run.TimedOut) && ended.MayHaveWritten() {
 		ended.Failure.Message += " It had already written, so check the site before running this again."
 	}
 	return ended
@@ -124,8 +128,20 @@ func (x *execution) commit(ctx context.Context, q *db.Queries, ended run.Run, ev
 			return err
 		}
 	}
-	if status, err := q.LockRun(ctx, x.id); err != nil || status.Ended() {
+	attempt, err := q.LockAttempt(ctx, x.id)
+	if err != nil || attempt.Status.Ended() || attempt.Number != x.number {
 		return err
+	}
+	if ended.Status == run.Interrupted {
+		stored, err := q.RunEvents(ctx, x.id, 0)
+		if err != nil {
+			return err
+		}
+		if all := slices.Concat(stored, events); ended.MayHaveWritten() || !repeatable(attempt, all) {
+			accountFor(&ended, all)
+		} else {
+			return x.tryAgain(ctx, q, attempt, append(opening(all), events...), ended.Failure)
+		}
 	}
 	news, saved, err := x.settleSkill(ctx, q, &ended)
 	if err != nil {

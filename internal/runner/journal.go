@@ -1,8 +1,10 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"rote/db"
@@ -15,13 +17,16 @@ const gather = 100 * time.Millisecond
 
 // journal stores a run's events in the background, masked and in order.
 type journal struct {
-	store  *db.DB
-	runID  string
-	masker *secret.Masker
+	store   *db.DB
+	runID   string
+	attempt int
+	masker  *secret.Masker
 	// ctx outlives the run's own, so that a cancelled run still has its events.
 	ctx context.Context
 	// lost is called if events cannot be stored. A run without a record must not go on.
 	lost func(error)
+	// gated is set while the steps are known to write only through the gate.
+	gated atomic.Bool
 
 	// storing makes batches take turns.
 	storing sync.Mutex
@@ -34,7 +39,17 @@ type journal struct {
 
 // Add appends an event. One that announces a write is stored at once, since a step is about to wait for it.
 func (j *journal) Add(event tracker.Event) {
-	event = event.Masked(j.masker.Mask)
+	announces := event.Kind == tracker.Writing && event.Name != tracker.Sending
+	if announces && j.gated.Load() {
+		event.Name = tracker.Gated
+	}
+	j.append(event.Masked(j.masker.Mask))
+	if announces && event.Name != tracker.Gated {
+		_ = j.Commit(j.ctx) // the step may write past the gate, so it waits here; a failure reaches lost
+	}
+}
+
+func (j *journal) append(event tracker.Event) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	if j.closed {
@@ -58,9 +73,10 @@ func (j *journal) Commit(context.Context) error {
 		return j.err
 	}
 	if batch := j.take(false); len(batch) > 0 {
-		ctx, cancel := context.WithTimeout(j.ctx, 30*time.Second)
+		ctx, cancel := context.WithTimeout(j.ctx, db.Lease/2)
 		defer cancel()
-		if j.err = j.store.AddRunEvents(ctx, j.runID, batch); j.err != nil {
+		// An answer that comes late, as to a process that was frozen, no longer shows that the run is this worker's.
+		if j.err = cmp.Or(j.store.AddAttemptEvents(ctx, j.runID, j.attempt, batch), ctx.Err()); j.err != nil {
 			j.lost(j.err)
 		}
 	}

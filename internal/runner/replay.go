@@ -57,6 +57,8 @@ func (x *execution) play(ctx context.Context, start string, steps []skill.Step) 
 		}
 	}
 	if !x.coach.Stepwise() {
+		x.journal.gated.Store(showsItsWork(steps))
+		defer x.journal.gated.Store(false)
 		return x.session.Replay(ctx, steps)
 	}
 	if err := x.session.Begin(ctx, steps); err != nil {

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"log/slog"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"rote/db"
@@ -28,13 +29,12 @@ const (
 	DefaultMaxQueued = 1000
 	// DefaultCoachTimeout is how long a run waits for a person's next move.
 	DefaultCoachTimeout = 10 * time.Minute
-	sweepInterval       = 5 * time.Second
 )
 
 // Why a run's context ends.
 var (
 	errCancelled   = run.Fail(run.WasCancelled, "The run was cancelled.")
-	errInterrupted = run.Fail(run.WasInterrupted, "Rote stopped while the run was under way. It is not tried again.")
+	errInterrupted = run.Fail(run.WasInterrupted, "Rote stopped while the run was under way.")
 	errTimedOut    = run.Fail(run.TimedOut, "The run took longer than %d minutes.", int(RunTimeout.Minutes()))
 )
 
@@ -46,7 +46,7 @@ type Options struct {
 	Library *library.Library
 	Packs   *packs.Packs
 	Vault   *hosts.Vault
-	// Browser is needed only by a Runner that is started.
+	// Browser is needed only by a Runner that is started and has workers.
 	Browser *browser.Browser
 	// Model may be a client with no model.
 	Model       *llm.Client
@@ -55,6 +55,8 @@ type Options struct {
 	// A zero takes the default.
 	Workers, MaxQueued int
 	CoachTimeout       time.Duration
+	// NoWorkers leaves every run to other processes.
+	NoWorkers bool
 }
 
 // Runner accepts runs, reports on them and, once started, performs them.
@@ -72,17 +74,22 @@ type Runner struct {
 	// stopSweeping ends the housekeeping that Start began, and swept is closed once it has.
 	stopSweeping context.CancelFunc
 	swept        chan struct{}
+	// allWorkers is the sum of every process's workers, as the last sweep found it.
+	allWorkers atomic.Int64
 
 	mu     sync.Mutex
-	active map[string]context.CancelCauseFunc
+	active map[*execution]context.CancelCauseFunc
 }
 
 // New returns a Runner that performs nothing until it is started.
 func New(options Options) (*Runner, error) {
 	options.Workers, options.MaxQueued = cmp.Or(options.Workers, DefaultWorkers), cmp.Or(options.MaxQueued, DefaultMaxQueued)
 	options.CoachTimeout = cmp.Or(options.CoachTimeout, DefaultCoachTimeout)
+	if options.NoWorkers {
+		options.Workers = 0
+	}
 	r := &Runner{
-		options: options, store: options.DB, active: map[string]context.CancelCauseFunc{},
+		options: options, store: options.DB, active: map[*execution]context.CancelCauseFunc{},
 		turns: make(chan struct{}, options.Workers), seats: make(chan struct{}, MaxWaiting), stopping: make(chan struct{}),
 	}
 	var err error
@@ -92,25 +99,18 @@ func New(options Options) (*Runner, error) {
 	return r, err
 }
 
-// Start begins taking runs from the queue, and ends those that a dead process left behind.
+// Start begins taking runs from the queue, and looking after those that a dead process left behind.
 func (r *Runner) Start(ctx context.Context) error {
 	r.options.Process.Listen(db.CancelChannel, "", func(id string) { r.interrupt(id, errCancelled) })
-	r.sweep(ctx)
 	if err := r.queue.Start(ctx); err != nil {
 		return err
 	}
+	r.options.Process.Offer(r.options.Workers)
 	ctx, r.stopSweeping = context.WithCancel(context.WithoutCancel(ctx))
 	r.swept = make(chan struct{})
 	go func() {
 		defer close(r.swept)
-		for {
-			select {
-			case <-ctx.Done():
-				return
-			case <-time.After(sweepInterval):
-				r.sweep(ctx)
-			}
-		}
+		r.keepSweeping(ctx)
 	}()
 	return nil
 }
@@ -120,15 +120,10 @@ func (r *Runner) Stop(grace time.Duration) error {
 	r.stopSweeping()
 	<-r.swept
 	close(r.stopping)
-	defer time.AfterFunc(grace, func() {
-		r.mu.Lock()
-		defer r.mu.Unlock()
-		for _, cancel := range r.active {
-			cancel(errInterrupted)
-		}
-	}).Stop()
+	defer time.AfterFunc(grace, func() { r.interrupt("", errInterrupted) }).Stop()
 	ctx, cancel := context.WithTimeout(context.Background(), grace+15*time.Second)
 	defer cancel()
+	r.performing.Go(func() { r.options.Process.Offer(0) })
 	if err := r.queue.Stop(ctx); err != nil {
 		return err
 	}
@@ -136,41 +131,57 @@ func (r *Runner) Stop(grace time.Duration) error {
 	return nil
 }
 
-// Ready reports whether runs can be performed.
+// Ready reports whether this process can perform the runs that it takes.
 func (r *Runner) Ready(ctx context.Context) error {
-	if r.options.Browser == nil {
+	switch {
+	case r.options.NoWorkers:
+		return nil
+	case r.options.Browser == nil:
 		return errors.New("there is no browser")
 	}
 	return r.options.Browser.Ready(ctx)
 }
 
+// Stalled reports whether runs are queued while no process takes any. It says no if it cannot tell.
+func (r *Runner) Stalled(ctx context.Context) bool {
+	if workers, err := r.store.Workers(ctx); err != nil || workers > 0 {
+		return false
+	}
+	queued, _ := r.store.QueueHolds(ctx, 1)
+	return queued
+}
+
+// interrupt stops a run, or all of them if id is empty.
 func (r *Runner) interrupt(id string, cause error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if cancel := r.active[id]; cancel != nil {
-		cancel(cause)
+	for x, cancel := range r.active {
+		if id == "" || x.id == id {
+			cancel(cause)
+		}
 	}
 }
 
 func (r *Runner) worksOn(id string) bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	return r.active[id] != nil
+	for x := range r.active {
+		if x.id == id {
+			return true
+		}
+	}
+	return false
 }
 
-// track makes a run cancellable until done is called. It reports false if this process already works on it.
-func (r *Runner) track(ctx context.Context, id string) (tracked context.Context, done func(), ok bool) {
+// track makes an execution cancellable until done is called. A run's next attempt may begin before its last has wound up.
+func (r *Runner) track(x *execution, cancel context.CancelCauseFunc) (done func()) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if r.active[id] != nil {
-		return nil, nil, false
-	}
-	ctx, cancel := context.WithCancelCause(ctx)
-	r.active[id] = cancel
-	return ctx, func() {
+	r.active[x] = cancel
+	return func() {
 		cancel(nil)
 		r.mu.Lock()
 		defer r.mu.Unlock()
-		delete(r.active, id)
-	}, true
+		delete(r.active, x)
+	}
 }

@@ -46,6 +46,14 @@ const (
 	Ended Kind = "ended"
 )
 
+// The names of a Writing event, besides its step's action.
+const (
+	// Sending is committed before one write leaves. Text is its method and address.
+	Sending = "sending"
+	// Gated is a step that is known to write only with a Sending event first.
+	Gated = "gated"
+)
+
 // Event is one thing that happened in a run.
 type Event struct {
 	// Seq is the event's place in its tracker, from 1.
