@@ -2,7 +2,7 @@
 export ROTE_TOOLS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/rote
 export PATH := $(PATH):$(ROTE_TOOLS)/bin:$(CURDIR)/.tools/gitea/bin
 
-.PHONY: help run build test setup lint generate bench test-real test-model dist test-dist
+.PHONY: help run build test setup lint generate bench test-real test-model chaos dist test-dist
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-11s %s\n", $$1, $$2 }' Makefile
@@ -35,6 +35,9 @@ test-real: setup ## Test against Gitea, nginx, the MCP client and Chrome's recor
 	cd internal/e2e/mcpclient && npm install
 	cd internal/e2e/recorder && npm install
 	go test -p 1 -tags real -count=1 -timeout 30m -v $(addprefix ./internal/e2e/,gitea nginx mcpclient recorder)
+
+chaos: setup ## Run 300 tasks while workers, Chromium and Postgres are killed
+	go test -tags real -count=1 -timeout 30m -v ./internal/e2e/chaos $(ARGS)
 
 test-model: setup ## Run the tests that need a real model
 	go test -tags model -count=1 -timeout 30m -v ./internal/e2e/model

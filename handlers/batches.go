@@ -47,6 +47,7 @@ func (h Batches) show(c echo.Context, form views.Form) (err error) {
 	if d.Batch, err = h.Batches.Get(ctx, c.Param("id")); err != nil {
 		return err
 	}
+	d.NoWorker = d.Status == db.BatchRunning && h.Runner.Stalled(ctx)
 	rows, err := h.Batches.Rows(ctx, d.ID, batches.RowFilter{
 		State: db.RowState(c.QueryParam("state")), Search: c.QueryParam("q"), After: c.QueryParam("after"), Limit: pageSize,
 	})

@@ -54,6 +54,7 @@ func (h Coach) load(ctx context.Context, id string) (d views.CoachData, err erro
 		return d, err
 	}
 	if d.Scene, err = h.Runner.Scene(ctx, id); fault.Is(err, fault.KindNotFound) { // it has yet to wait
+		d.NoWorker = d.Run.Status == run.Queued && h.Runner.Stalled(ctx)
 		return d, nil
 	}
 	return d, err

@@ -43,8 +43,10 @@ type BatchData struct {
 	// Rehearsal has no ID if there was none.
 	Rehearsal run.Run
 	HostLimit int
-	HasModel  bool
-	Form      Form
+	// NoWorker is set if the batch runs and no process takes runs.
+	NoWorker bool
+	HasModel bool
+	Form     Form
 }
 
 // Batch shows a draft with its preview, or a started batch with its progress.

@@ -14,6 +14,8 @@ import (
 type CoachData struct {
 	Run run.Run
 	db.Scene
+	// NoWorker is set if the run is queued and no process takes runs.
+	NoWorker bool
 }
 
 // Coach is the live page beside the steps so far.
@@ -41,7 +43,7 @@ func CoachParts(d CoachData) []CoachPart {
 		{"panel", turn, true, coachPanel(d)},
 		{"search", turn, true, coachSearch(d)},
 		{"elements", fmt.Sprint(d.Elements), false, coachElements(d)},
-		{"status", fmt.Sprint(d.Open, d.Turn, d.Address, d.Run.Status), false, coachStatus(d)},
+		{"status", fmt.Sprint(d.Open, d.Turn, d.Address, d.Run.Status, d.NoWorker), false, coachStatus(d)},
 	}
 }
 
