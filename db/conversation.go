@@ -61,6 +61,11 @@ func (q *Queries) ConversationOfSender(ctx context.Context, assistantID string, 
 	return one(ctx, q, "tracker", pgx.RowToStructByPos[Conversation], selectConversations+` WHERE assistant_id = $1 AND sender_key = $2`, assistantID, senderKey)
 }
 
+// ConversationShownAs finds a conversation by its masked sender id.
+func (q *Queries) ConversationShownAs(ctx context.Context, assistantID, shown string) (Conversation, error) {
+	return one(ctx, q, "tracker", pgx.RowToStructByPos[Conversation], selectConversations+` WHERE assistant_id = $1 AND sender_id = $2 ORDER BY id LIMIT 1`, assistantID, shown)
+}
+
 // ConversationIDs lists all of an assistant's conversations.
 func (q *Queries) ConversationIDs(ctx context.Context, assistantID string) ([]string, error) {
 	return collect(ctx, q, pgx.RowTo[string], `SELECT id FROM conversations WHERE assistant_id = $1`, assistantID)

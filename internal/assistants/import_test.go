@@ -149,3 +149,36 @@ func TestMaskingContactsAndErasing(t *testing.T) {
 	same(t, must(f.Log(ctx, log.ID)).Content, "mail to •••••• for ••••••\n")
 	same(t, must(f.Summary(ctx, f.bot.ID)).Conversations, 0)
 }
+
+func TestAPasswordIsMaskedInWhatWasStoredBeforeItsSlot(t *testing.T) {
+	t.Parallel()
+	f, token := newFixture(t), "rote_"+strings.Repeat("ab27", 13)
+	var last assistants.Imported
+	for _, event := range []string{
+		`{"event": "user", "text": "sure, Plum7tree then"}`, `{"event": "slot", "name": "password", "value": ["Plum7tree"]}`,
+		`{"event": "slot", "name": "number", "value": 4111111111111111.0}`, `{"event": "bot", "text": "use ` + token + `"}`,
+	} {
+		last = must(f.PostEvents(t.Context(), "bot", "s", []byte(event))).Items[0]
+	}
+	same(t, last.Events, 4)
+	same(t, must(f.Conversation(t.Context(), last.ID)).Opening, "sure, •••••• then")
+	file := string(must(json.Marshal(must(f.Tracker(t.Context(), last.ID)).Export())))
+	for _, value := range []string{"Plum7tree", "41111111", token} {
+		if strings.Contains(file, value) {
+			t.Errorf("%s is in %s", value, file)
+		}
+	}
+}
+
+func TestRotesOwnDownloadAddsNothing(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t)
+	check(f.Update(t.Context(), f.bot.ID, assistants.Change{MaskContacts: new(true)}))
+	for _, sender := range []string{"s", "ann@example.com"} {
+		first := f.imports(trackerOf(sender, `[{"event": "user", "text": "I am ann@example.com", "metadata": {"a": 1, "a": 2}, "metadata": {"b": 1, "b": 2}},
+			{"event": "slot", "name": "password", "value": "Plum7tree"}, {"event": "bot", "text": "Hello"}]`))
+		file := string(must(json.Marshal(must(f.Tracker(t.Context(), first.ID)).Export())))
+		same(t, strings.Contains(file, `"metadata":{"b":2}}`), true)
+		same(t, f.imports(file), assistants.Imported{ID: first.ID, SenderID: first.SenderID, Events: 3})
+	}
+}

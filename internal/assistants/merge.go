@@ -6,9 +6,11 @@ import (
 	"encoding/binary"
 	"slices"
 	"strconv"
+	"strings"
 
 	"rote/db"
 	"rote/internal/fault"
+	"rote/internal/secret"
 	"rote/internal/tracker"
 )
 
@@ -33,6 +35,9 @@ func (m merger) merge(ctx context.Context, log incomingLog) (Imported, error) {
 		events[i] = db.ConversationEvent{Entry: log.Entries[i], Fingerprint: int64(binary.BigEndian.Uint64(m.q.Hash("event", log.SenderID, identity)))}
 	}
 	conversation, known, err := m.find(ctx, log, events)
+	if err == nil && conversation.Events > 0 && len(known) < len(events) && !log.live && isMasked(log.Log) {
+		err = m.recognise(ctx, conversation, log.Entries, events, known)
+	}
 	if err != nil {
 		return Imported{}, err
 	}
@@ -49,12 +54,17 @@ func (m merger) merge(ctx context.Context, log incomingLog) (Imported, error) {
 	if err != nil {
 		return Imported{}, err
 	}
-	if len(known) == 0 {
+	// A password may be stored already, in a message that came before its slot did. All is then masked and stored anew.
+	exposed := m.scrubber.Exposes(ending, log.Entries)
+	if len(known) == 0 && !exposed {
 		scrubEvents(m.scrubber, ending, events)
-	} else if len(known) < len(events) {
+	} else if len(known) < len(events) && !exposed {
 		scrubEvents(m.scrubber, nil, events)
 	}
-	conversation, added, err := m.interleave(ctx, conversation, events, known, places)
+	conversation, added, err := m.interleave(ctx, conversation, events, known, places, exposed)
+	if exposed {
+		scrubEvents(m.scrubber, nil, added)
+	}
 	if err == nil {
 		conversation, err = appendEvents(ctx, m.q, conversation, ending, added)
 	}
@@ -74,6 +84,9 @@ func (m merger) find(ctx context.Context, log incomingLog, events []db.Conversat
 			key = m.unnamedKey(fingerprints, namesake)
 		}
 		conversation, err := m.q.ConversationOfSender(ctx, m.assistantID, key)
+		if fault.Is(err, fault.KindNotFound) && strings.HasPrefix(log.SenderID, secret.Hidden) {
+			conversation, err = m.q.ConversationShownAs(ctx, m.assistantID, log.SenderID)
+		}
 		if fault.Is(err, fault.KindNotFound) {
 			sender := shownSender(cmp.Or(log.SenderID, log.fileName, "No sender id"), key, m.scrubber.Contacts)
 			return db.Conversation{ID: db.NewID(), AssistantID: m.assistantID, SenderKey: key, SenderID: sender}, nil, nil
@@ -90,6 +103,25 @@ func (m merger) find(ctx context.Context, log incomingLog, events []db.Conversat
 			return conversation, known, err
 		}
 	}
+}
+
+func isMasked(log tracker.Log) bool {
+	return strings.HasPrefix(log.SenderID, secret.Hidden) || slices.ContainsFunc(log.Entries, func(e tracker.Entry) bool { return strings.Contains(e.JSON, secret.Hidden) })
+}
+
+// recognise adds to known the events that equal stored ones as those were masked, which is how Rote's own download has them.
+func (m merger) recognise(ctx context.Context, c db.Conversation, entries []tracker.Entry, events []db.ConversationEvent, known map[int64]int) error {
+	stored, err := m.entriesOf(ctx, c, 1, c.Events)
+	seqs := map[string]int{}
+	for i, identity := range tracker.Identities(stored) {
+		seqs[identity] = stored[i].Seq
+	}
+	for i, identity := range tracker.Identities(entries) {
+		if seq, ok := seqs[identity]; ok {
+			known[events[i].Fingerprint] = seq
+		}
+	}
+	return err
 }
 
 func (m merger) unnamedKey(fingerprints []int64, namesake int) []byte {
@@ -135,8 +167,8 @@ func placeEvents(events []db.ConversationEvent, known map[int64]int, stored int,
 	return places
 }
 
-// interleave returns the events to append. If a new one goes before a stored one, it empties the conversation and returns them all.
-func (m merger) interleave(ctx context.Context, conversation db.Conversation, events []db.ConversationEvent, known map[int64]int, places []int,
+// interleave returns the events to append. If a new one goes before a stored one, or with anew, it empties the conversation and returns them all.
+func (m merger) interleave(ctx context.Context, conversation db.Conversation, events []db.ConversationEvent, known map[int64]int, places []int, anew bool,
 ) (_ db.Conversation, merged []db.ConversationEvent, err error) {
 	var stored []db.ConversationEvent
 	taken := 0
@@ -144,7 +176,7 @@ func (m merger) interleave(ctx context.Context, conversation db.Conversation, ev
 		if _, ok := known[event.Fingerprint]; ok {
 			continue
 		}
-		if places[i] < conversation.Events {
+		if places[i] < conversation.Events || anew && conversation.Events > 0 {
 			if stored, err = m.q.TakeConversationEvents(ctx, conversation.ID); err != nil {
 				return conversation, nil, err
 			}

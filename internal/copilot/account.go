@@ -84,9 +84,9 @@ func (a *account) run(r *runReport) {
 		a.paragraph("The run of %s on %s: %s.", literal(clip(mask(r.Task), 200)), literal(r.Host), r.Status)
 		return
 	case r.StoppedAt > 0:
-		a.paragraph("It stopped at step %d: **%s**. %s", r.StoppedAt, r.Failure.Reason.Words(), literal(r.Failure.Message))
+		a.paragraph("It stopped at step %d: **%s**. %s", r.StoppedAt, r.Failure.Reason.Words(), literal(r.Failure.Cause()))
 	default:
-		a.paragraph("It stopped: **%s**. %s", r.Failure.Reason.Words(), literal(r.Failure.Message))
+		a.paragraph("It stopped: **%s**. %s", r.Failure.Reason.Words(), literal(r.Failure.Cause()))
 	}
 	var nearest []string
 	for _, candidate := range r.Failure.Candidates {

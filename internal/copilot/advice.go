@@ -23,7 +23,7 @@ var advice = []struct {
 	{[]run.Reason{run.WriteRefused, run.WriteUnanswered},
 		"The skill did its part, and the site refused or did not answer. Look at the record on the site."},
 	{[]run.Reason{run.SiteUnreachable}, "Check that the site is up and can be reached from Rote’s machine."},
-	{[]run.Reason{run.AddressRefused}, "If the site is a private one that Rote should reach, an admin can add it to `ROTE_ALLOW_HOSTS`."},
+	{[]run.Reason{run.AddressRefused}, "If the site is a private one that Rote should reach, an admin can allow it in Settings, or add it to `ROTE_ALLOW_HOSTS`."},
 	{[]run.Reason{run.SecretMissing, run.SecretNotAllowed, run.SignedOut, run.SignInRejected},
 		"Check the named secrets, identity providers and saved sign-ins on the host’s page."},
 	{[]run.Reason{run.NoSkill, run.NoAddress}, "Teach the task once, by demonstration or coaching, with the address where it starts."},

@@ -79,14 +79,30 @@ type message struct {
 func readBlocks(blocks []Block, maskContacts bool) (message, error) {
 	m := message{role: db.ChatUser}
 	for i, block := range blocks {
-		if err := m.add(block, maskContacts); err != nil {
+		if err := m.add(block); err != nil {
 			return m, fault.Under(fmt.Sprintf("content[%d]", i), err)
 		}
 	}
+	maskEvents(m.attachments, maskContacts)
 	return m, nil
 }
 
-func (m *message) add(block Block, maskContacts bool) error {
+// maskEvents masks the events together, since a password shows only by the slot that it goes into.
+func maskEvents(attachments []db.ChatAttachment, contacts bool) {
+	var places []int
+	var entries []tracker.Entry
+	for i, attachment := range attachments {
+		if attachment.Type == BlockEvent {
+			places, entries = append(places, i), append(entries, entryOf(attachment))
+		}
+	}
+	(&tracker.Scrubber{Contacts: contacts}).Entries(nil, entries)
+	for i, place := range places {
+		attachments[place] = eventAttachment(entries[i])
+	}
+}
+
+func (m *message) add(block Block) error {
 	m.supplied = append(m.supplied, block.Text, block.Content, block.FilePath, block.FileContent)
 	switch block.Type {
 	case BlockText:
@@ -108,14 +124,14 @@ func (m *message) add(block Block, maskContacts bool) error {
 			return fault.Invalid("file_path", "is missing")
 		}
 		chip := db.ChatChip{Type: BlockFile, Label: clip(mask(oneLine(block.FilePath)), 300)}
-		m.attachments = append(m.attachments, db.ChatAttachment{ChatChip: chip, Content: maskOwnTokens(rasa.Scrub(strings.ReplaceAll(block.FilePath, `\`, "/"), block.FileContent))})
+		m.attachments = append(m.attachments, db.ChatAttachment{ChatChip: chip, Content: rasa.Scrub(strings.ReplaceAll(block.FilePath, `\`, "/"), block.FileContent)})
 	case BlockEvent:
 		entry, err := tracker.ParseEntry(block.Event)
 		if err != nil {
 			return fault.Invalid("event", `must name the event's kind, as in {"type": "event", "event": "slot"}`)
 		}
 		m.supplied = append(m.supplied, entry.JSON, entry.Text)
-		m.attachments = append(m.attachments, eventAttachment(entry.Scrubbed(maskContacts)))
+		m.attachments = append(m.attachments, eventAttachment(entry))
 	default:
 		return fault.Invalid("type", "must be text, code, event, log or file")
 	}
@@ -155,7 +171,7 @@ func logAttachment(name, content string) db.ChatAttachment {
 }
 
 func eventAttachment(entry tracker.Entry) db.ChatAttachment {
-	return db.ChatAttachment{ChatChip: db.ChatChip{Type: BlockEvent, Label: maskOwnTokens(entry.Label())}, Content: maskOwnTokens(entry.JSON)}
+	return db.ChatAttachment{ChatChip: db.ChatChip{Type: BlockEvent, Label: entry.Label()}, Content: entry.JSON}
 }
 
 // entryOf returns the event that an attachment holds.

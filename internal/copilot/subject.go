@@ -34,7 +34,7 @@ func (c *Copilot) loadSubject(ctx context.Context, id string) (s subject, err er
 	}
 	// A run hides the secrets that it was given. A page may have shown it others.
 	for i, entry := range s.log.Entries {
-		s.log.Entries[i] = entry.Scrubbed(false)
+		s.log.Entries[i] = entry.Scrubbed()
 	}
 	found, err := c.store.Run(ctx, id)
 	s.ChatSubject = db.ChatSubject{RunID: id, Label: runLabel + clip(mask(oneLine(found.Task)), 60)}

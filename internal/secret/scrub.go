@@ -82,6 +82,7 @@ var tokenShapes = []tokenShape{
 		strings.Fields("AKIA ASIA AIza eyJ EAA :AA"),
 		regexp.MustCompile(`(\b(?:A[KS]IA[0-9A-Z]{12,}|AIza[\w-]{12,}|eyJ[\w-]{8,}\.[\w-]{4,}[\w.-]*|EAA[A-Za-z0-9]{40,})|\d{6,12}:AA[\w-]{30,})`), nil,
 	},
+	{[]string{"rote_"}, regexp.MustCompile(`\b(rote_[a-z2-7]{40,})`), nil},
 	{[]string{"earer ", "Basic "}, regexp.MustCompile(`\b(?:[Bb]earer|Basic) ([\w.~+/=-]{12,})`), func(token string) bool {
 		return !lowerWords.MatchString(strings.ToLower(token[:1])+token[1:]) && !variableName.MatchString(token)
 	}},

@@ -52,7 +52,30 @@ func appendQuoted(out []byte, text string) []byte {
 func quote(text string) string { return string(appendQuoted(nil, text)) }
 
 // clean gives a value the one form in which it is kept, whichever program wrote it.
-func clean(value gjson.Result) string { return rewrite(value, cleanValue) }
+func clean(value gjson.Result) string {
+	cleaned := rewrite(value, cleanValue)
+	if jsontext.Value(cleaned).IsValid() {
+		return cleaned
+	}
+	return rewrite(gjson.Parse(cleaned), lastOfEachName)
+}
+
+// lastOfEachName reads an object that repeats a name as Python does. No strict encoder would write it out again.
+func lastOfEachName(_ string, object gjson.Result) (string, bool) {
+	if !object.IsObject() {
+		return "", false
+	}
+	var fields []string
+	places := map[string]int{}
+	object.ForEach(func(name, value gjson.Result) bool {
+		if _, seen := places[name.Str]; !seen {
+			places[name.Str], fields = len(fields), append(fields, "")
+		}
+		fields[places[name.Str]] = name.Raw + ":" + rewrite(value, lastOfEachName)
+		return true
+	})
+	return "{" + strings.Join(fields, ",") + "}", true
+}
 
 func cleanValue(_ string, value gjson.Result) (string, bool) {
 	if value.Type == gjson.String && strings.Contains(value.Raw, `\`) {

@@ -15,6 +15,8 @@ const (
 	maxRemembered = 20_000
 	// turnReach is how many events around a secret slot are searched for its value.
 	turnReach = 50
+	// maxSlotSecrets is how many of a list's values are searched for.
+	maxSlotSecrets = 10
 )
 
 // Fields that Rasa fills with ids and names of its own.
@@ -29,7 +31,7 @@ type Scrubber struct {
 }
 
 // Scrubbed returns the event with its secrets masked.
-func (e Entry) Scrubbed(contacts bool) Entry { return (&Scrubber{Contacts: contacts}).entry(e) }
+func (e Entry) Scrubbed() Entry { return new(Scrubber).entry(e) }
 
 // Entries masks a conversation's events in place. A password shows only by the slot that it goes into, so it is
 // also masked in the messages around that slot. earlier has the events just before these, if there are any.
@@ -38,23 +40,50 @@ func (s *Scrubber) Entries(earlier, entries []Entry) {
 	for _, e := range earlier {
 		asking = s.asksForSecret(e, asking)
 	}
-	values := map[int]string{}
+	values := map[int][]string{}
 	for i, e := range entries {
-		if value := e.get("value"); e.Kind == Slot && s.isSecret(e.Name, value) {
-			values[i] = value.String()
+		if secrets := s.secretsSetBy(e); secrets != nil {
+			values[i] = secrets
 		} else if e.Kind == User && asking && e.Text != "" && !strings.HasPrefix(e.Text, "/") && !strings.Contains(strings.TrimSpace(e.Text), " ") {
 			entries[i] = e.hiding(e.Text)
 		}
 		asking = s.asksForSecret(e, asking)
 	}
-	for at, value := range values {
-		for i := max(0, at-turnReach); i < min(len(entries), at+turnReach) && len(value) >= 3; i++ {
-			entries[i] = entries[i].hiding(value)
+	for at, secrets := range values {
+		for i := max(0, at-turnReach); i < min(len(entries), at+turnReach); i++ {
+			for _, value := range secrets {
+				entries[i] = entries[i].hiding(value)
+			}
 		}
 	}
 	for i, e := range entries {
 		entries[i] = s.entry(e)
 	}
+}
+
+// Exposes reports whether new events put into a secret slot what earlier ones, which may be stored already, have in clear.
+func (s *Scrubber) Exposes(earlier, entries []Entry) bool {
+	for _, e := range entries {
+		for _, value := range s.secretsSetBy(e) {
+			if slices.ContainsFunc(earlier, func(old Entry) bool { return old.hiding(value).JSON != old.JSON }) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// secretsSetBy lists the values that an event puts into a secret slot, but for those too short to look for elsewhere.
+func (s *Scrubber) secretsSetBy(e Entry) (values []string) {
+	if e.Kind != Slot || !s.namesSecret(e.Name) {
+		return nil
+	}
+	for _, item := range e.get("value").Array() {
+		if s.isSecret(e.Name, item) && len(item.String()) >= 3 && len(values) < maxSlotSecrets {
+			values = append(values, item.String())
+		}
+	}
+	return values
 }
 
 // asksForSecret reports whether, after an event, the assistant is waiting for a secret.
@@ -108,7 +137,7 @@ func (s *Scrubber) value(key string, value gjson.Result) (string, bool) {
 		return s.namedValue(value)
 	case value.Type != gjson.String && value.Type != gjson.Number, slices.Contains(structuralFields, key):
 		return "", false
-	case s.isSecret(key, value), s.Contacts && secret.NamesContact(key, value.String()), secret.IsCardNumber(value.Raw):
+	case s.isSecret(key, value), s.Contacts && secret.NamesContact(key, value.String()), secret.IsCardNumber(strings.TrimSuffix(value.Raw, ".0")):
 		return hiddenJSON, true
 	case value.Type == gjson.Number:
 		return "", false
@@ -152,6 +181,9 @@ func (s *Scrubber) namedValue(object gjson.Result) (string, bool) {
 }
 
 func (s *Scrubber) isSecret(name string, value gjson.Result) bool {
+	if value.IsArray() {
+		return s.namesSecret(name) && slices.ContainsFunc(value.Array(), func(item gjson.Result) bool { return s.isSecret(name, item) })
+	}
 	return (value.Type == gjson.String || value.Type == gjson.Number) && s.namesSecret(name) && secret.IsLiteral(value.String())
 }
 
