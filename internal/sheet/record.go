@@ -23,6 +23,9 @@ var (
 // codeFence surrounds a table that was copied from a chat.
 var codeFence = regexp.MustCompile("^```\\w*$")
 
+// rule is the line under the header of a table in Markdown, or from a database's shell.
+var rule = regexp.MustCompile(`^[\s|+:,;-]*---[\s|+:,;-]*$`)
+
 // A record is a row of the file that is not empty, whether title, header or data.
 type record struct {
 	number int
@@ -55,7 +58,7 @@ func eachRecord(text string, separator Separator) iter.Seq[record] {
 			if joined += breaks; strings.Contains(raw, `"`) {
 				r.misquoted = misquoted(raw, separator, breaks > 0)
 			}
-			if len(r.cells) == 1 && codeFence.MatchString(r.cells[0]) {
+			if len(r.cells) == 1 && codeFence.MatchString(r.cells[0]) || r.number <= headRows && rule.MatchString(raw) {
 				continue
 			}
 			if (len(r.cells) > 0 || r.misquoted) && !yield(r) {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"regexp"
 	"slices"
+	"strings"
 
 	"rote/internal/fault"
 )
@@ -81,4 +82,28 @@ func fitOf(text string, separator Separator, names vocabulary) int {
 		return alike + len(split)
 	}
 	return 0
+}
+
+// unwrapped undoes what a spreadsheet saves after it has opened a file with the wrong separator: each whole row in quotes.
+// Only a header with an expected name among its parts tells that from one column whose values hold commas.
+func unwrapped(text string, names vocabulary) string {
+	if !strings.HasPrefix(text, `"`) {
+		return text
+	}
+	var inner strings.Builder
+	line := 1
+	for r := range eachRecord(text, None) {
+		if r.misquoted || len(r.cells) != 1 {
+			return text
+		}
+		if inner.Len() == 0 {
+			parts := strings.FieldsFunc(r.cells[0], func(c rune) bool { return c == ',' || c == ';' })
+			if len(parts) < 2 || names.score(r.cells[0]) >= expectedName || !slices.ContainsFunc(parts, func(part string) bool { return names.score(part) >= expectedName }) {
+				return text
+			}
+		}
+		inner.WriteString(strings.Repeat("\n", r.number-line) + r.cells[0])
+		line = r.number
+	}
+	return inner.String() + "\n"
 }

@@ -73,7 +73,14 @@ func Read(data []byte, options Options) (table Table, err error) {
 	if strings.Trim(text, ",;|\t\n ") == "" {
 		return table, errEmpty
 	}
+	if found := notATable.FindStringSubmatch(text); found != nil && options.Separator != None {
+		kind := map[bool]string{true: "a web page or XML", false: "JSON"}[found[1] != ""]
+		return table, fault.Invalid("file", "is %s, not CSV; open it in a spreadsheet, and save it as CSV UTF-8", kind)
+	}
 	names := newVocabulary(options.Expected)
+	if options.Separator != None {
+		text = unwrapped(text, names)
+	}
 	if text, table.Separator, err = separatorOf(text, options.Separator, names); err != nil {
 		return table, err
 	}
@@ -94,15 +101,25 @@ func Read(data []byte, options Options) (table Table, err error) {
 	}
 	table.Header, table.TitleRows = header.number, first-min(header.number, 1)
 	table.Columns = columnNames(header, body)
+	notes := footnotesFrom(body)
 	for i, r := range body {
 		cells := make([]string, len(table.Columns))
 		copy(cells, r.cells)
-		table.Rows = append(table.Rows, Row{Number: r.number, Cells: cells, Flaw: flawOf(r, header, len(cells), i > 0 && i == len(body)-1)})
-	}
-	for i := footnotesFrom(body); i < len(body); i++ {
-		table.Rows[i].Flaw = cmp.Or(table.Rows[i].Flaw, "It is a note below the table.")
+		flaw := flawOf(r, header, len(cells), i > 0 && i == notes-1)
+		if i >= notes {
+			flaw = cmp.Or(flaw, "It is a note below the table.")
+		} else if i == len(body)-1 && !strings.HasSuffix(text, "\n") && endsShort(body) {
+			flaw = cmp.Or(flaw, "It has fewer cells than the other rows and no line end, so the file may have been cut short.")
+		}
+		table.Rows = append(table.Rows, Row{Number: r.number, Cells: cells, Flaw: flaw})
 	}
 	return table, nil
+}
+
+// endsShort reports whether the last row has fewer fields than each of several before it.
+func endsShort(body []record) bool {
+	last := len(body) - 1
+	return last >= 2 && !slices.ContainsFunc(body[:last], func(r record) bool { return r.fields <= body[last].fields })
 }
 
 // footnotesFrom returns the index at which a table of several columns gives way, after an empty row, to lines of prose.
@@ -155,7 +172,12 @@ func letters(column int) string {
 	return letters(column/26-1) + letters(column%26)
 }
 
-var totalLabel = regexp.MustCompile(`(?i)^(?:(?:grand |sub)?totals?|sum|summe|gesamt|totaal|totale|итого|合計|合计)\s*(?:$|[:(])`)
+var (
+	totalLabel = regexp.MustCompile(`(?i)^(?:(?:totals?|sum|summe|gesamt|totaal|totale|итого|合計|合计)\s*(?:$|[:(])|\(\d+ rows?\)$)`)
+	// These are no value in any row, as "Total" may be.
+	subtotalLabel = regexp.MustCompile(`(?i)^(?:(?:grand |sub-?)totals?|zwischensumme)\s*(?:$|[:(])`)
+	notATable     = regexp.MustCompile(`(?i)^\s*(?:(<(?:!doctype|html|table|\?xml)\b)|\[?\s*\{\s*"[^"\n]*"\s*:)`)
+)
 
 func flawOf(r, header record, width int, last bool) string {
 	switch {
@@ -163,7 +185,7 @@ func flawOf(r, header record, width int, last bool) string {
 		return fmt.Sprintf("It has %d cells, but the table has %d. A value that holds the separator needs quotes around it.", len(r.cells), width)
 	case slices.Equal(r.cells, header.cells):
 		return "It repeats the header."
-	case last && totalLabel.MatchString(cmp.Or(r.cells...)):
+	case last && totalLabel.MatchString(cmp.Or(r.cells...)), subtotalLabel.MatchString(cmp.Or(r.cells...)):
 		return "It is a row of totals."
 	}
 	return ""
