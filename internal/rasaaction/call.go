@@ -72,12 +72,17 @@ func (a *Actions) start(ctx context.Context, action Action, call Call, inputs ma
 		// Whoever is chatting chose the values, so no agent improvises with them.
 		request := runner.SkillRequest{Inputs: inputs, Fallback: run.FallbackNone}
 		r, err := a.runner.SubmitSkill(ctx, action.Skill.ID, request, auth.ActorOf(ctx).Name, fmt.Sprintf("rasa %x", key))
-		stale := !r.MayHaveWritten() && time.Since(r.CreatedAt) > freshFor
+		stale := changedNothing(r) && time.Since(r.CreatedAt) > freshFor
 		if err != nil || !r.Status.Ended() || !told[r.ID] && !stale {
 			return r, err
 		}
 		previous = r.ID
 	}
+}
+
+// changedNothing is false for a run that succeeded and neither wrote nor read: it did its work unseen, such as through a link.
+func changedNothing(r run.Run) bool {
+	return !r.MayHaveWritten() && (r.Status != run.Succeeded || len(r.Outputs) > 0)
 }
 
 // unstarted is the outcome of a call that got no run. Only a plain refusal shows that there is none.
