@@ -42,7 +42,8 @@ func TestEraseByValue(t *testing.T) {
 	id := n.upload("Order,Note\n1,for Ann Lee\n2,Joann Leeds\n3,\n4,ANN  LEE again")
 	check(n.Begin(t.Context(), id, "ada"))
 	n.goOn()
-	if found, erased, left := must(n.Find(t.Context(), "ann lee")), must(n.Erase(t.Context(), "ann lee")), must(n.Find(t.Context(), "ann lee")); found != 2 || erased != 2 || left != 0 {
+	holds := func(text string) bool { return skill.ContainsWhole(folded(text), "ann lee") }
+	if found, erased, left := must(n.Find(t.Context(), holds)), must(n.Erase(t.Context(), holds)), must(n.Find(t.Context(), holds)); found != 2 || erased != 2 || left != 0 {
 		t.Errorf("found %d, erased %d, left %d", found, erased, left)
 	}
 	n.end(id, 2, missed)

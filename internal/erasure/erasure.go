@@ -114,7 +114,7 @@ func (e *Eraser) Erase(ctx context.Context, request Request) (Traces, error) {
 		return Traces{}, err
 	}
 	// Rows go first, so that none of them starts another run.
-	if _, err := e.batches.Erase(ctx, f.value); err != nil {
+	if _, err := e.batches.Erase(ctx, holder(f.value)); err != nil {
 		return Traces{}, err
 	}
 	for _, id := range f.unended {
@@ -128,7 +128,7 @@ func (e *Eraser) Erase(ctx context.Context, request Request) (Traces, error) {
 			return Traces{}, err
 		}
 		if f.BatchRows = max(f.BatchRows, rows); len(f.runs) > 0 {
-			_, err = e.batches.Erase(ctx, f.value)
+			_, err = e.batches.Erase(ctx, holder(f.value))
 		}
 	}
 	if err == nil {
@@ -151,7 +151,7 @@ func (e *Eraser) find(ctx context.Context, value string) (f found, err error) {
 	for _, search := range []func() error{
 		func() (err error) { f.runs, err = q.RunsHolding(ctx, holds); return },
 		func() (err error) { around, err = q.AroundRuns(ctx, f.runs); return },
-		func() (err error) { f.BatchRows, err = e.batches.Find(ctx, f.value); return },
+		func() (err error) { f.BatchRows, err = e.batches.Find(ctx, holds); return },
 		func() (err error) { inAssistants, err = q.FindInAssistants(ctx, f.value); return },
 		func() (err error) { f.chats, err = q.ChatsHolding(ctx, holds); return },
 		func() (err error) { f.Documents, err = q.DocumentsHolding(ctx, f.value); return },
