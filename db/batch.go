@@ -36,7 +36,7 @@ type Batch struct {
 	Counts       BatchCounts `json:"counts"`
 	RehearsalRun string      `json:"rehearsal_run,omitempty"`
 	RehearsalRow int         `json:"rehearsal_row,omitempty"`
-	// By is who uploaded it, and then who started it.
+	// By is who uploaded it, and then who last started or resumed it.
 	By        string    `json:"by"`
 	CreatedAt time.Time `json:"created_at"`
 	UpdatedAt time.Time `json:"updated_at"`

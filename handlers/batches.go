@@ -71,7 +71,7 @@ func (h Batches) Pause(c echo.Context) error { return h.act(c, h.Batches.Pause, 
 
 // Resume goes on with a paused batch.
 func (h Batches) Resume(c echo.Context) error {
-	return h.act(c, func(ctx context.Context, id, _ string) error { return h.Batches.Resume(ctx, id) }, "")
+	return h.act(c, h.Batches.Resume, "")
 }
 
 // Cancel skips the rows that have not run.

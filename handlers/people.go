@@ -40,7 +40,7 @@ func (h People) SetRole(c echo.Context) error {
 
 // Disable keeps a person out.
 func (h People) Disable(c echo.Context) error {
-	return h.change(c, auth.PersonChange{Disabled: new(true)}, "They are disabled. Their sign-ins and tokens have ended.")
+	return h.change(c, auth.PersonChange{Disabled: new(true)}, "They are disabled. Their sign-ins, tokens and queued runs have ended, and their batches are paused.")
 }
 
 // Enable lets a person sign in again.

@@ -73,6 +73,7 @@ func (a *App) services(ctx context.Context, config Config, store *db.DB, model *
 		Runner: d.Runner, Library: d.Library, Packs: d.Packs, Settings: config.Copilot,
 	})
 	d.Batches = batches.New(batches.Options{Log: log, DB: store, Process: process, Library: d.Library, Runner: d.Runner})
+	d.Auth.OnDisable(d.Batches.PauseAllBy, d.Runner.CancelQueuedBy)
 	d.Webhooks = webhooks.New(webhooks.Options{Log: log, DB: store, Process: process, HTTP: client, PublicURL: cmp.Or(d.PublicURL, a.URL)})
 	return d, nil
 }

@@ -52,6 +52,8 @@ type Service struct {
 	hashing chan struct{}
 	// process is nil until Listen is called.
 	process *db.Process
+	// stoppers are those given to OnDisable.
+	stoppers []Stopper
 }
 
 // New returns the service. adminToken may be empty; otherwise it is an admin's bearer token, and is never stored.

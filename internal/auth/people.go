@@ -2,6 +2,7 @@ package auth
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -23,13 +24,25 @@ func (s *Service) Person(ctx context.Context, name string) (db.Person, error) {
 // PersonChange is what an admin changes of a person. What is left out stays as it is.
 type PersonChange struct {
 	Role string `json:"role,omitempty"`
-	// Disabled, when true, ends the person's sign-ins, tokens and open requests.
+	// Disabled, when true, ends the person's sign-ins, tokens and open requests, pauses their batches and cancels their queued runs.
 	Disabled *bool `json:"disabled,omitempty"`
 }
 
+// A Stopper stops the work that some people and tokens have left to be done, given their actors' names.
+type Stopper func(ctx context.Context, names []string) error
+
+// OnDisable says what to stop, in order, once a person is disabled. Call it before serving.
+func (s *Service) OnDisable(stoppers ...Stopper) { s.stoppers = stoppers }
+
 // Change gives a person another role, or disables or enables them. It takes effect at once, in every process.
 func (s *Service) Change(ctx context.Context, name string, change PersonChange) error {
-	return s.changePerson(ctx, name, func(q *db.Queries, person db.Person) error {
+	var ended []string
+	err := s.changePerson(ctx, name, func(q *db.Queries, person db.Person) (err error) {
+		if change.Disabled != nil && *change.Disabled {
+			if ended, err = actorsOf(ctx, q, person); err != nil {
+				return err
+			}
+		}
 		var changes []string
 		if change.Role != "" {
 			role, err := parseRole(change.Role)
@@ -43,7 +56,6 @@ func (s *Service) Change(ctx context.Context, name string, change PersonChange) 
 				return err
 			}
 		}
-		var err error
 		switch disabled := person.Status == db.PersonDisabled; {
 		case change.Disabled == nil, *change.Disabled == disabled:
 		case disabled:
@@ -56,6 +68,22 @@ func (s *Service) Change(ctx context.Context, name string, change PersonChange) 
 		}
 		return err
 	})
+	if err != nil || ended == nil {
+		return err
+	}
+	for _, stop := range s.stoppers {
+		err = errors.Join(err, stop(context.WithoutCancel(ctx), ended))
+	}
+	return err
+}
+
+// actorsOf lists the names under which a person acts: their own, and those of their tokens.
+func actorsOf(ctx context.Context, q *db.Queries, person db.Person) ([]string, error) {
+	names, err := q.TokenNamesOf(ctx, person.ID)
+	for i, name := range names {
+		names[i] = actorName(name)
+	}
+	return append(names, person.Name), err
 }
 
 // Withdraw erases a person who never joined. Anybody else keeps their name, which runs and the audit log record.

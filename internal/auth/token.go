@@ -36,8 +36,11 @@ func (s *Service) ByToken(ctx context.Context, token string) (Actor, error) {
 	if fault.Is(err, fault.KindNotFound) {
 		return Actor{}, refuseToken(ctx)
 	}
-	return Actor{Name: "token " + found.Name, Role: Role(found.Role), PersonID: found.PersonID, TokenID: found.ID}, err
+	return Actor{Name: actorName(found.Name), Role: Role(found.Role), PersonID: found.PersonID, TokenID: found.ID}, err
 }
+
+// actorName is what runs and the audit log call a token.
+func actorName(token string) string { return "token " + token }
 
 func refuseToken(ctx context.Context) error {
 	NoteAction(ctx, "Use a wrong or revoked token")

@@ -3,6 +3,7 @@ package batches
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"rote/db"
 	"rote/internal/fault"
@@ -53,26 +54,41 @@ func (b *Batches) Pause(ctx context.Context, id, by string) error {
 	})
 }
 
+// PauseAllBy pauses the batches that run as any of these people and tokens, whose access has ended.
+func (b *Batches) PauseAllBy(ctx context.Context, names []string) error {
+	ids, err := b.store.RunningBatches(ctx)
+	for _, id := range ids {
+		err = errors.Join(err, unlessGone(b.change(ctx, id, func(_ *db.Queries, batch *db.Batch) error {
+			if slices.Contains(names, batch.By) {
+				pause(batch, "It ran as "+batch.By+", whose access has ended.")
+			}
+			return nil
+		})))
+	}
+	return err
+}
+
 func pause(batch *db.Batch, why string) {
 	if batch.Status == db.BatchRunning {
 		batch.Status, batch.Why = db.BatchPaused, why
 	}
 }
 
-// Resume goes on with the rows that are waiting, and counts failures in a row afresh.
-func (b *Batches) Resume(ctx context.Context, id string) error {
+// Resume goes on with the rows that are waiting, and counts failures in a row afresh. The rest runs as whoever resumed it.
+func (b *Batches) Resume(ctx context.Context, id, by string) error {
 	if _, _, err := b.skillOf(ctx, id); err != nil {
 		return err
 	}
 	return b.change(ctx, id, func(_ *db.Queries, batch *db.Batch) error {
 		if batch.Status == db.BatchPaused {
-			resume(batch)
+			resume(ctx, batch, by)
 		}
 		return checkStarted(*batch)
 	})
 }
 
-func resume(batch *db.Batch) {
+func resume(ctx context.Context, batch *db.Batch, by string) {
+	batch.By, batch.Hidden = by, db.Hidden(ctx)
 	batch.Status, batch.Why, batch.ResumedAt = db.BatchRunning, "", batch.Turns
 }
 

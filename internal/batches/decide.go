@@ -92,7 +92,7 @@ func (b *Batches) Decide(ctx context.Context, id string, d Decision, by string) 
 			}
 		}
 		if changed = len(rows); changed > 0 && t.to == db.RowPending && batch.Status == db.BatchComplete {
-			resume(batch)
+			resume(ctx, batch, by)
 		}
 		return q.SaveBatchRows(ctx, id, rows...)
 	})

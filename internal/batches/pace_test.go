@@ -20,7 +20,7 @@ func TestThreeFailuresInARowPause(t *testing.T) {
 	n.end(id, 6, missed)
 	n.end(id, 7, missed)
 	n.stands(id, "paused: failed done failed refused failed failed pending pending pending")
-	check(n.Resume(t.Context(), id))
+	check(n.Resume(t.Context(), id, "ada"))
 	n.goOn()
 	n.end(id, 8, missed)
 	n.stands(id, "running: failed done failed refused failed failed failed running running")
@@ -32,7 +32,7 @@ func TestPauseAndCancel(t *testing.T) {
 	check(n.Pause(t.Context(), id, "ada"))
 	n.end(id, 2, wrote)
 	n.stands(id, "paused: done running pending pending pending held")
-	check(n.Resume(t.Context(), id))
+	check(n.Resume(t.Context(), id, "ada"))
 	n.goOn()
 	claimed, err := n.store.ClaimRun(t.Context(), n.runOf(id, 3), n.options.Process.ID)
 	if request := claimed.Request; err != nil || request.Task != `Refund order "2"` || request.Fallback != run.FallbackNone {
@@ -41,7 +41,7 @@ func TestPauseAndCancel(t *testing.T) {
 	check(n.Cancel(t.Context(), id, "ada"))
 	n.end(id, 3, wrote)
 	n.stands(id, "cancelled: done done failed skipped skipped skipped")
-	n.refuses(n.Resume(t.Context(), id), fault.KindConflict, "was cancelled")
+	n.refuses(n.Resume(t.Context(), id, "ada"), fault.KindConflict, "was cancelled")
 	n.refuses(n.decide(id, Retry), fault.KindConflict, "was cancelled")
 }
 
@@ -51,7 +51,7 @@ func TestABatchPausesWhenItsSkillCannotRun(t *testing.T) {
 	must(n.options.Library.Report(t.Context(), n.skillID, 1, false, "agent"))
 	n.end(id, 2, wrote)
 	n.stands(id, "paused: done running pending")
-	n.refuses(n.Resume(t.Context(), id), fault.KindConflict, "in quarantine")
+	n.refuses(n.Resume(t.Context(), id, "ada"), fault.KindConflict, "in quarantine")
 }
 
 func TestBatchesTakeTurnsAndLeaveRoomForSingleRuns(t *testing.T) {
