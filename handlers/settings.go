@@ -1,21 +1,22 @@
 package handlers
 
 import (
-	"net/http"
 	"net/netip"
 
 	"github.com/labstack/echo/v4"
 
 	"rote/internal/auth"
+	"rote/internal/hosts"
 	"rote/internal/llm"
 	"rote/views"
 )
 
-// Settings shows an admin what Rote was started with, and tests the model.
+// Settings shows an admin what Rote was started with, tests the model, and keeps the allowed hosts.
 type Settings struct {
 	Model      *llm.Client
 	Prices     llm.Prices
 	AllowHosts []string
+	Hosts      *hosts.Hosts
 	PublicURL  string
 	Proxies    []netip.Prefix
 }
@@ -25,7 +26,7 @@ func (h Settings) Show(c echo.Context) error {
 	if !isAdmin(c) {
 		return Redirect(c, accountPath)
 	}
-	return h.show(c, nil)
+	return h.show(c, nil, views.Form{})
 }
 
 // TestModel sends the model one small request and says how that went.
@@ -37,12 +38,35 @@ func (h Settings) TestModel(c echo.Context) error {
 	} else if err != nil {
 		return err
 	}
-	return h.show(c, &test)
+	return h.show(c, &test, views.Form{})
 }
 
-func (h Settings) show(c echo.Context, test *views.ModelTest) error {
+// AllowHost lets Rote reach a private host.
+func (h Settings) AllowHost(c echo.Context) error {
+	ctx := c.Request().Context()
+	entry, err := h.Hosts.Allow(ctx, posted(c, "entry"), auth.ActorOf(ctx).Name)
+	if form, ok := refused(c, views.FormAllowHost, err); ok {
+		return h.show(c, nil, form)
+	}
+	auth.NoteObject(ctx, entry, "/settings")
+	return done(c, err, "/settings", "The host is allowed.")
+}
+
+// DisallowHost takes one off the list.
+func (h Settings) DisallowHost(c echo.Context) error {
+	entry, err := h.Hosts.Disallow(c.Request().Context(), c.Param("id"))
+	auth.NoteObject(c.Request().Context(), entry, "/settings")
+	return done(c, err, "/settings", "The host is no longer allowed.")
+}
+
+func (h Settings) show(c echo.Context, test *views.ModelTest, form views.Form) error {
+	added, err := h.Hosts.Allowed(c.Request().Context())
+	if err != nil {
+		return err
+	}
 	d := views.SettingsData{
-		Prices: h.Prices, AllowHosts: h.AllowHosts, Test: test, Visit: auth.VisitOf(c.Request().Context()), HasPublicURL: h.PublicURL != "",
+		Prices: h.Prices, Allowed: views.AllowedHosts{Fixed: h.AllowHosts, Added: added, Form: form},
+		Test: test, Visit: auth.VisitOf(c.Request().Context()), HasPublicURL: h.PublicURL != "",
 	}
 	if h.Model.Configured() {
 		d.Model, d.Endpoint = h.Model.Model(), h.Model.Endpoint()
@@ -50,7 +74,7 @@ func (h Settings) show(c echo.Context, test *views.ModelTest) error {
 	for _, proxy := range h.Proxies {
 		d.Proxies = append(d.Proxies, proxy.String())
 	}
-	return render(c, http.StatusOK, views.Settings(d))
+	return show(c, form, views.Settings(d))
 }
 
 func isAdmin(c echo.Context) bool { return auth.ActorOf(c.Request().Context()).Role == auth.Admin }

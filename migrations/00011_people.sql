@@ -67,8 +67,16 @@ CREATE TABLE audit_objects (
 CREATE INDEX audit_objects_by_host ON audit_objects (host) WHERE host IS NOT NULL;
 CREATE INDEX audit_objects_by_skill ON audit_objects (skill_id) WHERE skill_id IS NOT NULL;
 
+-- The private hosts that admins have allowed, besides those of ROTE_ALLOW_HOSTS.
+CREATE TABLE allowed_hosts (
+    id         text COLLATE "C" PRIMARY KEY,
+    entry      text COLLATE "C" NOT NULL UNIQUE,
+    made_by    text NOT NULL,
+    created_at timestamptz NOT NULL DEFAULT now()
+);
+
 -- +goose Down
-DROP TABLE audit_objects, audit_entries, host_tokens, host_people, password_links;
+DROP TABLE allowed_hosts, audit_objects, audit_entries, host_tokens, host_people, password_links;
 ALTER TABLE hosts DROP restricted;
 ALTER TABLE sessions DROP id, DROP browser, DROP address, DROP created_at, DROP last_used_at;
 DROP INDEX sessions_by_person;

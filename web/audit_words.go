@@ -18,6 +18,9 @@ var actions = map[string]string{
 	"/account/sign-out": "End other sign-ins",
 	"/tokens":           "Make token",
 
+	"/allowed-hosts":          "Allow host",
+	"/allowed-hosts/*/delete": "Remove allowed host",
+
 	"/erasure":         "Erase a value",
 	"/erasure/preview": "Search for a value to erase",
 

@@ -9,7 +9,7 @@ import (
 func peopleRoutes(d Deps) []route {
 	sessions, account, tokens := handlers.Sessions{Auth: d.Auth}, handlers.Account{Auth: d.Auth}, handlers.Tokens{Auth: d.Auth}
 	people, auditLog := handlers.People{Auth: d.Auth}, handlers.Audit{Auth: d.Auth}
-	settings := handlers.Settings{Model: d.Model, Prices: d.Prices, AllowHosts: d.AllowHosts, PublicURL: d.PublicURL, Proxies: d.TrustedProxies}
+	settings := handlers.Settings{Model: d.Model, Prices: d.Prices, AllowHosts: d.AllowHosts, Hosts: d.Hosts, PublicURL: d.PublicURL, Proxies: d.TrustedProxies}
 	apiPeople := api.People{Auth: d.Auth}
 	return []route{
 		{guest, get, "/setup", sessions.SetupForm},
@@ -22,6 +22,8 @@ func peopleRoutes(d Deps) []route {
 
 		{viewer, get, "/settings", settings.Show},
 		{admin.unaudited(), post, "/settings/model-test", settings.TestModel},
+		{admin, post, "/settings/allowed-hosts", settings.AllowHost},
+		{admin, post, "/settings/allowed-hosts/:id/delete", settings.DisallowHost},
 
 		{viewer, get, "/settings/account", account.Show},
 		{viewer, post, "/settings/account/password", account.ChangePassword},

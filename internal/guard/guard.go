@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"syscall"
 	"time"
 )
@@ -23,13 +24,14 @@ type Refusal struct {
 }
 
 func (r *Refusal) Error() string {
-	return fmt.Sprintf("%s is a private or loopback address. To allow it, add it to %s.", r.Host, Setting)
+	return fmt.Sprintf("%s is a private or loopback address. An admin can allow it in Settings, or add it to %s.", r.Host, Setting)
 }
 
 // Guard decides which addresses may be reached. The zero value allows only public ones.
 type Guard struct {
 	hosts    []allowedHost
 	networks []netip.Prefix
+	list     atomic.Pointer[List]
 }
 
 type allowedHost struct{ name, port string }
@@ -72,7 +74,7 @@ func (g *Guard) Allows(name, port string, address netip.Addr) bool {
 	address = address.Unmap().WithZone("")
 	return public(address) ||
 		slices.ContainsFunc(g.hosts, func(h allowedHost) bool { return h.name == canonical(name) && (h.port == "" || h.port == port) }) ||
-		slices.ContainsFunc(g.networks, func(network netip.Prefix) bool { return network.Contains(address) })
+		within(g.networks, address)
 }
 
 // DialContext connects, checking each resolved address at the moment of dialling so that DNS cannot change it in between.
@@ -81,13 +83,26 @@ func (g *Guard) DialContext(ctx context.Context, network, hostPort string) (net.
 	if err != nil {
 		return nil, err
 	}
-	dialer := net.Dialer{Timeout: 15 * time.Second, Control: func(_, resolved string, _ syscall.RawConn) error {
-		if address, err := netip.ParseAddrPort(resolved); err != nil || !g.Allows(name, port, address.Addr()) {
+	dialer := net.Dialer{Timeout: 15 * time.Second, ControlContext: func(ctx context.Context, _, resolved string, _ syscall.RawConn) error {
+		address, err := netip.ParseAddrPort(resolved)
+		if err != nil {
 			return &Refusal{Host: hostPort}
 		}
-		return nil
+		if g.Allows(name, port, address.Addr()) {
+			return nil
+		}
+		if listed, err := g.Lists(ctx, name, port, address.Addr()); listed || err != nil {
+			return err
+		}
+		return &Refusal{Host: hostPort}
 	}}
-	return dialer.DialContext(ctx, network, hostPort)
+	conn, err := dialer.DialContext(ctx, network, hostPort)
+	if tcp, ok := conn.(*net.TCPConn); ok {
+		if remote, ok := tcp.RemoteAddr().(*net.TCPAddr); ok && !g.Allows(name, port, remote.AddrPort().Addr()) {
+			go g.closeOnceUnlisted(tcp, name, port, remote.AddrPort().Addr())
+		}
+	}
+	return conn, err
 }
 
 var (
@@ -110,6 +125,9 @@ func public(address netip.Addr) bool {
 	if nat64.Contains(address) {
 		return public(netip.AddrFrom4([4]byte(address.AsSlice()[12:])))
 	}
-	return address.IsGlobalUnicast() && !address.IsPrivate() &&
-		!slices.ContainsFunc(reserved, func(network netip.Prefix) bool { return network.Contains(address) })
+	return address.IsGlobalUnicast() && !address.IsPrivate() && !within(reserved, address)
+}
+
+func within(networks []netip.Prefix, address netip.Addr) bool {
+	return slices.ContainsFunc(networks, func(network netip.Prefix) bool { return network.Contains(address) })
 }
