@@ -56,7 +56,7 @@ func (h FirstSteps) progress(c echo.Context) (*views.FirstSteps, error) {
 	if err != nil || steps.Order == 0 {
 		return nil, err
 	}
-	match, _ := h.Library.Match(ctx, practice.Host, task, "") // a skill that cannot replay just now has still been taught
+	match, obstacle := h.Library.Match(ctx, practice.Host, task, "")
 	if match.Skill.ID == "" {
 		others, err := h.Library.List(ctx, db.SkillFilter{Limit: cardSize})
 		if slices.ContainsFunc(others.Items, func(s skill.Skill) bool { return s.Host != practice.Host }) {
@@ -78,7 +78,9 @@ func (h FirstSteps) progress(c echo.Context) (*views.FirstSteps, error) {
 	}
 	chats, err := h.Copilot.List(ctx, db.ChatFilter{Limit: 1})
 	stopped := steps.FailedRun != ""
-	if steps.Done = slices.Index([]bool{true, replayed || stopped, stopped, len(corrections.Items) > 0, len(chats.Items) > 0}, false); steps.Done < 0 || runs.Next != "" {
+	// A skill that was taught amiss, say on another order's row, never replays, and must be taught again.
+	taught := obstacle == nil || replayed || stopped
+	if steps.Done = slices.Index([]bool{taught, replayed || stopped, stopped, len(corrections.Items) > 0, len(chats.Items) > 0}, false); steps.Done < 0 || runs.Next != "" {
 		return nil, err
 	}
 	return steps, err

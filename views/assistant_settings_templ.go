@@ -468,7 +468,7 @@ func assistantRemoval(a db.AssistantSummary, f Form) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = field(f, input{Name: "confirm", Label: "Confirmation", Required: true, Hint: "Type " + a.Name + " to go ahead."}).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = confirmation(f, a.Name).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -33,7 +33,7 @@ func coachPage(d CoachData) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Err = pageHead(head{Title: shorten(d.Run.Task, 200), Crumbs: []crumb{{"/runs", "Runs"}, {RunPath(d.Run.ID), d.Run.Host}}}).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = pageHead(head{Title: shorten(d.Run.Task, 200), Crumbs: []crumb{{"/runs", "Runs"}, {RunPath(d.Run.ID), d.Run.Host}, {"", "Coach"}}}).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -571,7 +571,7 @@ func erasureConfirmation(d ErasureData) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = field(d.Form.only(FormErasure), input{Name: "confirm", Label: "Confirmation", Required: true, Code: true, Hint: "Type " + ErasureWord + " to go ahead."}).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = confirmation(d.Form.only(FormErasure), ErasureWord).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

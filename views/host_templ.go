@@ -355,7 +355,7 @@ func hostSecrets(d HostData, f Form) templ.Component {
 					return templ_7745c5c3_Err
 				}
 				if mayBuild(ctx) {
-					templ_7745c5c3_Err = action(HostPath(d.Name)+"/secrets/"+url.PathEscape(secret.Name)+"/delete", "quiet", "Delete", "secret "+secret.Name).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = deleteMenu(HostPath(d.Name)+"/secrets/"+url.PathEscape(secret.Name)+"/delete", "secret "+secret.Name, "Skills that type it fail until it is added again.").Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
@@ -758,7 +758,7 @@ func forget(d HostData, f Form) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = field(f, input{Name: "confirm", Label: "Confirmation", Required: true, Code: true, Hint: "Type " + d.Name + " to go ahead."}).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = confirmation(f, d.Name).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

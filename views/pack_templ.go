@@ -548,7 +548,7 @@ func deletePack(pack db.Pack, f Form) templ.Component {
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
-					templ_7745c5c3_Err = field(f, input{Name: "confirm", Label: "Confirmation", Required: true, Hint: "Type " + pack.Name + " to go ahead."}).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = confirmation(f, pack.Name).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}

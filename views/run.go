@@ -56,6 +56,11 @@ func (d RunData) Screenshot() (run.File, bool) {
 	return shots[len(shots)-1], true
 }
 
+// invites reports whether to offer NextTask, which is no use while a newcomer has no skill that can replay.
+func (d RunData) invites() bool {
+	return d.NextTask != "" && (d.FirstSteps == nil || d.FirstSteps.Done > 0)
+}
+
 func (d RunData) filesOf(kind run.FileKind) []run.File {
 	return slices.DeleteFunc(slices.Clone(d.Files), func(file run.File) bool { return file.Kind != kind })
 }

@@ -224,7 +224,7 @@ func RunSnapshot(d RunData) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
-		if d.FirstSteps != nil && d.NextTask == "" && mayBuild(ctx) {
+		if d.FirstSteps != nil && !d.invites() && mayBuild(ctx) {
 			templ_7745c5c3_Err = nextFirstStep(*d.FirstSteps).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -274,7 +274,7 @@ func RunSnapshot(d RunData) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
-		if d.NextTask != "" && mayBuild(ctx) {
+		if d.invites() && mayBuild(ctx) {
 			templ_7745c5c3_Err = invitation(d).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

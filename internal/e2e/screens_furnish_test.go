@@ -82,6 +82,7 @@ func furnish(t *testing.T, rote *Rote, p *person) furnished {
 	rote.App.Practice.SetRedesigned(true)
 	failed := rote.Fail(t, run.Request{Task: `Refund order "1004"`, Host: practice.Host, StepTimeoutMS: 500}, run.TargetNotFound)
 	p.opens("/runs/" + failed.ID)
+	p.sees(lastChange)
 	p.presses("Ask the copilot")
 	p.sees("Apply the card below.", "tokens in")
 	evidence := Must(chromedp.Run(p.ctx, chromedp.Evaluate[string](`document.querySelector('a[href$="/evidence"]').pathname`)))
