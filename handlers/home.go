@@ -23,12 +23,12 @@ import (
 
 // Home serves the home page and the runs that start from it.
 type Home struct {
-	Library  *library.Library
-	Runner   *runner.Runner
-	Packs    *packs.Packs
+	Library    *library.Library
+	Runner     *runner.Runner
+	Packs      *packs.Packs
 	FirstSteps FirstSteps
-	Practice *practice.Site
-	HasModel bool
+	Practice   *practice.Site
+	HasModel   bool
 }
 
 // Show renders Home. With ?teach=RUN, the task box holds that run's task.

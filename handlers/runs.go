@@ -20,10 +20,10 @@ import (
 
 // Runs serves the list of runs and one run.
 type Runs struct {
-	Runner   *runner.Runner
-	Hosts    *hosts.Hosts
-	Packs    *packs.Packs
-	Batches  *batches.Batches
+	Runner     *runner.Runner
+	Hosts      *hosts.Hosts
+	Packs      *packs.Packs
+	Batches    *batches.Batches
 	FirstSteps FirstSteps
 }
 

@@ -62,7 +62,10 @@ func furnish(t *testing.T, rote *Rote, p *person) furnished {
 		t.Helper()
 		request := Must(http.NewRequestWithContext(t.Context(), method, rote.URL+"/api/v1"+path, strings.NewReader(body)))
 		request.Header.Set("Authorization", "Bearer "+Token)
-		response := Must(http.DefaultClient.Do(request))
+		response, err := http.DefaultClient.Do(request)
+		if err != nil {
+			t.Fatal(err)
+		}
 		defer response.Body.Close()
 		reply := Must(io.ReadAll(response.Body))
 		found := regexp.MustCompile(`"` + name + `":"?([^",]+)`).FindSubmatch(reply)
