@@ -72,8 +72,12 @@ type Coach struct {
 
 	// approved is set while a step that a person has just chosen or approved is being done.
 	approved bool
-	// owed is set while a skill's write has been passed over, to how many writes the run had sent by then.
-	owed  *int
+	// owed is set once a step that may write has been passed over, to how many writes the run had sent by then.
+	owed *int
+	// undone is set once a step has been skipped that the task plainly needs.
+	undone bool
+	// draft is the skill's step that was last reviewed.
+	draft *draft
 	entry *entry
 	// problem and report are about the last move.
 	problem string

@@ -76,6 +76,8 @@ func (c *Coach) enter(ctx context.Context, e *entry, move run.Move) (err error) 
 		if step.Validate() != nil {
 			err = fault.Invalid("", "Name the output in up to 64 letters, digits and spaces, beginning with a letter.")
 		}
+	case e.Kind == run.EnterDialog && move.Tool != run.ToRefuse && c.secretAnswer(move.Value, e.Label):
+		err = fault.Invalid("", "That looks like a secret, so it must not enter the skill. Answer {{secret:name}} for one of the host's, or {{ask:name}} to be asked for it.")
 	case e.Kind == run.EnterDialog:
 		if step, step.Dialog = e.step, "accept"; move.Tool == run.ToRefuse {
 			step.Dialog = "dismiss"
@@ -96,6 +98,11 @@ func (c *Coach) enter(ctx context.Context, e *entry, move run.Move) (err error) 
 // sensitive reports whether a typed text would be a sensitive literal in the skill. A slot's value or a reference never is.
 func (c *Coach) sensitive(text string, clues []string) bool {
 	return !slices.Contains(c.options.Task.Slots, text) && len(skill.References(text)) == 0 && (secret.SensitiveField(text, clues...) || secret.Detect(text) != "")
+}
+
+// secretAnswer is sensitive for the answer to a native question. A named secret's value becomes its reference by itself.
+func (c *Coach) secretAnswer(text, question string) bool {
+	return text != "" && len(skill.References(c.options.Masker.Mask(text))) == 0 && c.sensitive(text, []string{question})
 }
 
 // nameSecret returns what a step types in place of a secret that the person has given.

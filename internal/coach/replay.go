@@ -36,7 +36,7 @@ func (c *Coach) Replay(ctx context.Context, steps []skill.Step, failure *run.Fai
 			c.Overruled = true
 			c.note(*failure.Step, run.Accept, "said that the step has worked.")
 		case verdict == run.Skip:
-			c.Overruled = true
+			c.Overruled, c.undone = true, c.undone || needed(steps[i])
 			c.passOver(steps[i : i+1])
 			c.session.Skip(steps[i])
 			c.note(i, run.Skip, "skipped the step: "+c.session.Words(steps[i]))
@@ -49,14 +49,22 @@ func (c *Coach) Replay(ctx context.Context, steps []skill.Step, failure *run.Fai
 			return err
 		}
 	}
-	if c.owed != nil {
-		return run.Fail(run.Declined, "%s skipped a step that writes, so the task was not done.", c.By)
+	if c.undone || c.owesWrite() {
+		return run.Fail(run.Declined, "%s skipped a step that the task needs, so it was not done.", c.By)
 	}
 	return nil
 }
 
+// needed reports whether a step is what a task is for. Typing may write only on the way to a later write, and a popup is no part of it.
+func needed(step skill.Step) bool {
+	e := step.Effect
+	return step.Action == skill.Read || e != nil && !e.Popup && (e.Downloads || e.Wrote() && step.Action != skill.Fill)
+}
+
 func (c *Coach) passOver(steps []skill.Step) {
-	if slices.ContainsFunc(steps, func(s skill.Step) bool { return s.Effect.Wrote() && !s.Effect.Popup && s.Action != skill.Fill }) {
+	if slices.ContainsFunc(steps, func(s skill.Step) bool {
+		return s.Effect == nil && s.Action.Productive() || s.Effect.Wrote() && !s.Effect.Popup
+	}) {
 		c.owed = new(len(c.session.Result().Writes))
 	}
 }
@@ -73,7 +81,12 @@ func (c *Coach) decide(ctx context.Context, steps []skill.Step, failure *run.Fai
 			return c.afterWrite(ctx, steps[min(*failure.Step+1, len(steps)):], *failure.Step < i && failure.Reason.BlamesSkill())
 		}
 	}
-	d := &draft{index: i, base: steps[i], step: steps[i], rest: steps[i+1:], el: c.session.Locate(ctx, steps[i]), replayed: true, failure: failure}
+	// A second correction of a step that failed again replaces the first, and still speaks of the step as it was.
+	if c.draft == nil || c.draft.index != i || failure == nil {
+		c.draft = &draft{index: i, base: steps[i], replayed: true}
+	}
+	d := c.draft
+	d.step, d.rest, d.el, d.failure = steps[i], steps[i+1:], c.session.Locate(ctx, steps[i]), failure
 	verdict, err := c.review(ctx, d)
 	if verdict == run.Approve {
 		steps[i] = d.step

@@ -21,7 +21,13 @@ type draft struct {
 	replayed   bool
 	// failure is why it has just failed, or nil.
 	failure *run.Failure
-	fixes   []correction.Fix
+	fixes   []draftFix
+}
+
+// draftFix is a correction of a draft. Once it has been captured it has an id, which is empty if that failed.
+type draftFix struct {
+	correction.Fix
+	id *string
 }
 
 // review has a person correct a step until they decide what becomes of it. Corrections are captured once the step is to be done.
@@ -97,7 +103,7 @@ func (c *Coach) correct(ctx context.Context, d *draft, move run.Move) error {
 		if step, changed = fix.At(step, c.options.Task.Slots).Apply(step, c.options.Task.Slots); !changed {
 			return fault.Invalid("", "The step cannot take that value, or has it already.")
 		}
-		if step.Action == skill.Fill && c.sensitive(move.Value, step.Target.Clues()) {
+		if c.options.Masker.Mask(move.Value) != move.Value || step.Action == skill.Fill && c.sensitive(move.Value, step.Target.Clues()) {
 			return fault.Invalid("", "That looks like a secret, so it must not enter the skill. Take over, and type it on the page.")
 		}
 	case move.Tool == run.ToAim:
@@ -119,7 +125,7 @@ func (c *Coach) correct(ctx context.Context, d *draft, move run.Move) error {
 		fix = correction.Fix{Type: correction.TargetChange, CorrectedTarget: correction.TargetOf(c.filled(step).Target)}
 	}
 	d.step, d.el = step, el
-	d.fixes = append(slices.DeleteFunc(d.fixes, func(earlier correction.Fix) bool { return earlier.Type == fix.Type }), fix)
+	d.fixes = append(slices.DeleteFunc(d.fixes, func(earlier draftFix) bool { return earlier.Type == fix.Type }), draftFix{Fix: fix})
 	return nil
 }
 
@@ -129,14 +135,18 @@ func (c *Coach) filled(step skill.Step) skill.Step {
 
 func (c *Coach) capture(ctx context.Context, d *draft) {
 	// A correction of the target comes last, since the others find their step by the target that it had.
-	slices.SortStableFunc(d.fixes, func(a, b correction.Fix) int {
+	slices.SortStableFunc(d.fixes, func(a, b draftFix) int {
 		return slices.Index(correction.Types, b.Type) - slices.Index(correction.Types, a.Type)
 	})
-	for _, fix := range d.fixes {
-		if d.failure != nil {
-			fix.FailureReason = string(d.failure.Reason)
+	d.step.Corrected = slices.Clone(d.base.Corrected)
+	for i := range d.fixes {
+		fix := &d.fixes[i]
+		if fix.id == nil {
+			if d.failure != nil {
+				fix.FailureReason = string(d.failure.Reason)
+			}
+			fix.id = new(c.options.Capture(ctx, Made{Fix: fix.Fix, Step: d.base, Index: d.index, Replayed: d.replayed, By: c.By}))
 		}
-		id := c.options.Capture(ctx, Made{Fix: fix, Step: d.base, Index: d.index, Replayed: d.replayed, By: c.By})
-		d.step.Corrected = append(slices.Clone(d.step.Corrected), id)
+		d.step.Corrected = append(d.step.Corrected, *fix.id)
 	}
 }

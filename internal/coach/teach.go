@@ -52,8 +52,10 @@ func (c *Coach) mayFinish() bool {
 	case last >= 0 && writes[last].Status/100 != 2 && writes[last].Status/100 != 3:
 		c.problem = "The site did not accept the last write, so the task is not done."
 		return false
+	case c.session.Doubted():
+		warning = "The site seemed to refuse the last write. If its answer means success, mark it with Expect text."
 	case c.owesWrite():
-		warning = "The skill's remaining steps saved something, and nothing has been saved since."
+		warning = "The steps that were passed over may be what saves the task, and nothing has been saved since."
 	}
 	if warning == "" || warning == c.warned {
 		return true

@@ -124,3 +124,28 @@ func TestSensitiveLiteralsAreLeftOut(t *testing.T) {
 		}
 	}
 }
+
+func TestAParameterChangeLeavesWhatItDoesNotName(t *testing.T) {
+	licence := &skill.Target{Name: "Licence"}
+	for text, step := range map[string]skill.Step{
+		`{"type": "expect", "new_params": {"text": "Welcome"}}`:                                                 {Action: skill.Expect, Text: "Paid"},
+		`{"type": "goto", "original_params": {"url": "http://a.test/x"}, "new_params": {"value": "http://b/"}}`: {Action: skill.Navigate, URL: "http://a.test/y"},
+		`{"original_target": {"name": "Licence"}, "new_params": {"value": "none"}}`:                             {Action: skill.Fill, Target: licence, Value: "{{secret:key}}"},
+	} {
+		if corrected, changed := fixOf(t, text).Apply(step, nil); changed {
+			t.Errorf("%s made %s of %s", text, corrected, step)
+		}
+	}
+	given := Fix{CorrectedParams: TextParams(map[string]string{"value": "larch-wood"})}
+	if fix, note := given.At(skill.Step{Action: skill.Fill, Target: licence, Value: "{{secret:key}}"}, nil).WithoutSensitive(); note == "" || len(fix.CorrectedParams) > 0 {
+		t.Errorf("a literal in a secret's place is stored as %s", fix.Identity())
+	}
+}
+
+func TestRewordingTwiceChangesNothingMore(t *testing.T) {
+	fix := fixOf(t, `{"original_params": {"value": "Van"}, "new_params": {"value": "Big Van"}}`)
+	steps := fix.Reword(fix.Reword([]skill.Step{{Effect: &skill.Effect{Notices: []string{skill.Loose("Sent by Van")}}}}))
+	if got := steps[0].Effect.Notices[0]; got != skill.Loose("Sent by Big Van") {
+		t.Errorf("expects %q", got)
+	}
+}

@@ -1,6 +1,7 @@
 package correction
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -13,11 +14,12 @@ func (f Fix) Made(step skill.Step, values []string) bool {
 	return f.Type == TargetChange && f.CorrectedTarget != nil && f.Matches(step, values)
 }
 
-// Reword returns steps whose learned confirmations name a new literal where they named the old one.
-func Reword(steps []skill.Step, old, now string) []skill.Step {
-	old, now = skill.Loose(old), skill.Loose(now)
+// Reword returns steps whose learned confirmations name the fix's new literal where they named the old one. Doing so twice changes nothing more.
+func (f Fix) Reword(steps []skill.Step) []skill.Step {
+	literal := func(p Params) string { return skill.Loose(cmp.Or(p.Text("value"), p.Text("text"))) }
+	old, now := literal(f.OriginalParams), literal(f.CorrectedParams)
 	reword := func(phrase string) string {
-		if old == "" || !skill.ContainsWhole(phrase, old) || skill.HasSlot(old) {
+		if !skill.ContainsWhole(phrase, old) || skill.HasSlot(old) || strings.Contains(now, old) && skill.ContainsWhole(phrase, now) {
 			return phrase
 		}
 		return strings.ReplaceAll(phrase, old, now)

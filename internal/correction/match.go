@@ -2,6 +2,7 @@ package correction
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -128,7 +129,7 @@ func (f Fix) Apply(step skill.Step, values []string) (corrected skill.Step, chan
 				used[slot] = values[slot]
 			}
 		}
-		corrected.Target = f.blanked(used).CorrectedTarget.in(step.Target)
+		corrected.Target = boundToValues(f.blanked(used).CorrectedTarget.in(step.Target), step.Target)
 		f.setParams(&corrected)
 	case ParameterChange:
 		f.setParams(&corrected)
@@ -148,11 +149,32 @@ func (f Fix) Apply(step skill.Step, values []string) (corrected skill.Step, chan
 	return corrected, true
 }
 
+// boundToValues confines a corrected target to the row of each value that only the old one named.
+// Otherwise it would pick the same element whatever the task says.
+func boundToValues(corrected, old *skill.Target) *skill.Target {
+	for _, slot := range (skill.Step{Target: old}).Slots() {
+		if !slices.Contains(skill.Step{Target: corrected}.Slots(), slot) {
+			row := skill.Scope{Kind: skill.InRow, Keys: []skill.Key{{Text: fmt.Sprintf("{{slot:%d}}", slot+1), Lead: true}}}
+			corrected.Within = append([]skill.Scope{row}, corrected.Within...)
+		}
+	}
+	return corrected
+}
+
+// setParams changes a step only if it has every value that the fix says it replaces.
 func (f Fix) setParams(step *skill.Step) {
+	named := false
+	for name := range f.OriginalParams {
+		current, _, ok := parameter(step, name)
+		if ok && f.OriginalParams.Text(name) != current {
+			return
+		}
+		named = named || ok
+	}
 	for _, name := range f.CorrectedParams.Names() {
 		current, set, ok := parameter(step, name)
-		_, conditional := f.OriginalParams[name]
-		if ok && !skill.HasSlot(current) && (!conditional || f.OriginalParams.Text(name) == current) {
+		// A secret is no literal, and only its value tells one address, key or expected text from all the others.
+		if ok && !skill.HasSlot(current) && (named || step.Target != nil && len(skill.References(current)) == 0) {
 			set(f.CorrectedParams.Text(name))
 		}
 	}
@@ -162,6 +184,14 @@ func (f Fix) setParams(step *skill.Step) {
 func (c Correction) Revise(step skill.Step, values []string) (corrected skill.Step, changed bool) {
 	if corrected, changed = c.Apply(step, values); changed {
 		corrected.Corrected = append(slices.Clone(step.Corrected), c.ID)
+	}
+	return corrected, changed
+}
+
+// Lend is Apply for any other skill. It marks the step, so that its next run must send the write that it learned.
+func (c Correction) Lend(step skill.Step, values []string) (corrected skill.Step, changed bool) {
+	if corrected, changed = c.Apply(step, values); changed {
+		corrected.Lent = append(slices.Clone(step.Lent), c.ID)
 	}
 	return corrected, changed
 }

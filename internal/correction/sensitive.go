@@ -25,6 +25,11 @@ func (f Fix) WithoutSensitive(clues ...string) (Fix, string) {
 			return text
 		})
 	}
+	for name := range f.OriginalParams {
+		if name != "url" && len(skill.References(f.OriginalParams.Text(name))) > 0 {
+			clues = append(clues, "secret") // what takes a secret's place is one too
+		}
+	}
 	var dropped []string
 	for _, params := range []*Params{&f.OriginalParams, &f.CorrectedParams} {
 		*params = maps.Clone(*params)

@@ -86,7 +86,7 @@ func (l *Library) Find(ctx context.Context, host, text string) (Found, error) {
 	values := skill.Values{Slots: task.Slots}
 	found := Found{Skill: match.Skill, Start: values.FillURL(match.Script.Start), Templates: match.Script.Steps, Slots: task.Slots}
 	for _, step := range match.Script.Steps {
-		step.Effect, step.Corrected = nil, nil
+		step.Effect, step.Corrected, step.Lent = nil, nil, nil
 		found.Steps = append(found.Steps, values.FillStep(step))
 	}
 	return found, err

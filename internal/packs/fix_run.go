@@ -66,10 +66,8 @@ func (f Fixable) check(index int, given correction.Fix) error {
 		return fault.Invalid("", "%s", notice)
 	case changed || fix.Type == correction.Other:
 		return nil
-	case fix.Type == correction.ParameterChange && step.Action != skill.Click && skill.HasSlot(step.Value+step.URL+step.Text):
-		return fault.Invalid("", "This step takes its value from the task, so change the task. A correction never replaces a slot.")
 	}
-	return fault.Invalid("", "That would not change step %d. Choose another step, or another kind of change.", index+1)
+	return unchanged(fix, step, index)
 }
 
 // FixRun corrects one step of a run's skill, as feedback on that run. A fix that would do nothing is refused, and nothing is stored.

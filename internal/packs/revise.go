@@ -65,7 +65,10 @@ func (p *Packs) reviseCorrected(ctx context.Context, c Capture, got *Captured) e
 	}
 	step, changed := got.Revise(base, c.Values)
 	if !changed {
-		return nil
+		if got.Type == correction.Other || got.Merged {
+			return nil
+		}
+		return unchanged(got.Fix, base, at)
 	}
 	edit := editOf(s.Skill, script, at, step, got.Fix)
 	edit.By, edit.RunID = c.Source.Person, c.Source.SessionID
@@ -74,6 +77,14 @@ func (p *Packs) reviseCorrected(ctx context.Context, c Capture, got *Captured) e
 		got.Revised = append(got.Revised, revised)
 	}
 	return err
+}
+
+// unchanged says why a fix leaves a step as it is.
+func unchanged(fix correction.Fix, step skill.Step, index int) error {
+	if fix.Type == correction.ParameterChange && step.Action != skill.Click && skill.HasSlot(step.Value+step.URL+step.Text) {
+		return fault.Invalid("", "This step takes its value from the task, so change the task. A correction never replaces a slot.")
+	}
+	return fault.Invalid("", "That would not change step %d. Choose another step, or another kind of change.", index+1)
 }
 
 // lend revises each quarantined skill of a host whose failed step one of some corrections answers. It goes on after an error.
@@ -100,7 +111,7 @@ func (p *Packs) mend(ctx context.Context, s skill.Skill, corrections []correctio
 		return nil, err
 	}
 	for _, c := range correction.Matching(corrections, failed.step(), failed.values) {
-		if step, changed := c.Apply(failed.step(), failed.values); changed {
+		if step, changed := c.Lend(failed.step(), failed.values); changed {
 			edit := editOf(s, failed.script, failed.index, step, c.Fix)
 			edit.By = by
 			if s, err = p.options.Library.Revise(ctx, edit); err != nil {

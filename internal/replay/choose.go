@@ -92,7 +92,11 @@ func (s *Session) choose(ctx context.Context, a *attempt) error {
 		case choice.Outcome == "missing" || choice.Outcome == "ambiguous":
 			return missing(choice.Options)
 		case choice.Outcome == "custom":
-			custom = true
+			if custom = true; a.borrowed { // the first try may have left it open
+				if option, err := s.page.Option(ctx, a.el, label); option != nil || err != nil {
+					return err
+				}
+			}
 			return s.page.Click(ctx, a.el, aim)
 		}
 		return nil

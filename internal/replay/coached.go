@@ -2,6 +2,7 @@ package replay
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"slices"
 
@@ -20,7 +21,22 @@ func (s *Session) Lead() {
 
 // Skip passes over a skill's step. The step stays in the skill.
 func (s *Session) Skip(step skill.Step) {
-	s.taken = append(s.taken, &taken{step: step, from: s.page.URL(), to: s.page.URL()})
+	skipped := &taken{step: step, from: s.page.URL(), to: s.page.URL()}
+	if step.Effect == nil {
+		skipped.step.Effect = &skill.Effect{}
+		skipped.positional = fmt.Sprintf("No skill was made, because step %d was skipped before Rote had ever seen what it does.", len(s.taken)+1)
+	}
+	s.taken = append(s.taken, skipped)
+}
+
+// Doubted reports whether the site seemed to refuse the last write that it accepted, and no expect step has vouched for it since.
+func (s *Session) Doubted() bool {
+	for _, t := range slices.Backward(s.taken) {
+		if t.doubted || t.step.Effect.Wrote() || t.step.Action == skill.Expect {
+			return t.doubted
+		}
+	}
+	return false
 }
 
 // Forget drops a step of Route from what is learned, unless it wrote. The page stays as it is.

@@ -16,7 +16,7 @@ func (s *Session) judgePage(ctx context.Context, a *attempt, activity browser.Ac
 	submits := action == skill.Click || action == skill.Press
 	decisive := !e.Popup && (e.Wrote() && !s.mayGoUnsent(a) || submits && a.final())
 	awaitsChange := e.Changes && (submits || a.followedBy(skill.Read)) && action != skill.Navigate
-	if _, held := s.verdicts(a); held != nil && (a.healed || a.borrowed) && !e.Wrote() {
+	if _, held := s.verdicts(a); held != nil && (a.healed || a.borrowed || s.withholds(a) && submits && a.final()) && !e.Wrote() {
 		return held
 	}
 	if !decisive && !awaitsChange && e.Address == nil && e.Toggles == "" {

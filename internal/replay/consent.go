@@ -29,7 +29,7 @@ func (s *Session) needsConsent(a *attempt) bool {
 	if a.learned == nil {
 		return s.withholds(a) && !s.options.Rehearse
 	}
-	return s.withholds(a) && a.learned.Wrote() && !s.mayGoUnsent(a)
+	return s.withholds(a) && (a.learned.Wrote() && !s.mayGoUnsent(a) || a.corrected && !a.learned.Wrote() && !s.options.Rehearse)
 }
 
 func (s *Session) getConsent(ctx context.Context, a *attempt) error {

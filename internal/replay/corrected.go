@@ -14,6 +14,8 @@ import (
 type Applied struct {
 	ID   string
 	Step int
+	// Failed is set if its step failed with it, and was not done with it again.
+	Failed bool
 }
 
 // Applied lists the corrections that the session has used.
@@ -29,38 +31,45 @@ func (s *Session) corrections(ctx context.Context) []correction.Correction {
 // apply notes that a step uses a correction, and so that the skill gets the step as it now is if the run succeeds.
 func (s *Session) apply(a *attempt, c correction.Correction) {
 	s.revised = true
-	if slices.ContainsFunc(s.applied, func(earlier Applied) bool { return earlier.ID == c.ID }) {
+	if i := slices.IndexFunc(s.applied, func(earlier Applied) bool { return earlier.ID == c.ID }); i >= 0 {
+		s.applied[i].Failed = false
 		return
 	}
 	s.applied = append(s.applied, Applied{ID: c.ID, Step: a.index})
 	s.options.Journal.Add(a.event(tracker.Correction, c.ID, "Used a correction: "+c.Filled(a.step, s.options.Task.Slots).Summary()+"."))
 }
 
-// takeCorrections prepares a step that was corrected before it began.
-func (s *Session) takeCorrections(ctx context.Context, a *attempt) {
-	for _, c := range s.lent[a.index] {
-		s.borrow(a, c)
+// blame notes that a step has failed with its corrections.
+func (s *Session) blame(a *attempt) {
+	for i := range s.applied {
+		s.applied[i].Failed = s.applied[i].Failed || s.applied[i].Step == a.index
 	}
-	if len(a.step.Corrected) > 0 {
-		s.takeOwn(ctx, a)
-	} else if a.learned != nil && a.step.Target != nil && !a.step.Target.Described() {
-		// A quarantined skill is lent a correction at once, and has yet to bear it out.
-		all := s.corrections(ctx)
-		if i := slices.IndexFunc(all, func(c correction.Correction) bool { return c.Made(a.step, s.options.Task.Slots) }); i >= 0 {
-			s.borrow(a, all[i])
+}
+
+// takeCorrections prepares a step that was corrected before it began. Its marks count even if the corrections have since been switched off.
+func (s *Session) takeCorrections(ctx context.Context, a *attempt) {
+	own, lent := a.step.Corrected, a.step.Lent
+	if len(own)+len(lent) == 0 {
+		return
+	}
+	a.step.Corrected, a.step.Lent = nil, nil
+	for _, c := range s.corrections(ctx) {
+		if slices.Contains(own, c.ID) || slices.Contains(lent, c.ID) {
+			s.apply(a, c)
+			copy(a.rest, c.Reword(a.rest))
 		}
+	}
+	if len(lent) > 0 {
+		s.borrow(a)
+	}
+	if len(own) > 0 {
+		s.takeOwn(a)
 	}
 }
 
 // takeOwn prepares a step that a person corrected in this very skill. It may send another write than it learned.
-func (s *Session) takeOwn(ctx context.Context, a *attempt) {
-	for _, c := range s.corrections(ctx) {
-		if slices.Contains(a.step.Corrected, c.ID) {
-			s.apply(a, c)
-			copy(a.rest, correction.Reword(a.rest, c.OriginalParams.Text("value"), c.CorrectedParams.Text("value")))
-		}
-	}
-	a.step.Corrected, a.corrected, s.revised = nil, true, true
+func (s *Session) takeOwn(a *attempt) {
+	a.corrected, s.revised = true, true
 	submits := a.step.Action == skill.Click || a.step.Action == skill.Press
 	if a.learned.Wrote() || a.learned != nil && submits && a.final() {
 		s.relearnAfter(a)

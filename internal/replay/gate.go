@@ -109,13 +109,13 @@ func (s *Session) allow(ctx context.Context, r browser.Request) bool {
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.gate.left = append(s.gate.left, departure{request: r, by: a, step: g.step, replayed: g.learned != nil})
+	s.gate.left = append(s.gate.left, departure{request: r, by: a, step: g.step, replayed: g.learned != nil, led: g.led})
 	return true
 }
 
 // objection says why a write must not leave. It is decisive unless the write may be the page's own background work.
 func (s *Session) objection(g gate, r browser.Request) (failure *run.Failure, decisive bool) {
-	if (g.hosts != nil || g.led) && g.learned == nil && g.repeats(r) {
+	if g.repeats(r) {
 		return run.Fail(run.WriteHeld, "This run has already sent %s with the same values, and a write is never repeated.", describeRequest(r)), !r.Polling
 	}
 	submits := r.Kind == browser.Document && r.Top

@@ -14,10 +14,11 @@ import (
 
 // departure is a write that has left the browser.
 type departure struct {
-	request  browser.Request
-	by       *attempt
-	step     skill.Step
-	replayed bool
+	request browser.Request
+	by      *attempt
+	step    skill.Step
+	// replayed is set if its step had a learned effect, and led if a person did the step.
+	replayed, led bool
 }
 
 var (
@@ -35,7 +36,7 @@ func (g gate) repeats(r browser.Request) bool {
 	}
 	return slices.ContainsFunc(g.left, func(d departure) bool {
 		earlier := d.request
-		if d.by == g.current || g.led && !d.replayed || earlier.Method != r.Method || earlier.URL != r.URL || len(earlier.Fields) != len(r.Fields) {
+		if d.by == g.current || !g.guards(d) || earlier.Method != r.Method || earlier.URL != r.URL || len(earlier.Fields) != len(r.Fields) {
 			return false
 		}
 		// When the same thing is done again, what looks generated is taken to be so, whatever its name.
@@ -46,6 +47,14 @@ func (g gate) repeats(r browser.Request) bool {
 			return !present || before != r.Fields[name] && !generated
 		})
 	})
+}
+
+// guards reports whether an earlier write must not go again. One may if it was taught so, or if the same person sends both.
+func (g gate) guards(d departure) bool {
+	if g.learned != nil {
+		return d.by.corrected && !d.replayed // a correction has had an earlier step do this one's work
+	}
+	return g.hosts != nil || g.corrected || g.led && !d.led
 }
 
 func looksGenerated(value string) bool {

@@ -80,7 +80,7 @@ func (s *Session) missed(ctx context.Context, a *attempt, search *search, miss *
 			return s.skipPopup(ctx, a, last)
 		}
 		// A person's correction outranks a heal.
-		if found, err := s.borrowTarget(ctx, a, last); found && last || err != nil {
+		if found, err := s.borrowTarget(ctx, a, last); err != nil {
 			return err
 		} else if found {
 			return &pending{what: s.target(a) + " to appear"}

@@ -3,6 +3,7 @@ package replay
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 	"time"
 
@@ -30,8 +31,9 @@ type attempt struct {
 	// corrected is set if a person corrected the step in this skill, and borrowed if it uses a correction from elsewhere.
 	corrected, borrowed bool
 	// relearns is set if its effect is learned afresh once it has passed the checks of the former one.
-	relearns                         bool
-	redescribed, extended, consented bool
+	relearns bool
+	// These happen once at most.
+	retargeted, redescribed, extended, consented bool
 
 	el *browser.Element
 	// floating is the text of the dialog or banner around the element.
@@ -102,6 +104,11 @@ func (s *Session) perform(ctx context.Context, a *attempt) error {
 		s.announce(a) // stored while the target is being found
 	}
 	err := s.act(ctx, a)
+	if errors.Is(err, errRetargeted) {
+		if err = s.askFor(ctx, a.step); err == nil {
+			err = s.act(ctx, a)
+		}
+	}
 	if err == nil && a.acted {
 		if a.learned == nil {
 			err = s.learn(ctx, a)
@@ -180,7 +187,9 @@ func (s *Session) stop(ctx context.Context, a *attempt, err error, accepted bool
 	if a.index >= 0 {
 		failure.Step = new(a.index)
 	}
-	failure.Awaited = a.awaited
+	if failure.Awaited = a.awaited; !accepted && failure.Reason.BlamesSkill() {
+		s.blame(a)
+	}
 	if accepted && a.index >= 0 {
 		if a.learned != nil && failure.Reason.BlamesSkill() {
 			// What the page does now is what the next revision must expect.

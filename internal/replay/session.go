@@ -62,8 +62,7 @@ type Session struct {
 	downloads []run.File
 	heals     []string
 	applied   []Applied
-	// lent has, by step, the corrections of a second try, and earlier the writes that the site refused in the first.
-	lent    map[int][]correction.Correction
+	// earlier are the writes that the site refused before a second try.
 	earlier []run.Write
 	// revised is set if a heal or a correction changed a step.
 	revised bool
@@ -155,7 +154,14 @@ func (s *Session) Do(ctx context.Context, step skill.Step, el *browser.Element) 
 
 // Replay performs a skill's steps and checks each.
 func (s *Session) Replay(ctx context.Context, steps []skill.Step) error {
-	err := s.Begin(ctx, steps)
+	if err := s.Begin(ctx, steps); err != nil {
+		return err
+	}
+	return s.Resume(ctx, steps)
+}
+
+// Resume replays the steps that are not done.
+func (s *Session) Resume(ctx context.Context, steps []skill.Step) (err error) {
 	for err == nil && len(s.taken) < len(steps) {
 		err = s.Next(ctx, steps)
 	}

@@ -153,5 +153,7 @@ func (s *Session) begin(a *attempt) {
 	defer s.mu.Unlock()
 	a.acted, a.actedAt, a.since, a.from = true, time.Now(), s.page.Now(), s.page.URL()
 	s.gate.current, s.gate.step, s.gate.learned, s.gate.dismissing = a, a.step, a.learned, false
-	s.gate.corrected, s.gate.withheld = a.corrected, s.withholds(a)
+	// A write that comes late, during a step that only looks or scrolls, is no more allowed than it was before.
+	stillWithheld := s.gate.withheld && a.learned != nil && !a.step.Action.Productive()
+	s.gate.corrected, s.gate.withheld = a.corrected, s.withholds(a) || stillWithheld
 }

@@ -1,12 +1,15 @@
 package run
 
 import (
+	"math"
 	"slices"
 	"strings"
 
 	"rote/internal/fault"
 	"rote/internal/skill"
 )
+
+const maxMoveNumber = 100_000
 
 // MoveKind is what a person does about a waiting run.
 type MoveKind string
@@ -91,6 +94,8 @@ func (m Move) Check(scene Scene) error {
 		return fault.Invalid("x", "and y must be from 0 to 1")
 	case m.Kind == Point && m.Ref == "" && m.X == 0 && m.Y == 0:
 		return fault.Invalid("ref", "is missing; give an element's ref, or x and y")
+	case !(math.Abs(m.Number) <= maxMoveNumber):
+		return fault.Invalid("number", "must be from -%[1]d to %[1]d", maxMoveNumber)
 	case len(m.Value) > skill.MaxValueLength:
 		return fault.Invalid("value", "is longer than %d bytes", skill.MaxValueLength)
 	case scene.Need == NeedsValue && m.Kind == Enter && strings.TrimSpace(m.Value) == "":

@@ -80,7 +80,7 @@ func (r *Request) Normalise() (skill.Task, error) {
 		return task, fault.Invalid("steps", "is empty; give the steps of a demonstration, or leave it out to replay")
 	}
 	for i := range r.Steps {
-		r.Steps[i].Target, r.Steps[i].Effect, r.Steps[i].Corrected = r.Steps[i].Target.Pointer(), nil, nil
+		r.Steps[i].Target, r.Steps[i].Effect, r.Steps[i].Corrected, r.Steps[i].Lent = r.Steps[i].Target.Pointer(), nil, nil, nil
 	}
 	for _, check := range []func() error{
 		func() error { return skill.CheckSteps(r.Steps) }, r.normaliseHosts, r.checkOptions, r.checkSecrets, r.checkFiles,

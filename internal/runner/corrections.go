@@ -51,7 +51,8 @@ func (x *execution) capture(ctx context.Context, made coach.Made) string {
 		return ""
 	}
 	for _, revised := range got.Revised {
-		if revised.ID == x.match.Skill.ID {
+		// After somebody else's revision, this run must not make the next.
+		if revised.ID == x.match.Skill.ID && revised.Rev == x.match.Skill.Rev+1 {
 			x.match.Skill = revised
 		}
 	}
@@ -65,11 +66,10 @@ func (x *execution) capture(ctx context.Context, made coach.Made) string {
 }
 
 // judgeCorrections notes how a replay's corrections fared. One is blamed only for a failure of the skill at or after its own step.
-func (x *execution) judgeCorrections(err error) {
-	failure := run.AsFailure(err)
+func (x *execution) judgeCorrections(failure *run.Failure) {
 	for _, applied := range x.session.Applied() {
-		if err == nil || failure != nil && failure.Reason.BlamesSkill() && failure.Step != nil && *failure.Step >= applied.Step {
-			x.uses = append(x.uses, correction.Use{CorrectionID: applied.ID, Host: x.host, SkillID: x.match.Skill.ID, RunID: x.id, OK: err == nil})
+		if failure == nil || failure.Reason.BlamesSkill() && failure.Step != nil && *failure.Step >= applied.Step {
+			x.uses = append(x.uses, correction.Use{CorrectionID: applied.ID, Host: x.host, SkillID: x.match.Skill.ID, RunID: x.id, OK: failure == nil && !applied.Failed})
 		}
 	}
 }

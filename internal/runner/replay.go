@@ -16,18 +16,9 @@ import (
 func (x *execution) replay(ctx context.Context, start string) error {
 	steps := slices.Clone(x.match.Script.Steps)
 	err := x.play(ctx, start, steps)
-	if failure := run.AsFailure(err); failure != nil && !x.request.Coach {
-		if loan, ok := x.session.SecondTry(ctx, x.match.Script.Steps, failure); ok {
-			x.journal.Add(tracker.Event{Kind: tracker.Started, Name: string(run.ViaReplay), Text: "Nothing was changed, and a correction may help, so the replay starts again with it."})
-			x.closePage()
-			if err = x.openPage(ctx, x.host, x.match.Script.SignIn); err != nil {
-				return err
-			}
-			x.session.Accept(loan)
-			steps = loan.Steps
-			err = x.play(ctx, start, steps)
-		}
-		if failure = run.AsFailure(err); x.request.Fallback == run.FallbackCoach && coach.CanHelp(failure) {
+	if !x.request.Coach {
+		steps, err = x.tryCorrections(ctx, start, steps, err)
+		if failure := run.AsFailure(err); x.request.Fallback == run.FallbackCoach && coach.CanHelp(failure) {
 			err = x.coach.Replay(ctx, steps, failure)
 		}
 	}
@@ -45,6 +36,26 @@ func (x *execution) replay(ctx context.Context, start string) error {
 		return x.handOver(ctx, failure)
 	}
 	return err
+}
+
+// tryCorrections goes on with a replay that has ended in err, for as long as corrections of values and click points may mend it.
+func (x *execution) tryCorrections(ctx context.Context, start string, steps []skill.Step, err error) ([]skill.Step, error) {
+	for {
+		try, ok := x.session.SecondTry(ctx, steps, run.AsFailure(err))
+		if !ok {
+			return steps, err
+		}
+		if steps = try.Steps; !try.Afresh {
+			err = x.session.Resume(ctx, steps)
+			continue
+		}
+		x.journal.Add(tracker.Event{Kind: tracker.Started, Name: string(run.ViaReplay), Text: "Nothing was changed, and a correction may help, so the replay starts again with it."})
+		x.closePage()
+		if err = x.openPage(ctx, x.host, x.match.Script.SignIn); err == nil {
+			x.session.Accept(try)
+			err = x.play(ctx, start, steps)
+		}
+	}
 }
 
 func (x *execution) play(ctx context.Context, start string, steps []skill.Step) error {

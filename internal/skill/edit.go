@@ -65,7 +65,7 @@ func (e StepEdit) Apply(old Step) Step {
 	step.URL = encodeSlots(step.URL)
 	// An address and an expected text are their own checks, so what was learned about others does not apply.
 	if e.Relearn || step.URL != old.URL || step.Text != old.Text {
-		step.Effect, step.Corrected = nil, nil
+		step.Effect, step.Corrected, step.Lent = nil, nil, nil
 	}
 	return step
 }

@@ -18,7 +18,7 @@ var (
 func (s Script) Portable() Script {
 	s.Steps = slices.Clone(s.Steps)
 	for i, step := range s.Steps {
-		if step.Corrected != nil { // its effect is from before the correction
+		if s.Steps[i].Lent = nil; step.Corrected != nil { // its effect is from before the correction
 			s.Steps[i].Corrected, s.Steps[i].Effect = nil, nil
 		}
 	}
@@ -72,9 +72,9 @@ func (t *Target) checkDescription(depth int) error {
 		return nil
 	case depth > maxFrameDepth:
 		return fault.Invalid("", "goes deeper than %d frames", maxFrameDepth)
-	case !t.Described() && (t.Mark != nil || len(t.Within) > 0):
-		// A pointer is found without them, which could be in another row.
-		return fault.Invalid("hints", `is missing, and "within" and "mark" count only with it`)
+	case !t.Described() && t.Mark != nil:
+		// A pointer is found without it, and could be another element.
+		return fault.Invalid("hints", `is missing, and "mark" counts only with it`)
 	case t.Described() && t.CSS != "":
 		return fault.Invalid("css", `does not count beside "hints"; give one of the two`)
 	case t.Mark != nil && !slices.Contains(markKinds, t.Mark.By):

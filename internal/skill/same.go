@@ -21,7 +21,7 @@ func Essences(steps []Step) []string {
 		if step.Effect != nil && step.Effect.Popup {
 			continue
 		}
-		step.Effect, step.Corrected, step.Target = nil, nil, step.Target.essence()
+		step.Effect, step.Corrected, step.Lent, step.Target = nil, nil, nil, step.Target.essence()
 		switch step.Action {
 		case Check:
 			step.Checked = new(step.WantsChecked())

@@ -69,6 +69,8 @@ type Step struct {
 	Offset *Offset `json:"offset,omitempty"`
 	// Corrected has the corrections that a person made to the step since Effect was learned. Its next good run learns again.
 	Corrected []string `json:"corrected,omitempty"`
+	// Lent has the corrections that it has borrowed since then. Its next good run learns again too, but must send the learned write.
+	Lent []string `json:"lent,omitempty"`
 	// Effect is what teaching saw the step do. It is nil until Rote has performed the step itself.
 	Effect *Effect `json:"effect,omitempty"`
 }

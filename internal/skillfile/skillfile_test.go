@@ -117,7 +117,7 @@ func TestABrokenFileGetsItsPlaceAndCause(t *testing.T) {
 		`skills[0].steps[0].action: "evaluate" is not an action`:                     changed("library", `"fill"`, `"evaluate", "script": "go()"`),
 		"skills[0].steps[0].vaule: is not a known field (line 12)":                   changed("library", `"value"`, `"vaule"`),
 		"skills[0].steps[1]: uses value 2, which the task does not have (line 13":    changed("library", "slot:1", "slot:2"),
-		"skills[0].steps[1].target.hints: is missing":                                changed("library", `, "hints": {"tag": "button"}`, ""),
+		"skills[0].steps[1].target.hints: is missing":                                changed("library", `"hints": {"tag": "button"}`, `"mark": {"by": "id", "value": "x"}`),
 		"skills[0].wordings[0]: must have as many":                                   changed("library", `back \"…\"`, "back"),
 		`steps[6].tool: "BrowserEvaluate" is not a step that Rote can run (line 12)`: changed("openswarm", "BrowserPressKey", "BrowserEvaluate"),
 		"steps[1]: uses value 3":                                                     changed("openswarm", `"value_slot": 1`, `"value_slot": 2`),
@@ -168,4 +168,12 @@ func FuzzRead(f *testing.F) {
 			}
 		}
 	})
+}
+
+// A step that has just been corrected is a pointer in its row, until a run describes it.
+func TestAPointerKeepsItsRow(t *testing.T) {
+	target := read(strings.Replace(sample("library"), `, "hints": {"tag": "button"}`, "", 1))[0].Draft.Steps[1].Target
+	if target.Described() || len(target.Within) != 1 {
+		t.Errorf("read as %+v", target)
+	}
 }
