@@ -17,11 +17,11 @@ checkout_version() {
 	echo "$version"
 }
 
-# copy_licences FOLDER takes those of Go, of the vendored scripts, and of each module that this target links.
+# copy_licences FOLDER takes those of Go, of the embedded scripts and fonts, and of each module that this target links.
 copy_licences() {
 	local folder=$1 modules path release source
 	mkdir -p "$folder/go"
-	install -m 644 static/htmx/*.LICENSE "$folder"
+	install -m 644 static/*/*.LICENSE "$folder"
 	source=$(go env GOROOT)
 	[ -f "$source/LICENSE" ] || source=$source/.. # as Homebrew lays it out
 	install -m 644 "$source/LICENSE" "$folder/go"
