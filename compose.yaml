@@ -11,6 +11,9 @@ x-rote: &rote
   env_file: [.env]
   depends_on:
     postgres: {condition: service_healthy}
+  healthcheck:
+    test: [CMD, curl, -fsS, "http://127.0.0.1:8080/readyz"]
+    start_period: 30s
 
 x-database: &database
   DATABASE_URL: postgres://rote@postgres/rote?sslmode=disable
@@ -25,14 +28,13 @@ services:
       <<: *database
       ROTE_WORKERS: "0"
     ports: ["127.0.0.1:8080:8080"]
-    healthcheck:
-      test: [CMD, curl, -fsS, "http://127.0.0.1:8080/readyz"]
-      start_period: 30s
 
   worker:
     <<: *rote
     command: [worker]
-    environment: *database
+    environment:
+      <<: *database
+      ROTE_WORKER_LISTEN: 127.0.0.1:8080
 
   postgres:
     image: postgres:17-bookworm
