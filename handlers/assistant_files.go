@@ -57,7 +57,7 @@ func (h AssistantFiles) Upload(c echo.Context) error {
 		return err
 	}
 	var uploaded assistants.Upload
-	_, zip, err := upload(c, "file")
+	_, zip, err := upload(c)
 	if err == nil {
 		uploaded, err = h.Assistants.UploadProject(ctx, assistant.Name, zip)
 	}

@@ -44,7 +44,7 @@ func (h Batches) Create(c echo.Context) error {
 	file := batches.Upload{SkillID: posted(c, "skill"), Header: posted(c, "header"), Separator: posted(c, "separator"), Encoding: posted(c, "encoding")}
 	var batch db.Batch
 	var err error
-	if file.Name, file.Content, err = upload(c, "file"); err == nil {
+	if file.Name, file.Content, err = upload(c); err == nil {
 		batch, err = h.Batches.Create(c.Request().Context(), file, actor(c))
 	}
 	if form, ok := refused(c, views.FormBatchFile, err); ok {

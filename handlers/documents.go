@@ -36,7 +36,7 @@ func (h Documents) List(c echo.Context) error {
 // Upload adds the posted file.
 func (h Documents) Upload(c echo.Context) error {
 	return h.add(c, views.FormDocumentFile, "file", func() (search.Upload, error) {
-		name, data, err := upload(c, "file")
+		name, data, err := upload(c)
 		if err != nil {
 			return search.Upload{}, err
 		}

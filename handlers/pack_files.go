@@ -49,7 +49,7 @@ func (h PackFiles) Choose(c echo.Context) error {
 
 // Preview shows what importing the file would do. The page carries the file as it was read, so nothing is stored meanwhile.
 func (h PackFiles) Preview(c echo.Context) error {
-	name, data, err := upload(c, "file")
+	name, data, err := upload(c)
 	d := views.PackPreviewData{FileName: name}
 	if err == nil {
 		d.File, err = packs.Read(data)

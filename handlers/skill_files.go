@@ -41,7 +41,7 @@ func (h Skills) Import(c echo.Context) error {
 		err = fault.Invalid("", "the file did not come back whole; choose it again")
 	} else if options.Preview {
 		auth.NoteUnchanged(ctx)
-		d.Name, file, err = upload(c, "file")
+		d.Name, file, err = upload(c)
 	}
 	if err == nil {
 		d.Imported, err = h.Library.Import(ctx, file, options, actor(c))

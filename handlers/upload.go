@@ -9,11 +9,11 @@ import (
 	"rote/internal/fault"
 )
 
-// upload returns the name and the content of a file that was posted with a form.
-func upload(c echo.Context, field string) (name string, content []byte, err error) {
-	file, header, err := c.Request().FormFile(field)
+// upload returns the name and the content of a posted form's field named file.
+func upload(c echo.Context) (name string, content []byte, err error) {
+	file, header, err := c.Request().FormFile("file")
 	if err != nil {
-		return "", nil, fault.Invalid(field, "is missing; choose a file")
+		return "", nil, fault.Invalid("file", "is missing; choose a file")
 	}
 	defer file.Close()
 	content, err = io.ReadAll(file)

@@ -13,6 +13,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"rote/db"
 	"rote/handlers"
 	"rote/handlers/api"
 	"rote/internal/auth"
@@ -110,6 +111,8 @@ func describe(err error) api.Problem {
 		return api.Problem{Status: http.StatusNotFound, Detail: "there is nothing at this address"}
 	case errors.Is(err, echo.ErrMethodNotAllowed):
 		return api.Problem{Status: http.StatusMethodNotAllowed, Detail: "this address does not take that kind of request"}
+	case db.Unreachable(err):
+		return api.Problem{Status: http.StatusServiceUnavailable, Detail: "Rote cannot reach its database; try again in a moment"}
 	}
 	return api.Problem{Status: http.StatusInternalServerError, Detail: "Rote met an internal error; its log has the cause"}
 }

@@ -134,8 +134,8 @@ func TestTheAgentIsToldTheFewCorrectionsOfItsPage(t *testing.T) {
 	t.Parallel()
 	rote, model := startWithModel(t)
 	site := NewSite(t, page(form(partField+`<button>Go</button>`)))
-	add := func(from, to string) correction.Correction {
-		return Call[correction.Correction](t, rote.Client, http.MethodPost, "/corrections", args{
+	add := func(from, to string) {
+		Call[correction.Correction](t, rote.Client, http.MethodPost, "/corrections", args{
 			"host": site.Host, "action_type": "click", "original_target": args{"role": "button", "name": from}, "corrected_target": args{"role": "button", "name": to},
 		})
 	}

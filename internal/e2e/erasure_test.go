@@ -17,6 +17,7 @@ import (
 	"rote/db"
 	. "rote/internal/e2e/rig"
 	"rote/internal/erasure"
+	"rote/internal/practice"
 	"rote/internal/run"
 	"rote/internal/secret"
 )
@@ -89,6 +90,8 @@ func TestNoTraceIsLeftOfAnErasedValueOrAForgottenHost(t *testing.T) {
 	Call[args](t, rote.Client, http.MethodPost, "/corrections", args{"host": site.Host, "description": "Mind the larchstore"})
 	upload(t, rote, "/trackers", `[{"sender_id": "one", "events": [{"event": "user", "timestamp": 1, "text": "I am\nQuillon Marsh"}]},
 		{"sender_id": "two", "events": [{"event": "user", "timestamp": 1, "text": "I am Quillon Marshall"}]}]`)
+	rote.Succeed(t, run.Request{Task: `Add customer "` + person + `"`, URL: practice.URL + "customers/new", Steps: Steps(
+		Fill("[name=name]", person), Fill("[name=city]", "Oslo"), ClickNamed("button", "Save customer"))})
 	upload(t, rote, "/logs?name=train.log", "ERROR while greeting quillon marsh\n")
 	upload(t, rote, "/docs?name=team.md", "# Team\n\nQuillon Marsh answers on Mondays.\n")
 	for _, message := range []args{
@@ -105,7 +108,7 @@ func TestNoTraceIsLeftOfAnErasedValueOrAForgottenHost(t *testing.T) {
 	p.opens("/settings/erasure")
 	p.types("Value or sender id", strings.ToUpper(person))
 	p.presses("Search")
-	p.sees("Runs 5", "Batch rows 1", "Conversations 1", "Chats 1", "Documents 1", "Skills that need the value 1", "Add the usual")
+	p.sees("Runs 6", "Batch rows 1", "Conversations 1", "Chats 1", "Documents 1", "Skills that need the value 1", "Add the usual")
 	p.types("Confirmation", "erase")
 	p.presses("Erase for good")
 	p.sees("Erased from")
@@ -115,7 +118,7 @@ func TestNoTraceIsLeftOfAnErasedValueOrAForgottenHost(t *testing.T) {
 		t.Errorf("of another person, there is left %+v", left)
 	}
 	p.opens("/settings/audit")
-	p.sees("Erase a value", "Runs: 5")
+	p.sees("Erase a value", "Runs: 6")
 	rote.Succeed(t, run.Request{Task: `Add larchpart "nut"`, Host: site.Host})
 
 	Call[args](t, rote.Client, http.MethodDelete, "/hosts/"+site.Host, nil)

@@ -88,6 +88,7 @@ type found struct {
 	runs, unended, chats, signIns []string
 	conversations                 []string
 	revisions                     []db.HeldRevision
+	onPracticeSite                bool
 }
 
 // Preview reports what Erase would erase.
@@ -134,6 +135,9 @@ func (e *Eraser) Erase(ctx context.Context, request Request) (Traces, error) {
 	if err == nil {
 		err = e.store.Tx(ctx, func(q *db.Queries) error { return f.erase(ctx, q, request.Screenshots) })
 	}
+	if err == nil && f.onPracticeSite {
+		err = e.store.ChangePractice(ctx, func([]byte) ([]byte, error) { return nil, nil })
+	}
 	if !request.Screenshots {
 		f.OtherScreenshots = 0
 	}
@@ -148,6 +152,7 @@ func (e *Eraser) find(ctx context.Context, value string) (f found, err error) {
 	q, holds := e.store.Queries, holder(f.value)
 	var around db.RunsAround
 	var inAssistants db.AssistantTraces
+	var practiceSite []byte
 	for _, search := range []func() error{
 		func() (err error) { f.runs, err = q.RunsHolding(ctx, holds); return },
 		func() (err error) { around, err = q.AroundRuns(ctx, f.runs); return },
@@ -157,6 +162,7 @@ func (e *Eraser) find(ctx context.Context, value string) (f found, err error) {
 		func() (err error) { f.Documents, err = q.DocumentsHolding(ctx, f.value); return },
 		func() (err error) { f.signIns, err = q.SignInsHolding(ctx, holds); return },
 		func() (err error) { f.PlainTraces, err = q.FindPlain(ctx, f.value); return },
+		func() (err error) { practiceSite, err = q.Practice(ctx); return },
 		func() (err error) { f.revisions, err = q.RevisionsHolding(ctx, holds); return },
 	} {
 		if err := search(); err != nil {
@@ -166,6 +172,9 @@ func (e *Eraser) find(ctx context.Context, value string) (f found, err error) {
 	f.unended, f.conversations = around.Unended, inAssistants.Conversations
 	f.Runs, f.Files, f.OtherScreenshots, f.Chats, f.SignIns = len(f.runs), around.Files, around.Screenshots, len(f.chats), len(f.signIns)
 	f.Conversations, f.AssistantTexts = len(f.conversations), inAssistants.Logs+inAssistants.Files
+	if f.onPracticeSite = db.TextsHold(practiceSite, holds); f.onPracticeSite {
+		f.Mentions++
+	}
 	f.scrubRevisions(holds)
 	return f, nil
 }
