@@ -22,14 +22,13 @@ func TestALibraryWorksInAnotherInstallAndStaysCheckedWhenEdited(t *testing.T) {
 	t.Parallel()
 	first, second, site := Start(t), Start(t), NewSite(t, Pages{"/": crateForm("/ship")})
 	secrets := map[string]string{"pin": "quincetree"}
-	ships := func(task, want string) run.Run {
+	ships := func(task, want string) {
 		t.Helper()
 		site.Change(nil)
 		ended := second.Succeed(t, run.Request{Task: task, Secrets: secrets})
 		if !slices.Equal(site.Writes(), []string{want}) || ended.Skill.State != skill.Trusted {
 			t.Fatalf("%s: the site saw %q, and the skill is %+v", task, site.Writes(), ended.Skill)
 		}
-		return ended
 	}
 	first.Succeed(t, run.Request{Task: `Ship "bolt"`, URL: site.URL, Secrets: secrets, Steps: Steps(
 		Fill("[name=part]", "bolt"), Fill("[name=port]", "Bergen"), Select("#size", "Large"), Fill("[name=pin]", "{{secret:pin}}"), Click("button"))})
