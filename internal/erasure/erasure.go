@@ -206,7 +206,7 @@ func checked(value string) (string, error) {
 	switch length := utf8.RuneCountInString(value); {
 	case length < shortestValue || length > longestValue:
 		return "", fault.Invalid("value", "must have from %d to %d characters", shortestValue, longestValue)
-	case !utf8.ValidString(value) || strings.ContainsRune(value, 0) || strings.Trim(value, secret.Hidden) == "":
+	case !utf8.ValidString(value) || strings.ContainsRune(value, 0) || strings.Contains(secret.Hidden, value):
 		return "", fault.Invalid("value", "must be text")
 	}
 	return value, nil

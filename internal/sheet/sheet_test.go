@@ -123,7 +123,7 @@ func TestAnUnclearFileNamesTheCauseAndAnOptionSettlesIt(t *testing.T) {
 
 func TestRefusals(t *testing.T) {
 	for file, want := range map[string]string{
-		" \n,,\n":                          "is empty",
+		",, \n,,\n":                        "is empty",
 		"Order,Note\n":                     "no rows below it",
 		"Order,Note\n1,a\n2,\"open\n3,c\n": "quotation mark in row 3",
 		"PK\x03\x04":                       "save it as CSV",
