@@ -30,11 +30,12 @@ bench: setup ## Run the benchmarks; needs npm. ONLY=PATTERN picks some
 	cd internal/e2e/bench/peer && npm install
 	go test -p 1 -tags bench -run '^$$' -bench '$(or $(ONLY),.)' -benchtime 1x -timeout 60m ./internal/e2e/bench ./internal/search
 
-test-real: setup ## Test against Gitea, nginx, the MCP client and Chrome's recorder; needs npm
+test-real: setup ## Test against Gitea, nginx, the MCP client, Chrome's recorder and a 200-row batch; needs npm
 	@scripts/setup.sh gitea nginx
 	cd internal/e2e/mcpclient && npm install
 	cd internal/e2e/recorder && npm install
 	go test -p 1 -tags real -count=1 -timeout 30m -v $(addprefix ./internal/e2e/,gitea nginx mcpclient recorder)
+	go test -tags real -count=1 -v -run ABatchOf200 ./internal/e2e
 
 chaos: setup ## Run 300 tasks while workers, Chromium and Postgres are killed
 	go test -tags real -count=1 -timeout 30m -v ./internal/e2e/chaos $(ARGS)

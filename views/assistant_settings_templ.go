@@ -351,7 +351,7 @@ func assistantServer(a db.Assistant, f Form) templ.Component {
 				ctx = templ.InitializeContext(ctx)
 				templ_7745c5c3_Err = field(f, input{
 					Name: "url", Label: "Address", Default: a.ServerURL, Code: true, Placeholder: "https://rasa.example.com",
-					Hint: "Rasa must run with --enable-api. A private address must be in ROTE_ALLOW_HOSTS. Leave it empty for no server.",
+					Hint: "Rasa must run with --enable-api. An admin must allow a private address, in Settings. Leave it empty for no server.",
 				}).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err

@@ -13,7 +13,24 @@ import (
 // New returns an empty, migrated database that is closed when the test ends.
 func New(t testing.TB) *db.DB {
 	t.Helper()
-	return Open(t, pgtest.URL(t), secret.NewKey())
+	return Open(t, URL(t), secret.NewKey())
+}
+
+// URL returns the address of an empty, migrated database that has no sealing key yet. Copying one is far quicker than migrating.
+func URL(t testing.TB) string {
+	t.Helper()
+	return pgtest.Prepared(t, func(url string) error {
+		sealer, err := secret.NewSealer(secret.NewKey())
+		if err != nil {
+			return err
+		}
+		store, err := db.Open(t.Context(), url, sealer)
+		if err != nil {
+			return err
+		}
+		store.Close()
+		return pgtest.Execute(url, "DELETE FROM sealing_key")
+	})
 }
 
 // Open opens a given database with a given sealing key.

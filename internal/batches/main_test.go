@@ -36,7 +36,7 @@ type node struct {
 
 func start(t *testing.T) node {
 	t.Parallel()
-	url := pgtest.URL(t)
+	url := dbtest.URL(t)
 	n := node{Batches: &Batches{store: dbtest.Open(t, url, secret.NewKey())}, t: t, url: url}.another()
 	return n.teach(host, `Refund order "1"`, "#order")
 }

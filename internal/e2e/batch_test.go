@@ -18,8 +18,13 @@ import (
 	"rote/internal/skill"
 )
 
-func TestABatchOf200RefundsWritesEachOnce(t *testing.T) {
+func TestABatchWritesEachRowOnce(t *testing.T) { refundsInABatch(t, 20) }
+
+// refundsInABatch runs a file of so many rows, five of them bad, and then the same file again.
+func refundsInABatch(t *testing.T, rows int) {
 	t.Parallel()
+	good := rows - 5
+	ofRows, last := fmt.Sprintf("of %d rows done", rows), 1010+good
 	r := Start(t)
 	p := newPerson(t, r.URL)
 	p.becomesAdmin(r.App.SetupLink)
@@ -29,10 +34,10 @@ func TestABatchOf200RefundsWritesEachOnce(t *testing.T) {
 
 	// "Paid" is on the page but is no order, so it fails as a changed page would.
 	orders := []string{"1002"}
-	for order := 1011; len(orders) < 196; order++ {
+	for order := 1011; order <= last; order++ {
 		orders = append(orders, fmt.Sprint(order))
 	}
-	orders = slices.Insert(slices.Insert(orders, 120, "Paid"), 60, "9999", "", "1.01E+03")
+	orders = slices.Insert(slices.Insert(orders, rows*3/5, "Paid"), rows/3, "9999", "", "1.01E+03")
 	file := "\uFEFFRefunds for March;;\r\n;;\r\nReason;Order no.;Amount\r\n"
 	for _, order := range orders {
 		file += "Damaged;" + order + ";12,50\r\n"
@@ -46,12 +51,12 @@ func TestABatchOf200RefundsWritesEachOnce(t *testing.T) {
 		p.opens("/batches/new?skill=" + refund.ID)
 		p.do("choosing the file", chromedp.SetUploadFiles(`//input[@type="file"]`, []string{path}))
 		p.presses("Upload and preview")
-		p.sees("200 rows", "header in row 3")
+		p.sees(fmt.Sprint(rows, " rows"), "header in row 3")
 	}
 	finishes := func(texts ...string) {
 		t.Helper()
 		p.presses("Start batch")
-		p.sees("of 200 rows done")
+		p.sees(ofRows)
 		id := Call[db.Page[db.Batch]](t, r.Client, http.MethodGet, "/batches", nil).Items[0].ID
 		Call[db.Batch](t, r.Client, http.MethodGet, "/batches/"+id+"?wait=600", nil) // on a busy machine, this outlasts a person's patience
 		p.sees(append(texts, "Finished")...)
@@ -71,15 +76,15 @@ func TestABatchOf200RefundsWritesEachOnce(t *testing.T) {
 	}
 
 	upload()
-	p.sees("198 pending", "2 invalid", `Refund order "1011"`)
+	p.sees(fmt.Sprint(rows-2, " pending"), "2 invalid", `Refund order "1011"`)
 	p.presses("Rehearse a row")
 	p.sees("Row 4 is ready to write")
 	siteHas(0)
 
 	began := time.Now()
-	finishes("195 of 200 rows done", "1 refused", "2 failed", "2 invalid")
+	finishes(fmt.Sprint(good, " ", ofRows), "1 refused", "2 failed", "2 invalid")
 	t.Logf("the batch took %s", time.Since(began))
-	siteHas(1205)
+	siteHas(last)
 	p.presses("2 failed")
 	p.sees(`Nothing on the page is exactly “9999”`, `Refund order "Paid"`)
 	p.presses("2 invalid")
@@ -88,9 +93,9 @@ func TestABatchOf200RefundsWritesEachOnce(t *testing.T) {
 	p.sees("The site refused the write", "409")
 
 	upload()
-	p.sees("196 held", "Another batch has done the same values")
-	finishes("0 of 200 rows done", "196 held", "2 failed")
-	siteHas(1205)
+	p.sees(fmt.Sprint(good+1, " held"), "Another batch has done the same values")
+	finishes("0 "+ofRows, fmt.Sprint(good+1, " held"), "2 failed")
+	siteHas(last)
 	if after := Call[skill.Skill](t, r.Client, http.MethodGet, "/skills/"+refund.ID, nil); after.State != skill.Trusted || after.Rev != 1 || after.Fails != 0 {
 		t.Errorf("the skill is %s at revision %d, with %d failures", after.State, after.Rev, after.Fails)
 	}

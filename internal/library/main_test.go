@@ -31,7 +31,7 @@ type node struct {
 
 func start(t *testing.T) node {
 	t.Parallel()
-	url := pgtest.URL(t)
+	url := dbtest.URL(t)
 	return node{t: t, url: url, store: dbtest.Open(t, url, secret.NewKey())}.another()
 }
 

@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"os/signal"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"syscall"
 	"testing"
@@ -116,6 +117,8 @@ func TestOwnerIsSignalled(t *testing.T) {
 		must(t, syscall.Kill(-group, syscall.SIGSTOP))
 		defer func() { _ = syscall.Kill(-group, syscall.SIGKILL) }()
 		must(t, syscall.Kill(orphan, syscall.SIGCONT))
+		// A child that it has only just forked is still in the group.
+		_ = exec.Command("pkill", "-CONT", "-P", strconv.Itoa(orphan)).Run()
 		o.kill(t)
 		expectNote(t, startServer(t, Options{Dir: dir}).URL())
 		if runningPid(t, dir) == orphan {

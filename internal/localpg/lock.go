@@ -48,8 +48,8 @@ func (c *cluster) waitUntilIdle(ctx context.Context) (*os.File, error) {
 			busy.Close()
 			return nil, fmt.Errorf("lock %s: %w", busy.Name(), err)
 		}
-		if !orphanedAt.IsZero() && time.Now().After(orphanedAt) {
-			orphanedAt = time.Time{}
+		if time.Now().After(orphanedAt) {
+			orphanedAt = time.Now().Add(5 * time.Second) // a busy one may not have answered
 			c.interruptOrphan()
 		}
 		if !sleep(ctx, pollInterval) {

@@ -13,8 +13,8 @@ import (
 	"sync"
 	"testing"
 
+	"rote/db/dbtest"
 	"rote/internal/app"
-	"rote/internal/localpg/pgtest"
 	"rote/internal/run"
 	"rote/internal/secret"
 	"rote/internal/tracker"
@@ -40,7 +40,7 @@ func Start(t testing.TB, changes ...func(*app.Config)) *Rote {
 	r := &Rote{Log: &Buffer{}}
 	r.Config = app.Config{
 		Log: slog.New(slog.NewTextHandler(r.Log, &slog.HandlerOptions{Level: slog.LevelDebug})), Listen: "127.0.0.1:0",
-		DatabaseURL: pgtest.URL(t), Key: secret.NewKey(), AdminToken: Token, AllowHosts: []string{"127.0.0.1", "localhost"},
+		DatabaseURL: dbtest.URL(t), Key: secret.NewKey(), AdminToken: Token, AllowHosts: []string{"127.0.0.1", "localhost"},
 	}
 	for _, change := range changes {
 		change(&r.Config)

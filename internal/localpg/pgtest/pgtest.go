@@ -14,6 +14,7 @@ package pgtest
 import (
 	"context"
 	"crypto/rand"
+	"errors"
 	"fmt"
 	"net/url"
 	"os"
@@ -44,20 +45,49 @@ func Main(m *testing.M) int {
 // connections to it are still open. Parallel tests may call it.
 func URL(t testing.TB) string {
 	t.Helper()
-	s := current.Load()
-	if s == nil {
-		t.Fatal("pgtest: add to this package: func TestMain(m *testing.M) { os.Exit(pgtest.Main(m)) }")
+	return copyOf(t, "template0")
+}
+
+// Prepared is URL for a copy of a database that prepare fills, once for all of the package's tests.
+// prepare must leave no connection open.
+func Prepared(t testing.TB, prepare func(url string) error) string {
+	t.Helper()
+	s, admin := running(t)
+	s.preparing.Do(func() {
+		s.template = newName()
+		if s.unprepared = Execute(admin, "CREATE DATABASE "+s.template+" TEMPLATE template0"); s.unprepared == nil {
+			s.unprepared = prepare(withDatabase(admin, s.template))
+		}
+	})
+	if s.unprepared != nil {
+		t.Fatalf("pgtest: prepare a database: %v", s.unprepared)
 	}
-	admin, err := s.url()
+	return copyOf(t, s.template)
+}
+
+func running(t testing.TB) (s *server, adminURL string) {
+	t.Helper()
+	err := errors.New("add to this package: func TestMain(m *testing.M) { os.Exit(pgtest.Main(m)) }")
+	if s = current.Load(); s != nil {
+		adminURL, err = s.url()
+	}
 	if err != nil {
 		t.Fatalf("pgtest: this test needs Postgres; run `make test`, or set ROTE_TEST_DATABASE_URL: %v", err)
 	}
-	name := "rote_test_" + strings.ToLower(rand.Text())
-	if err := execute(admin, "CREATE DATABASE "+name+" TEMPLATE template0"); err != nil {
+	return s, adminURL
+}
+
+func newName() string { return "rote_test_" + strings.ToLower(rand.Text()) }
+
+func copyOf(t testing.TB, template string) string {
+	t.Helper()
+	_, admin := running(t)
+	name := newName()
+	if err := Execute(admin, "CREATE DATABASE "+name+" TEMPLATE "+template); err != nil {
 		t.Fatalf("pgtest: create a database: %v", err)
 	}
 	t.Cleanup(func() {
-		if err := execute(admin, "DROP DATABASE IF EXISTS "+name+" WITH (FORCE)"); err != nil {
+		if err := Execute(admin, "DROP DATABASE IF EXISTS "+name+" WITH (FORCE)"); err != nil {
 			t.Errorf("pgtest: drop the database: %v", err)
 		}
 	})
@@ -80,7 +110,8 @@ func DataDir(t testing.TB) string {
 	return dir
 }
 
-func execute(connString, statement string) error {
+// Execute runs one statement on a connection of its own.
+func Execute(connString, statement string) error {
 	ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
 	defer cancel()
 	conn, err := pgx.Connect(ctx, connString)

@@ -14,7 +14,7 @@ func TestParallelTestsGetSeparateDatabases(t *testing.T) {
 	for i := range 4 {
 		t.Run(strconv.Itoa(i), func(t *testing.T) {
 			t.Parallel()
-			if err := execute(URL(t), "CREATE TABLE only_once (id int)"); err != nil {
+			if err := Execute(URL(t), "CREATE TABLE only_once (id int)"); err != nil {
 				t.Fatal(err)
 			}
 		})
@@ -34,7 +34,7 @@ func TestDatabaseIsDroppedDespiteAnOpenConnection(t *testing.T) {
 		return
 	}
 	defer conn.Close(t.Context())
-	if err := execute(url, "SELECT 1"); err == nil {
+	if err := Execute(url, "SELECT 1"); err == nil {
 		t.Error("the database outlived its test")
 	}
 }

@@ -16,6 +16,10 @@ type server struct {
 	url   func() (string, error)
 	dir   string
 	local *localpg.Server
+
+	preparing  sync.Once
+	template   string
+	unprepared error
 }
 
 func newServer(external string) *server {
@@ -47,6 +51,9 @@ func (s *server) close() error {
 	var err error
 	if s.local != nil {
 		err = s.local.Stop()
+	} else if s.template != "" {
+		admin, _ := s.url() // it worked when the template was made
+		err = Execute(admin, "DROP DATABASE IF EXISTS "+s.template+" WITH (FORCE)")
 	}
 	if s.dir != "" {
 		err = errors.Join(err, os.RemoveAll(s.dir))
