@@ -14,7 +14,6 @@ import (
 	"rote/internal/fault"
 	"rote/internal/run"
 	"rote/internal/runner"
-	"rote/internal/secret"
 	"rote/internal/skill"
 	"rote/internal/tracker"
 )
@@ -206,7 +205,7 @@ func checked(value string) (string, error) {
 	switch length := utf8.RuneCountInString(value); {
 	case length < shortestValue || length > longestValue:
 		return "", fault.Invalid("value", "must have from %d to %d characters", shortestValue, longestValue)
-	case !utf8.ValidString(value) || strings.ContainsRune(value, 0) || strings.Contains(secret.Hidden, value):
+	case !utf8.ValidString(value) || strings.ContainsRune(value, 0) || strings.Trim(value, "•") == "":
 		return "", fault.Invalid("value", "must be text")
 	}
 	return value, nil
