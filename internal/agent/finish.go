@@ -97,7 +97,7 @@ func (a *agent) objection(ctx context.Context, evidence, answer string) (string,
 		return "the page does not show that evidence, word for word", nil
 	case weighed.Old && !onlyRead:
 		return "the page already showed that evidence before the last step, so it proves nothing", nil
-	case len(writes) > 0 && writes[len(writes)-1].Status/100 != 2 && writes[len(writes)-1].Status/100 != 3:
+	case result.LastWriteFailed():
 		return "the site did not accept the last write", nil
 	case a.Replay == nil:
 		return "", nil

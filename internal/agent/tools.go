@@ -89,7 +89,7 @@ func (a *agent) step(ctx context.Context, action skill.Action, args arguments) (
 	}
 	var el *browser.Element
 	if ref := strings.Trim(args.Ref, "[] "); ref != "" && action != skill.Navigate && action != skill.Back && action != skill.Expect {
-		if el = a.view.elements[ref]; el == nil {
+		if el = a.view.refs.Element(ref); el == nil {
 			return "", mistaken("the page has no element %q. Use a ref from the page below.", clip(ref, 40))
 		}
 		step.Target = &skill.Target{Ref: ref}

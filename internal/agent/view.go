@@ -32,26 +32,12 @@ const (
 
 // view is what the model is shown, and the refs that it has been given.
 type view struct {
-	refs     map[browser.Identity]string
-	elements map[string]*browser.Element
+	refs browser.Refs
 	// names are those of the lines last shown.
 	names map[string]bool
 	// from and find are what the last look asked for. They hold for one turn.
 	from int
 	find string
-}
-
-func (v *view) ref(el *browser.Element) string {
-	if v.refs == nil {
-		v.refs, v.elements = map[browser.Identity]string{}, map[string]*browser.Element{}
-	}
-	ref, known := v.refs[el.Identity()]
-	if !known {
-		ref = "e" + strconv.Itoa(len(v.refs)+1)
-		v.refs[el.Identity()] = ref
-	}
-	v.elements[ref] = el
-	return ref
 }
 
 // observe returns the page as the model sees it.
@@ -91,7 +77,7 @@ func (a *agent) dataUpTo(text string, most int) string {
 
 // writeLine writes a line with at most so many characters of its name, unless that would pass the outline's bound.
 func (a *agent) writeLine(b *strings.Builder, l browser.Line, most int) (fits bool) {
-	text := fmt.Sprintf("%s[%s] %s", strings.Repeat(" ", min(l.Depth, 8)), a.view.ref(l.Element), clip(strings.Join(strings.Fields(a.data(l.Role)), ""), 30))
+	text := fmt.Sprintf("%s[%s] %s", strings.Repeat(" ", min(l.Depth, 8)), a.view.refs.Of(l.Element), clip(strings.Join(strings.Fields(a.data(l.Role)), ""), 30))
 	if l.Name != "" {
 		text += " " + strconv.Quote(a.dataUpTo(l.Name, most))
 	}

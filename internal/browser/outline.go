@@ -3,6 +3,7 @@ package browser
 import (
 	"context"
 	"errors"
+	"strconv"
 )
 
 const maxOutlineFrameDepth = 5
@@ -31,6 +32,29 @@ type Identity struct {
 
 // Identity returns the element's identity.
 func (el *Element) Identity() Identity { return Identity{el.world.unique, el.handle} }
+
+// Refs gives elements short names, such as e12, that stay the same from one outline to the next. The zero value is ready.
+type Refs struct {
+	names    map[Identity]string
+	elements map[string]*Element
+}
+
+// Of returns an element's ref.
+func (r *Refs) Of(el *Element) string {
+	if r.names == nil {
+		r.names, r.elements = map[Identity]string{}, map[string]*Element{}
+	}
+	ref, known := r.names[el.Identity()]
+	if !known {
+		ref = "e" + strconv.Itoa(len(r.names)+1)
+		r.names[el.Identity()] = ref
+	}
+	r.elements[ref] = el
+	return ref
+}
+
+// Element returns the element that was given a ref, or nil.
+func (r *Refs) Element(ref string) *Element { return r.elements[ref] }
 
 // Outline lists what the tab shows.
 func (p *Page) Outline(ctx context.Context) (Outline, error) {

@@ -72,7 +72,7 @@ func (c *Coach) enter(ctx context.Context, e *entry, move run.Move) (err error) 
 	case e.Kind == run.EnterExpect:
 		step, el = skill.Step{Action: skill.Expect, Text: strings.TrimSpace(move.Value)}, nil
 	case e.Kind == run.EnterRead:
-		step = skill.Step{Action: skill.Read, As: strings.TrimSpace(move.Value), Target: &skill.Target{Ref: c.screen.ref(el)}}
+		step = skill.Step{Action: skill.Read, As: strings.TrimSpace(move.Value), Target: &skill.Target{Ref: c.screen.refs.Of(el)}}
 		if step.Validate() != nil {
 			err = fault.Invalid("", "Name the output in up to 64 letters, digits and spaces, beginning with a letter.")
 		}

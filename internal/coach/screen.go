@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -23,11 +22,10 @@ const (
 
 // screen is what the person has been shown of the page.
 type screen struct {
-	picture  []byte
-	lines    []browser.Line
-	find     string
-	refs     map[browser.Identity]string
-	elements map[string]*browser.Element
+	picture []byte
+	lines   []browser.Line
+	find    string
+	refs    browser.Refs
 }
 
 // drawer returns a function that completes a scene with the page as it is at each call.
@@ -101,7 +99,7 @@ func (s *screen) list(mask func(string) string) (listed []run.Element, unlisted 
 			notes := slices.DeleteFunc(slices.Clone(l.Notes), func(note string) bool {
 				return strings.HasPrefix(note, "href=") || strings.HasPrefix(note, "options=")
 			})
-			listed = append(listed, run.Element{Ref: s.ref(l.Element), Role: l.Role, Name: clip(mask(l.Name)), Notes: clip(mask(strings.Join(notes, " "))), Depth: l.Depth})
+			listed = append(listed, run.Element{Ref: s.refs.Of(l.Element), Role: l.Role, Name: clip(mask(l.Name)), Notes: clip(mask(strings.Join(notes, " "))), Depth: l.Depth})
 		}
 	}
 	return listed, unlisted
@@ -114,23 +112,12 @@ func clip(text string) string {
 	return text
 }
 
-func (s *screen) ref(el *browser.Element) string {
-	if s.refs == nil {
-		s.refs, s.elements = map[browser.Identity]string{}, map[string]*browser.Element{}
-	}
-	if _, known := s.refs[el.Identity()]; !known {
-		s.refs[el.Identity()] = "e" + strconv.Itoa(len(s.refs)+1)
-	}
-	s.elements[s.refs[el.Identity()]] = el
-	return s.refs[el.Identity()]
-}
-
 // pointed returns the element that a move points at.
 func (c *Coach) pointed(ctx context.Context, move run.Move) (*browser.Element, error) {
 	if move.Ref == "" {
 		return c.session.Page().ElementAt(ctx, move.X*browser.Width, move.Y*browser.Height)
 	}
-	if el := c.screen.elements[move.Ref]; el != nil {
+	if el := c.screen.refs.Element(move.Ref); el != nil {
 		return el, nil
 	}
 	return nil, fault.Invalid("", "That element is not in the list.")

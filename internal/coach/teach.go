@@ -42,14 +42,13 @@ func (c *Coach) Teach(ctx context.Context) error {
 
 // mayFinish refuses to call a task done that plainly is not. Of what is only doubtful, it warns once.
 func (c *Coach) mayFinish() bool {
-	writes := c.session.Result().Writes
 	draft, err := c.options.Draft(c.session.Route())
 	warning := cmp.Or(c.session.Unlearnable(), draft.Obstacle)
-	switch last := len(writes) - 1; {
+	switch {
 	case err != nil:
 		c.problem = "There is nothing to save yet: no step clicks, types or reads anything."
 		return false
-	case last >= 0 && writes[last].Status/100 != 2 && writes[last].Status/100 != 3:
+	case c.session.Result().LastWriteFailed():
 		c.problem = "The site did not accept the last write, so the task is not done."
 		return false
 	case c.session.Doubted():
@@ -140,7 +139,7 @@ func (c *Coach) scroll(ctx context.Context, down int) error {
 // do performs a step that the person chose. If the page asks a question, the person gets to answer it.
 func (c *Coach) do(ctx context.Context, step skill.Step, el *browser.Element) error {
 	if el != nil {
-		step.Target = &skill.Target{Ref: c.screen.ref(el)}
+		step.Target = &skill.Target{Ref: c.screen.refs.Of(el)}
 	}
 	if err := step.Validate(); err != nil {
 		return err

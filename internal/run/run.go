@@ -88,6 +88,12 @@ type Result struct {
 // MayHaveWritten reports whether running the task again could repeat a write.
 func (r Result) MayHaveWritten() bool { return r.Unsure || len(r.Writes) > 0 }
 
+// LastWriteFailed reports whether there is a last write, and it ended in neither a 2xx nor a 3xx.
+func (r Result) LastWriteFailed() bool {
+	last := len(r.Writes) - 1
+	return last >= 0 && r.Writes[last].Status/100 != 2 && r.Writes[last].Status/100 != 3
+}
+
 // SkillRef is a run's skill as it stood once the run had been counted.
 type SkillRef struct {
 	ID    string      `json:"id"`

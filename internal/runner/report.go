@@ -26,15 +26,21 @@ func (r *Runner) Get(ctx context.Context, id string) (run.Run, error) {
 
 // Wait returns a run once it has ended, or as it stands after the longest wait.
 func (r *Runner) Wait(ctx context.Context, id string, longest time.Duration) (run.Run, error) {
-	ended, stop := r.signal(db.EndChannel, id)
+	return r.await(ctx, db.EndChannel, id, longest, func() bool { return false })
+}
+
+// await is Wait that also returns once ready does. It looks again at each notification on a channel.
+func (r *Runner) await(ctx context.Context, channel, id string, longest time.Duration, ready func() bool) (run.Run, error) {
+	changed, stop := r.signal(channel, id)
 	defer stop()
 	for deadline := time.Now().Add(longest); ; {
+		isReady := ready() // asked first, so that the run is no older than its answer
 		found, err := r.Get(ctx, id)
-		if err != nil || found.Status.Ended() || !time.Now().Before(deadline) {
+		if err != nil || found.Status.Ended() || isReady || !time.Now().Before(deadline) {
 			return found, err
 		}
 		select {
-		case <-ended:
+		case <-changed:
 		case <-time.After(min(time.Until(deadline), time.Second)): // a notification can be lost
 		case <-ctx.Done():
 			return found, ctx.Err()

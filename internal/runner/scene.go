@@ -50,19 +50,8 @@ func (r *Runner) Move(ctx context.Context, id string, move run.Move, by string) 
 
 // Settle returns a run once it has ended or waits at a later turn, or as it stands after the longest wait.
 func (r *Runner) Settle(ctx context.Context, id string, turn int, longest time.Duration) (run.Run, error) {
-	changed, stop := r.Watch(id)
-	defer stop()
-	for deadline := time.Now().Add(longest); ; {
+	return r.await(ctx, db.RunChannel, id, longest, func() bool {
 		scene, _ := r.store.Scene(ctx, id) // a run that has not waited yet has none
-		found, err := r.Get(ctx, id)
-		if err != nil || found.Status.Ended() || scene.Turn > turn || !time.Now().Before(deadline) {
-			return found, err
-		}
-		select {
-		case <-changed:
-		case <-time.After(min(time.Until(deadline), time.Second)):
-		case <-ctx.Done():
-			return found, ctx.Err()
-		}
-	}
+		return scene.Turn > turn
+	})
 }
