@@ -5,7 +5,7 @@ RUN go mod download
 COPY . .
 ARG VERSION TARGETARCH
 RUN CGO_ENABLED=0 GOARCH=$TARGETARCH \
-    go build -trimpath -ldflags="-s -w -X rote/internal/version.stamped=$VERSION" -o /rote ./cmd/rote
+    go build -trimpath -ldflags="-s -w -X rote/internal/platform/version.stamped=$VERSION" -o /rote ./cmd/rote
 
 FROM debian:bookworm-slim
 RUN apt-get update \

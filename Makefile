@@ -28,7 +28,7 @@ generate: ## Turn .templ files into Go
 
 bench: setup ## Run the benchmarks; needs npm. ONLY=PATTERN picks some
 	cd internal/e2e/bench/peer && npm install
-	go test -p 1 -tags bench -run '^$$' -bench '$(or $(ONLY),.)' -benchtime 1x -timeout 60m ./internal/e2e/bench ./internal/search
+	go test -p 1 -tags bench -run '^$$' -bench '$(or $(ONLY),.)' -benchtime 1x -timeout 60m ./internal/e2e/bench ./internal/assist/search
 
 test-real: setup ## Test against Gitea, nginx, the MCP client, Chrome's recorder and a 200-row batch; needs npm
 	@scripts/setup.sh gitea nginx

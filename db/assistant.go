@@ -8,7 +8,7 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
 
-	"rote/internal/rasa"
+	"rote/internal/format/rasa"
 )
 
 // Assistant is a builder's project.

@@ -7,8 +7,8 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"rote/internal/secret"
-	"rote/internal/tracker"
+	"rote/internal/format/tracker"
+	"rote/internal/platform/secret"
 )
 
 // AssistantTraces is what assistants hold of a value.

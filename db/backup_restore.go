@@ -9,7 +9,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"rote/internal/secret"
+	"rote/internal/platform/secret"
 )
 
 // Restoration is a backup to be loaded.

@@ -4,8 +4,7 @@ import (
 	"context"
 	"time"
 
-	"rote/internal/run"
-	"rote/internal/tracker"
+	"rote/internal/model/run"
 )
 
 // The install that was backed up went on working, so whatever the backup shows as still to do may have been done since.
@@ -19,8 +18,8 @@ func (q *Queries) interruptRestoredRuns(ctx context.Context) (int, error) {
 		r.Status, r.Unsure = run.Interrupted, true
 		r.Failure = run.Fail(run.WasInterrupted,
 			"This run comes from a backup that was made before it ended. It may have written since, so check the site before running this again.")
-		end := tracker.Event{Kind: tracker.Ended, Name: string(r.Status), Text: r.Failure.Message, Timestamp: tracker.Seconds(time.Now())}
-		if err := q.AddRunEvents(ctx, r.ID, []tracker.Event{end}); err != nil {
+		end := run.Event{Kind: run.EventEnded, Name: string(r.Status), Text: r.Failure.Message, Timestamp: run.Seconds(time.Now())}
+		if err := q.AddRunEvents(ctx, r.ID, []run.Event{end}); err != nil {
 			return 0, err
 		}
 		if err := q.EndRun(ctx, r, Effort{}); err != nil {

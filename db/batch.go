@@ -7,8 +7,8 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"rote/internal/run"
-	"rote/internal/sheet"
+	"rote/internal/format/sheet"
+	"rote/internal/model/run"
 )
 
 // BatchStatus is where a batch stands.

@@ -7,7 +7,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"rote/internal/run"
+	"rote/internal/model/run"
 )
 
 // RowState is where a row of a batch stands.

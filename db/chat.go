@@ -8,7 +8,7 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
 
-	"rote/internal/fault"
+	"rote/internal/platform/fault"
 )
 
 // Chat is one owner's exchange with the copilot.

@@ -5,7 +5,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"rote/internal/correction"
+	"rote/internal/model/correction"
 )
 
 // ProposalKind is what a proposal would change.

@@ -6,7 +6,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"rote/internal/tracker"
+	"rote/internal/format/tracker"
 )
 
 // Conversation is one sender's tracker with an assistant, without its events.

@@ -7,7 +7,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"rote/internal/tracker"
+	"rote/internal/format/tracker"
 )
 
 const eventsPerStatement = 2000

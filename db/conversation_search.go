@@ -9,8 +9,8 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"rote/internal/fault"
-	"rote/internal/tracker"
+	"rote/internal/format/tracker"
+	"rote/internal/platform/fault"
 )
 
 // maxChoices bounds the intents, the actions and the flows that a filter offers.

@@ -8,8 +8,8 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"rote/internal/correction"
-	"rote/internal/fault"
+	"rote/internal/model/correction"
+	"rote/internal/platform/fault"
 )
 
 // Correction is a correction with its standing.

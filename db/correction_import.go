@@ -6,7 +6,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"rote/internal/correction"
+	"rote/internal/model/correction"
 )
 
 // ImportedFix is a fix from a file, with its source there.

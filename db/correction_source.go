@@ -6,7 +6,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"rote/internal/correction"
+	"rote/internal/model/correction"
 )
 
 // CorrectionSource is one time that somebody made a fix.

@@ -6,8 +6,8 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"rote/internal/correction"
-	"rote/internal/run"
+	"rote/internal/model/correction"
+	"rote/internal/model/run"
 )
 
 // CountUse records a run's use of a correction, once. A correction that has been deleted is passed over.

@@ -11,8 +11,8 @@ import (
 	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgxpool"
 
-	"rote/internal/fault"
-	"rote/internal/secret"
+	"rote/internal/platform/fault"
+	"rote/internal/platform/secret"
 )
 
 const defaultMaxConnections = 16

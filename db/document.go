@@ -6,7 +6,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"rote/internal/document"
+	"rote/internal/format/document"
 )
 
 // Document is a stored page, without its text.

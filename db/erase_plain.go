@@ -6,9 +6,9 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"rote/internal/secret"
-	"rote/internal/skill"
-	"rote/internal/tracker"
+	"rote/internal/format/tracker"
+	"rote/internal/model/skill"
+	"rote/internal/platform/secret"
 )
 
 // HeldRevision is a stored revision of a skill that has a value in its script or in the skill's task.

@@ -10,7 +10,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/jackc/pgx/v5"
 
-	"rote/internal/filein"
+	"rote/internal/format/filein"
 )
 
 // RunsHolding lists the ids of the runs, newest first, in which a text satisfies holds: the task, the request, the result,

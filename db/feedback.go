@@ -6,7 +6,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"rote/internal/correction"
+	"rote/internal/model/correction"
 )
 
 // Verdict is what a person thinks of a run.

@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"rote/internal/fault"
+	"rote/internal/platform/fault"
 )
 
 type hiddenKey struct{}

@@ -6,7 +6,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"rote/internal/fault"
+	"rote/internal/platform/fault"
 )
 
 // HostAccess says who besides admins may use a host. The names count only while it is restricted.

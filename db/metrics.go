@@ -5,7 +5,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"rote/internal/run"
+	"rote/internal/model/run"
 )
 
 // DurationBounds are the bounds, in milliseconds, by which the function total_run sorts runs.

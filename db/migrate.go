@@ -13,7 +13,7 @@ import (
 	"github.com/riverqueue/river/riverdriver/riverpgxv5"
 	"github.com/riverqueue/river/rivermigrate"
 
-	"rote/internal/secret"
+	"rote/internal/platform/secret"
 	"rote/migrations"
 )
 

@@ -14,8 +14,8 @@ import (
 
 	"rote/db"
 	"rote/db/dbtest"
-	"rote/internal/localpg/pgtest"
-	"rote/internal/secret"
+	"rote/internal/platform/localpg/pgtest"
+	"rote/internal/platform/secret"
 	"rote/migrations"
 )
 

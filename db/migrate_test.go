@@ -10,8 +10,8 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"rote/db"
-	"rote/internal/localpg/pgtest"
-	"rote/internal/secret"
+	"rote/internal/platform/localpg/pgtest"
+	"rote/internal/platform/secret"
 )
 
 func TestMain(m *testing.M) { os.Exit(pgtest.Main(m)) }

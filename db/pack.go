@@ -9,7 +9,7 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
 
-	"rote/internal/fault"
+	"rote/internal/platform/fault"
 )
 
 // PackFields are what a person sets on a pack.

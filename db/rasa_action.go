@@ -5,7 +5,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"rote/internal/fault"
+	"rote/internal/platform/fault"
 )
 
 // RasaAction is how a Rasa assistant calls a skill.

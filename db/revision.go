@@ -5,7 +5,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"rote/internal/skill"
+	"rote/internal/model/skill"
 )
 
 const selectRevisions = `SELECT rev, script, origin, run_id, made_by, created_at, obstacle, wordings FROM revisions`

@@ -5,7 +5,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"rote/internal/run"
+	"rote/internal/model/run"
 )
 
 // Attempt says who has a run, and for which time.

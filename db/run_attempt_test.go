@@ -6,9 +6,8 @@ import (
 
 	"rote/db"
 	"rote/db/dbtest"
-	"rote/internal/run"
-	"rote/internal/skill"
-	"rote/internal/tracker"
+	"rote/internal/model/run"
+	"rote/internal/model/skill"
 )
 
 func TestAWorkerThatWasGivenUpCannotAnnounceAWrite(t *testing.T) {
@@ -19,7 +18,7 @@ func TestAWorkerThatWasGivenUpCannotAnnounceAWrite(t *testing.T) {
 	frozen := must(store.ClaimRun(ctx, r.ID, 7))
 	must(0, store.NextAttempt(ctx, r.ID))
 	next := must(store.ClaimRun(ctx, r.ID, 8))
-	sending := []tracker.Event{{Kind: tracker.Writing, Name: tracker.Sending}}
+	sending := []run.Event{{Kind: run.EventWriting, Name: run.Sending}}
 	if err := store.AddAttemptEvents(ctx, r.ID, frozen.Attempt, sending); !errors.Is(err, db.ErrRunEnded) {
 		t.Errorf("the first worker got %v", err)
 	}

@@ -6,19 +6,19 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"rote/internal/tracker"
+	"rote/internal/model/run"
 )
 
 // ErrRunEnded means that a run was ended, erased or queued again by someone else, so its worker must stop.
 var ErrRunEnded = errors.New("the run has already ended")
 
 // AddRunEvents appends events to an unended run's tracker and, on commit, tells those who watch it.
-func (q *Queries) AddRunEvents(ctx context.Context, runID string, events []tracker.Event) error {
+func (q *Queries) AddRunEvents(ctx context.Context, runID string, events []run.Event) error {
 	return q.AddAttemptEvents(ctx, runID, 0, events)
 }
 
 // AddAttemptEvents is AddRunEvents for a worker, which fails if the run has been taken from it. Attempt 0 stands for any.
-func (q *Queries) AddAttemptEvents(ctx context.Context, runID string, attempt int, events []tracker.Event) error {
+func (q *Queries) AddAttemptEvents(ctx context.Context, runID string, attempt int, events []run.Event) error {
 	kinds, payloads := make([]string, len(events)), make([][]byte, len(events))
 	for i, event := range events {
 		payload, err := q.sealJSON("run event "+runID, event)
@@ -40,8 +40,8 @@ func (q *Queries) AddAttemptEvents(ctx context.Context, runID string, attempt in
 }
 
 // RunEvents lists a run's events after a place in its tracker.
-func (q *Queries) RunEvents(ctx context.Context, runID string, after int) ([]tracker.Event, error) {
-	return collect(ctx, q, func(row pgx.CollectableRow) (event tracker.Event, err error) {
+func (q *Queries) RunEvents(ctx context.Context, runID string, after int) ([]run.Event, error) {
+	return collect(ctx, q, func(row pgx.CollectableRow) (event run.Event, err error) {
 		var seq int
 		var payload []byte
 		if err = row.Scan(&seq, &payload); err == nil {

@@ -5,7 +5,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"rote/internal/run"
+	"rote/internal/model/run"
 )
 
 // AddRunFile seals and keeps a file, unless its run has been erased.

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"unicode"
 
-	"rote/internal/run"
-	"rote/internal/skill"
+	"rote/internal/model/run"
+	"rote/internal/model/skill"
 )
 
 const maxTerms = 100

@@ -5,7 +5,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"rote/internal/run"
+	"rote/internal/model/run"
 )
 
 const watched = `watched_at > now() - interval '8 seconds'`

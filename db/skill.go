@@ -5,7 +5,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"rote/internal/skill"
+	"rote/internal/model/skill"
 )
 
 // Effort is what a run took, or what a replay saved.

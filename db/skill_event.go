@@ -5,7 +5,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"rote/internal/skill"
+	"rote/internal/model/skill"
 )
 
 // AddSkillEvent records a change to a skill.

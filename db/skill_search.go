@@ -8,8 +8,8 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"rote/internal/fault"
-	"rote/internal/skill"
+	"rote/internal/model/skill"
+	"rote/internal/platform/fault"
 )
 
 // SkillFilter narrows a list of skills. Its zero value lists all that are not deprecated.

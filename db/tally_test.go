@@ -10,10 +10,10 @@ import (
 
 	"rote/db"
 	"rote/db/dbtest"
-	"rote/internal/localpg/pgtest"
-	"rote/internal/run"
-	"rote/internal/secret"
-	"rote/internal/skill"
+	"rote/internal/model/run"
+	"rote/internal/model/skill"
+	"rote/internal/platform/localpg/pgtest"
+	"rote/internal/platform/secret"
 )
 
 func TestTalliesFollowEveryChange(t *testing.T) {

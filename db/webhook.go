@@ -8,7 +8,7 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
 
-	"rote/internal/fault"
+	"rote/internal/platform/fault"
 )
 
 // Webhook is an address that is told of some kinds of notice.

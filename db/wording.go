@@ -5,7 +5,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"rote/internal/skill"
+	"rote/internal/model/skill"
 )
 
 func (q *Queries) wordingKey(signature string) []byte { return q.Hash("signature", signature) }

@@ -7,7 +7,7 @@ import (
 	"github.com/getkin/kin-openapi/openapi3"
 	"github.com/labstack/echo/v4"
 
-	"rote/internal/fault"
+	"rote/internal/platform/fault"
 	"rote/views"
 )
 

@@ -6,8 +6,8 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"rote/db"
-	"rote/internal/assistants"
-	"rote/internal/auth"
+	"rote/internal/access/auth"
+	"rote/internal/assist/assistants"
 	"rote/views"
 )
 

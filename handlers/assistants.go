@@ -6,9 +6,9 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"rote/internal/assistants"
-	"rote/internal/fault"
-	"rote/internal/rasa"
+	"rote/internal/assist/assistants"
+	"rote/internal/format/rasa"
+	"rote/internal/platform/fault"
 	"rote/views"
 )
 

@@ -6,7 +6,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"rote/db"
-	"rote/internal/auth"
+	"rote/internal/access/auth"
 	"rote/views"
 )
 

@@ -8,11 +8,11 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"rote/db"
-	"rote/internal/auth"
-	"rote/internal/batches"
-	"rote/internal/fault"
-	"rote/internal/run"
-	"rote/internal/skill"
+	"rote/internal/access/auth"
+	"rote/internal/automate/batches"
+	"rote/internal/model/run"
+	"rote/internal/model/skill"
+	"rote/internal/platform/fault"
 	"rote/views"
 )
 

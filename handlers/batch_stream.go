@@ -5,8 +5,8 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"rote/internal/batches"
-	"rote/internal/fault"
+	"rote/internal/automate/batches"
+	"rote/internal/platform/fault"
 	"rote/views"
 )
 

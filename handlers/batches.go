@@ -10,11 +10,11 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"rote/db"
-	"rote/internal/auth"
-	"rote/internal/batches"
-	"rote/internal/fault"
-	"rote/internal/library"
-	"rote/internal/runner"
+	"rote/internal/access/auth"
+	"rote/internal/automate/batches"
+	"rote/internal/automate/library"
+	"rote/internal/automate/runner"
+	"rote/internal/platform/fault"
 	"rote/views"
 )
 

@@ -10,7 +10,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"rote/db"
-	"rote/internal/fault"
+	"rote/internal/platform/fault"
 	"rote/views"
 )
 

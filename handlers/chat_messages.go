@@ -11,9 +11,9 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"rote/db"
-	"rote/internal/copilot"
-	"rote/internal/fault"
-	"rote/internal/filein"
+	"rote/internal/assist/copilot"
+	"rote/internal/format/filein"
+	"rote/internal/platform/fault"
 	"rote/views"
 )
 

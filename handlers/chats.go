@@ -9,10 +9,10 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"rote/db"
-	"rote/internal/assistants"
-	"rote/internal/auth"
-	"rote/internal/copilot"
-	"rote/internal/fault"
+	"rote/internal/access/auth"
+	"rote/internal/assist/assistants"
+	"rote/internal/assist/copilot"
+	"rote/internal/platform/fault"
 	"rote/views"
 )
 

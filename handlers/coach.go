@@ -10,9 +10,9 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"rote/internal/fault"
-	"rote/internal/run"
-	"rote/internal/runner"
+	"rote/internal/automate/runner"
+	"rote/internal/model/run"
+	"rote/internal/platform/fault"
 	"rote/views"
 )
 

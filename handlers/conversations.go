@@ -9,8 +9,8 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"rote/db"
-	"rote/internal/assistants"
-	"rote/internal/fault"
+	"rote/internal/assist/assistants"
+	"rote/internal/platform/fault"
 	"rote/views"
 )
 

@@ -6,7 +6,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"rote/internal/auth"
+	"rote/internal/access/auth"
 )
 
 // SessionCookie holds a person's session id.

@@ -10,10 +10,10 @@ import (
 	"strconv"
 	"strings"
 
-	"rote/internal/correction"
-	"rote/internal/fault"
-	"rote/internal/filein"
-	"rote/internal/skill"
+	"rote/internal/format/filein"
+	"rote/internal/model/correction"
+	"rote/internal/model/skill"
+	"rote/internal/platform/fault"
 	"rote/views"
 )
 

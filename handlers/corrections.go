@@ -7,11 +7,11 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"rote/db"
-	"rote/internal/auth"
-	"rote/internal/correction"
-	"rote/internal/fault"
-	"rote/internal/hosts"
-	"rote/internal/packs"
+	"rote/internal/access/auth"
+	"rote/internal/automate/hosts"
+	"rote/internal/automate/packs"
+	"rote/internal/model/correction"
+	"rote/internal/platform/fault"
 	"rote/views"
 )
 

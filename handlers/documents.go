@@ -11,10 +11,10 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"rote/db"
-	"rote/internal/assistants"
-	"rote/internal/auth"
-	"rote/internal/fault"
-	"rote/internal/search"
+	"rote/internal/access/auth"
+	"rote/internal/assist/assistants"
+	"rote/internal/assist/search"
+	"rote/internal/platform/fault"
 	"rote/views"
 )
 

@@ -6,8 +6,8 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"rote/internal/erasure"
-	"rote/internal/fault"
+	"rote/internal/admin/erasure"
+	"rote/internal/platform/fault"
 	"rote/views"
 )
 

@@ -8,8 +8,8 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"rote/internal/run"
-	"rote/internal/runner"
+	"rote/internal/automate/runner"
+	"rote/internal/model/run"
 )
 
 // Files serves a run's screenshots and downloads, to people and to the API alike.

@@ -6,13 +6,13 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"rote/db"
-	"rote/internal/copilot"
-	"rote/internal/library"
-	"rote/internal/packs"
+	"rote/internal/assist/copilot"
+	"rote/internal/automate/library"
+	"rote/internal/automate/packs"
+	"rote/internal/automate/runner"
+	"rote/internal/model/run"
+	"rote/internal/model/skill"
 	"rote/internal/practice"
-	"rote/internal/run"
-	"rote/internal/runner"
-	"rote/internal/skill"
 	"rote/views"
 )
 

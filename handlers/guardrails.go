@@ -3,7 +3,7 @@ package handlers
 import (
 	"github.com/labstack/echo/v4"
 
-	"rote/internal/copilot"
+	"rote/internal/assist/copilot"
 	"rote/views"
 )
 

@@ -5,7 +5,7 @@ package handlers
 import (
 	"github.com/labstack/echo/v4"
 
-	"rote/internal/auth"
+	"rote/internal/access/auth"
 	"rote/views"
 )
 

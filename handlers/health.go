@@ -8,8 +8,8 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"rote/db"
-	"rote/internal/fault"
-	"rote/internal/runner"
+	"rote/internal/automate/runner"
+	"rote/internal/platform/fault"
 )
 
 const readyTimeout = 5 * time.Second

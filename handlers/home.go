@@ -11,13 +11,13 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"rote/db"
-	"rote/internal/fault"
-	"rote/internal/jsonin"
-	"rote/internal/library"
-	"rote/internal/packs"
+	"rote/internal/automate/library"
+	"rote/internal/automate/packs"
+	"rote/internal/automate/runner"
+	"rote/internal/format/jsonin"
+	"rote/internal/model/run"
+	"rote/internal/platform/fault"
 	"rote/internal/practice"
-	"rote/internal/run"
-	"rote/internal/runner"
 	"rote/views"
 )
 

@@ -7,10 +7,10 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"rote/db"
-	"rote/internal/fault"
-	"rote/internal/hosts"
-	"rote/internal/library"
-	"rote/internal/runner"
+	"rote/internal/automate/hosts"
+	"rote/internal/automate/library"
+	"rote/internal/automate/runner"
+	"rote/internal/platform/fault"
 	"rote/views"
 )
 

@@ -9,9 +9,9 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"rote/docs"
-	"rote/internal/document"
-	"rote/internal/fault"
-	"rote/internal/search"
+	"rote/internal/assist/search"
+	"rote/internal/format/document"
+	"rote/internal/platform/fault"
 	"rote/views"
 )
 

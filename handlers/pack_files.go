@@ -11,9 +11,9 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"rote/internal/auth"
-	"rote/internal/fault"
-	"rote/internal/packs"
+	"rote/internal/access/auth"
+	"rote/internal/automate/packs"
+	"rote/internal/platform/fault"
 	"rote/views"
 )
 

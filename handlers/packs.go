@@ -7,9 +7,9 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"rote/db"
-	"rote/internal/fault"
-	"rote/internal/hosts"
-	"rote/internal/packs"
+	"rote/internal/automate/hosts"
+	"rote/internal/automate/packs"
+	"rote/internal/platform/fault"
 	"rote/views"
 )
 

@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"strconv"
 
+	"rote/internal/model/run"
+	"rote/internal/model/skill"
 	"rote/internal/practice"
-	"rote/internal/run"
-	"rote/internal/skill"
 )
 
 // firstOrder is the order that a newcomer sees refunded.

@@ -6,8 +6,8 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"rote/db"
-	"rote/internal/auth"
-	"rote/internal/rasaaction"
+	"rote/internal/access/auth"
+	"rote/internal/assist/rasaaction"
 	"rote/views"
 )
 

@@ -9,7 +9,7 @@ import (
 	"github.com/a-h/templ"
 	"github.com/labstack/echo/v4"
 
-	"rote/internal/fault"
+	"rote/internal/platform/fault"
 	"rote/views"
 )
 

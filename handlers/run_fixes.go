@@ -10,12 +10,12 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"rote/db"
-	"rote/internal/correction"
-	"rote/internal/fault"
-	"rote/internal/packs"
-	"rote/internal/run"
-	"rote/internal/runner"
-	"rote/internal/skill"
+	"rote/internal/automate/packs"
+	"rote/internal/automate/runner"
+	"rote/internal/model/correction"
+	"rote/internal/model/run"
+	"rote/internal/model/skill"
+	"rote/internal/platform/fault"
 	"rote/views"
 )
 

@@ -8,7 +8,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"rote/internal/fault"
+	"rote/internal/platform/fault"
 	"rote/views"
 )
 

@@ -9,12 +9,12 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"rote/db"
-	"rote/internal/batches"
-	"rote/internal/hosts"
-	"rote/internal/packs"
+	"rote/internal/automate/batches"
+	"rote/internal/automate/hosts"
+	"rote/internal/automate/packs"
+	"rote/internal/automate/runner"
+	"rote/internal/model/run"
 	"rote/internal/practice"
-	"rote/internal/run"
-	"rote/internal/runner"
 	"rote/views"
 )
 

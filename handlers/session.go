@@ -9,7 +9,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"rote/internal/auth"
+	"rote/internal/access/auth"
 	"rote/views"
 )
 

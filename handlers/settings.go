@@ -5,9 +5,9 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"rote/internal/auth"
-	"rote/internal/hosts"
-	"rote/internal/llm"
+	"rote/internal/access/auth"
+	"rote/internal/automate/hosts"
+	"rote/internal/platform/llm"
 	"rote/views"
 )
 

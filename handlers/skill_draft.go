@@ -9,11 +9,11 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"rote/internal/fault"
-	"rote/internal/filein"
-	"rote/internal/library"
-	"rote/internal/secret"
-	"rote/internal/skill"
+	"rote/internal/automate/library"
+	"rote/internal/format/filein"
+	"rote/internal/model/skill"
+	"rote/internal/platform/fault"
+	"rote/internal/platform/secret"
 	"rote/views"
 )
 

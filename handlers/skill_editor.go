@@ -7,9 +7,9 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"rote/internal/auth"
-	"rote/internal/fault"
-	"rote/internal/library"
+	"rote/internal/access/auth"
+	"rote/internal/automate/library"
+	"rote/internal/platform/fault"
 	"rote/views"
 )
 

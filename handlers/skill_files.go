@@ -8,10 +8,10 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"rote/internal/auth"
-	"rote/internal/fault"
-	"rote/internal/library"
-	"rote/internal/skillfile"
+	"rote/internal/access/auth"
+	"rote/internal/automate/library"
+	"rote/internal/format/skillfile"
+	"rote/internal/platform/fault"
 	"rote/views"
 )
 

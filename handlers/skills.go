@@ -9,12 +9,12 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"rote/db"
-	"rote/internal/fault"
-	"rote/internal/hosts"
-	"rote/internal/library"
-	"rote/internal/run"
-	"rote/internal/runner"
-	"rote/internal/skill"
+	"rote/internal/automate/hosts"
+	"rote/internal/automate/library"
+	"rote/internal/automate/runner"
+	"rote/internal/model/run"
+	"rote/internal/model/skill"
+	"rote/internal/platform/fault"
 	"rote/views"
 )
 

@@ -6,7 +6,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"rote/internal/fault"
+	"rote/internal/platform/fault"
 )
 
 // upload returns the name and the content of a posted form's field named file.

@@ -7,7 +7,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"rote/db"
-	"rote/internal/webhooks"
+	"rote/internal/automate/webhooks"
 	"rote/views"
 )
 

@@ -55,7 +55,7 @@ for target in $targets; do
 	name=rote-$version-$GOOS-$GOARCH
 	echo "dist: building $name" >&2
 	mkdir -p "$stage/$name/docs"
-	go build -trimpath -ldflags="-s -w -X rote/internal/version.stamped=$version" -o "$stage/$name/rote" ./cmd/rote
+	go build -trimpath -ldflags="-s -w -X rote/internal/platform/version.stamped=$version" -o "$stage/$name/rote" ./cmd/rote
 	install -m 644 README.md "$stage/$name"
 	install -m 644 docs/*.md docs/*.png "$stage/$name/docs"
 	copy_licences "$stage/$name/licences"

@@ -10,7 +10,7 @@ import (
 
 	"github.com/getkin/kin-openapi/openapi3"
 
-	"rote/internal/search"
+	"rote/internal/assist/search"
 )
 
 // APIReferencePath is the address of the API's reference.

@@ -15,7 +15,7 @@ import (
 
 	"github.com/getkin/kin-openapi/openapi3"
 
-	"rote/internal/search"
+	"rote/internal/assist/search"
 )
 
 func apiReference(groups openapi3.Tags, group *openapi3.Tag, routes []apiRoute, schemas []*openapi3.SchemaRef) templ.Component {

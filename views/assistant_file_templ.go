@@ -14,8 +14,8 @@ import (
 	"strings"
 
 	"rote/db"
-	"rote/internal/assistants"
-	"rote/internal/markdown"
+	"rote/internal/assist/assistants"
+	"rote/internal/format/markdown"
 )
 
 // maxShownLines keeps the page of a very long file quick.

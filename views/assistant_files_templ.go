@@ -15,8 +15,8 @@ import (
 	"strings"
 
 	"rote/db"
-	"rote/internal/assistants"
-	"rote/internal/auth"
+	"rote/internal/access/auth"
+	"rote/internal/assist/assistants"
 )
 
 // AssistantFiles lists an assistant's files.

@@ -13,7 +13,7 @@ import (
 	"fmt"
 
 	"rote/db"
-	"rote/internal/auth"
+	"rote/internal/access/auth"
 )
 
 // maxSuspects bounds the modified files that a log's page lists.

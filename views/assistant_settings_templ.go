@@ -13,7 +13,7 @@ import (
 	"strconv"
 
 	"rote/db"
-	"rote/internal/rasa"
+	"rote/internal/format/rasa"
 )
 
 // AssistantSettings has an assistant's name, masking and Rasa server.

@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"rote/db"
-	"rote/internal/batches"
-	"rote/internal/run"
-	"rote/internal/sheet"
+	"rote/internal/automate/batches"
+	"rote/internal/format/sheet"
+	"rote/internal/model/run"
 )
 
 // The forms of batches that can be refused.

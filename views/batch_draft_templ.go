@@ -12,8 +12,8 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"fmt"
 
-	"rote/internal/filein"
-	"rote/internal/run"
+	"rote/internal/format/filein"
+	"rote/internal/model/run"
 )
 
 func batchDraftPage(d BatchData) templ.Component {

@@ -13,9 +13,9 @@ import (
 	"fmt"
 	"strings"
 
-	"rote/internal/runner"
-	"rote/internal/sheet"
-	"rote/internal/skill"
+	"rote/internal/automate/runner"
+	"rote/internal/format/sheet"
+	"rote/internal/model/skill"
 )
 
 // BatchSkills asks which skill a new batch is to run.

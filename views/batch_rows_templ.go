@@ -16,7 +16,7 @@ import (
 	"strconv"
 
 	"rote/db"
-	"rote/internal/batches"
+	"rote/internal/automate/batches"
 )
 
 func batchRows(d BatchData) templ.Component {

@@ -13,7 +13,7 @@ import (
 	"strconv"
 
 	"rote/db"
-	"rote/internal/batches"
+	"rote/internal/automate/batches"
 )
 
 func batchHead(b db.Batch) templ.Component {

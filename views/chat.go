@@ -11,8 +11,8 @@ import (
 	"github.com/a-h/templ"
 
 	"rote/db"
-	"rote/internal/copilot"
-	"rote/internal/markdown"
+	"rote/internal/assist/copilot"
+	"rote/internal/format/markdown"
 )
 
 // The copilot's forms that can be refused.

@@ -14,7 +14,7 @@ import (
 	"strings"
 
 	"rote/db"
-	"rote/internal/copilot"
+	"rote/internal/assist/copilot"
 )
 
 // chatAnswer keeps Stop outside what a snapshot replaces, so that no click on it is lost.

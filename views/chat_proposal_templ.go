@@ -11,7 +11,7 @@ import templruntime "github.com/a-h/templ/runtime"
 
 import (
 	"rote/db"
-	"rote/internal/copilot"
+	"rote/internal/assist/copilot"
 )
 
 func proposalCard(chatID string, p db.Proposal) templ.Component {

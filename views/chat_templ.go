@@ -11,7 +11,7 @@ import templruntime "github.com/a-h/templ/runtime"
 
 import (
 	"rote/db"
-	"rote/internal/copilot"
+	"rote/internal/assist/copilot"
 )
 
 func chatPage(d ChatData) templ.Component {

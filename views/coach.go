@@ -7,7 +7,7 @@ import (
 	"github.com/a-h/templ"
 
 	"rote/db"
-	"rote/internal/run"
+	"rote/internal/model/run"
 )
 
 // CoachData is a run with what it shows to a person. The scene is zero until the run first waits.

@@ -12,7 +12,7 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"cmp"
 
-	"rote/internal/run"
+	"rote/internal/model/run"
 )
 
 // coachEntry asks for the word that a step needs, next to its element.

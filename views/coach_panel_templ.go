@@ -13,8 +13,8 @@ import (
 	"fmt"
 	"strings"
 
+	"rote/internal/model/run"
 	"rote/internal/practice"
-	"rote/internal/run"
 )
 
 // coachPanel says what the run waits for, and lists its steps.

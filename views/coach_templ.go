@@ -13,7 +13,7 @@ import (
 	"cmp"
 	"fmt"
 
-	"rote/internal/run"
+	"rote/internal/model/run"
 )
 
 func coachPage(d CoachData) templ.Component {

@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"rote/db"
-	"rote/internal/assistants"
-	"rote/internal/secret"
-	"rote/internal/tracker"
+	"rote/internal/assist/assistants"
+	"rote/internal/format/tracker"
+	"rote/internal/platform/secret"
 )
 
 // ConversationData is part of a conversation, and where it is looked at from.

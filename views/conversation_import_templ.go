@@ -14,9 +14,9 @@ import (
 	"net/url"
 
 	"rote/db"
-	"rote/internal/assistants"
-	"rote/internal/auth"
-	"rote/internal/rasa"
+	"rote/internal/access/auth"
+	"rote/internal/assist/assistants"
+	"rote/internal/assist/rasaclient"
 )
 
 // ConversationImport has the ways to bring conversations in. chosenID is the assistant to offer first, if any.
@@ -180,7 +180,7 @@ func conversationFileForm(d conversationImportData, f Form) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = fileField(f, input{Name: "file", Label: "File", Hint: fmt.Sprintf("JSON, JSON Lines or a zip of them, up to %d MB.", rasa.MaxTrackerBytes>>20)}, "").Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = fileField(f, input{Name: "file", Label: "File", Hint: fmt.Sprintf("JSON, JSON Lines or a zip of them, up to %d MB.", rasaclient.MaxTrackerBytes>>20)}, "").Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

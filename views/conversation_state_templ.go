@@ -15,8 +15,8 @@ import (
 	"strconv"
 	"strings"
 
-	"rote/internal/assistants"
-	"rote/internal/tracker"
+	"rote/internal/assist/assistants"
+	"rote/internal/format/tracker"
 )
 
 // maxShownRows bounds the slots and the frames in the state's panel.

@@ -12,8 +12,8 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"strconv"
 
-	"rote/internal/assistants"
-	"rote/internal/tracker"
+	"rote/internal/assist/assistants"
+	"rote/internal/format/tracker"
 )
 
 // maxBubbleLength keeps a page quick whatever its messages hold. The download has them whole.

@@ -14,7 +14,7 @@ import (
 	"strings"
 
 	"rote/db"
-	"rote/internal/correction"
+	"rote/internal/model/correction"
 )
 
 // CorrectionForm edits a correction, or makes one if id is empty. The form comes filled in.

@@ -13,10 +13,10 @@ import (
 	"strconv"
 
 	"rote/db"
-	"rote/internal/correction"
-	"rote/internal/packs"
-	"rote/internal/run"
-	"rote/internal/skill"
+	"rote/internal/automate/packs"
+	"rote/internal/model/correction"
+	"rote/internal/model/run"
+	"rote/internal/model/skill"
 )
 
 // Correction is one correction's page. all are the packs that it can be moved to.

@@ -13,7 +13,7 @@ import (
 	"cmp"
 
 	"rote/db"
-	"rote/internal/correction"
+	"rote/internal/model/correction"
 )
 
 // CorrectionList is a page of corrections, with what its filters and its form offer.

@@ -13,9 +13,9 @@ import (
 	"net/url"
 	"strconv"
 
-	"rote/internal/document"
-	"rote/internal/markdown"
-	"rote/internal/search"
+	"rote/internal/assist/search"
+	"rote/internal/format/document"
+	"rote/internal/format/markdown"
 )
 
 // colouredDocument is the size above which code goes without colours, so that the page stays quick.

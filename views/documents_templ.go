@@ -13,7 +13,7 @@ import (
 	"fmt"
 
 	"rote/db"
-	"rote/internal/search"
+	"rote/internal/assist/search"
 )
 
 // The forms that add documents.

@@ -12,7 +12,7 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"slices"
 
-	"rote/internal/erasure"
+	"rote/internal/admin/erasure"
 )
 
 // The erasure page, its forms, and the word that confirms it.

@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"rote/internal/fault"
+	"rote/internal/platform/fault"
 )
 
 // FormID tells a page's forms apart.

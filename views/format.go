@@ -11,7 +11,7 @@ import (
 	"golang.org/x/text/language"
 	"golang.org/x/text/message"
 
-	"rote/internal/skill"
+	"rote/internal/model/skill"
 )
 
 // number groups a number's digits by thousands.

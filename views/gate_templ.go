@@ -13,7 +13,7 @@ import (
 	"fmt"
 
 	"rote/db"
-	"rote/internal/auth"
+	"rote/internal/access/auth"
 )
 
 // SignIn asks for a user name and password. The form's "next" is where to go afterwards.

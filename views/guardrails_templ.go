@@ -14,7 +14,7 @@ import (
 	"net/url"
 
 	"rote/db"
-	"rote/internal/copilot"
+	"rote/internal/assist/copilot"
 )
 
 // GuardrailsPath is the address of the page of guardrails.

@@ -13,8 +13,8 @@ import (
 	"fmt"
 
 	"rote/db"
-	"rote/internal/library"
-	"rote/internal/run"
+	"rote/internal/automate/library"
+	"rote/internal/model/run"
 )
 
 // Periods are the numbers of days that Home's figures can cover. The first is the default.

@@ -14,9 +14,9 @@ import (
 	"strings"
 
 	"rote/db"
-	"rote/internal/hosts"
-	"rote/internal/run"
-	"rote/internal/skill"
+	"rote/internal/automate/hosts"
+	"rote/internal/model/run"
+	"rote/internal/model/skill"
 )
 
 // HostData is what one host's page shows.

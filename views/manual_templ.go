@@ -12,9 +12,9 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"strings"
 
-	"rote/internal/document"
-	"rote/internal/markdown"
-	"rote/internal/search"
+	"rote/internal/assist/search"
+	"rote/internal/format/document"
+	"rote/internal/format/markdown"
 )
 
 // Manual lists the pages of Rote's manual, or with a question what answers it.

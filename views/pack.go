@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"rote/db"
-	"rote/internal/correction"
-	"rote/internal/packs"
+	"rote/internal/automate/packs"
+	"rote/internal/model/correction"
 )
 
 // The forms of packs and corrections that can be refused.

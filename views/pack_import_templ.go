@@ -12,7 +12,7 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"cmp"
 
-	"rote/internal/packs"
+	"rote/internal/automate/packs"
 )
 
 // previewRows bounds each list of a preview.

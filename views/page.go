@@ -7,7 +7,7 @@ import (
 
 	"github.com/a-h/templ"
 
-	"rote/internal/auth"
+	"rote/internal/access/auth"
 )
 
 // Section is an entry of the main menu, named by its path.

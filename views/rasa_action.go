@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"rote/internal/rasaaction"
+	"rote/internal/assist/rasaaction"
 )
 
 // FormRasaAction is the form that sets up a skill's action.

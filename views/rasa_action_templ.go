@@ -9,7 +9,7 @@ package views
 import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
-import "rote/internal/rasaaction"
+import "rote/internal/assist/rasaaction"
 
 var rasaStatusWords = map[rasaaction.Status]string{
 	rasaaction.Succeeded: "Done, and the outputs are in their slots.",

@@ -4,7 +4,7 @@ import (
 	"regexp"
 	"strings"
 
-	"rote/internal/run"
+	"rote/internal/model/run"
 )
 
 var reasonWords = map[run.Reason]string{

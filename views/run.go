@@ -7,14 +7,13 @@ import (
 	"strings"
 
 	"rote/db"
-	"rote/internal/run"
-	"rote/internal/tracker"
+	"rote/internal/model/run"
 )
 
 // RunData is what one run's page shows.
 type RunData struct {
 	run.Run
-	Events []tracker.Event
+	Events []run.Event
 	// Live is set while the page should listen for changes.
 	Live bool
 	// NextTask is a task to invite after a run on the practice site, or "".
@@ -66,10 +65,10 @@ func (d RunData) filesOf(kind run.FileKind) []run.File {
 }
 
 // timeline leaves out the task, which is the page's heading, and the notice of a write once the step has an outcome.
-func (d RunData) timeline() []tracker.Event {
-	var shown []tracker.Event
+func (d RunData) timeline() []run.Event {
+	var shown []run.Event
 	for i, event := range d.Events {
-		if event.Kind == tracker.User || event.Kind == tracker.Writing && d.stepConcluded(event, d.Events[i+1:]) {
+		if event.Kind == run.EventUser || event.Kind == run.EventWriting && d.stepConcluded(event, d.Events[i+1:]) {
 			continue
 		}
 		shown = append(shown, event)
@@ -77,9 +76,9 @@ func (d RunData) timeline() []tracker.Event {
 	return shown
 }
 
-func (d RunData) stepConcluded(writing tracker.Event, later []tracker.Event) bool {
-	return d.Status == run.Succeeded || slices.ContainsFunc(later, func(e tracker.Event) bool {
-		return (e.Kind == tracker.Action || e.Kind == tracker.Miss) && e.Step != nil && writing.Step != nil && *e.Step == *writing.Step
+func (d RunData) stepConcluded(writing run.Event, later []run.Event) bool {
+	return d.Status == run.Succeeded || slices.ContainsFunc(later, func(e run.Event) bool {
+		return (e.Kind == run.EventAction || e.Kind == run.EventMiss) && e.Step != nil && writing.Step != nil && *e.Step == *writing.Step
 	})
 }
 
@@ -102,28 +101,28 @@ func statusLook(status run.Status) (tone, iconName) {
 	}
 }
 
-var eventIcons = map[tracker.Kind]iconName{
-	tracker.Started: iconRun, tracker.Writing: iconClock, tracker.Write: iconSend, tracker.Action: iconTick, tracker.Slot: iconText,
-	tracker.Popup: iconPopup, tracker.Download: iconDownload, tracker.SignIn: iconPerson, tracker.Skill: iconSkill,
+var eventIcons = map[run.EventKind]iconName{
+	run.EventStarted: iconRun, run.EventWriting: iconClock, run.EventWrite: iconSend, run.EventAction: iconTick, run.EventSlot: iconText,
+	run.EventPopup: iconPopup, run.EventDownload: iconDownload, run.EventSignIn: iconPerson, run.EventSkill: iconSkill,
 }
 
-func eventLook(event tracker.Event) (tone, iconName) {
+func eventLook(event run.Event) (tone, iconName) {
 	switch event.Kind {
-	case tracker.Ended:
+	case run.EventEnded:
 		return statusLook(run.Status(event.Name))
-	case tracker.Miss:
+	case run.EventMiss:
 		return bad, iconFailed
-	case tracker.Heal:
+	case run.EventHeal:
 		return warn, iconHeal
-	case tracker.Correction:
+	case run.EventCorrection:
 		return busy, iconPack
-	case tracker.Waiting:
+	case run.EventWaiting:
 		return warn, iconClock
-	case tracker.Coach:
+	case run.EventCoach:
 		return busy, iconPointer
-	case tracker.HandOver:
+	case run.EventHandOver:
 		return busy, iconSwap
-	case tracker.Model:
+	case run.EventModel:
 		return busy, iconModel
 	}
 	if picture, ok := eventIcons[event.Kind]; ok {
@@ -132,25 +131,25 @@ func eventLook(event tracker.Event) (tone, iconName) {
 	return plain, iconDot
 }
 
-func eventText(event tracker.Event) string {
+func eventText(event run.Event) string {
 	switch {
-	case event.Kind == tracker.Ended: // its text is the failure, which the page shows above
+	case event.Kind == run.EventEnded: // its text is the failure, which the page shows above
 		return capital(event.Name)
-	case event.Kind == tracker.Slot:
+	case event.Kind == run.EventSlot:
 		return fmt.Sprintf("“%s”: %s", event.Name, event.Text)
-	case event.Kind == tracker.Writing && event.Name == tracker.Sending:
+	case event.Kind == run.EventWriting && event.Name == run.Sending:
 		return "Sending " + event.Text
-	case event.Kind == tracker.Writing && event.Step != nil:
+	case event.Kind == run.EventWriting && event.Step != nil:
 		return fmt.Sprintf("Step %d may write.", *event.Step+1)
-	case event.Kind == tracker.Miss && event.Step != nil:
+	case event.Kind == run.EventMiss && event.Step != nil:
 		return fmt.Sprintf("Step %d: %s", *event.Step+1, (&run.Failure{Message: event.Text}).Cause())
 	case event.Text != "":
 		return event.Text
-	case event.Kind == tracker.Model:
+	case event.Kind == run.EventModel:
 		return "Asked the model"
-	case event.Kind == tracker.Correction: // its name is an id
+	case event.Kind == run.EventCorrection: // its name is an id
 		return "A correction was applied."
-	case event.Kind == tracker.Waiting:
+	case event.Kind == run.EventWaiting:
 		return "Waiting for a person."
 	}
 	return capital(event.Name)
@@ -182,7 +181,7 @@ func fixable(r run.Run) bool {
 // waitingFor is what a waiting run last asked of a person.
 func (d RunData) waitingFor() string {
 	for _, event := range slices.Backward(d.Events) {
-		if event.Kind == tracker.Waiting {
+		if event.Kind == run.EventWaiting {
 			return event.Text
 		}
 	}

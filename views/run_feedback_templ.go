@@ -11,7 +11,7 @@ import templruntime "github.com/a-h/templ/runtime"
 
 import (
 	"rote/db"
-	"rote/internal/run"
+	"rote/internal/model/run"
 )
 
 func appliedCorrections(d RunData) templ.Component {

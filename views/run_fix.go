@@ -3,7 +3,7 @@ package views
 import (
 	"fmt"
 
-	"rote/internal/run"
+	"rote/internal/model/run"
 )
 
 // closeUp places a screenshot in its frame so that every candidate shows, up to twice as large as the whole page would.

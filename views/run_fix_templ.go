@@ -13,9 +13,9 @@ import (
 	"fmt"
 	"strconv"
 
-	"rote/internal/packs"
-	"rote/internal/run"
-	"rote/internal/skill"
+	"rote/internal/automate/packs"
+	"rote/internal/model/run"
+	"rote/internal/model/skill"
 )
 
 // RunFixData is what the page that corrects a run shows.

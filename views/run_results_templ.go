@@ -13,7 +13,7 @@ import (
 	"maps"
 	"slices"
 
-	"rote/internal/run"
+	"rote/internal/model/run"
 )
 
 func outputs(all map[string]run.Output) templ.Component {

@@ -13,7 +13,7 @@ import (
 	"cmp"
 
 	"rote/db"
-	"rote/internal/auth"
+	"rote/internal/access/auth"
 )
 
 // AccountData is what a person sees of their own account.

@@ -11,7 +11,7 @@ import templruntime "github.com/a-h/templ/runtime"
 
 import (
 	"rote/db"
-	"rote/internal/auth"
+	"rote/internal/access/auth"
 )
 
 // PeopleData is what the list of people shows.

@@ -11,7 +11,7 @@ import templruntime "github.com/a-h/templ/runtime"
 
 import (
 	"rote/db"
-	"rote/internal/auth"
+	"rote/internal/access/auth"
 )
 
 // PersonData is what an admin sees of one person.

@@ -3,7 +3,7 @@ package views
 import (
 	"time"
 
-	"rote/internal/auth"
+	"rote/internal/access/auth"
 )
 
 // The forms about people and what they may do.

@@ -13,8 +13,8 @@ import (
 	"cmp"
 	"strings"
 
-	"rote/internal/auth"
-	"rote/internal/llm"
+	"rote/internal/access/auth"
+	"rote/internal/platform/llm"
 )
 
 // SettingsData is what Settings shows.

@@ -7,10 +7,10 @@ import (
 	"strings"
 
 	"rote/db"
-	"rote/internal/library"
-	"rote/internal/run"
-	"rote/internal/secret"
-	"rote/internal/skill"
+	"rote/internal/automate/library"
+	"rote/internal/model/run"
+	"rote/internal/model/skill"
+	"rote/internal/platform/secret"
 )
 
 // SkillData is what one skill's page shows.

@@ -7,9 +7,9 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"rote/internal/filein"
-	"rote/internal/library"
-	"rote/internal/skill"
+	"rote/internal/automate/library"
+	"rote/internal/format/filein"
+	"rote/internal/model/skill"
 )
 
 // SkillDraft is what the editor's form holds, as it was typed.

@@ -8,9 +8,9 @@ import (
 	"strconv"
 	"strings"
 
-	"rote/internal/fault"
-	"rote/internal/library"
-	"rote/internal/skill"
+	"rote/internal/automate/library"
+	"rote/internal/model/skill"
+	"rote/internal/platform/fault"
 )
 
 const formSkillEditor FormID = "editor"

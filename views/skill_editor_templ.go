@@ -12,7 +12,7 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"fmt"
 
-	"rote/internal/skill"
+	"rote/internal/model/skill"
 )
 
 func skillEditor(d SkillEditorData, f Form) templ.Component {

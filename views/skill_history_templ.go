@@ -13,8 +13,8 @@ import (
 	"fmt"
 	"strings"
 
-	"rote/internal/library"
-	"rote/internal/skill"
+	"rote/internal/automate/library"
+	"rote/internal/model/skill"
 )
 
 // recentEvents is how many of a skill's events show before the rest are folded away.

@@ -14,9 +14,9 @@ import (
 	"regexp"
 	"strconv"
 
-	"rote/internal/fault"
-	"rote/internal/library"
-	"rote/internal/skillfile"
+	"rote/internal/automate/library"
+	"rote/internal/format/skillfile"
+	"rote/internal/platform/fault"
 )
 
 // SkillImportPath is where a file of skills is imported.

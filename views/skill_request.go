@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"strings"
 
-	"rote/internal/runner"
-	"rote/internal/skill"
+	"rote/internal/automate/runner"
+	"rote/internal/model/skill"
 )
 
 // skillRequest is a curl command that runs a skill by its id.

@@ -9,7 +9,7 @@ package views
 import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
-import "rote/internal/runner"
+import "rote/internal/automate/runner"
 
 // skillRequestCard shows how a program runs the skill. base is where Rote is reached, with no slash at its end.
 func skillRequestCard(base string, c runner.Callable) templ.Component {

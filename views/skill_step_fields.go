@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"strings"
 
-	"rote/internal/filein"
-	"rote/internal/skill"
+	"rote/internal/format/filein"
+	"rote/internal/model/skill"
 )
 
 var elementKinds = []option{

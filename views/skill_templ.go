@@ -13,8 +13,8 @@ import (
 	"fmt"
 	"strings"
 
-	"rote/internal/runner"
-	"rote/internal/skill"
+	"rote/internal/automate/runner"
+	"rote/internal/model/skill"
 )
 
 func skillPage(d SkillData) templ.Component {

@@ -9,7 +9,7 @@ package views
 import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
-import "rote/internal/skill"
+import "rote/internal/model/skill"
 
 // DeprecatedFilter is the value of the state filter that lists the deprecated skills.
 const DeprecatedFilter = "deprecated"

@@ -17,7 +17,7 @@ import (
 	"time"
 
 	"rote/db"
-	"rote/internal/webhooks"
+	"rote/internal/automate/webhooks"
 )
 
 // DeliveryPath is the address of a delivery's page.

@@ -13,7 +13,7 @@ import (
 	"strconv"
 
 	"rote/db"
-	"rote/internal/webhooks"
+	"rote/internal/automate/webhooks"
 )
 
 // WebhookData is what one webhook's page shows.

@@ -15,7 +15,7 @@ import (
 	"strings"
 
 	"rote/db"
-	"rote/internal/webhooks"
+	"rote/internal/automate/webhooks"
 )
 
 // WebhooksPath is the address of the list of webhooks.

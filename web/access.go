@@ -7,8 +7,8 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"rote/handlers"
-	"rote/internal/auth"
-	"rote/internal/fault"
+	"rote/internal/access/auth"
+	"rote/internal/platform/fault"
 	"rote/views"
 )
 

@@ -6,8 +6,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
-	"rote/internal/run"
-	"rote/internal/tracker"
+	"rote/internal/model/run"
 )
 
 // A scenario is one request to the API, and what its answer must hold.
@@ -124,11 +123,11 @@ func TestAPIEventsWaitForTheNextOne(t *testing.T) {
 	s := newSite(t)
 	r := s.addRun(shop, "Export")
 	events := "/runs/" + r.ID + "/events"
-	s.addEvents(r, tracker.Event{Kind: tracker.Started, Text: "first"})
+	s.addEvents(r, run.Event{Kind: run.EventStarted, Text: "first"})
 	s.api("GET", events+"?after=1", "").is(200, `{"items":[],"status":"queued"}`)
 	answered := make(chan reply)
 	go func() { answered <- s.api("GET", events+"?after=1&wait=600", "") }()
-	s.addEvents(r, tracker.Event{Kind: tracker.Action, Step: new(0), Text: "second"})
+	s.addEvents(r, run.Event{Kind: run.EventAction, Step: new(0), Text: "second"})
 	(<-answered).is(200, `"seq":2`, `"step":0`).lacks("first")
 	s.api("POST", "/runs/"+r.ID+"/cancel", "").is(200)
 	s.api("GET", events+"?after=99&wait=600", "").is(200, `{"items":[],"status":"cancelled"}`)

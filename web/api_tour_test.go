@@ -10,10 +10,10 @@ import (
 	"testing"
 
 	"rote/db"
-	"rote/internal/auth"
-	"rote/internal/copilot"
-	"rote/internal/llm/llmtest"
-	"rote/internal/run"
+	"rote/internal/access/auth"
+	"rote/internal/assist/copilot"
+	"rote/internal/model/run"
+	"rote/internal/platform/llm/llmtest"
 )
 
 // These tours call the routes whose rules are tested elsewhere, so that their replies are held to the OpenAPI document too.

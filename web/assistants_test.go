@@ -11,8 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"rote/internal/run"
-	"rote/internal/tracker"
+	"rote/internal/model/run"
 )
 
 // submitAssistantFile posts a form with one file, from the page that the form is on.
@@ -90,7 +89,7 @@ func TestARunIsATracker(t *testing.T) {
 	s := newSite(t)
 	r := s.addRun(shop, `Read order "1042"`)
 	r.Outputs = map[string]run.Output{"total": {Text: "12.50"}}
-	s.addEvents(r, tracker.Event{Kind: tracker.User}, tracker.Event{Kind: tracker.Action, Name: "click"}, tracker.Event{Kind: tracker.Slot, Name: "total"})
+	s.addEvents(r, run.Event{Kind: run.EventUser}, run.Event{Kind: run.EventAction, Name: "click"}, run.Event{Kind: run.EventSlot, Name: "total"})
 	s.endRun(r, run.Succeeded)
 	context := "/trackers/" + r.ID + "/context"
 	s.api(http.MethodGet, context, "").is(200, `"USER":{"text":"Read order \"1042\""}`, `"slots":{"total":"12.50"}`, `"latest_action":"click"`, `"event":"ended"`)

@@ -10,8 +10,8 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"rote/db"
-	"rote/internal/auth"
-	"rote/internal/skill"
+	"rote/internal/access/auth"
+	"rote/internal/model/skill"
 	"rote/views"
 )
 

@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"rote/db"
-	"rote/internal/auth"
+	"rote/internal/access/auth"
 )
 
 // audited lists the audit log, oldest first, an entry a line.

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"rote/db"
-	"rote/internal/run"
+	"rote/internal/model/run"
 )
 
 // uploadBatch posts the form of a new batch.

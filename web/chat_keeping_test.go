@@ -8,9 +8,9 @@ import (
 	"testing"
 
 	"rote/db"
-	"rote/internal/auth"
-	"rote/internal/copilot"
-	"rote/internal/llm/llmtest"
+	"rote/internal/access/auth"
+	"rote/internal/assist/copilot"
+	"rote/internal/platform/llm/llmtest"
 )
 
 func TestAChatIsItsOwnersToRenameRateSearchExportAndDelete(t *testing.T) {

@@ -7,10 +7,10 @@ import (
 	"testing"
 
 	"rote/db"
-	"rote/internal/assistants"
-	"rote/internal/auth"
-	"rote/internal/copilot"
-	"rote/internal/llm/llmtest"
+	"rote/internal/access/auth"
+	"rote/internal/assist/assistants"
+	"rote/internal/assist/copilot"
+	"rote/internal/platform/llm/llmtest"
 )
 
 const applyForm = `action="([^"]+)/apply"`

@@ -11,13 +11,12 @@ import (
 
 	"rote/db"
 	"rote/db/dbtest"
-	"rote/internal/copilot"
-	"rote/internal/correction"
-	"rote/internal/llm"
-	"rote/internal/llm/llmtest"
-	"rote/internal/run"
-	"rote/internal/skill"
-	"rote/internal/tracker"
+	"rote/internal/assist/copilot"
+	"rote/internal/model/correction"
+	"rote/internal/model/run"
+	"rote/internal/model/skill"
+	"rote/internal/platform/llm"
+	"rote/internal/platform/llm/llmtest"
 )
 
 // chatSite is a site whose copilot has a scripted model.
@@ -160,8 +159,8 @@ func (s *site) renamedRefund() run.Run {
 	r.Failure = &run.Failure{Step: new(1), Reason: run.TargetNotFound, Message: "No element matches #refund.", Candidates: []run.Candidate{
 		{Role: "button", Name: "Pay back", Words: "button “Pay back”", Target: correction.Target{Role: "button", Name: "Pay back"}},
 	}}
-	s.addEvents(r, tracker.Event{Kind: tracker.User}, tracker.Event{Kind: tracker.Action, Step: new(0), Name: "fill", Text: "Fill #order with “7731”"},
-		tracker.Event{Kind: tracker.Miss, Step: new(1), Name: string(run.TargetNotFound), Text: r.Failure.Message})
+	s.addEvents(r, run.Event{Kind: run.EventUser}, run.Event{Kind: run.EventAction, Step: new(0), Name: "fill", Text: "Fill #order with “7731”"},
+		run.Event{Kind: run.EventMiss, Step: new(1), Name: string(run.TargetNotFound), Text: r.Failure.Message})
 	s.endRun(r, run.Failed)
 	return r
 }

@@ -5,8 +5,8 @@ import (
 	"net/url"
 	"testing"
 
-	"rote/internal/copilot"
-	"rote/internal/llm/llmtest"
+	"rote/internal/assist/copilot"
+	"rote/internal/platform/llm/llmtest"
 )
 
 func (s *chatSite) calledModel(times int) {

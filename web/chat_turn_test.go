@@ -9,12 +9,12 @@ import (
 
 	"rote/db"
 	"rote/db/dbtest"
-	"rote/internal/assistants"
-	"rote/internal/copilot"
-	"rote/internal/llm"
-	"rote/internal/llm/llmtest"
-	"rote/internal/search"
-	"rote/internal/secret"
+	"rote/internal/assist/assistants"
+	"rote/internal/assist/copilot"
+	"rote/internal/assist/search"
+	"rote/internal/platform/llm"
+	"rote/internal/platform/llm/llmtest"
+	"rote/internal/platform/secret"
 )
 
 const (

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"rote/internal/search"
+	"rote/internal/assist/search"
 	"rote/views"
 )
 

@@ -16,8 +16,8 @@ import (
 	"rote/db"
 	"rote/handlers"
 	"rote/handlers/api"
-	"rote/internal/auth"
-	"rote/internal/fault"
+	"rote/internal/access/auth"
+	"rote/internal/platform/fault"
 	"rote/views"
 )
 

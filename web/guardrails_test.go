@@ -6,10 +6,10 @@ import (
 	"strings"
 	"testing"
 
-	"rote/internal/auth"
-	"rote/internal/copilot"
-	"rote/internal/llm/llmtest"
-	"rote/internal/secret"
+	"rote/internal/access/auth"
+	"rote/internal/assist/copilot"
+	"rote/internal/platform/llm/llmtest"
+	"rote/internal/platform/secret"
 	"rote/views"
 )
 

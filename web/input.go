@@ -9,7 +9,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"rote/internal/fault"
+	"rote/internal/platform/fault"
 )
 
 // The limits of a request's body. A run and the practice site's upload can carry files.

@@ -9,7 +9,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"rote/internal/auth"
+	"rote/internal/access/auth"
 )
 
 // logRequests records the route and not the address, since a path or a query may hold a token or a slot's value.

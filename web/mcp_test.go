@@ -14,8 +14,8 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"rote/db"
-	"rote/internal/auth"
-	"rote/internal/run"
+	"rote/internal/access/auth"
+	"rote/internal/model/run"
 )
 
 // assistant calls tools through the SDK's own client, and holds each result to its tool's schema.

@@ -6,7 +6,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"rote/internal/metrics"
+	"rote/internal/admin/metrics"
 )
 
 // countRequests goes outside logRequests, which has answered any error by the time it returns.

@@ -6,9 +6,9 @@ import (
 	"testing"
 
 	"rote/db"
-	"rote/internal/llm/llmtest"
-	"rote/internal/metrics"
-	"rote/internal/run"
+	"rote/internal/admin/metrics"
+	"rote/internal/model/run"
+	"rote/internal/platform/llm/llmtest"
 )
 
 func TestMetrics(t *testing.T) {

@@ -17,7 +17,7 @@ import (
 
 	"github.com/getkin/kin-openapi/openapi3"
 
-	"rote/internal/auth"
+	"rote/internal/access/auth"
 )
 
 // contract is the OpenAPI document as a client reads it, with its objects closed so that a field that it lacks is noticed.

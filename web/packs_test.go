@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"rote/internal/auth"
+	"rote/internal/access/auth"
 )
 
 const buyNow = `{"host": "` + shop + `", "type": "click", "original_target": {"role": "button", "name": "Place order"}, "new_target": {"role": "button", "name": "<b>Buy now"}}`

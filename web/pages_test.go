@@ -8,8 +8,8 @@ import (
 	"testing"
 
 	"rote/db"
-	"rote/internal/llm/llmtest"
-	"rote/internal/run"
+	"rote/internal/model/run"
+	"rote/internal/platform/llm/llmtest"
 )
 
 func TestEmptyScreensSayWhatToDo(t *testing.T) {

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"rote/internal/auth"
+	"rote/internal/access/auth"
 )
 
 const linkPattern = `/join\?token=(\w+)`

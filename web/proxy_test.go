@@ -9,8 +9,8 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"rote/internal/auth"
-	"rote/internal/fault"
+	"rote/internal/access/auth"
+	"rote/internal/platform/fault"
 )
 
 func TestOnlyTrustedProxiesAreBelieved(t *testing.T) {

@@ -14,10 +14,10 @@ import (
 
 	"rote/db"
 	"rote/handlers/api"
-	"rote/internal/auth"
-	"rote/internal/library"
-	"rote/internal/run"
-	"rote/internal/skill"
+	"rote/internal/access/auth"
+	"rote/internal/automate/library"
+	"rote/internal/model/run"
+	"rote/internal/model/skill"
 )
 
 // rasaChat is one session of a conversation, as Rasa keeps it.

@@ -5,8 +5,8 @@ import (
 	"net/url"
 	"testing"
 
-	"rote/internal/auth"
-	"rote/internal/skill"
+	"rote/internal/access/auth"
+	"rote/internal/model/skill"
 )
 
 var exportLog = []skill.LogEntry{{Tool: "BrowserClick", Input: skill.LogInput{Selector: "#export"}}}

@@ -10,7 +10,7 @@ import (
 
 	"rote/db"
 	"rote/handlers"
-	"rote/internal/auth"
+	"rote/internal/access/auth"
 )
 
 // noPassword is a hash that is quick to check and that nothing matches.

@@ -7,7 +7,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"rote/handlers"
-	"rote/internal/llm"
+	"rote/internal/platform/llm"
 	"rote/internal/practice"
 	"rote/static"
 	"rote/views"

@@ -5,8 +5,8 @@ import (
 
 	"rote/handlers"
 	"rote/handlers/api"
-	"rote/internal/assistants"
-	"rote/internal/rasa"
+	"rote/internal/assist/assistants"
+	"rote/internal/assist/rasaclient"
 )
 
 func assistantRoutes(d Deps) []route {
@@ -37,7 +37,7 @@ func assistantRoutes(d Deps) []route {
 
 		{viewer, get, "/conversations", conversations.List},
 		{builder, get, "/conversations/import", conversations.ImportPage},
-		{builder.upTo(rasa.MaxTrackerBytes), post, "/conversations/import", conversations.Import},
+		{builder.upTo(rasaclient.MaxTrackerBytes), post, "/conversations/import", conversations.Import},
 		{builder, post, "/conversations/pull", conversations.Pull},
 		{viewer, get, "/conversations/:id", conversations.Show},
 		{viewer, get, "/conversations/:id/state", conversations.State},
@@ -58,7 +58,7 @@ func assistantRoutes(d Deps) []route {
 		{apiViewer, get, apiPrefix + "/logs/:id", apiAssistants.Log},
 		{apiBuilder, del, apiPrefix + "/logs/:id", apiAssistants.DeleteLog},
 
-		{apiBuilder.upTo(rasa.MaxTrackerBytes), post, apiPrefix + "/trackers", trackers.Import},
+		{apiBuilder.upTo(rasaclient.MaxTrackerBytes), post, apiPrefix + "/trackers", trackers.Import},
 		{apiBuilder.upTo(maxBodyWithFiles).unaudited(), post, apiPrefix + "/trackers/events", trackers.PostEvents},
 		{apiBuilder, post, apiPrefix + "/trackers/pull", trackers.Pull},
 		{apiViewer, get, apiPrefix + "/trackers", trackers.List},

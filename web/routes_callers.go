@@ -6,7 +6,7 @@ import (
 	"rote/handlers"
 	"rote/handlers/api"
 	"rote/handlers/mcp"
-	"rote/internal/rasaaction"
+	"rote/internal/assist/rasaaction"
 )
 
 func callerRoutes(d Deps) []route {

@@ -3,7 +3,7 @@ package web
 import (
 	"rote/handlers"
 	"rote/handlers/api"
-	"rote/internal/search"
+	"rote/internal/assist/search"
 )
 
 func documentRoutes(d Deps) []route {

@@ -3,7 +3,7 @@ package web
 import (
 	"rote/handlers"
 	"rote/handlers/api"
-	"rote/internal/erasure"
+	"rote/internal/admin/erasure"
 )
 
 // A value to erase is always in a body, so that it reaches no log and no browser's history.

@@ -6,7 +6,7 @@ import (
 
 	"rote/handlers"
 	"rote/handlers/api"
-	"rote/internal/packs"
+	"rote/internal/automate/packs"
 )
 
 func packRoutes(d Deps) []route { return slices.Concat(packPageRoutes(d), packAPIRoutes(d)) }

@@ -3,7 +3,7 @@ package web
 import (
 	"rote/handlers"
 	"rote/handlers/api"
-	"rote/internal/auth"
+	"rote/internal/access/auth"
 )
 
 func peopleRoutes(d Deps) []route {

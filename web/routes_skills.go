@@ -3,7 +3,7 @@ package web
 import (
 	"rote/handlers"
 	"rote/handlers/api"
-	"rote/internal/skillfile"
+	"rote/internal/format/skillfile"
 )
 
 // maxImportForm has room for a file in base64, as the preview's form sends it back.

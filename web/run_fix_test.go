@@ -5,10 +5,9 @@ import (
 	"testing"
 
 	"rote/db"
-	"rote/internal/auth"
-	"rote/internal/run"
-	"rote/internal/skill"
-	"rote/internal/tracker"
+	"rote/internal/access/auth"
+	"rote/internal/model/run"
+	"rote/internal/model/skill"
 )
 
 // missedRefund stores a replay that missed its button, and returns its page and its skill's id.
@@ -18,7 +17,7 @@ func (s *site) missedRefund(reason run.Reason, writes ...run.Write) (page, skill
 	back := run.NewCandidate(&skill.Target{Role: "button", Name: "Send 1042 back"})
 	back.Box = &run.Box{X: 0.25, Y: 0.5, Width: 0.1, Height: 0.05}
 	r.Writes, r.Failure = writes, &run.Failure{Step: new(1), Reason: reason, Message: "No such button.", Candidates: []run.Candidate{back}}
-	s.addEvents(r, tracker.Event{Kind: tracker.Miss, Step: new(1)})
+	s.addEvents(r, run.Event{Kind: run.EventMiss, Step: new(1)})
 	s.endRun(r, run.Failed)
 	check(s.DB.AddRunFile(s.t.Context(), r.ID, run.File{Kind: run.Screenshot, Data: []byte("\x89PNG\r\n\x1a\n")}))
 	return "/runs/" + r.ID, r.Skill.ID
@@ -73,7 +72,7 @@ func TestARunShowsItsCorrectionsAndTakesFeedback(t *testing.T) {
 	r := s.addRun(shop, `Refund order "1042"`)
 	r.Skill = &run.SkillRef{ID: s.record(r.Task, refundLog), Rev: 1}
 	r.Corrections = []string{s.api("POST", "/corrections", buyNow).id(), "gone"}
-	s.addEvents(r, tracker.Event{Kind: tracker.Correction, Name: r.Corrections[0]})
+	s.addEvents(r, run.Event{Kind: run.EventCorrection, Name: r.Corrections[0]})
 	s.endRun(r, run.Succeeded)
 	page := "/runs/" + r.ID
 	s.get(page).is(200, "A correction was applied.", "Buy now", "Since deleted: 1 correction")

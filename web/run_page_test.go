@@ -6,9 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"rote/internal/model/run"
 	"rote/internal/practice"
-	"rote/internal/run"
-	"rote/internal/tracker"
 )
 
 func TestAFailedRunExplainsItself(t *testing.T) {
@@ -78,12 +77,12 @@ func (s *site) follow(r run.Run) func(text string) string {
 func TestTheStreamSendsWholeSnapshotsAndCloses(t *testing.T) {
 	s := newSite(t).signedIn()
 	r := s.addRun(shop, "Export")
-	s.addEvents(r, tracker.Event{Kind: tracker.Action, Step: new(0), Text: "Open the menu"})
+	s.addEvents(r, run.Event{Kind: run.EventAction, Step: new(0), Text: "Open the menu"})
 	s.get("/runs/"+r.ID).is(200, "sse-connect", "Cancel run")
 	until := s.follow(r)
 	until("Open the menu")
 
-	s.addEvents(r, tracker.Event{Kind: tracker.Action, Step: new(1), Text: "Read\r\revent: close"})
+	s.addEvents(r, run.Event{Kind: run.EventAction, Step: new(1), Text: "Read\r\revent: close"})
 	if event := until("Read"); !strings.Contains(event, "Open the menu") || strings.Contains(event, "\r") || strings.Contains(event, "\nevent:") {
 		t.Errorf("not one whole snapshot: %s", event)
 	}

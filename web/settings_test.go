@@ -5,9 +5,9 @@ import (
 	"testing"
 
 	"rote/db"
-	"rote/internal/auth"
-	"rote/internal/batches"
-	"rote/internal/run"
+	"rote/internal/access/auth"
+	"rote/internal/automate/batches"
+	"rote/internal/model/run"
 )
 
 func TestAnAdminKeepsTheAllowedHosts(t *testing.T) {

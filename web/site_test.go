@@ -18,23 +18,22 @@ import (
 
 	"rote/db"
 	"rote/db/dbtest"
-	"rote/internal/assistants"
-	"rote/internal/auth"
-	"rote/internal/batches"
-	"rote/internal/copilot"
-	addresses "rote/internal/guard"
-	"rote/internal/hosts"
-	"rote/internal/library"
-	"rote/internal/llm"
-	"rote/internal/localpg/pgtest"
-	"rote/internal/packs"
+	"rote/internal/access/auth"
+	"rote/internal/assist/assistants"
+	"rote/internal/assist/copilot"
+	"rote/internal/assist/search"
+	"rote/internal/automate/batches"
+	"rote/internal/automate/hosts"
+	"rote/internal/automate/library"
+	"rote/internal/automate/packs"
+	"rote/internal/automate/runner"
+	"rote/internal/automate/webhooks"
+	addresses "rote/internal/engine/guard"
+	"rote/internal/model/run"
+	"rote/internal/model/skill"
+	"rote/internal/platform/llm"
+	"rote/internal/platform/localpg/pgtest"
 	"rote/internal/practice"
-	"rote/internal/run"
-	"rote/internal/runner"
-	"rote/internal/search"
-	"rote/internal/skill"
-	"rote/internal/tracker"
-	"rote/internal/webhooks"
 )
 
 const (
@@ -252,14 +251,14 @@ func (s *site) addRun(host, task string) run.Run {
 	return r
 }
 
-func (s *site) addEvents(r run.Run, events ...tracker.Event) {
+func (s *site) addEvents(r run.Run, events ...run.Event) {
 	check(s.DB.AddRunEvents(s.t.Context(), r.ID, events))
 }
 
 func (s *site) endRun(r run.Run, status run.Status) {
 	r.Status = status
 	check(s.DB.Tx(s.t.Context(), func(q *db.Queries) error {
-		check(q.AddRunEvents(s.t.Context(), r.ID, []tracker.Event{{Kind: tracker.Ended, Name: string(status), Timestamp: tracker.Seconds(time.Now())}}))
+		check(q.AddRunEvents(s.t.Context(), r.ID, []run.Event{{Kind: run.EventEnded, Name: string(status), Timestamp: run.Seconds(time.Now())}}))
 		return q.EndRun(s.t.Context(), r, db.Effort{DurationMS: 4200, ModelCalls: 3})
 	}))
 }

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"rote/internal/auth"
+	"rote/internal/access/auth"
 )
 
 const reasonLog = `[{"tool": "BrowserType", "input": {"selector": "#order", "text": "1042"}}, {"tool": "BrowserType", "input": {"selector": "#reason", "text": "Damaged"}},
@@ -167,7 +167,7 @@ func TestFindReturnsTheCorrectionsThatMatch(t *testing.T) {
 }
 
 func skillSample(name string) string {
-	return string(must(os.ReadFile("../internal/skillfile/testdata/" + name + ".json")))
+	return string(must(os.ReadFile("../internal/format/skillfile/testdata/" + name + ".json")))
 }
 
 func (s *site) previewSkills(content string) reply {

@@ -13,7 +13,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"rote/db"
-	"rote/internal/auth"
+	"rote/internal/access/auth"
 )
 
 const requestIDHeader = "X-Request-Id"

@@ -9,10 +9,9 @@ import (
 	"testing"
 
 	"rote/db"
-	"rote/internal/auth"
-	"rote/internal/batches"
-	"rote/internal/run"
-	"rote/internal/tracker"
+	"rote/internal/access/auth"
+	"rote/internal/automate/batches"
+	"rote/internal/model/run"
 )
 
 // hostMark is in everything that furnish gives a host.
@@ -27,7 +26,7 @@ func (s *site) furnish(host string) map[string]string {
 	s.api(post, "/skills/"+troubled+"/replays", `{"rev": 1, "ok": false}`).is(200)
 	s.addRun(host, "Wait for "+hostMark)
 	failed := s.addRun(host, "Export "+hostMark)
-	s.addEvents(failed, tracker.Event{Kind: tracker.Action, Text: "Click " + hostMark})
+	s.addEvents(failed, run.Event{Kind: run.EventAction, Text: "Click " + hostMark})
 	check(s.DB.AddRunFile(ctx, failed.ID, run.File{Kind: "download", Name: hostMark + ".txt", Data: []byte(hostMark)}))
 	s.endRun(failed, run.Failed)
 	ids["runs"], ids["files"] = failed.ID, must(s.DB.RunFiles(ctx, failed.ID))[0].ID

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"rote/internal/auth"
+	"rote/internal/access/auth"
 )
 
 // These are said here, and not read from the route table, so that loosening a route takes two edits.

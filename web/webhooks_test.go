@@ -9,7 +9,7 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"rote/internal/auth"
+	"rote/internal/access/auth"
 )
 
 func TestWebhookPages(t *testing.T) {

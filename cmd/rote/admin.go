@@ -10,9 +10,9 @@ import (
 	"path/filepath"
 	"strings"
 
+	"rote/internal/access/auth"
 	"rote/internal/app"
-	"rote/internal/auth"
-	"rote/internal/fault"
+	"rote/internal/platform/fault"
 )
 
 type adminCommand struct {

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"rote/internal/localpg/pgtest"
+	"rote/internal/platform/localpg/pgtest"
 )
 
 func TestAdminLink(t *testing.T) {

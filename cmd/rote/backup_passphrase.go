@@ -12,7 +12,7 @@ import (
 	"golang.org/x/term"
 	"golang.org/x/text/unicode/norm"
 
-	"rote/internal/filein"
+	"rote/internal/format/filein"
 )
 
 const (

@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"rote/internal/app"
-	"rote/internal/localpg/pgtest"
-	"rote/internal/secret"
+	"rote/internal/platform/localpg/pgtest"
+	"rote/internal/platform/secret"
 )
 
 func withoutSettings(t *testing.T) {

@@ -6,7 +6,7 @@ import (
 	"log/slog"
 	"strings"
 
-	"rote/internal/doctor"
+	"rote/internal/app/doctor"
 )
 
 // doctorCommand takes the settings of rote serve, so that it checks what that would meet.

@@ -7,9 +7,9 @@ import (
 	"strings"
 	"testing"
 
-	"rote/internal/llm/llmtest"
-	"rote/internal/localpg/pgtest"
-	"rote/internal/secret"
+	"rote/internal/platform/llm/llmtest"
+	"rote/internal/platform/localpg/pgtest"
+	"rote/internal/platform/secret"
 )
 
 func TestDoctor(t *testing.T) {

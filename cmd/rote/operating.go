@@ -4,8 +4,8 @@ import (
 	"io"
 	"log/slog"
 
-	"rote/internal/metrics"
-	"rote/internal/retention"
+	"rote/internal/admin/metrics"
+	"rote/internal/admin/retention"
 )
 
 // logFlags say what a process that keeps running writes to standard error.

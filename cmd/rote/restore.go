@@ -10,8 +10,8 @@ import (
 	"sync"
 	"time"
 
+	"rote/internal/admin/backup"
 	"rote/internal/app"
-	"rote/internal/backup"
 )
 
 type restoreCommand struct {

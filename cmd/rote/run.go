@@ -8,9 +8,8 @@ import (
 	"os"
 	"time"
 
-	"rote/internal/client"
-	"rote/internal/run"
-	"rote/internal/tracker"
+	"rote/internal/app/client"
+	"rote/internal/model/run"
 )
 
 // cancelTimeout is how long to wait for a cancelled run to end.
@@ -88,11 +87,11 @@ func (c runCommand) Run(ctx context.Context, streams console) error {
 // because the run may yet succeed.
 func (c runCommand) follow(ctx context.Context, server *client.Client, id string, streams console) (run.Run, error) {
 	seq := 0
-	progress := func(event tracker.Event) {
+	progress := func(event run.Event) {
 		if seq = event.Seq; !c.Quiet {
 			printEvent(streams.err, event)
 		}
-		if event.Kind == tracker.Waiting {
+		if event.Kind == run.EventWaiting {
 			fmt.Fprintf(streams.err, "     Answer at %s/coach\n", server.Page(id))
 		}
 	}

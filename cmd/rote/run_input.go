@@ -10,8 +10,8 @@ import (
 	"strings"
 	"time"
 
-	"rote/internal/jsonin"
-	"rote/internal/run"
+	"rote/internal/format/jsonin"
+	"rote/internal/model/run"
 )
 
 // request gathers the flags and the files that they name.

@@ -15,9 +15,8 @@ import (
 	"text/tabwriter"
 	"unicode"
 
-	"rote/internal/client"
-	"rote/internal/run"
-	"rote/internal/tracker"
+	"rote/internal/app/client"
+	"rote/internal/model/run"
 )
 
 // printable keeps a page's text from steering the terminal.
@@ -30,12 +29,12 @@ func printable(text string) string {
 	}, text)
 }
 
-func printEvent(w io.Writer, event tracker.Event) {
-	if event.Text == "" || slices.Contains([]tracker.Kind{tracker.User, tracker.Writing, tracker.Slot, tracker.Miss, tracker.Ended}, event.Kind) {
+func printEvent(w io.Writer, event run.Event) {
+	if event.Text == "" || slices.Contains([]run.EventKind{run.EventUser, run.EventWriting, run.EventSlot, run.EventMiss, run.EventEnded}, event.Kind) {
 		return
 	}
 	mark := ""
-	if event.Kind == tracker.Action && event.Step != nil {
+	if event.Kind == run.EventAction && event.Step != nil {
 		mark = fmt.Sprintf("%d.", *event.Step+1)
 	}
 	fmt.Fprintf(w, "%4s %s\n", mark, printable(event.Text))

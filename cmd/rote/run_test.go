@@ -15,8 +15,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"rote/internal/run"
-	"rote/internal/skill"
+	"rote/internal/model/run"
+	"rote/internal/model/skill"
 )
 
 type result struct {

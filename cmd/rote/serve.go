@@ -10,12 +10,12 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"rote/internal/agent"
+	"rote/internal/access/auth"
 	"rote/internal/app"
-	"rote/internal/auth"
-	"rote/internal/copilot"
-	"rote/internal/llm"
-	"rote/internal/runner"
+	"rote/internal/assist/copilot"
+	"rote/internal/automate/runner"
+	"rote/internal/engine/agent"
+	"rote/internal/platform/llm"
 	"rote/web"
 )
 

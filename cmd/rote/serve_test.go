@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"rote/internal/localpg/pgtest"
+	"rote/internal/platform/localpg/pgtest"
 )
 
 const adminToken = "an-admin-token-of-enough-length"

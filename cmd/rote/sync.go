@@ -8,8 +8,8 @@ import (
 	"os"
 	"path/filepath"
 
-	"rote/internal/assistants"
-	"rote/internal/client"
+	"rote/internal/app/client"
+	"rote/internal/assist/assistants"
 )
 
 type syncCommand struct {

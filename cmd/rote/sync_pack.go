@@ -12,9 +12,9 @@ import (
 	"strings"
 	"unicode"
 
-	"rote/internal/assistants"
-	"rote/internal/filein"
-	"rote/internal/rasa"
+	"rote/internal/assist/assistants"
+	"rote/internal/format/filein"
+	"rote/internal/format/rasa"
 )
 
 // packedProject is a folder's text files as a zip.

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"rote/internal/filein"
+	"rote/internal/format/filein"
 )
 
 func projectFolder(t *testing.T) string {

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"runtime"
 
-	"rote/internal/version"
+	"rote/internal/platform/version"
 )
 
 type versionCommand struct{}

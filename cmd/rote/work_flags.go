@@ -7,11 +7,11 @@ import (
 	"strings"
 	"time"
 
-	"rote/internal/agent"
 	"rote/internal/app"
-	"rote/internal/guard"
-	"rote/internal/llm"
-	"rote/internal/packs"
+	"rote/internal/automate/packs"
+	"rote/internal/engine/agent"
+	"rote/internal/engine/guard"
+	"rote/internal/platform/llm"
 )
 
 // maxWorkers catches a slip of the finger; each run at once holds a browser context.

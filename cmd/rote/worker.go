@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"rote/internal/app"
-	"rote/internal/secret"
+	"rote/internal/platform/secret"
 )
 
 type workerCommand struct {

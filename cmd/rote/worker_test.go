@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"rote/internal/secret"
+	"rote/internal/platform/secret"
 )
 
 func TestAWorkerSaysWhatItLacks(t *testing.T) {

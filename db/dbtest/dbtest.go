@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	"rote/db"
-	"rote/internal/localpg/pgtest"
-	"rote/internal/secret"
+	"rote/internal/platform/localpg/pgtest"
+	"rote/internal/platform/secret"
 )
 
 // New returns an empty, migrated database that is closed when the test ends.

@@ -6,9 +6,9 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"rote/internal/fault"
-	"rote/internal/jsonin"
-	"rote/internal/skill"
+	"rote/internal/format/jsonin"
+	"rote/internal/model/skill"
+	"rote/internal/platform/fault"
 )
 
 // logEntry leaves its input undecoded until its tool is known, because the input of a tool that makes no step may hold anything.

@@ -15,8 +15,8 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"rote/db"
-	"rote/internal/auth"
-	"rote/internal/fault"
+	"rote/internal/access/auth"
+	"rote/internal/platform/fault"
 )
 
 // maxWait bounds ?wait=.

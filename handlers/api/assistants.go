@@ -6,11 +6,11 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"rote/db"
-	"rote/internal/assistants"
-	"rote/internal/auth"
-	"rote/internal/fault"
-	"rote/internal/jsonin"
-	"rote/internal/rasa"
+	"rote/internal/access/auth"
+	"rote/internal/assist/assistants"
+	"rote/internal/format/jsonin"
+	"rote/internal/format/rasa"
+	"rote/internal/platform/fault"
 )
 
 // Assistants serves assistants with their files and logs.

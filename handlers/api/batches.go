@@ -7,11 +7,11 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"rote/db"
-	"rote/internal/auth"
-	"rote/internal/batches"
-	"rote/internal/jsonin"
-	"rote/internal/run"
-	"rote/internal/runner"
+	"rote/internal/access/auth"
+	"rote/internal/automate/batches"
+	"rote/internal/automate/runner"
+	"rote/internal/format/jsonin"
+	"rote/internal/model/run"
 )
 
 // Batches serves batches and their rows.

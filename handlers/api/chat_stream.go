@@ -9,8 +9,8 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"rote/db"
-	"rote/internal/copilot"
-	"rote/internal/fault"
+	"rote/internal/assist/copilot"
+	"rote/internal/platform/fault"
 )
 
 // The data of an answer's events, besides db.ChatUsage for usage and db.Proposal for proposal.

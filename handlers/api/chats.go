@@ -8,9 +8,9 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"rote/db"
-	"rote/internal/copilot"
-	"rote/internal/fault"
-	"rote/internal/jsonin"
+	"rote/internal/assist/copilot"
+	"rote/internal/format/jsonin"
+	"rote/internal/platform/fault"
 )
 
 // Chats serves the caller's own chats with the copilot.

@@ -3,9 +3,9 @@ package api
 import (
 	"github.com/labstack/echo/v4"
 
-	"rote/internal/jsonin"
-	"rote/internal/run"
-	"rote/internal/runner"
+	"rote/internal/automate/runner"
+	"rote/internal/format/jsonin"
+	"rote/internal/model/run"
 )
 
 // Coach lets a program answer a run that waits for a person.

@@ -4,10 +4,10 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"rote/db"
-	"rote/internal/correction"
-	"rote/internal/fault"
-	"rote/internal/jsonin"
-	"rote/internal/packs"
+	"rote/internal/automate/packs"
+	"rote/internal/format/jsonin"
+	"rote/internal/model/correction"
+	"rote/internal/platform/fault"
 )
 
 // Corrections serves the corrections of every pack.

@@ -9,11 +9,11 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"rote/db"
-	"rote/internal/assistants"
-	"rote/internal/auth"
-	"rote/internal/fault"
-	"rote/internal/jsonin"
-	"rote/internal/search"
+	"rote/internal/access/auth"
+	"rote/internal/assist/assistants"
+	"rote/internal/assist/search"
+	"rote/internal/format/jsonin"
+	"rote/internal/platform/fault"
 )
 
 // Documents serves the documents of the assistant in ?assistant=, or with ?shared=true those that are for all.

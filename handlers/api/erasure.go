@@ -5,8 +5,8 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"rote/internal/erasure"
-	"rote/internal/jsonin"
+	"rote/internal/admin/erasure"
+	"rote/internal/format/jsonin"
 )
 
 // Erasure finds and erases everything that holds a value.

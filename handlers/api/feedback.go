@@ -4,8 +4,8 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"rote/db"
-	"rote/internal/jsonin"
-	"rote/internal/packs"
+	"rote/internal/automate/packs"
+	"rote/internal/format/jsonin"
 )
 
 // Feedback serves verdicts on runs.

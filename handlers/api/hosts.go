@@ -4,9 +4,9 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"rote/db"
-	"rote/internal/fault"
-	"rote/internal/hosts"
-	"rote/internal/jsonin"
+	"rote/internal/automate/hosts"
+	"rote/internal/format/jsonin"
+	"rote/internal/platform/fault"
 )
 
 // Hosts serves hosts with their named secrets, identity providers and saved sign-ins.

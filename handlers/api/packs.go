@@ -6,10 +6,10 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"rote/internal/auth"
-	"rote/internal/fault"
-	"rote/internal/jsonin"
-	"rote/internal/packs"
+	"rote/internal/access/auth"
+	"rote/internal/automate/packs"
+	"rote/internal/format/jsonin"
+	"rote/internal/platform/fault"
 )
 
 // Packs serves packs, with their statistics and their import.

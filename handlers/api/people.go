@@ -6,9 +6,9 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"rote/db"
-	"rote/internal/auth"
-	"rote/internal/fault"
-	"rote/internal/jsonin"
+	"rote/internal/access/auth"
+	"rote/internal/format/jsonin"
+	"rote/internal/platform/fault"
 )
 
 // People serves people and the audit log.

@@ -13,9 +13,9 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"rote/db"
-	"rote/internal/fault"
-	"rote/internal/jsonin"
-	"rote/internal/rasaaction"
+	"rote/internal/assist/rasaaction"
+	"rote/internal/format/jsonin"
+	"rote/internal/platform/fault"
 )
 
 const (

@@ -8,11 +8,10 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"rote/db"
-	"rote/internal/jsonin"
-	"rote/internal/run"
-	"rote/internal/runner"
-	"rote/internal/skill"
-	"rote/internal/tracker"
+	"rote/internal/automate/runner"
+	"rote/internal/format/jsonin"
+	"rote/internal/model/run"
+	"rote/internal/model/skill"
 )
 
 // Runs serves runs and their events.
@@ -99,7 +98,7 @@ func (h Runs) Cancel(c echo.Context) error {
 
 // RunProgress is a run's latest events.
 type RunProgress struct {
-	Items []tracker.Event `json:"items"`
+	Items []run.Event `json:"items"`
 	// Status is read before Items, so an ended status means that no event follows them.
 	Status run.Status `json:"status"`
 }

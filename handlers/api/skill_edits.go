@@ -6,11 +6,11 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"rote/db"
-	"rote/internal/auth"
-	"rote/internal/jsonin"
-	"rote/internal/library"
-	"rote/internal/skill"
-	"rote/internal/skillfile"
+	"rote/internal/access/auth"
+	"rote/internal/automate/library"
+	"rote/internal/format/jsonin"
+	"rote/internal/format/skillfile"
+	"rote/internal/model/skill"
 )
 
 // SkillRevisions are a skill's latest revisions, newest first.

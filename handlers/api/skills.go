@@ -6,11 +6,11 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"rote/db"
-	"rote/internal/fault"
-	"rote/internal/jsonin"
-	"rote/internal/library"
-	"rote/internal/packs"
-	"rote/internal/skill"
+	"rote/internal/automate/library"
+	"rote/internal/automate/packs"
+	"rote/internal/format/jsonin"
+	"rote/internal/model/skill"
+	"rote/internal/platform/fault"
 )
 
 // Skills serves the library, also to agents that have their own browser.

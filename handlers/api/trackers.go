@@ -4,9 +4,9 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"rote/db"
-	"rote/internal/assistants"
-	"rote/internal/auth"
-	"rote/internal/jsonin"
+	"rote/internal/access/auth"
+	"rote/internal/assist/assistants"
+	"rote/internal/format/jsonin"
 )
 
 // Trackers serves conversations, and runs as trackers.

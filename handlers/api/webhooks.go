@@ -6,8 +6,8 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"rote/db"
-	"rote/internal/jsonin"
-	"rote/internal/webhooks"
+	"rote/internal/automate/webhooks"
+	"rote/internal/format/jsonin"
 )
 
 // Webhooks serves webhooks and their deliveries.

@@ -5,10 +5,10 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"rote/internal/auth"
-	"rote/internal/correction"
-	"rote/internal/fault"
-	"rote/internal/packs"
+	"rote/internal/access/auth"
+	"rote/internal/automate/packs"
+	"rote/internal/model/correction"
+	"rote/internal/platform/fault"
 	"rote/views"
 )
 

@@ -6,9 +6,9 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"rote/internal/auth"
-	"rote/internal/fault"
-	"rote/internal/search"
+	"rote/internal/access/auth"
+	"rote/internal/assist/search"
+	"rote/internal/platform/fault"
 )
 
 func (s Services) documentTools() []tool {

@@ -12,14 +12,14 @@ import (
 	"github.com/labstack/echo/v4"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"rote/internal/assistants"
-	"rote/internal/auth"
-	"rote/internal/fault"
-	"rote/internal/library"
-	"rote/internal/packs"
-	"rote/internal/runner"
-	"rote/internal/search"
-	"rote/internal/version"
+	"rote/internal/access/auth"
+	"rote/internal/assist/assistants"
+	"rote/internal/assist/search"
+	"rote/internal/automate/library"
+	"rote/internal/automate/packs"
+	"rote/internal/automate/runner"
+	"rote/internal/platform/fault"
+	"rote/internal/platform/version"
 )
 
 const instructions = `Rote does tasks on websites by replaying skills that it has learned, and checks every step. ` +

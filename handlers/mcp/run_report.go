@@ -3,9 +3,9 @@ package mcp
 import (
 	"context"
 
-	"rote/internal/auth"
-	"rote/internal/correction"
-	"rote/internal/run"
+	"rote/internal/access/auth"
+	"rote/internal/model/correction"
+	"rote/internal/model/run"
 	"rote/views"
 )
 

@@ -6,11 +6,11 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"rote/internal/auth"
-	"rote/internal/fault"
-	"rote/internal/run"
-	"rote/internal/runner"
-	"rote/internal/skill"
+	"rote/internal/access/auth"
+	"rote/internal/automate/runner"
+	"rote/internal/model/run"
+	"rote/internal/model/skill"
+	"rote/internal/platform/fault"
 )
 
 // The default wait, in seconds, is under the minute after which clients and proxies give up.

@@ -6,9 +6,9 @@ import (
 
 	"github.com/google/jsonschema-go/jsonschema"
 
-	"rote/internal/correction"
-	"rote/internal/run"
-	"rote/internal/skill"
+	"rote/internal/model/correction"
+	"rote/internal/model/run"
+	"rote/internal/model/skill"
 )
 
 // ownSchemas are for types whose JSON is not their Go shape, or whose whole shape would only cost a model tokens.

@@ -6,9 +6,9 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"rote/db"
-	"rote/internal/auth"
-	"rote/internal/fault"
-	"rote/internal/skill"
+	"rote/internal/access/auth"
+	"rote/internal/model/skill"
+	"rote/internal/platform/fault"
 	"rote/views"
 )
 

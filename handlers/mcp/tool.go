@@ -11,9 +11,9 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"rote/handlers/api"
-	"rote/internal/auth"
-	"rote/internal/fault"
-	"rote/internal/jsonin"
+	"rote/internal/access/auth"
+	"rote/internal/format/jsonin"
+	"rote/internal/platform/fault"
 )
 
 type tool struct {

@@ -5,9 +5,9 @@ import (
 
 	"rote/db"
 	"rote/handlers/api"
-	"rote/internal/assistants"
-	"rote/internal/rasa"
-	"rote/internal/tracker"
+	"rote/internal/assist/assistants"
+	"rote/internal/format/rasa"
+	"rote/internal/format/tracker"
 )
 
 func assistantsResource() resource {

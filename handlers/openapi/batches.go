@@ -5,7 +5,7 @@ import (
 
 	"rote/db"
 	"rote/handlers/api"
-	"rote/internal/batches"
+	"rote/internal/automate/batches"
 )
 
 func batchesResource() resource {

@@ -5,8 +5,8 @@ import (
 
 	"rote/db"
 	"rote/handlers/api"
-	"rote/internal/rasaaction"
-	"rote/internal/webhooks"
+	"rote/internal/assist/rasaaction"
+	"rote/internal/automate/webhooks"
 )
 
 func callers() resource {

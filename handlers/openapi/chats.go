@@ -5,7 +5,7 @@ import (
 
 	"rote/db"
 	"rote/handlers/api"
-	"rote/internal/copilot"
+	"rote/internal/assist/copilot"
 )
 
 func chats() resource {

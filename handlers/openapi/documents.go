@@ -3,7 +3,7 @@ package openapi
 import (
 	"rote/db"
 	"rote/handlers/api"
-	"rote/internal/search"
+	"rote/internal/assist/search"
 )
 
 func documents() resource {

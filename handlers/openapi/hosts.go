@@ -3,7 +3,7 @@ package openapi
 import (
 	"rote/db"
 	"rote/handlers/api"
-	hostsservice "rote/internal/hosts"
+	hostsservice "rote/internal/automate/hosts"
 )
 
 func hosts() resource {

@@ -17,7 +17,7 @@ import (
 	"github.com/getkin/kin-openapi/openapi3"
 
 	"rote/handlers/api"
-	"rote/internal/auth"
+	"rote/internal/access/auth"
 )
 
 const prefix = "/api/v1"

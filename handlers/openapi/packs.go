@@ -5,8 +5,8 @@ import (
 
 	"rote/db"
 	"rote/handlers/api"
-	"rote/internal/correction"
-	"rote/internal/packs"
+	"rote/internal/automate/packs"
+	"rote/internal/model/correction"
 )
 
 func packsResource() resource {

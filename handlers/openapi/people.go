@@ -5,8 +5,8 @@ import (
 
 	"rote/db"
 	"rote/handlers/api"
-	"rote/internal/auth"
-	"rote/internal/erasure"
+	"rote/internal/access/auth"
+	"rote/internal/admin/erasure"
 )
 
 func people() resource {

@@ -5,9 +5,8 @@ import (
 
 	"rote/db"
 	"rote/handlers/api"
-	"rote/internal/run"
-	"rote/internal/runner"
-	"rote/internal/tracker"
+	"rote/internal/automate/runner"
+	"rote/internal/model/run"
 )
 
 func runs() resource {
@@ -72,6 +71,6 @@ var runNotes = []note{
 	{of: run.Write{}, fields: words{"status": "The site's final answer. 0 means none came, so the write may still have landed."}},
 	{of: run.Box{}, about: "A rectangle on a screenshot, in fractions of its width and height."},
 	{of: run.Move{}, needs: needs("turn", "move")},
-	{of: tracker.Event{}, name: "RunEvent"},
+	{of: run.Event{}, name: "RunEvent"},
 	{of: api.Problem{}, about: "An error, in the form of RFC 9457.", fields: words{"detail": "Names the cause and the field.", "field": "The input at fault, such as steps[2].target."}},
 }

@@ -5,9 +5,9 @@ import (
 
 	"rote/db"
 	"rote/handlers/api"
-	"rote/internal/library"
-	"rote/internal/skill"
-	"rote/internal/skillfile"
+	"rote/internal/automate/library"
+	"rote/internal/format/skillfile"
+	"rote/internal/model/skill"
 )
 
 func skills() resource {

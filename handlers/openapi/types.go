@@ -9,13 +9,13 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"rote/db"
-	"rote/internal/auth"
-	"rote/internal/batches"
-	"rote/internal/correction"
-	"rote/internal/packs"
-	"rote/internal/run"
-	"rote/internal/skill"
-	"rote/internal/tracker"
+	"rote/internal/access/auth"
+	"rote/internal/automate/batches"
+	"rote/internal/automate/packs"
+	"rote/internal/format/tracker"
+	"rote/internal/model/correction"
+	"rote/internal/model/run"
+	"rote/internal/model/skill"
 )
 
 // packageWords go before the names of a package's types.

@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"rote/db"
-	"rote/internal/backup"
-	"rote/internal/secret"
+	"rote/internal/admin/backup"
+	"rote/internal/platform/secret"
 )
 
 // Backup writes an install to a stream, and counts its rows. It migrates nothing, so it may be newer than the Rote that is serving.

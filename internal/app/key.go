@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"rote/db"
-	"rote/internal/secret"
+	"rote/internal/platform/secret"
 )
 
 // KeyFile is the name of the sealing key in the data folder.

@@ -6,9 +6,9 @@ import (
 	"net"
 
 	"rote/db"
-	"rote/internal/llm"
-	"rote/internal/metrics"
-	"rote/internal/retention"
+	"rote/internal/admin/metrics"
+	"rote/internal/admin/retention"
+	"rote/internal/platform/llm"
 )
 
 // operate starts retention and, if they have a token, the metrics. Without one it returns nil.

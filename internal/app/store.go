@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 
 	"rote/db"
-	"rote/internal/localpg"
+	"rote/internal/platform/localpg"
 )
 
 // Store is an install's database, opened without the rest of Rote.

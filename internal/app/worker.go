@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"net"
 
-	"rote/internal/guard"
-	"rote/internal/llm"
+	"rote/internal/engine/guard"
+	"rote/internal/platform/llm"
 	"rote/internal/practice"
 	"rote/web"
 )

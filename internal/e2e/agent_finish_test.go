@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	. "rote/internal/e2e/rig"
-	"rote/internal/run"
+	"rote/internal/model/run"
 )
 
 func TestAgentFinishing(t *testing.T) {

@@ -6,9 +6,9 @@ import (
 	"strings"
 	"testing"
 
-	"rote/internal/agent"
 	. "rote/internal/e2e/rig"
-	"rote/internal/run"
+	"rote/internal/engine/agent"
+	"rote/internal/model/run"
 )
 
 // tagPicker is a list that the page draws from links, and that saves when it is closed.

@@ -13,15 +13,15 @@ import (
 
 	"rote/db"
 	"rote/db/dbtest"
-	"rote/internal/agent"
 	"rote/internal/app"
+	"rote/internal/automate/library"
 	. "rote/internal/e2e/rig"
-	"rote/internal/library"
-	"rote/internal/llm"
-	"rote/internal/llm/llmtest"
+	"rote/internal/engine/agent"
+	"rote/internal/model/run"
+	"rote/internal/model/skill"
+	"rote/internal/platform/llm"
+	"rote/internal/platform/llm/llmtest"
 	"rote/internal/practice"
-	"rote/internal/run"
-	"rote/internal/skill"
 )
 
 const saved = "The record was saved."

@@ -10,13 +10,13 @@ import (
 	"strings"
 	"testing"
 
+	"rote/internal/admin/backup"
+	"rote/internal/admin/metrics"
 	"rote/internal/app"
-	"rote/internal/backup"
 	. "rote/internal/e2e/rig"
-	"rote/internal/localpg/pgtest"
-	"rote/internal/metrics"
-	"rote/internal/run"
-	"rote/internal/secret"
+	"rote/internal/model/run"
+	"rote/internal/platform/localpg/pgtest"
+	"rote/internal/platform/secret"
 )
 
 func TestARestoredBackupSignsInAndReplaysWithANamedSecret(t *testing.T) {

@@ -13,9 +13,9 @@ import (
 
 	"rote/db"
 	. "rote/internal/e2e/rig"
+	"rote/internal/model/run"
+	"rote/internal/model/skill"
 	"rote/internal/practice"
-	"rote/internal/run"
-	"rote/internal/skill"
 )
 
 func TestABatchWritesEachRowOnce(t *testing.T) { refundsInABatch(t, 20) }

@@ -9,8 +9,8 @@ import (
 
 	"rote/internal/app"
 	. "rote/internal/e2e/rig"
-	"rote/internal/run"
-	"rote/internal/skill"
+	"rote/internal/model/run"
+	"rote/internal/model/skill"
 )
 
 const (

@@ -9,9 +9,9 @@ import (
 
 	"rote/internal/app"
 	. "rote/internal/e2e/rig"
-	"rote/internal/llm"
-	"rote/internal/llm/llmtest"
-	"rote/internal/run"
+	"rote/internal/model/run"
+	"rote/internal/platform/llm"
+	"rote/internal/platform/llm/llmtest"
 )
 
 func TestTheCopilotExplainsAFailedRunAndItsCorrectionMendsIt(t *testing.T) {

@@ -9,10 +9,10 @@ import (
 
 	"rote/db"
 	"rote/internal/app"
-	"rote/internal/correction"
 	. "rote/internal/e2e/rig"
-	"rote/internal/run"
-	"rote/internal/skill"
+	"rote/internal/model/correction"
+	"rote/internal/model/run"
+	"rote/internal/model/skill"
 )
 
 // sitting is a coach who answers one run through the API.

@@ -7,7 +7,7 @@ import (
 
 	"github.com/chromedp/chromedp"
 
-	"rote/internal/assistants"
+	"rote/internal/assist/assistants"
 	. "rote/internal/e2e/rig"
 )
 

@@ -6,10 +6,10 @@ import (
 	"testing"
 
 	"rote/db"
-	"rote/internal/correction"
 	. "rote/internal/e2e/rig"
-	"rote/internal/run"
-	"rote/internal/skill"
+	"rote/internal/model/correction"
+	"rote/internal/model/run"
+	"rote/internal/model/skill"
 )
 
 func TestCorrectionsOnHarderPages(t *testing.T) {

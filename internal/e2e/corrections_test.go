@@ -8,11 +8,11 @@ import (
 	"testing"
 
 	"rote/db"
-	"rote/internal/agent"
-	"rote/internal/correction"
 	. "rote/internal/e2e/rig"
-	"rote/internal/run"
-	"rote/internal/skill"
+	"rote/internal/engine/agent"
+	"rote/internal/model/correction"
+	"rote/internal/model/run"
+	"rote/internal/model/skill"
 )
 
 // brief keeps short the waits that these tests mean to run out.

@@ -15,11 +15,11 @@ import (
 	"testing"
 
 	"rote/db"
+	"rote/internal/admin/erasure"
 	. "rote/internal/e2e/rig"
-	"rote/internal/erasure"
+	"rote/internal/model/run"
+	"rote/internal/platform/secret"
 	"rote/internal/practice"
-	"rote/internal/run"
-	"rote/internal/secret"
 )
 
 // unsealed returns every row of every table, with each sealed value in clear. It undoes GCM's counter mode by itself,

@@ -4,8 +4,8 @@ import (
 	"testing"
 
 	. "rote/internal/e2e/rig"
+	"rote/internal/model/run"
 	"rote/internal/practice"
-	"rote/internal/run"
 )
 
 // lastChange comes with the screenshot, after which a run's page stands still and can be clicked.

@@ -6,8 +6,8 @@ import (
 
 	"rote/db"
 	. "rote/internal/e2e/rig"
-	"rote/internal/run"
-	"rote/internal/skill"
+	"rote/internal/model/run"
+	"rote/internal/model/skill"
 )
 
 func TestHandOver(t *testing.T) {

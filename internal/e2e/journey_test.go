@@ -16,7 +16,7 @@ import (
 	"github.com/chromedp/chromedp"
 
 	. "rote/internal/e2e/rig"
-	"rote/internal/localpg/pgtest"
+	"rote/internal/platform/localpg/pgtest"
 	"rote/internal/practice"
 )
 

@@ -6,10 +6,10 @@ import (
 	"slices"
 	"testing"
 
+	"rote/internal/automate/library"
 	. "rote/internal/e2e/rig"
-	"rote/internal/library"
-	"rote/internal/run"
-	"rote/internal/skill"
+	"rote/internal/model/run"
+	"rote/internal/model/skill"
 )
 
 func crateForm(action string) http.HandlerFunc {

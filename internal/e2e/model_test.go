@@ -8,8 +8,8 @@ import (
 
 	"rote/internal/app"
 	. "rote/internal/e2e/rig"
-	"rote/internal/llm"
-	"rote/internal/llm/llmtest"
+	"rote/internal/platform/llm"
+	"rote/internal/platform/llm/llmtest"
 )
 
 // move is one tool call of a scripted model. Its element is the first line that begins with on, after the line that holds below.

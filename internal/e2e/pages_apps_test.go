@@ -7,7 +7,7 @@ import (
 	"time"
 
 	. "rote/internal/e2e/rig"
-	"rote/internal/run"
+	"rote/internal/model/run"
 )
 
 // TestPagesAsRealAppsBuildThem has one small page for each kind of fault that trying Rote on a real application showed.

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	. "rote/internal/e2e/rig"
-	"rote/internal/run"
+	"rote/internal/model/run"
 )
 
 func TestPagesWithEffects(t *testing.T) {

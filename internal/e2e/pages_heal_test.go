@@ -4,7 +4,7 @@ import (
 	"testing"
 
 	. "rote/internal/e2e/rig"
-	"rote/internal/run"
+	"rote/internal/model/run"
 )
 
 func TestPagesThatNeedHealing(t *testing.T) {

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	. "rote/internal/e2e/rig"
-	"rote/internal/run"
-	"rote/internal/skill"
+	"rote/internal/model/run"
+	"rote/internal/model/skill"
 )
 
 // lesson begins a case that is taught on one page. The methods below each return a changed copy.

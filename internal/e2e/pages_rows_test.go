@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	. "rote/internal/e2e/rig"
-	"rote/internal/run"
+	"rote/internal/model/run"
 )
 
 func TestPagesWithRows(t *testing.T) {

@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	. "rote/internal/e2e/rig"
-	"rote/internal/run"
-	"rote/internal/skill"
+	"rote/internal/model/run"
+	"rote/internal/model/skill"
 )
 
 func TestPagesWithHardTargets(t *testing.T) {

@@ -6,8 +6,8 @@ import (
 	"time"
 
 	. "rote/internal/e2e/rig"
-	"rote/internal/run"
-	"rote/internal/skill"
+	"rote/internal/model/run"
+	"rote/internal/model/skill"
 )
 
 func TestPagesWithTiming(t *testing.T) {

@@ -10,8 +10,8 @@ import (
 
 	"github.com/chromedp/chromedp"
 
-	"rote/internal/browser"
 	. "rote/internal/e2e/rig"
+	"rote/internal/engine/browser"
 )
 
 // person uses Rote's pages in a Chromium of their own, through none of Rote's browser code.

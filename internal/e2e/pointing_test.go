@@ -6,8 +6,8 @@ import (
 
 	"github.com/chromedp/chromedp"
 
-	"rote/internal/browser"
 	. "rote/internal/e2e/rig"
+	"rote/internal/engine/browser"
 	"rote/internal/practice"
 )
 

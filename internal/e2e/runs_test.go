@@ -14,10 +14,9 @@ import (
 	"rote/db/dbtest"
 	"rote/internal/app"
 	. "rote/internal/e2e/rig"
+	"rote/internal/model/run"
+	"rote/internal/model/skill"
 	"rote/internal/practice"
-	"rote/internal/run"
-	"rote/internal/skill"
-	"rote/internal/tracker"
 )
 
 // teachParts teaches adding a part on a new site.
@@ -33,7 +32,7 @@ func hangingWrite(t *testing.T, rote *Rote, site *Site) run.Run {
 	site.Change(Pages{"POST /save": func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() }})
 	started := Call[run.Run](t, rote.Client, http.MethodPost, "/runs", run.Request{Task: `Add part "nut"`, Host: site.Host})
 	eventually(t, "the write", func() bool { return len(site.Writes()) == 1 })
-	if !slices.ContainsFunc(rote.Events(t, started.ID), func(e tracker.Event) bool { return e.Kind == tracker.Writing }) {
+	if !slices.ContainsFunc(rote.Events(t, started.ID), func(e run.Event) bool { return e.Kind == run.EventWriting }) {
 		t.Error("the write left before its event was committed")
 	}
 	return started
@@ -172,7 +171,7 @@ func TestARunOfADeadProcessIsInterruptedAndNotTriedAgain(t *testing.T) {
 	if _, err := store.ClaimRun(t.Context(), left.ID, 7); err != nil {
 		t.Fatal(err)
 	}
-	if err := store.AddRunEvents(t.Context(), left.ID, []tracker.Event{{Kind: tracker.Writing, Step: new(1)}}); err != nil {
+	if err := store.AddRunEvents(t.Context(), left.ID, []run.Event{{Kind: run.EventWriting, Step: new(1)}}); err != nil {
 		t.Fatal(err)
 	}
 	second := Start(t, func(c *app.Config) { c.DatabaseURL, c.Key = first.Config.DatabaseURL, first.Config.Key })

@@ -15,10 +15,10 @@ import (
 
 	"rote/internal/app"
 	. "rote/internal/e2e/rig"
-	"rote/internal/llm"
-	"rote/internal/llm/llmtest"
+	"rote/internal/model/run"
+	"rote/internal/platform/llm"
+	"rote/internal/platform/llm/llmtest"
 	"rote/internal/practice"
-	"rote/internal/run"
 )
 
 // awkward is long, has no break in places, and runs both ways.

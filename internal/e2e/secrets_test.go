@@ -12,8 +12,8 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	. "rote/internal/e2e/rig"
-	"rote/internal/run"
-	"rote/internal/skill"
+	"rote/internal/model/run"
+	"rote/internal/model/skill"
 )
 
 // dump returns every row of every table as text.

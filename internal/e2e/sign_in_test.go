@@ -10,10 +10,10 @@ import (
 	"time"
 
 	. "rote/internal/e2e/rig"
+	"rote/internal/model/run"
+	"rote/internal/model/skill"
+	"rote/internal/platform/secret"
 	"rote/internal/practice"
-	"rote/internal/run"
-	"rote/internal/secret"
-	"rote/internal/skill"
 )
 
 const seed = "JBSWY3DPEHPK3PXP"

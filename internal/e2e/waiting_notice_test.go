@@ -10,10 +10,10 @@ import (
 	"rote/db"
 	"rote/db/dbtest"
 	"rote/internal/app"
+	"rote/internal/automate/webhooks"
 	. "rote/internal/e2e/rig"
-	"rote/internal/run"
-	"rote/internal/skill"
-	"rote/internal/webhooks"
+	"rote/internal/model/run"
+	"rote/internal/model/skill"
 )
 
 // The site and the receiver are reached only because an admin has allowed them, after Rote started.

@@ -11,13 +11,13 @@ import (
 
 	"rote/db"
 	"rote/internal/app"
+	"rote/internal/automate/runner"
+	"rote/internal/automate/webhooks"
 	. "rote/internal/e2e/rig"
-	"rote/internal/llm"
-	"rote/internal/llm/llmtest"
+	"rote/internal/model/run"
+	"rote/internal/platform/llm"
+	"rote/internal/platform/llm/llmtest"
 	"rote/internal/practice"
-	"rote/internal/run"
-	"rote/internal/runner"
-	"rote/internal/webhooks"
 )
 
 // fetch is a call whose body is not JSON, or whose reply is read as it streams. The caller closes the reply.

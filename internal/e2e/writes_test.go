@@ -8,8 +8,8 @@ import (
 	"time"
 
 	. "rote/internal/e2e/rig"
-	"rote/internal/llm/llmtest"
-	"rote/internal/run"
+	"rote/internal/model/run"
+	"rote/internal/platform/llm/llmtest"
 )
 
 // scripted is a page whose one button runs a script, which can send(path, fields) and tell(text).

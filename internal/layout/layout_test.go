@@ -15,40 +15,56 @@ import (
 	"testing"
 )
 
-// layers lists every package from the top down. A package may import those of its own layer and below.
+// layers lists the folders from the top down. A package may import its own folder and those below it.
 var layers = []string{
-	"cmd/rote",
-	"internal/doctor",
+	"cmd",
 	"internal/app",
 	"web",
-	"handlers handlers/api handlers/mcp handlers/openapi",
+	"handlers",
 	"views",
-	"internal/runner internal/library internal/hosts internal/auth internal/packs internal/assistants internal/search " +
-		"internal/copilot internal/batches internal/erasure internal/webhooks internal/rasaaction internal/backup internal/metrics internal/retention",
-	"db migrations static docs internal/markdown internal/document internal/rasa internal/agent internal/coach internal/replay internal/browser internal/llm internal/guard internal/localpg internal/practice internal/client",
-	pure,
+	"internal/assist",
+	"internal/admin",
+	"internal/automate",
+	"internal/access",
+	"internal/engine",
+	"db",
+	"internal/format",
+	"internal/model",
+	"internal/platform",
+	"internal/practice",
+	"migrations",
+	"static",
+	"docs",
 }
 
-const (
-	pure = "internal/fault internal/secret internal/skill internal/run internal/tracker internal/jsonin internal/correction " +
-		"internal/filein internal/sheet internal/skillfile internal/version"
-	// testSupport may import anything, and only tests may import it.
-	testSupport = "db/dbtest internal/localpg/pgtest internal/llm/llmtest internal/e2e"
-)
+// pure lists the folders whose packages do no I/O.
+var pure = []string{"internal/format", "internal/model", "internal/platform/fault", "internal/platform/secret"}
+
+// maxTopFolders keeps the tree small enough to hold in mind.
+const maxTopFolders = 14
 
 var (
 	homes = map[string]string{
-		"github.com/chromedp": "internal/browser", "github.com/sashabaranov/go-openai": "internal/llm",
+		"github.com/chromedp": "internal/engine/browser", "github.com/sashabaranov/go-openai": "internal/platform/llm",
 		"github.com/jackc": "db", "github.com/pressly/goose": "db", "github.com/riverqueue": "db", "database": "db",
 	}
 	inputOutput = regexp.MustCompile(`^(?:net|(?:os|net/http|database|syscall|log|io/ioutil)(?:/.*)?)$`)
 	sql         = regexp.MustCompile(`(?s)\bSELECT\b.*\bFROM\b|\bINSERT INTO\b|\bUPDATE \w+ SET\b|\bDELETE FROM\b|\b(?:CREATE|ALTER|DROP) TABLE\b`)
 )
 
-func listed(list, name string) bool { return slices.Contains(strings.Fields(list), name) }
+func within(name, folder string) bool { return name == folder || strings.HasPrefix(name, folder+"/") }
 
 func layerOf(name string) int {
-	return slices.IndexFunc(layers, func(layer string) bool { return listed(layer, name) })
+	return slices.IndexFunc(layers, func(folder string) bool { return within(name, folder) })
+}
+
+func isPure(name string) bool {
+	return slices.ContainsFunc(pure, func(folder string) bool { return within(name, folder) })
+}
+
+// supportsTests reports whether a package is only for tests to import, as dbtest and the end-to-end rig are.
+func supportsTests(name string) bool {
+	return strings.HasSuffix(name, "test") || within(name, "internal/e2e")
 }
 
 // source is what a package's files hold, tests aside.
@@ -64,7 +80,7 @@ func readSources(t *testing.T) map[string]source {
 		switch {
 		case err != nil:
 			return err
-		case entry.IsDir() && name != "." && (entry.Name()[0] == '.' || listed("testdata node_modules", entry.Name())):
+		case entry.IsDir() && name != "." && (entry.Name()[0] == '.' || entry.Name() == "testdata" || entry.Name() == "node_modules"):
 			return fs.SkipDir
 		case path.Ext(name) != ".go" || strings.HasSuffix(name, "_test.go"):
 			return nil
@@ -101,36 +117,48 @@ func reaches(sources map[string]source, from, to string) bool {
 
 func TestImportRules(t *testing.T) {
 	sources := readSources(t)
-	for name := range strings.FieldsSeq(strings.Join(layers, " ")) {
-		if _, ok := sources[name]; !ok {
-			t.Errorf("the table of layers has %s, which does not exist", name)
-		}
-	}
 	for name, s := range sources {
-		if listed(testSupport, name) || strings.HasPrefix(name, "internal/e2e/") {
+		if supportsTests(name) {
 			continue
 		}
 		if layerOf(name) < 0 {
 			t.Errorf("%s is not in the table of layers", name)
 		}
-		if s.hasSQL && name != "db" {
+		if s.hasSQL && !within(name, "db") {
 			t.Errorf("%s holds SQL, which belongs in db", name)
 		}
 		for _, imported := range s.imports {
-			if other, own := strings.CutPrefix(imported, "rote/"); own && layerOf(other) < layerOf(name) {
+			other, own := strings.CutPrefix(imported, "rote/")
+			if own && layerOf(other) < layerOf(name) {
 				t.Errorf("%s imports %s, which is not in its layer or below", name, other)
 			}
-			if listed(pure, name) && inputOutput.MatchString(imported) {
+			if own && supportsTests(other) {
+				t.Errorf("%s imports %s, which is only for tests", name, other)
+			}
+			if own && isPure(name) && !isPure(other) {
+				t.Errorf("%s is pure and imports %s, which is not", name, other)
+			}
+			if isPure(name) && inputOutput.MatchString(imported) {
 				t.Errorf("%s is pure and imports %s", name, imported)
 			}
 			for library, home := range homes {
-				if strings.HasPrefix(imported+"/", library+"/") && name != home {
+				if strings.HasPrefix(imported+"/", library+"/") && !within(name, home) {
 					t.Errorf("%s imports %s, which belongs in %s", name, imported, home)
 				}
 			}
 		}
 	}
-	if reaches(sources, "internal/replay", "internal/llm") {
+	if reaches(sources, "internal/engine/replay", "internal/platform/llm") {
 		t.Error("replay depends on llm, so a replay could call a model")
+	}
+}
+
+func TestFewFoldersStandAtTheTop(t *testing.T) {
+	entries, err := os.ReadDir("..")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if len(entries) > maxTopFolders {
+		t.Errorf("internal has %d folders, and may have %d", len(entries), maxTopFolders)
 	}
 }

@@ -21,8 +21,8 @@ import (
 	"rote/db"
 	"rote/internal/app"
 	. "rote/internal/e2e/rig"
-	"rote/internal/llm"
-	"rote/internal/llm/llmtest"
+	"rote/internal/platform/llm"
+	"rote/internal/platform/llm/llmtest"
 )
 
 const thinking = 500 * time.Millisecond

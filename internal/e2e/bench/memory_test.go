@@ -17,7 +17,7 @@ import (
 
 	"rote/internal/app"
 	. "rote/internal/e2e/rig"
-	"rote/internal/run"
+	"rote/internal/model/run"
 )
 
 // footprint is what Rote and its Chromium hold.

@@ -11,9 +11,9 @@ import (
 	"testing"
 	"time"
 
-	"rote/internal/browser"
 	. "rote/internal/e2e/rig"
-	"rote/internal/localpg/pgtest"
+	"rote/internal/engine/browser"
+	"rote/internal/platform/localpg/pgtest"
 )
 
 func TestMain(m *testing.M) { os.Exit(pgtest.Main(m)) }

@@ -18,8 +18,8 @@ import (
 	"rote/db/dbtest"
 	"rote/handlers"
 	. "rote/internal/e2e/rig"
-	"rote/internal/run"
-	"rote/internal/skill"
+	"rote/internal/model/run"
+	"rote/internal/model/skill"
 )
 
 const (

@@ -10,10 +10,10 @@ import (
 	"testing"
 	"time"
 
-	"rote/internal/browser"
 	. "rote/internal/e2e/rig"
-	"rote/internal/run"
-	"rote/internal/skill"
+	"rote/internal/engine/browser"
+	"rote/internal/model/run"
+	"rote/internal/model/skill"
 )
 
 // rest lets one contender finish tidying up before the next is timed.

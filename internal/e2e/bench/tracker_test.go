@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"rote/db/dbtest"
-	"rote/internal/assistants"
+	"rote/internal/assist/assistants"
 	. "rote/internal/e2e/rig"
 )
 

@@ -20,8 +20,7 @@ import (
 
 	"rote/db"
 	. "rote/internal/e2e/rig"
-	"rote/internal/run"
-	"rote/internal/tracker"
+	"rote/internal/model/run"
 )
 
 var (
@@ -162,11 +161,11 @@ func judge(t *testing.T, f *fleet, site *Site, ended []run.Run) {
 		counts[string(r.Status)]++
 		events := f.eventsOnceBack(r.ID)
 		for j, event := range events {
-			retry := event.Kind == tracker.Started && event.Name == "retry"
+			retry := event.Kind == run.EventStarted && event.Name == "retry"
 			if retry {
 				counts["tried again"]++
 			}
-			if j > 0 && events[j-1].Name != "retry" && (retry || event.Kind == tracker.Ended) {
+			if j > 0 && events[j-1].Name != "retry" && (retry || event.Kind == run.EventEnded) {
 				silence = max(silence, event.Time().Sub(events[j-1].Time()))
 			}
 		}
@@ -185,7 +184,7 @@ func judge(t *testing.T, f *fleet, site *Site, ended []run.Run) {
 }
 
 // eventsOnceBack waits out a Postgres that the last fault has killed.
-func (f *fleet) eventsOnceBack(id string) []tracker.Event {
+func (f *fleet) eventsOnceBack(id string) []run.Event {
 	for range 100 {
 		if status, _ := f.Do(f.t, http.MethodGet, "/runs/"+id, nil); status == http.StatusOK {
 			break

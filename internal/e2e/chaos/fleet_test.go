@@ -17,9 +17,9 @@ import (
 	"time"
 
 	. "rote/internal/e2e/rig"
-	"rote/internal/localpg"
-	"rote/internal/localpg/pgtest"
-	"rote/internal/secret"
+	"rote/internal/platform/localpg"
+	"rote/internal/platform/localpg/pgtest"
+	"rote/internal/platform/secret"
 )
 
 // fleet is one Postgres, one server with no workers, and two workers, each a process that the test has started.

@@ -14,8 +14,8 @@ import (
 	"time"
 
 	. "rote/internal/e2e/rig"
-	"rote/internal/run"
-	"rote/internal/skill"
+	"rote/internal/model/run"
+	"rote/internal/model/skill"
 )
 
 // task is taught with its first values, and replayed with each of the others.

@@ -17,7 +17,7 @@ import (
 	"time"
 
 	. "rote/internal/e2e/rig"
-	"rote/internal/localpg/pgtest"
+	"rote/internal/platform/localpg/pgtest"
 )
 
 const (

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	. "rote/internal/e2e/rig"
-	"rote/internal/localpg/pgtest"
+	"rote/internal/platform/localpg/pgtest"
 )
 
 const checkout = "../../.."

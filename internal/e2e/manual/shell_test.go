@@ -14,7 +14,7 @@ import (
 	"time"
 
 	. "rote/internal/e2e/rig"
-	"rote/internal/localpg/pgtest"
+	"rote/internal/platform/localpg/pgtest"
 	"rote/internal/practice"
 )
 

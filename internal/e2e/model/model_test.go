@@ -13,10 +13,10 @@ import (
 
 	"rote/internal/app"
 	. "rote/internal/e2e/rig"
-	"rote/internal/llm"
-	"rote/internal/localpg/pgtest"
+	"rote/internal/model/run"
+	"rote/internal/platform/llm"
+	"rote/internal/platform/localpg/pgtest"
 	"rote/internal/practice"
-	"rote/internal/run"
 )
 
 func TestMain(m *testing.M) { os.Exit(pgtest.Main(m)) }

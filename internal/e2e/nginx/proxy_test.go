@@ -18,11 +18,11 @@ import (
 
 	"rote/db"
 	"rote/internal/app"
-	"rote/internal/assistants"
+	"rote/internal/assist/assistants"
 	. "rote/internal/e2e/rig"
-	"rote/internal/llm"
-	"rote/internal/llm/llmtest"
-	"rote/internal/run"
+	"rote/internal/model/run"
+	"rote/internal/platform/llm"
+	"rote/internal/platform/llm/llmtest"
 )
 
 const clientAddress = "127.0.0.2"

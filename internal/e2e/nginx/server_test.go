@@ -22,7 +22,7 @@ import (
 	"time"
 
 	. "rote/internal/e2e/rig"
-	"rote/internal/localpg/pgtest"
+	"rote/internal/platform/localpg/pgtest"
 )
 
 func TestMain(m *testing.M) { os.Exit(pgtest.Main(m)) }

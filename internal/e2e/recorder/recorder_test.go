@@ -15,13 +15,13 @@ import (
 	"strings"
 	"testing"
 
-	"rote/internal/browser"
+	"rote/internal/automate/library"
 	. "rote/internal/e2e/rig"
-	"rote/internal/library"
-	"rote/internal/localpg/pgtest"
-	"rote/internal/run"
-	"rote/internal/skill"
-	"rote/internal/skillfile"
+	"rote/internal/engine/browser"
+	"rote/internal/format/skillfile"
+	"rote/internal/model/run"
+	"rote/internal/model/skill"
+	"rote/internal/platform/localpg/pgtest"
 )
 
 func TestMain(m *testing.M) { os.Exit(pgtest.Main(m)) }

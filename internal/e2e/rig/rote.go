@@ -15,9 +15,8 @@ import (
 
 	"rote/db/dbtest"
 	"rote/internal/app"
-	"rote/internal/run"
-	"rote/internal/secret"
-	"rote/internal/tracker"
+	"rote/internal/model/run"
+	"rote/internal/platform/secret"
 )
 
 // Token is the admin's API token of every Rote that a test starts.
@@ -128,9 +127,9 @@ func (c Client) Fail(t testing.TB, request run.Request, reason run.Reason) run.R
 }
 
 // Events returns a run's events.
-func (c Client) Events(t testing.TB, id string) []tracker.Event {
+func (c Client) Events(t testing.TB, id string) []run.Event {
 	t.Helper()
-	return Call[struct{ Items []tracker.Event }](t, c, http.MethodGet, "/runs/"+id+"/events", nil).Items
+	return Call[struct{ Items []run.Event }](t, c, http.MethodGet, "/runs/"+id+"/events", nil).Items
 }
 
 // Story returns a run's events and failure as text, for a test's error message.
@@ -138,7 +137,7 @@ func (c Client) Story(t testing.TB, r run.Run) string {
 	t.Helper()
 	var story bytes.Buffer
 	for _, event := range c.Events(t, r.ID) {
-		if event.Kind != tracker.Writing {
+		if event.Kind != run.EventWriting {
 			fmt.Fprintf(&story, "  %-9s %4d ms  %s %s\n", event.Kind, event.DurationMS, event.Text, strings.Join(event.Details, "; "))
 		}
 	}

@@ -1,6 +1,6 @@
 package rig
 
-import "rote/internal/skill"
+import "rote/internal/model/skill"
 
 // CSS points at an element, inside any frames from the outermost in.
 func CSS(selector string, frames ...string) *skill.Target {

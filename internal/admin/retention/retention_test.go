@@ -1,0 +1,87 @@
+package retention
+
+import (
+	"log/slog"
+	"os"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+	"golang.org/x/sync/errgroup"
+
+	"rote/db"
+	"rote/db/dbtest"
+	"rote/internal/model/run"
+	"rote/internal/model/skill"
+	"rote/internal/platform/localpg/pgtest"
+)
+
+func TestMain(m *testing.M) { os.Exit(pgtest.Main(m)) }
+
+func must[T any](value T, err error) T {
+	check(err)
+	return value
+}
+
+func check(err error) {
+	if err != nil {
+		panic(err)
+	}
+}
+
+func TestSweeping(t *testing.T) {
+	ctx, store := t.Context(), dbtest.New(t)
+	add := func(host string, status run.Status) string {
+		r := run.Run{ID: db.NewID(), Host: host, Via: run.ViaReplay, Status: status}
+		check(store.AddHost(ctx, host))
+		must(store.AddRun(ctx, db.NewRun{Run: r}))
+		if status.Ended() {
+			check(store.EndRun(ctx, r, db.Effort{DurationMS: 10}))
+		}
+		return r.ID
+	}
+	for i := range portion + 10 {
+		add([]string{"a.test", "b.test"}[i%2], run.Succeeded)
+	}
+	queued, unsettled, settled := add("a.test", run.Queued), add("a.test", run.Succeeded), add("a.test", run.Failed)
+	for _, kind := range []run.FileKind{run.Screenshot, run.Download} {
+		check(store.AddRunFile(ctx, settled, run.File{Kind: kind}))
+	}
+	check(store.SaveSkill(ctx, &db.Skill{Skill: skill.Skill{ID: "s", Host: "a.test", State: skill.Trusted}, Essence: []byte{}, Shape: []byte{}}))
+	check(store.SaveBatch(ctx, db.Batch{ID: "b", Host: "a.test", SkillID: "s", Task: "Refund", Status: db.BatchRunning}))
+	check(store.SaveBatchRows(ctx, "b", db.BatchRow{Number: 1, State: db.RowRunning, RunID: unsettled}, db.BatchRow{Number: 2, State: db.RowFailed, RunID: settled}))
+	figures := func() []any {
+		return []any{must(store.DailyTallies(ctx, 2)), len(must(store.RunTotals(ctx))), must(store.Batch(ctx, "b")).Counts}
+	}
+	before := figures()
+
+	sweep := func(settings Settings, later time.Duration) (files []run.File) {
+		var processes errgroup.Group
+		for range 2 {
+			processes.Go(func() error {
+				return New(store, settings, slog.New(slog.DiscardHandler)).Sweep(ctx, time.Now().Add(later))
+			})
+		}
+		check(processes.Wait())
+		return must(store.RunFiles(ctx, settled))
+	}
+	const day = 24 * time.Hour
+	settings := Settings{RunDays: 30, ScreenshotDays: 7}
+	if forEver, early := sweep(Settings{}, 999*day), sweep(settings, 7*day-time.Hour); len(forEver) != 2 || len(early) != 2 {
+		t.Errorf("with no limit %v are left, and before the limit %v", forEver, early)
+	}
+	if files := sweep(settings, 7*day+time.Hour); len(files) != 1 || files[0].Kind != run.Download {
+		t.Errorf("after a week %v are left", files)
+	}
+	sweep(settings, 31*day)
+	var left []string
+	for _, r := range must(store.Runs(ctx, db.RunFilter{})).Items {
+		left = append(left, r.ID)
+	}
+	if !cmp.Equal(left, []string{unsettled, queued}) {
+		t.Errorf("after a month %d runs are left, want the queued one and the one that its batch still needs", len(left))
+	}
+	if diff := cmp.Diff(before, figures()); diff != "" {
+		t.Errorf("the figures changed:\n%s", diff)
+	}
+}

@@ -1,0 +1,81 @@
+// Package assistants is the service that keeps builders' projects: their files, logs and conversations.
+package assistants
+
+import (
+	"cmp"
+	"context"
+	"log/slog"
+	"net/http"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"rote/db"
+	"rote/internal/platform/fault"
+)
+
+// DefaultName is the assistant that a request means when it names none.
+const DefaultName = "default"
+
+const maxNameLength = 80
+
+// Options is what the service works with.
+type Options struct {
+	Log     *slog.Logger
+	DB      *db.DB
+	Process *db.Process
+	// HTTP goes through the address guard.
+	HTTP *http.Client
+}
+
+// Assistants holds every assistant.
+type Assistants struct{ options Options }
+
+// New returns the service.
+func New(options Options) *Assistants { return &Assistants{options: options} }
+
+// Get returns one assistant.
+func (a *Assistants) Get(ctx context.Context, id string) (db.Assistant, error) {
+	return a.options.DB.Assistant(ctx, id)
+}
+
+// List returns every assistant, by name.
+func (a *Assistants) List(ctx context.Context) ([]db.Assistant, error) {
+	return a.options.DB.Assistants(ctx)
+}
+
+// Named finds an assistant by its name in any letter case. No name means DefaultName.
+func (a *Assistants) Named(ctx context.Context, name string) (db.Assistant, error) {
+	name = cmp.Or(tidyName(name), DefaultName)
+	found, err := a.options.DB.AssistantNamed(ctx, name)
+	if fault.Is(err, fault.KindNotFound) {
+		err = fault.NotFound("There is no assistant named %q.", name)
+	}
+	return found, err
+}
+
+// Ensure is Named for an upload: it makes the assistant if there is none.
+func (a *Assistants) Ensure(ctx context.Context, name string) (db.Assistant, error) {
+	name = cmp.Or(tidyName(name), DefaultName)
+	if err := checkName("assistant", name); err != nil {
+		return db.Assistant{}, err
+	}
+	if _, err := a.options.DB.AddAssistant(ctx, name); err != nil {
+		return db.Assistant{}, err
+	}
+	return a.Named(ctx, name)
+}
+
+func tidyName(name string) string { return strings.Join(strings.Fields(name), " ") }
+
+func checkName(field, name string) error {
+	switch {
+	case name == "":
+		return fault.Invalid(field, "is missing")
+	case utf8.RuneCountInString(name) > maxNameLength:
+		return fault.Invalid(field, "is longer than %d characters", maxNameLength)
+	case strings.ContainsFunc(name, unicode.IsControl):
+		return fault.Invalid(field, "has a control character")
+	}
+	return nil
+}

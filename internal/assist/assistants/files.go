@@ -1,0 +1,99 @@
+package assistants
+
+import (
+	"context"
+	"io/fs"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/aymanbagabas/go-udiff"
+
+	"rote/db"
+	"rote/internal/format/filein"
+	"rote/internal/format/rasa"
+	"rote/internal/platform/fault"
+)
+
+// Files returns an assistant's files with their contents, by path.
+func (a *Assistants) Files(ctx context.Context, assistantID string) ([]db.AssistantFile, error) {
+	files, err := a.options.DB.AssistantFiles(ctx, assistantID)
+	return slices.DeleteFunc(files, func(f db.AssistantFile) bool { return f.Change == db.FileRemoved }), err
+}
+
+// File returns one file. One that the latest upload removed has only its Previous.
+func (a *Assistants) File(ctx context.Context, assistantID, path string) (db.AssistantFile, error) {
+	return a.options.DB.AssistantFile(ctx, assistantID, path)
+}
+
+// FilePage lists files without their contents.
+func (a *Assistants) FilePage(ctx context.Context, filter db.AssistantFileFilter) (db.Page[db.AssistantFile], error) {
+	return a.options.DB.AssistantFilePage(ctx, filter)
+}
+
+// ModifiedFiles returns the files to suspect for a failure: those that changed since the upload before.
+// After the first upload there is none before, so they are those that the log names. Named files come first.
+func (a *Assistants) ModifiedFiles(ctx context.Context, assistantID, log string) ([]db.AssistantFile, error) {
+	assistant, err := a.Get(ctx, assistantID)
+	if err != nil {
+		return nil, err
+	}
+	files, err := a.options.DB.AssistantFiles(ctx, assistantID)
+	if err != nil {
+		return nil, err
+	}
+	paths := make([]string, len(files))
+	for i, file := range files {
+		paths[i] = file.Path
+	}
+	named := rasa.NamedIn(log, paths)
+	var first, rest []db.AssistantFile
+	for _, file := range files {
+		if named[file.Path] && (file.Change != "" || assistant.Uploads <= 1) {
+			first = append(first, file)
+		} else if file.Change != "" {
+			rest = append(rest, file)
+		}
+	}
+	return append(first, rest...), nil
+}
+
+// FileEdit is a change to one file, with its whole content before and after. Before is empty for a new file.
+type FileEdit struct{ Path, Before, After string }
+
+// Patch is the edit as a unified diff, which git apply takes.
+func (e FileEdit) Patch() string {
+	from := "a/" + e.Path
+	if e.Before == "" {
+		from = "/dev/null"
+	}
+	return udiff.Unified(from, "b/"+e.Path, e.Before, e.After)
+}
+
+// ChangeFile applies an edit to Rote's copy of a file, until the next upload replaces it. Applying it twice is harmless.
+func (a *Assistants) ChangeFile(ctx context.Context, assistantID string, edit FileEdit) error {
+	switch {
+	case !fs.ValidPath(edit.Path) || edit.Path == "." || len(edit.Path) > filein.MaxPathLength ||
+		strings.ContainsFunc(edit.Path, func(r rune) bool { return r == '\\' || unicode.IsControl(r) }):
+		return fault.Invalid("path", "must be a path inside the project, such as data/nlu.yml")
+	case len(edit.After) > rasa.MaxFileBytes || strings.ContainsRune(edit.After, 0):
+		return fault.Invalid("content", "must be text of at most %d MB", rasa.MaxFileBytes>>20)
+	}
+	after := rasa.Scrub(edit.Path, strings.ToValidUTF8(edit.After, "\uFFFD"))
+	return a.holding(ctx, assistantID, func(q *db.Queries, _ db.Assistant) error {
+		file, err := q.AssistantFile(ctx, assistantID, edit.Path)
+		switch {
+		case err != nil && !fault.Is(err, fault.KindNotFound):
+			return err
+		case file.Content == after:
+			return nil
+		case file.Content != edit.Before:
+			return fault.New(fault.KindConflict, "%s has changed since this edit was proposed.", edit.Path)
+		}
+		changed := db.AssistantFile{Path: edit.Path, Content: after, Previous: asUploaded(file), Change: db.FileModified, Edited: true, UploadHash: file.UploadHash}
+		if file.UploadHash == nil {
+			changed.Change = db.FileAdded
+		}
+		return q.SaveAssistantFile(ctx, assistantID, changed)
+	})
+}

@@ -1,0 +1,123 @@
+package assistants
+
+import (
+	"cmp"
+	"context"
+	"path"
+	"strings"
+
+	"rote/db"
+	"rote/internal/format/filein"
+	"rote/internal/format/rasa"
+	"rote/internal/platform/fault"
+	"rote/internal/platform/secret"
+)
+
+// The limits of a log. One that is longer than is kept loses lines from its middle.
+const (
+	MaxLogBytes  = 32 << 20
+	KeptLogBytes = 1 << 20
+)
+
+const maxProblemLength = 300
+
+// AddLog stores a log as it came from a file or a terminal. The same log twice in a row is stored once.
+func (a *Assistants) AddLog(ctx context.Context, assistantID, name string, data []byte) (log db.AssistantLog, err error) {
+	text, err := readLog(data)
+	if err != nil {
+		return log, err
+	}
+	return a.storeLog(ctx, assistantID, name, text)
+}
+
+// UploadLog is AddLog for the assistant with this name, which it makes if there is none.
+func (a *Assistants) UploadLog(ctx context.Context, assistantName, name string, data []byte) (log db.AssistantLog, err error) {
+	text, err := readLog(data)
+	if err != nil {
+		return log, err
+	}
+	assistant, err := a.Ensure(ctx, assistantName)
+	if err != nil {
+		return log, err
+	}
+	return a.storeLog(ctx, assistant.ID, name, text)
+}
+
+func readLog(data []byte) (string, error) {
+	if len(data) > MaxLogBytes {
+		return "", fault.New(fault.KindTooLarge, "the log is larger than %d MB; send its end", MaxLogBytes>>20)
+	}
+	text, err := filein.Text(data)
+	if err != nil {
+		return "", err
+	}
+	if text = rasa.CleanLog(text); strings.TrimSpace(text) == "" {
+		return "", fault.New(fault.KindInvalid, "the log is empty")
+	}
+	return rasa.Shorten(secret.Scrub(text), KeptLogBytes), nil
+}
+
+func (a *Assistants) storeLog(ctx context.Context, assistantID, name, text string) (log db.AssistantLog, err error) {
+	err = a.holding(ctx, assistantID, func(q *db.Queries, assistant db.Assistant) error {
+		if assistant.MaskContacts {
+			text = secret.ScrubContacts(text)
+		}
+		log = withContent(db.AssistantLog{ID: db.NewID(), AssistantID: assistantID, Name: cmp.Or(fileName(name), "Pasted log")}, text)
+		latest, err := q.AssistantLogs(ctx, db.AssistantLogFilter{AssistantID: assistantID, WithContent: true, Limit: 1})
+		if err != nil {
+			return err
+		}
+		if len(latest.Items) > 0 && latest.Items[0].Name == log.Name && latest.Items[0].Content == text {
+			log = latest.Items[0]
+			return nil
+		}
+		if err = q.SaveAssistantLog(ctx, log); err == nil {
+			log, err = q.AssistantLog(ctx, log.ID)
+		}
+		return err
+	})
+	return log, err
+}
+
+func withContent(log db.AssistantLog, content string) db.AssistantLog {
+	log.Content = content
+	log.Problem, log.ProblemLine = rasa.Problem(content)
+	log.Problem = shortened(log.Problem, maxProblemLength)
+	return log
+}
+
+// fileName is the last part of a name that a client gave, fit to be shown.
+func fileName(name string) string {
+	if name = tidyName(strings.ReplaceAll(name, `\`, "/")); name == "" {
+		return ""
+	}
+	return shortened(secret.Scrub(path.Base(name)), 120)
+}
+
+func shortened(text string, length int) string {
+	if len(text) <= length {
+		return text
+	}
+	return strings.ToValidUTF8(text[:length], "") + "…"
+}
+
+// Log returns one log.
+func (a *Assistants) Log(ctx context.Context, id string) (db.AssistantLog, error) {
+	return a.options.DB.AssistantLog(ctx, id)
+}
+
+// Logs returns an assistant's newest logs with their contents.
+func (a *Assistants) Logs(ctx context.Context, assistantID string, limit int) ([]db.AssistantLog, error) {
+	page, err := a.LogPage(ctx, db.AssistantLogFilter{AssistantID: assistantID, WithContent: true, Limit: limit})
+	return page.Items, err
+}
+
+// LogPage lists logs, newest first.
+func (a *Assistants) LogPage(ctx context.Context, filter db.AssistantLogFilter) (db.Page[db.AssistantLog], error) {
+	return a.options.DB.AssistantLogs(ctx, filter)
+}
+
+// DeleteLog erases a log.
+func (a *Assistants) DeleteLog(ctx context.Context, id string) error {
+	return a.options.DB.DeleteAssistantLog(ctx, id)
+}

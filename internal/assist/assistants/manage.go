@@ -1,0 +1,83 @@
+package assistants
+
+import (
+	"context"
+
+	"rote/db"
+	"rote/internal/platform/fault"
+)
+
+// Change is a change to an assistant's settings. A nil field stays as it is.
+type Change struct {
+	Name         *string `json:"name,omitempty"`
+	MaskContacts *bool   `json:"mask_contacts,omitempty"`
+}
+
+var errNameTaken = fault.Invalid("name", "is already another assistant's")
+
+// Create makes an assistant.
+func (a *Assistants) Create(ctx context.Context, name string) (db.Assistant, error) {
+	name = tidyName(name)
+	if err := checkName("name", name); err != nil {
+		return db.Assistant{}, err
+	}
+	added, err := a.options.DB.AddAssistant(ctx, name)
+	if err != nil {
+		return db.Assistant{}, err
+	}
+	if !added {
+		return db.Assistant{}, errNameTaken
+	}
+	return a.Named(ctx, name)
+}
+
+// Summary returns one assistant with counts of what it holds.
+func (a *Assistants) Summary(ctx context.Context, id string) (db.AssistantSummary, error) {
+	return a.options.DB.AssistantSummary(ctx, id)
+}
+
+// Summaries lists a page of the assistants whose names hold a text.
+func (a *Assistants) Summaries(ctx context.Context, search, after string, limit int) (db.Page[db.AssistantSummary], error) {
+	return a.options.DB.AssistantSummaries(ctx, tidyName(search), after, limit)
+}
+
+// Update changes an assistant's settings. Switching masking on also masks the conversations and logs that it already has.
+func (a *Assistants) Update(ctx context.Context, id string, change Change) error {
+	return a.holding(ctx, id, func(q *db.Queries, assistant db.Assistant) error {
+		wasMasking := assistant.MaskContacts
+		if change.Name != nil {
+			assistant.Name = tidyName(*change.Name)
+		}
+		if change.MaskContacts != nil {
+			assistant.MaskContacts = *change.MaskContacts
+		}
+		if err := checkName("name", assistant.Name); err != nil {
+			return err
+		}
+		switch free, err := q.UpdateAssistant(ctx, assistant); {
+		case err != nil:
+			return err
+		case !free:
+			return errNameTaken
+		case assistant.MaskContacts && !wasMasking:
+			return maskStoredContacts(ctx, q, id)
+		}
+		return nil
+	})
+}
+
+// Delete erases an assistant and all that it holds.
+func (a *Assistants) Delete(ctx context.Context, id string) error {
+	return a.options.DB.DeleteAssistant(ctx, id)
+}
+
+// holding runs work in a transaction in which nothing else changes the assistant or what it holds.
+func (a *Assistants) holding(ctx context.Context, id string, work func(*db.Queries, db.Assistant) error) error {
+	return a.options.DB.Tx(ctx, func(q *db.Queries) error {
+		assistant, err := q.LockAssistant(ctx, id)
+		if err != nil {
+			return err
+		}
+		return work(q, assistant)
+	})
+}

@@ -1,0 +1,218 @@
+package copilot
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"rote/db"
+	"rote/internal/platform/fault"
+)
+
+// maxMessages bounds a chat, whose page and whose every turn read all of it.
+const maxMessages = 500
+
+var errAnswering = fault.New(fault.KindConflict, "The copilot is still answering in this chat. Wait for it, or stop it.")
+
+// Question is a person's message.
+type Question struct {
+	// ChatID is empty for a new chat, about the assistant with AssistantID if that is set.
+	ChatID, AssistantID string
+	Blocks              []Block
+	// TrackerID turns the chat to a run or a conversation, for this message and the later ones.
+	TrackerID string
+	// Drafted has the keys of the draft's attachments that go with the message.
+	Drafted []string
+}
+
+// Ask stores a question and begins its answer, which goes on after ctx ends. Follow reads it.
+// A question that breaks policy gets a refusal as its answer.
+func (c *Copilot) Ask(ctx context.Context, question Question) (answer db.ChatMessage, err error) {
+	if err := c.checkPause(ctx); err != nil {
+		return answer, err
+	}
+	chat := db.Chat{AssistantID: question.AssistantID}
+	if question.ChatID != "" {
+		if chat, err = c.store.Chat(ctx, ownerOf(ctx), question.ChatID); err != nil {
+			return answer, err
+		}
+	}
+	about, err := c.loadSubject(ctx, cmp.Or(question.TrackerID, idOf(chat.About)))
+	if fault.Is(err, fault.KindNotFound) && question.TrackerID != "" {
+		err = fault.Invalid("tracker_id", "names no conversation or run")
+	}
+	if err != nil {
+		return answer, err
+	}
+	assistant, err := c.assistant(ctx, cmp.Or(chat.AssistantID, about.log.AssistantID))
+	if err != nil {
+		return answer, err
+	}
+	m, err := readBlocks(question.Blocks, assistant.MaskContacts)
+	if err != nil {
+		return answer, err
+	}
+	drafted := slices.DeleteFunc(chat.Draft.Attachments, func(a db.ChatAttachment) bool { return !slices.Contains(question.Drafted, a.Key) })
+	m.attachments = append(drafted, m.attachments...)
+	return c.send(ctx, question.ChatID, m, &turn{subject: about, assistant: assistant})
+}
+
+// assistant returns the zero value for no id.
+func (c *Copilot) assistant(ctx context.Context, id string) (db.Assistant, error) {
+	if id == "" {
+		return db.Assistant{}, nil
+	}
+	return c.options.Assistants.Get(ctx, id)
+}
+
+func (c *Copilot) send(ctx context.Context, chatID string, m message, t *turn) (answer db.ChatMessage, err error) {
+	if err := m.check(); err != nil {
+		return answer, err
+	}
+	refusal, err := c.screen(ctx, m)
+	if err != nil {
+		return answer, err
+	}
+	if refusal != "" {
+		return c.refuse(ctx, chatID, t.assistant.ID, m, refusal)
+	}
+	t.attachments = m.attachments
+	return c.begin(ctx, chatID, t, func(q *db.Queries, chat *db.Chat, earlier []db.ChatMessage) error {
+		if err := checkRoom(earlier); err != nil {
+			return err
+		}
+		if err := t.subject.turnTo(ctx, q, chat); err != nil {
+			return err
+		}
+		chat.Draft, chat.Title = db.ChatDraft{}, cmp.Or(chat.Title, titleOf(m, t.subject.Label))
+		question := newMessage(chat.ID, m.role, db.ChatBody{Text: m.text, Chips: m.chips(), About: t.subject.ChatSubject})
+		if m.role == db.ChatInternal {
+			question.Gist = gistOf(m.attachments)
+		}
+		t.messages = slices.Concat(earlier, []db.ChatMessage{question})
+		return q.AddChatMessage(ctx, question, m.attachments)
+	})
+}
+
+// refuse keeps the masked words of a message for their writer to see, and none of its attachments. A draft keeps its own.
+func (c *Copilot) refuse(ctx context.Context, chatID, assistantID string, m message, refusal string) (answer db.ChatMessage, err error) {
+	err = c.betweenAnswers(ctx, chatID, assistantID, func(q *db.Queries, chat *db.Chat, earlier []db.ChatMessage) error {
+		if err := checkRoom(earlier); err != nil {
+			return err
+		}
+		question := newMessage(chat.ID, m.role, db.ChatBody{Text: m.text})
+		answer = newMessage(chat.ID, db.ChatCopilot, db.ChatBody{Text: refusal, Category: CategoryViolation})
+		question.Flagged, answer.Flagged = true, true
+		if err := q.AddChatMessage(ctx, question, nil); err != nil {
+			return err
+		}
+		return q.AddChatMessage(ctx, answer, nil)
+	})
+	return answer, err
+}
+
+// Retry answers a chat's last question again, in place of its last answer.
+func (c *Copilot) Retry(ctx context.Context, chatID, answerID string) (answer db.ChatMessage, err error) {
+	if err := c.checkPause(ctx); err != nil {
+		return answer, err
+	}
+	chat, err := c.store.Chat(ctx, ownerOf(ctx), chatID)
+	if err != nil {
+		return answer, err
+	}
+	t := &turn{}
+	if t.assistant, err = c.assistant(ctx, chat.AssistantID); err != nil {
+		return answer, err
+	}
+	return c.begin(ctx, chatID, t, func(q *db.Queries, _ *db.Chat, earlier []db.ChatMessage) (err error) {
+		last := len(earlier) - 1
+		switch {
+		case last < 1 || earlier[last].ID != answerID:
+			return fault.New(fault.KindConflict, "Only a chat's last answer can be tried again.")
+		case earlier[last].Flagged:
+			return fault.New(fault.KindConflict, "A refused message cannot be tried again. Reword it.")
+		}
+		t.messages = earlier[:last]
+		if t.attachments, err = q.ChatAttachments(ctx, earlier[last-1].ID); err != nil {
+			return err
+		}
+		return q.DeleteChatMessage(ctx, answerID)
+	})
+}
+
+type chatEdit func(q *db.Queries, chat *db.Chat, earlier []db.ChatMessage) error
+
+// begin commits a new answer together with what prepare stores, and sets it going.
+func (c *Copilot) begin(ctx context.Context, chatID string, t *turn, prepare chatEdit) (answer db.ChatMessage, err error) {
+	t.Copilot = c
+	err = c.betweenAnswers(ctx, chatID, t.assistant.ID, func(q *db.Queries, chat *db.Chat, earlier []db.ChatMessage) (err error) {
+		if err := prepare(q, chat, earlier); err != nil {
+			return err
+		}
+		answer = newMessage(chat.ID, db.ChatCopilot, db.ChatBody{Category: CategoryNoModel})
+		answer.Status, answer.Process = db.Answering, c.options.Process.ID
+		if c.HasModel() {
+			answer.Category, answer.Model = CategoryCopilot, c.options.Model.Model()
+		}
+		if t.answer, err = c.enlist(ctx, answer); err != nil {
+			return err
+		}
+		return q.AddChatMessage(ctx, answer, nil)
+	})
+	if err == nil {
+		go c.compose(t)
+	} else if t.answer != nil {
+		c.release(t.answer)
+	}
+	return answer, err
+}
+
+// betweenAnswers is changeChat for a chat in which nothing is being written.
+func (c *Copilot) betweenAnswers(ctx context.Context, chatID, assistantID string, edit chatEdit) error {
+	var unended string
+	attempt := func(q *db.Queries, chat *db.Chat) error {
+		earlier, err := q.ChatMessages(ctx, chat.ID)
+		if err != nil {
+			return err
+		}
+		if last := len(earlier) - 1; last >= 0 && earlier[last].Status == db.Answering {
+			unended = earlier[last].ID
+			return errAnswering
+		}
+		return edit(q, chat, earlier)
+	}
+	_, err := c.changeChat(ctx, chatID, assistantID, attempt)
+	if unended == "" {
+		return err
+	}
+	// Its process may have died.
+	if answer, _, err := c.snapshot(ctx, chatID, unended); err != nil || answer.Status == db.Answering {
+		return cmp.Or(err, errAnswering)
+	}
+	_, err = c.changeChat(ctx, chatID, assistantID, attempt)
+	return err
+}
+
+func checkRoom(earlier []db.ChatMessage) error {
+	if len(earlier) >= maxMessages {
+		return fault.New(fault.KindConflict, "This chat has reached its limit of %d messages. Start a new one.", maxMessages)
+	}
+	return nil
+}
+
+func newMessage(chatID string, role db.ChatRole, body db.ChatBody) db.ChatMessage {
+	return db.ChatMessage{ID: db.NewID(), ChatID: chatID, Role: role, Status: db.AnswerDone, ChatBody: body, CreatedAt: time.Now()}
+}
+
+func titleOf(m message, about string) string {
+	if m.role == db.ChatUser && m.text != "" {
+		return clip(oneLine(m.text), autoTitleLength)
+	}
+	about = cmp.Or(about, m.attachments[0].Label)
+	if m.role == db.ChatInternal {
+		about = "Why it failed: " + strings.TrimPrefix(about, runLabel)
+	}
+	return clip(about, autoTitleLength)
+}

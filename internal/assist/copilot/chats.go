@@ -1,0 +1,151 @@
+package copilot
+
+import (
+	"context"
+	"strings"
+	"unicode/utf8"
+
+	"rote/db"
+	"rote/internal/access/auth"
+	"rote/internal/assist/assistants"
+	"rote/internal/platform/fault"
+)
+
+const (
+	maxTitleLength = 200
+	// autoTitleLength is how much of a first message names its chat.
+	autoTitleLength = 80
+)
+
+// Thread is a chat with its messages, oldest first.
+type Thread struct {
+	db.Chat
+	Messages []db.ChatMessage `json:"messages"`
+}
+
+func ownerOf(ctx context.Context) db.ChatOwner {
+	actor := auth.ActorOf(ctx)
+	return db.ChatOwner{Identity: actor.Identity(), PersonID: actor.PersonID, TokenID: actor.TokenID}
+}
+
+// AssistantID finds an assistant by its name or its id. No name means the default one, or "" while there is none.
+func (c *Copilot) AssistantID(ctx context.Context, name string) (string, error) {
+	found, err := c.options.Assistants.Named(ctx, name)
+	if !fault.Is(err, fault.KindNotFound) {
+		return found.ID, err
+	}
+	if isDefault(name) {
+		return "", nil
+	}
+	if found, byID := c.options.Assistants.Get(ctx, name); byID == nil {
+		return found.ID, nil
+	}
+	return "", err
+}
+
+// Create makes an empty chat. Its assistant and its title may be empty.
+func (c *Copilot) Create(ctx context.Context, assistantID, title string) (chat db.Chat, err error) {
+	chat = db.Chat{ID: db.NewID(), AssistantID: assistantID}
+	if chat.Title, err = tidyTitle(title); err != nil {
+		return db.Chat{}, err
+	}
+	if err := c.store.AddChat(ctx, ownerOf(ctx), chat); err != nil {
+		return db.Chat{}, err
+	}
+	return c.store.Chat(ctx, ownerOf(ctx), chat.ID)
+}
+
+// List returns a page of chats, the last used first.
+func (c *Copilot) List(ctx context.Context, filter db.ChatFilter) (db.Page[db.Chat], error) {
+	return c.store.Chats(ctx, ownerOf(ctx), filter)
+}
+
+// Get returns a chat with its messages as they stand.
+func (c *Copilot) Get(ctx context.Context, id string) (t Thread, err error) {
+	if t.Chat, err = c.store.Chat(ctx, ownerOf(ctx), id); err != nil {
+		return t, err
+	}
+	if t.Messages, err = c.messages(ctx, id); err != nil {
+		return t, err
+	}
+	proposals, err := c.store.Proposals(ctx, id)
+	for i, message := range t.Messages {
+		t.Messages[i] = withProposals(message, proposals)
+	}
+	return t, err
+}
+
+// messages brings an unended answer up to date, which also ends it if its process has died.
+func (c *Copilot) messages(ctx context.Context, chatID string) ([]db.ChatMessage, error) {
+	messages, err := c.store.ChatMessages(ctx, chatID)
+	if last := len(messages) - 1; err == nil && last >= 0 && messages[last].Status == db.Answering {
+		messages[last], _, err = c.snapshot(ctx, chatID, messages[last].ID)
+	}
+	return messages, err
+}
+
+// Rename gives a chat another title.
+func (c *Copilot) Rename(ctx context.Context, id, title string) (chat db.Chat, err error) {
+	if title, err = tidyTitle(title); err != nil {
+		return chat, err
+	}
+	if title == "" {
+		return chat, fault.Invalid("title", "is missing")
+	}
+	err = c.store.Tx(ctx, func(q *db.Queries) error {
+		if chat, err = q.LockChat(ctx, ownerOf(ctx), id); err != nil {
+			return err
+		}
+		chat.Title = title
+		return q.SaveChat(ctx, chat, false)
+	})
+	return chat, err
+}
+
+// Delete erases a chat with its attachments and evidence.
+func (c *Copilot) Delete(ctx context.Context, id string) error {
+	if err := c.checkOwner(ctx, id); err != nil {
+		return err
+	}
+	return c.store.DeleteChats(ctx, id)
+}
+
+// Rate records whether an answer helped: 1, -1, or 0 to take a rating back.
+func (c *Copilot) Rate(ctx context.Context, chatID, answerID string, rating int) error {
+	if rating < -1 || rating > 1 {
+		return fault.Invalid("rating", "must be 1, -1 or 0")
+	}
+	if err := c.checkOwner(ctx, chatID); err != nil {
+		return err
+	}
+	found, err := c.store.RateAnswer(ctx, chatID, answerID, rating)
+	if err == nil && !found {
+		return fault.NotFound("There is no such answer.")
+	}
+	return err
+}
+
+// Evidence returns what the model saw for an answer.
+func (c *Copilot) Evidence(ctx context.Context, chatID, answerID string) (db.ChatEvidence, error) {
+	if err := c.checkOwner(ctx, chatID); err != nil {
+		return db.ChatEvidence{}, err
+	}
+	return c.store.ChatEvidence(ctx, chatID, answerID)
+}
+
+func (c *Copilot) checkOwner(ctx context.Context, chatID string) error {
+	_, err := c.store.Chat(ctx, ownerOf(ctx), chatID)
+	return err
+}
+
+func tidyTitle(title string) (string, error) {
+	if title = oneLine(title); utf8.RuneCountInString(title) > maxTitleLength {
+		return "", fault.Invalid("title", "is longer than %d characters", maxTitleLength)
+	}
+	return mask(title), nil
+}
+
+func isDefault(assistant string) bool {
+	assistant = strings.TrimSpace(assistant)
+	return assistant == "" || strings.EqualFold(assistant, assistants.DefaultName)
+}

@@ -1,0 +1,65 @@
+package copilot
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"rote/db"
+	"rote/internal/format/markdown"
+)
+
+// References lists the sources that an answer cites, by their number.
+func References(answer db.ChatMessage) []db.ChatSource {
+	if len(answer.Sources) == 0 {
+		return nil
+	}
+	cited := markdown.Citations(answer.Text)
+	return slices.DeleteFunc(slices.Clone(answer.Sources), func(source db.ChatSource) bool { return !slices.Contains(cited, source.Index) })
+}
+
+// Markdown writes a chat as a document. origin makes the addresses of Rote's own pages absolute.
+func (t Thread) Markdown(origin string) string {
+	var out account
+	out.WriteString("# " + literal(cmp.Or(t.Title, "New chat")))
+	for _, m := range t.Messages {
+		if m.Role != db.ChatCopilot {
+			out.paragraph("## You · %s", m.CreatedAt.UTC().Format("2 Jan 2006, 15:04 UTC"))
+			out.paragraph("> %s", strings.ReplaceAll(questionText(m), "\n", "\n> "))
+			var attached []string
+			for _, chip := range m.Chips {
+				attached = append(attached, literal(chip.Label))
+			}
+			out.list("Attached:", attached)
+			continue
+		}
+		out.paragraph("## Copilot\n\n%s", closeFence(m.Text))
+		if m.Failure != nil {
+			out.paragraph("**Unfinished.** %s", literal(m.Failure.Detail))
+		}
+		for _, p := range m.Proposals {
+			out.paragraph("Proposed (%s): %s\n\n%s", p.State, literal(p.Title), fence("diff", p.Diff))
+		}
+		var sources []string
+		for _, source := range References(m) {
+			if strings.HasPrefix(source.URL, "/") {
+				source.URL = origin + source.URL
+			}
+			sources = append(sources, fmt.Sprintf(`\[%d\] %s: <%s>`, source.Index, literal(source.Title), source.URL))
+		}
+		out.list("Sources:", sources)
+		for _, note := range m.Notes {
+			out.paragraph("*%s*", literal(note.Text))
+		}
+	}
+	return out.String() + "\n"
+}
+
+// closeFence keeps an answer that broke off inside a code block from swallowing the rest of the document.
+func closeFence(text string) string {
+	if strings.Count("\n"+text, "\n```")%2 == 1 {
+		return text + "\n```"
+	}
+	return text
+}

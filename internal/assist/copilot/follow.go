@@ -1,0 +1,103 @@
+package copilot
+
+import (
+	"context"
+	"iter"
+	"time"
+
+	"rote/db"
+	"rote/internal/platform/fault"
+)
+
+// stopWait is how long Stop waits to see the answer end.
+const stopWait = 3 * time.Second
+
+// Follow yields an answer as it stands, and again whenever it grows, in whichever process it is written. It calls no model.
+// A quiet answer is yielded unchanged each second, for heartbeats. The last value is the ended answer, or an error.
+func (c *Copilot) Follow(ctx context.Context, chatID, answerID string) iter.Seq2[db.ChatMessage, error] {
+	return func(yield func(db.ChatMessage, error) bool) {
+		if err := c.checkOwner(ctx, chatID); err != nil {
+			yield(db.ChatMessage{}, err)
+			return
+		}
+		stored := make(chan struct{}, 1)
+		defer c.options.Process.Listen(db.ChatChannel, answerID, func(string) {
+			select {
+			case stored <- struct{}{}:
+			default:
+			}
+		})()
+		for {
+			answer, changed, err := c.snapshot(ctx, chatID, answerID)
+			if err == nil && answer.Status != db.Answering {
+				var proposals []db.Proposal
+				proposals, err = c.store.Proposals(ctx, chatID)
+				answer = withProposals(answer, proposals)
+			}
+			if !yield(answer, err) || err != nil || answer.Status != db.Answering {
+				return
+			}
+			if changed == nil {
+				changed = stored
+			}
+			select {
+			case <-changed:
+			case <-time.After(pollInterval):
+			case <-ctx.Done():
+				yield(answer, ctx.Err())
+				return
+			}
+		}
+	}
+}
+
+// snapshot returns an answer as it stands, and if this process is writing it, a channel that closes at its next change.
+func (c *Copilot) snapshot(ctx context.Context, chatID, id string) (db.ChatMessage, <-chan struct{}, error) {
+	c.mu.Lock()
+	if live := c.writing[id]; live != nil && live.chatID == chatID {
+		defer c.mu.Unlock()
+		message, changed := live.read()
+		return message, changed, nil
+	}
+	c.mu.Unlock()
+	message, err := c.store.ChatMessage(ctx, chatID, id)
+	if err == nil && message.Role != db.ChatCopilot {
+		err = fault.NotFound("There is no such answer.")
+	}
+	if err != nil || message.Status != db.Answering {
+		return message, nil, err
+	}
+	if message.Process != c.options.Process.ID {
+		if alive, err := c.store.ProcessAlive(ctx, message.Process); alive || err != nil {
+			return message, nil, err
+		}
+	}
+	message.Status, message.Failure = db.AnswerFailed, c.failureOf(errInterrupted)
+	if _, err = c.store.SaveAnswer(ctx, message, nil); fault.Is(err, fault.KindNotFound) {
+		message, err = c.store.ChatMessage(ctx, chatID, id)
+	}
+	return message, nil, err
+}
+
+// Stop ends an answer where it is, in whichever process, and returns it. Stopping an ended answer changes nothing.
+func (c *Copilot) Stop(ctx context.Context, chatID, answerID string) (answer db.ChatMessage, err error) {
+	deadline, asked := time.Now().Add(stopWait), false
+	for answer, err = range c.Follow(ctx, chatID, answerID) {
+		if err == nil && !asked {
+			err, asked = c.store.AskAnswerStop(ctx, answerID), true
+		}
+		if err != nil || time.Now().After(deadline) {
+			break
+		}
+	}
+	return answer, err
+}
+
+func withProposals(answer db.ChatMessage, all []db.Proposal) db.ChatMessage {
+	for _, proposal := range all {
+		if proposal.MessageID == answer.ID {
+			answer.Proposals = append(answer.Proposals, proposal)
+		}
+	}
+	return answer
+}

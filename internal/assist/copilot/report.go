@@ -1,0 +1,121 @@
+package copilot
+
+import (
+	"context"
+	"slices"
+
+	"rote/db"
+	"rote/internal/automate/packs"
+	"rote/internal/model/correction"
+	"rote/internal/model/run"
+	"rote/internal/model/skill"
+	"rote/internal/platform/fault"
+)
+
+const (
+	// stepsAround is how many steps are shown on each side of the one that missed.
+	stepsAround = 15
+	lastChanges = 5
+	// maxCorrections bounds a list of corrections.
+	maxCorrections = 30
+)
+
+// runReport is a run with what explains its outcome.
+type runReport struct {
+	run.Run
+	// StoppedAt counts from 1, and is 0 if the run stopped outside any step.
+	StoppedAt       int
+	SkillReport     *skillReport
+	StepCorrections []correction.Correction
+}
+
+type skillReport struct {
+	skill.Skill
+	Wording             string
+	ShownRev, StepCount int
+	Steps               []stepReport
+	Events              []skill.Event
+}
+
+type stepReport struct {
+	Number int
+	Words  string
+	Checks []string
+	Missed bool
+}
+
+func (r *runReport) text() (string, error) {
+	text, err := render("run", r)
+	return mask(text), err
+}
+
+// reportOn ties the chat to the run before it returns anything of it.
+func (c *Copilot) reportOn(ctx context.Context, chatID, runID string) (*runReport, error) {
+	found, err := c.store.Run(ctx, runID)
+	if err != nil {
+		return nil, err
+	}
+	if err := c.store.TieChat(ctx, chatID, db.ChatTie{RunID: runID}); err != nil {
+		return nil, err
+	}
+	found.Failure = found.Failure.Masked(mask)
+	report := &runReport{Run: found}
+	if found.Failure != nil && found.Failure.Step != nil {
+		report.StoppedAt = *found.Failure.Step + 1
+	}
+	if found.Skill == nil {
+		return report, nil
+	}
+	place, err := c.options.Packs.InRun(ctx, packs.Capture{}, found, nil)
+	if err != nil {
+		return nil, err
+	}
+	missed := -1
+	if place.Step != nil {
+		missed = place.Index
+		all, err := c.options.Packs.ForHost(ctx, found.Host)
+		if err != nil {
+			return nil, err
+		}
+		report.StepCorrections = firstOf(correction.Matching(all, *place.Step, place.Values), maxCorrections)
+	}
+	if report.SkillReport, err = c.reportOnSkill(ctx, chatID, found.Skill.ID, found.Skill.Rev, missed); fault.Is(err, fault.KindNotFound) {
+		return report, nil
+	}
+	return report, err
+}
+
+// reportOnSkill shows a revision, or with 0 the current one. missed is the index of a step to centre on, or -1.
+func (c *Copilot) reportOnSkill(ctx context.Context, chatID, id string, rev, missed int) (*skillReport, error) {
+	detail, err := c.options.Library.Get(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	if err := c.tieToHost(ctx, chatID, detail.Host); err != nil {
+		return nil, err
+	}
+	report := &skillReport{Skill: detail.Skill, ShownRev: detail.Rev, Events: firstOf(detail.Events, lastChanges)}
+	if !detail.Persisted { // what a chat sees, it stores
+		return report, nil
+	}
+	steps := detail.Steps
+	if at := slices.IndexFunc(detail.Revisions, func(r skill.Revision) bool { return r.Rev == rev && r.Script != nil }); at >= 0 {
+		report.ShownRev, steps = rev, detail.Revisions[at].Script.Steps
+	}
+	report.Wording, report.StepCount = skill.Readable(detail.Task), len(steps)
+	for i, step := range steps {
+		if missed < 0 || i >= missed-stepsAround && i <= missed+stepsAround {
+			report.Steps = append(report.Steps, stepReport{Number: i + 1, Words: step.String(), Checks: step.Checks(), Missed: i == missed})
+		}
+	}
+	return report, nil
+}
+
+func (c *Copilot) tieToHost(ctx context.Context, chatID, host string) error {
+	if err := db.CheckHost(ctx, host); err != nil {
+		return err
+	}
+	return c.store.TieChat(ctx, chatID, db.ChatTie{Host: host})
+}
+
+func firstOf[T any](items []T, most int) []T { return items[:min(len(items), most)] }

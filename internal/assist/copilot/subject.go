@@ -1,0 +1,136 @@
+package copilot
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"net/url"
+	"slices"
+
+	"rote/db"
+	"rote/internal/format/tracker"
+	"rote/internal/platform/fault"
+)
+
+const runLabel = "Run: "
+
+// subject is a run or a conversation with its events. The zero value is none.
+type subject struct {
+	db.ChatSubject
+	log tracker.Log
+}
+
+// loadSubject takes the id of a run or of a conversation, or none.
+func (c *Copilot) loadSubject(ctx context.Context, id string) (s subject, err error) {
+	if id == "" {
+		return s, nil
+	}
+	if s.log, err = c.options.Assistants.Tracker(ctx, id); err != nil {
+		return s, err
+	}
+	if !s.log.IsRun {
+		s.ChatSubject = db.ChatSubject{TrackerID: id, Label: "Conversation " + clip(oneLine(s.log.SenderID), 24)}
+		return s, nil
+	}
+	// A run hides the secrets that it was given. A page may have shown it others.
+	for i, entry := range s.log.Entries {
+		s.log.Entries[i] = entry.Scrubbed()
+	}
+	found, err := c.store.Run(ctx, id)
+	s.ChatSubject = db.ChatSubject{RunID: id, Label: runLabel + clip(mask(oneLine(found.Task)), 60)}
+	return s, err
+}
+
+func idOf(about db.ChatSubject) string { return cmp.Or(about.RunID, about.TrackerID) }
+
+// SubjectPath is the page of what a chat is about.
+func SubjectPath(about db.ChatSubject) string {
+	if about.RunID != "" {
+		return "/runs/" + url.PathEscape(about.RunID)
+	}
+	return "/conversations/" + url.PathEscape(about.TrackerID)
+}
+
+// turnTo makes a chat be about a subject. A chat with no assistant takes the conversation's.
+func (s subject) turnTo(ctx context.Context, q *db.Queries, chat *db.Chat) error {
+	if id := idOf(s.ChatSubject); id == "" || id == idOf(chat.About) {
+		return nil
+	}
+	for i := range chat.Draft.Attachments {
+		chat.Draft.Attachments[i].Position = nil
+	}
+	chat.About, chat.AssistantID = s.ChatSubject, cmp.Or(chat.AssistantID, s.log.AssistantID)
+	return q.TieChat(ctx, chat.ID, db.ChatTie{RunID: s.RunID, TrackerID: s.TrackerID})
+}
+
+// Selection is the events that a person ticked on a run or a conversation.
+type Selection struct {
+	// ChatID is empty for a new chat.
+	ChatID string
+	// TrackerID is a run's or a conversation's.
+	TrackerID string
+	// Events are places in the tracker, from 1. With none, the chat is about the whole of it.
+	Events []int
+	Text   string
+}
+
+// Attach puts ticked events into a chat's message box. Nothing is sent yet.
+func (c *Copilot) Attach(ctx context.Context, selection Selection) (chat db.Chat, err error) {
+	if selection.TrackerID == "" {
+		return chat, fault.Invalid("tracker", "is missing; name a run or a conversation")
+	}
+	about, err := c.loadSubject(ctx, selection.TrackerID)
+	if err != nil {
+		return chat, err
+	}
+	picked, err := about.log.Pick(selection.Events)
+	if err != nil {
+		return chat, err
+	}
+	return c.changeChat(ctx, selection.ChatID, "", func(q *db.Queries, chat *db.Chat) error {
+		if err := about.turnTo(ctx, q, chat); err != nil {
+			return err
+		}
+		draft := &chat.Draft
+		draft.Text = cmp.Or(clip(mask(selection.Text), MaxTextLength), draft.Text)
+		for _, entry := range picked {
+			attachment := eventAttachment(entry)
+			attachment.Key, attachment.Position = fmt.Sprint(selection.TrackerID, "-", entry.Seq), &entry.Seq
+			attachment.Link = eventPath(about.ChatSubject, entry.Seq)
+			if !slices.ContainsFunc(draft.Attachments, func(a db.ChatAttachment) bool { return a.Key == attachment.Key }) {
+				draft.Attachments = append(draft.Attachments, attachment)
+			}
+			if len(draft.Attachments) > MaxAttachments {
+				return fault.Invalid("event", "is ticked more than %d times; tick fewer, or none to ask about the whole", MaxAttachments)
+			}
+		}
+		return nil
+	})
+}
+
+func eventPath(about db.ChatSubject, seq int) string {
+	if about.RunID != "" {
+		return fmt.Sprintf("%s#event-%d", SubjectPath(about), seq)
+	}
+	return fmt.Sprintf("%s?at=%d#e%[2]d", SubjectPath(about), seq)
+}
+
+// changeChat edits a chat under its lock and moves it to the top of its list. With no id, it makes the chat first.
+func (c *Copilot) changeChat(ctx context.Context, id, assistantID string, edit func(*db.Queries, *db.Chat) error) (chat db.Chat, err error) {
+	err = c.store.Tx(ctx, func(q *db.Queries) error {
+		if id == "" {
+			id = db.NewID()
+			if err := q.AddChat(ctx, ownerOf(ctx), db.Chat{ID: id, AssistantID: assistantID}); err != nil {
+				return err
+			}
+		}
+		if chat, err = q.LockChat(ctx, ownerOf(ctx), id); err != nil {
+			return err
+		}
+		if err := edit(q, &chat); err != nil {
+			return err
+		}
+		return q.SaveChat(ctx, chat, true)
+	})
+	return chat, err
+}

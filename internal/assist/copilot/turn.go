@@ -1,0 +1,155 @@
+package copilot
+
+import (
+	"context"
+	"net/url"
+	"slices"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"rote/db"
+	"rote/internal/assist/search"
+)
+
+const (
+	sourcesPerTurn = 5
+	logsPerTurn    = 3
+)
+
+// turn is the work of one answer, and what it is made from.
+type turn struct {
+	*Copilot
+	answer *liveAnswer
+	// messages are the chat so far. The last is the question, which has these attachments.
+	messages    []db.ChatMessage
+	attachments []db.ChatAttachment
+	subject     subject
+	assistant   db.Assistant
+
+	query        []string
+	found        []search.Result
+	searchFailed bool
+	// report is set if the subject is a run.
+	report *runReport
+	files  []db.AssistantFile
+	// modified and logs are for an internal request and for a user's message, in that order.
+	modified []db.AssistantFile
+	logs     []db.AssistantLog
+	// lacksManual is set for a Rasa assistant that has no Rasa manual.
+	lacksManual bool
+
+	evidence db.ChatEvidence
+	// proposed has the title and diff of each proposal so far.
+	proposed []string
+}
+
+func (t *turn) question() db.ChatMessage { return t.messages[len(t.messages)-1] }
+
+func (t *turn) internal() bool { return t.question().Role == db.ChatInternal }
+
+func (t *turn) run(ctx context.Context) error {
+	if err := checkMessages(t.messages); err != nil {
+		return err
+	}
+	if err := t.gather(ctx); err != nil {
+		return err
+	}
+	if t.searchFailed {
+		t.answer.note(db.ChatNote{Text: "The search of the documents failed, so this answer has no sources."})
+	}
+	if t.lacksManual {
+		t.answer.note(db.ChatNote{
+			Text: "This is a Rasa assistant, and Rasa’s manual has not been added, so answers cannot cite it.",
+			Link: "/assistants/" + url.PathEscape(t.assistant.ID) + "/documents?add=rasa", LinkLabel: "Add Rasa’s manual",
+		})
+	}
+	if !t.HasModel() {
+		t.answer.write(t.account(t.addSources(t.found)))
+		return nil
+	}
+	if err := t.writePrompt(); err != nil {
+		return err
+	}
+	return t.converse(ctx)
+}
+
+// gather reads all that the answer may draw on.
+func (t *turn) gather(ctx context.Context) (err error) {
+	if about := t.question().About; t.subject.ChatSubject != about {
+		if t.subject, err = t.loadSubject(ctx, idOf(about)); err != nil {
+			return err
+		}
+	}
+	if t.subject.RunID != "" {
+		if t.report, err = t.reportOn(ctx, t.answer.chatID, t.subject.RunID); err != nil {
+			return err
+		}
+	}
+	t.query = queryOf(t.messages, t.clues(), t.options.QueryMessages)
+	var group errgroup.Group
+	group.Go(func() error {
+		t.retrieve(ctx)
+		return nil
+	})
+	if t.assistant.ID != "" {
+		group.Go(func() error { return t.gatherProject(ctx) })
+	}
+	return group.Wait()
+}
+
+// retrieve never fails the answer.
+func (t *turn) retrieve(ctx context.Context) {
+	query := search.Query{AssistantID: t.assistant.ID, Messages: t.query, Limit: sourcesPerTurn}
+	if t.internal() && t.assistant.Rasa {
+		query.Scope = search.DocumentsOnly // Rote's manual knows nothing of a training
+	}
+	var err error
+	if t.found, err = t.options.Search.Search(ctx, query); err == nil && t.assistant.Rasa {
+		var has bool
+		has, err = t.options.Search.HasRasaManual(ctx, t.assistant.ID)
+		t.lacksManual = !has && err == nil
+	}
+	if err != nil && ctx.Err() == nil {
+		t.options.Log.Warn("the copilot's search failed", "answer", t.answer.id, "error", err)
+		t.found, t.searchFailed = nil, true
+	}
+}
+
+func (t *turn) gatherProject(ctx context.Context) (err error) {
+	project := t.options.Assistants
+	if t.files, err = project.Files(ctx, t.assistant.ID); err != nil {
+		return err
+	}
+	t.files = slices.DeleteFunc(t.files, isRemoved)
+	if t.internal() {
+		t.modified, err = project.ModifiedFiles(ctx, t.assistant.ID, t.attachments[0].Content)
+	} else {
+		t.logs, err = project.Logs(ctx, t.assistant.ID, logsPerTurn)
+	}
+	return err
+}
+
+func isRemoved(file db.AssistantFile) bool { return file.Change == db.FileRemoved }
+
+// addSources numbers documents on from those that the answer has. A section that it has already keeps its number.
+func (t *turn) addSources(found []search.Result) (added []db.ChatDocument) {
+	for _, result := range found {
+		document := db.ChatDocument{ChatSource: db.ChatSource{Title: titleOfSource(result), URL: result.URL}, Content: result.Content}
+		known := slices.IndexFunc(t.evidence.Documents, func(d db.ChatDocument) bool { return d.URL == document.URL && d.Title == document.Title })
+		if document.Index = known + 1; known < 0 {
+			document.Index = len(t.evidence.Documents) + 1
+			t.evidence.Documents = append(t.evidence.Documents, document)
+			t.answer.change(func(m *db.ChatMessage) { m.Sources = append(m.Sources, document.ChatSource) })
+		}
+		added = append(added, document)
+	}
+	return added
+}
+
+func titleOfSource(result search.Result) string {
+	if result.Heading == "" || strings.EqualFold(result.Heading, result.Title) {
+		return clip(oneLine(result.Title), 200)
+	}
+	return clip(oneLine(result.Title+" › "+result.Heading), 200)
+}

@@ -1,0 +1,118 @@
+package search
+
+import (
+	"context"
+	"errors"
+	"math"
+	"sync"
+	"time"
+
+	"rote/db"
+	"rote/internal/platform/llm"
+)
+
+const (
+	textsAtOnce = 32
+	// batchesAtOnce is how often a long pass lets searches see what it has done.
+	batchesAtOnce = 50
+	// embedderRest is how long searches go by words alone after the endpoint has failed.
+	embedderRest = 30 * time.Second
+)
+
+// embedderState remembers how the last call for embeddings went.
+type embedderState struct {
+	mu       sync.Mutex
+	problem  string
+	failedAt time.Time
+}
+
+func (s *embedderState) note(err error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.problem, s.failedAt = "", (time.Time{}); err != nil {
+		s.problem, s.failedAt = err.Error(), time.Now()
+	}
+}
+
+func (s *embedderState) last() (problem string, resting bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.problem, time.Since(s.failedAt) < embedderRest
+}
+
+// embedSections gives a vector to each section that has none from the model that is set.
+func (i *Index) embedSections(ctx context.Context) (err error) {
+	for after, more := int64(0), i.options.EmbeddingModel != ""; more && err == nil; {
+		shelves := map[string]bool{}
+		for n := 0; n < batchesAtOnce && more && err == nil; n++ {
+			var done []db.Passage
+			done, err = i.embedNext(ctx, after)
+			for _, passage := range done {
+				after, shelves[passage.Shelf] = passage.SectionID, true
+			}
+			more = len(done) > 0
+		}
+		for shelf := range shelves {
+			err = errors.Join(err, i.options.DB.PublishVectors(ctx, shelf))
+		}
+	}
+	return err
+}
+
+func (i *Index) embedNext(ctx context.Context, after int64) (passages []db.Passage, err error) {
+	err = i.options.DB.Tx(ctx, func(q *db.Queries) error {
+		if passages, err = q.SectionsToEmbed(ctx, i.options.EmbeddingModel, after, textsAtOnce); err != nil || len(passages) == 0 {
+			return err
+		}
+		ids, texts := make([]int64, len(passages)), make([]string, len(passages))
+		for n, passage := range passages {
+			ids[n], texts[n] = passage.SectionID, passage.Title+"\n"+withHeading(passage)
+		}
+		vectors, err := i.embedEach(ctx, texts)
+		if i.embedder.note(err); err != nil {
+			return err
+		}
+		return q.PutVectors(ctx, i.options.EmbeddingModel, ids, vectors)
+	})
+	return passages, err
+}
+
+// embedEach halves a batch that is refused, since endpoints limit both the texts and their length.
+// A single text that is refused is shortened, and at last goes without a vector, so that it holds up no other.
+func (i *Index) embedEach(ctx context.Context, texts []string) ([][]byte, error) {
+	vectors, err := i.options.Model.Embed(ctx, i.options.EmbeddingModel, texts)
+	if kind := llm.KindOf(err); kind != llm.KindBadRequest && kind != llm.KindContextTooLong && kind != llm.KindRefused {
+		packed := make([][]byte, len(vectors))
+		for n, vector := range vectors {
+			packed[n] = quantise(vector)
+		}
+		return packed, err
+	}
+	if half := len(texts) / 2; half > 0 {
+		first, err := i.embedEach(ctx, texts[:half])
+		if err != nil {
+			return nil, err
+		}
+		second, err := i.embedEach(ctx, texts[half:])
+		return append(first, second...), err
+	}
+	if letters := []rune(texts[0]); len(letters) > 200 {
+		return i.embedEach(ctx, []string{string(letters[:len(letters)/2])})
+	}
+	// If a plain word is refused as well, the fault is not this text's.
+	_, err = i.options.Model.Embed(ctx, i.options.EmbeddingModel, []string{"manual"})
+	return [][]byte{nil}, err
+}
+
+// quantise keeps a vector's direction, in a signed byte for each dimension.
+func quantise(vector []float32) []byte {
+	largest := math.SmallestNonzeroFloat64
+	for _, x := range vector {
+		largest = max(largest, math.Abs(float64(x)))
+	}
+	packed := make([]byte, len(vector))
+	for n, x := range vector {
+		packed[n] = byte(int8(math.Round(float64(x) / largest * math.MaxInt8)))
+	}
+	return packed
+}

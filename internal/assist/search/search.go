@@ -1,0 +1,129 @@
+// Package search indexes documents and finds the passages that answer a question.
+//
+// Postgres stems the text and keeps it as tsvectors. Its own ranking knows nothing of how rare a word is, so each process
+// reads a shelf's tsvectors once for each version of the shelf, and ranks by BM25 in memory.
+package search
+
+import (
+	"cmp"
+	"context"
+	"log/slog"
+	"net/http"
+	"sync"
+	"time"
+
+	"rote/db"
+	"rote/internal/assist/assistants"
+	"rote/internal/platform/llm"
+)
+
+// Options is what the service works with.
+type Options struct {
+	Log     *slog.Logger
+	DB      *db.DB
+	Process *db.Process
+	// HTTP goes through the address guard.
+	HTTP       *http.Client
+	Assistants *assistants.Assistants
+	Model      *llm.Client
+	// EmbeddingModel is empty for no embeddings.
+	EmbeddingModel string
+}
+
+// Index holds Rote's manual and builders' documents.
+type Index struct {
+	options  Options
+	words    *cache[*shelfWords]
+	vectors  *cache[map[int64][]byte]
+	embedder embedderState
+	// related and manual have one entry each: they do their work once, unless it fails.
+	related *cache[thesaurus]
+	manual  *cache[bool]
+	changed chan struct{}
+	stop    context.CancelFunc
+	working sync.WaitGroup
+}
+
+// New returns the service.
+func New(options Options) *Index {
+	return &Index{
+		options: options, words: newCache[*shelfWords](), vectors: newCache[map[int64][]byte](),
+		related: newCache[thesaurus](), manual: newCache[bool](), changed: make(chan struct{}, 1), stop: func() {},
+	}
+}
+
+// Start begins the work that needs no request. ctx bounds only the start.
+func (i *Index) Start(ctx context.Context) error {
+	work, stop := context.WithCancel(context.WithoutCancel(ctx))
+	i.stop = stop
+	i.working.Go(func() { i.keepReady(work) })
+	return ctx.Err()
+}
+
+// Close ends all work in the background. It may be called without Start.
+func (i *Index) Close() {
+	i.stop()
+	i.working.Wait()
+}
+
+const (
+	// settleTime lets a start, or a run of uploads, pass before the work that follows it.
+	settleTime = 2 * time.Second
+	// lookAgain is how soon another process's uploads are read with no search asking for them.
+	lookAgain = 30 * time.Second
+)
+
+// keepReady does ahead of time what a search would otherwise wait for.
+func (i *Index) keepReady(ctx context.Context) {
+	for wait := settleTime; ; {
+		select {
+		case <-ctx.Done():
+			return
+		case <-i.changed:
+			wait = settleTime
+		case <-time.After(wait):
+			if err := i.catchUp(ctx); err != nil && ctx.Err() == nil {
+				i.options.Log.Warn("could not bring the search index up to date", "error", err)
+			}
+			wait = lookAgain
+		}
+	}
+}
+
+func (i *Index) catchUp(ctx context.Context) error {
+	if _, err := i.ready(ctx, Everything); err != nil {
+		return err
+	}
+	shelves, err := i.options.DB.Shelves(ctx, nil)
+	if err != nil {
+		return err
+	}
+	i.words.keepOnly(shelves)
+	i.vectors.keepOnly(shelves)
+	if len(shelves) <= cachedShelves {
+		if _, err = i.load(ctx, shelves); err != nil {
+			return err
+		}
+	}
+	return i.embedSections(ctx)
+}
+
+// ready sees to it that the manual is indexed, if the scope has it, and returns the thesaurus.
+func (i *Index) ready(ctx context.Context, scope Scope) (thesaurus, error) {
+	if scope != DocumentsOnly {
+		if _, err := i.manual.get(ctx, "", "", func(ctx context.Context) (bool, error) { return true, i.indexManual(ctx) }); err != nil {
+			return nil, err
+		}
+	}
+	return i.related.get(ctx, "", "", func(ctx context.Context) (thesaurus, error) { return readThesaurus(ctx, i.options.DB) })
+}
+
+func (i *Index) noteChange() {
+	select {
+	case i.changed <- struct{}{}:
+	default:
+	}
+}
+
+// shelfOf returns an assistant's shelf, or for "" the one that all share.
+func shelfOf(assistantID string) string { return cmp.Or(assistantID, db.SharedShelf) }

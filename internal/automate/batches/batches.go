@@ -1,0 +1,135 @@
+// Package batches runs one skill over the rows of a spreadsheet, and never does a row twice.
+//
+// All state is in the database. Every change is made under the host's lock, and a row's run is queued
+// in the transaction that marks the row as running, so any process can go on where another stopped.
+package batches
+
+import (
+	"context"
+	"log/slog"
+	"slices"
+	"time"
+
+	"rote/db"
+	"rote/internal/automate/library"
+	"rote/internal/automate/runner"
+	"rote/internal/model/skill"
+	"rote/internal/platform/fault"
+)
+
+// pollInterval bounds how long a lost notification goes unseen.
+const pollInterval = 2 * time.Second
+
+// Options is what the service works with.
+type Options struct {
+	Log     *slog.Logger
+	DB      *db.DB
+	Process *db.Process
+	Library *library.Library
+	Runner  *runner.Runner
+}
+
+// Batches keeps batches and hands their rows to the runner.
+type Batches struct {
+	options Options
+	store   *db.DB
+	runner  *runner.Runner
+	stop    func()
+}
+
+// New returns the service.
+func New(options Options) *Batches {
+	return &Batches{options: options, store: options.DB, runner: options.Runner, stop: func() {}}
+}
+
+// Get returns one batch.
+func (b *Batches) Get(ctx context.Context, id string) (db.Batch, error) {
+	return b.store.Batch(ctx, id)
+}
+
+// List returns a page of batches, newest first.
+func (b *Batches) List(ctx context.Context, filter db.BatchFilter) (page db.Page[db.Batch], err error) {
+	if filter.Host != "" {
+		if filter.Host, err = skill.ParseHost(filter.Host); err != nil {
+			return page, err
+		}
+	}
+	if !slices.Contains([]db.BatchStatus{"", db.BatchDraft, db.BatchRunning, db.BatchPaused, db.BatchComplete, db.BatchCancelled}, filter.Status) {
+		return page, fault.Invalid("status", "must be draft, running, paused, finished or cancelled")
+	}
+	return b.store.Batches(ctx, filter)
+}
+
+// Busy reports whether a batch will change with nobody touching it.
+func Busy(batch db.Batch) bool { return batch.Status == db.BatchRunning || batch.Counts.Running > 0 }
+
+// Watch signals each change to a batch, in whichever process, until stop is called. Changes that come quickly share a signal.
+func (b *Batches) Watch(id string) (changed <-chan struct{}, stop func()) {
+	signals := make(chan struct{}, 1)
+	return signals, b.options.Process.Listen(db.BatchChannel, id, func(string) { nudge(signals) })
+}
+
+func nudge(signals chan<- struct{}) {
+	select {
+	case signals <- struct{}{}:
+	default:
+	}
+}
+
+// Wait returns a batch once it is no longer busy, or as it stands after the longest wait.
+func (b *Batches) Wait(ctx context.Context, id string, longest time.Duration) (db.Batch, error) {
+	changed, stop := b.Watch(id)
+	defer stop()
+	for deadline := time.Now().Add(longest); ; {
+		batch, err := b.Get(ctx, id)
+		if err != nil || !Busy(batch) || !time.Now().Before(deadline) {
+			return batch, err
+		}
+		select {
+		case <-changed:
+		case <-time.After(min(time.Until(deadline), pollInterval)):
+		case <-ctx.Done():
+			return batch, ctx.Err()
+		}
+	}
+}
+
+// change edits a batch, without its counts, in one transaction under its host's lock. It then finishes the batch if no row is left.
+func (b *Batches) change(ctx context.Context, id string, edit func(q *db.Queries, batch *db.Batch) error) error {
+	return b.store.Tx(ctx, func(q *db.Queries) error { return changeIn(ctx, q, id, edit) })
+}
+
+func changeIn(ctx context.Context, q *db.Queries, id string, edit func(q *db.Queries, batch *db.Batch) error) error {
+	batch, err := q.UncountedBatch(ctx, id)
+	if err != nil {
+		return err
+	}
+	if err := q.LockHost(ctx, batch.Host); err != nil {
+		return err
+	}
+	if batch, err = q.UncountedBatch(ctx, id); err != nil {
+		return err
+	}
+	if err := edit(q, &batch); err != nil {
+		return err
+	}
+	if batch.Status != db.BatchRunning && batch.Status != db.BatchPaused {
+		return q.SaveBatch(ctx, batch)
+	}
+	left, err := q.HasBatchRows(ctx, id, db.RowPending, db.RowRunning)
+	if err != nil {
+		return err
+	}
+	if left {
+		return q.SaveBatch(ctx, batch)
+	}
+	batch.Status, batch.Why = db.BatchComplete, ""
+	if err := q.SaveBatch(ctx, batch); err != nil {
+		return err
+	}
+	return q.Announce(ctx, db.Notice{Kind: db.BatchFinished, Host: batch.Host, ID: id})
+}
+
+func conflict(format string, args ...any) error {
+	return fault.New(fault.KindConflict, format, args...)
+}

@@ -1,0 +1,142 @@
+package batches
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"rote/db"
+	"rote/internal/automate/runner"
+	"rote/internal/model/run"
+	"rote/internal/model/skill"
+	"rote/internal/platform/fault"
+)
+
+// Plan says how the rows of a draft are to be run.
+type Plan struct {
+	// Columns gives inputs their column, by its number from 1 or its name. 0 is none, and an input that is left out keeps its column.
+	Columns map[string]skill.InputValue `json:"columns,omitempty"`
+	// The rest is given to each row's run. The default fallback is none, even with a model.
+	URL           string       `json:"url,omitempty"`
+	SignIn        string       `json:"sign_in,omitempty"`
+	Fallback      run.Fallback `json:"fallback,omitempty"`
+	StepTimeoutMS int          `json:"step_timeout_ms,omitempty"`
+}
+
+// SetPlan changes the mapping and replaces the options of a draft, and looks at its rows again.
+func (b *Batches) SetPlan(ctx context.Context, id string, plan Plan) error {
+	batch, c, err := b.skillOf(ctx, id)
+	if err != nil {
+		return err
+	}
+	options := db.BatchOptions{
+		URL: strings.TrimSpace(plan.URL), SignIn: strings.TrimSpace(plan.SignIn), Fallback: cmp.Or(plan.Fallback, run.FallbackNone), StepTimeoutMS: plan.StepTimeoutMS,
+	}
+	// The runner judges the options now, so that no row fails for them later.
+	trial, err := requestFor(c, options, slices.Repeat([]string{"x"}, len(c.Inputs)))
+	if err == nil {
+		_, err = b.runner.Prepare(ctx, trial, batch.By)
+	}
+	if err != nil {
+		return err
+	}
+	return b.change(ctx, id, func(q *db.Queries, batch *db.Batch) error {
+		if batch.Status != db.BatchDraft {
+			return conflict("This batch has been started, so its columns and options can no longer change.")
+		}
+		before := slices.Clone(batch.Inputs)
+		if err := mapColumns(batch, c, plan.Columns); err != nil {
+			return err
+		}
+		if options != batch.Options || !slices.Equal(before, batch.Inputs) {
+			batch.Options, batch.RehearsalRun, batch.RehearsalRow = options, "", 0
+		}
+		return reviewStored(ctx, q, batch, c)
+	})
+}
+
+func mapColumns(batch *db.Batch, c runner.Callable, columns map[string]skill.InputValue) error {
+	names := batch.Layout.Columns
+	for _, name := range slices.Sorted(maps.Keys(columns)) {
+		in, known := c.Input(name)
+		if !known {
+			return fault.Invalid("columns", "has %.80q, which is not an input of the skill", name)
+		}
+		chosen := strings.TrimSpace(string(columns[name]))
+		column, err := strconv.Atoi(chosen)
+		if err != nil || column < 0 || column > len(names) {
+			if column = 1 + slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(name, chosen) }); column == 0 {
+				return fault.Invalid("columns."+in.Name, "is %.80q, but the file's columns are %.400s", chosen, strings.Join(names, ", "))
+			}
+		}
+		batch.Inputs[in.Number-1].Column = column
+	}
+	return nil
+}
+
+// checkMapped names the first slot that has no column.
+func checkMapped(batch db.Batch) error {
+	for _, in := range batch.Inputs {
+		if in.Column == 0 {
+			return fault.Invalid("columns."+in.Name, "needs a column; choose the one that holds it")
+		}
+	}
+	return nil
+}
+
+func valuesOf(batch db.Batch, row db.BatchRow) []string {
+	values := make([]string, len(batch.Inputs))
+	for i, in := range batch.Inputs {
+		if in.Column > 0 && in.Column <= len(row.Cells) {
+			values[i] = row.Cells[in.Column-1]
+		}
+	}
+	return values
+}
+
+func requestFor(c runner.Callable, options db.BatchOptions, values []string) (run.Request, error) {
+	request, err := c.Request(values, options.URL)
+	request.SignIn, request.Fallback, request.StepTimeoutMS = options.SignIn, options.Fallback, options.StepTimeoutMS
+	return request, err
+}
+
+// Rehearse replays one row up to its first write, which is not sent. Row 0 is the first that is waiting to run.
+func (b *Batches) Rehearse(ctx context.Context, id string, number int, by string) (run.Run, error) {
+	batch, c, err := b.skillOf(ctx, id)
+	if err = cmp.Or(err, checkMapped(batch)); err != nil {
+		return run.Run{}, err
+	}
+	filter := db.RowFilter{Numbers: []int{number}}
+	if number == 0 {
+		filter = db.RowFilter{States: []db.RowState{db.RowPending}, Limit: 1}
+	}
+	rows, err := b.store.BatchRows(ctx, id, filter)
+	switch {
+	case err != nil:
+		return run.Run{}, err
+	case len(rows) == 0 && number == 0:
+		return run.Run{}, conflict("No row is waiting to run, so there is none to rehearse.")
+	case len(rows) == 0:
+		return run.Run{}, errNoSuchRow(number)
+	case rows[0].Erased || rows[0].State != db.RowPending && rows[0].State != db.RowFailed:
+		return run.Run{}, conflict("Row %d is %s. Only a row that is pending or failed can be rehearsed.", number, rows[0].State)
+	}
+	request, err := requestFor(c, batch.Options, valuesOf(batch, rows[0]))
+	if err != nil {
+		return run.Run{}, err
+	}
+	request.Rehearse, request.Fallback = true, run.FallbackNone
+	started, err := b.runner.Submit(ctx, request, by, "")
+	if err != nil {
+		return started, err
+	}
+	return started, b.change(ctx, id, func(_ *db.Queries, batch *db.Batch) error {
+		batch.RehearsalRun, batch.RehearsalRow = started.ID, rows[0].Number
+		return nil
+	})
+}
+
+func errNoSuchRow(number int) error { return fault.NotFound("This batch has no row %d.", number) }

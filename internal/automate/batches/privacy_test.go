@@ -1,0 +1,80 @@
+package batches
+
+import (
+	"encoding/hex"
+	"fmt"
+	"strings"
+	"testing"
+
+	"rote/db"
+	"rote/internal/model/skill"
+	"rote/internal/platform/fault"
+	"rote/internal/platform/secret"
+)
+
+func TestCellsAreSealedAndSecretsNeverComeBack(t *testing.T) {
+	n := start(t).teach(host, `Add user "Bo" with "plum-tree"`, "#user", "#password")
+	id := n.upload("User,Initial,Notes\nzinnia@example.org,orchid-lamp,card 4111 1111 1111 1111")
+	check(n.SetPlan(t.Context(), id, Plan{Columns: map[string]skill.InputValue{"password": "initial"}}))
+	check(n.Begin(t.Context(), id, "ada"))
+	n.goOn()
+	_, file, err := n.Results(t.Context(), id)
+	if seen := fmt.Sprint(string(file), n.rows(id)); err != nil || strings.Contains(seen, "orchid") || strings.Contains(seen, "4111") || !strings.Contains(seen, "zinnia") {
+		t.Errorf("%s, %v", seen, err)
+	}
+	if found := must(n.Rows(t.Context(), id, RowFilter{Search: "orch", Limit: 1})).Items; len(found) > 0 {
+		t.Error("a search finds a hidden cell")
+	}
+	stored := fmt.Sprint(n.sql(`SELECT b::text FROM batches b UNION ALL SELECT r::text FROM batch_rows r`))
+	for _, value := range []string{"zinnia", "orchid", "refunds.csv"} {
+		if strings.Contains(stored, value) || strings.Contains(stored, hex.EncodeToString([]byte(value))) {
+			t.Errorf("%s is stored in clear", value)
+		}
+	}
+	n.end(id, 2, wrote)
+	if kept := must(n.store.BatchRows(t.Context(), id, db.RowFilter{}))[0].Cells[1]; kept != secret.Hidden {
+		t.Errorf("a done row keeps %q", kept)
+	}
+}
+
+func TestEraseByValue(t *testing.T) {
+	n := start(t)
+	id := n.upload("Order,Note\n1,for Ann Lee\n2,Joann Leeds\n3,\n4,ANN  LEE again")
+	check(n.Begin(t.Context(), id, "ada"))
+	n.goOn()
+	holds := func(text string) bool { return skill.ContainsWhole(folded(text), "ann lee") }
+	if found, erased, left := must(n.Find(t.Context(), holds)), must(n.Erase(t.Context(), holds)), must(n.Find(t.Context(), holds)); found != 2 || erased != 2 || left != 0 {
+		t.Errorf("found %d, erased %d, left %d", found, erased, left)
+	}
+	n.end(id, 2, missed)
+	n.stands(id, "running: failed running running skipped")
+	n.refuses(n.decide(id, Retry, 2), fault.KindConflict, "erased")
+	if _, file, _ := n.Results(t.Context(), id); strings.Contains(string(file), "Ann") || !strings.Contains(string(file), "Joann") {
+		t.Errorf("%s", file)
+	}
+}
+
+func TestHiddenAndForgottenHosts(t *testing.T) {
+	n := start(t)
+	id, outsider := n.begin("1 2 3"), db.Hiding(t.Context(), []string{host})
+	_, rows := n.Rows(outsider, id, RowFilter{Limit: 1})
+	_, _, results := n.Results(outsider, id)
+	_, created := n.Create(outsider, Upload{SkillID: n.skillID}, "eve")
+	for _, err := range []error{rows, results, created, n.Pause(outsider, id, "eve"), n.Delete(outsider, id), n.SetHostLimit(outsider, host, 1)} {
+		n.refuses(err, fault.KindNotFound, "no such")
+	}
+	if listed := must(n.List(outsider, db.BatchFilter{})).Items; len(listed) > 0 {
+		t.Error("a hidden host's batch is listed")
+	}
+	other := n.teach("other.test", `Refund order "1"`, "#order").upload("Order\n1")
+	check(n.Begin(outsider, other, "eve"))
+	n.goOn()
+	if claim := must(n.store.ClaimRun(t.Context(), n.runOf(other, 2), n.options.Process.ID)); len(claim.Hidden) != 1 || claim.By != "eve" {
+		t.Errorf("a row's run may see more than who started it: %+v", claim)
+	}
+	must(n.store.DeleteHost(t.Context(), host))
+	n.goOn()
+	if left := n.sql(`SELECT id FROM batches UNION SELECT batch_id FROM batch_rows`); len(left) != 1 || left[0] != other {
+		t.Errorf("the batches %v are left, want only %s", left, other)
+	}
+}

@@ -1,0 +1,142 @@
+package batches
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/cases"
+	"golang.org/x/text/unicode/norm"
+
+	"rote/db"
+	"rote/internal/automate/runner"
+	"rote/internal/format/sheet"
+	"rote/internal/model/skill"
+	"rote/internal/platform/fault"
+	"rote/internal/platform/secret"
+)
+
+// review sorts the rows of a draft into those that will run, those that are held and those that cannot run.
+func review(ctx context.Context, q *db.Queries, batch *db.Batch, c runner.Callable, rows []db.BatchRow) error {
+	batch.SecretColumns = secretColumns(*batch, c)
+	var fingerprints [][]byte
+	for i := range rows {
+		row := &rows[i]
+		if row.Erased {
+			continue
+		}
+		row.State, row.Message, row.Twin, row.Fingerprint = db.RowPending, "", nil, nil
+		if row.Message = problemOf(*batch, c, *row); row.Message != "" {
+			row.State = db.RowInvalid
+		} else if checkMapped(*batch) == nil {
+			row.Fingerprint = fingerprint(q, *batch, *row)
+			fingerprints = append(fingerprints, row.Fingerprint)
+		}
+	}
+	twins, err := q.WrittenRows(ctx, fingerprints)
+	if err != nil {
+		return err
+	}
+	for i, row := range rows {
+		if row.State != db.RowPending || row.Fingerprint == nil {
+			continue
+		}
+		if twin, found := twins[string(row.Fingerprint)]; found {
+			hold(&rows[i], batch.ID, twin)
+		} else {
+			twins[string(row.Fingerprint)] = db.RowRef{BatchID: batch.ID, Number: row.Number, State: row.State}
+		}
+	}
+	return nil
+}
+
+func reviewStored(ctx context.Context, q *db.Queries, batch *db.Batch, c runner.Callable) error {
+	rows, err := q.BatchRows(ctx, batch.ID, db.RowFilter{})
+	if err != nil {
+		return err
+	}
+	if err := review(ctx, q, batch, c, rows); err != nil {
+		return err
+	}
+	return q.SaveBatchRows(ctx, batch.ID, rows...)
+}
+
+// problemOf says why a row cannot run, or returns "". It quotes no value, since one may be a secret.
+func problemOf(batch db.Batch, c runner.Callable, row db.BatchRow) string {
+	if row.Flaw != "" || checkMapped(batch) != nil {
+		return row.Flaw
+	}
+	values := valuesOf(batch, row)
+	if strings.Join(values, "") == "" {
+		labels := make([]string, len(batch.Inputs))
+		for i, in := range batch.Inputs {
+			labels[i] = in.Label
+		}
+		return "It has no value for " + strings.Join(labels, " or ") + "."
+	}
+	for i, value := range values {
+		problem := sheet.Damage(value)
+		if strings.Contains(value, secret.Hidden) {
+			problem = "was hidden when this file was downloaded; put the real value back"
+		}
+		if err := c.CheckValue(i, value); err != nil {
+			problem = err.Error()
+		}
+		if problem != "" {
+			return fmt.Sprintf("%s %s.", batch.Inputs[i].Label, problem)
+		}
+	}
+	_, err := c.Request(values, "")
+	if found, ok := errors.AsType[*fault.Error](err); ok && found.Kind == fault.KindInvalid {
+		return "Its values " + found.Message + "."
+	}
+	return ""
+}
+
+// fingerprint is the same for rows that ask the same of a skill. It overlooks letter case and spacing,
+// because holding a row costs one click, and doing it twice cannot be undone.
+func fingerprint(q *db.Queries, batch db.Batch, row db.BatchRow) []byte {
+	parts := []string{batch.SkillID}
+	for _, value := range valuesOf(batch, row) {
+		parts = append(parts, folded(value))
+	}
+	return q.Hash("batch row", parts...)
+}
+
+func folded(text string) string {
+	return strings.Join(strings.Fields(cases.Fold().String(norm.NFKC.String(text))), " ")
+}
+
+var twinWords = map[db.RowState]string{
+	db.RowDone: "has done", db.RowRunning: "was just running", db.RowUncertain: "may have done", db.RowRefused: "was refused with",
+}
+
+func hold(row *db.BatchRow, batchID string, twin db.RowRef) {
+	row.State, row.Twin, row.Reason = db.RowHeld, &twin, ""
+	if row.Message = fmt.Sprintf("It has the same values as row %d.", twin.Number); twin.BatchID != batchID {
+		row.Message = fmt.Sprintf("Another batch %s the same values, in its row %d.", twinWords[twin.State], twin.Number)
+	}
+}
+
+// secretColumns lists the columns that are named like a password, or that the skill types into such a field.
+func secretColumns(batch db.Batch, c runner.Callable) (columns []int) {
+	for i, name := range batch.Layout.Columns {
+		if secret.PasswordLike(name) {
+			columns = append(columns, i+1)
+		}
+	}
+	for _, step := range c.Steps {
+		if !step.TypesSecret() {
+			continue
+		}
+		for _, slot := range (skill.Step{Value: step.Value}).Slots() {
+			if slot < len(batch.Inputs) && batch.Inputs[slot].Column > 0 {
+				columns = append(columns, batch.Inputs[slot].Column)
+			}
+		}
+	}
+	slices.Sort(columns)
+	return slices.Compact(columns)
+}

@@ -1,0 +1,139 @@
+package batches
+
+import (
+	"context"
+	"maps"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"rote/db"
+	"rote/internal/format/sheet"
+	"rote/internal/model/run"
+	"rote/internal/model/skill"
+	"rote/internal/platform/fault"
+	"rote/internal/platform/secret"
+)
+
+// Row is a row as people may see it, with its secrets hidden.
+type Row struct {
+	db.BatchRow
+	// Task is what the row asks for. It is empty until every slot has a column.
+	Task string `json:"task"`
+}
+
+// RowFilter narrows a list of rows.
+type RowFilter struct {
+	State db.RowState
+	// Search is text that one of the cells holds.
+	Search string
+	After  string
+	Limit  int
+}
+
+// Rows returns a page of a batch's rows, in the file's order.
+func (b *Batches) Rows(ctx context.Context, id string, filter RowFilter) (page db.Page[Row], err error) {
+	batch, err := b.store.UncountedBatch(ctx, id)
+	if err != nil {
+		return page, err
+	}
+	var stored db.RowFilter
+	if filter.State != "" {
+		if stored.States = []db.RowState{filter.State}; !slices.Contains(db.RowStates, filter.State) {
+			return page, fault.Invalid("state", "must be pending, held, invalid, running, done, failed, refused, uncertain or skipped")
+		}
+	}
+	if stored.After, err = strconv.Atoi(filter.After); err != nil && filter.After != "" {
+		return page, fault.Invalid("after", "is not the `next` of an earlier page")
+	}
+	// Cells are sealed, so a search opens every row. A batch has few enough.
+	search := folded(filter.Search)
+	if search == "" {
+		stored.Limit = filter.Limit + 1
+	}
+	matches := func(cells []string) bool { return strings.Contains(folded(strings.Join(cells, "\x00")), search) }
+	rows, err := b.store.BatchRows(ctx, id, stored)
+	for _, row := range rows {
+		if !matches(row.Cells) {
+			continue
+		}
+		// What is hidden is not found either, or a search could spell it out.
+		if visible := shown(batch, row); matches(visible.Cells) {
+			if len(page.Items) == filter.Limit {
+				page.Next = strconv.Itoa(page.Items[filter.Limit-1].Number)
+				break
+			}
+			page.Items = append(page.Items, visible)
+		}
+	}
+	return page, err
+}
+
+func shown(batch db.Batch, row db.BatchRow) Row {
+	row.Cells = slices.Clone(row.Cells)
+	dropSecrets(batch, &row)
+	for i, cell := range row.Cells {
+		row.Cells[i] = secret.RedactCredentials(cell)
+	}
+	if row.Erased || checkMapped(batch) != nil {
+		return Row{BatchRow: row}
+	}
+	return Row{BatchRow: row, Task: skill.Phrase(batch.Task, valuesOf(batch, row))}
+}
+
+// dropSecrets blanks a row's secret cells. It is stored so once it can never run again.
+func dropSecrets(batch db.Batch, row *db.BatchRow) {
+	for _, column := range batch.SecretColumns {
+		if column <= len(row.Cells) && row.Cells[column-1] != "" {
+			row.Cells[column-1] = secret.Hidden
+		}
+	}
+}
+
+// Results returns a name and a CSV that has the file's columns, each row's outcome, and what its run read.
+func (b *Batches) Results(ctx context.Context, id string) (name string, file []byte, err error) {
+	batch, err := b.store.UncountedBatch(ctx, id)
+	if err != nil {
+		return "", nil, err
+	}
+	rows, err := b.store.BatchRows(ctx, id, db.RowFilter{})
+	if err != nil {
+		return "", nil, err
+	}
+	read := map[string]run.Output{}
+	for _, row := range rows {
+		maps.Copy(read, row.Outputs)
+	}
+	outputs := slices.Sorted(maps.Keys(read))
+	header := slices.Concat(batch.Layout.Columns, []string{"Rote row", "Rote result", "Rote explanation", "Rote run"})
+	for _, output := range outputs {
+		header = append(header, "Rote read "+output)
+	}
+	table := [][]string{header}
+	for _, row := range rows {
+		cells := make([]string, len(batch.Layout.Columns), len(header))
+		copy(cells, shown(batch, row).Cells)
+		if row.Erased {
+			row.Message = "Its content was erased."
+		}
+		cells = append(cells, strconv.Itoa(row.Number), string(row.State), row.Message, row.RunID)
+		for _, output := range outputs {
+			cells = append(cells, OutputText(row.Outputs[output]))
+		}
+		table = append(table, cells)
+	}
+	stem := strings.TrimSuffix(batch.Name, path.Ext(batch.Name))
+	return stem + "-results.csv", sheet.Write(table, batch.Layout.Separator), nil
+}
+
+// OutputText fits an output into one cell, with a line for each item of a list or row of a table.
+func OutputText(output run.Output) string {
+	lines := slices.Clone(output.Items)
+	if output.Columns != nil {
+		for _, row := range append([][]string{output.Columns}, output.Rows...) {
+			lines = append(lines, strings.Join(row, " | "))
+		}
+	}
+	return output.Text + strings.Join(lines, "\n")
+}

@@ -1,0 +1,103 @@
+package batches
+
+import (
+	"context"
+	"slices"
+
+	"rote/db"
+	"rote/internal/model/run"
+	"rote/internal/platform/fault"
+)
+
+// failuresInARow pause a batch.
+const failuresInARow = 3
+
+// settle gives each running row whose run has ended its outcome.
+func (b *Batches) settle(ctx context.Context, id string) error {
+	return b.change(ctx, id, func(q *db.Queries, batch *db.Batch) error {
+		rows, err := q.BatchRows(ctx, id, db.RowFilter{States: []db.RowState{db.RowRunning}})
+		if err != nil {
+			return err
+		}
+		for _, row := range rows {
+			if err := takeOutcome(ctx, q, &row); err != nil {
+				return err
+			}
+			if row.State == db.RowRunning {
+				continue
+			}
+			if row.State == db.RowDone {
+				dropSecrets(*batch, &row)
+			}
+			if err := q.SaveBatchRows(ctx, id, row); err != nil {
+				return err
+			}
+			if err := pauseAfterFailures(ctx, q, batch, row); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+func takeOutcome(ctx context.Context, q *db.Queries, row *db.BatchRow) error {
+	r, err := q.Run(ctx, row.RunID)
+	if fault.Is(err, fault.KindNotFound) {
+		row.State, row.Wrote, row.Message = db.RowUncertain, true, "Its run was erased before its outcome was known."
+		return nil
+	}
+	if err != nil || !r.Status.Ended() {
+		return err
+	}
+	if row.Outputs = r.Outputs; r.Status == run.Succeeded {
+		files, err := q.RunFiles(ctx, r.ID)
+		read := len(r.Outputs) > 0 || slices.ContainsFunc(files, func(f run.File) bool { return f.Kind == run.Download })
+		// A run that neither wrote nor read did its work in some way that Rote does not see, such as through a link.
+		row.State, row.Wrote = db.RowDone, r.MayHaveWritten() || !read
+		return err
+	}
+	if r.Failure == nil {
+		r.Failure = run.Fail(run.Internal, "The run ended with no reason given.")
+	}
+	if !r.Unsure && cutOff(r) {
+		events, err := q.RunEvents(ctx, r.ID, 0)
+		if err != nil {
+			return err
+		}
+		r.Unsure = slices.ContainsFunc(events, func(e run.Event) bool { return e.Kind == run.EventWriting })
+	}
+	row.State, row.Wrote, row.Reason, row.Message = stateAfterFailure(r), r.MayHaveWritten(), r.Failure.Reason, r.Failure.Cause()
+	return nil
+}
+
+// cutOff reports whether a run ended with no chance to account for its last step.
+func cutOff(r run.Run) bool {
+	return slices.Contains([]run.Reason{run.WasInterrupted, run.WasCancelled, run.BrowserCrashed, run.TimedOut, run.Internal}, r.Failure.Reason)
+}
+
+func stateAfterFailure(r run.Run) db.RowState {
+	mayHaveLanded := func(w run.Write) bool { return w.Status/100 != 4 }
+	switch {
+	case !r.MayHaveWritten():
+		return db.RowFailed
+	case !r.Unsure && r.Failure.Reason != run.WriteUnanswered && !slices.ContainsFunc(r.Writes, mayHaveLanded):
+		return db.RowRefused
+	}
+	return db.RowUncertain
+}
+
+// pauseAfterFailures goes by the order in which rows started. A failure ends later than a success, since it waits for its target,
+// so in the order of their ends the bad rows of a good file would seem to come together.
+func pauseAfterFailures(ctx context.Context, q *db.Queries, batch *db.Batch, row db.BatchRow) error {
+	if row.State == db.RowDone {
+		return nil
+	}
+	const span = failuresInARow - 1
+	turns, err := q.FailedTurns(ctx, batch.ID, max(row.Turn-span, batch.ResumedAt+1), row.Turn+span)
+	for i := span; i < len(turns); i++ {
+		if turns[i]-turns[i-span] == span {
+			pause(batch, "Three rows in a row failed. See why before you resume.")
+		}
+	}
+	return err
+}

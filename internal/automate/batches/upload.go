@@ -1,0 +1,126 @@
+package batches
+
+import (
+	"cmp"
+	"context"
+	"strconv"
+	"strings"
+
+	"rote/db"
+	"rote/internal/automate/runner"
+	"rote/internal/format/sheet"
+	"rote/internal/model/run"
+	"rote/internal/model/skill"
+	"rote/internal/platform/fault"
+)
+
+const maxNameLength = 200
+
+// Upload is a file to run a skill over. The fields after Content are needed only for a file that is unclear.
+type Upload struct {
+	SkillID string
+	Name    string
+	Content []byte
+	// Header is the number of the header's row, or "none".
+	Header    string
+	Separator string
+	Encoding  string
+}
+
+// Create reads a file into a draft, with each slot mapped to the column that its name points to. Nothing runs until Begin.
+func (b *Batches) Create(ctx context.Context, upload Upload, by string) (db.Batch, error) {
+	c, err := b.Skill(ctx, upload.SkillID)
+	if err != nil {
+		return db.Batch{}, err
+	}
+	table, err := upload.read(c.Inputs)
+	if err != nil {
+		return db.Batch{}, err
+	}
+	name := []rune(strings.Join(strings.Fields(upload.Name), " "))
+	batch := db.Batch{ID: db.NewID(), Host: c.Host, SkillID: c.ID, Task: c.Task, Status: db.BatchDraft, By: by}
+	batch.Name, batch.Layout = cmp.Or(string(name[:min(len(name), maxNameLength)]), "rows.csv"), table.Layout
+	batch.Options.Fallback = run.FallbackNone
+	for i, column := range table.Match(namesOf(c.Inputs)) {
+		batch.Inputs = append(batch.Inputs, db.BatchInput{Name: c.Inputs[i].Name, Label: c.Inputs[i].Label, Column: column})
+	}
+	rows := make([]db.BatchRow, len(table.Rows))
+	for i, row := range table.Rows {
+		rows[i] = db.BatchRow{Number: row.Number, RowContent: db.RowContent{Cells: row.Cells, Flaw: row.Flaw}}
+	}
+	if err := review(ctx, b.store.Queries, &batch, c, rows); err != nil {
+		return db.Batch{}, err
+	}
+	err = b.store.Tx(ctx, func(q *db.Queries) error {
+		if err := q.LockHost(ctx, c.Host); err != nil {
+			return err
+		}
+		if _, err := q.Skill(ctx, c.ID); err != nil { // its host may just have been forgotten
+			return err
+		}
+		if err := q.SaveBatch(ctx, batch); err != nil {
+			return err
+		}
+		return q.SaveBatchRows(ctx, batch.ID, rows...)
+	})
+	if err != nil {
+		return db.Batch{}, err
+	}
+	return b.Get(ctx, batch.ID)
+}
+
+func (u Upload) read(inputs []skill.Input) (table sheet.Table, err error) {
+	options := sheet.Options{Separator: sheet.Separator(u.Separator), Encoding: u.Encoding}
+	if header := strings.TrimSpace(u.Header); strings.EqualFold(header, "none") {
+		options.Header = sheet.NoHeader
+	} else if options.Header, err = strconv.Atoi(header); header != "" && (err != nil || options.Header < 1) {
+		return table, fault.Invalid("header", "must be a row's number, or none")
+	}
+	for _, names := range namesOf(inputs) {
+		options.Expected = append(options.Expected, names...)
+	}
+	return sheet.Read(u.Content, options)
+}
+
+func namesOf(inputs []skill.Input) [][]string {
+	names := make([][]string, len(inputs))
+	for i, in := range inputs {
+		names[i] = append([]string{in.Label}, in.Aliases...)
+	}
+	return names
+}
+
+// Skill returns a skill with its inputs. If it cannot run over a batch, the error is a conflict that says why.
+func (b *Batches) Skill(ctx context.Context, id string) (runner.Callable, error) {
+	if id == "" {
+		return runner.Callable{}, fault.Invalid("skill", "is missing; give the id of the skill to run")
+	}
+	c, err := b.runner.Callable(ctx, id)
+	switch {
+	case err != nil:
+	case c.Deprecated:
+		err = conflict("The skill is deprecated. Restore it to run it.")
+	case c.State == skill.Quarantine:
+		err = conflict("The skill is in quarantine. Teach it again, or release it.")
+	case !c.Persisted:
+		err = conflict("The skill is memory-only, so a restart would strand its batch. Teach it with a slot or a named secret in place of its sensitive text.")
+	case c.Obstacle != "":
+		err = conflict("The skill cannot be replayed. %s", c.Obstacle)
+	case len(c.Inputs) == 0:
+		err = conflict("The skill has no slots, so every row would do the same. Teach it with its values in quotes.")
+	}
+	return c, err
+}
+
+// skillOf is Skill for a batch, whose columns are mapped to the slots of one wording.
+func (b *Batches) skillOf(ctx context.Context, id string) (db.Batch, runner.Callable, error) {
+	batch, err := b.store.UncountedBatch(ctx, id)
+	if err != nil {
+		return batch, runner.Callable{}, err
+	}
+	c, err := b.Skill(ctx, batch.SkillID)
+	if err == nil && c.Task != batch.Task {
+		err = conflict("The skill's task has changed since this file was uploaded. Upload it again: the rows that are done will be held.")
+	}
+	return batch, c, err
+}

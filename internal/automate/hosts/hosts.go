@@ -1,0 +1,162 @@
+// Package hosts is the service for what belongs to a site as a whole: its named secrets, its saved sign-ins,
+// who may use it, and forgetting it.
+package hosts
+
+import (
+	"context"
+	"slices"
+
+	"rote/db"
+	"rote/internal/access/auth"
+	"rote/internal/automate/library"
+	"rote/internal/model/skill"
+	"rote/internal/platform/fault"
+)
+
+const maxIdentityProviders = 20
+
+// Hosts manages the sites that Rote has met.
+type Hosts struct {
+	store   *db.DB
+	library *library.Library
+	vault   *Vault
+	// stopRuns cancels a host's runs and waits for them to end.
+	stopRuns func(ctx context.Context, host string) error
+}
+
+// New returns the service.
+func New(store *db.DB, skills *library.Library, vault *Vault, stopRuns func(ctx context.Context, host string) error) *Hosts {
+	return &Hosts{store: store, library: skills, vault: vault, stopRuns: stopRuns}
+}
+
+// List returns a page of the hosts whose name contains search.
+func (h *Hosts) List(ctx context.Context, search, after string, limit int) (db.Page[db.Host], error) {
+	return h.store.Hosts(ctx, search, after, limit)
+}
+
+// Detail is one host with its named secrets and saved sign-ins, without their content.
+type Detail struct {
+	db.Host
+	Secrets []db.HostSecret `json:"secrets"`
+	SignIns []db.SignIn     `json:"sign_ins"`
+	Extras  db.HostExtras   `json:"-"`
+}
+
+// Get returns one host.
+func (h *Hosts) Get(ctx context.Context, host string) (d Detail, err error) {
+	if host, err = visibleHost(ctx, host); err != nil {
+		return d, err
+	}
+	if d.Host, err = h.store.Host(ctx, host); err != nil {
+		return d, err
+	}
+	if d.Secrets, err = h.store.HostSecrets(ctx, host); err != nil {
+		return d, err
+	}
+	if d.Extras, err = h.store.HostExtras(ctx, host); err != nil {
+		return d, err
+	}
+	d.SignIns, err = h.store.SignIns(ctx, host)
+	return d, err
+}
+
+// Forget cancels a host's runs, erases all that came from it, and returns how many skills it had. An unknown host has none.
+func (h *Hosts) Forget(ctx context.Context, host string) (removed int, err error) {
+	if host, err = visibleHost(ctx, host); err != nil {
+		return 0, err
+	}
+	if err := h.stopRuns(ctx, host); err != nil {
+		return 0, err
+	}
+	// A run that slips in now finds its row gone at its next event, and stops before it writes or records anything.
+	err = h.store.Tx(ctx, func(q *db.Queries) error {
+		if err := q.LockHost(ctx, host); err != nil {
+			return err
+		}
+		if err := q.NotifyForgotten(ctx, host); err != nil {
+			return err
+		}
+		removed, err = q.DeleteHost(ctx, host)
+		return err
+	})
+	if err == nil {
+		h.library.ForgetHost(host)
+		auth.NoteObject(ctx, "", "") // its name is forgotten too
+		auth.Note(ctx, "Skills removed: %d", removed)
+	}
+	return removed, err
+}
+
+// SetSecret stores or replaces a named secret. The host need not be known yet.
+func (h *Hosts) SetSecret(ctx context.Context, host, name string, input SecretInput) error {
+	named, err := h.vault.check(name, input)
+	if err != nil {
+		return err
+	}
+	auth.Note(ctx, "Named %s", name)
+	return h.edit(ctx, host, func(q *db.Queries, host string) error { return q.SaveHostSecret(ctx, host, named, input.Value) })
+}
+
+// DeleteSecret erases a named secret.
+func (h *Hosts) DeleteSecret(ctx context.Context, host, name string) error {
+	return erase(ctx, "named secret", host, name, h.store.DeleteHostSecret)
+}
+
+// ClearSignIn erases a saved sign-in.
+func (h *Hosts) ClearSignIn(ctx context.Context, host, name string) error {
+	return erase(ctx, "saved sign-in", host, name, h.store.DeleteSignIn)
+}
+
+// SetIdentityProviders lists the other hosts on which a host's secrets may be typed.
+func (h *Hosts) SetIdentityProviders(ctx context.Context, host string, names []string) error {
+	if len(names) > maxIdentityProviders {
+		return fault.Invalid("identity_providers", "has more than %d hosts", maxIdentityProviders)
+	}
+	var providers []string
+	for _, name := range names {
+		provider, err := skill.ParseHost(name)
+		if err != nil {
+			return fault.Invalid("identity_providers", "%.80q is not a site's name and port", name)
+		}
+		providers = append(providers, provider)
+	}
+	slices.Sort(providers)
+	return h.edit(ctx, host, func(q *db.Queries, host string) error {
+		return q.SetIdentityProviders(ctx, host, slices.Compact(providers))
+	})
+}
+
+func (h *Hosts) edit(ctx context.Context, host string, change func(q *db.Queries, host string) error) error {
+	host, err := visibleHost(ctx, host)
+	if err != nil {
+		return err
+	}
+	return h.store.Tx(ctx, func(q *db.Queries) error {
+		if err := q.AddHost(ctx, host); err != nil {
+			return err
+		}
+		return change(q, host)
+	})
+}
+
+func erase(ctx context.Context, what, host, name string, remove func(ctx context.Context, host, name string) (bool, error)) error {
+	host, err := visibleHost(ctx, host)
+	if err != nil {
+		return err
+	}
+	auth.Note(ctx, "Named %s", name)
+	found, err := remove(ctx, host, name)
+	if err == nil && !found {
+		return fault.NotFound("There is no such %s.", what)
+	}
+	return err
+}
+
+// visibleHost reads a host's name, and refuses a host that is hidden from the context.
+func visibleHost(ctx context.Context, name string) (string, error) {
+	host, err := skill.ParseHost(name)
+	if err != nil {
+		return "", err
+	}
+	return host, db.CheckHost(ctx, host)
+}

@@ -1,0 +1,123 @@
+package library
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"rote/db"
+	"rote/internal/model/run"
+	"rote/internal/model/skill"
+	"rote/internal/platform/fault"
+)
+
+// Match is a skill with the script of its current revision.
+type Match struct {
+	Skill  skill.Skill
+	Script skill.Script
+}
+
+// Match finds the skill that can replay a task, from a run's own start address if it has one.
+// If none can, the error is a *run.Failure that says why, and the match has the skill if there is one.
+func (l *Library) Match(ctx context.Context, host string, task skill.Task, start string) (Match, error) {
+	s, err := l.store.SkillBySignature(ctx, host, task.Signature)
+	if fault.Is(err, fault.KindNotFound) {
+		return Match{}, run.Fail(run.NoSkill, "%s has no skill for this task. Teach it once, by pointing at the live page or with the steps of a demonstration, or set a model so that the agent can learn it.", host)
+	}
+	if err != nil {
+		return Match{}, err
+	}
+	if s.Deprecated {
+		return Match{}, run.Fail(run.NoSkill, "The skill for this task is deprecated. Restore it from its page, or teach it again, by pointing or with a demonstration.")
+	}
+	match := Match{Skill: l.shown(s)}
+	script, err := l.script(ctx, l.store.Queries, s)
+	if err != nil {
+		return match, err
+	}
+	if script == nil {
+		return match, run.Fail(run.NoSkill, "The skill for this task lived only in the memory of a process, and this one does not hold it. Teach it again, with a slot or a named secret for its sensitive text.")
+	}
+	match.Script = *script
+	if s.State == skill.Quarantine {
+		return match, run.Fail(run.SkillQuarantined, "The skill for this task is in quarantine. Teach it again, by pointing or with a demonstration, or release it from its page.")
+	}
+	if s.Obstacle != "" {
+		return match, run.Fail(run.SlotUnusable, "%s", s.Obstacle)
+	}
+	if err := script.CheckValues(task.Slots, start); err != nil {
+		return match, run.Fail(run.SlotUnusable, "The skill cannot run with these values: %s.", err)
+	}
+	return match, nil
+}
+
+// script returns a skill's current script, or nil if it is memory-only and this process does not hold it.
+func (l *Library) script(ctx context.Context, q *db.Queries, s db.Skill) (*skill.Script, error) {
+	if s.Owner == 0 {
+		revision, err := q.Revision(ctx, s.ID, s.Rev)
+		return revision.Script, err
+	}
+	if held, ok := l.memory.use(s.ID, s.Essence); ok {
+		return &held.script, nil
+	}
+	return nil, nil
+}
+
+// Found is a skill with its slots filled, for an agent that has its own browser. Named secrets stay as references.
+type Found struct {
+	Skill skill.Skill  `json:"skill"`
+	Start string       `json:"start,omitempty"`
+	Steps []skill.Step `json:"steps"`
+	// Templates are the steps before Slots were put into them.
+	Templates []skill.Step `json:"-"`
+	Slots     []string     `json:"-"`
+}
+
+// Find returns the steps for a task, or a not-found fault that says why there are none.
+func (l *Library) Find(ctx context.Context, host, text string) (Found, error) {
+	host, task, err := parseKey(host, text)
+	if err != nil {
+		return Found{}, err
+	}
+	match, err := l.Match(ctx, host, task, "")
+	if miss := run.AsFailure(err); miss != nil {
+		return Found{}, fault.NotFound("%s", miss.Message)
+	}
+	values := skill.Values{Slots: task.Slots}
+	found := Found{Skill: match.Skill, Start: values.FillURL(match.Script.Start), Templates: match.Script.Steps, Slots: task.Slots}
+	for _, step := range match.Script.Steps {
+		step.Effect, step.Corrected, step.Lent = nil, nil, nil
+		found.Steps = append(found.Steps, values.FillStep(step))
+	}
+	return found, err
+}
+
+// OnlyHost returns the one host that has a skill for a task, for a run that names no address.
+func (l *Library) OnlyHost(ctx context.Context, task skill.Task) (string, error) {
+	hosts, err := l.store.HostsWithSignature(ctx, task.Signature, 4)
+	switch {
+	case err != nil:
+		return "", err
+	case len(hosts) == 0:
+		return "", fault.Invalid("url", "is missing; no host has a skill for this task, so give the address where it starts")
+	case len(hosts) > 1:
+		return "", fault.Invalid("url", "is missing; several hosts have a skill for this task (%s), so give the address where it starts", strings.Join(hosts, ", "))
+	}
+	return hosts[0], nil
+}
+
+// Owner returns the live process that alone holds a task's memory-only skill, or 0.
+func (l *Library) Owner(ctx context.Context, host string, task skill.Task) (int32, error) {
+	s, err := l.store.SkillBySignature(ctx, host, task.Signature)
+	if fault.Is(err, fault.KindNotFound) || err == nil && (s.Persisted || s.Deprecated) {
+		return 0, nil
+	}
+	if err != nil {
+		return 0, fmt.Errorf("finding the skill's process: %w", err)
+	}
+	alive, err := l.store.ProcessAlive(ctx, s.Owner)
+	if !alive {
+		return 0, err
+	}
+	return s.Owner, nil
+}

@@ -1,0 +1,95 @@
+// Package library is the service that records, finds and judges skills. Every change to a host's skills happens under that host's lock.
+package library
+
+import (
+	"context"
+	"strings"
+
+	"rote/db"
+	"rote/internal/model/skill"
+)
+
+// Library holds the skills of every host.
+type Library struct {
+	store   *db.DB
+	process int32
+	memory  *memory
+}
+
+// New opens the library, and computes again any keys that an older signature version made.
+func New(ctx context.Context, store *db.DB, process *db.Process) (*Library, error) {
+	l := &Library{store: store, process: process.ID, memory: newMemory()}
+	process.Listen(db.ForgetChannel, "", func(payload string) {
+		host, id, _ := strings.Cut(payload, " ")
+		l.memory.forget(host, id)
+	})
+	return l, store.Tx(ctx, func(q *db.Queries) error {
+		return q.Rekey(ctx, func(wording string) string {
+			task, _ := skill.ParseTask(wording) // a wording that now says nothing gets a key that no task has
+			return task.Signature
+		})
+	})
+}
+
+// ForgetHost drops a host's memory-only skills from this process.
+func (l *Library) ForgetHost(host string) { l.memory.forget(host, "") }
+
+// shown returns a skill as people see it, with the task of a memory-only skill if this process holds it.
+func (l *Library) shown(s db.Skill) skill.Skill {
+	if held, ok := l.memory.peek(s.ID, s.Essence); ok && !s.Persisted {
+		s.Task = held.task
+	}
+	if s.BuildsOn == nil {
+		s.BuildsOn = []string{}
+	}
+	return s.Skill
+}
+
+func (l *Library) allShown(skills []db.Skill) []skill.Skill {
+	shown := make([]skill.Skill, len(skills))
+	for i, s := range skills {
+		shown[i] = l.shown(s)
+	}
+	return shown
+}
+
+// change runs edit on a skill with its host locked, and returns the skill as edit left it.
+func (l *Library) change(ctx context.Context, id string, edit func(*db.Queries, *db.Skill) error) (skill.Skill, error) {
+	var s db.Skill
+	err := l.store.Tx(ctx, func(q *db.Queries) (err error) {
+		if s, err = q.Skill(ctx, id); err != nil {
+			return err
+		}
+		if err = q.LockHost(ctx, s.Host); err != nil {
+			return err
+		}
+		if s, err = q.Skill(ctx, id); err != nil { // it may have changed before the lock
+			return err
+		}
+		return edit(q, &s)
+	})
+	return l.shown(s), err
+}
+
+// announce saves a skill whose standing changed, with the event that says why.
+func announce(ctx context.Context, q *db.Queries, s *db.Skill, kind skill.EventKind, by, why string) error {
+	s.Why = why
+	if err := q.SaveSkill(ctx, s); err != nil {
+		return err
+	}
+	if err := q.AddSkillEvent(ctx, s.ID, skill.Event{Kind: kind, Rev: s.Rev, By: by, Why: why}); err != nil {
+		return err
+	}
+	if kind == skill.EventQuarantine {
+		if err := q.Announce(ctx, db.Notice{Kind: db.SkillQuarantined, Host: s.Host, ID: s.ID}); err != nil {
+			return err
+		}
+	}
+	shaken := map[skill.EventKind]string{
+		skill.EventEdit: "edited", skill.EventDemote: "demoted", skill.EventQuarantine: "quarantined", skill.EventDeprecate: "deprecated",
+	}
+	if shaken[kind] == "" {
+		return nil
+	}
+	return q.InvalidateAbove(ctx, s.ID, by, "A skill that it builds on was "+shaken[kind]+".")
+}

@@ -1,0 +1,200 @@
+package library
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"rote/db"
+	"rote/internal/model/skill"
+	"rote/internal/platform/fault"
+)
+
+// Recording is a task's steps, as someone has just done them.
+type Recording struct {
+	Host   string
+	Task   skill.Task
+	Draft  skill.Draft
+	Origin skill.Origin
+	RunID  string
+	By     string
+	// Effort is what the run took, if it learned the task from the start.
+	Effort *db.Effort
+	// why replaces the usual words of the event.
+	why string
+}
+
+// Recorded is a skill after a recording.
+type Recorded struct {
+	Skill skill.Skill
+	// Revised is set if the recording made the skill or its next revision.
+	Revised bool
+	// Note says why the steps were not kept, or cannot be replayed.
+	Note string
+}
+
+var originWords = map[skill.Origin]string{
+	skill.FromDemonstration: "a demonstration",
+	skill.FromAgent:         "the agent",
+	skill.FromActionLog:     "an outside agent's action log",
+	skill.FromHeal:          "a replay that healed",
+	skill.FromHandOver:      "a replay that the agent finished",
+	skill.FromCorrection:    "a correction",
+	skill.FromCoach:         "a coach",
+	skill.FromEdit:          "the editor",
+	skill.FromImport:        "an import",
+	skill.FromRollback:      "a rollback",
+}
+
+// RecordLog records what an outside agent did with its own browser.
+func (l *Library) RecordLog(ctx context.Context, host, text string, log []skill.LogEntry, by string) (Recorded, error) {
+	host, task, err := parseKey(host, text)
+	if err != nil {
+		return Recorded{}, err
+	}
+	if err := db.CheckHost(ctx, host); err != nil {
+		return Recorded{}, err
+	}
+	draft, err := skill.DistilLog(task, log)
+	if err != nil {
+		return Recorded{}, err
+	}
+	var recorded Recorded
+	err = l.store.Tx(ctx, func(q *db.Queries) error {
+		if err := q.AddHost(ctx, host); err != nil {
+			return err
+		}
+		recorded, err = l.Record(ctx, q, Recording{Host: host, Task: task, Draft: draft, Origin: skill.FromActionLog, By: by})
+		return err
+	})
+	return recorded, err
+}
+
+func parseKey(host, text string) (string, skill.Task, error) {
+	host, err := skill.ParseHost(host)
+	if err != nil {
+		return "", skill.Task{}, err
+	}
+	task, err := skill.ParseTask(text)
+	return host, task, err
+}
+
+// Record makes a skill, confirms its current revision, or makes its next one. q's transaction must hold the host's lock.
+func (l *Library) Record(ctx context.Context, q *db.Queries, r Recording) (Recorded, error) {
+	if err := db.CheckHost(ctx, r.Host); err != nil {
+		return Recorded{}, err
+	}
+	s, err := q.SkillBySignature(ctx, r.Host, r.Task.Signature)
+	if fault.Is(err, fault.KindNotFound) {
+		s, err = db.Skill{Skill: skill.Skill{ID: db.NewID(), Host: r.Host}}, nil
+	}
+	if err != nil {
+		return Recorded{}, err
+	}
+	live := s.Rev > 0 && !s.Deprecated
+	if live && r.Draft.Obstacle != "" && s.Obstacle == "" && s.State != skill.Quarantine {
+		return Recorded{Skill: l.shown(s), Note: "The skill keeps its revision, because these steps could not be replayed. " + r.Draft.Obstacle}, nil
+	}
+	// A hand-over may keep every step and change only what they are expected to do.
+	revised := !live || r.Origin == skill.FromHandOver || !bytes.Equal(essenceOf(q, r.Draft.Steps), s.Essence)
+	err = l.keep(ctx, q, &s, r, revised)
+	return Recorded{Skill: l.shown(s), Revised: revised, Note: s.Obstacle}, err
+}
+
+func essenceOf(q *db.Queries, steps []skill.Step) []byte {
+	return q.Hash("essence", skill.Essences(steps)...)
+}
+
+// keep stores a recording as a skill's next revision, or else as its current one.
+func (l *Library) keep(ctx context.Context, q *db.Queries, s *db.Skill, r Recording, revised bool) (err error) {
+	s.Task = l.shown(*s).Task
+	s.Essence, s.Obstacle, s.Sensitive, s.Owner = essenceOf(q, r.Draft.Steps), r.Draft.Obstacle, r.Draft.Sensitive, 0
+	if s.Sensitive != "" {
+		s.Owner = l.process
+	}
+	// A wording that came with a sensitive literal may spell it out, so only memory-only revisions keep it.
+	if s.Task == "" || s.Persisted != (s.Owner == 0) || s.Owner != 0 && revised {
+		s.Task = r.Task.Wording
+	}
+	if r.Effort != nil {
+		s.Learning = *r.Effort
+	}
+	if revised {
+		err = l.revise(ctx, q, s, r)
+	} else {
+		err = l.confirm(ctx, q, s, r)
+	}
+	if err != nil {
+		return err
+	}
+	return l.saveScript(ctx, q, s, r)
+}
+
+func (l *Library) revise(ctx context.Context, q *db.Queries, s *db.Skill, r Recording) error {
+	s.Revise()
+	kind, why := skill.EventEdit, "New steps from "+originWords[r.Origin]+"."
+	if s.Rev == 1 {
+		kind, why = skill.EventLearn, "Learned from "+originWords[r.Origin]+"."
+	}
+	// Each prefix's hash extends the one before, so the work is linear in the steps.
+	var prefixes [][]byte
+	s.Shape = q.Hash("shape", s.Host)
+	for i, shape := range skill.Shapes(r.Draft.Steps) {
+		if i >= 2 {
+			prefixes = append(prefixes, s.Shape)
+		}
+		s.Shape = q.Hash("shape", string(s.Shape), shape)
+	}
+	err := announce(ctx, q, s, kind, r.By, cmp.Or(r.why, why)+" One good replay makes it trusted.")
+	if err != nil {
+		return err
+	}
+	if s.BuildsOn, err = q.SetFoundations(ctx, s, prefixes); err != nil || len(s.BuildsOn) == 0 {
+		return err
+	}
+	return q.AddSkillEvent(ctx, s.ID, skill.Event{Kind: skill.EventCompose, Rev: s.Rev, By: r.By,
+		Why: fmt.Sprintf("It begins with the steps of %d trusted %s.", len(s.BuildsOn), plural(len(s.BuildsOn), "skill"))})
+}
+
+func plural(n int, noun string) string {
+	if n == 1 {
+		return noun
+	}
+	return noun + "s"
+}
+
+// confirm handles the same steps again. Only a person's teaching ends a quarantine.
+func (l *Library) confirm(ctx context.Context, q *db.Queries, s *db.Skill, r Recording) error {
+	s.Streak = 0
+	if s.State == skill.Quarantine {
+		if r.Origin == skill.FromDemonstration || r.Origin == skill.FromCoach {
+			s.Release()
+			return announce(ctx, q, s, skill.EventRelease, r.By, "A person taught the same steps again.")
+		}
+		s.Confirmations++
+	}
+	return q.SaveSkill(ctx, s)
+}
+
+func hasEffect(step skill.Step) bool { return step.Effect != nil }
+
+func (l *Library) saveScript(ctx context.Context, q *db.Queries, s *db.Skill, r Recording) error {
+	revision := skill.Revision{Rev: s.Rev, Script: &r.Draft.Script, Origin: r.Origin, RunID: r.RunID, By: r.By, Obstacle: s.Obstacle}
+	if r.Origin == skill.FromActionLog {
+		// A log has no effects, and must not wipe those that Rote has since learned for the same steps.
+		if known, err := l.script(ctx, q, *s); err == nil && known != nil && slices.ContainsFunc(known.Steps, hasEffect) {
+			revision.Script = known
+		}
+	}
+	wording := r.Task.Wording
+	if s.Owner != 0 {
+		l.memory.put(s.ID, s.Essence, held{host: s.Host, task: maskedWording(s.Task, *revision.Script), wording: wording, script: *revision.Script})
+		revision.Script, wording = nil, ""
+	}
+	if err := q.SaveRevision(ctx, s.ID, revision); err != nil {
+		return err
+	}
+	return q.AddWording(ctx, s.Host, s.ID, r.Task.Signature, wording)
+}

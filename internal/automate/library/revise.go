@@ -1,0 +1,114 @@
+package library
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"rote/db"
+	"rote/internal/model/skill"
+	"rote/internal/platform/fault"
+)
+
+// Edit is a changed script for a skill that exists.
+type Edit struct {
+	SkillID string
+	// BaseRev is the revision that the change was made to.
+	BaseRev int
+	// Script is made of templates. A step whose Effect is nil learns it on the next good run.
+	Script skill.Script
+	Origin skill.Origin
+	// Why is a sentence for the skill's history. It and RunID are optional.
+	By, Why, RunID string
+}
+
+var errNotHeld = fault.New(fault.KindConflict, "These steps lived only in the memory of a process, and this one does not hold them.")
+
+// Revise makes a skill's next revision, on probation. It is a conflict if BaseRev is no longer the current one.
+func (l *Library) Revise(ctx context.Context, edit Edit) (skill.Skill, error) {
+	return l.rework(ctx, edit.SkillID, edit.BaseRev, func(q *db.Queries, s *db.Skill, current held) error {
+		r, err := redraft(*s, current, current.wording, edit.Script)
+		if err != nil {
+			return err
+		}
+		r.Origin, r.By, r.RunID, r.why = edit.Origin, edit.By, edit.RunID, storable(edit.Why)
+		return l.keep(ctx, q, s, r, true)
+	})
+}
+
+// Script returns the script of one revision, as it is replayed.
+func (l *Library) Script(ctx context.Context, id string, rev int) (skill.Script, error) {
+	s, err := l.store.Skill(ctx, id)
+	if err != nil {
+		return skill.Script{}, err
+	}
+	s.Persisted, s.Rev = s.Persisted || rev != s.Rev, rev
+	found, err := l.current(ctx, l.store.Queries, s)
+	return found.script, err
+}
+
+// current returns a skill's script and wording with nothing masked.
+func (l *Library) current(ctx context.Context, q *db.Queries, s db.Skill) (held, error) {
+	if !s.Persisted {
+		if h, ok := l.memory.use(s.ID, s.Essence); ok {
+			h.script.Steps = slices.Clone(h.script.Steps)
+			return h, nil
+		}
+		return held{}, errNotHeld
+	}
+	revision, err := q.Revision(ctx, s.ID, s.Rev)
+	if err != nil {
+		return held{}, err
+	}
+	if revision.Script == nil {
+		return held{}, errNotHeld
+	}
+	return held{host: s.Host, task: s.Task, wording: s.Task, script: *revision.Script}, nil
+}
+
+// rework is change for an edit that was made to one revision.
+func (l *Library) rework(ctx context.Context, id string, base int, edit func(*db.Queries, *db.Skill, held) error) (skill.Skill, error) {
+	return l.change(ctx, id, func(q *db.Queries, s *db.Skill) error {
+		if err := editable(*s, base); err != nil {
+			return err
+		}
+		current, err := l.current(ctx, q, *s)
+		if err != nil {
+			return err
+		}
+		return edit(q, s, current)
+	})
+}
+
+func editable(s db.Skill, base int) error {
+	switch {
+	case s.Deprecated:
+		return fault.New(fault.KindConflict, "This skill is deprecated. Restore it before changing it.")
+	case s.Rev != base:
+		return fault.New(fault.KindConflict, "This change was made to revision %d, and the skill has since moved to revision %d. Nothing was changed.", base, s.Rev)
+	}
+	return nil
+}
+
+// redraft checks a changed script, and prepares it to be kept.
+func redraft(s db.Skill, current held, wording string, script skill.Script) (Recording, error) {
+	task, draft, err := skill.Redraft(wording, script)
+	if err != nil {
+		return Recording{}, err
+	}
+	if draft.Obstacle != "" && s.Obstacle == "" {
+		return Recording{}, fault.Invalid("", "%s", draft.Obstacle)
+	}
+	// A selector that spells out a taught value cannot be seen without that value, so its obstacle lasts while the selector does.
+	if strings.Contains(s.Obstacle, "selector") && sharesSelector(current.script, script) {
+		draft.Obstacle = s.Obstacle
+	}
+	return Recording{Host: s.Host, Task: task, Draft: draft}, nil
+}
+
+func sharesSelector(before, after skill.Script) bool {
+	return slices.ContainsFunc(before.Steps, func(old skill.Step) bool {
+		return old.Action != skill.Fill && old.Target != nil && old.Target.CSS != "" &&
+			slices.ContainsFunc(after.Steps, func(step skill.Step) bool { return step.Target != nil && step.Target.CSS == old.Target.CSS })
+	})
+}

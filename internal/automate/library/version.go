@@ -1,0 +1,111 @@
+package library
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"rote/db"
+	"rote/internal/model/skill"
+	"rote/internal/platform/fault"
+	"rote/internal/platform/secret"
+)
+
+// version is a revision with the wordings that its slots belong to.
+type version struct {
+	held
+	// others are its wordings besides the first.
+	others   []string
+	obstacle string
+	// reslotted is set if the skill's slots have changed since.
+	reslotted bool
+}
+
+func (l *Library) versionOf(ctx context.Context, q *db.Queries, s db.Skill, rev int) (v version, err error) {
+	if v.held, err = l.current(ctx, q, s); err != nil && (rev == s.Rev || !errors.Is(err, errNotHeld)) {
+		return v, err
+	}
+	wordings, err := q.Wordings(ctx, s.ID)
+	if err != nil {
+		return v, err
+	}
+	if v.obstacle = s.Obstacle; rev != s.Rev {
+		revision, err := q.Revision(ctx, s.ID, rev)
+		if err != nil || revision.Script == nil {
+			return v, cmp.Or(err, errNotHeld)
+		}
+		v.script, v.obstacle, v.reslotted = *revision.Script, revision.Obstacle, revision.Wordings != nil
+		if v.reslotted {
+			wordings, v.task, v.wording = revision.Wordings, "", ""
+		}
+	}
+	if v.wording == "" {
+		if len(wordings) == 0 {
+			return v, errNotHeld
+		}
+		v.task, v.wording = wordings[0], wordings[0]
+	}
+	v.others = slices.DeleteFunc(wordings, func(wording string) bool { return wording == v.wording })
+	return v, nil
+}
+
+// adopt makes a recording the skill's next revision, found by its task and the other wordings alone.
+func (l *Library) adopt(ctx context.Context, q *db.Queries, s *db.Skill, r Recording, others []string, reslotted bool) error {
+	// A memory-only revision takes the stored wordings away too.
+	if reslotted || s.Persisted && r.Draft.Sensitive != "" {
+		old, _ := l.versionOf(ctx, q, *s, s.Rev) // one that is not held has no wordings to remember
+		wordings := slices.DeleteFunc(append([]string{old.wording}, old.others...), func(wording string) bool {
+			return wording == "" || wording == old.wording && wording != old.task || secret.DetectInTask(wording) != ""
+		})
+		if err := q.FreezeWordings(ctx, s.ID, wordings); err != nil {
+			return err
+		}
+	}
+	if err := retask(ctx, q, s, r.Task); err != nil {
+		return err
+	}
+	if err := l.keep(ctx, q, s, r, true); err != nil {
+		return err
+	}
+	return addFreeWordings(ctx, q, s, others)
+}
+
+// retask makes a task the skill's own, and leaves it with no stored wording.
+func retask(ctx context.Context, q *db.Queries, s *db.Skill, task skill.Task) error {
+	if other, err := finds(ctx, q, s.Host, task); err != nil || other != "" && other != s.ID {
+		return cmp.Or(err, errWordingTaken)
+	}
+	s.Task = task.Wording
+	return q.ClearWordings(ctx, s.ID)
+}
+
+// Rollback makes the steps of revision to the skill's next revision, on probation. It is a conflict if rev is no longer the current one.
+func (l *Library) Rollback(ctx context.Context, id string, rev, to int, by string) (skill.Skill, error) {
+	return l.change(ctx, id, func(q *db.Queries, s *db.Skill) error {
+		if err := editable(*s, rev); err != nil {
+			return err
+		}
+		if to < 1 || to >= s.Rev {
+			return fault.Invalid("to", "must be a revision before the current one, which is %d", s.Rev)
+		}
+		old, err := l.versionOf(ctx, q, *s, to)
+		if err != nil {
+			return err
+		}
+		task, draft, err := skill.Redraft(old.wording, old.script)
+		if err != nil {
+			return err
+		}
+		if obstacle := cmp.Or(old.obstacle, draft.Obstacle); obstacle != "" {
+			return fault.New(fault.KindConflict, "Revision %d cannot be replayed. %s", to, obstacle)
+		}
+		r := Recording{Host: s.Host, Task: task, Draft: draft, Origin: skill.FromRollback, By: by, why: fmt.Sprintf("Rolled back to the steps of revision %d.", to)}
+		err = l.adopt(ctx, q, s, r, old.others, old.reslotted)
+		if errors.Is(err, errWordingTaken) {
+			return fault.New(fault.KindConflict, "The task of revision %d now finds another skill of this host.", to)
+		}
+		return err
+	})
+}

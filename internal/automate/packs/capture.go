@@ -1,0 +1,158 @@
+package packs
+
+import (
+	"cmp"
+	"context"
+	"regexp"
+	"strings"
+	"unicode/utf8"
+
+	"rote/db"
+	"rote/internal/model/correction"
+	"rote/internal/model/skill"
+	"rote/internal/platform/fault"
+	"rote/internal/platform/secret"
+)
+
+const maxSourceLength = 200
+
+// Origin is the way in which a fix came.
+type Origin string
+
+// The origins of a fix.
+const (
+	FromCoaching Origin = "coaching"
+	FromFeedback Origin = "feedback"
+	FromCopilot  Origin = "copilot"
+	FromAPI      Origin = "api"
+	FromForm     Origin = "form"
+	FromImport   Origin = "import"
+)
+
+// Capture is a fix that somebody has just made.
+type Capture struct {
+	// Fix is as it was given. Capture itself calls At, Complete and WithoutSensitive.
+	Fix    correction.Fix
+	Source correction.Source
+	Origin Origin
+	// Pack is a pack's id or name. If it is empty, the settings choose.
+	Pack string
+	// Step is the step at which the fix was made, as a template, and Values are its run's slots. Both are optional.
+	Step   *skill.Step
+	Values []string
+	// SkillID names the skill that gets its next revision at once, where Step is at Index. It is optional.
+	SkillID string
+	Index   int
+}
+
+// Captured is what came of a capture.
+type Captured struct {
+	db.Correction
+	// Merged is set if the pack had the same fix, which now has one more source.
+	Merged bool `json:"merged"`
+	// Notice says what was left out or left undone, or is empty.
+	Notice string `json:"notice,omitempty"`
+	// Revised lists the skills that got their next revision.
+	Revised []skill.Skill `json:"revised"`
+}
+
+func (c *Captured) note(sentence string) { c.Notice = strings.TrimSpace(c.Notice + " " + sentence) }
+
+// Capture keeps a fix as a correction. The skill that it names, and each quarantined skill of its host whose failed step it matches,
+// get their next revision. It takes the host's lock, so call it outside any transaction.
+func (p *Packs) Capture(ctx context.Context, c Capture) (Captured, error) {
+	fix, notice, err := c.storable()
+	if err != nil {
+		return Captured{}, err
+	}
+	if c.Source, err = checkSource(c.Source); err != nil {
+		return Captured{}, err
+	}
+	got := Captured{Notice: notice, Revised: []skill.Skill{}}
+	if err = p.store.Tx(ctx, func(q *db.Queries) error { return p.keep(ctx, q, c, fix, &got) }); err != nil {
+		return Captured{}, err
+	}
+	p.reviseSkills(ctx, c, &got)
+	return got, nil
+}
+
+// storable returns the fix without what may not be stored, even if it is invalid, and a sentence about what was left out.
+func (c Capture) storable() (fix correction.Fix, notice string, err error) {
+	var clues []string
+	if fix = c.Fix; c.Step != nil {
+		if fix = fix.At(*c.Step, c.Values); c.Step.Target != nil {
+			clues = c.Step.Target.Clues()
+		}
+	}
+	fix, err = fix.Complete(c.Source.SessionID)
+	// An execution's id looks as random as a key, so the description that only names one is kept out of the check.
+	description := fix.Description
+	if namesExecution.MatchString(description) {
+		fix.Description = ""
+	}
+	fix, notice = fix.WithoutSensitive(clues...)
+	fix.Description = cmp.Or(fix.Description, secret.RedactCredentials(description))
+	return fix, notice, err
+}
+
+var namesExecution = regexp.MustCompile(`^Captured from execution [\w.:-]+$`)
+
+func checkSource(s correction.Source) (correction.Source, error) {
+	for _, id := range []struct {
+		field string
+		text  *string
+	}{{"session_id", &s.SessionID}, {"workflow_id", &s.WorkflowID}, {"node_id", &s.NodeID}} {
+		if err := checkText(id.field, *id.text, maxSourceLength); err != nil {
+			return s, err
+		}
+		*id.text = secret.RedactCredentials(strings.TrimSpace(*id.text))
+	}
+	s.SessionID = cmp.Or(s.SessionID, correction.Unknown)
+	return s, nil
+}
+
+func checkText(field, text string, longest int) error {
+	switch {
+	case !utf8.ValidString(text) || strings.ContainsRune(text, 0):
+		return fault.Invalid(field, "must be UTF-8 text without NUL characters")
+	case utf8.RuneCountInString(text) > longest:
+		return fault.Invalid(field, "is longer than %d characters", longest)
+	}
+	return nil
+}
+
+func (p *Packs) keep(ctx context.Context, q *db.Queries, c Capture, fix correction.Fix, got *Captured) error {
+	if err := claimHost(ctx, q, fix.Host); err != nil {
+		return err
+	}
+	packID, warning, err := p.destination(ctx, q, c.Pack)
+	if err != nil {
+		return err
+	}
+	got.note(warning)
+	id, added, err := q.AddCorrection(ctx, packID, fix)
+	if err != nil {
+		return err
+	}
+	if err = q.AddCorrectionSource(ctx, id, string(c.Origin), c.Source); err != nil {
+		return err
+	}
+	if got.Correction, err = q.Correction(ctx, id); err != nil {
+		return err
+	}
+	if got.Merged = !added; !got.Enabled {
+		got.note("This fix was already kept and is switched off, so other skills do not use it until it is switched on.")
+	}
+	return nil
+}
+
+// claimHost locks a host, and makes it if it is new. A fix may name none.
+func claimHost(ctx context.Context, q *db.Queries, host string) error {
+	if host == "" {
+		return nil
+	}
+	if err := db.CheckHost(ctx, host); err != nil {
+		return err
+	}
+	return q.AddHost(ctx, host)
+}

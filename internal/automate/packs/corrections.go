@@ -1,0 +1,140 @@
+package packs
+
+import (
+	"context"
+	"slices"
+
+	"rote/db"
+	"rote/internal/model/correction"
+	"rote/internal/model/skill"
+	"rote/internal/platform/fault"
+)
+
+// historyLength is how many of a correction's sources and uses its detail has.
+const historyLength = 20
+
+// Corrections returns a page of corrections, newest first.
+func (p *Packs) Corrections(ctx context.Context, filter db.CorrectionFilter) (page db.Page[db.Correction], err error) {
+	switch {
+	case filter.Type != "" && !slices.Contains(correction.Types, filter.Type):
+		return page, fault.Invalid("type", "must be target_change, parameter_change, timing_adjust, coordinates_adjust or other")
+	case !slices.Contains([]db.CorrectionState{"", db.CorrectionOn, db.CorrectionOff, db.CorrectionFlagged}, filter.State):
+		return page, fault.Invalid("state", "must be on, off or flagged")
+	case filter.Host != "":
+		if filter.Host, err = skill.ParseHost(filter.Host); err != nil {
+			return page, err
+		}
+	}
+	return p.store.Corrections(ctx, filter)
+}
+
+// Detail is a correction with its latest sources and uses, newest first.
+type Detail struct {
+	db.Correction
+	Sources []db.CorrectionSource `json:"sources"`
+	Uses    []db.CorrectionUse    `json:"uses"`
+}
+
+// Correction returns one correction.
+func (p *Packs) Correction(ctx context.Context, id string) (d Detail, err error) {
+	if d.Correction, err = p.store.Correction(ctx, id); err != nil {
+		return d, err
+	}
+	if d.Sources, err = p.store.CorrectionSources(ctx, id, historyLength); err != nil {
+		return d, err
+	}
+	d.Uses, err = p.store.CorrectionUses(ctx, id, historyLength)
+	return d, err
+}
+
+// CorrectionChange changes a correction. What it leaves out stays as it is.
+type CorrectionChange struct {
+	// Fix replaces all that the correction says.
+	Fix     *correction.Fix
+	Enabled *bool
+	// Pack is the id or name of the pack to move it to.
+	Pack string
+}
+
+// Change edits, switches and moves a correction, all or nothing. One that is moved to a pack with the same fix becomes part of that,
+// so the result may have another id. Quarantined skills that it now mends get their next revision.
+func (p *Packs) Change(ctx context.Context, id string, change CorrectionChange, by string) (Captured, error) {
+	got := Captured{Revised: []skill.Skill{}}
+	before, err := p.store.Correction(ctx, id)
+	if err != nil {
+		return got, err
+	}
+	if change.Fix != nil {
+		fix, notice, err := Capture{Fix: *change.Fix, Source: before.Source}.storable()
+		if err != nil {
+			return got, err
+		}
+		change.Fix, got.Notice = &fix, notice
+	}
+	if err = p.store.Tx(ctx, func(q *db.Queries) (err error) {
+		if id, err = change.apply(ctx, q, id); err == nil {
+			got.Correction, err = q.Correction(ctx, id)
+		}
+		return err
+	}); err != nil {
+		return got, err
+	}
+	if got.Merged = id != before.ID; !before.Active || got.Identity() != before.Identity() {
+		p.reviseSkills(ctx, Capture{Source: correction.Source{Person: by}}, &got)
+	}
+	return got, nil
+}
+
+func (c CorrectionChange) apply(ctx context.Context, q *db.Queries, id string) (string, error) {
+	if c.Fix != nil {
+		if err := claimHost(ctx, q, c.Fix.Host); err != nil {
+			return "", err
+		}
+		if err := q.SaveFix(ctx, id, *c.Fix); err != nil {
+			return "", err
+		}
+	}
+	if c.Pack != "" {
+		packID, err := holdNamed(ctx, q, c.Pack)
+		if err != nil {
+			return "", err
+		}
+		if id, err = q.MoveCorrection(ctx, id, packID); err != nil {
+			return "", err
+		}
+	}
+	if c.Enabled != nil {
+		return id, q.SwitchCorrection(ctx, id, *c.Enabled)
+	}
+	return id, nil
+}
+
+// DeleteCorrection erases a correction, and returns it as it was. Skills keep the revisions that they took from it.
+func (p *Packs) DeleteCorrection(ctx context.Context, id string) (db.Correction, error) {
+	c, err := p.store.Correction(ctx, id)
+	if err != nil {
+		return c, err
+	}
+	return c, p.store.DeleteCorrection(ctx, id)
+}
+
+// Move puts corrections in a pack, all or nothing, and returns that pack.
+func (p *Packs) Move(ctx context.Context, ids []string, pack string) (to db.Pack, err error) {
+	err = p.store.Tx(ctx, func(q *db.Queries) error {
+		packID, err := holdNamed(ctx, q, pack)
+		if err != nil {
+			return err
+		}
+		for _, id := range slices.Compact(slices.Sorted(slices.Values(ids))) {
+			if _, err = q.Correction(ctx, id); err == nil {
+				_, err = q.MoveCorrection(ctx, id, packID)
+			}
+			if err != nil {
+				return err
+			}
+		}
+		to, err = q.Pack(ctx, packID)
+		return err
+	})
+	return to, err
+}

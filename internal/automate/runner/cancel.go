@@ -1,0 +1,97 @@
+package runner
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"rote/db"
+	"rote/internal/model/run"
+	"rote/internal/platform/fault"
+)
+
+// cancelWait is how long a cancel waits for a running run to stop.
+const cancelWait = 5 * time.Second
+
+// Cancel stops a run and returns it. One that has ended stays as it is.
+func (r *Runner) Cancel(ctx context.Context, id string) (run.Run, error) {
+	if err := r.askCancel(ctx, id); err != nil {
+		return run.Run{}, err
+	}
+	return r.Wait(ctx, id, cancelWait)
+}
+
+func (r *Runner) askCancel(ctx context.Context, id string) error {
+	return r.store.Tx(ctx, func(q *db.Queries) error {
+		status, err := q.LockRun(ctx, id)
+		if err != nil {
+			return err
+		}
+		if status == run.Queued {
+			return endUnattended(ctx, q, id, run.Cancelled, errCancelled)
+		}
+		return q.AskCancel(ctx, id)
+	})
+}
+
+// StopHost cancels all of a host's runs and waits for them to stop.
+func (r *Runner) StopHost(ctx context.Context, host string) error {
+	ids, err := r.store.UnendedRuns(ctx, host)
+	for _, id := range ids {
+		err = errors.Join(err, unlessGone(r.askCancel(ctx, id)))
+	}
+	deadline := time.Now().Add(cancelWait)
+	for _, id := range ids {
+		_, waited := r.Wait(ctx, id, time.Until(deadline))
+		err = errors.Join(err, unlessGone(waited))
+	}
+	return err
+}
+
+func unlessGone(err error) error {
+	if fault.Is(err, fault.KindNotFound) {
+		return nil
+	}
+	return err
+}
+
+// endUnattended ends a locked run that no worker is going to end. Its events say whether it may have written.
+func endUnattended(ctx context.Context, q *db.Queries, id string, status run.Status, why *run.Failure) error {
+	ended, err := q.Run(ctx, id)
+	if err != nil || ended.Status.Ended() {
+		return err
+	}
+	events, err := q.RunEvents(ctx, id, 0)
+	if err != nil {
+		return err
+	}
+	ended.Status, ended.Failure = status, why
+	accountFor(&ended, events)
+	if err := q.AddRunEvents(ctx, id, []run.Event{endEvent(ended)}); err != nil {
+		return err
+	}
+	return q.EndRun(ctx, ended, db.Effort{})
+}
+
+var errNoWorkerHolds = run.Fail(run.NoSkill,
+	"The skill for this task lives only in the memory of a server that has no workers. Teach it again by running it, or with a slot or a named secret for its sensitive text.")
+
+// refuse ends a run that only this process could take, although it performs none.
+func (r *Runner) refuse(ctx context.Context, id string) error {
+	return unlessGone(r.store.Tx(ctx, func(q *db.Queries) error {
+		if status, err := q.LockRun(ctx, id); err != nil || status != run.Queued {
+			return err
+		}
+		return endUnattended(ctx, q, id, run.Failed, errNoWorkerHolds)
+	}))
+}
+
+// handBack gives a run another job, if this process took its job and then began to stop.
+func (r *Runner) handBack(ctx context.Context, id string) error {
+	return unlessGone(r.store.Tx(ctx, func(q *db.Queries) error {
+		if attempt, err := q.LockAttempt(ctx, id); err != nil || attempt.Status != run.Queued || attempt.Pinned {
+			return err
+		}
+		return r.queue.Add(ctx, q, id, 0)
+	}))
+}

@@ -1,0 +1,82 @@
+package runner
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"rote/db"
+	"rote/internal/automate/packs"
+	"rote/internal/engine/coach"
+	"rote/internal/model/correction"
+	"rote/internal/model/run"
+	"rote/internal/platform/fault"
+)
+
+// corrections returns those that may match on the session's host. Most runs never ask.
+func (x *execution) corrections(ctx context.Context) []correction.Correction {
+	if x.known == nil {
+		found, err := x.options.Packs.ForHost(ctx, x.host)
+		if err != nil {
+			x.options.Log.Warn("cannot read the corrections", "run", x.id, "error", err)
+		}
+		x.known = append([]correction.Correction{}, found...)
+	}
+	return x.known
+}
+
+// capture keeps a coach's correction. If it cannot, the run says so and goes on.
+func (x *execution) capture(ctx context.Context, made coach.Made) string {
+	made.Fix.Host, made.Fix.Description = x.host, fmt.Sprintf("Made while coaching step %d.", made.Index+1)
+	c := packs.Capture{
+		Fix: made.Fix, Origin: packs.FromCoaching, Step: &made.Step, Index: made.Index, Values: x.task.Slots,
+		Source: correction.Source{SessionID: x.id, WorkflowID: x.match.Skill.ID, NodeID: strconv.Itoa(made.Index), Person: made.By},
+	}
+	if made.Replayed {
+		c.SkillID = x.match.Skill.ID
+	}
+	event := run.Event{Kind: run.EventCorrection, Step: &made.Index}
+	got, err := x.options.Packs.Capture(ctx, c)
+	if err != nil {
+		event.Text = "The correction holds for this run, but could not be kept in a pack."
+		if refusal, safe := errors.AsType[*fault.Error](err); safe {
+			event.Details = []string{refusal.Error()}
+		} else {
+			x.options.Log.Error("cannot capture a correction", "run", x.id, "error", x.masker.Mask(err.Error()))
+		}
+		x.journal.Add(event)
+		return ""
+	}
+	for _, revised := range got.Revised {
+		// After somebody else's revision, this run must not make the next.
+		if revised.ID == x.match.Skill.ID && revised.Rev == x.match.Skill.Rev+1 {
+			x.match.Skill = revised
+		}
+	}
+	event.Name, event.Text = got.ID, made.By+" made a correction: "+got.Filled(made.Step, x.task.Slots).Summary()+"."
+	if got.Notice != "" {
+		event.Details = []string{got.Notice}
+	}
+	x.journal.Add(event)
+	x.known = nil
+	return got.ID
+}
+
+// judgeCorrections notes how a replay's corrections fared. One is blamed only for a failure of the skill at or after its own step.
+func (x *execution) judgeCorrections(failure *run.Failure) {
+	for _, applied := range x.session.Applied() {
+		if failure == nil || failure.Reason.BlamesSkill() && failure.Step != nil && *failure.Step >= applied.Step {
+			x.uses = append(x.uses, correction.Use{CorrectionID: applied.ID, Host: x.host, SkillID: x.match.Skill.ID, RunID: x.id, OK: failure == nil && !applied.Failed})
+		}
+	}
+}
+
+func (x *execution) countCorrections(ctx context.Context, q *db.Queries, news []run.Event) ([]run.Event, error) {
+	switchedOff, err := x.options.Packs.Count(ctx, q, x.uses)
+	for _, id := range slices.Sorted(slices.Values(switchedOff)) {
+		news = append(news, run.Event{Kind: run.EventCorrection, Name: id, Text: "A correction has failed too often in a row, so it is now switched off."})
+	}
+	return news, err
+}

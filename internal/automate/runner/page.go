@@ -1,0 +1,67 @@
+package runner
+
+import (
+	"context"
+	"maps"
+
+	"rote/internal/engine/replay"
+	"rote/internal/model/run"
+)
+
+// openPage begins a session for a host, on a fresh page unless there is one. taughtSignIn is the skill's default.
+func (x *execution) openPage(ctx context.Context, host, taughtSignIn string) (err error) {
+	if x.secrets, x.secretHosts, err = x.options.Vault.For(ctx, host); err != nil {
+		return err
+	}
+	addSecrets(x.masker, x.secrets)
+	if host == x.request.Host {
+		maps.Copy(x.secrets, x.request.Secrets)
+	}
+	if x.page == nil {
+		if x.page, err = x.options.Browser.NewPage(ctx); err != nil {
+			return err
+		}
+	}
+	if err := x.restoreSignIn(ctx, host, taughtSignIn); err != nil {
+		return err
+	}
+	x.host, x.known = host, nil
+	options := replay.Options{
+		Task: x.task, Secrets: x.secrets, SecretHosts: x.secretHosts, Files: x.request.Files, StepTimeout: x.request.StepTimeout(),
+		SignedIn: x.signIn != nil, Journal: x.journal, Masker: x.masker,
+		Corrections: x.corrections, Rehearse: x.request.Rehearse, Ask: x.coach.Ask,
+	}
+	if x.match.Skill.ApproveWrites {
+		options.Consent = x.coach.Consent
+	}
+	x.session = replay.New(ctx, x.page, options)
+	for name, value := range x.request.Secrets { // a caller who knows what would be asked need not wait
+		x.session.Answer(name, value)
+	}
+	x.coach.Attend(x.session)
+	return nil
+}
+
+// openStart opens the start address for the agent or a person to work from.
+func (x *execution) openStart(ctx context.Context) error {
+	if x.start() == "" || x.request.URL == "" && x.match.Script.CheckValues(x.task.Slots, "") != nil {
+		return errNoAddress
+	}
+	if err := x.openPage(ctx, x.request.Host, x.match.Script.SignIn); err != nil {
+		return err
+	}
+	if err := x.session.Open(ctx, x.start(), true); err != nil {
+		return err
+	}
+	if x.signIn != nil && x.session.Glance(ctx, nil).Password {
+		return run.Fail(run.SignedOut, "The site asks to sign in, so the saved sign-in has expired.")
+	}
+	return nil
+}
+
+func (x *execution) closePage() {
+	if x.page != nil {
+		x.page.Close()
+		x.page = nil
+	}
+}

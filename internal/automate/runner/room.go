@@ -1,0 +1,137 @@
+package runner
+
+import (
+	"cmp"
+	"context"
+	"reflect"
+	"time"
+
+	"rote/db"
+	"rote/internal/model/run"
+)
+
+const (
+	// MaxWaiting is how many runs that have waited for a person one process holds. Each keeps its page open.
+	MaxWaiting = 32
+	// A watched page is looked at this often, and less often while it stays the same.
+	quickestLook, slowestLook = 150 * time.Millisecond, time.Second
+)
+
+// room is where a run waits for a person. It speaks through the database, so that any server can show the run.
+type room struct {
+	x    *execution
+	turn int
+	need run.Need
+	// seated is set once the run counts among those that have waited.
+	seated bool
+	waited time.Duration
+}
+
+var needWords = map[run.Need]string{
+	run.NeedsTeaching: "Waiting for a person to teach the task.",
+	run.NeedsReview:   "Waiting for a coach to review each step.",
+	run.NeedsHelp:     "Waiting for a coach to mend the step.",
+	run.NeedsConsent:  "Waiting for a person to approve the write.",
+	run.NeedsValue:    "Waiting for a person to type a value.",
+}
+
+// Await implements coach.Room. The time that it takes does not count against the run.
+func (m *room) Await(ctx context.Context, draw func(context.Context) (run.Scene, []byte)) (run.Move, string, error) {
+	x, began := m.x, time.Now()
+	if err := m.sit(); err != nil {
+		return run.Move{}, "", err
+	}
+	x.clock.Stop()
+	defer func() {
+		m.waited += time.Since(began)
+		x.clock.Reset(RunTimeout - x.worked())
+	}()
+	m.turn++
+	until := began.Add(x.options.CoachTimeout)
+	move, err := m.listen(ctx, until, func(ctx context.Context) (run.Scene, []byte) {
+		scene, picture := draw(ctx)
+		scene.Turn, scene.Until = m.turn, until
+		return scene, picture
+	})
+	if err != nil {
+		return run.Move{}, "", err
+	}
+	return move.Move, move.By, x.store.SetWaiting(ctx, x.id, false)
+}
+
+// sit gives the run's worker back, so that runs which wait cannot starve the others.
+func (m *room) sit() error {
+	if m.seated {
+		return nil
+	}
+	select {
+	case m.x.seats <- struct{}{}:
+		m.seated = true
+		m.x.freeWorker()
+		return nil
+	default:
+		return run.Fail(run.NoCoach, "The run needs a person, and %d others are already waiting for one.", MaxWaiting)
+	}
+}
+
+func (m *room) leave() {
+	if m.seated {
+		<-m.x.seats
+	}
+}
+
+func (m *room) listen(ctx context.Context, until time.Time, draw func(context.Context) (run.Scene, []byte)) (*db.Move, error) {
+	x := m.x
+	moved, stop := x.signal(db.MoveChannel, x.id)
+	defer stop()
+	shown, picture := draw(ctx)
+	if err := m.open(ctx, shown, picture); err != nil {
+		return nil, err
+	}
+	for pause := quickestLook; ; {
+		select {
+		case <-moved:
+		case <-time.After(min(pause, time.Until(until))): // a notification can be lost
+		case <-x.stopping:
+			return nil, run.Fail(run.WasInterrupted, "Rote stopped while the run was waiting for a person.")
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		}
+		move, watched, err := x.store.TakeMove(ctx, x.id)
+		if err = cmp.Or(err, x.page.Err()); move != nil || err != nil {
+			return move, err
+		}
+		if time.Now().After(until) {
+			return nil, run.Fail(run.NoCoach, "The run waited %s for a person, and nobody came.", x.options.CoachTimeout)
+		}
+		if pause = min(2*pause, slowestLook); !watched {
+			continue
+		}
+		if scene, picture := draw(ctx); picture != nil || !reflect.DeepEqual(scene, shown) {
+			if _, err := x.store.ShowScene(ctx, x.id, scene, picture); err != nil {
+				return nil, err
+			}
+			shown, pause = scene, quickestLook
+		}
+	}
+}
+
+// open begins a turn. Webhooks are told only if nobody is looking already.
+func (m *room) open(ctx context.Context, scene run.Scene, picture []byte) error {
+	x := m.x
+	if scene.Need != m.need || scene.Need == run.NeedsConsent || scene.Need == run.NeedsValue {
+		x.journal.Add(run.Event{Kind: run.EventWaiting, Name: string(scene.Need), Text: needWords[scene.Need]})
+	}
+	if m.need = scene.Need; x.journal.Commit(ctx) != nil {
+		return run.Fail(run.WasInterrupted, "%s", errUnrecorded.Message)
+	}
+	return x.store.Tx(ctx, func(q *db.Queries) error {
+		if err := q.SetWaiting(ctx, x.id, true); err != nil {
+			return err
+		}
+		if watched, err := q.ShowScene(ctx, x.id, scene, picture); watched || err != nil {
+			return err
+		}
+		return q.Announce(ctx, db.Notice{Kind: db.RunWaiting, Host: x.request.Host, ID: x.id})
+	})
+}

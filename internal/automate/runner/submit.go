@@ -1,0 +1,175 @@
+package runner
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"rote/db"
+	"rote/internal/model/run"
+	"rote/internal/model/skill"
+	"rote/internal/platform/fault"
+	"rote/internal/platform/secret"
+)
+
+const (
+	maxIdempotencyKey = 255
+	// doubleClick is how long a second request to run again is taken for a repeat of the first.
+	doubleClick = 2 * time.Second
+)
+
+// Submit queues a run. With an idempotency key that the same caller has used before, it returns that earlier run.
+func (r *Runner) Submit(ctx context.Context, request run.Request, by, idempotencyKey string) (run.Run, error) {
+	retry, err := r.retryKey(request, by, idempotencyKey)
+	if err != nil {
+		return run.Run{}, err
+	}
+	if earlier, found, err := r.earlier(ctx, retry); found || err != nil {
+		return earlier, err
+	}
+	stored, err := r.newRun(ctx, request, by)
+	if err != nil {
+		return run.Run{}, err
+	}
+	if full, err := r.store.QueueHolds(ctx, r.options.MaxQueued); full || err != nil {
+		return run.Run{}, cmp.Or(err, fault.New(fault.KindBusy, "%d runs are already queued. Send this one again in a moment.", r.options.MaxQueued))
+	}
+	stored.Retry = retry
+	added := false
+	err = r.store.Tx(ctx, func(q *db.Queries) (err error) {
+		if err = q.AddHost(ctx, stored.Run.Host); err != nil {
+			return err
+		}
+		if added, err = q.AddRun(ctx, stored); err != nil || !added {
+			return err
+		}
+		return r.queue.Add(ctx, q, stored.Run.ID, stored.Process)
+	})
+	if err != nil {
+		return run.Run{}, err
+	}
+	if !added { // the same key arrived twice at once
+		earlier, found, err := r.earlier(ctx, retry)
+		if err == nil && !found {
+			err = fault.New(fault.KindConflict, "The run with this Idempotency-Key has just been erased.")
+		}
+		return earlier, err
+	}
+	return r.store.Run(ctx, stored.Run.ID)
+}
+
+func (r *Runner) retryKey(request run.Request, by, key string) (*db.RetryKey, error) {
+	if len(key) > maxIdempotencyKey {
+		return nil, fault.Invalid("Idempotency-Key", "is longer than %d characters", maxIdempotencyKey)
+	}
+	if key == "" {
+		return nil, nil
+	}
+	return r.store.NewRetryKey(by, key, request)
+}
+
+func (r *Runner) earlier(ctx context.Context, retry *db.RetryKey) (earlier run.Run, found bool, err error) {
+	if retry == nil {
+		return earlier, false, nil
+	}
+	id, err := r.store.RunByRetryKey(ctx, retry)
+	if id == "" {
+		return earlier, false, err
+	}
+	earlier, err = r.Get(ctx, id)
+	return earlier, true, err
+}
+
+// newRun validates a request and decides its host, its fallback and the process that must take it.
+func (r *Runner) newRun(ctx context.Context, request run.Request, by string) (stored db.NewRun, err error) {
+	if stored.Task, err = request.Normalise(); err != nil {
+		return stored, err
+	}
+	switch hasModel := r.options.Model.Configured(); {
+	case request.Rehearse:
+		request.Fallback = run.FallbackNone
+	case request.Fallback == run.FallbackAgent && !hasModel:
+		return stored, fault.Invalid("fallback", "is agent, but no model is set; set ROTE_MODEL, or use none")
+	case request.Fallback == "" && hasModel:
+		request.Fallback = run.FallbackAgent
+	}
+	if request.Host == "" {
+		if request.Host, err = r.options.Library.OnlyHost(ctx, stored.Task); err != nil {
+			return stored, err
+		}
+	}
+	if err := db.CheckHost(ctx, request.Host); err != nil {
+		return stored, err
+	}
+	via, steps := run.ViaDemonstration, request.Steps
+	if request.Steps == nil && !request.Teach {
+		match, _ := r.options.Library.Match(ctx, request.Host, stored.Task, request.URL) // the run itself says why there is none
+		via, steps = run.ViaReplay, match.Script.Steps
+		if !match.Skill.Persisted {
+			if stored.Process, err = r.options.Library.Owner(ctx, request.Host, stored.Task); err != nil {
+				return stored, err
+			}
+		}
+	}
+	// What the browser finds to be a password is masked when the run ends. This is what can be known before.
+	masker := maskerFor(request.Secrets)
+	maskTyped(masker, steps, stored.Task)
+	stored.Request = request
+	stored.Run = run.Run{ID: db.NewID(), Host: request.Host, Setup: request.Setup(), Via: via, By: by}
+	stored.Run.Task, stored.Run.URL = shownSubject(request, masker)
+	return stored, nil
+}
+
+func maskerFor(secrets map[string]string) *secret.Masker {
+	masker := &secret.Masker{}
+	addSecrets(masker, secrets)
+	return masker
+}
+
+func addSecrets(masker *secret.Masker, secrets map[string]string) {
+	for name, value := range secrets {
+		masker.Add(value, skill.Reference{Name: name}.String())
+	}
+}
+
+// maskTyped hides what steps would type into password-like fields, whether or not the run gets that far.
+func maskTyped(masker *secret.Masker, steps []skill.Step, task skill.Task) {
+	for _, step := range steps {
+		if step.TypesSecret() && len(step.References()) == 0 {
+			masker.Add(skill.Values{Slots: task.Slots}.Fill(step.Value), secret.Hidden)
+		}
+	}
+}
+
+// shownSubject returns a run's task and address as people may see them.
+func shownSubject(request run.Request, masker *secret.Masker) (task, address string) {
+	return masker.Mask(secret.RedactCredentials(request.Task)), masker.Mask(secret.RedactCredentials(skill.CleanURL(request.URL)))
+}
+
+// Again runs an ended run's task once more, or with coached under a coach. The run's own secrets and files are gone by then.
+// Asking twice gives the same new run, unless that one has failed without writing too.
+func (r *Runner) Again(ctx context.Context, runID, by string, coached bool) (run.Run, error) {
+	earlier, err := r.store.Run(ctx, runID)
+	switch {
+	case err != nil:
+		return earlier, err
+	case !earlier.Status.Ended():
+		return earlier, fault.New(fault.KindConflict, "This run has not ended yet.")
+	case strings.Contains(earlier.Task+earlier.URL, secret.Hidden):
+		return earlier, fault.New(fault.KindConflict, "This run's task held a secret, which Rote did not keep. Run it again from Home.")
+	}
+	request := run.Request{
+		Task: earlier.Task, URL: earlier.URL, Host: earlier.Host, Fallback: run.FallbackNone,
+		SignIn: earlier.SignIn, SaveSignIn: earlier.SaveSignIn, StepTimeoutMS: earlier.StepTimeoutMS,
+	}
+	if coached {
+		request.Coach, request.Fallback = true, run.FallbackCoach
+	}
+	next, err := r.Submit(ctx, request, by, fmt.Sprint("again ", runID, " ", coached))
+	if err == nil && next.Status.Ended() && next.Status != run.Succeeded && !next.MayHaveWritten() && time.Since(next.CreatedAt) > doubleClick {
+		return r.Again(ctx, next.ID, by, coached)
+	}
+	return next, err
+}

@@ -1,0 +1,170 @@
+package webhooks
+
+import (
+	"encoding/json"
+	"errors"
+	"net/http"
+	"net/http/httptest"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
+
+	"rote/db"
+	"rote/internal/model/run"
+	"rote/internal/model/skill"
+)
+
+func (r received) signedBy(secret string) bool {
+	return must(standardwebhooks.NewWebhook(secret)).Verify(r.body, r.header) == nil
+}
+
+func TestAFailedRunIsToldWithASignatureAndWithoutItsValues(t *testing.T) {
+	s := newService(t).start()
+	hook := s.add(answering(204))
+	r := run.Run{ID: db.NewID(), Host: shop, Task: `Refund "quincetree"`, Status: run.Failed, Skill: &run.SkillRef{ID: "s1"}}
+	r.Failure, r.Writes = &run.Failure{Step: new(2), Reason: run.EffectMissing, Message: "No quincetree."}, []run.Write{{Step: 2}}
+	must(s.store.AddRun(t.Context(), db.NewRun{Run: r, Task: must(skill.ParseTask(r.Task))}))
+	check(s.store.EndRun(t.Context(), r, db.Effort{}))
+	s.announce(db.RunFailed, r.ID)
+
+	got, page := <-hook.got, "https://rote.test/runs/"+r.ID
+	var message Message
+	check(json.Unmarshal(got.body, &message))
+	want := Message{Type: db.RunFailed, Timestamp: message.Timestamp, Text: "A run on shop.test failed: effect missing. " + page, Data: Subject{
+		ID: r.ID, Host: shop, URL: page, SkillID: "s1", Failure: &FailureSummary{Step: new(2), Reason: run.EffectMissing, MayHaveWritten: true},
+	}}
+	if diff := cmp.Diff(want, message); diff != "" || strings.Contains(string(got.body), "quincetree") {
+		t.Errorf("%s: %s", got.body, diff)
+	}
+	if !got.signedBy(hook.Secret) || got.signedBy(newSecret()) {
+		t.Error("the signature does not go with the secret alone")
+	}
+}
+
+func TestOnlyWhatIsCommittedAndWantedIsQueued(t *testing.T) {
+	s := newService(t)
+	batches, off := s.add(silent, db.BatchFinished), s.add(silent)
+	must(s.Update(t.Context(), off.ID, Input{Enabled: new(false)}))
+	_ = s.store.Tx(t.Context(), func(q *db.Queries) error {
+		check(q.Announce(t.Context(), db.Notice{Kind: db.BatchFinished, Host: shop, ID: "undone"}))
+		return errors.New("roll back")
+	})
+	check(s.store.Announce(t.Context(), db.Notice{Kind: db.BatchFinished, Host: "forgotten.test", ID: "gone"}))
+	s.announce(db.RunFailed, "unwanted")
+	s.announce(db.BatchFinished, "wanted")
+	if got := s.deliveries(batches, ""); len(got) != 1 || got[0].SubjectID != "wanted" || len(s.deliveries(off, "")) != 0 {
+		t.Errorf("queued %+v, and %+v while off", got, s.deliveries(off, ""))
+	}
+	must(s.store.DeleteHost(t.Context(), shop))
+	if left := s.deliveries(batches, ""); len(left) != 0 {
+		t.Errorf("a forgotten host left %+v", left)
+	}
+}
+
+func TestRetries(t *testing.T) {
+	s := newService(t).start()
+	recovers, broken, gone := s.add(answering(500, 302, 200)), s.add(answering(500, 500, 500, 200)), s.add(answering(410))
+	busy := s.add(func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Retry-After", "600")
+		w.WriteHeader(http.StatusTooManyRequests)
+	})
+	s.announce(db.RunWaiting, "erased-since")
+
+	d := s.settled(recovers, db.DeliveryDelivered, 1)
+	if len(d.Attempts) != 3 || len(recovers.got) != 3 || !strings.Contains(d.Attempts[1].Problem, "Redirects are not followed") {
+		t.Errorf("%d requests, recorded as %+v", len(recovers.got), d.Attempts)
+	}
+	for range 3 {
+		if id := (<-recovers.got).header.Get("webhook-id"); id != d.ID {
+			t.Errorf("an attempt had the id %q, not %q", id, d.ID)
+		}
+	}
+	if d := s.settled(broken, db.DeliveryFailed, 1); len(d.Attempts) != 3 || must(s.RedeliverFailed(t.Context(), broken.ID)) != 1 {
+		t.Errorf("gave up after %+v", d.Attempts)
+	}
+	s.settled(broken, db.DeliveryDelivered, 1)
+	if d := s.settled(gone, db.DeliveryFailed, 1); len(d.Attempts) != 1 || must(s.Get(t.Context(), gone.ID)).Enabled {
+		t.Errorf("a 410 left the webhook on, or was tried again: %+v", d.Attempts)
+	}
+	s.until("the busy receiver's answer", func() bool { return len(s.deliveries(busy, "")[0].Attempts) > 0 })
+	if d := s.deliveries(busy, "")[0]; d.DueAt.Sub(d.CreatedAt) < 10*time.Minute {
+		t.Errorf("Retry-After was ignored: %+v", d)
+	}
+}
+
+func TestSeveralProcessesSendEachOnceDespiteASilentReceiver(t *testing.T) {
+	s := newService(t).start()
+	join(t, s.store, "127.0.0.1").start()
+	s.add(silent)
+	hook := s.add(answering(200))
+	for i := range 30 {
+		s.announce(db.SkillQuarantined, strconv.Itoa(i))
+	}
+	if s.settled(hook, db.DeliveryDelivered, 30); len(hook.got) != 30 {
+		t.Errorf("30 notices made %d requests", len(hook.got))
+	}
+}
+
+func TestALapsedClaimIsTakenOver(t *testing.T) {
+	s := newService(t)
+	hook := s.add(answering(200))
+	s.announce(db.BatchFinished, "b1")
+	lapsed := must(s.store.ClaimDelivery(t.Context(), nil, 50*time.Millisecond))
+	s.start().settled(hook, db.DeliveryDelivered, 1)
+	check(s.store.PutOffDelivery(t.Context(), lapsed, nil))
+	if failed := s.deliveries(hook, db.DeliveryFailed); len(failed) != 0 {
+		t.Errorf("the first claimant undid the delivery: %+v", failed)
+	}
+}
+
+func TestAReplacedSecretStillSignsForADay(t *testing.T) {
+	s := newService(t)
+	hook := s.add(answering(200))
+	replaced := must(s.ReplaceSecret(t.Context(), hook.ID))
+	must(s.Test(t.Context(), hook.ID))
+	if got := <-hook.got; replaced.Secret == hook.Secret || !got.signedBy(hook.Secret) || !got.signedBy(replaced.Secret) {
+		t.Errorf("signatures: %s", got.header.Get("webhook-signature"))
+	}
+	if later := must(sign(must(s.store.WebhookEndpoint(t.Context(), hook.ID)), "id", time.Now().Add(25*time.Hour), nil)); strings.Count(later, "v1,") != 1 {
+		t.Errorf("a day later: %s", later)
+	}
+}
+
+func TestAnAttemptSaysWhyItFailedWithoutTheAddress(t *testing.T) {
+	s := newService(t)
+	why := func(s service, id, want string) {
+		t.Helper()
+		d := must(s.Test(t.Context(), id))
+		if problem := d.LastAttempt().Problem; d.State != db.DeliveryFailed || !strings.Contains(problem, want) || strings.Contains(problem, "quincetree") {
+			t.Errorf("%s with %q, want %q", d.State, problem, want)
+		}
+	}
+	hook := s.add(answering(200))
+	if why(join(t, s.store), hook.ID, "add it to ROTE_ALLOW_HOSTS"); len(hook.got) != 0 {
+		t.Error("the guard let a request through to a loopback address")
+	}
+	must(s.Update(t.Context(), hook.ID, Input{URL: strings.Replace(hook.Origin, "http", "https", 1) + "/quincetree"}))
+	why(s, hook.ID, "speaks http")
+	selfSigned := httptest.NewTLSServer(answering(200))
+	defer selfSigned.Close()
+	must(s.Update(t.Context(), hook.ID, Input{URL: selfSigned.URL + "/quincetree"}))
+	why(s, hook.ID, "certificate")
+	why(s, s.add(func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }).ID, "before an answer came")
+	s.timeout = 500 * time.Millisecond
+	why(s, s.add(silent).ID, "did not answer within")
+}
+
+func TestAskedWait(t *testing.T) {
+	for header, want := range map[string]time.Duration{
+		"": 0, "soon": 0, "-5": 0, "120": 2 * time.Minute, "4000000000": time.Hour,
+		"Mon, 02 Jan 2006 15:04:05 GMT": 0, "Sun, 02 Jan 2106 15:04:05 GMT": time.Hour,
+	} {
+		if got := askedWait(header); got != want {
+			t.Errorf("%q: %v, want %v", header, got, want)
+		}
+	}
+}

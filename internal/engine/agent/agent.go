@@ -1,0 +1,205 @@
+// Package agent lets a model do a task: it observes the page, asks the model, and acts through the same session as a replay,
+// so that what it does can be learned.
+package agent
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"time"
+
+	"rote/internal/engine/browser"
+	"rote/internal/engine/replay"
+	"rote/internal/model/correction"
+	"rote/internal/model/run"
+	"rote/internal/model/skill"
+	"rote/internal/platform/llm"
+	"rote/internal/platform/secret"
+)
+
+// Limits bound one run's use of the model. A zero field takes its default.
+type Limits struct {
+	Turns  int
+	Tokens int
+	Time   time.Duration
+}
+
+// The default limits.
+const (
+	DefaultTurns  = 40
+	DefaultTokens = 400_000
+	DefaultTime   = 10 * time.Minute
+)
+
+// ErrYielded means that the agent stopped because Job.Yield told it to.
+var ErrYielded = errors.New("a skill takes over")
+
+// Skills is the library of the task's host.
+type Skills interface {
+	List(ctx context.Context, search string, limit int) (skills []skill.Skill, more bool, err error)
+	Deprecate(ctx context.Context, id, reason string) error
+}
+
+// Replay is how far a replay got before it stopped.
+type Replay struct {
+	Done, Left []skill.Step
+	Failure    *run.Failure
+}
+
+// Job is a task for the agent, on a page that is already open.
+type Job struct {
+	Task string
+	// Values are the task's slots.
+	Values  []string
+	Session *replay.Session
+	// Hosts are where the agent may go.
+	Hosts []string
+	// Secrets and Files are the names of what it may use.
+	Secrets, Files []string
+	// Replay is set if the agent takes over from one.
+	Replay  *Replay
+	Skills  Skills
+	Journal replay.Journal
+	Masker  *secret.Masker
+	Limits  Limits
+	// Corrections are those that may match on the host.
+	Corrections []correction.Correction
+	// Spent and Worked are what the run has already used, which counts against the limits.
+	Spent  run.Usage
+	Worked func() time.Duration
+	// Review may correct a step before it is done. It returns nil for one that is not to be done.
+	Review func(context.Context, skill.Step, *browser.Element) (*skill.Step, *browser.Element, error)
+	// Used is told of each call to the model.
+	Used func(context.Context, llm.Usage)
+	// Yield is asked when the agent reaches another host without having changed anything. It may be nil.
+	Yield func(ctx context.Context, host string) bool
+}
+
+// Result is what a successful job found beyond the session's outputs.
+type Result struct {
+	// Answer is what the model worked out for itself.
+	Answer string
+	// Judged is set if the task needed the model's judgement, so that its steps must not become a skill.
+	Judged bool
+	// Followed has the ids of the corrections that the model was told and acted on.
+	Followed []string
+}
+
+// agent is one job under way.
+type agent struct {
+	Job
+	model    *llm.Client
+	messages []llm.Message
+	view     view
+	circling circling
+	told     []correction.Correction
+	// host is where the tab was after the last step.
+	host string
+	// inherited counts the writes that a replay made before the agent began.
+	inherited    int
+	refusals     int
+	deprecations int
+	// queried is set once the model has been asked whether its answer is needed.
+	queried bool
+	// result is set once a success has been accepted.
+	result *Result
+}
+
+// Run works on a job until the model finishes it with evidence. Any other end is a *run.Failure, ErrYielded, or ctx's error.
+func Run(ctx context.Context, model *llm.Client, job Job) (Result, error) {
+	job.Limits = Limits{cmp.Or(job.Limits.Turns, DefaultTurns), cmp.Or(job.Limits.Tokens, DefaultTokens), cmp.Or(job.Limits.Time, DefaultTime)}
+	limits, first := job.Limits, len(job.Session.Steps())
+	job.Session.Watch(ctx, job.Hosts)
+	a := &agent{Job: job, model: model, host: skill.HostOf(job.Session.Page().URL()), inherited: len(job.Session.Result().Writes), circling: circling{}}
+	a.messages = []llm.Message{{Role: llm.RoleSystem, Content: systemPrompt}, {Role: llm.RoleUser, Content: a.brief()}}
+	for a.result == nil {
+		var err error
+		switch {
+		case a.Spent.ModelCalls >= limits.Turns:
+			err = run.Fail(run.AgentLimit, "The agent did not finish in %d turns. Split the task, or raise ROTE_AGENT_TURNS.", limits.Turns)
+		case a.Spent.PromptTokens+a.Spent.CompletionTokens >= limits.Tokens:
+			err = run.Fail(run.AgentLimit, "The agent did not finish within %d tokens. Split the task, or raise ROTE_AGENT_TOKENS.", limits.Tokens)
+		default:
+			err = a.turn(ctx)
+		}
+		if err != nil {
+			return Result{}, err
+		}
+	}
+	a.result.Followed = a.followed(first)
+	return *a.result, nil
+}
+
+// turn shows the model the page and does what it asks.
+func (a *agent) turn(ctx context.Context) error {
+	page, err := a.observe(ctx)
+	if err != nil {
+		return err
+	}
+	reply, err := a.ask(ctx, page)
+	if err != nil {
+		return err
+	}
+	a.messages = append(a.messages, llm.Message{Role: llm.RoleAssistant, Content: reply.Text, ToolCalls: reply.ToolCalls})
+	stopped := false
+	for _, call := range reply.ToolCalls {
+		result := "Not run, because an earlier call in this reply failed."
+		if !stopped {
+			result, err = a.call(ctx, call)
+			if refusal, refused := errors.AsType[mistake](err); refused {
+				result, stopped = "Failed: "+string(refusal), true
+			} else if err != nil || a.result != nil {
+				return err
+			}
+		}
+		a.messages = append(a.messages, llm.Message{Role: llm.RoleTool, ToolCallID: call.ID, Content: a.Masker.Mask(result)})
+	}
+	advice, err := a.circling.note(page, reply.ToolCalls)
+	if advice != "" {
+		a.messages = append(a.messages, llm.Message{Role: llm.RoleUser, Content: advice})
+	}
+	return err
+}
+
+// ask sends the chat so far with the present page. The page is not kept in the chat, so older ones never add up.
+func (a *agent) ask(ctx context.Context, page string) (llm.Reply, error) {
+	began := time.Now()
+	messages := append(slices.Clone(a.messages), llm.Message{Role: llm.RoleUser, Content: page})
+	bounded, cancel := context.WithTimeout(ctx, a.Limits.Time-a.Worked())
+	defer cancel()
+	reply, err := a.model.Chat(bounded, llm.Request{Messages: messages, Tools: tools()}, nil)
+	a.Spent.ModelCalls++
+	a.Spent.PromptTokens += reply.Usage.PromptTokens
+	a.Spent.CompletionTokens += reply.Usage.CompletionTokens
+	a.Used(ctx, reply.Usage)
+	if err != nil && bounded.Err() != nil && ctx.Err() == nil {
+		return reply, run.Fail(run.AgentLimit, "The agent did not finish in %s. Split the task, or raise ROTE_AGENT_TIME.", a.Limits.Time)
+	}
+	if failed, ok := errors.AsType[*llm.Error](err); ok {
+		return reply, run.Fail(run.ModelFailed, "%s", failed.Message)
+	}
+	event := run.Event{
+		Kind: run.EventModel, Text: clip(a.Masker.Mask(reply.Text), 1000), DurationMS: int(time.Since(began).Milliseconds()),
+		PromptTokens: reply.Usage.PromptTokens, CompletionTokens: reply.Usage.CompletionTokens,
+	}
+	var names []string
+	for _, call := range reply.ToolCalls {
+		names = append(names, clip(call.Name, 40)) // arguments may hold a password that is not yet known to be one
+	}
+	if event.Text == "" && len(names) > 0 {
+		event.Text = "The model chose: " + strings.Join(names, ", ") + "."
+	}
+	if err == nil {
+		a.Journal.Add(event)
+	}
+	return reply, err
+}
+
+func clip(text string, most int) string {
+	if runes := []rune(text); len(runes) > most {
+		return string(runes[:most]) + "…"
+	}
+	return text
+}

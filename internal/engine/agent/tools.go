@@ -1,0 +1,189 @@
+package agent
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	"rote/internal/engine/browser"
+	"rote/internal/model/run"
+	"rote/internal/model/skill"
+	"rote/internal/platform/fault"
+	"rote/internal/platform/llm"
+)
+
+const (
+	maxListedSkills = 50
+	maxDeprecations = 3
+	// lookAgain is the longest that a plain look waits for the page to stir.
+	lookAgain = time.Second
+)
+
+// mistake is a call that failed in a way that the model can mend.
+type mistake string
+
+func (m mistake) Error() string { return string(m) }
+
+func mistaken(format string, args ...any) error { return mistake(fmt.Sprintf(format, args...)) }
+
+// arguments has those of every tool.
+type arguments struct {
+	Ref, URL, Key, Direction, Text, As, File, Dialog string
+	Value                                            looseText
+	Checked                                          *bool
+	Amount, From                                     float64
+	Find, Search, ID, Reason                         string
+	Success, Judged                                  bool
+	Evidence, Answer                                 looseText
+}
+
+// looseText also takes a number, which models often send for a numeric field.
+type looseText string
+
+func (t *looseText) UnmarshalJSON(data []byte) error {
+	var number json.Number
+	if json.Unmarshal(data, (*string)(t)) == nil {
+		return nil
+	}
+	err := json.Unmarshal(data, &number)
+	*t = looseText(number)
+	return err
+}
+
+// call runs one tool and returns what to tell the model.
+func (a *agent) call(ctx context.Context, call llm.ToolCall) (string, error) {
+	var args arguments
+	if err := json.Unmarshal([]byte(call.Arguments), &args); err != nil {
+		return "", mistaken("the arguments do not fit the tool's schema.")
+	}
+	switch call.Name {
+	case "finish":
+		return "", a.finish(ctx, args)
+	case "look":
+		if a.view.from, a.view.find = int(args.From), args.Find; args.From == 0 && args.Find == "" {
+			return "The page is below.", a.Session.Page().Pause(ctx, lookAgain)
+		}
+		return "The page is below.", nil
+	case "list_skills":
+		return a.listSkills(ctx, args.Search)
+	case "deprecate_skill":
+		return a.deprecate(ctx, args)
+	}
+	if !slices.ContainsFunc(tools(), func(tool llm.Tool) bool { return tool.Name == call.Name }) {
+		return "", mistaken("there is no tool named %q.", clip(call.Name, 40))
+	}
+	return a.step(ctx, skill.Action(call.Name), args)
+}
+
+func (a *agent) step(ctx context.Context, action skill.Action, args arguments) (string, error) {
+	step := skill.Step{
+		Action: action, Value: string(args.Value), Checked: args.Checked, Key: args.Key, Direction: args.Direction, Amount: int(args.Amount),
+		Text: args.Text, As: args.As, File: args.File, Dialog: args.Dialog,
+	}
+	var el *browser.Element
+	if ref := strings.Trim(args.Ref, "[] "); ref != "" && action != skill.Navigate && action != skill.Back && action != skill.Expect {
+		if el = a.view.refs.Element(ref); el == nil {
+			return "", mistaken("the page has no element %q. Use a ref from the page below.", clip(ref, 40))
+		}
+		step.Target = &skill.Target{Ref: ref}
+	}
+	if action == skill.Navigate {
+		step.URL = a.absolute(args.URL)
+	}
+	if err := step.Validate(); err != nil {
+		return "", mistaken("%s.", strings.Replace(err.Error(), `target: is missing; `+string(action)+` needs {"role", "name"} or {"css"}`, "ref is missing", 1))
+	}
+	if err := a.permit(ctx, step, el); err != nil {
+		return "", err
+	}
+	reviewed, chosen, err := a.Review(ctx, step, el)
+	if reviewed == nil {
+		return "", cmp.Or(err, mistaken("the person who coaches this run skipped that step. Go on without it, or find another way."))
+	}
+	report, err := a.Session.Do(ctx, *reviewed, chosen)
+	for i := range report {
+		report[i] = a.data(report[i])
+	}
+	if failure := run.AsFailure(err); failure != nil && !failure.Reason.EndsRun() {
+		return "", mistake(strings.Join(append([]string{closingTag.Replace(clip(a.Masker.Mask(failure.Cause()), 1000))}, report...), "; "))
+	}
+	if err != nil {
+		return "", err
+	}
+	if host := skill.HostOf(a.Session.Page().URL()); host != a.host {
+		if a.host = host; a.Yield != nil && !a.Session.Changed() && a.Yield(ctx, host) {
+			return "", ErrYielded
+		}
+	}
+	// Refs mean nothing once their page is gone, so the result says what the step was.
+	steps := a.Session.Steps()
+	return strings.Join(append([]string{"Done: " + a.data(a.Session.Words(steps[len(steps)-1]))}, report...), "; "), nil
+}
+
+func (a *agent) absolute(address string) string {
+	if here, err := url.Parse(skill.CleanURL(a.Session.Page().URL())); err == nil && strings.HasPrefix(address, "/") && !strings.HasPrefix(address, "//") {
+		return here.Scheme + "://" + here.Host + address
+	}
+	return address
+}
+
+// permit keeps the agent on its hosts, and keeps a page from talking it into giving a secret away.
+// A secret that the task does not name may only be typed into a form that signs in.
+func (a *agent) permit(ctx context.Context, step skill.Step, el *browser.Element) error {
+	if host := skill.HostOf(step.URL); step.Action == skill.Navigate && !slices.Contains(a.Hosts, host) {
+		return mistaken("this run may not visit %s.", host)
+	}
+	for _, reference := range step.References() {
+		if strings.Contains(a.Task, reference.String()) {
+			continue
+		}
+		if step.Action == skill.Fill {
+			status, err := a.Session.Page().Inspect(ctx, el)
+			if err != nil {
+				return err
+			}
+			if status.Gone || status.SignsIn || reference.OneTime && status.SingleLine {
+				continue
+			}
+		}
+		return mistaken("the task does not name %s, so it can only be typed into a sign-in form.", reference)
+	}
+	return nil
+}
+
+func (a *agent) listSkills(ctx context.Context, search string) (string, error) {
+	skills, more, err := a.Skills.List(ctx, strings.ReplaceAll(search, "\x00", ""), maxListedSkills)
+	lines := []string{fmt.Sprintf("%d skills:", len(skills))}
+	for _, s := range skills {
+		task := a.data(s.Task)
+		if !s.Persisted {
+			task = "(private)"
+		}
+		lines = append(lines, fmt.Sprintf("%s | %s | %s | %d replays, %d fails", s.ID, task, s.State, s.Replays, s.Fails))
+	}
+	if more {
+		lines = append(lines, "There are more; narrow the list with search.")
+	}
+	return strings.Join(lines, "\n"), err
+}
+
+func (a *agent) deprecate(ctx context.Context, args arguments) (string, error) {
+	if a.deprecations >= maxDeprecations {
+		return "", mistaken("one run may deprecate %d skills at most.", maxDeprecations)
+	}
+	err := a.Skills.Deprecate(ctx, strings.ReplaceAll(args.ID, "\x00", ""), clip(args.Reason, 300))
+	if refusal, refused := errors.AsType[*fault.Error](err); refused {
+		return "", mistake(refusal.Error())
+	}
+	if err == nil {
+		a.deprecations++
+		a.Journal.Add(run.Event{Kind: run.EventSkill, Name: "deprecated", Text: "The agent deprecated a skill: " + clip(args.Reason, 300)})
+	}
+	return "Deprecated.", err
+}

@@ -1,0 +1,161 @@
+package browser
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	"rote/internal/model/skill"
+)
+
+// ErrBadSelector means that a target's CSS cannot be parsed.
+var ErrBadSelector = errors.New("is not a valid CSS selector")
+
+// Element is a live element. It is good for one step at most: a skill stores a description, never one of these.
+type Element struct {
+	world  *world
+	handle int
+	// frame is the iframe that holds the element's document, or nil at the top.
+	frame *Element
+}
+
+// Miss is the error for a target that does not match exactly one element.
+type Miss struct {
+	// Target is the target itself, or the frame around it that was missed.
+	Target *skill.Target
+	Count  int
+	// Loading is set if the document was not ready to be searched.
+	Loading bool
+}
+
+func (m *Miss) Error() string { return fmt.Sprintf("%d elements match %s", m.Count, m.Target) }
+
+// Find looks once for the one element that a target means. The error is a *Miss if there are none or several.
+func (p *Page) Find(ctx context.Context, target *skill.Target) (*Element, error) {
+	w, frame, err := p.documentOf(ctx, target)
+	if err != nil {
+		return nil, err
+	}
+	found, err := ask[struct {
+		Invalid, Loading bool
+		Count, Handle    int
+	}](ctx, w, "find", local(target))
+	switch {
+	case err != nil:
+		return nil, err
+	case found.Invalid:
+		return nil, fmt.Errorf("%q %w", target.CSS, ErrBadSelector)
+	case found.Count != 1:
+		return nil, &Miss{Target: target, Count: found.Count, Loading: found.Loading}
+	}
+	return &Element{world: w, handle: found.Handle, frame: frame}, nil
+}
+
+// local is a target without its frames, as the script of its own document needs it.
+func local(target *skill.Target) skill.Target {
+	c := *target
+	c.Frame, c.Frames = nil, nil
+	return c
+}
+
+func (p *Page) documentOf(ctx context.Context, target *skill.Target) (*world, *Element, error) {
+	outer := target.Frame
+	if last := len(target.Frames) - 1; last >= 0 {
+		outer = &skill.Target{CSS: target.Frames[last], Frames: target.Frames[:last]}
+	}
+	if outer == nil {
+		if w, ok := p.world(""); ok {
+			return w, nil, nil
+		}
+		return nil, nil, ErrStale
+	}
+	frame, err := p.Find(ctx, outer)
+	if err != nil {
+		return nil, nil, err
+	}
+	w, err := p.inside(ctx, frame)
+	return w, frame, err
+}
+
+// Subject is what describing needs to know of the task.
+type Subject struct {
+	// Values are the slot values that may identify the element.
+	Values []string `json:"values"`
+	// Wording is the task without its values.
+	Wording string `json:"wording"`
+}
+
+// Description is Rote's own account of an element.
+type Description struct {
+	// Element is what the pointer really meant, such as the button around an icon.
+	Element *Element `json:"-"`
+	Target  *skill.Target
+	// Unique is set if Target finds this element and no other.
+	Unique bool
+	// Offered is set if the element is an option, or came forward after the last typing.
+	Offered bool
+	// Floating is the text of the dialog or banner that the element lies in.
+	Floating string
+}
+
+// Describe finds the plainest description of an element for an action.
+func (p *Page) Describe(ctx context.Context, el *Element, action skill.Action, subject Subject) (Description, error) {
+	subject.Values = append([]string{}, subject.Values...)
+	answer, err := ask[struct {
+		Description
+		Handle int
+	}](ctx, el.world, "describe", el.handle, action, subject)
+	if err != nil || answer.Handle == 0 {
+		return Description{}, cmp.Or(err, ErrStale)
+	}
+	described := answer.Description
+	described.Element = &Element{world: el.world, handle: answer.Handle, frame: el.frame}
+	if el.frame != nil {
+		frame, err := p.Describe(ctx, el.frame, skill.Click, Subject{Wording: subject.Wording})
+		described.Target.Frame, described.Unique = frame.Target, described.Unique && frame.Unique
+		return described, err
+	}
+	return described, nil
+}
+
+// NoteBeforeTyping remembers which elements already show some values, so that Describe can tell what typing them brought forward.
+func (p *Page) NoteBeforeTyping(ctx context.Context, el *Element, values []string) error {
+	_, err := ask[struct{}](ctx, el.world, "noteBeforeTyping", append([]string{}, values...))
+	return err
+}
+
+// Candidates lists the controls that could be a missed target under another description: those in its frame and row, or with anywhere in its frame.
+func (p *Page) Candidates(ctx context.Context, target *skill.Target, anywhere bool) ([]skill.Target, []*Element, error) {
+	w, frame, err := p.documentOf(ctx, target)
+	if err != nil {
+		return nil, nil, err
+	}
+	found, err := ask[[]struct {
+		Handle int
+		Target skill.Target
+	}](ctx, w, "candidates", local(target), anywhere)
+	targets, elements := make([]skill.Target, len(found)), make([]*Element, len(found))
+	for i, candidate := range found {
+		targets[i], elements[i] = candidate.Target, &Element{world: w, handle: candidate.Handle, frame: frame}
+	}
+	return targets, elements, err
+}
+
+// CountRows returns how many rows fit the keys of a target's row, or 1 for a target outside any.
+func (p *Page) CountRows(ctx context.Context, target *skill.Target) (int, error) {
+	w, _, err := p.documentOf(ctx, target)
+	if err != nil {
+		return 0, err
+	}
+	return ask[int](ctx, w, "countRows", local(target))
+}
+
+// Shows reports, for each value, whether a target's document has it as a whole text or as an option.
+func (p *Page) Shows(ctx context.Context, target *skill.Target, values []string) ([]bool, error) {
+	w, _, err := p.documentOf(ctx, target)
+	if err != nil {
+		return nil, err
+	}
+	return ask[[]bool](ctx, w, "shows", append([]string{}, values...))
+}

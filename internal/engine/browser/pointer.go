@@ -1,0 +1,170 @@
+package browser
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"time"
+
+	"github.com/chromedp/cdproto/input"
+
+	"rote/internal/model/skill"
+)
+
+// Readiness says whether an element can be used.
+type Readiness string
+
+// The states of an element that is aimed at.
+const (
+	Ready    Readiness = "ready"
+	Gone     Readiness = "gone"
+	Hidden   Readiness = "hidden"
+	Disabled Readiness = "disabled"
+	Moving   Readiness = "moving"
+	Covered  Readiness = "covered"
+)
+
+// Aim is where to press an element, or why it cannot be used yet.
+type Aim struct {
+	State Readiness
+	// X and Y are in the tab's viewport.
+	X, Y float64
+	// Cover is the text of what lies over the element.
+	Cover string
+	// coveredIn is the document in which it does.
+	coveredIn *Element
+}
+
+// Aim scrolls an element into view and checks that it is visible, enabled, still and uncovered, through every frame around it.
+func (p *Page) Aim(ctx context.Context, el *Element, action skill.Action) (Aim, error) {
+	return p.AimAt(ctx, el, action, nil)
+}
+
+// AimAt is Aim for one point of the element. With no offset, any point that can be pressed will do.
+func (p *Page) AimAt(ctx context.Context, el *Element, action skill.Action, offset *skill.Offset) (Aim, error) {
+	aim, err := ask[Aim](ctx, el.world, "aim", el.handle, action, offset)
+	for err == nil && aim.State == Ready && el.frame != nil && action != skill.Upload {
+		el = el.frame
+		aim, err = ask[Aim](ctx, el.world, "aimThrough", el.handle, aim.X, aim.Y)
+	}
+	aim.coveredIn = el
+	return aim, err
+}
+
+// Cover is a popup or an overlay.
+type Cover struct {
+	Text string
+	// Controls are those of its controls that neither submit a form nor lead away.
+	Controls []Control
+}
+
+// Control is a named element.
+type Control struct {
+	Name    string
+	Element *Element
+}
+
+// CoverOf returns what lay over an element when it was aimed at.
+func (p *Page) CoverOf(ctx context.Context, aim Aim) (Cover, error) {
+	in := aim.coveredIn
+	found, err := ask[struct {
+		Text     string
+		Controls []struct {
+			Name   string
+			Handle int
+		}
+	}](ctx, in.world, "coverControls")
+	cover := Cover{Text: found.Text}
+	for _, control := range found.Controls {
+		cover.Controls = append(cover.Controls, Control{control.Name, &Element{world: in.world, handle: control.Handle, frame: in.frame}})
+	}
+	return cover, err
+}
+
+// Hover moves the pointer to where an element was aimed at.
+func (p *Page) Hover(ctx context.Context, el *Element, aim Aim) error {
+	if err := p.drawn(ctx, el); err != nil {
+		return err
+	}
+	return staleIfRefused(p.mouse(input.DispatchMouseEventTypeMouseMoved, aim).wait(ctx, nil))
+}
+
+// Click presses an element with real mouse events. It returns ErrStale only if the press provably did not reach the element, so trying again is safe.
+func (p *Page) Click(ctx context.Context, el *Element, aim Aim) error {
+	if err := p.drawn(ctx, el); err != nil {
+		return err
+	}
+	select {
+	case <-p.presses: // an earlier press's report
+	default:
+	}
+	if watching, err := ask[bool](ctx, el.world, "expectPress", el.handle); err != nil || !watching {
+		return cmp.Or(err, ErrStale)
+	}
+	// The three are sent together: a move on its own would wait for the next frame.
+	err := waitAll(ctx, p.mouse(input.DispatchMouseEventTypeMouseMoved, aim),
+		p.mouse(input.DispatchMouseEventTypeMousePressed, aim), p.mouse(input.DispatchMouseEventTypeMouseReleased, aim))
+	if err = staleIfRefused(err); err != nil && !errors.Is(err, ErrStale) {
+		return err
+	}
+	ending := el.world.start("endPress")
+	var result string
+	select {
+	case result = <-p.presses:
+		err = nil // the page's own report outranks a tab that closed before it could acknowledge the press
+	case <-time.After(20 * time.Millisecond):
+		// Asking is the slow way, since a navigation holds the answer back until it commits.
+		if result, err = outcome[string](ctx, ending); errors.Is(err, ErrStale) {
+			return nil
+		}
+	}
+	if err == nil && result != "hit" {
+		return ErrStale
+	}
+	return err
+}
+
+// drawn waits for a frame in another process to be drawn where it now is. Until then, the browser would send the pointer elsewhere.
+func (p *Page) drawn(ctx context.Context, el *Element) error {
+	for ; el.frame != nil; el = el.frame {
+		if el.world.session != el.frame.world.session {
+			return staleIfRefused(waitAll(ctx, el.world.start("nextFrame"), el.frame.world.start("nextFrame")))
+		}
+	}
+	return nil
+}
+
+func (p *Page) mouse(kind input.DispatchMouseEventType, aim Aim) *reply {
+	event := input.DispatchMouseEventParams{Type: kind, X: aim.X, Y: aim.Y}
+	if kind != input.DispatchMouseEventTypeMouseMoved {
+		event.Button, event.ClickCount = input.MouseButtonLeft, 1
+	}
+	if kind == input.DispatchMouseEventTypeMousePressed {
+		event.Buttons = 1
+	}
+	return send(p.tab().session, input.DispatchMouseEvent, event)
+}
+
+type pressReport struct {
+	Outcome string `json:"payload"`
+}
+
+func (p *Page) pressReported(_ session, event pressReport) {
+	select {
+	case p.presses <- event.Outcome:
+	default:
+	}
+}
+
+// Scroll moves the pane around an element, or with a nil element the page's main one.
+func (p *Page) Scroll(ctx context.Context, el *Element, right, down int) error {
+	if el == nil {
+		w, ok := p.world("")
+		if !ok {
+			return ErrStale
+		}
+		el = &Element{world: w}
+	}
+	_, err := ask[struct{}](ctx, el.world, "scroll", el.handle, right, down)
+	return err
+}

@@ -1,0 +1,134 @@
+package coach
+
+import (
+	"bytes"
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"rote/internal/engine/browser"
+	"rote/internal/model/run"
+	"rote/internal/model/skill"
+	"rote/internal/platform/fault"
+)
+
+const (
+	maxListed   = 300
+	maxLineText = 160
+	// drawTimeout keeps a page that hangs from taking the person's moves with it.
+	drawTimeout = 3 * time.Second
+)
+
+// screen is what the person has been shown of the page.
+type screen struct {
+	picture []byte
+	lines   []browser.Line
+	find    string
+	refs    browser.Refs
+}
+
+// drawer returns a function that completes a scene with the page as it is at each call.
+func (c *Coach) drawer(scene run.Scene, el *browser.Element) func(context.Context) (run.Scene, []byte) {
+	mask, drawn := c.options.Masker.Mask, false
+	scene.Problem, scene.Report = mask(scene.Problem), masked(scene.Report, mask)
+	scene.Done, scene.Find = c.done(), c.screen.find
+	return func(ctx context.Context) (run.Scene, []byte) {
+		ctx, cancel := context.WithTimeout(ctx, drawTimeout)
+		defer cancel()
+		picture, err := c.session.Screenshot(ctx)
+		if err != nil || bytes.Equal(picture, c.screen.picture) {
+			if picture = nil; drawn {
+				return scene, nil
+			}
+		} else {
+			c.screen.picture = picture
+		}
+		drawn, scene.Address, scene.Box = true, mask(skill.CleanURL(c.session.Page().URL())), c.session.BoxOf(ctx, el, false)
+		if slices.Contains(scene.Moves, run.Point) {
+			if outline, err := c.session.Page().Outline(ctx); err == nil {
+				c.screen.lines = outline.Lines
+			}
+			scene.Elements, scene.Unlisted = c.screen.list(mask)
+		}
+		return scene, picture
+	}
+}
+
+func masked(texts []string, mask func(string) string) (shown []string) {
+	for _, text := range texts {
+		shown = append(shown, mask(text))
+	}
+	return shown
+}
+
+// done lists the steps so far. Once a person leads, they are those that the skill would keep.
+func (c *Coach) done() (done []run.DoneStep) {
+	steps := c.session.Steps()
+	if c.Led {
+		steps = c.session.Route()
+	}
+	for _, step := range steps {
+		checks := masked(step.ChecksWith(skill.Values{Slots: c.options.Task.Slots}), c.options.Masker.Mask)
+		done = append(done, run.DoneStep{Words: c.session.Words(step), Checks: checks, Wrote: step.Effect.Wrote()})
+	}
+	return done
+}
+
+// list returns the lines that match the search, each with the rest of its row.
+func (s *screen) list(mask func(string) string) (listed []run.Element, unlisted int) {
+	find := strings.ToLower(strings.TrimSpace(s.find))
+	// The masked text is searched, so that a secret cannot be guessed piece by piece.
+	matches := func(l browser.Line) bool {
+		return strings.Contains(strings.ToLower(mask(l.Role+" "+l.Name+" "+strings.Join(l.Notes, " "))), find)
+	}
+	for i := 0; i < len(s.lines); {
+		end := i + 1
+		for s.lines[i].Role == "row" && end < len(s.lines) && s.lines[end].Depth > s.lines[i].Depth {
+			end++
+		}
+		group := s.lines[i:end]
+		if i = end; !slices.ContainsFunc(group, matches) {
+			continue
+		}
+		for _, l := range group {
+			if len(listed) == maxListed {
+				unlisted++
+				continue
+			}
+			notes := slices.DeleteFunc(slices.Clone(l.Notes), func(note string) bool {
+				return strings.HasPrefix(note, "href=") || strings.HasPrefix(note, "options=")
+			})
+			listed = append(listed, run.Element{Ref: s.refs.Of(l.Element), Role: l.Role, Name: clip(mask(l.Name)), Notes: clip(mask(strings.Join(notes, " "))), Depth: l.Depth})
+		}
+	}
+	return listed, unlisted
+}
+
+func clip(text string) string {
+	if runes := []rune(text); len(runes) > maxLineText {
+		return string(runes[:maxLineText]) + "…"
+	}
+	return text
+}
+
+// pointed returns the element that a move points at.
+func (c *Coach) pointed(ctx context.Context, move run.Move) (*browser.Element, error) {
+	if move.Ref == "" {
+		return c.session.Page().ElementAt(ctx, move.X*browser.Width, move.Y*browser.Height)
+	}
+	if el := c.screen.refs.Element(move.Ref); el != nil {
+		return el, nil
+	}
+	return nil, fault.Invalid("", "That element is not in the list.")
+}
+
+// offsetIn returns the point of a move as measured from an element's top left corner, or nil if it lies outside.
+func (c *Coach) offsetIn(ctx context.Context, el *browser.Element, move run.Move) *skill.Offset {
+	box, err := c.session.Page().BoxOf(ctx, el, false)
+	x, y := move.X*browser.Width-box.X, move.Y*browser.Height-box.Y
+	if err != nil || move.Ref != "" || x < 0 || y < 0 || x > box.Width || y > box.Height {
+		return nil
+	}
+	return &skill.Offset{X: float64(int(x)), Y: float64(int(y)), FromCorner: true}
+}

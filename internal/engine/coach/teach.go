@@ -1,0 +1,154 @@
+package coach
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"strings"
+
+	"rote/internal/engine/browser"
+	"rote/internal/model/run"
+	"rote/internal/model/skill"
+	"rote/internal/platform/fault"
+)
+
+var teachingMoves = []run.MoveKind{run.Point, run.Enter, run.Dismiss, run.Press, run.Back, run.Open, run.Find, run.Remove, run.Finish}
+
+// Teach has a person do the task, or the rest of it, until they say that it is done.
+func (c *Coach) Teach(ctx context.Context) error {
+	c.session.Lead()
+	c.Led, c.approved = true, true
+	for {
+		scene, el := run.Scene{Need: run.NeedsTeaching, Moves: teachingMoves}, (*browser.Element)(nil)
+		if c.entry != nil {
+			scene.Entry, el = &c.entry.Entry, c.entry.el
+		}
+		move, err := c.await(ctx, scene, el)
+		switch {
+		case err != nil:
+			return err
+		case move.Kind == run.Stop:
+			return c.stopped()
+		case move.Kind != run.Finish:
+			if err := c.tell(c.gesture(ctx, move)); err != nil {
+				return err
+			}
+		case c.mayFinish():
+			c.note(-1, run.Finish, "said that the task is done.")
+			return nil
+		}
+	}
+}
+
+// mayFinish refuses to call a task done that plainly is not. Of what is only doubtful, it warns once.
+func (c *Coach) mayFinish() bool {
+	draft, err := c.options.Draft(c.session.Route())
+	warning := cmp.Or(c.session.Unlearnable(), draft.Obstacle)
+	switch {
+	case err != nil:
+		c.problem = "There is nothing to save yet: no step clicks, types or reads anything."
+		return false
+	case c.session.Result().LastWriteFailed():
+		c.problem = "The site did not accept the last write, so the task is not done."
+		return false
+	case c.session.Doubted():
+		warning = "The site seemed to refuse the last write. If its answer means success, mark it with Expect text."
+	case c.owesWrite():
+		warning = "The steps that were passed over may be what saves the task, and nothing has been saved since."
+	}
+	if warning == "" || warning == c.warned {
+		return true
+	}
+	c.warned, c.problem = warning, strings.Replace(warning, "No skill was made", "No skill can be made", 1)+" To finish all the same, press the button again."
+	return false
+}
+
+func (c *Coach) owesWrite() bool { return c.owed != nil && *c.owed == len(c.session.Result().Writes) }
+
+func (c *Coach) gesture(ctx context.Context, move run.Move) error {
+	open := c.entry
+	c.entry = nil
+	switch move.Kind {
+	case run.Enter:
+		return c.enter(ctx, open, move)
+	case run.Point:
+		el, err := c.pointed(ctx, move)
+		// Clicking elsewhere ends the typing, as it does on any page.
+		if err == nil && open != nil && open.Kind == run.EnterText && move.Value != "" && move.Value != open.Value {
+			if err = c.enter(ctx, open, run.Move{Value: move.Value}); c.entry != nil {
+				return err
+			}
+		}
+		if err != nil {
+			return err
+		}
+		return c.point(ctx, el, move)
+	case run.Scroll:
+		return c.scroll(ctx, int(move.Number))
+	case run.Press:
+		return c.do(ctx, skill.Step{Action: skill.Press, Key: move.Value}, nil)
+	case run.Back:
+		return c.do(ctx, skill.Step{Action: skill.Back}, nil)
+	case run.Open:
+		return c.do(ctx, skill.Step{Action: skill.Navigate, URL: strings.TrimSpace(move.Value)}, nil)
+	case run.Remove:
+		if !c.session.Forget(int(move.Number)) {
+			return fault.Invalid("", "A step that has written cannot be removed.")
+		}
+		c.report = []string{"the step is no longer part of the skill; the page is as it was"}
+	}
+	return nil
+}
+
+func (c *Coach) point(ctx context.Context, el *browser.Element, move run.Move) error {
+	usage, err := c.session.Page().UsageOf(ctx, el)
+	if err != nil {
+		return err
+	}
+	if c.entry = c.entryFor(el, usage, move.Tool); c.entry != nil {
+		return nil
+	}
+	step := skill.Step{Action: skill.Click}
+	switch {
+	case move.Tool == run.ToHover:
+		step.Action = skill.Hover
+	case usage.Kind == browser.Toggled && move.Tool != run.ToClick:
+		step.Action, step.Checked = skill.Check, new(!usage.Checked)
+	case usage.Kind == browser.Surface:
+		step.Offset = c.offsetIn(ctx, el, move)
+	}
+	return c.do(ctx, step, el)
+}
+
+// scroll keeps a scroll as a step only if it brought more of the page. A replay finds its way to the rest by itself.
+func (c *Coach) scroll(ctx context.Context, down int) error {
+	step := skill.Step{Action: skill.Scroll, Direction: "down", Amount: int(math.Abs(float64(down)))}
+	if down < 0 {
+		step.Direction = "up"
+	}
+	if err := c.do(ctx, step, nil); err != nil {
+		return err
+	}
+	route := c.session.Route()
+	if last := len(route) - 1; last >= 0 && route[last].Action == skill.Scroll && !route[last].Effect.Changes && len(route[last].Effect.Loads) == 0 {
+		c.session.Forget(last)
+	}
+	return nil
+}
+
+// do performs a step that the person chose. If the page asks a question, the person gets to answer it.
+func (c *Coach) do(ctx context.Context, step skill.Step, el *browser.Element) error {
+	if el != nil {
+		step.Target = &skill.Target{Ref: c.screen.refs.Of(el)}
+	}
+	if err := step.Validate(); err != nil {
+		return err
+	}
+	report, err := c.session.Do(ctx, step, el)
+	c.report = report
+	if failure := run.AsFailure(err); failure != nil && failure.Question != "" && step.Dialog == "" {
+		c.entry = &entry{Entry: run.Entry{Kind: run.EnterDialog, Label: c.options.Masker.Mask(failure.Question)}, el: el, step: step}
+		return nil
+	}
+	return err
+}

@@ -1,0 +1,165 @@
+package replay
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"strconv"
+	"strings"
+
+	"rote/internal/engine/browser"
+	"rote/internal/model/run"
+	"rote/internal/model/skill"
+)
+
+func (s *Session) check(ctx context.Context, a *attempt) error {
+	want := strconv.FormatBool(a.step.WantsChecked())
+	clicked := false
+	err := s.use(ctx, a, func(ctx context.Context, aim browser.Aim) error {
+		switch {
+		case a.status.Toggle == "":
+			return browser.ErrNotAField
+		case a.status.Toggle == want:
+			return nil
+		case a.status.Radio && !a.step.WantsChecked():
+			return run.Fail(run.TargetUnusable, "A radio button cannot be unticked. Tick another one.")
+		}
+		if clicked = true; a.learned != nil && a.learned.Untried {
+			return s.clickUntried(ctx, a, aim)
+		}
+		return s.page.Click(ctx, a.el, aim)
+	})
+	if err != nil {
+		return err
+	}
+	holds := func(status browser.Status) bool { return status.Toggle == want }
+	s.enter(a, holds)
+	if !clicked {
+		a.acted, a.seen.Untried = false, true // nothing was done, so there is no effect to check
+		return nil
+	}
+	return s.awaitHeld(ctx, a, holds, "ticked as asked")
+}
+
+// clickUntried ticks a box that teaching found ticked already. What that does is unknown, so it is watched as in teaching.
+func (s *Session) clickUntried(ctx context.Context, a *attempt, aim browser.Aim) error {
+	s.page.Learn()
+	s.announce(a)
+	a.before, a.refreshed, a.learned = s.Glance(ctx, a.el), a.learned, nil
+	s.mu.Lock()
+	if !s.gate.strict {
+		s.gate.learned = nil
+	}
+	s.mu.Unlock()
+	return s.page.Click(ctx, a.el, aim)
+}
+
+// awaitHeld waits for a field to show what was chosen. One that has gone made way for whatever the choice led to.
+func (s *Session) awaitHeld(ctx context.Context, a *attempt, holds func(browser.Status) bool, state string) error {
+	return s.until(ctx, a, func(ctx context.Context, _ bool) error {
+		if stopped, _ := s.verdicts(a); stopped != nil {
+			return stopped
+		}
+		if s.sentSince(a) { // the write's own checks come first, and say more
+			return nil
+		}
+		status, err := s.statusOf(ctx, a.el, a.step.Target)
+		if err != nil || status.Gone || holds(status) {
+			return err
+		}
+		return waitFor(s.target(a)+" to be "+state, run.ValueNotHeld, "%s did not stay %s.", s.subject(a), state)
+	})
+}
+
+func (s *Session) choose(ctx context.Context, a *attempt) error {
+	label, custom := s.values.Fill(a.step.Value), false
+	missing := func(options []string) *pending {
+		reason, advice := run.OptionNotFound, "Teach the task again."
+		if skill.HasSlot(a.step.Value) {
+			reason, advice = run.ValueNotOnPage, "Check the value."
+		}
+		if len(options) > 0 {
+			advice = "It offers: " + strings.Join(options, ", ") + ". " + advice
+		}
+		return waitFor("the option “"+label+"”", reason, "%s has no single option that is exactly “%s”. %s", s.subject(a), label, advice)
+	}
+	err := s.use(ctx, a, func(ctx context.Context, aim browser.Aim) error {
+		choice, err := s.page.Choose(ctx, a.el, label)
+		switch {
+		case err != nil:
+			return err
+		case choice.Outcome == "missing" || choice.Outcome == "ambiguous":
+			return missing(choice.Options)
+		case choice.Outcome == "custom":
+			if custom = true; a.borrowed { // the first try may have left it open
+				if option, err := s.page.Option(ctx, a.el, label); option != nil || err != nil {
+					return err
+				}
+			}
+			return s.page.Click(ctx, a.el, aim)
+		}
+		return nil
+	})
+	switch {
+	case err != nil:
+		return err
+	case custom:
+		// It is checked before the write only if it showed its choice when it was taught.
+		s.enter(a, func(status browser.Status) bool {
+			return skill.ContainsWhole(strings.Join(strings.Fields(status.Value), " "), label)
+		})
+		err = s.chooseFromList(ctx, a, label, missing(nil))
+		a.onlyOpened = err != nil
+		return err
+	}
+	holds := func(status browser.Status) bool {
+		return slices.Contains(status.Chosen, strings.Join(strings.Fields(label), " "))
+	}
+	s.enter(a, holds)
+	return s.awaitHeld(ctx, a, holds, "set to “"+label+"”")
+}
+
+// chooseFromList clicks an option of a list that the page draws itself, and that has just been opened.
+func (s *Session) chooseFromList(ctx context.Context, a *attempt, label string, missing *pending) error {
+	return s.until(ctx, a, func(ctx context.Context, _ bool) error {
+		option, err := s.page.Option(ctx, a.el, label)
+		if err != nil || option == nil {
+			return cmp.Or(err, error(missing))
+		}
+		aim, err := s.page.Aim(ctx, option, skill.Click)
+		if err != nil || aim.State != browser.Ready {
+			return cmp.Or(err, error(missing))
+		}
+		return s.page.Click(ctx, option, aim)
+	})
+}
+
+func (s *Session) upload(ctx context.Context, a *attempt) error {
+	name, viaChooser := s.values.Fill(a.step.File), false
+	data := s.options.Files[name]
+	err := s.use(ctx, a, func(ctx context.Context, _ browser.Aim) error {
+		err := s.page.Attach(ctx, a.el, name, data)
+		if viaChooser = errors.Is(err, browser.ErrNotAField); !viaChooser {
+			return err
+		}
+		aim, err := s.page.Aim(ctx, a.el, skill.Click) // an upload's own aim is not carried through frames
+		if err != nil || aim.State != browser.Ready {
+			return cmp.Or(err, browser.ErrStale)
+		}
+		return s.page.Click(ctx, a.el, aim)
+	})
+	if err != nil || !viaChooser {
+		if err == nil {
+			s.enter(a, func(status browser.Status) bool { return status.Value == name })
+		}
+		return err
+	}
+	return s.until(ctx, a, func(ctx context.Context, _ bool) error {
+		field, err := s.page.Chooser(ctx, a.since)
+		if err != nil || field == nil {
+			return cmp.Or(err, error(waitFor("a file chooser", run.TargetUnusable, "%s did not ask for a file. Point at the file field, or at the button that opens it.", s.subject(a))))
+		}
+		return s.page.Attach(ctx, field, name, data)
+	})
+}

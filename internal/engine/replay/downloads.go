@@ -1,0 +1,32 @@
+package replay
+
+import (
+	"fmt"
+
+	"rote/internal/engine/browser"
+	"rote/internal/model/run"
+)
+
+func (s *Session) collect(a *attempt, downloads []browser.Download) {
+	for _, download := range downloads {
+		if data, err := s.page.Collect(download); err == nil && download.Ended && !download.Failed {
+			s.downloads = append(s.downloads, run.File{Kind: run.Download, Name: s.options.Masker.Mask(download.Name), Size: len(data), Data: data})
+			a.report = append(a.report, "downloaded "+download.Name)
+			a.traffic = append(a.traffic, a.event(run.EventDownload, "", fmt.Sprintf("Kept “%s” (%d bytes).", download.Name, len(data))))
+		}
+	}
+}
+
+func judgeDownloads(downloads []browser.Download) error {
+	for _, download := range downloads {
+		switch {
+		case download.TooLarge:
+			return run.Fail(run.TooLarge, "“%s” is over the limit of %d downloads of %d MB each.", download.Name, browser.MaxDownloads, browser.MaxDownloadBytes>>20)
+		case download.Failed:
+			return run.Fail(run.SiteUnreachable, "The download of “%s” broke off.", download.Name)
+		case !download.Ended:
+			return waitForSite("the download to finish", run.SiteUnreachable, "The download of “%s” did not finish in time.", download.Name)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,63 @@
+package replay
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+
+	"rote/internal/engine/browser"
+	"rote/internal/model/run"
+	"rote/internal/model/skill"
+)
+
+// entry is a field that a step has set, to be checked again just before a write.
+type entry struct {
+	step   skill.Step
+	el     *browser.Element
+	effect *skill.Effect
+	// learning is set if the effect is still being learned.
+	learning bool
+	holds    func(browser.Status) bool
+}
+
+func (s *Session) enter(a *attempt, holds func(browser.Status) bool) {
+	s.entered = slices.DeleteFunc(s.entered, func(e *entry) bool { return e.el.Identity() == a.el.Identity() })
+	s.entered = append(s.entered, &entry{step: a.step, el: a.el, effect: cmp.Or(a.learned, &a.seen), learning: a.learned == nil, holds: holds})
+}
+
+// statusOf inspects a field, and finds it again if it has been redrawn.
+func (s *Session) statusOf(ctx context.Context, el *browser.Element, target *skill.Target) (browser.Status, error) {
+	status, err := s.page.Inspect(ctx, el)
+	if err != nil || !status.Gone {
+		return status, err
+	}
+	if el, err = s.page.Find(ctx, s.values.FillTarget(target)); err != nil {
+		if errors.Is(err, browser.ErrStale) {
+			return status, nil
+		}
+		return status, ignoreMiss(err)
+	}
+	return s.page.Inspect(ctx, el)
+}
+
+// recheck looks at the entered fields before a step that may write.
+func (s *Session) recheck(ctx context.Context, a *attempt) error {
+	a.intact = nil
+	for _, e := range s.entered {
+		if !e.learning && !e.effect.Kept || a.el != nil && e.el.Identity() == a.el.Identity() && a.step.Action != skill.Press {
+			continue
+		}
+		status, err := s.statusOf(ctx, e.el, e.step.Target)
+		switch {
+		case err != nil:
+			return err
+		case !status.Gone && e.holds(status):
+			a.intact = append(a.intact, e)
+		case !e.learning && a.learned != nil:
+			field := s.shown().FillTarget(e.step.Target).String()
+			return waitFor(field+" to hold its value", run.ValueNotHeld, "Just before the write, %s no longer held what was entered, so nothing was sent.", field)
+		}
+	}
+	return nil
+}

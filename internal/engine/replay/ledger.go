@@ -1,0 +1,162 @@
+package replay
+
+import (
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+
+	"rote/internal/engine/browser"
+	"rote/internal/model/run"
+	"rote/internal/model/skill"
+)
+
+// departure is a write that has left the browser.
+type departure struct {
+	request browser.Request
+	by      *attempt
+	step    skill.Step
+	// replayed is set if its step had a learned effect, and led if a person did the step.
+	replayed, led bool
+}
+
+var (
+	freshName  = regexp.MustCompile(`(?i)csrf|xsrf|token|nonce|timestamp|idempotency|request_?id|viewstate`)
+	freshValue = regexp.MustCompile(`^(?:[\w+/=-]{8,}|0\.\d{6,}|\d{4}-\d\d-\d\dT.*)$`)
+)
+
+// repeats reports whether a write is one that an earlier step has sent.
+func (g gate) repeats(r browser.Request) bool {
+	// Some pages reload themselves after each save by posting a form, which is the same every time.
+	if r.Kind == browser.Document && slices.ContainsFunc(g.left, func(d departure) bool {
+		return d.by == g.current && d.request.Kind == browser.Data && !d.request.Polling
+	}) {
+		return false
+	}
+	return slices.ContainsFunc(g.left, func(d departure) bool {
+		earlier := d.request
+		if d.by == g.current || !g.guards(d) || earlier.Method != r.Method || earlier.URL != r.URL || len(earlier.Fields) != len(r.Fields) {
+			return false
+		}
+		// When the same thing is done again, what looks generated is taken to be so, whatever its name.
+		again := d.replayed || sameTarget(d.step, g.step)
+		return !slices.ContainsFunc(slices.Collect(maps.Keys(r.Fields)), func(name string) bool {
+			before, present := earlier.Fields[name]
+			generated := freshName.MatchString(name) || again && looksGenerated(before) && looksGenerated(r.Fields[name])
+			return !present || before != r.Fields[name] && !generated
+		})
+	})
+}
+
+// guards reports whether an earlier write must not go again. One may if it was taught so, or if the same person sends both.
+func (g gate) guards(d departure) bool {
+	if g.learned != nil {
+		return d.by.corrected && !d.replayed // a correction has had an earlier step do this one's work
+	}
+	return g.hosts != nil || g.corrected || g.led && !d.led
+}
+
+func looksGenerated(value string) bool {
+	return freshValue.MatchString(value) && skill.Loose(value) != value
+}
+
+// account lists what a step has written and downloaded, and reports whether the site accepted a write.
+func (s *Session) account(a *attempt) (accepted bool) {
+	if !a.acted {
+		return false
+	}
+	activity := s.page.Since(a.since, a.el)
+	s.observed, s.latest = s.page.Now(), a
+	own, _ := s.sortWrites(a, activity)
+	for _, r := range own {
+		accepted = accepted || r.Status/100 == 2 || r.Redirected
+	}
+	s.list(a, activity, own)
+	s.collect(a, activity.Downloads)
+	return accepted
+}
+
+// accountLate looks at what the page has sent since the last step ended: that step's late writes, or its own background work.
+func (s *Session) accountLate() {
+	a := s.latest
+	if a == nil {
+		return
+	}
+	activity := s.page.Since(s.observed, nil)
+	activity.NavigatedAt = s.page.Since(a.since, nil).NavigatedAt
+	s.observed = s.page.Now()
+	own, _ := s.sortWrites(a, activity)
+	own = slices.DeleteFunc(own, func(r browser.Request) bool {
+		return r.Kind == browser.Data && !s.isLearned(a, r) && (r.Polling || a.wrote || a.step.Action == skill.Fill)
+	})
+	for _, r := range activity.Requests {
+		// A replay does not wait for a page to settle, so a read between its steps may be the page still loading.
+		if r.Kind == browser.Data && !among(own, r.At) && (a.learned == nil || isWrite(r)) {
+			s.background[s.signature(r)] = true
+		}
+	}
+	s.strayWrite = s.strayWrite || len(own) > 0 && !a.kept
+	s.list(a, activity, own)
+	s.flush(a)
+}
+
+func among(requests []browser.Request, at browser.Moment) bool {
+	return slices.ContainsFunc(requests, func(r browser.Request) bool { return r.At == at })
+}
+
+// list adds a step's own writes to the run's, and lets the gate forget the rest of what the step sent.
+func (s *Session) list(a *attempt, activity browser.Activity, own []browser.Request) {
+	for _, r := range own {
+		if slices.ContainsFunc(s.writes, func(d departure) bool { return d.request.At == r.At }) {
+			continue
+		}
+		name, answer := "unanswered", "has no answer"
+		if r.Status != 0 {
+			name, answer = "refused", fmt.Sprintf("was answered %d", r.Status)
+		}
+		if r.Status/100 == 2 || r.Status/100 == 3 {
+			name = "accepted"
+		}
+		a.wrote, s.writes = true, append(s.writes, departure{request: r, by: a})
+		a.report = append(a.report, describeRequest(r)+" "+answer)
+		a.traffic = append(a.traffic, a.event(run.EventWrite, name, describeRequest(r)+" "+answer+"."))
+	}
+	mayHaveLanded := slices.DeleteFunc(slices.Clone(own), func(r browser.Request) bool {
+		return r.Status/100 == 4 && !r.Redirected || a.step.Action == skill.Fill
+	})
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.gate.left = slices.DeleteFunc(s.gate.left, func(d departure) bool {
+		return among(activity.Requests, d.request.At) && !among(mayHaveLanded, d.request.At)
+	})
+}
+
+// flush adds the events of a step's writes and downloads, once the step has its own.
+func (s *Session) flush(a *attempt) {
+	for _, event := range a.traffic {
+		s.options.Journal.Add(event)
+	}
+	a.traffic = nil
+}
+
+// sentWrites returns the run's writes, each with the site's latest answer.
+func (s *Session) sentWrites() []run.Write {
+	s.accountLate()
+	latest := s.page.Since(0, nil).Requests
+	var writes []run.Write
+	for _, d := range s.writes {
+		r := d.request
+		if i := slices.IndexFunc(latest, func(now browser.Request) bool { return now.At == r.At }); i >= 0 {
+			r = latest[i]
+		}
+		writes = append(writes, run.Write{Step: d.by.index, Method: r.Method, URL: s.options.Masker.Mask(withoutQuery(r.URL)), Status: r.Status})
+	}
+	return writes
+}
+
+// LetOut reports whether a write has left the browser that may have landed.
+func (s *Session) LetOut() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return len(s.gate.left) > 0
+}

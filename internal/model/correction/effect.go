@@ -1,0 +1,45 @@
+package correction
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"rote/internal/model/skill"
+)
+
+// Made reports whether a step's target is the one that the fix corrects to, as after the step was revised by it.
+func (f Fix) Made(step skill.Step, values []string) bool {
+	f.OriginalTarget = f.CorrectedTarget
+	return f.Type == TargetChange && f.CorrectedTarget != nil && f.Matches(step, values)
+}
+
+// Reword returns steps whose learned confirmations name the fix's new literal where they named the old one. Doing so twice changes nothing more.
+func (f Fix) Reword(steps []skill.Step) []skill.Step {
+	literal := func(p Params) string { return skill.Loose(cmp.Or(p.Text("value"), p.Text("text"))) }
+	old, now := literal(f.OriginalParams), literal(f.CorrectedParams)
+	reword := func(phrase string) string {
+		if !skill.ContainsWhole(phrase, old) || skill.HasSlot(old) || strings.Contains(now, old) && skill.ContainsWhole(phrase, now) {
+			return phrase
+		}
+		return strings.ReplaceAll(phrase, old, now)
+	}
+	steps = slices.Clone(steps)
+	for i, step := range steps {
+		if step.Effect == nil {
+			continue
+		}
+		e := *step.Effect
+		e.Asks, e.Notices, e.Shows, e.Dialogs = reword(e.Asks), slices.Clone(e.Notices), slices.Clone(e.Shows), slices.Clone(e.Dialogs)
+		for _, phrases := range [][]string{e.Notices, e.Shows} {
+			for k := range phrases {
+				phrases[k] = reword(phrases[k])
+			}
+		}
+		for k := range e.Dialogs {
+			e.Dialogs[k].Message = reword(e.Dialogs[k].Message)
+		}
+		steps[i].Effect = &e
+	}
+	return steps
+}

@@ -1,0 +1,89 @@
+package run
+
+import "time"
+
+// EventKind is what an event records.
+type EventKind string
+
+// The kinds of event in a run.
+const (
+	// EventUser opens a run with its task.
+	EventUser EventKind = "user"
+	// EventStarted says how the run is attempted. Name is demonstration, replay or agent.
+	EventStarted EventKind = "started"
+	// EventWriting is committed before a step that may write.
+	EventWriting EventKind = "writing"
+	// EventWrite is a write that was sent or held.
+	EventWrite EventKind = "write"
+	// EventAction is a step that was done and checked. Name is its action.
+	EventAction EventKind = "action"
+	// EventSlot is an output that was read. Name is the output's name.
+	EventSlot EventKind = "slot"
+	// EventHeal is a step that found its target under another description.
+	EventHeal EventKind = "heal"
+	// EventCorrection is a correction that was applied or made. Name is its id.
+	EventCorrection EventKind = "correction"
+	// EventWaiting is the run beginning to wait for a person. Name says what for.
+	EventWaiting EventKind = "waiting"
+	// EventCoach is what a person decided while coaching.
+	EventCoach EventKind = "coach"
+	// EventPopup is a popup that was dismissed, or a dismissal that was skipped.
+	EventPopup EventKind = "popup"
+	// EventDownload is a file that was kept.
+	EventDownload EventKind = "download"
+	// EventSignIn is a saved sign-in that was used, renewed or saved.
+	EventSignIn EventKind = "sign_in"
+	// EventModel is one call to the model, with what it said.
+	EventModel EventKind = "model"
+	// EventHandOver is the agent taking over a replay's page, or a replay taking over the agent's.
+	EventHandOver EventKind = "hand_over"
+	// EventMiss is a step that failed. Name is the reason.
+	EventMiss EventKind = "miss"
+	// EventSkill is what the run did to its skill.
+	EventSkill EventKind = "skill"
+	// EventEnded closes a run. Name is its status.
+	EventEnded EventKind = "ended"
+)
+
+// The names of an EventWriting, besides its step's action.
+const (
+	// Sending is committed before one write leaves. Text is its method and address.
+	Sending = "sending"
+	// Gated is a step that is known to write only with a Sending event first.
+	Gated = "gated"
+)
+
+// Event is one thing that happened in a run. As in Rasa's trackers, it names its kind in "event" and has a timestamp in seconds.
+type Event struct {
+	// Seq is the event's place in its tracker, from 1.
+	Seq       int       `json:"seq"`
+	Kind      EventKind `json:"event"`
+	Timestamp float64   `json:"timestamp"`
+	// Step is the step that the event belongs to, counted from 0.
+	Step *int   `json:"step,omitempty"`
+	Name string `json:"name,omitempty"`
+	// Text says what happened, in plain words.
+	Text string `json:"text,omitempty"`
+	// Details lists what was checked, or what else there is to know.
+	Details          []string `json:"details,omitempty"`
+	DurationMS       int      `json:"duration_ms,omitempty"`
+	PromptTokens     int      `json:"prompt_tokens,omitempty"`
+	CompletionTokens int      `json:"completion_tokens,omitempty"`
+}
+
+// Seconds converts a time to a timestamp.
+func Seconds(at time.Time) float64 { return float64(at.UnixMicro()) / 1e6 }
+
+// Time is when the event happened.
+func (e Event) Time() time.Time { return time.UnixMicro(int64(e.Timestamp * 1e6)) }
+
+// Masked returns the event with each of its texts passed through mask.
+func (e Event) Masked(mask func(string) string) Event {
+	e.Text = mask(e.Text)
+	details := e.Details
+	e.Details = nil
+	for _, detail := range details {
+		e.Details = append(e.Details, mask(detail))
+	}
+	return e
+}

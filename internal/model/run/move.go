@@ -1,0 +1,107 @@
+package run
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"rote/internal/model/skill"
+	"rote/internal/platform/fault"
+)
+
+const maxMoveNumber = 100_000
+
+// MoveKind is what a person does about a waiting run.
+type MoveKind string
+
+// Moves that answer a step.
+const (
+	Approve MoveKind = "approve"
+	// RunOn approves the step, and has the run ask no more unless it stops.
+	RunOn MoveKind = "run_on"
+	Skip  MoveKind = "skip"
+	// Accept says that a step whose write went through has worked.
+	Accept       MoveKind = "accept"
+	TakeOver     MoveKind = "take_over"
+	Stop         MoveKind = "stop"
+	CorrectValue MoveKind = "value"
+	CorrectWait  MoveKind = "wait"
+)
+
+// Moves on the page.
+const (
+	Point  MoveKind = "point"
+	Enter  MoveKind = "enter"
+	Scroll MoveKind = "scroll"
+	Press  MoveKind = "press"
+	Back   MoveKind = "back"
+	Open   MoveKind = "open"
+	Find   MoveKind = "find"
+	// Dismiss drops an entry, and Remove a step so far.
+	Dismiss MoveKind = "dismiss"
+	Remove  MoveKind = "remove"
+	Finish  MoveKind = "finish"
+)
+
+// Tool says what pointing at an element means, or how an entry is meant.
+type Tool string
+
+// The tools. Without one, the element is used in its usual way or, in a step under review, becomes the target.
+const (
+	ToClick  Tool = "click"
+	ToHover  Tool = "hover"
+	ToExpect Tool = "expect"
+	ToRead   Tool = "read"
+	// ToAim corrects a step's click point.
+	ToAim Tool = "aim"
+	// ToSubmit presses Enter after typing.
+	ToSubmit Tool = "submit"
+	// ToAsk has each run ask a person for the value.
+	ToAsk Tool = "ask"
+	// ToRefuse answers no to the page's question.
+	ToRefuse Tool = "refuse"
+)
+
+// Move is a person's answer to one turn of a waiting run.
+type Move struct {
+	Turn int      `json:"turn"`
+	Kind MoveKind `json:"move"`
+	Tool Tool     `json:"tool,omitempty"`
+	// Ref names an element of the scene. Without one, X and Y are a point of the picture, in fractions of its size.
+	Ref string  `json:"ref,omitempty"`
+	X   float64 `json:"x,omitempty"`
+	Y   float64 `json:"y,omitempty"`
+	// Value is what is typed, chosen, pressed, opened or looked for. With a point, it is first typed into the open entry.
+	Value string `json:"value,omitempty"`
+	// Name is a secret's.
+	Name string `json:"name,omitempty"`
+	// Number is the pixels to scroll down, the seconds to wait, or the place of the step to remove.
+	Number float64 `json:"number,omitempty"`
+}
+
+// Check refuses a move that a scene does not offer, or that no scene could.
+func (m Move) Check(scene Scene) error {
+	switch {
+	case !slices.Contains(scene.Moves, m.Kind):
+		var open []string
+		for _, kind := range scene.Moves {
+			open = append(open, string(kind))
+		}
+		return fault.Invalid("move", "must be one of %s", strings.Join(open, ", "))
+	case !slices.Contains([]Tool{"", ToClick, ToHover, ToExpect, ToRead, ToAim, ToSubmit, ToAsk, ToRefuse}, m.Tool):
+		return fault.Invalid("tool", "must be click, hover, expect, read, aim, submit, ask or refuse")
+	case !(m.X >= 0 && m.X <= 1 && m.Y >= 0 && m.Y <= 1):
+		return fault.Invalid("x", "and y must be from 0 to 1")
+	case m.Kind == Point && m.Ref == "" && m.X == 0 && m.Y == 0:
+		return fault.Invalid("ref", "is missing; give an element's ref, or x and y")
+	case !(math.Abs(m.Number) <= maxMoveNumber):
+		return fault.Invalid("number", "must be from -%[1]d to %[1]d", maxMoveNumber)
+	case len(m.Value) > skill.MaxValueLength:
+		return fault.Invalid("value", "is longer than %d bytes", skill.MaxValueLength)
+	case scene.Need == NeedsValue && m.Kind == Enter && strings.TrimSpace(m.Value) == "":
+		return fault.Invalid("value", "is empty; type what the run asks for")
+	case m.Kind == CorrectWait && !(m.Number > 0 && m.Number*1000 <= skill.MaxWaitMS):
+		return fault.Invalid("number", "must be a wait of up to %d seconds", skill.MaxWaitMS/1000)
+	}
+	return nil
+}

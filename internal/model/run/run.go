@@ -1,0 +1,133 @@
+// Package run describes one attempt at a task: what was asked, and how it ended. It does no I/O.
+package run
+
+import (
+	"time"
+
+	"rote/internal/model/skill"
+)
+
+// Status is where a run stands.
+type Status string
+
+// The statuses of a run.
+const (
+	Queued      Status = "queued"
+	Running     Status = "running"
+	Waiting     Status = "waiting"
+	Succeeded   Status = "succeeded"
+	Failed      Status = "failed"
+	Cancelled   Status = "cancelled"
+	Interrupted Status = "interrupted"
+)
+
+// Ended reports whether a run with this status is over.
+func (s Status) Ended() bool { return s != Queued && s != Running && s != Waiting }
+
+// Via is the way in which a run was attempted.
+type Via string
+
+// The ways to attempt a run.
+const (
+	ViaDemonstration Via = "demonstration"
+	ViaReplay        Via = "replay"
+	ViaAgent         Via = "agent"
+	ViaReplayAgent   Via = "replay+agent"
+)
+
+// Run is one attempt at a task.
+type Run struct {
+	ID   string `json:"id"`
+	Host string `json:"host"`
+	Task string `json:"task"`
+	URL  string `json:"url,omitempty"`
+	Setup
+	Status Status `json:"status"`
+	Via    Via    `json:"via"`
+	Usage
+	DurationMS int       `json:"duration_ms"`
+	Skill      *SkillRef `json:"skill"`
+	Result
+	Files     []File    `json:"files"`
+	By        string    `json:"by"`
+	CreatedAt time.Time `json:"created_at"`
+}
+
+// Setup is the part of a request that outlives it, so that the task can be run again as the same account.
+type Setup struct {
+	SignIn        string `json:"sign_in,omitempty"`
+	SaveSignIn    string `json:"save_sign_in,omitempty"`
+	StepTimeoutMS int    `json:"step_timeout_ms,omitempty"`
+}
+
+// Usage is what a run asked of the model.
+type Usage struct {
+	ModelCalls       int `json:"model_calls"`
+	PromptTokens     int `json:"prompt_tokens"`
+	CompletionTokens int `json:"completion_tokens"`
+	// Cost is in the currency of the prices that were set, and 0 without them.
+	Cost float64 `json:"cost,omitempty"`
+}
+
+// Result is the part of a run's outcome that may hold users' data. It is stored sealed.
+type Result struct {
+	Outputs map[string]Output `json:"outputs"`
+	// Corrections has the ids of the corrections that were applied.
+	Corrections []string `json:"corrections"`
+	Failure     *Failure `json:"failure"`
+	// Writes lists what the run sent to the site.
+	Writes []Write `json:"writes"`
+	// Heals says, for each healed step, what stood in for what.
+	Heals []string `json:"heals,omitempty"`
+	// Note explains why a run that succeeded made no skill, or one that cannot be replayed.
+	Note string `json:"note,omitempty"`
+	// Unsure is set if the run was cut off during a step that may write, so that Writes may lack one.
+	Unsure bool `json:"unsure,omitempty"`
+}
+
+// MayHaveWritten reports whether running the task again could repeat a write.
+func (r Result) MayHaveWritten() bool { return r.Unsure || len(r.Writes) > 0 }
+
+// LastWriteFailed reports whether there is a last write, and it ended in neither a 2xx nor a 3xx.
+func (r Result) LastWriteFailed() bool {
+	last := len(r.Writes) - 1
+	return last >= 0 && r.Writes[last].Status/100 != 2 && r.Writes[last].Status/100 != 3
+}
+
+// SkillRef is a run's skill as it stood once the run had been counted.
+type SkillRef struct {
+	ID    string      `json:"id"`
+	Rev   int         `json:"rev"`
+	State skill.State `json:"state"`
+}
+
+// Write is a write that left the browser.
+type Write struct {
+	Step   int    `json:"step"`
+	Method string `json:"method"`
+	URL    string `json:"url"`
+	// Status is the site's final answer, or 0 if none came. Such a write may still have landed.
+	Status int `json:"status"`
+}
+
+// Accepted reports whether the write ended in a 2xx.
+func (w Write) Accepted() bool { return w.Status >= 200 && w.Status < 300 }
+
+// FileKind says why a run has a file.
+type FileKind string
+
+// The kinds of file that a run keeps.
+const (
+	Screenshot FileKind = "screenshot"
+	Download   FileKind = "download"
+)
+
+// File is a screenshot or a download that a run kept.
+type File struct {
+	ID   string   `json:"id"`
+	Kind FileKind `json:"kind"`
+	Name string   `json:"name"`
+	Size int      `json:"size"`
+	// Data is set only where the content was asked for.
+	Data []byte `json:"-"`
+}

@@ -1,0 +1,161 @@
+package skill
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"rote/internal/platform/fault"
+)
+
+const maxLogEntries = 5000
+
+// LogEntry is one tool call of an outside agent, in OpenSwarm's format.
+type LogEntry struct {
+	Tool  string   `json:"tool"`
+	Input LogInput `json:"input"`
+	// OK defaults to true.
+	OK          *bool  `json:"ok"`
+	ClickedRole string `json:"clicked_role"`
+	ClickedName string `json:"clicked_name"`
+}
+
+// LogInput has the parameters of every tool that Rote reads.
+type LogInput struct {
+	URL       string        `json:"url"`
+	Selector  string        `json:"selector"`
+	Text      string        `json:"text"`
+	Key       string        `json:"key"`
+	Direction string        `json:"direction"`
+	Amount    float64       `json:"amount"`
+	Role      string        `json:"role"`
+	Name      string        `json:"name"`
+	Actions   []BatchAction `json:"actions"`
+}
+
+// BatchAction is one action of a BrowserBatch.
+type BatchAction struct {
+	Type   string   `json:"type"`
+	Params LogInput `json:"params"`
+}
+
+var (
+	batchTools = map[string]string{
+		"navigate": "BrowserNavigate", "type": "BrowserType", "click": "BrowserClick",
+		"press_key": "BrowserPressKey", "scroll": "BrowserScroll", "wait": "BrowserWait",
+	}
+	// A tool that is not known to only look might have done the task's work, so it is refused and not dropped.
+	lookingTool = regexp.MustCompile(`^(?:Browser)?(?:Wait|Get|List|(?:Take)?Screenshot|Read|Find|Extract|Snapshot|Detect|Inspect|Report)(?:[A-Z]|$)`)
+	alsoActs    = regexp.MustCompile(`(?:And|Then)[A-Z]`)
+	optionRoles = []string{"option", "menuitem", "menuitemradio", "menuitemcheckbox", "treeitem", "radio", "checkbox", "row", "cell", "gridcell", "listitem"}
+)
+
+// DistilLog makes a draft from an outside agent's action log.
+func DistilLog(task Task, log []LogEntry) (Draft, error) {
+	if len(log) > maxLogEntries {
+		return Draft{}, fault.Invalid("action_log", "has %d entries; the limit is %d", len(log), maxLogEntries)
+	}
+	var steps []Step
+	for i, entry := range log {
+		if entry.OK != nil && !*entry.OK {
+			continue
+		}
+		made, err := entry.Steps()
+		if err != nil {
+			return Draft{}, fault.Under(fmt.Sprintf("action_log[%d]", i), err)
+		}
+		steps = append(steps, made...)
+	}
+	draft, err := Distil(task, Script{Steps: blankUnseen(task, steps)})
+	return draft, fault.Under("action_log", err)
+}
+
+// DistilRecording makes a draft from steps that another program recorded. It keeps every one of them.
+func DistilRecording(task Task, script Script) (Draft, error) {
+	script.Start, script.Steps = NewBlanker(task.Slots).URL(script.Start), blankUnseen(task, script.Steps)
+	_, draft, err := Redraft(task.Wording, script)
+	draft.Obstacle = obstacle(task, script)
+	return draft, err
+}
+
+// blankUnseen makes templates of steps that Rote did not see being done.
+func blankUnseen(task Task, steps []Step) []Step {
+	blanker, templates := NewBlanker(task.Slots), make([]Step, len(steps))
+	justTyped := false
+	for i, step := range steps {
+		step = blanker.Step(step)
+		if step.Target != nil {
+			step.Target = blanker.Target(step, step.Target, !justTyped || offeredInLog(step.Target, task.Slots))
+		}
+		blanker.Done(step)
+		templates[i], justTyped = step, step.Action == Fill || justTyped && step.Action == Scroll
+	}
+	return templates
+}
+
+// offeredInLog guesses whether a name clicked straight after typing came from the typing, which a log does not record.
+// A button that begins with the value is the form's own ("Search" after typing Search). Anything else takes the slot,
+// because a wrong slot only misses where a wrong literal clicks the taught row.
+func offeredInLog(target *Target, values []string) bool {
+	if slices.Contains(optionRoles, target.Role) || target.Role == "link" {
+		return true
+	}
+	return !slices.ContainsFunc(values, func(value string) bool { return indexWhole(target.Name, value, 0) == 0 })
+}
+
+// Steps returns the steps of a tool call, which are none if it only waits or looks.
+func (e LogEntry) Steps() ([]Step, error) {
+	in := e.Input
+	var step Step
+	switch e.Tool {
+	case "BrowserBatch":
+		return batchSteps(in.Actions)
+	case "BrowserNavigate":
+		step = Step{Action: Navigate, URL: in.URL}
+	case "BrowserType", "BrowserClick":
+		if strings.TrimSpace(in.Selector) == "" {
+			return nil, fault.Invalid("input.selector", "is missing, so the element cannot be found again")
+		}
+		step = Step{Action: Click, Target: &Target{CSS: in.Selector}}
+		if e.Tool == "BrowserType" {
+			step.Action, step.Value = Fill, in.Text
+		}
+	case "BrowserClickByName":
+		e.ClickedRole, e.ClickedName = in.Role, in.Name
+		fallthrough
+	case "BrowserClickIndex":
+		name := strings.Join(strings.Fields(e.ClickedName), " ")
+		if name == "" {
+			return nil, fault.Invalid("clicked_name", "is missing, and a click by position alone cannot be replayed safely")
+		}
+		step = Step{Action: Click, Target: &Target{Role: strings.ToLower(e.ClickedRole), Name: name}}
+	case "BrowserPressKey":
+		step = Step{Action: Press, Key: in.Key}
+	case "BrowserScroll":
+		step = Step{Action: Scroll, Direction: strings.ToLower(in.Direction), Amount: int(in.Amount)}
+	default:
+		if lookingTool.MatchString(e.Tool) && !alsoActs.MatchString(e.Tool) {
+			return nil, nil
+		}
+		return nil, fault.Invalid("tool", "%.60q may have changed the page, and Rote cannot replay it", e.Tool)
+	}
+	return []Step{step}, fault.Under("input", step.Validate())
+}
+
+func batchSteps(actions []BatchAction) ([]Step, error) {
+	var steps []Step
+	for i, action := range actions {
+		field := fmt.Sprintf("input.actions[%d]", i)
+		tool, ok := batchTools[action.Type]
+		if !ok {
+			return nil, fault.Invalid(field+".type", "%.40q cannot be replayed safely; use navigate, type, click, press_key, scroll or wait", action.Type)
+		}
+		made, err := LogEntry{Tool: tool, Input: action.Params}.Steps()
+		if err != nil {
+			return nil, fault.Under(field, err)
+		}
+		steps = append(steps, made...)
+	}
+	return steps, nil
+}

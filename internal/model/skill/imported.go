@@ -1,0 +1,102 @@
+package skill
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"rote/internal/platform/fault"
+	"rote/internal/platform/secret"
+)
+
+var (
+	scopeKinds = []ScopeKind{InRow, InGroup, InDialog, InSection, OnPage}
+	markKinds  = strings.Fields("label column heading text field testid id href icon class tag")
+)
+
+// Portable returns a script as another install can use it: without what refers to this one's corrections.
+func (s Script) Portable() Script {
+	s.Steps = slices.Clone(s.Steps)
+	for i, step := range s.Steps {
+		if s.Steps[i].Lent = nil; step.Corrected != nil { // its effect is from before the correction
+			s.Steps[i].Corrected, s.Steps[i].Effect = nil, nil
+		}
+	}
+	return s
+}
+
+// Adopt checks a script from a file, whose descriptions and effects Rote may not have written, and drafts it.
+// As in teaching, sensitive text in an effect or a hint is dropped.
+func Adopt(wording string, script Script) (Task, Draft, error) {
+	script = script.Portable()
+	for i, step := range script.Steps {
+		if err := step.Target.checkDescription(0); err != nil {
+			return Task{}, Draft{}, fault.Under(fmt.Sprintf("steps[%d].target", i), err)
+		}
+		step = step.mapText(func(p part, text string) string {
+			if p == partHint && secret.DetectInURL(text) != "" {
+				return ""
+			}
+			return text
+		})
+		step.Effect = step.Effect.redacted()
+		script.Steps[i] = step
+	}
+	return Redraft(wording, script)
+}
+
+func (e *Effect) redacted() *Effect {
+	if e == nil {
+		return nil
+	}
+	redact := func(with string) func(string) string {
+		return func(text string) string {
+			return mapLiterals(text, func(literal string) string { return secret.Redact(literal, with) })
+		}
+	}
+	c := e.mapPhrases(redact("#"))
+	c.eachPath(func(path *Path) { path.Pattern = redact("*")(path.Pattern) })
+	for _, write := range c.Writes {
+		for field, template := range write.Carries {
+			if secret.Detect(field+" "+literalPart(template)) != "" {
+				delete(write.Carries, field)
+			}
+		}
+	}
+	return c
+}
+
+func (t *Target) checkDescription(depth int) error {
+	switch {
+	case t == nil:
+		return nil
+	case depth > maxFrameDepth:
+		return fault.Invalid("", "goes deeper than %d frames", maxFrameDepth)
+	case !t.Described() && t.Mark != nil:
+		// A pointer is found without it, and could be another element.
+		return fault.Invalid("hints", `is missing, and "mark" counts only with it`)
+	case t.Described() && t.CSS != "":
+		return fault.Invalid("css", `does not count beside "hints"; give one of the two`)
+	case t.Mark != nil && !slices.Contains(markKinds, t.Mark.By):
+		return fault.Invalid("mark.by", "must be one of %s", strings.Join(markKinds, ", "))
+	case t.Mark != nil && t.Hints.Tag == "":
+		return fault.Invalid("hints.tag", "is missing")
+	}
+	for i, scope := range t.Within {
+		if !slices.Contains(scopeKinds, scope.Kind) || scope.Kind == InRow && len(scope.Keys) == 0 {
+			return fault.Invalid(fmt.Sprintf("within[%d]", i), "must be a row with its keys, a group, a dialog, a section or a page")
+		}
+	}
+	return fault.Under("frame", t.Frame.checkDescription(depth+1))
+}
+
+// Hosts lists the hosts of the addresses that a script opens.
+func (s Script) Hosts() []string {
+	var hosts []string
+	for _, step := range append([]Step{{URL: s.Start}}, s.Steps...) {
+		if host := HostOf(step.URL); host != "" && !slices.Contains(hosts, host) {
+			hosts = append(hosts, host)
+		}
+	}
+	return hosts
+}
