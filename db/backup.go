@@ -46,7 +46,7 @@ const (
 		AND NOT EXISTS (SELECT FROM pg_depend WHERE classid = 'pg_class'::regclass AND objid = c.oid AND deptype = 'e')`
 	// copySettings make rows read the same on any server, and lift the limits that would cut a long copy short.
 	copySettings = `SET client_encoding = 'UTF8'; SET DateStyle = ISO; SET IntervalStyle = postgres; SET extra_float_digits = 3;
-		SET statement_timeout = 0; SET lock_timeout = 0; SET idle_in_transaction_session_timeout = 0`
+		SET idle_in_transaction_session_timeout = 0; ` + noTimeouts
 )
 
 func (q *Queries) lastingTables(ctx context.Context) ([]Table, error) {

@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"log/slog"
 
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/jackc/pgx/v5/stdlib"
 	"github.com/pressly/goose/v3"
 	"github.com/riverqueue/river/riverdriver/riverpgxv5"
@@ -28,31 +30,56 @@ const (
 // ErrWrongKey means that the database was sealed with another key.
 var ErrWrongKey = errors.New("the sealing key is not the one that this database was made with; restore the key file in ROTE_DATA, or set ROTE_KEY")
 
+// noTimeouts lifts the limits that a server, a database or a role may set on statements, for work that is long by nature.
+const noTimeouts = `SET statement_timeout = 0; SET lock_timeout = 0`
+
+// migrate does all its work in one session, which holds the lock until it ends. The lock is therefore never idle while
+// a statement runs, and a migration cannot go on once its lock is lost. The session is a pool of one, since River takes a pool.
 func (db *DB) migrate(ctx context.Context) error {
-	return db.Tx(ctx, func(lock *Queries) error {
-		if err := lock.exec(ctx, `SELECT pg_advisory_xact_lock($1, 0)`, lockMigration); err != nil {
-			return err
-		}
-		// Both checks come first, so that a start which they refuse changes nothing.
-		state, err := db.state(ctx)
-		if err != nil {
-			return err
-		}
-		if err := cmp.Or(CheckSchema("the database", state.Schema), state.CheckKey(db.sealer)); err != nil {
-			return err
-		}
-		if err := db.migrateRote(ctx); err != nil {
-			return err
-		}
-		river, err := rivermigrate.New(riverpgxv5.New(db.pool), &rivermigrate.Config{Logger: slog.New(slog.DiscardHandler)})
-		if err != nil {
-			return err
-		}
-		if _, err := river.Migrate(ctx, rivermigrate.DirectionUp, nil); err != nil {
-			return fmt.Errorf("migrating the job queue: %w", err)
-		}
-		return db.exec(ctx, `INSERT INTO sealing_key (proof) VALUES ($1) ON CONFLICT DO NOTHING`, KeyProof(db.sealer))
-	})
+	config := db.pool.Config()
+	config.MaxConns, config.MinConns, config.MinIdleConns = 1, 0, 0
+	config.AfterConnect = lockForMigration
+	pool, err := pgxpool.NewWithConfig(ctx, config)
+	if err != nil {
+		return err
+	}
+	defer pool.Close()
+	locked := &DB{Queries: &Queries{conn: pool, sealer: db.sealer}, pool: pool}
+	return locked.migrateLocked(ctx)
+}
+
+// lockForMigration waits for any other migration. It keeps the limit on idle transactions, which ends a frozen one.
+func lockForMigration(ctx context.Context, conn *pgx.Conn) error {
+	if _, err := conn.Exec(ctx, noTimeouts); err != nil {
+		return err
+	}
+	if err := limitIdleTransactions(ctx, conn); err != nil {
+		return err
+	}
+	_, err := conn.Exec(ctx, `SELECT pg_advisory_lock($1, 0)`, lockMigration)
+	return err
+}
+
+func (db *DB) migrateLocked(ctx context.Context) error {
+	// Both checks come first, so that a start which they refuse changes nothing.
+	state, err := db.state(ctx)
+	if err != nil {
+		return err
+	}
+	if err := cmp.Or(CheckSchema("the database", state.Schema), state.CheckKey(db.sealer)); err != nil {
+		return err
+	}
+	if err := db.migrateRote(ctx); err != nil {
+		return err
+	}
+	river, err := rivermigrate.New(riverpgxv5.New(db.pool), &rivermigrate.Config{Logger: slog.New(slog.DiscardHandler)})
+	if err != nil {
+		return err
+	}
+	if _, err := river.Migrate(ctx, rivermigrate.DirectionUp, nil); err != nil {
+		return fmt.Errorf("migrating the job queue: %w", err)
+	}
+	return db.exec(ctx, `INSERT INTO sealing_key (proof) VALUES ($1) ON CONFLICT DO NOTHING`, KeyProof(db.sealer))
 }
 
 func (db *DB) migrateRote(ctx context.Context) error {
