@@ -11,6 +11,12 @@ func (q *Queries) LockBatchStarts(ctx context.Context) error {
 	return q.exec(ctx, `SELECT pg_advisory_xact_lock(hashtextextended('rote batch starts', 0))`)
 }
 
+// DueBatchWork is a Job's Due. While any batch or row is running it lists one id, since batches take their turns in one pass.
+func (q *Queries) DueBatchWork(ctx context.Context) ([]string, error) {
+	return collect(ctx, q, pgx.RowTo[string], `SELECT 'all'
+		WHERE EXISTS (SELECT FROM batches WHERE status = 'running') OR EXISTS (SELECT FROM batch_rows WHERE state = 'running')`)
+}
+
 // RunningBatches lists the batches that have rows to start, the one that has waited longest for its turn first.
 func (q *Queries) RunningBatches(ctx context.Context) ([]string, error) {
 	return collect(ctx, q, pgx.RowTo[string], `SELECT id FROM batches WHERE status = 'running'

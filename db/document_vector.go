@@ -6,13 +6,8 @@ import (
 	"github.com/jackc/pgx/v5"
 )
 
-// SectionsToEmbed returns the next sections, after an id, that have no vector from a model. It returns none while another
-// transaction is at the same work, so that two processes do not pay for one text.
+// SectionsToEmbed returns the next sections, after an id, that have no vector from a model.
 func (q *Queries) SectionsToEmbed(ctx context.Context, model string, after int64, limit int) ([]Passage, error) {
-	var mine bool
-	if err := q.conn.QueryRow(ctx, `SELECT pg_try_advisory_xact_lock(hashtext('document_vectors'))`).Scan(&mine); err != nil || !mine {
-		return nil, err
-	}
 	return collect(ctx, q, pgx.RowToStructByPos[Passage], selectPassages+`
 		WHERE s.id > $2 AND NOT EXISTS (SELECT FROM document_vectors WHERE section_id = s.id AND model = $1) ORDER BY s.id LIMIT $3`, model, after, limit)
 }

@@ -34,9 +34,16 @@ const (
 	AccessChannel = "rote_access"
 	// WebhookChannel says that a delivery is due.
 	WebhookChannel = "rote_webhook"
+	// ShelfChannel says that documents were added or removed.
+	ShelfChannel = "rote_shelf"
+	// jobChannel says that an abandoned job was dropped, so that its work can be queued again.
+	jobChannel = "rote_job"
 )
 
-var channels = []string{RunChannel, EndChannel, CancelChannel, SceneChannel, MoveChannel, ForgetChannel, ChatChannel, BatchChannel, AccessChannel, WebhookChannel}
+var channels = []string{
+	RunChannel, EndChannel, CancelChannel, SceneChannel, MoveChannel, ForgetChannel, ChatChannel, BatchChannel, AccessChannel,
+	WebhookChannel, ShelfChannel, jobChannel,
+}
 
 // Notify tells every process's listeners on a channel, once q's transaction has committed.
 func (q *Queries) Notify(ctx context.Context, channel, payload string) error {

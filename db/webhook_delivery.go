@@ -94,14 +94,22 @@ func (q *Queries) AddTestDelivery(ctx context.Context, webhookID string) (Delive
 		SELECT id, $2, $3, '', 'failed' FROM webhooks WHERE id = $1 FOR KEY SHARE RETURNING `+deliveryColumns, webhookID, NewID(), WebhookTest)
 }
 
-// ClaimDelivery takes the delivery that has been due longest, at an enabled webhook that is not among busy, by putting it
-// off for a lease. If its process dies, it is due again when the lease ends. With none due, it is not found.
-func (q *Queries) ClaimDelivery(ctx context.Context, busy []string, lease time.Duration) (Delivery, error) {
-	return one(ctx, q, "due delivery", pgx.RowToStructByPos[Delivery], `UPDATE webhook_deliveries SET due_at = now() + $2
-		WHERE (webhook_id, id) = (SELECT webhook_id, id FROM webhook_deliveries WHERE state = 'pending' AND due_at <= now()
-			AND webhook_id IN (SELECT id FROM webhooks WHERE enabled AND id <> ALL (coalesce($1::text[], '{}')))
-			ORDER BY due_at, id LIMIT 1 FOR UPDATE SKIP LOCKED)
-		RETURNING `+deliveryColumns, busy, lease)
+const dueDeliveries = ` FROM webhook_deliveries WHERE state = 'pending' AND due_at <= now() AND webhook_id IN (SELECT id FROM webhooks WHERE enabled)`
+
+// DueWebhooks lists the enabled webhooks that have a delivery due.
+func (q *Queries) DueWebhooks(ctx context.Context) ([]string, error) {
+	return collect(ctx, q, pgx.RowTo[string], `SELECT DISTINCT webhook_id`+dueDeliveries)
+}
+
+// DueDelivery returns the delivery that has been due longest at an enabled webhook. With none due, it is not found.
+func (q *Queries) DueDelivery(ctx context.Context, webhookID string) (Delivery, error) {
+	return one(ctx, q, "due delivery", pgx.RowToStructByPos[Delivery],
+		`SELECT `+deliveryColumns+dueDeliveries+` AND webhook_id = $1 ORDER BY due_at, id LIMIT 1`, webhookID)
+}
+
+// PostponeDelivery makes a pending delivery due after a wait, and counts no failure.
+func (q *Queries) PostponeDelivery(ctx context.Context, d Delivery, wait time.Duration) error {
+	return q.exec(ctx, `UPDATE webhook_deliveries SET due_at = now() + $3 WHERE webhook_id = $1 AND id = $2 AND state = 'pending'`, d.WebhookID, d.ID, wait)
 }
 
 // RecordAttempt adds an attempt to a delivery, which it settles as delivered if the receiver accepted it.
@@ -113,12 +121,12 @@ func (q *Queries) RecordAttempt(ctx context.Context, d Delivery, attempt Deliver
 		WHERE webhook_id = $1 AND id = $2`, d.WebhookID, d.ID, attempt, kept, attempt.Problem == "")
 }
 
-// PutOffDelivery counts a claimed delivery's failure. It is due again after a wait, or has failed for good if wait is nil.
-// It does nothing if the claim has lapsed.
-func (q *Queries) PutOffDelivery(ctx context.Context, claimed Delivery, wait *time.Duration) error {
+// PutOffDelivery counts a delivery's failure. It is due again after a wait, or has failed for good if wait is nil.
+// It does nothing if another attempt was recorded since d was read.
+func (q *Queries) PutOffDelivery(ctx context.Context, d Delivery, wait *time.Duration) error {
 	return q.exec(ctx, `UPDATE webhook_deliveries
 		SET failures = failures + 1, due_at = now() + $4::interval, state = CASE WHEN $4 IS NULL THEN 'failed' ELSE state END
-		WHERE webhook_id = $1 AND id = $2 AND due_at = $3`, claimed.WebhookID, claimed.ID, claimed.DueAt, wait)
+		WHERE webhook_id = $1 AND id = $2 AND due_at = $3`, d.WebhookID, d.ID, d.DueAt, wait)
 }
 
 // RequeueDeliveries starts a webhook's failed deliveries afresh, tests aside, and returns their number.

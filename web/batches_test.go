@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"rote/db"
+	"rote/db/dbtest"
 	"rote/internal/model/run"
 )
 
@@ -39,8 +40,7 @@ func (s *site) endBatchRun(status run.Status, result run.Result) {
 }
 
 func (s *site) withBatches() (skillID string) {
-	check(s.Batches.Start(s.t.Context()))
-	s.t.Cleanup(s.Batches.Close)
+	dbtest.Work(s.t, dbtest.Join(s.t, s.DB), s.Batches.Job())
 	return s.record(`Refund order "1042"`, refundLog)
 }
 

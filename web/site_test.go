@@ -116,7 +116,7 @@ func newDeps(t *testing.T, log *slog.Logger) Deps {
 	t.Cleanup(d.Copilot.Close)
 	d.Batches = batches.New(batches.Options{Log: log, DB: store, Process: process, Library: d.Library, Runner: d.Runner})
 	d.Auth.OnDisable(d.Batches.PauseAllBy, d.Runner.CancelQueuedBy)
-	d.Webhooks = webhooks.New(webhooks.Options{Log: log, DB: store, Process: process, HTTP: client})
+	d.Webhooks = webhooks.New(webhooks.Options{Log: log, DB: store, HTTP: client})
 	return d
 }
 

@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"rote/db/dbtest"
 	"rote/internal/access/auth"
 )
 
@@ -56,8 +57,7 @@ func TestAPIWebhooks(t *testing.T) {
 	bodies := make(chan string, 3)
 	receiver := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { bodies <- string(must(io.ReadAll(r.Body))) }))
 	defer receiver.Close()
-	check(s.Webhooks.Start(t.Context()))
-	defer s.Webhooks.Close()
+	dbtest.Work(t, dbtest.Join(t, s.DB), s.Webhooks.DeliveryJob())
 
 	address := `"url": "` + receiver.URL + `/quincetree"`
 	hook := "/webhooks/" + s.api("POST", "/webhooks", `{`+address+`}`).is(201, `"secret":"whsec_`).id()

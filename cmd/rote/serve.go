@@ -53,20 +53,26 @@ func (c serveCommand) Run(ctx context.Context, streams console) error {
 	if err := c.check(); err != nil {
 		return exitError{exitUsage, err}
 	}
-	log := c.logger(streams.err)
-	running, err := app.Start(ctx, c.config(log))
+	return runProcess(ctx, app.Start, c.config(c.logger(streams.err)), func(running *app.App) {
+		fmt.Fprintln(streams.out, "Rote is serving at", running.URL)
+		if c.Workers == 0 {
+			fmt.Fprintln(streams.out, "It has no workers of its own, so runs wait for rote worker.")
+		}
+		if running.SetupLink != "" {
+			fmt.Fprintf(streams.out, "Make the first admin with this link. It works once, for an hour:\n\n    %s\n\n", running.SetupLink)
+		}
+	})
+}
+
+// runProcess starts a server or a worker, announces it, and closes it in good order when ctx ends.
+func runProcess(ctx context.Context, start func(context.Context, app.Config) (*app.App, error), config app.Config, announce func(*app.App)) error {
+	running, err := start(ctx, config)
 	if err != nil {
 		return err
 	}
-	fmt.Fprintln(streams.out, "Rote is serving at", running.URL)
-	if c.Workers == 0 {
-		fmt.Fprintln(streams.out, "It has no workers of its own, so runs wait for rote worker.")
-	}
-	if running.SetupLink != "" {
-		fmt.Fprintf(streams.out, "Make the first admin with this link. It works once, for an hour:\n\n    %s\n\n", running.SetupLink)
-	}
+	announce(running)
 	<-ctx.Done()
-	log.Info("stopping")
+	config.Log.Info("stopping")
 	return running.Close()
 }
 

@@ -25,20 +25,14 @@ func (c workerCommand) Run(ctx context.Context, streams console) error {
 	if err := c.check(); err != nil {
 		return exitError{exitUsage, err}
 	}
-	log := c.logger(streams.err)
-	config := c.config(log)
+	config := c.config(c.logger(streams.err))
 	config.DatabaseURL, config.Key, config.Listen, config.Metrics = c.DatabaseURL, c.Key, c.Listen, c.metrics()
-	running, err := app.StartWorker(ctx, config)
-	if err != nil {
-		return err
-	}
-	fmt.Fprintf(streams.out, "Rote is taking runs, %d at once.\n", c.Workers)
-	if running.URL != "" {
-		fmt.Fprintln(streams.out, "Its health is at", running.URL+"/readyz")
-	}
-	<-ctx.Done()
-	log.Info("stopping")
-	return running.Close()
+	return runProcess(ctx, app.StartWorker, config, func(running *app.App) {
+		fmt.Fprintf(streams.out, "Rote is taking runs, %d at once.\n", c.Workers)
+		if running.URL != "" {
+			fmt.Fprintln(streams.out, "Its health is at", running.URL+"/readyz")
+		}
+	})
 }
 
 func (c workerCommand) check() error {

@@ -77,9 +77,24 @@ type App struct {
 }
 
 // Start brings up the database, the browser, the workers and the server. ctx bounds only the start.
-func Start(ctx context.Context, config Config) (*App, error) {
+func Start(ctx context.Context, config Config) (*App, error) { return start(ctx, config, asServer) }
+
+// StartWorker brings up a process that only performs runs. It answers probes if config.Listen is set. ctx bounds only the start.
+func StartWorker(ctx context.Context, config Config) (*App, error) {
+	return start(ctx, config, asWorker)
+}
+
+// role is what a process is for. Its value is the setting that gives the process its address.
+type role string
+
+const (
+	asServer role = "ROTE_LISTEN"
+	asWorker role = "ROTE_WORKER_LISTEN"
+)
+
+func start(ctx context.Context, config Config, role role) (*App, error) {
 	a := &App{Practice: practice.New()}
-	if err := a.start(ctx, config); err != nil {
+	if err := a.start(ctx, config, role); err != nil {
 		return nil, errors.Join(err, a.Close())
 	}
 	return a, nil
@@ -98,7 +113,7 @@ func (a *App) onClose(closer func()) {
 	a.closers = append(a.closers, func() error { closer(); return nil })
 }
 
-func (a *App) start(ctx context.Context, config Config) error {
+func (a *App) start(ctx context.Context, config Config, role role) error {
 	// What can be wrong with the settings is found before anything is written.
 	addresses, err := guard.New(config.AllowHosts)
 	if err != nil {
@@ -112,27 +127,55 @@ func (a *App) start(ctx context.Context, config Config) error {
 	if err != nil {
 		return err
 	}
-	listener, err := net.Listen("tcp", config.Listen)
-	if err != nil {
-		return fmt.Errorf("ROTE_LISTEN: %w", err)
+	var listener net.Listener
+	if role == asServer || config.Listen != "" {
+		if listener, err = net.Listen("tcp", config.Listen); err != nil {
+			return fmt.Errorf("%s: %w", role, err)
+		}
+		a.onClose(func() { _ = listener.Close() })
+		a.URL = urlOf(listener)
 	}
-	a.onClose(func() { _ = listener.Close() })
-	a.URL = urlOf(listener)
 	store, err := a.startEngines(ctx, config, addresses)
 	if err != nil {
 		return err
 	}
-	deps, err := a.services(ctx, config, store, model, addresses.Client())
+	deps, process, err := a.runServices(ctx, config, store, model)
 	if err != nil {
 		return err
 	}
+	if role == asWorker {
+		if listener != nil {
+			a.serve(listener, web.Probes(deps), config.Log)
+		}
+		return a.startRunner(ctx, deps.Runner)
+	}
 	deps.TrustedProxies = proxies
+	if err := a.addServices(&deps, config, process, addresses.Client()); err != nil {
+		return err
+	}
+	return a.startServer(ctx, config, deps, process, listener)
+}
+
+// startServer starts the pages, the API, the runs and the background work.
+func (a *App) startServer(ctx context.Context, config Config, deps web.Deps, process *db.Process, listener net.Listener) error {
 	if token, err := deps.Auth.SetupToken(ctx); err != nil {
 		return err
 	} else if token != "" {
 		a.SetupLink = cmp.Or(deps.PublicURL, a.URL) + "/setup?token=" + token
 	}
-	if err := a.startAll(ctx, deps.Search, deps.Copilot, deps.Webhooks); err != nil {
+	jobs, err := process.StartJobs(ctx)
+	if err != nil {
+		return err
+	}
+	a.closers = append(a.closers, jobs.Close)
+	for _, job := range []db.Job{
+		deps.Webhooks.DeliveryJob(), deps.Webhooks.PruneJob(), deps.Search.IndexJob(), deps.Search.EmbedJob(),
+		retention.New(deps.DB, config.Retention, config.Log).Job(),
+	} {
+		a.onClose(jobs.Add(job))
+	}
+	a.onClose(deps.Copilot.Close)
+	if err := deps.Copilot.Start(ctx); err != nil {
 		return err
 	}
 	a.serve(listener, web.New(deps), config.Log)
@@ -140,7 +183,9 @@ func (a *App) start(ctx context.Context, config Config) error {
 	if err := a.startRunner(ctx, deps.Runner); err != nil {
 		return err
 	}
-	return a.startAll(ctx, deps.Batches)
+	// Batches stop first of all, so that no row is queued while the last runs finish.
+	a.onClose(jobs.Add(deps.Batches.Job()))
+	return nil
 }
 
 // startEngines starts the browser, if this process has workers, and opens the database.

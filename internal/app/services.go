@@ -33,7 +33,7 @@ func (a *App) runServices(ctx context.Context, config Config, store *db.DB, mode
 		return d, nil, err
 	}
 	a.onClose(process.Close)
-	if d.Metrics, err = a.operate(ctx, config, store, model); err != nil {
+	if d.Metrics, err = a.serveMetrics(config, store, model); err != nil {
 		return d, nil, err
 	}
 	if d.Library, err = library.New(ctx, store, process); err != nil {
@@ -53,15 +53,11 @@ func (a *App) runServices(ctx context.Context, config Config, store *db.DB, mode
 	return d, process, nil
 }
 
-// services builds every service. None of them works in the background until it is started.
-func (a *App) services(ctx context.Context, config Config, store *db.DB, model *llm.Client, client *http.Client) (web.Deps, error) {
-	log := config.Log
-	d, process, err := a.runServices(ctx, config, store, model)
-	if err != nil {
-		return d, err
-	}
+// addServices builds what only a server has. None of it works in the background until it is started.
+func (a *App) addServices(d *web.Deps, config Config, process *db.Process, client *http.Client) (err error) {
+	log, store, model := d.Log, d.DB, d.Model
 	if d.Auth, err = auth.New(store, config.AdminToken); err != nil {
-		return d, err
+		return err
 	}
 	d.Auth.Listen(process)
 	d.Assistants = assistants.New(assistants.Options{Log: log, DB: store, Process: process, HTTP: client})
@@ -74,22 +70,6 @@ func (a *App) services(ctx context.Context, config Config, store *db.DB, model *
 	})
 	d.Batches = batches.New(batches.Options{Log: log, DB: store, Process: process, Library: d.Library, Runner: d.Runner})
 	d.Auth.OnDisable(d.Batches.PauseAllBy, d.Runner.CancelQueuedBy)
-	d.Webhooks = webhooks.New(webhooks.Options{Log: log, DB: store, Process: process, HTTP: client, PublicURL: cmp.Or(d.PublicURL, a.URL)})
-	return d, nil
-}
-
-// background is a service that has work of its own besides answering requests.
-type background interface {
-	Start(context.Context) error
-	Close()
-}
-
-func (a *App) startAll(ctx context.Context, services ...background) error {
-	for _, service := range services {
-		a.onClose(service.Close)
-		if err := service.Start(ctx); err != nil {
-			return err
-		}
-	}
+	d.Webhooks = webhooks.New(webhooks.Options{Log: log, DB: store, HTTP: client, PublicURL: cmp.Or(d.PublicURL, a.URL)})
 	return nil
 }

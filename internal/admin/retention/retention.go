@@ -35,36 +35,20 @@ type Sweeper struct {
 	store    *db.DB
 	settings Settings
 	log      *slog.Logger
-	stop     func()
 }
 
-// New returns a Sweeper that does nothing until it is started.
+// New returns a Sweeper.
 func New(store *db.DB, settings Settings, log *slog.Logger) *Sweeper {
-	return &Sweeper{store: store, settings: settings, log: log, stop: func() {}}
+	return &Sweeper{store: store, settings: settings, log: log}
 }
 
-// Start sweeps now, and then at intervals until Close.
-func (s *Sweeper) Start(ctx context.Context) error {
-	ctx, cancel := context.WithCancel(context.WithoutCancel(ctx))
-	done := make(chan struct{})
-	s.stop = func() { cancel(); <-done }
-	go func() {
-		defer close(done)
-		for ctx.Err() == nil {
-			if err := s.Sweep(ctx, time.Now()); err != nil && ctx.Err() == nil {
-				s.log.Warn("cannot delete old runs and screenshots; trying again later", "error", err)
-			}
-			select {
-			case <-ctx.Done():
-			case <-time.After(interval):
-			}
-		}
-	}()
-	return nil
+// Job sweeps at the start and then at intervals. Each process applies its own settings, so the shortest wins.
+func (s *Sweeper) Job() db.Job {
+	return db.Job{
+		Name: "apply retention", Every: interval, PerProcess: true,
+		Work: func(ctx context.Context, _ string) error { return s.Sweep(ctx, time.Now()) },
+	}
 }
-
-// Close ends the sweeping. It may be called without Start.
-func (s *Sweeper) Close() { s.stop() }
 
 // Sweep deletes what is too old at a given time. It may stop early where another process is deleting the same.
 func (s *Sweeper) Sweep(ctx context.Context, now time.Time) error {

@@ -14,6 +14,7 @@ import (
 	"rote/internal/model/run"
 	"rote/internal/model/skill"
 	"rote/internal/platform/localpg/pgtest"
+	"rote/internal/platform/secret"
 )
 
 func TestMain(m *testing.M) { os.Exit(pgtest.Main(m)) }
@@ -83,5 +84,22 @@ func TestSweeping(t *testing.T) {
 	}
 	if diff := cmp.Diff(before, figures()); diff != "" {
 		t.Errorf("the figures changed:\n%s", diff)
+	}
+}
+
+func TestASweepIsMadeAfterAProcessDiedInOne(t *testing.T) {
+	url := dbtest.URL(t)
+	ctx, store := t.Context(), dbtest.Open(t, url, secret.NewKey())
+	old := run.Run{ID: db.NewID(), Host: "a.test", Via: run.ViaReplay, Status: run.Succeeded}
+	check(store.AddHost(ctx, old.Host))
+	must(store.AddRun(ctx, db.NewRun{Run: old}))
+	check(store.EndRun(ctx, old, db.Effort{}))
+	check(pgtest.Execute(url, `UPDATE runs SET created_at = now() - interval '2 days'`))
+	job := New(store, Settings{RunDays: 1}, slog.New(slog.DiscardHandler)).Job()
+	dbtest.DieDuring(t, store, job)
+
+	check(dbtest.WorkOnce(t, store, job))
+	if left := must(store.Runs(ctx, db.RunFilter{})).Items; len(left) != 0 {
+		t.Errorf("%d runs are left", len(left))
 	}
 }

@@ -26,7 +26,6 @@ func (i *Index) Put(ctx context.Context, assistantID string, upload Upload) (add
 	if err != nil {
 		return Added{}, err
 	}
-	i.noteChange()
 	added.Skipped = upload.skipped
 	// A large upload waits for its index, so that the first question does not. After a failure here, that question tries again.
 	if added.Documents >= documentsAtOnce {

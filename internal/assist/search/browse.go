@@ -105,7 +105,6 @@ func (i *Index) Delete(ctx context.Context, id string) (assistantID string, err 
 	if found.Shelf != db.SharedShelf {
 		assistantID = found.Shelf
 	}
-	defer i.noteChange()
 	return assistantID, i.change(ctx, found.Shelf, db.NewID(), func(q *db.Queries) error {
 		return q.DeleteDocumentsAt(ctx, found.Shelf, []string{found.Path})
 	})
@@ -116,7 +115,6 @@ func (i *Index) DeleteSource(ctx context.Context, assistantID, source string) (r
 	if source == "" {
 		return 0, fault.Invalid("source", "is missing; give the name of an upload, or an address")
 	}
-	defer i.noteChange()
 	err = i.change(ctx, shelfOf(assistantID), db.NewID(), func(q *db.Queries) error {
 		removed, err = q.DeleteDocumentsFrom(ctx, shelfOf(assistantID), source)
 		return err

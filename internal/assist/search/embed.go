@@ -40,9 +40,29 @@ func (s *embedderState) last() (problem string, resting bool) {
 	return s.problem, time.Since(s.failedAt) < embedderRest
 }
 
+// EmbedJob embeds new sections, in one process at a time, so that two do not pay for one text.
+func (i *Index) EmbedJob() db.Job {
+	return db.Job{
+		Name: "embed sections", Channels: []string{db.ShelfChannel}, Every: lookAgain,
+		Due:  i.dueEmbedding,
+		Work: func(ctx context.Context, _ string) error { return i.embedSections(ctx) },
+	}
+}
+
+func (i *Index) dueEmbedding(ctx context.Context) ([]string, error) {
+	if i.options.EmbeddingModel == "" {
+		return nil, nil
+	}
+	passages, err := i.options.DB.SectionsToEmbed(ctx, i.options.EmbeddingModel, 0, 1)
+	if len(passages) == 0 {
+		return nil, err
+	}
+	return []string{"all"}, err
+}
+
 // embedSections gives a vector to each section that has none from the model that is set.
 func (i *Index) embedSections(ctx context.Context) (err error) {
-	for after, more := int64(0), i.options.EmbeddingModel != ""; more && err == nil; {
+	for after, more := int64(0), true; more && err == nil; {
 		shelves := map[string]bool{}
 		for n := 0; n < batchesAtOnce && more && err == nil; n++ {
 			var done []db.Passage
@@ -59,22 +79,21 @@ func (i *Index) embedSections(ctx context.Context) (err error) {
 	return err
 }
 
-func (i *Index) embedNext(ctx context.Context, after int64) (passages []db.Passage, err error) {
-	err = i.options.DB.Tx(ctx, func(q *db.Queries) error {
-		if passages, err = q.SectionsToEmbed(ctx, i.options.EmbeddingModel, after, textsAtOnce); err != nil || len(passages) == 0 {
-			return err
-		}
-		ids, texts := make([]int64, len(passages)), make([]string, len(passages))
-		for n, passage := range passages {
-			ids[n], texts[n] = passage.SectionID, passage.Title+"\n"+withHeading(passage)
-		}
-		vectors, err := i.embedEach(ctx, texts)
-		if i.embedder.note(err); err != nil {
-			return err
-		}
-		return q.PutVectors(ctx, i.options.EmbeddingModel, ids, vectors)
-	})
-	return passages, err
+func (i *Index) embedNext(ctx context.Context, after int64) ([]db.Passage, error) {
+	passages, err := i.options.DB.SectionsToEmbed(ctx, i.options.EmbeddingModel, after, textsAtOnce)
+	if err != nil || len(passages) == 0 {
+		return nil, err
+	}
+	ids, texts := make([]int64, len(passages)), make([]string, len(passages))
+	for n, passage := range passages {
+		ids[n], texts[n] = passage.SectionID, passage.Title+"\n"+withHeading(passage)
+	}
+	vectors, err := i.embedEach(ctx, texts)
+	i.embedder.note(err)
+	if err != nil {
+		return nil, err
+	}
+	return passages, i.options.DB.PutVectors(ctx, i.options.EmbeddingModel, ids, vectors)
 }
 
 // embedEach halves a batch that is refused, since endpoints limit both the texts and their length.

@@ -7,6 +7,8 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"rote/db"
+	"rote/db/dbtest"
 	"rote/internal/platform/llm/llmtest"
 )
 
@@ -60,5 +62,23 @@ func TestEmbeddings(t *testing.T) {
 
 	if f.options.EmbeddingModel = "another"; overview().Embedded != 0 {
 		t.Error("one model's vectors count for another")
+	}
+}
+
+func TestIndexingGoesOnAfterItsProcessDied(t *testing.T) {
+	f := newFixture(t)
+	f.options.EmbeddingModel = "scripted"
+	f.options.Model = llmtest.Embedder(t, func(string) ([]float32, int) { return []float32{1, 0}, 0 })
+	f.add(f.assistant, "cats.md", "The kitten sleeps.")
+
+	dbtest.DieDuring(t, f.store, f.EmbedJob())
+	dbtest.DieDuring(t, f.store, f.IndexJob())
+	must(0, dbtest.WorkOnce(t, f.store, f.EmbedJob()))
+	if overview := must(f.Overview(t.Context(), f.assistant)); overview.Embedded != 1 {
+		t.Errorf("%+v", overview)
+	}
+	must(0, dbtest.WorkOnce(t, f.store, f.IndexJob()))
+	if !f.words.entries.Contains(f.assistant) || !f.words.entries.Contains(db.ManualShelf) {
+		t.Errorf("only %v are indexed", f.words.entries.Keys())
 	}
 }

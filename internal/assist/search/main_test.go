@@ -35,7 +35,6 @@ func newFixture(t testing.TB) fixture {
 	t.Helper()
 	f := fixture{t: t, store: dbtest.New(t)}
 	f.Index = New(Options{Log: slog.New(slog.DiscardHandler), DB: f.store, Assistants: assistants.New(assistants.Options{DB: f.store})})
-	t.Cleanup(f.Close)
 	f.assistant = f.newAssistant("shop")
 	return f
 }

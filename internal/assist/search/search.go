@@ -9,7 +9,6 @@ import (
 	"context"
 	"log/slog"
 	"net/http"
-	"sync"
 	"time"
 
 	"rote/db"
@@ -39,58 +38,34 @@ type Index struct {
 	// related and manual have one entry each: they do their work once, unless it fails.
 	related *cache[thesaurus]
 	manual  *cache[bool]
-	changed chan struct{}
-	stop    context.CancelFunc
-	working sync.WaitGroup
 }
 
 // New returns the service.
 func New(options Options) *Index {
 	return &Index{
 		options: options, words: newCache[*shelfWords](), vectors: newCache[map[int64][]byte](),
-		related: newCache[thesaurus](), manual: newCache[bool](), changed: make(chan struct{}, 1), stop: func() {},
+		related: newCache[thesaurus](), manual: newCache[bool](),
 	}
-}
-
-// Start begins the work that needs no request. ctx bounds only the start.
-func (i *Index) Start(ctx context.Context) error {
-	work, stop := context.WithCancel(context.WithoutCancel(ctx))
-	i.stop = stop
-	i.working.Go(func() { i.keepReady(work) })
-	return ctx.Err()
-}
-
-// Close ends all work in the background. It may be called without Start.
-func (i *Index) Close() {
-	i.stop()
-	i.working.Wait()
 }
 
 const (
 	// settleTime lets a start, or a run of uploads, pass before the work that follows it.
 	settleTime = 2 * time.Second
-	// lookAgain is how soon another process's uploads are read with no search asking for them.
+	// lookAgain is how soon work is done that failed, or that no notification told of.
 	lookAgain = 30 * time.Second
 )
 
-// keepReady does ahead of time what a search would otherwise wait for.
-func (i *Index) keepReady(ctx context.Context) {
-	for wait := settleTime; ; {
-		select {
-		case <-ctx.Done():
-			return
-		case <-i.changed:
-			wait = settleTime
-		case <-time.After(wait):
-			if err := i.catchUp(ctx); err != nil && ctx.Err() == nil {
-				i.options.Log.Warn("could not bring the search index up to date", "error", err)
-			}
-			wait = lookAgain
-		}
-	}
+// IndexJob does ahead of time what a search would otherwise wait for. Each process has its own index in memory.
+func (i *Index) IndexJob() db.Job {
+	return db.Job{Name: "index documents", Channels: []string{db.ShelfChannel}, Every: lookAgain, PerProcess: true, Work: i.catchUp}
 }
 
-func (i *Index) catchUp(ctx context.Context) error {
+func (i *Index) catchUp(ctx context.Context, _ string) error {
+	select {
+	case <-time.After(settleTime):
+	case <-ctx.Done():
+		return ctx.Err()
+	}
 	if _, err := i.ready(ctx, Everything); err != nil {
 		return err
 	}
@@ -101,11 +76,9 @@ func (i *Index) catchUp(ctx context.Context) error {
 	i.words.keepOnly(shelves)
 	i.vectors.keepOnly(shelves)
 	if len(shelves) <= cachedShelves {
-		if _, err = i.load(ctx, shelves); err != nil {
-			return err
-		}
+		_, err = i.load(ctx, shelves)
 	}
-	return i.embedSections(ctx)
+	return err
 }
 
 // ready sees to it that the manual is indexed, if the scope has it, and returns the thesaurus.
@@ -116,13 +89,6 @@ func (i *Index) ready(ctx context.Context, scope Scope) (thesaurus, error) {
 		}
 	}
 	return i.related.get(ctx, "", "", func(ctx context.Context) (thesaurus, error) { return readThesaurus(ctx, i.options.DB) })
-}
-
-func (i *Index) noteChange() {
-	select {
-	case i.changed <- struct{}{}:
-	default:
-	}
 }
 
 // shelfOf returns an assistant's shelf, or for "" the one that all share.

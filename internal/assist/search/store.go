@@ -61,6 +61,9 @@ func (i *Index) change(ctx context.Context, shelf, version string, work func(*db
 		if err := q.ChangeShelf(ctx, shelf, version); err != nil {
 			return err
 		}
-		return work(q)
+		if err := work(q); err != nil {
+			return err
+		}
+		return q.Notify(ctx, db.ShelfChannel, "")
 	})
 }

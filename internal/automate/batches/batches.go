@@ -34,12 +34,11 @@ type Batches struct {
 	options Options
 	store   *db.DB
 	runner  *runner.Runner
-	stop    func()
 }
 
 // New returns the service.
 func New(options Options) *Batches {
-	return &Batches{options: options, store: options.DB, runner: options.Runner, stop: func() {}}
+	return &Batches{options: options, store: options.DB, runner: options.Runner}
 }
 
 // Get returns one batch.

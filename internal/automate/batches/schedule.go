@@ -5,45 +5,21 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"time"
 
 	"rote/db"
 	"rote/internal/automate/runner"
 	"rote/internal/platform/fault"
 )
 
-// Start begins to run the rows of every running batch, those left by an earlier process too. ctx bounds only the start.
-func (b *Batches) Start(ctx context.Context) error {
-	ctx, cancel := context.WithCancel(context.WithoutCancel(ctx))
-	wake, done := make(chan struct{}, 1), make(chan struct{})
-	stopEnds := b.options.Process.Listen(db.EndChannel, "", func(string) { nudge(wake) })
-	stopChanges := b.options.Process.Listen(db.BatchChannel, "", func(string) { nudge(wake) })
-	b.stop = func() {
-		stopEnds()
-		stopChanges()
-		cancel()
-		<-done
+// Job runs the rows of every running batch, those left by an earlier process too. Each server does it, so that none
+// waits for a dead one; LockBatchStarts keeps them apart.
+func (b *Batches) Job() db.Job {
+	return db.Job{
+		Name: "advance batches", Channels: []string{db.EndChannel, db.BatchChannel}, Every: pollInterval, PerProcess: true,
+		Due:  b.store.DueBatchWork,
+		Work: func(ctx context.Context, _ string) error { return b.advance(ctx) },
 	}
-	go func() {
-		defer close(done)
-		for ctx.Err() == nil {
-			woken := wake
-			if err := b.advance(ctx); err != nil && ctx.Err() == nil {
-				b.options.Log.Warn("cannot go on with batches; trying again", "error", err)
-				woken = nil // one batch's trouble must not spin
-			}
-			select {
-			case <-ctx.Done():
-			case <-woken:
-			case <-time.After(pollInterval):
-			}
-		}
-	}()
-	return nil
 }
-
-// Close starts no more rows. The outcomes of those under way are taken up by the next process. It may be called without Start.
-func (b *Batches) Close() { b.stop() }
 
 // advance records the outcomes of the runs that have ended, and then gives the batches turns until none can take one.
 func (b *Batches) advance(ctx context.Context) (err error) {

@@ -14,6 +14,7 @@ import (
 	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 
 	"rote/db"
+	"rote/db/dbtest"
 	"rote/internal/model/run"
 	"rote/internal/model/skill"
 )
@@ -69,7 +70,7 @@ func TestRetries(t *testing.T) {
 	s := newService(t).start()
 	recovers, broken, gone := s.add(answering(500, 302, 200)), s.add(answering(500, 500, 500, 200)), s.add(answering(410))
 	busy := s.add(func(w http.ResponseWriter, _ *http.Request) {
-		w.Header().Set("Retry-After", "600")
+		w.Header().Set("Retry-After", "4000000000")
 		w.WriteHeader(http.StatusTooManyRequests)
 	})
 	s.announce(db.RunWaiting, "erased-since")
@@ -91,8 +92,8 @@ func TestRetries(t *testing.T) {
 		t.Errorf("a 410 left the webhook on, or was tried again: %+v", d.Attempts)
 	}
 	s.until("the busy receiver's answer", func() bool { return len(s.deliveries(busy, "")[0].Attempts) > 0 })
-	if d := s.deliveries(busy, "")[0]; d.DueAt.Sub(d.CreatedAt) < 10*time.Minute {
-		t.Errorf("Retry-After was ignored: %+v", d)
+	if d := s.deliveries(busy, "")[0]; d.DueAt.Sub(d.CreatedAt).Truncate(time.Hour) != time.Hour {
+		t.Errorf("Retry-After was not followed for an hour: %+v", d)
 	}
 }
 
@@ -109,15 +110,33 @@ func TestSeveralProcessesSendEachOnceDespiteASilentReceiver(t *testing.T) {
 	}
 }
 
-func TestALapsedClaimIsTakenOver(t *testing.T) {
+func TestADeadProcessesDeliveryIsTakenOver(t *testing.T) {
 	s := newService(t)
 	hook := s.add(answering(200))
 	s.announce(db.BatchFinished, "b1")
-	lapsed := must(s.store.ClaimDelivery(t.Context(), nil, 50*time.Millisecond))
+	stale := must(s.store.DueDelivery(t.Context(), hook.ID))
+	dbtest.DieDuring(t, s.store, s.DeliveryJob())
 	s.start().settled(hook, db.DeliveryDelivered, 1)
-	check(s.store.PutOffDelivery(t.Context(), lapsed, nil))
+	check(s.store.PutOffDelivery(t.Context(), stale, nil))
 	if failed := s.deliveries(hook, db.DeliveryFailed); len(failed) != 0 {
-		t.Errorf("the first claimant undid the delivery: %+v", failed)
+		t.Errorf("a process that was given up undid the delivery: %+v", failed)
+	}
+}
+
+func TestADeliveryThatCannotBePreparedStandsAside(t *testing.T) {
+	s := newService(t)
+	hook := s.add(answering(200))
+	s.announce(db.RunFailed, "first")
+	s.announce(db.RunFailed, "second")
+	timeout := s.timeout
+	s.timeout = 0 // too short to read the webhook's address
+	if err := s.deliverNext(t.Context(), hook.ID); err == nil {
+		t.Fatal("the first delivery was prepared")
+	}
+	s.timeout = timeout
+	check(s.deliverNext(t.Context(), hook.ID))
+	if left := s.deliveries(hook, db.DeliveryPending); len(left) != 1 || left[0].SubjectID != "first" || left[0].Failures != 0 {
+		t.Errorf("pending: %+v", left)
 	}
 }
 
@@ -156,15 +175,4 @@ func TestAnAttemptSaysWhyItFailedWithoutTheAddress(t *testing.T) {
 	why(s, s.add(func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }).ID, "before an answer came")
 	s.timeout = 500 * time.Millisecond
 	why(s, s.add(silent).ID, "did not answer within")
-}
-
-func TestAskedWait(t *testing.T) {
-	for header, want := range map[string]time.Duration{
-		"": 0, "soon": 0, "-5": 0, "120": 2 * time.Minute, "4000000000": time.Hour,
-		"Mon, 02 Jan 2006 15:04:05 GMT": 0, "Sun, 02 Jan 2106 15:04:05 GMT": time.Hour,
-	} {
-		if got := askedWait(header); got != want {
-			t.Errorf("%q: %v, want %v", header, got, want)
-		}
-	}
 }

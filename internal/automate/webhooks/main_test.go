@@ -45,15 +45,14 @@ func newService(t *testing.T) service {
 
 func join(t *testing.T, store *db.DB, allowed ...string) service {
 	w := New(Options{
-		Log: slog.New(slog.DiscardHandler), DB: store, Process: dbtest.Join(t, store), HTTP: must(guard.New(allowed)).Client(), PublicURL: "https://rote.test",
+		Log: slog.New(slog.DiscardHandler), DB: store, HTTP: must(guard.New(allowed)).Client(), PublicURL: "https://rote.test",
 	})
 	w.retries = []time.Duration{10 * time.Millisecond, 10 * time.Millisecond}
-	t.Cleanup(w.Close)
 	return service{w, t}
 }
 
 func (s service) start() service {
-	check(s.Start(s.t.Context()))
+	dbtest.Work(s.t, dbtest.Join(s.t, s.store), s.DeliveryJob(), s.PruneJob())
 	return s
 }
 

@@ -19,6 +19,7 @@ import (
 
 	"rote/db"
 	"rote/internal/engine/guard"
+	"rote/internal/platform/retry"
 )
 
 const maxRetryAfter = time.Hour
@@ -41,7 +42,8 @@ func (w *Webhooks) send(ctx context.Context, delivery db.Delivery) (attempt db.D
 	defer response.Body.Close()
 	_, _ = io.CopyN(io.Discard, response.Body, 64<<10) // only so that the connection can be used again
 	attempt.Status, attempt.Problem = response.StatusCode, whyRefused(response.StatusCode)
-	return attempt, askedWait(response.Header.Get("Retry-After")), nil
+	asked, _ := retry.After(response.Header, time.Now())
+	return attempt, min(asked, maxRetryAfter), nil
 }
 
 func (w *Webhooks) request(ctx context.Context, delivery db.Delivery) (*http.Request, error) {
@@ -123,15 +125,4 @@ func whyRefused(status int) string {
 		return answered + ". Redirects are not followed, so give the final address."
 	}
 	return answered + "."
-}
-
-// askedWait reads a Retry-After header, which has seconds or a date.
-func askedWait(header string) time.Duration {
-	if seconds, err := strconv.ParseUint(header, 10, 32); err == nil {
-		return min(time.Duration(seconds)*time.Second, maxRetryAfter)
-	}
-	if at, err := http.ParseTime(header); err == nil {
-		return min(max(time.Until(at), 0), maxRetryAfter)
-	}
-	return 0
 }

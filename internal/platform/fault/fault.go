@@ -59,6 +59,14 @@ func Is(err error, kind Kind) bool {
 	return ok && found.Kind == kind
 }
 
+// IgnoreNotFound returns nil for a not-found fault, as when the thing worked on was erased meanwhile. Other errors pass through.
+func IgnoreNotFound(err error) error {
+	if Is(err, KindNotFound) {
+		return nil
+	}
+	return err
+}
+
 // Under places a fault's field inside a parent field. Other errors pass through.
 func Under(parent string, err error) error {
 	found, ok := errors.AsType[*Error](err)

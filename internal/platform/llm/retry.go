@@ -4,8 +4,9 @@ import (
 	"context"
 	"math/rand/v2"
 	"net/http"
-	"strconv"
 	"time"
+
+	"rote/internal/platform/retry"
 )
 
 const (
@@ -31,7 +32,7 @@ func (p *retryPolicy) next(failed *failure, header http.Header) (time.Duration, 
 	backoff := firstBackoff << p.made
 	p.made++
 	// Jitter keeps runs that failed together from coming back together.
-	if asked, ok := retryAfter(header, time.Now()); ok {
+	if asked, ok := retry.After(header, time.Now()); ok {
 		return asked + jitter(asked/10), asked <= maxRetryAfter
 	}
 	return backoff/2 + jitter(backoff/2), true
@@ -48,24 +49,6 @@ func (f *failure) mayPass() bool {
 
 func jitter(limit time.Duration) time.Duration {
 	return rand.N(limit + 1) //nolint:gosec // spreads load; it guards nothing
-}
-
-// retryAfter reads the header, which holds seconds or a date.
-func retryAfter(header http.Header, now time.Time) (time.Duration, bool) {
-	const day = 24 * time.Hour // a cap that keeps the arithmetic from overflowing
-	value := header.Get("Retry-After")
-	if seconds, err := strconv.ParseFloat(value, 64); err == nil && seconds >= 0 {
-		return time.Duration(min(seconds, day.Seconds()) * float64(time.Second)), true
-	}
-	date, err := http.ParseTime(value)
-	if err != nil {
-		return 0, false
-	}
-	// The server's own clock, where it gives one, cancels out any skew.
-	if sent, err := http.ParseTime(header.Get("Date")); err == nil {
-		now = sent
-	}
-	return min(max(date.Sub(now), 0), day), true
 }
 
 func sleep(ctx context.Context, wait time.Duration) error {

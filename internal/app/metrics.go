@@ -1,20 +1,18 @@
 package app
 
 import (
-	"context"
 	"fmt"
 	"net"
 
 	"rote/db"
 	"rote/internal/admin/metrics"
-	"rote/internal/admin/retention"
 	"rote/internal/platform/llm"
 )
 
-// operate starts retention and, if they have a token, the metrics. Without one it returns nil.
-func (a *App) operate(ctx context.Context, config Config, store *db.DB, model *llm.Client) (*metrics.Metrics, error) {
-	if err := a.startAll(ctx, retention.New(store, config.Retention, config.Log)); err != nil || config.Metrics.Token == "" {
-		return nil, err
+// serveMetrics serves the metrics if they have a token. Without one it returns nil.
+func (a *App) serveMetrics(config Config, store *db.DB, model *llm.Client) (*metrics.Metrics, error) {
+	if config.Metrics.Token == "" {
+		return nil, nil
 	}
 	listener, err := net.Listen("tcp", config.Metrics.Listen)
 	if err != nil {

@@ -1,0 +1,37 @@
+package batches
+
+import (
+	"testing"
+	"time"
+
+	"rote/db"
+	"rote/db/dbtest"
+	"rote/internal/model/run"
+)
+
+func TestABatchGoesOnAfterItsProcessDiedAndWaitsForNoPoll(t *testing.T) {
+	n := start(t)
+	check(n.SetHostLimit(t.Context(), host, 1))
+	id := n.upload("Order\n1\n2\n3")
+	check(n.Begin(t.Context(), id, "ada"))
+	dbtest.DieDuring(t, n.store, n.Job())
+
+	changed, stop := n.Watch(id)
+	defer stop()
+	job := n.Job()
+	job.Every = time.Hour
+	dbtest.Work(t, n.options.Process, job)
+	for number := 2; number <= 4; number++ {
+		for n.runOf(id, number) == "" {
+			<-changed
+		}
+		r := must(n.store.Run(t.Context(), n.runOf(id, number)))
+		r.Status, r.Result = run.Succeeded, wrote
+		check(n.store.EndRun(t.Context(), r, db.Effort{}))
+	}
+	must(n.Wait(t.Context(), id, time.Minute))
+	n.stands(id, "finished: done done done")
+	if due := must(job.Due(t.Context())); len(due) != 0 {
+		t.Errorf("with nothing running, %v is due", due)
+	}
+}
