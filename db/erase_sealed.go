@@ -70,11 +70,18 @@ func TextsHold(document []byte, holds func(string) bool) bool {
 	}
 }
 
+// fileHolds also searches the bytes as they are, and without the zeros that UTF-16 and UTF-32 put between Latin letters,
+// since a site may serve a file that Rote would not import.
 func fileHolds(data []byte, holds func(string) bool) bool {
-	if text, err := filein.Text(data); err == nil {
-		return holds(text)
+	if holds(string(data)) {
+		return true
 	}
-	return holds(string(data))
+	for _, form := range [][]byte{data, bytes.ReplaceAll(data, []byte{0}, nil)} {
+		if text, err := filein.Text(form); err == nil {
+			return holds(text)
+		}
+	}
+	return false
 }
 
 // DeleteRuns erases runs with their events, their files and the chats that drew on them.

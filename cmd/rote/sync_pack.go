@@ -93,6 +93,6 @@ func readProjectFile(root *os.Root, name string, warnings io.Writer) (content []
 		fmt.Fprintf(warnings, "Left out %s, which cannot be read or is a link that leaves the folder.\n", printable(name))
 		return nil, false
 	}
-	_, _, err = filein.Decode(content)
+	_, _, err = filein.Decode(content, "")
 	return content, err == nil
 }

@@ -15,7 +15,7 @@ func TestAddingAgainReplacesOnlyWhatChanged(t *testing.T) {
 	f := newFixture(t)
 	f.add(f.assistant, "a.md", "Apples", "b.md", "Bananas")
 	before := f.find("bananas")[0].URL
-	added := f.add(f.assistant, "a.md", "Apples", "b.md", "Cherries", "c.txt", "\x89PNG", "logo.png", "x", "node_modules/x/README.md", "Bananas")
+	added := f.add(f.assistant, "a.md", "Apples", "b.md", "Cherries", "c.txt", "\x89PNG\r\n\x1a\n", "logo.png", "x", "node_modules/x/README.md", "Bananas")
 	if added.Documents != 2 || added.Replaced != 1 || added.Unchanged != 1 || len(added.Skipped) != 1 || !strings.Contains(added.Skipped[0], "c.txt: the file is an image") {
 		t.Errorf("got %+v", added)
 	}

@@ -12,8 +12,6 @@ import (
 	"strings"
 	"time"
 
-	"golang.org/x/net/html/charset"
-
 	"rote/internal/engine/guard"
 	"rote/internal/format/document"
 	"rote/internal/format/filein"
@@ -103,12 +101,8 @@ func unreachable(err error) error {
 // It decodes text that is not Unicode by the charset that the server names.
 func asServed(name, contentType string, data []byte) (document.Format, []byte) {
 	mediaType, parameters, _ := mime.ParseMediaType(contentType) // a bad header is as good as none
-	if _, guessed, _ := filein.Decode(data); guessed == filein.Windows1252 {
-		if named, _ := charset.Lookup(parameters["charset"]); named != nil {
-			if text, err := named.NewDecoder().Bytes(data); err == nil {
-				data = text
-			}
-		}
+	if text, _, err := filein.Decode(data, parameters["charset"]); err == nil {
+		data = text
 	}
 	switch mediaType {
 	case "text/html", "application/xhtml+xml":

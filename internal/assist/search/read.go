@@ -11,7 +11,6 @@ import (
 	"strings"
 	"unicode"
 
-	"golang.org/x/net/html/charset"
 	"golang.org/x/text/unicode/norm"
 
 	"rote/db"
@@ -134,7 +133,7 @@ func (u *Upload) readOnly(name string, format document.Format, data []byte, addr
 }
 
 func (u *Upload) readFile(name string, format document.Format, data []byte, address string) error {
-	text, err := decode(format, data)
+	text, err := filein.Text(data)
 	if err != nil {
 		return fault.New(fault.KindInvalid, "%v; Rote reads Markdown, MDX, HTML and text", err)
 	}
@@ -155,14 +154,4 @@ func (u *Upload) readFile(name string, format document.Format, data []byte, addr
 		}
 	}
 	return nil
-}
-
-// decode believes an HTML page that names its encoding, unless its bytes are plainly Unicode.
-func decode(format document.Format, data []byte) (string, error) {
-	text, guessed, err := filein.Decode(data)
-	if err == nil && format == document.HTML && guessed == filein.Windows1252 {
-		named, _, _ := charset.DetermineEncoding(data, "")
-		text, err = named.NewDecoder().Bytes(data)
-	}
-	return string(text), err
 }

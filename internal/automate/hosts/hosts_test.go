@@ -103,7 +103,7 @@ func TestNamedSecrets(t *testing.T) {
 	check(service.SetIdentityProviders(ctx, "shop.test", []string{"https://ID.test/in", "id.test"}))
 
 	values, typedOn, err := vault.For(ctx, "shop.test")
-	want := map[string]string{"value": "madeup value", "variable": "madeup variable", "file": "madeup file", "wide": "oak", "unmarked": "madeup"}
+	want := map[string]string{"value": "madeup value", "variable": "madeup variable", "file": "madeup file", "wide": "oak"}
 	if err != nil || !maps.Equal(values, want) || !slices.Equal(typedOn, []string{"shop.test", "id.test"}) {
 		t.Errorf("%v on %v, %v", values, typedOn, err)
 	}

@@ -53,7 +53,7 @@ type Vault struct {
 // NewVault returns a vault whose bound files lie in a folder.
 func NewVault(store *db.DB, folder string) *Vault { return &Vault{store: store, folder: folder} }
 
-// For returns a host's named secrets, and the hosts on which they may be typed. One whose variable or file is missing or empty is left out.
+// For returns a host's named secrets, and the hosts on which they may be typed. One whose variable or file is missing, empty or not text is left out.
 func (v *Vault) For(ctx context.Context, host string) (values map[string]string, typedOn []string, err error) {
 	if err := db.CheckHost(ctx, host); err != nil {
 		return nil, nil, err
@@ -88,7 +88,7 @@ func (v *Vault) readFile(name string) string {
 	if err != nil || len(data) > maxSecretFile {
 		return ""
 	}
-	data, _, err = filein.Decode(data)
+	data, _, err = filein.Decode(data, "")
 	if value := strings.TrimRight(string(data), "\r\n"); err == nil && len(value) <= run.MaxSecretLength {
 		return value
 	}

@@ -84,7 +84,7 @@ func asJSON(data []byte) ([]byte, error) {
 	if len(data) > MaxFileBytes {
 		return nil, fault.New(fault.KindTooLarge, "the file is larger than %d MB", MaxFileBytes>>20)
 	}
-	data, _, err := filein.Decode(data)
+	data, _, err := filein.Decode(data, "")
 	if err != nil {
 		return nil, err
 	}

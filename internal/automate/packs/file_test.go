@@ -1,6 +1,7 @@
 package packs_test
 
 import (
+	"encoding/json"
 	"fmt"
 	"strings"
 	"testing"
@@ -49,10 +50,9 @@ func TestFilesAsPeopleSaveThemReadLikeCleanOnes(t *testing.T) {
 	for _, text := range []string{shopJSON, shopYAML} {
 		for name, saved := range map[string]string{
 			"clean": text, "BOM": "\uFEFF" + text, "CRLF": strings.ReplaceAll(text, "\n", "\r\n"), "CR": strings.ReplaceAll(text, "\n", "\r"),
-			"other case":        otherCase.Replace(text),
-			"UTF-16":            must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text)),
-			"UTF-16BE, no mark": must(unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM).NewEncoder().String(text)),
-			"Windows-1252":      strings.ReplaceAll(text, "ä", "\xe4"),
+			"other case":   otherCase.Replace(text),
+			"UTF-16":       must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text)),
+			"Windows-1252": strings.ReplaceAll(text, "ä", "\xe4"),
 		} {
 			t.Run(name, func(t *testing.T) { equal(t, identities(must(packs.Read([]byte(saved)))), identities(clean)) })
 		}
@@ -98,6 +98,23 @@ func TestWhatAFileLosesIsSaid(t *testing.T) {
 		equal(t, strings.Contains(notices, want), true)
 	}
 	equal(t, strings.Contains(string(must(file.Encode(packs.JSON))), "larch"), false)
+}
+
+func TestYAMLKeepsTheOrderOfFieldsAndTheSpellingOfValues(t *testing.T) {
+	file := must(packs.Read([]byte(shopJSON)))
+	exported := string(must(file.Encode(packs.YAML)))
+	if !strings.HasPrefix(exported, "name: Shop\nformat: rote-pack\nversion: 1\n") {
+		t.Errorf("the export is:\n%s", exported)
+	}
+	for _, value := range []string{"007", "1e3", "12e4567", "no", "null", "~", "<<", "2024-03-01", "12:30", "0x1F", "{{slot:1}}", "a: #b", " a\n\tb\n", "\x7f\u0085"} {
+		file.Corrections[1].CorrectedParams = must(packs.Read(fmt.Appendf(nil,
+			`{"name": "x", "corrections": [{"new_params": {"value": %s, %[1]s: 1.50}}]}`, must(json.Marshal(value))))).Corrections[0].CorrectedParams
+		exported := must(file.Encode(packs.YAML))
+		equal(t, identities(must(packs.Read(exported))), identities(file))
+		if strings.Contains(string(exported), "value: "+value+"\n") {
+			t.Errorf("%q is not quoted, so another program may not read it as text", value)
+		}
+	}
 }
 
 // FuzzRead holds that any input is read or refused with a cause, and that what was read survives an export in either syntax.

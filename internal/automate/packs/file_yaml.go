@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -23,18 +22,8 @@ func jsonToYAML(data []byte) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	var text bytes.Buffer
-	encoder := yaml.NewEncoder(&text)
-	encoder.SetIndent(2)
-	err = errors.Join(encoder.Encode(root), encoder.Close())
-	return text.Bytes(), err
+	return yaml.Dump(root, yaml.WithIndent(2), yaml.WithCompactSeqIndent(false), yaml.WithLineWidth(-1), yaml.WithQuotePreference(yaml.QuoteDouble))
 }
-
-// plainWord is text that no version of YAML takes for anything else, once its words for true, false and null are set aside.
-var (
-	plainWord     = regexp.MustCompile(`^\pL[\pL\pN_.-]*( [\pL\pN_.-]+)*$`)
-	reservedWords = strings.Fields("y n yes no on off true false null")
-)
 
 func nodeOf(decoder *jsontext.Decoder) (*yaml.Node, error) {
 	token, err := decoder.ReadToken()
@@ -47,11 +36,10 @@ func nodeOf(decoder *jsontext.Decoder) (*yaml.Node, error) {
 		node.Kind = yaml.MappingNode
 	case '[':
 		node.Kind = yaml.SequenceNode
+	case '"':
+		return textNode(token.String())
 	default:
 		node.Value = token.String()
-		if token.Kind() == '"' && (!plainWord.MatchString(node.Value) || slices.Contains(reservedWords, strings.ToLower(node.Value))) {
-			node.Style = yaml.DoubleQuotedStyle
-		}
 		return node, nil
 	}
 	for decoder.PeekKind() != '}' && decoder.PeekKind() != ']' {
@@ -63,6 +51,16 @@ func nodeOf(decoder *jsontext.Decoder) (*yaml.Node, error) {
 	}
 	_, err = decoder.ReadToken()
 	return node, err
+}
+
+// textNode leaves quoting to the library, except for a text such as 12e4567, which only its size keeps from being a number.
+func textNode(text string) (*yaml.Node, error) {
+	var node yaml.Node
+	err := node.Encode(text)
+	if json.Valid([]byte(text)) {
+		node.Style = yaml.DoubleQuotedStyle
+	}
+	return &node, err
 }
 
 // yamlToJSON reads one document.

@@ -45,12 +45,19 @@ func TestRead(t *testing.T) {
 		{"code.md", "```sh\n# not a heading\n```\n<!-- unseen -->", []string{"code", "# ```sh # not a heading ```"}},
 		{"pre.mdx", "<pre><code className=\"sh\">\n{`a &lt; b\n# not a heading`}</code></pre>\nAfter.", []string{"pre", "# ``` a < b # not a heading ``` After."}},
 		{"front.md", "---\ntitle: 'Refunds: all'\nurl: https://a.test/r\n---\n## When {#time}\nSoon.", []string{"Refunds: all https://a.test/r", "When#time Soon."}},
-		{"bad-front.md", "---\ntitle: Refunds: all\nurl: javascript:x\n---\nText.", []string{"Refunds: all", "# Text."}},
+		{"bad-front.md", "---\ntitle: Refunds: all\n---\nText.", []string{"bad-front", "# Text."}},
+		{"odd-front.md", "---\nname: &a 007\ntitle: *a\ndescription: [x]\nurl: javascript:x\n---\nText.", []string{"007", "# Text."}},
 		{"tabs.mdx", "import Tabs from '@theme/Tabs';\n\n<Tabs values={[{a: '>'}]}>\n<TabItem label=\"Mac\">Brew `<Tag>`</TabItem>\n</Tabs>\n\n:::note Mind\nThis.\n:::",
 			[]string{"tabs", "# Mac Brew `<Tag>` **Note: Mind** This."}},
 		{"page.html", `<title>Site</title><link rel=canonical href="https://a.test/p"><nav>Menu</nav><main><h1>Page</h1><script>x()</script>` +
 			`<h2 id="own">Fees<a href="#own">¶</a></h2><p>2 * 3 &lt;b&gt;<ul><li>One</ul><table><tr><th>A<tr><td>x|y</table></main>`,
 			[]string{"Page https://a.test/p", `Fees#own 2 \* 3 \<b> - One | A | |---| | x\|y |`}},
+		{"names.html", `<section id=s><h2>C#</h2><p># Set <b>api_key</b>-2&nbsp;to<img alt=this src="data:x"><pre class=language-sh># a_b *</pre></section>`,
+			[]string{"names", "C##s \\# Set api_key-2 to this ```sh # a_b * ```"}},
+		{"links.html", `<a href="b.html#x" title=t>See <code>b</code></a><a href=c.html><span><h2>Card</h2></span></a><blockquote><h3>In</h3>it`,
+			[]string{"links", "# [See `b`](b.html#x)", "Card#card ", "Card>In#in it"}},
+		{"tables.html", `<table><tr><th>A<th>B<tr><td><ul><li>x<li>y</ul>z<td><pre>a|b</pre></table><table><tr><td><h2>Laid out</h2>one<td>two</table>`,
+			[]string{"tables", "# | A | B | |---|---| | x y z | `a\\|b` |", "Laid out#laid-out one two"}},
 		{"notes.txt", "# of items: 3\nmore\n\nPrices\n------\nLow.", []string{"notes", "# # of items: 3 more", "Prices#prices Low."}},
 		{"llms-full.txt", "# One\nSource: https://a.test/one\n\nFirst.\n\n# Two\nSource: https://a.test/two\n\nSecond.",
 			[]string{"One https://a.test/one", "# First.", "Two https://a.test/two", "# Second."}},
@@ -73,6 +80,26 @@ func TestALongSectionIsSplitAndLosesNothing(t *testing.T) {
 	}
 	if joined := Join(pages[0].Sections); len(joined) != 1 || strings.TrimSpace(joined[0].Text) != text {
 		t.Errorf("the parts join into %d sections, or into another text", len(joined))
+	}
+}
+
+func TestAPageDoesNotGrowManyfold(t *testing.T) {
+	for name, page := range map[string]string{
+		"lists":  strings.Repeat("<ul><li>", 200) + strings.Repeat("a<br>", 2000),
+		"quotes": strings.Repeat("<blockquote>", 400) + strings.Repeat("a<br>", 2000),
+		"spans":  "<table><tr><th colspan=1000 rowspan=1000>a",
+		"ragged": "<table><tr>" + strings.Repeat("<th>a", 500) + strings.Repeat("<tr><td>a", 500),
+	} {
+		pages, err := Read(name, HTML, page)
+		if err != nil || len(pages) != 1 {
+			t.Fatalf("%s: %d pages, %v", name, len(pages), err)
+		}
+		if size := len(Join(pages[0].Sections)[0].Text); size > 5*len(page) {
+			t.Errorf("%s: %d bytes became %d", name, len(page), size)
+		}
+	}
+	if _, err := Read("deep", HTML, strings.Repeat("<div>", 100_000)); !strings.Contains(fmt.Sprint(err), "nested too deeply") {
+		t.Errorf("a page that is nested without end: %v", err)
 	}
 }
 

@@ -34,9 +34,11 @@ func readHTML(text string) (Document, error) {
 	if main == nil && len(articles) == 1 {
 		main = articles[0]
 	}
-	var w markdownWriter
-	w.children(cmp.Or(main, root))
-	page.Sections = split(w.out.String(), false)
+	markdown, err := toMarkdown(cmp.Or(main, root))
+	if err != nil {
+		return Document{}, err
+	}
+	page.Sections = split(markdown, false)
 	// A page's own heading names it better than its title, which repeats the site's name.
 	if len(page.Sections) > 0 && page.Sections[0].Level == 1 {
 		page.Title = ""

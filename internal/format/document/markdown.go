@@ -32,23 +32,14 @@ func readMarkdown(text string, components bool) Document {
 	return page
 }
 
-var (
-	frontMatterBlock = regexp.MustCompile(`\A\s*---[ \t]*\n((?:#.*\n|\n)*[\w-]+:(?s:.*?)\n)(?:---|\.\.\.)[ \t]*(?:\n|\z)`)
-	titleLine        = regexp.MustCompile(`(?m)^title:(.*)$`)
-)
+var frontMatterBlock = regexp.MustCompile(`\A\s*---[ \t]*\n((?:#.*\n|\n)*[\w-]+:(?s:.*?)\n)(?:---|\.\.\.)[ \t]*(?:\n|\z)`)
 
 func cutFrontMatter(text string) (front frontMatter, body string) {
 	match := frontMatterBlock.FindStringSubmatch(Clip(text, maxFrontMatter))
 	if match == nil {
 		return front, text
 	}
-	// Aliases are left unread, since a few lines of them can stand for gigabytes.
-	if strings.Contains(match[1], " &") && strings.Contains(match[1], "*") || yaml.Unmarshal([]byte(match[1]), &front) != nil {
-		front = frontMatter{}
-		if title := titleLine.FindStringSubmatch(match[1]); title != nil {
-			front.Title = strings.Trim(title[1], ` "'`)
-		}
-	}
+	_ = yaml.Unmarshal([]byte(match[1]), &front) // a page is worth reading without the fields that are broken
 	return front, text[len(match[0]):]
 }
 

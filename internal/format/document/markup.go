@@ -54,6 +54,14 @@ func fenced(element string) string {
 	return mark + "\n" + code + "\n" + mark
 }
 
+// ticks returns a run of backticks that is longer than any in the text.
+func ticks(text string, least int) string {
+	for run := range strings.FieldsFuncSeq(text, func(r rune) bool { return r != '`' }) {
+		least = max(least, len(run)+1)
+	}
+	return strings.Repeat("`", least)
+}
+
 // afterModuleLine skips the further lines of an import or export, which a blank line ends.
 func afterModuleLine(line, rest string) string {
 	if strings.ContainsAny(line[len(line)-1:], `;'"`) {

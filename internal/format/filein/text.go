@@ -3,67 +3,75 @@ package filein
 
 import (
 	"bytes"
+	"mime"
 	"strings"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/charmap"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/encoding/unicode/utf32"
-
-	"rote/internal/platform/fault"
+	"github.com/gabriel-vasile/mimetype"
+	"golang.org/x/net/html/charset"
 )
 
 // Encoding is how a file's bytes were read, named as people know it.
 type Encoding string
 
-// The encodings that are read. Windows1252 is a guess, made for bytes that are none of the others.
+// The encodings that are read without being named. Windows1252 is what a browser assumes of bytes that are not Unicode.
 const (
 	UTF8        Encoding = "UTF-8"
 	UTF16       Encoding = "UTF-16"
-	UTF32       Encoding = "UTF-32"
 	Windows1252 Encoding = "Windows-1252"
 )
 
-const (
-	byteOrderMark = "\uFEFF"
-	// sampleSize is how much of a file is looked at to tell what it is.
-	sampleSize = 8 << 10
-)
+const zipType = "application/zip"
 
-var signatures = []struct{ prefix, what string }{
-	{"PK\x03\x04", "a zip or an Office document"}, {"%PDF-", "a PDF"}, {"\x1f\x8b", "a gzip archive"},
-	{"\xd0\xcf\x11\xe0", "an Office document"}, {"\x89PNG", "an image"}, {"\xff\xd8\xff", "an image"},
+// notText names the kinds of file that people give in place of text.
+var notText = map[string]string{
+	zipType: "a zip or an Office document", "application/x-ole-storage": "an Office document", "application/pdf": "a PDF",
+	"application/gzip": "a gzip archive", "image/png": "an image", "image/jpeg": "an image",
 }
+
+// signatureType shows the library only a file's first bytes, since it takes any text that mentions "%PDF-" for a PDF.
+func signatureType(data []byte) string { return mimetype.Detect(data[:min(len(data), 8)]).String() }
 
 // Text returns a file's text as valid UTF-8, with no byte order mark and no NUL. Line endings stay as they are.
 func Text(data []byte) (string, error) {
-	text, _, err := Decode(data)
+	text, _, err := Decode(data, "")
 	return string(text), err
 }
 
-// Decode is Text that also names the encoding. For clean UTF-8 it returns part of data and copies nothing.
-func Decode(data []byte) ([]byte, Encoding, error) {
-	for _, signature := range signatures {
-		if bytes.HasPrefix(data, []byte(signature.prefix)) {
-			return nil, "", fault.New(fault.KindInvalid, "the file is %s, not text", signature.what)
-		}
+// Decode is Text that also tells the encoding. named is the one that a person or a server gave, or "". It counts only
+// for a file that is not UTF-8 and has no byte order mark, as does the one in an HTML page's meta tag.
+func Decode(data []byte, named string) ([]byte, Encoding, error) {
+	if what, found := notText[signatureType(data)]; found {
+		return nil, "", invalid("the file is %s, not text", what)
 	}
-	name, codec := detect(data)
-	if codec != nil {
-		var err error
-		if data, err = codec.NewDecoder().Bytes(data); err != nil {
-			return nil, "", fault.New(fault.KindInvalid, "the file is not valid %s", name)
-		}
+	// The library looks at 1024 bytes only, and a file's first accent may come later.
+	if utf8.Valid(data) {
+		named = "utf-8"
 	}
-	data = bytes.TrimLeft(data, byteOrderMark)
-	if looksBinary(data) {
-		return nil, "", fault.New(fault.KindInvalid, "the file is binary, not text")
+	_, name, certain := charset.DetermineEncoding(data, mime.FormatMediaType("text/plain", map[string]string{"charset": named}))
+	// Unlike the codec that comes with the name, this one replaces the broken characters of UTF-8.
+	codec, _ := charset.Lookup(name)
+	text, err := codec.NewDecoder().Bytes(data)
+	if err != nil || looksBinary(text) {
+		return nil, "", invalid("the file is binary, or text that must first be saved as UTF-8")
 	}
-	if bytes.IndexByte(data, 0) >= 0 {
-		data = bytes.ReplaceAll(data, []byte{0}, []byte("\uFFFD"))
+	text = bytes.TrimLeft(text, "\uFEFF")
+	if bytes.IndexByte(text, 0) >= 0 {
+		text = bytes.ReplaceAll(text, []byte{0}, []byte("\uFFFD"))
 	}
-	return data, name, nil
+	return text, knownAs(name, certain), nil
+}
+
+func knownAs(name string, certain bool) Encoding {
+	switch {
+	case name == "utf-8":
+		return UTF8
+	case name == "utf-16le", name == "utf-16be":
+		return UTF16
+	case name == "windows-1252" && !certain:
+		return Windows1252
+	}
+	return Encoding(name)
 }
 
 // UnixLines turns the line endings of Windows and of old Macs into \n.
@@ -71,51 +79,9 @@ func UnixLines(text string) string {
 	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
 }
 
-// detect returns no codec for bytes that are UTF-8 already.
-func detect(data []byte) (Encoding, encoding.Encoding) {
-	has := func(mark string) bool { return bytes.HasPrefix(data, []byte(mark)) }
-	var zeros [2]int
-	sample := data[:min(len(data), sampleSize)]
-	for i, b := range sample {
-		if b == 0 {
-			zeros[i%2]++
-		}
-	}
-	// With no mark, UTF-16 shows by the zero half of its spaces, digits and Latin letters.
-	lopsided := func(many, few int) bool { return many*20 >= len(sample) && many > few*8 && len(data)%2 == 0 }
-	switch {
-	case has("\xff\xfe\x00\x00"), has("\x00\x00\xfe\xff"):
-		return UTF32, utf32.UTF32(utf32.LittleEndian, utf32.UseBOM)
-	case has("\xff\xfe"), has("\xfe\xff"), lopsided(zeros[1], zeros[0]):
-		return UTF16, unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)
-	case lopsided(zeros[0], zeros[1]):
-		return UTF16, unicode.UTF16(unicode.BigEndian, unicode.UseBOM)
-	case utf8.Valid(data):
-		return UTF8, nil
-	case has(byteOrderMark), mostlyUTF8(data):
-		return UTF8, unicode.UTF8
-	}
-	return Windows1252, charmap.Windows1252
-}
-
-// mostlyUTF8 keeps one cut character, as at the start of a log's tail, from garbling all the others.
-func mostlyUTF8(data []byte) bool {
-	balance := 0
-	for len(data) > 0 {
-		r, size := utf8.DecodeRune(data)
-		if size > 1 {
-			balance++
-		} else if r == utf8.RuneError {
-			balance--
-		}
-		data = data[size:]
-	}
-	return balance >= 0
-}
-
 // looksBinary allows the control characters that terminals write, and a stray one of any other.
 func looksBinary(text []byte) bool {
-	sample, odd := text[:min(len(text), sampleSize)], 0
+	sample, odd := text[:min(len(text), 8<<10)], 0
 	for _, b := range sample {
 		if b < ' ' && !strings.ContainsRune("\a\b\t\n\v\f\r\x1a\x1b", rune(b)) {
 			odd++

@@ -40,9 +40,7 @@ type Entry struct {
 }
 
 // IsZip reports whether data begins as a zip does.
-func IsZip(data []byte) bool {
-	return bytes.HasPrefix(data, []byte("PK\x03\x04")) || bytes.HasPrefix(data, []byte("PK\x05\x06"))
-}
+func IsZip(data []byte) bool { return signatureType(data) == zipType }
 
 // Zip lists a zip's files by path, and unpacks none. It leaves out folders, links and what file managers add.
 // Of two entries with one path, the later counts, as it does when a zip is unpacked.

@@ -3,7 +3,6 @@
 package jsonin
 
 import (
-	"bytes"
 	"errors"
 	"math"
 	"strconv"
@@ -12,6 +11,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"rote/internal/platform/fault"
 )
@@ -36,7 +36,7 @@ func Lenient(data []byte, into any) error {
 }
 
 func decode(data []byte, into any, options json.Options) error {
-	data = toUTF8(data)
+	data = withoutMark(data)
 	if err := checkSyntax(data, options); err != nil {
 		return err
 	}
@@ -79,20 +79,10 @@ func wholeNumber(decoder *jsontext.Decoder, into *int) error {
 	return nil
 }
 
-// toUTF8 undoes what editors and shells on Windows do to a file. JSON begins with an ASCII character, so a zero
-// among the first two bytes shows UTF-16 that has no byte order mark.
-func toUTF8(data []byte) []byte {
-	const mark = "\uFEFF"
-	if len(data) >= 2 && (data[0] == 0 || data[1] == 0 || data[0] >= 0xFE) {
-		order := unicode.LittleEndian
-		if data[0] == 0 {
-			order = unicode.BigEndian
-		}
-		if decoded, err := unicode.UTF16(order, unicode.UseBOM).NewDecoder().Bytes(data); err == nil {
-			data = decoded
-		}
-	}
-	return bytes.TrimLeft(data, mark)
+// withoutMark decodes data by its byte order mark, if it has one. Bytes that are not UTF-8 are left for checkSyntax to refuse.
+func withoutMark(data []byte) []byte {
+	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), data) // these decoders do not fail
+	return text
 }
 
 func malformed(format string, args ...any) error {

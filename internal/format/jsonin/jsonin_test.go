@@ -25,14 +25,12 @@ func TestStepsAsPeopleSaveThem(t *testing.T) {
 	}
 	want := []skill.Step{{Action: skill.Fill, Target: &skill.Target{CSS: "#q"}, Value: "größe 靴"}, {Action: skill.Press, Key: "Enter"}}
 	for name, text := range map[string]string{
-		"clean":            clean,
-		"in an object":     `{"task": "Search", "steps": ` + clean + `}`,
-		"byte order mark":  "\uFEFF" + clean,
-		"CRLF":             strings.ReplaceAll(clean, "\n", "\r\n"),
-		"UTF-16 LE":        utf16(unicode.LittleEndian, unicode.UseBOM),
-		"UTF-16 BE":        utf16(unicode.BigEndian, unicode.UseBOM),
-		"UTF-16 LE, plain": utf16(unicode.LittleEndian, unicode.IgnoreBOM),
-		"UTF-16 BE, plain": utf16(unicode.BigEndian, unicode.IgnoreBOM),
+		"clean":           clean,
+		"in an object":    `{"task": "Search", "steps": ` + clean + `}`,
+		"byte order mark": "\uFEFF" + clean,
+		"CRLF":            strings.ReplaceAll(clean, "\n", "\r\n"),
+		"UTF-16 LE":       utf16(unicode.LittleEndian, unicode.UseBOM),
+		"UTF-16 BE":       utf16(unicode.BigEndian, unicode.UseBOM),
 	} {
 		got, err := jsonin.Steps([]byte(text))
 		if diff := cmp.Diff(want, got); err != nil || diff != "" {
@@ -45,6 +43,9 @@ func TestBrokenStepsNameTheLineAndCause(t *testing.T) {
 	for text, want := range map[string]string{
 		"":                                     "the JSON is empty",
 		"[]":                                   "steps: has no step",
+		"[\x00]\x00":                           "save or send it as UTF-8",
+		"\x00[\x00]":                           "save or send it as UTF-8",
+		"\uFEFF[\"\xf6\"]":                     "save or send it as UTF-8",
 		"7":                                    "the JSON must be a list",
 		"[\n{\"action\": \"back\"},\n]":        "line 2, column 19: a comma follows the last item",
 		"[\r\n// first\r\n]":                   "line 2, column 1: JSON has no comments",

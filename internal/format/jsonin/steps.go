@@ -12,7 +12,7 @@ import (
 
 // Steps reads and validates a demonstration as a person saves it: a list of steps, or an object that has them under "steps".
 func Steps(data []byte) ([]skill.Step, error) {
-	data = toUTF8(data)
+	data = withoutMark(data)
 	var file struct {
 		Steps []skill.Step `json:"steps"`
 		// A saved request also has its task and address, which the caller gives for itself.

@@ -11,7 +11,10 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 )
 
-const whitespace = " \t\r\n"
+const (
+	whitespace = " \t\r\n"
+	notUTF8    = "the text is not UTF-8; save or send it as UTF-8"
+)
 
 // checkSyntax makes sure that data is exactly one value of bounded depth.
 func checkSyntax(data []byte, options jsontext.Options) error {
@@ -19,7 +22,7 @@ func checkSyntax(data []byte, options jsontext.Options) error {
 		return malformed("the JSON is empty")
 	}
 	if !utf8.Valid(data) {
-		return broken(data, validPrefix(data), "the text is not UTF-8; save or send it as UTF-8")
+		return broken(data, validPrefix(data), notUTF8)
 	}
 	decoder := jsontext.NewDecoder(bytes.NewBuffer(data), options)
 	for started := false; !started || decoder.StackDepth() > 0; started = true {
@@ -59,6 +62,8 @@ func cause(err error, rest []byte) string {
 		return "JSON has no comments"
 	case strings.ContainsRune("'‘’“”„", next):
 		return "JSON takes only straight double quotes"
+	case next == 0:
+		return notUTF8
 	case next == '`':
 		return "a Markdown code fence is not JSON; remove it"
 	case bytes.HasPrefix(rest, []byte("NaN")), bytes.HasPrefix(rest, []byte("Infinity")):

@@ -108,15 +108,24 @@ func TestAnUnclearFileNamesTheCauseAndAnOptionSettlesIt(t *testing.T) {
 		{"Liste\nKunde\nAda", "header: is unclear", Options{Header: 2}, "Kunde / Ada"},
 		{"Betrag\n12,50\n13,00", "row 1 has fewer cells", Options{Separator: None}, "Betrag / 12,50 / 13,00"},
 		{"Name\nLee, Di\nWu, Al", "row 1 has fewer cells", Options{Separator: None}, "Name / Lee, Di / Wu, Al"},
-		{encoded(charmap.Windows1251, "Name\nПривет"), "encoding: is unclear", Options{Encoding: "windows-1251"}, "Name / Привет"},
-		{encoded(charmap.Windows1250, "Name\nWałęsa"), "line 2", Options{Encoding: "cp1250"}, "Name / Wałęsa"},
-		{encoded(japanese.ShiftJIS, "Name\nカタカナ"), "encoding: is unclear", Options{Encoding: "shift_jis"}, "Name / カタカナ"},
 	} {
 		if _, err := Read([]byte(c.file), Options{}); !strings.Contains(fmt.Sprint(err), c.message) {
 			t.Errorf("%q: %v, want %s", c.file, err, c.message)
 		}
 		if table, err := Read([]byte(c.file), c.settle); err != nil || outline(table) != c.want {
 			t.Errorf("%q, settled: %s, %v", c.file, outline(table), err)
+		}
+	}
+}
+
+func TestAnotherEncodingIsReadByItsName(t *testing.T) {
+	for _, c := range []struct {
+		codec       encoding.Encoding
+		named, text string
+	}{{charmap.Windows1251, "windows-1251", "Привет"}, {charmap.Windows1250, "cp1250", "Wałęsa"}, {japanese.ShiftJIS, "shift_jis", "カタカナ"}} {
+		table, err := Read([]byte(encoded(c.codec, "Name\n"+c.text)), Options{Encoding: c.named})
+		if err != nil || outline(table) != "Name / "+c.text {
+			t.Errorf("%s: %s, %v", c.named, outline(table), err)
 		}
 	}
 }

@@ -90,7 +90,7 @@ func Read(data []byte) ([]Entry, error) {
 var errTooMany = fault.New(fault.KindTooLarge, "the file has more than %d skills", MaxSkills)
 
 func readFile(data []byte) ([]Entry, error) {
-	text, _, err := filein.Decode(data)
+	text, _, err := filein.Decode(data, "")
 	if err != nil {
 		return nil, err
 	}

@@ -79,9 +79,6 @@ func TestFilesAsPeopleSaveThemReadLikeCleanOnes(t *testing.T) {
 		"UTF-16": func(text string) string {
 			return must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text))
 		},
-		"bare UTF-16": func(text string) string {
-			return must(unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM).NewEncoder().String(text))
-		},
 		"Windows-1252": func(text string) string { return must(charmap.Windows1252.NewEncoder().String(text)) },
 		"upper case":   func(text string) string { return names.ReplaceAllStringFunc(text, strings.ToUpper) },
 		"zipped on a Mac": func(text string) string {

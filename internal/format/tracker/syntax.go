@@ -19,7 +19,7 @@ const MaxDepth = 100
 
 // jsonValues checks that a file is JSON values one after another, as one document or JSON Lines is, and returns them.
 func jsonValues(data []byte) ([]string, error) {
-	data, _, err := filein.Decode(data)
+	data, _, err := filein.Decode(data, "")
 	if err != nil {
 		return nil, err
 	}
