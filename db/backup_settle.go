@@ -2,7 +2,6 @@ package db
 
 import (
 	"context"
-	"time"
 
 	"rote/internal/model/run"
 )
@@ -16,13 +15,8 @@ func (q *Queries) interruptRestoredRuns(ctx context.Context) (int, error) {
 	}
 	for _, r := range runs {
 		r.Status, r.Unsure = run.Interrupted, true
-		r.Failure = run.Fail(run.WasInterrupted,
-			"This run comes from a backup that was made before it ended. It may have written since, so check the site before running this again.")
-		end := run.Event{Kind: run.EventEnded, Name: string(r.Status), Text: r.Failure.Message, Timestamp: run.Seconds(time.Now())}
-		if err := q.AddRunEvents(ctx, r.ID, []run.Event{end}); err != nil {
-			return 0, err
-		}
-		if err := q.EndRun(ctx, r, Effort{}); err != nil {
+		r.Failure = run.Fail(run.WasInterrupted, "It comes from a backup that was made before it ended.")
+		if err := q.ConcludeRun(ctx, r, Effort{}); err != nil {
 			return 0, err
 		}
 	}

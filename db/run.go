@@ -39,7 +39,7 @@ func (q *Queries) scanRun(row pgx.CollectableRow) (run.Run, error) {
 		err = q.openJSON("run subject "+r.ID, sealedSubject, &about)
 	}
 	if err == nil && sealedResult != nil {
-		err = q.openJSON("run result "+r.ID, sealedResult, &r.Result)
+		r.Result, err = q.openRunResult(r.ID, sealedResult)
 	}
 	if skillID != nil {
 		ref.ID, r.Skill = *skillID, &ref
@@ -151,7 +151,7 @@ func (q *Queries) EndRun(ctx context.Context, r run.Run, saved Effort) error {
 	if err != nil {
 		return err
 	}
-	result, err := q.sealJSON("run result "+r.ID, r.Result)
+	result, err := q.sealRunResult(r.ID, r.Result)
 	if err != nil {
 		return err
 	}

@@ -12,6 +12,19 @@ import (
 // ErrRunEnded means that a run was ended, erased or queued again by someone else, so its worker must stop.
 var ErrRunEnded = errors.New("the run has already ended")
 
+// storedEvent is an event with the fields that the API leaves out.
+type storedEvent struct {
+	run.Event
+	Quotes []string `json:"quotes"`
+}
+
+func (q *Queries) openRunEvent(runID string, sealed []byte) (run.Event, error) {
+	var stored storedEvent
+	err := q.openJSON("run event "+runID, sealed, &stored)
+	stored.Event.Quotes = stored.Quotes
+	return stored.Event, err
+}
+
 // AddRunEvents appends events to an unended run's tracker and, on commit, tells those who watch it.
 func (q *Queries) AddRunEvents(ctx context.Context, runID string, events []run.Event) error {
 	return q.AddAttemptEvents(ctx, runID, 0, events)
@@ -21,7 +34,7 @@ func (q *Queries) AddRunEvents(ctx context.Context, runID string, events []run.E
 func (q *Queries) AddAttemptEvents(ctx context.Context, runID string, attempt int, events []run.Event) error {
 	kinds, payloads := make([]string, len(events)), make([][]byte, len(events))
 	for i, event := range events {
-		payload, err := q.sealJSON("run event "+runID, event)
+		payload, err := q.sealJSON("run event "+runID, storedEvent{event, event.Quotes})
 		if err != nil {
 			return err
 		}
@@ -45,7 +58,7 @@ func (q *Queries) RunEvents(ctx context.Context, runID string, after int) ([]run
 		var seq int
 		var payload []byte
 		if err = row.Scan(&seq, &payload); err == nil {
-			err = q.openJSON("run event "+runID, payload, &event)
+			event, err = q.openRunEvent(runID, payload)
 		}
 		event.Seq = seq
 		return event, err

@@ -26,7 +26,7 @@ var reasonWords = map[run.Reason]string{
 	run.ValueRejected:    "The site rejected the value",
 	run.ValueAmbiguous:   "The value names several things",
 	run.WriteRefused:     "The site refused the write",
-	run.WriteUnanswered:  "The write got no answer",
+	run.WriteUnanswered:  "The write may have landed",
 	run.SiteUnreachable:  "The site cannot be reached",
 	run.AddressRefused:   "The address is not allowed",
 	run.SecretMissing:    "A secret is missing",

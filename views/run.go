@@ -142,7 +142,7 @@ func eventText(event run.Event) string {
 	case event.Kind == run.EventWriting && event.Step != nil:
 		return fmt.Sprintf("Step %d may write.", *event.Step+1)
 	case event.Kind == run.EventMiss && event.Step != nil:
-		return fmt.Sprintf("Step %d: %s", *event.Step+1, (&run.Failure{Message: event.Text}).Cause())
+		return fmt.Sprintf("Step %d: %s", *event.Step+1, event.Fact())
 	case event.Text != "":
 		return event.Text
 	case event.Kind == run.EventModel:
@@ -190,10 +190,12 @@ func (d RunData) waitingFor() string {
 
 func writeOutcome(write run.Write) (tone, iconName, string) {
 	switch {
-	case write.Accepted():
+	case write.Written() == run.Accepted:
 		return good, iconDone, fmt.Sprintf("Accepted, %d", write.Status)
 	case write.Status == 0:
 		return warn, iconWarning, "No answer; it may have landed"
+	case write.Written() == run.Unknown:
+		return warn, iconWarning, fmt.Sprintf("%d %s; it may have landed", write.Status, http.StatusText(write.Status))
 	}
 	return bad, iconFailed, fmt.Sprintf("%d %s", write.Status, http.StatusText(write.Status))
 }

@@ -68,9 +68,12 @@ var runNotes = []note{
 		"step": "Null outside any step.", "reason": "Such as target_not_found.", "message": "A sentence that a builder can act on.",
 		"awaited": "What the step waited for, in order.", "candidates": "The elements that came nearest to the target.",
 	}},
-	{of: run.Write{}, fields: words{"status": "The site's final answer. 0 means none came, so the write may still have landed."}},
+	{of: run.Write{}, fields: words{
+		"status":     "The site's final answer, or 0 if none came. After 0, 408 or a 5xx, the write may still have landed.",
+		"redirected": "The first answer was a redirect, so status is that of the page that it led to.",
+	}},
 	{of: run.Box{}, about: "A rectangle on a screenshot, in fractions of its width and height."},
 	{of: run.Move{}, needs: needs("turn", "move")},
-	{of: run.Event{}, name: "RunEvent"},
+	{of: run.Event{}, name: "RunEvent", fields: words{"write": "The write that is about to leave, or that has."}},
 	{of: api.Problem{}, about: "An error, in the form of RFC 9457.", fields: words{"detail": "Names the cause and the field.", "field": "The input at fault, such as steps[2].target."}},
 }

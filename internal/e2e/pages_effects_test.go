@@ -61,7 +61,7 @@ func TestPagesWithEffects(t *testing.T) {
 		addPart("DELETE by the value's slug", byFetch(`await fetch('/api/parts/' + part.value.toLowerCase(), {method: 'DELETE'}); say('Removed')`)).
 			serving("DELETE /api/parts/bolt", answerJSON("{}")).serving("DELETE /api/parts/washer", answerJSON("{}")).sends("/api/parts/washer"),
 		addPart("second write fails", byFetch(`await post('/parts', part.value); say('Saved'); await post('/publish', 1)`)).
-			changing("POST /publish", Status(500, "")).sends(sentJSON, "/publish 1").stopsAs(run.WriteRefused),
+			changing("POST /publish", Status(500, "")).sends(sentJSON, "/publish 1").stopsAs(run.WriteUnanswered),
 		addPart("says saved and sends nothing", byFetch(`await post('/parts', part.value); say('Saved')`)).becomes(byFetch(`say('Saved')`)).stopsAs(run.WriteNotSent),
 		addPart("form posts elsewhere", partForm).becomes("<form method=post action=/purge>" + partField + saveButton + "</form>").stopsAs(run.WriteHeld),
 		addPart("analytics fail", byFetch(`post('/beacon/click', 1); await post('/parts', part.value); say('Saved')`)).

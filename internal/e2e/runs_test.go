@@ -111,7 +111,7 @@ func TestRuns(t *testing.T) {
 		queued := Call[run.Run](t, rote.Client, http.MethodPost, "/runs", run.Request{Task: `Add part "cog"`, Host: site.Host})
 		wantText(t, Call[run.Run](t, rote.Client, http.MethodPost, "/runs/"+queued.ID+"/cancel", nil).Failure.Message, "Nothing was written")
 		Call[run.Run](t, rote.Client, http.MethodPost, "/runs/"+running.ID+"/cancel", nil)
-		if got := ended(t, rote, running); got.Status != run.Cancelled || len(got.Writes) != 1 || !strings.Contains(got.Failure.Message, "already written") {
+		if got := ended(t, rote, running); got.Status != run.Cancelled || len(got.Writes) != 1 || !strings.Contains(got.Failure.Message, "written: it sent POST") {
 			t.Errorf("the run ended as %s with %+v and %+v", got.Status, got.Writes, got.Failure)
 		}
 		wantWrites(t, site, "/save part=nut")
@@ -175,7 +175,7 @@ func TestARunOfADeadProcessIsInterruptedAndNotTriedAgain(t *testing.T) {
 		t.Fatal(err)
 	}
 	second := Start(t, func(c *app.Config) { c.DatabaseURL, c.Key = first.Config.DatabaseURL, first.Config.Key })
-	if got := ended(t, second, left); got.Status != run.Interrupted || !strings.Contains(got.Failure.Message, "Steps up to 2 may have written") {
+	if got := ended(t, second, left); got.Status != run.Interrupted || !strings.HasPrefix(got.Failure.Message, "This run may have written") {
 		t.Errorf("the run ended as %s with %+v", got.Status, got.Failure)
 	}
 	wantWrites(t, site)

@@ -111,7 +111,7 @@ func TestAServerWithNoWorkersAndAWorker(t *testing.T) {
 		Call[webhooks.Webhook](t, server.Client, http.MethodPost, "/webhooks", webhooks.Input{URL: hook.URL + "/", Events: []db.NoticeKind{db.RunFailed}})
 		running := hangingWrite(t, server, site)
 		crash()
-		wantText(t, ended(t, server, running).Failure.Message, fmt.Sprintf("It had sent POST %s/save (step 2)", site.URL))
+		wantText(t, ended(t, server, running).Failure.Message, fmt.Sprintf("it sent POST %s/save (step 2)", site.URL))
 		wantWrites(t, site, "/save part=nut")
 		eventually(t, "the webhook", func() bool { return strings.Contains(fmt.Sprint(hook.Writes()), running.ID) })
 	})

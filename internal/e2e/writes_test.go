@@ -41,7 +41,7 @@ func TestWritesThatAreEasyToMiss(t *testing.T) {
 		{
 			name: "a box that was ticked in teaching saves by itself, and is refused", task: "Switch alerts on", steps: Steps(Check("input")),
 			before: alerts("checked"), after: with(alerts(""), "POST /alerts", Status(500, "")),
-			writes: []string{"/alerts"}, stops: run.WriteRefused,
+			writes: []string{"/alerts"}, stops: run.WriteUnanswered,
 		},
 		{
 			name: "a value makes the path look like a beacon's", task: `Shelve "atlas"`, again: `Shelve "analytics"`, steps: Steps(Fill("#name", "atlas"), Click("#act")),
@@ -51,7 +51,7 @@ func TestWritesThatAreEasyToMiss(t *testing.T) {
 		{
 			name: "real work at a path like a beacon's is refused", task: "Drop the chart", steps: Steps(Click("#act")),
 			before: scripted("Drop", `tell('Chart dropped'); send('/analytics/charts/drop')`, ""), after: Pages{"POST /analytics/charts/drop": Status(500, "")},
-			writes: []string{"/analytics/charts/drop"}, stops: run.WriteRefused,
+			writes: []string{"/analytics/charts/drop"}, stops: run.WriteUnanswered,
 		},
 		{
 			name: "polling on the same endpoint does not let a healed write through", task: "Archive it", steps: Steps(Click("#act")),

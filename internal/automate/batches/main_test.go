@@ -129,7 +129,7 @@ func (n node) end(id string, number int, result run.Result) {
 	if r.Status, r.Result = run.Succeeded, result; result.Failure != nil {
 		r.Status = run.Failed
 	}
-	check(n.store.EndRun(n.t.Context(), r, db.Effort{}))
+	check(n.store.ConcludeRun(n.t.Context(), r, db.Effort{}))
 	n.goOn()
 }
 

@@ -59,31 +59,13 @@ func takeOutcome(ctx context.Context, q *db.Queries, row *db.BatchRow) error {
 	if r.Failure == nil {
 		r.Failure = run.Fail(run.Internal, "The run ended with no reason given.")
 	}
-	if !r.Unsure && cutOff(r) {
-		events, err := q.RunEvents(ctx, r.ID, 0)
-		if err != nil {
-			return err
-		}
-		r.Unsure = slices.ContainsFunc(events, func(e run.Event) bool { return e.Kind == run.EventWriting })
-	}
-	row.State, row.Wrote, row.Reason, row.Message = stateAfterFailure(r), r.MayHaveWritten(), r.Failure.Reason, r.Failure.Cause()
+	row.State, row.Reason, row.Message = stateAfterFailure[r.Written()], r.Failure.Reason, r.Failure.Cause()
+	row.Wrote = row.State != db.RowFailed
 	return nil
 }
 
-// cutOff reports whether a run ended with no chance to account for its last step.
-func cutOff(r run.Run) bool {
-	return slices.Contains([]run.Reason{run.WasInterrupted, run.WasCancelled, run.BrowserCrashed, run.TimedOut, run.Internal}, r.Failure.Reason)
-}
-
-func stateAfterFailure(r run.Run) db.RowState {
-	mayHaveLanded := func(w run.Write) bool { return w.Status/100 != 4 }
-	switch {
-	case !r.MayHaveWritten():
-		return db.RowFailed
-	case !r.Unsure && r.Failure.Reason != run.WriteUnanswered && !slices.ContainsFunc(r.Writes, mayHaveLanded):
-		return db.RowRefused
-	}
-	return db.RowUncertain
+var stateAfterFailure = map[run.Written]db.RowState{
+	run.NothingSent: db.RowFailed, run.Refused: db.RowRefused, run.Unknown: db.RowUncertain, run.Accepted: db.RowUncertain,
 }
 
 // pauseAfterFailures goes by the order in which rows started. A failure ends later than a success, since it waits for its target,

@@ -7,6 +7,7 @@ import (
 
 	"rote/db"
 	"rote/internal/model/run"
+	"rote/internal/model/say"
 	"rote/internal/model/skill"
 	"rote/internal/platform/fault"
 )
@@ -43,10 +44,10 @@ func (l *Library) Match(ctx context.Context, host string, task skill.Task, start
 		return match, run.Fail(run.SkillQuarantined, "The skill for this task is in quarantine. Teach it again, by pointing or with a demonstration, or release it from its page.")
 	}
 	if s.Obstacle != "" {
-		return match, run.Fail(run.SlotUnusable, "%s", s.Obstacle)
+		return match, run.Fail(run.SlotUnusable, "%s", run.FromProse(s.Obstacle))
 	}
 	if err := script.CheckValues(task.Slots, start); err != nil {
-		return match, run.Fail(run.SlotUnusable, "The skill cannot run with these values: %s.", err)
+		return match, run.Fail(run.SlotUnusable, "The skill cannot run with these values: %s.", say.Own(err.Error()))
 	}
 	return match, nil
 }

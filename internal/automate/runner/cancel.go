@@ -55,22 +55,14 @@ func unlessGone(err error) error {
 	return err
 }
 
-// endUnattended ends a locked run that no worker is going to end. Its events say whether it may have written.
+// endUnattended ends a locked run that no worker is going to end.
 func endUnattended(ctx context.Context, q *db.Queries, id string, status run.Status, why *run.Failure) error {
 	ended, err := q.Run(ctx, id)
 	if err != nil || ended.Status.Ended() {
 		return err
 	}
-	events, err := q.RunEvents(ctx, id, 0)
-	if err != nil {
-		return err
-	}
 	ended.Status, ended.Failure = status, why
-	accountFor(&ended, events)
-	if err := q.AddRunEvents(ctx, id, []run.Event{endEvent(ended)}); err != nil {
-		return err
-	}
-	return q.EndRun(ctx, ended, db.Effort{})
+	return q.ConcludeRun(ctx, ended, db.Effort{})
 }
 
 var errNoWorkerHolds = run.Fail(run.NoSkill,

@@ -12,6 +12,7 @@ import (
 	"rote/internal/engine/coach"
 	"rote/internal/model/correction"
 	"rote/internal/model/run"
+	"rote/internal/model/say"
 	"rote/internal/platform/fault"
 )
 
@@ -37,12 +38,12 @@ func (x *execution) capture(ctx context.Context, made coach.Made) string {
 	if made.Replayed {
 		c.SkillID = x.match.Skill.ID
 	}
-	event := run.Event{Kind: run.EventCorrection, Step: &made.Index}
+	event := run.RawEvent{Kind: run.EventCorrection, Step: &made.Index}
 	got, err := x.options.Packs.Capture(ctx, c)
 	if err != nil {
-		event.Text = "The correction holds for this run, but could not be kept in a pack."
+		event.Text = say.Textf("The correction holds for this run, but could not be kept in a pack.")
 		if refusal, safe := errors.AsType[*fault.Error](err); safe {
-			event.Details = []string{refusal.Error()}
+			event.Details = []say.Text{run.FromProse(refusal.Error())}
 		} else {
 			x.options.Log.Error("cannot capture a correction", "run", x.id, "error", x.masker.Mask(err.Error()))
 		}
@@ -55,9 +56,9 @@ func (x *execution) capture(ctx context.Context, made coach.Made) string {
 			x.match.Skill = revised
 		}
 	}
-	event.Name, event.Text = got.ID, made.By+" made a correction: "+got.Filled(made.Step, x.task.Slots).Summary()+"."
+	event.Name, event.Text = got.ID, say.Textf("%s made a correction: %s.", made.By, got.Filled(made.Step, x.task.Slots).Words())
 	if got.Notice != "" {
-		event.Details = []string{got.Notice}
+		event.Details = []say.Text{run.FromProse(got.Notice)}
 	}
 	x.journal.Add(event)
 	x.known = nil
@@ -73,10 +74,10 @@ func (x *execution) judgeCorrections(failure *run.Failure) {
 	}
 }
 
-func (x *execution) countCorrections(ctx context.Context, q *db.Queries, news []run.Event) ([]run.Event, error) {
+func (x *execution) countCorrections(ctx context.Context, q *db.Queries, news []run.RawEvent) ([]run.RawEvent, error) {
 	switchedOff, err := x.options.Packs.Count(ctx, q, x.uses)
 	for _, id := range slices.Sorted(slices.Values(switchedOff)) {
-		news = append(news, run.Event{Kind: run.EventCorrection, Name: id, Text: "A correction has failed too often in a row, so it is now switched off."})
+		news = append(news, run.RawEvent{Kind: run.EventCorrection, Name: id, Text: say.Textf("A correction has failed too often in a row, so it is now switched off.")})
 	}
 	return news, err
 }

@@ -15,6 +15,7 @@ import (
 	"rote/internal/engine/replay"
 	"rote/internal/model/correction"
 	"rote/internal/model/run"
+	"rote/internal/model/say"
 	"rote/internal/model/skill"
 	"rote/internal/platform/secret"
 )
@@ -55,7 +56,7 @@ type execution struct {
 	lesson  *library.Recording
 	uses    []correction.Use
 	answer  string
-	note    string
+	note    say.Text
 	state   []byte
 }
 
@@ -98,7 +99,7 @@ func (r *Runner) perform(ctx context.Context, id string, freeWorker func()) (run
 	x.journal = &journal{store: r.store, runID: id, attempt: x.number, masker: x.masker, ctx: context.WithoutCancel(ctx), lost: func(error) { cancel(errUnrecorded) }}
 	defer x.closePage()
 	if x.number == 1 {
-		x.journal.Add(run.Event{Kind: run.EventUser})
+		x.journal.Add(run.RawEvent{Kind: run.EventUser})
 	}
 	return x.finish(ctx, x.safely(ctx))
 }
@@ -155,17 +156,17 @@ func (x *execution) attempt(ctx context.Context) error {
 	default:
 		return err
 	}
-	x.started(ctx, run.ViaReplay, fmt.Sprintf("Replaying revision %d, which is %s.", x.match.Skill.Rev, stateWords[x.match.Skill.State]))
+	x.started(ctx, run.ViaReplay, "Replaying revision %d, which is %s.", x.match.Skill.Rev, stateWords[x.match.Skill.State])
 	if err := x.openPage(ctx, x.request.Host, x.match.Script.SignIn); err != nil {
 		return err
 	}
 	return x.replay(ctx, x.start())
 }
 
-var stateWords = map[skill.State]string{skill.Trusted: "trusted", skill.Probation: "on probation", skill.Quarantine: "in quarantine"}
+var stateWords = map[skill.State]say.Own{skill.Trusted: "trusted", skill.Probation: "on probation", skill.Quarantine: "in quarantine"}
 
-func (x *execution) started(ctx context.Context, via run.Via, text string) {
-	x.journal.Add(run.Event{Kind: run.EventStarted, Name: string(via), Text: text})
+func (x *execution) started(ctx context.Context, via run.Via, format string, args ...any) {
+	x.journal.Add(run.RawEvent{Kind: run.EventStarted, Name: string(via), Text: say.Textf(format, args...)})
 	x.setVia(ctx, via)
 }
 
@@ -210,12 +211,16 @@ var errNoAddress = run.Fail(run.NoAddress, "Neither the run nor its skill says w
 
 // learn prepares the steps of a run that has succeeded to be recorded with its outcome.
 func (x *execution) learn(origin skill.Origin, host string, script skill.Script) {
-	if x.note = cmp.Or(x.note, x.session.Unlearnable()); x.note != "" {
+	if !x.note.IsEmpty() {
+		return
+	}
+	if why := x.session.Unlearnable(); !why.IsEmpty() {
+		x.note = say.Textf("No skill was made, because %s.", why)
 		return
 	}
 	draft, err := skill.Distil(x.task, script)
 	if err != nil {
-		x.note = "No skill was made: " + err.Error() + "."
+		x.note = say.Textf("No skill was made: %s.", say.Own(err.Error()))
 		return
 	}
 	x.lesson = &library.Recording{Host: host, Task: x.task, Draft: draft, Origin: origin, RunID: x.id, By: cmp.Or(x.coach.By, x.by)}

@@ -14,6 +14,7 @@ import (
 	"rote/internal/engine/coach"
 	"rote/internal/model/correction"
 	"rote/internal/model/run"
+	"rote/internal/model/say"
 	"rote/internal/model/skill"
 	"rote/internal/platform/fault"
 	"rote/internal/platform/llm"
@@ -21,8 +22,8 @@ import (
 
 // learnWithAgent gives the agent a task that no skill can replay.
 func (x *execution) learnWithAgent(ctx context.Context, miss *run.Failure) error {
-	why := map[run.Reason]string{run.SkillQuarantined: "Its skill is in quarantine", run.SlotUnusable: "Its skill cannot take these values"}[miss.Reason]
-	x.started(ctx, run.ViaAgent, cmp.Or(why, "No skill knows this task")+", so the agent does it.")
+	why := map[run.Reason]say.Own{run.SkillQuarantined: "Its skill is in quarantine", run.SlotUnusable: "Its skill cannot take these values"}[miss.Reason]
+	x.started(ctx, run.ViaAgent, "%s, so the agent does it.", cmp.Or(why, "No skill knows this task"))
 	if err := x.openStart(ctx); err != nil {
 		return err
 	}
@@ -54,7 +55,7 @@ func (x *execution) takeOver(ctx context.Context, match library.Match) error {
 	if err := x.store.SetOtherHost(ctx, x.id, match.Skill.Host); err != nil {
 		return err
 	}
-	x.journal.Add(run.Event{Kind: run.EventHandOver, Name: "replay", Text: match.Skill.Host + " has a skill for this task, so replay takes over."})
+	x.journal.Add(run.RawEvent{Kind: run.EventHandOver, Name: "replay", Text: say.Textf("%s has a skill for this task, so replay takes over.", match.Skill.Host)})
 	x.setVia(ctx, run.ViaReplayAgent)
 	here := skill.Inert(x.page.URL())
 	if err := x.openPage(ctx, match.Skill.Host, match.Script.SignIn); err != nil {
@@ -65,7 +66,7 @@ func (x *execution) takeOver(ctx context.Context, match library.Match) error {
 
 // handOver lets the agent go on from where a replay stopped, on the same page.
 func (x *execution) handOver(ctx context.Context, failure *run.Failure) error {
-	x.journal.Add(run.Event{Kind: run.EventHandOver, Name: "agent", Text: "The agent takes over on the same page."})
+	x.journal.Add(run.RawEvent{Kind: run.EventHandOver, Name: "agent", Text: say.Textf("The agent takes over on the same page.")})
 	x.setVia(ctx, run.ViaReplayAgent)
 	script, done := x.match.Script, x.session.Steps()
 	job := x.job()
@@ -102,7 +103,7 @@ func (x *execution) runAgent(ctx context.Context, job agent.Job) error {
 		x.uses = append(x.uses, correction.Use{CorrectionID: id, Host: x.host, RunID: x.id, OK: true})
 	}
 	if x.answer = result.Answer; result.Judged {
-		x.note = "No skill was made, because the task needed the model's judgement, which a replay cannot repeat."
+		x.note = say.Textf("No skill was made, because the task needed the model's judgement, which a replay cannot repeat.")
 	}
 	return err
 }

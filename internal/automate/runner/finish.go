@@ -74,7 +74,8 @@ func (x *execution) ending(ctx context.Context, err error) run.Run {
 	if x.answer != "" {
 		ended.Outputs["answer"] = run.Output{Text: x.masker.Mask(x.answer)}
 	}
-	if ended.Note = x.masker.Mask(x.note); err == nil {
+	ended.SetNote(x.note.Masked(x.masker.Mask))
+	if err == nil {
 		return ended
 	}
 	x.lesson, x.state = nil, nil
@@ -92,11 +93,6 @@ func (x *execution) ending(ctx context.Context, err error) run.Run {
 	}
 	ended.Failure = failure.Masked(x.masker.Mask)
 	ended.Status = cmp.Or(endings[failure.Reason], run.Failed)
-	// A step that was cut off has not been accounted for.
-	ended.Unsure = x.session != nil && run.AsFailure(err) == nil && x.session.LetOut() && len(ended.Writes) == 0
-	if (ended.Status == run.Cancelled || failure.Reason == run.Internal || failure.Reason == run.TimedOut) && ended.MayHaveWritten() {
-		ended.Failure.Message += " It had already written, so check the site before running this again."
-	}
 	return ended
 }
 
@@ -135,9 +131,7 @@ func (x *execution) commit(ctx context.Context, q *db.Queries, ended run.Run, ev
 		if err != nil {
 			return err
 		}
-		if all := slices.Concat(stored, events); ended.MayHaveWritten() || !repeatable(attempt, all) {
-			accountFor(&ended, all)
-		} else {
+		if all := slices.Concat(stored, events); ended.Written() == run.NothingSent && repeatable(attempt, all) {
 			return x.tryAgain(ctx, q, attempt, append(opening(all), events...), ended.Failure)
 		}
 	}
@@ -161,20 +155,9 @@ func (x *execution) commit(ctx context.Context, q *db.Queries, ended run.Run, ev
 			return err
 		}
 	}
-	news = append(news, endEvent(ended))
-	for i := range news {
-		news[i].Timestamp = run.Seconds(time.Now())
+	events = slices.Clone(events)
+	for _, event := range news {
+		events = append(events, event.Masked(x.masker.Mask, time.Now()))
 	}
-	if err := q.AddRunEvents(ctx, x.id, slices.Concat(events, news)); err != nil {
-		return err
-	}
-	return q.EndRun(ctx, ended, saved)
-}
-
-func endEvent(ended run.Run) run.Event {
-	event := run.Event{Kind: run.EventEnded, Name: string(ended.Status), Text: "Done.", DurationMS: ended.DurationMS, Timestamp: run.Seconds(time.Now())}
-	if ended.Failure != nil {
-		event.Text = ended.Failure.Message
-	}
-	return event
+	return q.ConcludeRun(ctx, ended, saved, events...)
 }

@@ -38,25 +38,24 @@ type journal struct {
 }
 
 // Add appends an event. One that announces a write is stored at once, since a step is about to wait for it.
-func (j *journal) Add(event run.Event) {
+func (j *journal) Add(event run.RawEvent) {
 	announces := event.Kind == run.EventWriting && event.Name != run.Sending
 	if announces && j.gated.Load() {
 		event.Name = run.Gated
 	}
-	j.append(event.Masked(j.masker.Mask))
+	j.append(event)
 	if announces && event.Name != run.Gated {
 		_ = j.Commit(j.ctx) // the step may write past the gate, so it waits here; a failure reaches lost
 	}
 }
 
-func (j *journal) append(event run.Event) {
+func (j *journal) append(event run.RawEvent) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	if j.closed {
 		return
 	}
-	event.Timestamp = run.Seconds(time.Now())
-	j.waiting = append(j.waiting, event)
+	j.waiting = append(j.waiting, event.Masked(j.masker.Mask, time.Now()))
 	if j.timer == nil {
 		j.timer = time.AfterFunc(gather, func() { _ = j.Commit(j.ctx) }) // a failure reaches lost
 	}

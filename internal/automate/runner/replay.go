@@ -8,6 +8,7 @@ import (
 	"rote/internal/automate/library"
 	"rote/internal/engine/coach"
 	"rote/internal/model/run"
+	"rote/internal/model/say"
 	"rote/internal/model/skill"
 )
 
@@ -48,7 +49,7 @@ func (x *execution) tryCorrections(ctx context.Context, start string, steps []sk
 			err = x.session.Resume(ctx, steps)
 			continue
 		}
-		x.journal.Add(run.Event{Kind: run.EventStarted, Name: string(run.ViaReplay), Text: "Nothing was changed, and a correction may help, so the replay starts again with it."})
+		x.journal.Add(run.RawEvent{Kind: run.EventStarted, Name: string(run.ViaReplay), Text: say.Textf("Nothing was changed, and a correction may help, so the replay starts again with it.")})
 		x.closePage()
 		if err = x.openPage(ctx, x.host, x.match.Script.SignIn); err == nil {
 			x.session.Accept(try)

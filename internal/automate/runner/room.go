@@ -8,6 +8,7 @@ import (
 
 	"rote/db"
 	"rote/internal/model/run"
+	"rote/internal/model/say"
 )
 
 const (
@@ -27,7 +28,7 @@ type room struct {
 	waited time.Duration
 }
 
-var needWords = map[run.Need]string{
+var needWords = map[run.Need]say.Own{
 	run.NeedsTeaching: "Waiting for a person to teach the task.",
 	run.NeedsReview:   "Waiting for a coach to review each step.",
 	run.NeedsHelp:     "Waiting for a coach to mend the step.",
@@ -120,10 +121,10 @@ func (m *room) listen(ctx context.Context, until time.Time, draw func(context.Co
 func (m *room) open(ctx context.Context, scene run.Scene, picture []byte) error {
 	x := m.x
 	if scene.Need != m.need || scene.Need == run.NeedsConsent || scene.Need == run.NeedsValue {
-		x.journal.Add(run.Event{Kind: run.EventWaiting, Name: string(scene.Need), Text: needWords[scene.Need]})
+		x.journal.Add(run.RawEvent{Kind: run.EventWaiting, Name: string(scene.Need), Text: say.Textf("%s", needWords[scene.Need])})
 	}
 	if m.need = scene.Need; x.journal.Commit(ctx) != nil {
-		return run.Fail(run.WasInterrupted, "%s", errUnrecorded.Message)
+		return run.Fail(run.WasInterrupted, "%s", errUnrecorded.Fact())
 	}
 	return x.store.Tx(ctx, func(q *db.Queries) error {
 		if err := q.SetWaiting(ctx, x.id, true); err != nil {

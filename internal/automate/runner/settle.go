@@ -2,14 +2,14 @@ package runner
 
 import (
 	"context"
-	"fmt"
 
 	"rote/db"
 	"rote/internal/model/run"
+	"rote/internal/model/say"
 	"rote/internal/model/skill"
 )
 
-var verdictWords = map[skill.Verdict]string{
+var verdictWords = map[skill.Verdict]say.Own{
 	skill.Promoted:    "The skill is now trusted.",
 	skill.Kept:        "The skill stays trusted. A second failure in a row puts it on probation.",
 	skill.Demoted:     "The skill is back on probation.",
@@ -17,7 +17,7 @@ var verdictWords = map[skill.Verdict]string{
 }
 
 // settleSkill counts the replay and records what the run has learned.
-func (x *execution) settleSkill(ctx context.Context, q *db.Queries, ended *run.Run) (news []run.Event, saved db.Effort, err error) {
+func (x *execution) settleSkill(ctx context.Context, q *db.Queries, ended *run.Run) (news []run.RawEvent, saved db.Effort, err error) {
 	current, lesson := x.match.Skill, x.lesson
 	spent := db.Effort{DurationMS: ended.DurationMS, ModelCalls: x.usage.ModelCalls, Tokens: x.usage.PromptTokens + x.usage.CompletionTokens, Cost: x.usage.Cost}
 	if x.outcome != nil && !x.outcome.OK {
@@ -37,7 +37,7 @@ func (x *execution) settleSkill(ctx context.Context, q *db.Queries, ended *run.R
 			lesson = nil // what this run mended is no longer what the skill does
 		}
 		if words := verdictWords[counted.Verdict]; words != "" && lesson == nil {
-			news = append(news, run.Event{Kind: run.EventSkill, Name: string(counted.Verdict), Text: words})
+			news = append(news, run.RawEvent{Kind: run.EventSkill, Name: string(counted.Verdict), Text: say.Textf("%s", words)})
 		}
 		if learning := counted.Learning; x.outcome.OK && x.via == run.ViaReplay && learning.DurationMS > 0 {
 			saved, saved.DurationMS = learning, learning.DurationMS-spent.DurationMS
@@ -52,8 +52,9 @@ func (x *execution) settleSkill(ctx context.Context, q *db.Queries, ended *run.R
 		if err != nil {
 			return nil, saved, err
 		}
-		current, ended.Note = recorded.Skill, recorded.Note
-		news = append(news, run.Event{Kind: run.EventSkill, Name: "recorded", Text: recordedWords(recorded.Skill, recorded.Revised)})
+		current = recorded.Skill
+		ended.SetNote(run.FromProse(recorded.Note).Masked(x.masker.Mask))
+		news = append(news, run.RawEvent{Kind: run.EventSkill, Name: "recorded", Text: recordedWords(recorded.Skill, recorded.Revised)})
 	}
 	if current.ID != "" {
 		ended.Skill = &run.SkillRef{ID: current.ID, Rev: current.Rev, State: current.State}
@@ -61,13 +62,13 @@ func (x *execution) settleSkill(ctx context.Context, q *db.Queries, ended *run.R
 	return news, saved, nil
 }
 
-func recordedWords(s skill.Skill, revised bool) string {
-	words := fmt.Sprintf("The skill keeps revision %d, and is %s.", s.Rev, stateWords[s.State])
+func recordedWords(s skill.Skill, revised bool) say.Text {
+	words := say.Textf("The skill keeps revision %d, and is %s.", s.Rev, stateWords[s.State])
 	if revised {
-		words = fmt.Sprintf("Saved as revision %d of the skill, on probation.", s.Rev)
+		words = say.Textf("Saved as revision %d of the skill, on probation.", s.Rev)
 	}
 	if !s.Persisted {
-		words += " It lives in memory only. " + s.Sensitive
+		words = words.Addf(" It lives in memory only. %s", say.Own(s.Sensitive))
 	}
 	return words
 }

@@ -4,13 +4,13 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"fmt"
 	"net/http"
 	"slices"
 	"time"
 
 	"rote/db"
 	"rote/internal/model/run"
+	"rote/internal/model/say"
 	"rote/internal/model/skill"
 	"rote/internal/platform/fault"
 )
@@ -35,7 +35,7 @@ func (x *execution) restoreSignIn(ctx context.Context, host, taught string) erro
 		return err
 	}
 	x.signIn = &saved
-	x.journal.Add(run.Event{Kind: run.EventSignIn, Name: "used", Text: fmt.Sprintf("Started from the saved sign-in “%s”.", name)})
+	x.journal.Add(run.RawEvent{Kind: run.EventSignIn, Name: "used", Text: say.Textf("Started from the saved sign-in “%s”.", name)})
 	ctx, cancel := context.WithTimeout(ctx, 30*time.Second)
 	defer cancel()
 	return x.page.RestoreState(ctx, saved.State)
@@ -58,7 +58,7 @@ func (x *execution) captureSignIn(ctx context.Context) (err error) {
 	return nil
 }
 
-func (x *execution) storeSignIn(ctx context.Context, q *db.Queries, news []run.Event) ([]run.Event, error) {
+func (x *execution) storeSignIn(ctx context.Context, q *db.Queries, news []run.RawEvent) ([]run.RawEvent, error) {
 	name, host := x.request.SaveSignIn, x.request.Host
 	if name == "" {
 		return news, q.RefreshSignIn(ctx, *x.signIn, x.state)
@@ -67,7 +67,7 @@ func (x *execution) storeSignIn(ctx context.Context, q *db.Queries, news []run.E
 	if err := q.SaveSignIn(ctx, host, name, x.state, renewal); err != nil {
 		return nil, err
 	}
-	news = append(news, run.Event{Kind: run.EventSignIn, Name: "saved", Text: fmt.Sprintf("Saved the sign-in as “%s”.", name)})
+	news = append(news, run.RawEvent{Kind: run.EventSignIn, Name: "saved", Text: say.Textf("Saved the sign-in as “%s”.", name)})
 	return news, q.AcceptCredentials(ctx, host, name, x.credentials(renewal, x.session.Steps()))
 }
 
@@ -84,7 +84,7 @@ func (x *execution) credentials(renewal db.Renewal, steps []skill.Step) []byte {
 
 // signInAndRetry renews an expired sign-in, and starts the run again unless it has written.
 func (x *execution) signInAndRetry(ctx context.Context, failure *run.Failure) error {
-	wrote := len(x.session.Result().Writes) > 0
+	wrote := x.session.Result().Written() != run.NothingSent
 	if !wrote {
 		x.closePage()
 	}
@@ -92,7 +92,7 @@ func (x *execution) signInAndRetry(ctx context.Context, failure *run.Failure) er
 		return err
 	}
 	if wrote {
-		failure.Message += " The sign-in has been renewed. A write was sent, so this run is not repeated."
+		failure.Addf("The sign-in has been renewed. A write was sent, so this run is not repeated.")
 		return failure
 	}
 	return x.attempt(ctx)
@@ -102,14 +102,14 @@ func (x *execution) signInAndRetry(ctx context.Context, failure *run.Failure) er
 func (x *execution) renewSignIn(ctx context.Context) error {
 	expired := *x.signIn
 	x.outcome = nil
-	x.journal.Add(run.Event{Kind: run.EventSignIn, Name: "expired", Text: fmt.Sprintf("The saved sign-in “%s” has expired. Renewing it.", expired.Name)})
+	x.journal.Add(run.RawEvent{Kind: run.EventSignIn, Name: "expired", Text: say.Textf("The saved sign-in “%s” has expired. Renewing it.", expired.Name)})
 	task, err := skill.ParseTask(expired.Renewal.Task)
 	if err != nil {
 		return err
 	}
 	match, err := x.options.Library.Match(ctx, expired.Host, task, expired.Renewal.URL)
 	if miss := run.AsFailure(err); miss != nil {
-		return run.Fail(run.SignedOut, "The saved sign-in %q has expired, and its sign-in task cannot be replayed. %s", expired.Name, miss.Message)
+		return run.Fail(run.SignedOut, "The saved sign-in %q has expired, and its sign-in task cannot be replayed. %s", expired.Name, say.Stored(miss.Message, miss.Quotes))
 	}
 	credentials := x.credentials(expired.Renewal, match.Script.Steps)
 	for ; err == nil; err = pause(ctx, renewalPoll) {
@@ -149,7 +149,7 @@ func (x *execution) signInAgain(ctx context.Context, expired db.OpenSignIn, cred
 	renewal, err := x.performRenewal(ctx, expired)
 	notRefused, problem := credentials, ""
 	if failure := renewal.Failure; failure != nil {
-		problem, err = "The last renewal failed: "+failure.Reason.Words()+".", run.Fail(run.SignedOut, "The saved sign-in %q has expired, and renewing it failed. %s", expired.Name, failure.Message)
+		problem, err = "The last renewal failed: "+failure.Reason.Words()+".", run.Fail(run.SignedOut, "The saved sign-in %q has expired, and renewing it failed. %s", expired.Name, say.Stored(failure.Message, failure.Quotes))
 		if refusedCredentials(renewal) {
 			notRefused, problem, err = nil, "The site rejected the credentials. They will not be tried again.", rejected(expired.Name)
 		}

@@ -80,7 +80,7 @@ func opening(events []run.Event) []run.Event {
 	if len(events) > 0 {
 		return nil
 	}
-	return []run.Event{{Kind: run.EventUser, Timestamp: run.Seconds(time.Now())}}
+	return []run.Event{{Kind: run.EventUser, Quotes: []string{}, Timestamp: run.Seconds(time.Now())}}
 }
 
 func (r *Runner) queueStranded(ctx context.Context) error {

@@ -8,6 +8,7 @@ import (
 	"rote/db"
 	"rote/internal/engine/coach"
 	"rote/internal/model/run"
+	"rote/internal/model/say"
 	"rote/internal/model/skill"
 )
 
@@ -37,7 +38,7 @@ func (x *execution) learnFromPerson(ctx context.Context) error {
 }
 
 // storeSecrets keeps the named secrets that a person gave while teaching, if the skill uses them.
-func (x *execution) storeSecrets(ctx context.Context, q *db.Queries, news []run.Event) ([]run.Event, error) {
+func (x *execution) storeSecrets(ctx context.Context, q *db.Queries, news []run.RawEvent) ([]run.RawEvent, error) {
 	if x.lesson == nil {
 		return news, nil
 	}
@@ -48,7 +49,7 @@ func (x *execution) storeSecrets(ctx context.Context, q *db.Queries, news []run.
 		if err := q.SaveHostSecret(ctx, x.lesson.Host, db.HostSecret{Name: name, Source: db.SecretValue}, x.coach.Secrets[name]); err != nil {
 			return nil, err
 		}
-		news = append(news, run.Event{Kind: run.EventCoach, Name: "secret", Text: "Saved the named secret “" + name + "” for " + x.lesson.Host + "."})
+		news = append(news, run.RawEvent{Kind: run.EventCoach, Name: "secret", Text: say.Textf("Saved the named secret “%s” for %s.", name, x.lesson.Host)})
 	}
 	return news, nil
 }

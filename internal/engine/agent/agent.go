@@ -7,13 +7,13 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strings"
 	"time"
 
 	"rote/internal/engine/browser"
 	"rote/internal/engine/replay"
 	"rote/internal/model/correction"
 	"rote/internal/model/run"
+	"rote/internal/model/say"
 	"rote/internal/model/skill"
 	"rote/internal/platform/llm"
 	"rote/internal/platform/secret"
@@ -118,9 +118,9 @@ func Run(ctx context.Context, model *llm.Client, job Job) (Result, error) {
 		var err error
 		switch {
 		case a.Spent.ModelCalls >= limits.Turns:
-			err = run.Fail(run.AgentLimit, "The agent did not finish in %d turns. Split the task, or raise ROTE_AGENT_TURNS.", limits.Turns)
+			err = run.Fail(run.AgentLimit, "The agent did not finish in %d turns.", limits.Turns).Advise("Split the task, or raise ROTE_AGENT_TURNS.")
 		case a.Spent.PromptTokens+a.Spent.CompletionTokens >= limits.Tokens:
-			err = run.Fail(run.AgentLimit, "The agent did not finish within %d tokens. Split the task, or raise ROTE_AGENT_TOKENS.", limits.Tokens)
+			err = run.Fail(run.AgentLimit, "The agent did not finish within %d tokens.", limits.Tokens).Advise("Split the task, or raise ROTE_AGENT_TOKENS.")
 		default:
 			err = a.turn(ctx)
 		}
@@ -175,21 +175,21 @@ func (a *agent) ask(ctx context.Context, page string) (llm.Reply, error) {
 	a.Spent.CompletionTokens += reply.Usage.CompletionTokens
 	a.Used(ctx, reply.Usage)
 	if err != nil && bounded.Err() != nil && ctx.Err() == nil {
-		return reply, run.Fail(run.AgentLimit, "The agent did not finish in %s. Split the task, or raise ROTE_AGENT_TIME.", a.Limits.Time)
+		return reply, run.Fail(run.AgentLimit, "The agent did not finish in %s.", a.Limits.Time).Advise("Split the task, or raise ROTE_AGENT_TIME.")
 	}
 	if failed, ok := errors.AsType[*llm.Error](err); ok {
 		return reply, run.Fail(run.ModelFailed, "%s", failed.Message)
 	}
-	event := run.Event{
-		Kind: run.EventModel, Text: clip(a.Masker.Mask(reply.Text), 1000), DurationMS: int(time.Since(began).Milliseconds()),
+	event := run.RawEvent{
+		Kind: run.EventModel, Text: say.Quote(clip(a.Masker.Mask(reply.Text), 1000)), DurationMS: int(time.Since(began).Milliseconds()),
 		PromptTokens: reply.Usage.PromptTokens, CompletionTokens: reply.Usage.CompletionTokens,
 	}
-	var names []string
+	var names []say.Text
 	for _, call := range reply.ToolCalls {
-		names = append(names, clip(call.Name, 40)) // arguments may hold a password that is not yet known to be one
+		names = append(names, toolWords(call.Name)) // arguments may hold a password that is not yet known to be one
 	}
-	if event.Text == "" && len(names) > 0 {
-		event.Text = "The model chose: " + strings.Join(names, ", ") + "."
+	if event.Text.IsEmpty() && len(names) > 0 {
+		event.Text = say.Textf("The model chose: %s.", say.Join(names, ", "))
 	}
 	if err == nil {
 		a.Journal.Add(event)

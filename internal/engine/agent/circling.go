@@ -39,7 +39,7 @@ func (c circling) note(page string, calls []llm.ToolCall) (advice string, err er
 	key := sha256.Sum256([]byte(turn))
 	switch c[key]++; {
 	case c[key] >= stopAfter:
-		return "", run.Fail(run.AgentLooping, "The agent kept doing the same thing on the same page. Reword the task, or teach it by pointing or with a demonstration.")
+		return "", run.Fail(run.AgentLooping, "The agent kept doing the same thing on the same page.").Advise("Reword the task, or teach it by pointing or with a demonstration.")
 	case len(calls) == 0:
 		return "Answer with a tool call. If you are done or stuck, call finish.", nil
 	case c[key] >= warnAfter:

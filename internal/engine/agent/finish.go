@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"rote/internal/model/run"
+	"rote/internal/model/say"
 	"rote/internal/model/skill"
 )
 
@@ -41,8 +42,8 @@ func (a *agent) finish(ctx context.Context, args arguments) error {
 	if err != nil {
 		return err
 	}
-	if objection != "" {
-		a.Journal.Add(run.Event{Kind: run.EventMiss, Name: string(run.NoEvidence), Text: "The model claimed success, but " + objection + "."})
+	if !objection.IsEmpty() {
+		a.Journal.Add(run.RawEvent{Kind: run.EventMiss, Name: string(run.NoEvidence), Text: say.Textf("The model claimed success, but %s.", objection)})
 		if a.refusals++; a.refusals >= maxRefusals {
 			return run.Fail(run.NoEvidence, "The model claimed success, but %s.", objection)
 		}
@@ -58,7 +59,7 @@ func (a *agent) finish(ctx context.Context, args arguments) error {
 			return err
 		}
 	}
-	a.Journal.Add(run.Event{Kind: run.EventAction, Name: "finish", Text: "The page shows the evidence: “" + clip(a.Masker.Mask(evidence), 300) + "”"})
+	a.Journal.Add(run.RawEvent{Kind: run.EventAction, Name: "finish", Text: say.Textf("The page shows the evidence: “%s”", clip(a.Masker.Mask(evidence), 300))})
 	a.result = &Result{Answer: answer, Judged: args.Judged || answer != ""}
 	return nil
 }
@@ -78,35 +79,35 @@ func (a *agent) queryAnswer(ctx context.Context, answer string) error {
 		"call finish again without it. If an element shows it, read that element and finish without it. If you worked it out yourself, finish with judged true.")
 }
 
-// objection says why a claim of success does not stand, or returns "".
-func (a *agent) objection(ctx context.Context, evidence, answer string) (string, error) {
+// objection says why a claim of success does not stand. It is empty if the claim does.
+func (a *agent) objection(ctx context.Context, evidence, answer string) (say.Text, error) {
 	if evidence == "" || len(skill.References(evidence)) > 0 {
-		return "the evidence must be text from the page, without secrets", nil
+		return say.Textf("the evidence must be text from the page, without secrets"), nil
 	}
 	weighed, err := a.Session.Weigh(ctx, evidence)
 	result := a.Session.Result()
 	onlyRead := !weighed.Acted && (answer != "" || len(result.Outputs) > 0)
 	switch writes := result.Writes; {
 	case err != nil:
-		return "", err
+		return say.Text{}, err
 	case !weighed.Shown:
 		if a.view.names[evidence] {
-			return "that evidence is only an element's label, and not text that the page shows", nil
+			return say.Textf("that evidence is only an element's label, and not text that the page shows"), nil
 		}
-		return "the page does not show that evidence, word for word", nil
+		return say.Textf("the page does not show that evidence, word for word"), nil
 	case weighed.Old && !onlyRead:
-		return "the page already showed that evidence before the last step, so it proves nothing", nil
+		return say.Textf("the page already showed that evidence before the last step, so it proves nothing"), nil
 	case result.LastWriteFailed():
-		return "the site did not accept the last write", nil
+		return say.Textf("the site did not accept the last write"), nil
 	case a.Replay == nil:
-		return "", nil
+		return say.Text{}, nil
 	case len(writes) == a.inherited && slices.ContainsFunc(a.Replay.Left, func(s skill.Step) bool { return s.Effect.Wrote() && !s.Effect.Popup }):
-		return "the recorded steps that were left save something, and nothing has been saved since", nil
+		return say.Textf("the recorded steps that were left save something, and nothing has been saved since"), nil
 	}
 	for _, step := range a.Replay.Left {
 		if _, read := result.Outputs[step.As]; step.Action == skill.Read && !read {
-			return "the output “" + step.As + "” has not been read", nil
+			return say.Textf("the output “%s” has not been read", step.As), nil
 		}
 	}
-	return "", nil
+	return say.Text{}, nil
 }

@@ -13,6 +13,7 @@ import (
 
 	"rote/internal/engine/browser"
 	"rote/internal/model/run"
+	"rote/internal/model/say"
 	"rote/internal/model/skill"
 	"rote/internal/platform/fault"
 	"rote/internal/platform/llm"
@@ -75,10 +76,22 @@ func (a *agent) call(ctx context.Context, call llm.ToolCall) (string, error) {
 	case "deprecate_skill":
 		return a.deprecate(ctx, args)
 	}
-	if !slices.ContainsFunc(tools(), func(tool llm.Tool) bool { return tool.Name == call.Name }) {
+	if !isTool(call.Name) {
 		return "", mistaken("there is no tool named %q.", clip(call.Name, 40))
 	}
 	return a.step(ctx, skill.Action(call.Name), args)
+}
+
+func isTool(name string) bool {
+	return slices.ContainsFunc(tools(), func(tool llm.Tool) bool { return tool.Name == name })
+}
+
+// toolWords names a tool that the model chose. A name that it made up is its own word.
+func toolWords(name string) say.Text {
+	if isTool(name) {
+		return say.Textf("%s", say.Own(name))
+	}
+	return say.Quote(clip(name, 40))
 }
 
 func (a *agent) step(ctx context.Context, action skill.Action, args arguments) (string, error) {
@@ -183,7 +196,7 @@ func (a *agent) deprecate(ctx context.Context, args arguments) (string, error) {
 	}
 	if err == nil {
 		a.deprecations++
-		a.Journal.Add(run.Event{Kind: run.EventSkill, Name: "deprecated", Text: "The agent deprecated a skill: " + clip(args.Reason, 300)})
+		a.Journal.Add(run.RawEvent{Kind: run.EventSkill, Name: "deprecated", Text: say.Textf("The agent deprecated a skill: %s", clip(a.Masker.Mask(args.Reason), 300))})
 	}
 	return "Deprecated.", err
 }

@@ -52,7 +52,7 @@ func (a *agent) observe(ctx context.Context) (string, error) {
 		}
 	}
 	if errors.Is(err, context.DeadlineExceeded) {
-		return "", run.Fail(run.SiteUnreachable, "The page stopped responding. Check that the site is up.")
+		return "", run.Fail(run.SiteUnreachable, "The page stopped responding.").Advise("Check that the site is up.")
 	}
 	if err != nil {
 		return "", err

@@ -35,7 +35,7 @@ func (c *Coach) Review(ctx context.Context, step skill.Step, el *browser.Element
 		c.note(-1, run.TakeOver, "took over from the agent.")
 		return nil, nil, ErrTakenOver
 	case verdict == run.Skip:
-		c.note(d.index, run.Skip, "skipped the agent's step: "+c.session.Words(template))
+		c.note(d.index, run.Skip, "skipped the agent's step: %s", c.session.StepText(template))
 		return nil, nil, nil
 	}
 	if c.approved = true; len(d.fixes) > 0 {

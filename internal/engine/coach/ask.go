@@ -16,7 +16,7 @@ func (c *Coach) Ask(ctx context.Context, name string) (string, error) {
 	if move.Kind == run.Stop {
 		return "", c.stopped()
 	}
-	c.note(-1, run.Enter, "typed “"+name+"”.")
+	c.note(-1, run.Enter, "typed “%s”.", name)
 	return move.Value, nil
 }
 
@@ -31,7 +31,7 @@ func (c *Coach) Consent(ctx context.Context, proposal replay.Proposal) error {
 		return err
 	}
 	if move.Kind == run.Stop {
-		return run.Fail(run.Declined, "%s did not approve this step: %s.", c.By, scene.Next.Words)
+		return run.Fail(run.Declined, "%s did not approve this step: %s.", c.By, c.session.StepText(proposal.Step))
 	}
 	c.note(len(c.session.Steps()), run.Approve, "approved the write.")
 	return nil

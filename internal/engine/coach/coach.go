@@ -10,6 +10,7 @@ import (
 	"rote/internal/engine/replay"
 	"rote/internal/model/correction"
 	"rote/internal/model/run"
+	"rote/internal/model/say"
 	"rote/internal/model/skill"
 	"rote/internal/platform/fault"
 	"rote/internal/platform/secret"
@@ -138,8 +139,8 @@ func (c *Coach) tell(err error) error {
 }
 
 // note records what the person decided at a step, or outside any if index is negative.
-func (c *Coach) note(index int, name run.MoveKind, text string) {
-	event := run.Event{Kind: run.EventCoach, Name: string(name), Text: c.By + " " + text}
+func (c *Coach) note(index int, name run.MoveKind, format string, args ...any) {
+	event := run.RawEvent{Kind: run.EventCoach, Name: string(name), Text: say.Textf("%s %s", c.By, say.Textf(format, args...))}
 	if index >= 0 {
 		event.Step = &index
 	}

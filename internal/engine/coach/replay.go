@@ -39,7 +39,7 @@ func (c *Coach) Replay(ctx context.Context, steps []skill.Step, failure *run.Fai
 			c.Overruled, c.undone = true, c.undone || needed(steps[i])
 			c.passOver(steps[i : i+1])
 			c.session.Skip(steps[i])
-			c.note(i, run.Skip, "skipped the step: "+c.session.Words(steps[i]))
+			c.note(i, run.Skip, "skipped the step: %s", c.session.StepText(steps[i]))
 		default:
 			c.approved = verdict == run.Approve
 			err = c.session.Next(ctx, steps)

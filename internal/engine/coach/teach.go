@@ -1,7 +1,6 @@
 package coach
 
 import (
-	"cmp"
 	"context"
 	"math"
 	"strings"
@@ -43,7 +42,10 @@ func (c *Coach) Teach(ctx context.Context) error {
 // mayFinish refuses to call a task done that plainly is not. Of what is only doubtful, it warns once.
 func (c *Coach) mayFinish() bool {
 	draft, err := c.options.Draft(c.session.Route())
-	warning := cmp.Or(c.session.Unlearnable(), draft.Obstacle)
+	warning := draft.Obstacle
+	if why := c.session.Unlearnable(); !why.IsEmpty() {
+		warning = "No skill can be made, because " + why.String() + "."
+	}
 	switch {
 	case err != nil:
 		c.problem = "There is nothing to save yet: no step clicks, types or reads anything."
@@ -59,7 +61,7 @@ func (c *Coach) mayFinish() bool {
 	if warning == "" || warning == c.warned {
 		return true
 	}
-	c.warned, c.problem = warning, strings.Replace(warning, "No skill was made", "No skill can be made", 1)+" To finish all the same, press the button again."
+	c.warned, c.problem = warning, warning+" To finish all the same, press the button again."
 	return false
 }
 

@@ -11,9 +11,9 @@ import (
 
 const maxCandidates = 8
 
-// nearest lists the elements that a missed target might have meant, each with its place on the screen.
+// addNearest gives a failure the elements that a missed target might have meant, each with its place on the screen.
 // Where its row is on the page, a correction could only name one of that row's.
-func (s *Session) nearest(ctx context.Context, a *attempt, want *skill.Target) (nearest []run.Candidate) {
+func (s *Session) addNearest(ctx context.Context, a *attempt, want *skill.Target, failure *run.Failure) {
 	targets, elements, _ := s.page.Candidates(ctx, want, false) // the failure stands without them
 	if len(targets) == 0 {
 		targets, elements, _ = s.page.Candidates(ctx, want, true)
@@ -29,16 +29,14 @@ func (s *Session) nearest(ctx context.Context, a *attempt, want *skill.Target) (
 	}
 	slices.SortStableFunc(order, func(x, y int) int { return skill.Likeness(want, &targets[y]) - skill.Likeness(want, &targets[x]) })
 	for place, i := range order[:min(len(order), maxCandidates)] {
-		candidate := run.NewCandidate(&targets[i])
+		candidate := &targets[i]
 		if targets[i].Name == "" { // only a description has the mark that finds it
 			if _, described, err := s.described(ctx, a.step, elements[i]); err == nil {
-				candidate = run.NewCandidate(described.Target)
+				candidate = described.Target
 			}
 		}
-		candidate.Box = s.BoxOf(ctx, elements[i], place == 0)
-		nearest = append(nearest, candidate)
+		failure.AddCandidate(candidate, s.BoxOf(ctx, elements[i], place == 0))
 	}
-	return nearest
 }
 
 // BoxOf returns an element's place on a screenshot, or nil if it is not on it. With show, it scrolls there first.

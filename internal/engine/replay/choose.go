@@ -10,6 +10,7 @@ import (
 
 	"rote/internal/engine/browser"
 	"rote/internal/model/run"
+	"rote/internal/model/say"
 	"rote/internal/model/skill"
 )
 
@@ -39,7 +40,7 @@ func (s *Session) check(ctx context.Context, a *attempt) error {
 		a.acted, a.seen.Untried = false, true // nothing was done, so there is no effect to check
 		return nil
 	}
-	return s.awaitHeld(ctx, a, holds, "ticked as asked")
+	return s.awaitHeld(ctx, a, holds, say.Textf("ticked as asked"))
 }
 
 // clickUntried ticks a box that teaching found ticked already. What that does is unknown, so it is watched as in teaching.
@@ -56,7 +57,7 @@ func (s *Session) clickUntried(ctx context.Context, a *attempt, aim browser.Aim)
 }
 
 // awaitHeld waits for a field to show what was chosen. One that has gone made way for whatever the choice led to.
-func (s *Session) awaitHeld(ctx context.Context, a *attempt, holds func(browser.Status) bool, state string) error {
+func (s *Session) awaitHeld(ctx context.Context, a *attempt, holds func(browser.Status) bool, state say.Text) error {
 	return s.until(ctx, a, func(ctx context.Context, _ bool) error {
 		if stopped, _ := s.verdicts(a); stopped != nil {
 			return stopped
@@ -68,29 +69,19 @@ func (s *Session) awaitHeld(ctx context.Context, a *attempt, holds func(browser.
 		if err != nil || status.Gone || holds(status) {
 			return err
 		}
-		return waitFor(s.target(a)+" to be "+state, run.ValueNotHeld, "%s did not stay %s.", s.subject(a), state)
+		return waitFor(say.Textf("%s to be %s", s.target(a), state), run.ValueNotHeld, "%s did not stay %s.", s.subject(a), state)
 	})
 }
 
 func (s *Session) choose(ctx context.Context, a *attempt) error {
 	label, custom := s.values.Fill(a.step.Value), false
-	missing := func(options []string) *pending {
-		reason, advice := run.OptionNotFound, "Teach the task again."
-		if skill.HasSlot(a.step.Value) {
-			reason, advice = run.ValueNotOnPage, "Check the value."
-		}
-		if len(options) > 0 {
-			advice = "It offers: " + strings.Join(options, ", ") + ". " + advice
-		}
-		return waitFor("the option “"+label+"”", reason, "%s has no single option that is exactly “%s”. %s", s.subject(a), label, advice)
-	}
 	err := s.use(ctx, a, func(ctx context.Context, aim browser.Aim) error {
 		choice, err := s.page.Choose(ctx, a.el, label)
 		switch {
 		case err != nil:
 			return err
 		case choice.Outcome == "missing" || choice.Outcome == "ambiguous":
-			return missing(choice.Options)
+			return s.optionMissing(a, label, choice.Options)
 		case choice.Outcome == "custom":
 			if custom = true; a.borrowed { // the first try may have left it open
 				if option, err := s.page.Option(ctx, a.el, label); option != nil || err != nil {
@@ -109,7 +100,7 @@ func (s *Session) choose(ctx context.Context, a *attempt) error {
 		s.enter(a, func(status browser.Status) bool {
 			return skill.ContainsWhole(strings.Join(strings.Fields(status.Value), " "), label)
 		})
-		err = s.chooseFromList(ctx, a, label, missing(nil))
+		err = s.chooseFromList(ctx, a, label, s.optionMissing(a, label, nil))
 		a.onlyOpened = err != nil
 		return err
 	}
@@ -117,7 +108,20 @@ func (s *Session) choose(ctx context.Context, a *attempt) error {
 		return slices.Contains(status.Chosen, strings.Join(strings.Fields(label), " "))
 	}
 	s.enter(a, holds)
-	return s.awaitHeld(ctx, a, holds, "set to “"+label+"”")
+	return s.awaitHeld(ctx, a, holds, say.Textf("set to “%s”", label))
+}
+
+// optionMissing blames the task's value if the option comes from one, and otherwise the skill.
+func (s *Session) optionMissing(a *attempt, label string, options []string) *pending {
+	reason, advice := run.OptionNotFound, say.Own(teachAgain)
+	if skill.HasSlot(a.step.Value) {
+		reason, advice = run.ValueNotOnPage, "Check the value."
+	}
+	waiting := waitFor(say.Textf("the option “%s”", label), reason, "%s has no single option that is exactly “%s”.", s.subject(a), label)
+	if len(options) > 0 {
+		waiting.otherwise.Addf("It offers: %s.", strings.Join(options, ", "))
+	}
+	return waiting.advise(advice)
 }
 
 // chooseFromList clicks an option of a list that the page draws itself, and that has just been opened.
@@ -158,7 +162,7 @@ func (s *Session) upload(ctx context.Context, a *attempt) error {
 	return s.until(ctx, a, func(ctx context.Context, _ bool) error {
 		field, err := s.page.Chooser(ctx, a.since)
 		if err != nil || field == nil {
-			return cmp.Or(err, error(waitFor("a file chooser", run.TargetUnusable, "%s did not ask for a file. Point at the file field, or at the button that opens it.", s.subject(a))))
+			return cmp.Or(err, error(waitFor(say.Textf("a file chooser"), run.TargetUnusable, "%s did not ask for a file. Point at the file field, or at the button that opens it.", s.subject(a))))
 		}
 		return s.page.Attach(ctx, field, name, data)
 	})

@@ -2,11 +2,11 @@ package replay
 
 import (
 	"context"
-	"fmt"
 	"maps"
 	"slices"
 
 	"rote/internal/engine/browser"
+	"rote/internal/model/say"
 	"rote/internal/model/skill"
 	"rote/internal/platform/fault"
 	"rote/internal/platform/secret"
@@ -24,7 +24,7 @@ func (s *Session) Skip(step skill.Step) {
 	skipped := &taken{step: step, from: s.page.URL(), to: s.page.URL()}
 	if step.Effect == nil {
 		skipped.step.Effect = &skill.Effect{}
-		skipped.positional = fmt.Sprintf("No skill was made, because step %d was skipped before Rote had ever seen what it does.", len(s.taken)+1)
+		skipped.positional = say.Textf("step %d was skipped before Rote had ever seen what it does", len(s.taken)+1)
 	}
 	s.taken = append(s.taken, skipped)
 }

@@ -7,6 +7,7 @@ import (
 
 	"rote/internal/engine/browser"
 	"rote/internal/model/run"
+	"rote/internal/model/say"
 	"rote/internal/model/skill"
 )
 
@@ -33,7 +34,7 @@ func (s *Session) judgePage(ctx context.Context, a *attempt, activity browser.Ac
 	}
 	if e.Toggles != "" {
 		if status, err := s.statusOf(ctx, a.el, a.step.Target); err != nil || !status.Gone && status.Toggle != e.Toggles {
-			return cmp.Or(err, error(waitFor(s.target(a)+" to switch", run.EffectMissing, "%s did not end up in the state that it did when it was taught.", s.subject(a))))
+			return cmp.Or(err, error(waitFor(say.Textf("%s to switch", s.target(a)), run.EffectMissing, "%s did not end up in the state that it did when it was taught.", s.subject(a))))
 		}
 	}
 	if decisive {
@@ -50,9 +51,9 @@ func (s *Session) judgePage(ctx context.Context, a *attempt, activity browser.Ac
 	switch {
 	case !awaitsChange:
 	case a.followedBy(skill.Read) && !overdue && (!textChanged || slices.ContainsFunc(v.fresh, func(t browser.Text) bool { return skill.InProgress(t.Text) })):
-		return &pending{what: "the page to show the new value"} // it may also be the same as before
+		return &pending{what: say.Textf("the page to show the new value")} // it may also be the same as before
 	case submits && !textChanged && page.Mutations == a.before.Mutations && len(activity.Requests) == 0:
-		return waitFor("the page to change", run.EffectMissing, "The step changed nothing on the page, as it did when it was taught. Teach the task again.")
+		return waitFor(say.Textf("the page to change"), run.EffectMissing, "The step changed nothing on the page, as it did when it was taught.").advise(teachAgain)
 	}
 	return nil
 }
@@ -77,15 +78,8 @@ type view struct {
 }
 
 func (s *Session) wrongAddress(a *attempt, v view) *pending {
-	return waitFor("the address "+a.learned.Address.Pattern, run.EffectMissing, "The step led to %s, and not to %s as it did when it was taught.%s",
-		withoutQuery(v.URL), a.learned.Address.Pattern, s.caution(a))
-}
-
-func (s *Session) caution(a *attempt) string {
-	if a.learned.Wrote() {
-		return " The write was sent, so check the site before running this again."
-	}
-	return " Teach the task again."
+	return waitFor(say.Textf("the address %s", a.learned.Address.Pattern), run.EffectMissing, "The step led to %s, and not to %s as it did when it was taught.",
+		withoutQuery(v.URL), a.learned.Address.Pattern).advise(teachAgain)
 }
 
 // confirm decides whether a step that matters has worked. A site that answers 200 may still have refused.
@@ -110,7 +104,7 @@ func (s *Session) confirm(ctx context.Context, a *attempt, v view, overdue bool)
 		return run.Fail(run.WriteRefused, "The site led to an address that reports an error: %s", skill.CleanURL(v.URL))
 	}
 	if v.Password && e.Guest && !e.GuestAfter && (v.navigated || overdue) {
-		return waitFor("the sign-in to be accepted", run.WriteRefused, "The site still asks to sign in, so it did not accept the credentials.")
+		return waitFor(say.Textf("the sign-in to be accepted"), run.WriteRefused, "The site still asks to sign in, so it did not accept the credentials.")
 	}
 	// What has gone unexplained: a notice that teaching did not see, and plain text that reads like a refusal.
 	strange := slices.DeleteFunc(freshNotices, func(t browser.Text) bool {
@@ -132,22 +126,22 @@ func (s *Session) confirm(ctx context.Context, a *attempt, v view, overdue bool)
 	case worked && len(strange) == 0 && !alarmed:
 		return nil
 	case len(v.Invalid) > len(a.before.Invalid) && !e.Wrote():
-		return &pending{what: "the form to be accepted", otherwise: invalidField(v.Snapshot)}
+		return &pending{what: say.Textf("the form to be accepted"), otherwise: invalidField(v.Snapshot)}
 	case alarmed:
-		return &pending{what: "the confirmation", otherwise: s.refusal(a, alarms[0])}
+		return &pending{what: say.Textf("the confirmation"), otherwise: s.refusal(a, alarms[0])}
 	case len(strange) > 0:
-		return waitFor("the confirmation", run.EffectMissing, "The page says “%s”, which is not the confirmation that it gave when it was taught.%s", strange[0].Text, s.caution(a))
+		return waitFor(say.Textf("the confirmation"), run.EffectMissing, "The page says “%s”, which is not the confirmation that it gave when it was taught.", strange[0].Text).advise(teachAgain)
 	case !v.atAddress:
 		return s.wrongAddress(a, v)
 	}
-	expected := "the change that it showed when it was taught"
+	expected := say.Textf("the change that it showed when it was taught")
 	if phrases := slices.Concat(e.Notices, e.Shows); len(phrases) > 0 {
-		expected = "“" + s.shown().Fill(phrases[0]) + "”"
+		expected = say.Textf("“%s”", s.shown().Fill(phrases[0]))
 	}
 	if len(e.Notices)+len(e.Shows) == 0 && s.breaksSilence(a, v) {
-		return waitFor("the confirmation", run.EffectMissing, "The page says “%s”, where it said nothing when it was taught.%s", v.fresh[0].Text, s.caution(a))
+		return waitFor(say.Textf("the confirmation"), run.EffectMissing, "The page says “%s”, where it said nothing when it was taught.", v.fresh[0].Text).advise(teachAgain)
 	}
-	return waitFor("the confirmation", run.EffectMissing, "The page did not show %s.%s", expected, s.caution(a))
+	return waitFor(say.Textf("the confirmation"), run.EffectMissing, "The page did not show %s.", expected).advise(teachAgain)
 }
 
 // otherEvidence reports whether a step has worked, going by anything but a notice.

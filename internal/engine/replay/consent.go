@@ -34,7 +34,7 @@ func (s *Session) needsConsent(a *attempt) bool {
 
 func (s *Session) getConsent(ctx context.Context, a *attempt) error {
 	if s.options.Rehearse {
-		return run.Fail(run.Rehearsed, "The rehearsal stopped before its first write, which is this step: %s. Nothing was sent.", s.Words(a.step))
+		return run.Fail(run.Rehearsed, "The rehearsal stopped before its first write, which is this step: %s. Nothing was sent.", s.StepText(a.step))
 	}
 	if err := s.options.Consent(ctx, Proposal{Step: a.step, Rest: a.rest, Element: a.el}); err != nil {
 		return err
@@ -49,5 +49,5 @@ func (s *Session) withheld(r browser.Request) *run.Failure {
 	if s.options.Rehearse {
 		return run.Fail(run.Rehearsed, "The rehearsal held back its first write, %s. Nothing was sent.", describeRequest(r))
 	}
-	return run.Fail(run.WriteHeld, "The step would have sent %s, which nobody has approved, so Rote held it back. Teach the task again if that is right.", describeRequest(r))
+	return run.Fail(run.WriteHeld, "The step would have sent %s, which nobody has approved, so Rote held it back.", describeRequest(r)).Advise(teachIfRight)
 }

@@ -36,7 +36,7 @@ func (s *Session) apply(a *attempt, c correction.Correction) {
 		return
 	}
 	s.applied = append(s.applied, Applied{ID: c.ID, Step: a.index})
-	s.options.Journal.Add(a.event(run.EventCorrection, c.ID, "Used a correction: "+c.Filled(a.step, s.options.Task.Slots).Summary()+"."))
+	s.options.Journal.Add(a.event(run.EventCorrection, c.ID, "Used a correction: %s.", c.Filled(a.step, s.options.Task.Slots).Words()))
 }
 
 // blame notes that a step has failed with its corrections.

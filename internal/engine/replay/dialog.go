@@ -24,7 +24,7 @@ func (s *Session) answer(dialog browser.Dialog) (accept bool, text string) {
 	case alert && skill.Alarming(s.blanker.Phrase(dialog.Message)):
 		failure = run.Fail(run.WriteRefused, "The site answered “%s”.", dialog.Message)
 	case g.learned != nil && (!alert || !skill.Reassuring(dialog.Message)):
-		failure = run.Fail(run.DialogChanged, "The page says “%s”, which it did not when it was taught, so Rote did not accept it. Teach the task again if that is right.", dialog.Message)
+		failure = run.Fail(run.DialogChanged, "The page says “%s”, which it did not when it was taught, so Rote did not accept it.", dialog.Message).Advise(teachIfRight)
 	case !alert && g.step.Dialog == "":
 		failure = run.Fail(run.DialogChanged, `The page asks “%s”, and Rote dismissed it. Give the step "dialog": "accept" or "dismiss".`, dialog.Message)
 		failure.Question = cmp.Or(dialog.Message, "?")

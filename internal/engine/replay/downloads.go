@@ -1,10 +1,9 @@
 package replay
 
 import (
-	"fmt"
-
 	"rote/internal/engine/browser"
 	"rote/internal/model/run"
+	"rote/internal/model/say"
 )
 
 func (s *Session) collect(a *attempt, downloads []browser.Download) {
@@ -12,7 +11,7 @@ func (s *Session) collect(a *attempt, downloads []browser.Download) {
 		if data, err := s.page.Collect(download); err == nil && download.Ended && !download.Failed {
 			s.downloads = append(s.downloads, run.File{Kind: run.Download, Name: s.options.Masker.Mask(download.Name), Size: len(data), Data: data})
 			a.report = append(a.report, "downloaded "+download.Name)
-			a.traffic = append(a.traffic, a.event(run.EventDownload, "", fmt.Sprintf("Kept “%s” (%d bytes).", download.Name, len(data))))
+			a.traffic = append(a.traffic, a.event(run.EventDownload, "", "Kept “%s” (%d bytes).", download.Name, len(data)))
 		}
 	}
 }
@@ -25,7 +24,7 @@ func judgeDownloads(downloads []browser.Download) error {
 		case download.Failed:
 			return run.Fail(run.SiteUnreachable, "The download of “%s” broke off.", download.Name)
 		case !download.Ended:
-			return waitForSite("the download to finish", run.SiteUnreachable, "The download of “%s” did not finish in time.", download.Name)
+			return waitForSite(say.Textf("the download to finish"), run.SiteUnreachable, "The download of “%s” did not finish in time.", download.Name)
 		}
 	}
 	return nil

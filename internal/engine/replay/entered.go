@@ -8,6 +8,7 @@ import (
 
 	"rote/internal/engine/browser"
 	"rote/internal/model/run"
+	"rote/internal/model/say"
 	"rote/internal/model/skill"
 )
 
@@ -55,8 +56,8 @@ func (s *Session) recheck(ctx context.Context, a *attempt) error {
 		case !status.Gone && e.holds(status):
 			a.intact = append(a.intact, e)
 		case !e.learning && a.learned != nil:
-			field := s.shown().FillTarget(e.step.Target).String()
-			return waitFor(field+" to hold its value", run.ValueNotHeld, "Just before the write, %s no longer held what was entered, so nothing was sent.", field)
+			field := s.shown().FillTarget(e.step.Target).Words()
+			return waitFor(say.Textf("%s to hold its value", field), run.ValueNotHeld, "Just before the write, %s no longer held what was entered, so that write was not sent.", field)
 		}
 	}
 	return nil

@@ -10,6 +10,7 @@ import (
 
 	"rote/internal/engine/browser"
 	"rote/internal/model/run"
+	"rote/internal/model/say"
 	"rote/internal/model/skill"
 )
 
@@ -61,11 +62,7 @@ func (s *Session) fillList(ctx context.Context, a *attempt, value string) (strin
 	case choice.Outcome == "custom":
 		return value, browser.ErrNotAField
 	}
-	reason := run.OptionNotFound
-	if skill.HasSlot(a.step.Value) {
-		reason = run.ValueNotOnPage
-	}
-	return value, waitFor("the option “"+value+"”", reason, "%s has no single option that is exactly “%s”. It offers: %s.", s.subject(a), value, strings.Join(choice.Options, ", "))
+	return value, s.optionMissing(a, value, choice.Options)
 }
 
 func (s *Session) sentSince(a *attempt) bool {
@@ -97,10 +94,10 @@ func (s *Session) checkTyped(ctx context.Context, a *attempt, text string, typed
 		}
 		failure := run.Fail(reason, "%s holds “%s” after “%s” was typed. Check that the value suits the field.", s.subject(a), status.Value, text)
 		if status.Concealed || a.step.TypesSecret() || len(skill.References(a.step.Value)) > 0 {
-			failure.Message = s.subject(a) + " does not hold what was typed. Check that the value suits the field."
+			failure = run.Fail(reason, "%s does not hold what was typed. Check that the value suits the field.", s.subject(a))
 		}
 		if patient {
-			return &pending{what: s.target(a) + " to hold the value", otherwise: failure}
+			return &pending{what: say.Textf("%s to hold the value", s.target(a)), otherwise: failure}
 		}
 		return failure
 	})

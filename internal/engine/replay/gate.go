@@ -9,6 +9,7 @@ import (
 
 	"rote/internal/engine/browser"
 	"rote/internal/model/run"
+	"rote/internal/model/say"
 	"rote/internal/model/skill"
 )
 
@@ -98,11 +99,13 @@ func (s *Session) allow(ctx context.Context, r browser.Request) bool {
 			return false
 		}
 		s.hold(a, decisive, failure)
-		s.options.Journal.Add(a.event(run.EventWrite, "held", "Held "+describeRequest(r)+", so it never reached the site."))
+		s.options.Journal.Add(a.event(run.EventWrite, "held", "Held %s, so it never reached the site.", describeRequest(r)))
 		return false
 	}
 	s.announce(a)
-	s.options.Journal.Add(a.event(run.EventWriting, run.Sending, describeRequest(r)))
+	sending := a.event(run.EventWriting, run.Sending, "%s", describeRequest(r))
+	sending.Write = new(a.write(r))
+	s.options.Journal.Add(sending)
 	if s.options.Journal.Commit(ctx) != nil {
 		return false
 	}
@@ -132,12 +135,12 @@ func (s *Session) objection(g gate, r browser.Request) (failure *run.Failure, de
 		if g.corrected || !g.strict && !g.borrowed && !submits {
 			return nil, false
 		}
-		return run.Fail(run.WriteHeld, "The step would have sent %s, which is not what it sent when it was taught, so Rote held it back. Teach the task again if that is right.", describeRequest(r)), submits
+		return run.Fail(run.WriteHeld, "The step would have sent %s, which is not what it sent when it was taught, so Rote held it back.", describeRequest(r)).Advise(teachIfRight), submits
 	}
 	alike := slices.DeleteFunc(slices.Clone(calls), func(w skill.Write) bool { return !s.blanker.SameFields(w, r.Request) })
 	if len(alike) == 0 && g.strict && !g.corrected {
-		return run.Fail(run.WriteHeld, "After a heal, %s has other fields than when it was taught (%s), so Rote held it back. Teach the task again if that is right.",
-			describeRequest(r), strings.Join(slices.Sorted(maps.Keys(r.Fields)), ", ")), slices.ContainsFunc(calls, func(w skill.Write) bool { return !w.Aside })
+		return run.Fail(run.WriteHeld, "After a heal, %s has other fields than when it was taught (%s), so Rote held it back.",
+			describeRequest(r), strings.Join(slices.Sorted(maps.Keys(r.Fields)), ", ")).Advise(teachIfRight), slices.ContainsFunc(calls, func(w skill.Write) bool { return !w.Aside })
 	}
 	if field := append(alike, calls...)[0].LostValue(r.Request, s.shown()); field != "" {
 		return run.Fail(run.ValueNotHeld, "The page would have sent another value in %q than the one that was typed, so Rote held the write back.", field), true
@@ -169,7 +172,9 @@ func (s *Session) verdicts(a *attempt) (stopped, heldAside *run.Failure) {
 	return a.stopped, a.heldAside
 }
 
-func describeRequest(r browser.Request) string { return r.Method + " " + withoutQuery(r.URL) }
+func describeRequest(r browser.Request) say.Text {
+	return say.Textf("%s %s", say.Own(r.Method), withoutQuery(r.URL))
+}
 
 func withoutQuery(address string) string {
 	address, _, _ = strings.Cut(skill.CleanURL(address), "?")

@@ -5,11 +5,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
 	"slices"
 	"time"
 
 	"rote/internal/engine/browser"
 	"rote/internal/model/run"
+	"rote/internal/model/say"
 	"rote/internal/model/skill"
 )
 
@@ -80,7 +82,7 @@ func (s *Session) settle(ctx context.Context, a *attempt) (settled, error) {
 		if time.Since(answeredAt) > longestUnrest || !busy && min(time.Since(end.changedAt), time.Since(answeredAt)) > quiet {
 			return nil
 		}
-		return waitForSite("the page to settle", run.SiteUnreachable, "The page never settled.")
+		return waitForSite(say.Textf("the page to settle"), run.SiteUnreachable, "The page never settled.")
 	})
 	return end, err
 }
@@ -93,8 +95,12 @@ func (s *Session) judgeTraffic(ctx context.Context, a *attempt, activity browser
 		return stopped
 	}
 	for _, r := range writes {
-		if err := s.judgeWrite(r); err != nil {
+		err := s.judgeWrite(r)
+		if err != nil && r.Status >= http.StatusBadRequest {
 			return s.withSitesWords(ctx, a, err)
+		}
+		if err != nil {
+			return err
 		}
 	}
 	for _, r := range activity.Requests {
@@ -110,14 +116,14 @@ func (s *Session) judgeTraffic(ctx context.Context, a *attempt, activity browser
 // withSitesWords adds to a refusal what the page says about it, which takes a moment to be drawn.
 func (s *Session) withSitesWords(ctx context.Context, a *attempt, err error) error {
 	failure := run.AsFailure(err)
-	if failure == nil || failure.Reason != run.WriteRefused {
+	if failure == nil || failure.Reason != run.WriteRefused && failure.Reason != run.WriteUnanswered {
 		return err
 	}
 	for began := time.Now(); time.Since(began) < lull && s.page.Pause(ctx, longestPause) == nil; {
 		page := s.Glance(ctx, a.el)
 		fresh := s.freshTexts(a.before, page)
 		if words := append(notices(fresh), s.alarms(&skill.Effect{}, fresh)...); len(words) > 0 {
-			failure.Message += " It says: “" + words[0].Text + "”"
+			failure.Addf("It says: “%s”", words[0].Text)
 			break
 		}
 	}
@@ -249,7 +255,7 @@ func (s *Session) judgeLesson(a *attempt, end settled) error {
 func invalidField(page browser.Snapshot) *run.Failure {
 	field := page.Invalid[0]
 	if field.Empty {
-		return run.Fail(run.WriteNotSent, "The form was not sent, because it needs “%s”, which no step fills. Teach the task again with that field.", field.Name)
+		return run.Fail(run.WriteNotSent, "The form was not sent, because it needs “%s”, which no step fills.", field.Name).Advise("Teach the task again with that field.")
 	}
 	return run.Fail(run.ValueRejected, "The form was not sent, because it rejects the value in “%s”. %s", field.Name, field.Message)
 }

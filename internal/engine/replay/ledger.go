@@ -1,7 +1,6 @@
 package replay
 
 import (
-	"fmt"
 	"maps"
 	"regexp"
 	"slices"
@@ -73,6 +72,8 @@ func (s *Session) account(a *attempt) (accepted bool) {
 	}
 	s.list(a, activity, own)
 	s.collect(a, activity.Downloads)
+	// A page that hangs tells nothing more, so a step that was to write may have done so unseen.
+	s.unsure = s.unsure || a.hung && a.learned.Wrote() && !a.wrote
 	return accepted
 }
 
@@ -104,25 +105,31 @@ func among(requests []browser.Request, at browser.Moment) bool {
 	return slices.ContainsFunc(requests, func(r browser.Request) bool { return r.At == at })
 }
 
+var writeEventNames = map[run.Written]string{run.Accepted: "accepted", run.Refused: "refused", run.Unknown: "unanswered"}
+
+// write describes a request as one of the step's writes. Its address is not masked.
+func (a *attempt) write(r browser.Request) run.Write {
+	return run.Write{Step: a.index, Method: r.Method, URL: withoutQuery(r.URL), Status: r.Status, Redirected: r.Redirected}
+}
+
 // list adds a step's own writes to the run's, and lets the gate forget the rest of what the step sent.
 func (s *Session) list(a *attempt, activity browser.Activity, own []browser.Request) {
 	for _, r := range own {
 		if slices.ContainsFunc(s.writes, func(d departure) bool { return d.request.At == r.At }) {
 			continue
 		}
-		name, answer := "unanswered", "has no answer"
-		if r.Status != 0 {
-			name, answer = "refused", fmt.Sprintf("was answered %d", r.Status)
+		write := a.write(r)
+		words := describeRequest(r).Addf(" was answered %d", r.Status)
+		if r.Status == 0 {
+			words = describeRequest(r).Addf(" has no answer")
 		}
-		if r.Status/100 == 2 || r.Status/100 == 3 {
-			name = "accepted"
-		}
+		event := a.event(run.EventWrite, writeEventNames[write.Written()], "%s.", words)
+		event.Write = &write
 		a.wrote, s.writes = true, append(s.writes, departure{request: r, by: a})
-		a.report = append(a.report, describeRequest(r)+" "+answer)
-		a.traffic = append(a.traffic, a.event(run.EventWrite, name, describeRequest(r)+" "+answer+"."))
+		a.report, a.traffic = append(a.report, words.String()), append(a.traffic, event)
 	}
 	mayHaveLanded := slices.DeleteFunc(slices.Clone(own), func(r browser.Request) bool {
-		return r.Status/100 == 4 && !r.Redirected || a.step.Action == skill.Fill
+		return a.write(r).Written() == run.Refused || a.step.Action == skill.Fill
 	})
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -149,14 +156,9 @@ func (s *Session) sentWrites() []run.Write {
 		if i := slices.IndexFunc(latest, func(now browser.Request) bool { return now.At == r.At }); i >= 0 {
 			r = latest[i]
 		}
-		writes = append(writes, run.Write{Step: d.by.index, Method: r.Method, URL: s.options.Masker.Mask(withoutQuery(r.URL)), Status: r.Status})
+		write := d.by.write(r)
+		write.URL = s.options.Masker.Mask(write.URL)
+		writes = append(writes, write)
 	}
 	return writes
-}
-
-// LetOut reports whether a write has left the browser that may have landed.
-func (s *Session) LetOut() bool {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return len(s.gate.left) > 0
 }

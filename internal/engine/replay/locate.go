@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"time"
 
 	"rote/internal/engine/browser"
 	"rote/internal/model/run"
+	"rote/internal/model/say"
 	"rote/internal/model/skill"
 )
 
@@ -35,7 +35,7 @@ func (s *Session) locate(ctx context.Context, a *attempt, search *search, last b
 		return s.missed(ctx, a, search, miss, last)
 	}
 	if errors.Is(err, browser.ErrBadSelector) {
-		return run.Fail(run.TargetNotFound, "The target %s.", err)
+		return run.Fail(run.TargetNotFound, "The target %q is not a valid CSS selector.", s.shown().FillTarget(a.step.Target).CSS)
 	}
 	if a.el = el; err != nil {
 		return err
@@ -60,7 +60,7 @@ func (s *Session) describe(ctx context.Context, a *attempt) error {
 	a.step.Target = s.blanker.Target(a.step, described.Target, described.Offered)
 	if a.pointed = nil; !described.Unique {
 		a.pointed = a.el
-		a.positional = fmt.Sprintf("No skill was made, because nothing but its position tells %s in step %d from others like it.", s.target(a), a.index+1)
+		a.positional = say.Textf("nothing but its position tells %s in step %d from others like it", s.target(a), a.index+1)
 	}
 	return nil
 }
@@ -82,15 +82,15 @@ func (s *Session) missed(ctx context.Context, a *attempt, search *search, miss *
 		if found, err := s.borrowTarget(ctx, a, last); err != nil {
 			return err
 		} else if found {
-			return &pending{what: s.target(a) + " to appear"}
+			return &pending{what: say.Textf("%s to appear", s.target(a))}
 		}
 		if healed, err := s.heal(ctx, a, search, last); healed || err != nil {
 			return err
 		}
 	}
-	waiting := &pending{what: s.target(a) + " to appear"}
+	waiting := &pending{what: say.Textf("%s to appear", s.target(a))}
 	if miss.Count > 1 {
-		waiting.what = "only one match for " + s.target(a)
+		waiting.what = say.Textf("only one match for %s", s.target(a))
 	}
 	if last {
 		waiting.otherwise = s.explainMiss(ctx, a, miss)
@@ -102,12 +102,12 @@ func (s *Session) missed(ctx context.Context, a *attempt, search *search, miss *
 func (s *Session) skipPopup(ctx context.Context, a *attempt, last bool) error {
 	if len(a.rest) > 0 && a.rest[0].Target != nil && !last {
 		if _, err := s.page.Find(ctx, s.values.FillTarget(a.rest[0].Target)); err != nil {
-			return &pending{what: "the popup, or the page behind it"}
+			return &pending{what: say.Textf("the popup, or the page behind it")}
 		}
 	}
 	a.skipped = true
 	s.holdWrites()
-	s.options.Journal.Add(a.event(run.EventPopup, "skipped", "The popup was not there, so this step was skipped: "+s.Words(a.step)))
+	s.options.Journal.Add(a.event(run.EventPopup, "skipped", "The popup was not there, so this step was skipped: %s", s.StepText(a.step)))
 	return nil
 }
 
@@ -130,12 +130,12 @@ func (s *Session) heal(ctx context.Context, a *attempt, search *search, last boo
 		return false, err
 	}
 	s.holdWrites()
-	words := fmt.Sprintf("Step %d used %s in place of %s.", a.index+1, s.shown().FillTarget(revised.Target), s.target(a))
+	words := say.Textf("Step %d used %s in place of %s.", a.index+1, s.shown().FillTarget(revised.Target), s.target(a))
 	if !choice.CountOnly && keepsSlots(a.step, revised) {
 		a.step, s.revised = revised, true
 	}
 	a.el, a.healed, search.standIn, s.heals = described.Element, true, described.Target, append(s.heals, words)
-	s.options.Journal.Add(a.event(run.EventHeal, "", words))
+	s.options.Journal.Add(a.event(run.EventHeal, "", "%s", words))
 	return true, nil
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"rote/internal/engine/browser"
 	"rote/internal/model/run"
+	"rote/internal/model/say"
 	"rote/internal/model/skill"
 )
 
@@ -17,17 +18,17 @@ func (s *Session) explainMiss(ctx context.Context, a *attempt, miss *browser.Mis
 	value, byValue := s.absentValue(ctx, a, want)
 	switch {
 	case miss.Count > 1 && byValue:
-		failure = run.Fail(run.ValueAmbiguous, "%d elements match %s, so Rote chose none. Use a value that names only one.", miss.Count, s.target(a))
+		failure = run.Fail(run.ValueAmbiguous, "%d elements match %s, so Rote chose none.", miss.Count, s.target(a)).Advise("Use a value that names only one.")
 	case miss.Count > 1:
-		failure = run.Fail(run.TargetAmbiguous, "%d elements match %s, so Rote chose none. Teach the task again, pointing at the right one.", miss.Count, s.target(a))
+		failure = run.Fail(run.TargetAmbiguous, "%d elements match %s, so Rote chose none.", miss.Count, s.target(a)).Advise("Teach the task again, pointing at the right one.")
 	case value != "":
-		failure = run.Fail(run.ValueNotOnPage, "Nothing on the page is exactly “%s”, so Rote did not find %s. Check the value.", value, s.target(a))
+		failure = run.Fail(run.ValueNotOnPage, "Nothing on the page is exactly “%s”, so Rote did not find %s.", value, s.target(a)).Advise("Check the value.")
 	case a.learned == nil && a.step.Effect == nil:
 		failure = run.Fail(run.TargetNotFound, "%s is not on the page. Check the step's target.", s.subject(a))
 	default:
-		failure = run.Fail(run.TargetNotFound, "%s is not on the page, and nothing there is clearly the same control. Teach the task again.", s.subject(a))
+		failure = run.Fail(run.TargetNotFound, "%s is not on the page, and nothing there is clearly the same control.", s.subject(a)).Advise(teachAgain)
 	}
-	failure.Candidates = s.nearest(ctx, a, want)
+	s.addNearest(ctx, a, want, failure)
 	return failure
 }
 
@@ -62,7 +63,7 @@ func (s *Session) signedOutFailure() *run.Failure {
 	if s.options.SignedIn {
 		return run.Fail(run.SignedOut, "The site asks to sign in, so the saved sign-in has expired.")
 	}
-	return run.Fail(run.SignedOut, "The site asks to sign in. Run the task with a saved sign-in, or teach it with the steps that sign in.")
+	return run.Fail(run.SignedOut, "The site asks to sign in.").Advise("Run the task with a saved sign-in, or teach it with the steps that sign in.")
 }
 
 // checkSignedIn finds an expired sign-in before the first step, even where a guest sees much the same page.
@@ -85,6 +86,6 @@ func (s *Session) checkSignedIn(ctx context.Context, steps []skill.Step) error {
 		case time.Since(calm) >= lull:
 			return s.signedOutFailure()
 		}
-		return &pending{what: "the signed-in page", otherwise: s.signedOutFailure()}
+		return &pending{what: say.Textf("the signed-in page"), otherwise: s.signedOutFailure()}
 	})
 }

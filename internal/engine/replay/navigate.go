@@ -8,6 +8,7 @@ import (
 	"rote/internal/engine/browser"
 	"rote/internal/engine/guard"
 	"rote/internal/model/run"
+	"rote/internal/model/say"
 	"rote/internal/model/skill"
 )
 
@@ -32,7 +33,7 @@ func (s *Session) navigate(ctx context.Context, a *attempt) error {
 	case errors.Is(err, browser.ErrNoHistory):
 		return run.Fail(run.EffectMissing, "There is no earlier page to go back to.")
 	case errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil:
-		return run.Fail(run.SiteUnreachable, "%s did not answer in time. Check that the site is up.", skill.HostOf(address))
+		return run.Fail(run.SiteUnreachable, "%s did not answer in time.", skill.HostOf(address)).Advise(checkSiteUp)
 	case errors.Is(err, browser.ErrStale):
 		return run.Fail(run.SiteUnreachable, "The browser cannot open %s.", withoutQuery(address))
 	}
@@ -46,7 +47,7 @@ func (s *Session) unreachable(r browser.Request) *run.Failure {
 	}
 	cause := s.page.Unreachable(r.Final)
 	if refusal, refused := errors.AsType[*guard.Refusal](cause); refused {
-		return run.Fail(run.AddressRefused, "%s", refusal)
+		return run.Fail(run.AddressRefused, "%s", say.Stored(refusal.Error(), []string{refusal.Host}))
 	}
 	if cause == nil && r.Error == "" {
 		return nil // the site's own 502
@@ -56,9 +57,9 @@ func (s *Session) unreachable(r browser.Request) *run.Failure {
 		why = cause.Error()
 	}
 	if !r.OnlyReads() {
-		return run.Fail(run.WriteUnanswered, "%s got no answer (%s). It may have landed, so check the site before running this again.", describeRequest(r), why)
+		return run.Fail(run.WriteUnanswered, "%s got no answer (%s).", describeRequest(r), why)
 	}
-	return run.Fail(run.SiteUnreachable, "%s could not be reached (%s). Check the address, and that the site is up.", skill.HostOf(r.Final), why)
+	return run.Fail(run.SiteUnreachable, "%s could not be reached (%s).", skill.HostOf(r.Final), why).Advise("Check the address, and that the site is up.")
 }
 
 // judgeLoad checks the answer to a request for a page.
@@ -68,11 +69,11 @@ func (s *Session) judgeLoad(ctx context.Context, a *attempt, r browser.Request) 
 	}
 	switch {
 	case r.Status < 200 && !r.Ended || r.Status/100 == 3 && !r.Ended:
-		return waitForSite(withoutQuery(r.URL)+" to answer", run.SiteUnreachable, "%s did not answer in time. Check that the site is up.", withoutQuery(r.URL))
+		return waitForSite(say.Textf("%s to answer", withoutQuery(r.URL)), run.SiteUnreachable, "%s did not answer in time.", withoutQuery(r.URL)).advise(checkSiteUp)
 	case r.Status < 400:
 		return nil
 	case r.Status >= 500 || r.Status == http.StatusTooManyRequests:
-		return run.Fail(run.SiteUnreachable, "%s answered %d. Try again when the site is well.", withoutQuery(r.Final), r.Status)
+		return run.Fail(run.SiteUnreachable, "%s answered %d.", withoutQuery(r.Final), r.Status).Advise("Try again when the site is well.")
 	}
 	if s.options.SignedIn { // many sites answer 404 for what a guest may not see
 		page, err := s.page.Snapshot(ctx, nil)
@@ -85,9 +86,9 @@ func (s *Session) judgeLoad(ctx context.Context, a *attempt, r browser.Request) 
 	}
 	switch {
 	case r.Status == http.StatusUnauthorized || r.Status == http.StatusForbidden:
-		return run.Fail(run.SignedOut, "%s answered %d. Run the task with a saved sign-in that may see it.", withoutQuery(r.Final), r.Status)
+		return run.Fail(run.SignedOut, "%s answered %d.", withoutQuery(r.Final), r.Status).Advise("Run the task with a saved sign-in that may see it.")
 	case a.index < 0 || len(a.step.Slots()) > 0:
-		return run.Fail(run.ValueNotOnPage, "%s answered %d. Check the address and the task's values.", withoutQuery(r.Final), r.Status)
+		return run.Fail(run.ValueNotOnPage, "%s answered %d.", withoutQuery(r.Final), r.Status).Advise("Check the address and the task's values.")
 	}
-	return run.Fail(run.PageNotFound, "%s answered %d. The site may have moved the page; teach the task again if so.", withoutQuery(r.Final), r.Status)
+	return run.Fail(run.PageNotFound, "%s answered %d. The site may have moved the page.", withoutQuery(r.Final), r.Status).Advise("Teach the task again if so.")
 }

@@ -9,6 +9,7 @@ import (
 
 	"rote/internal/engine/browser"
 	"rote/internal/model/run"
+	"rote/internal/model/say"
 	"rote/internal/model/skill"
 )
 
@@ -43,7 +44,9 @@ type attempt struct {
 	// onlyOpened is set if a select step opened its list and then found no option.
 	onlyOpened bool
 	// positional says why the step cannot be learned, if only its position identifies its element.
-	positional string
+	positional say.Text
+	// hung is set if the page stopped responding during the step.
+	hung bool
 	// drawn is set once the page has drawn a frame after the answer to the step.
 	drawn bool
 	// acted is set once input has been sent. The fields after it are as they stood just before that.
@@ -56,11 +59,11 @@ type attempt struct {
 	// intact are the entered fields that still held their values.
 	intact []*entry
 
-	awaited []string
+	awaited []say.Text
 	// report says what the step did, for the agent.
 	report []string
 	// traffic has the events of its writes and downloads, which follow its own.
-	traffic []run.Event
+	traffic []run.RawEvent
 	// wrote is set once it has a write of its own, and kept once it counts as done.
 	wrote, kept bool
 	// refreshed is the learned effect with what this run saw in its place, where that differed harmlessly.
@@ -72,8 +75,8 @@ type attempt struct {
 	heldAside *run.Failure
 }
 
-func (a *attempt) event(kind run.EventKind, name, text string) run.Event {
-	event := run.Event{Kind: kind, Name: name, Text: text}
+func (a *attempt) event(kind run.EventKind, name, format string, args ...any) run.RawEvent {
+	event := run.RawEvent{Kind: kind, Name: name, Text: say.Textf(format, args...)}
 	if a.index >= 0 {
 		event.Step = new(a.index)
 	}
@@ -122,8 +125,8 @@ func (s *Session) perform(ctx context.Context, a *attempt) error {
 	}
 	s.keep(a)
 	if a.index >= 0 && !a.skipped {
-		event := a.event(run.EventAction, string(a.step.Action), s.Words(a.step))
-		event.Details = s.taken[len(s.taken)-1].step.ChecksWith(s.shown())
+		event := a.event(run.EventAction, string(a.step.Action), "%s", s.StepText(a.step))
+		event.Details = s.taken[len(s.taken)-1].step.CheckWords(s.shown())
 		event.DurationMS = int(time.Since(began).Milliseconds())
 		s.options.Journal.Add(event)
 	}
@@ -186,7 +189,8 @@ func (s *Session) stop(ctx context.Context, a *attempt, err error, accepted bool
 	if a.index >= 0 {
 		failure.Step = new(a.index)
 	}
-	if failure.Awaited = a.awaited; !accepted && failure.Reason.BlamesSkill() {
+	failure.SetAwaited(a.awaited)
+	if !accepted && failure.Reason.BlamesSkill() {
 		s.blame(a)
 	}
 	if accepted && a.index >= 0 {
@@ -205,7 +209,7 @@ func (s *Session) stop(ctx context.Context, a *attempt, err error, accepted bool
 		a.report = append(a.report, "the list is now open")
 	}
 	if failure.Reason != run.Rehearsed {
-		s.options.Journal.Add(a.event(run.EventMiss, string(failure.Reason), failure.Message))
+		s.options.Journal.Add(a.event(run.EventMiss, string(failure.Reason), "%s", failure.Fact()))
 	}
 	return failure
 }

@@ -70,7 +70,7 @@ func (s *Session) dismiss(ctx context.Context, a *attempt, search *search, aim b
 		return err
 	}
 	search.tried[control.Element.Identity()], search.dismissed = true, time.Now()
-	s.options.Journal.Add(a.event(run.EventPopup, "dismissed", "Pressed “"+control.Name+"” on a popup that covered "+s.target(a)+"."))
+	s.options.Journal.Add(a.event(run.EventPopup, "dismissed", "Pressed “%s” on a popup that covered %s.", control.Name, s.target(a)))
 	return nil
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"rote/internal/engine/browser"
 	"rote/internal/model/run"
+	"rote/internal/model/say"
 	"rote/internal/model/skill"
 )
 
@@ -30,8 +31,8 @@ func (s *Session) press(ctx context.Context, a *attempt) error {
 		}
 		redrawn, err := s.page.Find(ctx, s.values.FillTarget(field.step.Target))
 		if err != nil {
-			name := s.shown().FillTarget(field.step.Target).String()
-			return waitFor(name+" to take the key", run.TargetNotFound, "The key is meant for %s, which is no longer on the page. Teach the task again.", name)
+			name := s.shown().FillTarget(field.step.Target).Words()
+			return waitFor(say.Textf("%s to take the key", name), run.TargetNotFound, "The key is meant for %s, which is no longer on the page.", name).advise(teachAgain)
 		}
 		return s.page.Press(ctx, redrawn, chord)
 	})

@@ -12,6 +12,7 @@ import (
 
 	"rote/internal/engine/browser"
 	"rote/internal/model/run"
+	"rote/internal/model/say"
 	"rote/internal/model/skill"
 )
 
@@ -63,7 +64,7 @@ func (s *Session) textMissing(ctx context.Context, a *attempt, text string, last
 	if skill.HasSlot(a.step.Text) && len(s.writes) == 0 {
 		reason = run.ValueNotOnPage
 	}
-	return waitFor("the text “"+text+"”", reason, "The page does not show “%s”.", text)
+	return waitFor(say.Textf("the text “%s”", text), reason, "The page does not show “%s”.", text)
 }
 
 func (s *Session) read(ctx context.Context, a *attempt) error {
@@ -80,7 +81,7 @@ func (s *Session) read(ctx context.Context, a *attempt) error {
 		if fetching && !last && !s.loading() {
 			// An answer has only just come, and what was read may be from before the page drew it.
 			fetching = false
-			return cmp.Or(s.page.NextFrame(ctx), error(&pending{what: "the page to show what it fetched"}))
+			return cmp.Or(s.page.NextFrame(ctx), error(&pending{what: say.Textf("the page to show what it fetched")}))
 		}
 		output, shape := outputOf(reading)
 		if encoded, _ := output.MarshalJSON(); reading.TooLarge || len(encoded) > maxReadBytes {
@@ -101,20 +102,20 @@ func (s *Session) read(ctx context.Context, a *attempt) error {
 		}
 		s.outputs[a.step.As] = output
 		a.report = []string{fmt.Sprintf("%s is now %s", a.step.As, summary(output))}
-		s.options.Journal.Add(a.event(run.EventSlot, a.step.As, summary(output)))
+		s.options.Journal.Add(a.event(run.EventSlot, a.step.As, "%s", summary(output)))
 		return nil
 	})
 }
 
 // judgeReading refuses what is only a placeholder for the value that teaching read.
 func (s *Session) judgeReading(a *attempt, reading browser.Reading, shape skill.Shape, waited time.Duration, last bool) error {
-	unready := func(what string) error {
-		return waitFor(s.target(a)+" to show its value", run.EffectMissing, "%s shows %s. Teach the task again if the value has moved.", s.subject(a), what)
+	unready := func(format string, args ...any) error {
+		return waitFor(say.Textf("%s to show its value", s.target(a)), run.EffectMissing, "%s shows %s.", s.subject(a), say.Textf(format, args...)).advise("Teach the task again if the value has moved.")
 	}
 	learned := cmp.Or(a.learned, &skill.Effect{})
 	// A page that is still fetching may be about to replace what it shows.
 	if !last && s.loading() && waited < s.options.StepTimeout/2 {
-		return waitFor("the page's requests to finish", run.EffectMissing, "The page never finished loading.")
+		return waitFor(say.Textf("the page's requests to finish"), run.EffectMissing, "The page never finished loading.")
 	}
 	switch empty := shape == skill.ShapeRows && len(reading.Rows)+len(reading.Items) == 0; {
 	case reading.Busy || skill.InProgress(reading.Text) || len(reading.Items) == 1 && skill.InProgress(reading.Items[0]):
@@ -124,13 +125,13 @@ func (s *Session) judgeReading(a *attempt, reading browser.Reading, shape skill.
 	case shape == skill.ShapeEmpty:
 		return unready("nothing")
 	case (learned.Reads == skill.ShapeRows) != (shape == skill.ShapeRows) || learned.Reads == skill.ShapeNumber && shape != skill.ShapeNumber:
-		return unready("“" + reading.Text + "”, which is not the kind of value that was taught")
+		return unready("“%s”, which is not the kind of value that was taught", reading.Text)
 	case empty && !last && reading.Text == "":
 		return unready("no rows") // no rows is an answer, but only once the rows have had their time
 	}
 	for _, column := range learned.Columns {
 		if !slices.ContainsFunc(reading.Columns, func(live string) bool { return s.blanker.Says(column, live) }) {
-			return unready("no column “" + s.shown().Fill(column) + "”")
+			return unready("no column “%s”", s.shown().Fill(column))
 		}
 	}
 	return nil
@@ -190,16 +191,16 @@ func tableOf(reading browser.Reading) run.Output {
 	return output
 }
 
-func summary(output run.Output) string {
+func summary(output run.Output) say.Text {
 	switch {
 	case output.Items != nil:
-		return fmt.Sprintf("a list of %d", len(output.Items))
+		return say.Textf("a list of %d", len(output.Items))
 	case output.Columns != nil:
-		return fmt.Sprintf("a table of %d rows (%s)", len(output.Rows), strings.Join(output.Columns, ", "))
+		return say.Textf("a table of %d rows (%s)", len(output.Rows), strings.Join(output.Columns, ", "))
 	}
 	const longest = 2000
 	if len(output.Text) > longest {
-		return fmt.Sprintf("a text of %d characters", len([]rune(output.Text)))
+		return say.Textf("a text of %d characters", len([]rune(output.Text)))
 	}
-	return "“" + output.Text + "”"
+	return say.Textf("“%s”", output.Text)
 }

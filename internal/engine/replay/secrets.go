@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"rote/internal/model/run"
+	"rote/internal/model/say"
 	"rote/internal/model/skill"
 	"rote/internal/platform/secret"
 )
@@ -33,7 +34,7 @@ func (s *Session) missingInput(step skill.Step) *run.Failure {
 			return run.Fail(run.SecretMissing, "The secret %q is not set. Add it on the host's page, or pass it in the run's secrets.", reference.Name)
 		}
 		if _, err := secret.OneTimeCode(value, time.Now()); reference.OneTime && err != nil {
-			return run.Fail(run.SecretMissing, "The secret %q cannot produce a one-time code: %s.", reference.Name, err)
+			return run.Fail(run.SecretMissing, "The secret %q cannot produce a one-time code: %s.", reference.Name, say.Own(err.Error()))
 		}
 	}
 	if name := s.values.Fill(step.File); step.Action == skill.Upload {

@@ -11,6 +11,7 @@ import (
 	"rote/internal/engine/browser"
 	"rote/internal/model/correction"
 	"rote/internal/model/run"
+	"rote/internal/model/say"
 	"rote/internal/model/skill"
 	"rote/internal/platform/secret"
 )
@@ -18,7 +19,7 @@ import (
 // Journal takes a run's events. It is used from several goroutines.
 type Journal interface {
 	// Add appends an event without waiting for it to be stored.
-	Add(run.Event)
+	Add(run.RawEvent)
 	// Commit returns once every event so far is stored.
 	Commit(context.Context) error
 }
@@ -59,7 +60,7 @@ type Session struct {
 	outputs   map[string]run.Output
 	writes    []departure
 	downloads []run.File
-	heals     []string
+	heals     []say.Text
 	applied   []Applied
 	// earlier are the writes that the site refused before a second try.
 	earlier []run.Write
@@ -71,6 +72,8 @@ type Session struct {
 	asides []skill.Write
 	// strayWrite is set if a step wrote after it had been given up, so that the steps taken are not the whole task.
 	strayWrite bool
+	// unsure is set if a step may have written although no write was seen.
+	unsure bool
 	// latest is the last step that sent input.
 	latest *attempt
 	// observed is how far the page's activity has been accounted for.
@@ -95,7 +98,7 @@ type taken struct {
 	// inert is set if it did nothing at all to the page.
 	inert bool
 	// positional is as in attempt.
-	positional string
+	positional say.Text
 }
 
 // New begins a session on a page. ctx bounds the session's work in the page's hooks.
@@ -201,14 +204,17 @@ func stepsOf(all []*taken) []skill.Step {
 	return steps
 }
 
-// Words says what a template does with this run's values. Named secrets stay as references.
-func (s *Session) Words(step skill.Step) string {
+// Words is StepText as people read it.
+func (s *Session) Words(step skill.Step) string { return s.StepText(step).String() }
+
+// StepText says what a template does with this run's values. Named secrets stay as references.
+func (s *Session) StepText(step skill.Step) say.Text {
 	if step.Target != nil { // which page it was goes without saying
 		target := *step.Target
 		target.Within = slices.DeleteFunc(slices.Clone(target.Within), func(scope skill.Scope) bool { return scope.Kind == skill.OnPage })
 		step.Target = &target
 	}
-	return s.options.Masker.Mask(s.shown().FillStep(step).String())
+	return s.shown().FillStep(step).Words().Masked(s.options.Masker.Mask)
 }
 
 func (s *Session) shown() skill.Values { return skill.Values{Slots: s.options.Task.Slots} }
@@ -216,21 +222,21 @@ func (s *Session) shown() skill.Values { return skill.Values{Slots: s.options.Ta
 // Revised reports whether a heal or a correction changed the steps.
 func (s *Session) Revised() bool { return s.revised }
 
-// Unlearnable says why the steps must not become a skill, or returns "".
-func (s *Session) Unlearnable() string {
+// Unlearnable completes "No skill was made, because …". It is empty if the steps may become one.
+func (s *Session) Unlearnable() say.Text {
 	if s.strayWrite {
-		return "No skill was made, because a step wrote after it had been given up."
+		return say.Textf("a step wrote after it had been given up")
 	}
 	kept := s.taken
 	if s.guided() { // detours are not learned, so they are no obstacle
 		kept = s.route()
 	}
 	for _, t := range kept {
-		if t.positional != "" {
+		if !t.positional.IsEmpty() {
 			return t.positional
 		}
 	}
-	return ""
+	return say.Text{}
 }
 
 // Downloads returns the files that the steps downloaded.
@@ -239,7 +245,7 @@ func (s *Session) Downloads() []run.File { return s.downloads }
 // Result returns what the session read, wrote and healed, with secrets masked.
 func (s *Session) Result() run.Result {
 	mask := s.options.Masker.Mask
-	result := run.Result{Outputs: map[string]run.Output{}, Writes: slices.Concat(s.earlier, s.sentWrites())}
+	result := run.Result{Outputs: map[string]run.Output{}, Writes: slices.Concat(s.earlier, s.sentWrites()), Unsure: s.unsure}
 	for _, applied := range s.applied {
 		result.Corrections = append(result.Corrections, applied.ID)
 	}
@@ -247,7 +253,7 @@ func (s *Session) Result() run.Result {
 		result.Outputs[name] = output.Masked(mask)
 	}
 	for _, heal := range s.heals {
-		result.Heals = append(result.Heals, mask(heal))
+		result.AddHeal(heal.Masked(mask))
 	}
 	return result
 }

@@ -8,6 +8,7 @@ import (
 
 	"rote/internal/engine/browser"
 	"rote/internal/model/run"
+	"rote/internal/model/say"
 	"rote/internal/model/skill"
 )
 
@@ -30,7 +31,7 @@ func (s *Session) use(ctx context.Context, a *attempt, input func(context.Contex
 			}
 		}
 		if !last && s.scriptsComing() {
-			return &pending{what: "the page's scripts to load"}
+			return &pending{what: say.Textf("the page's scripts to load")}
 		}
 		if err := s.prepare(ctx, a); err != nil || a.skipped {
 			return err
@@ -44,35 +45,35 @@ func (s *Session) use(ctx context.Context, a *attempt, input func(context.Contex
 		}
 	}
 	if errors.Is(err, browser.ErrNotAField) {
-		return run.Fail(run.TargetUnusable, "%s cannot take this step (%s). Point at the field itself.", s.subject(a), a.step.Action)
+		return run.Fail(run.TargetUnusable, "%s cannot take this step (%s). Point at the field itself.", s.subject(a), say.Own(a.step.Action))
 	}
 	return err
 }
 
 // target names the step's target with this run's values.
-func (s *Session) target(a *attempt) string { return s.shown().FillTarget(a.step.Target).String() }
+func (s *Session) target(a *attempt) say.Text { return s.shown().FillTarget(a.step.Target).Words() }
 
 // subject is target at the start of a sentence.
-func (s *Session) subject(a *attempt) string { return "T" + s.target(a)[1:] }
+func (s *Session) subject(a *attempt) say.Text { return s.target(a).Capital() }
 
 func (s *Session) notReady(ctx context.Context, a *attempt, search *search, aim browser.Aim) error {
 	target, subject := s.target(a), s.subject(a)
 	switch aim.State {
 	case browser.Disabled:
-		return waitFor(target+" to be enabled", run.TargetDisabled, "%s stayed disabled. The page may now need something else first; teach the task again if so.", subject)
+		return waitFor(say.Textf("%s to be enabled", target), run.TargetDisabled, "%s stayed disabled. The page may now need something else first.", subject).advise("Teach the task again if so.")
 	case browser.Moving:
-		return waitFor(target+" to stand still", run.TargetUnstable, "%s never stood still.", subject)
+		return waitFor(say.Textf("%s to stand still", target), run.TargetUnstable, "%s never stood still.", subject)
 	case browser.Hidden:
-		return waitFor(target+" to be visible", run.TargetNotFound, "%s is on the page but cannot be brought into view.", subject)
+		return waitFor(say.Textf("%s to be visible", target), run.TargetNotFound, "%s is on the page but cannot be brought into view.", subject)
 	case browser.Covered:
 		if err := s.dismiss(ctx, a, search, aim); err != nil {
 			return err
 		}
-		cover := "something without text"
+		cover := say.Textf("something without text")
 		if aim.Cover != "" {
-			cover = "“" + aim.Cover + "”"
+			cover = say.Textf("“%s”", aim.Cover)
 		}
-		return waitFor(target+" to be uncovered", run.TargetCovered, "%s stayed covered by %s, which has no harmless way to close it. Teach the task again with the step that deals with it.", subject, cover)
+		return waitFor(say.Textf("%s to be uncovered", target), run.TargetCovered, "%s stayed covered by %s, which has no harmless way to close it.", subject, cover).advise("Teach the task again with the step that deals with it.")
 	}
 	return browser.ErrStale
 }
@@ -90,18 +91,18 @@ func (s *Session) prepare(ctx context.Context, a *attempt) (err error) {
 		}
 	}
 	if !learning && a.learned.Asks != "" && a.status.Around != "" && !s.blanker.Says(a.learned.Asks, a.status.Around) {
-		return waitFor("the dialog to ask what it did before", run.DialogChanged, "The dialog now says “%s”, where it said “%s”. Nothing was confirmed. Teach the task again if the new question is right.",
-			a.status.Around, s.shown().Fill(a.learned.Asks))
+		return waitFor(say.Textf("the dialog to ask what it did before"), run.DialogChanged, "The dialog now says “%s”, where it said “%s”. Nothing was confirmed.",
+			a.status.Around, s.shown().Fill(a.learned.Asks)).advise("Teach the task again if the new question is right.")
 	}
 	// The later steps show whether it really is open.
 	if !learning && a.learned.Unfolds && a.status.Unfolded && !a.acted && !a.final() {
 		a.skipped = true
-		s.options.Journal.Add(a.event(run.EventAction, string(action), "It was open already, so this step was skipped: "+s.Words(a.step)))
+		s.options.Journal.Add(a.event(run.EventAction, string(action), "It was open already, so this step was skipped: %s", s.StepText(a.step)))
 		return nil
 	}
 	if !learning && flips(a) && a.status.Toggle == a.learned.Toggles {
-		return waitFor(s.target(a)+" to stand as it did before", run.EffectMissing,
-			"%s is already as this step should leave it, so Rote did not switch it back. Teach the task again with a check step, which allows for that.", s.subject(a))
+		return waitFor(say.Textf("%s to stand as it did before", s.target(a)), run.EffectMissing,
+			"%s is already as this step should leave it, so Rote did not switch it back.", s.subject(a)).advise("Teach the task again with a check step, which allows for that.")
 	}
 	if learning || a.learned.Wrote() {
 		if err := s.recheck(ctx, a); err != nil {

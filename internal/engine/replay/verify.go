@@ -8,6 +8,7 @@ import (
 
 	"rote/internal/engine/browser"
 	"rote/internal/model/run"
+	"rote/internal/model/say"
 	"rote/internal/model/skill"
 )
 
@@ -33,7 +34,7 @@ func (s *Session) verify(ctx context.Context, a *attempt) error {
 			return s.notSent(ctx, a, activity, unsent, last)
 		}
 		if !last && s.mayTakeBack(ctx, a, sent) {
-			return &pending{what: "the page to take in the answer"}
+			return &pending{what: say.Textf("the page to take in the answer")}
 		}
 		if err := s.awaitLoads(a, activity, last); err != nil {
 			return err
@@ -116,7 +117,7 @@ func (s *Session) matchWrites(a *attempt, activity browser.Activity) (sent []bro
 }
 
 func (s *Session) notSent(ctx context.Context, a *attempt, activity browser.Activity, write *skill.Write, last bool) error {
-	waiting := waitFor(write.String()+" to be sent", run.WriteNotSent, "The step did not send %s, as it did when it was taught. Teach the task again.", write)
+	waiting := waitFor(say.Textf("%s to be sent", write.Words()), run.WriteNotSent, "The step did not send %s, as it did when it was taught.", write.Words()).advise(teachAgain)
 	if !last && s.withinHabit(a) || activity.Navigated && s.loading() {
 		return waiting
 	}
@@ -130,7 +131,7 @@ func (s *Session) notSent(ctx context.Context, a *attempt, activity browser.Acti
 	if len(page.Invalid) > 0 {
 		waiting.otherwise = invalidField(page)
 	} else if refusals := s.alarms(a.learned, notices(s.freshTexts(a.before, page))); len(refusals) > 0 {
-		waiting.otherwise.Message += " The page says: “" + refusals[0].Text + "”"
+		waiting.otherwise.Addf("The page says: “%s”", refusals[0].Text)
 	}
 	return waiting
 }
@@ -147,12 +148,12 @@ func (s *Session) awaitLoads(a *attempt, activity browser.Activity, last bool) e
 				return run.Fail(run.SiteUnreachable, "The page could not load %s, so what it shows may be out of date.", withoutQuery(r.URL))
 			}
 			if !r.Ended && !started {
-				return waitForSite(path.Pattern+" to load", run.SiteUnreachable, "%s did not answer in time. Check that the site is up.", withoutQuery(r.URL))
+				return waitForSite(say.Textf("%s to load", path.Pattern), run.SiteUnreachable, "%s did not answer in time.", withoutQuery(r.URL)).advise(checkSiteUp)
 			}
 			started = true
 		}
 		if !started && !last && s.withinHabit(a) {
-			return &pending{what: path.Pattern + " to be fetched"}
+			return &pending{what: say.Textf("%s to be fetched", path.Pattern)}
 		}
 	}
 	return nil
@@ -161,13 +162,14 @@ func (s *Session) awaitLoads(a *attempt, activity browser.Activity, last bool) e
 // awaitBrowser waits for the dialogs, tabs, downloads and page loads that the step caused in teaching.
 func (s *Session) awaitBrowser(a *attempt, activity browser.Activity, followed bool) error {
 	e := a.learned
-	missing := func(what string) error {
-		return waitFor(what, run.EffectMissing, "The step was done, but Rote waited in vain for %s. Teach the task again.", what)
+	missing := func(format string, args ...any) error {
+		what := say.Textf(format, args...)
+		return waitFor(what, run.EffectMissing, "The step was done, but Rote waited in vain for %s.", what).advise(teachAgain)
 	}
 	for _, dialog := range e.Dialogs {
 		// A question that is no longer asked does no harm, as long as the learned write went through.
 		if (dialog.Type == "alert" || !e.Wrote()) && !slices.ContainsFunc(activity.Dialogs, func(d browser.Dialog) bool { return d.Type == dialog.Type }) {
-			return missing("the dialog “" + s.shown().Fill(dialog.Message) + "”")
+			return missing("the dialog “%s”", s.shown().Fill(dialog.Message))
 		}
 	}
 	moved := activity.Navigated || followed || activity.TabClosed || !skill.SamePlace(a.from, s.page.URL())

@@ -8,6 +8,7 @@ import (
 
 	"rote/internal/engine/browser"
 	"rote/internal/model/run"
+	"rote/internal/model/say"
 )
 
 const (
@@ -20,30 +21,43 @@ const (
 	longestPause = 40 * time.Millisecond
 )
 
+// The advice that many failures share.
+const (
+	teachAgain   = "Teach the task again."
+	teachIfRight = "Teach the task again if that is right."
+	checkSiteUp  = "Check that the site is up."
+)
+
 // pending is the error of a check that does not hold yet.
 type pending struct {
 	// what completes "waited for …".
-	what string
+	what say.Text
 	// otherwise is the failure if the deadline passes.
 	otherwise *run.Failure
 	// onSite is set if the wait is for the site's answer, which holds the deadline back.
 	onSite bool
 }
 
-func (p *pending) Error() string { return "waiting for " + p.what }
+func (p *pending) Error() string { return "waiting for " + p.what.String() }
 
-func waitFor(what string, reason run.Reason, format string, args ...any) *pending {
+func waitFor(what say.Text, reason run.Reason, format string, args ...any) *pending {
 	return &pending{what: what, otherwise: run.Fail(reason, format, args...)}
 }
 
-func waitForSite(what string, reason run.Reason, format string, args ...any) *pending {
+func waitForSite(what say.Text, reason run.Reason, format string, args ...any) *pending {
 	waiting := waitFor(what, reason, format, args...)
 	waiting.onSite = true
 	return waiting
 }
 
+// advise gives the failure its advice.
+func (p *pending) advise(advice say.Own) *pending {
+	p.otherwise.Advise(advice)
+	return p
+}
+
 func waitForLoad() *pending {
-	return waitForSite("the page to load", run.SiteUnreachable, "The page did not finish loading. Check that the site is up.")
+	return waitForSite(say.Textf("the page to load"), run.SiteUnreachable, "The page did not finish loading.").advise(checkSiteUp)
 }
 
 // until repeats a check, whenever the page stirs, until it returns something other than *pending or the step's deadline passes.
@@ -65,14 +79,15 @@ func (s *Session) until(ctx context.Context, a *attempt, check func(ctx context.
 		case ctx.Err() != nil:
 			return ctx.Err()
 		case errors.Is(err, context.DeadlineExceeded):
-			return run.Fail(run.SiteUnreachable, "The page stopped responding. Check that the site is up.")
+			a.hung = true
+			return run.Fail(run.SiteUnreachable, "The page stopped responding.").Advise(checkSiteUp)
 		case errors.Is(err, browser.ErrStale):
-			waiting = waitFor("the page to stop changing", run.TargetUnstable, "The page kept being replaced or redrawn, and never stood still long enough.")
+			waiting = waitFor(say.Textf("the page to stop changing"), run.TargetUnstable, "The page kept being replaced or redrawn, and never stood still long enough.")
 		case !isPending:
 			return err
 		}
 		// Every page load is stale for a moment, which is worth telling only if it lasted.
-		if (isPending || last) && !slices.Contains(a.awaited, waiting.what) {
+		if (isPending || last) && !slices.Contains(say.Strings(a.awaited), waiting.what.String()) {
 			a.awaited = append(a.awaited, waiting.what)
 		}
 		if waiting.onSite && time.Now().Before(limit) {

@@ -11,6 +11,7 @@ import (
 
 	"rote/internal/engine/browser"
 	"rote/internal/model/run"
+	"rote/internal/model/say"
 	"rote/internal/model/skill"
 )
 
@@ -50,13 +51,24 @@ func (s *Session) sortWrites(a *attempt, activity browser.Activity) (own, aside 
 	// What looks like polling or a report is the step's work after all if it sent nothing else, and has something to show for it.
 	submits := len(own) == 0 && (a.step.Action == skill.Click || a.step.Action == skill.Press) && !activity.Navigated
 	for _, r := range doubtful {
-		if submits && (len(a.seen.Notices) > 0 || r.Polling && (a.final() || s.holdsValue(fmt.Sprint(r.Fields)))) {
+		if submits && s.mayBeWork(a, r) {
 			own = append(own, r)
 		} else {
 			aside = append(aside, r)
 		}
 	}
 	return own, aside
+}
+
+// mayBeWork reports whether a doubtful request has something to show for it. A page that hung had no chance to show anything.
+func (s *Session) mayBeWork(a *attempt, r browser.Request) bool {
+	switch {
+	case len(a.seen.Notices) > 0:
+		return true
+	case r.Polling:
+		return a.final() || s.holdsValue(fmt.Sprint(r.Fields))
+	}
+	return a.hung && !s.looksLikeReport(r)
 }
 
 // looksLikeReport goes by the path, unless the task's own value put the word there.
@@ -97,16 +109,18 @@ func (s *Session) judgeWrite(r browser.Request) error {
 	}
 	switch {
 	case r.Status >= 400 && r.Redirected:
-		return run.Fail(run.WriteUnanswered, "%s led on to a page that answered %d. It may have landed, so check the site before running this again.", describeRequest(r), r.Status)
+		return run.Fail(run.WriteUnanswered, "%s led on to a page that answered %d.", describeRequest(r), r.Status)
 	case r.Status == http.StatusUnauthorized:
 		return run.Fail(run.SignedOut, "The site answered %s with 401, so the run was not signed in.", describeRequest(r))
+	case r.Status >= 400 && run.Write{Status: r.Status}.Written() == run.Unknown:
+		return run.Fail(run.WriteUnanswered, "The site answered %s with %d.", describeRequest(r), r.Status)
 	case r.Status >= 400:
 		return run.Fail(run.WriteRefused, "The site answered %s with %d.", describeRequest(r), r.Status)
 	case r.Status/100 == 2, r.Status/100 == 3 && r.Ended: // a request whose body the page never reads does not end
 		return nil
 	case r.Ended:
-		return run.Fail(run.WriteUnanswered, "The page moved on before %s was answered. It may have landed, so check the site before running this again.", describeRequest(r))
+		return run.Fail(run.WriteUnanswered, "The page moved on before %s was answered.", describeRequest(r))
 	}
-	return waitForSite("the site to answer "+describeRequest(r), run.WriteUnanswered,
-		"The site did not answer %s in time. It may have landed, so check the site before running this again.", describeRequest(r))
+	return waitForSite(say.Textf("the site to answer %s", describeRequest(r)), run.WriteUnanswered,
+		"The site did not answer %s in time.", describeRequest(r))
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"strings"
 
+	"rote/internal/model/say"
 	"rote/internal/model/skill"
 )
 
@@ -78,11 +79,13 @@ func (t *Target) in(place *skill.Target) *skill.Target {
 	return placed
 }
 
-func (t *Target) String() string {
+func (t *Target) String() string { return t.words().String() }
+
+func (t *Target) words() say.Text {
 	if t == nil {
-		return "any element"
+		return say.Textf("any element")
 	}
-	return t.in(nil).String()
+	return t.in(nil).Words()
 }
 
 // Point is a place in an element, in pixels.

@@ -1,9 +1,7 @@
 package correction
 
 import (
-	"fmt"
-	"strings"
-
+	"rote/internal/model/say"
 	"rote/internal/model/skill"
 )
 
@@ -15,45 +13,53 @@ var typeWords = map[Type]string{
 func (t Type) Words() string { return typeWords[t] }
 
 // Before says in plain words what a step did without the fix.
-func (f Fix) Before() string {
-	if f.Type == ParameterChange && len(f.OriginalParams) > 0 {
-		return f.OriginalParams.words() + f.place()
-	}
-	if f.OriginalTarget == nil && f.Action != Unknown && f.Action != "" {
-		return "a " + f.Action + " step"
-	}
-	return f.OriginalTarget.String()
-}
+func (f Fix) Before() string { return f.before().String() }
 
 // After says what it does with it.
-func (f Fix) After() string {
-	switch point := f.clickPoint(); {
-	case f.Type == TargetChange && f.CorrectedTarget != nil:
-		return f.CorrectedTarget.String()
-	case f.Type == ParameterChange:
-		return f.CorrectedParams.words() + f.place()
-	case f.Type == TimingAdjust:
-		return fmt.Sprintf("wait up to %g s longer", f.Wait().Seconds())
-	case f.Type == CoordinatesAdjust && point != nil:
-		return "click " + point.String()
-	}
-	return f.Description
-}
+func (f Fix) After() string { return f.after().String() }
 
 // Summary is Before and After in one line.
-func (f Fix) Summary() string { return f.Before() + " → " + f.After() }
+func (f Fix) Summary() string { return f.Words().String() }
 
-func (f Fix) place() string {
-	if f.OriginalTarget == nil {
-		return ""
+// Words is Summary with its quotations kept apart.
+func (f Fix) Words() say.Text { return say.Textf("%s → %s", f.before(), f.after()) }
+
+func (f Fix) before() say.Text {
+	switch {
+	case f.Type == ParameterChange && len(f.OriginalParams) > 0:
+		return f.placed(f.OriginalParams)
+	case f.OriginalTarget == nil && f.Action != Unknown && f.Action != "":
+		return say.Textf("a %s step", say.Own(f.Action))
 	}
-	return " in " + f.OriginalTarget.String()
+	return f.OriginalTarget.words()
 }
 
-func (p Params) words() string {
-	var parts []string
-	for _, name := range p.Names() {
-		parts = append(parts, strings.TrimPrefix(name+" “"+skill.Readable(p.Text(name))+"”", "value "))
+func (f Fix) after() say.Text {
+	switch point := f.clickPoint(); {
+	case f.Type == TargetChange && f.CorrectedTarget != nil:
+		return f.CorrectedTarget.words()
+	case f.Type == ParameterChange:
+		return f.placed(f.CorrectedParams)
+	case f.Type == TimingAdjust:
+		return say.Textf("wait up to %g s longer", f.Wait().Seconds())
+	case f.Type == CoordinatesAdjust && point != nil:
+		return say.Textf("click %s", say.Own(point.String()))
 	}
-	return strings.Join(parts, ", ")
+	return say.Quote(f.Description)
+}
+
+// placed names some values, and where they go.
+func (f Fix) placed(p Params) say.Text {
+	var parts []say.Text
+	for _, name := range p.Names() {
+		part := say.Textf("“%s”", skill.Readable(p.Text(name)))
+		if name != "value" {
+			part = say.Textf("%s %s", name, part)
+		}
+		parts = append(parts, part)
+	}
+	if f.OriginalTarget == nil {
+		return say.Join(parts, ", ")
+	}
+	return say.Join(parts, ", ").Addf(" in %s", f.OriginalTarget.words())
 }

@@ -1,6 +1,10 @@
 package run
 
-import "time"
+import (
+	"time"
+
+	"rote/internal/model/say"
+)
 
 // EventKind is what an event records.
 type EventKind string
@@ -47,7 +51,7 @@ const (
 
 // The names of an EventWriting, besides its step's action.
 const (
-	// Sending is committed before one write leaves. Text is its method and address.
+	// Sending is committed before one write leaves. Its Write has the method and the address.
 	Sending = "sending"
 	// Gated is a step that is known to write only with a Sending event first.
 	Gated = "gated"
@@ -69,6 +73,10 @@ type Event struct {
 	DurationMS       int      `json:"duration_ms,omitempty"`
 	PromptTokens     int      `json:"prompt_tokens,omitempty"`
 	CompletionTokens int      `json:"completion_tokens,omitempty"`
+	// Write is set for a write that is about to leave, and for one that has.
+	Write *Write `json:"write,omitempty"`
+	// Quotes has what Text and Details quote. It is nil only in an event that was stored as prose alone.
+	Quotes []string `json:"-"`
 }
 
 // Seconds converts a time to a timestamp.
@@ -77,13 +85,55 @@ func Seconds(at time.Time) float64 { return float64(at.UnixMicro()) / 1e6 }
 // Time is when the event happened.
 func (e Event) Time() time.Time { return time.UnixMicro(int64(e.Timestamp * 1e6)) }
 
-// Masked returns the event with each of its texts passed through mask.
-func (e Event) Masked(mask func(string) string) Event {
-	e.Text = mask(e.Text)
-	details := e.Details
-	e.Details = nil
-	for _, detail := range details {
-		e.Details = append(e.Details, mask(detail))
+// AnnouncesWrite reports whether something may have reached the site after the event.
+func (e Event) AnnouncesWrite() bool { return e.Kind == EventWriting && e.Name != Gated }
+
+// write returns the write that the event is about, if it is about one that was let out.
+func (e Event) write() (Write, bool) {
+	switch {
+	case e.Write != nil:
+		return *e.Write, true
+	case e.Quotes == nil:
+		return e.writeInProse()
 	}
-	return e
+	return Write{}, false
+}
+
+// Fact is the event's text without advice, which only an event that was stored as prose alone has.
+func (e Event) Fact() string {
+	if e.Quotes == nil {
+		return causeInProse(e.Text)
+	}
+	return e.Text
+}
+
+// RawEvent is an event whose texts may hold secrets. Only Masked makes an Event of it, and only an Event can be stored.
+type RawEvent struct {
+	Kind             EventKind
+	Step             *int
+	Name             string
+	Text             say.Text
+	Details          []say.Text
+	DurationMS       int
+	PromptTokens     int
+	CompletionTokens int
+	Write            *Write
+}
+
+// Masked returns the event as it happened at a time, with each of its texts passed through mask.
+func (e RawEvent) Masked(mask func(string) string, at time.Time) Event {
+	texts := []say.Text{e.Text.Masked(mask)}
+	for _, detail := range e.Details {
+		texts = append(texts, detail.Masked(mask))
+	}
+	event := Event{
+		Kind: e.Kind, Timestamp: Seconds(at), Step: e.Step, Name: e.Name,
+		Text: texts[0].String(), Details: say.Strings(texts[1:]), Quotes: distinct(say.Quotes(texts...)),
+		DurationMS: e.DurationMS, PromptTokens: e.PromptTokens, CompletionTokens: e.CompletionTokens,
+	}
+	if e.Write != nil {
+		event.Write = new(*e.Write)
+		event.Write.URL = mask(e.Write.URL)
+	}
+	return event
 }

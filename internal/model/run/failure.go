@@ -2,11 +2,11 @@ package run
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
 	"rote/internal/model/correction"
+	"rote/internal/model/say"
 	"rote/internal/model/skill"
 )
 
@@ -101,6 +101,10 @@ type Failure struct {
 	Candidates []Candidate `json:"candidates,omitempty"`
 	// Question is what a native dialog asked, if the step was not told how to answer.
 	Question string `json:"-"`
+	// Advice is the end of Message that says how to try again, or "".
+	Advice string `json:"-"`
+	// Quotes has what Message, Awaited and Candidates quote. It is nil only in a failure that was stored as prose alone.
+	Quotes []string `json:"-"`
 }
 
 // Candidate is an element that a failed step might have meant.
@@ -128,10 +132,52 @@ func NewCandidate(target *skill.Target) Candidate {
 	return Candidate{Role: target.Role, Name: target.Name, Words: target.String(), Target: *correction.TargetOf(target)}
 }
 
-// Fail returns a failure that belongs to no step yet.
+// Fail returns a failure that belongs to no step yet. Its message is built as by say.Textf.
 func Fail(reason Reason, format string, args ...any) *Failure {
-	return &Failure{Reason: reason, Message: fmt.Sprintf(format, args...)}
+	failure := &Failure{Reason: reason}
+	failure.reword(say.Textf(format, args...), "")
+	return failure
 }
+
+// Advise ends the message with a way to try again. A run that may have written drops it; see End.
+func (f *Failure) Advise(advice say.Own) *Failure {
+	f.reword(f.Fact(), string(advice))
+	return f
+}
+
+// Addf adds a sentence to the message, before its advice.
+func (f *Failure) Addf(format string, args ...any) {
+	f.reword(say.Textf("%s %s", f.Fact(), say.Textf(format, args...)), f.Advice)
+}
+
+// SetAwaited says what the step waited for.
+func (f *Failure) SetAwaited(awaited []say.Text) {
+	f.Awaited, f.Quotes = say.Strings(awaited), append(say.Quotes(awaited...), f.Quotes...)
+}
+
+// AddCandidate names an element that the step might have meant.
+func (f *Failure) AddCandidate(target *skill.Target, box *Box) {
+	candidate := NewCandidate(target)
+	candidate.Box = box
+	f.Candidates, f.Quotes = append(f.Candidates, candidate), append(say.Quotes(target.Words()), f.Quotes...)
+}
+
+// Fact is the message without its advice.
+func (f *Failure) Fact() say.Text {
+	if f.Advice == "" {
+		return say.Stored(f.Message, f.Quotes)
+	}
+	return say.Stored(strings.TrimSuffix(f.Message, " "+f.Advice), f.Quotes)
+}
+
+func (f *Failure) reword(fact say.Text, advice string) {
+	f.Message, f.Advice, f.Quotes = fact.String(), advice, distinct(say.Quotes(fact))
+	if advice != "" {
+		f.Message += " " + advice
+	}
+}
+
+func (f *Failure) isAt(step int) bool { return f.Step != nil && *f.Step == step }
 
 func (f *Failure) Error() string { return f.Message }
 
@@ -140,7 +186,8 @@ func (f *Failure) Masked(mask func(string) string) *Failure {
 	if f == nil {
 		return nil
 	}
-	masked := &Failure{Step: f.Step, Reason: f.Reason, Message: mask(f.Message)}
+	masked := &Failure{Step: f.Step, Reason: f.Reason}
+	masked.reword(f.Fact().Masked(mask), f.Advice)
 	for _, awaited := range f.Awaited {
 		masked.Awaited = append(masked.Awaited, mask(awaited))
 	}
@@ -162,6 +209,11 @@ func (r Reason) Words() string { return strings.ReplaceAll(string(r), "_", " ") 
 
 // Cause is the message without its advice to teach the task again, which is for a person and would only confuse the agent.
 func (f *Failure) Cause() string {
-	cause, _, _ := strings.Cut(f.Message, " Teach the task again")
-	return cause
+	switch {
+	case f.Quotes == nil:
+		return causeInProse(f.Message)
+	case f.Reason.BlamesSkill():
+		return f.Fact().String()
+	}
+	return f.Message
 }

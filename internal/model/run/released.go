@@ -3,7 +3,10 @@ package run
 import (
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
+
+	"rote/internal/model/say"
 )
 
 // Version 1 stored its sentences as prose alone. This file is the only code that reads a sentence back.
@@ -18,7 +21,7 @@ var unquoted = compileAll(
 	`(https?://\S*[^\s.,])`,
 	`(?:^|\s)(/\S*[^\s.,])`,
 	`(?:^|\s)([\pL\d-]+(?:\.[\pL\d-]+)*(?:\.\pL[\pL\d-]+(?::\d+)?|:\d+))`,
-	`(?:^|\. )(\S+) (?:has no skill|has a skill|has no saved|did not answer in time|could not be reached)`,
+	`(?:^|\. )(\S+) (?:has no skill|has a skill|has no saved|did not answer in time|could not be reached|is a private or)`,
 	`(?:may not visit|” for) (\S+)\.`,
 	`is only for (.*), and this page`,
 	`"((?:[^"\\]|\\.)*)"`,
@@ -29,9 +32,8 @@ var unquoted = compileAll(
 	`rejects the value in “.*?”\. (.+)`,
 	`^a table of \d+ rows \((.*)\)$`,
 	`(?:when it was taught|got no answer|could not be reached) \((.*)\)[.,] `,
-	`[A-Z]+ /\S* \((.*?)\)`,
-	`(?:could not do the task|deprecated a skill|with these values|No skill was made|one-time code): (.+)`,
-	`^The target (.+)`,
+	`[A-Z]+ /\S* ([\w./-]+)(?: is accepted| to be sent|, as it did)`,
+	`(?:could not do the task|deprecated a skill): (.+)`,
 )
 
 func compileAll(patterns ...string) []*regexp.Regexp {
@@ -119,4 +121,30 @@ func (f *Failure) saidInProse() []string {
 		said = append(said, SaidIn(candidate.Words)...)
 	}
 	return said
+}
+
+// FromProse is a sentence that is stored without its quotations, as a skill's obstacle is.
+func FromProse(sentence string) say.Text { return say.Stored(sentence, SaidIn(sentence)) }
+
+func causeInProse(message string) string {
+	cause, _, _ := strings.Cut(message, " Teach the task again")
+	return cause
+}
+
+var answeredWrite = regexp.MustCompile(`^(\S+) (.*) was answered (\d+)\.$`)
+
+func (e Event) writeInProse() (Write, bool) {
+	if e.Step == nil {
+		return Write{}, false
+	}
+	if e.Kind == EventWriting && e.Name == Sending {
+		method, address, _ := strings.Cut(e.Text, " ")
+		return Write{Step: *e.Step, Method: method, URL: address}, true
+	}
+	match := answeredWrite.FindStringSubmatch(e.Text)
+	if e.Kind != EventWrite || match == nil {
+		return Write{}, false
+	}
+	status, err := strconv.Atoi(match[3])
+	return Write{Step: *e.Step, Method: match[1], URL: match[2], Status: status}, err == nil
 }

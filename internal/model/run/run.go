@@ -4,6 +4,7 @@ package run
 import (
 	"time"
 
+	"rote/internal/model/say"
 	"rote/internal/model/skill"
 )
 
@@ -83,15 +84,18 @@ type Result struct {
 	Note string `json:"note,omitempty"`
 	// Unsure is set if the run was cut off during a step that may write, so that Writes may lack one.
 	Unsure bool `json:"unsure,omitempty"`
+	// Quotes has what Heals and Note quote. It is nil where they were stored as prose alone.
+	Quotes []string `json:"-"`
 }
 
-// MayHaveWritten reports whether running the task again could repeat a write.
-func (r Result) MayHaveWritten() bool { return r.Unsure || len(r.Writes) > 0 }
+// AddHeal notes a healed step.
+func (r *Result) AddHeal(heal say.Text) {
+	r.Heals, r.Quotes = append(r.Heals, heal.String()), append(say.Quotes(heal), r.Quotes...)
+}
 
-// LastWriteFailed reports whether there is a last write, and it ended in neither a 2xx nor a 3xx.
-func (r Result) LastWriteFailed() bool {
-	last := len(r.Writes) - 1
-	return last >= 0 && r.Writes[last].Status/100 != 2 && r.Writes[last].Status/100 != 3
+// SetNote gives the result its note.
+func (r *Result) SetNote(note say.Text) {
+	r.Note, r.Quotes = note.String(), append(say.Quotes(note), r.Quotes...)
 }
 
 // SkillRef is a run's skill as it stood once the run had been counted.
@@ -100,18 +104,6 @@ type SkillRef struct {
 	Rev   int         `json:"rev"`
 	State skill.State `json:"state"`
 }
-
-// Write is a write that left the browser.
-type Write struct {
-	Step   int    `json:"step"`
-	Method string `json:"method"`
-	URL    string `json:"url"`
-	// Status is the site's final answer, or 0 if none came. Such a write may still have landed.
-	Status int `json:"status"`
-}
-
-// Accepted reports whether the write ended in a 2xx.
-func (w Write) Accepted() bool { return w.Status >= 200 && w.Status < 300 }
 
 // FileKind says why a run has a file.
 type FileKind string

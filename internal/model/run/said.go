@@ -7,7 +7,10 @@ import (
 
 // Said returns what people, sites and models said in the event, without Rote's own words.
 func (e Event) Said() []string {
-	said := e.saidInProse()
+	said := slices.Clone(e.Quotes)
+	if e.Quotes == nil {
+		said = e.saidInProse()
+	}
 	if e.Kind == EventUser {
 		said = append(said, e.Text)
 	}
@@ -19,7 +22,10 @@ func (e Event) Said() []string {
 
 // Said returns what people, sites and models said in the result, without Rote's own words.
 func (r Result) Said() []string {
-	said := slices.Concat(r.Failure.said(), saidInAll(r.Heals...), SaidIn(r.Note))
+	said := slices.Concat(r.Failure.said(), r.Quotes)
+	if r.Quotes == nil {
+		said = slices.Concat(said, saidInAll(r.Heals...), SaidIn(r.Note))
+	}
 	for _, write := range r.Writes {
 		said = append(said, write.URL)
 	}
@@ -34,7 +40,10 @@ func (f *Failure) said() []string {
 	if f == nil {
 		return nil
 	}
-	said := f.saidInProse()
+	said := slices.Clone(f.Quotes)
+	if f.Quotes == nil {
+		said = f.saidInProse()
+	}
 	for _, candidate := range f.Candidates {
 		said = append(said, candidate.Name)
 		candidate.Target.MapText(func(text string) string {

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"strings"
+
+	"rote/internal/model/say"
 )
 
 // Readable shows a template to a person, with ‹value 1› for a slot.
@@ -16,22 +18,24 @@ func Readable(template string) string {
 	})
 }
 
-func quote(template string) string {
+func quote(template string) say.Text {
 	text := []rune(Readable(template))
 	if len(text) > 300 {
 		text = append(text[:300], '…')
 	}
-	return "“" + string(text) + "”"
+	return say.Textf("“%s”", string(text))
 }
 
-// String says what a step does in plain words.
-func (s Step) String() string {
+func (s Step) String() string { return s.Words().String() }
+
+// Words says what a step does in plain words.
+func (s Step) Words() say.Text {
 	words := s.deed()
 	if s.Offset != nil {
-		words += ", " + s.Offset.String()
+		words = words.Addf(", %s", say.Own(s.Offset.String()))
 	}
 	if s.WaitMS > 0 {
-		words += fmt.Sprintf(", waiting up to %g s longer", float64(s.WaitMS)/1000)
+		words = words.Addf(", waiting up to %g s longer", float64(s.WaitMS)/1000)
 	}
 	return words
 }
@@ -50,40 +54,40 @@ func (o Offset) String() string {
 	return fmt.Sprintf("%s and %s from its %s", along(o.X, "left", "right"), along(o.Y, "up", "down"), origin)
 }
 
-func (s Step) deed() string {
+func (s Step) deed() say.Text {
 	switch s.Action {
 	case Navigate:
-		return "Go to " + Readable(CleanURL(s.URL))
+		return say.Textf("Go to %s", Readable(CleanURL(s.URL)))
 	case Back:
-		return "Go back"
+		return say.Textf("Go back")
 	case Click:
 		if s.Dialog != "" {
-			return fmt.Sprintf("Click %s and %s its dialog", s.Target, s.Dialog)
+			return say.Textf("Click %s and %s its dialog", s.Target, say.Own(s.Dialog))
 		}
-		return fmt.Sprintf("Click %s", s.Target)
+		return say.Textf("Click %s", s.Target)
 	case Fill:
-		return fmt.Sprintf("Type %s into %s", quote(s.Value), s.Target)
+		return say.Textf("Type %s into %s", quote(s.Value), s.Target)
 	case Select:
-		return fmt.Sprintf("Choose %s in %s", quote(s.Value), s.Target)
+		return say.Textf("Choose %s in %s", quote(s.Value), s.Target)
 	case Check:
 		if s.WantsChecked() {
-			return fmt.Sprintf("Tick %s", s.Target)
+			return say.Textf("Tick %s", s.Target)
 		}
-		return fmt.Sprintf("Untick %s", s.Target)
+		return say.Textf("Untick %s", s.Target)
 	case Hover:
-		return fmt.Sprintf("Point at %s", s.Target)
+		return say.Textf("Point at %s", s.Target)
 	case Press:
-		return "Press " + s.Key
+		return say.Textf("Press %s", say.Own(s.Key))
 	case Scroll:
-		return "Scroll " + cmp.Or(s.Direction, "down")
+		return say.Textf("Scroll %s", say.Own(cmp.Or(s.Direction, "down")))
 	case Upload:
-		return fmt.Sprintf("Upload %s to %s", quote(s.File), s.Target)
+		return say.Textf("Upload %s to %s", quote(s.File), s.Target)
 	case Expect:
-		return "Wait for the text " + quote(s.Text)
+		return say.Textf("Wait for the text %s", quote(s.Text))
 	case Read:
-		return fmt.Sprintf("Read %s as %s", s.Target, quote(s.As))
+		return say.Textf("Read %s as %s", s.Target, quote(s.As))
 	}
-	return string(s.Action)
+	return say.Textf("%s", say.Own(s.Action))
 }
 
 var roleWords = map[string]string{
@@ -91,98 +95,109 @@ var roleWords = map[string]string{
 	"combobox": "list", "listbox": "list", "menuitem": "menu item", "iframe": "frame", "value": "text", "file": "file field",
 }
 
-// String names a target in plain words.
-func (t *Target) String() string {
+func (t *Target) String() string { return t.Words().String() }
+
+// Words names a target in plain words.
+func (t *Target) Words() say.Text {
 	if t == nil {
-		return "the page"
+		return say.Textf("the page")
 	}
-	noun := cmp.Or(roleWords[t.Role], t.Role)
-	var words string
+	noun := say.Own(cmp.Or(roleWords[t.Role], t.Role))
+	var words say.Text
 	switch {
 	case t.CSS != "":
-		words = "the element " + Readable(t.CSS)
+		words = say.Textf("the element %s", Readable(t.CSS))
 	case t.Name != "":
-		words = "the " + quote(t.Name) + " " + noun
+		words = say.Textf("the %s %s", quote(t.Name), noun)
 	default:
-		words = "the " + noun
+		words = say.Textf("the %s", noun)
 	}
 	if t.Mark != nil {
-		words += t.Mark.words()
+		words = words.Addf(" %s", t.Mark.words())
 	}
 	for _, scope := range t.Within {
-		words += scope.words()
+		words = words.Addf(" %s", scope.words())
 	}
 	if t.Frame != nil {
-		words += " in " + t.Frame.String()
+		words = words.Addf(" in %s", t.Frame)
 	}
 	return words
 }
 
-func (m Mark) words() string {
+func (m Mark) words() say.Text {
 	switch m.By {
 	case "label":
-		return " beside " + quote(m.Value)
+		return say.Textf("beside %s", quote(m.Value))
 	case "text":
-		return " that says " + quote(m.Value)
+		return say.Textf("that says %s", quote(m.Value))
 	case "column", "heading":
-		return " under " + quote(m.Value)
+		return say.Textf("under %s", quote(m.Value))
 	}
-	return fmt.Sprintf(" with %s %s", m.By, quote(m.Value))
+	return say.Textf("with %s %s", say.Own(m.By), quote(m.Value))
 }
 
-func (s Scope) words() string {
+func (s Scope) words() say.Text {
 	switch {
 	case s.Kind == InRow:
-		keys := make([]string, len(s.Keys))
+		keys := make([]say.Text, len(s.Keys))
 		for i, key := range s.Keys {
 			keys[i] = quote(key.Text)
 		}
-		return " in the row of " + strings.Join(keys, " and ")
+		return say.Textf("in the row of %s", say.Join(keys, " and "))
 	case s.Kind == OnPage:
-		return " on the page that shows " + quote(s.Name)
+		return say.Textf("on the page that shows %s", quote(s.Name))
 	case s.Name == "":
-		return " in the " + string(s.Kind)
+		return say.Textf("in the %s", say.Own(s.Kind))
 	}
-	return " in the " + quote(s.Name) + " " + string(s.Kind)
+	return say.Textf("in the %s %s", quote(s.Name), say.Own(s.Kind))
 }
 
 // Checks says in plain words what a replay verifies after the step.
 func (s Step) Checks() []string { return s.ChecksWith(Values{}) }
 
 // ChecksWith is Checks with a run's values in place of the slots.
-func (s Step) ChecksWith(values Values) []string {
-	quote := func(phrase string) string { return quote(values.Fill(phrase)) }
+func (s Step) ChecksWith(values Values) []string { return say.Strings(s.CheckWords(values)) }
+
+// CheckWords is ChecksWith with the quotations kept apart.
+func (s Step) CheckWords(values Values) []say.Text {
+	quote := func(phrase string) say.Text { return quote(values.Fill(phrase)) }
 	e := s.Effect
 	if e == nil {
 		return nil
 	}
-	var checks []string
-	add := func(when bool, words string) {
+	var checks []say.Text
+	add := func(when bool, format string, args ...any) {
 		if when {
-			checks = append(checks, words)
+			checks = append(checks, say.Textf(format, args...))
 		}
 	}
 	add(e.Popup, "skipped if the popup is gone")
 	add(e.Holds != "" && e.Holds != Cleared, "the field holds the value")
 	add(s.Action == Select || s.Action == Check || s.Action == Upload && e.Kept, "the choice is made")
 	add(e.Kept, "still so before the next write")
-	add(e.Asks != "", "the dialog says "+quote(e.Asks))
+	add(e.Asks != "", "the dialog says %s", quote(e.Asks))
 	for _, dialog := range e.Dialogs {
-		add(true, "the dialog says "+quote(dialog.Message))
+		add(true, "the dialog says %s", quote(dialog.Message))
 	}
 	for _, write := range e.Writes {
-		add(!write.Aside, write.String()+" is accepted")
+		add(!write.Aside, "%s is accepted", write.Words())
 	}
 	add(e.OpensTab, "a tab opens")
 	add(e.Downloads, "a file downloads")
 	if e.Address != nil {
-		add(true, "the address becomes "+e.Address.Pattern)
+		add(true, "the address becomes %s", e.Address.Pattern)
 	}
 	if len(e.Notices) > 0 {
-		add(true, "the page says "+quote(e.Notices[0]))
+		add(true, "the page says %s", quote(e.Notices[0]))
 	} else if len(e.Shows) > 0 && e.Wrote() && !e.Redirects {
-		add(true, "the page shows "+quote(e.Shows[0]))
+		add(true, "the page shows %s", quote(e.Shows[0]))
 	}
 	add(len(checks) == 0 && e.Changes && s.Action == Click, "the page changes")
 	return checks
+}
+
+// Words is String with the site's path and operation kept apart from the method.
+func (w Write) Words() say.Text {
+	call := strings.TrimSpace(w.Path.Pattern + " " + cmp.Or(w.Operation, w.Verb))
+	return say.Textf("%s %s", say.Own(w.Method), call)
 }

@@ -1,0 +1,52 @@
+package db
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"rote/internal/model/run"
+)
+
+// storedResult is a result with the fields that the API leaves out.
+type storedResult struct {
+	run.Result
+	Quotes        []string `json:"quotes"`
+	FailureQuotes []string `json:"failure_quotes"`
+	Advice        string   `json:"advice,omitempty"`
+}
+
+func (q *Queries) sealRunResult(runID string, result run.Result) ([]byte, error) {
+	stored := storedResult{Result: result, Quotes: result.Quotes}
+	if result.Failure != nil {
+		stored.FailureQuotes, stored.Advice = result.Failure.Quotes, result.Failure.Advice
+	}
+	return q.sealJSON("run result "+runID, stored)
+}
+
+func (q *Queries) openRunResult(runID string, sealed []byte) (run.Result, error) {
+	var stored storedResult
+	err := q.openJSON("run result "+runID, sealed, &stored)
+	result := stored.Result
+	result.Quotes = stored.Quotes
+	if result.Failure != nil {
+		result.Failure.Quotes, result.Failure.Advice = stored.FailureQuotes, stored.Advice
+	}
+	return result, err
+}
+
+// ConcludeRun ends a run as run.End words it, after its last events. Call it in a transaction.
+func (q *Queries) ConcludeRun(ctx context.Context, r run.Run, saved Effort, last ...run.Event) error {
+	var stored []run.Event
+	if r.CutOff() {
+		var err error
+		if stored, err = q.RunEvents(ctx, r.ID, 0); err != nil {
+			return err
+		}
+	}
+	r, closing := run.End(r, slices.Concat(stored, last), time.Now())
+	if err := q.AddRunEvents(ctx, r.ID, append(slices.Clone(last), closing)); err != nil {
+		return err
+	}
+	return q.EndRun(ctx, r, saved)
+}
