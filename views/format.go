@@ -12,6 +12,7 @@ import (
 	"golang.org/x/text/message"
 
 	"rote/internal/model/skill"
+	"rote/internal/platform/clip"
 )
 
 // number groups a number's digits by thousands.
@@ -88,12 +89,7 @@ func sentence(text string) string {
 }
 
 // shorten cuts a text that is only a pointer to the whole, as in a list.
-func shorten(text string, most int) string {
-	if runes := []rune(text); len(runes) > most {
-		return string(runes[:most]) + "…"
-	}
-	return text
-}
+func shorten(text string, most int) string { return clip.Runes(text, most) }
 
 func slotLabel(index int) string { return fmt.Sprintf("‹value %d›", index+1) }
 

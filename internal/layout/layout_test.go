@@ -38,7 +38,7 @@ var layers = []string{
 }
 
 // pure lists the folders whose packages do no I/O.
-var pure = []string{"internal/format", "internal/model", "internal/platform/fault", "internal/platform/secret"}
+var pure = []string{"internal/format", "internal/model", "internal/platform/clip", "internal/platform/fault", "internal/platform/secret"}
 
 // maxTopFolders keeps the tree small enough to hold in mind.
 const maxTopFolders = 14

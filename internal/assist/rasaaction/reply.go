@@ -11,6 +11,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"rote/internal/model/run"
+	"rote/internal/platform/clip"
 )
 
 // Status is what an assistant is told of a call.
@@ -116,14 +117,11 @@ func orNull(text string) *string {
 // spoken shortens an output for a chat. Its slot has the whole.
 func spoken(output run.Output) string {
 	const longest = 300
-	text := []rune(output.Text + strings.Join(output.Items, ", "))
 	switch {
 	case len(output.Rows) == 1:
 		return "1 row"
 	case output.Columns != nil:
 		return fmt.Sprintf("%d rows", len(output.Rows))
-	case len(text) > longest:
-		return string(text[:longest]) + "…"
 	}
-	return cmp.Or(string(text), "nothing")
+	return cmp.Or(clip.Runes(output.Text+strings.Join(output.Items, ", "), longest), "nothing")
 }

@@ -9,6 +9,7 @@ import (
 	"rote/internal/engine/browser"
 	"rote/internal/model/run"
 	"rote/internal/model/skill"
+	"rote/internal/platform/clip"
 	"rote/internal/platform/fault"
 	"rote/internal/platform/secret"
 )
@@ -25,12 +26,12 @@ type entry struct {
 // entryFor returns what the person must enter to use an element with a tool, or nil if pointing was enough.
 func (c *Coach) entryFor(pointed *browser.Element, usage browser.Usage, tool run.Tool) *entry {
 	mask := c.options.Masker.Mask
-	e := &entry{Entry: run.Entry{Label: clip(mask(usage.Name))}, el: usage.Element, clues: append(usage.Clues, usage.Name)}
+	e := &entry{Entry: run.Entry{Label: clip.Runes(mask(usage.Name), maxLineText)}, el: usage.Element, clues: append(usage.Clues, usage.Name)}
 	switch {
 	case tool == run.ToExpect:
 		e.Kind, e.Value, e.el = run.EnterExpect, mask(usage.Text), pointed
 	case tool == run.ToRead:
-		e.Kind, e.Label, e.el = run.EnterRead, clip(mask(cmp.Or(usage.Text, usage.Value))), pointed
+		e.Kind, e.Label, e.el = run.EnterRead, clip.Runes(mask(cmp.Or(usage.Text, usage.Value)), maxLineText), pointed
 	case tool != "":
 		return nil
 	case usage.Kind == browser.TypedInto && (usage.Concealed || secret.PasswordLike(e.clues...)):

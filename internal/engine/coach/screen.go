@@ -10,6 +10,7 @@ import (
 	"rote/internal/engine/browser"
 	"rote/internal/model/run"
 	"rote/internal/model/skill"
+	"rote/internal/platform/clip"
 	"rote/internal/platform/fault"
 )
 
@@ -99,17 +100,10 @@ func (s *screen) list(mask func(string) string) (listed []run.Element, unlisted 
 			notes := slices.DeleteFunc(slices.Clone(l.Notes), func(note string) bool {
 				return strings.HasPrefix(note, "href=") || strings.HasPrefix(note, "options=")
 			})
-			listed = append(listed, run.Element{Ref: s.refs.Of(l.Element), Role: l.Role, Name: clip(mask(l.Name)), Notes: clip(mask(strings.Join(notes, " "))), Depth: l.Depth})
+			listed = append(listed, run.Element{Ref: s.refs.Of(l.Element), Role: l.Role, Name: clip.Runes(mask(l.Name), maxLineText), Notes: clip.Runes(mask(strings.Join(notes, " ")), maxLineText), Depth: l.Depth})
 		}
 	}
 	return listed, unlisted
-}
-
-func clip(text string) string {
-	if runes := []rune(text); len(runes) > maxLineText {
-		return string(runes[:maxLineText]) + "…"
-	}
-	return text
 }
 
 // pointed returns the element that a move points at.

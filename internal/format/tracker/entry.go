@@ -11,6 +11,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"rote/internal/model/run"
+	"rote/internal/platform/clip"
 )
 
 // Kind is what an event records.
@@ -70,7 +71,7 @@ func newEntry(object string) Entry {
 	gjson.Parse(object).ForEach(func(key, value gjson.Result) bool {
 		switch key.Str {
 		case "event":
-			e.Kind = Kind(clip(value.Str, maxNameLength))
+			e.Kind = Kind(clip.Bytes(value.Str, maxNameLength))
 		case "timestamp":
 			e.Timestamp = secondsOf(value)
 		case "name":
@@ -85,7 +86,7 @@ func newEntry(object string) Entry {
 		return true
 	})
 	e.Kind = cmp.Or(oldKinds[e.Kind], e.Kind)
-	e.Name = clip(cmp.Or(intent, e.Name, flow), maxNameLength)
+	e.Name = clip.Bytes(cmp.Or(intent, e.Name, flow), maxNameLength)
 	return e
 }
 
@@ -139,11 +140,4 @@ func (e Entry) At(arrival time.Time) Entry {
 	}
 	rest := strings.TrimSuffix(without(e.JSON, "timestamp"), "}")
 	return newEntry(rest + `,"timestamp":` + strconv.FormatFloat(run.Seconds(arrival), 'f', -1, 64) + "}")
-}
-
-func clip(text string, length int) string {
-	if len(text) <= length {
-		return text
-	}
-	return strings.ToValidUTF8(text[:length], "") + "…"
 }

@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"rote/internal/platform/clip"
 )
 
 // Field is one value in an event, named by its path.
@@ -28,14 +30,14 @@ func (e Entry) Fields() (fields []Field, more bool) {
 			for _, intent := range value.Array() {
 				ranking = append(ranking, fmt.Sprintf("%s %.2f", intent.Get("name").Str, intent.Get("confidence").Num))
 			}
-			fields = append(fields, Field{path, clip(strings.Join(ranking, ", "), 500)})
+			fields = append(fields, Field{path, clip.Bytes(strings.Join(ranking, ", "), 500)})
 		case value.IsObject(), value.Get("0").IsObject():
 			value.ForEach(func(name, inner gjson.Result) bool {
-				visit(strings.TrimPrefix(path+"."+clip(name.String(), 80), "."), inner)
+				visit(strings.TrimPrefix(path+"."+clip.Bytes(name.String(), 80), "."), inner)
 				return !more
 			})
 		default:
-			fields = append(fields, Field{path, clip(value.String(), 500)})
+			fields = append(fields, Field{path, clip.Bytes(value.String(), 500)})
 		}
 	}
 	visit("", gjson.Parse(e.JSON))

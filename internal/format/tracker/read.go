@@ -7,6 +7,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"rote/internal/platform/clip"
 	"rote/internal/platform/fault"
 )
 
@@ -102,7 +103,7 @@ func (r *reader) readTracker(fields map[string]gjson.Result, where, sender strin
 	log := &r.logs[len(r.logs)-1]
 	err := eachItem(fields["events"], func(place int, item gjson.Result) error {
 		if log.SenderID == "" {
-			log.SenderID = clip(senderOf(item.Get("sender_id")), MaxSenderLength)
+			log.SenderID = clip.Bytes(senderOf(item.Get("sender_id")), MaxSenderLength)
 		}
 		return r.add(log, item, func() string { return fmt.Sprintf("event %d of %s", place, where) })
 	})

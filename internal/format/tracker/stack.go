@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"rote/internal/platform/clip"
 )
 
 // collectPattern is the flow that Rasa pushes to ask for a slot on behalf of the flow below it.
@@ -106,7 +108,7 @@ func (e Entry) Flows() (flows []string) {
 	}
 	if e.Kind == Stack {
 		for _, flow := range e.patch().Get("#.value.flow_id").Array() {
-			flows = append(flows, clip(strings.ReplaceAll(flow.Str, "\x00", ""), maxNameLength))
+			flows = append(flows, clip.Bytes(strings.ReplaceAll(flow.Str, "\x00", ""), maxNameLength))
 		}
 	}
 	return flows

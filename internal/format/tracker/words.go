@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"rote/internal/platform/clip"
 )
 
 var (
@@ -46,7 +48,7 @@ func (e Entry) Label() string {
 	if e.Kind == User || e.Kind == Bot {
 		about = cmp.Or(e.Text, e.Name)
 	}
-	return strings.TrimSuffix(string(e.Kind)+": "+clip(strings.Join(strings.Fields(about), " "), 48), ": ")
+	return strings.TrimSuffix(string(e.Kind)+": "+clip.Bytes(strings.Join(strings.Fields(about), " "), 48), ": ")
 }
 
 // Summary says what happened in a sentence.
@@ -57,13 +59,13 @@ func (e Entry) Summary() string {
 	case e.Kind == Bot:
 		return "The assistant " + said(e.Text) + inBrackets(strings.Join(e.Extras(), "; ")) + "."
 	case e.Text != "":
-		return clip(e.Text, 1000)
+		return clip.Bytes(e.Text, 1000)
 	case e.Kind == Action:
 		return "The action " + cmp.Or(e.Name, e.Detail()) + " ran" + inBrackets(e.prediction()) + "."
 	case e.Kind == Slot && e.get("value").Type == gjson.Null:
 		return "The slot " + e.Name + " was cleared."
 	case e.Kind == Slot:
-		return "The slot " + e.Name + " was set to " + clip(e.get("value").Raw, 300) + "."
+		return "The slot " + e.Name + " was set to " + clip.Bytes(e.get("value").Raw, 300) + "."
 	case e.Kind == ActiveLoop && e.Name == "":
 		return "The form ended."
 	case e.Kind == ActiveLoop:
@@ -92,9 +94,9 @@ func (e Entry) Detail() string {
 		return cmp.Or(e.get("metadata.utter_action").Str, e.get("metadata.template_name").Str)
 	case e.IsRoutine():
 	case e.Kind == Action, e.Kind == Rejected:
-		return cmp.Or(clip(e.get("action_text").Str, 200), e.prediction())
+		return cmp.Or(clip.Bytes(e.get("action_text").Str, 200), e.prediction())
 	case e.Kind == Slot:
-		return "= " + clip(cmp.Or(e.get("value").Raw, "null"), 200)
+		return "= " + clip.Bytes(cmp.Or(e.get("value").Raw, "null"), 200)
 	case e.Kind == ActiveLoop && e.Name == "":
 		return "the form ended"
 	case e.Kind == Stack:
@@ -112,7 +114,7 @@ func (e Entry) Extras() (extras []string) {
 		for _, title := range value.Get("#.title").Array() {
 			titles = append(titles, title.String())
 		}
-		extras = append(extras, strings.ReplaceAll(name.Str, "_", " ")+": "+clip(cmp.Or(strings.Join(titles, " · "), value.String()), 300))
+		extras = append(extras, strings.ReplaceAll(name.Str, "_", " ")+": "+clip.Bytes(cmp.Or(strings.Join(titles, " · "), value.String()), 300))
 		return true
 	})
 	return extras
@@ -129,9 +131,9 @@ func (e Entry) understanding() string {
 		parts = append(parts, strings.TrimSpace(cmp.Or(command.Get("command").Str, command.Str)+" "+cmp.Or(command.Get("flow").Str, command.Get("name").Str)))
 	}
 	for _, entity := range e.get("parse_data.entities").Array() {
-		parts = append(parts, entity.Get("entity").String()+" = "+clip(entity.Get("value").String(), 80))
+		parts = append(parts, entity.Get("entity").String()+" = "+clip.Bytes(entity.Get("value").String(), 80))
 	}
-	return clip(strings.Join(parts, "; "), 600)
+	return clip.Bytes(strings.Join(parts, "; "), 600)
 }
 
 func (e Entry) prediction() string {
@@ -157,14 +159,14 @@ func (e Entry) stackChanges() string {
 			changes = append(changes, op+" "+path)
 		}
 	}
-	return clip(strings.Join(changes, ", "), 300)
+	return clip.Bytes(strings.Join(changes, ", "), 300)
 }
 
 func said(text string) string {
 	if text == "" {
 		return "sent a message with no text"
 	}
-	return "said “" + clip(text, 1000) + "”"
+	return "said “" + clip.Bytes(text, 1000) + "”"
 }
 
 func inBrackets(text string) string {

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 	"unicode"
+
+	"rote/internal/platform/clip"
 )
 
 const maxDetailRunes = 300
@@ -64,9 +66,5 @@ func (c *Client) advice(kind Kind) string {
 
 func oneShortLine(text string) string {
 	words := strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) })
-	line := []rune(strings.Join(words, " "))
-	if len(line) > maxDetailRunes {
-		return string(line[:maxDetailRunes]) + "…"
-	}
-	return string(line)
+	return clip.Runes(strings.Join(words, " "), maxDetailRunes)
 }
