@@ -2,6 +2,7 @@ package db
 
 import (
 	"context"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 
@@ -17,6 +18,8 @@ type Scene struct {
 	Open bool `json:"open"`
 	// Pictures counts the pictures so far.
 	Pictures int `json:"pictures"`
+	// ReadAt is by the database's clock, which every server shares.
+	ReadAt time.Time `json:"-"`
 }
 
 // Move is a move with the person who made it.
@@ -47,11 +50,11 @@ func (q *Queries) ShowScene(ctx context.Context, runID string, scene run.Scene, 
 func (q *Queries) Scene(ctx context.Context, runID string) (Scene, error) {
 	return one(ctx, q, "waiting run", func(row pgx.CollectableRow) (scene Scene, err error) {
 		var sealed []byte
-		if err = row.Scan(&sealed, &scene.Open, &scene.Pictures); err == nil {
+		if err = row.Scan(&sealed, &scene.Open, &scene.Pictures, &scene.ReadAt); err == nil {
 			err = q.openJSON("scene "+runID, sealed, &scene.Scene)
 		}
 		return scene, err
-	}, `SELECT scene, open, pictures FROM scenes JOIN runs ON id = run_id WHERE id = $1 AND `+runVisible, runID, Hidden(ctx))
+	}, `SELECT scene, open, pictures, now() FROM scenes JOIN runs ON id = run_id WHERE id = $1 AND `+runVisible, runID, Hidden(ctx))
 }
 
 // ScenePicture returns the latest picture of a run's page.

@@ -38,7 +38,9 @@ func (h Coach) Start(c echo.Context) error {
 }
 
 // Show renders the live page. A run that has ended has none.
-func (h Coach) Show(c echo.Context) error {
+func (h Coach) Show(c echo.Context) error { return h.show(c, http.StatusOK, "") }
+
+func (h Coach) show(c echo.Context, status int, refusal string) error {
 	d, err := h.load(c.Request().Context(), c.Param("id"))
 	if err != nil {
 		return err
@@ -46,7 +48,8 @@ func (h Coach) Show(c echo.Context) error {
 	if d.Run.Status.Ended() {
 		return Redirect(c, views.RunPath(d.Run.ID))
 	}
-	return render(c, http.StatusOK, views.Coach(d))
+	d.Refusal = refusal
+	return render(c, status, views.Coach(d))
 }
 
 func (h Coach) load(ctx context.Context, id string) (d views.CoachData, err error) {
@@ -80,7 +83,14 @@ func (h Coach) Move(c echo.Context) error {
 		Turn: int(number("turn")), Kind: run.MoveKind(posted(c, "move")), Tool: run.Tool(posted(c, "tool")), Ref: posted(c, "ref"),
 		X: number("x"), Y: number("y"), Value: strings.ReplaceAll(posted(c, "value"), "\r\n", "\n"), Name: posted(c, "name"), Number: number("number"),
 	}
-	if err := h.Runner.Move(ctx, id, move, actor(c)); err != nil {
+	if shown := number("shown"); shown > 0 {
+		move.Shown = time.UnixMilli(int64(shown))
+	}
+	err := h.Runner.Move(ctx, id, move, actor(c))
+	if fault.Is(err, fault.KindConflict) && !fromHTMX(c) {
+		return h.showRefusal(c, move, err)
+	}
+	if err != nil {
 		return err
 	}
 	if fromHTMX(c) {
@@ -90,6 +100,19 @@ func (h Coach) Move(c echo.Context) error {
 		return err
 	}
 	return Redirect(c, views.CoachPath(id))
+}
+
+// showRefusal answers a plain form whose move did not count with the run as it stands. In a double click, this is the only
+// answer that the browser shows, so it waits for what comes of the first click.
+func (h Coach) showRefusal(c echo.Context, move run.Move, refusal error) error {
+	ctx, id := c.Request().Context(), c.Param("id")
+	scene, err := h.Runner.Scene(ctx, id)
+	if err == nil && !scene.Open {
+		if _, err := h.Runner.Settle(ctx, id, move.Turn, turnWait); err != nil {
+			return err
+		}
+	}
+	return h.show(c, http.StatusConflict, refusal.Error())
 }
 
 // Stream sends each part of the page when it changes, so that a new picture does not disturb what is being typed.

@@ -16,6 +16,8 @@ type CoachData struct {
 	db.Scene
 	// NoWorker is set if the run is queued and no process takes runs.
 	NoWorker bool
+	// Refusal says why the move that led to this page did nothing.
+	Refusal string
 }
 
 // Coach is the live page beside the steps so far.

@@ -9,7 +9,11 @@ import (
 	"rote/internal/platform/fault"
 )
 
-var errMovedOn = fault.New(fault.KindConflict, "The run has moved on since that was shown, so nothing was done.")
+var (
+	errMovedOn = fault.New(fault.KindConflict, "The run has moved on since that was shown, so this move did nothing. An earlier one, yours or another person's, has answered it.")
+	errNoTurn  = fault.New(fault.KindConflict, "This move names no turn, so it did nothing. Send the turn of the scene that it answers.")
+	errTooSoon = fault.New(fault.KindConflict, "This step had only just appeared, so the move did nothing. Look at the step, and then decide.")
+)
 
 // Scene returns what a run shows to a person, and notes that somebody is looking.
 func (r *Runner) Scene(ctx context.Context, id string) (db.Scene, error) {
@@ -36,8 +40,13 @@ func (r *Runner) Move(ctx context.Context, id string, move run.Move, by string) 
 	if err != nil {
 		return err
 	}
-	if !scene.Open || scene.Turn != move.Turn {
+	switch {
+	case move.Turn == 0:
+		return errNoTurn
+	case !scene.Open || scene.Turn != move.Turn:
 		return errMovedOn
+	case move.TooSoon(scene.ReadAt):
+		return errTooSoon
 	}
 	if err := move.Check(scene.Scene); err != nil {
 		return err

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"time"
 
 	"rote/internal/model/skill"
 	"rote/internal/platform/fault"
@@ -77,6 +78,8 @@ type Move struct {
 	Name string `json:"name,omitempty"`
 	// Number is the pixels to scroll down, the seconds to wait, or the place of the step to remove.
 	Number float64 `json:"number,omitempty"`
+	// Shown is when the page that the move came from was made. It is zero for a program's move.
+	Shown time.Time `json:"-"`
 }
 
 // Check refuses a move that a scene does not offer, or that no scene could.
@@ -104,4 +107,9 @@ func (m Move) Check(scene Scene) error {
 		return fault.Invalid("number", "must be a wait of up to %d seconds", skill.MaxWaitMS/1000)
 	}
 	return nil
+}
+
+// TooSoon reports whether a move came before its maker could have looked at the page.
+func (m Move) TooSoon(now time.Time) bool {
+	return !m.Shown.IsZero() && now.Sub(m.Shown) < LookTime
 }

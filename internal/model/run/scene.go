@@ -46,6 +46,21 @@ type Scene struct {
 	Find     string    `json:"find,omitempty"`
 }
 
+// LookTime is how long a scene that has just appeared takes no decision from a person. It is longer than a double click,
+// whose second half would otherwise answer a scene that nobody has seen. static/css/screens/coach.css has the same time.
+const LookTime = 700 * time.Millisecond
+
+// NeedsLook reports whether a kind of move waits for LookTime. Those that only change the view, or send what a person has typed, do not.
+func (s Scene) NeedsLook(kind MoveKind) bool {
+	switch kind {
+	case Find, Scroll, Dismiss, CorrectValue, CorrectWait:
+		return false
+	case Enter:
+		return s.Entry != nil && s.Entry.Kind == EnterDialog
+	}
+	return true
+}
+
 // DoneStep is a step so far, in words.
 type DoneStep struct {
 	Words  string   `json:"words"`
