@@ -35,17 +35,20 @@ func (h AssistantLogs) list(c echo.Context, form views.Form) error {
 	return show(c, form, views.AssistantLogs(assistant, list, page.Items, form))
 }
 
-// Add stores a log that was uploaded or pasted.
+// Add stores a log that was uploaded, one that was pasted, or both.
 func (h AssistantLogs) Add(c echo.Context) error {
-	var log db.AssistantLog
-	name, content, err := fileOrPasted(c)
+	var logs []db.AssistantLog
+	read, err := fileAndPasted(c, assistants.ReadLog)
 	if err == nil {
-		log, err = h.Assistants.AddLog(c.Request().Context(), c.Param("id"), name, content)
+		logs, err = h.Assistants.AddLogs(c.Request().Context(), c.Param("id"), read...)
 	}
 	if form, ok := refusedImport(c, views.FormAssistantLog, err); ok {
 		return h.list(c, form)
 	}
-	return done(c, err, views.AssistantLogPath(log.AssistantID, log.ID), "The log is added.")
+	if len(logs) == 1 {
+		return done(c, err, views.AssistantLogPath(logs[0].AssistantID, logs[0].ID), "The log is added.")
+	}
+	return done(c, err, views.AssistantPath(c.Param("id"))+"/logs", views.Count(len(logs), "log")+" are added.")
 }
 
 // Show renders one log, with the files that the copilot would suspect.

@@ -99,14 +99,3 @@ func refusedImport(c echo.Context, id views.FormID, err error) (views.Form, bool
 	}
 	return refused(c, id, err)
 }
-
-// fileOrPasted returns a form's file, or else the text that was pasted in its place.
-func fileOrPasted(c echo.Context) (name string, content []byte, err error) {
-	name, content, err = upload(c)
-	if pasted := posted(c, "content"); err != nil && strings.TrimSpace(pasted) != "" {
-		return "", []byte(pasted), nil
-	} else if fault.Is(err, fault.KindInvalid) {
-		err = fault.Invalid("file", "is missing; choose one, or paste the text below")
-	}
-	return name, content, err
-}

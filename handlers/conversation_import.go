@@ -21,12 +21,14 @@ func (h Conversations) importPage(c echo.Context, form views.Form) error {
 	return show(c, form, views.ConversationImport(all, c.QueryParam("assistant"), form))
 }
 
-// Import adds the conversations in a file, or in pasted text.
+// Import adds the conversations in a file, in pasted text, or in both.
 func (h Conversations) Import(c echo.Context) error {
 	var imported assistants.Import
-	name, content, err := fileOrPasted(c)
+	read, err := fileAndPasted(c, func(name string, content []byte) (assistants.Trackers, error) {
+		return assistants.ReadTrackers(assistants.TrackerFile{Name: name, Data: content})
+	})
 	if err == nil {
-		imported, err = h.Assistants.ImportTrackers(c.Request().Context(), posted(c, "assistant"), assistants.TrackerFile{Name: name, Data: content})
+		imported, err = h.Assistants.AddTrackers(c.Request().Context(), posted(c, "assistant"), read...)
 	}
 	return h.finishImport(c, views.FormTrackers, imported, err)
 }
