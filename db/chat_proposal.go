@@ -26,6 +26,8 @@ const (
 	ProposalOpen      ProposalState = "open"
 	ProposalApplied   ProposalState = "applied"
 	ProposalDismissed ProposalState = "dismissed"
+	// ProposalOutdated is how an open proposal is shown while it does not fit what it would change. It is never stored.
+	ProposalOutdated ProposalState = "outdated"
 )
 
 // Proposal is a change that the copilot suggests, and only a person makes.
@@ -42,6 +44,8 @@ type Proposal struct {
 	Caution string `json:"caution,omitempty"`
 	// Outcome says what came of applying it.
 	Outcome string `json:"outcome,omitempty"`
+	// Outdated says why it cannot be applied.
+	Outdated string `json:"outdated,omitempty"`
 
 	RunID string          `json:"run_id,omitempty"`
 	Step  *int            `json:"step,omitempty"`
@@ -54,6 +58,8 @@ type Proposal struct {
 	AssistantID string     `json:"assistant_id,omitempty"`
 	Path        string     `json:"path,omitempty"`
 	Edits       []FileEdit `json:"edits,omitempty"`
+	// FileHash is the SHA-256 of the content that Edits were made for. A proposal without one is bound to its Diff.
+	FileHash string `json:"file_hash,omitempty"`
 }
 
 // FileEdit replaces the one place where a file has Old. With no Old, it makes a new file.

@@ -78,7 +78,10 @@ func (h Chats) Evidence(c echo.Context) error {
 
 // Apply makes a proposed change.
 func (h Chats) Apply(c echo.Context) error {
-	_, err := h.Copilot.Apply(c.Request().Context(), c.Param("id"), c.Param("proposal"))
+	p, err := h.Copilot.Apply(c.Request().Context(), c.Param("id"), c.Param("proposal"))
+	if p.State == db.ProposalOutdated && fromHTMX(c) {
+		return h.show(c, views.Form{}) // its card says why
+	}
 	return h.back(c, err, c.Param("proposal"))
 }
 

@@ -3,7 +3,6 @@ package handlers
 import (
 	"encoding/base64"
 	"errors"
-	"fmt"
 	"net/http"
 
 	"github.com/labstack/echo/v4"
@@ -55,13 +54,10 @@ func (h Skills) Import(c echo.Context) error {
 		d.Content = base64.StdEncoding.EncodeToString(file)
 		return render(c, http.StatusOK, views.SkillImport(d))
 	}
-	auth.Note(ctx, "%d added, %d replaced", d.Added, d.Replaced)
-	path, flash := "/skills", "Nothing was imported, since the library has these tasks already."
+	auth.Note(ctx, "%d added, %d replaced, %d set to ask first", d.Added, d.Replaced, d.ApprovalsAdded)
+	path := "/skills"
 	if len(d.Items) == 1 {
 		path = views.SkillPath(d.Items[0].ID)
 	}
-	if kept := d.Added + d.Replaced; kept > 0 {
-		flash = fmt.Sprintf("Imported %s, on probation.", views.Count(kept, "skill"))
-	}
-	return done(c, nil, path, flash)
+	return done(c, nil, path, views.SkillsImported(d.Imported))
 }

@@ -66,7 +66,8 @@ func TestAFileChangeIsAPatchAndMindsLaterChanges(t *testing.T) {
 		return toolCall("propose_file_change", `{"path": "`+path+`", "reason": "So.", "edits": [`+jsonText(db.FileEdit{Old: old, New: replacement})+`]}`)
 	}
 	s := newChatSite(t, copilot.Settings{}, toolCall("read_file", `{"path": "./domain.yml", "from_line": 4}`), change("../x", "", "y"), change("domain.yml", "  - ", "x"),
-		change("domain.yml", "responses:\n", "responses:\n  utter_where:\n    - text: Where?\n"), llmtest.Reply{Text: "Add it."})
+		change("domain.yml", "responses:\n", "responses:\n  utter_where:\n    - text: Where?\n"), llmtest.Reply{Text: "Add it."},
+		change("domain.yml", "responses:\n", addsAResponse), llmtest.Reply{Text: "Add it."})
 	assistant, _ := s.signedIn().parcelAssistant()
 	chat := s.chatForm("/chats/explain", url.Values{"assistant": {assistant.ID}, "content": {trainingLog}})
 	for i, want := range []string{"Lines 4 to 5 of 5:\n```\n  utter_sorry:", "inside the assistant's folder", "is in the file 2 times"} {
@@ -75,11 +76,13 @@ func TestAFileChangeIsAPatchAndMindsLaterChanges(t *testing.T) {
 	proposal := s.get(chat).is(http.StatusOK, "Change domain.yml").find(applyForm)
 	s.get(proposal+"/patch").is(http.StatusOK, "--- a/domain.yml\n+++ b/domain.yml\n@@", "\n+  utter_where:\n").has("Content-Disposition", "attachment; filename=domain.yml.patch")
 
-	check(s.Assistants.ChangeFile(t.Context(), assistant.ID, assistants.FileEdit{Path: "domain.yml", Before: parcelDomain, After: "intents: []\n"}))
+	const windows = "intents: []\r\nresponses:\r\n"
+	check(s.Assistants.ChangeFile(t.Context(), assistant.ID, assistants.FileEdit{Path: "domain.yml", Before: parcelDomain, After: windows}))
 	s.submit(chat, proposal+"/apply", url.Values{}).is(http.StatusConflict, "has changed since")
-	check(s.Assistants.ChangeFile(t.Context(), assistant.ID, assistants.FileEdit{Path: "domain.yml", Before: "intents: []\n", After: "intents: []\r\nresponses:\r\n"}))
-	s.submit(chat, proposal+"/apply", url.Values{}).is(http.StatusSeeOther)
-	if got := must(s.Assistants.File(t.Context(), assistant.ID, "domain.yml")).Content; got != "intents: []\r\nresponses:\r\n  utter_where:\r\n    - text: Where?\r\n" {
+
+	chat = s.chatForm("/chats/explain", url.Values{"assistant": {assistant.ID}, "content": {trainingLog}})
+	s.submit(chat, s.get(chat).find(applyForm)+"/apply", url.Values{}).is(http.StatusSeeOther)
+	if got := must(s.Assistants.File(t.Context(), assistant.ID, "domain.yml")).Content; got != windows+"  utter_where:\r\n    - text: Where?\r\n" {
 		t.Errorf("the file is now %q", got)
 	}
 }

@@ -70,8 +70,9 @@ func (e FileEdit) Patch() string {
 	return udiff.Unified(from, "b/"+e.Path, e.Before, e.After)
 }
 
-// ChangeFile applies an edit to Rote's copy of a file, until the next upload replaces it. Applying it twice is harmless.
-func (a *Assistants) ChangeFile(ctx context.Context, assistantID string, edit FileEdit) error {
+// ChangeFileIn applies an edit to Rote's copy of a file, in q's transaction, until the next upload replaces it.
+// It is a conflict if the file is not as the edit found it, or would stay as it is.
+func ChangeFileIn(ctx context.Context, q *db.Queries, assistantID string, edit FileEdit) error {
 	switch {
 	case !fs.ValidPath(edit.Path) || edit.Path == "." || len(edit.Path) > filein.MaxPathLength ||
 		strings.ContainsFunc(edit.Path, func(r rune) bool { return r == '\\' || unicode.IsControl(r) }):
@@ -80,20 +81,26 @@ func (a *Assistants) ChangeFile(ctx context.Context, assistantID string, edit Fi
 		return fault.Invalid("content", "must be text of at most %d MB", rasa.MaxFileBytes>>20)
 	}
 	after := rasa.Scrub(edit.Path, strings.ToValidUTF8(edit.After, "\uFFFD"))
-	return a.holding(ctx, assistantID, func(q *db.Queries, _ db.Assistant) error {
-		file, err := q.AssistantFile(ctx, assistantID, edit.Path)
-		switch {
-		case err != nil && !fault.Is(err, fault.KindNotFound):
-			return err
-		case file.Content == after:
-			return nil
-		case file.Content != edit.Before:
-			return fault.New(fault.KindConflict, "%s has changed since this edit was proposed.", edit.Path)
-		}
-		changed := db.AssistantFile{Path: edit.Path, Content: after, Previous: asUploaded(file), Change: db.FileModified, Edited: true, UploadHash: file.UploadHash}
-		if file.UploadHash == nil {
-			changed.Change = db.FileAdded
-		}
-		return q.SaveAssistantFile(ctx, assistantID, changed)
-	})
+	if _, err := q.LockAssistant(ctx, assistantID); err != nil {
+		return err
+	}
+	file, err := q.AssistantFile(ctx, assistantID, edit.Path)
+	switch {
+	case err != nil && !fault.Is(err, fault.KindNotFound):
+		return err
+	case file.Content != edit.Before:
+		return fault.New(fault.KindConflict, "%s has changed since this edit was proposed.", edit.Path)
+	case file.Content == after:
+		return fault.New(fault.KindConflict, "This edit would leave %s as it is, since Rote's copy masks secrets.", edit.Path)
+	}
+	changed := db.AssistantFile{Path: edit.Path, Content: after, Previous: asUploaded(file), Change: db.FileModified, Edited: true, UploadHash: file.UploadHash}
+	if file.UploadHash == nil {
+		changed.Change = db.FileAdded
+	}
+	return q.SaveAssistantFile(ctx, assistantID, changed)
+}
+
+// ChangeFile is ChangeFileIn, in a transaction of its own.
+func (a *Assistants) ChangeFile(ctx context.Context, assistantID string, edit FileEdit) error {
+	return a.options.DB.Tx(ctx, func(q *db.Queries) error { return ChangeFileIn(ctx, q, assistantID, edit) })
 }

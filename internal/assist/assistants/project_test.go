@@ -43,7 +43,7 @@ func TestAProposedChangeLastsUntilTheNextUpload(t *testing.T) {
 	must(f.UploadProject(ctx, "bot", project))
 	edit := assistants.FileEdit{Path: "domain.yml", Before: "a\n", After: "b\n"}
 	check(f.ChangeFile(ctx, f.bot.ID, edit))
-	check(f.ChangeFile(ctx, f.bot.ID, edit))
+	fails(t, f.ChangeFile(ctx, f.bot.ID, edit), "has changed since")
 	check(f.ChangeFile(ctx, f.bot.ID, assistants.FileEdit{Path: "data/new.yml", After: "c\n"}))
 	same(t, f.modified(""), "data/new.yml:added domain.yml:modified")
 	same(t, edit.Patch(), "--- a/domain.yml\n+++ b/domain.yml\n@@ -1 +1 @@\n-a\n+b\n")

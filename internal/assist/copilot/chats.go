@@ -68,7 +68,7 @@ func (c *Copilot) Get(ctx context.Context, id string) (t Thread, err error) {
 	if t.Messages, err = c.messages(ctx, id); err != nil {
 		return t, err
 	}
-	proposals, err := c.store.Proposals(ctx, id)
+	proposals, err := c.proposals(ctx, id)
 	for i, message := range t.Messages {
 		t.Messages[i] = withProposals(message, proposals)
 	}

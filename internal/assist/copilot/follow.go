@@ -31,7 +31,7 @@ func (c *Copilot) Follow(ctx context.Context, chatID, answerID string) iter.Seq2
 			answer, changed, err := c.snapshot(ctx, chatID, answerID)
 			if err == nil && answer.Status != db.Answering {
 				var proposals []db.Proposal
-				proposals, err = c.store.Proposals(ctx, chatID)
+				proposals, err = c.proposals(ctx, chatID)
 				answer = withProposals(answer, proposals)
 			}
 			if !yield(answer, err) || err != nil || answer.Status != db.Answering {

@@ -71,6 +71,9 @@ func (t *turn) draftCorrection(ctx context.Context, args arguments) (p db.Propos
 	if place.Step == nil {
 		return p, fault.New(fault.KindConflict, "this run stopped at no step of a skill; give step_number, or advise teaching the task")
 	}
+	if _, err := t.options.Packs.ForUnchangedStep(ctx, place); err != nil {
+		return p, err
+	}
 	completed, err := place.Fix.At(*place.Step, place.Values).Complete(p.RunID)
 	if err != nil {
 		return p, err
@@ -137,6 +140,7 @@ func (t *turn) draftFileChange(_ context.Context, args arguments) (p db.Proposal
 		return p, err
 	}
 	p = db.Proposal{Kind: db.ProposeFileChange, AssistantID: t.assistant.ID, Path: file.Path, Edits: args.Edits, Diff: edit.Patch(), Title: "Add " + file.Path}
+	p.FileHash = hashOf(file.Content)
 	if exists {
 		p.Title = "Change " + file.Path
 	}
@@ -161,6 +165,8 @@ func editOf(file db.AssistantFile, edits []db.FileEdit) (assistants.FileEdit, er
 			return change, fault.Invalid(field, "is not in the file; copy it exactly, with its indentation")
 		case found > 1:
 			return change, fault.Invalid(field, "is in the file %d times; include more of the lines around it", found)
+		case onlyAdds(edit) && strings.Contains(change.After, edit.New):
+			return change, fault.Invalid(fmt.Sprintf("edits[%d].new_text", i), "is in the file already")
 		}
 		change.After = strings.Replace(change.After, edit.Old, edit.New, 1)
 	}
@@ -168,6 +174,11 @@ func editOf(file db.AssistantFile, edits []db.FileEdit) (assistants.FileEdit, er
 		return change, fault.Invalid("edits", "change nothing")
 	}
 	return change, nil
+}
+
+// onlyAdds reports whether an edit leaves its old text in place, so that it would fit the file a second time.
+func onlyAdds(edit db.FileEdit) bool {
+	return edit.New != edit.Old && strings.Contains(edit.New, edit.Old)
 }
 
 func windowsLines(text string) string {

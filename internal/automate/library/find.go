@@ -29,7 +29,8 @@ func (l *Library) Match(ctx context.Context, host string, task skill.Task, start
 		return Match{}, err
 	}
 	if s.Deprecated {
-		return Match{}, run.Fail(run.NoSkill, "The skill for this task is deprecated. Restore it from its page, or teach it again, by pointing or with a demonstration.")
+		// Nothing of the skill is used but its Ask first, which binds the agent that does the task in its place.
+		return Match{Skill: skill.Skill{ApproveWrites: s.ApproveWrites}}, run.Fail(run.NoSkill, "The skill for this task is deprecated. Restore it from its page, or teach it again, by pointing or with a demonstration.")
 	}
 	match := Match{Skill: l.shown(s)}
 	script, err := l.script(ctx, l.store.Queries, s)

@@ -38,12 +38,15 @@ type ImportOptions struct {
 
 // Imported is what an import did, or what it would do.
 type Imported struct {
-	Preview   bool           `json:"preview"`
-	Added     int            `json:"added"`
-	Replaced  int            `json:"replaced"`
-	Same      int            `json:"same"`
-	Conflicts int            `json:"conflicts"`
-	Items     []ImportedItem `json:"items"`
+	Preview   bool `json:"preview"`
+	Added     int  `json:"added"`
+	Replaced  int  `json:"replaced"`
+	Same      int  `json:"same"`
+	Conflicts int  `json:"conflicts"`
+	// ApprovalsAdded counts the skills for which Ask first is switched on, and WordingsAdded the further wordings that skills gain.
+	ApprovalsAdded int            `json:"approvals_added"`
+	WordingsAdded  int            `json:"wordings_added"`
+	Items          []ImportedItem `json:"items"`
 }
 
 // ImportedItem is one skill of an import, with passwords hidden.
@@ -59,6 +62,13 @@ type ImportedItem struct {
 	// Changes has its steps in words, set against those of the skill that is there.
 	Changes []DiffLine `json:"changes"`
 	Notes   []string   `json:"notes"`
+	// ApproveWrites is whether the skill asks first after the import.
+	ApproveWrites bool `json:"approve_writes"`
+	// Wordings are the further ones that it gains.
+	Wordings []string `json:"wordings,omitempty"`
+
+	// alsoAsking has the ids of other skills that answer to one of the entry's wordings, and that get its Ask first.
+	alsoAsking []string
 }
 
 // Import adds the skills of a file, on probation: all of them, or none.
@@ -74,6 +84,7 @@ func (l *Library) Import(ctx context.Context, data []byte, options ImportOptions
 	done := Imported{Preview: options.Preview}
 	counts := map[ImportAction]*int{Add: &done.Added, Replace: &done.Replaced, Same: &done.Same, Conflict: &done.Conflicts}
 	err = l.store.Tx(ctx, func(q *db.Queries) error {
+		settings := newImportSettings(q, entries)
 		secrets := map[string][]db.HostSecret{}
 		for _, host := range hosts {
 			if !options.Preview {
@@ -91,10 +102,15 @@ func (l *Library) Import(ctx context.Context, data []byte, options ImportOptions
 			if err != nil {
 				return err
 			}
+			if err := settings.plan(ctx, entry, &item); err != nil {
+				return err
+			}
 			item.Notes = append(item.Notes, importNotes(entry, secrets[entry.Host])...)
 			done.Items = append(done.Items, item)
+			done.WordingsAdded += len(item.Wordings)
 			*counts[item.Action]++
 		}
+		done.ApprovalsAdded = settings.approvalsAdded
 		if options.Preview {
 			return nil
 		}
@@ -103,9 +119,10 @@ func (l *Library) Import(ctx context.Context, data []byte, options ImportOptions
 	return done, err
 }
 
-// checkEntries leaves out repeats, and returns the hosts in the order in which they are locked.
+// checkEntries merges repeats, and returns the hosts in the order in which they are locked.
 func checkEntries(ctx context.Context, all []skillfile.Entry) (entries []skillfile.Entry, hosts []string, err error) {
-	seen, memoryOnly := map[[2]string]int{}, 0
+	// seen has a task's place in the file, and kept its place in entries.
+	seen, kept, memoryOnly := map[[2]string]int{}, map[[2]string]int{}, 0
 	for i, entry := range all {
 		if err := cmp.Or(db.CheckHost(ctx, entry.Host), checkHosts(ctx, entry.Draft.Script)); err != nil {
 			return nil, nil, err
@@ -115,8 +132,10 @@ func checkEntries(ctx context.Context, all []skillfile.Entry) (entries []skillfi
 			if entry.Draft.Start != all[first].Draft.Start || !slices.Equal(skill.Essences(entry.Draft.Steps), skill.Essences(all[first].Draft.Steps)) {
 				return nil, nil, fault.Invalid("", "the file has one task of %s twice, with other steps: in %s and in %s", entry.Host, placeOf(all, first), placeOf(all, i))
 			}
+			mergeSettings(&entries[kept[key]], entry)
 			continue
 		}
+		kept[key] = len(entries)
 		if entry.Draft.Sensitive != "" {
 			memoryOnly++
 		}

@@ -25,7 +25,7 @@ func (l *Library) planImport(ctx context.Context, q *db.Queries, entry skillfile
 	} else if err != nil {
 		return item, err
 	}
-	item.ID, item.Action = s.ID, Conflict
+	item.ID, item.Action, item.ApproveWrites = s.ID, Conflict, s.ApproveWrites
 	current, err := l.current(ctx, q, s)
 	same := bytes.Equal(s.Essence, essenceOf(q, entry.Draft.Steps))
 	switch {
@@ -39,6 +39,8 @@ func (l *Library) planImport(ctx context.Context, q *db.Queries, entry skillfile
 		return item, err
 	case s.Deprecated:
 		item.Notes = append(item.Notes, "It is deprecated here. Replacing it brings it back.")
+	case same && entry.Draft.SignIn != "" && entry.Draft.SignIn != current.script.SignIn:
+		item.Notes = append(item.Notes, "The steps are the same, but here it does not start from the file's saved sign-in. Replacing it takes that.")
 	case same && current.script.Start == entry.Draft.Start:
 		item.Action = Same
 	case entry.Draft.Obstacle != "" && s.Obstacle == "":
@@ -81,30 +83,32 @@ var importWords = map[skillfile.Format]string{
 	skillfile.Library: "Imported from a library.", skillfile.Recording: "Imported from a Chrome recording.", skillfile.OpenSwarm: "Imported from OpenSwarm.",
 }
 
-// keepImport stores what was planned, and gives the items their ids. Further wordings come last, so that none takes another entry's task.
+// keepImport stores what was planned, and gives the items their ids.
 func (l *Library) keepImport(ctx context.Context, q *db.Queries, entries []skillfile.Entry, items []ImportedItem, by string) error {
-	kept := make([]db.Skill, len(entries))
 	for i, entry := range entries {
-		s, err := &kept[i], error(nil)
-		if items[i].Action == Add {
-			s.ID, s.Host = db.NewID(), entry.Host
-		} else if *s, err = q.Skill(ctx, items[i].ID); err != nil {
+		if err := l.keepSteps(ctx, q, entry, &items[i], by); err != nil {
 			return err
 		}
-		if items[i].ID = s.ID; items[i].Action == Add || items[i].Action == Replace {
-			s.ApproveWrites = s.ApproveWrites || entry.ApproveWrites
-			r := Recording{Host: entry.Host, Task: entry.Task, Draft: entry.Draft, Origin: skill.FromImport, By: by, why: importWords[entry.Format]}
-			if err := l.keep(ctx, q, s, r, true); err != nil {
-				return err
-			}
-		}
-	}
-	for i, entry := range entries {
-		if items[i].Action != Conflict {
-			if err := addFreeWordings(ctx, q, &kept[i], entry.Wordings[:min(len(entry.Wordings), MaxWordings)]); err != nil {
-				return err
-			}
+		if err := keepSettings(ctx, q, items[i], by); err != nil {
+			return err
 		}
 	}
 	return nil
+}
+
+func (l *Library) keepSteps(ctx context.Context, q *db.Queries, entry skillfile.Entry, item *ImportedItem, by string) (err error) {
+	var s db.Skill
+	switch item.Action {
+	case Add:
+		item.ID = db.NewID()
+		s.ID, s.Host = item.ID, entry.Host
+	case Replace:
+		if s, err = q.Skill(ctx, item.ID); err != nil {
+			return err
+		}
+	default:
+		return nil
+	}
+	r := Recording{Host: entry.Host, Task: entry.Task, Draft: entry.Draft, Origin: skill.FromImport, By: by, why: importWords[entry.Format]}
+	return l.keep(ctx, q, &s, r, true)
 }

@@ -57,18 +57,24 @@ func (l *Library) allShown(skills []db.Skill) []skill.Skill {
 func (l *Library) change(ctx context.Context, id string, edit func(*db.Queries, *db.Skill) error) (skill.Skill, error) {
 	var s db.Skill
 	err := l.store.Tx(ctx, func(q *db.Queries) (err error) {
-		if s, err = q.Skill(ctx, id); err != nil {
-			return err
-		}
-		if err = q.LockHost(ctx, s.Host); err != nil {
-			return err
-		}
-		if s, err = q.Skill(ctx, id); err != nil { // it may have changed before the lock
+		if s, err = lockedSkill(ctx, q, id); err != nil {
 			return err
 		}
 		return edit(q, &s)
 	})
 	return l.shown(s), err
+}
+
+// lockedSkill returns a skill, with its host locked until q's transaction ends.
+func lockedSkill(ctx context.Context, q *db.Queries, id string) (db.Skill, error) {
+	s, err := q.Skill(ctx, id)
+	if err != nil {
+		return s, err
+	}
+	if err := q.LockHost(ctx, s.Host); err != nil {
+		return s, err
+	}
+	return q.Skill(ctx, id) // it may have changed before the lock
 }
 
 // announce saves a skill whose standing changed, with the event that says why.

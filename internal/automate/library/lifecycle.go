@@ -23,9 +23,25 @@ func (l *Library) Deprecate(ctx context.Context, id, reason, by string) (skill.S
 		if s.Deprecated {
 			return nil
 		}
-		s.Deprecated = true
-		return announce(ctx, q, s, skill.EventDeprecate, by, "Deprecated: "+cmp.Or(reason, "no reason was given."))
+		return deprecate(ctx, q, s, reason, by)
 	})
+}
+
+// DeprecateRevision deprecates a skill inside q's transaction. It is a conflict if the skill is deprecated already, or is at another revision.
+func (l *Library) DeprecateRevision(ctx context.Context, q *db.Queries, id string, rev int, reason, by string) error {
+	s, err := lockedSkill(ctx, q, id)
+	if err != nil {
+		return err
+	}
+	if err := editable(s, rev); err != nil {
+		return err
+	}
+	return deprecate(ctx, q, &s, storable(reason), by)
+}
+
+func deprecate(ctx context.Context, q *db.Queries, s *db.Skill, reason, by string) error {
+	s.Deprecated = true
+	return announce(ctx, q, s, skill.EventDeprecate, by, "Deprecated: "+cmp.Or(reason, "no reason was given."))
 }
 
 // storable makes a person's words fit for an event, which is stored in clear.
@@ -65,23 +81,5 @@ func (l *Library) Release(ctx context.Context, id, by string) (skill.Skill, erro
 		}
 		s.Release()
 		return announce(ctx, q, s, skill.EventRelease, by, "Released from quarantine by a person.")
-	})
-}
-
-// SetApproveWrites says whether a skill's runs wait for a person's approval before each write.
-func (l *Library) SetApproveWrites(ctx context.Context, id string, approve bool, by string) (skill.Skill, error) {
-	return l.change(ctx, id, func(q *db.Queries, s *db.Skill) error {
-		if s.ApproveWrites == approve {
-			return nil
-		}
-		s.ApproveWrites = approve
-		why := "Its runs write without waiting for approval."
-		if approve {
-			why = "Its runs wait for approval before each write."
-		}
-		if err := q.SaveSkill(ctx, s); err != nil {
-			return err
-		}
-		return q.AddSkillEvent(ctx, s.ID, skill.Event{Kind: skill.EventApproval, Rev: s.Rev, By: by, Why: why})
 	})
 }

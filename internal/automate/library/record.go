@@ -99,7 +99,11 @@ func (l *Library) Record(ctx context.Context, q *db.Queries, r Recording) (Recor
 	}
 	// A hand-over may keep every step and change only what they are expected to do.
 	revised := !live || r.Origin == skill.FromHandOver || !bytes.Equal(essenceOf(q, r.Draft.Steps), s.Essence)
+	isNew := s.Rev == 0
 	err = l.keep(ctx, q, &s, r, revised)
+	if err == nil && isNew {
+		err = inheritApproval(ctx, q, &s, r.By)
+	}
 	return Recorded{Skill: l.shown(s), Revised: revised, Note: s.Obstacle}, err
 }
 

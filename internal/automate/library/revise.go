@@ -25,15 +25,34 @@ type Edit struct {
 var errNotHeld = fault.New(fault.KindConflict, "These steps lived only in the memory of a process, and this one does not hold them.")
 
 // Revise makes a skill's next revision, on probation. It is a conflict if BaseRev is no longer the current one.
-func (l *Library) Revise(ctx context.Context, edit Edit) (skill.Skill, error) {
-	return l.rework(ctx, edit.SkillID, edit.BaseRev, func(q *db.Queries, s *db.Skill, current held) error {
-		r, err := redraft(*s, current, current.wording, edit.Script)
-		if err != nil {
-			return err
-		}
-		r.Origin, r.By, r.RunID, r.why = edit.Origin, edit.By, edit.RunID, storable(edit.Why)
-		return l.keep(ctx, q, s, r, true)
+func (l *Library) Revise(ctx context.Context, edit Edit) (revised skill.Skill, err error) {
+	err = l.store.Tx(ctx, func(q *db.Queries) error {
+		revised, err = l.ReviseIn(ctx, q, edit)
+		return err
 	})
+	return revised, err
+}
+
+// ReviseIn is Revise inside q's transaction.
+func (l *Library) ReviseIn(ctx context.Context, q *db.Queries, edit Edit) (skill.Skill, error) {
+	s, err := lockedSkill(ctx, q, edit.SkillID)
+	if err != nil {
+		return skill.Skill{}, err
+	}
+	if err := editable(s, edit.BaseRev); err != nil {
+		return skill.Skill{}, err
+	}
+	current, err := l.current(ctx, q, s)
+	if err != nil {
+		return skill.Skill{}, err
+	}
+	r, err := redraft(s, current, current.wording, edit.Script)
+	if err != nil {
+		return skill.Skill{}, err
+	}
+	r.Origin, r.By, r.RunID, r.why = edit.Origin, edit.By, edit.RunID, storable(edit.Why)
+	err = l.keep(ctx, q, &s, r, true)
+	return l.shown(s), err
 }
 
 // Script returns the script of one revision, as it is replayed.
@@ -64,20 +83,6 @@ func (l *Library) current(ctx context.Context, q *db.Queries, s db.Skill) (held,
 		return held{}, errNotHeld
 	}
 	return held{host: s.Host, task: s.Task, wording: s.Task, script: *revision.Script}, nil
-}
-
-// rework is change for an edit that was made to one revision.
-func (l *Library) rework(ctx context.Context, id string, base int, edit func(*db.Queries, *db.Skill, held) error) (skill.Skill, error) {
-	return l.change(ctx, id, func(q *db.Queries, s *db.Skill) error {
-		if err := editable(*s, base); err != nil {
-			return err
-		}
-		current, err := l.current(ctx, q, *s)
-		if err != nil {
-			return err
-		}
-		return edit(q, s, current)
-	})
 }
 
 func editable(s db.Skill, base int) error {

@@ -1,0 +1,163 @@
+package library
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"rote/db"
+	"rote/internal/format/skillfile"
+	"rote/internal/model/skill"
+	"rote/internal/platform/fault"
+	"rote/internal/platform/secret"
+)
+
+// importSettings plans what a file brings besides steps: Ask first and further wordings.
+type importSettings struct {
+	q *db.Queries
+	// claimed has the host and signature of each task of the file, and of each wording that an entry has been given.
+	claimed map[[2]string]bool
+	// essences has, for each host so far, those of its skills that ask first.
+	essences map[string][]string
+	// switchedOn has the ids of the stored skills that the plan makes ask first.
+	switchedOn     map[string]bool
+	approvalsAdded int
+}
+
+func newImportSettings(q *db.Queries, entries []skillfile.Entry) *importSettings {
+	settings := &importSettings{q: q, claimed: map[[2]string]bool{}, essences: map[string][]string{}, switchedOn: map[string]bool{}}
+	for _, entry := range entries {
+		settings.claimed[[2]string{entry.Host, entry.Task.Signature}] = true
+	}
+	return settings
+}
+
+// mergeSettings gives an entry the settings of its repeat in the same file.
+func mergeSettings(first *skillfile.Entry, repeat skillfile.Entry) {
+	first.ApproveWrites = first.ApproveWrites || repeat.ApproveWrites
+	first.Wordings = append(first.Wordings, repeat.Wordings...)
+	first.Draft.SignIn = cmp.Or(first.Draft.SignIn, repeat.Draft.SignIn)
+}
+
+// plan completes an item whose action is known, and whose ApproveWrites is still that of the skill here.
+func (s *importSettings) plan(ctx context.Context, entry skillfile.Entry, item *ImportedItem) error {
+	if err := s.planApproval(ctx, entry, item); err != nil {
+		return err
+	}
+	return s.planWordings(ctx, entry, item)
+}
+
+// planApproval only ever switches Ask first on. It does so whatever becomes of the steps, since the setting is about the task.
+func (s *importSettings) planApproval(ctx context.Context, entry skillfile.Entry, item *ImportedItem) (err error) {
+	if _, known := s.essences[entry.Host]; !known {
+		if s.essences[entry.Host], err = s.q.EssencesThatAskFirst(ctx, entry.Host); err != nil {
+			return err
+		}
+	}
+	switch {
+	case item.ApproveWrites && !entry.ApproveWrites:
+		item.Notes = append(item.Notes, "Ask first stays on, although the file does not have it.")
+	case item.ApproveWrites:
+	case entry.ApproveWrites:
+		item.ApproveWrites = true
+		item.Notes = append(item.Notes, "The file switches Ask first on, so its runs wait for approval before each write.")
+		s.switchOn(item.ID)
+	case item.Action == Add && slices.Contains(s.essences[entry.Host], string(essenceOf(s.q, entry.Draft.Steps))):
+		item.ApproveWrites = true
+		item.Notes = append(item.Notes, "Ask first is switched on, because another skill with the same steps has it.")
+		s.switchOn(item.ID)
+	}
+	return nil
+}
+
+// switchOn counts a skill once, however many entries reach it. A new skill has no id.
+func (s *importSettings) switchOn(id string) {
+	if id == "" || !s.switchedOn[id] {
+		s.switchedOn[id] = true
+		s.approvalsAdded++
+	}
+}
+
+// planWordings gives an item the wordings that it can take, and says how many it cannot.
+func (s *importSettings) planWordings(ctx context.Context, entry skillfile.Entry, item *ImportedItem) error {
+	if len(entry.Wordings) == 0 {
+		return nil
+	}
+	has, err := s.q.Wordings(ctx, item.ID)
+	if err != nil {
+		return err
+	}
+	room := MaxWordings - max(len(has), 1)
+	if entry.Draft.Sensitive != "" {
+		room = 0
+	}
+	wordings := entry.Wordings
+	unfit := max(len(wordings)-MaxWordings, 0)
+	for _, wording := range wordings[:len(wordings)-unfit] {
+		task, err := skill.ParseTask(wording)
+		if err != nil {
+			return err
+		}
+		key := [2]string{entry.Host, task.Signature}
+		owner, err := s.q.SkillBySignature(ctx, entry.Host, task.Signature)
+		switch free := fault.Is(err, fault.KindNotFound); {
+		case err != nil && !free:
+			return err
+		case task.Signature == entry.Task.Signature, !free && owner.ID == item.ID, slices.Contains(item.Wordings, task.Wording):
+		case !free, s.claimed[key]:
+			s.leaveToOwner(entry, item, wording, owner)
+		case len(item.Wordings) >= room, secret.DetectInTask(wording) != "":
+			unfit++
+		default:
+			s.claimed[key] = true
+			item.Wordings = append(item.Wordings, task.Wording)
+		}
+	}
+	if unfit > 0 {
+		item.Notes = append(item.Notes, fmt.Sprintf("It leaves out %d %s. A skill has at most %d, none with sensitive text, and a memory-only skill has one.", unfit, plural(unfit, "wording"), MaxWordings))
+	}
+	if item.Action == Conflict && len(item.Wordings) > 0 {
+		item.Notes = append(item.Notes, "It gains the file's further wordings only if its steps are replaced.")
+		item.Wordings = nil
+	}
+	return nil
+}
+
+// leaveToOwner handles a wording that finds another skill. owner is zero if that skill is one of the file's.
+func (s *importSettings) leaveToOwner(entry skillfile.Entry, item *ImportedItem, wording string, owner db.Skill) {
+	note := fmt.Sprintf("The wording “%s” is left out, because it finds another skill.", secret.Redact(wording, secret.Hidden))
+	if entry.ApproveWrites && owner.ID != "" && !owner.ApproveWrites {
+		note += " Ask first is switched on for that one too."
+		item.alsoAsking = append(item.alsoAsking, owner.ID)
+		s.switchOn(owner.ID)
+	}
+	item.Notes = append(item.Notes, note)
+}
+
+// keepSettings stores the settings that were planned for an item whose skill exists.
+func keepSettings(ctx context.Context, q *db.Queries, item ImportedItem, by string) error {
+	asking := item.alsoAsking
+	if item.ApproveWrites {
+		asking = append(asking, item.ID)
+	}
+	for _, id := range asking {
+		s, err := q.Skill(ctx, id)
+		if err != nil {
+			return err
+		}
+		if err := setApproval(ctx, q, &s, true, by, "An import switched Ask first on. "+whyAsksFirst); err != nil {
+			return err
+		}
+	}
+	for _, wording := range item.Wordings {
+		task, err := skill.ParseTask(wording)
+		if err != nil {
+			return err
+		}
+		if err := q.AddWording(ctx, item.Host, item.ID, task.Signature, wording); err != nil {
+			return err
+		}
+	}
+	return nil
+}
