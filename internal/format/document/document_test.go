@@ -58,6 +58,7 @@ func TestRead(t *testing.T) {
 			[]string{"links", "# [See `b`](b.html#x)", "Card#card ", "Card>In#in it"}},
 		{"tables.html", `<table><tr><th>A<th>B<tr><td><ul><li>x<li>y</ul>z<td><pre>a|b</pre></table><table><tr><td><h2>Laid out</h2>one<td>two</table>`,
 			[]string{"tables", "# | A | B | |---|---| | x y z | `a\\|b` |", "Laid out#laid-out one two"}},
+		{"steps.html", "<ol><li><pre># one</pre></ol><h2>Next</h2>Two.", []string{"steps", "# 1. ``` # one ```", "Next#next Two."}},
 		{"notes.txt", "# of items: 3\nmore\n\nPrices\n------\nLow.", []string{"notes", "# # of items: 3 more", "Prices#prices Low."}},
 		{"llms-full.txt", "# One\nSource: https://a.test/one\n\nFirst.\n\n# Two\nSource: https://a.test/two\n\nSecond.",
 			[]string{"One https://a.test/one", "# First.", "Two https://a.test/two", "# Second."}},

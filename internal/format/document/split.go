@@ -17,6 +17,9 @@ const (
 // fence follows fenced code through a text's lines. Any indentation counts, since lists and components nest their code.
 type fence struct{ marker string }
 
+// listMarks matches what stands before a fence that opens an item of a list.
+var listMarks = regexp.MustCompile(`^(?:(?:[-*+]|\d+[.)]) +)+`)
+
 // holds reports whether the next line is code or one of its delimiters.
 func (f *fence) holds(line string) bool {
 	line = strings.TrimSpace(line)
@@ -26,6 +29,7 @@ func (f *fence) holds(line string) bool {
 		}
 		return true
 	}
+	line = line[len(listMarks.FindString(line)):]
 	if !strings.HasPrefix(line, "```") && !strings.HasPrefix(line, "~~~") {
 		return false
 	}
