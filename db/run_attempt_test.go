@@ -2,11 +2,15 @@ package db_test
 
 import (
 	"errors"
+	"slices"
+	"strings"
 	"testing"
+	"time"
 
 	"rote/db"
 	"rote/db/dbtest"
 	"rote/internal/model/run"
+	"rote/internal/model/say"
 	"rote/internal/model/skill"
 )
 
@@ -24,5 +28,26 @@ func TestAWorkerThatWasGivenUpCannotAnnounceAWrite(t *testing.T) {
 	}
 	if err := store.AddAttemptEvents(ctx, r.ID, next.Attempt, sending); err != nil {
 		t.Errorf("the second worker got %v", err)
+	}
+}
+
+func TestQuotationsOutliveStorageAndProseIsStillRead(t *testing.T) {
+	t.Parallel()
+	ctx, store, r := t.Context(), dbtest.New(t), run.Run{ID: db.NewID(), Host: "shop.example", Status: run.Interrupted}
+	must(0, store.AddHost(ctx, r.Host))
+	must(store.AddRun(ctx, db.NewRun{Run: r, Task: must(skill.ParseTask("Count the orders"))}))
+	typed := run.RawEvent{Kind: run.EventPopup, Text: say.Textf("Rote's own “words”.")}.Masked(strings.Clone, time.Now())
+	prose := run.Event{Kind: run.EventWriting, Name: run.Sending, Step: new(0), Text: "POST http://shop.example/edda"}
+	must(0, store.AddRunEvents(ctx, r.ID, []run.Event{typed, prose}))
+	r.Failure = run.Fail(run.WasInterrupted, "Lost at %s.", "May")
+	r.SetNote(say.Textf("A “note” on %s.", "June"))
+	must(0, store.ConcludeRun(ctx, r, db.Effort{}))
+
+	events, ended := must(store.RunEvents(ctx, r.ID, 0)), must(store.Run(ctx, r.ID))
+	if len(events[0].Said()) > 0 || !slices.Equal(events[1].Said(), []string{"http://shop.example/edda"}) {
+		t.Errorf("the events said %q and %q", events[0].Said(), events[1].Said())
+	}
+	if !slices.Equal(ended.Said(), []string{"http://shop.example/edda", "May", "June"}) || len(ended.Writes) != 1 {
+		t.Errorf("the run said %q, and wrote %v", ended.Said(), ended.Writes)
 	}
 }

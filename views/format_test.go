@@ -5,6 +5,8 @@ import (
 	"time"
 
 	"github.com/google/go-cmp/cmp"
+
+	"rote/internal/model/run"
 )
 
 func TestWordsForPeople(t *testing.T) {
@@ -26,7 +28,7 @@ func TestWordsForPeople(t *testing.T) {
 		{sentence(""), ""},
 		{shorten("日本語です", 3), "日本語…"},
 		{numberSlots(`Move "…" to "…"`), "Move ‹value 1› to ‹value 2›"},
-		{reasonsInWords("It failed (write_not_sent) (twice)."), "It failed (the write was not sent) (twice)."},
+		{run.SpellReasons("It failed (write_not_sent) (twice)."), "It failed (the write was not sent) (twice)."},
 	} {
 		if c[0] != c[1] {
 			t.Errorf("got %q, want %q", c[0], c[1])

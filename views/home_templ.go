@@ -452,7 +452,7 @@ func concerns(all []library.Concern) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = phrase(reasonsInWords(concern.Why)).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = phrase(run.SpellReasons(concern.Why)).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

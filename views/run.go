@@ -157,7 +157,7 @@ func eventText(event run.Event) string {
 
 // failureTitle is empty where it would only repeat the message.
 func failureTitle(failure *run.Failure) string {
-	title := reasonTitle(failure.Reason)
+	title := failure.Reason.Title()
 	if failure.Step != nil {
 		return fmt.Sprintf("Stopped at step %d · %s", *failure.Step+1, title)
 	}

@@ -15,7 +15,7 @@ type Outcome struct {
 	OK      bool
 	// Excused marks a failure that was not the skill's fault. It is noted and does not count.
 	Excused bool
-	// Cause is a failure's reason code. It is stored in clear.
+	// Cause is a failure's reason, in Rote's own words. It is stored in clear.
 	Cause string
 	By    string
 }

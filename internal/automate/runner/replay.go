@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 
 	"rote/internal/automate/library"
 	"rote/internal/engine/coach"
@@ -87,7 +88,7 @@ func (x *execution) count(failure *run.Failure) {
 	x.outcome = &library.Outcome{SkillID: x.match.Skill.ID, Rev: x.match.Skill.Rev, OK: failure == nil, By: x.by}
 	switch {
 	case failure != nil:
-		x.outcome.Excused, x.outcome.Cause = !failure.Reason.BlamesSkill(), string(failure.Reason)
+		x.outcome.Excused, x.outcome.Cause = !failure.Reason.BlamesSkill(), strings.ToLower(failure.Reason.Title())
 		x.judgeCorrections(failure)
 	case x.coach.Led || x.coach.Overruled:
 		x.outcome.OK, x.outcome.Excused = false, true

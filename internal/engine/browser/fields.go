@@ -6,6 +6,8 @@ import (
 	"mime"
 	"path"
 
+	"rote/internal/model/skill"
+
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/dom"
 	"github.com/chromedp/cdproto/runtime"
@@ -52,6 +54,7 @@ func (p *Page) Option(ctx context.Context, list *Element, label string) (*Elemen
 type Status struct {
 	Gone, Hidden, Focused bool
 	Value                 string
+	Field                 skill.Field
 	// Chosen has the labels of a <select>'s chosen options.
 	Chosen []string
 	// Toggle is "true" or "false" for an element that is checked, pressed or selected, and otherwise empty.

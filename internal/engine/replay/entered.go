@@ -62,3 +62,29 @@ func (s *Session) recheck(ctx context.Context, a *attempt) error {
 	}
 	return nil
 }
+
+func valueAtFault(step skill.Step, typed string, status browser.Status) bool {
+	return !status.Gone && skill.Typing{Step: step, Typed: typed, Held: status.Value, Field: status.Field}.ValueAtFault()
+}
+
+// blameValue returns the failure for a value of the task's that has kept a form from being sent, or else err.
+// Many fields object to a value only once it is to be sent, so that the step that fails is a later one.
+func (s *Session) blameValue(ctx context.Context, err error) error {
+	failure := run.AsFailure(err)
+	if failure == nil || !slices.Contains([]run.Reason{run.ValueNotHeld, run.WriteNotSent, run.TargetDisabled}, failure.Reason) {
+		return err
+	}
+	ctx, cancel := context.WithTimeout(ctx, grace)
+	defer cancel()
+	for _, e := range s.entered {
+		if e.step.Action != skill.Fill {
+			continue
+		}
+		status, unseen := s.statusOf(ctx, e.el, e.step.Target)
+		if unseen == nil && valueAtFault(e.step, s.values.Fill(e.step.Value), status) {
+			step := s.shown().FillStep(e.step)
+			return run.Fail(run.ValueRejected, "The form was not sent, because %s does not take “%s”.", step.Target, step.Value).Advise("Check the value.")
+		}
+	}
+	return err
+}

@@ -89,7 +89,7 @@ func (s *Session) checkTyped(ctx context.Context, a *attempt, text string, typed
 			return nil
 		}
 		reason := run.ValueNotHeld
-		if skill.HasSlot(a.step.Value) && format == skill.CutShort {
+		if valueAtFault(a.step, text, status) {
 			reason = run.ValueRejected
 		}
 		failure := run.Fail(reason, "%s holds “%s” after “%s” was typed. Check that the value suits the field.", s.subject(a), status.Value, text)

@@ -121,7 +121,7 @@ func (s *Session) perform(ctx context.Context, a *attempt) error {
 	accepted := s.account(a)
 	defer s.flush(a)
 	if err != nil {
-		return s.stop(ctx, a, err, accepted)
+		return s.stop(ctx, a, s.blameValue(ctx, err), accepted)
 	}
 	s.keep(a)
 	if a.index >= 0 && !a.skipped {

@@ -148,3 +148,15 @@ func (e Event) writeInProse() (Write, bool) {
 	status, err := strconv.Atoi(match[3])
 	return Write{Step: *e.Step, Method: match[1], URL: match[2], Status: status}, err == nil
 }
+
+var reasonCode = regexp.MustCompile(`\([a-z_]+\)`)
+
+// SpellReasons spells out a reason's code, which version 1 kept in brackets in a skill's history.
+func SpellReasons(text string) string {
+	return reasonCode.ReplaceAllStringFunc(text, func(code string) string {
+		if title, known := reasonTitles[Reason(strings.Trim(code, "()"))]; known {
+			return "(" + strings.ToLower(title) + ")"
+		}
+		return code
+	})
+}

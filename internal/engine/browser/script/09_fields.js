@@ -107,6 +107,11 @@ function inspect(handle) {
     unfolded: el.matches('details[open] > summary, [aria-expanded=true]:not([aria-haspopup])') && roleOf(el) === 'button',
     downloads: el.matches('a[href][download]'), radio: roleOf(el) === 'radio', singleLine: el.localName === 'input',
     signsIn: el.localName === 'input' && (/username|one-time-code/.test(el.autocomplete) || [...(el.form ?? document).querySelectorAll('[type=password]')].some(visible)),
+    field: {
+      type: el.localName === 'input' ? el.type : '', inputMode: el.inputMode,
+      min: el.getAttribute('min') ?? el.getAttribute('aria-valuemin') ?? '', max: el.getAttribute('max') ?? el.getAttribute('aria-valuemax') ?? '',
+      invalid: el.matches('[aria-invalid=true]') || !el.form?.noValidate && el.matches(':invalid'),
+    },
     concealed: el.type === 'password' || !['none', undefined].includes(styleOf(el).webkitTextSecurity),
   };
 }
