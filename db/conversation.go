@@ -31,6 +31,8 @@ type Conversation struct {
 	SenderKey     []byte `json:"-"`
 	SnapshotJSON  string `json:"-"`
 	SnapshotAfter int    `json:"-"`
+	// SealedSecrets has the passwords that the conversation has revealed. ConversationSecrets opens it.
+	SealedSecrets []byte `json:"-"`
 }
 
 // Log returns the conversation's tracker with some events.
@@ -44,7 +46,7 @@ func (c Conversation) Log(entries []tracker.Entry) tracker.Log {
 
 const (
 	conversationColumns = `c.id, assistant_id, (SELECT name FROM assistants WHERE id = assistant_id), sender_id, opening, events, messages, fallbacks,
-		intents, actions, flows, active_at, sender_key, snapshot, snapshot_after`
+		intents, actions, flows, active_at, sender_key, snapshot, snapshot_after, secrets`
 	selectConversations = `SELECT ` + conversationColumns + ` FROM conversations c`
 )
 
@@ -74,13 +76,30 @@ func (q *Queries) ConversationIDs(ctx context.Context, assistantID string) ([]st
 // SaveConversation adds a conversation, or updates the one with its id.
 func (q *Queries) SaveConversation(ctx context.Context, c Conversation) error {
 	return q.exec(ctx, `INSERT INTO conversations (id, assistant_id, sender_key, sender_id, opening, events, messages, fallbacks, intents, actions, flows,
-			snapshot, snapshot_after, active_at)
-		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, coalesce($9::text[], '{}'), coalesce($10::text[], '{}'), coalesce($11::text[], '{}'), $12, $13, $14)
+			snapshot, snapshot_after, active_at, secrets)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, coalesce($9::text[], '{}'), coalesce($10::text[], '{}'), coalesce($11::text[], '{}'), $12, $13, $14, $15)
 		ON CONFLICT (id) DO UPDATE SET sender_id = $4, opening = $5, events = $6, messages = $7, fallbacks = $8, intents = excluded.intents,
-			actions = excluded.actions, flows = excluded.flows, snapshot = $12, snapshot_after = $13, active_at = $14, updated_at = now()`,
+			actions = excluded.actions, flows = excluded.flows, snapshot = $12, snapshot_after = $13, active_at = $14, secrets = $15, updated_at = now()`,
 		c.ID, c.AssistantID, c.SenderKey, c.SenderID, c.Opening, c.Events, c.Messages, c.Fallbacks, c.Intents, c.Actions, c.Flows,
-		c.SnapshotJSON, c.SnapshotAfter, c.ActiveAt)
+		c.SnapshotJSON, c.SnapshotAfter, c.ActiveAt, c.SealedSecrets)
 }
+
+// ConversationSecrets returns the passwords that a conversation has revealed, for masking them where it repeats them.
+func (q *Queries) ConversationSecrets(c Conversation) (secrets []string, err error) {
+	if c.SealedSecrets == nil {
+		return nil, nil
+	}
+	err = q.openJSON(c.secretsPlace(), c.SealedSecrets, &secrets)
+	return secrets, err
+}
+
+// SealConversationSecrets puts those passwords into a conversation, for SaveConversation to store.
+func (q *Queries) SealConversationSecrets(c *Conversation, secrets []string) (err error) {
+	c.SealedSecrets, err = q.sealJSON(c.secretsPlace(), secrets)
+	return err
+}
+
+func (c Conversation) secretsPlace() string { return "conversation secrets " + c.ID }
 
 // DeleteConversation erases a conversation with its events.
 func (q *Queries) DeleteConversation(ctx context.Context, id string) error {

@@ -124,7 +124,7 @@ func TestAFailuresScreenshotCoversSecrets(t *testing.T) {
 	const red = `style="color: red; font: 60px monospace"`
 	site := NewSite(t, Pages{
 		"/":      HTML(`<p ` + red + `>It is <b>quiet</b>-birch</p><input ` + red + ` value=quiet-birch><iframe src=@OTHER@/inner width=900></iframe>`),
-		"/inner": HTML(`<p ` + red + `>quiet-birch</p>`),
+		"/inner": HTML(`<p ` + red + `>quiet%2Dbirch</p>`),
 	})
 	redPixels := func(secrets map[string]string) (count int) {
 		failed := rote.Fail(t, run.Request{Task: "Look", URL: site.URL, Steps: Steps(Click("#none")), Secrets: secrets, StepTimeoutMS: 300}, run.TargetNotFound)

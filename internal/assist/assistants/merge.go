@@ -35,36 +35,43 @@ func (m merger) merge(ctx context.Context, log incomingLog) (Imported, error) {
 		events[i] = db.ConversationEvent{Entry: log.Entries[i], Fingerprint: int64(binary.BigEndian.Uint64(m.q.Hash("event", log.SenderID, identity)))}
 	}
 	conversation, known, err := m.find(ctx, log, events)
-	if err == nil && conversation.Events > 0 && len(known) < len(events) && !log.live && isMasked(log.Log) {
-		err = m.recognise(ctx, conversation, log.Entries, events, known)
-	}
 	if err != nil {
 		return Imported{}, err
 	}
 	before := conversation.Events
+	ending, err := m.entriesOf(ctx, conversation, before-turnContext+1, before)
+	if err != nil {
+		return Imported{}, err
+	}
+	earlier := ending
+	if len(known) > 0 {
+		earlier = nil // the log has what its new events answer
+	}
+	conversation, secrets, err := m.learnSecrets(ctx, conversation, earlier, log.Log)
+	if err != nil {
+		return Imported{}, err
+	}
+	hider := tracker.NewHider(secrets)
+	if before > 0 && len(known) < len(events) && !log.live && isMasked(log.Log) {
+		if err := m.recognise(ctx, conversation, hider, events, known); err != nil {
+			return Imported{}, err
+		}
+	}
 	beginning, err := m.entriesOf(ctx, conversation, 1, 1)
 	if err != nil {
 		return Imported{}, err
 	}
 	places := placeEvents(events, known, before, !log.live && precedes(events, beginning))
-	if snapshot := m.scrubber.Snapshot(log.Snapshot); snapshot != nil && (len(events) == 0 || places[len(events)-1] >= before) {
+	if snapshot := m.scrubber.Snapshot(hider.Snapshot(log.Snapshot)); snapshot != nil && (len(events) == 0 || places[len(events)-1] >= before) {
 		conversation.SnapshotJSON, conversation.SnapshotAfter = snapshot.JSON, before+len(events)-len(known)
 	}
-	ending, err := m.entriesOf(ctx, conversation, before-turnContext+1, before)
-	if err != nil {
-		return Imported{}, err
+	if len(known) < len(events) {
+		m.scrubber.EntriesWith(hider, earlier, log.Entries)
+		for i, entry := range log.Entries {
+			events[i].Entry = entry
+		}
 	}
-	// A password may be stored already, in a message that came before its slot did. All is then masked and stored anew.
-	exposed := m.scrubber.Exposes(ending, log.Entries)
-	if len(known) == 0 && !exposed {
-		scrubEvents(m.scrubber, ending, events)
-	} else if len(known) < len(events) && !exposed {
-		scrubEvents(m.scrubber, nil, events)
-	}
-	conversation, added, err := m.interleave(ctx, conversation, events, known, places, exposed)
-	if exposed {
-		scrubEvents(m.scrubber, nil, added)
-	}
+	conversation, added, err := m.interleave(ctx, conversation, events, known, places)
 	if err == nil {
 		conversation, err = appendEvents(ctx, m.q, conversation, ending, added)
 	}
@@ -110,7 +117,12 @@ func isMasked(log tracker.Log) bool {
 }
 
 // recognise adds to known the events that equal stored ones as those were masked, which is how Rote's own download has them.
-func (m merger) recognise(ctx context.Context, c db.Conversation, entries []tracker.Entry, events []db.ConversationEvent, known map[int64]int) error {
+// The download may be older than a secret that has been revealed since.
+func (m merger) recognise(ctx context.Context, c db.Conversation, hider *tracker.Hider, events []db.ConversationEvent, known map[int64]int) error {
+	entries := make([]tracker.Entry, len(events))
+	for i, event := range events {
+		entries[i] = hider.Entry(event.Entry)
+	}
 	stored, err := m.entriesOf(ctx, c, 1, c.Events)
 	seqs := map[string]int{}
 	for i, identity := range tracker.Identities(stored) {
@@ -167,8 +179,8 @@ func placeEvents(events []db.ConversationEvent, known map[int64]int, stored int,
 	return places
 }
 
-// interleave returns the events to append. If a new one goes before a stored one, or with anew, it empties the conversation and returns them all.
-func (m merger) interleave(ctx context.Context, conversation db.Conversation, events []db.ConversationEvent, known map[int64]int, places []int, anew bool,
+// interleave returns the events to append. If a new one goes before a stored one, it empties the conversation and returns them all.
+func (m merger) interleave(ctx context.Context, conversation db.Conversation, events []db.ConversationEvent, known map[int64]int, places []int,
 ) (_ db.Conversation, merged []db.ConversationEvent, err error) {
 	var stored []db.ConversationEvent
 	taken := 0
@@ -176,7 +188,7 @@ func (m merger) interleave(ctx context.Context, conversation db.Conversation, ev
 		if _, ok := known[event.Fingerprint]; ok {
 			continue
 		}
-		if places[i] < conversation.Events || anew && conversation.Events > 0 {
+		if places[i] < conversation.Events {
 			if stored, err = m.q.TakeConversationEvents(ctx, conversation.ID); err != nil {
 				return conversation, nil, err
 			}

@@ -37,6 +37,18 @@ func TestCellsAreSealedAndSecretsNeverComeBack(t *testing.T) {
 	}
 }
 
+func TestResultsKeepWhatIdentifiesARow(t *testing.T) {
+	n := start(t)
+	id := n.upload("Order,Device,Notes\n4000000000006,490154203237518,\n4000000000000002,356938035643809,\n7,,5555555555554444\n4242 4242 4242 4242,,")
+	_, file, err := n.Results(t.Context(), id)
+	check(err)
+	for _, row := range []string{"4000000000006,490154203237518,,", "4000000000000002,356938035643809,,", "7,," + secret.Hidden + "4444,", secret.Hidden + "4242,,,"} {
+		if !strings.Contains(string(file), "\n"+row) {
+			t.Errorf("no row begins %s in %s", row, file)
+		}
+	}
+}
+
 func TestEraseByValue(t *testing.T) {
 	n := start(t)
 	id := n.upload("Order,Note\n1,for Ann Lee\n2,Joann Leeds\n3,\n4,ANN  LEE again")

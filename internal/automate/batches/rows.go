@@ -74,7 +74,11 @@ func shown(batch db.Batch, row db.BatchRow) Row {
 	row.Cells = slices.Clone(row.Cells)
 	dropSecrets(batch, &row)
 	for i, cell := range row.Cells {
-		row.Cells[i] = secret.RedactCredentials(cell)
+		column := "" // a flawed row may have more cells than the file has columns
+		if i < len(batch.Layout.Columns) {
+			column = batch.Layout.Columns[i]
+		}
+		row.Cells[i] = secret.RedactCell(column, cell)
 	}
 	if row.Erased || checkMapped(batch) != nil {
 		return Row{BatchRow: row}

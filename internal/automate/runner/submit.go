@@ -145,7 +145,8 @@ func maskTyped(masker *secret.Masker, steps []skill.Step, task skill.Task) {
 
 // shownSubject returns a run's task and address as people may see them.
 func shownSubject(request run.Request, masker *secret.Masker) (task, address string) {
-	return masker.Mask(secret.RedactCredentials(request.Task)), masker.Mask(secret.RedactCredentials(skill.CleanURL(request.URL)))
+	// Known secrets go first, since whatever cuts a part out of one leaves the rest unrecognisable.
+	return secret.RedactCredentials(masker.Mask(request.Task)), secret.RedactCredentials(skill.CleanURL(masker.Mask(request.URL)))
 }
 
 // Again runs an ended run's task once more, or with coached under a coach. The run's own secrets and files are gone by then.

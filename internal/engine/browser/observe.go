@@ -5,6 +5,8 @@ import (
 	"errors"
 
 	"github.com/chromedp/cdproto/page"
+
+	"rote/internal/platform/secret"
 )
 
 // TextKind is the part that a text plays on a page.
@@ -82,12 +84,11 @@ func (p *Page) ShowsText(ctx context.Context, text string) (bool, error) {
 	return false, nil
 }
 
-// Screenshot returns the viewport as a JPEG, with password fields and every text that holds one of the secrets covered.
-// The secrets are in lower case.
-func (p *Page) Screenshot(ctx context.Context, secrets []string) ([]byte, error) {
+// Screenshot returns the viewport as a JPEG, with password fields and every text that holds one of the masker's secrets covered.
+func (p *Page) Screenshot(ctx context.Context, masker *secret.Masker) ([]byte, error) {
 	for _, w := range p.allWorlds() {
 		defer w.start("reveal")
-		if _, err := ask[struct{}](ctx, w, "conceal", append([]string{}, secrets...)); err != nil {
+		if err := w.conceal(ctx, masker); err != nil {
 			return nil, err // no picture is better than one with a secret in it
 		}
 	}
@@ -95,6 +96,20 @@ func (p *Page) Screenshot(ctx context.Context, secrets []string) ([]byte, error)
 		Format: page.CaptureScreenshotFormatJpeg, Quality: new(int64(70)), OptimizeForSpeed: new(true),
 	})
 	return shot.Data, err
+}
+
+// conceal covers a document's secrets. The masker judges the texts, so that a picture hides what an event would.
+func (w *world) conceal(ctx context.Context, masker *secret.Masker) error {
+	var holding []int // nil says that there is no secret to look for
+	if len(masker.Values()) > 0 {
+		texts, err := ask[[]string](ctx, w, "textsToJudge")
+		if err != nil {
+			return err
+		}
+		holding = append([]int{}, masker.Holding(texts)...)
+	}
+	_, err := ask[struct{}](ctx, w, "conceal", holding)
+	return err
 }
 
 // NextFrame returns once the tab has drawn another frame.

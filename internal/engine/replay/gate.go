@@ -3,7 +3,6 @@ package replay
 import (
 	"cmp"
 	"context"
-	"maps"
 	"slices"
 	"strings"
 
@@ -140,7 +139,7 @@ func (s *Session) objection(g gate, r browser.Request) (failure *run.Failure, de
 	alike := slices.DeleteFunc(slices.Clone(calls), func(w skill.Write) bool { return !s.blanker.SameFields(w, r.Request) })
 	if len(alike) == 0 && g.strict && !g.corrected {
 		return run.Fail(run.WriteHeld, "After a heal, %s has other fields than when it was taught (%s), so Rote held it back.",
-			describeRequest(r), strings.Join(slices.Sorted(maps.Keys(r.Fields)), ", ")).Advise(teachIfRight), slices.ContainsFunc(calls, func(w skill.Write) bool { return !w.Aside })
+			describeRequest(r), strings.Join(s.blanker.FieldNames(r.Request), ", ")).Advise(teachIfRight), slices.ContainsFunc(calls, func(w skill.Write) bool { return !w.Aside })
 	}
 	if field := append(alike, calls...)[0].LostValue(r.Request, s.shown()); field != "" {
 		return run.Fail(run.ValueNotHeld, "The page would have sent another value in %q than the one that was typed, so Rote held the write back.", field), true

@@ -62,6 +62,10 @@ func (s *Session) describe(ctx context.Context, a *attempt) error {
 		a.pointed = a.el
 		a.positional = say.Textf("nothing but its position tells %s in step %d from others like it", s.target(a), a.index+1)
 	}
+	if s.blanker.LosesTarget(described.Target) {
+		a.pointed = a.el
+		a.positional = say.Textf("the element in step %d is known only by a text that gives a secret away", a.index+1)
+	}
 	return nil
 }
 

@@ -43,7 +43,7 @@ type attempt struct {
 	inert    bool
 	// onlyOpened is set if a select step opened its list and then found no option.
 	onlyOpened bool
-	// positional says why the step cannot be learned, if only its position identifies its element.
+	// positional says why the step cannot be learned, if only its position or a secret identifies its element.
 	positional say.Text
 	// hung is set if the page stopped responding during the step.
 	hung bool

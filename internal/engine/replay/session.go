@@ -105,7 +105,7 @@ type taken struct {
 func New(ctx context.Context, page *browser.Page, options Options) *Session {
 	s := &Session{
 		page: page, options: options, outputs: map[string]run.Output{}, background: map[string]bool{}, answers: map[string]string{},
-		blanker: skill.NewBlanker(options.Task.Slots).Hiding(options.Secrets, options.Masker.Mask),
+		blanker: skill.NewBlanker(options.Task.Slots).Hiding(options.Secrets, options.Masker),
 	}
 	s.values = skill.Values{Slots: options.Task.Slots, Secret: s.secretValue}
 	page.SetHooks(browser.Hooks{Allow: func(r browser.Request) bool { return s.allow(ctx, r) }, Answer: s.answer})
@@ -260,5 +260,5 @@ func (s *Session) Result() run.Result {
 
 // Screenshot returns the tab as a JPEG with secrets covered.
 func (s *Session) Screenshot(ctx context.Context) ([]byte, error) {
-	return s.page.Screenshot(ctx, s.options.Masker.Values())
+	return s.page.Screenshot(ctx, s.options.Masker)
 }

@@ -13,7 +13,7 @@ const (
 	hiddenJSON = `"` + secret.Hidden + `"`
 	// maxRemembered bounds the texts whose masked form a Scrubber keeps. Events repeat the same few names.
 	maxRemembered = 20_000
-	// turnReach is how many events around a secret slot are searched for its value.
+	// turnReach is how many events around a secret slot are searched for its value, where a conversation has too many secrets to look for everywhere.
 	turnReach = 50
 	// maxSlotSecrets is how many of a list's values are searched for.
 	maxSlotSecrets = 10
@@ -21,6 +21,9 @@ const (
 
 // Fields that Rasa fills with ids and names of its own.
 var structuralFields = []string{"event", "timestamp", "confidence", "message_id", "model_id", "assistant_id", "frame_id", "policy"}
+
+// Fields that name the slot, the entity or the command whose value stands beside them.
+var nameFields = []string{"name", "entity", "key"}
 
 // Scrubber masks keys, tokens, passwords and card numbers in events. It is not safe for concurrent use.
 type Scrubber struct {
@@ -33,23 +36,28 @@ type Scrubber struct {
 // Scrubbed returns the event with its secrets masked.
 func (e Entry) Scrubbed() Entry { return new(Scrubber).entry(e) }
 
-// Entries masks a conversation's events in place. A password shows only by the slot that it goes into, so it is
-// also masked in the messages around that slot. earlier has the events just before these, if there are any.
+// Entries masks a conversation's events in place. A password may show only by the slot that it goes into, so what one event
+// reveals is masked in the others too. earlier has the events just before these, if there are any.
 func (s *Scrubber) Entries(earlier, entries []Entry) {
-	asking := false
-	for _, e := range earlier {
-		asking = s.asksForSecret(e, asking)
+	s.EntriesWith(NewHider(s.Revealed(nil, earlier, entries, nil)), earlier, entries)
+}
+
+// EntriesWith is Entries for a caller that has a Hider for what the whole conversation has revealed.
+func (s *Scrubber) EntriesWith(hider *Hider, earlier, entries []Entry) {
+	answers := s.secretAnswers(earlier, entries)
+	for i, e := range entries {
+		if answers[i] {
+			e = e.hiding(e.Text)
+		}
+		entries[i] = hider.Entry(e)
 	}
-	values := map[int][]string{}
+	leftOver := map[int][]string{}
 	for i, e := range entries {
 		if secrets := s.secretsSetBy(e); secrets != nil {
-			values[i] = secrets
-		} else if e.Kind == User && asking && e.Text != "" && !strings.HasPrefix(e.Text, "/") && !strings.Contains(strings.TrimSpace(e.Text), " ") {
-			entries[i] = e.hiding(e.Text)
+			leftOver[i] = secrets
 		}
-		asking = s.asksForSecret(e, asking)
 	}
-	for at, secrets := range values {
+	for at, secrets := range leftOver {
 		for i := max(0, at-turnReach); i < min(len(entries), at+turnReach); i++ {
 			for _, value := range secrets {
 				entries[i] = entries[i].hiding(value)
@@ -61,16 +69,19 @@ func (s *Scrubber) Entries(earlier, entries []Entry) {
 	}
 }
 
-// Exposes reports whether new events put into a secret slot what earlier ones, which may be stored already, have in clear.
-func (s *Scrubber) Exposes(earlier, entries []Entry) bool {
-	for _, e := range entries {
-		for _, value := range s.secretsSetBy(e) {
-			if slices.ContainsFunc(earlier, func(old Entry) bool { return old.hiding(value).JSON != old.JSON }) {
-				return true
-			}
-		}
+// secretAnswers marks the messages of one word that answer a question for a secret.
+func (s *Scrubber) secretAnswers(earlier, entries []Entry) []bool {
+	asking := false
+	for _, e := range earlier {
+		asking = s.asksForSecret(e, asking)
 	}
-	return false
+	answers := make([]bool, len(entries))
+	for i, e := range entries {
+		isOneWord := e.Text != "" && !strings.HasPrefix(e.Text, "/") && !strings.Contains(strings.TrimSpace(e.Text), " ")
+		answers[i] = asking && e.Kind == User && isOneWord
+		asking = s.asksForSecret(e, asking)
+	}
+	return answers
 }
 
 // secretsSetBy lists the values that an event puts into a secret slot, but for those too short to look for elsewhere.
@@ -79,7 +90,7 @@ func (s *Scrubber) secretsSetBy(e Entry) (values []string) {
 		return nil
 	}
 	for _, item := range e.get("value").Array() {
-		if s.isSecret(e.Name, item) && len(item.String()) >= 3 && len(values) < maxSlotSecrets {
+		if s.isSecret(e.Name, item) && len(item.String()) >= shortestRevealed && len(values) < maxSlotSecrets {
 			values = append(values, item.String())
 		}
 	}
@@ -103,12 +114,7 @@ func (e Entry) hiding(value string) Entry {
 	if !strings.Contains(e.JSON, InJSON(value)) {
 		return e
 	}
-	return e.rewritten(func(key string, found gjson.Result) (string, bool) {
-		if key == "name" || slices.Contains(structuralFields, key) || found.Type != gjson.String && (key != "value" || found.Raw != value) {
-			return "", false
-		}
-		return quote(strings.ReplaceAll(found.String(), value, secret.Hidden)), true
-	})
+	return e.rewritten(hidingWith(func(text string) string { return strings.ReplaceAll(text, value, secret.Hidden) }))
 }
 
 func (e Entry) rewritten(replace replacer) Entry {
@@ -137,18 +143,13 @@ func (s *Scrubber) value(key string, value gjson.Result) (string, bool) {
 		return s.namedValue(value)
 	case value.Type != gjson.String && value.Type != gjson.Number, slices.Contains(structuralFields, key):
 		return "", false
-	case s.isSecret(key, value), s.Contacts && secret.NamesContact(key, value.String()), secret.IsCardNumber(strings.TrimSuffix(value.Raw, ".0")):
+	case s.isSecret(key, value), s.Contacts && secret.NamesContact(key, value.String()), secret.IsCardNumber(key, digitsIn(value)):
 		return hiddenJSON, true
-	case value.Type == gjson.Number:
+	case value.Type == gjson.Number, keepsCardLikeID(key, value):
 		return "", false
-	case key == "update":
-		// A stack's patch must still be JSON afterwards.
-		if values, err := jsonValues([]byte(value.Str)); err == nil && len(values) == 1 && values[0][0] == '[' {
-			if patch := gjson.Parse(values[0]); rewrite(patch, s.value) != rewrite(patch, keepValue) {
-				return quote(rewrite(patch, s.value)), true
-			}
-			return "", false
-		}
+	}
+	if patch, isPatch := patchIn(key, value); isPatch {
+		return rewrittenPatch(patch, s.value)
 	}
 	if masked := s.Text(value.Str); masked != value.Str {
 		return quote(masked), true
@@ -156,28 +157,63 @@ func (s *Scrubber) value(key string, value gjson.Result) (string, bool) {
 	return "", false
 }
 
+// digitsIn spells a number as a text would, although Python may have written it with a fraction.
+func digitsIn(value gjson.Result) string {
+	return strings.TrimSuffix(strings.Trim(value.Raw, `"`), ".0")
+}
+
+// keepsCardLikeID reports whether only its name tells a number from a card's.
+func keepsCardLikeID(name string, value gjson.Result) bool {
+	return secret.IsCardNumber("", digitsIn(value)) && secret.IsIdentifier(name, digitsIn(value))
+}
+
+// patchIn returns the patch that a stack event has as a text, which must still be JSON after masking.
+func patchIn(key string, value gjson.Result) (patch gjson.Result, isPatch bool) {
+	if key != "update" {
+		return patch, false
+	}
+	values, err := jsonValues([]byte(value.Str))
+	if err != nil || len(values) != 1 || values[0][0] != '[' {
+		return patch, false
+	}
+	return gjson.Parse(values[0]), true
+}
+
+func rewrittenPatch(patch gjson.Result, replace replacer) (string, bool) {
+	rewritten := rewrite(patch, replace)
+	return quote(rewritten), rewritten != rewrite(patch, keepValue)
+}
+
 func keepValue(string, gjson.Result) (string, bool) { return "", false }
 
-// namedValue masks the value of a slot, an entity or a command that is named for a secret.
+// namedValue masks the value of a slot, an entity or a command that is named for a secret, and keeps one that is named for an id.
 func (s *Scrubber) namedValue(object gjson.Result) (string, bool) {
 	value := object.Get("value")
 	if !value.Exists() {
 		return "", false
 	}
-	for _, field := range []string{"name", "entity", "key"} {
-		if name := object.Get(field).Str; s.isSecret(name, value) || s.Contacts && secret.NamesContact(name, value.String()) {
-			return rewrite(object, func(key string, inner gjson.Result) (string, bool) {
-				if key == "value" {
-					return hiddenJSON, true
-				}
-				if key == "" {
-					return "", false
-				}
-				return s.value(key, inner)
-			}), true
+	for _, field := range nameFields {
+		switch name := object.Get(field).Str; {
+		case s.isSecret(name, value), s.Contacts && secret.NamesContact(name, value.String()):
+			return s.withValue(object, hiddenJSON), true
+		case keepsCardLikeID(name, value):
+			return s.withValue(object, value.Raw), true
 		}
 	}
 	return "", false
+}
+
+// withValue masks an object's other fields, and gives it a value.
+func (s *Scrubber) withValue(object gjson.Result, value string) string {
+	return rewrite(object, func(key string, inner gjson.Result) (string, bool) {
+		if key == "value" {
+			return value, true
+		}
+		if key == "" {
+			return "", false
+		}
+		return s.value(key, inner)
+	})
 }
 
 func (s *Scrubber) isSecret(name string, value gjson.Result) bool {

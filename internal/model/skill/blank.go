@@ -1,7 +1,6 @@
 package skill
 
 import (
-	"maps"
 	"net/url"
 	"regexp"
 	"slices"
@@ -17,37 +16,15 @@ import (
 type Blanker struct {
 	slots []string
 	typed []bool
-	// mask hides every secret that a page may echo.
-	mask func(string) string
+	// masker knows every secret that a page may echo.
+	masker *secret.Masker
 	// named has the named secrets, which a target may need in order to be found again.
 	named map[string]string
 }
 
 // NewBlanker returns a Blanker for a task's values.
 func NewBlanker(slots []string) *Blanker {
-	return &Blanker{slots: slots, typed: make([]bool, len(slots)), mask: func(text string) string { return text }}
-}
-
-// Hiding makes the Blanker keep a run's secrets out of what it returns.
-func (b *Blanker) Hiding(named map[string]string, mask func(string) string) *Blanker {
-	b.named, b.mask = named, mask
-	return b
-}
-
-// referToSecrets replaces the value of a named secret by its reference.
-func (b *Blanker) referToSecrets(template string) string {
-	const neverByChance = 8 // a shorter value is taken for the secret only where it stands as a word
-	for _, name := range slices.Sorted(maps.Keys(b.named)) {
-		value, reference := b.named[name], Reference{Name: name}.String()
-		if len(value) < neverByChance {
-			template = replaceWhole(template, value, reference)
-			continue
-		}
-		template = mapLiterals(template, func(literal string) string {
-			return strings.NewReplacer(value, reference, encode(value, "query"), reference, url.QueryEscape(value), reference).Replace(literal)
-		})
-	}
-	return template
+	return &Blanker{slots: slots, typed: make([]bool, len(slots)), masker: &secret.Masker{}}
 }
 
 // Step blanks what a step was told to do. Its target is blanked separately, once it has been described.
@@ -58,7 +35,7 @@ func (b *Blanker) Step(step Step) Step {
 		if p == partURL {
 			return b.URL(text)
 		}
-		return b.referToSecrets(b.text(Literal(text), b.all()))
+		return b.referToSecrets(b.text(b.referToSecretsOutsideSlots(Literal(text)), b.all()))
 	})
 	step.Target = target
 	return step
@@ -104,10 +81,10 @@ func (b *Blanker) Target(step Step, target *Target, offered bool) *Target {
 		if p == partCSS {
 			return b.selector(Inert(text), pointing, step.Action)
 		}
-		if p == partHint && b.mask(text) != text {
+		if p == partHint && b.holdsSecret(text) {
 			return ""
 		}
-		text = b.referToSecrets(Inert(text))
+		text = b.hideEchoes(p, b.referToSecrets(Inert(text)))
 		switch p {
 		case partName:
 			return b.text(text, naming)
@@ -125,8 +102,8 @@ func (b *Blanker) Target(step Step, target *Target, offered bool) *Target {
 
 // URL blanks an address's path, query and route, and drops any other fragment. The origin never holds a slot.
 func (b *Blanker) URL(address string) string {
-	origin, rest := splitOrigin(Literal(dropFragment(address)))
-	rest, route, hasRoute := strings.Cut(b.referToSecrets(rest), "#")
+	origin, rest := splitOrigin(Literal(address))
+	rest, route, hasRoute := strings.Cut(dropFragment(b.referToSecretsInAddress(rest)), "#")
 	blanked := origin + b.pathAndQuery(rest)
 	if hasRoute {
 		blanked += "#" + b.pathAndQuery(route)

@@ -5,7 +5,53 @@ import (
 	"testing"
 
 	"rote/internal/model/skill"
+	"rote/internal/platform/secret"
 )
+
+func hiding(name, value string, slots ...string) *skill.Blanker {
+	masker := &secret.Masker{}
+	masker.Add(value, skill.Reference{Name: name}.String())
+	return skill.NewBlanker(slots).Hiding(map[string]string{name: value}, masker)
+}
+
+func TestASecretIsOneSegmentOfAPath(t *testing.T) {
+	const page = "http://a.test/"
+	for value, spelled := range map[string]string{"made/up key": "made/up%20key", "made?up/key": "made?up/key", "made;up#key": "made;up#key", "madeup": "madeup"} {
+		b, address := hiding("key", value), page+"keys/"+spelled+"/edit"
+		path := b.Path(address, page)
+		if path.Pattern != "/keys/*/edit" || !path.Matches(b.Fold(address), page) {
+			t.Errorf("%s: %s", value, path.Pattern)
+		}
+		if got := b.URL(address); got != page+"keys/{{secret:key}}/edit" {
+			t.Errorf("%s: %s", value, got)
+		}
+	}
+	if stored := (skill.Path{Pattern: "/keys/*/*"}); !stored.Matches(hiding("key", "made1/up2").Fold(page+"keys/made1/up2"), page) {
+		t.Error("a pattern with a segment for each part does not match")
+	}
+}
+
+func TestASlotDoesNotCutASecretInTwo(t *testing.T) {
+	if got := hiding("key", "acme/madeup", "acme").Step(skill.Step{Value: "acme acme/madeup"}).Value; got != "{{slot:1}} {{secret:key}}" {
+		t.Error(got)
+	}
+	if got := hiding("user", "ann", "ask ann").Step(skill.Step{Value: "ask ann"}).Value; got != "{{slot:1}}" {
+		t.Error(got)
+	}
+}
+
+func TestATargetKeepsOnlyWhatMayBeASecretByChance(t *testing.T) {
+	for _, c := range []struct{ value, name, want string }{
+		{"password", "Password", "Password"},
+		{"made/up/key", "Copy made/up/key", "Copy {{secret:key}}"},
+		{"made/up/key", `Copy made\/up\/key`, "Copy " + secret.Hidden},
+	} {
+		b, target := hiding("key", c.value), &skill.Target{Name: c.name}
+		if got := b.Target(skill.Step{}, target, false).Name; got != c.want || b.LosesTarget(target) != strings.Contains(got, secret.Hidden) {
+			t.Errorf("%s: %s", c.name, got)
+		}
+	}
+}
 
 func TestBlankingText(t *testing.T) {
 	for _, c := range []struct{ slots, typed, want string }{
@@ -50,7 +96,7 @@ func TestOnlyTheTeacherCanNameASecret(t *testing.T) {
 }
 
 func TestATypedValueNamesOnlyWhatItBroughtUp(t *testing.T) {
-	b := skill.NewBlanker([]string{"Save"}).Hiding(map[string]string{"user": "made-up-name"}, strings.Clone)
+	b := hiding("user", "made-up-name", "Save")
 	b.Done(b.Step(skill.Step{Action: skill.Fill, Value: "Save"}))
 	for offered, want := range map[bool]string{true: "{{slot:1}}", false: "Save"} {
 		target := &skill.Target{Name: "Save", Within: []skill.Scope{{Kind: skill.InRow, Keys: []skill.Key{{Text: "Save by made-up-name"}}}}}

@@ -28,7 +28,7 @@ func (b *Blanker) Path(address, page string) Path {
 		path.Shared++
 	}
 	for i, segment := range segments {
-		if b.madeFromSlot(segment) || isID(segment) || b.mask(segment) != segment || secret.Detect(segment) != "" {
+		if b.madeFromSlot(segment) || isID(segment) || b.holdsSecret("/"+segment) || secret.Detect(segment) != "" {
 			segments[i] = "*"
 		}
 	}
@@ -36,9 +36,10 @@ func (b *Blanker) Path(address, page string) Path {
 	return path
 }
 
-// Fold makes one segment of each value that has slashes, such as a file's path, so that an address is as long whatever its values.
+// Fold makes one segment of each secret or value that has slashes, such as a file's path, so that an address is as long whatever its values.
 func (b *Blanker) Fold(address string) string {
 	origin, rest := splitOrigin(address)
+	rest = b.keepSecretsWhole(rest)
 	for _, value := range b.slots {
 		if value = strings.Trim(value, "/"); strings.Contains(value, "/") {
 			rest = strings.ReplaceAll(rest, "/"+encode(value, "path"), "/"+encode(strings.ReplaceAll(value, "/", " "), "segment"))
@@ -97,6 +98,10 @@ func (p Path) differences(address, page string) int {
 			slices.Equal(segments[:head], own[:head]) && mismatches(pattern[p.Shared:], segments[head:]) == 0 {
 			return 0
 		}
+	}
+	// A stored pattern may have a segment for each part of a secret.
+	if len(pattern) > len(segments) && mismatches(pattern, segmentsOf(strings.ReplaceAll(address, "%2F", "/"))) == 0 {
+		return 0
 	}
 	return mismatches(pattern, segments)
 }

@@ -112,11 +112,11 @@ func (r Request) Path() string {
 
 // Write learns a request that a step on a page sent. typed has the templates of the values entered since the last write.
 func (b *Blanker) Write(request Request, page string, typed []string) Write {
-	write := Write{Method: request.Method, Path: b.Path(request.URL, page), Operation: request.Operation(), Fields: b.fieldNames(request)}
-	if verb := request.verb(); !b.madeFromSlot(verb) && b.mask(verb) == verb {
+	write := Write{Method: request.Method, Path: b.Path(request.URL, page), Operation: request.Operation(), Fields: b.FieldNames(request)}
+	if verb := request.verb(); !b.madeFromSlot(verb) && !b.holdsSecret(verb) {
 		write.Verb = verb
 	}
-	if intent := request.intent(); operationName.MatchString(intent) && !b.madeFromSlot(intent) && b.mask(intent) == intent {
+	if intent := request.intent(); operationName.MatchString(intent) && !b.madeFromSlot(intent) && !b.holdsSecret(intent) {
 		write.Intent = intent
 	}
 	values := Values{Slots: b.slots}
@@ -152,10 +152,14 @@ func (b *Blanker) namedByOther(field, typed string) bool {
 	return NewBlanker(others).madeFromSlot(field)
 }
 
-func (b *Blanker) fieldNames(request Request) []string {
+// FieldNames lists the names of a request's fields, without numbers or secrets.
+func (b *Blanker) FieldNames(request Request) []string {
 	var names []string
 	for name := range maps.Keys(request.Fields) {
-		if len(name) > 100 || secret.Detect(name) != "" || b.mask(name) != name {
+		if b.namedBySecret(name) {
+			continue
+		}
+		if len(name) > 100 || secret.Detect(name) != "" || b.holdsSecret(name) {
 			name = "*"
 		}
 		names = append(names, digitRun.ReplaceAllString(name, "#"))
@@ -188,7 +192,7 @@ var actionWords = wordSet("delete remove edit update archive close cancel approv
 
 // SameFields reports whether a request has exactly a learned write's field names, and names no other action.
 func (b *Blanker) SameFields(w Write, request Request) bool {
-	return slices.Equal(b.fieldNames(request), w.Fields) && (w.Intent == "" || w.Intent == request.intent())
+	return slices.Equal(b.FieldNames(request), w.Fields) && (w.Intent == "" || w.Intent == request.intent())
 }
 
 // LostValue names a field of the request that should carry a typed value and holds something else, or returns "".

@@ -9,6 +9,7 @@ import (
 
 var (
 	referencedUserInfo = regexp.MustCompile(`^[^/]*//(?:[^:@]*:)?\{\{[^{}]*\}\}@`)
+	reference          = regexp.MustCompile(`^\{\{(?:secret|totp):[\w.-]+\}\}`)
 	complaint          = regexp.MustCompile(`(?i): +(?:required|incorrect|invalid|wrong|expired|missing|must|too|not|is)[.!]?$`)
 	imageName          = regexp.MustCompile(`(?i)@\d(?:\.\d)?x\.(?:png|jpe?g|gif|webp|avif|svg)$`)
 	capitalisedWord    = regexp.MustCompile(`[A-Z][a-z]{3,}`)
@@ -115,29 +116,6 @@ func isAccountNumber(text string) bool {
 	return len(digitsOf(text)) >= 12 && (text[4] == ' ' || remainder == 1)
 }
 
-// holdsCardNumber tries each run of groups, because a date or a code often stands beside the number.
-func holdsCardNumber(text string) bool {
-	groups := strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsDigit(r) })
-	if len(groups) == 2 && strings.Contains(text, ".") {
-		return false
-	}
-	for from, first := range groups {
-		if len(first) < 4 || first[0] < '2' || first[0] > '6' {
-			continue
-		}
-		number := ""
-		for _, group := range groups[from:] {
-			// Only the last group may be short, which leaves dates and times out.
-			if number += group; len(number) >= 13 && len(number) <= 19 && passesLuhn(number) {
-				return true
-			} else if len(number) > 19 || len(group) < 3 {
-				break
-			}
-		}
-	}
-	return false
-}
-
 func digitsOf(text string) string {
 	return strings.Map(func(r rune) rune {
 		if r < '0' || r > '9' {
@@ -145,16 +123,4 @@ func digitsOf(text string) string {
 		}
 		return r
 	}, text)
-}
-
-func passesLuhn(digits string) bool {
-	sum := 0
-	for i := range len(digits) {
-		digit := int(digits[len(digits)-1-i] - '0')
-		if i%2 == 1 {
-			digit = digit*2/10 + digit*2%10
-		}
-		sum += digit
-	}
-	return sum%10 == 0
 }

@@ -10,59 +10,66 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// A detector finds one kind of sensitive text. Where a pattern alone would catch too much, confirm decides.
+// A detector finds one kind of sensitive text.
 type detector struct {
 	kind string
-	// needs has characters of which every match holds one, which spares most texts most patterns.
-	needs   string
-	pattern *regexp.Regexp
-	confirm func(match string) bool
+	// replace returns a text with each such part replaced.
+	replace func(text, with string) string
+}
+
+// matching finds by a pattern. needs has characters of which every match holds one, which spares most texts most patterns.
+// Where the pattern alone would catch too much, confirm decides.
+func matching(needs, pattern string, confirm func(match string) bool) func(text, with string) string {
+	compiled := regexp.MustCompile(pattern)
+	return func(text, with string) string {
+		if needs != "" && !strings.ContainsAny(text, needs) {
+			return text
+		}
+		return compiled.ReplaceAllStringFunc(text, func(match string) string {
+			if confirm == nil || confirm(match) {
+				return with
+			}
+			return match
+		})
+	}
 }
 
 const (
 	digits = "0123456789"
-	// Such text may be a key, and may as well be the id of a document.
-	randomText   = `[A-Za-z0-9]{20,}`
-	randomBase64 = `[A-Za-z0-9][\w+/-]{23,}`
+	// randomText may be a key, and may as well be the id of a document.
+	randomText = "random text"
+	keyOrToken = "a key or token"
 )
 
 var detectors = []detector{
-	{"an address with credentials", "@", regexp.MustCompile(`(?i)\b[a-z][a-z0-9+.-]*://[^\s/?#@]+@\S+`), spellsOutUserInfo},
-	{"an address with credentials", "=", regexp.MustCompile(`[?&#;][\w.-]+=[^\s&#]+`), isCredentialParameter},
-	{"an e-mail address", "@%", regexp.MustCompile(`[\pL\pM\pN._%+'-]+(?:@|%40)[\pL\pM\pN-]+(?:\.[\pL\pM\pN-]+)*\.[\pL\pM]{2,}`), isNoImageName},
-	{"a key or token", "-_", regexp.MustCompile(`\b(?:[spr]k_(?:live|test)_|sk-(?:proj|ant|live|test)-|gh[pousr]_|github_pat_|glpat-|xox[abeprs]-|whsec_|shp(?:at|ss|ca)_|` +
-		`dop_v1_|dckr_pat_|lin_api_|sq0(?:atp|csp)-)[\w-]{6,}`), nil},
-	{"a key or token", "-_.", regexp.MustCompile(`\b(?:sk-|xapp-|hf_|npm_|gsk_|xai-|pplx-|pypi-|ntn_|glsa_|hvs\.|ya29\.|SG\.)[\w-]{8,}(?:\.[\w-]{8,})*`), isNoPhrase},
-	{"a key or token", "AJB", regexp.MustCompile(`\b(?:A[KS]IA[0-9A-Z]{12,}|AIza[\w-]{12,}|eyJ[\w-]{8,}\.[\w-]{4,}[\w.-]*)|-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----[\s\S]*`), nil},
-	{"a key or token", "Bb", regexp.MustCompile(`\b(?:[Bb]earer [\w.~+/=-]{12,}|Basic [\w+/]{10,}=+)`), isNoPhrase},
-	{"a key or token", digits, regexp.MustCompile(randomBase64), looksLikeBase64},
-	{"a key or token", "", regexp.MustCompile(randomText), looksRandom},
-	{"a password", ":=", regexp.MustCompile(`(?i)\{\{secret:[\w.-]+\}\}|(?:(?:\b|_)(?:password|passwd|pwd|passphrase|passcode|(?:api|access|secret)[ _-]?key|secret|token|passwort|contraseña|senha)` +
-		`|пароль|密码|パスワード)(?:\s*[:=]\s*[^\s"“'{]|":\s*"[^\s"{….])\S*`), givesAValue},
-	{"a social security number", digits, regexp.MustCompile(`\b\d{3}[- .]\d{2}[- .]\d{4}\b`), nil},
-	{"a card number", digits, regexp.MustCompile(`\b[2-6]\d{3}(?:[ .-]?\d){9,}\b`), holdsCardNumber},
-	{"a bank account number", digits, regexp.MustCompile(`\b[A-Z]{2}\d{2}(?: ?[A-Z0-9]{4}){3,7}(?: ?[A-Z0-9]{1,3})?\b`), isAccountNumber},
-	{"a phone number", "+", regexp.MustCompile(`\B\+ ?\(?\d[\d ()./-]{6,}\d`), isInternationalNumber},
-	{"a phone number", digits, regexp.MustCompile(`\(\d{2,5}\) ?(?:\d{3,5}[ .-]?\d{4}|\d{3}[ -]\d\d[ -]\d\d)\b|\b\d{3}[ .-]\d{3}[ .-]\d{4}\b` +
-		`|\b1[3-9]\d[ -]\d{4}[ -]\d{4}\b|\b8[ -]\d{3}[ -]\d{3}[ -]\d\d[ -]\d\d\b|\b0(?:7\d{9}|[189]0\d{8}|6\d{8})\b|\btel:\+?\d[\d.-]{6,}`), nil},
-	{"a phone number", "0", regexp.MustCompile(`\b(?:\w+[./-])*?0\d{1,4}(?:[ ./-]\d{1,8}){1,5}\b`), isNationalNumber},
-}
-
-func (d detector) mayMatch(text string) bool {
-	return d.needs == "" || strings.ContainsAny(text, d.needs)
+	{"an address with credentials", matching("@", `(?i)\b[a-z][a-z0-9+.-]*://[^\s/?#@]+@\S+`, spellsOutUserInfo)},
+	{"an address with credentials", matching("=", `[?&#;][\w.-]+=[^\s&#]+`, isCredentialParameter)},
+	{"an e-mail address", matching("@%", `[\pL\pM\pN._%+'-]+(?:@|%40)[\pL\pM\pN-]+(?:\.[\pL\pM\pN-]+)*\.[\pL\pM]{2,}`, isNoImageName)},
+	{keyOrToken, replaceTokens},
+	{keyOrToken, matching("-", privateKeyStart+`[\s\S]*`, nil)},
+	{randomText, matching(digits, `[A-Za-z0-9][\w+/-]{23,}`, looksLikeBase64)},
+	{randomText, matching("", `[A-Za-z0-9]{20,}`, looksRandom)},
+	{"a password", matching(":=", `(?i)\{\{secret:[\w.-]+\}\}|(?:(?:\b|_)(?:password|passwd|pwd|passphrase|passcode|(?:api|access|secret)[ _-]?key|secret|token|passwort|contraseña|senha)`+
+		`|пароль|密码|パスワード)(?:\s*[:=]\s*[^\s"“'{]|":\s*"[^\s"{….])\S*`, givesAValue)},
+	{"a social security number", matching(digits, `\b\d{3}[- .]\d{2}[- .]\d{4}\b`, nil)},
+	{"a card number", replaceCards},
+	{"a bank account number", matching(digits, `\b[A-Z]{2}\d{2}(?: ?[A-Z0-9]{4}){3,7}(?: ?[A-Z0-9]{1,3})?\b`, isAccountNumber)},
+	{"a phone number", matching("+", `\B\+ ?\(?\d[\d ()./-]{6,}\d`, isInternationalNumber)},
+	{"a phone number", matching(digits, `\(\d{2,5}\) ?(?:\d{3,5}[ .-]?\d{4}|\d{3}[ -]\d\d[ -]\d\d)\b|\b\d{3}[ .-]\d{3}[ .-]\d{4}\b`+
+		`|\b1[3-9]\d[ -]\d{4}[ -]\d{4}\b|\b8[ -]\d{3}[ -]\d{3}[ -]\d\d[ -]\d\d\b|\b0(?:7\d{9}|[189]0\d{8}|6\d{8})\b|\btel:\+?\d[\d.-]{6,}`, nil)},
+	{"a phone number", matching("0", `\b(?:\w+[./-])*?0\d{1,4}(?:[ ./-]\d{1,8}){1,5}\b`, isNationalNumber)},
 }
 
 // Detect names the first kind of sensitive text that the text holds, or returns "".
 func Detect(text string) string {
 	text = plainForms(text)
 	for _, d := range detectors {
-		if !d.mayMatch(text) {
-			continue
-		}
-		for _, match := range d.pattern.FindAllString(text, -1) {
-			if d.confirm == nil || d.confirm(match) {
-				return d.kind
-			}
+		switch {
+		case d.replace(text, "") == text:
+		case d.kind == randomText:
+			return keyOrToken
+		default:
+			return d.kind
 		}
 	}
 	return ""
@@ -133,7 +140,7 @@ func Redact(text, with string) string { return redact(text, with, detectors) }
 func RedactCredentials(text string) string { return redact(text, Hidden, credentialDetectors) }
 
 var credentialDetectors = slices.DeleteFunc(slices.Clone(detectors), func(d detector) bool {
-	return d.kind == "an e-mail address" || d.kind == "a phone number" || d.pattern.String() == randomText || d.pattern.String() == randomBase64
+	return d.kind == "an e-mail address" || d.kind == "a phone number" || d.kind == randomText
 })
 
 func redact(text, with string, detectors []detector) string {
@@ -149,15 +156,7 @@ func redact(text, with string, detectors []detector) string {
 
 func replaceMatches(text, with string, detectors []detector) string {
 	for _, d := range detectors {
-		if !d.mayMatch(text) {
-			continue
-		}
-		text = d.pattern.ReplaceAllStringFunc(text, func(match string) string {
-			if d.confirm == nil || d.confirm(match) {
-				return with
-			}
-			return match
-		})
+		text = d.replace(text, with)
 	}
 	return text
 }

@@ -13,6 +13,28 @@ func Scrub(text string) string { return scrubLines(scrubPrivateKeys(text), true)
 // HoldsCredential reports whether Scrub would mask a key, a token or a password in the text.
 func HoldsCredential(text string) bool { return scrubLines(scrubPrivateKeys(text), false) != text }
 
+// CredentialsIn lists the keys, tokens and passwords that Scrub would mask in the text.
+func CredentialsIn(text string) (found []string) {
+	// They are what lies between the parts that stay.
+	kept := strings.Split(scrubLines(scrubPrivateKeys(text), false), Hidden)
+	if !strings.HasPrefix(text, kept[0]) {
+		text = plainForms(text)
+	}
+	rest, aligned := strings.CutPrefix(text, kept[0])
+	for i := 1; i < len(kept) && aligned; i++ {
+		var value string
+		if i == len(kept)-1 {
+			value, aligned = strings.CutSuffix(rest, kept[i])
+		} else {
+			value, rest, aligned = strings.Cut(rest, kept[i])
+		}
+		if aligned && value != Hidden {
+			found = append(found, value)
+		}
+	}
+	return found
+}
+
 func scrubLines(text string, cards bool) string {
 	var out strings.Builder
 	block := secretBlock{}
@@ -23,7 +45,7 @@ func scrubLines(text string, cards bool) string {
 		}
 		out.WriteString(inPlainFormsToo(line, func(line string) string {
 			if line = scrubSpoken(scrubAssignments(scrubTokens(line))); cards {
-				return scrubCards(line)
+				return replaceCards(line, Hidden)
 			}
 			return line
 		}))
@@ -45,7 +67,7 @@ func inPlainFormsToo(text string, scrub func(string) string) string {
 }
 
 var (
-	privateKey = regexp.MustCompile(`(-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----)((?:[A-Za-z0-9+/=\s\\"']|(?:Proc-Type|DEK-Info):.*)*)`)
+	privateKey = regexp.MustCompile(`(` + privateKeyStart + `)((?:[A-Za-z0-9+/=\s\\"']|(?:Proc-Type|DEK-Info):.*)*)`)
 	keyLine    = regexp.MustCompile(`(?m)[A-Za-z0-9+/]{16,}={0,2}|[A-Za-z0-9+/]+={1,2}`)
 )
 
@@ -56,46 +78,19 @@ func scrubPrivateKeys(text string) string {
 	return hideGroup(text, privateKey, 2, func(body string) string { return keyLine.ReplaceAllString(body, Hidden) })
 }
 
-// A tokenShape is a credential that shows by its own form. The pattern runs only on lines that have one of the clues.
-type tokenShape struct {
-	clues   []string
-	pattern *regexp.Regexp
-	confirm func(secret string) bool
-}
-
-// Each pattern's first group is the secret.
-var tokenShapes = []tokenShape{
+// scrubbedShapes are the credentials that show by what stands around them, and the tokens.
+var scrubbedShapes = slices.Concat([]shape{
 	{[]string{"://"}, regexp.MustCompile(`://[^\s/?#@:"']*:([^\s/"']+)@[\w\[$]`), IsLiteral},
 	{[]string{"://"}, regexp.MustCompile(`://([\w-]{20,})@`), nil},
-	{[]string{"hooks.slack.com", "/webhooks/"}, regexp.MustCompile(`(?:hooks\.slack\.com/services|discord(?:app)?\.com/api/webhooks)/([\w/-]{20,})`), nil},
-	{
-		strings.Fields("k_live_ k_test_ ghp_ gho_ ghu_ ghs_ ghr_ _pat_ glpat- xox whsec_ shpat_ shpss_ shpca_ dop_v1_ lin_api_ sq0 sk-"),
-		regexp.MustCompile(`\b((?:[spr]k_(?:live|test)_|sk-(?:proj|ant|live|test)-|gh[pousr]_|github_pat_|glpat-|xox[abeprs]-|whsec_|shp(?:at|ss|ca)_|` +
-			`dop_v1_|dckr_pat_|lin_api_|sq0(?:atp|csp)-)[\w-]{6,})`), nil,
-	},
-	{
-		strings.Fields("sk- xapp- hf_ npm_ gsk_ xai- pplx- pypi- ntn_ glsa_ hvs. ya29. SG."),
-		regexp.MustCompile(`\b((?:sk-|xapp-|hf_|npm_|gsk_|xai-|pplx-|pypi-|ntn_|glsa_|hvs\.|ya29\.|SG\.)[\w-]{8,}(?:\.[\w-]{8,})*)`),
-		func(key string) bool { return !lowerWords.MatchString(key) && isNoPhrase(key) },
-	},
-	{
-		strings.Fields("AKIA ASIA AIza eyJ EAA :AA"),
-		regexp.MustCompile(`(\b(?:A[KS]IA[0-9A-Z]{12,}|AIza[\w-]{12,}|eyJ[\w-]{8,}\.[\w-]{4,}[\w.-]*|EAA[A-Za-z0-9]{40,})|\d{6,12}:AA[\w-]{30,})`), nil,
-	},
-	{[]string{"rote_"}, regexp.MustCompile(`\b(rote_[a-z2-7]{40,})`), nil},
-	{[]string{"earer ", "Basic "}, regexp.MustCompile(`\b(?:[Bb]earer|Basic) ([\w.~+/=-]{12,})`), func(token string) bool {
-		return !lowerWords.MatchString(strings.ToLower(token[:1])+token[1:]) && !variableName.MatchString(token)
-	}},
+}, tokens, []shape{
 	{[]string{"key", "Key", "KEY"}, regexp.MustCompile(`(?i)key["']?[ \t]*[:=][ \t]*["']?([A-Za-z0-9]{20,})`), looksRandom},
 	{[]string{"curl "}, regexp.MustCompile(`\s(?:-u|--user)[ =]["']?[^\s:"']+:([^\s"']+)`), IsLiteral},
 	{[]string{"--"}, regexp.MustCompile(`\s--(?:[a-z]+-)*(?:password|token|secret|api-key) +["']?([^\s"'-][^\s"']*)`), IsLiteral},
 	{[]string{"?", "&"}, regexp.MustCompile(`(?i)[?&](?:key|sig|auth|code|jwt|[\w-]*signature)=([^\s&#"']{12,})`), IsLiteral},
-}
-
-var lowerWords = regexp.MustCompile(`^[a-z]{1,14}(?:[_.-][a-z]{1,14})*\.?$`)
+})
 
 func scrubTokens(line string) string {
-	for _, shape := range tokenShapes {
+	for _, shape := range scrubbedShapes {
 		if containsAny(line, shape.clues) {
 			line = hideGroup(line, shape.pattern, 1, hideIf(shape.confirm))
 		}

@@ -57,12 +57,33 @@ function showsText(text) {
 /** @type {Element | null} */
 let veil = null;
 
-/** Covers secrets for a screenshot: the given values, and the contents of password-like fields. @param {string[]} values in lower case */
-function conceal(values) {
-  const secret = (/** @type {string} */ text) => values.some(value => text.toLowerCase().includes(value));
-  const boxes = queryAll('input, textarea').filter(el => el.value && (el.type === 'password' || secret(el.value))).flatMap(el => [...el.getClientRects()]);
-  // A whole chunk is covered, because a value may be split between elements.
-  for (const { owner, text } of values.length ? pageChunks() : []) if (secret(text)) boxes.push(...owner.getClientRects());
+/** The texts that Go was last given to judge. @type {string[]} */
+let judged = [];
+
+/** Every text that a picture may show, with its element. @returns {{owner: Element, text: string}[]} */
+function picturedTexts() {
+  const fields = queryAll('input, textarea, select').filter(rendered);
+  const shownIn = (/** @type {Element} */ el) => (el.localName === 'select' ? [...el.options].map(option => option.label).join(' ') : el.value || el.placeholder);
+  return [...pageChunks(), ...fields.map(el => ({ owner: el, text: shownIn(el) }))].filter(({ text }) => text);
+}
+
+function textsToJudge() {
+  judged = picturedTexts().map(({ text }) => text);
+  return judged;
+}
+
+/**
+ * Covers password fields and secrets for a screenshot. A text that has appeared since the judging is covered too.
+ * @param {number[] | null} holding which of the judged texts hold a secret, or null if the run has none
+ */
+function conceal(holding) {
+  const covered = queryAll('input[type=password]').filter(el => el.value);
+  if (holding) {
+    const harmless = new Set(judged);
+    for (const index of holding) harmless.delete(judged[index]);
+    covered.push(...picturedTexts().filter(({ text }) => !harmless.has(text)).map(({ owner }) => owner));
+  }
+  const boxes = covered.flatMap(el => [...el.getClientRects()]);
   veil = document.createElement('div');
   veil.popover = 'manual'; // the top layer lies above modal dialogs too
   veil.style.cssText = 'all: initial; position: fixed; inset: 0; pointer-events: none';

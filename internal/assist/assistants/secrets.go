@@ -1,0 +1,46 @@
+package assistants
+
+import (
+	"context"
+	"slices"
+
+	"rote/db"
+	"rote/internal/format/tracker"
+)
+
+// learnSecrets returns all that a conversation has revealed, with this log. What is new is kept, sealed, for the events
+// that are still to come, and is masked in those that are stored.
+func (m merger) learnSecrets(ctx context.Context, c db.Conversation, earlier []tracker.Entry, log tracker.Log) (db.Conversation, []string, error) {
+	known, err := m.q.ConversationSecrets(c)
+	if err != nil {
+		return c, nil, err
+	}
+	secrets := m.scrubber.Revealed(known, earlier, log.Entries, log.Snapshot)
+	if slices.Equal(secrets, known) {
+		return c, secrets, nil
+	}
+	if err := m.q.SealConversationSecrets(&c, secrets); err != nil {
+		return c, nil, err
+	}
+	c, err = m.hideInStored(ctx, c, tracker.NewHider(secrets))
+	return c, secrets, err
+}
+
+// hideInStored stores a conversation's events anew if any has a secret, which also renews their search words and the opening.
+func (m merger) hideInStored(ctx context.Context, c db.Conversation, hider *tracker.Hider) (db.Conversation, error) {
+	if snapshot := hider.Snapshot(c.Log(nil).Snapshot); snapshot != nil {
+		c.SnapshotJSON = snapshot.JSON
+	}
+	stored, err := m.entriesOf(ctx, c, 1, c.Events)
+	if err != nil || !slices.ContainsFunc(stored, func(e tracker.Entry) bool { return hider.Entry(e).JSON != e.JSON }) {
+		return c, err
+	}
+	events, err := m.q.TakeConversationEvents(ctx, c.ID)
+	if err != nil {
+		return c, err
+	}
+	for i, event := range events {
+		events[i].Entry = hider.Entry(event.Entry)
+	}
+	return appendEvents(ctx, m.q, emptied(c), nil, events)
+}
