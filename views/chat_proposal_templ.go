@@ -406,7 +406,7 @@ func proposalActions(path string, p db.Proposal) templ.Component {
 			}
 		}
 		if p.State == db.ProposalApplied && p.Repeatable && mayBuild(ctx) {
-			templ_7745c5c3_Err = action(path+"/runs", "primary", "Run it again", "").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = action(path+"/runs", "primary look-first", "Run it again", "").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

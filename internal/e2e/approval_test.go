@@ -79,6 +79,34 @@ func (a *approver) declines(after string) {
 	}
 }
 
+// looksFirst waits until the buttons that have just appeared take clicks.
+func (p *person) looksFirst() {
+	p.t.Helper()
+	eventually(p.t, "the buttons to take clicks", func() bool {
+		return Must(chromedp.Run(p.ctx, chromedp.Evaluate[bool](`!document.getAnimations().some(a => a.animationName === 'look-first')`)))
+	})
+}
+
+// nearlyStopped is a speed at which a button stays as it is when it has just appeared, however slow the machine is.
+const nearlyStopped = 1e-6
+
+func (p *person) setsAnimationSpeed(speed float64) {
+	Must(chromedp.Call(p.ctx, animation.SetPlaybackRate, animation.SetPlaybackRateParams{PlaybackRate: speed}))
+}
+
+// pressesInVain clicks a button that must not take the click yet, and then waits until it would.
+func (p *person) pressesInVain(name string) {
+	p.t.Helper()
+	p.do("listening", chromedp.Evaluate[chromedp.Void](`addEventListener('submit', event => {
+		event.preventDefault(); event.stopPropagation(); window.submitted = true }, {capture: true, signal: (window.listening = new AbortController()).signal})`))
+	p.presses(name)
+	if Must(chromedp.Run(p.ctx, chromedp.Evaluate[bool](`(listening.abort(), window.submitted === true)`))) {
+		p.t.Errorf("%s took a click as soon as it appeared", name)
+	}
+	p.setsAnimationSpeed(1)
+	p.looksFirst()
+}
+
 func TestADoubleClickApprovesOneWrite(t *testing.T) {
 	t.Parallel()
 	a := newApprover(t)
@@ -100,7 +128,7 @@ func TestADoubleClickApprovesOneWrite(t *testing.T) {
 
 	a.opensTheFirstWrite()
 	a.approvesAndSeesTheNext()
-	a.moves("Approve", "Succeeded")
+	a.moves("Approve", "Succeeded", "approved the write: Click the “Pack” button", "approved the write: Click the “Ship” button")
 	wantWrites(t, a.site, "/pack 1", "/ship 1")
 }
 
@@ -111,11 +139,8 @@ func TestADoubleClickApprovesOneWriteWithoutScripts(t *testing.T) {
 	Must(chromedp.Call(a.ctx, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{Value: true}))
 	Must(chromedp.Call(a.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{{Name: "prefers-reduced-motion", Value: "reduce"}}}))
 	a.opens("/runs/" + a.runID + "/coach")
-	eventually(t, "the buttons to take clicks", func() bool {
-		return Must(chromedp.Run(a.ctx, chromedp.Evaluate[bool](`document.getAnimations().length === 0`)))
-	})
-	// With the pages' clock stopped, the next one stays as it is when it has just appeared.
-	Must(chromedp.Call(a.ctx, animation.SetPlaybackRate, animation.SetPlaybackRateParams{PlaybackRate: 1e-6}))
+	a.looksFirst()
+	a.setsAnimationSpeed(nearlyStopped)
 	a.do("approving", chromedp.MouseClickXY(a.button.X, a.button.Y))
 	a.sees("Now: Click the “Ship” button")
 	time.Sleep(time.Second) // as if the page had been slow to arrive, so that the server would take the move

@@ -61,8 +61,10 @@ func TestTheCopilotExplainsAFailedRunAndItsCorrectionMendsIt(t *testing.T) {
 	p.sees(strings.Split(source, " › ")...)
 
 	p.opens(chat)
+	p.setsAnimationSpeed(nearlyStopped)
 	p.presses("Apply")
 	p.sees("Applied", "revision 2")
+	p.pressesInVain("Run it again") // it comes up where Apply was
 	p.presses("Run it again")
 	p.sees("Succeeded", "0 model calls")
 	if writes := site.Writes(); !slices.Equal(writes, []string{"/carrier parcel=cog"}) {

@@ -37,11 +37,11 @@ func TestAnImportSwitchesAskFirstOnAndNeverOff(t *testing.T) {
 		file    []byte
 		replace bool
 	}{
-		"the same steps":         {file: libraryOf(with(save, asking))},
-		"other steps, kept":      {file: libraryOf(with(clicking(host, "Save", "Keep"), asking))},
-		"other steps, replaced":  {file: libraryOf(with(clicking(host, "Save", "Keep"), asking)), replace: true},
-		"a repeat in the file":   {file: libraryOf(save, with(save, asking))},
-		"another of its wording": {file: libraryOf(with(clicking(host, "Store", "Store"), asking, `"wordings": ["Save"]`))},
+		"the same steps":        {file: libraryOf(with(save, asking))},
+		"other steps, kept":     {file: libraryOf(with(clicking(host, "Save", "Keep"), asking))},
+		"other steps, replaced": {file: libraryOf(with(clicking(host, "Save", "Keep"), asking)), replace: true},
+		"a repeat in the file":  {file: libraryOf(save, with(save, asking))},
+		"one of its wordings":   {file: libraryOf(with(clicking(host, "Store", "Store"), asking, `"wordings": ["Save"]`))},
 	} {
 		t.Run(name, func(t *testing.T) {
 			n := start(t)
@@ -89,6 +89,7 @@ func TestAskFirstOutlastsWhateverBecomesOfASkill(t *testing.T) {
 
 	n.demonstrate("Save", clicks("Save all"))
 	equal(t, n.asksFirst("Save"), true)
+	equal(t, must(n.Rollback(t.Context(), id, 2, 1, "ann")).ApproveWrites, true)
 	must(n.Deprecate(t.Context(), id, "", "ann"))
 	equal(t, n.asksFirst("Save"), true) // for the agent, which does a task that has no skill
 	n.record("Save", clicks("Commit"))

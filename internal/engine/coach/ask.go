@@ -33,6 +33,6 @@ func (c *Coach) Consent(ctx context.Context, proposal replay.Proposal) error {
 	if move.Kind == run.Stop {
 		return run.Fail(run.Declined, "%s did not approve this step: %s.", c.By, c.session.StepText(proposal.Step))
 	}
-	c.note(len(c.session.Steps()), run.Approve, "approved the write.")
+	c.note(len(c.session.Steps()), run.Approve, "approved the write: %s", c.session.StepText(proposal.Step))
 	return nil
 }

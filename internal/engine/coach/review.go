@@ -45,7 +45,7 @@ func (c *Coach) review(ctx context.Context, d *draft) (run.MoveKind, error) {
 		case run.Approve, run.RunOn:
 			c.options.Stepwise = c.options.Stepwise && move.Kind != run.RunOn
 			c.capture(ctx, d)
-			c.note(d.index, run.Approve, "approved the step.")
+			c.note(d.index, run.Approve, "approved the step: %s", c.session.StepText(d.step))
 			return run.Approve, nil
 		default:
 			return move.Kind, nil

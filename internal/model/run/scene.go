@@ -47,7 +47,7 @@ type Scene struct {
 }
 
 // LookTime is how long a scene that has just appeared takes no decision from a person. It is longer than a double click,
-// whose second half would otherwise answer a scene that nobody has seen. static/css/screens/coach.css has the same time.
+// whose second half would otherwise answer a scene that nobody has seen. The style sheets' --look-time is the same.
 const LookTime = 700 * time.Millisecond
 
 // NeedsLook reports whether a kind of move waits for LookTime. Those that only change the view, or send what a person has typed, do not.
