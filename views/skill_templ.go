@@ -908,7 +908,7 @@ func skillApproval(s skill.Skill) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			if mayBuild(ctx) {
-				templ_7745c5c3_Err = action(SkillPath(s.ID)+"/approval", "small", "Stop asking", "for approval").Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = action(SkillPath(s.ID)+"/approval", "small look-first", "Stop asking", "for approval").Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

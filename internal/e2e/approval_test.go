@@ -147,3 +147,18 @@ func TestADoubleClickApprovesOneWriteWithoutScripts(t *testing.T) {
 	a.do("clicking again", chromedp.MouseClickXY(a.button.X, a.button.Y))
 	a.declines("a second click on the next page")
 }
+
+func TestADoubleClickOnAskFirstLeavesItOn(t *testing.T) {
+	t.Parallel()
+	rote := Start(t)
+	_, taught := teachPart(t, rote)
+	p := newPerson(t, rote.URL)
+	p.becomesAdmin(rote.App.SetupLink)
+	p.opens("/skills/" + taught.Skill.ID)
+	p.setsAnimationSpeed(nearlyStopped)
+	p.presses("Ask first before each write")
+	p.sees("Wait for approval")
+	p.pressesInVain("Stop asking for approval")
+	p.presses("Stop asking for approval")
+	p.sees("Go out at once")
+}
