@@ -34,8 +34,8 @@ func TestAFailureAfterAWriteSaysSoFirst(t *testing.T) {
 			begins(t, got, c.start)
 		})
 	}
-	t.Run("the page hangs as it sends", func(t *testing.T) {
-		site := NewSite(t, page(`<button onclick="fetch('/save', {method: 'POST'}); setTimeout(() => { for (;;); }, 50)">Save</button>`))
+	t.Run("the page hangs as it sends to another site", func(t *testing.T) {
+		site := NewSite(t, page(`<button onclick="fetch('@OTHER@/save', {method: 'POST', mode: 'no-cors'}); setTimeout(() => { for (;;); }, 50)">Save</button>`))
 		begins(t, rote.Fail(t, run.Request{Task: "Save", URL: site.URL, Steps: Steps(Click("button"))}, run.SiteUnreachable), "This run ")
 	})
 }

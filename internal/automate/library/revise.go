@@ -3,7 +3,6 @@ package library
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"rote/db"
 	"rote/internal/model/skill"
@@ -105,7 +104,7 @@ func redraft(s db.Skill, current held, wording string, script skill.Script) (Rec
 		return Recording{}, fault.Invalid("", "%s", draft.Obstacle)
 	}
 	// A selector that spells out a taught value cannot be seen without that value, so its obstacle lasts while the selector does.
-	if strings.Contains(s.Obstacle, "selector") && sharesSelector(current.script, script) {
+	if current.script.HidesObstacle(current.wording, s.Obstacle) && sharesSelector(current.script, script) {
 		draft.Obstacle = s.Obstacle
 	}
 	return Recording{Host: s.Host, Task: task, Draft: draft}, nil

@@ -149,7 +149,8 @@ func (x *execution) signInAgain(ctx context.Context, expired db.OpenSignIn, cred
 	renewal, err := x.performRenewal(ctx, expired)
 	notRefused, problem := credentials, ""
 	if failure := renewal.Failure; failure != nil {
-		problem, err = "The last renewal failed: "+failure.Reason.Words()+".", run.Fail(run.SignedOut, "The saved sign-in %q has expired, and renewing it failed. %s", expired.Name, say.Stored(failure.Message, failure.Quotes))
+		problem = "The last renewal failed: " + failure.Reason.Words() + "."
+		err = run.Fail(run.SignedOut, "The saved sign-in %q has expired, and renewing it failed. %s", expired.Name, failure.Fact()).Advise(say.Own(failure.Advice))
 		if refusedCredentials(renewal) {
 			notRefused, problem, err = nil, "The site rejected the credentials. They will not be tried again.", rejected(expired.Name)
 		}

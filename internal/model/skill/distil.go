@@ -100,6 +100,9 @@ func obstacle(task Task, script Script) string {
 		if !slices.Contains(used, slot) {
 			return fmt.Sprintf("No step and no start address used value %d, so another value would change nothing. Teach it again with the value exactly as the page has it, or without its quotes.", slot+1)
 		}
+	}
+	// This obstacle comes last, since it is the one that a script does not show without its values. See HidesObstacle.
+	for slot, value := range task.Slots {
 		for i, step := range script.Steps {
 			if step.Action != Fill && step.Target != nil && namesInSelector(step.Target.CSS, value) {
 				return fmt.Sprintf("The selector of step %d is made from value %d in a way that Rote cannot fill. Teach it again by role and name.", i+1, slot+1)

@@ -29,6 +29,13 @@ func Redraft(wording string, script Script) (Task, Draft, error) {
 	return task, draft, nil
 }
 
+// HidesObstacle reports whether an obstacle that teaching found would not be found again from the script alone.
+// That is so for a selector that spells out a taught value.
+func (s Script) HidesObstacle(wording, obstacle string) bool {
+	_, draft, _ := Redraft(wording, s) // a script that cannot be checked shows no obstacle
+	return obstacle != "" && draft.Obstacle == ""
+}
+
 func (s Script) check(slots int) error {
 	if len(s.Steps) > MaxSteps {
 		return CheckSteps(s.Steps)
