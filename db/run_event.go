@@ -21,9 +21,16 @@ type storedEvent struct {
 func (q *Queries) openRunEvent(runID string, sealed []byte) (run.Event, error) {
 	var stored storedEvent
 	err := q.openJSON("run event "+runID, sealed, &stored)
-	stored.Event.Quotes = stored.Quotes
-	return stored.Event, err
+	return stored.whole(), err
 }
+
+func (s storedEvent) whole() run.Event {
+	s.Event.Quotes = s.Quotes
+	return s.Event
+}
+
+// Said is what erasure searches.
+func (s storedEvent) Said() []string { return s.whole().Said() }
 
 // AddRunEvents appends events to an unended run's tracker and, on commit, tells those who watch it.
 func (q *Queries) AddRunEvents(ctx context.Context, runID string, events []run.Event) error {

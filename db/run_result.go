@@ -27,13 +27,19 @@ func (q *Queries) sealRunResult(runID string, result run.Result) ([]byte, error)
 func (q *Queries) openRunResult(runID string, sealed []byte) (run.Result, error) {
 	var stored storedResult
 	err := q.openJSON("run result "+runID, sealed, &stored)
-	result := stored.Result
-	result.Quotes = stored.Quotes
-	if result.Failure != nil {
-		result.Failure.Quotes, result.Failure.Advice = stored.FailureQuotes, stored.Advice
-	}
-	return result, err
+	return stored.whole(), err
 }
+
+func (s storedResult) whole() run.Result {
+	s.Result.Quotes = s.Quotes
+	if s.Failure != nil {
+		s.Failure.Quotes, s.Failure.Advice = s.FailureQuotes, s.Advice
+	}
+	return s.Result
+}
+
+// Said is what erasure searches.
+func (s storedResult) Said() []string { return s.whole().Said() }
 
 // ConcludeRun ends a run as run.End words it, after its last events. Call it in a transaction.
 func (q *Queries) ConcludeRun(ctx context.Context, r run.Run, saved Effort, last ...run.Event) error {
