@@ -26,8 +26,7 @@ func (s *Scrubber) Revealed(known []string, earlier, entries []Entry, snapshot *
 	revealed := revealedSet(slices.Clone(known))
 	visit := func(key string, value gjson.Result) (string, bool) {
 		for _, found := range s.secretsIn(key, value) {
-			// What shows by its own shape is masked wherever it stands.
-			if len(revealed) < maxRevealed && s.Text(found) == found {
+			if len(revealed) < maxRevealed && !showsByItself(found) {
 				revealed.add(found)
 			}
 		}
@@ -35,11 +34,12 @@ func (s *Scrubber) Revealed(known []string, earlier, entries []Entry, snapshot *
 	}
 	answers := s.secretAnswers(earlier, entries)
 	for i, e := range entries {
-		for _, value := range s.secretsSetBy(e) {
+		for _, value := range slices.DeleteFunc(s.secretsSetBy(e), showsByItself) {
 			revealed.add(value)
 		}
 		// A plain word may as well be "cancel". If it was the password, its slot follows.
-		if answers[i] && strings.ContainsFunc(strings.TrimRight(e.Text, ".!? "), isNoLetter) {
+		isSecretAnswer := answers[i] && strings.ContainsFunc(strings.TrimRight(e.Text, ".!? "), isNoLetter)
+		if isSecretAnswer && !showsByItself(e.Text) {
 			revealed.add(strings.TrimSpace(e.Text))
 		}
 		rewrite(gjson.Parse(e.JSON), visit)
@@ -49,6 +49,9 @@ func (s *Scrubber) Revealed(known []string, earlier, entries []Entry, snapshot *
 	}
 	return revealed
 }
+
+// showsByItself reports whether a secret is masked wherever it stands, as a card's number is, so that it need not be kept.
+func showsByItself(value string) bool { return secret.Scrub(value) == secret.Hidden }
 
 func isNoLetter(r rune) bool { return !unicode.IsLetter(r) }
 

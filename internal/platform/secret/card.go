@@ -53,6 +53,8 @@ func RedactCell(column, cell string) string {
 		return cell
 	case isCard(column, number):
 		return Hidden + number[len(number)-4:]
+	case IsIdentifier(column, number):
+		return replaceCards(cell, Hidden) // its groups may look like those of a social security number
 	}
 	return RedactCredentials(cell)
 }

@@ -72,6 +72,21 @@ func TestRedactCredentialsKeepsATaskRecognisable(t *testing.T) {
 	}
 }
 
+func TestRedactCell(t *testing.T) {
+	for _, c := range [][3]string{
+		{"Order no.", "123-45-6789", "123-45-6789"},
+		{"Notes", "123-45-6789", secret.Hidden},
+		{"Order", "4242 4242 4242 4242 12 30", secret.Hidden + " 12 30"},
+		{"Card for the order", "4000000000000002", secret.Hidden + "0002"},
+		{"Visa", "4222222222222", secret.Hidden + "2222"},
+		{"Item", "4222222222222", "4222222222222"},
+	} {
+		if got := secret.RedactCell(c[0], c[1]); got != c[2] {
+			t.Errorf("%s under %s: %s", c[1], c[0], got)
+		}
+	}
+}
+
 func TestSensitiveField(t *testing.T) {
 	for _, c := range []struct {
 		value, clues string
