@@ -38,19 +38,12 @@ func (r *Runner) askCancel(ctx context.Context, id string) error {
 func (r *Runner) StopHost(ctx context.Context, host string) error {
 	ids, err := r.store.UnendedRuns(ctx, host)
 	for _, id := range ids {
-		err = errors.Join(err, unlessGone(r.askCancel(ctx, id)))
+		err = errors.Join(err, fault.IgnoreNotFound(r.askCancel(ctx, id)))
 	}
 	deadline := time.Now().Add(cancelWait)
 	for _, id := range ids {
 		_, waited := r.Wait(ctx, id, time.Until(deadline))
-		err = errors.Join(err, unlessGone(waited))
-	}
-	return err
-}
-
-func unlessGone(err error) error {
-	if fault.Is(err, fault.KindNotFound) {
-		return nil
+		err = errors.Join(err, fault.IgnoreNotFound(waited))
 	}
 	return err
 }
@@ -70,7 +63,7 @@ var errNoWorkerHolds = run.Fail(run.NoSkill,
 
 // refuse ends a run that only this process could take, although it performs none.
 func (r *Runner) refuse(ctx context.Context, id string) error {
-	return unlessGone(r.store.Tx(ctx, func(q *db.Queries) error {
+	return fault.IgnoreNotFound(r.store.Tx(ctx, func(q *db.Queries) error {
 		if status, err := q.LockRun(ctx, id); err != nil || status != run.Queued {
 			return err
 		}
@@ -80,7 +73,7 @@ func (r *Runner) refuse(ctx context.Context, id string) error {
 
 // handBack gives a run another job, if this process took its job and then began to stop.
 func (r *Runner) handBack(ctx context.Context, id string) error {
-	return unlessGone(r.store.Tx(ctx, func(q *db.Queries) error {
+	return fault.IgnoreNotFound(r.store.Tx(ctx, func(q *db.Queries) error {
 		if attempt, err := q.LockAttempt(ctx, id); err != nil || attempt.Status != run.Queued || attempt.Pinned {
 			return err
 		}

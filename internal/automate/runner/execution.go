@@ -17,6 +17,7 @@ import (
 	"rote/internal/model/run"
 	"rote/internal/model/say"
 	"rote/internal/model/skill"
+	"rote/internal/platform/fault"
 	"rote/internal/platform/secret"
 )
 
@@ -75,7 +76,7 @@ func (r *Runner) work(ctx context.Context, id string) error {
 	free := sync.OnceFunc(func() { close(freed) })
 	r.performing.Go(func() {
 		defer free()
-		if _, err := r.perform(context.WithoutCancel(ctx), id, free); unlessGone(err) != nil {
+		if _, err := r.perform(context.WithoutCancel(ctx), id, free); fault.IgnoreNotFound(err) != nil {
 			r.options.Log.Error("cannot claim a run or store its outcome", "run", id, "error", err)
 		}
 	})

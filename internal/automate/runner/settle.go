@@ -7,6 +7,7 @@ import (
 	"rote/internal/model/run"
 	"rote/internal/model/say"
 	"rote/internal/model/skill"
+	"rote/internal/platform/fault"
 )
 
 var verdictWords = map[skill.Verdict]say.Own{
@@ -31,7 +32,7 @@ func (x *execution) settleSkill(ctx context.Context, q *db.Queries, ended *run.R
 	if x.outcome != nil {
 		counted, err := x.options.Library.Count(ctx, q, *x.outcome)
 		if err != nil {
-			return nil, saved, unlessGone(err)
+			return nil, saved, fault.IgnoreNotFound(err)
 		}
 		if current = counted.Skill; current.Rev != x.outcome.Rev || current.Deprecated {
 			lesson = nil // what this run mended is no longer what the skill does

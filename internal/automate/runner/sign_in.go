@@ -122,7 +122,7 @@ func (x *execution) renewSignIn(ctx context.Context) error {
 		}
 		now, err := x.store.OpenSignIn(ctx, expired.Host, expired.Name)
 		if err != nil || now.Version != expired.Version {
-			return unlessGone(err) // one that was cleared is reported by the next attempt
+			return fault.IgnoreNotFound(err) // one that was cleared is reported by the next attempt
 		}
 		if !now.Renewing && slices.ContainsFunc(now.Rejected, func(rejected []byte) bool { return bytes.Equal(rejected, credentials) }) {
 			return rejected(expired.Name)

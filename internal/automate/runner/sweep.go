@@ -7,6 +7,7 @@ import (
 
 	"rote/db"
 	"rote/internal/model/run"
+	"rote/internal/platform/fault"
 )
 
 const (
@@ -49,7 +50,7 @@ func (r *Runner) takeOverRuns(ctx context.Context, before map[db.Attempt]time.Ti
 			missed[attempt] = time.Now()
 		default:
 			if missed[attempt] = since; time.Since(since) >= absence {
-				err = errors.Join(err, unlessGone(r.store.Tx(ctx, func(q *db.Queries) error { return r.takeOver(ctx, q, attempt) })))
+				err = errors.Join(err, fault.IgnoreNotFound(r.store.Tx(ctx, func(q *db.Queries) error { return r.takeOver(ctx, q, attempt) })))
 			}
 		}
 	}

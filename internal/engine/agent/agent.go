@@ -15,6 +15,7 @@ import (
 	"rote/internal/model/run"
 	"rote/internal/model/say"
 	"rote/internal/model/skill"
+	"rote/internal/platform/clip"
 	"rote/internal/platform/llm"
 	"rote/internal/platform/secret"
 )
@@ -181,7 +182,7 @@ func (a *agent) ask(ctx context.Context, page string) (llm.Reply, error) {
 		return reply, run.Fail(run.ModelFailed, "%s", failed.Message)
 	}
 	event := run.RawEvent{
-		Kind: run.EventModel, Text: say.Quote(clip(a.Masker.Mask(reply.Text), 1000)), DurationMS: int(time.Since(began).Milliseconds()),
+		Kind: run.EventModel, Text: say.Quote(clip.Runes(a.Masker.Mask(reply.Text), 1000)), DurationMS: int(time.Since(began).Milliseconds()),
 		PromptTokens: reply.Usage.PromptTokens, CompletionTokens: reply.Usage.CompletionTokens,
 	}
 	var names []say.Text
@@ -195,11 +196,4 @@ func (a *agent) ask(ctx context.Context, page string) (llm.Reply, error) {
 		a.Journal.Add(event)
 	}
 	return reply, err
-}
-
-func clip(text string, most int) string {
-	if runes := []rune(text); len(runes) > most {
-		return string(runes[:most]) + "…"
-	}
-	return text
 }

@@ -11,6 +11,7 @@ import (
 	"rote/internal/model/run"
 	"rote/internal/model/say"
 	"rote/internal/model/skill"
+	"rote/internal/platform/clip"
 )
 
 const (
@@ -34,9 +35,9 @@ func quotedText(evidence string) string {
 
 // finish accepts a success only if the page bears it out.
 func (a *agent) finish(ctx context.Context, args arguments) error {
-	evidence, answer := quotedText(string(args.Evidence)), clip(strings.TrimSpace(string(args.Answer)), maxAnswer)
+	evidence, answer := quotedText(string(args.Evidence)), clip.Runes(strings.TrimSpace(string(args.Answer)), maxAnswer)
 	if !args.Success {
-		return run.Fail(run.AgentGaveUp, "The agent could not do the task: %s", clip(a.Masker.Mask(cmp.Or(evidence, answer, "it gave no reason.")), 500))
+		return run.Fail(run.AgentGaveUp, "The agent could not do the task: %s", clip.Runes(a.Masker.Mask(cmp.Or(evidence, answer, "it gave no reason.")), 500))
 	}
 	objection, err := a.objection(ctx, evidence, answer)
 	if err != nil {
@@ -59,7 +60,7 @@ func (a *agent) finish(ctx context.Context, args arguments) error {
 			return err
 		}
 	}
-	a.Journal.Add(run.RawEvent{Kind: run.EventAction, Name: "finish", Text: say.Textf("The page shows the evidence: “%s”", clip(a.Masker.Mask(evidence), 300))})
+	a.Journal.Add(run.RawEvent{Kind: run.EventAction, Name: "finish", Text: say.Textf("The page shows the evidence: “%s”", clip.Runes(a.Masker.Mask(evidence), 300))})
 	a.result = &Result{Answer: answer, Judged: args.Judged || answer != ""}
 	return nil
 }

@@ -15,6 +15,7 @@ import (
 	"rote/internal/model/run"
 	"rote/internal/model/say"
 	"rote/internal/model/skill"
+	"rote/internal/platform/clip"
 	"rote/internal/platform/fault"
 	"rote/internal/platform/llm"
 )
@@ -77,7 +78,7 @@ func (a *agent) call(ctx context.Context, call llm.ToolCall) (string, error) {
 		return a.deprecate(ctx, args)
 	}
 	if !isTool(call.Name) {
-		return "", mistaken("there is no tool named %q.", clip(call.Name, 40))
+		return "", mistaken("there is no tool named %q.", clip.Runes(call.Name, 40))
 	}
 	return a.step(ctx, skill.Action(call.Name), args)
 }
@@ -91,7 +92,7 @@ func toolWords(name string) say.Text {
 	if isTool(name) {
 		return say.Textf("%s", say.Own(name))
 	}
-	return say.Quote(clip(name, 40))
+	return say.Quote(clip.Runes(name, 40))
 }
 
 func (a *agent) step(ctx context.Context, action skill.Action, args arguments) (string, error) {
@@ -102,7 +103,7 @@ func (a *agent) step(ctx context.Context, action skill.Action, args arguments) (
 	var el *browser.Element
 	if ref := strings.Trim(args.Ref, "[] "); ref != "" && action != skill.Navigate && action != skill.Back && action != skill.Expect {
 		if el = a.view.refs.Element(ref); el == nil {
-			return "", mistaken("the page has no element %q. Use a ref from the page below.", clip(ref, 40))
+			return "", mistaken("the page has no element %q. Use a ref from the page below.", clip.Runes(ref, 40))
 		}
 		step.Target = &skill.Target{Ref: ref}
 	}
@@ -124,7 +125,7 @@ func (a *agent) step(ctx context.Context, action skill.Action, args arguments) (
 		report[i] = a.data(report[i])
 	}
 	if failure := run.AsFailure(err); failure != nil && !failure.Reason.EndsRun() {
-		return "", mistake(strings.Join(append([]string{closingTag.Replace(clip(a.Masker.Mask(failure.Cause()), 1000))}, report...), "; "))
+		return "", mistake(strings.Join(append([]string{closingTag.Replace(clip.Runes(a.Masker.Mask(failure.Cause()), 1000))}, report...), "; "))
 	}
 	if err != nil {
 		return "", err
@@ -190,13 +191,13 @@ func (a *agent) deprecate(ctx context.Context, args arguments) (string, error) {
 	if a.deprecations >= maxDeprecations {
 		return "", mistaken("one run may deprecate %d skills at most.", maxDeprecations)
 	}
-	err := a.Skills.Deprecate(ctx, strings.ReplaceAll(args.ID, "\x00", ""), clip(args.Reason, 300))
+	err := a.Skills.Deprecate(ctx, strings.ReplaceAll(args.ID, "\x00", ""), clip.Runes(args.Reason, 300))
 	if refusal, refused := errors.AsType[*fault.Error](err); refused {
 		return "", mistake(refusal.Error())
 	}
 	if err == nil {
 		a.deprecations++
-		a.Journal.Add(run.RawEvent{Kind: run.EventSkill, Name: "deprecated", Text: say.Textf("The agent deprecated a skill: %s", clip(a.Masker.Mask(args.Reason), 300))})
+		a.Journal.Add(run.RawEvent{Kind: run.EventSkill, Name: "deprecated", Text: say.Textf("The agent deprecated a skill: %s", clip.Runes(a.Masker.Mask(args.Reason), 300))})
 	}
 	return "Deprecated.", err
 }

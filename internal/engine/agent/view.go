@@ -12,6 +12,7 @@ import (
 	"rote/internal/engine/browser"
 	"rote/internal/model/run"
 	"rote/internal/model/skill"
+	"rote/internal/platform/clip"
 )
 
 const (
@@ -72,12 +73,12 @@ var closingTag = strings.NewReplacer("<page", "‹page", "</page", "‹/page", "
 func (a *agent) data(text string) string { return a.dataUpTo(text, maxLineText) }
 
 func (a *agent) dataUpTo(text string, most int) string {
-	return closingTag.Replace(clip(a.Masker.Mask(text), most))
+	return closingTag.Replace(clip.Runes(a.Masker.Mask(text), most))
 }
 
 // writeLine writes a line with at most so many characters of its name, unless that would pass the outline's bound.
 func (a *agent) writeLine(b *strings.Builder, l browser.Line, most int) (fits bool) {
-	text := fmt.Sprintf("%s[%s] %s", strings.Repeat(" ", min(l.Depth, 8)), a.view.refs.Of(l.Element), clip(strings.Join(strings.Fields(a.data(l.Role)), ""), 30))
+	text := fmt.Sprintf("%s[%s] %s", strings.Repeat(" ", min(l.Depth, 8)), a.view.refs.Of(l.Element), clip.Runes(strings.Join(strings.Fields(a.data(l.Role)), ""), 30))
 	if l.Name != "" {
 		text += " " + strconv.Quote(a.dataUpTo(l.Name, most))
 	}
@@ -97,7 +98,7 @@ func (a *agent) writeLines(b *strings.Builder, lines []browser.Line) {
 	shown := make([]bool, len(lines))
 	if a.view.find != "" {
 		find := strings.ToLower(a.view.find)
-		fmt.Fprintf(b, "The lines around %q:\n", clip(a.view.find, 80))
+		fmt.Fprintf(b, "The lines around %q:\n", clip.Runes(a.view.find, 80))
 		// The masked text is searched, so that a secret cannot be guessed piece by piece.
 		found := func(l browser.Line) bool {
 			return strings.Contains(strings.ToLower(a.Masker.Mask(l.Name+" "+strings.Join(l.Notes, " "))), find)
