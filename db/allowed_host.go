@@ -32,3 +32,9 @@ func (q *Queries) AddAllowedHost(ctx context.Context, entry, by string) (bool, e
 func (q *Queries) DeleteAllowedHost(ctx context.Context, id string) (string, error) {
 	return one(ctx, q, "allowed host", pgx.RowTo[string], `DELETE FROM allowed_hosts WHERE id = $1 RETURNING entry`, id)
 }
+
+// ForgetAllowedEntries removes entries, and their names from the audit log's record of allowing them.
+func (q *Queries) ForgetAllowedEntries(ctx context.Context, entries []string) error {
+	return q.exec(ctx, `WITH gone AS (DELETE FROM allowed_hosts WHERE entry = ANY($1))
+		DELETE FROM audit_objects WHERE object = ANY($1) AND page = '/settings'`, entries)
+}

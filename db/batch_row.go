@@ -172,20 +172,3 @@ func (q *Queries) SaveBatchRows(ctx context.Context, batchID string, rows ...Bat
 			wrote = excluded.wrote, confirmed = excluded.confirmed, turn = excluded.turn, run_id = excluded.run_id`,
 		batchID, numbers, states, contents, fingerprints, wrote, confirmed, turns, runIDs)
 }
-
-// WrittenRows finds, by fingerprint, the rows of any batch that wrote, may have, or are running now.
-func (q *Queries) WrittenRows(ctx context.Context, fingerprints [][]byte) (map[string]RowRef, error) {
-	type written struct {
-		Fingerprint []byte
-		RowRef
-	}
-	rows, err := collect(ctx, q, pgx.RowToStructByPos[written], `SELECT DISTINCT ON (fingerprint) fingerprint,
-			CASE WHEN b.status = 'deleted' THEN '' ELSE b.id END, number, state
-		FROM batch_rows JOIN batches b ON b.id = batch_id WHERE fingerprint = ANY($1) AND (wrote OR state = 'running')
-		ORDER BY fingerprint, state <> 'done', b.id DESC, number`, fingerprints)
-	found := make(map[string]RowRef, len(rows))
-	for _, row := range rows {
-		found[string(row.Fingerprint)] = row.RowRef
-	}
-	return found, err
-}

@@ -64,3 +64,9 @@ func (q *Queries) HasBatchRows(ctx context.Context, batchID string, states ...Ro
 	err = q.conn.QueryRow(ctx, `SELECT EXISTS (SELECT FROM batch_rows WHERE batch_id = $1 AND state = ANY($2))`, batchID, states).Scan(&has)
 	return has, err
 }
+
+// BusyBatchesOf lists a skill's batches that are running, or have a row that is.
+func (q *Queries) BusyBatchesOf(ctx context.Context, skillID string) ([]string, error) {
+	return collect(ctx, q, pgx.RowTo[string], `SELECT id FROM batches WHERE skill_id = $1
+		AND (status = 'running' OR id IN (SELECT batch_id FROM batch_rows WHERE state = 'running'))`, skillID)
+}

@@ -1,10 +1,7 @@
 package db
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -69,58 +66,4 @@ func (q *Queries) chatsWithWords(ctx context.Context, chats []Chat, words []stri
 		return struct{}{}, err
 	}, selectChatMessages+` WHERE chat_id = ANY($1)`, ids)
 	return slices.DeleteFunc(slices.Clone(chats), func(c Chat) bool { return len(missing[c.ID]) > 0 }), err
-}
-
-// ChatsHolding lists the ids of the chats, whoever owns them, in which any text satisfies holds: a title, a draft, a message,
-// an attachment, a proposal, or what the model saw. It unseals every chat.
-func (q *Queries) ChatsHolding(ctx context.Context, holds func(text string) bool) ([]string, error) {
-	rows, err := q.conn.Query(ctx, `SELECT id, 'chat ' || id, head FROM chats
-		UNION ALL SELECT chat_id, kind || id, sealed FROM chat_messages,
-			LATERAL (VALUES ('chat message ', body), ('chat attachments ', attachments), ('chat evidence ', evidence)) part (kind, sealed)
-			WHERE sealed IS NOT NULL
-		UNION ALL SELECT m.chat_id, 'chat proposal ' || p.id, p.body FROM chat_proposals p JOIN chat_messages m ON m.id = p.message_id`)
-	if err != nil {
-		return nil, err
-	}
-	var ids []string
-	var id, place string
-	var sealed []byte
-	seen := map[string]bool{}
-	_, err = pgx.ForEachRow(rows, []any{&id, &place, &sealed}, func() error {
-		if seen[id] {
-			return nil
-		}
-		plain, err := q.sealer.Open(place, sealed)
-		if err != nil {
-			return fmt.Errorf("%s: %w", place, err)
-		}
-		if seen[id] = chatJSONHolds(plain, holds); seen[id] {
-			ids = append(ids, id)
-		}
-		return nil
-	})
-	return ids, err
-}
-
-// A prompt has JSON inside its text, where a value is escaped once more.
-var promptEscapes = strings.NewReplacer(`\"`, `"`, `\\`, `\`, `\n`, "\n", `\t`, "\t", `\r`, "\r", `\u003c`, "<", `\u003e`, ">", `\u0026`, "&")
-
-// chatJSONHolds reads only texts. Names, counts and the system prompt are Rote's own, and would match in every chat.
-func chatJSONHolds(document []byte, holds func(string) bool) bool {
-	decoder := json.NewDecoder(bytes.NewReader(document))
-	for name := ""; ; {
-		token, err := decoder.Token()
-		if err != nil {
-			return false
-		}
-		text, ok := token.(string)
-		switch {
-		case !ok:
-		case bytes.HasPrefix(document[decoder.InputOffset():], []byte(":")):
-			name = text
-		case name == "system_message":
-		case holds(text), strings.Contains(text, `\`) && holds(promptEscapes.Replace(text)):
-			return true
-		}
-	}
 }

@@ -28,10 +28,11 @@ type Correction struct {
 
 const (
 	activeCorrection  = `c.enabled AND p.enabled AND (c.host IS NOT NULL OR p.everywhere)`
-	selectCorrections = `SELECT c.id, c.pack_id, c.fix, s.session_id, s.workflow_id, s.node_id, s.made_by, c.applied, c.succeeded,
+	selectCorrections = `SELECT c.id, c.pack_id, c.fix,
+		coalesce(s.session_id, ''), coalesce(s.workflow_id, ''), coalesce(s.node_id, ''), coalesce(s.made_by, ''), c.applied, c.succeeded,
 		p.name, c.enabled, c.flagged, ` + activeCorrection + `, (SELECT count(*) FROM correction_sources WHERE correction_id = c.id), c.created_at, c.updated_at
-		FROM corrections c JOIN packs p ON p.id = c.pack_id,
-		LATERAL (SELECT * FROM correction_sources WHERE correction_id = c.id ORDER BY id LIMIT 1) s`
+		FROM corrections c JOIN packs p ON p.id = c.pack_id
+		LEFT JOIN LATERAL (SELECT * FROM correction_sources WHERE correction_id = c.id ORDER BY id LIMIT 1) s ON true`
 )
 
 func scanCorrection(row pgx.CollectableRow) (c Correction, err error) {

@@ -106,8 +106,16 @@ func (q *Queries) NotifyForgotten(ctx context.Context, host string) error {
 		WHERE host = $2 AND EXISTS (SELECT FROM revisions WHERE skill_id = skills.id AND script IS NULL)`, ForgetChannel, host)
 }
 
-// DeleteHost erases a host with all that came from it, and returns how many skills it had.
+// DeleteHost erases a host with all that came from it, takes it off the other hosts' identity providers,
+// and returns how many skills it had.
 func (q *Queries) DeleteHost(ctx context.Context, host string) (skills int, err error) {
-	err = q.conn.QueryRow(ctx, `WITH gone AS (DELETE FROM hosts WHERE name = $1) SELECT count(*) FROM skills WHERE host = $1`, host).Scan(&skills)
+	err = q.conn.QueryRow(ctx, `WITH gone AS (DELETE FROM hosts WHERE name = $1),
+		others AS (UPDATE hosts SET identity_providers = array_remove(identity_providers, $1) WHERE name <> $1 AND $1 = ANY(identity_providers))
+		SELECT count(*) FROM skills WHERE host = $1`, host).Scan(&skills)
 	return skills, err
+}
+
+// HasHostsNamed reports whether Rote knows a host with this name and any port.
+func (q *Queries) HasHostsNamed(ctx context.Context, name string) (bool, error) {
+	return one(ctx, q, "host", pgx.RowTo[bool], `SELECT EXISTS (SELECT FROM hosts WHERE starts_with(name, $1 || ':'))`, name)
 }

@@ -29,9 +29,6 @@ func (s storedEvent) whole() run.Event {
 	return s.Event
 }
 
-// Said is what erasure searches.
-func (s storedEvent) Said() []string { return s.whole().Said() }
-
 // AddRunEvents appends events to an unended run's tracker and, on commit, tells those who watch it.
 func (q *Queries) AddRunEvents(ctx context.Context, runID string, events []run.Event) error {
 	return q.AddAttemptEvents(ctx, runID, 0, events)

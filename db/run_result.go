@@ -38,9 +38,6 @@ func (s storedResult) whole() run.Result {
 	return s.Result
 }
 
-// Said is what erasure searches.
-func (s storedResult) Said() []string { return s.whole().Said() }
-
 // ConcludeRun ends a run as run.End words it, after its last events. Call it in a transaction.
 func (q *Queries) ConcludeRun(ctx context.Context, r run.Run, saved Effort, last ...run.Event) error {
 	var stored []run.Event

@@ -1,7 +1,6 @@
 package handlers
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/labstack/echo/v4"
@@ -35,12 +34,14 @@ func (h Erasure) preview(c echo.Context, form views.Form) error {
 	return show(c, d.Form, views.Erasure(d))
 }
 
-// Erase erases what holds a value, once the admin has typed the word.
+// Erase erases the matches that are ticked, once the admin has typed the word.
 func (h Erasure) Erase(c echo.Context) error {
 	if !strings.EqualFold(strings.TrimSpace(posted(c, "confirm")), views.ErasureWord) {
 		form, _ := refused(c, views.FormErasure, fault.Invalid("confirm", "must be the word %s", views.ErasureWord))
 		return h.preview(c, form)
 	}
-	traces, err := h.Eraser.Erase(c.Request().Context(), erasure.Request{Value: posted(c, "value"), Screenshots: posted(c, "screenshots") != ""})
-	return done(c, err, views.ErasurePath, fmt.Sprintf("Erased from %s.", views.Count(traces.Total()+traces.OtherScreenshots, "place")))
+	ticked := append([]string{}, c.Request().PostForm["match"]...) // nil would stand for all
+	request := erasure.Request{Value: posted(c, "value"), Screenshots: posted(c, "screenshots") != "", Only: ticked}
+	traces, err := h.Eraser.Erase(c.Request().Context(), request)
+	return done(c, err, views.ErasurePath, views.ErasureReport(traces))
 }

@@ -79,8 +79,9 @@ func (h Hosts) Forget(c echo.Context) error {
 	if !strings.EqualFold(strings.TrimSpace(posted(c, "confirm")), host) {
 		return h.finish(c, views.FormForget, fault.Invalid("confirm", "must be the host's name, %s", host), "")
 	}
-	removed, err := h.Hosts.Forget(c.Request().Context(), host)
-	return done(c, err, "/hosts", "Rote has forgotten "+host+", with "+views.Count(removed, "skill")+".")
+	forgotten, err := h.Hosts.Forget(c.Request().Context(), host)
+	report := "Rote has forgotten " + host + ", with " + views.Count(forgotten.Removed, "skill") + "."
+	return done(c, err, "/hosts", strings.Join(append([]string{report}, forgotten.Staying...), " "))
 }
 
 // finish returns to the host's page, with the form's refusal or with word of its success.

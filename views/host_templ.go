@@ -750,6 +750,7 @@ func forget(d HostData, f Form) templ.Component {
 					Count(d.Skills, "skill"), Count(d.Runs, "run") + ", with " + Count(d.Files, "file"),
 					Count(d.SecretCount, "named secret"), Count(d.SignInCount, "saved sign-in"),
 					Count(d.Extras.Corrections, "correction"), hostBatches(d.Extras.Batches), "The copilot's chats that drew on any of these",
+					"Its name in other hosts' identity providers, and in the allowed hosts",
 				}).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err

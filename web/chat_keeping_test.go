@@ -1,6 +1,7 @@
 package web
 
 import (
+	"encoding/json"
 	"net/http"
 	"net/url"
 	"slices"
@@ -51,8 +52,20 @@ func TestChatsArePagedByLastUse(t *testing.T) {
 	s.api(get, "/chats?limit=2&after="+first.find(`"next":"(\w+)"`), "").is(http.StatusOK, ids[1], `"next":""`).lacks(ids[0])
 }
 
-func (s *site) chatsHolding(value string) []string {
-	return must(s.DB.ChatsHolding(s.t.Context(), func(text string) bool { return strings.Contains(text, value) }))
+// chatsHolding lists the chats that have a text anywhere but in the system prompt. JSON inside a text is escaped twice.
+func (s *site) chatsHolding(value string) (ids []string) {
+	escaped := func(text string) string { return strings.Trim(string(must(json.Marshal(text))), `"`) }
+	check(s.DB.EachStored(s.t.Context(), func(stored db.Stored) {
+		if evidence, ok := stored.Value.(*db.ChatEvidence); ok {
+			evidence.System = ""
+		}
+		text := string(must(json.Marshal(stored.Value)))
+		holds := strings.Contains(text, escaped(value)) || strings.Contains(text, escaped(escaped(value)))
+		if stored.Holder == db.HolderChat && holds && !slices.Contains(ids, stored.Key) {
+			ids = append(ids, stored.Key)
+		}
+	}))
+	return ids
 }
 
 func TestAChatGoesWithWhatItCopied(t *testing.T) {

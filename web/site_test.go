@@ -107,7 +107,7 @@ func newDeps(t *testing.T, log *slog.Logger) Deps {
 	client := must(addresses.New([]string{"127.0.0.1"})).Client()
 	d.Packs = packs.New(packs.Options{Log: log, DB: store, Library: d.Library})
 	d.Runner = must(runner.New(runner.Options{Log: log, DB: store, Process: process, Library: d.Library, Packs: d.Packs, Vault: vault, Model: d.Model}))
-	d.Hosts = hosts.New(store, d.Library, vault, d.Runner.StopHost)
+	d.Hosts = hosts.New(store, d.Library, vault, d.AllowHosts, d.Runner.StopHost)
 	d.Assistants = assistants.New(assistants.Options{Log: log, DB: store, Process: process, HTTP: client})
 	d.Search = search.New(search.Options{Log: log, DB: store, Process: process, HTTP: client, Assistants: d.Assistants, Model: d.Model})
 	d.Copilot = copilot.New(copilot.Options{

@@ -14,10 +14,10 @@ type Erasure struct {
 	Eraser *erasure.Eraser
 }
 
-// Preview counts what Erase would erase.
+// Preview lists what Erase would erase.
 func (h Erasure) Preview(c echo.Context) error { return h.call(c, h.Eraser.Preview) }
 
-// Erase erases, and counts what that was.
+// Erase erases, and lists what that was.
 func (h Erasure) Erase(c echo.Context) error { return h.call(c, h.Eraser.Erase) }
 
 func (Erasure) call(c echo.Context, do func(context.Context, erasure.Request) (erasure.Traces, error)) error {

@@ -14,11 +14,6 @@ type Hosts struct {
 	Hosts *hosts.Hosts
 }
 
-// Forgotten counts the skills that a forgotten host had.
-type Forgotten struct {
-	Removed int `json:"removed"`
-}
-
 // IdentityProviders lists the other hosts on which a host's secrets may be typed.
 type IdentityProviders struct {
 	Providers []string `json:"identity_providers"`
@@ -49,8 +44,8 @@ func (h Hosts) Get(c echo.Context) error {
 
 // Forget erases all that came from a host.
 func (h Hosts) Forget(c echo.Context) error {
-	removed, err := h.Hosts.Forget(c.Request().Context(), c.Param("host"))
-	return answer(c, Forgotten{removed}, err)
+	forgotten, err := h.Hosts.Forget(c.Request().Context(), c.Param("host"))
+	return answer(c, forgotten, err)
 }
 
 // Access returns who may use a host.

@@ -10,7 +10,7 @@ func hosts() resource {
 	return resource{"Hosts", "A host is a site's name and port. Skills never cross hosts.", []operation{
 		op("GET /hosts", "listHosts", "List hosts").with(text("q", "Part of a name.")).paged().gives(db.Page[db.Host]{}, "By name, with counts of skills and runs."),
 		op("GET /hosts/:host", "getHost", "Get a host").gives(hostsservice.Detail{}, "The host with its secrets and saved sign-ins, never their content."),
-		op("DELETE /hosts/:host", "forgetHost", "Forget a host").about("Cancels its runs, and erases all that came from it.").gives(api.Forgotten{}, "The number of skills that it had."),
+		op("DELETE /hosts/:host", "forgetHost", "Forget a host").about("Cancels its runs, and erases all that came from it.").gives(hostsservice.Forgotten{}, "The number of skills that it had, and what still names it."),
 		op("GET /hosts/:host/access", "getHostAccess", "See who may use a host").gives(db.HostAccess{}, "Its access."),
 		op("PUT /hosts/:host/access", "setHostAccess", "Restrict or open a host").takes(api.AccessChange{}).gives(db.HostAccess{}, "Its access."),
 		op("PUT /hosts/:host/secrets/:name", "setSecret", "Store or bind a named secret").takes(hostsservice.SecretInput{}).givesNothing(),

@@ -19,8 +19,11 @@ func people() resource {
 		op("GET /audit", "listAuditEntries", "Read the audit log").
 			with(text("q", "Text to look for."), text("actor", "A person's or a token's name."), choice[db.AuditOutcome]("outcome", "")).paged().
 			gives(db.Page[db.AuditEntry]{}, "Newest first."),
-		op("POST /erasure/preview", "previewErasure", "Count what holds a value").takes(erasure.Request{}).gives(erasure.Traces{}, "What an erasure would erase."),
-		op("POST /erasure", "erase", "Erase everything that holds a value").takes(erasure.Request{}).gives(erasure.Traces{}, "What was erased."),
+		op("POST /erasure/preview", "previewErasure", "List what holds a value").takes(erasure.Request{}).
+			gives(erasure.Traces{}, "What an erasure would erase, and what would stay."),
+		op("POST /erasure", "erase", "Erase everything that holds a value").
+			about("`keep` spares the matches with those ids. `only` spares all others.").takes(erasure.Request{}).
+			gives(erasure.Traces{}, "What was erased, and what still holds the value."),
 	}}
 }
 
@@ -29,4 +32,6 @@ var peopleNotes = []note{
 	{of: auth.Link{}, name: "PasswordLink"},
 	{of: erasure.Request{}, name: "ErasureRequest", needs: needs("value")},
 	{of: erasure.Traces{}, name: "ErasureTraces"},
+	{of: erasure.Match{}, name: "ErasureMatch"},
+	{of: erasure.Excerpt{}, name: "ErasureExcerpt"},
 }

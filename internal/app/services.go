@@ -49,7 +49,7 @@ func (a *App) runServices(ctx context.Context, config Config, store *db.DB, mode
 	if err != nil {
 		return d, nil, err
 	}
-	d.Hosts = hosts.New(store, d.Library, vault, d.Runner.StopHost)
+	d.Hosts = hosts.New(store, d.Library, vault, config.AllowHosts, d.Runner.StopHost)
 	return d, process, nil
 }
 

@@ -108,7 +108,7 @@ func TestNoTraceIsLeftOfAnErasedValueOrAForgottenHost(t *testing.T) {
 	p.opens("/settings/erasure")
 	p.types("Value or sender id", strings.ToUpper(person))
 	p.presses("Search")
-	p.sees("Runs 6", "Batch rows 1", "Conversations 1", "Chats 1", "Documents 1", "Skills that need the value 1", "Add the usual")
+	p.sees("Runs 6", "Batch rows 1", "Conversations 1", "Chats 2", "Documents 1", "Skills 1")
 	p.types("Confirmation", "erase")
 	p.presses("Erase for good")
 	p.sees("Erased from")
@@ -124,4 +124,46 @@ func TestNoTraceIsLeftOfAnErasedValueOrAForgottenHost(t *testing.T) {
 	Call[args](t, rote.Client, http.MethodDelete, "/hosts/"+site.Host, nil)
 	wantNoTrace(t, unsealed(t, rote), site.Host, "larchstore", "larchpart", "larchkey", "larchsecret", "parts.csv", adds.Skill.ID)
 	wantNoTrace(t, strings.ToLower(rote.Log.String()), "quillon")
+}
+
+func TestThePreviewShowsEachMatchAndErasesOnlyWhatIsTicked(t *testing.T) {
+	t.Parallel()
+	rote := Start(t)
+	conversation := func(sender, text string) {
+		upload(t, rote, "/trackers", `[{"sender_id": "`+sender+`", "events": [{"event": "user", "timestamp": 1, "text": "`+text+`"}]}]`)
+	}
+	conversation("one", "Hello, my name is May and I would like my money back for the kettle that I bought from you last week")
+	conversation("two", "Do you deliver in May?")
+	upload(t, rote, "/logs?name=server.log", "INFO greeting <b>may</b> with password=madeUp42\n")
+	for _, name := range []string{"Complaints of May", "May again"} {
+		Call[args](t, rote.Client, http.MethodPost, "/packs", args{"name": name})
+	}
+	setSecret(t, rote, "may.example.org", "key", "made up")
+
+	p := newPerson(t, rote.URL)
+	p.becomesAdmin(rote.App.SetupLink)
+	p.opens("/settings/erasure")
+	p.types("Value or sender id", "May")
+	p.presses("Search")
+	p.sees("Conversations 2", "my name is May and I would", "Do you deliver in May?", "greeting <b>may</b>", "Entries of the audit log 1", "Host names 1", "These stay")
+	if p.shows("madeUp42") {
+		t.Error("the context shows a password")
+	}
+	p.clicks(`//label[contains(., "Do you deliver")]`)
+	p.clicks(`//section[@aria-label="Packs"]//button`)
+	p.types("Confirmation", "eras")
+	p.presses("Erase for good")
+	p.sees("must be the word erase")
+	conversation("three", "May here, after the preview")
+	p.types("Confirmation", "erase")
+	p.presses("Erase for good")
+	p.sees("Erased from 3 places. The value is still in 5 places.")
+
+	var left []string
+	for _, m := range Call[erasure.Traces](t, rote.Client, http.MethodPost, "/erasure/preview", erasure.Request{Value: "May"}).Matches {
+		left = append(left, m.Context.Before+m.Context.Text+m.Context.After)
+	}
+	if want := []string{"May here, after the preview", "Do you deliver in May?", "May again", "Complaints of May"}; !slices.Equal(left, want) {
+		t.Errorf("there is left %q", left)
+	}
 }

@@ -1,9 +1,10 @@
 // Package erasure finds a person's data by a value, such as an e-mail address or a sender id, and erases it everywhere.
+//
+// db.Places lists where it looks, Kinds what it does there, and fields which parts of Rote's own records were said by somebody.
 package erasure
 
 import (
 	"context"
-	"net/url"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -12,16 +13,14 @@ import (
 	"rote/internal/access/auth"
 	"rote/internal/automate/batches"
 	"rote/internal/automate/runner"
-	"rote/internal/format/tracker"
-	"rote/internal/model/run"
-	"rote/internal/model/skill"
+	"rote/internal/model/mention"
 	"rote/internal/platform/fault"
 )
 
 const (
 	shortestValue, longestValue = 2, 500
-	// maxListed is how many runs and conversations a preview names.
-	maxListed = 20
+	// maxPasses bounds how often an erasure goes round, while runs and batches that were under way leave more behind.
+	maxPasses = 3
 )
 
 // Eraser searches and erases.
@@ -38,188 +37,133 @@ func New(store *db.DB, runs *runner.Runner, rows *batches.Batches) *Eraser {
 
 // Request names what to erase.
 type Request struct {
-	// Value is found as whole words, in any letter case.
+	// Value is found as a mention.Value is.
 	Value string `json:"value"`
 	// Screenshots also erases those of the other runs on the matching runs' hosts, since a picture cannot be searched.
 	Screenshots bool `json:"screenshots,omitempty"`
+	// Keep has the ids of matches to leave as they are.
+	Keep []string `json:"keep,omitempty"`
+	// Only, unless it is nil, has the ids of the matches to erase, so that none goes which a preview did not show.
+	Only []string `json:"only,omitzero"`
 }
 
-// Traces counts what holds a value.
-type Traces struct {
-	Runs int `json:"runs"`
-	// Files are those runs' screenshots and downloads.
-	Files         int `json:"files"`
-	BatchRows     int `json:"batch_rows"`
-	Conversations int `json:"conversations"`
-	Chats         int `json:"chats"`
-	Documents     int `json:"documents"`
-	SignIns       int `json:"sign_ins"`
-	// AssistantTexts are the logs and project files in which it is masked.
-	AssistantTexts int `json:"assistant_texts"`
-	db.PlainTraces
-	// Skills are those whose steps or task need the value, and which go with it. Revisions only lose it.
-	Skills    []SkillTrace `json:"skills"`
-	Revisions int          `json:"revisions"`
-	// OtherScreenshots are those that Request.Screenshots is about.
-	OtherScreenshots int `json:"other_screenshots"`
-	// SomeRuns and SomeConversations are the first few, for a preview.
-	SomeRuns          []run.Run         `json:"-"`
-	SomeConversations []db.Conversation `json:"-"`
+// sought is a value as it was typed, and as it is looked for.
+type sought struct {
+	mention.Value
+	typed string
 }
 
-// SkillTrace is a skill that an erasure deletes.
-type SkillTrace struct {
-	ID   string `json:"id"`
-	Host string `json:"host"`
-	Task string `json:"task"`
+func (r Request) sought() (sought, error) {
+	text := strings.TrimSpace(r.Value)
+	if length := utf8.RuneCountInString(text); length < shortestValue || length > longestValue {
+		return sought{}, fault.Invalid("value", "must have from %d to %d characters", shortestValue, longestValue)
+	}
+	value, ok := mention.New(text)
+	if !ok || !utf8.ValidString(text) || strings.ContainsRune(text, 0) {
+		return sought{}, fault.Invalid("value", "must be text with a letter or a digit")
+	}
+	return sought{value, text}, nil
 }
 
-// Total counts everything that an erasure deletes or changes.
-func (t Traces) Total() int {
-	return t.Runs + t.Files + t.BatchRows + t.Conversations + t.Chats + t.Documents + t.SignIns + t.AssistantTexts +
-		t.Corrections + t.Mentions + len(t.Skills) + t.Revisions
-}
-
-// found is a search's whole result.
-type found struct {
-	Traces
-	value                         string
-	runs, unended, chats, signIns []string
-	conversations                 []string
-	revisions                     []db.HeldRevision
-	onPracticeSite                bool
-}
-
-// Preview reports what Erase would erase.
-func (e *Eraser) Preview(ctx context.Context, request Request) (Traces, error) {
-	auth.NoteUnchanged(ctx)
-	f, err := e.find(ctx, request.Value)
-	for _, id := range f.runs[:min(len(f.runs), maxListed)] {
-		if r, err := e.store.Run(ctx, id); err == nil { // one that has just gone is left out
-			f.SomeRuns = append(f.SomeRuns, r)
+// divide parts matches into those to erase and those that stay.
+func (r Request) divide(matches []Match) (chosen, staying []Match) {
+	kept, only := setOf(r.Keep), setOf(r.Only)
+	for _, m := range matches {
+		leftOut := r.Only != nil && !only[m.ID]
+		if m.Effect == Stay || kept[m.ID] || leftOut {
+			staying = append(staying, m)
+		} else {
+			chosen = append(chosen, m)
 		}
 	}
-	for _, id := range f.conversations[:min(len(f.conversations), maxListed)] {
-		if conversation, err := e.store.Conversation(ctx, id); err == nil {
-			f.SomeConversations = append(f.SomeConversations, conversation)
-		}
-	}
-	return f.Traces, err
+	return chosen, staying
 }
 
-// Erase erases everything that holds a value, and reports what that was. If it fails half-way, a second call finishes it.
-func (e *Eraser) Erase(ctx context.Context, request Request) (Traces, error) {
-	f, err := e.find(ctx, request.Value)
+func setOf(ids []string) map[string]bool {
+	set := make(map[string]bool, len(ids))
+	for _, id := range ids {
+		set[id] = true
+	}
+	return set
+}
+
+// begin makes a request's first search. It refuses an id to keep that names no match, since a slip would erase what it meant.
+func (e *Eraser) begin(ctx context.Context, request Request) (sought, []Match, error) {
+	value, err := request.sought()
 	if err != nil {
-		return Traces{}, err
+		return value, nil, err
 	}
-	// Rows go first, so that none of them starts another run.
-	if _, err := e.batches.Erase(ctx, holder(f.value)); err != nil {
-		return Traces{}, err
+	matches, err := e.search(ctx, value)
+	if err != nil {
+		return value, nil, err
 	}
-	for _, id := range f.unended {
-		if _, err := e.runner.Cancel(ctx, id); err != nil && !fault.Is(err, fault.KindNotFound) {
-			return Traces{}, err
+	unknown := setOf(request.Keep)
+	for _, m := range matches {
+		delete(unknown, m.ID)
+	}
+	if at := slices.IndexFunc(request.Keep, func(id string) bool { return unknown[id] }); at >= 0 {
+		return value, nil, fault.Invalid("keep", "names no match in its entry %d; preview again for the ids", at+1)
+	}
+	return value, matches, nil
+}
+
+// Preview reports what Erase would erase, and what would stay.
+func (e *Eraser) Preview(ctx context.Context, request Request) (t Traces, err error) {
+	auth.NoteUnchanged(ctx)
+	_, matches, err := e.begin(ctx, request)
+	if err != nil {
+		return t, err
+	}
+	matches, t.Staying = request.divide(matches)
+	return t, e.count(ctx, &t, matches)
+}
+
+// Erase erases what holds a value. It reports what that was, and what a last search still found.
+// If it fails half-way, a second call finishes it.
+func (e *Eraser) Erase(ctx context.Context, request Request) (t Traces, err error) {
+	value, matches, err := e.begin(ctx, request)
+	if err != nil {
+		return t, err
+	}
+	defer func() {
+		auth.Note(ctx, "Runs: %d. Batch rows: %d. Conversations: %d. Chats: %d. In all: %d", t.Runs, t.BatchRows, t.Conversations, t.Chats, len(t.Matches))
+	}()
+	for range maxPasses {
+		chosen, _ := request.divide(matches)
+		if len(chosen) == 0 {
+			break
+		}
+		if err := e.count(ctx, &t, chosen); err != nil {
+			return t, err
+		}
+		if err := e.erase(ctx, value, chosen, request.Screenshots); err != nil {
+			return t, err
+		}
+		if matches, err = e.search(ctx, value); err != nil {
+			return t, err
 		}
 	}
-	if len(f.unended) > 0 || f.BatchRows > 0 { // those runs may have left more behind as they ended
-		rows := f.BatchRows
-		if f, err = e.find(ctx, request.Value); err != nil {
-			return Traces{}, err
-		}
-		if f.BatchRows = max(f.BatchRows, rows); len(f.runs) > 0 {
-			_, err = e.batches.Erase(ctx, holder(f.value))
-		}
-	}
-	if err == nil {
-		err = e.store.Tx(ctx, func(q *db.Queries) error { return f.erase(ctx, q, request.Screenshots) })
-	}
-	if err == nil && f.onPracticeSite {
-		err = e.store.ChangePractice(ctx, func([]byte) ([]byte, error) { return nil, nil })
-	}
+	t.Staying = matches
 	if !request.Screenshots {
-		f.OtherScreenshots = 0
+		t.OtherScreenshots = 0
 	}
-	auth.Note(ctx, "Runs: %d. Batch rows: %d. Conversations: %d. Chats: %d. In all: %d", f.Runs, f.BatchRows, f.Conversations, f.Chats, f.Total()+f.OtherScreenshots)
-	return f.Traces, err
+	return t, nil
 }
 
-func (e *Eraser) find(ctx context.Context, value string) (f found, err error) {
-	if f.value, err = checked(value); err != nil {
-		return f, err
+// count adds matches to the traces, with what goes with them.
+func (e *Eraser) count(ctx context.Context, t *Traces, matches []Match) error {
+	around, err := e.store.AroundRuns(ctx, keysOf(matches, db.HolderRun))
+	if err != nil {
+		return err
 	}
-	q, holds := e.store.Queries, holder(f.value)
-	var around db.RunsAround
-	var inAssistants db.AssistantTraces
-	var practiceSite []byte
-	for _, search := range []func() error{
-		func() (err error) { f.runs, err = q.RunsHolding(ctx, holds); return },
-		func() (err error) { around, err = q.AroundRuns(ctx, f.runs); return },
-		func() (err error) { f.BatchRows, err = e.batches.Find(ctx, holds); return },
-		func() (err error) { inAssistants, err = q.FindInAssistants(ctx, f.value); return },
-		func() (err error) { f.chats, err = q.ChatsHolding(ctx, holds); return },
-		func() (err error) { f.Documents, err = q.DocumentsHolding(ctx, f.value); return },
-		func() (err error) { f.signIns, err = q.SignInsHolding(ctx, holds); return },
-		func() (err error) { f.PlainTraces, err = q.FindPlain(ctx, f.value); return },
-		func() (err error) { practiceSite, err = q.Practice(ctx); return },
-		func() (err error) { f.revisions, err = q.RevisionsHolding(ctx, holds); return },
-	} {
-		if err := search(); err != nil {
-			return found{}, err
-		}
-	}
-	f.unended, f.conversations = around.Unended, inAssistants.Conversations
-	f.Runs, f.Files, f.OtherScreenshots, f.Chats, f.SignIns = len(f.runs), around.Files, around.Screenshots, len(f.chats), len(f.signIns)
-	f.Conversations, f.AssistantTexts = len(f.conversations), inAssistants.Logs+inAssistants.Files
-	if f.onPracticeSite = db.TextsHold(practiceSite, holds); f.onPracticeSite {
-		f.Mentions++
-	}
-	f.scrubRevisions(holds)
-	return f, nil
-}
-
-func (f found) erase(ctx context.Context, q *db.Queries, screenshots bool) error {
-	if screenshots {
-		if err := q.DeleteOtherScreenshots(ctx, f.runs); err != nil {
+	var skills []SkillTrace
+	for _, id := range keysOf(matches, db.HolderSkill) {
+		s, err := e.store.Skill(ctx, id)
+		if fault.IgnoreNotFound(err) != nil {
 			return err
 		}
+		skills = append(skills, SkillTrace{ID: id, Host: s.Host, Task: s.Task})
 	}
-	for _, step := range []func() error{
-		func() error { return f.eraseFromSkills(ctx, q) },
-		func() error { return q.DeleteChats(ctx, f.chats...) },
-		func() error { return q.DeleteRuns(ctx, f.runs) },
-		func() error { return q.DeleteSignIns(ctx, f.signIns) },
-		func() error { _, err := q.EraseFromAssistants(ctx, f.value); return err },
-		func() error { _, err := q.EraseDocuments(ctx, f.value); return err },
-		func() error { return q.ErasePlain(ctx, f.value) },
-	} {
-		if err := step(); err != nil {
-			return err
-		}
-	}
+	t.add(matches, skills, around)
 	return nil
-}
-
-func checked(value string) (string, error) {
-	value = strings.TrimSpace(value)
-	switch length := utf8.RuneCountInString(value); {
-	case length < shortestValue || length > longestValue:
-		return "", fault.Invalid("value", "must have from %d to %d characters", shortestValue, longestValue)
-	case !utf8.ValidString(value) || strings.ContainsRune(value, 0) || strings.Trim(value, "•") == "":
-		return "", fault.Invalid("value", "must be text")
-	}
-	return value, nil
-}
-
-// holder returns a test for a value in any letter case, with or without accents, and as an address spells it.
-func holder(value string) func(string) bool {
-	wanted := tracker.Fold(value)
-	return func(text string) bool {
-		spellings := []string{text}
-		if strings.ContainsAny(text, "%+") {
-			decoded, _ := url.QueryUnescape(text) // a text that is no address has no other spelling
-			spellings = append(spellings, decoded)
-		}
-		return slices.ContainsFunc(spellings, func(spelling string) bool { return skill.ContainsWhole(tracker.Fold(spelling), wanted) })
-	}
 }

@@ -1,68 +1,58 @@
 package erasure
 
 import (
-	"context"
-	"encoding/json"
 	"slices"
 
-	"rote/db"
+	"rote/internal/model/mention"
 	"rote/internal/model/skill"
 )
 
-// scrubRevisions takes the value out of each revision's script. A script that cannot do without it becomes nil,
-// and its skill is to be deleted if that revision is the current one.
-func (f *found) scrubRevisions(holds func(string) bool) {
-	for i, r := range f.revisions {
-		if r.Script != nil {
-			r.Script = scrubbed(*r.Script, holds)
-		}
-		if f.revisions[i] = r; r.Current && (r.Script == nil || holds(r.Task)) {
-			f.Skills = append(f.Skills, SkillTrace{ID: r.SkillID, Host: r.Host, Task: r.Task})
-		}
-	}
-	f.revisions = slices.DeleteFunc(f.revisions, func(r db.HeldRevision) bool {
-		return slices.ContainsFunc(f.Skills, func(s SkillTrace) bool { return s.ID == r.SkillID })
-	})
-	f.Revisions = len(f.revisions)
-}
-
-// scrubbed drops the page's words that teaching only happened to see. A step whose checks need the value learns them afresh.
-func scrubbed(script skill.Script, holds func(string) bool) *skill.Script {
-	anywhere := func(part any) bool {
-		encoded, _ := json.Marshal(part) // a script holds only strings, numbers and lists of them
-		return db.TextsHold(encoded, holds)
-	}
+// withoutSeenWords returns a script without the mentions that teaching only happened to see on a page.
+// A step whose checks need the value learns them afresh.
+func withoutSeenWords(script skill.Script, value mention.Value) skill.Script {
+	script.Steps = slices.Clone(script.Steps)
 	for i := range script.Steps {
 		step := &script.Steps[i]
-		for target := step.Target; target != nil; target = target.Frame {
-			if target.Described() && anywhere(target.Hints) {
-				target.Hints = &skill.Hints{Tag: target.Hints.Tag, Type: target.Hints.Type}
-			}
-		}
-		if e := step.Effect; e != nil {
-			shown := len(e.Shows) > 0
-			e.Shows, e.Warnings = slices.DeleteFunc(e.Shows, holds), slices.DeleteFunc(e.Warnings, holds)
-			if anywhere(e) || shown && len(e.Shows)+len(e.Notices) == 0 {
-				step.Effect = nil
-			}
-		}
+		step.Target, step.Effect = withoutHints(step.Target, value), withoutShown(step.Effect, value)
 	}
-	if anywhere(script) {
-		return nil
-	}
-	return &script
+	return script
 }
 
-func (f found) eraseFromSkills(ctx context.Context, q *db.Queries) error {
-	for _, r := range f.revisions {
-		if err := q.ReplaceScript(ctx, r.SkillID, r.Rev, r.Script); err != nil {
-			return err
-		}
+func withoutHints(target *skill.Target, value mention.Value) *skill.Target {
+	if target == nil {
+		return nil
 	}
-	for _, s := range f.Skills {
-		if err := q.DeleteSkill(ctx, s.ID); err != nil {
-			return err
-		}
+	left := *target
+	left.Frame = withoutHints(left.Frame, value)
+	if left.Described() && holds(value, left.Hints) {
+		left.Hints = &skill.Hints{Tag: left.Hints.Tag, Type: left.Hints.Type}
 	}
-	return nil
+	return &left
+}
+
+func withoutShown(effect *skill.Effect, value mention.Value) *skill.Effect {
+	if !holds(value, effect) {
+		return effect
+	}
+	split := value.Split(effect.Shows) != nil
+	mentions := func(text string) bool {
+		return value.Find(withoutPlaceholders(text)) != nil || split && value.IsPart(text)
+	}
+	left := *effect
+	left.Shows = slices.DeleteFunc(slices.Clone(left.Shows), mentions)
+	left.Warnings = slices.DeleteFunc(slices.Clone(left.Warnings), mentions)
+	lostItsEvidence := len(effect.Shows) > 0 && len(left.Shows)+len(left.Notices) == 0
+	if lostItsEvidence || holds(value, left) {
+		return nil
+	}
+	return &left
+}
+
+// scrubbed is withoutSeenWords, or nil for a script that cannot do without the value.
+func (value sought) scrubbed(script skill.Script) *skill.Script {
+	left := withoutSeenWords(script, value.Value)
+	if holds(value.Value, left) {
+		return nil
+	}
+	return &left
 }

@@ -9,7 +9,9 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"rote/db"
+	"rote/internal/admin/erasure"
 	"rote/internal/assist/assistants"
+	"rote/internal/automate/batches"
 )
 
 // said makes user messages from words such as "a1", whose digit is the timestamp.
@@ -143,9 +145,9 @@ func TestMaskingContactsAndErasing(t *testing.T) {
 		t.Errorf("a contact is left in %s", stored)
 	}
 
-	same(t, fmt.Sprint(must(f.store.EraseFromAssistants(ctx, " "))), "{[] 0 0}")
-	same(t, fmt.Sprint(must(f.store.EraseFromAssistants(ctx, phone))), "{["+pat.ID+"] 0 0}")
-	same(t, fmt.Sprint(must(f.store.EraseFromAssistants(ctx, `zoë "z" doe`))), "{["+other.ID+"] 1 0}")
+	eraser := erasure.New(f.store, nil, batches.New(batches.Options{DB: f.store}))
+	same(t, must(eraser.Erase(ctx, erasure.Request{Value: phone})).Matches[0].Link, "/conversations/"+pat.ID)
+	same(t, must(eraser.Erase(ctx, erasure.Request{Value: `zoë "z" doe`})).Matches[0].Link, "/conversations/"+other.ID)
 	same(t, must(f.Log(ctx, log.ID)).Content, "mail to •••••• for ••••••\n")
 	same(t, must(f.Summary(ctx, f.bot.ID)).Conversations, 0)
 }

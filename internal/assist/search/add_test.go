@@ -9,6 +9,8 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"rote/db"
+	"rote/internal/admin/erasure"
+	"rote/internal/automate/batches"
 )
 
 func TestAddingAgainReplacesOnlyWhatChanged(t *testing.T) {
@@ -99,14 +101,15 @@ func TestErasureLeavesNothingToFind(t *testing.T) {
 	f.add(f.assistant, "a.md", "Ask Jane_Quill@a.test about [claims](b.md).", "b.md", "Claims, by JaneXQuill@a.test")
 	f.find("jane")
 	const value = "jane_quill@a.test"
-	if holding, erased := must(f.store.DocumentsHolding(t.Context(), value)), must(f.store.EraseDocuments(t.Context(), value)); holding != 1 || erased != 1 {
-		t.Errorf("%d hold it, and %d were erased", holding, erased)
+	eraser := erasure.New(f.store, nil, batches.New(batches.Options{DB: f.store}))
+	if erased := must(eraser.Erase(t.Context(), erasure.Request{Value: value})).Documents; erased != 1 {
+		t.Errorf("%d were erased", erased)
 	}
 	if got := pathsIn(f.find("claims")); len(got) != 1 || strings.Contains(f.find("claims")[0].Content, "Jane_") {
 		t.Errorf("it finds %v", got)
 	}
 	f.add(f.assistant, "c.md", "Zoltan wrote [this](d.md).", "d.md", "Text")
-	if must(f.store.EraseDocuments(t.Context(), "Zoltan")); len(f.find("zoltan")) != 0 {
+	if must(eraser.Erase(t.Context(), erasure.Request{Value: "Zoltan"})); len(f.find("zoltan")) != 0 {
 		t.Error("the value still leads to the page that it linked to")
 	}
 }

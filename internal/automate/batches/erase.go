@@ -2,91 +2,85 @@ package batches
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"slices"
 
 	"rote/db"
+	"rote/internal/model/mention"
 	"rote/internal/platform/secret"
 )
 
-// Find counts the rows of all batches in which a text satisfies holds. It opens every row.
-func (b *Batches) Find(ctx context.Context, holds func(string) bool) (found int, err error) {
-	err = b.eachHolder(ctx, holds, func(_ string, rows int) error {
-		found += rows
-		return nil
-	})
-	return found, err
-}
-
-// Erase empties the rows that Find counts, and blanks a file's name, column or address that holds the value.
-// A row keeps its state and its fingerprint, so one that wrote is still held next time. One that has not run never will.
-func (b *Batches) Erase(ctx context.Context, holds func(string) bool) (erased int, err error) {
-	err = b.eachHolder(ctx, holds, func(id string, _ int) error {
-		return unlessGone(b.change(ctx, id, func(q *db.Queries, batch *db.Batch) error {
-			rows, err := rowsHolding(ctx, q, id, holds)
-			if err != nil {
-				return err
-			}
-			for i := range rows {
-				row := &rows[i]
-				if row.Erased = true; !row.Wrote && row.State != db.RowRunning {
-					row.Fingerprint = nil
-				}
-				if row.State == db.RowPending || row.State == db.RowHeld {
-					row.State = db.RowSkipped
-				}
-			}
-			for _, text := range textsOf(batch) {
-				if holds(*text) {
-					*text = secret.Hidden
-				}
-			}
-			erased += len(rows)
-			return q.SaveBatchRows(ctx, id, rows...)
-		}))
-	})
-	return erased, err
-}
-
-// eachHolder visits each batch that holds a value anywhere, with the number of its rows that do.
-func (b *Batches) eachHolder(ctx context.Context, holds func(string) bool, visit func(id string, rows int) error) error {
-	for filter := (db.BatchFilter{}); ; {
-		page, err := b.store.Batches(ctx, filter)
+// EraseRows empties some rows of a batch. A row keeps its state and its fingerprint, so one that wrote is still held next time.
+// One that has not run never will.
+func (b *Batches) EraseRows(ctx context.Context, id string, numbers []int) error {
+	return unlessGone(b.change(ctx, id, func(q *db.Queries, _ *db.Batch) error {
+		rows, err := q.BatchRows(ctx, id, db.RowFilter{Numbers: numbers})
 		if err != nil {
 			return err
 		}
-		for _, batch := range page.Items {
-			rows, err := rowsHolding(ctx, b.store.Queries, batch.ID, holds)
-			if err == nil && (len(rows) > 0 || slices.ContainsFunc(textsOf(&batch), func(text *string) bool { return holds(*text) })) {
-				err = visit(batch.ID, len(rows))
+		for i := range rows {
+			row := &rows[i]
+			row.Erased = true
+			if !row.Wrote && row.State != db.RowRunning {
+				row.Fingerprint = nil
 			}
-			if err != nil {
-				return err
+			if row.State == db.RowPending || row.State == db.RowHeld {
+				row.State = db.RowSkipped
 			}
 		}
-		if filter.After = page.Next; page.Next == "" {
-			return nil
-		}
-	}
+		return q.SaveBatchRows(ctx, id, rows...)
+	}))
 }
 
-func textsOf(batch *db.Batch) []*string {
-	texts := []*string{&batch.Name, &batch.Options.URL}
-	for i := range batch.Layout.Columns {
-		texts = append(texts, &batch.Layout.Columns[i])
-	}
-	return texts
+// Mask hides a value in what a batch has besides its rows.
+func (b *Batches) Mask(ctx context.Context, id string, value mention.Value) error {
+	return unlessGone(b.change(ctx, id, func(_ *db.Queries, batch *db.Batch) error {
+		texts := []*string{&batch.Name, &batch.Task, &batch.Why}
+		for i := range batch.Inputs {
+			texts = append(texts, &batch.Inputs[i].Name, &batch.Inputs[i].Label)
+		}
+		for _, text := range texts {
+			*text = value.Replace(*text, secret.Hidden)
+		}
+		// With only a part masked, these could lead the rows to another page or account. Masked whole, they pause the batch.
+		for _, option := range []*string{&batch.Options.URL, &batch.Options.SignIn} {
+			if value.Find(*option) != nil {
+				*option = secret.Hidden
+			}
+		}
+		columns := value.ReplaceInRow(batch.Layout.Columns, secret.Hidden)
+		for i, name := range columns {
+			if slices.Contains(columns[:i], name) {
+				columns[i] = fmt.Sprintf("%s %d", name, i+1)
+			}
+		}
+		batch.Layout.Columns = columns
+		return nil
+	}))
 }
 
-func rowsHolding(ctx context.Context, q *db.Queries, id string, holds func(string) bool) ([]db.BatchRow, error) {
-	rows, err := q.BatchRows(ctx, id, db.RowFilter{})
-	return slices.DeleteFunc(rows, func(row db.BatchRow) bool {
-		texts := slices.Clone(row.Cells)
-		if row.Reason != "" { // only a run's own words can quote the site
-			texts = append(texts, row.Message)
-		}
-		for _, output := range row.Outputs {
-			texts = append(texts, OutputText(output))
-		}
-		return !slices.ContainsFunc(texts, holds)
-	}), err
+// StopSkill pauses a skill's batches, and returns the runs of the rows that are under way.
+func (b *Batches) StopSkill(ctx context.Context, skillID string) (runs []string, err error) {
+	ids, err := b.store.BusyBatchesOf(ctx, skillID)
+	for _, id := range ids {
+		err = errors.Join(err, unlessGone(b.change(ctx, id, func(q *db.Queries, batch *db.Batch) error {
+			pause(batch, "Its skill is being erased.")
+			rows, err := q.BatchRows(ctx, id, db.RowFilter{States: []db.RowState{db.RowRunning}})
+			for _, row := range rows {
+				runs = append(runs, row.RunID)
+			}
+			return err
+		})))
+	}
+	return runs, err
+}
+
+// Settle gives each running row whose run has ended its outcome, which would be unknown once the run is erased.
+func (b *Batches) Settle(ctx context.Context) error {
+	unsettled, err := b.store.UnsettledBatches(ctx)
+	for _, id := range unsettled {
+		err = errors.Join(err, unlessGone(b.settle(ctx, id)))
+	}
+	return err
 }

@@ -58,7 +58,7 @@ func TestAWrittenRowOutlivesItsRunItsContentAndItsBatch(t *testing.T) {
 	n.sql(`DELETE FROM runs RETURNING id`)
 	n.goOn()
 	n.stands(id, "finished: done done failed uncertain")
-	must(n.Erase(t.Context(), func(text string) bool { return text == "1" }))
+	check(n.EraseRows(t.Context(), id, []int{2}))
 	check(n.Delete(t.Context(), id))
 	_, err := n.Get(t.Context(), id)
 	n.refuses(err, fault.KindNotFound, "no such batch")

@@ -49,15 +49,12 @@ func TestResultsKeepWhatIdentifiesARow(t *testing.T) {
 	}
 }
 
-func TestEraseByValue(t *testing.T) {
+func TestErasedRowsNeverRun(t *testing.T) {
 	n := start(t)
 	id := n.upload("Order,Note\n1,for Ann Lee\n2,Joann Leeds\n3,\n4,ANN  LEE again")
 	check(n.Begin(t.Context(), id, "ada"))
 	n.goOn()
-	holds := func(text string) bool { return skill.ContainsWhole(folded(text), "ann lee") }
-	if found, erased, left := must(n.Find(t.Context(), holds)), must(n.Erase(t.Context(), holds)), must(n.Find(t.Context(), holds)); found != 2 || erased != 2 || left != 0 {
-		t.Errorf("found %d, erased %d, left %d", found, erased, left)
-	}
+	check(n.EraseRows(t.Context(), id, []int{2, 5}))
 	n.end(id, 2, missed)
 	n.stands(id, "running: failed running running skipped")
 	n.refuses(n.decide(id, Retry, 2), fault.KindConflict, "erased")

@@ -21,7 +21,6 @@ import (
 // review sorts the rows of a draft into those that will run, those that are held and those that cannot run.
 func review(ctx context.Context, q *db.Queries, batch *db.Batch, c runner.Callable, rows []db.BatchRow) error {
 	batch.SecretColumns = secretColumns(*batch, c)
-	var fingerprints [][]byte
 	for i := range rows {
 		row := &rows[i]
 		if row.Erased {
@@ -31,11 +30,10 @@ func review(ctx context.Context, q *db.Queries, batch *db.Batch, c runner.Callab
 		if row.Message = problemOf(*batch, c, *row); row.Message != "" {
 			row.State = db.RowInvalid
 		} else if checkMapped(*batch) == nil {
-			row.Fingerprint = fingerprint(q, *batch, *row)
-			fingerprints = append(fingerprints, row.Fingerprint)
+			row.Fingerprint = fingerprint(q, batch.SkillID, valuesOf(*batch, *row))
 		}
 	}
-	twins, err := q.WrittenRows(ctx, fingerprints)
+	twins, err := writtenTwins(ctx, q, *batch, rows...)
 	if err != nil {
 		return err
 	}
@@ -97,12 +95,39 @@ func problemOf(batch db.Batch, c runner.Callable, row db.BatchRow) string {
 
 // fingerprint is the same for rows that ask the same of a skill. It overlooks letter case and spacing,
 // because holding a row costs one click, and doing it twice cannot be undone.
-func fingerprint(q *db.Queries, batch db.Batch, row db.BatchRow) []byte {
-	parts := []string{batch.SkillID}
-	for _, value := range valuesOf(batch, row) {
+func fingerprint(q *db.Queries, skillID string, values []string) []byte {
+	parts := []string{skillID}
+	for _, value := range values {
 		parts = append(parts, folded(value))
 	}
 	return q.Hash("batch row", parts...)
+}
+
+// writtenTwins finds, by each row's fingerprint, an earlier row with its values that wrote, may have, or is running.
+// That row may have been run by an erased skill that had the same task.
+func writtenTwins(ctx context.Context, q *db.Queries, batch db.Batch, rows ...db.BatchRow) (map[string]db.RowRef, error) {
+	erasedSkills, err := q.ErasedSkillsLike(ctx, batch.SkillID)
+	if err != nil {
+		return nil, err
+	}
+	var asked, own [][]byte
+	for _, row := range rows {
+		if row.Fingerprint == nil {
+			continue
+		}
+		asked, own = append(asked, row.Fingerprint), append(own, row.Fingerprint)
+		for _, id := range erasedSkills {
+			asked, own = append(asked, fingerprint(q, id, valuesOf(batch, row))), append(own, row.Fingerprint)
+		}
+	}
+	written, err := q.WrittenRows(ctx, asked)
+	twins := map[string]db.RowRef{}
+	for i := range slices.Backward(asked) { // a twin of the present skill comes last, and wins
+		if twin, found := written[string(asked[i])]; found {
+			twins[string(own[i])] = twin
+		}
+	}
+	return twins, err
 }
 
 func folded(text string) string {

@@ -24,11 +24,7 @@ func (b *Batches) Job() db.Job {
 // advance records the outcomes of the runs that have ended, and then gives the batches turns until none can take one.
 func (b *Batches) advance(ctx context.Context) (err error) {
 	for {
-		unsettled, failed := b.store.UnsettledBatches(ctx)
-		err = errors.Join(err, failed)
-		for _, id := range unsettled {
-			err = errors.Join(err, unlessGone(b.settle(ctx, id)))
-		}
+		err = errors.Join(err, b.Settle(ctx))
 		running, failed := b.store.RunningBatches(ctx)
 		err = errors.Join(err, failed)
 		if !slices.ContainsFunc(running, func(id string) bool {
@@ -118,7 +114,7 @@ func (b *Batches) nextRow(ctx context.Context, q *db.Queries, batch db.Batch) (r
 
 // startRow looks for a twin once more, since another batch may have done the row after this one began.
 func (b *Batches) startRow(ctx context.Context, q *db.Queries, batch *db.Batch, row db.BatchRow, prepared db.NewRun) error {
-	twins, err := q.WrittenRows(ctx, [][]byte{row.Fingerprint})
+	twins, err := writtenTwins(ctx, q, *batch, row)
 	if err != nil {
 		return err
 	}

@@ -20,13 +20,15 @@ type Hosts struct {
 	store   *db.DB
 	library *library.Library
 	vault   *Vault
+	// allowedAtStart has the entries of guard.Setting, which only whoever starts Rote can change.
+	allowedAtStart []string
 	// stopRuns cancels a host's runs and waits for them to end.
 	stopRuns func(ctx context.Context, host string) error
 }
 
 // New returns the service.
-func New(store *db.DB, skills *library.Library, vault *Vault, stopRuns func(ctx context.Context, host string) error) *Hosts {
-	return &Hosts{store: store, library: skills, vault: vault, stopRuns: stopRuns}
+func New(store *db.DB, skills *library.Library, vault *Vault, allowedAtStart []string, stopRuns func(ctx context.Context, host string) error) *Hosts {
+	return &Hosts{store: store, library: skills, vault: vault, allowedAtStart: allowedAtStart, stopRuns: stopRuns}
 }
 
 // List returns a page of the hosts whose name contains search.
@@ -58,33 +60,6 @@ func (h *Hosts) Get(ctx context.Context, host string) (d Detail, err error) {
 	}
 	d.SignIns, err = h.store.SignIns(ctx, host)
 	return d, err
-}
-
-// Forget cancels a host's runs, erases all that came from it, and returns how many skills it had. An unknown host has none.
-func (h *Hosts) Forget(ctx context.Context, host string) (removed int, err error) {
-	if host, err = visibleHost(ctx, host); err != nil {
-		return 0, err
-	}
-	if err := h.stopRuns(ctx, host); err != nil {
-		return 0, err
-	}
-	// A run that slips in now finds its row gone at its next event, and stops before it writes or records anything.
-	err = h.store.Tx(ctx, func(q *db.Queries) error {
-		if err := q.LockHost(ctx, host); err != nil {
-			return err
-		}
-		if err := q.NotifyForgotten(ctx, host); err != nil {
-			return err
-		}
-		removed, err = q.DeleteHost(ctx, host)
-		return err
-	})
-	if err == nil {
-		h.library.ForgetHost(host)
-		auth.NoteObject(ctx, "", "") // its name is forgotten too
-		auth.Note(ctx, "Skills removed: %d", removed)
-	}
-	return removed, err
 }
 
 // SetSecret stores or replaces a named secret. The host need not be known yet.

@@ -40,7 +40,7 @@ func TestForgetting(t *testing.T) {
 	ctx, store := t.Context(), dbtest.New(t)
 	skills := must(library.New(ctx, store, dbtest.Join(t, store)))
 	stopping := io.EOF
-	service := hosts.New(store, skills, hosts.NewVault(store, ""), func(context.Context, string) error { return stopping })
+	service := hosts.New(store, skills, hosts.NewVault(store, ""), nil, func(context.Context, string) error { return stopping })
 	record := func(host, task, selector string) skill.Skill {
 		log := []skill.LogEntry{{Tool: "BrowserType", Input: skill.LogInput{Selector: selector, Text: "madeup"}}}
 		return must(skills.RecordLog(ctx, host, task, log, "agent")).Skill
@@ -57,7 +57,7 @@ func TestForgetting(t *testing.T) {
 	}
 	stopping = nil
 	for _, want := range []int{2, 0} {
-		if removed := must(service.Forget(ctx, "https://Shop.test/")); removed != want {
+		if removed := must(service.Forget(ctx, "https://Shop.test/")).Removed; removed != want {
 			t.Fatalf("removed %d, want %d", removed, want)
 		}
 	}
@@ -83,7 +83,7 @@ func TestNamedSecrets(t *testing.T) {
 	ctx, url, folder := t.Context(), pgtest.URL(t), t.TempDir()
 	store := dbtest.Open(t, url, secret.NewKey())
 	vault := hosts.NewVault(store, folder)
-	service := hosts.New(store, nil, vault, nil)
+	service := hosts.New(store, nil, vault, nil, nil)
 	t.Setenv("ROTE_SECRET_SHOP", "madeup variable")
 	outside := filepath.Join(t.TempDir(), "outside")
 	check(os.WriteFile(outside, []byte("madeup outside"), 0o600))

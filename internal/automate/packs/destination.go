@@ -15,6 +15,11 @@ var autoPack = db.PackFields{
 	Tags: []string{"auto", "coaching"}, Category: "learning", Enabled: true,
 }
 
+// AutoPackWords lists the texts that Rote gives that pack.
+func AutoPackWords() []string {
+	return append([]string{autoPack.Name, autoPack.Description, autoPack.Category}, autoPack.Tags...)
+}
+
 // destination chooses a capture's pack: the one named, else the configured one, else the automatic one.
 func (p *Packs) destination(ctx context.Context, q *db.Queries, named string) (id, warning string, err error) {
 	if named != "" {

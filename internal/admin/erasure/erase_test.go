@@ -1,0 +1,169 @@
+package erasure
+
+import (
+	"strconv"
+	"strings"
+	"sync"
+	"testing"
+
+	"rote/db"
+	"rote/internal/automate/batches"
+	"rote/internal/model/correction"
+	"rote/internal/model/run"
+	"rote/internal/platform/fault"
+)
+
+func (in install) pack(name string) string {
+	id := db.NewID()
+	must(in.store.AddPack(in.ctx, id, db.PackFields{Name: name, Tags: []string{}}))
+	return id
+}
+
+func (in install) upload(skillID, file string) string {
+	return must(in.batches.Create(in.ctx, batches.Upload{SkillID: skillID, Name: "a.csv", Header: "1", Content: []byte(file)}, "ada")).ID
+}
+
+func (in install) begin(skillID, file string) string {
+	id := in.upload(skillID, file)
+	check(in.batches.Begin(in.ctx, id, "ada"))
+	check(in.goOn())
+	return id
+}
+
+func (in install) goOn() error { return in.batches.Job().Work(in.ctx, "") }
+
+// write ends each run that is queued as one that wrote.
+func (in install) write() error {
+	for _, id := range must(in.store.UnendedRuns(in.ctx, shop)) {
+		if r, err := in.store.Run(in.ctx, id); err == nil {
+			r.Status, r.Writes = run.Succeeded, []run.Write{{Status: 200}}
+			check(in.store.EndRun(in.ctx, r, db.Effort{}))
+		}
+	}
+	return in.goOn()
+}
+
+func (in install) states(batchID string) []string {
+	return in.sql(`SELECT state FROM batch_rows WHERE batch_id = $1 ORDER BY number`, batchID)
+}
+
+func TestRowsThatWroteAreHeldForASkillThatIsTaughtAgain(t *testing.T) {
+	in := start(t)
+	const task, file = `Add tag "red"`, "Tag\nblue\npink\ngrey\nteal\ngold\n"
+	in.begin(in.teach(task, "red", "Runa Eld"), file)
+	check(in.write()) // two are done, and two more are queued
+	same(t, kindsOf(in.erase("Runa Eld").Matches), "[skill]")
+	same(t, in.sql(`SELECT id FROM batches UNION SELECT id FROM runs WHERE status = 'queued'`), "[]")
+
+	second := in.teach(`Please add tag "red".`, "red", "Tom Ek")
+	same(t, in.states(in.upload(second, file)), "[held held pending pending pending]")
+	same(t, in.states(in.upload(in.teach(`Remove tag "red"`, "red"), file)), "[pending pending pending pending pending]")
+
+	in.begin(second, "Tag\ngold\n")
+	check(in.write())
+	must(in.library.AddWording(in.ctx, second, `Label with "red"`, "ada"))
+	in.erase("Tom Ek")
+	same(t, in.states(in.upload(in.teach(`Label with "red"`, "red"), file)), "[held held pending pending held]")
+
+	must(in.store.DeleteHost(in.ctx, shop))
+	same(t, in.sql(`SELECT host FROM row_marks UNION SELECT host FROM erased_skills`), "[]")
+}
+
+func TestARowWithASplitNameGoesWithItsRunAndNoOtherStarts(t *testing.T) {
+	in := start(t)
+	skillID := in.teach(`Add "Ann" "Lee"`, "Ann", "Lee")
+	id := in.upload(skillID, "First,Town,Last\nEdda,Oslo,Quist\nEdda,Oslo,Berg\nTom,Oslo,Quist\nEDDA,Rome,Quíst\n")
+	inputs := must(in.batches.Get(in.ctx, id)).Inputs
+	check(in.batches.SetPlan(in.ctx, id, *decoded[batches.Plan](`{"columns": {"` + inputs[0].Name + `": 1, "` + inputs[1].Name + `": 3}}`)))
+	check(in.batches.Begin(in.ctx, id, "ada"))
+	check(in.goOn())
+
+	same(t, kindsOf(in.erase("Edda Quist").Matches), "[run batch_row batch_row]")
+	check(in.goOn())
+	same(t, in.states(id), "[failed running running skipped]")
+}
+
+func TestErasingWhileABatchGoesOn(t *testing.T) {
+	in := start(t)
+	for round := range 6 {
+		file, name := "Tag\n", "Runa Eld"
+		for i := range 40 {
+			file += "Edda Quist " + strconv.Itoa(round*100+i) + "\nother " + strconv.Itoa(round*100+i) + "\n"
+		}
+		if round%2 == 1 {
+			name = "Edda Quist"
+		}
+		in.begin(in.teach(`Add tag "red"`, "red", "Runa Eld"), file)
+		var worker sync.WaitGroup
+		erased := make(chan struct{})
+		worker.Go(func() {
+			for {
+				select {
+				case <-erased:
+					return
+				default:
+				}
+				if err := in.write(); err != nil {
+					t.Error(err)
+				}
+			}
+		})
+		traces, err := in.Erase(in.ctx, Request{Value: name})
+		close(erased)
+		worker.Wait()
+		check(in.write())
+		if left := must(in.Preview(in.ctx, Request{Value: name})).Matches; err != nil || len(traces.Staying)+len(left) > 0 {
+			t.Errorf("erasing %s: %v; there is left %v, and later %v", name, err, traces.Staying, left)
+		}
+	}
+}
+
+func TestMatchesCanBeKept(t *testing.T) {
+	in := start(t)
+	in.pack("Berg one")
+	in.pack("Berg two")
+	in.teach("Call Berg", "hello")
+	preview := must(in.Preview(in.ctx, Request{Value: "berg"}))
+	same(t, kindsOf(preview.Matches), "[skill pack pack]")
+	_, err := in.Erase(in.ctx, Request{Value: "berg", Keep: []string{"a slip"}})
+	same(t, fault.Is(err, fault.KindInvalid), "true")
+	same(t, must(in.Erase(in.ctx, Request{Value: "berg", Only: []string{}})).Matches, "[]")
+
+	erased := must(in.Erase(in.ctx, Request{Value: "berg", Keep: []string{preview.Matches[0].ID, preview.Matches[1].ID}}))
+	same(t, kindsOf(erased.Staying), "[skill pack]")
+	same(t, in.sql(`SELECT name FROM packs ORDER BY id`), "[•••••• one Berg two]")
+	must(in.library.Find(in.ctx, shop, "Call Berg"))
+}
+
+func TestMaskedNamesStayDistinct(t *testing.T) {
+	in := start(t)
+	for _, name := range []string{"Edda Quist", "edda_quist", "Quist, Edda"} {
+		in.pack(name)
+	}
+	id := in.upload(in.teach(`Add tag "red"`, "red"), "Edda,Tag,Quist\n1,blue,2\n")
+	in.erase("Edda Quist")
+	same(t, in.sql(`SELECT name FROM packs ORDER BY name COLLATE "C"`), "[•••••• •••••• 2 •••••• 3]")
+	same(t, strings.Join(must(in.batches.Get(in.ctx, id)).Layout.Columns, "|"), "••••••|Tag|•••••• 3")
+}
+
+func TestACorrectionOutlivesItsSource(t *testing.T) {
+	in := start(t)
+	id, _, err := in.store.AddCorrection(in.ctx, in.pack("Fixes"), correction.Fix{Description: "Wait"})
+	check(err)
+	same(t, must(in.store.Correction(in.ctx, id)).SourceCount, "0")
+	check(in.store.AddCorrectionSource(in.ctx, id, "api", correction.Source{SessionID: "call-edda-quist", WorkflowID: "refunds"}))
+	in.erase("Edda Quist")
+	same(t, must(in.store.Correction(in.ctx, id)).Source, "{call-•••••• refunds  }")
+}
+
+func TestChatsThatDrewOnWhatIsErasedGoToo(t *testing.T) {
+	in := start(t)
+	batch := in.begin(in.teach(`Add tag "red"`, "red"), "Tag\nBerg\nblue\n")
+	for i, runID := range in.sql(`SELECT run_id FROM batch_rows WHERE batch_id = $1 ORDER BY number`, batch) {
+		check(in.store.AddChat(in.ctx, db.ChatOwner{Identity: "ada"}, db.Chat{ID: strconv.Itoa(i)}))
+		check(in.store.TieChat(in.ctx, strconv.Itoa(i), db.ChatTie{RunID: runID}))
+	}
+	same(t, kindsOf(must(in.Preview(in.ctx, Request{Value: "Berg"})).Matches), "[run batch_row chat]")
+	in.erase("Berg")
+	same(t, in.sql(`SELECT id FROM chats`), "[1]")
+}

@@ -1,0 +1,222 @@
+package erasure
+
+import (
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+
+	"rote/db"
+	"rote/internal/model/correction"
+	"rote/internal/model/run"
+	"rote/internal/model/skill"
+)
+
+// classes names a type's fields of text, by how each is read.
+type classes struct {
+	said, name, sentence, task, template, entered, markup, css, address, json, file string
+	// own fields have Rote's words or structure, a copy of what is searched elsewhere, or a credential. They are never searched.
+	own string
+	// special fields are read by readSpecially.
+	special string
+}
+
+// fields classes every field of text in the records that db.Places names, and a test holds that.
+// Runs' events and results are not here, since they list what was said in them.
+var fields = map[string]classes{
+	"db.subject":  {task: "Task", address: "URL"},
+	"db.Claim":    {own: "Hidden By"},
+	"run.Setup":   {said: "SignIn SaveSignIn"},
+	"run.Request": {task: "Task", address: "URL", said: "SignIn SaveSignIn", file: "Files", own: "Host Secrets Fallback AllowHosts"},
+	"run.Output":  {special: "Text Items Columns Rows"},
+
+	"run.Scene":    {address: "Address", sentence: "Problem Report Left", said: "Asked Find", own: "Need Moves"},
+	"run.DoneStep": {sentence: "Words Checks"},
+	"run.NextStep": {sentence: "Words Corrected", said: "Value"},
+	"run.Entry":    {said: "Label Value Options", own: "Kind"},
+	"run.Element":  {said: "Name", sentence: "Notes", own: "Ref Role"},
+	"run.Move":     {said: "Value Name", own: "Kind Tool Ref"},
+
+	"db.sealedBatch":  {own: "Hidden"},
+	"db.BatchContent": {name: "Name", sentence: "Why"},
+	"db.BatchInput":   {said: "Label", markup: "Name"},
+	"db.BatchOptions": {address: "URL", said: "SignIn", own: "Fallback"},
+	"sheet.Layout":    {name: "Columns", own: "Encoding Separator"},
+	"db.RowContent":   {special: "Cells", sentence: "Message", own: "Flaw Reason"},
+	"db.RowRef":       {own: "BatchID State"},
+
+	"skill.Script": {address: "Start", said: "SignIn"},
+	"skill.Step":   {address: "URL", entered: "Value", template: "Text File", markup: "As", own: "Action Key Direction Dialog Corrected Lent"},
+	"skill.Target": {template: "Name", css: "CSS Frames", own: "Role Ref"},
+	"skill.Scope":  {template: "Name", own: "Kind"},
+	"skill.Key":    {entered: "Text", template: "Column", own: "Place"},
+	"skill.Mark":   {special: "Value", own: "By"},
+	"skill.Hints":  {template: "Submits Section Others", address: "Href Form", markup: "ID TestID Field", own: "Tag Type Autocomplete"},
+	"skill.Effect": {template: "Asks Notices Shows Warnings Columns", own: "Holds Toggles Reads"},
+	"skill.Dialog": {template: "Message", own: "Type"},
+	"skill.Write":  {template: "Carries", markup: "Operation Fields Verb Intent", own: "Method"},
+	"skill.Path":   {address: "Pattern"},
+
+	"correction.Fix": {
+		name: "Description", json: "OriginalParams CorrectedParams", markup: "FailureReason Action ElementType Timing", own: "Host Type",
+	},
+	"correction.Target": {template: "Name", css: "CSS", own: "Role Tag"},
+
+	"db.ChatHead":       {name: "Title"},
+	"db.ChatSubject":    {name: "Label", own: "RunID TrackerID"},
+	"db.ChatDraft":      {said: "Text"},
+	"db.ChatBody":       {name: "Text", markup: "Gist Lookups", own: "Category Model"},
+	"db.ChatChip":       {special: "Label", own: "Type Link"},
+	"db.ChatAttachment": {special: "Content", own: "Key"},
+	"db.ChatSource":     {special: "Title URL"},
+	"db.ChatDocument":   {special: "Content"},
+	"db.ChatNote":       {own: "Text Link LinkLabel"},
+	"db.AnswerFailure":  {sentence: "Detail", own: "Kind"},
+	"db.ChatEvidence":   {special: "LastMessage", markup: "Query", own: "System"},
+	"db.SentMessage":    {own: "Role Content"},
+	"db.ToolUse":        {json: "Arguments", special: "Result", own: "Name"},
+	"db.Proposal": {
+		said: "Reason Path", markup: "Title Diff", sentence: "Caution Outcome",
+		own: "ID MessageID State Kind RunID SkillID AssistantID Outdated FileHash",
+	},
+	"db.FileEdit": {said: "Old New"},
+
+	"db.Renewal":  {task: "Task", address: "URL"},
+	"db.Endpoint": {said: "URL", own: "Secret OldSecret"},
+}
+
+// fieldReaders has the reader of each field, by the names of its type and its own.
+var fieldReaders = func() map[[2]string]func(*reader, string) {
+	readers := map[[2]string]func(*reader, string){}
+	for record, c := range fields {
+		for names, read := range map[*string]func(*reader, string){
+			&c.said: (*reader).said, &c.name: (*reader).name, &c.sentence: (*reader).sentence, &c.task: (*reader).task,
+			&c.template: (*reader).template, &c.entered: (*reader).entered, &c.markup: (*reader).markup, &c.css: (*reader).css,
+			&c.address: (*reader).address, &c.json: (*reader).json, &c.file: (*reader).file, &c.own: (*reader).skip, &c.special: (*reader).skip,
+		} {
+			for name := range strings.FieldsSeq(*names) {
+				readers[[2]string{record, name}] = read
+			}
+		}
+	}
+	return readers
+}()
+
+// typed reads one of Rote's records.
+func (r *reader) typed(record any) { r.walk(reflect.ValueOf(record), (*reader).said) }
+
+// walk passes each text in a value to read, until it meets a struct, whose fields have readers of their own.
+func (r *reader) walk(value reflect.Value, read func(*reader, string)) {
+	switch kind := value.Kind(); {
+	case kind == reflect.String:
+		read(r, value.String())
+	case kind == reflect.Pointer:
+		r.walk(value.Elem(), read)
+	case kind == reflect.Struct:
+		r.walkFields(value)
+	case kind == reflect.Map:
+		keys := value.MapKeys()
+		slices.SortFunc(keys, func(a, b reflect.Value) int { return strings.Compare(a.String(), b.String()) })
+		for _, key := range keys {
+			r.mixed(key.String())
+			r.walk(value.MapIndex(key), read)
+		}
+	case kind == reflect.Slice && value.Type().Elem().Kind() == reflect.Uint8:
+		read(r, string(value.Bytes()))
+	case kind == reflect.Slice:
+		for i := range value.Len() {
+			r.walk(value.Index(i), read)
+		}
+	}
+}
+
+func (r *reader) walkFields(value reflect.Value) {
+	switch record := value.Interface().(type) {
+	case run.Event:
+		r.quotes(record.Text, record.Said())
+		return
+	case run.Result:
+		r.result(record)
+		return
+	default:
+		r.readSpecially(record)
+	}
+	for field, member := range value.Fields() {
+		read := fieldReaders[[2]string{value.Type().String(), field.Name}]
+		if read == nil {
+			read = (*reader).said
+		}
+		if field.IsExported() {
+			r.walk(member, read)
+		}
+	}
+}
+
+// readSpecially reads the fields whose meaning depends on another field, or which make up a row.
+func (r *reader) readSpecially(record any) {
+	switch record := record.(type) {
+	case run.Request:
+		r.row(slices.Sorted(maps.Keys(record.Files)))
+	case run.Output:
+		r.cell(record.Text)
+		for _, item := range record.Items {
+			r.said(item)
+		}
+		for _, row := range append([][]string{record.Columns}, record.Rows...) {
+			r.row(row)
+		}
+	case db.BatchContent:
+		r.secretColumns = record.SecretColumns
+		r.split(record.Layout.Columns)
+	case db.RowContent:
+		r.batchRow(record.Cells)
+	case skill.Effect:
+		r.split(record.Shows)
+	case skill.Mark:
+		r.mark(record)
+	default:
+		r.readOfChat(record)
+	}
+}
+
+func (r *reader) result(result run.Result) {
+	message := ""
+	if result.Failure != nil {
+		failure := *result.Failure
+		failure.Candidates = slices.Clone(failure.Candidates)
+		for i, candidate := range failure.Candidates { // a target is mostly markup, which is read as such
+			r.typed(candidate.Target)
+			failure.Candidates[i].Target = correction.Target{}
+		}
+		result.Failure, message = &failure, failure.Message
+	}
+	r.typed(result.Outputs)
+	r.quotes(message, result.Said())
+}
+
+// batchRow shows a mention among the row's other cells, but for those that are secret.
+func (r *reader) batchRow(cells []string) {
+	var shown []string
+	for i, cell := range cells {
+		r.secret = slices.Contains(r.secretColumns, i+1)
+		if r.secret {
+			r.said(cell)
+		} else {
+			shown = append(shown, cell)
+		}
+	}
+	r.secret = false
+	r.quotes(strings.Join(shown, " | "), shown)
+	r.split(cells)
+}
+
+func (r *reader) mark(mark skill.Mark) {
+	switch mark.By {
+	case "label", "column", "heading", "text":
+		r.template(mark.Value)
+	case "href":
+		r.address(mark.Value)
+	default:
+		r.markup(mark.Value)
+	}
+}
