@@ -11,6 +11,7 @@ const (
 	runHost          = `(SELECT host FROM runs WHERE runs.id = run_id)`
 	skillLink        = `'/skills/' || skill_id`
 	skillHost        = `(SELECT host FROM skills WHERE skills.id = skill_id)`
+	skillTask        = `(SELECT task FROM skills WHERE skills.id = skill_id)`
 	revisionKey      = `skill_id || ' ' || rev`
 	currentRevision  = `rev = (SELECT rev FROM skills WHERE skills.id = skill_id)`
 	namedOnHost      = `host || ' ' || name`
@@ -36,8 +37,13 @@ var Places = []Place{
 	}},
 
 	{Holder: HolderBatch, Table: "batches", key: "id", host: "host", link: `'/batches/' || id`, Columns: []Column{
-		typed[sealedBatch]("content").sealed(`'batch ' || id`), said("task"),
+		typed[sealedBatch]("content").sealed(`'batch ' || id`),
 	}},
+	// While a batch has its skill's task, that goes only with the skill.
+	{
+		Holder: HolderBatch, Table: "batches", key: "id", host: "host", link: `'/batches/' || id`,
+		where: `task <> ` + skillTask, Columns: []Column{said("task")},
+	},
 	{Holder: HolderBatchRow, Table: "batch_rows", key: `batch_id || ' ' || number`, link: `'/batches/' || batch_id`, Columns: []Column{
 		typed[RowContent]("content").sealed(`'batch row ' || batch_id || ' ' || number`),
 	}},
@@ -52,7 +58,7 @@ var Places = []Place{
 	// The wording that is a skill's task goes only with the skill.
 	{
 		Holder: HolderWording, Table: "wordings", key: `host || ' ' || encode(key, 'hex')`, host: "host", link: skillLink,
-		where: `wording <> (SELECT task FROM skills WHERE skills.id = skill_id)`, Columns: []Column{said("wording")},
+		where: `wording <> ` + skillTask, Columns: []Column{said("wording")},
 	},
 	{Holder: HolderSkillHistory, Table: "skills", key: "id", host: "host", link: `'/skills/' || id`, Columns: []Column{sentence("why"), sentence("obstacle")}},
 	{Holder: HolderSkillHistory, Table: "skill_events", key: "skill_id", host: skillHost, link: skillLink, Columns: []Column{sentence("why")}},

@@ -167,3 +167,21 @@ func TestChatsThatDrewOnWhatIsErasedGoToo(t *testing.T) {
 	in.erase("Berg")
 	same(t, in.sql(`SELECT id FROM chats`), "[1]")
 }
+
+func TestAMarkWhoseContentIsGoneOutlivesItsSkill(t *testing.T) {
+	in := start(t)
+	first := in.teach(`Add tag "red"`, "red", "Runa Eld")
+	check(in.store.SaveBatch(in.ctx, db.Batch{ID: "b", Host: shop, SkillID: first, Status: db.BatchDeleted}))
+	// The hash is spelled out, because installs have stored it so.
+	in.sql(`INSERT INTO batch_rows (batch_id, number, state, fingerprint, wrote) VALUES ('b', 2, 'done', $1, true)`, in.store.Hash("batch row", first, "blue"))
+	in.erase("Runa Eld")
+	same(t, in.states(in.upload(in.teach(`Add tag "red"`, "red"), "Tag\nBlue\npink\n")), "[held pending]")
+}
+
+func TestTheBatchOfASkillThatIsKeptGoesOn(t *testing.T) {
+	in := start(t)
+	id := in.upload(in.teach(`Tag "red" for Berg`, "red"), "Berg\nblue\n")
+	preview := must(in.Preview(in.ctx, Request{Value: "Berg"}))
+	same(t, kindsOf(must(in.Erase(in.ctx, Request{Value: "Berg", Keep: []string{preview.Matches[0].ID}})).Staying), "[skill]")
+	same(t, in.batches.Begin(in.ctx, id, "ada"), "<nil>")
+}

@@ -35,8 +35,15 @@ func (b *Batches) EraseRows(ctx context.Context, id string, numbers []int) error
 
 // Mask hides a value in what a batch has besides its rows.
 func (b *Batches) Mask(ctx context.Context, id string, value mention.Value) error {
-	return unlessGone(b.change(ctx, id, func(_ *db.Queries, batch *db.Batch) error {
-		texts := []*string{&batch.Name, &batch.Task, &batch.Why}
+	return unlessGone(b.change(ctx, id, func(q *db.Queries, batch *db.Batch) error {
+		own, err := q.Skill(ctx, batch.SkillID)
+		if err != nil {
+			return err
+		}
+		texts := []*string{&batch.Name, &batch.Why}
+		if batch.Task != own.Task { // a batch can only go on while the two are the same
+			texts = append(texts, &batch.Task)
+		}
 		for i := range batch.Inputs {
 			texts = append(texts, &batch.Inputs[i].Name, &batch.Inputs[i].Label)
 		}

@@ -62,7 +62,7 @@ func read(text string, how spelling) letters {
 	gap := byte(' ')
 	for i := 0; i < len(text); {
 		r, size := decode(text[i:], how)
-		here := letter{start: int32(i), end: int32(i + size), gap: gap} //nolint:gosec // Postgres stores no text of 2 GB
+		here := letter{start: int32(i), end: int32(i + size), gap: gap} //nolint:gosec // a text is read a window at a time
 		i += size
 		switch {
 		case unicode.Is(unicode.Cf, r): // a soft hyphen or the like, which nobody sees

@@ -17,6 +17,8 @@ const (
 	shortestRegrouped = 9
 	// shortestCode is the length from which a word with a digit is taken for somebody's code, and not for the likes of h1 or 404.
 	shortestCode = 5
+	// A long text is read a window at a time, since its letters take many times its own size in memory.
+	window, margin = 128 << 10, 8 << 10
 )
 
 // Value is something to look for. It is found as whole words, in any letter case, with or without accents, and whatever
@@ -68,6 +70,20 @@ func isASCII(text string) bool {
 // Find returns the places at which a text mentions the value, in order and apart.
 func (v Value) Find(text string) []Span {
 	var spans []Span
+	for from := 0; from < len(text); from += window {
+		// A mention belongs to the window in which it begins. The margins have the rest of it, and what stands beside it.
+		start := max(from-margin, 0)
+		for _, span := range v.findInWindow(text[start:min(from+window+margin, len(text))]) {
+			span = Span{start + span.Start, start + span.End}
+			if span.Start >= from && span.Start < from+window {
+				spans = append(spans, span)
+			}
+		}
+	}
+	return merged(spans)
+}
+
+func (v Value) findInWindow(text string) (spans []Span) {
 	for _, how := range spellingsOf(text) {
 		reading := read(text, how)
 		for _, order := range v.orders {
@@ -77,7 +93,7 @@ func (v Value) Find(text string) []Span {
 			}
 		}
 	}
-	return merged(spans)
+	return spans
 }
 
 // spellingsOf leaves out the spellings that would read a text as another does.

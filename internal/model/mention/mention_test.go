@@ -105,3 +105,15 @@ func TestMaskingAnyTextLeavesValidTextWithNoMention(t *testing.T) {
 		}
 	}
 }
+
+func TestAMentionIsFoundOnceWhereverAWindowEnds(t *testing.T) {
+	v := value(t, "Zoë Marsh")
+	for _, edge := range []int{window - margin, window, window + margin} {
+		for before := edge - 24; before <= edge; before += 4 {
+			text := strings.Repeat(".", before) + "Zoë Marsh or Zoë Marshall" + strings.Repeat(".", margin*2)
+			if got := v.Find(text); len(got) != 1 || got[0] != (Span{before, before + len("Zoë Marsh")}) {
+				t.Errorf("after %d bytes, it is found at %v", before, got)
+			}
+		}
+	}
+}
