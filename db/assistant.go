@@ -33,6 +33,9 @@ type AssistantSummary struct {
 	Files         int `json:"files"`
 	Logs          int `json:"logs"`
 	Conversations int `json:"conversations"`
+	// Chats counts everyone's chats about it, and ChatOwners the people and tokens whose they are.
+	Chats      int `json:"-"`
+	ChatOwners int `json:"-"`
 }
 
 const (
@@ -40,7 +43,8 @@ const (
 		mask_contacts, uploads, uploaded_at, server_url, server_auth, created_at`
 	selectAssistants         = `SELECT ` + assistantColumns + ` FROM assistants a`
 	selectAssistantSummaries = `SELECT ` + assistantColumns + `, (SELECT count(*) FROM assistant_files WHERE assistant_id = a.id AND change <> 'removed'),
-		(SELECT count(*) FROM assistant_logs WHERE assistant_id = a.id), (SELECT count(*) FROM conversations WHERE assistant_id = a.id) FROM assistants a`
+		(SELECT count(*) FROM assistant_logs WHERE assistant_id = a.id), (SELECT count(*) FROM conversations WHERE assistant_id = a.id),
+		(SELECT count(*) FROM chats WHERE assistant_id = a.id), (SELECT count(DISTINCT owner) FROM chats WHERE assistant_id = a.id) FROM assistants a`
 )
 
 // AddAssistant makes an assistant, and reports false if the name is taken in any letter case.
@@ -92,10 +96,13 @@ func (q *Queries) UpdateAssistant(ctx context.Context, a Assistant) (bool, error
 	return err == nil, err
 }
 
-// DeleteAssistant erases an assistant and all that it holds.
+// DeleteAssistant erases an assistant and all that it holds, and other chats' copies of that. Call it in a transaction.
 func (q *Queries) DeleteAssistant(ctx context.Context, id string) error {
 	_, err := one(ctx, q, "assistant", pgx.RowTo[string], `DELETE FROM assistants WHERE id = $1 RETURNING id`, id)
-	return err
+	if err != nil {
+		return err
+	}
+	return q.ClearChats(ctx)
 }
 
 // A credential opens only for the address that it was given for.

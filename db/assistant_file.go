@@ -79,9 +79,12 @@ func (q *Queries) SaveAssistantFile(ctx context.Context, assistantID string, f A
 		assistantID, f.Path, f.Content, f.Previous, f.Change, f.Edited, f.UploadHash)
 }
 
-// DeleteAssistantFile erases a file.
-func (q *Queries) DeleteAssistantFile(ctx context.Context, assistantID, path string) error {
-	return q.exec(ctx, `DELETE FROM assistant_files WHERE assistant_id = $1 AND path = $2`, assistantID, path)
+// DeleteAssistantFiles erases files, and chats' copies of them. Call it in a transaction.
+func (q *Queries) DeleteAssistantFiles(ctx context.Context, assistantID string, paths ...string) error {
+	if err := q.exec(ctx, `DELETE FROM assistant_files WHERE assistant_id = $1 AND path = ANY($2)`, assistantID, paths); err != nil {
+		return err
+	}
+	return q.ClearChats(ctx)
 }
 
 // CountUpload records an upload of an assistant's project.

@@ -65,8 +65,11 @@ func (q *Queries) AssistantLogs(ctx context.Context, filter AssistantLogFilter) 
 	return paged(found, size, func(log AssistantLog) string { return log.ID }), err
 }
 
-// DeleteAssistantLog erases a log.
+// DeleteAssistantLog erases a log, and chats' copies of it. Call it in a transaction.
 func (q *Queries) DeleteAssistantLog(ctx context.Context, id string) error {
 	_, err := one(ctx, q, "log", pgx.RowTo[string], `DELETE FROM assistant_logs WHERE id = $1 RETURNING id`, id)
-	return err
+	if err != nil {
+		return err
+	}
+	return q.ClearChats(ctx)
 }

@@ -38,6 +38,8 @@ type ChatSubject struct {
 	RunID     string `json:"run_id,omitempty"`
 	TrackerID string `json:"tracker_id,omitempty"`
 	Label     string `json:"label"`
+	// Deleted is set, and there is no id, once the run or the conversation has been deleted.
+	Deleted bool `json:"deleted,omitempty"`
 }
 
 // ChatDraft is a message that has not been sent.
@@ -106,10 +108,19 @@ func (q *Queries) DeleteChats(ctx context.Context, ids ...string) error {
 	return q.exec(ctx, `DELETE FROM chats WHERE id = ANY($1)`, ids)
 }
 
+// MasksContacts reports whether contacts are masked by any of some assistants, by a chat's, or by that of a conversation
+// which the chat drew on.
+func (q *Queries) MasksContacts(ctx context.Context, chatID string, assistantIDs []string) (bool, error) {
+	return one(ctx, q, "assistant", pgx.RowTo[bool], `SELECT EXISTS (SELECT FROM assistants WHERE mask_contacts AND id IN (
+		SELECT unnest($2::text[]) UNION ALL SELECT assistant_id FROM chats WHERE id = $1
+		UNION ALL SELECT assistant_id FROM chat_ties JOIN conversations ON id = tracker_id WHERE chat_id = $1))`, chatID, assistantIDs)
+}
+
 // ChatTie names a run, a conversation or a host that a chat copies from. A run stands for its hosts too.
 type ChatTie struct{ RunID, TrackerID, Host string }
 
-// TieChat makes a chat go when the original goes, and hides it with the original's host. Call it before the copy is stored.
+// TieChat has a chat cleared when the original is deleted, erased when it is erased, and hidden with its host.
+// Call it before the copy is stored.
 func (q *Queries) TieChat(ctx context.Context, chatID string, tie ChatTie) error {
 	const foreignKeyViolation = "23503"
 	if tie == (ChatTie{}) {

@@ -20,6 +20,10 @@ type ChatEvidence struct {
 	// Tools has what the model asked of its tools, and what they answered.
 	Tools []ToolUse `json:"tool_calls"`
 	Query []string  `json:"query"`
+	// Origins are all that this holds copies of. It is nil in evidence that was stored without them.
+	Origins []ChatOrigin `json:"origins,omitzero"`
+	// Removed is set, and LastMessage, Tools and Query are empty, once one of the origins has been deleted.
+	Removed bool `json:"removed,omitempty"`
 }
 
 // ChatDocument is a source with the passage that was retrieved.

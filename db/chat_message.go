@@ -5,6 +5,8 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5"
+
+	"rote/internal/format/tracker"
 )
 
 // ChatRole says who wrote a message.
@@ -75,7 +77,16 @@ type ChatChip struct {
 	Label string `json:"label"`
 	// Link is the page in Rote that the attachment came from, if any.
 	Link string `json:"link,omitempty"`
+	// Deleted is set, and nothing else is kept of the attachment, once what it was copied from has been deleted.
+	Deleted bool `json:"deleted,omitempty"`
 }
+
+// The types of attachment.
+const (
+	AttachedEvent = "event"
+	AttachedLog   = "log"
+	AttachedFile  = "file"
+)
 
 // ChatAttachment is an event, a log or a file that came with a question, already masked.
 type ChatAttachment struct {
@@ -86,6 +97,12 @@ type ChatAttachment struct {
 	Content string `json:"content"`
 	// Position is an event's place in the message's subject, if it was ticked there.
 	Position *int `json:"position,omitempty"`
+}
+
+// Entry returns the event that an attachment holds.
+func (a ChatAttachment) Entry() (entry tracker.Entry) {
+	_ = entry.UnmarshalJSON([]byte(a.Content)) // it takes any text
+	return entry
 }
 
 // ChatSource is a retrieved document. Index counts from 1.
@@ -161,11 +178,6 @@ func (q *Queries) ChatAttachments(ctx context.Context, messageID string) (attach
 		err = q.openJSON("chat attachments "+messageID, sealed, &attachments)
 	}
 	return attachments, err
-}
-
-// DeleteChatMessage erases an answer that is to be given again.
-func (q *Queries) DeleteChatMessage(ctx context.Context, id string) error {
-	return q.exec(ctx, `DELETE FROM chat_messages WHERE id = $1`, id)
 }
 
 // RateAnswer reports false if the chat has no such answer.

@@ -101,8 +101,11 @@ func (q *Queries) SealConversationSecrets(c *Conversation, secrets []string) (er
 
 func (c Conversation) secretsPlace() string { return "conversation secrets " + c.ID }
 
-// DeleteConversation erases a conversation with its events.
+// DeleteConversation erases a conversation with its events, and chats' copies of them. Call it in a transaction.
 func (q *Queries) DeleteConversation(ctx context.Context, id string) error {
 	_, err := one(ctx, q, "tracker", pgx.RowTo[string], `DELETE FROM conversations WHERE id = $1 RETURNING id`, id)
-	return err
+	if err != nil {
+		return err
+	}
+	return q.ClearChats(ctx)
 }

@@ -32,8 +32,11 @@ func (db *DB) RetireRuns(ctx context.Context, before time.Time, limit int) (dele
 				return err
 			}
 			tag, err := q.conn.Exec(ctx, `DELETE FROM runs WHERE id = ANY($1)`, g.IDs)
+			if err != nil {
+				return err
+			}
 			deleted += tag.RowsAffected()
-			return err
+			return q.ClearChats(ctx)
 		})
 		if err != nil {
 			return deleted, err

@@ -10,6 +10,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"rote/db"
+	"rote/internal/assist/copilot"
 	"rote/internal/platform/fault"
 	"rote/views"
 )
@@ -27,6 +28,8 @@ func (h Chats) Stream(c echo.Context) error {
 			snapshot = views.AnswerGone()
 		case err != nil:
 			return err
+		case c.QueryParam(views.RetryParam) != "" && copilot.FellShort(answer):
+			snapshot = views.ThreadReload(answer.ChatID)
 		case state == sent:
 			send(c, ": heartbeat\n\n")
 			continue

@@ -24,6 +24,9 @@ func (h Chats) Start(c echo.Context) error {
 		return err
 	}
 	answer, err := h.ask(c, copilot.Question{AssistantID: assistantID})
+	if err == nil && answer.Flagged && fromHTMX(c) { // leaving for the chat would empty the message box
+		err = fault.New(fault.KindForbidden, "%s", answer.Text)
+	}
 	return h.opened(c, views.FormMessage, answer, err)
 }
 
@@ -32,6 +35,9 @@ func (h Chats) Send(c echo.Context) error {
 	answer, err := h.ask(c, copilot.Question{ChatID: c.Param("id"), Drafted: c.Request().PostForm["drafted"]})
 	if form, ok := unsent(c, views.FormMessage, err); ok {
 		return h.show(c, form)
+	}
+	if err == nil && !answer.Flagged {
+		c.Response().Header().Set("HX-Trigger", views.MessageSentEvent)
 	}
 	return h.back(c, err, answer.ID)
 }

@@ -37,7 +37,13 @@ func (h Chats) Rename(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return Redirect(c, views.ChatPath(c.Param("id")))
+	if !fromHTMX(c) {
+		return Redirect(c, views.ChatPath(c.Param("id")))
+	}
+	// Only the head is replaced, so that the message box keeps what it holds.
+	c.Response().Header().Set("HX-Retarget", "#chat-head")
+	c.Response().Header().Set("HX-Reselect", "#chat-head")
+	return h.show(c, views.Form{})
 }
 
 // Delete erases a chat.

@@ -594,7 +594,7 @@ func assistantLogPage(a db.Assistant, log db.AssistantLog, modified []db.Assista
 				return templ_7745c5c3_Err
 			}
 			if mayBuild(ctx) {
-				templ_7745c5c3_Err = deleteMenu(AssistantLogPath(a.ID, log.ID)+"/delete", "log", "This erases the log for good.").Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = deleteMenu(AssistantLogPath(a.ID, log.ID)+"/delete", "log", "This erases the log for good. Chats lose their copies of it, and keep their questions and answers.").Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

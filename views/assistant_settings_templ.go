@@ -189,7 +189,7 @@ func assistantMasking(a db.Assistant) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			if a.MaskContacts {
-				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 9, "In logs and conversations. What has been masked stays so if you stop.")
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 9, "In logs and conversations, and in all that goes to the model. What has been masked stays so if you stop.")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -415,6 +415,13 @@ func assistantServer(a db.Assistant, f Form) templ.Component {
 	})
 }
 
+func assistantChats(a db.AssistantSummary) string {
+	if a.Chats == 0 {
+		return "No chats: nobody has one about it"
+	}
+	return Count(a.Chats, "chat") + " about it, of " + Count(a.ChatOwners, "owner") + ": yours, your colleagues’ and tokens’ alike"
+}
+
 func assistantRemoval(a db.AssistantSummary, f Form) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -460,7 +467,7 @@ func assistantRemoval(a db.AssistantSummary, f Form) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = bullets([]string{Count(a.Files, "file"), Count(a.Logs, "log"), Count(a.Conversations, "conversation"), "Its documents, and everyone's chats about it"}).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = bullets([]string{Count(a.Files, "file"), Count(a.Logs, "log"), Count(a.Conversations, "conversation"), "Its documents", assistantChats(a)}).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -24,6 +24,13 @@ const (
 )
 
 const (
+	// MessageSentEvent tells the message box that what it held has been taken, so that it may let go of that.
+	MessageSentEvent = "message-sent"
+	// RetryParam marks the stream of an answer that has earlier tries.
+	RetryParam = "retry"
+)
+
+const (
 	iconThumbUp   iconName = "M5 7v6.5H2.5V7zM5 7l2.5-4.75c1.3 0 1.9 1 1.6 2L8.6 6.25h3.6c.9 0 1.5.8 1.3 1.6l-1 4.6c-.15.6-.7 1.05-1.3 1.05H5"
 	iconThumbDown iconName = "M5 9V2.5H2.5V9zM5 9l2.5 4.75c1.3 0 1.9-1 1.6-2L8.6 9.75h3.6c.9 0 1.5-.8 1.3-1.6l-1-4.6c-.15-.6-.7-1.05-1.3-1.05H5"
 	iconAttached  iconName = "M12.75 7.5L8 12.25a3 3 0 0 1-4.25-4.25l5-5a2 2 0 0 1 2.85 2.85l-5 5a1 1 0 0 1-1.4-1.4L9.75 5"
@@ -80,6 +87,39 @@ func ChatAnchor(chatID, id string) string { return ChatPath(chatID) + "#m-" + ur
 
 func answerPath(m db.ChatMessage) string {
 	return ChatPath(m.ChatID) + "/answers/" + url.PathEscape(m.ID)
+}
+
+func answerStreamPath(m copilot.ThreadMessage) string {
+	if len(m.OtherTries) > 0 {
+		return answerPath(m.ChatMessage) + "/stream?" + RetryParam + "=1"
+	}
+	return answerPath(m.ChatMessage) + "/stream"
+}
+
+func otherTriesWords(tries []db.ChatMessage) string {
+	words, applied := "1 other try", 0
+	if len(tries) > 1 {
+		words = number(len(tries)) + " other tries"
+	}
+	for _, try := range tries {
+		for _, p := range try.Proposals {
+			if p.State == db.ProposalApplied {
+				applied++
+			}
+		}
+	}
+	if applied > 0 {
+		words += ", with " + Count(applied, "applied proposal")
+	}
+	return words
+}
+
+// failedTryWords says why a try gave no answer. One that has no failure was refused.
+func failedTryWords(try db.ChatMessage) string {
+	if try.Failure == nil {
+		return try.Text
+	}
+	return sentence(try.Failure.Detail)
 }
 
 func proposalPath(chatID string, p db.Proposal) string {

@@ -65,7 +65,7 @@ func chatsPage(d ChatsData) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = composer(d.Composer, "/chats", string(FormMessage), db.ChatDraft{}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = composer(d.Composer, "/chats", messageProblem, db.ChatDraft{}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -287,7 +287,7 @@ func conversationHead(d ConversationData) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		if mayBuild(ctx) {
-			templ_7745c5c3_Err = deleteMenu(ConversationPath(c.ID)+"/delete", "conversation", "This erases the conversation for good.").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = deleteMenu(ConversationPath(c.ID)+"/delete", "conversation", "This erases the conversation for good. Chats lose their copies of it, and keep their questions and answers.").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -12,6 +12,7 @@ import (
 	"rote/db"
 	"rote/db/dbtest"
 	"rote/internal/assist/copilot"
+	modeldoor "rote/internal/assist/door"
 	"rote/internal/model/correction"
 	"rote/internal/model/run"
 	"rote/internal/model/skill"
@@ -41,7 +42,7 @@ func newScriptedChatSite(t *testing.T, settings copilot.Settings, answer func(ll
 func (s *chatSite) join(t *testing.T, d *Deps) {
 	s.process = dbtest.Join(t, d.DB)
 	d.Copilot = copilot.New(copilot.Options{
-		Log: d.Log, DB: d.DB, Process: s.process, Model: s.model.Client(), Prices: llm.Prices{Input: 10, Output: 100}, Search: d.Search,
+		Log: d.Log, DB: d.DB, Process: s.process, Door: modeldoor.New(d.DB, s.model.Client()), Prices: llm.Prices{Input: 10, Output: 100}, Search: d.Search,
 		Assistants: d.Assistants, Runner: d.Runner, Library: d.Library, Packs: d.Packs, Settings: s.settings,
 	})
 	t.Cleanup(d.Copilot.Close)

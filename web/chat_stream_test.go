@@ -49,7 +49,7 @@ func TestAnAnswerStopsFromAnotherProcessAndIsTriedAgain(t *testing.T) {
 		t.Errorf("the retry asked %q", two.Last().Content)
 	}
 	s.api(post, first.path+"/retry", "").is(http.StatusConflict, "last answer")
-	s.api(get, "/chats/"+first.chat(), "").is(http.StatusOK, "Because.").lacks("Well, ")
+	s.api(get, "/chats/"+first.chat(), "").is(http.StatusOK, "Because.", `"other_tries":[{`, "Well, ")
 }
 
 func TestAnAnswerWhoseProcessEndsIsAFailure(t *testing.T) {

@@ -11,6 +11,7 @@ import (
 	"rote/db/dbtest"
 	"rote/internal/assist/assistants"
 	"rote/internal/assist/copilot"
+	modeldoor "rote/internal/assist/door"
 	"rote/internal/assist/search"
 	"rote/internal/platform/llm"
 	"rote/internal/platform/llm/llmtest"
@@ -84,7 +85,7 @@ func TestAFailedSearchLeavesAnAnswerWithoutSources(t *testing.T) {
 	s := newChatSite(t, copilot.Settings{}, llmtest.Reply{Text: "From memory [1]."})
 	gone := dbtest.New(t)
 	gone.Close()
-	s.Search = search.New(search.Options{Log: s.Log, DB: gone, Process: s.process, Assistants: s.Assistants, Model: s.Model})
+	s.Search = search.New(search.Options{Log: s.Log, DB: gone, Process: s.process, Assistants: s.Assistants, Door: modeldoor.New(gone, s.Model)})
 	answer := s.elsewhere().say(s.newChat(), "What is probation?").ends("done", "The search of the documents failed")
 	holdsAll(t, answer.data["references"], `{"items":[]}`)
 	holdsAll(t, s.model.Requests()[0].Last().Content, "The search failed")

@@ -21,6 +21,7 @@ import (
 	"rote/internal/access/auth"
 	"rote/internal/assist/assistants"
 	"rote/internal/assist/copilot"
+	modeldoor "rote/internal/assist/door"
 	"rote/internal/assist/search"
 	"rote/internal/automate/batches"
 	"rote/internal/automate/hosts"
@@ -109,9 +110,10 @@ func newDeps(t *testing.T, log *slog.Logger) Deps {
 	d.Runner = must(runner.New(runner.Options{Log: log, DB: store, Process: process, Library: d.Library, Packs: d.Packs, Vault: vault, Model: d.Model}))
 	d.Hosts = hosts.New(store, d.Library, vault, d.AllowHosts, d.Runner.StopHost)
 	d.Assistants = assistants.New(assistants.Options{Log: log, DB: store, Process: process, HTTP: client})
-	d.Search = search.New(search.Options{Log: log, DB: store, Process: process, HTTP: client, Assistants: d.Assistants, Model: d.Model})
+	toModel := modeldoor.New(store, d.Model)
+	d.Search = search.New(search.Options{Log: log, DB: store, Process: process, HTTP: client, Assistants: d.Assistants, Door: toModel})
 	d.Copilot = copilot.New(copilot.Options{
-		Log: log, DB: store, Process: process, Model: d.Model, Search: d.Search, Assistants: d.Assistants, Runner: d.Runner, Library: d.Library, Packs: d.Packs,
+		Log: log, DB: store, Process: process, Door: toModel, Search: d.Search, Assistants: d.Assistants, Runner: d.Runner, Library: d.Library, Packs: d.Packs,
 	})
 	t.Cleanup(d.Copilot.Close)
 	d.Batches = batches.New(batches.Options{Log: log, DB: store, Process: process, Library: d.Library, Runner: d.Runner})

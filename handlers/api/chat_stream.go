@@ -56,7 +56,7 @@ func (h Chats) stream(c echo.Context, chatID, answerID string) error {
 		case err != nil && (!c.Response().Committed || c.Request().Context().Err() != nil):
 			return err
 		case fault.Is(err, fault.KindNotFound):
-			sendAnswerEvent(c, "error", errorEvent{db.AnswerFailure{Kind: "erased", Detail: "The answer was erased, or tried again."}, ref})
+			sendAnswerEvent(c, "error", errorEvent{db.AnswerFailure{Kind: "erased", Detail: "The answer was erased."}, ref})
 			return nil
 		case err != nil:
 			sendAnswerEvent(c, "error", errorEvent{db.AnswerFailure{Kind: "internal", Detail: "Rote lost sight of the answer. Resume it in a moment."}, ref})

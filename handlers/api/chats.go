@@ -114,7 +114,7 @@ func (h Chats) Explain(c echo.Context) error {
 	return h.streamBegun(c, begun, err)
 }
 
-// Retry streams another answer in place of a chat's last.
+// Retry streams another answer to a chat's last question.
 func (h Chats) Retry(c echo.Context) error {
 	begun, err := h.Copilot.Retry(c.Request().Context(), c.Param("id"), c.Param("answer"))
 	return h.streamBegun(c, begun, err)

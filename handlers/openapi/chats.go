@@ -19,7 +19,8 @@ func chats() resource {
 		op("POST /chats/explain", "explainFailure", "Have a failed run or a log explained").with(ofAssistant).takes(copilot.Failure{}).streamsAnswer(),
 		op("GET /chats/:id/answers/:answer", "resumeAnswer", "Stream an answer again").about("It calls no model.").
 			with(header("Last-Event-ID", "The id of the last token that you have.")).streamsAnswer(),
-		op("POST /chats/:id/answers/:answer/retry", "retryAnswer", "Replace a chat's last answer").streamsAnswer(),
+		op("POST /chats/:id/answers/:answer/retry", "retryAnswer", "Answer a chat's last question again").
+			about("The earlier answer is kept, and stands unless the new one gives as much.").streamsAnswer(),
 		op("POST /chats/:id/answers/:answer/stop", "stopAnswer", "End an answer where it is").gives(db.ChatMessage{}, "The answer."),
 		op("PUT /chats/:id/answers/:answer/rating", "rateAnswer", "Say whether an answer helped").takes(api.AnswerRating{}).givesNothing(),
 		op("GET /chats/:id/answers/:answer/evidence", "getEvidence", "See what the model saw").gives(db.ChatEvidence{}, "The answer's evidence."),
@@ -35,6 +36,11 @@ var chatNotes = []note{
 	{of: api.NewChatMessage{}, needs: needs("content"), fields: words{
 		"content": `Blocks, each with a type: text {text}, code {text}, log {content}, file {file_path, file_content}, or event {event, and its fields}.`,
 	}, shapes: map[string]any{"content": []map[string]any{}}},
+	{of: copilot.ThreadMessage{}, fields: words{"other_tries": "The other answers to the same question, oldest first."}},
+	{of: db.ChatEvidence{}, fields: words{
+		"origins": "The runs, conversations, logs and files that it holds copies of.",
+		"removed": "Set once one of them has been deleted. The last message, the tool calls and the query are then empty.",
+	}},
 	{of: copilot.Failure{}, name: "FailureToExplain", about: "Give one of the three."},
 	{of: api.AnswerRating{}, needs: needs("rating"), fields: words{"rating": "1, -1, or 0 for none."}},
 }

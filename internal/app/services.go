@@ -10,6 +10,7 @@ import (
 	"rote/internal/access/auth"
 	"rote/internal/assist/assistants"
 	"rote/internal/assist/copilot"
+	"rote/internal/assist/door"
 	"rote/internal/assist/search"
 	"rote/internal/automate/batches"
 	"rote/internal/automate/hosts"
@@ -61,11 +62,12 @@ func (a *App) addServices(d *web.Deps, config Config, process *db.Process, clien
 	}
 	d.Auth.Listen(process)
 	d.Assistants = assistants.New(assistants.Options{Log: log, DB: store, Process: process, HTTP: client})
+	toModel := door.New(store, model)
 	d.Search = search.New(search.Options{
-		Log: log, DB: store, Process: process, HTTP: client, Assistants: d.Assistants, Model: model, EmbeddingModel: config.EmbeddingModel,
+		Log: log, DB: store, Process: process, HTTP: client, Assistants: d.Assistants, Door: toModel, EmbeddingModel: config.EmbeddingModel,
 	})
 	d.Copilot = copilot.New(copilot.Options{
-		Log: log, DB: store, Process: process, Model: model, Prices: config.Prices, Search: d.Search, Assistants: d.Assistants,
+		Log: log, DB: store, Process: process, Door: toModel, Prices: config.Prices, Search: d.Search, Assistants: d.Assistants,
 		Runner: d.Runner, Library: d.Library, Packs: d.Packs, Settings: config.Copilot,
 	})
 	d.Batches = batches.New(batches.Options{Log: log, DB: store, Process: process, Library: d.Library, Runner: d.Runner})

@@ -19,6 +19,6 @@ document.addEventListener("htmx:sseMessage", () => {
   window.scrollTo(0, window.scrollY > lastQuestionTop() + 1 ? chatEnd() : lastQuestionTop());
 });
 document.addEventListener("htmx:afterSettle", (event) => {
-  if (event.target instanceof Element && event.target.id === "chat") showLastQuestion();
+  if (event.target instanceof Element && event.target.id === "chat-body") showLastQuestion();
 });
 if (!location.hash) showLastQuestion();

@@ -52,15 +52,22 @@ func (s *Service) Admit(ctx context.Context, request Request) (context.Context, 
 }
 
 func (s *Service) grantOf(ctx context.Context, request Request) (g grant, err error) {
-	if g.actor, err = request.Identify(ctx, request.Secret); err != nil || g.actor.Role == Admin {
+	if g.actor, err = request.Identify(ctx, request.Secret); err != nil {
 		return g, err
 	}
-	personID := g.actor.PersonID
-	if g.actor.TokenID != "" {
-		personID = "" // a token must be named itself
-	}
-	g.hidden, err = s.store.HostsClosedTo(ctx, personID, g.actor.TokenID)
+	g.hidden, err = ClosedHosts(ctx, s.store, g.actor)
 	return g, err
+}
+
+// ClosedHosts lists the hosts that an actor may not see at this moment.
+func ClosedHosts(ctx context.Context, store *db.DB, actor Actor) ([]string, error) {
+	switch {
+	case actor.Role == Admin:
+		return nil, nil
+	case actor.TokenID != "":
+		return store.HostsClosedTo(ctx, "", actor.TokenID) // a token must be named itself
+	}
+	return store.HostsClosedTo(ctx, actor.PersonID, "")
 }
 
 // awaitLoss returns why a request no longer has what it was granted, or nil once it has ended.

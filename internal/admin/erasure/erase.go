@@ -36,7 +36,7 @@ func (e *Eraser) erase(ctx context.Context, value sought, matches []Match, scree
 				return err
 			}
 		}
-		return nil
+		return q.ClearChats(ctx) // those that the admin has kept
 	})
 }
 

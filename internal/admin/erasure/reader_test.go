@@ -69,6 +69,9 @@ func TestOnlyWhatWasSaidIsSearched(t *testing.T) {
 			Text:    "*No model is set.*\n\nThe run may have written.\n\n### a.log\n\n```\nBerg\n```\n\n### Matching documents\n\n- **Packs** [1]: Refund order\n- **Staff** [2]: Lind",
 			Sources: []db.ChatSource{manual, own},
 		}, "Model,May,Packs,Refund order,Documents", "Berg,Lind,Staff"},
+		{db.ReadTyped, &db.ChatBody{
+			Text: "Why Berg?", About: db.ChatSubject{Label: "a deleted run", Deleted: true}, Chips: []db.ChatChip{{Type: "log", Label: "Deleted log", Deleted: true}},
+		}, "Deleted,Run,Log", "Berg"},
 		{db.ReadAnswer, &db.ChatBody{Text: "Ask Berg.", Model: "small"}, "Small", "Berg"},
 		{db.ReadTyped, &db.ChatEvidence{
 			System: "You are Rote's copilot", LastMessage: prompt,

@@ -64,6 +64,7 @@ var fields = map[string]classes{
 
 	"db.ChatHead":       {name: "Title"},
 	"db.ChatSubject":    {name: "Label", own: "RunID TrackerID"},
+	"db.ChatOrigin":     {own: "Kind ID"},
 	"db.ChatDraft":      {said: "Text"},
 	"db.ChatBody":       {name: "Text", markup: "Gist Lookups", own: "Category Model"},
 	"db.ChatChip":       {special: "Label", own: "Type Link"},

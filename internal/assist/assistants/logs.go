@@ -119,5 +119,5 @@ func (a *Assistants) LogPage(ctx context.Context, filter db.AssistantLogFilter) 
 
 // DeleteLog erases a log.
 func (a *Assistants) DeleteLog(ctx context.Context, id string) error {
-	return a.options.DB.DeleteAssistantLog(ctx, id)
+	return a.options.DB.Tx(ctx, func(q *db.Queries) error { return q.DeleteAssistantLog(ctx, id) })
 }

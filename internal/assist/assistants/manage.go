@@ -68,7 +68,7 @@ func (a *Assistants) Update(ctx context.Context, id string, change Change) error
 
 // Delete erases an assistant and all that it holds.
 func (a *Assistants) Delete(ctx context.Context, id string) error {
-	return a.options.DB.DeleteAssistant(ctx, id)
+	return a.options.DB.Tx(ctx, func(q *db.Queries) error { return q.DeleteAssistant(ctx, id) })
 }
 
 // holding runs work in a transaction in which nothing else changes the assistant or what it holds.

@@ -59,10 +59,8 @@ func (a *Assistants) UploadProject(ctx context.Context, assistantName string, zi
 				return err
 			}
 		}
-		for _, path := range drops {
-			if err := q.DeleteAssistantFile(ctx, assistant.ID, path); err != nil {
-				return err
-			}
+		if err := q.DeleteAssistantFiles(ctx, assistant.ID, drops...); err != nil {
+			return err
 		}
 		isRasa := slices.ContainsFunc(files, func(f db.AssistantFile) bool { return rasa.IsProjectFile(f.Path, f.Content) })
 		return q.CountUpload(ctx, assistant.ID, upload.Changes() > 0, isRasa)

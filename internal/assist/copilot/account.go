@@ -37,7 +37,7 @@ func (t *turn) account(documents []db.ChatDocument) string {
 	for _, attachment := range t.attachments {
 		switch {
 		case attachment.Type == BlockEvent:
-			events = append(events, eventWords(entryOf(attachment)))
+			events = append(events, eventWords(attachment.Entry()))
 		case attachment.Type == BlockLog && (t.report == nil || !t.internal()):
 			a.log(attachment)
 		case attachment.Type == BlockFile:
@@ -81,7 +81,7 @@ func (a *account) run(r *runReport) {
 	a.paragraph("### The run")
 	switch {
 	case r.Failure == nil:
-		a.paragraph("The run of %s on %s: %s.", literal(clip(mask(r.Task), 200)), literal(r.Host), r.Status)
+		a.paragraph("The run of %s on %s: %s.", literal(clip(r.Task, 200)), literal(r.Host), r.Status)
 		return
 	case r.StoppedAt > 0:
 		a.paragraph("It stopped at step %d: **%s**. %s", r.StoppedAt, r.Failure.Reason.Words(), literal(r.Failure.Cause()))

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"rote/db"
+	"rote/internal/assist/door"
 	"rote/internal/platform/fault"
 )
 
@@ -35,7 +36,7 @@ func (c *Copilot) Ask(ctx context.Context, question Question) (answer db.ChatMes
 	}
 	chat := db.Chat{AssistantID: question.AssistantID}
 	if question.ChatID != "" {
-		if chat, err = c.store.Chat(ctx, ownerOf(ctx), question.ChatID); err != nil {
+		if chat, err = c.chat(ctx, question.ChatID); err != nil {
 			return answer, err
 		}
 	}
@@ -50,11 +51,13 @@ func (c *Copilot) Ask(ctx context.Context, question Question) (answer db.ChatMes
 	if err != nil {
 		return answer, err
 	}
-	m, err := readBlocks(question.Blocks, assistant.MaskContacts)
+	m, err := readBlocks(question.Blocks)
 	if err != nil {
 		return answer, err
 	}
-	drafted := slices.DeleteFunc(chat.Draft.Attachments, func(a db.ChatAttachment) bool { return !slices.Contains(question.Drafted, a.Key) })
+	drafted := slices.DeleteFunc(chat.Draft.Attachments, func(a db.ChatAttachment) bool {
+		return a.Deleted || !slices.Contains(question.Drafted, a.Key)
+	})
 	m.attachments = append(drafted, m.attachments...)
 	return c.send(ctx, question.ChatID, m, &turn{subject: about, assistant: assistant})
 }
@@ -71,14 +74,19 @@ func (c *Copilot) send(ctx context.Context, chatID string, m message, t *turn) (
 	if err := m.check(); err != nil {
 		return answer, err
 	}
-	refusal, err := c.screen(ctx, m)
+	topic := door.Topic{ChatID: chatID, AssistantIDs: []string{t.assistant.ID, t.subject.log.AssistantID}}
+	rules, err := c.options.Door.Rules(ctx, topic)
+	if err != nil {
+		return answer, err
+	}
+	refusal, err := c.screen(ctx, topic, rules, m)
 	if err != nil {
 		return answer, err
 	}
 	if refusal != "" {
 		return c.refuse(ctx, chatID, t.assistant.ID, m, refusal)
 	}
-	t.attachments = m.attachments
+	m.attachments = rules.MaskAttachments(m.attachments)
 	return c.begin(ctx, chatID, t, func(q *db.Queries, chat *db.Chat, earlier []db.ChatMessage) error {
 		if err := checkRoom(earlier); err != nil {
 			return err
@@ -91,20 +99,22 @@ func (c *Copilot) send(ctx context.Context, chatID string, m message, t *turn) (
 		if m.role == db.ChatInternal {
 			question.Gist = gistOf(m.attachments)
 		}
-		t.messages = slices.Concat(earlier, []db.ChatMessage{question})
+		t.messages = append(standingMessages(earlier), question)
 		return q.AddChatMessage(ctx, question, m.attachments)
 	})
 }
 
 // refuse keeps the masked words of a message for their writer to see, and none of its attachments. A draft keeps its own.
 func (c *Copilot) refuse(ctx context.Context, chatID, assistantID string, m message, refusal string) (answer db.ChatMessage, err error) {
+	if refusal, err = c.countViolation(ctx, refusal); err != nil {
+		return answer, err
+	}
 	err = c.betweenAnswers(ctx, chatID, assistantID, func(q *db.Queries, chat *db.Chat, earlier []db.ChatMessage) error {
 		if err := checkRoom(earlier); err != nil {
 			return err
 		}
 		question := newMessage(chat.ID, m.role, db.ChatBody{Text: m.text})
-		answer = newMessage(chat.ID, db.ChatCopilot, db.ChatBody{Text: refusal, Category: CategoryViolation})
-		question.Flagged, answer.Flagged = true, true
+		question.Flagged, answer = true, refusalIn(chat.ID, refusal)
 		if err := q.AddChatMessage(ctx, question, nil); err != nil {
 			return err
 		}
@@ -113,33 +123,10 @@ func (c *Copilot) refuse(ctx context.Context, chatID, assistantID string, m mess
 	return answer, err
 }
 
-// Retry answers a chat's last question again, in place of its last answer.
-func (c *Copilot) Retry(ctx context.Context, chatID, answerID string) (answer db.ChatMessage, err error) {
-	if err := c.checkPause(ctx); err != nil {
-		return answer, err
-	}
-	chat, err := c.store.Chat(ctx, ownerOf(ctx), chatID)
-	if err != nil {
-		return answer, err
-	}
-	t := &turn{}
-	if t.assistant, err = c.assistant(ctx, chat.AssistantID); err != nil {
-		return answer, err
-	}
-	return c.begin(ctx, chatID, t, func(q *db.Queries, _ *db.Chat, earlier []db.ChatMessage) (err error) {
-		last := len(earlier) - 1
-		switch {
-		case last < 1 || earlier[last].ID != answerID:
-			return fault.New(fault.KindConflict, "Only a chat's last answer can be tried again.")
-		case earlier[last].Flagged:
-			return fault.New(fault.KindConflict, "A refused message cannot be tried again. Reword it.")
-		}
-		t.messages = earlier[:last]
-		if t.attachments, err = q.ChatAttachments(ctx, earlier[last-1].ID); err != nil {
-			return err
-		}
-		return q.DeleteChatMessage(ctx, answerID)
-	})
+func refusalIn(chatID, refusal string) db.ChatMessage {
+	answer := newMessage(chatID, db.ChatCopilot, db.ChatBody{Text: refusal, Category: CategoryViolation})
+	answer.Flagged = true
+	return answer
 }
 
 type chatEdit func(q *db.Queries, chat *db.Chat, earlier []db.ChatMessage) error
@@ -154,7 +141,7 @@ func (c *Copilot) begin(ctx context.Context, chatID string, t *turn, prepare cha
 		answer = newMessage(chat.ID, db.ChatCopilot, db.ChatBody{Category: CategoryNoModel})
 		answer.Status, answer.Process = db.Answering, c.options.Process.ID
 		if c.HasModel() {
-			answer.Category, answer.Model = CategoryCopilot, c.options.Model.Model()
+			answer.Category, answer.Model = CategoryCopilot, c.options.Door.ModelName()
 		}
 		if t.answer, err = c.enlist(ctx, answer); err != nil {
 			return err
@@ -212,7 +199,7 @@ func titleOf(m message, about string) string {
 	}
 	about = cmp.Or(about, m.attachments[0].Label)
 	if m.role == db.ChatInternal {
-		about = "Why it failed: " + strings.TrimPrefix(about, runLabel)
+		about = db.FailureTitle + strings.TrimPrefix(about, runLabel)
 	}
 	return clip(about, autoTitleLength)
 }

@@ -3,6 +3,8 @@ package copilot
 import (
 	"slices"
 	"strings"
+
+	"rote/db"
 )
 
 const (
@@ -21,6 +23,8 @@ type piece struct {
 	// Remark is more for the piece's heading.
 	Remark string
 	Text   string
+	// origin is the stored log or file that Text is from, if any.
+	origin db.ChatOrigin
 	// worth orders pieces: the least useful go first.
 	worth int
 	// shorten fits Text into some tokens. A piece without it is kept whole or not at all.

@@ -17,10 +17,10 @@ const (
 	autoTitleLength = 80
 )
 
-// Thread is a chat with its messages, oldest first.
+// Thread is a chat with its messages, oldest first. Each question has one answer.
 type Thread struct {
 	db.Chat
-	Messages []db.ChatMessage `json:"messages"`
+	Messages []ThreadMessage `json:"messages"`
 }
 
 func ownerOf(ctx context.Context) db.ChatOwner {
@@ -62,17 +62,27 @@ func (c *Copilot) List(ctx context.Context, filter db.ChatFilter) (db.Page[db.Ch
 
 // Get returns a chat with its messages as they stand.
 func (c *Copilot) Get(ctx context.Context, id string) (t Thread, err error) {
-	if t.Chat, err = c.store.Chat(ctx, ownerOf(ctx), id); err != nil {
+	if t.Chat, err = c.chat(ctx, id); err != nil {
 		return t, err
 	}
-	if t.Messages, err = c.messages(ctx, id); err != nil {
+	messages, err := c.messages(ctx, id)
+	if err != nil {
 		return t, err
 	}
 	proposals, err := c.proposals(ctx, id)
-	for i, message := range t.Messages {
-		t.Messages[i] = withProposals(message, proposals)
+	for i, message := range messages {
+		messages[i] = withProposals(message, proposals)
 	}
+	t.Messages = threadOf(messages)
 	return t, err
+}
+
+// chat returns one of the caller's chats, once it holds no copy of anything that has been deleted.
+func (c *Copilot) chat(ctx context.Context, id string) (db.Chat, error) {
+	if err := c.store.ClearChat(ctx, id); err != nil {
+		return db.Chat{}, err
+	}
+	return c.store.Chat(ctx, ownerOf(ctx), id)
 }
 
 // messages brings an unended answer up to date, which also ends it if its process has died.
@@ -127,7 +137,7 @@ func (c *Copilot) Rate(ctx context.Context, chatID, answerID string, rating int)
 
 // Evidence returns what the model saw for an answer.
 func (c *Copilot) Evidence(ctx context.Context, chatID, answerID string) (db.ChatEvidence, error) {
-	if err := c.checkOwner(ctx, chatID); err != nil {
+	if _, err := c.chat(ctx, chatID); err != nil {
 		return db.ChatEvidence{}, err
 	}
 	return c.store.ChatEvidence(ctx, chatID, answerID)

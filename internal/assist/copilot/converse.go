@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"rote/db"
+	"rote/internal/assist/door"
 	"rote/internal/platform/llm"
 )
 
@@ -23,7 +24,6 @@ func (t *turn) converse(ctx context.Context) error {
 	}
 	request.Messages = append(request.Messages, llm.Message{Role: llm.RoleUser, Content: t.evidence.LastMessage})
 	for round := 1; round <= maxRounds; round++ {
-		t.answer.keep(t.evidence)
 		reply, err := t.call(ctx, request)
 		if llm.KindOf(err) == llm.KindUnsupported && round == 1 && reply.Text == "" {
 			t.answer.note(db.ChatNote{Text: "This model cannot call tools, so it could look nothing up and propose nothing."})
@@ -47,7 +47,6 @@ func (t *turn) converse(ctx context.Context) error {
 					return err
 				}
 			}
-			t.evidence.Tools = append(t.evidence.Tools, db.ToolUse{Name: call.Name, Arguments: call.Arguments, Result: result})
 			request.Messages = append(request.Messages, llm.Message{Role: llm.RoleTool, ToolCallID: call.ID, Content: result})
 		}
 	}
@@ -61,10 +60,10 @@ func (t *turn) call(ctx context.Context, request llm.Request) (llm.Reply, error)
 	if before.Text != "" {
 		gap = "\n\n"
 	}
-	reply, err := t.options.Model.Chat(ctx, request, func(text string) {
+	reply, err := t.exchange.Send(ctx, door.Call{Request: request, Origins: t.evidence.Origins, OnSend: t.keepEvidence, OnText: func(text string) {
 		t.answer.write(gap + text)
 		gap = ""
-	})
+	}})
 	if used := reply.Usage; used != (llm.Usage{}) {
 		t.answer.change(func(m *db.ChatMessage) {
 			m.Usage.ModelCalls++
@@ -75,6 +74,22 @@ func (t *turn) call(ctx context.Context, request llm.Request) (llm.Reply, error)
 		})
 	}
 	return reply, err
+}
+
+// keepEvidence records the messages as they left the door.
+func (t *turn) keepEvidence(sent []llm.Message) {
+	evidence, last := t.evidence, 1+len(t.evidence.History)
+	evidence.System, evidence.History, evidence.LastMessage = sent[0].Content, nil, sent[last].Content
+	for _, m := range sent[1:last] {
+		evidence.History = append(evidence.History, db.SentMessage{Role: string(m.Role), Content: m.Content})
+	}
+	// The results of a message's calls follow it, in their order.
+	for at, m := range sent {
+		for i, call := range m.ToolCalls {
+			evidence.Tools = append(evidence.Tools, db.ToolUse{Name: call.Name, Arguments: call.Arguments, Result: sent[at+1+i].Content})
+		}
+	}
+	t.answer.keep(evidence)
 }
 
 func requestTokens(request llm.Request) int {

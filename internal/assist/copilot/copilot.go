@@ -9,6 +9,7 @@ import (
 
 	"rote/db"
 	"rote/internal/assist/assistants"
+	"rote/internal/assist/door"
 	"rote/internal/assist/search"
 	"rote/internal/automate/library"
 	"rote/internal/automate/packs"
@@ -37,7 +38,7 @@ type Options struct {
 	Log        *slog.Logger
 	DB         *db.DB
 	Process    *db.Process
-	Model      *llm.Client
+	Door       *door.Door
 	Prices     llm.Prices
 	Search     *search.Index
 	Assistants *assistants.Assistants
@@ -66,10 +67,13 @@ func New(options Options) *Copilot {
 }
 
 // HasModel reports whether answers come from a model.
-func (c *Copilot) HasModel() bool { return c.options.Model.Configured() }
+func (c *Copilot) HasModel() bool { return c.options.Door.HasModel() }
 
-// Start has nothing to begin: an answer whose process has died is ended by whoever next reads it.
-func (c *Copilot) Start(ctx context.Context) error { return ctx.Err() }
+// Start clears the chats whose origins were deleted while nothing cleared them. An answer whose process has died is ended by
+// whoever next reads it.
+func (c *Copilot) Start(ctx context.Context) error {
+	return c.store.Tx(ctx, func(q *db.Queries) error { return q.ClearChats(ctx) })
+}
 
 // Close ends the answers that are being written, each as a failure that keeps its text and offers a retry.
 func (c *Copilot) Close() {

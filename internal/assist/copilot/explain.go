@@ -49,7 +49,7 @@ func (c *Copilot) Explain(ctx context.Context, failure Failure) (answer db.ChatM
 		log.Link = "/assistants/" + url.PathEscape(stored.AssistantID) + "/logs/" + url.PathEscape(stored.ID)
 	case given != "" && failure.RunID+failure.LogID == "":
 		log, m.supplied = logAttachment("Pasted log", failure.Content), []string{failure.Content}
-		log.Content = logExcerpt(log.Content, maxLogTokens)
+		log.Content = logExcerpt(mask(log.Content), maxLogTokens)
 	case given+failure.RunID+failure.LogID == "":
 		return answer, fault.Invalid("content", "is missing; give a log's text, or name a run or a stored log")
 	default:

@@ -26,7 +26,7 @@ func (t Thread) Markdown(origin string) string {
 	for _, m := range t.Messages {
 		if m.Role != db.ChatCopilot {
 			out.paragraph("## You · %s", m.CreatedAt.UTC().Format("2 Jan 2006, 15:04 UTC"))
-			out.paragraph("> %s", strings.ReplaceAll(questionText(m), "\n", "\n> "))
+			out.paragraph("> %s", strings.ReplaceAll(questionText(m.ChatMessage), "\n", "\n> "))
 			var attached []string
 			for _, chip := range m.Chips {
 				attached = append(attached, literal(chip.Label))
@@ -34,26 +34,33 @@ func (t Thread) Markdown(origin string) string {
 			out.list("Attached:", attached)
 			continue
 		}
-		out.paragraph("## Copilot\n\n%s", closeFence(m.Text))
-		if m.Failure != nil {
-			out.paragraph("**Unfinished.** %s", literal(m.Failure.Detail))
-		}
-		for _, p := range m.Proposals {
-			out.paragraph("Proposed (%s): %s\n\n%s", p.State, literal(p.Title), fence("diff", p.Diff))
-		}
-		var sources []string
-		for _, source := range References(m) {
-			if strings.HasPrefix(source.URL, "/") {
-				source.URL = origin + source.URL
-			}
-			sources = append(sources, fmt.Sprintf(`\[%d\] %s: <%s>`, source.Index, literal(source.Title), source.URL))
-		}
-		out.list("Sources:", sources)
-		for _, note := range m.Notes {
-			out.paragraph("*%s*", literal(note.Text))
+		out.answer("## Copilot", m.ChatMessage, origin)
+		for _, try := range m.OtherTries {
+			out.answer("### Another try", try, origin)
 		}
 	}
 	return out.String() + "\n"
+}
+
+func (a *account) answer(heading string, m db.ChatMessage, origin string) {
+	a.paragraph("%s\n\n%s", heading, closeFence(m.Text))
+	if m.Failure != nil {
+		a.paragraph("**Unfinished.** %s", literal(m.Failure.Detail))
+	}
+	for _, p := range m.Proposals {
+		a.paragraph("Proposed (%s): %s\n\n%s", p.State, literal(p.Title), fence("diff", p.Diff))
+	}
+	var sources []string
+	for _, source := range References(m) {
+		if strings.HasPrefix(source.URL, "/") {
+			source.URL = origin + source.URL
+		}
+		sources = append(sources, fmt.Sprintf(`\[%d\] %s: <%s>`, source.Index, literal(source.Title), source.URL))
+	}
+	a.list("Sources:", sources)
+	for _, note := range m.Notes {
+		a.paragraph("*%s*", literal(note.Text))
+	}
 }
 
 // closeFence keeps an answer that broke off inside a code block from swallowing the rest of the document.

@@ -4,11 +4,11 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"slices"
 	"time"
 
 	"rote/db"
 	"rote/internal/access/auth"
+	"rote/internal/assist/door"
 	"rote/internal/platform/fault"
 	"rote/internal/platform/llm"
 )
@@ -74,29 +74,30 @@ func (c *Copilot) checkPause(ctx context.Context) error {
 func (c *Copilot) moderates() bool { return c.options.Moderation && c.HasModel() }
 
 // screen returns the refusal for a message that breaks policy, or "". The endpoint is asked last, so that it is sent nothing that Rote refuses.
-func (c *Copilot) screen(ctx context.Context, m message) (refusal string, err error) {
-	patterns, err := c.store.GuardrailPatterns(ctx)
+func (c *Copilot) screen(ctx context.Context, topic door.Topic, rules door.Rules, m message) (refusal string, err error) {
 	switch {
-	case err != nil:
-		return "", err
-	case slices.ContainsFunc(m.supplied, matcherOf(patterns)):
-		return c.countViolation(ctx, patternRefusal)
+	case rules.Refuses(m.supplied...):
+		return patternRefusal, nil
 	case m.hasCredential:
 		return credentialRefusal, nil
 	case !c.moderates() || m.role != db.ChatUser:
 		return "", nil
 	}
-	flagged, err := c.options.Model.Moderate(ctx, m.text)
+	flagged, err := c.options.Door.Moderate(ctx, topic, m.text)
 	if llm.KindOf(err) != "" {
 		return "", fault.New(fault.KindUnavailable, "The message was not sent, because its moderation failed: %v", err)
 	}
 	if err != nil || !flagged {
 		return "", err
 	}
-	return c.countViolation(ctx, moderationRefusal)
+	return moderationRefusal, nil
 }
 
+// countViolation returns the refusal, with word of the pause if it brings one.
 func (c *Copilot) countViolation(ctx context.Context, refusal string) (string, error) {
+	if refusal == credentialRefusal {
+		return refusal, nil
+	}
 	paused, err := c.store.CountViolation(ctx, auth.ActorOf(ctx).PersonID, Pausing)
 	if paused {
 		auth.NoteAction(ctx, "Pause chat after repeated violations")

@@ -135,6 +135,7 @@ func (c *Copilot) compose(t *turn) {
 		select {
 		case err := <-ended:
 			c.finish(answer, err)
+			c.clearAfter(t)
 			return
 		case <-ticker.C:
 			if c.save(answer, time.Since(heard) >= pollInterval) {
@@ -201,6 +202,15 @@ func (c *Copilot) finish(answer *liveAnswer, err error) {
 			c.options.Log.Warn("the end of an answer was not stored", "answer", answer.id, "error", err)
 			return
 		}
+	}
+}
+
+// clearAfter takes out what a turn has stored of anything that was deleted while it ran.
+func (c *Copilot) clearAfter(t *turn) {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(t.answer.ctx), 10*time.Second)
+	defer cancel()
+	if err := c.store.ClearChat(ctx, t.answer.chatID, t.evidence.Origins...); err != nil && !fault.Is(err, fault.KindNotFound) {
+		c.options.Log.Warn("a chat was not checked for copies of what has been deleted", "chat", t.answer.chatID, "error", err)
 	}
 }
 

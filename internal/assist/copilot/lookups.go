@@ -55,7 +55,8 @@ func (t *turn) findRuns(ctx context.Context, args arguments) (string, error) {
 		if err := t.store.TieChat(ctx, t.answer.chatID, db.ChatTie{RunID: r.ID}); err != nil {
 			return "", err
 		}
-		fmt.Fprintf(&out, "%s  %s  %s  %s  %s", r.ID, r.CreatedAt.UTC().Format(time.DateTime), r.Host, asJSON(clip(mask(r.Task), 200)), r.Status)
+		t.drawOn(db.ChatOrigin{Kind: db.OriginRun, ID: r.ID})
+		fmt.Fprintf(&out, "%s  %s  %s  %s  %s", r.ID, r.CreatedAt.UTC().Format(time.DateTime), r.Host, asJSON(clip(t.exchange.Mask(r.Task), 200)), r.Status)
 		if r.Failure != nil {
 			out.WriteString(": " + string(r.Failure.Reason))
 		}
@@ -73,8 +74,8 @@ func (t *turn) getRun(ctx context.Context, args arguments) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	t.looked("Read the run “%s”", mask(report.Task))
-	text, err := report.text()
+	t.looked("Read the run “%s”", report.Task)
+	text, err := render("run", report)
 	return text + "\n\nIts events:\n" + logExcerpt(timelineOf(about.log), max(args.room-tokensIn(text)-gapTokens, args.room/3)), err
 }
 
@@ -110,6 +111,7 @@ func (t *turn) listCorrections(ctx context.Context, args arguments) (string, err
 func (t *turn) file(path string) (db.AssistantFile, bool) {
 	path = strings.TrimPrefix(strings.TrimSpace(path), "./")
 	if at := slices.IndexFunc(t.files, func(file db.AssistantFile) bool { return file.Path == path }); at >= 0 {
+		t.drawOn(originOf(t.files[at]))
 		return t.files[at], true
 	}
 	return db.AssistantFile{Path: path}, false
@@ -138,10 +140,11 @@ func (t *turn) readEarlierAttachments(ctx context.Context, args arguments) (stri
 		if len(m.Chips) == 0 || len(all) >= MaxAttachments {
 			continue
 		}
-		attachments, err := t.store.ChatAttachments(ctx, m.ID)
+		attachments, err := t.exchange.Attachments(ctx, m)
 		if err != nil {
 			return "", err
 		}
+		t.drawOn(m.Origins()...)
 		all = append(all, attachments...)
 	}
 	t.looked("Read the earlier attachments")

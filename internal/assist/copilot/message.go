@@ -27,9 +27,9 @@ const (
 const (
 	BlockText  = "text"
 	BlockCode  = "code"
-	BlockEvent = "event"
-	BlockLog   = "log"
-	BlockFile  = "file"
+	BlockEvent = db.AttachedEvent
+	BlockLog   = db.AttachedLog
+	BlockFile  = db.AttachedFile
 )
 
 // Block is one part of a message, as it was given.
@@ -66,7 +66,7 @@ func ParseBlocks(content []json.RawMessage) ([]Block, error) {
 	return blocks, nil
 }
 
-// message is a question that has been checked and masked, and is ready to be screened.
+// message is a question that is ready to be screened. Its text has no credential, and send masks its attachments.
 type message struct {
 	role        db.ChatRole
 	text        string
@@ -76,30 +76,14 @@ type message struct {
 	hasCredential bool
 }
 
-func readBlocks(blocks []Block, maskContacts bool) (message, error) {
+func readBlocks(blocks []Block) (message, error) {
 	m := message{role: db.ChatUser}
 	for i, block := range blocks {
 		if err := m.add(block); err != nil {
 			return m, fault.Under(fmt.Sprintf("content[%d]", i), err)
 		}
 	}
-	maskEvents(m.attachments, maskContacts)
 	return m, nil
-}
-
-// maskEvents masks the events together, since a password shows only by the slot that it goes into.
-func maskEvents(attachments []db.ChatAttachment, contacts bool) {
-	var places []int
-	var entries []tracker.Entry
-	for i, attachment := range attachments {
-		if attachment.Type == BlockEvent {
-			places, entries = append(places, i), append(entries, entryOf(attachment))
-		}
-	}
-	(&tracker.Scrubber{Contacts: contacts}).Entries(nil, entries)
-	for i, place := range places {
-		attachments[place] = eventAttachment(entries[i])
-	}
 }
 
 func (m *message) add(block Block) error {
@@ -124,7 +108,7 @@ func (m *message) add(block Block) error {
 			return fault.Invalid("file_path", "is missing")
 		}
 		chip := db.ChatChip{Type: BlockFile, Label: clip(mask(oneLine(block.FilePath)), 300)}
-		m.attachments = append(m.attachments, db.ChatAttachment{ChatChip: chip, Content: rasa.Scrub(strings.ReplaceAll(block.FilePath, `\`, "/"), block.FileContent)})
+		m.attachments = append(m.attachments, db.ChatAttachment{ChatChip: chip, Content: block.FileContent})
 	case BlockEvent:
 		entry, err := tracker.ParseEntry(block.Event)
 		if err != nil {
@@ -166,16 +150,9 @@ func (m message) chips() (chips []db.ChatChip) {
 }
 
 func logAttachment(name, content string) db.ChatAttachment {
-	content = mask(rasa.CleanLog(content))
-	return db.ChatAttachment{ChatChip: db.ChatChip{Type: BlockLog, Label: clip(mask(oneLine(name)), 300)}, Content: content}
+	return db.ChatAttachment{ChatChip: db.ChatChip{Type: BlockLog, Label: clip(mask(oneLine(name)), 300)}, Content: rasa.CleanLog(content)}
 }
 
 func eventAttachment(entry tracker.Entry) db.ChatAttachment {
 	return db.ChatAttachment{ChatChip: db.ChatChip{Type: BlockEvent, Label: entry.Label()}, Content: entry.JSON}
-}
-
-// entryOf returns the event that an attachment holds.
-func entryOf(attachment db.ChatAttachment) (entry tracker.Entry) {
-	_ = entry.UnmarshalJSON([]byte(attachment.Content)) // it takes any text
-	return entry
 }

@@ -103,8 +103,8 @@ func (t *turn) runPieces() ([]*piece, error) {
 	if t.report == nil {
 		return nil, nil
 	}
-	text, err := t.report.text()
-	return []*piece{{noun: "the run’s outcome", Text: text, worth: worthRun, shorten: ends, share: 0.4}}, err
+	text, err := render("run", t.report)
+	return []*piece{{noun: "the run’s outcome", Text: t.exchange.Mask(text), worth: worthRun, shorten: ends, share: 0.4}}, err
 }
 
 func (t *turn) logPieces() (pieces []*piece) {
@@ -114,9 +114,13 @@ func (t *turn) logPieces() (pieces []*piece) {
 	}
 	for age, log := range t.logs {
 		added := "added " + log.CreatedAt.UTC().Format(time.DateTime) + " UTC"
-		pieces = append(pieces, &piece{noun: "log", Name: log.Name, Remark: added, Text: log.Content, worth: worthLog - 150*age, shorten: logExcerpt})
+		pieces = append(pieces, &piece{noun: "log", Name: log.Name, origin: db.ChatOrigin{Kind: db.OriginLog, ID: log.ID}, Remark: added, Text: log.Content, worth: worthLog - 150*age, shorten: logExcerpt})
 	}
 	return pieces
+}
+
+func originOf(file db.AssistantFile) db.ChatOrigin {
+	return db.ChatOrigin{Kind: db.OriginFile, ID: file.Path}
 }
 
 // modifiedPieces shows each file as it is now, and before that what changed in it.
@@ -125,11 +129,11 @@ func (t *turn) modifiedPieces(f focus) (pieces []*piece) {
 		worth := worthChanged - 4*rank
 		if file.Previous != "" {
 			diff := udiff.Unified("before", "now", file.Previous, file.Content)
-			pieces = append(pieces, &piece{noun: "diff", Name: file.Path, Remark: string(file.Change) + ": the diff", Text: diff, worth: worth + 20, shorten: f.excerpt})
+			pieces = append(pieces, &piece{noun: "diff", Name: file.Path, origin: originOf(file), Remark: string(file.Change) + ": the diff", Text: diff, worth: worth + 20, shorten: f.excerpt})
 		}
 		if !isRemoved(file) {
 			remark := strings.TrimPrefix(string(file.Change)+": as it is now", ": ")
-			pieces = append(pieces, &piece{noun: "modified file", Name: file.Path, Remark: remark, Text: file.Content, worth: worth, shorten: f.excerpt})
+			pieces = append(pieces, &piece{noun: "modified file", Name: file.Path, origin: originOf(file), Remark: remark, Text: file.Content, worth: worth, shorten: f.excerpt})
 		}
 	}
 	return pieces
@@ -142,7 +146,7 @@ func (t *turn) filePieces(f focus) (pieces []*piece, unoffered int) {
 			strings.TrimSpace(file.Content) == "" || t.internal() && f.score(file) < directWeight
 	})
 	for rank, file := range f.rank(files)[:min(len(files), maxFiles)] {
-		pieces = append(pieces, &piece{noun: fileNoun, Name: file.Path, Text: file.Content, worth: worthFile - 25*rank, shorten: f.excerpt})
+		pieces = append(pieces, &piece{noun: fileNoun, Name: file.Path, origin: originOf(file), Text: file.Content, worth: worthFile - 25*rank, shorten: f.excerpt})
 	}
 	return pieces, len(files) - len(pieces)
 }

@@ -83,6 +83,9 @@ func (t *turn) writePrompt() error {
 	const headingsAndOmissions = 250
 	needed := tokensIn(systemPrompt) + toolTokens(t.tools()) + tokensIn(bare) + headingsAndOmissions
 	fit(all, int(float64(t.options.TokenBudget)*(1-toolReserve))-needed)
+	for _, p := range keptOf(all) {
+		t.drawOn(p.origin)
+	}
 
 	data.Run, data.States, data.Logs, data.Modified = keptOf(run), keptOf(states), keptOf(logs), keptOf(modified)
 	data.Files, data.FileLists, data.Omissions = keptOf(files), keptOf(lists), omissions(all, unoffered)
@@ -131,7 +134,11 @@ func (t *turn) essentials() promptData {
 
 func (t *turn) earlierAttachments() (n int) {
 	for _, m := range t.messages[:len(t.messages)-1] {
-		n += len(m.Chips)
+		for _, chip := range m.Chips {
+			if !chip.Deleted {
+				n++
+			}
+		}
 	}
 	return n
 }

@@ -87,7 +87,7 @@ func gistOf(attachments []db.ChatAttachment) string {
 		case BlockLog:
 			words = append(words, errorLines(attachment.Content, 6)...)
 		case BlockEvent:
-			entry := entryOf(attachment)
+			entry := attachment.Entry()
 			if entry.Kind != "user" && entry.Kind != "bot" {
 				words = append(words, string(entry.Kind))
 			}

@@ -58,7 +58,7 @@ func (t *turn) focus() focus {
 	for _, attachment := range t.attachments {
 		switch attachment.Type {
 		case BlockEvent:
-			f.add(entryOf(attachment).Name, directWeight)
+			f.add(attachment.Entry().Name, directWeight)
 		case BlockLog:
 			f.read(strings.Join(errorLines(attachment.Content, 20), "\n"), directWeight)
 		}

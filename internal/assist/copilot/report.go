@@ -44,21 +44,18 @@ type stepReport struct {
 	Missed bool
 }
 
-func (r *runReport) text() (string, error) {
-	text, err := render("run", r)
-	return mask(text), err
-}
-
 // reportOn ties the chat to the run before it returns anything of it.
-func (c *Copilot) reportOn(ctx context.Context, chatID, runID string) (*runReport, error) {
-	found, err := c.store.Run(ctx, runID)
+func (t *turn) reportOn(ctx context.Context, chatID, runID string) (*runReport, error) {
+	found, err := t.store.Run(ctx, runID)
 	if err != nil {
 		return nil, err
 	}
-	if err := c.store.TieChat(ctx, chatID, db.ChatTie{RunID: runID}); err != nil {
+	if err := t.store.TieChat(ctx, chatID, db.ChatTie{RunID: runID}); err != nil {
 		return nil, err
 	}
-	found.Failure = found.Failure.Masked(mask)
+	t.drawOn(db.ChatOrigin{Kind: db.OriginRun, ID: runID})
+	// The report quotes these, and an answer with no model stores them.
+	found.Task, found.Failure = t.exchange.Mask(found.Task), found.Failure.Masked(t.exchange.Mask)
 	report := &runReport{Run: found}
 	if found.Failure != nil && found.Failure.Step != nil {
 		report.StoppedAt = *found.Failure.Step + 1
@@ -66,20 +63,20 @@ func (c *Copilot) reportOn(ctx context.Context, chatID, runID string) (*runRepor
 	if found.Skill == nil {
 		return report, nil
 	}
-	place, err := c.options.Packs.InRun(ctx, packs.Capture{}, found, nil)
+	place, err := t.options.Packs.InRun(ctx, packs.Capture{}, found, nil)
 	if err != nil {
 		return nil, err
 	}
 	missed := -1
 	if place.Step != nil {
 		missed = place.Index
-		all, err := c.options.Packs.ForHost(ctx, found.Host)
+		all, err := t.options.Packs.ForHost(ctx, found.Host)
 		if err != nil {
 			return nil, err
 		}
 		report.StepCorrections = firstOf(correction.Matching(all, *place.Step, place.Values), maxCorrections)
 	}
-	if report.SkillReport, err = c.reportOnSkill(ctx, chatID, found.Skill.ID, found.Skill.Rev, missed); fault.Is(err, fault.KindNotFound) {
+	if report.SkillReport, err = t.reportOnSkill(ctx, chatID, found.Skill.ID, found.Skill.Rev, missed); fault.Is(err, fault.KindNotFound) {
 		return report, nil
 	}
 	return report, err

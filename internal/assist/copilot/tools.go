@@ -85,13 +85,17 @@ func (t *turn) useTool(ctx context.Context, call llm.ToolCall, room int) (string
 	}
 	// Even a full prompt leaves room to say what came of a proposal.
 	args := arguments{room: max(min(room*3/4, t.options.TokenBudget/4), leastUsefulTokens)}
+	ctx, err := t.exchange.Scope(ctx)
+	if err != nil {
+		return "", err
+	}
 	var result string
-	err := jsonin.Lenient([]byte(call.Arguments), &args)
+	err = jsonin.Lenient([]byte(call.Arguments), &args)
 	if err == nil {
 		result, err = toolsByName[call.Name](t, ctx, args)
 	}
 	if mistake, ok := errors.AsType[*fault.Error](err); ok {
 		return "Error: " + mistake.Error(), nil
 	}
-	return ends(result, args.room), err
+	return ends(t.exchange.Mask(result), args.room), err
 }

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"rote/db"
+	"rote/internal/assist/door"
 	"rote/internal/assist/search"
 )
 
@@ -20,8 +21,9 @@ const (
 // turn is the work of one answer, and what it is made from.
 type turn struct {
 	*Copilot
-	answer *liveAnswer
-	// messages are the chat so far. The last is the question, which has these attachments.
+	answer   *liveAnswer
+	exchange *door.Exchange
+	// messages are the chat so far, with one answer to each question. The last is the question, which has these attachments.
 	messages    []db.ChatMessage
 	attachments []db.ChatAttachment
 	subject     subject
@@ -52,6 +54,9 @@ func (t *turn) run(ctx context.Context) error {
 	if err := checkMessages(t.messages); err != nil {
 		return err
 	}
+	if err := t.admit(ctx); err != nil {
+		return err
+	}
 	if err := t.gather(ctx); err != nil {
 		return err
 	}
@@ -74,6 +79,37 @@ func (t *turn) run(ctx context.Context) error {
 	return t.converse(ctx)
 }
 
+// admit leaves the turn with only those of its messages and attachments that pass the door.
+func (t *turn) admit(ctx context.Context) (err error) {
+	if t.exchange, err = t.options.Door.Open(ctx, ownerOf(ctx), t.messages); err != nil {
+		return err
+	}
+	t.messages, t.evidence.Origins = t.exchange.Messages, []db.ChatOrigin{}
+	if t.attachments, err = t.exchange.Attachments(ctx, t.question()); err != nil {
+		return err
+	}
+	if t.internal() && len(t.attachments) == 0 {
+		return errNothingLeft
+	}
+	t.drawOn(t.question().Origins()...)
+	if n := t.exchange.LeftOut; n > 0 {
+		t.answer.note(db.ChatNote{Text: "Your admin’s rules left out " + count(n, "earlier message") + ", with any answer to it."})
+	}
+	if t.question().About.Deleted || len(t.attachments) < len(t.question().Chips) {
+		t.answer.note(db.ChatNote{Text: "What the question was about has been deleted, in whole or in part, so this answer does without it."})
+	}
+	return nil
+}
+
+// drawOn records that the evidence holds copies, which go when their origins are deleted.
+func (t *turn) drawOn(origins ...db.ChatOrigin) {
+	for _, origin := range origins {
+		if origin != (db.ChatOrigin{}) && !slices.Contains(t.evidence.Origins, origin) {
+			t.evidence.Origins = append(t.evidence.Origins, origin)
+		}
+	}
+}
+
 // gather reads all that the answer may draw on.
 func (t *turn) gather(ctx context.Context) (err error) {
 	if about := t.question().About; t.subject.ChatSubject != about {
@@ -87,6 +123,11 @@ func (t *turn) gather(ctx context.Context) (err error) {
 		}
 	}
 	t.query = queryOf(t.messages, t.clues(), t.options.QueryMessages)
+	for _, m := range t.messages {
+		if m.Gist != "" && slices.ContainsFunc(t.query, func(line string) bool { return strings.HasSuffix(line, m.Gist) }) {
+			t.drawOn(m.Origins()...)
+		}
+	}
 	var group errgroup.Group
 	group.Go(func() error {
 		t.retrieve(ctx)
@@ -136,6 +177,7 @@ func isRemoved(file db.AssistantFile) bool { return file.Change == db.FileRemove
 func (t *turn) addSources(found []search.Result) (added []db.ChatDocument) {
 	for _, result := range found {
 		document := db.ChatDocument{ChatSource: db.ChatSource{Title: titleOfSource(result), URL: result.URL}, Content: result.Content}
+		document.Title, document.Content = t.exchange.Mask(document.Title), t.exchange.Mask(document.Content)
 		known := slices.IndexFunc(t.evidence.Documents, func(d db.ChatDocument) bool { return d.URL == document.URL && d.Title == document.Title })
 		if document.Index = known + 1; known < 0 {
 			document.Index = len(t.evidence.Documents) + 1

@@ -1,6 +1,7 @@
 package search
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math"
@@ -8,6 +9,7 @@ import (
 	"time"
 
 	"rote/db"
+	"rote/internal/assist/door"
 	"rote/internal/platform/llm"
 )
 
@@ -84,9 +86,9 @@ func (i *Index) embedNext(ctx context.Context, after int64) ([]db.Passage, error
 	if err != nil || len(passages) == 0 {
 		return nil, err
 	}
-	ids, texts := make([]int64, len(passages)), make([]string, len(passages))
+	ids, texts := make([]int64, len(passages)), make([]door.Text, len(passages))
 	for n, passage := range passages {
-		ids[n], texts[n] = passage.SectionID, passage.Title+"\n"+withHeading(passage)
+		ids[n], texts[n] = passage.SectionID, door.Text{AssistantID: passage.Shelf, Content: passage.Title + "\n" + withHeading(passage)}
 	}
 	vectors, err := i.embedEach(ctx, texts)
 	i.embedder.note(err)
@@ -98,8 +100,8 @@ func (i *Index) embedNext(ctx context.Context, after int64) ([]db.Passage, error
 
 // embedEach halves a batch that is refused, since endpoints limit both the texts and their length.
 // A single text that is refused is shortened, and at last goes without a vector, so that it holds up no other.
-func (i *Index) embedEach(ctx context.Context, texts []string) ([][]byte, error) {
-	vectors, err := i.options.Model.Embed(ctx, i.options.EmbeddingModel, texts)
+func (i *Index) embedEach(ctx context.Context, texts []door.Text) ([][]byte, error) {
+	vectors, err := i.options.Door.Embed(ctx, i.options.EmbeddingModel, texts)
 	if kind := llm.KindOf(err); kind != llm.KindBadRequest && kind != llm.KindContextTooLong && kind != llm.KindRefused {
 		packed := make([][]byte, len(vectors))
 		for n, vector := range vectors {
@@ -115,11 +117,13 @@ func (i *Index) embedEach(ctx context.Context, texts []string) ([][]byte, error)
 		second, err := i.embedEach(ctx, texts[half:])
 		return append(first, second...), err
 	}
-	if letters := []rune(texts[0]); len(letters) > 200 {
-		return i.embedEach(ctx, []string{string(letters[:len(letters)/2])})
+	text := texts[0]
+	if sent := cmp.Or(text.MaxBytes, len(text.Content)); sent > 200 {
+		text.MaxBytes = sent / 2
+		return i.embedEach(ctx, []door.Text{text})
 	}
 	// If a plain word is refused as well, the fault is not this text's.
-	_, err = i.options.Model.Embed(ctx, i.options.EmbeddingModel, []string{"manual"})
+	_, err = i.options.Door.Embed(ctx, i.options.EmbeddingModel, []door.Text{{Content: "manual"}})
 	return [][]byte{nil}, err
 }
 

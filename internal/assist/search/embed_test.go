@@ -9,6 +9,8 @@ import (
 
 	"rote/db"
 	"rote/db/dbtest"
+	"rote/internal/assist/assistants"
+	"rote/internal/assist/door"
 	"rote/internal/platform/llm/llmtest"
 )
 
@@ -16,7 +18,7 @@ func TestEmbeddings(t *testing.T) {
 	f := newFixture(t)
 	var texts, failure atomic.Int32
 	f.options.EmbeddingModel = "scripted"
-	f.options.Model = llmtest.Embedder(t, func(text string) ([]float32, int) {
+	f.options.Door = door.New(f.store, llmtest.Embedder(t, func(text string) ([]float32, int) {
 		texts.Add(1)
 		switch {
 		case strings.Contains(text, "Poison"), len(text) > 2000:
@@ -25,7 +27,7 @@ func TestEmbeddings(t *testing.T) {
 			return []float32{0.9, -0.1, 0}, int(failure.Load())
 		}
 		return []float32{-0.1, 0.2, 0.9}, int(failure.Load())
-	})
+	}))
 	f.add(f.assistant, "a.md", "Poison", "cats.md", "The kitten sleeps. "+strings.Repeat("Purr. ", 500), "dogs.md", "The puppy barks.")
 	overview := func() Overview { return must(f.Overview(t.Context(), f.assistant)) }
 
@@ -68,7 +70,7 @@ func TestEmbeddings(t *testing.T) {
 func TestIndexingGoesOnAfterItsProcessDied(t *testing.T) {
 	f := newFixture(t)
 	f.options.EmbeddingModel = "scripted"
-	f.options.Model = llmtest.Embedder(t, func(string) ([]float32, int) { return []float32{1, 0}, 0 })
+	f.options.Door = door.New(f.store, llmtest.Embedder(t, func(string) ([]float32, int) { return []float32{1, 0}, 0 }))
 	f.add(f.assistant, "cats.md", "The kitten sleeps.")
 
 	dbtest.DieDuring(t, f.store, f.EmbedJob())
@@ -80,5 +82,27 @@ func TestIndexingGoesOnAfterItsProcessDied(t *testing.T) {
 	must(0, dbtest.WorkOnce(t, f.store, f.IndexJob()))
 	if !f.words.entries.Contains(f.assistant) || !f.words.entries.Contains(db.ManualShelf) {
 		t.Errorf("only %v are indexed", f.words.entries.Keys())
+	}
+}
+
+func TestContactsAreMaskedInWhatIsEmbedded(t *testing.T) {
+	f := newFixture(t)
+	texts := make(chan string, 10)
+	f.options.EmbeddingModel = "scripted"
+	f.options.Door = door.New(f.store, llmtest.Embedder(t, func(text string) ([]float32, int) {
+		texts <- text
+		return []float32{1, 0}, 0
+	}))
+	f.add(f.assistant, "desk.md", "Write to desk@mail.example.")
+	must(0, f.options.Assistants.Update(t.Context(), f.assistant, assistants.Change{MaskContacts: new(true)}))
+	must(0, f.embedSections(t.Context()))
+	f.find("Who is edda@mail.example?")
+	close(texts)
+	var sent string
+	for text := range texts {
+		sent += text
+	}
+	if !strings.Contains(sent, "Write to") || !strings.Contains(sent, "Who is") || strings.Contains(sent, "@") {
+		t.Errorf("the endpoint was sent %q", sent)
 	}
 }

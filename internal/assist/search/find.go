@@ -83,7 +83,7 @@ func (i *Index) Search(ctx context.Context, query Query) ([]Result, error) {
 		return nil, err
 	}
 	hits := indexed.rank(indexed.concepts(terms, related), MaxLimit)
-	if near := i.byMeaning(ctx, shelves, indexed, texts); len(near) > 0 {
+	if near := i.byMeaning(ctx, query.AssistantID, shelves, indexed, texts); len(near) > 0 {
 		hits = fuse(hits, near)
 	}
 	return i.results(ctx, hits[:min(len(hits), cmp.Or(max(query.Limit, 0), DefaultLimit), MaxLimit)])

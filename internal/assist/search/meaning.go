@@ -8,8 +8,7 @@ import (
 	"time"
 
 	"rote/db"
-	"rote/internal/format/document"
-	"rote/internal/platform/secret"
+	"rote/internal/assist/door"
 )
 
 const (
@@ -24,7 +23,7 @@ const (
 var errSlowEmbedder = errors.New("the endpoint took more than " + embedWait.String() + " to embed a question")
 
 // byMeaning ranks documents by their sections' embeddings. It returns none if there are no embeddings, or on any failure.
-func (i *Index) byMeaning(ctx context.Context, shelves []db.Shelf, indexed collection, texts []string) (hits []hit) {
+func (i *Index) byMeaning(ctx context.Context, assistantID string, shelves []db.Shelf, indexed collection, texts []string) (hits []hit) {
 	texts = slices.DeleteFunc(slices.Clone(texts), func(text string) bool { return text == "" })
 	if _, resting := i.embedder.last(); i.options.EmbeddingModel == "" || resting || len(texts) == 0 {
 		return nil
@@ -36,7 +35,7 @@ func (i *Index) byMeaning(ctx context.Context, shelves []db.Shelf, indexed colle
 			return i.options.DB.ShelfVectors(ctx, shelf.ID, i.options.EmbeddingModel)
 		})
 		if err == nil && len(vectors) > 0 && query == nil {
-			query, err = i.embedQuery(ctx, texts[:min(len(texts), embeddedMessages)])
+			query, err = i.embedQuery(ctx, assistantID, texts[:min(len(texts), embeddedMessages)])
 		}
 		if err != nil {
 			i.options.Log.WarnContext(ctx, "searching by words alone, without embeddings", "error", err)
@@ -52,13 +51,14 @@ func (i *Index) byMeaning(ctx context.Context, shelves []db.Shelf, indexed colle
 }
 
 // embedQuery adds up the vectors of the messages, which come newest first.
-func (i *Index) embedQuery(ctx context.Context, texts []string) ([]byte, error) {
-	for n, text := range texts {
-		texts[n] = document.Clip(secret.Scrub(text), embeddedBytes)
+func (i *Index) embedQuery(ctx context.Context, assistantID string, messages []string) ([]byte, error) {
+	texts := make([]door.Text, len(messages))
+	for n, message := range messages {
+		texts[n] = door.Text{AssistantID: assistantID, Content: message, MaxBytes: embeddedBytes}
 	}
 	call, cancel := context.WithTimeout(ctx, embedWait)
 	defer cancel()
-	vectors, err := i.options.Model.Embed(call, i.options.EmbeddingModel, texts)
+	vectors, err := i.options.Door.Embed(call, i.options.EmbeddingModel, texts)
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}

@@ -13,7 +13,7 @@ import (
 
 	"rote/db"
 	"rote/internal/assist/assistants"
-	"rote/internal/platform/llm"
+	"rote/internal/assist/door"
 )
 
 // Options is what the service works with.
@@ -24,7 +24,7 @@ type Options struct {
 	// HTTP goes through the address guard.
 	HTTP       *http.Client
 	Assistants *assistants.Assistants
-	Model      *llm.Client
+	Door       *door.Door
 	// EmbeddingModel is empty for no embeddings.
 	EmbeddingModel string
 }

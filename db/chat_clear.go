@@ -1,0 +1,152 @@
+package db
+
+import (
+	"context"
+	"slices"
+
+	"github.com/jackc/pgx/v5"
+
+	"rote/internal/platform/fault"
+)
+
+// ClearChats takes the copies of deleted runs, conversations, logs and files out of every chat that a deletion has marked.
+// Call it in the transaction that deletes them.
+func (q *Queries) ClearChats(ctx context.Context) error {
+	ids, err := collect(ctx, q, pgx.RowTo[string], `SELECT id FROM chats WHERE lost_origin ORDER BY id`)
+	if err != nil {
+		return err
+	}
+	for _, id := range ids {
+		if err := q.clearChat(ctx, id); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// ClearChat is ClearChats for one chat, marked or not. It finds a copy that was stored after its original had been deleted.
+// drawnOn is what the chat's newest answer drew on, if the caller has just stored that. A chat that has lost nothing is not locked.
+func (db *DB) ClearChat(ctx context.Context, id string, drawnOn ...ChatOrigin) error {
+	chat, err := db.storedChat(ctx, id, "")
+	if err != nil {
+		return err
+	}
+	deleted, err := db.DeletedOrigins(ctx, id, slices.Concat(chat.origins(), drawnOn))
+	if err != nil || len(deleted) == 0 && !chat.marked {
+		return err
+	}
+	return db.Tx(ctx, func(q *Queries) error { return q.clearChat(ctx, id) })
+}
+
+// storedChat is a chat with its messages, whoever owns it.
+type storedChat struct {
+	Chat
+	messages []ChatMessage
+	marked   bool
+}
+
+// storedChat takes a locking clause, or none.
+func (q *Queries) storedChat(ctx context.Context, id, lock string) (c storedChat, err error) {
+	if c.marked, err = one(ctx, q, "chat", pgx.RowTo[bool], `SELECT lost_origin FROM chats WHERE id = $1`+lock, id); err != nil {
+		return c, err
+	}
+	if c.Chat, err = one(ctx, q, "chat", q.scanChat, selectChats+` WHERE c.id = $1`, id); err != nil {
+		return c, err
+	}
+	c.messages, err = collect(ctx, q, q.scanChatMessage, selectChatMessages+` WHERE chat_id = $1 ORDER BY place`+lock, id)
+	return c, err
+}
+
+func (c storedChat) origins() []ChatOrigin {
+	origins := []ChatOrigin{c.About.Origin()}
+	for _, attachment := range c.Draft.Attachments {
+		origins = append(origins, attachment.Origin(c.About))
+	}
+	for _, m := range c.messages {
+		origins = append(origins, m.Origins()...)
+	}
+	return origins
+}
+
+// clearChat locks the messages too. An answer that is being written therefore stores its evidence before this reads it,
+// or after the deletion can be seen.
+func (q *Queries) clearChat(ctx context.Context, id string) error {
+	chat, err := q.storedChat(ctx, id, ` FOR NO KEY UPDATE`)
+	if fault.Is(err, fault.KindNotFound) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	deleted, err := q.DeletedOrigins(ctx, id, chat.origins())
+	if err != nil {
+		return err
+	}
+	loss := chatLoss{deleted: deleted, marked: chat.marked}
+	if err := q.SaveChat(ctx, loss.fromHead(chat), false); err != nil {
+		return err
+	}
+	var question ChatMessage
+	for _, m := range chat.messages {
+		if m.Role == ChatCopilot {
+			err = q.clearAnswer(ctx, m, question, loss)
+		} else {
+			question = m
+			err = q.clearQuestion(ctx, m, loss)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return q.exec(ctx, `UPDATE chats SET lost_origin = false WHERE id = $1`, id)
+}
+
+func (q *Queries) clearQuestion(ctx context.Context, m ChatMessage, loss chatLoss) error {
+	if !loss.hasAny(m.Origins()...) {
+		return nil
+	}
+	attachments, err := q.ChatAttachments(ctx, m.ID)
+	if err != nil {
+		return err
+	}
+	attached, err := q.sealJSON("chat attachments "+m.ID, loss.fromAttachments(attachments, m.About))
+	if err != nil {
+		return err
+	}
+	body, err := q.sealJSON("chat message "+m.ID, loss.fromQuestion(m.ChatBody))
+	if err != nil {
+		return err
+	}
+	return q.exec(ctx, `UPDATE chat_messages SET body = $2, attachments = $3 WHERE id = $1`, m.ID, body, attached)
+}
+
+func (q *Queries) clearAnswer(ctx context.Context, m, question ChatMessage, loss chatLoss) error {
+	if !m.HasEvidence {
+		return nil
+	}
+	evidence, err := q.ChatEvidence(ctx, m.ChatID, m.ID)
+	if err != nil {
+		return err
+	}
+	deleted, err := q.DeletedOrigins(ctx, m.ChatID, evidence.Origins)
+	if err != nil {
+		return err
+	}
+	// Evidence that names no origins may hold anything that its chat drew on.
+	mayHoldCopies := evidence.Origins == nil && (loss.marked || len(loss.deleted) > 0)
+	lostCopies := len(deleted) > 0 || loss.hasAny(question.Origins()...)
+	if !lostCopies && !mayHoldCopies && !evidence.Removed {
+		return nil
+	}
+	loss.deleted = slices.Concat(loss.deleted, deleted)
+	seen, err := q.sealJSON("chat evidence "+m.ID, loss.fromEvidence(evidence, question.About))
+	if err != nil {
+		return err
+	}
+	m.Lookups = nil // they name what was read, and an answer that was cleared while it was written has stored them again
+	body, err := q.sealJSON("chat message "+m.ID, m.ChatBody)
+	if err != nil {
+		return err
+	}
+	return q.exec(ctx, `UPDATE chat_messages SET body = $2, evidence = $3 WHERE id = $1`, m.ID, body, seen)
+}

@@ -1,0 +1,170 @@
+package copilot
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"rote/db"
+	"rote/internal/assist/door"
+	"rote/internal/platform/fault"
+)
+
+var (
+	errNotLast     = fault.New(fault.KindConflict, "Only a chat's last answer can be tried again, and this chat has a newer one.")
+	errNothingLeft = fault.New(fault.KindConflict, "What this message asked about has been deleted, so it cannot be answered again.")
+)
+
+// ThreadMessage is a question, or the one of its answers that stands.
+type ThreadMessage struct {
+	db.ChatMessage
+	// OtherTries are the other answers to the same question, oldest first.
+	OtherTries []db.ChatMessage `json:"other_tries,omitempty"`
+	// FailedTry is the newest of them, if it came after the answer that stands.
+	FailedTry *db.ChatMessage `json:"-"`
+}
+
+// newestTry is the message itself, unless a later try has failed.
+func (m ThreadMessage) newestTry() db.ChatMessage {
+	if m.FailedTry != nil {
+		return *m.FailedTry
+	}
+	return m.ChatMessage
+}
+
+// How much of an answer a try gave. The newest of those that gave most stands.
+const (
+	gaveNothing = iota
+	gavePart
+	gaveAnswer
+)
+
+func yieldOf(try db.ChatMessage) int {
+	switch {
+	case try.Flagged:
+		return gaveNothing
+	case try.Status == db.AnswerDone, try.Status == db.Answering:
+		return gaveAnswer
+	case strings.TrimSpace(try.Text) == "":
+		return gaveNothing
+	case try.Status == db.AnswerStopped:
+		return gaveAnswer
+	}
+	return gavePart
+}
+
+// FellShort reports whether a try has ended with less than an answer, so that an earlier one may stand.
+func FellShort(try db.ChatMessage) bool { return yieldOf(try) < gaveAnswer }
+
+// threadOf gives each question one answer. The tries at a question are the answers that follow it.
+func threadOf(messages []db.ChatMessage) []ThreadMessage {
+	thread := []ThreadMessage{}
+	for len(messages) > 0 {
+		count, standing := 1, 0
+		for messages[0].Role == db.ChatCopilot && count < len(messages) && messages[count].Role == db.ChatCopilot {
+			if yieldOf(messages[count]) >= yieldOf(messages[standing]) {
+				standing = count
+			}
+			count++
+		}
+		m := ThreadMessage{ChatMessage: messages[standing], OtherTries: slices.Concat(messages[:standing], messages[standing+1:count])}
+		if standing < count-1 {
+			m.FailedTry = &messages[count-1]
+		}
+		thread, messages = append(thread, m), messages[count:]
+	}
+	return thread
+}
+
+// standingMessages returns the questions, each with the answer that stands. A question whose newest try was refused is flagged.
+func standingMessages(messages []db.ChatMessage) (standing []db.ChatMessage) {
+	for i, m := range threadOf(messages) {
+		if m.Role == db.ChatCopilot && m.newestTry().Flagged {
+			standing[i-1].Flagged = true
+		}
+		standing = append(standing, m.ChatMessage)
+	}
+	return standing
+}
+
+// Retry answers a chat's last question again, under the rules as they stand. The earlier tries are kept.
+// answerID is the answer that stands, or the newest try.
+func (c *Copilot) Retry(ctx context.Context, chatID, answerID string) (answer db.ChatMessage, err error) {
+	if err := c.checkPause(ctx); err != nil {
+		return answer, err
+	}
+	thread, err := c.Get(ctx, chatID)
+	if err != nil {
+		return answer, err
+	}
+	question, err := questionToRetry(thread.Messages, answerID)
+	if err != nil {
+		return answer, err
+	}
+	refusal, err := c.screenAgain(ctx, question)
+	if err != nil {
+		return answer, err
+	}
+	t := &turn{}
+	if t.assistant, err = c.assistant(ctx, thread.AssistantID); err != nil {
+		return answer, err
+	}
+	newest := thread.Messages[len(thread.Messages)-1].newestTry()
+	// Of several presses at once, one finds the chat as it was read.
+	prepare := func(_ *db.Queries, _ *db.Chat, earlier []db.ChatMessage) error {
+		if earlier[len(earlier)-1].ID != newest.ID {
+			return errNotLast
+		}
+		standing := standingMessages(earlier)
+		t.messages = append(standing[:len(standing)-2], question)
+		return checkRoom(earlier)
+	}
+	if refusal == "" {
+		return c.begin(ctx, chatID, t, prepare)
+	}
+	answer = refusalIn(chatID, refusal)
+	return answer, c.betweenAnswers(ctx, chatID, "", func(q *db.Queries, chat *db.Chat, earlier []db.ChatMessage) error {
+		if err := prepare(q, chat, earlier); err != nil {
+			return err
+		}
+		return q.AddChatMessage(ctx, answer, nil)
+	})
+}
+
+func questionToRetry(thread []ThreadMessage, answerID string) (db.ChatMessage, error) {
+	if len(thread) < 2 {
+		return db.ChatMessage{}, errNotLast
+	}
+	question, answer := thread[len(thread)-2].ChatMessage, thread[len(thread)-1]
+	switch {
+	case answer.Status == db.Answering:
+		return question, errAnswering
+	case answer.ID != answerID && answer.newestTry().ID != answerID:
+		return question, errNotLast
+	case question.Flagged:
+		return question, fault.New(fault.KindConflict, "A refused message cannot be tried again. Reword it.")
+	case hasNothingLeft(question):
+		return question, errNothingLeft
+	}
+	return question, nil
+}
+
+// hasNothingLeft reports whether a question was only its attachments, and they have been deleted.
+func hasNothingLeft(question db.ChatMessage) bool {
+	hasOwnWords := question.Role == db.ChatUser && question.Text != ""
+	return !hasOwnWords && !slices.ContainsFunc(question.Chips, func(chip db.ChatChip) bool { return !chip.Deleted })
+}
+
+// screenAgain is screen for a stored question. A refusal is no violation, since the question kept to the rules when it was asked.
+func (c *Copilot) screenAgain(ctx context.Context, question db.ChatMessage) (refusal string, err error) {
+	attachments, err := c.store.ChatAttachments(ctx, question.ID)
+	if err != nil {
+		return "", err
+	}
+	topic := door.Topic{ChatID: question.ChatID}
+	rules, err := c.options.Door.Rules(ctx, topic)
+	if err != nil {
+		return "", err
+	}
+	return c.screen(ctx, topic, rules, message{role: question.Role, text: question.Text, supplied: door.Supplied(question, attachments)})
+}

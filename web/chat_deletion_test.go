@@ -1,0 +1,139 @@
+package web
+
+import (
+	"net/http"
+	"net/url"
+	"strings"
+	"testing"
+	"time"
+
+	"rote/db"
+	"rote/internal/access/auth"
+	"rote/internal/assist/copilot"
+	"rote/internal/platform/llm/llmtest"
+)
+
+func (s *site) noChatHolds(values ...string) {
+	s.t.Helper()
+	for _, value := range values {
+		if left := s.chatsHolding(value); len(left) > 0 {
+			s.t.Errorf("%d chats still hold %q", len(left), value)
+		}
+	}
+}
+
+// newReadingSite's model calls a tool for a question that ends in "Use", the tool's name and its arguments.
+func newReadingSite(t *testing.T) *chatSite {
+	return newScriptedChatSite(t, copilot.Settings{}, func(r llmtest.Request) llmtest.Reply {
+		if _, call, asked := strings.Cut(r.Last().Content, "question\nUse "); asked {
+			name, arguments, _ := strings.Cut(call, " ")
+			return toolCall(name, arguments)
+		}
+		return llmtest.Reply{Text: "I see."}
+	})
+}
+
+func TestADeletedConversationLeavesItsChatsWithoutItsCopies(t *testing.T) {
+	s := newReadingSite(t)
+	assistant, conversation := s.signedIn().parcelAssistant()
+	bea := s.as("bea", auth.Builder)
+	chat := bea.chatForm("/chats", url.Values{"content": {"Before all that"}})
+	untouched := bea.get(chat).find(`href="([^"]+/evidence)"`)
+	bea.chatForm("/chats/attach", url.Values{"chat": {chat[len("/chats/"):]}, "tracker": {conversation}, "event": {"1"}})
+	bea.chatForm(chat+"/messages", url.Values{"content": {"Why so?"}, "drafted": {conversation + "-1"}, "pasted": {"my own line"}})
+	wordless := bea.chatForm("/chats/attach", url.Values{"tracker": {conversation}, "event": {"2"}})
+	bea.chatForm(wordless+"/messages", url.Values{"drafted": {conversation + "-2"}})
+	drafted := bea.chatForm("/chats/attach", url.Values{"tracker": {conversation}, "event": {"1"}, "text": {"Half a question"}})
+	s.openAnswer(post, "/chats/"+s.newChat()+"/messages", `{"tracker_id": "`+conversation+`", "content": [{"type": "event", "event": "slot", "name": "id", "value": "ZX-900"}]}`).ends("done")
+
+	check(s.Assistants.DeleteConversation(t.Context(), conversation))
+	s.noChatHolds("my parcel is late", "ZX-900", "mia-77", "parcel_id")
+	bea.get(chat).is(http.StatusOK, "Why so?", "I see.", "Deleted event", "Pasted log", "a deleted conversation").lacks("/conversations/" + conversation)
+	bea.get(drafted).is(http.StatusOK, "Half a question", "Deleted event")
+	bea.get(untouched).is(http.StatusOK, "# The builder").lacks("has been deleted")
+	bea.submit(wordless, bea.get(wordless).find(`action="([^"]+/retry)"`), url.Values{}).is(http.StatusConflict, "deleted")
+
+	calls := len(s.model.Requests())
+	bea.chatForm(bea.get(chat).find(`action="([^"]+/retry)"`), url.Values{})
+	bea.chatForm(chat+"/messages", url.Values{"content": {"Use read_earlier_attachments {}"}})
+	holdsAll(t, s.sentFrom(calls+1), "my own line")
+	holdsNone(t, s.sentFrom(calls+1), "my parcel is late", "ZX-900")
+	s.get("/assistants/"+assistant.ID+"/settings").is(http.StatusOK, "4 chats about it", "2 owners")
+}
+
+func TestARetiredRunLeavesItsChatsWithoutItsCopies(t *testing.T) {
+	s := newReadingSite(t)
+	failed := s.renamedRefund()
+	explained := s.openAnswer(post, "/chats/explain", `{"run_id": "`+failed.ID+`"}`).ends("done")
+	s.say(explained.chat(), "Use read_earlier_attachments {}").ends("done")
+	read := s.say(s.newChat(), `Use get_run {"run_id": "`+failed.ID+`"}`).ends("done")
+	s.say(s.newChat(), "Use find_runs {}").ends("done")
+
+	must(s.DB.RetireRuns(t.Context(), time.Now().Add(time.Hour), 10))
+	s.noChatHolds("7731", "matches #refund")
+	s.api(get, "/chats/"+explained.chat(), "").is(http.StatusOK, "I see.", `"deleted":true`)
+	s.api(get, read.path+"/evidence", "").is(http.StatusOK, `"removed":true`)
+	s.say(explained.chat(), "And now?").ends("done")
+
+	s.api(del, "/hosts/"+shop, "").is(http.StatusOK)
+	s.api(get, "/chats", "").is(http.StatusOK, `"items":[]`)
+}
+
+func TestADeletedLogOrFileIsNotKeptOrSentAgain(t *testing.T) {
+	s := newReadingSite(t)
+	assistant, _ := s.parcelAssistant()
+	log := must(s.Assistants.AddLog(t.Context(), assistant.ID, "nightly.log", []byte(trainingLog)))
+	explained := s.openAnswer(post, "/chats/explain", `{"log_id": "`+log.ID+`"}`).ends("done")
+	continued := s.openAnswer(post, "/chats/explain", `{"log_id": "`+log.ID+`"}`).ends("done")
+	s.say(continued.chat(), "Where?").ends("done")
+	asked := s.say(s.newChat(), "What is wrong?").ends("done")
+
+	check(s.Assistants.DeleteLog(t.Context(), log.ID))
+	s.noChatHolds("InvalidDomain", "nightly")
+	s.api(post, explained.path+"/retry", "").is(http.StatusConflict, "deleted")
+	s.openAnswer(post, asked.path+"/retry", "").ends("done")
+	holdsAll(t, s.sentFrom(5), "track_parcel")
+	holdsNone(t, s.sentFrom(5), "InvalidDomain")
+
+	check(s.DB.DeleteAssistantFiles(t.Context(), assistant.ID, "domain.yml"))
+	s.noChatHolds("track_parcel")
+	s.api(get, "/chats/"+asked.chat(), "").is(http.StatusOK, "What is wrong?", "I see.")
+}
+
+func TestARunThatIsDeletedDuringAnAnswerIsNotKeptWithIt(t *testing.T) {
+	hold := make(chan struct{})
+	s := newChatSite(t, copilot.Settings{}, llmtest.Reply{Text: "Well", Hold: hold})
+	answer := s.openAnswer(post, "/chats/explain", `{"run_id": "`+s.renamedRefund().ID+`"}`).hears("Well")
+	must(s.DB.RetireRuns(t.Context(), time.Now().Add(time.Hour), 10))
+	close(hold)
+	answer.ends("done")
+	s.noChatHolds("7731")
+}
+
+func TestAChatFromTheFirstReleaseLosesItsCopiesToo(t *testing.T) {
+	s := newReadingSite(t)
+	assistant, _ := s.parcelAssistant()
+	log := must(s.Assistants.AddLog(t.Context(), assistant.ID, "nightly.log", []byte(trainingLog)))
+	// That release did not record what an answer drew on, and kept its copy of a log that was deleted.
+	stored := func(question db.ChatMessage, attachments []db.ChatAttachment, prompt string) string {
+		chat := s.newChat()
+		question.ID, question.ChatID, question.Status = db.NewID(), chat, db.AnswerDone
+		answer := db.ChatMessage{ID: db.NewID(), ChatID: chat, Role: db.ChatCopilot, Status: db.Answering}
+		check(s.DB.AddChatMessage(t.Context(), question, attachments))
+		check(s.DB.AddChatMessage(t.Context(), answer, nil))
+		answer.Status, answer.Text, answer.HasEvidence = db.AnswerDone, "An old answer.", true
+		must(s.DB.SaveAnswer(t.Context(), answer, &db.ChatEvidence{LastMessage: prompt, Attachments: attachments}))
+		return "/chats/" + chat + "/answers/" + answer.ID
+	}
+	chip := db.ChatChip{Type: "log", Label: "old.log", Link: "/assistants/" + assistant.ID + "/logs/" + db.NewID()}
+	orphan := stored(db.ChatMessage{Role: db.ChatInternal, ChatBody: db.ChatBody{Chips: []db.ChatChip{chip}, Gist: "KeyError"}},
+		[]db.ChatAttachment{{ChatChip: chip, Content: "KeyError"}}, "KeyError")
+	asked := stored(db.ChatMessage{Role: db.ChatUser, ChatBody: db.ChatBody{Text: "Why?"}}, nil, trainingLog)
+
+	s.api(post, orphan+"/retry", "").is(http.StatusConflict, "deleted")
+	s.noChatHolds("KeyError")
+	s.api(get, asked+"/evidence", "").is(http.StatusOK, "InvalidDomain")
+	check(s.Assistants.DeleteLog(t.Context(), log.ID))
+	s.noChatHolds("InvalidDomain")
+	s.openAnswer(get, asked, "").hears("An old answer.")
+}
