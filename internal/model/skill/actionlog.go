@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"rote/internal/platform/fault"
@@ -41,10 +42,6 @@ type BatchAction struct {
 }
 
 var (
-	batchTools = map[string]string{
-		"navigate": "BrowserNavigate", "type": "BrowserType", "click": "BrowserClick",
-		"press_key": "BrowserPressKey", "scroll": "BrowserScroll", "wait": "BrowserWait",
-	}
 	// A tool that is not known to only look might have done the task's work, so it is refused and not dropped.
 	lookingTool = regexp.MustCompile(`^(?:Browser)?(?:Wait|Get|List|(?:Take)?Screenshot|Read|Find|Extract|Snapshot|Detect|Inspect|Report)(?:[A-Z]|$)`)
 	alsoActs    = regexp.MustCompile(`(?:And|Then)[A-Z]`)
@@ -106,50 +103,62 @@ func offeredInLog(target *Target, values []string) bool {
 
 // Steps returns the steps of a tool call, which are none if it only waits or looks.
 func (e LogEntry) Steps() ([]Step, error) {
-	in := e.Input
-	var step Step
 	switch e.Tool {
 	case "BrowserBatch":
-		return batchSteps(in.Actions)
-	case "BrowserNavigate":
-		step = Step{Action: Navigate, URL: in.URL}
-	case "BrowserType", "BrowserClick":
+		return batchSteps(e.Input.Actions)
+	case "BrowserClickByName":
+		return clickByName(e.Input.Role, e.Input.Name)
+	case "BrowserClickIndex":
+		return clickByName(e.ClickedRole, e.ClickedName)
+	}
+	if spec, ok := FindAction(func(spec ActionSpec) bool { return spec.logTool == e.Tool }); ok && e.Tool != "" {
+		return e.Input.steps(spec)
+	}
+	if lookingTool.MatchString(e.Tool) && !alsoActs.MatchString(e.Tool) {
+		return nil, nil
+	}
+	return nil, fault.Invalid("tool", "%.60q may have changed the page, and Rote cannot replay it", e.Tool)
+}
+
+func clickByName(role, name string) ([]Step, error) {
+	name = strings.Join(strings.Fields(name), " ")
+	if name == "" {
+		return nil, fault.Invalid("clicked_name", "is missing, and a click by position alone cannot be replayed safely")
+	}
+	step := Step{Action: Click, Target: &Target{Role: strings.ToLower(role), Name: name}}
+	return []Step{step}, fault.Under("input", step.Validate())
+}
+
+func (in LogInput) steps(spec ActionSpec) ([]Step, error) {
+	step := Step{Action: spec.Action}
+	if spec.Action.Has(NeedsTarget) {
 		if strings.TrimSpace(in.Selector) == "" {
 			return nil, fault.Invalid("input.selector", "is missing, so the element cannot be found again")
 		}
-		step = Step{Action: Click, Target: &Target{CSS: in.Selector}}
-		if e.Tool == "BrowserType" {
-			step.Action, step.Value = Fill, in.Text
-		}
-	case "BrowserClickByName":
-		e.ClickedRole, e.ClickedName = in.Role, in.Name
-		fallthrough
-	case "BrowserClickIndex":
-		name := strings.Join(strings.Fields(e.ClickedName), " ")
-		if name == "" {
-			return nil, fault.Invalid("clicked_name", "is missing, and a click by position alone cannot be replayed safely")
-		}
-		step = Step{Action: Click, Target: &Target{Role: strings.ToLower(e.ClickedRole), Name: name}}
-	case "BrowserPressKey":
-		step = Step{Action: Press, Key: in.Key}
-	case "BrowserScroll":
-		step = Step{Action: Scroll, Direction: strings.ToLower(in.Direction), Amount: int(in.Amount)}
-	default:
-		if lookingTool.MatchString(e.Tool) && !alsoActs.MatchString(e.Tool) {
-			return nil, nil
-		}
-		return nil, fault.Invalid("tool", "%.60q may have changed the page, and Rote cannot replay it", e.Tool)
+		step.Target = &Target{CSS: in.Selector}
+	}
+	given := map[string]string{"url": in.URL, "text": in.Text, "key": in.Key, "direction": strings.ToLower(in.Direction), "amount": strconv.Itoa(int(in.Amount))}
+	for _, param := range spec.Params {
+		step.SetParam(param.Name, given[param.logged])
 	}
 	return []Step{step}, fault.Under("input", step.Validate())
 }
 
 func batchSteps(actions []BatchAction) ([]Step, error) {
+	var types []string
+	tools := map[string]string{"wait": "BrowserWait"}
+	for _, spec := range Actions(Navigate, Fill) {
+		if spec.batchType != "" {
+			types = append(types, spec.batchType)
+			tools[spec.batchType] = spec.logTool
+		}
+	}
 	var steps []Step
 	for i, action := range actions {
 		field := fmt.Sprintf("input.actions[%d]", i)
-		tool, ok := batchTools[action.Type]
+		tool, ok := tools[action.Type]
 		if !ok {
-			return nil, fault.Invalid(field+".type", "%.40q cannot be replayed safely; use navigate, type, click, press_key, scroll or wait", action.Type)
+			return nil, fault.Invalid(field+".type", "%.40q cannot be replayed safely; use %s or wait", action.Type, strings.Join(types, ", "))
 		}
 		made, err := LogEntry{Tool: tool, Input: action.Params}.Steps()
 		if err != nil {

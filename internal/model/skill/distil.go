@@ -27,7 +27,7 @@ func Distil(task Task, script Script) (Draft, error) {
 	if len(script.Steps) > 0 && script.Steps[0].Action == Navigate && script.Steps[0].URL == script.Start {
 		script.Steps = script.Steps[1:]
 	}
-	if !slices.ContainsFunc(script.Steps, func(s Step) bool { return s.Action.Productive() || s.Action == Read }) {
+	if !slices.ContainsFunc(script.Steps, Step.actsOrReads) {
 		return Draft{}, fault.Invalid("", "no step clicks, types or reads anything, so there is nothing to replay")
 	}
 	if len(script.Steps) > MaxSteps {
@@ -44,7 +44,7 @@ func pruneNavigations(steps []Step) []Step {
 	for _, step := range steps {
 		if step.Action == Navigate {
 			last := len(kept) - 1
-			for last >= 0 && (kept[last].Action == Scroll || kept[last].Action == Hover) {
+			for last >= 0 && kept[last].Action.Has(OnlyMoves) && !kept[last].Action.Has(Navigates) {
 				last--
 			}
 			if last >= 0 && kept[last].Action == Navigate {
@@ -162,7 +162,7 @@ func (s Step) sensitiveLiteral() (kind string) {
 
 // TypesSecret reports whether a step types into a field or a prompt that is meant for something sensitive.
 func (s Step) TypesSecret() bool {
-	if s.Effect != nil && len(s.Effect.Dialogs) > 0 && s.Action == Click {
+	if s.Effect != nil && len(s.Effect.Dialogs) > 0 && s.Action.Has(Clicks) {
 		return secret.SensitiveField(s.Value, s.Effect.Dialogs[0].Message)
 	}
 	return s.Action == Fill && s.Target != nil && secret.SensitiveField(s.Value, s.Target.Clues()...)

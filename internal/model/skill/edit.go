@@ -178,7 +178,7 @@ func (e StepEdit) applyChecked(old Step, secrets map[string]string) (Step, error
 			return step, fault.Invalid(fmt.Sprintf("around[%d]", i), "is empty")
 		}
 	}
-	if step.Action.needsTarget() && (e.From == nil || old.Target != nil && old.Target.Name != "") && e.Target == nil && (step.Target == nil || step.Target.Name == "") {
+	if step.Action.Has(NeedsTarget) && (e.From == nil || old.Target != nil && old.Target.Name != "") && e.Target == nil && (step.Target == nil || step.Target.Name == "") {
 		return step, fault.Invalid("name", "is empty; give the name that the element shows")
 	}
 	if step.Value == secret.Hidden {
@@ -205,7 +205,7 @@ func (e StepEdit) applyChecked(old Step, secrets map[string]string) (Step, error
 
 // TypesLiteral reports whether a step types a text that has no slot and no named secret in it.
 func (s Step) TypesLiteral() bool {
-	return (s.Action == Fill || s.Action == Click) && s.Value != "" && !HasSlot(s.Value) && len(References(s.Value)) == 0
+	return (s.Action == Fill || s.Action.Has(Clicks)) && s.Value != "" && !HasSlot(s.Value) && len(References(s.Value)) == 0
 }
 
 // WithSecret returns a script that refers to a named secret wherever it had that secret's value.

@@ -28,7 +28,7 @@ func cautions(old, steps []Step, origins []int) []string {
 
 func removalCaution(old []Step, removed int) string {
 	step := old[removed]
-	last := !slices.ContainsFunc(old[removed+1:], func(s Step) bool { return s.Action.Productive() || s.Action == Read })
+	last := !slices.ContainsFunc(old[removed+1:], Step.actsOrReads)
 	switch {
 	case step.Effect.Wrote():
 		write := step.Effect.Writes[slices.IndexFunc(step.Effect.Writes, func(w Write) bool { return !w.Aside })]
@@ -42,7 +42,7 @@ func removalCaution(old []Step, removed int) string {
 }
 
 func leavesForm(step Step) bool {
-	return step.Action == Navigate || step.Action == Back || step.Effect.Wrote() || step.Effect != nil && step.Effect.Navigates
+	return step.Action.Has(Navigates) || step.Effect.Wrote() || step.Effect != nil && step.Effect.Navigates
 }
 
 func nextToLeave(steps []Step, after int) int {

@@ -138,7 +138,7 @@ func (s Script) labelOf(slot int) string {
 		if step.Target == nil {
 			continue
 		}
-		if step.Action != Click && (uses(step.Value) || uses(step.File)) {
+		if !step.Action.Has(Clicks) && (uses(step.Value) || uses(step.File)) {
 			fields = append(fields, step.Target.fieldLabels()...)
 		}
 		for _, scope := range step.Target.Within {

@@ -55,7 +55,7 @@ func (s Script) check(slots int) error {
 			return err
 		}
 	}
-	if !slices.ContainsFunc(s.Steps, func(s Step) bool { return s.Action.Productive() || s.Action == Read }) {
+	if !slices.ContainsFunc(s.Steps, Step.actsOrReads) {
 		return fault.Invalid("", "no step clicks, types or reads anything, so there is nothing to replay")
 	}
 	if s.SignIn != "" && !ValidName(s.SignIn) {

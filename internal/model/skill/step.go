@@ -2,9 +2,6 @@ package skill
 
 import (
 	"fmt"
-	"regexp"
-	"slices"
-	"strings"
 
 	"rote/internal/platform/fault"
 )
@@ -18,34 +15,6 @@ const (
 	maxTextLength = 2000
 	maxScroll     = 100_000
 )
-
-// Action is what a step does.
-type Action string
-
-// The actions of a step.
-const (
-	Navigate Action = "navigate"
-	Back     Action = "back"
-	Click    Action = "click"
-	Fill     Action = "fill"
-	Select   Action = "select"
-	Check    Action = "check"
-	Hover    Action = "hover"
-	Press    Action = "press"
-	Scroll   Action = "scroll"
-	Upload   Action = "upload"
-	Expect   Action = "expect"
-	Read     Action = "read"
-)
-
-// Productive reports whether an action can change something, and so may write.
-func (a Action) Productive() bool {
-	return slices.Contains([]Action{Click, Fill, Select, Check, Press, Upload}, a)
-}
-
-func (a Action) needsTarget() bool {
-	return slices.Contains([]Action{Click, Fill, Select, Check, Hover, Upload, Read}, a)
-}
 
 // Step is one thing done in a browser. In a skill its texts are templates.
 type Step struct {
@@ -86,7 +55,8 @@ type Offset struct {
 // WantsChecked reports the state that a check step asks for; the default is ticked.
 func (s Step) WantsChecked() bool { return s.Checked == nil || *s.Checked }
 
-var outputName = regexp.MustCompile(`^[\pL_][\pL\pN_ .-]{0,63}$`)
+// actsOrReads reports whether a step can be what a task is for.
+func (s Step) actsOrReads() bool { return s.Action.Productive() || s.Action == Read }
 
 // CheckSteps validates a demonstration. Its errors name the step and the field.
 func CheckSteps(steps []Step) error {
@@ -103,8 +73,13 @@ func CheckSteps(steps []Step) error {
 
 // Validate checks that a step has what its action needs.
 func (s Step) Validate() error {
-	if err := s.validateAction(); err != nil {
+	if err := s.Action.Validate(); err != nil {
 		return err
+	}
+	for _, param := range s.Action.Spec().Params {
+		if err := s.validateParam(param.Name); err != nil {
+			return err
+		}
 	}
 	switch {
 	case len(s.Value) > MaxValueLength:
@@ -115,42 +90,8 @@ func (s Step) Validate() error {
 		return fault.Invalid("dialog", "must be accept or dismiss")
 	case s.Target != nil:
 		return fault.Under("target", s.Target.validate())
-	case s.Action.needsTarget():
+	case s.Action.Has(NeedsTarget):
 		return fault.Invalid("target", `is missing; %s needs {"role", "name"} or {"css"}`, s.Action)
-	}
-	return nil
-}
-
-func (s Step) validateAction() error {
-	switch s.Action {
-	case Click, Fill, Select, Check, Hover, Back:
-	case Navigate:
-		return CheckURL("url", s.URL)
-	case Press:
-		if _, err := ParseKey(s.Key); err != nil {
-			return err
-		}
-	case Scroll:
-		if !slices.Contains([]string{"", "up", "down", "left", "right"}, s.Direction) {
-			return fault.Invalid("direction", "must be up, down, left or right")
-		}
-		if s.Amount < 0 || s.Amount > maxScroll {
-			return fault.Invalid("amount", "must be from 0 to %d pixels", maxScroll)
-		}
-	case Expect:
-		if strings.TrimSpace(s.Text) == "" || len(s.Text) > maxTextLength {
-			return fault.Invalid("text", "must be the text to wait for, up to %d bytes", maxTextLength)
-		}
-	case Read:
-		if !outputName.MatchString(s.As) {
-			return fault.Invalid("as", "must name the output in up to 64 letters, digits, spaces and _ . -")
-		}
-	case Upload:
-		if s.File == "" {
-			return fault.Invalid("file", "must name one of the run's files")
-		}
-	default:
-		return fault.Invalid("action", "%.40q is not an action; use navigate, back, click, fill, select, check, hover, press, scroll, upload, expect or read", s.Action)
 	}
 	return nil
 }

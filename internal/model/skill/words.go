@@ -30,7 +30,13 @@ func (s Step) String() string { return s.Words().String() }
 
 // Words says what a step does in plain words.
 func (s Step) Words() say.Text {
-	words := s.deed()
+	words := say.Textf("%s", say.Own(s.Action))
+	if describe := s.Action.Spec().words; describe != nil {
+		words = describe(s)
+	}
+	if s.Action.Has(Clicks) && s.Dialog != "" {
+		words = words.Addf(" and %s its dialog", say.Own(s.Dialog))
+	}
 	if s.Offset != nil {
 		words = words.Addf(", %s", say.Own(s.Offset.String()))
 	}
@@ -54,40 +60,11 @@ func (o Offset) String() string {
 	return fmt.Sprintf("%s and %s from its %s", along(o.X, "left", "right"), along(o.Y, "up", "down"), origin)
 }
 
-func (s Step) deed() say.Text {
-	switch s.Action {
-	case Navigate:
-		return say.Textf("Go to %s", Readable(CleanURL(s.URL)))
-	case Back:
-		return say.Textf("Go back")
-	case Click:
-		if s.Dialog != "" {
-			return say.Textf("Click %s and %s its dialog", s.Target, say.Own(s.Dialog))
-		}
-		return say.Textf("Click %s", s.Target)
-	case Fill:
-		return say.Textf("Type %s into %s", quote(s.Value), s.Target)
-	case Select:
-		return say.Textf("Choose %s in %s", quote(s.Value), s.Target)
-	case Check:
-		if s.WantsChecked() {
-			return say.Textf("Tick %s", s.Target)
-		}
-		return say.Textf("Untick %s", s.Target)
-	case Hover:
-		return say.Textf("Point at %s", s.Target)
-	case Press:
-		return say.Textf("Press %s", say.Own(s.Key))
-	case Scroll:
-		return say.Textf("Scroll %s", say.Own(cmp.Or(s.Direction, "down")))
-	case Upload:
-		return say.Textf("Upload %s to %s", quote(s.File), s.Target)
-	case Expect:
-		return say.Textf("Wait for the text %s", quote(s.Text))
-	case Read:
-		return say.Textf("Read %s as %s", s.Target, quote(s.As))
+func checkWords(s Step) say.Text {
+	if s.WantsChecked() {
+		return say.Textf("Tick %s", s.Target)
 	}
-	return say.Textf("%s", say.Own(s.Action))
+	return say.Textf("Untick %s", s.Target)
 }
 
 var roleWords = map[string]string{
@@ -192,7 +169,7 @@ func (s Step) CheckWords(values Values) []say.Text {
 	} else if len(e.Shows) > 0 && e.Wrote() && !e.Redirects {
 		add(true, "the page shows %s", quote(e.Shows[0]))
 	}
-	add(len(checks) == 0 && e.Changes && s.Action == Click, "the page changes")
+	add(len(checks) == 0 && e.Changes && s.Action.Has(Clicks), "the page changes")
 	return checks
 }
 

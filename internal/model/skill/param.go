@@ -1,0 +1,96 @@
+package skill
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"rote/internal/platform/fault"
+)
+
+// Param is a field of a step that its action uses.
+type Param struct {
+	// Name is the field's key in a step's JSON.
+	Name    string
+	Choices []string
+	// Optional lets the agent leave it out, and Description is what the agent is told of it.
+	Optional    bool
+	Description string
+	// Label and Hint show it in the editor, which offers to seal it if it MayBeSecret.
+	Label, Hint string
+	MayBeSecret bool
+	// CorrectedAs has the names by which a correction sets it, the usual one first.
+	CorrectedAs []string
+	// logged is its name in an outside agent's action log.
+	logged string
+}
+
+var (
+	directions   = []string{"down", "up", "left", "right"}
+	dialogParams = []Param{
+		{Name: "dialog", Optional: true, Choices: []string{"accept", "dismiss"}, CorrectedAs: []string{"dialog"}},
+		{Name: "value", Optional: true, Description: "The text for a prompt box.", Label: "Answer to its prompt", MayBeSecret: true},
+	}
+	outputName = regexp.MustCompile(`^[\pL_][\pL\pN_ .-]{0,63}$`)
+)
+
+// CorrectedParam returns the name of the action's parameter that a correction sets by the given name.
+func (a Action) CorrectedParam(name string) (string, bool) {
+	for _, param := range a.Spec().Params {
+		if slices.Contains(param.CorrectedAs, name) {
+			return param.Name, true
+		}
+	}
+	return "", false
+}
+
+func (s *Step) textParams() map[string]*string {
+	return map[string]*string{
+		"url": &s.URL, "value": &s.Value, "key": &s.Key, "direction": &s.Direction, "text": &s.Text, "as": &s.As, "file": &s.File, "dialog": &s.Dialog,
+	}
+}
+
+// Param returns a parameter as text. The name must be that of a Param in the table.
+func (s Step) Param(name string) string {
+	switch name {
+	case "amount":
+		return strconv.Itoa(s.Amount)
+	case "checked":
+		return strconv.FormatBool(s.WantsChecked())
+	}
+	return *s.textParams()[name]
+}
+
+// SetParam sets a parameter from text. The name must be that of a Param in the table.
+func (s *Step) SetParam(name, text string) {
+	switch name {
+	case "amount":
+		s.Amount, _ = strconv.Atoi(text) // what is no number leaves the default
+	case "checked":
+		s.Checked = new(text == "true")
+	default:
+		*s.textParams()[name] = text
+	}
+}
+
+func (s Step) validateParam(name string) error {
+	switch {
+	case name == "url":
+		return CheckURL("url", s.URL)
+	case name == "key":
+		_, err := ParseKey(s.Key)
+		return err
+	case name == "direction" && s.Direction != "" && !slices.Contains(directions, s.Direction):
+		return fault.Invalid("direction", "must be up, down, left or right")
+	case name == "amount" && (s.Amount < 0 || s.Amount > maxScroll):
+		return fault.Invalid("amount", "must be from 0 to %d pixels", maxScroll)
+	case name == "text" && (strings.TrimSpace(s.Text) == "" || len(s.Text) > maxTextLength):
+		return fault.Invalid("text", "must be the text to wait for, up to %d bytes", maxTextLength)
+	case name == "as" && !outputName.MatchString(s.As):
+		return fault.Invalid("as", "must name the output in up to 64 letters, digits, spaces and _ . -")
+	case name == "file" && s.File == "":
+		return fault.Invalid("file", "must name one of the run's files")
+	}
+	return nil
+}
