@@ -9,6 +9,7 @@ import (
 	"rote/db"
 	"rote/internal/format/filein"
 	"rote/internal/format/rasa"
+	"rote/internal/platform/clip"
 	"rote/internal/platform/fault"
 	"rote/internal/platform/secret"
 )
@@ -82,7 +83,7 @@ func (a *Assistants) storeLog(ctx context.Context, assistantID, name, text strin
 func withContent(log db.AssistantLog, content string) db.AssistantLog {
 	log.Content = content
 	log.Problem, log.ProblemLine = rasa.Problem(content)
-	log.Problem = shortened(log.Problem, maxProblemLength)
+	log.Problem = clip.Bytes(log.Problem, maxProblemLength)
 	return log
 }
 
@@ -91,14 +92,7 @@ func fileName(name string) string {
 	if name = tidyName(strings.ReplaceAll(name, `\`, "/")); name == "" {
 		return ""
 	}
-	return shortened(secret.Scrub(path.Base(name)), 120)
-}
-
-func shortened(text string, length int) string {
-	if len(text) <= length {
-		return text
-	}
-	return strings.ToValidUTF8(text[:length], "") + "…"
+	return clip.Bytes(secret.Scrub(path.Base(name)), 120)
 }
 
 // Log returns one log.

@@ -8,6 +8,7 @@ import (
 
 	"rote/db"
 	"rote/internal/format/tracker"
+	"rote/internal/platform/clip"
 )
 
 const maxOpeningLength = 200
@@ -51,7 +52,7 @@ func note(c *db.Conversation, e tracker.Entry) {
 		c.Messages, c.Intents = c.Messages+1, append(c.Intents, e.Name)
 		// A button's payload opens the list's row only until the user writes something.
 		if text := strings.TrimSpace(e.Text); text != "" && (c.Opening == "" || c.Opening[0] == '/' && text[0] != '/') {
-			c.Opening = shortened(text, maxOpeningLength)
+			c.Opening = clip.Bytes(text, maxOpeningLength)
 		}
 	case tracker.Bot:
 		c.Messages++

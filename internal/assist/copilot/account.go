@@ -10,6 +10,7 @@ import (
 	"rote/db"
 	"rote/internal/assist/search"
 	"rote/internal/format/tracker"
+	"rote/internal/platform/clip"
 )
 
 // NoModelLabel opens every answer that is given without a model.
@@ -51,7 +52,7 @@ func (t *turn) account(documents []db.ChatDocument) string {
 	a.files(t.modified, t.files, t.focus())
 	var matches []string
 	for i, document := range documents {
-		matches = append(matches, fmt.Sprintf("**%s** [%d]: %s", literal(document.Title), document.Index, literal(clip(excerptOf(t.found[i], t.query[len(t.query)-1]), 260))))
+		matches = append(matches, fmt.Sprintf("**%s** [%d]: %s", literal(document.Title), document.Index, literal(clip.Runes(excerptOf(t.found[i], t.query[len(t.query)-1]), 260))))
 	}
 	if a.list("### Matching documents", matches); len(matches) == 0 && !t.searchFailed {
 		a.paragraph("No document matches. Try the words that a manual would use, or add documents to the assistant.")
@@ -81,7 +82,7 @@ func (a *account) run(r *runReport) {
 	a.paragraph("### The run")
 	switch {
 	case r.Failure == nil:
-		a.paragraph("The run of %s on %s: %s.", literal(clip(r.Task, 200)), literal(r.Host), r.Status)
+		a.paragraph("The run of %s on %s: %s.", literal(clip.Runes(r.Task, 200)), literal(r.Host), r.Status)
 		return
 	case r.StoppedAt > 0:
 		a.paragraph("It stopped at step %d: **%s**. %s", r.StoppedAt, r.Failure.Reason.Words(), literal(r.Failure.Cause()))
@@ -128,16 +129,16 @@ func (a *account) conversation(log tracker.Log, seq int) {
 		{"Active form", state.ActiveLoop}, {"Next action", state.FollowupAction},
 	} {
 		if fact.value != nil && *fact.value != "" {
-			facts = append(facts, fact.name+": "+literal(clip(*fact.value, 200)))
+			facts = append(facts, fact.name+": "+literal(clip.Runes(*fact.value, 200)))
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(state.Slots)) {
 		if value := string(state.Slots[name]); value != "null" {
-			slots = append(slots, name+" = "+clip(value, 60))
+			slots = append(slots, name+" = "+clip.Runes(value, 60))
 		}
 	}
 	if len(slots) > 0 {
-		facts = append(facts, "Slots: "+literal(clip(strings.Join(slots, ", "), 600)))
+		facts = append(facts, "Slots: "+literal(clip.Runes(strings.Join(slots, ", "), 600)))
 	}
 	for _, entry := range log.Entries {
 		if entry.IsFallback() {
@@ -160,7 +161,7 @@ func (a *account) files(modified, all []db.AssistantFile, f focus) {
 		for i, line := range strings.Split(file.Content, "\n") {
 			if name := f.pointsAt(file, i+1, line); name != "" && !shown[name] {
 				shown[name] = true
-				mentions = append(mentions, fmt.Sprintf("%s, line %d: %s", literal(file.Path), i+1, literal(clip(strings.TrimSpace(line), 120))))
+				mentions = append(mentions, fmt.Sprintf("%s, line %d: %s", literal(file.Path), i+1, literal(clip.Runes(strings.TrimSpace(line), 120))))
 			}
 		}
 	}

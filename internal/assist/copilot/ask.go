@@ -9,6 +9,7 @@ import (
 
 	"rote/db"
 	"rote/internal/assist/door"
+	"rote/internal/platform/clip"
 	"rote/internal/platform/fault"
 )
 
@@ -195,11 +196,11 @@ func newMessage(chatID string, role db.ChatRole, body db.ChatBody) db.ChatMessag
 
 func titleOf(m message, about string) string {
 	if m.role == db.ChatUser && m.text != "" {
-		return clip(oneLine(m.text), autoTitleLength)
+		return clip.Runes(oneLine(m.text), autoTitleLength)
 	}
 	about = cmp.Or(about, m.attachments[0].Label)
 	if m.role == db.ChatInternal {
 		about = db.FailureTitle + strings.TrimPrefix(about, runLabel)
 	}
-	return clip(about, autoTitleLength)
+	return clip.Runes(about, autoTitleLength)
 }

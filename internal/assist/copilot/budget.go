@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"rote/db"
+	"rote/internal/platform/clip"
 )
 
 const (
@@ -87,7 +88,7 @@ func listPieces(pieces []*piece, more map[string]int, wanted func(*piece) bool) 
 		for _, p := range pieces {
 			if p.noun == noun && wanted(p) {
 				if total++; p.Name != "" && len(names) < namesShown {
-					names = append(names, clip(oneLine(p.Name), 60))
+					names = append(names, clip.Runes(oneLine(p.Name), 60))
 				}
 			}
 		}

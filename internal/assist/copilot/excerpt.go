@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"rote/internal/platform/clip"
 )
 
 const (
@@ -22,7 +24,7 @@ func excerpt(text string, tokens int, weigh func(index, total int, line string) 
 	lines := strings.Split(strings.TrimRight(text, "\n"), "\n")
 	weights, order := make([]int, len(lines)), make([]int, len(lines))
 	for i, line := range lines {
-		lines[i], order[i] = clip(line, min(maxLineLength, tokens/2)), i
+		lines[i], order[i] = clip.Runes(line, min(maxLineLength, tokens/2)), i
 		if weights[i] = weigh(i, len(lines), lines[i]); weights[i] == 0 {
 			weights[i] = -len(lines)
 		}
@@ -106,12 +108,12 @@ func errorLines(log string, most int) []string {
 	var bySeverity [3][]string
 	level, following := 0, 0
 	for _, line := range lines {
-		text := clip(strings.TrimRight(logPrefix.ReplaceAllString(line[:min(len(line), 4*maxLineLength)], ""), " \t"), 400)
+		text := clip.Runes(strings.TrimRight(logPrefix.ReplaceAllString(line[:min(len(line), 4*maxLineLength)], ""), " \t"), 400)
 		if strings.TrimSpace(text) == "" || strings.HasPrefix(text, "Traceback (") {
 			level = 0
 			continue
 		}
-		switch own := severity(clip(line, maxLineLength)); {
+		switch own := severity(clip.Runes(line, maxLineLength)); {
 		case own > 0 && (own >= level || logPrefix.MatchString(line)):
 			level, following = own, 0
 		case logPrefix.MatchString(line) || strings.HasPrefix(line, `  File "`) || following >= 3:

@@ -11,6 +11,7 @@ import (
 	"rote/db"
 	"rote/internal/assist/search"
 	"rote/internal/model/skill"
+	"rote/internal/platform/clip"
 	"rote/internal/platform/fault"
 )
 
@@ -21,7 +22,7 @@ const (
 
 // looked tells the person what the model has read.
 func (t *turn) looked(format string, args ...any) {
-	words := clip(oneLine(fmt.Sprintf(format, args...)), 120)
+	words := clip.Runes(oneLine(fmt.Sprintf(format, args...)), 120)
 	t.answer.change(func(m *db.ChatMessage) { m.Lookups = append(m.Lookups, words) })
 }
 
@@ -56,7 +57,7 @@ func (t *turn) findRuns(ctx context.Context, args arguments) (string, error) {
 			return "", err
 		}
 		t.drawOn(db.ChatOrigin{Kind: db.OriginRun, ID: r.ID})
-		fmt.Fprintf(&out, "%s  %s  %s  %s  %s", r.ID, r.CreatedAt.UTC().Format(time.DateTime), r.Host, asJSON(clip(t.exchange.Mask(r.Task), 200)), r.Status)
+		fmt.Fprintf(&out, "%s  %s  %s  %s  %s", r.ID, r.CreatedAt.UTC().Format(time.DateTime), r.Host, asJSON(clip.Runes(t.exchange.Mask(r.Task), 200)), r.Status)
 		if r.Failure != nil {
 			out.WriteString(": " + string(r.Failure.Reason))
 		}

@@ -12,6 +12,7 @@ import (
 	"rote/internal/format/jsonin"
 	"rote/internal/format/rasa"
 	"rote/internal/format/tracker"
+	"rote/internal/platform/clip"
 	"rote/internal/platform/fault"
 )
 
@@ -107,7 +108,7 @@ func (m *message) add(block Block) error {
 		if oneLine(block.FilePath) == "" {
 			return fault.Invalid("file_path", "is missing")
 		}
-		chip := db.ChatChip{Type: BlockFile, Label: clip(mask(oneLine(block.FilePath)), 300)}
+		chip := db.ChatChip{Type: BlockFile, Label: clip.Runes(mask(oneLine(block.FilePath)), 300)}
 		m.attachments = append(m.attachments, db.ChatAttachment{ChatChip: chip, Content: block.FileContent})
 	case BlockEvent:
 		entry, err := tracker.ParseEntry(block.Event)
@@ -150,7 +151,7 @@ func (m message) chips() (chips []db.ChatChip) {
 }
 
 func logAttachment(name, content string) db.ChatAttachment {
-	return db.ChatAttachment{ChatChip: db.ChatChip{Type: BlockLog, Label: clip(mask(oneLine(name)), 300)}, Content: rasa.CleanLog(content)}
+	return db.ChatAttachment{ChatChip: db.ChatChip{Type: BlockLog, Label: clip.Runes(mask(oneLine(name)), 300)}, Content: rasa.CleanLog(content)}
 }
 
 func eventAttachment(entry tracker.Entry) db.ChatAttachment {

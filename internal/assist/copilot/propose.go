@@ -14,6 +14,7 @@ import (
 	"rote/internal/model/correction"
 	"rote/internal/model/run"
 	"rote/internal/model/skill"
+	"rote/internal/platform/clip"
 	"rote/internal/platform/fault"
 	"rote/internal/platform/secret"
 )
@@ -36,7 +37,7 @@ func proposing(draft func(*turn, context.Context, arguments) (db.Proposal, error
 		if slices.Contains(t.proposed, p.Title+p.Diff) {
 			return "", fault.New(fault.KindConflict, "this has been proposed already")
 		}
-		p.ID, p.MessageID, p.State, p.Reason = db.NewID(), t.answer.id, db.ProposalOpen, clip(oneLine(args.Reason), maxReasonLength)
+		p.ID, p.MessageID, p.State, p.Reason = db.NewID(), t.answer.id, db.ProposalOpen, clip.Runes(oneLine(args.Reason), maxReasonLength)
 		if err := t.store.AddProposal(ctx, p); err != nil {
 			return "", err
 		}
@@ -90,7 +91,7 @@ func (t *turn) draftCorrection(ctx context.Context, args arguments) (p db.Propos
 	}
 	p.Fix, p.Step, p.SkillID, p.Caution = &fix, &place.Index, place.SkillID, strings.TrimSpace(caution)
 	p.Repeatable = report.Status.Ended() && !report.MayHaveWritten()
-	p.Title = fmt.Sprintf("Correct step %d of the skill %s", place.Index+1, clip(report.SkillReport.Wording, 80))
+	p.Title = fmt.Sprintf("Correct step %d of the skill %s", place.Index+1, clip.Runes(report.SkillReport.Wording, 80))
 	p.Diff = "-" + oneLine(place.Step.String()) + "\n+" + oneLine(corrected.String()) + "\n"
 	return p, nil
 }
@@ -121,7 +122,7 @@ func (t *turn) draftDeprecation(ctx context.Context, args arguments) (db.Proposa
 	}
 	p := db.Proposal{
 		Kind: db.ProposeDeprecation, SkillID: report.ID, Rev: report.Rev,
-		Title: fmt.Sprintf("Deprecate the skill %s on %s", clip(cmp.Or(report.Wording, "that is held in memory"), 80), report.Host),
+		Title: fmt.Sprintf("Deprecate the skill %s on %s", clip.Runes(cmp.Or(report.Wording, "that is held in memory"), 80), report.Host),
 		Diff:  fmt.Sprintf("-Revision %d, %s\n+Deprecated: no task finds it until it is restored or taught again\n", report.Rev, report.State),
 	}
 	if report.State == skill.Trusted {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"rote/db"
+	"rote/internal/platform/clip"
 	"rote/internal/platform/fault"
 )
 
@@ -96,5 +97,5 @@ func gistOf(attachments []db.ChatAttachment) string {
 			words = append(words, attachment.Label)
 		}
 	}
-	return clip(oneLine(strings.Join(words, " ")), maxClueLength)
+	return clip.Runes(oneLine(strings.Join(words, " ")), maxClueLength)
 }

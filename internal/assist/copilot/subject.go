@@ -9,6 +9,7 @@ import (
 
 	"rote/db"
 	"rote/internal/format/tracker"
+	"rote/internal/platform/clip"
 	"rote/internal/platform/fault"
 )
 
@@ -29,7 +30,7 @@ func (c *Copilot) loadSubject(ctx context.Context, id string) (s subject, err er
 		return s, err
 	}
 	if !s.log.IsRun {
-		s.ChatSubject = db.ChatSubject{TrackerID: id, Label: "Conversation " + clip(oneLine(s.log.SenderID), 24)}
+		s.ChatSubject = db.ChatSubject{TrackerID: id, Label: "Conversation " + clip.Runes(oneLine(s.log.SenderID), 24)}
 		return s, nil
 	}
 	// A run hides the secrets that it was given. A page may have shown it others.
@@ -37,7 +38,7 @@ func (c *Copilot) loadSubject(ctx context.Context, id string) (s subject, err er
 		s.log.Entries[i] = entry.Scrubbed()
 	}
 	found, err := c.store.Run(ctx, id)
-	s.ChatSubject = db.ChatSubject{RunID: id, Label: runLabel + clip(mask(oneLine(found.Task)), 60)}
+	s.ChatSubject = db.ChatSubject{RunID: id, Label: runLabel + clip.Runes(mask(oneLine(found.Task)), 60)}
 	return s, err
 }
 
@@ -92,7 +93,7 @@ func (c *Copilot) Attach(ctx context.Context, selection Selection) (chat db.Chat
 			return err
 		}
 		draft := &chat.Draft
-		draft.Text = cmp.Or(clip(mask(selection.Text), MaxTextLength), draft.Text)
+		draft.Text = cmp.Or(clip.Runes(mask(selection.Text), MaxTextLength), draft.Text)
 		for _, entry := range picked {
 			attachment := eventAttachment(entry)
 			attachment.Key, attachment.Position = fmt.Sprint(selection.TrackerID, "-", entry.Seq), &entry.Seq

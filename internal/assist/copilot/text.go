@@ -13,16 +13,6 @@ func oneLine(text string) string {
 	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " ")
 }
 
-// clip keeps a text's first characters.
-func clip(text string, most int) string {
-	for at := range text {
-		if most--; most < 0 {
-			return strings.TrimSpace(text[:at]) + "…"
-		}
-	}
-	return text
-}
-
 func count(n int, noun string) string {
 	if n == 1 {
 		return "1 " + noun

@@ -11,6 +11,7 @@ import (
 	"rote/db"
 	"rote/internal/assist/door"
 	"rote/internal/assist/search"
+	"rote/internal/platform/clip"
 )
 
 const (
@@ -191,7 +192,7 @@ func (t *turn) addSources(found []search.Result) (added []db.ChatDocument) {
 
 func titleOfSource(result search.Result) string {
 	if result.Heading == "" || strings.EqualFold(result.Heading, result.Title) {
-		return clip(oneLine(result.Title), 200)
+		return clip.Runes(oneLine(result.Title), 200)
 	}
-	return clip(oneLine(result.Title+" › "+result.Heading), 200)
+	return clip.Runes(oneLine(result.Title+" › "+result.Heading), 200)
 }

@@ -58,7 +58,7 @@ func (b *Batches) Pause(ctx context.Context, id, by string) error {
 func (b *Batches) PauseAllBy(ctx context.Context, names []string) error {
 	ids, err := b.store.RunningBatches(ctx)
 	for _, id := range ids {
-		err = errors.Join(err, unlessGone(b.change(ctx, id, func(_ *db.Queries, batch *db.Batch) error {
+		err = errors.Join(err, fault.IgnoreNotFound(b.change(ctx, id, func(_ *db.Queries, batch *db.Batch) error {
 			if slices.Contains(names, batch.By) {
 				pause(batch, "It ran as "+batch.By+", whose access has ended.")
 			}
@@ -121,14 +121,7 @@ func (b *Batches) Cancel(ctx context.Context, id, by string) error {
 		if r.Status == run.Queued || r.Status == run.Waiting {
 			_, failed = b.runner.Cancel(ctx, r.ID)
 		}
-		err = errors.Join(err, unlessGone(failed))
-	}
-	return err
-}
-
-func unlessGone(err error) error {
-	if fault.Is(err, fault.KindNotFound) {
-		return nil
+		err = errors.Join(err, fault.IgnoreNotFound(failed))
 	}
 	return err
 }

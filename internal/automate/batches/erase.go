@@ -8,13 +8,14 @@ import (
 
 	"rote/db"
 	"rote/internal/model/mention"
+	"rote/internal/platform/fault"
 	"rote/internal/platform/secret"
 )
 
 // EraseRows empties some rows of a batch. A row keeps its state and its fingerprint, so one that wrote is still held next time.
 // One that has not run never will.
 func (b *Batches) EraseRows(ctx context.Context, id string, numbers []int) error {
-	return unlessGone(b.change(ctx, id, func(q *db.Queries, _ *db.Batch) error {
+	return fault.IgnoreNotFound(b.change(ctx, id, func(q *db.Queries, _ *db.Batch) error {
 		rows, err := q.BatchRows(ctx, id, db.RowFilter{Numbers: numbers})
 		if err != nil {
 			return err
@@ -35,7 +36,7 @@ func (b *Batches) EraseRows(ctx context.Context, id string, numbers []int) error
 
 // Mask hides a value in what a batch has besides its rows.
 func (b *Batches) Mask(ctx context.Context, id string, value mention.Value) error {
-	return unlessGone(b.change(ctx, id, func(q *db.Queries, batch *db.Batch) error {
+	return fault.IgnoreNotFound(b.change(ctx, id, func(q *db.Queries, batch *db.Batch) error {
 		own, err := q.Skill(ctx, batch.SkillID)
 		if err != nil {
 			return err
@@ -71,7 +72,7 @@ func (b *Batches) Mask(ctx context.Context, id string, value mention.Value) erro
 func (b *Batches) StopSkill(ctx context.Context, skillID string) (runs []string, err error) {
 	ids, err := b.store.BusyBatchesOf(ctx, skillID)
 	for _, id := range ids {
-		err = errors.Join(err, unlessGone(b.change(ctx, id, func(q *db.Queries, batch *db.Batch) error {
+		err = errors.Join(err, fault.IgnoreNotFound(b.change(ctx, id, func(q *db.Queries, batch *db.Batch) error {
 			pause(batch, "Its skill is being erased.")
 			rows, err := q.BatchRows(ctx, id, db.RowFilter{States: []db.RowState{db.RowRunning}})
 			for _, row := range rows {
@@ -87,7 +88,7 @@ func (b *Batches) StopSkill(ctx context.Context, skillID string) (runs []string,
 func (b *Batches) Settle(ctx context.Context) error {
 	unsettled, err := b.store.UnsettledBatches(ctx)
 	for _, id := range unsettled {
-		err = errors.Join(err, unlessGone(b.settle(ctx, id)))
+		err = errors.Join(err, fault.IgnoreNotFound(b.settle(ctx, id)))
 	}
 	return err
 }

@@ -29,7 +29,7 @@ func (b *Batches) advance(ctx context.Context) (err error) {
 		err = errors.Join(err, failed)
 		if !slices.ContainsFunc(running, func(id string) bool {
 			moved, failed := b.takeTurn(ctx, id)
-			err = errors.Join(err, unlessGone(failed))
+			err = errors.Join(err, fault.IgnoreNotFound(failed))
 			return moved
 		}) || err != nil {
 			return err

@@ -6,8 +6,8 @@ import "strings"
 // Runes keeps a text's first characters.
 func Runes(text string, most int) string {
 	for at := range text {
-		if most == 0 {
-			return text[:at] + "…"
+		if most <= 0 {
+			return strings.TrimRight(text[:at], " ") + "…"
 		}
 		most--
 	}
