@@ -1,9 +1,9 @@
 package run
 
-import (
-	"net/http"
-	"slices"
-)
+import "slices"
+
+// statusRequestTimeout is the one 4xx answer that does not turn a write down.
+const statusRequestTimeout = 408
 
 // Write is a write that left the browser.
 type Write struct {
@@ -35,7 +35,7 @@ func (w Write) Written() Written {
 	switch class := w.Status / 100; {
 	case class == 2, class == 3:
 		return Accepted
-	case class == 4 && w.Status != http.StatusRequestTimeout && !w.Redirected:
+	case class == 4 && w.Status != statusRequestTimeout && !w.Redirected:
 		return Refused
 	}
 	return Unknown

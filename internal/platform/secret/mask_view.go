@@ -13,7 +13,7 @@ import (
 
 const (
 	// maxDecodings is how many layers of escapes are undone, as for JSON in an address that is itself in an address.
-	maxDecodings = 3
+	maxDecodings  = 3
 	longestEntity = 32
 )
 
