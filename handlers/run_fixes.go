@@ -1,10 +1,10 @@
 package handlers
 
 import (
-	"cmp"
 	"errors"
 	"maps"
 	"net/http"
+	"slices"
 	"strconv"
 
 	"github.com/labstack/echo/v4"
@@ -97,8 +97,15 @@ func (h RunFixes) retry(c echo.Context, flash string) error {
 	return done(c, err, views.RunPath(next.ID), flash)
 }
 
-// parameterNames has the actions whose one parameter is not called value.
-var parameterNames = map[skill.Action]string{skill.Check: "checked", skill.Scroll: "amount", skill.Click: "dialog", skill.Navigate: "url"}
+// correctedParameter names what the form's one field corrects: the last parameter of the action that can be corrected.
+func correctedParameter(action skill.Action) string {
+	for _, param := range slices.Backward(action.Spec().Params) {
+		if len(param.CorrectedAs) > 0 {
+			return param.CorrectedAs[0]
+		}
+	}
+	return "value"
+}
 
 func postedFix(c echo.Context, fixable packs.Fixable) (step int, fix correction.Fix, err error) {
 	values := maps.Clone(c.Request().PostForm)
@@ -112,7 +119,7 @@ func postedFix(c echo.Context, fixable packs.Fixable) (step int, fix correction.
 	if step, err = strconv.Atoi(values.Get("step")); err != nil || step < 0 || step >= len(fixable.Steps) {
 		return 0, fix, fault.Invalid("step", "is not a step of this skill")
 	}
-	values.Set("parameter", cmp.Or(parameterNames[fixable.Steps[step].Action], "value"))
+	values.Set("parameter", correctedParameter(fixable.Steps[step].Action))
 	fix, err = readFix(values, fix)
 	return step, fix, err
 }

@@ -8,6 +8,7 @@ import (
 
 	"rote/db"
 	"rote/internal/model/run"
+	"rote/internal/model/skill"
 )
 
 // CoachData is a run with what it shows to a person. The scene is zero until the run first waits.
@@ -64,10 +65,16 @@ func (d CoachData) teaching() bool { return d.Need == run.NeedsTeaching }
 
 // tools lists what pointing can mean in this turn. The first is the default.
 func (d CoachData) tools() []option {
-	if d.teaching() {
-		return []option{{"", "Use"}, {string(run.ToExpect), "Expect text"}, {string(run.ToRead), "Read"}, {string(run.ToHover), "Hover"}}
+	if !d.teaching() {
+		return []option{{"", "Correct the target"}, {string(run.ToAim), "Move the click point"}}
 	}
-	return []option{{"", "Correct the target"}, {string(run.ToAim), "Move the click point"}}
+	tools := []option{{"", "Use"}}
+	for _, spec := range skill.Actions(skill.Expect, skill.Read) {
+		if spec.CoachLabel != "" {
+			tools = append(tools, option{string(spec.Action), spec.CoachLabel})
+		}
+	}
+	return tools
 }
 
 var coachTitles = map[run.Need]string{

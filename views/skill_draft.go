@@ -96,7 +96,7 @@ func (s DraftStep) Around() []string {
 // CanBeSlot reports whether a field holds a literal that a task could quote.
 func (s DraftStep) CanBeSlot(field string) bool {
 	text := strings.TrimSpace(s.Texts[field])
-	chooses := s.Old.Action == skill.Check || s.Old.Action == skill.Click && s.Texts["role"] != "button"
+	chooses := s.Old.Action == skill.Check || s.Old.Action.Has(skill.Clicks) && s.Texts["role"] != "button"
 	return (field == "value" || field == "file" || field == "name" && chooses || strings.HasPrefix(field, "around")) &&
 		text != "" && utf8.RuneCountInString(text) <= skill.MaxSlotLength && !strings.Contains(text, "{{") && !strings.Contains(text, "\n")
 }

@@ -120,10 +120,13 @@ func (d SkillEditorData) changes() []library.DiffLine {
 	return lines
 }
 
-var addableSteps = []option{
-	{string(skill.Click), "Click"}, {string(skill.Fill), "Type"}, {string(skill.Select), "Choose an option"}, {string(skill.Check), "Tick or untick"},
-	{string(skill.Expect), "Wait for a text"}, {string(skill.Press), "Press a key"}, {string(skill.Navigate), "Go to an address"},
-	{string(skill.Back), "Go back"}, {string(skill.Hover), "Point at"}, {string(skill.Scroll), "Scroll"}, {string(skill.Upload), "Upload a file"},
+func addableSteps() (all []option) {
+	for _, spec := range skill.Actions(skill.Click, skill.Fill, skill.Select, skill.Check, skill.Expect, skill.Press, skill.Navigate, skill.Back) {
+		if spec.EditorLabel != "" {
+			all = append(all, option{string(spec.Action), spec.EditorLabel})
+		}
+	}
+	return all
 }
 
 const (

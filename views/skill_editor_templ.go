@@ -324,7 +324,7 @@ func editorSteps(d SkillEditorData, f Form) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = options(addableSteps, "").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = options(addableSteps(), "").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -18,50 +18,39 @@ var elementKinds = []option{
 
 // stepInputs lists the fields of a step, each with what it holds now.
 func stepInputs(step skill.Step) []input {
-	text := func(name, label, value, hint string) input {
-		in := input{Name: name, Label: label, Default: filein.UnixLines(value), Hint: hint}
-		// A text area loses a leading line break, and a one-line field all of them.
-		if strings.Contains(in.Default, "\n") || len(value) > 120 && name == "value" {
-			in.Rows, in.Default = 3, strings.TrimLeft(in.Default, "\n")
-		}
-		return in
-	}
 	var inputs []input
-	switch step.Action {
-	case skill.Navigate:
-		inputs = []input{text("url", "Address", step.URL, "")}
-	case skill.Fill:
-		inputs = []input{text("value", "Text to type", step.Value, "")}
-	case skill.Select:
-		inputs = []input{text("value", "Option", step.Value, "")}
-	case skill.Upload:
-		inputs = []input{text("file", "File", step.File, "The name of one of the run's files.")}
-	case skill.Expect:
-		inputs = []input{text("text", "Text to wait for", step.Text, "")}
-	case skill.Read:
-		inputs = []input{text("as", "Output", step.As, "")}
-	case skill.Press:
-		inputs = []input{text("key", "Key", step.Key, "Such as Enter, Tab or Control+a.")}
-	case skill.Check:
-		inputs = []input{{Name: "checked", Label: "Leave it", Default: strconv.FormatBool(step.WantsChecked()), Options: []option{{"true", "Ticked"}, {"false", "Unticked"}}}}
-	case skill.Scroll:
-		inputs = []input{
-			{Name: "direction", Label: "Direction", Default: cmp.Or(step.Direction, "down"), Options: []option{{"down", "Down"}, {"up", "Up"}, {"left", "Left"}, {"right", "Right"}}},
-			{Name: "amount", Label: "Pixels", Default: numberOrBlank(float64(step.Amount)), Placeholder: "600"},
+	for _, param := range step.Action.Spec().Params {
+		// A prompt's answer is shown only if there is one, and the dialog is among mannerInputs.
+		if param.Label == "" || param.Optional && step.Param(param.Name) == "" {
+			continue
 		}
-	case skill.Click:
-		if step.Value != "" {
-			inputs = []input{text("value", "Answer to its prompt", step.Value, "")}
+		inputs = append(inputs, paramInput(step, param))
+		if param.MayBeSecret {
+			inputs = append(inputs, input{Name: "secret", Label: "Keep it as the secret named", Hint: "Optional. The text is sealed with the host, and leaves the skill."})
 		}
-	}
-	if len(inputs) > 0 && inputs[0].Name == "value" && step.Action != skill.Select {
-		inputs = append(inputs, input{Name: "secret", Label: "Keep it as the secret named", Hint: "Optional. The text is sealed with the host, and leaves the skill."})
 	}
 	return slices.Concat(inputs, targetInputs(step), mannerInputs(step))
 }
 
+func paramInput(step skill.Step, param skill.Param) input {
+	value := step.Param(param.Name)
+	in := input{Name: param.Name, Label: param.Label, Default: filein.UnixLines(value), Hint: param.Hint}
+	switch {
+	case param.Name == "checked":
+		in.Options = []option{{"true", "Ticked"}, {"false", "Unticked"}}
+	case param.Name == "amount":
+		in.Default, in.Placeholder = numberOrBlank(float64(step.Amount)), "600"
+	case len(param.Choices) > 0:
+		in.Default, in.Options = cmp.Or(value, param.Choices[0]), wordOptions(strings.Join(param.Choices, " "), "")
+	case strings.Contains(in.Default, "\n") || len(value) > 120 && param.Name == "value":
+		// A text area loses a leading line break, and a one-line field all of them.
+		in.Rows, in.Default = 3, strings.TrimLeft(in.Default, "\n")
+	}
+	return in
+}
+
 func targetInputs(step skill.Step) []input {
-	if step.Target == nil && !slices.Contains([]skill.Action{skill.Click, skill.Fill, skill.Select, skill.Check, skill.Hover, skill.Upload, skill.Read}, step.Action) {
+	if step.Target == nil && !step.Action.Has(skill.NeedsTarget) {
 		return nil
 	}
 	target := cmp.Or(step.Target, &skill.Target{})
@@ -86,7 +75,7 @@ func targetInputs(step skill.Step) []input {
 // mannerInputs are the fields that say how a step is done, and not what it does.
 func mannerInputs(step skill.Step) []input {
 	inputs := []input{{Name: "wait", Label: "Extra wait", Default: numberOrBlank(float64(step.WaitMS) / 1000), Placeholder: "0", Hint: "Seconds, on top of the run's step timeout."}}
-	if step.Action == skill.Click {
+	if step.Action.Has(skill.Clicks) {
 		point := cmp.Or(step.Offset, &skill.Offset{})
 		inputs = append(inputs,
 			input{Name: "dialog", Label: "If it asks to confirm", Default: step.Dialog, Options: []option{{"", "Stop the run"}, {"accept", "Accept"}, {"dismiss", "Dismiss"}}},

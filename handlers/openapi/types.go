@@ -56,7 +56,7 @@ var enums = enumsOf(
 	values(run.Screenshot, run.Download),
 	values(skill.Probation, skill.Trusted, skill.Quarantine),
 	values(skill.Promoted, skill.Counted, skill.Kept, skill.Demoted, skill.Quarantined, skill.NoVerdict),
-	values(skill.Navigate, skill.Back, skill.Click, skill.Fill, skill.Select, skill.Check, skill.Hover, skill.Press, skill.Scroll, skill.Upload, skill.Expect, skill.Read),
+	values(skill.ActionNames()...),
 	values(db.SecretValue, db.SecretVariable, db.SecretFile),
 	values(db.BatchDraft, db.BatchRunning, db.BatchPaused, db.BatchComplete, db.BatchCancelled),
 	values(db.RowPending, db.RowHeld, db.RowInvalid, db.RowRunning, db.RowDone, db.RowFailed, db.RowRefused, db.RowUncertain, db.RowSkipped),
