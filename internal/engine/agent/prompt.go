@@ -2,28 +2,14 @@ package agent
 
 import (
 	_ "embed"
-	"encoding/json"
 	"fmt"
 	"strings"
-	"sync"
 
 	"rote/internal/model/skill"
-	"rote/internal/platform/llm"
 )
 
-var (
-	//go:embed system.txt
-	systemPrompt string
-	//go:embed tools.json
-	toolsJSON []byte
-
-	tools = sync.OnceValue(func() (all []llm.Tool) {
-		if err := json.Unmarshal(toolsJSON, &all); err != nil {
-			panic(err) // the file is embedded, and a test reads it
-		}
-		return all
-	})
-)
+//go:embed system.txt
+var systemPrompt string
 
 // brief tells the model its task. It says nothing of the library, so its size does not depend on it.
 func (a *agent) brief() string {
