@@ -81,7 +81,7 @@ func (p *Packs) reviseCorrected(ctx context.Context, c Capture, got *Captured) e
 
 // unchanged says why a fix leaves a step as it is.
 func unchanged(fix correction.Fix, step skill.Step, index int) error {
-	if fix.Type == correction.ParameterChange && step.Action != skill.Click && skill.HasSlot(step.Value+step.URL+step.Text) {
+	if fix.Type == correction.ParameterChange && !step.Action.Has(skill.Clicks) && skill.HasSlot(step.Value+step.URL+step.Text) {
 		return fault.Invalid("", "This step takes its value from the task, so change the task. A correction never replaces a slot.")
 	}
 	return fault.Invalid("", "That would not change step %d. Choose another step, or another kind of change.", index+1)

@@ -82,7 +82,7 @@ func (c *Coach) enter(ctx context.Context, e *entry, move run.Move) (err error) 
 	case e.Kind == run.EnterDialog:
 		if step, step.Dialog = e.step, "accept"; move.Tool == run.ToRefuse {
 			step.Dialog = "dismiss"
-		} else if step.Action == skill.Click {
+		} else if step.Action.Has(skill.Clicks) {
 			step.Value = move.Value
 		}
 	}

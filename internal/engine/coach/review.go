@@ -86,10 +86,12 @@ func (c *Coach) words(steps []skill.Step) (words []string) {
 
 // literalOf returns the value that a correction can replace. A slot and a secret are never replaced.
 func literalOf(step skill.Step) (string, bool) {
-	literal, has := map[skill.Action]string{
-		skill.Fill: step.Value, skill.Select: step.Value, skill.Navigate: step.URL, skill.Expect: step.Text, skill.Press: step.Key,
-	}[step.Action]
-	return skill.Readable(literal), has && !skill.HasSlot(literal) && len(skill.References(literal)) == 0 && !step.TypesSecret()
+	name, has := step.Action.CorrectedParam("value")
+	if !has {
+		return "", false
+	}
+	literal := step.Param(name)
+	return skill.Readable(literal), !skill.HasSlot(literal) && len(skill.References(literal)) == 0 && !step.TypesSecret()
 }
 
 func (c *Coach) correct(ctx context.Context, d *draft, move run.Move) error {
@@ -107,7 +109,7 @@ func (c *Coach) correct(ctx context.Context, d *draft, move run.Move) error {
 			return fault.Invalid("", "That looks like a secret, so it must not enter the skill. Take over, and type it on the page.")
 		}
 	case move.Tool == run.ToAim:
-		if el == nil || step.Action != skill.Click && step.Action != skill.Hover {
+		if el == nil || !step.Action.Has(skill.HasOffset) {
 			return fault.Invalid("", "Only a click on an element that is on the page has a click point.")
 		}
 		if step.Offset = c.offsetIn(ctx, el, move); step.Offset == nil {

@@ -99,22 +99,30 @@ func (c *conversion) convert(i int) error {
 		return c.scroll(s)
 	case "waitForElement":
 		return c.await(s, next)
-	case "change":
-		return c.add(s, skill.Step{Action: skill.Fill, Value: *s.Value})
-	case "hover":
-		return c.add(s, skill.Step{Action: skill.Hover})
-	case "click":
-		return c.click(s)
 	case "doubleClick":
 		if next.Type == "change" && next.sameElement(s) { // it selects what the typing then replaces
-			return c.click(s)
+			return c.click(s, skill.Click)
 		}
 	case "customStep":
 		return cannotRun(fmt.Sprintf("customStep %.60q", s.Name))
 	case "waitForExpression":
 		return cannotRun("waitForExpression, which is a script,")
 	}
-	return cannotRun(s.Type)
+	return c.convertByTable(s)
+}
+
+// convertByTable converts a recorded step that is one action as it stands.
+func (c *conversion) convertByTable(s recordedStep) error {
+	spec, ok := skill.FindAction(func(spec skill.ActionSpec) bool { return spec.Recorded == s.Type })
+	switch {
+	case !ok:
+		return cannotRun(s.Type)
+	case spec.Action.Has(skill.Clicks):
+		return c.click(s, spec.Action)
+	case spec.Action.Has(skill.SetsField):
+		return c.add(s, skill.Step{Action: spec.Action, Value: *s.Value})
+	}
+	return c.add(s, skill.Step{Action: spec.Action})
 }
 
 func (c *conversion) navigate(s recordedStep) error {
@@ -128,14 +136,14 @@ func (c *conversion) navigate(s recordedStep) error {
 	return skill.CheckURL("url", *s.URL)
 }
 
-func (c *conversion) click(s recordedStep) error {
+func (c *conversion) click(s recordedStep, action skill.Action) error {
 	if s.Button != "" && !strings.EqualFold(s.Button, "primary") {
 		return cannotRun("click with the " + strings.ToLower(s.Button) + " button")
 	}
 	if len(c.held) > 0 {
 		return cannotRun("click with " + strings.Join(slices.Sorted(maps.Keys(c.held)), "+") + " held down")
 	}
-	return c.add(s, skill.Step{Action: skill.Click, Offset: s.clickPoint()})
+	return c.add(s, skill.Step{Action: action, Offset: s.clickPoint()})
 }
 
 // add gives a step the recorded one's target and patience, and appends it.

@@ -23,8 +23,8 @@ func (f Fix) At(step skill.Step, values []string) Fix {
 	if len(f.OriginalParams) == 0 {
 		texts := map[string]string{}
 		for name := range f.CorrectedParams {
-			if text, _, ok := parameter(&step, name); ok {
-				texts[name] = text
+			if param, ok := step.Action.CorrectedParam(name); ok {
+				texts[name] = step.Param(param)
 			}
 		}
 		f.OriginalParams = TextParams(texts)
@@ -86,7 +86,7 @@ func (f Fix) local(step skill.Step) Fix {
 // Matches reports whether a fix is about a step, in a run with these values, which may be nil.
 func (f Fix) Matches(step skill.Step, values []string) bool {
 	action := strings.ToLower(f.Action)
-	if action = cmp.Or(actionNames[action], action); action != Unknown && action != string(step.Action) {
+	if action != Unknown && action != string(step.Action) && !slices.Contains(step.Action.Spec().Aliases, action) {
 		return false
 	}
 	if f.OriginalTarget == nil || step.Target == nil {
@@ -96,9 +96,6 @@ func (f Fix) Matches(step skill.Step, values []string) bool {
 	fill := skill.Values{Slots: values}.Fill
 	return f.local(step).OriginalTarget.MapText(fill).names(skill.Values{Slots: values}.FillTarget(step.Target))
 }
-
-// actionNames has what other tools call Rote's actions.
-var actionNames = map[string]string{"type": "fill", "input": "fill", "goto": "navigate", "choose": "select"}
 
 func (t *Target) names(other *skill.Target) bool {
 	same := func(a, b string) bool {
@@ -136,7 +133,7 @@ func (f Fix) Apply(step skill.Step, values []string) (corrected skill.Step, chan
 	case TimingAdjust:
 		corrected.WaitMS = max(step.WaitMS, int(f.Wait().Milliseconds()))
 	case CoordinatesAdjust:
-		if step.Action == skill.Click || step.Action == skill.Hover {
+		if step.Action.Has(skill.HasOffset) {
 			corrected.Offset = cmp.Or(f.clickPoint(), step.Offset)
 		}
 	}
@@ -165,17 +162,21 @@ func boundToValues(corrected, old *skill.Target) *skill.Target {
 func (f Fix) setParams(step *skill.Step) {
 	named := false
 	for name := range f.OriginalParams {
-		current, _, ok := parameter(step, name)
-		if ok && f.OriginalParams.Text(name) != current {
+		param, ok := step.Action.CorrectedParam(name)
+		if ok && f.OriginalParams.Text(name) != step.Param(param) {
 			return
 		}
 		named = named || ok
 	}
 	for _, name := range f.CorrectedParams.Names() {
-		current, set, ok := parameter(step, name)
+		param, ok := step.Action.CorrectedParam(name)
+		if !ok {
+			continue
+		}
+		current := step.Param(param)
 		// A secret is no literal, and only its value tells one address, key or expected text from all the others.
-		if ok && !skill.HasSlot(current) && (named || step.Target != nil && len(skill.References(current)) == 0) {
-			set(f.CorrectedParams.Text(name))
+		if !skill.HasSlot(current) && (named || step.Target != nil && len(skill.References(current)) == 0) {
+			step.SetParam(param, f.CorrectedParams.Text(name))
 		}
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -62,30 +61,6 @@ func canonical(value json.RawMessage) json.RawMessage {
 		return value
 	}
 	return json.RawMessage(same)
-}
-
-// parameter returns a step's parameter, and a way to set it. ok is false if its action has none of that name.
-func parameter(step *skill.Step, name string) (text string, set func(string), ok bool) {
-	field := func(text *string) (string, func(string), bool) { return *text, func(to string) { *text = to }, true }
-	switch action := step.Action; {
-	case action == skill.Fill && (name == "value" || name == "text"), action == skill.Select && name == "value":
-		return field(&step.Value)
-	case action == skill.Navigate && (name == "url" || name == "value"):
-		return field(&step.URL)
-	case action == skill.Expect && (name == "text" || name == "value"):
-		return field(&step.Text)
-	case action == skill.Press && (name == "key" || name == "value"):
-		return field(&step.Key)
-	case action == skill.Click && name == "dialog":
-		return field(&step.Dialog)
-	case action == skill.Scroll && name == "direction":
-		return field(&step.Direction)
-	case action == skill.Scroll && name == "amount":
-		return strconv.Itoa(step.Amount), func(to string) { step.Amount, _ = strconv.Atoi(to) }, true
-	case action == skill.Check && name == "checked":
-		return strconv.FormatBool(step.WantsChecked()), func(to string) { step.Checked = new(to == "true") }, true
-	}
-	return "", nil, false
 }
 
 // Wait is how much longer the fix gives a step.

@@ -63,6 +63,17 @@ const (
 	ToRefuse Tool = "refuse"
 )
 
+// tools lists every tool. An action that can be taught by pointing is a tool of the same name.
+func tools() []Tool {
+	all := []Tool{ToClick}
+	for _, spec := range skill.Actions() {
+		if spec.CoachLabel != "" {
+			all = append(all, Tool(spec.Action))
+		}
+	}
+	return append(all, ToAim, ToSubmit, ToAsk, ToRefuse)
+}
+
 // Move is a person's answer to one turn of a waiting run.
 type Move struct {
 	Turn int      `json:"turn"`
@@ -91,8 +102,8 @@ func (m Move) Check(scene Scene) error {
 			open = append(open, string(kind))
 		}
 		return fault.Invalid("move", "must be one of %s", strings.Join(open, ", "))
-	case !slices.Contains([]Tool{"", ToClick, ToHover, ToExpect, ToRead, ToAim, ToSubmit, ToAsk, ToRefuse}, m.Tool):
-		return fault.Invalid("tool", "must be click, hover, expect, read, aim, submit, ask or refuse")
+	case m.Tool != "" && !slices.Contains(tools(), m.Tool):
+		return fault.Invalid("tool", "must be %s", skill.OneOf(tools()))
 	case !(m.X >= 0 && m.X <= 1 && m.Y >= 0 && m.Y <= 1):
 		return fault.Invalid("x", "and y must be from 0 to 1")
 	case m.Kind == Point && m.Ref == "" && m.X == 0 && m.Y == 0:
