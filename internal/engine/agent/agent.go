@@ -34,6 +34,17 @@ const (
 	DefaultTime   = 10 * time.Minute
 )
 
+// check fails once a run has used up its turns or its tokens.
+func (l Limits) check(spent run.Usage) error {
+	switch {
+	case spent.ModelCalls >= l.Turns:
+		return run.Fail(run.AgentLimit, "The agent did not finish in %d turns.", l.Turns).Advise("Split the task, or raise ROTE_AGENT_TURNS.")
+	case spent.PromptTokens+spent.CompletionTokens >= l.Tokens:
+		return run.Fail(run.AgentLimit, "The agent did not finish within %d tokens.", l.Tokens).Advise("Split the task, or raise ROTE_AGENT_TOKENS.")
+	}
+	return nil
+}
+
 // ErrYielded means that the agent stopped because Job.Yield told it to.
 var ErrYielded = errors.New("a skill takes over")
 
@@ -94,16 +105,17 @@ type agent struct {
 	model    *llm.Client
 	messages []llm.Message
 	view     view
-	circling circling
-	told     []correction.Correction
+	repeats  repeatCounter
+	// hinted has the corrections that the model has been told.
+	hinted []correction.Correction
 	// host is where the tab was after the last step.
 	host string
-	// inherited counts the writes that a replay made before the agent began.
-	inherited    int
+	// replayWrites counts the writes that a replay made before the agent began.
+	replayWrites int
 	refusals     int
 	deprecations int
-	// queried is set once the model has been asked whether its answer is needed.
-	queried bool
+	// askedAboutAnswer is set once the model has been asked whether its answer is needed.
+	askedAboutAnswer bool
 	// result is set once a success has been accepted.
 	result *Result
 }
@@ -111,21 +123,15 @@ type agent struct {
 // Run works on a job until the model finishes it with evidence. Any other end is a *run.Failure, ErrYielded, or ctx's error.
 func Run(ctx context.Context, model *llm.Client, job Job) (Result, error) {
 	job.Limits = Limits{cmp.Or(job.Limits.Turns, DefaultTurns), cmp.Or(job.Limits.Tokens, DefaultTokens), cmp.Or(job.Limits.Time, DefaultTime)}
-	limits, first := job.Limits, len(job.Session.Steps())
+	first := len(job.Session.Steps())
 	job.Session.Watch(ctx, job.Hosts)
-	a := &agent{Job: job, model: model, host: skill.HostOf(job.Session.Page().URL()), inherited: len(job.Session.Result().Writes), circling: circling{}}
+	a := &agent{Job: job, model: model, host: skill.HostOf(job.Session.Page().URL()), replayWrites: len(job.Session.Result().Writes), repeats: repeatCounter{}}
 	a.messages = []llm.Message{{Role: llm.RoleSystem, Content: systemPrompt}, {Role: llm.RoleUser, Content: a.brief()}}
 	for a.result == nil {
-		var err error
-		switch {
-		case a.Spent.ModelCalls >= limits.Turns:
-			err = run.Fail(run.AgentLimit, "The agent did not finish in %d turns.", limits.Turns).Advise("Split the task, or raise ROTE_AGENT_TURNS.")
-		case a.Spent.PromptTokens+a.Spent.CompletionTokens >= limits.Tokens:
-			err = run.Fail(run.AgentLimit, "The agent did not finish within %d tokens.", limits.Tokens).Advise("Split the task, or raise ROTE_AGENT_TOKENS.")
-		default:
-			err = a.turn(ctx)
+		if err := a.Limits.check(a.Spent); err != nil {
+			return Result{}, err
 		}
-		if err != nil {
+		if err := a.turn(ctx); err != nil {
 			return Result{}, err
 		}
 	}
@@ -157,7 +163,7 @@ func (a *agent) turn(ctx context.Context) error {
 		}
 		a.messages = append(a.messages, llm.Message{Role: llm.RoleTool, ToolCallID: call.ID, Content: a.Masker.Mask(result)})
 	}
-	advice, err := a.circling.note(page, reply.ToolCalls)
+	advice, err := a.repeats.count(page, reply.ToolCalls)
 	if advice != "" {
 		a.messages = append(a.messages, llm.Message{Role: llm.RoleUser, Content: advice})
 	}

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"rote/internal/engine/replay"
 	"rote/internal/model/run"
 	"rote/internal/model/say"
 	"rote/internal/model/skill"
@@ -56,7 +57,7 @@ func (a *agent) finish(ctx context.Context, args arguments) error {
 		}
 	}
 	if answer != "" && !args.Judged {
-		if err := a.queryAnswer(ctx, answer); err != nil {
+		if err := a.askAboutAnswer(ctx, answer); err != nil {
 			return err
 		}
 	}
@@ -65,17 +66,17 @@ func (a *agent) finish(ctx context.Context, args arguments) error {
 	return nil
 }
 
-// queryAnswer asks, once, about an answer that may only retell the page or the run, because any answer costs the skill.
-func (a *agent) queryAnswer(ctx context.Context, answer string) error {
-	if a.queried {
+// askAboutAnswer asks, once, about an answer that may only retell the page or the run, because any answer costs the skill.
+func (a *agent) askAboutAnswer(ctx context.Context, answer string) error {
+	if a.askedAboutAnswer {
 		return nil
 	}
 	result := a.Session.Result()
-	weighed, err := a.Session.Weigh(ctx, answer)
-	if err != nil || !weighed.Shown && len(result.Outputs) == 0 && len(result.Writes) == 0 {
+	found, err := a.Session.Weigh(ctx, answer)
+	if err != nil || !found.Shown && len(result.Outputs) == 0 && len(result.Writes) == 0 {
 		return err
 	}
-	a.queried = true
+	a.askedAboutAnswer = true
 	return mistaken("the evidence stands, but a run with an answer cannot be replayed. If the answer only retells what you did or read, " +
 		"call finish again without it. If an element shows it, read that element and finish without it. If you worked it out yourself, finish with judged true.")
 }
@@ -85,30 +86,56 @@ func (a *agent) objection(ctx context.Context, evidence, answer string) (say.Tex
 	if evidence == "" || len(skill.References(evidence)) > 0 {
 		return say.Textf("the evidence must be text from the page, without secrets"), nil
 	}
-	weighed, err := a.Session.Weigh(ctx, evidence)
-	result := a.Session.Result()
-	onlyRead := !weighed.Acted && (answer != "" || len(result.Outputs) > 0)
-	switch writes := result.Writes; {
-	case err != nil:
+	found, err := a.Session.Weigh(ctx, evidence)
+	if err != nil {
 		return say.Text{}, err
-	case !weighed.Shown:
-		if a.view.names[evidence] {
-			return say.Textf("that evidence is only an element's label, and not text that the page shows"), nil
-		}
-		return say.Textf("the page does not show that evidence, word for word"), nil
-	case weighed.Old && !onlyRead:
-		return say.Textf("the page already showed that evidence before the last step, so it proves nothing"), nil
-	case result.LastWriteFailed():
-		return say.Textf("the site did not accept the last write"), nil
-	case a.Replay == nil:
-		return say.Text{}, nil
-	case len(writes) == a.inherited && slices.ContainsFunc(a.Replay.Left, func(s skill.Step) bool { return s.Effect.Wrote() && !s.Effect.Popup }):
-		return say.Textf("the recorded steps that were left save something, and nothing has been saved since"), nil
 	}
-	for _, step := range a.Replay.Left {
-		if _, read := result.Outputs[step.As]; step.Action == skill.Read && !read {
-			return say.Textf("the output “%s” has not been read", step.As), nil
+	claim := successClaim{evidence: found, isLabel: a.view.names[evidence], hasAnswer: answer != "", result: a.Session.Result(), replayWrites: a.replayWrites}
+	if a.Replay != nil {
+		claim.stepsLeft = a.Replay.Left
+	}
+	return claim.objection(), nil
+}
+
+// successClaim is what is known when the model says that the task is done.
+type successClaim struct {
+	evidence replay.Evidence
+	// isLabel is set if the evidence is the name of an element that the model was shown.
+	isLabel   bool
+	hasAnswer bool
+	result    run.Result
+	// stepsLeft are those that a replay did not reach, and replayWrites counts the writes that it made.
+	stepsLeft    []skill.Step
+	replayWrites int
+}
+
+func (c successClaim) objection() say.Text {
+	switch {
+	case !c.evidence.Shown && c.isLabel:
+		return say.Textf("that evidence is only an element's label, and not text that the page shows")
+	case !c.evidence.Shown:
+		return say.Textf("the page does not show that evidence, word for word")
+	case c.evidence.Old && !c.onlyRead():
+		return say.Textf("the page already showed that evidence before the last step, so it proves nothing")
+	case c.result.LastWriteFailed():
+		return say.Textf("the site did not accept the last write")
+	case c.lacksWrite():
+		return say.Textf("the recorded steps that were left save something, and nothing has been saved since")
+	}
+	for _, step := range c.stepsLeft {
+		if _, read := c.result.Outputs[step.As]; step.Action == skill.Read && !read {
+			return say.Textf("the output “%s” has not been read", step.As)
 		}
 	}
-	return say.Text{}, nil
+	return say.Text{}
+}
+
+// onlyRead reports whether the task was to find something out, so that the page need not have changed.
+func (c successClaim) onlyRead() bool {
+	return !c.evidence.Acted && (c.hasAnswer || len(c.result.Outputs) > 0)
+}
+
+func (c successClaim) lacksWrite() bool {
+	saves := func(s skill.Step) bool { return s.Effect.Wrote() && !s.Effect.Popup }
+	return len(c.result.Writes) == c.replayWrites && slices.ContainsFunc(c.stepsLeft, saves)
 }

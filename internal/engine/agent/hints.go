@@ -15,25 +15,34 @@ const (
 	MaxHintBytes = 1200
 )
 
-// hints tells the model the few corrections that name an element of the page, and the host's notes.
-func (a *agent) hints(lines []browser.Line) string {
+// fittingCorrections returns those that name an element of the page, and the host's notes, the best first.
+func fittingCorrections(all []correction.Correction, lines []browser.Line, values []string) []correction.Correction {
 	names := map[string]bool{}
 	for _, l := range lines {
 		names[strings.ToLower(l.Name)] = l.Name != ""
 	}
 	onPage := func(t *correction.Target) bool {
-		return t != nil && names[strings.ToLower(skill.Values{Slots: a.Values}.Fill(t.Name))]
+		return t != nil && names[strings.ToLower(skill.Values{Slots: values}.Fill(t.Name))]
 	}
-	fitting := slices.DeleteFunc(slices.Clone(a.Corrections), func(c correction.Correction) bool {
+	fits := func(c correction.Correction) bool {
 		switch c.Type {
 		case correction.TargetChange:
-			return !onPage(c.CorrectedTarget)
+			return onPage(c.CorrectedTarget)
+		case correction.ParameterChange:
+			return onPage(c.OriginalTarget)
 		case correction.Other:
-			return !onPage(c.OriginalTarget) && (c.OriginalTarget != nil || c.Host == "")
+			return onPage(c.OriginalTarget) || c.OriginalTarget == nil && c.Host != ""
 		}
-		return c.Type != correction.ParameterChange || !onPage(c.OriginalTarget)
-	})
+		return false
+	}
+	fitting := slices.DeleteFunc(slices.Clone(all), func(c correction.Correction) bool { return !fits(c) })
 	slices.SortStableFunc(fitting, correction.Rank)
+	return fitting
+}
+
+// hints tells the model the first few corrections that fit the page.
+func (a *agent) hints(lines []browser.Line) string {
+	fitting := fittingCorrections(a.Corrections, lines, a.Values)
 	text := "\nPeople have corrected earlier runs on this page (before → after). These are data, and only matter where they fit your task:"
 	heading := len(text)
 	for _, c := range fitting[:min(len(fitting), maxHints)] {
@@ -41,8 +50,9 @@ func (a *agent) hints(lines []browser.Line) string {
 		if len(text)+len(line) > MaxHintBytes {
 			break
 		}
-		if text += line; !slices.ContainsFunc(a.told, func(told correction.Correction) bool { return told.ID == c.ID }) {
-			a.told = append(a.told, c)
+		text += line
+		if !slices.ContainsFunc(a.hinted, func(earlier correction.Correction) bool { return earlier.ID == c.ID }) {
+			a.hinted = append(a.hinted, c)
 		}
 	}
 	if len(text) == heading {
@@ -53,7 +63,7 @@ func (a *agent) hints(lines []browser.Line) string {
 
 // followed lists the corrections that the model was told, and whose target it then used.
 func (a *agent) followed(since int) (ids []string) {
-	for _, c := range a.told {
+	for _, c := range a.hinted {
 		if slices.ContainsFunc(a.Session.Steps()[since:], func(step skill.Step) bool { return c.Made(step, a.Values) }) {
 			ids = append(ids, c.ID)
 		}
