@@ -14,7 +14,8 @@ var ErrTakenOver = errors.New("a person takes over")
 
 // Review has a person approve, skip or correct a step that the agent has chosen. It returns the step to do, or nil to skip it.
 func (c *Coach) Review(ctx context.Context, step skill.Step, el *browser.Element) (*skill.Step, *browser.Element, error) {
-	if c.approved = false; !c.options.Stepwise {
+	c.approved = false
+	if !c.options.Stepwise {
 		return &step, el, nil
 	}
 	template, err := c.session.Draft(ctx, step, el)
@@ -38,7 +39,8 @@ func (c *Coach) Review(ctx context.Context, step skill.Step, el *browser.Element
 		c.note(d.index, run.Skip, "skipped the agent's step: %s", c.session.StepText(template))
 		return nil, nil, nil
 	}
-	if c.approved = true; len(d.fixes) > 0 {
+	c.approved = true
+	if len(d.fixes) > 0 {
 		target := step.Target
 		step = c.filled(d.step)
 		step.Target, step.Corrected = target, nil

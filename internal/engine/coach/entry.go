@@ -52,39 +52,60 @@ func (c *Coach) askForSecret(e *entry) {
 	e.Kind, e.Value, e.Options = run.EnterSecret, "", c.session.SecretNames()
 }
 
+// stepFor returns the step that an entry and the person's answer make.
+func (e *entry) stepFor(move run.Move) skill.Step {
+	if move.Tool == run.ToClick {
+		return skill.Step{Action: skill.Click}
+	}
+	switch e.Kind {
+	case run.EnterChoice:
+		return skill.Step{Action: skill.Select, Value: move.Value}
+	case run.EnterFile:
+		return skill.Step{Action: skill.Upload, File: move.Value}
+	case run.EnterExpect:
+		return skill.Step{Action: skill.Expect, Text: strings.TrimSpace(move.Value)}
+	case run.EnterRead:
+		return skill.Step{Action: skill.Read, As: strings.TrimSpace(move.Value)}
+	case run.EnterDialog:
+		return withDialogAnswer(e.step, move)
+	}
+	return skill.Step{Action: skill.Fill, Value: move.Value}
+}
+
+func withDialogAnswer(step skill.Step, move run.Move) skill.Step {
+	if move.Tool == run.ToRefuse {
+		step.Dialog = "dismiss"
+		return step
+	}
+	step.Dialog = "accept"
+	if step.Action.Has(skill.Clicks) {
+		step.Value = move.Value
+	}
+	return step
+}
+
 // enter does the step that an entry stood for.
 func (c *Coach) enter(ctx context.Context, e *entry, move run.Move) (err error) {
 	if e == nil {
 		return fault.Invalid("", "Point at a field first.")
 	}
-	step, el := skill.Step{Action: skill.Fill, Value: move.Value}, e.el
+	step, el := e.stepFor(move), e.el
 	switch {
 	case move.Tool == run.ToClick:
-		step = skill.Step{Action: skill.Click}
 	case e.Kind == run.EnterSecret:
 		step.Value, err = c.nameSecret(move)
 	case e.Kind == run.EnterText && c.sensitive(move.Value, e.clues):
 		c.askForSecret(e)
 		err = fault.Invalid("", "That looks like a secret, so it must not enter the skill. Type it again, and give it a name.")
-	case e.Kind == run.EnterChoice:
-		step.Action = skill.Select
-	case e.Kind == run.EnterFile:
-		step = skill.Step{Action: skill.Upload, File: move.Value}
 	case e.Kind == run.EnterExpect:
-		step, el = skill.Step{Action: skill.Expect, Text: strings.TrimSpace(move.Value)}, nil
+		el = nil
 	case e.Kind == run.EnterRead:
-		step = skill.Step{Action: skill.Read, As: strings.TrimSpace(move.Value), Target: &skill.Target{Ref: c.screen.refs.Of(el)}}
+		step.Target = &skill.Target{Ref: c.screen.refs.Of(el)}
 		if step.Validate() != nil {
 			err = fault.Invalid("", "Name the output in up to 64 letters, digits and spaces, beginning with a letter.")
 		}
 	case e.Kind == run.EnterDialog && move.Tool != run.ToRefuse && c.secretAnswer(move.Value, e.Label):
 		err = fault.Invalid("", "That looks like a secret, so it must not enter the skill. Answer {{secret:name}} for one of the host's, or {{ask:name}} to be asked for it.")
-	case e.Kind == run.EnterDialog:
-		if step, step.Dialog = e.step, "accept"; move.Tool == run.ToRefuse {
-			step.Dialog = "dismiss"
-		} else if step.Action.Has(skill.Clicks) {
-			step.Value = move.Value
-		}
 	}
 	if err != nil {
 		c.entry = e

@@ -29,7 +29,7 @@ func (c *Coach) Replay(ctx context.Context, steps []skill.Step, failure *run.Fai
 			return c.stopped()
 		case verdict == run.TakeOver:
 			c.Stopped = failure
-			c.passOver(steps[i:])
+			c.noteSkipped(steps[i:])
 			c.note(-1, run.TakeOver, "took over.")
 			return c.Teach(ctx)
 		case verdict == run.Accept:
@@ -37,7 +37,7 @@ func (c *Coach) Replay(ctx context.Context, steps []skill.Step, failure *run.Fai
 			c.note(*failure.Step, run.Accept, "said that the step has worked.")
 		case verdict == run.Skip:
 			c.Overruled, c.undone = true, c.undone || needed(steps[i])
-			c.passOver(steps[i : i+1])
+			c.noteSkipped(steps[i : i+1])
 			c.session.Skip(steps[i])
 			c.note(i, run.Skip, "skipped the step: %s", c.session.StepText(steps[i]))
 		default:
@@ -57,14 +57,27 @@ func (c *Coach) Replay(ctx context.Context, steps []skill.Step, failure *run.Fai
 
 // needed reports whether a step is what a task is for. Typing may write only on the way to a later write, and a popup is no part of it.
 func needed(step skill.Step) bool {
-	e := step.Effect
-	return step.Action == skill.Read || e != nil && !e.Popup && (e.Downloads || e.Wrote() && step.Action != skill.Fill)
+	switch e := step.Effect; {
+	case step.Action == skill.Read:
+		return true
+	case e == nil || e.Popup:
+		return false
+	default:
+		return e.Downloads || e.Wrote() && step.Action != skill.Fill
+	}
 }
 
-func (c *Coach) passOver(steps []skill.Step) {
-	if slices.ContainsFunc(steps, func(s skill.Step) bool {
-		return s.Effect == nil && s.Action.Productive() || s.Effect.Wrote() && !s.Effect.Popup
-	}) {
+// mayWrite reports whether a step wrote when it was learned or, if it has not been learned, whether it could.
+func mayWrite(step skill.Step) bool {
+	if step.Effect == nil {
+		return step.Action.Productive()
+	}
+	return step.Effect.Wrote() && !step.Effect.Popup
+}
+
+// noteSkipped remembers that a write may be missing, if one of the steps that are left out may write.
+func (c *Coach) noteSkipped(steps []skill.Step) {
+	if slices.ContainsFunc(steps, mayWrite) {
 		c.owed = new(len(c.session.Result().Writes))
 	}
 }

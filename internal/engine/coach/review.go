@@ -53,19 +53,28 @@ func (c *Coach) review(ctx context.Context, d *draft) (run.MoveKind, error) {
 	}
 }
 
+// reviewMoves lists what a person can do about a step under review.
+func reviewMoves(step skill.Step, stepwise bool) []run.MoveKind {
+	moves := []run.MoveKind{run.Approve, run.Skip, run.TakeOver, run.CorrectWait}
+	if stepwise {
+		moves = append(moves, run.RunOn)
+	}
+	if step.Target != nil {
+		moves = append(moves, run.Point, run.Find)
+	}
+	if _, ok := literalOf(step); ok {
+		moves = append(moves, run.CorrectValue)
+	}
+	return moves
+}
+
 func (c *Coach) sceneOf(d *draft) run.Scene {
-	scene := run.Scene{Need: run.NeedsReview, Next: c.next(d.step), Left: c.words(d.rest), Moves: []run.MoveKind{run.Approve, run.Skip, run.TakeOver, run.CorrectWait}}
+	scene := run.Scene{Need: run.NeedsReview, Next: c.next(d.step), Left: c.words(d.rest), Moves: reviewMoves(d.step, c.options.Stepwise)}
 	if d.failure != nil {
 		scene.Need = run.NeedsHelp
 	}
-	if c.options.Stepwise {
-		scene.Moves = append(scene.Moves, run.RunOn)
-	}
-	if d.step.Target != nil {
-		scene.Moves = append(scene.Moves, run.Point, run.Find)
-	}
 	if literal, ok := literalOf(d.step); ok {
-		scene.Moves, scene.Next.Value = append(scene.Moves, run.CorrectValue), c.options.Masker.Mask(literal)
+		scene.Next.Value = c.options.Masker.Mask(literal)
 	}
 	for _, fix := range d.fixes {
 		scene.Next.Corrected = append(scene.Next.Corrected, c.options.Masker.Mask(fix.At(d.base, c.options.Task.Slots).Filled(d.base, c.options.Task.Slots).Summary()))
