@@ -32,7 +32,7 @@ type Restored struct {
 
 // Restore fills an unused database in one transaction: it builds the backup's own schema, loads the rows, and migrates them.
 func (b *Bare) Restore(ctx context.Context, r Restoration) (done Restored, err error) {
-	q := &Queries{conn: b.conn, sealer: r.Sealer}
+	q := newQueries(b.conn, r.Sealer)
 	if err := q.exec(ctx, copySettings); err != nil {
 		return done, err
 	}

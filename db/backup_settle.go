@@ -3,20 +3,22 @@ package db
 import (
 	"context"
 
+	"rote/internal/model/batch"
 	"rote/internal/model/run"
+	"rote/internal/model/skill"
 )
 
 // The install that was backed up went on working, so whatever the backup shows as still to do may have been done since.
 
 func (q *Queries) interruptRestoredRuns(ctx context.Context) (int, error) {
-	runs, err := collect(ctx, q, q.scanRun, selectRuns+` WHERE `+unended)
+	runs, err := collect(ctx, q, q.Runs.scanRun, selectRuns+` WHERE `+unended)
 	if err != nil {
 		return 0, err
 	}
 	for _, r := range runs {
 		r.Status, r.Unsure = run.Interrupted, true
 		r.Failure = run.Fail(run.WasInterrupted, "It comes from a backup that was made before it ended.")
-		if err := q.ConcludeRun(ctx, r, Effort{}); err != nil {
+		if err := q.Runs.Conclude(ctx, r, skill.Effort{}); err != nil {
 			return 0, err
 		}
 	}
@@ -25,13 +27,13 @@ func (q *Queries) interruptRestoredRuns(ctx context.Context) (int, error) {
 
 // pauseRestoredBatches also warns of the batches that were paused already, since those may have been resumed.
 func (q *Queries) pauseRestoredBatches(ctx context.Context) (int, error) {
-	batches, err := collect(ctx, q, q.scanBatch, selectBatches+` WHERE status IN ('running', 'paused')`)
+	batches, err := collect(ctx, q, q.Batches.scanBatch, selectBatches+` WHERE status IN ('running', 'paused')`)
 	if err != nil {
 		return 0, err
 	}
 	for _, b := range batches {
-		b.Status, b.Why = BatchPaused, "It was restored from a backup. Rows that had not run by then may have run since, so check the site before you resume."
-		if err := q.SaveBatch(ctx, b); err != nil {
+		b.Status, b.Why = batch.Paused, "It was restored from a backup. Rows that had not run by then may have run since, so check the site before you resume."
+		if err := q.Batches.Save(ctx, b); err != nil {
 			return 0, err
 		}
 	}

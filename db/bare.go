@@ -39,7 +39,7 @@ func Connect(ctx context.Context, url string) (*Bare, error) {
 // Close closes the connection.
 func (b *Bare) Close() { _ = b.driver.Close() }
 
-func (b *Bare) queries() *Queries { return &Queries{conn: b.conn} }
+func (b *Bare) queries() *Queries { return newQueries(b.conn, nil) }
 
 // State reads the schema's version and the key's proof.
 func (b *Bare) State(ctx context.Context) (State, error) { return b.queries().state(ctx) }

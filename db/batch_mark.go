@@ -4,20 +4,22 @@ import (
 	"context"
 
 	"github.com/jackc/pgx/v5"
+
+	"rote/internal/model/batch"
 )
 
 // WrittenRows finds, by fingerprint, the rows of any batch that wrote, may have, or are running now.
-func (q *Queries) WrittenRows(ctx context.Context, fingerprints [][]byte) (map[string]RowRef, error) {
+func (q batchStore) WrittenRows(ctx context.Context, fingerprints [][]byte) (map[string]batch.RowRef, error) {
 	type written struct {
 		Fingerprint []byte
-		RowRef
+		batch.RowRef
 	}
 	rows, err := collect(ctx, q, pgx.RowToStructByPos[written], `(SELECT DISTINCT ON (fingerprint) fingerprint,
 				CASE WHEN b.status = 'deleted' THEN '' ELSE b.id END, number, state
 			FROM batch_rows JOIN batches b ON b.id = batch_id WHERE fingerprint = ANY($1) AND (wrote OR state = 'running')
 			ORDER BY fingerprint, state <> 'done', b.id DESC, number)
 		UNION ALL SELECT fingerprint, '', number, state FROM row_marks WHERE fingerprint = ANY($1)`, fingerprints)
-	found := make(map[string]RowRef, len(rows))
+	found := make(map[string]batch.RowRef, len(rows))
 	for _, row := range rows {
 		found[string(row.Fingerprint)] = row.RowRef
 	}
@@ -29,13 +31,13 @@ const erasedSkillsLike = `SELECT DISTINCT e.skill_id FROM erased_skills e JOIN w
 	WHERE w.skill_id = $1`
 
 // ErasedSkillsLike lists the ids of the erased skills that had one of a skill's tasks on its host, and left marks.
-func (q *Queries) ErasedSkillsLike(ctx context.Context, skillID string) ([]string, error) {
+func (q batchStore) ErasedSkillsLike(ctx context.Context, skillID string) ([]string, error) {
 	return collect(ctx, q, pgx.RowTo[string], erasedSkillsLike, skillID)
 }
 
 // keepRowMarks saves the marks of a skill's rows, and those that it inherited, before it is deleted. Call it with the host locked.
 // The outcome of a row that is still running will never be known.
-func (q *Queries) keepRowMarks(ctx context.Context, skillID string) error {
+func (q batchStore) keepRowMarks(ctx context.Context, skillID string) error {
 	return q.exec(ctx, `WITH marks AS (
 			INSERT INTO row_marks SELECT DISTINCT ON (fingerprint) fingerprint, host, number, CASE state WHEN 'running' THEN 'uncertain' ELSE state END
 			FROM batch_rows JOIN batches b ON b.id = batch_id WHERE skill_id = $1 AND fingerprint IS NOT NULL AND (wrote OR state = 'running')

@@ -3,57 +3,17 @@ package db
 import (
 	"context"
 	"errors"
-	"time"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
 
+	"rote/internal/model/chat"
 	"rote/internal/platform/fault"
 )
 
-// Chat is one owner's exchange with the copilot.
-type Chat struct {
-	ID string `json:"id"`
-	ChatHead
-	// AssistantID and Assistant are empty for a chat about Rote's own runs.
-	AssistantID string    `json:"-"`
-	Assistant   string    `json:"assistant,omitempty"`
-	CreatedAt   time.Time `json:"created_at"`
-	UpdatedAt   time.Time `json:"updated_at"`
-	// Draft is what waits in the message box.
-	Draft   ChatDraft `json:"-"`
-	recency string
-}
-
-// ChatHead is what a list shows of a chat.
-type ChatHead struct {
-	// Title is empty until the first message, or a person, gives one.
-	Title string `json:"title"`
-	// About is the run or the conversation that the next message is taken to be about.
-	About ChatSubject `json:"about,omitzero"`
-}
-
-// ChatSubject is a run or a conversation.
-type ChatSubject struct {
-	RunID     string `json:"run_id,omitempty"`
-	TrackerID string `json:"tracker_id,omitempty"`
-	Label     string `json:"label"`
-	// Deleted is set, and there is no id, once the run or the conversation has been deleted.
-	Deleted bool `json:"deleted,omitempty"`
-}
-
-// ChatDraft is a message that has not been sent.
-type ChatDraft struct {
-	Text        string           `json:"text,omitempty"`
-	Attachments []ChatAttachment `json:"attachments,omitempty"`
-}
-
-// ChatOwner is a person or a token.
-type ChatOwner struct{ Identity, PersonID, TokenID string }
-
 type sealedChatHead struct {
-	ChatHead
-	Draft ChatDraft `json:"draft,omitzero"`
+	chat.Head
+	Draft chat.Draft `json:"draft,omitzero"`
 }
 
 const (
@@ -63,19 +23,19 @@ const (
 	ownChat = ` WHERE c.owner = $1 AND NOT EXISTS (SELECT FROM chat_ties WHERE chat_id = c.id AND host = ANY($2))`
 )
 
-func (q *Queries) scanChat(row pgx.CollectableRow) (c Chat, err error) {
+func (q chatStore) scanChat(row pgx.CollectableRow) (c chat.Chat, err error) {
 	var sealed []byte
 	var head sealedChatHead
-	if err = row.Scan(&c.ID, &sealed, &c.AssistantID, &c.Assistant, &c.CreatedAt, &c.UpdatedAt, &c.recency); err == nil {
+	if err = row.Scan(&c.ID, &sealed, &c.AssistantID, &c.Assistant, &c.CreatedAt, &c.UpdatedAt, &c.Recency); err == nil {
 		err = q.openJSON("chat "+c.ID, sealed, &head)
 	}
-	c.ChatHead, c.Draft = head.ChatHead, head.Draft
+	c.Head, c.Draft = head.Head, head.Draft
 	return c, err
 }
 
-// AddChat stores a new chat.
-func (q *Queries) AddChat(ctx context.Context, owner ChatOwner, c Chat) error {
-	head, err := q.sealJSON("chat "+c.ID, sealedChatHead{c.ChatHead, c.Draft})
+// Add stores a new chat.
+func (q chatStore) Add(ctx context.Context, owner chat.Owner, c chat.Chat) error {
+	head, err := q.sealJSON("chat "+c.ID, sealedChatHead{c.Head, c.Draft})
 	if err != nil {
 		return err
 	}
@@ -83,19 +43,19 @@ func (q *Queries) AddChat(ctx context.Context, owner ChatOwner, c Chat) error {
 		VALUES ($1, $2, nullif($3, ''), nullif($4, ''), nullif($5, ''), $6, $1)`, c.ID, owner.Identity, owner.PersonID, owner.TokenID, c.AssistantID, head)
 }
 
-// Chat returns one of an owner's chats. One that has drawn on a hidden host is not found.
-func (q *Queries) Chat(ctx context.Context, owner ChatOwner, id string) (Chat, error) {
+// Get returns one of an owner's chats. One that has drawn on a hidden host is not found.
+func (q chatStore) Get(ctx context.Context, owner chat.Owner, id string) (chat.Chat, error) {
 	return one(ctx, q, "chat", q.scanChat, selectChats+ownChat+` AND c.id = $3`, owner.Identity, Hidden(ctx), id)
 }
 
-// LockChat is Chat, and makes the rest of this transaction the only one that changes it.
-func (q *Queries) LockChat(ctx context.Context, owner ChatOwner, id string) (Chat, error) {
+// Lock is Chat, and makes the rest of this transaction the only one that changes it.
+func (q chatStore) Lock(ctx context.Context, owner chat.Owner, id string) (chat.Chat, error) {
 	return one(ctx, q, "chat", q.scanChat, selectChats+ownChat+` AND c.id = $3 FOR NO KEY UPDATE OF c`, owner.Identity, Hidden(ctx), id)
 }
 
-// SaveChat stores a chat's head, draft and assistant. bump also moves it to the top of its list.
-func (q *Queries) SaveChat(ctx context.Context, c Chat, bump bool) error {
-	head, err := q.sealJSON("chat "+c.ID, sealedChatHead{c.ChatHead, c.Draft})
+// Save stores a chat's head, draft and assistant. bump also moves it to the top of its list.
+func (q chatStore) Save(ctx context.Context, c chat.Chat, bump bool) error {
+	head, err := q.sealJSON("chat "+c.ID, sealedChatHead{c.Head, c.Draft})
 	if err != nil {
 		return err
 	}
@@ -103,14 +63,14 @@ func (q *Queries) SaveChat(ctx context.Context, c Chat, bump bool) error {
 		updated_at = CASE WHEN $4 THEN now() ELSE updated_at END WHERE id = $1`, c.ID, head, c.AssistantID, bump, NewID())
 }
 
-// DeleteChats erases chats with all that they hold, whoever owns them. An answer that is being written in one stops.
-func (q *Queries) DeleteChats(ctx context.Context, ids ...string) error {
+// Delete erases chats with all that they hold, whoever owns them. An answer that is being written in one stops.
+func (q chatStore) Delete(ctx context.Context, ids ...string) error {
 	return q.exec(ctx, `DELETE FROM chats WHERE id = ANY($1)`, ids)
 }
 
 // MasksContacts reports whether contacts are masked by any of some assistants, by a chat's, or by that of a conversation
 // which the chat drew on.
-func (q *Queries) MasksContacts(ctx context.Context, chatID string, assistantIDs []string) (bool, error) {
+func (q chatStore) MasksContacts(ctx context.Context, chatID string, assistantIDs []string) (bool, error) {
 	return one(ctx, q, "assistant", pgx.RowTo[bool], `SELECT EXISTS (SELECT FROM assistants WHERE mask_contacts AND id IN (
 		SELECT unnest($2::text[]) UNION ALL SELECT assistant_id FROM chats WHERE id = $1
 		UNION ALL SELECT assistant_id FROM chat_ties JOIN conversations ON id = tracker_id WHERE chat_id = $1))`, chatID, assistantIDs)
@@ -119,9 +79,9 @@ func (q *Queries) MasksContacts(ctx context.Context, chatID string, assistantIDs
 // ChatTie names a run, a conversation or a host that a chat copies from. A run stands for its hosts too.
 type ChatTie struct{ RunID, TrackerID, Host string }
 
-// TieChat has a chat cleared when the original is deleted, erased when it is erased, and hidden with its host.
+// Tie has a chat cleared when the original is deleted, erased when it is erased, and hidden with its host.
 // Call it before the copy is stored.
-func (q *Queries) TieChat(ctx context.Context, chatID string, tie ChatTie) error {
+func (q chatStore) Tie(ctx context.Context, chatID string, tie ChatTie) error {
 	const foreignKeyViolation = "23503"
 	if tie == (ChatTie{}) {
 		return nil

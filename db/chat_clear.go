@@ -6,12 +6,13 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"rote/internal/model/chat"
 	"rote/internal/platform/fault"
 )
 
-// ClearChats takes the copies of deleted runs, conversations, logs and files out of every chat that a deletion has marked.
+// ClearAll takes the copies of deleted runs, conversations, logs and files out of every chat that a deletion has marked.
 // Call it in the transaction that deletes them.
-func (q *Queries) ClearChats(ctx context.Context) error {
+func (q chatStore) ClearAll(ctx context.Context) error {
 	ids, err := collect(ctx, q, pgx.RowTo[string], `SELECT id FROM chats WHERE lost_origin ORDER BY id`)
 	if err != nil {
 		return err
@@ -26,27 +27,27 @@ func (q *Queries) ClearChats(ctx context.Context) error {
 
 // ClearChat is ClearChats for one chat, marked or not. It finds a copy that was stored after its original had been deleted.
 // drawnOn is what the chat's newest answer drew on, if the caller has just stored that. A chat that has lost nothing is not locked.
-func (db *DB) ClearChat(ctx context.Context, id string, drawnOn ...ChatOrigin) error {
-	chat, err := db.storedChat(ctx, id, "")
+func (db *DB) ClearChat(ctx context.Context, id string, drawnOn ...chat.Origin) error {
+	chat, err := db.Chats.storedChat(ctx, id, "")
 	if err != nil {
 		return err
 	}
-	deleted, err := db.DeletedOrigins(ctx, id, slices.Concat(chat.origins(), drawnOn))
+	deleted, err := db.Chats.DeletedOrigins(ctx, id, slices.Concat(chat.origins(), drawnOn))
 	if err != nil || len(deleted) == 0 && !chat.marked {
 		return err
 	}
-	return db.Tx(ctx, func(q *Queries) error { return q.clearChat(ctx, id) })
+	return db.Tx(ctx, func(q *Queries) error { return q.Chats.clearChat(ctx, id) })
 }
 
 // storedChat is a chat with its messages, whoever owns it.
 type storedChat struct {
-	Chat
-	messages []ChatMessage
+	chat.Chat
+	messages []chat.Message
 	marked   bool
 }
 
 // storedChat takes a locking clause, or none.
-func (q *Queries) storedChat(ctx context.Context, id, lock string) (c storedChat, err error) {
+func (q chatStore) storedChat(ctx context.Context, id, lock string) (c storedChat, err error) {
 	if c.marked, err = one(ctx, q, "chat", pgx.RowTo[bool], `SELECT lost_origin FROM chats WHERE id = $1`+lock, id); err != nil {
 		return c, err
 	}
@@ -57,8 +58,8 @@ func (q *Queries) storedChat(ctx context.Context, id, lock string) (c storedChat
 	return c, err
 }
 
-func (c storedChat) origins() []ChatOrigin {
-	origins := []ChatOrigin{c.About.Origin()}
+func (c storedChat) origins() []chat.Origin {
+	origins := []chat.Origin{c.About.Origin()}
 	for _, attachment := range c.Draft.Attachments {
 		origins = append(origins, attachment.Origin(c.About))
 	}
@@ -70,25 +71,25 @@ func (c storedChat) origins() []ChatOrigin {
 
 // clearChat locks the messages too. An answer that is being written therefore stores its evidence before this reads it,
 // or after the deletion can be seen.
-func (q *Queries) clearChat(ctx context.Context, id string) error {
-	chat, err := q.storedChat(ctx, id, ` FOR NO KEY UPDATE`)
+func (q chatStore) clearChat(ctx context.Context, id string) error {
+	c, err := q.storedChat(ctx, id, ` FOR NO KEY UPDATE`)
 	if fault.Is(err, fault.KindNotFound) {
 		return nil
 	}
 	if err != nil {
 		return err
 	}
-	deleted, err := q.DeletedOrigins(ctx, id, chat.origins())
+	deleted, err := q.DeletedOrigins(ctx, id, c.origins())
 	if err != nil {
 		return err
 	}
-	loss := chatLoss{deleted: deleted, marked: chat.marked}
-	if err := q.SaveChat(ctx, loss.fromHead(chat), false); err != nil {
+	loss := chatLoss{deleted: deleted, marked: c.marked}
+	if err := q.Save(ctx, loss.fromHead(c), false); err != nil {
 		return err
 	}
-	var question ChatMessage
-	for _, m := range chat.messages {
-		if m.Role == ChatCopilot {
+	var question chat.Message
+	for _, m := range c.messages {
+		if m.Role == chat.RoleCopilot {
 			err = q.clearAnswer(ctx, m, question, loss)
 		} else {
 			question = m
@@ -101,11 +102,11 @@ func (q *Queries) clearChat(ctx context.Context, id string) error {
 	return q.exec(ctx, `UPDATE chats SET lost_origin = false WHERE id = $1`, id)
 }
 
-func (q *Queries) clearQuestion(ctx context.Context, m ChatMessage, loss chatLoss) error {
+func (q chatStore) clearQuestion(ctx context.Context, m chat.Message, loss chatLoss) error {
 	if !loss.hasAny(m.Origins()...) {
 		return nil
 	}
-	attachments, err := q.ChatAttachments(ctx, m.ID)
+	attachments, err := q.Attachments(ctx, m.ID)
 	if err != nil {
 		return err
 	}
@@ -113,18 +114,18 @@ func (q *Queries) clearQuestion(ctx context.Context, m ChatMessage, loss chatLos
 	if err != nil {
 		return err
 	}
-	body, err := q.sealJSON("chat message "+m.ID, loss.fromQuestion(m.ChatBody))
+	body, err := q.sealJSON("chat message "+m.ID, loss.fromQuestion(m.Body))
 	if err != nil {
 		return err
 	}
 	return q.exec(ctx, `UPDATE chat_messages SET body = $2, attachments = $3 WHERE id = $1`, m.ID, body, attached)
 }
 
-func (q *Queries) clearAnswer(ctx context.Context, m, question ChatMessage, loss chatLoss) error {
+func (q chatStore) clearAnswer(ctx context.Context, m, question chat.Message, loss chatLoss) error {
 	if !m.HasEvidence {
 		return nil
 	}
-	evidence, err := q.ChatEvidence(ctx, m.ChatID, m.ID)
+	evidence, err := q.Evidence(ctx, m.ChatID, m.ID)
 	if err != nil {
 		return err
 	}
@@ -144,7 +145,7 @@ func (q *Queries) clearAnswer(ctx context.Context, m, question ChatMessage, loss
 		return err
 	}
 	m.Lookups = nil // they name what was read, and an answer that was cleared while it was written has stored them again
-	body, err := q.sealJSON("chat message "+m.ID, m.ChatBody)
+	body, err := q.sealJSON("chat message "+m.ID, m.Body)
 	if err != nil {
 		return err
 	}

@@ -8,6 +8,9 @@ import (
 	"github.com/jackc/pgx/v5"
 	"golang.org/x/text/cases"
 	"golang.org/x/text/unicode/norm"
+
+	"rote/internal/model/chat"
+	"rote/internal/model/paging"
 )
 
 // ChatFilter chooses among an owner's chats.
@@ -18,35 +21,35 @@ type ChatFilter struct {
 	Limit  int
 }
 
-// Chats lists an owner's chats, the last used first. Their words are sealed, so a search reads them until its page is full.
-func (q *Queries) Chats(ctx context.Context, owner ChatOwner, filter ChatFilter) (Page[Chat], error) {
+// List lists an owner's chats, the last used first. Their words are sealed, so a search reads them until its page is full.
+func (q chatStore) List(ctx context.Context, owner chat.Owner, filter ChatFilter) (paging.Page[chat.Chat], error) {
 	size, words := pageSize(filter.Limit), strings.Fields(foldChatText(filter.Search))
 	batchSize := size + 1
 	if len(words) > 0 {
 		batchSize = max(batchSize, 100)
 	}
-	var found []Chat
+	var found []chat.Chat
 	for after := filter.After; len(found) <= size; {
 		batch, err := collect(ctx, q, q.scanChat, selectChats+ownChat+` AND ($3 = '' OR c.recency < $3) ORDER BY c.recency DESC LIMIT $4`,
 			owner.Identity, Hidden(ctx), after, batchSize)
 		if err != nil {
-			return Page[Chat]{}, err
+			return paging.Page[chat.Chat]{}, err
 		}
 		matching, err := q.chatsWithWords(ctx, batch, words)
 		if err != nil {
-			return Page[Chat]{}, err
+			return paging.Page[chat.Chat]{}, err
 		}
 		if found = append(found, matching...); len(batch) < batchSize {
 			break
 		}
-		after = batch[len(batch)-1].recency
+		after = batch[len(batch)-1].Recency
 	}
-	return paged(found, size, func(c Chat) string { return c.recency }), nil
+	return paged(found, size, func(c chat.Chat) string { return c.Recency }), nil
 }
 
 func foldChatText(text string) string { return cases.Fold().String(norm.NFKC.String(text)) }
 
-func (q *Queries) chatsWithWords(ctx context.Context, chats []Chat, words []string) ([]Chat, error) {
+func (q chatStore) chatsWithWords(ctx context.Context, chats []chat.Chat, words []string) ([]chat.Chat, error) {
 	if len(words) == 0 {
 		return chats, nil
 	}
@@ -65,5 +68,5 @@ func (q *Queries) chatsWithWords(ctx context.Context, chats []Chat, words []stri
 		read(m.ChatID, m.Text)
 		return struct{}{}, err
 	}, selectChatMessages+` WHERE chat_id = ANY($1)`, ids)
-	return slices.DeleteFunc(slices.Clone(chats), func(c Chat) bool { return len(missing[c.ID]) > 0 }), err
+	return slices.DeleteFunc(slices.Clone(chats), func(c chat.Chat) bool { return len(missing[c.ID]) > 0 }), err
 }

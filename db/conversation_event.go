@@ -31,8 +31,8 @@ func scanConversationEntry(row pgx.CollectableRow) (tracker.Entry, error) {
 	return e.Entry, err
 }
 
-// AddConversationEvents stores events at their seqs.
-func (q *Queries) AddConversationEvents(ctx context.Context, id string, events []ConversationEvent) error {
+// AddEvents stores events at their seqs.
+func (q conversationStore) AddEvents(ctx context.Context, id string, events []ConversationEvent) error {
 	for chunk := range slices.Chunk(events, eventsPerStatement) {
 		var seqs, fingerprints []int64
 		var kinds, names, texts, words, data []string
@@ -53,14 +53,14 @@ func (q *Queries) AddConversationEvents(ctx context.Context, id string, events [
 	return nil
 }
 
-// TakeConversationEvents removes a conversation's events and returns them in order, so that they can be stored anew.
-func (q *Queries) TakeConversationEvents(ctx context.Context, id string) ([]ConversationEvent, error) {
+// TakeEvents removes a conversation's events and returns them in order, so that they can be stored anew.
+func (q conversationStore) TakeEvents(ctx context.Context, id string) ([]ConversationEvent, error) {
 	return collect(ctx, q, scanConversationEvent, `WITH taken AS (DELETE FROM conversation_events WHERE conversation_id = $1 RETURNING *)
 		SELECT seq, kind, at, name, text, data, fingerprint FROM taken ORDER BY seq`, id)
 }
 
-// ConversationSeqs returns the seq of each of the fingerprints that a conversation has.
-func (q *Queries) ConversationSeqs(ctx context.Context, id string, fingerprints []int64) (map[int64]int, error) {
+// Seqs returns the seq of each of the fingerprints that a conversation has.
+func (q conversationStore) Seqs(ctx context.Context, id string, fingerprints []int64) (map[int64]int, error) {
 	seqs := map[int64]int{}
 	// A prepared statement's general plan would compare each row with each fingerprint.
 	rows, err := q.conn.Query(ctx, `SELECT fingerprint, seq FROM conversation_events WHERE conversation_id = $1 AND fingerprint = ANY($2)`,
@@ -77,18 +77,18 @@ func (q *Queries) ConversationSeqs(ctx context.Context, id string, fingerprints 
 	return seqs, err
 }
 
-// ConversationEntries returns the events from one seq to another, both included.
-func (q *Queries) ConversationEntries(ctx context.Context, id string, from, to int) ([]tracker.Entry, error) {
+// Entries returns the events from one seq to another, both included.
+func (q conversationStore) Entries(ctx context.Context, id string, from, to int) ([]tracker.Entry, error) {
 	return collect(ctx, q, scanConversationEntry, selectConversationEvents+` AND seq BETWEEN $2 AND $3 ORDER BY seq`, id, from, min(to, math.MaxInt32))
 }
 
-// ConversationEntriesAt returns the events with some seqs.
-func (q *Queries) ConversationEntriesAt(ctx context.Context, id string, seqs []int) ([]tracker.Entry, error) {
+// EntriesAt returns the events with some seqs.
+func (q conversationStore) EntriesAt(ctx context.Context, id string, seqs []int) ([]tracker.Entry, error) {
 	return collect(ctx, q, scanConversationEntry, selectConversationEvents+` AND seq = ANY($2) ORDER BY seq`, pgx.QueryExecModeDescribeExec, id, seqs)
 }
 
-// ConversationOutline returns every event's seq, kind and name, and nothing else of it.
-func (q *Queries) ConversationOutline(ctx context.Context, id string) ([]tracker.Entry, error) {
+// Outline returns every event's seq, kind and name, and nothing else of it.
+func (q conversationStore) Outline(ctx context.Context, id string) ([]tracker.Entry, error) {
 	type outline struct{ Kinds, Names []string }
 	found, err := one(ctx, q, "tracker", pgx.RowToStructByPos[outline],
 		`SELECT array_agg(kind), array_agg(name) FROM (SELECT kind, name FROM conversation_events WHERE conversation_id = $1 ORDER BY seq) e`, id)

@@ -10,6 +10,8 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"rote/internal/format/tracker"
+	"rote/internal/model/assistant"
+	"rote/internal/model/paging"
 	"rote/internal/platform/fault"
 )
 
@@ -27,16 +29,8 @@ type ConversationFilter struct {
 	Limit                int
 }
 
-// FoundConversation is a conversation in a list.
-type FoundConversation struct {
-	Conversation
-	// MatchSeq is the first event that the filter points to, or 0. MatchText is its text or name.
-	MatchSeq  int    `json:"match_seq,omitempty"`
-	MatchText string `json:"match_text,omitempty"`
-}
-
-// Conversations lists conversations, the latest first.
-func (q *Queries) Conversations(ctx context.Context, filter ConversationFilter) (Page[FoundConversation], error) {
+// List lists conversations, the latest first.
+func (q conversationStore) List(ctx context.Context, filter ConversationFilter) (paging.Page[assistant.FoundConversation], error) {
 	var c conditions
 	match := filter.firstMatch(&c)
 	if filter.AssistantID != "" {
@@ -58,17 +52,19 @@ func (q *Queries) Conversations(ctx context.Context, filter ConversationFilter) 
 		micros, id, _ := strings.Cut(filter.After, "_")
 		at, err := strconv.ParseInt(micros, 10, 64)
 		if err != nil || at < 0 || at > 1e18 {
-			return Page[FoundConversation]{}, fault.Invalid("after", "must be the next of an earlier page")
+			return paging.Page[assistant.FoundConversation]{}, fault.Invalid("after", "must be the next of an earlier page")
 		}
 		c.and("(active_at, id) < (?, ?)", time.UnixMicro(at), id)
 	}
 	size := pageSize(filter.Limit)
-	found, err := collect(ctx, q, pgx.RowToStructByPos[FoundConversation], `SELECT `+conversationColumns+`, coalesce(m.seq, 0), coalesce(m.shown, '')
+	found, err := collect(ctx, q, pgx.RowToStructByPos[assistant.FoundConversation], `SELECT `+conversationColumns+`, coalesce(m.seq, 0), coalesce(m.shown, '')
 		FROM (SELECT * FROM conversations c`+c.where("active_at DESC, id DESC", size)+`) c
 		LEFT JOIN LATERAL (SELECT seq, left(coalesce(nullif(text, ''), name), 200) AS shown FROM conversation_events
 			WHERE conversation_id = c.id AND `+match+` ORDER BY seq LIMIT 1) m ON true
 		ORDER BY active_at DESC, id DESC`, c.args...)
-	return paged(found, size, func(c FoundConversation) string { return strconv.FormatInt(c.ActiveAt.UnixMicro(), 10) + "_" + c.ID }), err
+	return paged(found, size, func(c assistant.FoundConversation) string {
+		return strconv.FormatInt(c.ActiveAt.UnixMicro(), 10) + "_" + c.ID
+	}), err
 }
 
 // firstMatch returns a clause for the events that a list's rows lead to. It must add the first of c's arguments.
@@ -92,19 +88,16 @@ func (f ConversationFilter) firstMatch(c *conditions) string {
 	return clause
 }
 
-// ConversationChoices is what conversations can be filtered by.
-type ConversationChoices struct{ Intents, Actions, Flows []string }
-
-// ConversationChoices lists the names in the latest conversations of an assistant, or of all for "".
-func (q *Queries) ConversationChoices(ctx context.Context, assistantID string) (ConversationChoices, error) {
-	return one(ctx, q, "tracker", pgx.RowToStructByPos[ConversationChoices], `WITH c AS (
+// Choices lists the names in the latest conversations of an assistant, or of all for "".
+func (q conversationStore) Choices(ctx context.Context, assistantID string) (assistant.ConversationChoices, error) {
+	return one(ctx, q, "tracker", pgx.RowToStructByPos[assistant.ConversationChoices], `WITH c AS (
 			SELECT intents, actions, flows FROM conversations WHERE $1 IN ('', assistant_id) ORDER BY active_at DESC LIMIT 5000)
 		SELECT ARRAY(SELECT DISTINCT unnest(intents) FROM c ORDER BY 1 LIMIT $2), ARRAY(SELECT DISTINCT unnest(actions) FROM c ORDER BY 1 LIMIT $2),
 			ARRAY(SELECT DISTINCT unnest(flows) FROM c ORDER BY 1 LIMIT $2)`, assistantID, maxChoices)
 }
 
-// FindConversationEvents lists the seqs of the events that have every term of a search, or with no search, of the fallbacks.
-func (q *Queries) FindConversationEvents(ctx context.Context, id, search string) ([]int, error) {
+// FindEvents lists the seqs of the events that have every term of a search, or with no search, of the fallbacks.
+func (q conversationStore) FindEvents(ctx context.Context, id, search string) ([]int, error) {
 	var c conditions
 	c.and("conversation_id = ?", id)
 	terms := tracker.SearchTerms(search)

@@ -4,27 +4,14 @@ import (
 	"context"
 	"crypto/sha256"
 	"strings"
-	"time"
 
 	"github.com/jackc/pgx/v5"
 
 	"rote/internal/model/correction"
+	"rote/internal/model/pack"
+	"rote/internal/model/paging"
 	"rote/internal/platform/fault"
 )
-
-// Correction is a correction with its standing.
-type Correction struct {
-	correction.Correction
-	PackName string `json:"pack_name"`
-	Enabled  bool   `json:"enabled"`
-	// Flagged is set if it was switched off because it kept failing.
-	Flagged bool `json:"flagged"`
-	// Active is set if it can match: it and its pack are enabled, and it has a host or its pack matches everywhere.
-	Active      bool      `json:"active"`
-	SourceCount int       `json:"source_count"`
-	CreatedAt   time.Time `json:"created_at"`
-	UpdatedAt   time.Time `json:"updated_at"`
-}
 
 const (
 	activeCorrection  = `c.enabled AND p.enabled AND (c.host IS NOT NULL OR p.everywhere)`
@@ -35,19 +22,19 @@ const (
 		LEFT JOIN LATERAL (SELECT * FROM correction_sources WHERE correction_id = c.id ORDER BY id LIMIT 1) s ON true`
 )
 
-func scanCorrection(row pgx.CollectableRow) (c Correction, err error) {
+func scanCorrection(row pgx.CollectableRow) (c pack.Correction, err error) {
 	err = row.Scan(&c.ID, &c.PackID, &c.Fix, &c.SessionID, &c.WorkflowID, &c.NodeID, &c.Person, &c.Applied, &c.Succeeded,
 		&c.PackName, &c.Enabled, &c.Flagged, &c.Active, &c.SourceCount, &c.CreatedAt, &c.UpdatedAt)
 	return c, err
 }
 
-// Correction returns one correction.
-func (q *Queries) Correction(ctx context.Context, id string) (Correction, error) {
+// Get returns one correction.
+func (q correctionStore) Get(ctx context.Context, id string) (pack.Correction, error) {
 	return one(ctx, q, "correction", scanCorrection, selectCorrections+` WHERE c.id = $1 AND coalesce(c.host, '') <> ALL($2)`, id, Hidden(ctx))
 }
 
-// ActiveCorrections lists the corrections that may match on a host, without their sources.
-func (q *Queries) ActiveCorrections(ctx context.Context, host string) ([]correction.Correction, error) {
+// Active lists the corrections that may match on a host, without their sources.
+func (q correctionStore) Active(ctx context.Context, host string) ([]correction.Correction, error) {
 	return collect(ctx, q, func(row pgx.CollectableRow) (c correction.Correction, err error) {
 		err = row.Scan(&c.ID, &c.PackID, &c.Fix, &c.Applied, &c.Succeeded)
 		return c, err
@@ -55,26 +42,16 @@ func (q *Queries) ActiveCorrections(ctx context.Context, host string) ([]correct
 		WHERE (c.host = $1 OR c.host IS NULL) AND $1 <> ALL($2::text[]) AND `+activeCorrection, host, Hidden(ctx))
 }
 
-// PackCorrections lists all of a pack's corrections, oldest first.
-func (q *Queries) PackCorrections(ctx context.Context, packID string) ([]Correction, error) {
+// OfPack lists all of a pack's corrections, oldest first.
+func (q correctionStore) OfPack(ctx context.Context, packID string) ([]pack.Correction, error) {
 	return collect(ctx, q, scanCorrection, selectCorrections+` WHERE c.pack_id = $1 AND coalesce(c.host, '') <> ALL($2) ORDER BY c.id`, packID, Hidden(ctx))
 }
-
-// CorrectionState is on, off or flagged.
-type CorrectionState string
-
-// The states of a correction. A flagged one is also off.
-const (
-	CorrectionOn      CorrectionState = "on"
-	CorrectionOff     CorrectionState = "off"
-	CorrectionFlagged CorrectionState = "flagged"
-)
 
 // CorrectionFilter narrows a list of corrections.
 type CorrectionFilter struct {
 	PackID, Host string
 	Type         correction.Type
-	State        CorrectionState
+	State        pack.CorrectionState
 	// IDs lists only these, unless it is nil.
 	IDs []string
 	// Search is words that its targets, values, description or host must all contain.
@@ -82,8 +59,8 @@ type CorrectionFilter struct {
 	Limit         int
 }
 
-// Corrections lists corrections, newest first.
-func (q *Queries) Corrections(ctx context.Context, filter CorrectionFilter) (Page[Correction], error) {
+// List lists corrections, newest first.
+func (q correctionStore) List(ctx context.Context, filter CorrectionFilter) (paging.Page[pack.Correction], error) {
 	var c conditions
 	c.visible(ctx, "c.host")
 	c.andGiven(`c.pack_id = ?`, filter.PackID)
@@ -93,13 +70,13 @@ func (q *Queries) Corrections(ctx context.Context, filter CorrectionFilter) (Pag
 	if filter.IDs != nil {
 		c.and(`c.id = ANY(?)`, filter.IDs)
 	}
-	if clause := map[CorrectionState]string{CorrectionOn: `c.enabled`, CorrectionOff: `NOT c.enabled`, CorrectionFlagged: `c.flagged`}[filter.State]; clause != "" {
+	if clause := map[pack.CorrectionState]string{pack.CorrectionOn: `c.enabled`, pack.CorrectionOff: `NOT c.enabled`, pack.CorrectionFlagged: `c.flagged`}[filter.State]; clause != "" {
 		c.and(clause)
 	}
 	c.holdsWords(`c.words`, filter.Search)
 	size := pageSize(filter.Limit)
 	found, err := collect(ctx, q, scanCorrection, selectCorrections+c.where("c.id DESC", size), c.args...)
-	return paged(found, size, func(c Correction) string { return c.ID }), err
+	return paged(found, size, func(c pack.Correction) string { return c.ID }), err
 }
 
 // andGiven adds a clause unless its value is empty.
@@ -124,9 +101,9 @@ func fixWords(f correction.Fix) string {
 	return strings.ReplaceAll(strings.ToValidUTF8(strings.Join(words, " "), ""), "\x00", "")
 }
 
-// AddCorrection stores a fix in a pack, unless the pack has the same fix. Either way it returns the correction's id.
+// Add stores a fix in a pack, unless the pack has the same fix. Either way it returns the correction's id.
 // A new one needs a source before the transaction ends.
-func (q *Queries) AddCorrection(ctx context.Context, packID string, f correction.Fix) (id string, added bool, err error) {
+func (q correctionStore) Add(ctx context.Context, packID string, f correction.Fix) (id string, added bool, err error) {
 	fresh := NewID()
 	err = q.conn.QueryRow(ctx, `INSERT INTO corrections (id, pack_id, host, type, fix, identity, words, enabled) VALUES ($1, $2, nullif($3, ''), $4, $5, $6, $7, true)
 		ON CONFLICT (pack_id, identity) DO UPDATE SET enabled = corrections.enabled RETURNING id`,
@@ -135,7 +112,7 @@ func (q *Queries) AddCorrection(ctx context.Context, packID string, f correction
 }
 
 // SaveFix replaces what a correction says. If that makes it another fix, its record starts again.
-func (q *Queries) SaveFix(ctx context.Context, id string, f correction.Fix) error {
+func (q correctionStore) SaveFix(ctx context.Context, id string, f correction.Fix) error {
 	err := q.exec(ctx, `WITH other AS (UPDATE corrections SET applied = 0, succeeded = 0, streak = 0, flagged = false WHERE id = $1 AND identity <> $2 RETURNING id)
 		DELETE FROM correction_uses WHERE correction_id IN (SELECT id FROM other)`, id, fixIdentity(f))
 	if err == nil {
@@ -148,13 +125,13 @@ func (q *Queries) SaveFix(ctx context.Context, id string, f correction.Fix) erro
 	return err
 }
 
-// SwitchCorrection enables or disables a correction, which clears its flag.
-func (q *Queries) SwitchCorrection(ctx context.Context, id string, enabled bool) error {
+// Switch enables or disables a correction, which clears its flag.
+func (q correctionStore) Switch(ctx context.Context, id string, enabled bool) error {
 	return q.exec(ctx, `UPDATE corrections SET enabled = $2, flagged = false, streak = 0, updated_at = now() WHERE id = $1`, id, enabled)
 }
 
-// MoveCorrection puts a correction in another pack, and returns its id there. If that pack has the same fix, the two become one.
-func (q *Queries) MoveCorrection(ctx context.Context, id, packID string) (string, error) {
+// Move puts a correction in another pack, and returns its id there. If that pack has the same fix, the two become one.
+func (q correctionStore) Move(ctx context.Context, id, packID string) (string, error) {
 	twins, err := collect(ctx, q, pgx.RowTo[string], `UPDATE corrections t SET applied = t.applied + c.applied, succeeded = t.succeeded + c.succeeded, updated_at = now()
 		FROM corrections c WHERE c.id = $1 AND t.id <> $1 AND t.pack_id = $2 AND t.identity = c.identity RETURNING t.id`, id, packID)
 	if err != nil {
@@ -170,10 +147,10 @@ func (q *Queries) MoveCorrection(ctx context.Context, id, packID string) (string
 	if err != nil {
 		return "", err
 	}
-	return twins[0], q.DeleteCorrection(ctx, id)
+	return twins[0], q.Delete(ctx, id)
 }
 
-// DeleteCorrection erases a correction with its sources and uses.
-func (q *Queries) DeleteCorrection(ctx context.Context, id string) error {
+// Delete erases a correction with its sources and uses.
+func (q correctionStore) Delete(ctx context.Context, id string) error {
 	return q.exec(ctx, `DELETE FROM corrections WHERE id = $1`, id)
 }

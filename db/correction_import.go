@@ -6,19 +6,12 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"rote/internal/model/correction"
+	"rote/internal/model/pack"
 )
 
-// ImportedFix is a fix from a file, with its source there.
-type ImportedFix struct {
-	Fix     correction.Fix
-	Source  correction.Source
-	Enabled bool
-}
-
-// ImportCorrections adds to a pack the fixes that it lacks, and returns their ids. Each fix gains its source unless it has that already.
+// Import adds to a pack the fixes that it lacks, and returns their ids. Each fix gains its source unless it has that already.
 // It takes two statements however many there are, since its transaction holds the locks of their hosts.
-func (q *Queries) ImportCorrections(ctx context.Context, packID, origin string, all []ImportedFix) ([]string, error) {
+func (q correctionStore) Import(ctx context.Context, packID, origin string, all []pack.ImportedFix) ([]string, error) {
 	var ids, hosts, types, fixes, words, sessions, workflows, nodes, people []string
 	var identities [][]byte
 	var enabled []bool

@@ -2,16 +2,16 @@ package db
 
 import (
 	"context"
-	"time"
 
 	"github.com/jackc/pgx/v5"
 
 	"rote/internal/model/correction"
+	"rote/internal/model/pack"
 	"rote/internal/model/run"
 )
 
 // CountUse records a run's use of a correction, once. A correction that has been deleted is passed over.
-func (q *Queries) CountUse(ctx context.Context, use correction.Use) error {
+func (q correctionStore) CountUse(ctx context.Context, use correction.Use) error {
 	return q.exec(ctx, `WITH used AS (
 			INSERT INTO correction_uses (correction_id, run_id, host, skill_id, ok)
 			SELECT c.id, $2, h.name, $4, $5 FROM corrections c, hosts h WHERE c.id = $1 AND h.name = $3 FOR KEY SHARE OF c
@@ -21,7 +21,7 @@ func (q *Queries) CountUse(ctx context.Context, use correction.Use) error {
 }
 
 // RetractUses turns a run's good uses into failed ones, and returns their corrections.
-func (q *Queries) RetractUses(ctx context.Context, runID string) ([]string, error) {
+func (q correctionStore) RetractUses(ctx context.Context, runID string) ([]string, error) {
 	// The streak is counted again, since the run's reported success had ended it.
 	return collect(ctx, q, pgx.RowTo[string], `WITH wrong AS (UPDATE correction_uses SET ok = false WHERE run_id = $1 AND ok RETURNING correction_id)
 		UPDATE corrections c SET succeeded = succeeded - 1, streak = (
@@ -31,33 +31,21 @@ func (q *Queries) RetractUses(ctx context.Context, runID string) ([]string, erro
 }
 
 // FlagFailing switches off those of some corrections that have failed so many times in a row, and returns them.
-func (q *Queries) FlagFailing(ctx context.Context, ids []string, streak int) ([]string, error) {
+func (q correctionStore) FlagFailing(ctx context.Context, ids []string, streak int) ([]string, error) {
 	return collect(ctx, q, pgx.RowTo[string], `UPDATE corrections SET enabled = false, flagged = true, updated_at = now()
 		WHERE id = ANY($1) AND enabled AND streak >= $2 RETURNING id`, ids, streak)
 }
 
-// CorrectionUse is one run's use of a correction.
-type CorrectionUse struct {
-	// RunID is empty once the run has been erased.
-	RunID   string `json:"run_id"`
-	Host    string `json:"host"`
-	SkillID string `json:"skill_id"`
-	// Task is the skill's.
-	Task      string    `json:"task"`
-	OK        bool      `json:"ok"`
-	CreatedAt time.Time `json:"created_at"`
-}
-
-// CorrectionUses lists a correction's latest uses, newest first.
-func (q *Queries) CorrectionUses(ctx context.Context, id string, limit int) ([]CorrectionUse, error) {
-	return collect(ctx, q, pgx.RowToStructByPos[CorrectionUse], `SELECT coalesce(r.id, ''), u.host, coalesce(s.id, ''), coalesce(s.task, ''), u.ok, u.created_at
+// Uses lists a correction's latest uses, newest first.
+func (q correctionStore) Uses(ctx context.Context, id string, limit int) ([]pack.CorrectionUse, error) {
+	return collect(ctx, q, pgx.RowToStructByPos[pack.CorrectionUse], `SELECT coalesce(r.id, ''), u.host, coalesce(s.id, ''), coalesce(s.task, ''), u.ok, u.created_at
 		FROM correction_uses u LEFT JOIN runs r ON r.id = u.run_id LEFT JOIN skills s ON s.id = u.skill_id
 		WHERE u.correction_id = $1 AND u.host <> ALL($3) ORDER BY u.created_at DESC LIMIT $2`, id, limit, Hidden(ctx))
 }
 
 // FailedReplays lists the latest runs in which a revision was replayed and failed, newest first.
-func (q *Queries) FailedReplays(ctx context.Context, skillID string, rev, limit int) ([]run.Run, error) {
+func (q correctionStore) FailedReplays(ctx context.Context, skillID string, rev, limit int) ([]run.Run, error) {
 	// A run that found the skill in quarantine has no miss, and there may be any number of those.
-	return collect(ctx, q, q.scanRun, selectRuns+` WHERE skill_id = $1 AND skill_rev = $2 AND status = 'failed'
+	return collect(ctx, q, q.all.Runs.scanRun, selectRuns+` WHERE skill_id = $1 AND skill_rev = $2 AND status = 'failed'
 		AND EXISTS (SELECT FROM run_events WHERE run_id = runs.id AND kind = 'miss') ORDER BY id DESC LIMIT $3`, skillID, rev, limit)
 }

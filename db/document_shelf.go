@@ -17,13 +17,13 @@ const (
 type Shelf struct{ ID, Version, VectorsVersion string }
 
 // Shelves returns those of the shelves that were ever used. With nil it returns all.
-func (q *Queries) Shelves(ctx context.Context, ids []string) ([]Shelf, error) {
+func (q documentStore) Shelves(ctx context.Context, ids []string) ([]Shelf, error) {
 	return collect(ctx, q, pgx.RowToStructByPos[Shelf],
 		`SELECT id, version, vectors_version FROM document_shelves WHERE $1::text[] IS NULL OR id = ANY($1) ORDER BY id`, ids)
 }
 
 // ChangeShelf gives a shelf a new version, and locks it until the transaction ends. It comes before any change to its documents.
-func (q *Queries) ChangeShelf(ctx context.Context, id, version string) error {
+func (q documentStore) ChangeShelf(ctx context.Context, id, version string) error {
 	return q.exec(ctx, `INSERT INTO document_shelves (id, assistant_id, version) VALUES ($1, nullif(nullif($1, $3), $4), $2)
 		ON CONFLICT (id) DO UPDATE SET version = $2`, id, version, SharedShelf, ManualShelf)
 }
@@ -56,8 +56,8 @@ type NewSection struct {
 	ProseWords   string   `json:"prose_words"`
 }
 
-// PutDocuments stores pages of distinct paths. One whose path is on the shelf takes that document's place and id.
-func (q *Queries) PutDocuments(ctx context.Context, shelf, source string, pages []NewDocument) error {
+// Put stores pages of distinct paths. One whose path is on the shelf takes that document's place and id.
+func (q documentStore) Put(ctx context.Context, shelf, source string, pages []NewDocument) error {
 	ids, paths := make([]string, len(pages)), make([]string, len(pages))
 	for i, page := range pages {
 		ids[i], paths[i] = NewID(), page.Path
@@ -87,19 +87,19 @@ func (q *Queries) PutDocuments(ctx context.Context, shelf, source string, pages 
 			anchor text, content text, heading_words text, parent_words text, code_words text, prose_words text)`, shelf, source, ids, rows)
 }
 
-// DeleteDocumentsAt removes the documents at some paths of a shelf.
-func (q *Queries) DeleteDocumentsAt(ctx context.Context, shelf string, paths []string) error {
+// DeleteAt removes the documents at some paths of a shelf.
+func (q documentStore) DeleteAt(ctx context.Context, shelf string, paths []string) error {
 	return q.exec(ctx, `DELETE FROM documents WHERE shelf_id = $1 AND path = ANY($2)`, shelf, paths)
 }
 
-// DeleteDocumentsFrom removes all that came to a shelf from one source, and counts it.
-func (q *Queries) DeleteDocumentsFrom(ctx context.Context, shelf, source string) (int, error) {
+// DeleteFrom removes all that came to a shelf from one source, and counts it.
+func (q documentStore) DeleteFrom(ctx context.Context, shelf, source string) (int, error) {
 	tag, err := q.conn.Exec(ctx, `DELETE FROM documents WHERE shelf_id = $1 AND source = $2`, shelf, source)
 	return int(tag.RowsAffected()), err
 }
 
 // ShelfSize returns the number of a shelf's documents, and the bytes of their text.
-func (q *Queries) ShelfSize(ctx context.Context, shelf string) (documents, size int, err error) {
+func (q documentStore) ShelfSize(ctx context.Context, shelf string) (documents, size int, err error) {
 	err = q.conn.QueryRow(ctx, `SELECT count(*), coalesce(sum(size), 0) FROM documents WHERE shelf_id = $1`, shelf).Scan(&documents, &size)
 	return documents, size, err
 }

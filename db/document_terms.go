@@ -46,7 +46,7 @@ func appendTerms(terms []Term, vector string) []Term {
 }
 
 // Terms stems each of the texts, as documents are stemmed. The texts hold only words and spaces.
-func (q *Queries) Terms(ctx context.Context, texts []string) ([][]Term, error) {
+func (q documentStore) Terms(ctx context.Context, texts []string) ([][]Term, error) {
 	return collect(ctx, q, func(row pgx.CollectableRow) ([]Term, error) {
 		var vector string
 		err := row.Scan(&vector)
@@ -56,7 +56,7 @@ func (q *Queries) Terms(ctx context.Context, texts []string) ([][]Term, error) {
 
 // ShelfTerms passes on the terms of each document of a shelf, with the section 0, and after each those of its sections.
 // The terms are good only until each returns.
-func (q *Queries) ShelfTerms(ctx context.Context, shelf string, each func(section int64, terms []Term)) error {
+func (q documentStore) ShelfTerms(ctx context.Context, shelf string, each func(section int64, terms []Term)) error {
 	rows, err := q.conn.Query(ctx, `SELECT s.id, CASE WHEN s.position = 0 THEN d.terms::text END, s.terms::text
 		FROM documents d, LATERAL (SELECT id, position, terms FROM document_sections WHERE document_id = d.id ORDER BY position) s
 		WHERE d.shelf_id = $1 ORDER BY d.path, s.position`, shelf)

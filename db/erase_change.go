@@ -15,10 +15,10 @@ import (
 
 // DeleteHolders deletes holders by their keys, with all that hangs from them. Call it with their hosts locked.
 // The marks of a skill's rows that wrote are kept.
-func (q *Queries) DeleteHolders(ctx context.Context, holder Holder, keys []string) error {
+func (q erasureStore) DeleteHolders(ctx context.Context, holder Holder, keys []string) error {
 	if holder == HolderSkill {
 		for _, id := range keys {
-			if err := q.keepRowMarks(ctx, id); err != nil {
+			if err := q.all.Batches.keepRowMarks(ctx, id); err != nil {
 				return err
 			}
 		}
@@ -35,7 +35,7 @@ func (q *Queries) DeleteHolders(ctx context.Context, holder Holder, keys []strin
 type Masker func(column Column, texts []string) []string
 
 // MaskHolders rewrites the unsealed columns of holders, by their keys. A name that must be unique gains a number if it needs one.
-func (q *Queries) MaskHolders(ctx context.Context, holder Holder, keys []string, mask Masker) error {
+func (q erasureStore) MaskHolders(ctx context.Context, holder Holder, keys []string, mask Masker) error {
 	for _, place := range Places {
 		for _, column := range place.Columns {
 			if place.Holder != holder || column.sealedAs != "" {
@@ -49,7 +49,7 @@ func (q *Queries) MaskHolders(ctx context.Context, holder Holder, keys []string,
 	return nil
 }
 
-func (q *Queries) maskColumn(ctx context.Context, place Place, column Column, keys []string, mask Masker) error {
+func (q erasureStore) maskColumn(ctx context.Context, place Place, column Column, keys []string, mask Masker) error {
 	type row struct {
 		At    pgtype.TID
 		Texts []string
@@ -82,7 +82,7 @@ func (q *Queries) maskColumn(ctx context.Context, place Place, column Column, ke
 }
 
 // unusedName numbers the mask in a name until no row has that name.
-func (q *Queries) unusedName(ctx context.Context, place Place, column Column, masked string) (string, error) {
+func (q erasureStore) unusedName(ctx context.Context, place Place, column Column, masked string) (string, error) {
 	taken := fmt.Sprintf(`SELECT EXISTS (SELECT FROM %s WHERE lower(%s COLLATE "default") = lower($1))`, place.Table, column.Name)
 	for name, number := masked, 2; ; number++ {
 		var used bool
@@ -95,7 +95,7 @@ func (q *Queries) unusedName(ctx context.Context, place Place, column Column, ma
 
 // ScrubRevisions replaces the scripts of revisions, by their keys, with what scrub makes of them. Nil erases an earlier revision's
 // script, and leaves a current one as it is. Call it with their hosts locked.
-func (q *Queries) ScrubRevisions(ctx context.Context, keys []string, scrub func(skill.Script) *skill.Script) error {
+func (q erasureStore) ScrubRevisions(ctx context.Context, keys []string, scrub func(skill.Script) *skill.Script) error {
 	type revision struct {
 		SkillID string
 		Rev     int
@@ -121,7 +121,7 @@ func (q *Queries) ScrubRevisions(ctx context.Context, keys []string, scrub func(
 
 // UnlinkDocuments prepares for the deletion of documents. It takes some words out of what the links on their shelves said of
 // other documents, and has every process read those shelves again.
-func (q *Queries) UnlinkDocuments(ctx context.Context, ids []string, words string) error {
+func (q erasureStore) UnlinkDocuments(ctx context.Context, ids []string, words string) error {
 	return q.exec(ctx, `WITH shelves AS (
 			UPDATE document_shelves SET version = $2 WHERE id IN (SELECT shelf_id FROM documents WHERE id = ANY($1)) RETURNING id)
 		UPDATE documents SET terms = ts_filter(terms, '{a,b}') || ts_delete(ts_filter(terms, '{c}'),
@@ -130,6 +130,6 @@ func (q *Queries) UnlinkDocuments(ctx context.Context, ids []string, words strin
 }
 
 // DeleteOtherScreenshots erases the screenshots of the other runs on these runs' hosts.
-func (q *Queries) DeleteOtherScreenshots(ctx context.Context, ids []string) error {
+func (q erasureStore) DeleteOtherScreenshots(ctx context.Context, ids []string) error {
 	return q.exec(ctx, `DELETE FROM `+otherScreenshots, ids)
 }

@@ -1,9 +1,13 @@
 package db
 
 import (
+	"rote/internal/model/batch"
+	"rote/internal/model/chat"
 	"rote/internal/model/correction"
+	"rote/internal/model/host"
 	"rote/internal/model/run"
 	"rote/internal/model/skill"
+	"rote/internal/model/webhook"
 )
 
 const (
@@ -45,7 +49,7 @@ var Places = []Place{
 		where: `task <> ` + skillTask, Columns: []Column{said("task")},
 	},
 	{Holder: HolderBatchRow, Table: "batch_rows", key: `batch_id || ' ' || number`, link: `'/batches/' || batch_id`, Columns: []Column{
-		typed[RowContent]("content").sealed(`'batch row ' || batch_id || ' ' || number`),
+		typed[batch.RowContent]("content").sealed(`'batch row ' || batch_id || ' ' || number`),
 	}},
 
 	{Holder: HolderSkill, Table: "skills", key: "id", host: "host", link: `'/skills/' || id`, Columns: []Column{said("task")}},
@@ -79,13 +83,13 @@ var Places = []Place{
 	// A chat has no link, since only its owner can open it.
 	{Holder: HolderChat, Table: "chats", key: "id", Columns: []Column{typed[sealedChatHead]("head").sealed(`'chat ' || id`)}},
 	{Holder: HolderChat, Table: "chat_messages", key: "chat_id", where: `role <> 'copilot'`, Columns: []Column{
-		typed[ChatBody]("body").sealed(`'chat message ' || id`), typed[[]ChatAttachment]("attachments").sealed(`'chat attachments ' || id`),
+		typed[chat.Body]("body").sealed(`'chat message ' || id`), typed[[]chat.Attachment]("attachments").sealed(`'chat attachments ' || id`),
 	}},
 	{Holder: HolderChat, Table: "chat_messages", key: "chat_id", where: `role = 'copilot'`, Columns: []Column{
-		typed[ChatBody]("body").read(ReadAnswer).sealed(`'chat message ' || id`), typed[ChatEvidence]("evidence").sealed(`'chat evidence ' || id`),
+		typed[chat.Body]("body").read(ReadAnswer).sealed(`'chat message ' || id`), typed[chat.Evidence]("evidence").sealed(`'chat evidence ' || id`),
 	}},
 	{Holder: HolderChat, Table: "chat_proposals", key: `(SELECT chat_id FROM chat_messages m WHERE m.id = message_id)`, Columns: []Column{
-		typed[Proposal]("body").sealed(`'chat proposal ' || id`),
+		typed[chat.Proposal]("body").sealed(`'chat proposal ' || id`),
 	}},
 
 	{Holder: HolderDocument, Table: "documents", key: "id", link: `'/documents/' || id`, where: buildersDocument, Columns: []Column{
@@ -117,7 +121,7 @@ var Places = []Place{
 	}},
 
 	{Holder: HolderSignIn, Table: "sign_ins", key: namedOnHost, host: "host", link: `'/hosts'`, Columns: []Column{
-		said("name"), typed[Renewal]("renewal").sealed(`'sign-in renewal ' || ` + namedOnHost), sentence("problem"),
+		said("name"), typed[host.Renewal]("renewal").sealed(`'sign-in renewal ' || ` + namedOnHost), sentence("problem"),
 		said("state").read(ReadBrowserState).sealed(`'sign-in state ' || ` + namedOnHost).secret(),
 	}},
 	{Holder: HolderSecret, Table: "host_secrets", key: namedOnHost, host: "host", link: `'/hosts'`, Columns: []Column{said("name"), said("binding")}},
@@ -140,7 +144,7 @@ var Places = []Place{
 	{Holder: HolderHost, Table: "allowed_hosts", link: `'/settings'`, Columns: []Column{said("entry")}},
 	{Holder: HolderAddress, Table: "assistants", key: "id", link: `'/assistants/' || id`, Columns: []Column{said("server_url").secret()}},
 	{Holder: HolderAddress, Table: "webhooks", key: "id", link: `'/settings/webhooks/' || id`, Columns: []Column{
-		typed[Endpoint]("endpoint").sealed(`'webhook ' || id`).secret(),
+		typed[webhook.Endpoint]("endpoint").sealed(`'webhook ' || id`).secret(),
 	}},
 }
 

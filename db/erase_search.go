@@ -21,7 +21,7 @@ type Stored struct {
 }
 
 // EachStored passes on every value in Places, unsealed and in that order. visit must not use the database.
-func (q *Queries) EachStored(ctx context.Context, visit func(Stored)) error {
+func (q erasureStore) EachStored(ctx context.Context, visit func(Stored)) error {
 	for _, place := range Places {
 		for _, column := range place.Columns {
 			if err := q.eachInColumn(ctx, place, column, visit); err != nil {
@@ -34,7 +34,7 @@ func (q *Queries) EachStored(ctx context.Context, visit func(Stored)) error {
 
 func (p Place) rows() string { return p.Table + ` WHERE ` + cmp.Or(p.where, "true") }
 
-func (q *Queries) eachInColumn(ctx context.Context, place Place, column Column, visit func(Stored)) error {
+func (q erasureStore) eachInColumn(ctx context.Context, place Place, column Column, visit func(Stored)) error {
 	distinct := ""
 	if place.key == "" {
 		distinct, place.key = "DISTINCT", column.Name+"::text"
@@ -65,7 +65,7 @@ func (q *Queries) eachInColumn(ctx context.Context, place Place, column Column, 
 	return err
 }
 
-func (q *Queries) opened(column Column, sealedAs string, raw []byte) (_ any, err error) {
+func (q erasureStore) opened(column Column, sealedAs string, raw []byte) (_ any, err error) {
 	if sealedAs != "" {
 		if raw, err = q.sealer.Open(sealedAs, raw); err != nil {
 			return nil, err
@@ -89,7 +89,7 @@ func (q *Queries) opened(column Column, sealedAs string, raw []byte) (_ any, err
 type TiedChat struct{ ChatID, SourceID string }
 
 // ChatsTiedTo lists the chats that drew on any of these runs and conversations.
-func (q *Queries) ChatsTiedTo(ctx context.Context, ids []string) ([]TiedChat, error) {
+func (q erasureStore) ChatsTiedTo(ctx context.Context, ids []string) ([]TiedChat, error) {
 	return collect(ctx, q, pgx.RowToStructByPos[TiedChat], `SELECT chat_id, coalesce(run_id, tracker_id) FROM chat_ties
 		WHERE run_id = ANY($1) OR tracker_id = ANY($1) ORDER BY 1, 2`, ids)
 }
@@ -105,7 +105,7 @@ const otherScreenshots = `run_files WHERE kind = 'screenshot' AND run_id <> ALL(
 	AND run_id IN (SELECT id FROM runs WHERE host IN (SELECT host FROM runs WHERE id = ANY($1)))`
 
 // AroundRuns counts what goes with some runs.
-func (q *Queries) AroundRuns(ctx context.Context, ids []string) (RunsAround, error) {
+func (q erasureStore) AroundRuns(ctx context.Context, ids []string) (RunsAround, error) {
 	return one(ctx, q, "run", pgx.RowToStructByPos[RunsAround], `SELECT (SELECT count(*) FROM run_files WHERE run_id = ANY($1)),
 		(SELECT count(*) FROM `+otherScreenshots+`), ARRAY(SELECT id FROM runs WHERE id = ANY($1) AND `+unended+` ORDER BY status)`, ids)
 }

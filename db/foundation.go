@@ -7,7 +7,7 @@ import (
 )
 
 // SetFoundations makes a skill build on exactly those trusted skills of its host that have one of these shapes, and returns their ids.
-func (q *Queries) SetFoundations(ctx context.Context, s *Skill, shapes [][]byte) ([]string, error) {
+func (q skillStore) SetFoundations(ctx context.Context, s *Skill, shapes [][]byte) ([]string, error) {
 	if err := q.exec(ctx, `DELETE FROM foundations WHERE skill_id = $1`, s.ID); err != nil {
 		return nil, err
 	}
@@ -18,17 +18,17 @@ func (q *Queries) SetFoundations(ctx context.Context, s *Skill, shapes [][]byte)
 }
 
 // Foundations lists the skills that a skill builds on.
-func (q *Queries) Foundations(ctx context.Context, id string) ([]Skill, error) {
+func (q skillStore) Foundations(ctx context.Context, id string) ([]Skill, error) {
 	return collect(ctx, q, scanSkill, selectSkills+` WHERE s.id IN (SELECT foundation_id FROM foundations WHERE skill_id = $1) ORDER BY s.id`, id)
 }
 
 // BuiltOn lists skills that build on a skill.
-func (q *Queries) BuiltOn(ctx context.Context, id string, limit int) ([]Skill, error) {
+func (q skillStore) BuiltOn(ctx context.Context, id string, limit int) ([]Skill, error) {
 	return collect(ctx, q, scanSkill, selectSkills+` WHERE s.id IN (SELECT skill_id FROM foundations WHERE foundation_id = $1) ORDER BY s.id LIMIT $2`, id, limit)
 }
 
 // InvalidateAbove puts every trusted skill above a foundation, at any height, back on probation, each with its event.
-func (q *Queries) InvalidateAbove(ctx context.Context, id, by, why string) error {
+func (q skillStore) InvalidateAbove(ctx context.Context, id, by, why string) error {
 	return q.exec(ctx, `WITH RECURSIVE above AS (
 			SELECT skill_id FROM foundations WHERE foundation_id = $1
 			UNION SELECT f.skill_id FROM foundations f JOIN above ON f.foundation_id = above.skill_id

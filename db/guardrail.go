@@ -5,52 +5,31 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5"
+
+	"rote/internal/model/chat"
 )
 
-// GuardrailPattern is something that no message to the copilot may hold.
-type GuardrailPattern struct {
-	ID      string
-	Pattern string
-	// IsRegexp is false for a plain phrase.
-	IsRegexp  bool
-	By        string
-	CreatedAt time.Time
-}
-
-// AddGuardrailPattern reports false if the pattern is listed already.
-func (q *Queries) AddGuardrailPattern(ctx context.Context, p GuardrailPattern) (bool, error) {
+// AddPattern reports false if the pattern is listed already.
+func (q guardrailStore) AddPattern(ctx context.Context, p chat.GuardrailPattern) (bool, error) {
 	return q.changed(ctx, `INSERT INTO guardrail_patterns (id, pattern, is_regexp, made_by) VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING`,
 		NewID(), p.Pattern, p.IsRegexp, p.By)
 }
 
-// GuardrailPatterns lists the patterns, oldest first.
-func (q *Queries) GuardrailPatterns(ctx context.Context) ([]GuardrailPattern, error) {
-	return collect(ctx, q, pgx.RowToStructByPos[GuardrailPattern], `SELECT id, pattern, is_regexp, made_by, created_at FROM guardrail_patterns ORDER BY id`)
+// Patterns lists the patterns, oldest first.
+func (q guardrailStore) Patterns(ctx context.Context) ([]chat.GuardrailPattern, error) {
+	return collect(ctx, q, pgx.RowToStructByPos[chat.GuardrailPattern], `SELECT id, pattern, is_regexp, made_by, created_at FROM guardrail_patterns ORDER BY id`)
 }
 
-// DeleteGuardrailPattern reports false if there is no such pattern.
-func (q *Queries) DeleteGuardrailPattern(ctx context.Context, id string) (bool, error) {
+// DeletePattern reports false if there is no such pattern.
+func (q guardrailStore) DeletePattern(ctx context.Context, id string) (bool, error) {
 	return q.changed(ctx, `DELETE FROM guardrail_patterns WHERE id = $1`, id)
-}
-
-// ChatPause keeps a person, with their tokens, from sending messages.
-type ChatPause struct {
-	ID    string
-	Name  string
-	Until time.Time
-}
-
-// PauseRule pauses someone for Length once they have Violations within Window.
-type PauseRule struct {
-	Violations     int
-	Window, Length time.Duration
 }
 
 // The admin token belongs to no person.
 const violatorID = `coalesce(nullif($1, ''), 'admin-token')`
 
 // CountViolation records one, and reports whether it began a pause. personID is empty for the admin token.
-func (q *Queries) CountViolation(ctx context.Context, personID string, rule PauseRule) (paused bool, err error) {
+func (q guardrailStore) CountViolation(ctx context.Context, personID string, rule chat.PauseRule) (paused bool, err error) {
 	err = q.exec(ctx, `INSERT INTO guardrail_violators AS v (id, person_id, violations) VALUES (`+violatorID+`, nullif($1, ''), ARRAY[now()])
 		ON CONFLICT (id) DO UPDATE SET violations = ARRAY(SELECT at FROM unnest(v.violations) at WHERE at > now() - $2::interval) || now()`,
 		personID, rule.Window)
@@ -61,19 +40,19 @@ func (q *Queries) CountViolation(ctx context.Context, personID string, rule Paus
 		WHERE id = `+violatorID+` AND cardinality(violations) >= $2`, personID, rule.Violations, rule.Length)
 }
 
-// ChatPausedUntil returns the end of someone's pause, or nil if they have none.
-func (q *Queries) ChatPausedUntil(ctx context.Context, personID string) (until *time.Time, err error) {
+// PausedUntil returns the end of someone's pause, or nil if they have none.
+func (q guardrailStore) PausedUntil(ctx context.Context, personID string) (until *time.Time, err error) {
 	err = q.conn.QueryRow(ctx, `SELECT max(paused_until) FROM guardrail_violators WHERE id = `+violatorID+` AND paused_until > now()`, personID).Scan(&until)
 	return until, err
 }
 
-// ChatPauses lists the pauses in force, those that end first on top.
-func (q *Queries) ChatPauses(ctx context.Context) ([]ChatPause, error) {
-	return collect(ctx, q, pgx.RowToStructByPos[ChatPause], `SELECT v.id, coalesce(p.name, 'admin token'), v.paused_until
+// Pauses lists the pauses in force, those that end first on top.
+func (q guardrailStore) Pauses(ctx context.Context) ([]chat.Pause, error) {
+	return collect(ctx, q, pgx.RowToStructByPos[chat.Pause], `SELECT v.id, coalesce(p.name, 'admin token'), v.paused_until
 		FROM guardrail_violators v LEFT JOIN people p ON p.id = v.person_id WHERE v.paused_until > now() ORDER BY v.paused_until`)
 }
 
-// LiftChatPause ends a pause, and forgets the violations.
-func (q *Queries) LiftChatPause(ctx context.Context, id string) error {
+// LiftPause ends a pause, and forgets the violations.
+func (q guardrailStore) LiftPause(ctx context.Context, id string) error {
 	return q.exec(ctx, `DELETE FROM guardrail_violators WHERE id = $1`, id)
 }

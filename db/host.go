@@ -4,32 +4,12 @@ import (
 	"context"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/jackc/pgx/v5"
-)
 
-// Host is a site, with a count of everything that came from it.
-type Host struct {
-	Name              string   `json:"host"`
-	IdentityProviders []string `json:"identity_providers"`
-	// Restricted keeps the host from all but admins and those whom its HostAccess names.
-	Restricted bool `json:"restricted"`
-	// Skills includes the deprecated ones, which the three states leave out.
-	Skills      int `json:"skills"`
-	Trusted     int `json:"trusted"`
-	Probation   int `json:"probation"`
-	Quarantined int `json:"quarantined"`
-	Runs        int `json:"runs"`
-	// RecentRuns and RecentFailures cover the last 7 days in UTC.
-	RecentRuns     int        `json:"recent_runs"`
-	RecentFailures int        `json:"recent_failures"`
-	LastRunAt      *time.Time `json:"last_run_at"`
-	// Files is counted for one host, and not in a list.
-	Files       int `json:"files,omitempty"`
-	SecretCount int `json:"secret_count"`
-	SignInCount int `json:"sign_in_count"`
-}
+	"rote/internal/model/host"
+	"rote/internal/model/paging"
+)
 
 // selectHosts reads the tallies that triggers keep, and counts only the runs that have not ended. Its 0 stands for Files.
 const selectHosts = `SELECT h.name, h.identity_providers, h.restricted, s.*,
@@ -45,33 +25,33 @@ const selectHosts = `SELECT h.name, h.identity_providers, h.restricted, s.*,
 		FROM run_tallies WHERE host = h.name) ended (runs, recent, failures),
 	LATERAL (SELECT count(*) FROM runs WHERE host = h.name AND ` + unended + `) open (runs)`
 
-func scanHost(ctx context.Context) pgx.RowToFunc[Host] {
+func scanHost(ctx context.Context) pgx.RowToFunc[host.Host] {
 	hidden := Hidden(ctx)
-	return func(row pgx.CollectableRow) (Host, error) {
-		host, err := pgx.RowToStructByPos[Host](row)
+	return func(row pgx.CollectableRow) (host.Host, error) {
+		host, err := pgx.RowToStructByPos[host.Host](row)
 		host.IdentityProviders = slices.DeleteFunc(host.IdentityProviders, func(name string) bool { return slices.Contains(hidden, name) })
 		return host, err
 	}
 }
 
-// LockHost makes the rest of this transaction the only one that changes a host's skills and runs.
-func (q *Queries) LockHost(ctx context.Context, host string) error {
+// Lock makes the rest of this transaction the only one that changes a host's skills and runs.
+func (q hostStore) Lock(ctx context.Context, host string) error {
 	return q.exec(ctx, `SELECT pg_advisory_xact_lock($1, hashtext($2))`, lockHost, host)
 }
 
-// AddHost locks a host, and makes it if it is new. It refuses one that is hidden.
-func (q *Queries) AddHost(ctx context.Context, host string) error {
+// Add locks a host, and makes it if it is new. It refuses one that is hidden.
+func (q hostStore) Add(ctx context.Context, host string) error {
 	if err := CheckHost(ctx, host); err != nil {
 		return err
 	}
-	if err := q.LockHost(ctx, host); err != nil {
+	if err := q.Lock(ctx, host); err != nil {
 		return err
 	}
 	return q.exec(ctx, `INSERT INTO hosts (name) VALUES ($1) ON CONFLICT DO NOTHING`, host)
 }
 
-// Host returns one host.
-func (q *Queries) Host(ctx context.Context, name string) (Host, error) {
+// Get returns one host.
+func (q hostStore) Get(ctx context.Context, name string) (host.Host, error) {
 	host, err := one(ctx, q, "host", scanHost(ctx), selectHosts+` WHERE h.name = $1 AND h.name <> ALL($2)`, name, Hidden(ctx))
 	if err == nil {
 		err = q.conn.QueryRow(ctx, `SELECT count(*) FROM run_files f JOIN runs ON runs.id = f.run_id WHERE runs.host = $1`, name).Scan(&host.Files)
@@ -79,43 +59,43 @@ func (q *Queries) Host(ctx context.Context, name string) (Host, error) {
 	return host, err
 }
 
-// Hosts lists hosts by name.
-func (q *Queries) Hosts(ctx context.Context, search, after string, limit int) (Page[Host], error) {
+// List lists hosts by name.
+func (q hostStore) List(ctx context.Context, search, after string, limit int) (paging.Page[host.Host], error) {
 	var c conditions
 	c.and(`h.name > ? AND strpos(h.name, ?) > 0`, after, strings.ToLower(strings.TrimSpace(search)))
 	c.visible(ctx, "h.name")
 	size := pageSize(limit)
 	hosts, err := collect(ctx, q, scanHost(ctx), selectHosts+c.where("h.name", size), c.args...)
-	return paged(hosts, size, func(h Host) string { return h.Name }), err
+	return paged(hosts, size, func(h host.Host) string { return h.Name }), err
 }
 
 // IdentityProviders lists the other hosts on which a host's secrets may be typed.
-func (q *Queries) IdentityProviders(ctx context.Context, host string) ([]string, error) {
+func (q hostStore) IdentityProviders(ctx context.Context, host string) ([]string, error) {
 	return collect(ctx, q, pgx.RowTo[string], `SELECT unnest(identity_providers) FROM hosts WHERE name = $1`, host)
 }
 
 // SetIdentityProviders replaces that list.
-func (q *Queries) SetIdentityProviders(ctx context.Context, host string, providers []string) error {
+func (q hostStore) SetIdentityProviders(ctx context.Context, host string, providers []string) error {
 	return q.exec(ctx, `UPDATE hosts SET identity_providers = coalesce($2::text[], '{}') WHERE name = $1`, host, providers)
 }
 
 // NotifyForgotten sends "host id" on ForgetChannel for each skill of a host that a process may hold in memory.
 // It names the skills, because the host may have been taught again by the time that the notification arrives.
-func (q *Queries) NotifyForgotten(ctx context.Context, host string) error {
+func (q hostStore) NotifyForgotten(ctx context.Context, host string) error {
 	return q.exec(ctx, `SELECT pg_notify($1, host || ' ' || id) FROM skills
 		WHERE host = $2 AND EXISTS (SELECT FROM revisions WHERE skill_id = skills.id AND script IS NULL)`, ForgetChannel, host)
 }
 
-// DeleteHost erases a host with all that came from it, takes it off the other hosts' identity providers,
+// Delete erases a host with all that came from it, takes it off the other hosts' identity providers,
 // and returns how many skills it had.
-func (q *Queries) DeleteHost(ctx context.Context, host string) (skills int, err error) {
+func (q hostStore) Delete(ctx context.Context, host string) (skills int, err error) {
 	err = q.conn.QueryRow(ctx, `WITH gone AS (DELETE FROM hosts WHERE name = $1),
 		others AS (UPDATE hosts SET identity_providers = array_remove(identity_providers, $1) WHERE name <> $1 AND $1 = ANY(identity_providers))
 		SELECT count(*) FROM skills WHERE host = $1`, host).Scan(&skills)
 	return skills, err
 }
 
-// HasHostsNamed reports whether Rote knows a host with this name and any port.
-func (q *Queries) HasHostsNamed(ctx context.Context, name string) (bool, error) {
+// HasNamed reports whether Rote knows a host with this name and any port.
+func (q hostStore) HasNamed(ctx context.Context, name string) (bool, error) {
 	return one(ctx, q, "host", pgx.RowTo[bool], `SELECT EXISTS (SELECT FROM hosts WHERE starts_with(name, $1 || ':'))`, name)
 }

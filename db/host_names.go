@@ -6,7 +6,7 @@ import (
 	"github.com/jackc/pgx/v5"
 )
 
-// HostNames lists up to limit hosts in order, without the counts that make Hosts costly.
-func (q *Queries) HostNames(ctx context.Context, limit int) ([]string, error) {
+// Names lists up to limit hosts in order, without the counts that make Hosts costly.
+func (q hostStore) Names(ctx context.Context, limit int) ([]string, error) {
 	return collect(ctx, q, pgx.RowTo[string], `SELECT name FROM hosts WHERE name <> ALL($2) ORDER BY name LIMIT $1`, limit, Hidden(ctx))
 }

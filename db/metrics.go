@@ -19,7 +19,7 @@ type RunTotal struct {
 }
 
 // RunTotals covers every run that has ended, deleted ones too.
-func (q *Queries) RunTotals(ctx context.Context) ([]RunTotal, error) {
+func (q metricStore) RunTotals(ctx context.Context) ([]RunTotal, error) {
 	return collect(ctx, q, pgx.RowToStructByPos[RunTotal], `SELECT status, via, within_ms, sum(runs), sum(duration_ms)
 		FROM run_totals GROUP BY 1, 2, 3`)
 }
@@ -32,7 +32,7 @@ type Activity struct {
 }
 
 // Activity counts the runs that have not ended, and the processes that are alive.
-func (q *Queries) Activity(ctx context.Context) (Activity, error) {
+func (q metricStore) Activity(ctx context.Context) (Activity, error) {
 	return one(ctx, q, "activity", pgx.RowToStructByPos[Activity], `SELECT count(*) FILTER (WHERE status = 'queued'),
 		count(*) FILTER (WHERE status = 'running'), count(*) FILTER (WHERE status = 'waiting'),
 		coalesce(extract(epoch FROM now() - min(created_at) FILTER (WHERE status = 'queued')), 0)::float8,

@@ -44,7 +44,7 @@ func (db *DB) migrate(ctx context.Context) error {
 		return err
 	}
 	defer pool.Close()
-	locked := &DB{Queries: &Queries{conn: pool, sealer: db.sealer}, pool: pool}
+	locked := &DB{Queries: newQueries(pool, db.sealer), pool: pool}
 	return locked.migrateLocked(ctx)
 }
 

@@ -53,7 +53,7 @@ func checkMigrated(t *testing.T, url, key string) {
 	got := must(pgx.CollectOneRow(must(conn.Query(t.Context(), `SELECT concat_ws(', ',
 		(SELECT max(version_id) = $1 AND count(*) = count(DISTINCT version_id) FROM goose_db_version), (SELECT obstacle FROM revisions),
 		(SELECT role FROM api_tokens), (SELECT count(DISTINCT id) FROM sessions), (SELECT last_seen_at = created_at FROM people))`, db.LatestSchema())), pgx.RowTo[string]))
-	host := must(dbtest.Open(t, url, key).Host(t.Context(), "shop.test"))
+	host := must(dbtest.Open(t, url, key).Hosts.Get(t.Context(), "shop.test"))
 	if got != "t, an obstacle, admin, 2, t" || host.Trusted != 1 || host.Runs != 1 {
 		t.Errorf("after migrating: %s; %+v", got, host)
 	}

@@ -2,35 +2,14 @@ package db
 
 import (
 	"context"
-	"time"
 
 	"github.com/jackc/pgx/v5"
+
+	"rote/internal/model/pack"
 )
 
-// UseDay counts one day's uses of a pack's corrections.
-type UseDay struct {
-	Day       time.Time `json:"day"`
-	Applied   int       `json:"applied"`
-	Succeeded int       `json:"succeeded"`
-}
-
-// PackStatistics sums up a pack, without its hidden hosts.
-type PackStatistics struct {
-	Corrections int `json:"corrections"`
-	// ByType and BySource count corrections. One that came in several ways counts once for each.
-	ByType    map[string]int `json:"by_type"`
-	BySource  map[string]int `json:"by_source"`
-	Applied   int            `json:"applied"`
-	Succeeded int            `json:"succeeded"`
-	// SuccessRate is from 0 to 1, and null until a correction has been used.
-	SuccessRate *float64 `json:"success_rate"`
-	// WorkflowsHelped counts the skills that had a good run with one of its corrections.
-	WorkflowsHelped int      `json:"workflows_helped"`
-	Days            []UseDay `json:"days"`
-}
-
-// PackStatistics returns a pack's figures, with its uses on each of the last days in UTC.
-func (q *Queries) PackStatistics(ctx context.Context, id string, days int) (s PackStatistics, err error) {
+// Statistics returns a pack's figures, with its uses on each of the last days in UTC.
+func (q packStore) Statistics(ctx context.Context, id string, days int) (s pack.Statistics, err error) {
 	const own = `WITH own AS (SELECT id, type, applied, succeeded FROM corrections WHERE pack_id = $1 AND coalesce(host, '') <> ALL($2)),
 		uses AS (SELECT u.* FROM correction_uses u JOIN own ON own.id = u.correction_id WHERE u.host <> ALL($2)) `
 	err = q.conn.QueryRow(ctx, own+`SELECT count(*), coalesce(sum(applied), 0), coalesce(sum(succeeded), 0), sum(succeeded)::float8 / nullif(sum(applied), 0),
@@ -42,7 +21,7 @@ func (q *Queries) PackStatistics(ctx context.Context, id string, days int) (s Pa
 	if err != nil {
 		return s, err
 	}
-	s.Days, err = collect(ctx, q, pgx.RowToStructByPos[UseDay], own+`SELECT day, count(ok), count(*) FILTER (WHERE ok)
+	s.Days, err = collect(ctx, q, pgx.RowToStructByPos[pack.UseDay], own+`SELECT day, count(ok), count(*) FILTER (WHERE ok)
 		FROM (SELECT (now() AT TIME ZONE 'UTC')::date - back AS day FROM generate_series(0, $3::int - 1) back) days
 		LEFT JOIN uses ON (created_at AT TIME ZONE 'UTC')::date = day GROUP BY day ORDER BY day`, id, Hidden(ctx), days)
 	return s, err

@@ -3,33 +3,23 @@ package db
 import (
 	"fmt"
 	"strings"
-)
 
-// The sizes of a page of a list.
-const (
-	DefaultPageSize = 50
-	MaxPageSize     = 500
+	"rote/internal/model/paging"
 )
-
-// Page is part of a list. Next is the After of the following page, or empty on the last.
-type Page[T any] struct {
-	Items []T    `json:"items"`
-	Next  string `json:"next"`
-}
 
 func pageSize(limit int) int {
 	if limit <= 0 {
-		return DefaultPageSize
+		return paging.DefaultSize
 	}
-	return min(limit, MaxPageSize)
+	return min(limit, paging.MaxSize)
 }
 
 // paged makes a page from a query that asked for one row more than the page's size.
-func paged[T any](items []T, size int, cursor func(T) string) Page[T] {
+func paged[T any](items []T, size int, cursor func(T) string) paging.Page[T] {
 	if len(items) <= size {
-		return Page[T]{Items: items}
+		return paging.Page[T]{Items: items}
 	}
-	return Page[T]{Items: items[:size], Next: cursor(items[size-1])}
+	return paging.Page[T]{Items: items[:size], Next: cursor(items[size-1])}
 }
 
 // conditions builds a WHERE clause from only the filters in use, so that each combination gets its own plan.

@@ -2,34 +2,12 @@ package db
 
 import (
 	"context"
-	"time"
 
 	"github.com/jackc/pgx/v5"
+
+	"rote/internal/model/paging"
+	"rote/internal/model/people"
 )
-
-// PersonStatus says whether a person can sign in, and if not, why.
-type PersonStatus string
-
-// The statuses of a person. Invited and Resetting both wait for a link to be used.
-const (
-	PersonActive    PersonStatus = "active"
-	PersonInvited   PersonStatus = "invited"
-	PersonResetting PersonStatus = "resetting"
-	PersonDisabled  PersonStatus = "disabled"
-)
-
-// Person is someone who can sign in, or once could, or has been invited to.
-type Person struct {
-	ID           string       `json:"id"`
-	Name         string       `json:"name"`
-	Role         string       `json:"role"`
-	PasswordHash string       `json:"-"`
-	Status       PersonStatus `json:"status"`
-	// LastSeenAt is right to a minute. It is nil until the first sign-in.
-	LastSeenAt *time.Time `json:"last_seen_at"`
-	// LinkExpiresAt is nil unless a link that sets the password still works.
-	LinkExpiresAt *time.Time `json:"link_expires_at"`
-}
 
 const selectPeople = `SELECT p.id, p.name, p.role, p.password_hash,
 	CASE WHEN p.disabled THEN 'disabled' WHEN p.password_hash <> '' THEN 'active' WHEN p.last_seen_at IS NULL THEN 'invited' ELSE 'resetting' END,
@@ -42,81 +20,81 @@ type PersonFilter struct {
 	Limit               int
 }
 
-// People lists people by name.
-func (q *Queries) People(ctx context.Context, filter PersonFilter) (Page[Person], error) {
+// List lists people by name.
+func (q personStore) List(ctx context.Context, filter PersonFilter) (paging.Page[people.Person], error) {
 	var c conditions
 	c.and(`p.name > ? AND strpos(p.name, ?) > 0`, filter.After, filter.Search)
 	if filter.Role != "" {
 		c.and(`p.role = ?`, filter.Role)
 	}
 	size := pageSize(filter.Limit)
-	people, err := collect(ctx, q, pgx.RowToStructByPos[Person], selectPeople+c.where("p.name", size), c.args...)
-	return paged(people, size, func(p Person) string { return p.Name }), err
+	everyone, err := collect(ctx, q, pgx.RowToStructByPos[people.Person], selectPeople+c.where("p.name", size), c.args...)
+	return paged(everyone, size, func(p people.Person) string { return p.Name }), err
 }
 
-// LockPeople makes the rest of this transaction the only one that changes people or starts a session.
-func (q *Queries) LockPeople(ctx context.Context) error {
+// Lock makes the rest of this transaction the only one that changes people or starts a session.
+func (q personStore) Lock(ctx context.Context) error {
 	return q.exec(ctx, `LOCK TABLE people IN EXCLUSIVE MODE`)
 }
 
 // ActiveAdmins counts the admins who can sign in.
-func (q *Queries) ActiveAdmins(ctx context.Context) (count int, err error) {
+func (q personStore) ActiveAdmins(ctx context.Context) (count int, err error) {
 	err = q.conn.QueryRow(ctx, `SELECT count(*) FROM people WHERE role = 'admin' AND NOT disabled AND password_hash <> ''`).Scan(&count)
 	return count, err
 }
 
 // SetRole changes a person's role. The links that an admin made go with that role.
-func (q *Queries) SetRole(ctx context.Context, personID, role string) error {
+func (q personStore) SetRole(ctx context.Context, personID, role string) error {
 	return q.exec(ctx, `WITH links AS (DELETE FROM password_links WHERE maker_id = $1 AND $2 <> 'admin')
 		UPDATE people SET role = $2 WHERE id = $1`, personID, role)
 }
 
-// DisablePerson keeps a person out, and erases their sessions, their tokens, their link and the links that they made.
-func (q *Queries) DisablePerson(ctx context.Context, personID string) error {
+// Disable keeps a person out, and erases their sessions, their tokens, their link and the links that they made.
+func (q personStore) Disable(ctx context.Context, personID string) error {
 	return q.exec(ctx, `WITH sessions AS (DELETE FROM sessions WHERE person_id = $1), tokens AS (DELETE FROM api_tokens WHERE person_id = $1),
 		links AS (DELETE FROM password_links WHERE $1 IN (person_id, maker_id))
 		UPDATE people SET disabled = true WHERE id = $1`, personID)
 }
 
-// EnablePerson lets a person sign in again.
-func (q *Queries) EnablePerson(ctx context.Context, personID string) error {
+// Enable lets a person sign in again.
+func (q personStore) Enable(ctx context.Context, personID string) error {
 	return q.exec(ctx, `UPDATE people SET disabled = false WHERE id = $1`, personID)
 }
 
 // SetPassword replaces a person's password hash, and erases their link and all their sessions but the one to keep.
-func (q *Queries) SetPassword(ctx context.Context, personID, hash, keepSessionID string) error {
+func (q personStore) SetPassword(ctx context.Context, personID, hash, keepSessionID string) error {
 	return q.exec(ctx, `WITH sessions AS (DELETE FROM sessions WHERE person_id = $1 AND id <> $3), links AS (DELETE FROM password_links WHERE person_id = $1)
 		UPDATE people SET password_hash = $2 WHERE id = $1`, personID, hash, keepSessionID)
 }
 
-// DeletePerson erases a person.
-func (q *Queries) DeletePerson(ctx context.Context, personID string) error {
+// Delete erases a person.
+func (q personStore) Delete(ctx context.Context, personID string) error {
 	return q.exec(ctx, `DELETE FROM people WHERE id = $1`, personID)
 }
 
-// HasPeople reports whether the first admin has been made.
-func (q *Queries) HasPeople(ctx context.Context) (exists bool, err error) {
+// Any reports whether the first admin has been made.
+func (q personStore) Any(ctx context.Context) (exists bool, err error) {
 	err = q.conn.QueryRow(ctx, `SELECT EXISTS (SELECT FROM people)`).Scan(&exists)
 	return exists, err
 }
 
-// PersonByName returns the person with a user name.
-func (q *Queries) PersonByName(ctx context.Context, name string) (Person, error) {
-	return one(ctx, q, "person", pgx.RowToStructByPos[Person], selectPeople+` WHERE p.name = $1`, name)
+// Named returns the person with a user name.
+func (q personStore) Named(ctx context.Context, name string) (people.Person, error) {
+	return one(ctx, q, "person", pgx.RowToStructByPos[people.Person], selectPeople+` WHERE p.name = $1`, name)
 }
 
-// AddPerson stores a person. It reports false if the name is taken.
-func (q *Queries) AddPerson(ctx context.Context, person Person) (bool, error) {
+// Add stores a person. It reports false if the name is taken.
+func (q personStore) Add(ctx context.Context, person people.Person) (bool, error) {
 	return q.changed(ctx, `INSERT INTO people (id, name, role, password_hash) VALUES ($1, $2, $3, $4) ON CONFLICT (name) DO NOTHING`,
 		person.ID, person.Name, person.Role, person.PasswordHash)
 }
 
 // TokenNamesOf lists the names of a person's tokens.
-func (q *Queries) TokenNamesOf(ctx context.Context, personID string) ([]string, error) {
+func (q personStore) TokenNamesOf(ctx context.Context, personID string) ([]string, error) {
 	return collect(ctx, q, pgx.RowTo[string], `SELECT name FROM api_tokens WHERE person_id = $1`, personID)
 }
 
 // QueuedRunsBy lists the queued runs of some people and tokens, oldest first.
-func (q *Queries) QueuedRunsBy(ctx context.Context, names []string) ([]string, error) {
+func (q personStore) QueuedRunsBy(ctx context.Context, names []string) ([]string, error) {
 	return collect(ctx, q, pgx.RowTo[string], `SELECT id FROM runs WHERE status = 'queued' AND made_by = ANY($1) ORDER BY id`, names)
 }

@@ -46,7 +46,7 @@ var channels = []string{
 }
 
 // Notify tells every process's listeners on a channel, once q's transaction has committed.
-func (q *Queries) Notify(ctx context.Context, channel, payload string) error {
+func (q *connection) Notify(ctx context.Context, channel, payload string) error {
 	return q.exec(ctx, `SELECT pg_notify($1, $2)`, channel, payload)
 }
 

@@ -25,7 +25,7 @@ func (db *DB) RetireRuns(ctx context.Context, before time.Time, limit int) (dele
 	for _, g := range groups {
 		// The host's lock keeps this apart from forgetting the host, from its batches, and from another process that does the same.
 		err := db.Tx(ctx, func(q *Queries) error {
-			if err := q.LockHost(ctx, g.Host); err != nil {
+			if err := q.Hosts.Lock(ctx, g.Host); err != nil {
 				return err
 			}
 			if err := q.exec(ctx, `SET LOCAL rote.keep_tallies = on`); err != nil {
@@ -36,7 +36,7 @@ func (db *DB) RetireRuns(ctx context.Context, before time.Time, limit int) (dele
 				return err
 			}
 			deleted += tag.RowsAffected()
-			return q.ClearChats(ctx)
+			return q.Chats.ClearAll(ctx)
 		})
 		if err != nil {
 			return deleted, err
@@ -46,7 +46,7 @@ func (db *DB) RetireRuns(ctx context.Context, before time.Time, limit int) (dele
 }
 
 // RetireScreenshots deletes up to limit of the screenshots that were taken before a time, oldest first.
-func (q *Queries) RetireScreenshots(ctx context.Context, before time.Time, limit int) (int64, error) {
+func (q runStore) RetireScreenshots(ctx context.Context, before time.Time, limit int) (int64, error) {
 	tag, err := q.conn.Exec(ctx, `DELETE FROM run_files WHERE id = ANY (ARRAY(
 		SELECT id FROM run_files WHERE kind = 'screenshot' AND id < $1 ORDER BY id LIMIT $2 FOR UPDATE SKIP LOCKED))`, firstIDAt(before), limit)
 	return tag.RowsAffected(), err

@@ -9,6 +9,7 @@ import (
 
 	"rote/internal/model/run"
 	"rote/internal/model/skill"
+	"rote/internal/model/webhook"
 	"rote/internal/platform/fault"
 )
 
@@ -27,7 +28,7 @@ const (
 	runVisible = `host <> ALL($2) AND coalesce(other_host, '') <> ALL($2)`
 )
 
-func (q *Queries) scanRun(row pgx.CollectableRow) (run.Run, error) {
+func (q runStore) scanRun(row pgx.CollectableRow) (run.Run, error) {
 	var r run.Run
 	var about subject
 	var sealedSubject, sealedResult []byte
@@ -67,13 +68,13 @@ type NewRun struct {
 type RetryKey struct{ key, request []byte }
 
 // NewRetryKey ties a caller's idempotency key to the request as it was sent.
-func (q *Queries) NewRetryKey(by, key string, request run.Request) (*RetryKey, error) {
+func (q runStore) NewRetryKey(by, key string, request run.Request) (*RetryKey, error) {
 	body, err := json.Marshal(request)
 	return &RetryKey{key: q.Hash("idempotency key", by, key), request: q.Hash("request", string(body))}, err
 }
 
-// RunByRetryKey returns the id of the run that a key already made, or "". It fails if that run had another request.
-func (q *Queries) RunByRetryKey(ctx context.Context, retry *RetryKey) (string, error) {
+// ByRetryKey returns the id of the run that a key already made, or "". It fails if that run had another request.
+func (q runStore) ByRetryKey(ctx context.Context, retry *RetryKey) (string, error) {
 	type earlier struct {
 		ID      string
 		Request []byte
@@ -88,8 +89,8 @@ func (q *Queries) RunByRetryKey(ctx context.Context, retry *RetryKey) (string, e
 	return found[0].ID, nil
 }
 
-// AddRun stores a queued run. It reports false if another run has its idempotency key.
-func (q *Queries) AddRun(ctx context.Context, n NewRun) (bool, error) {
+// Add stores a queued run. It reports false if another run has its idempotency key.
+func (q runStore) Add(ctx context.Context, n NewRun) (bool, error) {
 	r := n.Run
 	about, err := q.sealJSON("run subject "+r.ID, subject{r.Task, r.URL, r.Setup})
 	if err != nil {
@@ -107,8 +108,8 @@ func (q *Queries) AddRun(ctx context.Context, n NewRun) (bool, error) {
 		r.ID, r.Host, r.Via, about, request, q.termsOf(n.Task), n.Retry.key, n.Retry.request, n.Process, r.By)
 }
 
-// Run returns one run, without its files.
-func (q *Queries) Run(ctx context.Context, id string) (run.Run, error) {
+// Get returns one run, without its files.
+func (q runStore) Get(ctx context.Context, id string) (run.Run, error) {
 	return one(ctx, q, "run", q.scanRun, selectRuns+` WHERE id = $1 AND `+runVisible, id, Hidden(ctx))
 }
 
@@ -122,8 +123,8 @@ type Claim struct {
 	Attempt int `json:"-"`
 }
 
-// ClaimRun moves a queued run to running. Any other run is not found, so none starts twice.
-func (q *Queries) ClaimRun(ctx context.Context, id string, process int32) (Claim, error) {
+// Claim moves a queued run to running. Any other run is not found, so none starts twice.
+func (q runStore) Claim(ctx context.Context, id string, process int32) (Claim, error) {
 	return one(ctx, q, "queued run", func(row pgx.CollectableRow) (claim Claim, err error) {
 		var sealed []byte
 		if err = row.Scan(&sealed, &claim.By, &claim.Attempt); err == nil {
@@ -135,18 +136,18 @@ func (q *Queries) ClaimRun(ctx context.Context, id string, process int32) (Claim
 }
 
 // QueueHolds reports whether at least so many runs are queued.
-func (q *Queries) QueueHolds(ctx context.Context, runs int) (holds bool, err error) {
+func (q runStore) QueueHolds(ctx context.Context, runs int) (holds bool, err error) {
 	err = q.conn.QueryRow(ctx, `SELECT count(*) = $1 FROM (SELECT FROM runs WHERE status = 'queued' LIMIT $1) queued`, runs).Scan(&holds)
 	return holds, err
 }
 
-// LockRun holds a run's row for this transaction and returns its status.
-func (q *Queries) LockRun(ctx context.Context, id string) (run.Status, error) {
+// Lock holds a run's row for this transaction and returns its status.
+func (q runStore) Lock(ctx context.Context, id string) (run.Status, error) {
 	return one(ctx, q, "run", pgx.RowTo[run.Status], `SELECT status FROM runs WHERE id = $1 AND `+runVisible+` FOR NO KEY UPDATE`, id, Hidden(ctx))
 }
 
-// EndRun stores a run's outcome and erases its scene and its request, secrets included.
-func (q *Queries) EndRun(ctx context.Context, r run.Run, saved Effort) error {
+// End stores a run's outcome and erases its scene and its request, secrets included.
+func (q runStore) End(ctx context.Context, r run.Run, saved skill.Effort) error {
 	about, err := q.sealJSON("run subject "+r.ID, subject{r.Task, r.URL, r.Setup})
 	if err != nil {
 		return err
@@ -169,32 +170,32 @@ func (q *Queries) EndRun(ctx context.Context, r run.Run, saved Effort) error {
 	if !ended || r.Status != run.Failed && r.Status != run.Interrupted {
 		return err
 	}
-	return q.Announce(ctx, Notice{Kind: RunFailed, Host: r.Host, ID: r.ID})
+	return q.all.Webhooks.Announce(ctx, webhook.Notice{Kind: webhook.RunFailed, Host: r.Host, ID: r.ID})
 }
 
-// SetRunProgress shows how a running run is being attempted, and what it has asked of the model so far.
-func (q *Queries) SetRunProgress(ctx context.Context, id string, via run.Via, usage run.Usage) error {
+// SetProgress shows how a running run is being attempted, and what it has asked of the model so far.
+func (q runStore) SetProgress(ctx context.Context, id string, via run.Via, usage run.Usage) error {
 	return q.exec(ctx, `UPDATE runs SET via = $2, model_calls = $3, prompt_tokens = $4, completion_tokens = $5, cost = $6 WHERE id = $1 AND `+unended,
 		id, via, usage.ModelCalls, usage.PromptTokens, usage.CompletionTokens, usage.Cost)
 }
 
 // SetOtherHost ties a run to the host whose skill took over, so that forgetting that host cancels and erases the run too.
-func (q *Queries) SetOtherHost(ctx context.Context, id, host string) error {
+func (q runStore) SetOtherHost(ctx context.Context, id, host string) error {
 	return q.exec(ctx, `UPDATE runs SET other_host = $2 WHERE id = $1`, id, host)
 }
 
 // AskCancel tells whichever process runs a run to stop it.
-func (q *Queries) AskCancel(ctx context.Context, id string) error {
+func (q runStore) AskCancel(ctx context.Context, id string) error {
 	return q.exec(ctx, `WITH asked AS (UPDATE runs SET cancel_asked = true WHERE id = $1 AND `+unended+` RETURNING id)
 		SELECT pg_notify($2, id) FROM asked`, id, CancelChannel)
 }
 
-// CancelledRuns lists a process's runs that were asked to stop, in case it missed the notification.
-func (q *Queries) CancelledRuns(ctx context.Context, process int32) ([]string, error) {
+// Cancelled lists a process's runs that were asked to stop, in case it missed the notification.
+func (q runStore) Cancelled(ctx context.Context, process int32) ([]string, error) {
 	return collect(ctx, q, pgx.RowTo[string], `SELECT id FROM runs WHERE `+unended+` AND cancel_asked AND process = $1`, process)
 }
 
-// UnendedRuns lists a host's queued and running runs, the queued ones first.
-func (q *Queries) UnendedRuns(ctx context.Context, host string) ([]string, error) {
+// Unended lists a host's queued and running runs, the queued ones first.
+func (q runStore) Unended(ctx context.Context, host string) ([]string, error) {
 	return collect(ctx, q, pgx.RowTo[string], `SELECT id FROM runs WHERE `+unended+` AND $1 IN (host, other_host) ORDER BY status, id`, host)
 }

@@ -17,16 +17,16 @@ import (
 func TestAWorkerThatWasGivenUpCannotAnnounceAWrite(t *testing.T) {
 	t.Parallel()
 	ctx, store, r := t.Context(), dbtest.New(t), run.Run{ID: db.NewID(), Host: "shop.example"}
-	must(0, store.AddHost(ctx, r.Host))
-	must(store.AddRun(ctx, db.NewRun{Run: r, Task: must(skill.ParseTask("Count the orders"))}))
-	frozen := must(store.ClaimRun(ctx, r.ID, 7))
-	must(0, store.NextAttempt(ctx, r.ID))
-	next := must(store.ClaimRun(ctx, r.ID, 8))
+	must(0, store.Hosts.Add(ctx, r.Host))
+	must(store.Runs.Add(ctx, db.NewRun{Run: r, Task: must(skill.ParseTask("Count the orders"))}))
+	frozen := must(store.Runs.Claim(ctx, r.ID, 7))
+	must(0, store.Runs.NextAttempt(ctx, r.ID))
+	next := must(store.Runs.Claim(ctx, r.ID, 8))
 	sending := []run.Event{{Kind: run.EventWriting, Name: run.Sending}}
-	if err := store.AddAttemptEvents(ctx, r.ID, frozen.Attempt, sending); !errors.Is(err, db.ErrRunEnded) {
+	if err := store.Runs.AddAttemptEvents(ctx, r.ID, frozen.Attempt, sending); !errors.Is(err, db.ErrRunEnded) {
 		t.Errorf("the first worker got %v", err)
 	}
-	if err := store.AddAttemptEvents(ctx, r.ID, next.Attempt, sending); err != nil {
+	if err := store.Runs.AddAttemptEvents(ctx, r.ID, next.Attempt, sending); err != nil {
 		t.Errorf("the second worker got %v", err)
 	}
 }
@@ -34,16 +34,16 @@ func TestAWorkerThatWasGivenUpCannotAnnounceAWrite(t *testing.T) {
 func TestQuotationsOutliveStorageAndProseIsStillRead(t *testing.T) {
 	t.Parallel()
 	ctx, store, r := t.Context(), dbtest.New(t), run.Run{ID: db.NewID(), Host: "shop.example", Status: run.Interrupted}
-	must(0, store.AddHost(ctx, r.Host))
-	must(store.AddRun(ctx, db.NewRun{Run: r, Task: must(skill.ParseTask("Count the orders"))}))
+	must(0, store.Hosts.Add(ctx, r.Host))
+	must(store.Runs.Add(ctx, db.NewRun{Run: r, Task: must(skill.ParseTask("Count the orders"))}))
 	typed := run.RawEvent{Kind: run.EventPopup, Text: say.Textf("Rote's own “words”.")}.Masked(strings.Clone, time.Now())
 	prose := run.Event{Kind: run.EventWriting, Name: run.Sending, Step: new(0), Text: "POST http://shop.example/edda"}
-	must(0, store.AddRunEvents(ctx, r.ID, []run.Event{typed, prose}))
+	must(0, store.Runs.AddEvents(ctx, r.ID, []run.Event{typed, prose}))
 	r.Failure = run.Fail(run.WasInterrupted, "Lost at %s.", "May")
 	r.SetNote(say.Textf("A “note” on %s.", "June"))
-	must(0, store.ConcludeRun(ctx, r, db.Effort{}))
+	must(0, store.Runs.Conclude(ctx, r, skill.Effort{}))
 
-	events, ended := must(store.RunEvents(ctx, r.ID, 0)), must(store.Run(ctx, r.ID))
+	events, ended := must(store.Runs.Events(ctx, r.ID, 0)), must(store.Runs.Get(ctx, r.ID))
 	if len(events[0].Said()) > 0 || !slices.Equal(events[1].Said(), []string{"http://shop.example/edda"}) {
 		t.Errorf("the events said %q and %q", events[0].Said(), events[1].Said())
 	}

@@ -18,7 +18,7 @@ type storedEvent struct {
 	Quotes []string `json:"quotes"`
 }
 
-func (q *Queries) openRunEvent(runID string, sealed []byte) (run.Event, error) {
+func (q runStore) openRunEvent(runID string, sealed []byte) (run.Event, error) {
 	var stored storedEvent
 	err := q.openJSON("run event "+runID, sealed, &stored)
 	return stored.whole(), err
@@ -29,13 +29,13 @@ func (s storedEvent) whole() run.Event {
 	return s.Event
 }
 
-// AddRunEvents appends events to an unended run's tracker and, on commit, tells those who watch it.
-func (q *Queries) AddRunEvents(ctx context.Context, runID string, events []run.Event) error {
+// AddEvents appends events to an unended run's tracker and, on commit, tells those who watch it.
+func (q runStore) AddEvents(ctx context.Context, runID string, events []run.Event) error {
 	return q.AddAttemptEvents(ctx, runID, 0, events)
 }
 
 // AddAttemptEvents is AddRunEvents for a worker, which fails if the run has been taken from it. Attempt 0 stands for any.
-func (q *Queries) AddAttemptEvents(ctx context.Context, runID string, attempt int, events []run.Event) error {
+func (q runStore) AddAttemptEvents(ctx context.Context, runID string, attempt int, events []run.Event) error {
 	kinds, payloads := make([]string, len(events)), make([][]byte, len(events))
 	for i, event := range events {
 		payload, err := q.sealJSON("run event "+runID, storedEvent{event, event.Quotes})
@@ -56,8 +56,8 @@ func (q *Queries) AddAttemptEvents(ctx context.Context, runID string, attempt in
 	return err
 }
 
-// RunEvents lists a run's events after a place in its tracker.
-func (q *Queries) RunEvents(ctx context.Context, runID string, after int) ([]run.Event, error) {
+// Events lists a run's events after a place in its tracker.
+func (q runStore) Events(ctx context.Context, runID string, after int) ([]run.Event, error) {
 	return collect(ctx, q, func(row pgx.CollectableRow) (event run.Event, err error) {
 		var seq int
 		var payload []byte

@@ -8,8 +8,8 @@ import (
 	"rote/internal/model/run"
 )
 
-// AddRunFile seals and keeps a file, unless its run has been erased.
-func (q *Queries) AddRunFile(ctx context.Context, runID string, file run.File) error {
+// AddFile seals and keeps a file, unless its run has been erased.
+func (q runStore) AddFile(ctx context.Context, runID string, file run.File) error {
 	id := NewID()
 	return q.exec(ctx, `WITH added AS (
 			INSERT INTO run_files (id, run_id, kind, size, name, content)
@@ -18,7 +18,7 @@ func (q *Queries) AddRunFile(ctx context.Context, runID string, file run.File) e
 		q.sealer.Seal("file name "+id, []byte(file.Name)), q.sealer.Seal("file "+id, file.Data), RunChannel)
 }
 
-func (q *Queries) scanFile(row pgx.CollectableRow) (file run.File, err error) {
+func (q runStore) scanFile(row pgx.CollectableRow) (file run.File, err error) {
 	var name, content []byte
 	if err = row.Scan(&file.ID, &file.Kind, &file.Size, &name, &content); err != nil {
 		return file, err
@@ -30,13 +30,13 @@ func (q *Queries) scanFile(row pgx.CollectableRow) (file run.File, err error) {
 	return file, err
 }
 
-// RunFiles lists a run's files without their content.
-func (q *Queries) RunFiles(ctx context.Context, runID string) ([]run.File, error) {
+// Files lists a run's files without their content.
+func (q runStore) Files(ctx context.Context, runID string) ([]run.File, error) {
 	return collect(ctx, q, q.scanFile, `SELECT id, kind, size, name, NULL::bytea FROM run_files WHERE run_id = $1 ORDER BY id`, runID)
 }
 
-// RunFile returns one of a run's files with its content.
-func (q *Queries) RunFile(ctx context.Context, runID, id string) (run.File, error) {
+// File returns one of a run's files with its content.
+func (q runStore) File(ctx context.Context, runID, id string) (run.File, error) {
 	return one(ctx, q, "file", q.scanFile, `SELECT id, kind, size, name, content FROM run_files
 		WHERE run_id = (SELECT id FROM runs WHERE id = $1 AND `+runVisible+`) AND id = $3`, runID, Hidden(ctx), id)
 }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"rote/internal/model/run"
+	"rote/internal/model/skill"
 )
 
 // storedResult is a result with the fields that the API leaves out.
@@ -16,7 +17,7 @@ type storedResult struct {
 	Advice        string   `json:"advice,omitempty"`
 }
 
-func (q *Queries) sealRunResult(runID string, result run.Result) ([]byte, error) {
+func (q runStore) sealRunResult(runID string, result run.Result) ([]byte, error) {
 	stored := storedResult{Result: result, Quotes: result.Quotes}
 	if result.Failure != nil {
 		stored.FailureQuotes, stored.Advice = result.Failure.Quotes, result.Failure.Advice
@@ -24,7 +25,7 @@ func (q *Queries) sealRunResult(runID string, result run.Result) ([]byte, error)
 	return q.sealJSON("run result "+runID, stored)
 }
 
-func (q *Queries) openRunResult(runID string, sealed []byte) (run.Result, error) {
+func (q runStore) openRunResult(runID string, sealed []byte) (run.Result, error) {
 	var stored storedResult
 	err := q.openJSON("run result "+runID, sealed, &stored)
 	return stored.whole(), err
@@ -38,18 +39,18 @@ func (s storedResult) whole() run.Result {
 	return s.Result
 }
 
-// ConcludeRun ends a run as run.End words it, after its last events. Call it in a transaction.
-func (q *Queries) ConcludeRun(ctx context.Context, r run.Run, saved Effort, last ...run.Event) error {
+// Conclude ends a run as run.End words it, after its last events. Call it in a transaction.
+func (q runStore) Conclude(ctx context.Context, r run.Run, saved skill.Effort, last ...run.Event) error {
 	var stored []run.Event
 	if r.CutOff() {
 		var err error
-		if stored, err = q.RunEvents(ctx, r.ID, 0); err != nil {
+		if stored, err = q.Events(ctx, r.ID, 0); err != nil {
 			return err
 		}
 	}
 	r, closing := run.End(r, slices.Concat(stored, last), time.Now())
-	if err := q.AddRunEvents(ctx, r.ID, append(slices.Clone(last), closing)); err != nil {
+	if err := q.AddEvents(ctx, r.ID, append(slices.Clone(last), closing)); err != nil {
 		return err
 	}
-	return q.EndRun(ctx, r, saved)
+	return q.End(ctx, r, saved)
 }

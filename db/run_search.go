@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 
+	"rote/internal/model/paging"
 	"rote/internal/model/run"
 	"rote/internal/model/skill"
 )
@@ -13,7 +14,7 @@ import (
 const maxTerms = 100
 
 // termsOf hashes what a run can be searched by, since its task is sealed: each word of its wording, and each whole slot value.
-func (q *Queries) termsOf(task skill.Task) [][]byte {
+func (q runStore) termsOf(task skill.Task) [][]byte {
 	terms := q.wordTerms(task.Wording)
 	for _, value := range task.Slots[:min(len(task.Slots), maxTerms)] {
 		terms = append(terms, q.Hash("slot value", value))
@@ -21,7 +22,7 @@ func (q *Queries) termsOf(task skill.Task) [][]byte {
 	return terms
 }
 
-func (q *Queries) wordTerms(text string) [][]byte {
+func (q runStore) wordTerms(text string) [][]byte {
 	var spaced strings.Builder
 	for _, r := range strings.ToLower(text) {
 		switch {
@@ -54,8 +55,8 @@ type RunFilter struct {
 	Limit  int
 }
 
-// Runs lists runs, newest first, without their files.
-func (q *Queries) Runs(ctx context.Context, filter RunFilter) (Page[run.Run], error) {
+// List lists runs, newest first, without their files.
+func (q runStore) List(ctx context.Context, filter RunFilter) (paging.Page[run.Run], error) {
 	var c conditions
 	c.visible(ctx, "host")
 	c.visible(ctx, "other_host")

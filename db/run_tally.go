@@ -2,35 +2,17 @@ package db
 
 import (
 	"context"
-	"time"
 
 	"github.com/jackc/pgx/v5"
+
+	"rote/internal/model/run"
 )
 
 const today = `(now() AT TIME ZONE 'UTC')::date`
 
-// Tally sums up the runs that succeeded or failed in some period.
-type Tally struct {
-	Runs int `json:"runs"`
-	// Replays counts the runs that succeeded by replay alone.
-	Replays    int     `json:"replays"`
-	Failures   int     `json:"failures"`
-	ModelCalls int     `json:"model_calls"`
-	Tokens     int     `json:"tokens"`
-	Cost       float64 `json:"cost"`
-	// Saved is what those replays took less than their skills' learning runs.
-	Saved Effort `json:"saved"`
-}
-
-// DayTally is the tally of one day in UTC.
-type DayTally struct {
-	Day time.Time `json:"day"`
-	Tally
-}
-
 // DailyTallies returns a tally for each of the last days, oldest first, empty days included.
-func (q *Queries) DailyTallies(ctx context.Context, days int) ([]DayTally, error) {
-	return collect(ctx, q, func(row pgx.CollectableRow) (d DayTally, err error) {
+func (q runStore) DailyTallies(ctx context.Context, days int) ([]run.DayTally, error) {
+	return collect(ctx, q, func(row pgx.CollectableRow) (d run.DayTally, err error) {
 		err = row.Scan(&d.Day, &d.Runs, &d.Replays, &d.Failures, &d.ModelCalls, &d.Tokens, &d.Cost,
 			&d.Saved.DurationMS, &d.Saved.ModelCalls, &d.Saved.Tokens, &d.Saved.Cost)
 		return d, err

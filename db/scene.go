@@ -2,7 +2,6 @@ package db
 
 import (
 	"context"
-	"time"
 
 	"github.com/jackc/pgx/v5"
 
@@ -11,25 +10,8 @@ import (
 
 const watched = `watched_at > now() - interval '8 seconds'`
 
-// Scene is a waiting run's scene as it is stored.
-type Scene struct {
-	run.Scene
-	// Open is false once the turn has had its move.
-	Open bool `json:"open"`
-	// Pictures counts the pictures so far.
-	Pictures int `json:"pictures"`
-	// ReadAt is by the database's clock, which every server shares.
-	ReadAt time.Time `json:"-"`
-}
-
-// Move is a move with the person who made it.
-type Move struct {
-	run.Move
-	By string `json:"by"`
-}
-
-// ShowScene stores a scene, and its picture unless that is nil. A scene with a new turn takes a move. It reports whether somebody watches.
-func (q *Queries) ShowScene(ctx context.Context, runID string, scene run.Scene, picture []byte) (bool, error) {
+// Show stores a scene, and its picture unless that is nil. A scene with a new turn takes a move. It reports whether somebody watches.
+func (q sceneStore) Show(ctx context.Context, runID string, scene run.Scene, picture []byte) (bool, error) {
 	sealed, err := q.sealJSON("scene "+runID, scene)
 	if err != nil {
 		return false, err
@@ -46,9 +28,9 @@ func (q *Queries) ShowScene(ctx context.Context, runID string, scene run.Scene, 
 		SELECT watched FROM shown, pg_notify($5, $1)`, runID, scene.Turn, sealed, picture, SceneChannel)
 }
 
-// Scene returns a run's latest scene.
-func (q *Queries) Scene(ctx context.Context, runID string) (Scene, error) {
-	return one(ctx, q, "waiting run", func(row pgx.CollectableRow) (scene Scene, err error) {
+// Get returns a run's latest scene.
+func (q sceneStore) Get(ctx context.Context, runID string) (run.ShownScene, error) {
+	return one(ctx, q, "waiting run", func(row pgx.CollectableRow) (scene run.ShownScene, err error) {
 		var sealed []byte
 		if err = row.Scan(&sealed, &scene.Open, &scene.Pictures, &scene.ReadAt); err == nil {
 			err = q.openJSON("scene "+runID, sealed, &scene.Scene)
@@ -57,8 +39,8 @@ func (q *Queries) Scene(ctx context.Context, runID string) (Scene, error) {
 	}, `SELECT scene, open, pictures, now() FROM scenes JOIN runs ON id = run_id WHERE id = $1 AND `+runVisible, runID, Hidden(ctx))
 }
 
-// ScenePicture returns the latest picture of a run's page.
-func (q *Queries) ScenePicture(ctx context.Context, runID string) ([]byte, error) {
+// Picture returns the latest picture of a run's page.
+func (q sceneStore) Picture(ctx context.Context, runID string) ([]byte, error) {
 	sealed, err := one(ctx, q, "picture", pgx.RowTo[[]byte],
 		`SELECT picture FROM scenes JOIN runs ON id = run_id WHERE id = $1 AND picture IS NOT NULL AND `+runVisible, runID, Hidden(ctx))
 	if err != nil {
@@ -67,13 +49,13 @@ func (q *Queries) ScenePicture(ctx context.Context, runID string) ([]byte, error
 	return q.sealer.Open("scene picture "+runID, sealed)
 }
 
-// WatchScene says that somebody is looking, so that the worker keeps the picture fresh for a few seconds.
-func (q *Queries) WatchScene(ctx context.Context, runID string) error {
+// Watch says that somebody is looking, so that the worker keeps the picture fresh for a few seconds.
+func (q sceneStore) Watch(ctx context.Context, runID string) error {
 	return q.exec(ctx, `UPDATE scenes SET watched_at = now() WHERE run_id = $1`, runID)
 }
 
 // MakeMove answers an open turn. It reports false if that turn has had its move, so none is made twice.
-func (q *Queries) MakeMove(ctx context.Context, runID string, move Move) (bool, error) {
+func (q sceneStore) MakeMove(ctx context.Context, runID string, move run.MadeMove) (bool, error) {
 	sealed, err := q.sealJSON("move "+runID, move)
 	if err != nil {
 		return false, err
@@ -84,7 +66,7 @@ func (q *Queries) MakeMove(ctx context.Context, runID string, move Move) (bool, 
 }
 
 // TakeMove returns and erases a run's move, or nil. It also reports whether somebody watches.
-func (q *Queries) TakeMove(ctx context.Context, runID string) (move *Move, isWatched bool, err error) {
+func (q sceneStore) TakeMove(ctx context.Context, runID string) (move *run.MadeMove, isWatched bool, err error) {
 	_, err = one(ctx, q, "waiting run", func(row pgx.CollectableRow) (sealed []byte, err error) {
 		if err = row.Scan(&sealed, &isWatched); err == nil && sealed != nil {
 			err = q.openJSON("move "+runID, sealed, &move)
@@ -96,7 +78,7 @@ func (q *Queries) TakeMove(ctx context.Context, runID string) (move *Move, isWat
 }
 
 // SetWaiting moves a run between running and waiting.
-func (q *Queries) SetWaiting(ctx context.Context, runID string, waiting bool) error {
+func (q sceneStore) SetWaiting(ctx context.Context, runID string, waiting bool) error {
 	return q.exec(ctx, `WITH moved AS (
 			UPDATE runs SET status = CASE WHEN $2 THEN 'waiting' ELSE 'running' END WHERE id = $1 AND status IN ('running', 'waiting') RETURNING id)
 		SELECT pg_notify($3, id) FROM moved`, runID, waiting, RunChannel)

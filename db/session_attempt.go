@@ -5,13 +5,13 @@ import (
 	"time"
 )
 
-func (q *Queries) attemptKey(name, address string) []byte {
+func (q sessionStore) attemptKey(name, address string) []byte {
 	return q.Hash("password attempt", name, address)
 }
 
 // CountAttempt notes an attempt at a name's password from an address. Either may be "", for any.
 // It returns the number of attempts in the window that the first of them opened.
-func (q *Queries) CountAttempt(ctx context.Context, name, address string, window time.Duration) (count int, err error) {
+func (q sessionStore) CountAttempt(ctx context.Context, name, address string, window time.Duration) (count int, err error) {
 	if err := q.exec(ctx, `DELETE FROM password_attempts WHERE expires_at <= now()`); err != nil {
 		return 0, err
 	}
@@ -22,7 +22,7 @@ func (q *Queries) CountAttempt(ctx context.Context, name, address string, window
 
 // ClearAttempts forgets a name's attempts from an address and from anywhere. The address only has its last attempt taken back,
 // or knowing one password would be a way to guess others without end.
-func (q *Queries) ClearAttempts(ctx context.Context, name, address string) error {
+func (q sessionStore) ClearAttempts(ctx context.Context, name, address string) error {
 	return q.exec(ctx, `WITH cleared AS (DELETE FROM password_attempts WHERE key IN ($1, $2))
 		UPDATE password_attempts SET count = count - 1 WHERE key = $3`, q.attemptKey(name, address), q.attemptKey(name, ""), q.attemptKey("", address))
 }

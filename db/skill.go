@@ -8,14 +8,6 @@ import (
 	"rote/internal/model/skill"
 )
 
-// Effort is what a run took, or what a replay saved.
-type Effort struct {
-	DurationMS int     `json:"duration_ms"`
-	ModelCalls int     `json:"model_calls"`
-	Tokens     int     `json:"tokens"`
-	Cost       float64 `json:"cost"`
-}
-
 // Skill is a skill with the columns that only the library needs.
 type Skill struct {
 	skill.Skill
@@ -24,7 +16,7 @@ type Skill struct {
 	// LifetimeReplays counts the good replays of all revisions.
 	LifetimeReplays int
 	// Learning is what the run took that last learned the task from the start.
-	Learning Effort
+	Learning skill.Effort
 	standing int64
 }
 
@@ -41,19 +33,19 @@ func scanSkill(row pgx.CollectableRow) (s Skill, err error) {
 	return s, err
 }
 
-// Skill returns one skill.
-func (q *Queries) Skill(ctx context.Context, id string) (Skill, error) {
+// Get returns one skill.
+func (q skillStore) Get(ctx context.Context, id string) (Skill, error) {
 	return one(ctx, q, "skill", scanSkill, selectSkills+` WHERE s.id = $1 AND s.host <> ALL($2)`, id, Hidden(ctx))
 }
 
-// SkillBySignature finds a host's skill, deprecated or not, by one indexed look-up.
-func (q *Queries) SkillBySignature(ctx context.Context, host, signature string) (Skill, error) {
+// BySignature finds a host's skill, deprecated or not, by one indexed look-up.
+func (q skillStore) BySignature(ctx context.Context, host, signature string) (Skill, error) {
 	return one(ctx, q, "skill", scanSkill, selectSkills+` WHERE s.id = (SELECT skill_id FROM wordings WHERE key = $1 AND host = $2) AND s.host <> ALL($3)`,
 		q.wordingKey(signature), host, Hidden(ctx))
 }
 
-// SaveSkill stores a new or changed skill. Call it with the host locked.
-func (q *Queries) SaveSkill(ctx context.Context, s *Skill) error {
+// Save stores a new or changed skill. Call it with the host locked.
+func (q skillStore) Save(ctx context.Context, s *Skill) error {
 	stored := s.Task
 	if s.Persisted = s.Owner == 0; !s.Persisted {
 		stored = ""
@@ -71,8 +63,8 @@ func (q *Queries) SaveSkill(ctx context.Context, s *Skill) error {
 		s.Learning.DurationMS, s.Learning.ModelCalls, s.Learning.Tokens, s.Learning.Cost, s.ApproveWrites).Scan(&s.CreatedAt, &s.UpdatedAt)
 }
 
-// TroubledSkills lists the most recently changed skills that are quarantined, cannot replay, keep failing or keep being relearned.
-func (q *Queries) TroubledSkills(ctx context.Context, limit int) ([]Skill, error) {
+// Troubled lists the most recently changed skills that are quarantined, cannot replay, keep failing or keep being relearned.
+func (q skillStore) Troubled(ctx context.Context, limit int) ([]Skill, error) {
 	// The condition repeats that of the skills_concerns index.
 	return collect(ctx, q, scanSkill, selectSkills+` WHERE NOT deprecated
 		AND (state = 'quarantine' OR excused >= 3 OR obstacle <> '' OR rev >= 3 AND lifetime_replays < rev - 1)

@@ -7,7 +7,7 @@ import (
 )
 
 // EssencesThatAskFirst returns the essence of each skill of a host whose writes wait for approval.
-func (q *Queries) EssencesThatAskFirst(ctx context.Context, host string) ([]string, error) {
+func (q skillStore) EssencesThatAskFirst(ctx context.Context, host string) ([]string, error) {
 	return collect(ctx, q, func(row pgx.CollectableRow) (string, error) {
 		essence, err := pgx.RowTo[[]byte](row)
 		return string(essence), err

@@ -8,6 +8,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"rote/internal/model/paging"
 	"rote/internal/model/skill"
 	"rote/internal/platform/fault"
 )
@@ -49,14 +50,14 @@ func (c *conditions) plannedAnew() []any {
 	return append([]any{pgx.QueryExecModeCacheDescribe}, c.args...)
 }
 
-// Skills lists skills by host, trusted first, and then by replays.
-func (q *Queries) Skills(ctx context.Context, filter SkillFilter) (Page[Skill], error) {
+// List lists skills by host, trusted first, and then by replays.
+func (q skillStore) List(ctx context.Context, filter SkillFilter) (paging.Page[Skill], error) {
 	c := filter.conditions(ctx)
 	if filter.After != "" {
 		var last Skill
 		text, _ := base64.RawURLEncoding.DecodeString(filter.After) // a bad cursor fails to scan
 		if _, err := fmt.Sscanf(string(text), "%s %d %s", &last.Host, &last.standing, &last.ID); err != nil || !printable(text) {
-			return Page[Skill]{}, fault.Invalid("after", "is not the `next` of an earlier page")
+			return paging.Page[Skill]{}, fault.Invalid("after", "is not the `next` of an earlier page")
 		}
 		c.and(`(s.host, s.standing, s.id) > (?, ?, ?)`, last.Host, last.standing, last.ID)
 	}
@@ -81,8 +82,8 @@ type StoredSkill struct {
 	Script *skill.Script
 }
 
-// StoredSkills returns the skills that a filter lists, up to one more than most, as they all stood at one moment.
-func (q *Queries) StoredSkills(ctx context.Context, filter SkillFilter, most int) ([]StoredSkill, error) {
+// Stored returns the skills that a filter lists, up to one more than most, as they all stood at one moment.
+func (q skillStore) Stored(ctx context.Context, filter SkillFilter, most int) ([]StoredSkill, error) {
 	c := filter.conditions(ctx)
 	return collect(ctx, q, pgx.RowToStructByPos[StoredSkill], `SELECT s.host, s.task,
 		ARRAY(SELECT wording FROM wordings WHERE skill_id = s.id AND wording <> '' ORDER BY created_at), s.approve_writes, s.obstacle,

@@ -27,7 +27,7 @@ func TestTalliesFollowEveryChange(t *testing.T) {
 	}
 	hosts := []string{"a.test", "b.test", "gone.test"}
 	for _, host := range hosts {
-		check(store.AddHost(ctx, host))
+		check(store.Hosts.Add(ctx, host))
 	}
 	var workers sync.WaitGroup
 	for worker := range 4 {
@@ -36,15 +36,15 @@ func TestTalliesFollowEveryChange(t *testing.T) {
 			for range 15 {
 				host := hosts[random.IntN(3)]
 				r := run.Run{ID: db.NewID(), Host: host, Via: []run.Via{run.ViaReplay, run.ViaAgent}[random.IntN(2)], Usage: run.Usage{ModelCalls: 2, Cost: 0.1}}
-				_, err := store.AddRun(ctx, db.NewRun{Run: r})
+				_, err := store.Runs.Add(ctx, db.NewRun{Run: r})
 				check(err)
 				if r.Status = []run.Status{run.Queued, run.Succeeded, run.Succeeded, run.Failed, run.Interrupted}[random.IntN(5)]; r.Status.Ended() {
-					check(store.EndRun(ctx, r, db.Effort{DurationMS: random.IntN(900)}))
+					check(store.Runs.End(ctx, r, skill.Effort{DurationMS: random.IntN(900)}))
 				}
 				s := db.Skill{Skill: skill.Skill{ID: db.NewID(), Host: host}, Essence: []byte{}, Shape: []byte{}}
 				for range 3 {
 					s.State, s.Deprecated = []skill.State{skill.Trusted, skill.Probation, skill.Quarantine}[random.IntN(3)], random.IntN(5) == 0
-					check(store.SaveSkill(ctx, &s))
+					check(store.Skills.Save(ctx, &s))
 				}
 			}
 		})
@@ -61,7 +61,7 @@ func TestTalliesFollowEveryChange(t *testing.T) {
 		return text
 	}
 
-	h, err := store.Host(ctx, "a.test")
+	h, err := store.Hosts.Get(ctx, "a.test")
 	check(err)
 	want := counted(`SELECT concat_ws(' ', count(*), count(*) FILTER (WHERE state = 'trusted' AND NOT deprecated), count(*) FILTER (WHERE state = 'quarantine' AND NOT deprecated),
 		(SELECT concat_ws(' ', count(*), count(*) FILTER (WHERE created_at > now() - interval '1 day'),
@@ -71,7 +71,7 @@ func TestTalliesFollowEveryChange(t *testing.T) {
 		t.Errorf("the host's tallies are %s, and its rows %s", got, want)
 	}
 
-	days, err := store.DailyTallies(db.Hiding(ctx, []string{"a.test"}), 7)
+	days, err := store.Runs.DailyTallies(db.Hiding(ctx, []string{"a.test"}), 7)
 	check(err)
 	var sum [5]int
 	for _, d := range days {

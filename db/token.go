@@ -2,22 +2,12 @@ package db
 
 import (
 	"context"
-	"time"
 
 	"github.com/jackc/pgx/v5"
-)
 
-// Token is an API token without its secret.
-type Token struct {
-	ID, Name string
-	// Role is the lesser of the role that it was made with and its maker's.
-	Role string
-	// By is the name of the person who made it, and PersonID their id.
-	By, PersonID string
-	CreatedAt    time.Time
-	// LastUsedAt is right to a minute. It is nil for a token that was never used.
-	LastUsedAt *time.Time
-}
+	"rote/internal/model/paging"
+	"rote/internal/model/people"
+)
 
 const (
 	tokenRole    = `CASE WHEN t.role = 'admin' OR p.role = 'viewer' THEN p.role ELSE t.role END`
@@ -25,16 +15,16 @@ const (
 	FROM api_tokens t JOIN people p ON p.id = t.person_id AND NOT p.disabled`
 )
 
-// AddToken stores a token's hash. It reports false if the name is taken, or the person has just been disabled.
-func (q *Queries) AddToken(ctx context.Context, token Token, hash []byte) (bool, error) {
+// Add stores a token's hash. It reports false if the name is taken, or the person has just been disabled.
+func (q tokenStore) Add(ctx context.Context, token people.Token, hash []byte) (bool, error) {
 	return q.changed(ctx, `INSERT INTO api_tokens (id, name, role, person_id, hash)
 		SELECT $1, $2, $3, id, $5 FROM people WHERE id = $4 AND NOT disabled FOR SHARE ON CONFLICT (name) DO NOTHING`,
 		NewID(), token.Name, token.Role, token.PersonID, hash)
 }
 
-// UseToken returns the token with this hash. It notes the use at most once a minute, so that most requests write nothing.
-func (q *Queries) UseToken(ctx context.Context, hash []byte) (Token, error) {
-	return one(ctx, q, "token", pgx.RowToStructByPos[Token], `WITH used AS (
+// Use returns the token with this hash. It notes the use at most once a minute, so that most requests write nothing.
+func (q tokenStore) Use(ctx context.Context, hash []byte) (people.Token, error) {
+	return one(ctx, q, "token", pgx.RowToStructByPos[people.Token], `WITH used AS (
 			UPDATE api_tokens SET last_used_at = now()
 			WHERE hash = $1 AND (last_used_at IS NULL OR last_used_at < now() - interval '1 minute'))
 		`+selectTokens+` WHERE t.hash = $1`, hash)
@@ -48,8 +38,8 @@ type TokenFilter struct {
 	Limit         int
 }
 
-// Tokens lists tokens, newest first.
-func (q *Queries) Tokens(ctx context.Context, filter TokenFilter) (Page[Token], error) {
+// List lists tokens, newest first.
+func (q tokenStore) List(ctx context.Context, filter TokenFilter) (paging.Page[people.Token], error) {
 	var c conditions
 	c.and(`strpos(lower(t.name || ' ' || p.name), lower(?)) > 0`, filter.Search)
 	if filter.PersonID != "" {
@@ -59,11 +49,11 @@ func (q *Queries) Tokens(ctx context.Context, filter TokenFilter) (Page[Token], 
 		c.and(`t.id < ?`, filter.After)
 	}
 	size := pageSize(filter.Limit)
-	tokens, err := collect(ctx, q, pgx.RowToStructByPos[Token], selectTokens+c.where("t.id DESC", size), c.args...)
-	return paged(tokens, size, func(t Token) string { return t.ID }), err
+	tokens, err := collect(ctx, q, pgx.RowToStructByPos[people.Token], selectTokens+c.where("t.id DESC", size), c.args...)
+	return paged(tokens, size, func(t people.Token) string { return t.ID }), err
 }
 
-// DeleteToken erases a token of a person's, or of anybody's if personID is empty, and returns its name.
-func (q *Queries) DeleteToken(ctx context.Context, id, personID string) (string, error) {
+// Delete erases a token of a person's, or of anybody's if personID is empty, and returns its name.
+func (q tokenStore) Delete(ctx context.Context, id, personID string) (string, error) {
 	return one(ctx, q, "token", pgx.RowTo[string], `DELETE FROM api_tokens WHERE id = $1 AND $2 IN (person_id, '') RETURNING name`, id, personID)
 }

@@ -3,37 +3,13 @@ package db
 import (
 	"context"
 	"errors"
-	"time"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
 
+	"rote/internal/model/webhook"
 	"rote/internal/platform/fault"
 )
-
-// Webhook is an address that is told of some kinds of notice.
-type Webhook struct {
-	ID       string       `json:"id"`
-	Name     string       `json:"name"`
-	Events   []NoticeKind `json:"events"`
-	Enabled  bool         `json:"enabled"`
-	Endpoint Endpoint     `json:"-"`
-	// Pending and Failed count its deliveries.
-	Pending int `json:"pending"`
-	Failed  int `json:"failed"`
-	// Latest is the state of the newest delivery that was attempted, or empty.
-	Latest    DeliveryState `json:"-"`
-	CreatedAt time.Time     `json:"created_at"`
-}
-
-// Endpoint is the sealed part of a webhook.
-type Endpoint struct {
-	URL    string `json:"url"`
-	Secret string `json:"secret"`
-	// OldSecret also signs until OldUntil, so that a receiver can change over without losing a delivery.
-	OldSecret string    `json:"old_secret,omitempty"`
-	OldUntil  time.Time `json:"old_until,omitzero"`
-}
 
 const selectWebhooks = `SELECT w.id, w.name, w.events, w.enabled, w.endpoint, counts.*, coalesce((SELECT state FROM webhook_deliveries
 		WHERE webhook_id = w.id AND attempts <> '[]' ORDER BY id DESC LIMIT 1), ''), w.created_at
@@ -42,7 +18,7 @@ const selectWebhooks = `SELECT w.id, w.name, w.events, w.enabled, w.endpoint, co
 
 func endpointPlace(webhookID string) string { return "webhook " + webhookID }
 
-func (q *Queries) scanWebhook(row pgx.CollectableRow) (w Webhook, err error) {
+func (q webhookStore) scanWebhook(row pgx.CollectableRow) (w webhook.Webhook, err error) {
 	var sealed []byte
 	if err = row.Scan(&w.ID, &w.Name, &w.Events, &w.Enabled, &sealed, &w.Pending, &w.Failed, &w.Latest, &w.CreatedAt); err == nil {
 		err = q.openJSON(endpointPlace(w.ID), sealed, &w.Endpoint)
@@ -50,23 +26,23 @@ func (q *Queries) scanWebhook(row pgx.CollectableRow) (w Webhook, err error) {
 	return w, err
 }
 
-// Webhooks lists every webhook by name.
-func (q *Queries) Webhooks(ctx context.Context) ([]Webhook, error) {
+// All lists every webhook by name.
+func (q webhookStore) All(ctx context.Context) ([]webhook.Webhook, error) {
 	return collect(ctx, q, q.scanWebhook, selectWebhooks+` ORDER BY lower(w.name)`)
 }
 
-// Webhook returns one webhook.
-func (q *Queries) Webhook(ctx context.Context, id string) (Webhook, error) {
+// Get returns one webhook.
+func (q webhookStore) Get(ctx context.Context, id string) (webhook.Webhook, error) {
 	return one(ctx, q, "webhook", q.scanWebhook, selectWebhooks+` WHERE w.id = $1`, id)
 }
 
-// LockWebhook returns a webhook that only this transaction can change.
-func (q *Queries) LockWebhook(ctx context.Context, id string) (Webhook, error) {
+// Lock returns a webhook that only this transaction can change.
+func (q webhookStore) Lock(ctx context.Context, id string) (webhook.Webhook, error) {
 	return one(ctx, q, "webhook", q.scanWebhook, selectWebhooks+` WHERE w.id = $1 FOR NO KEY UPDATE OF w`, id)
 }
 
-// WebhookEndpoint returns only what sending needs.
-func (q *Queries) WebhookEndpoint(ctx context.Context, id string) (endpoint Endpoint, err error) {
+// Endpoint returns only what sending needs.
+func (q webhookStore) Endpoint(ctx context.Context, id string) (endpoint webhook.Endpoint, err error) {
 	sealed, err := one(ctx, q, "webhook", pgx.RowTo[[]byte], `SELECT endpoint FROM webhooks WHERE id = $1`, id)
 	if err == nil {
 		err = q.openJSON(endpointPlace(id), sealed, &endpoint)
@@ -74,8 +50,8 @@ func (q *Queries) WebhookEndpoint(ctx context.Context, id string) (endpoint Endp
 	return endpoint, err
 }
 
-// SaveWebhook stores a new or changed webhook.
-func (q *Queries) SaveWebhook(ctx context.Context, w Webhook) error {
+// Save stores a new or changed webhook.
+func (q webhookStore) Save(ctx context.Context, w webhook.Webhook) error {
 	sealed, err := q.sealJSON(endpointPlace(w.ID), w.Endpoint)
 	if err != nil {
 		return err
@@ -94,13 +70,13 @@ func breaks(err error, constraint string) bool {
 	return ok && refusal.ConstraintName == constraint
 }
 
-// DisableWebhook switches a webhook off.
-func (q *Queries) DisableWebhook(ctx context.Context, id string) error {
+// Disable switches a webhook off.
+func (q webhookStore) Disable(ctx context.Context, id string) error {
 	return q.exec(ctx, `UPDATE webhooks SET enabled = false WHERE id = $1`, id)
 }
 
-// DeleteWebhook erases a webhook with its deliveries.
-func (q *Queries) DeleteWebhook(ctx context.Context, id string) error {
+// Delete erases a webhook with its deliveries.
+func (q webhookStore) Delete(ctx context.Context, id string) error {
 	_, err := one(ctx, q, "webhook", pgx.RowTo[string], `DELETE FROM webhooks WHERE id = $1 RETURNING id`, id)
 	return err
 }

@@ -1,35 +1,13 @@
 package db
 
-import "context"
+import (
+	"context"
 
-// NoticeKind is something that webhooks can ask to be told of.
-type NoticeKind string
-
-// The kinds of notice.
-const (
-	RunWaiting       NoticeKind = "run.waiting"
-	RunFailed        NoticeKind = "run.failed"
-	SkillQuarantined NoticeKind = "skill.quarantined"
-	BatchFinished    NoticeKind = "batch.finished"
-	// WebhookTest is sent to one webhook when a person asks, and is never announced.
-	WebhookTest NoticeKind = "webhook.test"
+	"rote/internal/model/webhook"
 )
 
-// NoticeKinds lists what a webhook can ask for.
-func NoticeKinds() []NoticeKind {
-	return []NoticeKind{RunWaiting, RunFailed, SkillQuarantined, BatchFinished}
-}
-
-// Notice is one thing that happened.
-type Notice struct {
-	Kind NoticeKind
-	Host string
-	// ID is the run's, the skill's or the batch's.
-	ID string
-}
-
 // Announce queues a notice for each webhook that wants it, in the transaction that makes it true.
-func (q *Queries) Announce(ctx context.Context, notice Notice) error {
+func (q webhookStore) Announce(ctx context.Context, notice webhook.Notice) error {
 	// The locks leave out a webhook or a host that is being deleted, whose foreign key would fail the caller's transaction.
 	// Waiting for the host could deadlock, since forgetting it needs the rows that the caller holds.
 	return q.exec(ctx, `WITH queued AS (

@@ -8,10 +8,10 @@ import (
 	"rote/internal/model/skill"
 )
 
-func (q *Queries) wordingKey(signature string) []byte { return q.Hash("signature", signature) }
+func (q skillStore) wordingKey(signature string) []byte { return q.Hash("signature", signature) }
 
 // AddWording makes a signature find a skill. The wording is empty where it must not be stored.
-func (q *Queries) AddWording(ctx context.Context, host, skillID, signature, wording string) error {
+func (q skillStore) AddWording(ctx context.Context, host, skillID, signature, wording string) error {
 	return q.exec(ctx, `INSERT INTO wordings (key, host, skill_id, wording, signature_version, created_at)
 		VALUES ($1, $2, $3, $4, $5, clock_timestamp())
 		ON CONFLICT (key, host) DO UPDATE SET wording = $4 WHERE wordings.wording = '' OR $4 = ''`,
@@ -19,28 +19,28 @@ func (q *Queries) AddWording(ctx context.Context, host, skillID, signature, word
 }
 
 // Wordings lists a skill's stored wordings, oldest first.
-func (q *Queries) Wordings(ctx context.Context, skillID string) ([]string, error) {
+func (q skillStore) Wordings(ctx context.Context, skillID string) ([]string, error) {
 	return collect(ctx, q, pgx.RowTo[string], `SELECT wording FROM wordings WHERE skill_id = $1 AND wording <> '' ORDER BY created_at`, skillID)
 }
 
 // RemoveWording stops a signature from finding a skill, and reports whether it did find it.
-func (q *Queries) RemoveWording(ctx context.Context, skillID, signature string) (bool, error) {
+func (q skillStore) RemoveWording(ctx context.Context, skillID, signature string) (bool, error) {
 	return q.changed(ctx, `DELETE FROM wordings WHERE skill_id = $1 AND key = $2`, skillID, q.wordingKey(signature))
 }
 
 // ClearWordings removes all of a skill's wordings, for new ones to be added in the same transaction.
-func (q *Queries) ClearWordings(ctx context.Context, skillID string) error {
+func (q skillStore) ClearWordings(ctx context.Context, skillID string) error {
 	return q.exec(ctx, `DELETE FROM wordings WHERE skill_id = $1`, skillID)
 }
 
 // HostsWithSignature lists up to limit hosts that have a skill for a signature.
-func (q *Queries) HostsWithSignature(ctx context.Context, signature string, limit int) ([]string, error) {
+func (q skillStore) HostsWithSignature(ctx context.Context, signature string, limit int) ([]string, error) {
 	return collect(ctx, q, pgx.RowTo[string], `SELECT w.host FROM wordings w JOIN skills s ON s.id = w.skill_id
 		WHERE w.key = $1 AND NOT s.deprecated AND w.host <> ALL($3) ORDER BY w.host LIMIT $2`, q.wordingKey(signature), limit, Hidden(ctx))
 }
 
 // Rekey computes the keys of wordings that an older signature version stored. Where two now collide, the later finds nothing.
-func (q *Queries) Rekey(ctx context.Context, signature func(wording string) string) error {
+func (q skillStore) Rekey(ctx context.Context, signature func(wording string) string) error {
 	type stale struct {
 		Key           []byte
 		Host, Wording string

@@ -8,6 +8,7 @@ import (
 
 	"rote/db"
 	"rote/internal/assist/assistants"
+	"rote/internal/model/assistant"
 	"rote/internal/platform/fault"
 	"rote/views"
 )
@@ -37,7 +38,7 @@ func (h AssistantLogs) list(c echo.Context, form views.Form) error {
 
 // Add stores a log that was uploaded, one that was pasted, or both.
 func (h AssistantLogs) Add(c echo.Context) error {
-	var logs []db.AssistantLog
+	var logs []assistant.Log
 	read, err := fileAndPasted(c, assistants.ReadLog)
 	if err == nil {
 		logs, err = h.Assistants.AddLogs(c.Request().Context(), c.Param("id"), read...)
@@ -87,7 +88,7 @@ func (h AssistantLogs) Delete(c echo.Context) error {
 	return done(c, err, views.AssistantPath(log.AssistantID)+"/logs", "The log is deleted.")
 }
 
-func (h AssistantLogs) log(c echo.Context) (db.AssistantLog, error) {
+func (h AssistantLogs) log(c echo.Context) (assistant.Log, error) {
 	log, err := h.Assistants.Log(c.Request().Context(), c.Param("log"))
 	if err == nil && log.AssistantID != c.Param("id") {
 		err = fault.NotFound("There is no such log.")

@@ -8,6 +8,7 @@ import (
 
 	"rote/internal/assist/assistants"
 	"rote/internal/format/rasa"
+	"rote/internal/model/assistant"
 	"rote/internal/platform/fault"
 	"rote/views"
 )
@@ -66,7 +67,7 @@ func (h Assistants) SetMasking(c echo.Context) error {
 
 // SetServer says where conversations are pulled from.
 func (h Assistants) SetServer(c echo.Context) error {
-	server, flash := rasa.Server{URL: posted(c, "url"), Auth: rasa.Auth(posted(c, "auth")), Credential: posted(c, "credential")}, "The Rasa server is saved."
+	server, flash := rasa.Server{URL: posted(c, "url"), Auth: assistant.ServerAuth(posted(c, "auth")), Credential: posted(c, "credential")}, "The Rasa server is saved."
 	if strings.TrimSpace(server.URL) == "" {
 		flash = "The assistant has no Rasa server."
 	}

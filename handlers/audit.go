@@ -7,6 +7,7 @@ import (
 
 	"rote/db"
 	"rote/internal/access/auth"
+	"rote/internal/model/audit"
 	"rote/views"
 )
 
@@ -18,7 +19,7 @@ type Audit struct {
 // List renders a page of entries.
 func (h Audit) List(c echo.Context) error {
 	page, err := h.Auth.AuditLog(c.Request().Context(), db.AuditFilter{
-		Search: c.QueryParam("q"), Actor: c.QueryParam("actor"), Outcome: db.AuditOutcome(c.QueryParam("outcome")), After: c.QueryParam("after"), Limit: pageSize,
+		Search: c.QueryParam("q"), Actor: c.QueryParam("actor"), Outcome: audit.Outcome(c.QueryParam("outcome")), After: c.QueryParam("after"), Limit: pageSize,
 	})
 	if err != nil {
 		return err

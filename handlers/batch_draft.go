@@ -10,6 +10,7 @@ import (
 	"rote/db"
 	"rote/internal/access/auth"
 	"rote/internal/automate/batches"
+	"rote/internal/model/batch"
 	"rote/internal/model/run"
 	"rote/internal/model/skill"
 	"rote/internal/platform/fault"
@@ -42,7 +43,7 @@ func (h Batches) askForFile(c echo.Context, skillID string, form views.Form) err
 // Create makes a draft from an uploaded file.
 func (h Batches) Create(c echo.Context) error {
 	file := batches.Upload{SkillID: posted(c, "skill"), Header: posted(c, "header"), Separator: posted(c, "separator"), Encoding: posted(c, "encoding")}
-	var batch db.Batch
+	var batch batch.Batch
 	var err error
 	if file.Name, file.Content, err = upload(c); err == nil {
 		batch, err = h.Batches.Create(c.Request().Context(), file, actor(c))
@@ -68,12 +69,12 @@ func (h Batches) Preview(c echo.Context) error {
 
 // Start saves a draft's form and starts it.
 func (h Batches) Start(c echo.Context) error {
-	batch, err := h.Batches.Get(c.Request().Context(), c.Param("id"))
-	if err == nil && batch.Status == db.BatchDraft { // a second click finds it started
+	b, err := h.Batches.Get(c.Request().Context(), c.Param("id"))
+	if err == nil && b.Status == batch.Draft { // a second click finds it started
 		err = h.savePlan(c)
 	}
 	if err == nil {
-		err = h.Batches.Begin(c.Request().Context(), batch.ID, actor(c))
+		err = h.Batches.Begin(c.Request().Context(), b.ID, actor(c))
 	}
 	return h.leaveDraft(c, err)
 }

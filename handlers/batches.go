@@ -14,6 +14,7 @@ import (
 	"rote/internal/automate/batches"
 	"rote/internal/automate/library"
 	"rote/internal/automate/runner"
+	"rote/internal/model/batch"
 	"rote/internal/platform/fault"
 	"rote/views"
 )
@@ -29,7 +30,7 @@ type Batches struct {
 // List renders a page of batches.
 func (h Batches) List(c echo.Context) error {
 	page, err := h.Batches.List(c.Request().Context(), db.BatchFilter{
-		Host: c.QueryParam("host"), SkillID: c.QueryParam("skill"), Status: db.BatchStatus(c.QueryParam("status")),
+		Host: c.QueryParam("host"), SkillID: c.QueryParam("skill"), Status: batch.Status(c.QueryParam("status")),
 		Search: c.QueryParam("q"), After: c.QueryParam("after"), Limit: pageSize,
 	})
 	if err != nil {
@@ -47,9 +48,9 @@ func (h Batches) show(c echo.Context, form views.Form) (err error) {
 	if d.Batch, err = h.Batches.Get(ctx, c.Param("id")); err != nil {
 		return err
 	}
-	d.NoWorker = d.Status == db.BatchRunning && h.Runner.Stalled(ctx)
+	d.NoWorker = d.Status == batch.Running && h.Runner.Stalled(ctx)
 	rows, err := h.Batches.Rows(ctx, d.ID, batches.RowFilter{
-		State: db.RowState(c.QueryParam("state")), Search: c.QueryParam("q"), After: c.QueryParam("after"), Limit: pageSize,
+		State: batch.RowState(c.QueryParam("state")), Search: c.QueryParam("q"), After: c.QueryParam("after"), Limit: pageSize,
 	})
 	if err != nil {
 		return err
@@ -58,7 +59,7 @@ func (h Batches) show(c echo.Context, form views.Form) (err error) {
 	if d.HostLimit, err = h.Batches.HostLimit(ctx, d.Host); err != nil {
 		return err
 	}
-	if d.Status == db.BatchDraft && d.RehearsalRun != "" {
+	if d.Status == batch.Draft && d.RehearsalRun != "" {
 		if d.Rehearsal, err = h.Runner.Get(ctx, d.RehearsalRun); err != nil && !fault.Is(err, fault.KindNotFound) {
 			return err
 		}

@@ -9,8 +9,8 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"rote/db"
 	"rote/internal/assist/copilot"
+	"rote/internal/model/chat"
 	"rote/internal/platform/fault"
 	"rote/views"
 )
@@ -42,7 +42,7 @@ func (h Chats) Stream(c echo.Context) error {
 		}
 		sendEvent(c, views.SnapshotEvent, html)
 		// A long answer takes longer to render, and is sent less often.
-		if answer.Status == db.Answering && answer.Text != "" {
+		if answer.Status == chat.Answering && answer.Text != "" {
 			time.Sleep(min(max(answerFrame, 5*time.Since(began)), time.Second))
 		}
 	}
@@ -82,7 +82,7 @@ func (h Chats) Evidence(c echo.Context) error {
 // Apply makes a proposed change.
 func (h Chats) Apply(c echo.Context) error {
 	p, err := h.Copilot.Apply(c.Request().Context(), c.Param("id"), c.Param("proposal"))
-	if p.State == db.ProposalOutdated && fromHTMX(c) {
+	if p.State == chat.ProposalOutdated && fromHTMX(c) {
 		return h.show(c, views.Form{}) // its card says why
 	}
 	return h.back(c, err, c.Param("proposal"))
@@ -109,7 +109,7 @@ func (h Chats) Patch(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	if p.Kind != db.ProposeFileChange {
+	if p.Kind != chat.ProposeFileChange {
 		return fault.NotFound("Only a file change has a patch.")
 	}
 	asChatDownload(c, path.Base(p.Path)+".patch")

@@ -10,9 +10,9 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"rote/db"
 	"rote/internal/assist/copilot"
 	"rote/internal/format/filein"
+	"rote/internal/model/chat"
 	"rote/internal/platform/fault"
 	"rote/views"
 )
@@ -75,7 +75,7 @@ func (h Chats) Explain(c echo.Context) (err error) {
 	return h.opened(c, views.FormExplain, answer, err)
 }
 
-func (h Chats) opened(c echo.Context, id views.FormID, answer db.ChatMessage, err error) error {
+func (h Chats) opened(c echo.Context, id views.FormID, answer chat.Message, err error) error {
 	if form, ok := unsent(c, id, err); ok {
 		return h.list(c, form)
 	}
@@ -85,7 +85,7 @@ func (h Chats) opened(c echo.Context, id views.FormID, answer db.ChatMessage, er
 	return Redirect(c, views.ChatPath(answer.ChatID))
 }
 
-func (h Chats) ask(c echo.Context, question copilot.Question) (db.ChatMessage, error) {
+func (h Chats) ask(c echo.Context, question copilot.Question) (chat.Message, error) {
 	question.Blocks = []copilot.Block{{Type: copilot.BlockText, Text: posted(c, "content")}}
 	if pasted := posted(c, "pasted"); strings.TrimSpace(pasted) != "" {
 		question.Blocks = append(question.Blocks, copilot.Block{Type: copilot.BlockLog, FilePath: "Pasted log", Content: pasted})
@@ -94,7 +94,7 @@ func (h Chats) ask(c echo.Context, question copilot.Question) (db.ChatMessage, e
 		for _, header := range form.File["file"] {
 			block, err := attachedFile(header)
 			if err != nil {
-				return db.ChatMessage{}, err
+				return chat.Message{}, err
 			}
 			question.Blocks = append(question.Blocks, block)
 		}

@@ -56,7 +56,7 @@ func (h Coach) load(ctx context.Context, id string) (d views.CoachData, err erro
 	if d.Run, err = h.Runner.Get(ctx, id); err != nil {
 		return d, err
 	}
-	if d.Scene, err = h.Runner.Scene(ctx, id); fault.Is(err, fault.KindNotFound) { // it has yet to wait
+	if d.ShownScene, err = h.Runner.Scene(ctx, id); fault.Is(err, fault.KindNotFound) { // it has yet to wait
 		d.NoWorker = d.Run.Status == run.Queued && h.Runner.Stalled(ctx)
 		return d, nil
 	}

@@ -11,6 +11,8 @@ import (
 	"rote/internal/automate/hosts"
 	"rote/internal/automate/packs"
 	"rote/internal/model/correction"
+	"rote/internal/model/pack"
+	"rote/internal/model/paging"
 	"rote/internal/platform/fault"
 	"rote/views"
 )
@@ -33,7 +35,7 @@ func (h Corrections) List(c echo.Context) error {
 func (h Corrections) list(c echo.Context, packID string) (list views.CorrectionList, err error) {
 	ctx := c.Request().Context()
 	page, err := h.Packs.Corrections(ctx, db.CorrectionFilter{
-		PackID: packID, Host: c.QueryParam("host"), Type: correction.Type(c.QueryParam("type")), State: db.CorrectionState(c.QueryParam("state")),
+		PackID: packID, Host: c.QueryParam("host"), Type: correction.Type(c.QueryParam("type")), State: pack.CorrectionState(c.QueryParam("state")),
 		Search: c.QueryParam("q"), After: c.QueryParam("after"), Limit: pageSize,
 	})
 	if err != nil {
@@ -49,8 +51,8 @@ func (h Corrections) list(c echo.Context, packID string) (list views.CorrectionL
 }
 
 // choices lists the packs that a form offers.
-func (h Corrections) choices(c echo.Context) ([]db.Pack, error) {
-	page, err := h.Packs.List(c.Request().Context(), "", "", db.MaxPageSize)
+func (h Corrections) choices(c echo.Context) ([]pack.Pack, error) {
+	page, err := h.Packs.List(c.Request().Context(), "", "", paging.MaxSize)
 	return page.Items, err
 }
 
@@ -79,7 +81,7 @@ func (h Corrections) New(c echo.Context) error {
 }
 
 // draft returns what a failed capture kept, or a blank fix.
-func (h Corrections) draft(c echo.Context, feedbackID string) (feedback db.Feedback, fix correction.Fix, err error) {
+func (h Corrections) draft(c echo.Context, feedbackID string) (feedback pack.Feedback, fix correction.Fix, err error) {
 	if feedbackID != "" {
 		feedback, err = h.Packs.GetFeedback(c.Request().Context(), feedbackID)
 	}

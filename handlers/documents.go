@@ -14,6 +14,8 @@ import (
 	"rote/internal/access/auth"
 	"rote/internal/assist/assistants"
 	"rote/internal/assist/search"
+	"rote/internal/model/assistant"
+	"rote/internal/model/paging"
 	"rote/internal/platform/fault"
 	"rote/views"
 )
@@ -129,32 +131,32 @@ func (h Documents) Delete(c echo.Context) error {
 	return done(c, err, views.DocumentsPath(assistantID), "The document is deleted.")
 }
 
-func (h Documents) assistant(c echo.Context) (db.Assistant, error) {
+func (h Documents) assistant(c echo.Context) (assistant.Assistant, error) {
 	if c.Param("id") == "" {
-		return db.Assistant{}, nil
+		return assistant.Assistant{}, nil
 	}
 	return h.Assistants.Get(c.Request().Context(), c.Param("id"))
 }
 
-func (h Documents) list(c echo.Context, assistant db.Assistant, form views.Form) (err error) {
+func (h Documents) list(c echo.Context, a assistant.Assistant, form views.Form) (err error) {
 	ctx := c.Request().Context()
-	d := views.DocumentsData{Assistant: assistant, Form: form, Question: strings.TrimSpace(c.QueryParam("q"))}
-	var page db.Page[db.Document]
+	d := views.DocumentsData{Assistant: a, Form: form, Question: strings.TrimSpace(c.QueryParam("q"))}
+	var page paging.Page[assistant.Document]
 	if d.Question != "" {
-		d.Results, err = h.Search.Search(ctx, search.Query{AssistantID: assistant.ID, Messages: []string{d.Question}, Limit: pageSize, Scope: search.DocumentsOnly})
+		d.Results, err = h.Search.Search(ctx, search.Query{AssistantID: a.ID, Messages: []string{d.Question}, Limit: pageSize, Scope: search.DocumentsOnly})
 	} else {
-		page, err = h.Search.List(ctx, assistant.ID, db.DocumentFilter{Source: c.QueryParam("source"), After: c.QueryParam("after"), Limit: pageSize})
+		page, err = h.Search.List(ctx, a.ID, db.DocumentFilter{Source: c.QueryParam("source"), After: c.QueryParam("after"), Limit: pageSize})
 	}
 	if err != nil {
 		return err
 	}
 	d.Documents, d.Listing = page.Items, listing(c, page.Next)
-	d.Listing.Path = views.DocumentsPath(assistant.ID)
-	if d.Overview, err = h.Search.Overview(ctx, assistant.ID); err != nil {
+	d.Listing.Path = views.DocumentsPath(a.ID)
+	if d.Overview, err = h.Search.Overview(ctx, a.ID); err != nil {
 		return err
 	}
-	if assistant.Rasa || form.ID == views.FormRasaManual || assistant.ID != "" && c.QueryParam("add") == "rasa" {
-		has, err := h.Search.HasRasaManual(ctx, assistant.ID)
+	if a.Rasa || form.ID == views.FormRasaManual || a.ID != "" && c.QueryParam("add") == "rasa" {
+		has, err := h.Search.HasRasaManual(ctx, a.ID)
 		if err != nil {
 			return err
 		}

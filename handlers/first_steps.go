@@ -10,6 +10,7 @@ import (
 	"rote/internal/automate/library"
 	"rote/internal/automate/packs"
 	"rote/internal/automate/runner"
+	"rote/internal/model/paging"
 	"rote/internal/model/run"
 	"rote/internal/model/skill"
 	"rote/internal/practice"
@@ -64,7 +65,7 @@ func (h FirstSteps) progress(c echo.Context) (*views.FirstSteps, error) {
 		}
 		return steps, err
 	}
-	runs, err := h.Runner.List(ctx, db.RunFilter{SkillID: match.Skill.ID, Limit: db.MaxPageSize})
+	runs, err := h.Runner.List(ctx, db.RunFilter{SkillID: match.Skill.ID, Limit: paging.MaxSize})
 	if err != nil {
 		return nil, err
 	}

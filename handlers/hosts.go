@@ -10,6 +10,7 @@ import (
 	"rote/internal/automate/hosts"
 	"rote/internal/automate/library"
 	"rote/internal/automate/runner"
+	"rote/internal/model/host"
 	"rote/internal/platform/fault"
 	"rote/views"
 )
@@ -59,7 +60,7 @@ func (h Hosts) SetIdentityProviders(c echo.Context) error {
 // SetAccess restricts the host to the people and tokens that are ticked, or opens it.
 func (h Hosts) SetAccess(c echo.Context) error {
 	form := c.Request().PostForm
-	access := db.HostAccess{Restricted: form.Has("restricted"), People: form["people"], Tokens: form["tokens"]}
+	access := host.Access{Restricted: form.Has("restricted"), People: form["people"], Tokens: form["tokens"]}
 	flash := "The host is open to everybody."
 	if access.Restricted {
 		flash = "The host is restricted."

@@ -9,6 +9,7 @@ import (
 	"rote/db"
 	"rote/internal/automate/hosts"
 	"rote/internal/automate/packs"
+	"rote/internal/model/pack"
 	"rote/internal/platform/fault"
 	"rote/views"
 )
@@ -54,16 +55,16 @@ func (h Packs) Show(c echo.Context) (err error) {
 
 // New renders the form of a new pack.
 func (h Packs) New(c echo.Context) error {
-	return show(c, views.Form{}, views.PackForm(db.Pack{}, views.Form{}))
+	return show(c, views.Form{}, views.PackForm(pack.Pack{}, views.Form{}))
 }
 
 // Create makes a pack.
 func (h Packs) Create(c echo.Context) error {
-	pack, err := h.Packs.Create(c.Request().Context(), postedPack(c))
+	p, err := h.Packs.Create(c.Request().Context(), postedPack(c))
 	if form, ok := refused(c, views.FormPack, mendable(err)); ok {
-		return show(c, form, views.PackForm(db.Pack{}, form))
+		return show(c, form, views.PackForm(pack.Pack{}, form))
 	}
-	return done(c, err, views.PackPath(pack.ID), "The pack is made.")
+	return done(c, err, views.PackPath(p.ID), "The pack is made.")
 }
 
 // Edit renders a pack's form.

@@ -5,9 +5,9 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"rote/db"
 	"rote/internal/access/auth"
 	"rote/internal/assist/rasaaction"
+	"rote/internal/model/skill"
 	"rote/views"
 )
 
@@ -21,7 +21,7 @@ func (h RasaActions) Show(c echo.Context) error { return h.show(c, views.Form{})
 
 // Save replaces the action's name, slots and responses.
 func (h RasaActions) Save(c echo.Context) error {
-	_, err := h.Actions.Save(c.Request().Context(), c.Param("id"), db.RasaAction{
+	_, err := h.Actions.Save(c.Request().Context(), c.Param("id"), skill.RasaAction{
 		Name: posted(c, "name"), Inputs: postedSlots(c, "inputs:"), Outputs: postedSlots(c, "outputs:"), OwnResponses: posted(c, "own_responses") == "true",
 	})
 	if form, ok := refused(c, views.FormRasaAction, err); ok {

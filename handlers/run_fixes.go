@@ -9,10 +9,10 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"rote/db"
 	"rote/internal/automate/packs"
 	"rote/internal/automate/runner"
 	"rote/internal/model/correction"
+	"rote/internal/model/pack"
 	"rote/internal/model/run"
 	"rote/internal/model/skill"
 	"rote/internal/platform/fault"
@@ -33,7 +33,7 @@ var verdictFlashes = map[skill.Verdict]string{
 
 // Feedback stores a verdict.
 func (h RunFixes) Feedback(c echo.Context) error {
-	heard, err := h.Packs.RunFeedback(c.Request().Context(), c.Param("id"), packs.Feedback{Verdict: db.Verdict(posted(c, "verdict"))}, actor(c))
+	heard, err := h.Packs.RunFeedback(c.Request().Context(), c.Param("id"), packs.Feedback{Verdict: pack.Verdict(posted(c, "verdict"))}, actor(c))
 	return done(c, err, views.RunPath(c.Param("id")), "Your feedback is saved."+verdictFlashes[heard.SkillVerdict])
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"rote/db"
 	"rote/internal/automate/webhooks"
+	"rote/internal/model/webhook"
 	"rote/views"
 )
 
@@ -109,9 +110,9 @@ func (h Webhooks) Delivery(c echo.Context) error {
 }
 
 func postedWebhook(c echo.Context) webhooks.Input {
-	input := webhooks.Input{Name: posted(c, "name"), URL: posted(c, "url"), Events: []db.NoticeKind{}}
+	input := webhooks.Input{Name: posted(c, "name"), URL: posted(c, "url"), Events: []webhook.NoticeKind{}}
 	for _, kind := range c.Request().PostForm["events"] {
-		input.Events = append(input.Events, db.NoticeKind(kind))
+		input.Events = append(input.Events, webhook.NoticeKind(kind))
 	}
 	return input
 }
@@ -129,7 +130,7 @@ func (h Webhooks) show(c echo.Context, d views.WebhookData) (err error) {
 		return err
 	}
 	page, err := h.Webhooks.Deliveries(ctx, d.ID, db.DeliveryFilter{
-		State: db.DeliveryState(c.QueryParam("state")), Search: c.QueryParam("q"), After: c.QueryParam("after"), Limit: pageSize,
+		State: webhook.DeliveryState(c.QueryParam("state")), Search: c.QueryParam("q"), After: c.QueryParam("after"), Limit: pageSize,
 	})
 	if err != nil {
 		return err

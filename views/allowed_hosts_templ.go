@@ -12,7 +12,7 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"net/url"
 
-	"rote/db"
+	"rote/internal/model/host"
 )
 
 // FormAllowHost adds an allowed host.
@@ -21,7 +21,7 @@ const FormAllowHost FormID = "allow-host-form"
 // AllowedHosts is what the card of that name shows. Fixed has the entries of ROTE_ALLOW_HOSTS.
 type AllowedHosts struct {
 	Fixed []string
-	Added []db.AllowedHost
+	Added []host.AllowedEntry
 	Form  Form
 }
 

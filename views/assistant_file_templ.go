@@ -13,20 +13,20 @@ import (
 	"path"
 	"strings"
 
-	"rote/db"
 	"rote/internal/assist/assistants"
 	"rote/internal/format/markdown"
+	"rote/internal/model/assistant"
 )
 
 // maxShownLines keeps the page of a very long file quick.
 const maxShownLines = 20_000
 
 // AssistantFile shows one file, with what last changed in it.
-func AssistantFile(a db.Assistant, file db.AssistantFile) Page {
+func AssistantFile(a assistant.Assistant, file assistant.File) Page {
 	return Page{Title: path.Base(file.Path) + " · " + a.Name, Section: SectionAssistants, Body: assistantFilePage(a, file)}
 }
 
-func assistantFilePage(a db.Assistant, file db.AssistantFile) templ.Component {
+func assistantFilePage(a assistant.Assistant, file assistant.File) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -75,7 +75,7 @@ func assistantFilePage(a db.Assistant, file db.AssistantFile) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
-		if file.Change == db.FileModified {
+		if file.Change == assistant.FileModified {
 			templ_7745c5c3_Var3 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 				templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 				templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
@@ -106,7 +106,7 @@ func assistantFilePage(a db.Assistant, file db.AssistantFile) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
-		if file.Change == db.FileRemoved {
+		if file.Change == assistant.FileRemoved {
 			templ_7745c5c3_Var4 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 				templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 				templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
@@ -158,7 +158,7 @@ func assistantFilePage(a db.Assistant, file db.AssistantFile) templ.Component {
 }
 
 // projectDiff leaves out the patch's two lines of file names.
-func projectDiff(file db.AssistantFile) string {
+func projectDiff(file assistant.File) string {
 	lines := strings.SplitN(assistants.FileEdit{Path: file.Path, Before: file.Previous, After: file.Content}.Patch(), "\n", 3)
 	return lines[len(lines)-1]
 }

@@ -14,13 +14,13 @@ import (
 	"path"
 	"strings"
 
-	"rote/db"
 	"rote/internal/access/auth"
 	"rote/internal/assist/assistants"
+	"rote/internal/model/assistant"
 )
 
 // AssistantFiles lists an assistant's files.
-func AssistantFiles(a db.AssistantSummary, l Listing, files []db.AssistantFile, f Form) Page {
+func AssistantFiles(a assistant.Summary, l Listing, files []assistant.File, f Form) Page {
 	return Page{Title: a.Name, Section: SectionAssistants, Body: assistantFilesPage(a, l, files, f.only(FormProject))}
 }
 
@@ -42,7 +42,7 @@ func ProjectUploaded(u assistants.Upload) string {
 	return text + "."
 }
 
-func assistantFilesPage(a db.AssistantSummary, l Listing, files []db.AssistantFile, f Form) templ.Component {
+func assistantFilesPage(a assistant.Summary, l Listing, files []assistant.File, f Form) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -209,7 +209,7 @@ func syncCommand(origin, assistant, more string) string {
 	return "rote sync ." + more + " \\\n  --assistant " + shellQuote(assistant) + " \\\n  --server " + origin
 }
 
-func assistantProjectForm(a db.AssistantSummary, f Form) templ.Component {
+func assistantProjectForm(a assistant.Summary, f Form) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -343,7 +343,7 @@ func assistantProjectForm(a db.AssistantSummary, f Form) templ.Component {
 	})
 }
 
-func assistantFileTable(assistantID string, files []db.AssistantFile) templ.Component {
+func assistantFileTable(assistantID string, files []assistant.File) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -385,7 +385,7 @@ func assistantFileTable(assistantID string, files []db.AssistantFile) templ.Comp
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if file.Change != db.FileRemoved {
+			if file.Change != assistant.FileRemoved {
 				var templ_7745c5c3_Var13 string
 				templ_7745c5c3_Var13, templ_7745c5c3_Err = templ.JoinStringErrs(fileSize(file.Size))
 				if templ_7745c5c3_Err != nil {
@@ -409,7 +409,7 @@ func assistantFileTable(assistantID string, files []db.AssistantFile) templ.Comp
 	})
 }
 
-func assistantFileLink(assistantID string, file db.AssistantFile) templ.Component {
+func assistantFileLink(assistantID string, file assistant.File) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -473,7 +473,7 @@ func assistantFileLink(assistantID string, file db.AssistantFile) templ.Componen
 	})
 }
 
-func assistantFileChange(file db.AssistantFile) templ.Component {
+func assistantFileChange(file assistant.File) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -496,17 +496,17 @@ func assistantFileChange(file db.AssistantFile) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-		case file.Change == db.FileAdded:
+		case file.Change == assistant.FileAdded:
 			templ_7745c5c3_Err = badge(good, iconHeal, "Added").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-		case file.Change == db.FileModified:
+		case file.Change == assistant.FileModified:
 			templ_7745c5c3_Err = badge(warn, iconSwap, "Modified").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-		case file.Change == db.FileRemoved:
+		case file.Change == assistant.FileRemoved:
 			templ_7745c5c3_Err = badge(bad, iconStopped, "Removed").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

@@ -12,7 +12,7 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"net/url"
 
-	"rote/db"
+	"rote/internal/model/assistant"
 )
 
 // assistantTab is one of an assistant's pages, named by the end of its path.
@@ -32,7 +32,7 @@ func AssistantPath(id string) string { return "/assistants/" + url.PathEscape(id
 func ConversationPath(id string) string { return "/conversations/" + url.PathEscape(id) }
 
 // assistantHead opens each of an assistant's pages.
-func assistantHead(assistant db.Assistant, current assistantTab) templ.Component {
+func assistantHead(assistant assistant.Assistant, current assistantTab) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -122,7 +122,7 @@ func assistantHead(assistant db.Assistant, current assistantTab) templ.Component
 	})
 }
 
-func assistantTabLink(assistant db.Assistant, tab, current assistantTab, label string) templ.Component {
+func assistantTabLink(assistant assistant.Assistant, tab, current assistantTab, label string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

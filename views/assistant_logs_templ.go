@@ -12,24 +12,24 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"fmt"
 
-	"rote/db"
 	"rote/internal/access/auth"
+	"rote/internal/model/assistant"
 )
 
 // maxSuspects bounds the modified files that a log's page lists.
 const maxSuspects = 20
 
 // AssistantLogs lists an assistant's logs.
-func AssistantLogs(a db.Assistant, l Listing, logs []db.AssistantLog, f Form) Page {
+func AssistantLogs(a assistant.Assistant, l Listing, logs []assistant.Log, f Form) Page {
 	return Page{Title: "Logs · " + a.Name, Section: SectionAssistants, Body: assistantLogsPage(a, l, logs, f.only(FormAssistantLog))}
 }
 
 // AssistantLog shows one log, with the files that may have caused its failure.
-func AssistantLog(a db.Assistant, log db.AssistantLog, modified []db.AssistantFile) Page {
+func AssistantLog(a assistant.Assistant, log assistant.Log, modified []assistant.File) Page {
 	return Page{Title: "Log · " + a.Name, Section: SectionAssistants, Body: assistantLogPage(a, log, modified)}
 }
 
-func assistantLogsPage(a db.Assistant, l Listing, logs []db.AssistantLog, f Form) templ.Component {
+func assistantLogsPage(a assistant.Assistant, l Listing, logs []assistant.Log, f Form) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -276,7 +276,7 @@ func assistantLogsPage(a db.Assistant, l Listing, logs []db.AssistantLog, f Form
 	})
 }
 
-func assistantLogRow(log db.AssistantLog) templ.Component {
+func assistantLogRow(log assistant.Log) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -389,7 +389,7 @@ func assistantLogRow(log db.AssistantLog) templ.Component {
 	})
 }
 
-func assistantLogBadge(log db.AssistantLog) templ.Component {
+func assistantLogBadge(log assistant.Log) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -421,7 +421,7 @@ func assistantLogBadge(log db.AssistantLog) templ.Component {
 	})
 }
 
-func assistantLogExplain(log db.AssistantLog, class string) templ.Component {
+func assistantLogExplain(log assistant.Log, class string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -535,7 +535,7 @@ func noAssistantLogs() templ.Component {
 	})
 }
 
-func assistantLogPage(a db.Assistant, log db.AssistantLog, modified []db.AssistantFile) templ.Component {
+func assistantLogPage(a assistant.Assistant, log assistant.Log, modified []assistant.File) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -720,7 +720,7 @@ func assistantLogPage(a db.Assistant, log db.AssistantLog, modified []db.Assista
 	})
 }
 
-func assistantSuspects(a db.Assistant, modified []db.AssistantFile) templ.Component {
+func assistantSuspects(a assistant.Assistant, modified []assistant.File) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -12,16 +12,15 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"strconv"
 
-	"rote/db"
-	"rote/internal/format/rasa"
+	"rote/internal/model/assistant"
 )
 
 // AssistantSettings has an assistant's name, masking and Rasa server.
-func AssistantSettings(a db.AssistantSummary, f Form) Page {
+func AssistantSettings(a assistant.Summary, f Form) Page {
 	return Page{Title: "Settings · " + a.Name, Section: SectionAssistants, Body: assistantSettingsPage(a, f)}
 }
 
-func assistantSettingsPage(a db.AssistantSummary, f Form) templ.Component {
+func assistantSettingsPage(a assistant.Summary, f Form) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -74,7 +73,7 @@ func assistantSettingsPage(a db.AssistantSummary, f Form) templ.Component {
 	})
 }
 
-func assistantName(a db.Assistant, f Form) templ.Component {
+func assistantName(a assistant.Assistant, f Form) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -147,7 +146,7 @@ func assistantName(a db.Assistant, f Form) templ.Component {
 	})
 }
 
-func assistantMasking(a db.Assistant) templ.Component {
+func assistantMasking(a assistant.Assistant) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -236,7 +235,7 @@ func assistantMasking(a db.Assistant) templ.Component {
 	})
 }
 
-func assistantMaskSwitch(a db.Assistant, label string) templ.Component {
+func assistantMaskSwitch(a assistant.Assistant, label string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -272,7 +271,7 @@ func assistantMaskSwitch(a db.Assistant, label string) templ.Component {
 			var templ_7745c5c3_Var9 string
 			templ_7745c5c3_Var9, templ_7745c5c3_Err = templruntime.NewAttributeExpression(strconv.FormatBool(!a.MaskContacts)).Resolve(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/assistant_settings.templ`, Line: 75, Col: 87}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/assistant_settings.templ`, Line: 74, Col: 87}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var9)
 			if templ_7745c5c3_Err != nil {
@@ -293,18 +292,18 @@ func assistantMaskSwitch(a db.Assistant, label string) templ.Component {
 }
 
 var rasaSignIns = []option{
-	{string(rasa.NoAuth), "None"}, {string(rasa.Token), "Token (--auth-token)"},
-	{string(rasa.JWT), "A signed JWT"}, {string(rasa.JWTSecret), "JWT secret (--jwt-secret)"},
+	{string(assistant.AuthNone), "None"}, {string(assistant.AuthToken), "Token (--auth-token)"},
+	{string(assistant.AuthJWT), "A signed JWT"}, {string(assistant.AuthJWTSecret), "JWT secret (--jwt-secret)"},
 }
 
-func rasaCredentialHint(a db.Assistant) string {
-	if a.ServerAuth != rasa.NoAuth {
+func rasaCredentialHint(a assistant.Assistant) string {
+	if a.ServerAuth != assistant.AuthNone {
 		return "One is stored, sealed. Leave this empty to keep it."
 	}
 	return "Sealed, and never shown again."
 }
 
-func assistantServer(a db.Assistant, f Form) templ.Component {
+func assistantServer(a assistant.Assistant, f Form) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -380,7 +379,7 @@ func assistantServer(a db.Assistant, f Form) templ.Component {
 					var templ_7745c5c3_Var13 string
 					templ_7745c5c3_Var13, templ_7745c5c3_Err = templruntime.NewAttributeExpression(filteredPath("/conversations/import", "assistant", a.ID)).ResolveURL(ctx)
 					if templ_7745c5c3_Err != nil {
-						return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/assistant_settings.templ`, Line: 106, Col: 93}
+						return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/assistant_settings.templ`, Line: 105, Col: 93}
 					}
 					_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var13)
 					if templ_7745c5c3_Err != nil {
@@ -415,14 +414,14 @@ func assistantServer(a db.Assistant, f Form) templ.Component {
 	})
 }
 
-func assistantChats(a db.AssistantSummary) string {
+func assistantChats(a assistant.Summary) string {
 	if a.Chats == 0 {
 		return "No chats: nobody has one about it"
 	}
 	return Count(a.Chats, "chat") + " about it, of " + Count(a.ChatOwners, "owner") + ": yours, your colleagues’ and tokens’ alike"
 }
 
-func assistantRemoval(a db.AssistantSummary, f Form) templ.Component {
+func assistantRemoval(a assistant.Summary, f Form) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -9,14 +9,14 @@ package views
 import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
-import "rote/db"
+import "rote/internal/model/assistant"
 
 // Assistants lists assistants.
-func Assistants(l Listing, all []db.AssistantSummary, f Form) Page {
+func Assistants(l Listing, all []assistant.Summary, f Form) Page {
 	return Page{Title: "Assistants", Section: SectionAssistants, Body: assistantsPage(l, all, f.only(FormAssistant))}
 }
 
-func assistantsPage(l Listing, all []db.AssistantSummary, f Form) templ.Component {
+func assistantsPage(l Listing, all []assistant.Summary, f Form) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -195,7 +195,7 @@ func assistantsPage(l Listing, all []db.AssistantSummary, f Form) templ.Componen
 	})
 }
 
-func assistantTable(all []db.AssistantSummary) templ.Component {
+func assistantTable(all []assistant.Summary) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -7,9 +7,8 @@ import (
 	"strconv"
 	"strings"
 
-	"rote/db"
 	"rote/internal/automate/batches"
-	"rote/internal/format/sheet"
+	"rote/internal/model/batch"
 	"rote/internal/model/run"
 )
 
@@ -37,7 +36,7 @@ func BatchRowsPath(id string, query url.Values) string {
 
 // BatchData is what a batch's page shows.
 type BatchData struct {
-	db.Batch
+	batch.Batch
 	Rows    []batches.Row
 	Listing Listing
 	// Rehearsal has no ID if there was none.
@@ -52,7 +51,7 @@ type BatchData struct {
 // Batch shows a draft with its preview, or a started batch with its progress.
 func Batch(d BatchData) Page {
 	body := batchPage(d)
-	if d.Status == db.BatchDraft {
+	if d.Status == batch.Draft {
 		body = batchDraftPage(d)
 	}
 	return Page{Title: "Batch on " + d.Host, Section: SectionBatches, Body: body}
@@ -63,27 +62,27 @@ type badgeLook struct {
 	picture iconName
 }
 
-var batchLooks = map[db.BatchStatus]badgeLook{
-	db.BatchDraft: {plain, iconText}, db.BatchRunning: {busy, iconSpinner}, db.BatchPaused: {warn, "M5.5 3.5v9M10.5 3.5v9"},
-	db.BatchComplete: {good, iconDone}, db.BatchCancelled: {plain, iconStopped},
+var batchLooks = map[batch.Status]badgeLook{
+	batch.Draft: {plain, iconText}, batch.Running: {busy, iconSpinner}, batch.Paused: {warn, "M5.5 3.5v9M10.5 3.5v9"},
+	batch.Finished: {good, iconDone}, batch.Cancelled: {plain, iconStopped},
 }
 
-var rowLooks = map[db.RowState]badgeLook{
-	db.RowPending: {plain, iconClock}, db.RowHeld: {warn, iconLock}, db.RowInvalid: {bad, iconStopped}, db.RowRunning: {busy, iconSpinner},
-	db.RowDone: {good, iconDone}, db.RowFailed: {bad, iconFailed}, db.RowRefused: {bad, iconShield}, db.RowUncertain: {warn, iconWarning},
-	db.RowSkipped: {plain, iconStopped},
+var rowLooks = map[batch.RowState]badgeLook{
+	batch.RowPending: {plain, iconClock}, batch.RowHeld: {warn, iconLock}, batch.RowInvalid: {bad, iconStopped}, batch.RowRunning: {busy, iconSpinner},
+	batch.RowDone: {good, iconDone}, batch.RowFailed: {bad, iconFailed}, batch.RowRefused: {bad, iconShield}, batch.RowUncertain: {warn, iconWarning},
+	batch.RowSkipped: {plain, iconStopped},
 }
 
 func rowStateOptions() []option {
 	all := []option{{"", "Any state"}}
-	for _, state := range db.RowStates {
+	for _, state := range batch.RowStates {
 		all = append(all, option{string(state), capital(string(state))})
 	}
 	return all
 }
 
 // settledRows counts the rows that will not change by themselves.
-func settledRows(c db.BatchCounts) int { return c.Total - c.Pending - c.Running }
+func settledRows(c batch.Counts) int { return c.Total - c.Pending - c.Running }
 
 // A stretch is a part of the progress bar, in rows.
 type stretch struct {
@@ -91,7 +90,7 @@ type stretch struct {
 	from, width int
 }
 
-func stretches(c db.BatchCounts) []stretch {
+func stretches(c batch.Counts) []stretch {
 	all := []stretch{
 		{tone: good, width: c.Done}, {tone: bad, width: c.Failed + c.Refused + c.Invalid}, {tone: warn, width: c.Held + c.Uncertain},
 		{tone: plain, width: c.Skipped}, {tone: busy, width: c.Running},
@@ -102,14 +101,14 @@ func stretches(c db.BatchCounts) []stretch {
 	return all
 }
 
-func doneWords(c db.BatchCounts) string {
+func doneWords(c batch.Counts) string {
 	return fmt.Sprintf("%s of %s done", number(c.Done), Count(c.Total, "row"))
 }
 
 // leftWords sums up the rows that a person may want to look at.
-func leftWords(c db.BatchCounts) string {
+func leftWords(c batch.Counts) string {
 	var parts []string
-	for _, state := range []db.RowState{db.RowUncertain, db.RowHeld, db.RowRefused, db.RowFailed, db.RowInvalid} {
+	for _, state := range []batch.RowState{batch.RowUncertain, batch.RowHeld, batch.RowRefused, batch.RowFailed, batch.RowInvalid} {
 		if n := c.Of(state); n > 0 {
 			parts = append(parts, number(n)+" "+string(state))
 		}
@@ -139,14 +138,14 @@ func (d BatchData) decidePath() string {
 }
 
 func (d BatchData) mapped() bool {
-	return !slices.ContainsFunc(d.Inputs, func(in db.BatchInput) bool { return in.Column == 0 })
+	return !slices.ContainsFunc(d.Inputs, func(in batch.Input) bool { return in.Column == 0 })
 }
 
 // otherCells shows the cells that the task does not.
 func (d BatchData) otherCells(row batches.Row) string {
 	var cells []string
 	for i, cell := range row.Cells {
-		if cell != "" && (row.Task == "" || !slices.ContainsFunc(d.Inputs, func(in db.BatchInput) bool { return in.Column == i+1 })) {
+		if cell != "" && (row.Task == "" || !slices.ContainsFunc(d.Inputs, func(in batch.Input) bool { return in.Column == i+1 })) {
 			cells = append(cells, shorten(cell, 40))
 		}
 	}
@@ -210,7 +209,7 @@ func hostLimitOptions() (all []option) {
 	return all
 }
 
-func layoutWords(l sheet.Layout) string {
+func layoutWords(l batch.Layout) string {
 	words := l.Encoding + ", " + Count(len(l.Columns), "column")
 	if len(l.Columns) > 1 {
 		words += " split by " + string(l.Separator) + "s"

@@ -15,8 +15,8 @@ import (
 	"slices"
 	"strconv"
 
-	"rote/db"
 	"rote/internal/automate/batches"
+	"rote/internal/model/batch"
 )
 
 func batchRows(d BatchData) templ.Component {
@@ -342,7 +342,7 @@ func rowExplanation(batchID string, row batches.Row) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if twin := row.Twin; row.State == db.RowHeld && twin != nil && twin.BatchID != "" && twin.BatchID != batchID {
+			if twin := row.Twin; row.State == batch.RowHeld && twin != nil && twin.BatchID != "" && twin.BatchID != batchID {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 25, "<a href=\"")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -420,7 +420,7 @@ func rowButtons(d BatchData, row batches.Row) templ.Component {
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
 		about := fmt.Sprint("row ", row.Number)
-		if d.Status == db.BatchDraft && row.State == db.RowPending && d.mapped() {
+		if d.Status == batch.Draft && row.State == batch.RowPending && d.mapped() {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 31, "<button class=\"button quiet\" form=\"")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -479,7 +479,7 @@ func rowButtons(d BatchData, row batches.Row) templ.Component {
 			}
 		}
 		for _, a := range rowActions {
-			if batches.Allows(d.Batch, row.BatchRow, a.action) {
+			if batches.Allows(d.Batch, row.Row, a.action) {
 				templ_7745c5c3_Var24 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 					templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 					templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)

@@ -12,11 +12,11 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"strconv"
 
-	"rote/db"
 	"rote/internal/automate/batches"
+	"rote/internal/model/batch"
 )
 
-func batchHead(b db.Batch) templ.Component {
+func batchHead(b batch.Batch) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -79,7 +79,7 @@ func batchHead(b db.Batch) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if b.Status != db.BatchDraft {
+		if b.Status != batch.Draft {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 6, "<a class=\"button\" href=\"")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -277,7 +277,7 @@ func batchPage(d BatchData) templ.Component {
 }
 
 // BatchProgress is the part of a batch's page that is sent as it changes. Its forms are preserved, so that no click is lost.
-func BatchProgress(b db.Batch) templ.Component {
+func BatchProgress(b batch.Batch) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -319,12 +319,12 @@ func BatchProgress(b db.Batch) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if mayBuild(ctx) && (b.Status == db.BatchRunning || b.Status == db.BatchPaused) {
+		if mayBuild(ctx) && (b.Status == batch.Running || b.Status == batch.Paused) {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 27, "<div class=\"row\">")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if b.Status == db.BatchRunning {
+			if b.Status == batch.Running {
 				templ_7745c5c3_Err = batchButton(b, "pause", "", "Pause").Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -360,7 +360,7 @@ func BatchProgress(b db.Batch) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if b.Status == db.BatchPaused {
+		if b.Status == batch.Paused {
 			templ_7745c5c3_Err = notice(warn, sentence(b.Why)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -384,9 +384,9 @@ func BatchProgress(b db.Batch) templ.Component {
 					return templ_7745c5c3_Err
 				}
 				var templ_7745c5c3_Var14 string
-				templ_7745c5c3_Var14, templ_7745c5c3_Err = templruntime.NewAttributeExpression(batchStatePath(b, db.RowUncertain)).ResolveURL(ctx)
+				templ_7745c5c3_Var14, templ_7745c5c3_Err = templruntime.NewAttributeExpression(batchStatePath(b, batch.RowUncertain)).ResolveURL(ctx)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/batch.templ`, Line: 98, Col: 108}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/batch.templ`, Line: 98, Col: 111}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var14)
 				if templ_7745c5c3_Err != nil {
@@ -449,7 +449,7 @@ func BatchProgress(b db.Batch) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
-		if n := b.Counts.Failed; n > 0 && b.Status != db.BatchRunning && b.Status != db.BatchCancelled {
+		if n := b.Counts.Failed; n > 0 && b.Status != batch.Running && b.Status != batch.Cancelled {
 			templ_7745c5c3_Var16 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 				templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 				templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
@@ -487,11 +487,11 @@ func BatchProgress(b db.Batch) templ.Component {
 	})
 }
 
-func batchStatePath(b db.Batch, state db.RowState) string {
+func batchStatePath(b batch.Batch, state batch.RowState) string {
 	return filteredPath(BatchPath(b.ID), "state", string(state))
 }
 
-func batchCounts(b db.Batch) templ.Component {
+func batchCounts(b batch.Batch) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -512,7 +512,7 @@ func batchCounts(b db.Batch) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		for _, state := range db.RowStates {
+		for _, state := range batch.RowStates {
 			if n := b.Counts.Of(state); n > 0 {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 40, "<li><a id=\"")
 				if templ_7745c5c3_Err != nil {
@@ -562,7 +562,7 @@ func batchCounts(b db.Batch) templ.Component {
 	})
 }
 
-func batchButton(b db.Batch, verb, class, label string) templ.Component {
+func batchButton(b batch.Batch, verb, class, label string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -693,7 +693,7 @@ func batchButton(b db.Batch, verb, class, label string) templ.Component {
 	})
 }
 
-func decideAll(b db.Batch, action batches.Action, label, question string) templ.Component {
+func decideAll(b batch.Batch, action batches.Action, label, question string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

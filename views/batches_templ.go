@@ -12,20 +12,20 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"strconv"
 
-	"rote/db"
+	"rote/internal/model/batch"
 )
 
 var batchStatusOptions = []option{
-	{"", "Any status"}, {string(db.BatchDraft), "Draft"}, {string(db.BatchRunning), "Running"}, {string(db.BatchPaused), "Paused"},
-	{string(db.BatchComplete), "Finished"}, {string(db.BatchCancelled), "Cancelled"},
+	{"", "Any status"}, {string(batch.Draft), "Draft"}, {string(batch.Running), "Running"}, {string(batch.Paused), "Paused"},
+	{string(batch.Finished), "Finished"}, {string(batch.Cancelled), "Cancelled"},
 }
 
 // Batches lists batches.
-func Batches(l Listing, all []db.Batch) Page {
+func Batches(l Listing, all []batch.Batch) Page {
 	return Page{Title: "Batches", Section: SectionBatches, Body: batchesPage(l, all)}
 }
 
-func batchesPage(l Listing, all []db.Batch) templ.Component {
+func batchesPage(l Listing, all []batch.Batch) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -292,7 +292,7 @@ func noBatches() templ.Component {
 	})
 }
 
-func batchBadge(status db.BatchStatus) templ.Component {
+func batchBadge(status batch.Status) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -317,7 +317,7 @@ func batchBadge(status db.BatchStatus) templ.Component {
 	})
 }
 
-func batchBar(c db.BatchCounts) templ.Component {
+func batchBar(c batch.Counts) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

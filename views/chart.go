@@ -4,7 +4,8 @@ import (
 	"fmt"
 	"time"
 
-	"rote/db"
+	"rote/internal/model/pack"
+	"rote/internal/model/run"
 )
 
 // The chart's own units. It is stretched to fit, so its labels are set beside it and not in it.
@@ -37,7 +38,7 @@ func (c chart) most() (most int) {
 // scale is the height of one.
 func (c chart) scale() float64 { return chartHeight / float64(max(c.most(), 1)) }
 
-func runChart(days []db.DayTally) chart {
+func runChart(days []run.DayTally) chart {
 	c := chart{title: "Runs a day", part: "Replayed", rest: "Other runs"}
 	for _, day := range days {
 		c.days = append(c.days, chartDay{day.Day, day.Replays, day.Runs, fmt.Sprintf("%s of %s replayed, %s, %s saved",
@@ -46,7 +47,7 @@ func runChart(days []db.DayTally) chart {
 	return c
 }
 
-func useChart(days []db.UseDay) chart {
+func useChart(days []pack.UseDay) chart {
 	c := chart{title: "Uses a day", part: "Worked", rest: "Failed"}
 	for _, day := range days {
 		c.days = append(c.days, chartDay{day.Day, day.Succeeded, day.Applied, number(day.Succeeded) + " of " + Count(day.Applied, "use") + " worked"})

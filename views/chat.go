@@ -10,9 +10,10 @@ import (
 
 	"github.com/a-h/templ"
 
-	"rote/db"
 	"rote/internal/assist/copilot"
 	"rote/internal/format/markdown"
+	"rote/internal/model/assistant"
+	"rote/internal/model/chat"
 )
 
 // The copilot's forms that can be refused.
@@ -49,8 +50,8 @@ type Composer struct {
 type ChatsData struct {
 	Composer
 	Listing    Listing
-	Chats      []db.Chat
-	Assistants []db.Assistant
+	Chats      []chat.Chat
+	Assistants []assistant.Assistant
 	// AssistantID is the one that a new chat is offered for.
 	AssistantID string
 }
@@ -70,7 +71,7 @@ type ChatData struct {
 func Chat(d ChatData) Page { return Page{Title: "Chat", Section: SectionCopilot, Body: chatPage(d)} }
 
 // ChatEvidence shows what the model saw for an answer.
-func ChatEvidence(chatID, answerID string, evidence db.ChatEvidence) Page {
+func ChatEvidence(chatID, answerID string, evidence chat.Evidence) Page {
 	return Page{Title: "What the model saw", Section: SectionCopilot, Body: chatEvidencePage(chatID, answerID, evidence)}
 }
 
@@ -85,25 +86,25 @@ func ChatPath(id string) string { return "/chats/" + url.PathEscape(id) }
 // ChatAnchor is the address of a message or a proposal on its chat's page.
 func ChatAnchor(chatID, id string) string { return ChatPath(chatID) + "#m-" + url.PathEscape(id) }
 
-func answerPath(m db.ChatMessage) string {
+func answerPath(m chat.Message) string {
 	return ChatPath(m.ChatID) + "/answers/" + url.PathEscape(m.ID)
 }
 
 func answerStreamPath(m copilot.ThreadMessage) string {
 	if len(m.OtherTries) > 0 {
-		return answerPath(m.ChatMessage) + "/stream?" + RetryParam + "=1"
+		return answerPath(m.Message) + "/stream?" + RetryParam + "=1"
 	}
-	return answerPath(m.ChatMessage) + "/stream"
+	return answerPath(m.Message) + "/stream"
 }
 
-func otherTriesWords(tries []db.ChatMessage) string {
+func otherTriesWords(tries []chat.Message) string {
 	words, applied := "1 other try", 0
 	if len(tries) > 1 {
 		words = number(len(tries)) + " other tries"
 	}
 	for _, try := range tries {
 		for _, p := range try.Proposals {
-			if p.State == db.ProposalApplied {
+			if p.State == chat.ProposalApplied {
 				applied++
 			}
 		}
@@ -115,24 +116,24 @@ func otherTriesWords(tries []db.ChatMessage) string {
 }
 
 // failedTryWords says why a try gave no answer. One that has no failure was refused.
-func failedTryWords(try db.ChatMessage) string {
+func failedTryWords(try chat.Message) string {
 	if try.Failure == nil {
 		return try.Text
 	}
 	return sentence(try.Failure.Detail)
 }
 
-func proposalPath(chatID string, p db.Proposal) string {
+func proposalPath(chatID string, p chat.Proposal) string {
 	return ChatPath(chatID) + "/proposals/" + url.PathEscape(p.ID)
 }
 
-func chatTitle(chat db.Chat) string { return cmp.Or(chat.Title, "New chat") }
+func chatTitle(chat chat.Chat) string { return cmp.Or(chat.Title, "New chat") }
 
 var ownPage = regexp.MustCompile(`^/(?:runs|skills|conversations|assistants|packs|corrections|manual|documents)/[\w/#-]+$`)
 
 // answerProse links only to an answer's sources and to Rote's own pages. Any other address may have been planted in what the
 // model read, with the chat's data in its query.
-func answerProse(m db.ChatMessage) templ.Component {
+func answerProse(m chat.Message) templ.Component {
 	return templ.Raw(markdown.HTML(m.Text, markdown.Options{
 		Cite: func(n int) (address, title string) {
 			if n < 1 || n > len(m.Sources) {
@@ -141,7 +142,7 @@ func answerProse(m db.ChatMessage) templ.Component {
 			return m.Sources[n-1].URL, m.Sources[n-1].Title
 		},
 		Link: func(address string) string {
-			if ownPage.MatchString(address) || slices.ContainsFunc(m.Sources, func(s db.ChatSource) bool { return s.URL == address }) {
+			if ownPage.MatchString(address) || slices.ContainsFunc(m.Sources, func(s chat.Source) bool { return s.URL == address }) {
 				return address
 			}
 			return ""
@@ -149,7 +150,7 @@ func answerProse(m db.ChatMessage) templ.Component {
 	}))
 }
 
-func sourcePlace(source db.ChatSource) string {
+func sourcePlace(source chat.Source) string {
 	if address, err := url.Parse(source.URL); err == nil && address.Host != "" {
 		return address.Host
 	}
@@ -159,7 +160,7 @@ func sourcePlace(source db.ChatSource) string {
 	return "Your documents"
 }
 
-func answerUsage(m db.ChatMessage) string {
+func answerUsage(m chat.Message) string {
 	usage := m.Usage
 	if usage.ModelCalls == 0 {
 		return ""
@@ -177,7 +178,7 @@ func answerUsage(m db.ChatMessage) string {
 	return m.Model + " · " + words
 }
 
-func chipIcon(chip db.ChatChip) iconName {
+func chipIcon(chip chat.Chip) iconName {
 	switch chip.Type {
 	case copilot.BlockEvent:
 		return iconDot
@@ -190,9 +191,9 @@ func chipIcon(chip db.ChatChip) iconName {
 // proposalLine is a line of a diff. Sign is + or -, or empty.
 type proposalLine struct{ Class, Sign, Words, Text string }
 
-func proposalLines(p db.Proposal) (lines []proposalLine) {
+func proposalLines(p chat.Proposal) (lines []proposalLine) {
 	all := strings.Split(strings.TrimSuffix(p.Diff, "\n"), "\n")
-	if p.Kind == db.ProposeFileChange {
+	if p.Kind == chat.ProposeFileChange {
 		all = all[min(2, len(all)):] // the file's names
 	}
 	for _, line := range all {
@@ -208,7 +209,7 @@ func proposalLines(p db.Proposal) (lines []proposalLine) {
 	return lines
 }
 
-func chatAssistantOptions(assistants []db.Assistant, none string) []option {
+func chatAssistantOptions(assistants []assistant.Assistant, none string) []option {
 	all := []option{{"", none}}
 	for _, assistant := range assistants {
 		all = append(all, option{assistant.ID, assistant.Name})

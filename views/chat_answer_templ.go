@@ -13,8 +13,8 @@ import (
 	"strconv"
 	"strings"
 
-	"rote/db"
 	"rote/internal/assist/copilot"
+	"rote/internal/model/chat"
 )
 
 func chatAnswer(m copilot.ThreadMessage, last bool) templ.Component {
@@ -59,13 +59,13 @@ func chatAnswer(m copilot.ThreadMessage, last bool) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if m.Status == db.Answering {
+		if m.Status == chat.Answering {
 			templ_7745c5c3_Err = liveAnswer(m).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		} else {
-			templ_7745c5c3_Err = AnswerSnapshot(m.ChatMessage, last).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = AnswerSnapshot(m.Message, last).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -190,7 +190,7 @@ func liveAnswer(m copilot.ThreadMessage) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = AnswerSnapshot(m.ChatMessage, true).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = AnswerSnapshot(m.Message, true).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -224,7 +224,7 @@ func liveAnswer(m copilot.ThreadMessage) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = chatAction(answerPath(m.ChatMessage)+"/stop", "thread").Render(templ.WithChildren(ctx, templ_7745c5c3_Var9), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = chatAction(answerPath(m.Message)+"/stop", "thread").Render(templ.WithChildren(ctx, templ_7745c5c3_Var9), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -249,7 +249,7 @@ func liveAnswer(m copilot.ThreadMessage) templ.Component {
 	})
 }
 
-func otherTries(tries []db.ChatMessage) templ.Component {
+func otherTries(tries []chat.Message) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -358,7 +358,7 @@ func ThreadReload(chatID string) templ.Component {
 }
 
 // AnswerSnapshot is all of an answer that changes while it is written.
-func AnswerSnapshot(m db.ChatMessage, last bool) templ.Component {
+func AnswerSnapshot(m chat.Message, last bool) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -436,9 +436,9 @@ func AnswerSnapshot(m db.ChatMessage, last bool) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var20 string
-			templ_7745c5c3_Var20, templ_7745c5c3_Err = templruntime.NewAttributeExpression(strconv.FormatBool(m.Status == db.Answering)).Resolve(ctx)
+			templ_7745c5c3_Var20, templ_7745c5c3_Err = templruntime.NewAttributeExpression(strconv.FormatBool(m.Status == chat.Answering)).Resolve(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/chat_answer.templ`, Line: 82, Col: 88}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/chat_answer.templ`, Line: 82, Col: 90}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var20)
 			if templ_7745c5c3_Err != nil {
@@ -457,7 +457,7 @@ func AnswerSnapshot(m db.ChatMessage, last bool) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
-		if m.Status != db.Answering {
+		if m.Status != chat.Answering {
 			templ_7745c5c3_Err = answerEnd(m, last).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -519,7 +519,7 @@ func AnswerGone() templ.Component {
 	})
 }
 
-func answerEnd(m db.ChatMessage, last bool) templ.Component {
+func answerEnd(m chat.Message, last bool) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -536,7 +536,7 @@ func answerEnd(m db.ChatMessage, last bool) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		if m.Status == db.AnswerFailed {
+		if m.Status == chat.AnswerFailed {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 36, "<div role=\"alert\">")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -698,7 +698,7 @@ func answerEnd(m db.ChatMessage, last bool) templ.Component {
 	})
 }
 
-func answerActions(m db.ChatMessage, last bool) templ.Component {
+func answerActions(m chat.Message, last bool) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -715,7 +715,7 @@ func answerActions(m db.ChatMessage, last bool) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		if m.Status == db.AnswerStopped {
+		if m.Status == chat.AnswerStopped {
 			templ_7745c5c3_Err = badge(plain, iconStopped, "Stopped").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -793,7 +793,7 @@ func answerActions(m db.ChatMessage, last bool) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if last && m.Status != db.AnswerFailed {
+		if last && m.Status != chat.AnswerFailed {
 			templ_7745c5c3_Err = retryButton(m, "quiet").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -839,7 +839,7 @@ func answerActions(m db.ChatMessage, last bool) templ.Component {
 	})
 }
 
-func sourceLink(source db.ChatSource) templ.Component {
+func sourceLink(source chat.Source) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -927,7 +927,7 @@ func sourceLink(source db.ChatSource) templ.Component {
 }
 
 // rateButton takes its rating back when it is pressed again.
-func rateButton(m db.ChatMessage, rating int, picture iconName, label string) templ.Component {
+func rateButton(m chat.Message, rating int, picture iconName, label string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -1029,7 +1029,7 @@ func rateButton(m db.ChatMessage, rating int, picture iconName, label string) te
 	})
 }
 
-func retryButton(m db.ChatMessage, class string) templ.Component {
+func retryButton(m chat.Message, class string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

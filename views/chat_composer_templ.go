@@ -12,7 +12,7 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"strings"
 
-	"rote/db"
+	"rote/internal/model/chat"
 )
 
 func noModelNotice(c Composer) templ.Component {
@@ -64,7 +64,7 @@ const messageProblem = "message-problem"
 
 // composer is the message box. With htmx, sending replaces the element whose id is target, and never the box itself: no reply
 // could put a chosen file back. chat.js empties it of what was taken. Its children are further controls.
-func composer(c Composer, action, target string, draft db.ChatDraft) templ.Component {
+func composer(c Composer, action, target string, draft chat.Draft) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -324,7 +324,7 @@ func composer(c Composer, action, target string, draft db.ChatDraft) templ.Compo
 	})
 }
 
-func draftChip(attachment db.ChatAttachment, f Form) templ.Component {
+func draftChip(attachment chat.Attachment, f Form) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -346,7 +346,7 @@ func draftChip(attachment db.ChatAttachment, f Form) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = icon(chipIcon(attachment.ChatChip)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = icon(chipIcon(attachment.Chip)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -12,10 +12,10 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"strings"
 
-	"rote/db"
+	"rote/internal/model/chat"
 )
 
-func chatEvidencePage(chatID, answerID string, e db.ChatEvidence) templ.Component {
+func chatEvidencePage(chatID, answerID string, e chat.Evidence) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -248,7 +248,7 @@ func chatEvidencePage(chatID, answerID string, e db.ChatEvidence) templ.Componen
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
-					templ_7745c5c3_Err = sourceLink(document.ChatSource).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = sourceLink(document.Source).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}

@@ -10,11 +10,11 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
-	"rote/db"
 	"rote/internal/assist/copilot"
+	"rote/internal/model/chat"
 )
 
-func proposalCard(chatID string, p db.Proposal) templ.Component {
+func proposalCard(chatID string, p chat.Proposal) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -70,17 +70,17 @@ func proposalCard(chatID string, p db.Proposal) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		switch p.State {
-		case db.ProposalApplied:
+		case chat.ProposalApplied:
 			templ_7745c5c3_Err = badge(good, iconDone, "Applied").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-		case db.ProposalDismissed:
+		case chat.ProposalDismissed:
 			templ_7745c5c3_Err = badge(plain, iconStopped, "Dismissed").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-		case db.ProposalOutdated:
+		case chat.ProposalOutdated:
 			templ_7745c5c3_Err = badge(warn, iconWarning, "Outdated").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -122,7 +122,7 @@ func proposalCard(chatID string, p db.Proposal) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			var templ_7745c5c3_Var5 = []any{"diff", templ.KV("code", p.Kind == db.ProposeFileChange)}
+			var templ_7745c5c3_Var5 = []any{"diff", templ.KV("code", p.Kind == chat.ProposeFileChange)}
 			templ_7745c5c3_Err = templ.RenderCSSItems(ctx, templ_7745c5c3_ElementWriter, templ_7745c5c3_Var5...)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -239,7 +239,7 @@ func proposalCard(chatID string, p db.Proposal) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if p.Caution != "" && p.State != db.ProposalDismissed {
+		if p.Caution != "" && p.State != chat.ProposalDismissed {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 18, "<p class=\"chat-note small warn\">")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -320,7 +320,7 @@ func proposalCard(chatID string, p db.Proposal) templ.Component {
 	})
 }
 
-func proposalActions(path string, p db.Proposal) templ.Component {
+func proposalActions(path string, p chat.Proposal) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -337,7 +337,7 @@ func proposalActions(path string, p db.Proposal) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		if p.State == db.ProposalOpen {
+		if p.State == chat.ProposalOpen {
 			if ViewerOf(ctx).Role.Covers(copilot.RoleFor(p.Kind)) {
 				templ_7745c5c3_Var16 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 					templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -381,7 +381,7 @@ func proposalActions(path string, p db.Proposal) templ.Component {
 				}
 			}
 		}
-		if p.State == db.ProposalOpen || p.State == db.ProposalOutdated {
+		if p.State == chat.ProposalOpen || p.State == chat.ProposalOutdated {
 			templ_7745c5c3_Var18 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 				templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 				templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
@@ -405,13 +405,13 @@ func proposalActions(path string, p db.Proposal) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
-		if p.State == db.ProposalApplied && p.Repeatable && mayBuild(ctx) {
+		if p.State == chat.ProposalApplied && p.Repeatable && mayBuild(ctx) {
 			templ_7745c5c3_Err = action(path+"/runs", "primary look-first", "Run it again", "").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		}
-		if p.Kind == db.ProposeFileChange {
+		if p.Kind == chat.ProposeFileChange {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 31, "<a class=\"button\" href=\"")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

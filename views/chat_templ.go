@@ -10,8 +10,8 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
-	"rote/db"
 	"rote/internal/assist/copilot"
+	"rote/internal/model/chat"
 )
 
 func chatPage(d ChatData) templ.Component {
@@ -247,13 +247,13 @@ func chatBody(d ChatData) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			for i, m := range d.Messages {
-				if m.Role == db.ChatCopilot {
+				if m.Role == chat.RoleCopilot {
 					templ_7745c5c3_Err = chatAnswer(m, i == len(d.Messages)-1).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
 				} else {
-					templ_7745c5c3_Err = chatQuestion(m.ChatMessage).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = chatQuestion(m.Message).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
@@ -393,7 +393,7 @@ func chatMenu(d ChatData, f Form) templ.Component {
 	})
 }
 
-func chatQuestion(m db.ChatMessage) templ.Component {
+func chatQuestion(m chat.Message) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

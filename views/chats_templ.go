@@ -9,7 +9,7 @@ package views
 import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
-import "rote/db"
+import "rote/internal/model/chat"
 
 func chatsPage(d ChatsData) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
@@ -65,7 +65,7 @@ func chatsPage(d ChatsData) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = composer(d.Composer, "/chats", messageProblem, db.ChatDraft{}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = composer(d.Composer, "/chats", messageProblem, chat.Draft{}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -186,7 +186,7 @@ func chatsPage(d ChatsData) templ.Component {
 	})
 }
 
-func chatAbout(chat db.Chat) string {
+func chatAbout(chat chat.Chat) string {
 	if chat.About.Label != "" {
 		return chat.About.Label
 	}

@@ -6,7 +6,6 @@ import (
 
 	"github.com/a-h/templ"
 
-	"rote/db"
 	"rote/internal/model/run"
 	"rote/internal/model/skill"
 )
@@ -14,7 +13,7 @@ import (
 // CoachData is a run with what it shows to a person. The scene is zero until the run first waits.
 type CoachData struct {
 	Run run.Run
-	db.Scene
+	run.ShownScene
 	// NoWorker is set if the run is queued and no process takes runs.
 	NoWorker bool
 	// Refusal says why the move that led to this page did nothing.

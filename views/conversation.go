@@ -5,9 +5,9 @@ import (
 	"strconv"
 	"strings"
 
-	"rote/db"
 	"rote/internal/assist/assistants"
 	"rote/internal/format/tracker"
+	"rote/internal/model/assistant"
 	"rote/internal/platform/secret"
 )
 
@@ -15,7 +15,7 @@ import (
 type ConversationData struct {
 	assistants.Viewpoint
 	assistants.Window
-	Assistant db.Assistant
+	Assistant assistant.Assistant
 }
 
 // Conversation shows a conversation as a chat with its events.

@@ -13,15 +13,15 @@ import (
 	"fmt"
 	"net/url"
 
-	"rote/db"
 	"rote/internal/access/auth"
 	"rote/internal/assist/assistants"
 	"rote/internal/assist/rasaclient"
+	"rote/internal/model/assistant"
 )
 
 // ConversationImport has the ways to bring conversations in. chosenID is the assistant to offer first, if any.
-func ConversationImport(all []db.Assistant, chosenID string, f Form) Page {
-	d := conversationImportData{chosen: db.Assistant{Name: assistants.DefaultName}}
+func ConversationImport(all []assistant.Assistant, chosenID string, f Form) Page {
+	d := conversationImportData{chosen: assistant.Assistant{Name: assistants.DefaultName}}
 	for i, assistant := range all {
 		if i == 0 || assistant.ID == chosenID {
 			d.chosen = assistant
@@ -34,7 +34,7 @@ func ConversationImport(all []db.Assistant, chosenID string, f Form) Page {
 }
 
 type conversationImportData struct {
-	chosen          db.Assistant
+	chosen          assistant.Assistant
 	all, withServer []option
 }
 

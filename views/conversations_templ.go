@@ -15,15 +15,15 @@ import (
 	"slices"
 	"strconv"
 
-	"rote/db"
+	"rote/internal/model/assistant"
 )
 
 // ConversationsData is a page of conversations, with what they can be filtered by.
 type ConversationsData struct {
 	Listing
-	Items      []db.FoundConversation
-	Assistants []db.Assistant
-	Choices    db.ConversationChoices
+	Items      []assistant.FoundConversation
+	Assistants []assistant.Assistant
+	Choices    assistant.ConversationChoices
 }
 
 // Conversations lists conversations.
@@ -44,7 +44,7 @@ func (d ConversationsData) importPath() string {
 }
 
 // rowPath leads to the event that the filter found, and takes the search along.
-func (d ConversationsData) rowPath(c db.FoundConversation) string {
+func (d ConversationsData) rowPath(c assistant.FoundConversation) string {
 	if c.MatchSeq == 0 {
 		return ConversationPath(c.ID)
 	}
@@ -210,7 +210,7 @@ func conversationsPage(d ConversationsData) templ.Component {
 	})
 }
 
-func assistantChoices(all []db.Assistant) []option {
+func assistantChoices(all []assistant.Assistant) []option {
 	choices := []option{{"", "Any assistant"}}
 	for _, assistant := range all {
 		choices = append(choices, option{assistant.ID, assistant.Name})

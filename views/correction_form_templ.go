@@ -13,13 +13,13 @@ import (
 	"slices"
 	"strings"
 
-	"rote/db"
 	"rote/internal/model/correction"
+	"rote/internal/model/pack"
 	"rote/internal/model/skill"
 )
 
 // CorrectionForm edits a correction, or makes one if id is empty. The form comes filled in.
-func CorrectionForm(id string, all []db.Pack, f Form) Page {
+func CorrectionForm(id string, all []pack.Pack, f Form) Page {
 	if id == "" {
 		return Page{Title: "New correction", Section: SectionPacks, Body: correctionFormPage("New correction", "/corrections", "/packs", all, f)}
 	}
@@ -60,7 +60,7 @@ func correctableActions() (words string) {
 	return words + correction.Unknown
 }
 
-func correctionFormPage(title, action, back string, all []db.Pack, f Form) templ.Component {
+func correctionFormPage(title, action, back string, all []pack.Pack, f Form) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

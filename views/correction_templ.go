@@ -12,15 +12,15 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"strconv"
 
-	"rote/db"
 	"rote/internal/automate/packs"
 	"rote/internal/model/correction"
+	"rote/internal/model/pack"
 	"rote/internal/model/run"
 	"rote/internal/model/skill"
 )
 
 // Correction is one correction's page. all are the packs that it can be moved to.
-func Correction(d packs.Detail, all []db.Pack) Page {
+func Correction(d packs.Detail, all []pack.Pack) Page {
 	return Page{Title: "Correction", Section: SectionPacks, Body: correctionPage(d, packOptions(all, d.PackID))}
 }
 
@@ -553,7 +553,7 @@ func correctionSources(d packs.Detail) templ.Component {
 	})
 }
 
-func correctionFacts(c db.Correction) templ.Component {
+func correctionFacts(c pack.Correction) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -12,8 +12,8 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"cmp"
 
-	"rote/db"
 	"rote/internal/model/correction"
+	"rote/internal/model/pack"
 )
 
 // CorrectionList is a page of corrections, with what its filters and its form offer.
@@ -21,9 +21,9 @@ type CorrectionList struct {
 	Listing
 	// PackID is empty for the corrections of every pack.
 	PackID string
-	Items  []db.Correction
+	Items  []pack.Correction
 	Hosts  []string
-	Packs  []db.Pack
+	Packs  []pack.Pack
 }
 
 // Corrections lists the corrections of every pack.
@@ -404,7 +404,7 @@ func noCorrections(packID string) templ.Component {
 }
 
 // correctionItems fills a narrow card.
-func correctionItems(all []db.Correction) templ.Component {
+func correctionItems(all []pack.Correction) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -468,7 +468,7 @@ func correctionItems(all []db.Correction) templ.Component {
 	})
 }
 
-func correctionLink(c db.Correction) templ.Component {
+func correctionLink(c pack.Correction) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -586,7 +586,7 @@ func beforeAfter(fix correction.Fix, longest int) templ.Component {
 	})
 }
 
-func correctionBadge(c db.Correction) templ.Component {
+func correctionBadge(c pack.Correction) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

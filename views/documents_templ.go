@@ -12,8 +12,8 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"fmt"
 
-	"rote/db"
 	"rote/internal/assist/search"
+	"rote/internal/model/assistant"
 )
 
 // The forms that add documents.
@@ -29,10 +29,10 @@ const sourcesShown = 12
 // DocumentsData is what a list of documents shows.
 type DocumentsData struct {
 	// Assistant is the zero value for the documents that are for all.
-	Assistant db.Assistant
+	Assistant assistant.Assistant
 	search.Overview
 	Listing   Listing
-	Documents []db.Document
+	Documents []assistant.Document
 	// With a Question, Results take the place of Documents.
 	Question  string
 	Results   []search.Result
@@ -278,7 +278,7 @@ func noDocuments() templ.Component {
 	})
 }
 
-func documentTable(documents []db.Document) templ.Component {
+func documentTable(documents []assistant.Document) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -13,8 +13,8 @@ import (
 	"fmt"
 	"net/url"
 
-	"rote/db"
 	"rote/internal/assist/copilot"
+	"rote/internal/model/chat"
 )
 
 // GuardrailsPath is the address of the page of guardrails.
@@ -169,12 +169,12 @@ func guardrailsPage(g copilot.Guardrails, form Form) templ.Component {
 	})
 }
 
-func pauseRule(rule db.PauseRule) string {
+func pauseRule(rule chat.PauseRule) string {
 	return fmt.Sprintf("%d violations in %.0f minutes pause a person’s chat for %.0f minutes. Credentials do not count.",
 		rule.Violations, rule.Window.Minutes(), rule.Length.Minutes())
 }
 
-func guardrailPatterns(patterns []db.GuardrailPattern, f Form) templ.Component {
+func guardrailPatterns(patterns []chat.GuardrailPattern, f Form) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -329,7 +329,7 @@ func guardrailPatterns(patterns []db.GuardrailPattern, f Form) templ.Component {
 	})
 }
 
-func guardrailPauses(pauses []db.ChatPause) templ.Component {
+func guardrailPauses(pauses []chat.Pause) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

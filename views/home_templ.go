@@ -12,8 +12,9 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"fmt"
 
-	"rote/db"
 	"rote/internal/automate/library"
+	"rote/internal/model/pack"
+	"rote/internal/model/paging"
 	"rote/internal/model/run"
 )
 
@@ -23,12 +24,12 @@ var Periods = []int{14, 30, 90}
 // HomeData is what Home shows.
 type HomeData struct {
 	// Total sums up Days.
-	Total    db.Tally
-	Days     []db.DayTally
+	Total    run.Tally
+	Days     []run.DayTally
 	Concerns []library.Concern
-	Runs     db.Page[run.Run]
+	Runs     paging.Page[run.Run]
 	HasModel bool
-	Flagged  []db.Correction
+	Flagged  []pack.Correction
 	// FirstSteps is nil once they are done or hidden.
 	FirstSteps *FirstSteps
 	Form       Form
@@ -300,7 +301,7 @@ func figures(d HomeData) templ.Component {
 		var templ_7745c5c3_Var7 string
 		templ_7745c5c3_Var7, templ_7745c5c3_Err = templ.JoinStringErrs(len(d.Days))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/home.templ`, Line: 112, Col: 25}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/home.templ`, Line: 113, Col: 25}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var7))
 		if templ_7745c5c3_Err != nil {

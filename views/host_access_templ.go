@@ -12,10 +12,10 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"slices"
 
-	"rote/db"
+	"rote/internal/model/host"
 )
 
-func restrictedBadge(host db.Host) templ.Component {
+func restrictedBadge(host host.Host) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -43,11 +43,11 @@ func restrictedBadge(host db.Host) templ.Component {
 }
 
 // sentAccess is who may use the host, as the form was sent or else as it is stored.
-func sentAccess(stored db.HostAccess, f Form) db.HostAccess {
+func sentAccess(stored host.Access, f Form) host.Access {
 	if f.Fault == nil {
 		return stored
 	}
-	return db.HostAccess{Restricted: f.Values.Has("restricted"), People: f.Values["people"], Tokens: f.Values["tokens"]}
+	return host.Access{Restricted: f.Values.Has("restricted"), People: f.Values["people"], Tokens: f.Values["tokens"]}
 }
 
 func hostAccess(d HostData, f Form) templ.Component {

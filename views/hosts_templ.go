@@ -12,15 +12,15 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"fmt"
 
-	"rote/db"
+	"rote/internal/model/host"
 )
 
 // Hosts lists hosts.
-func Hosts(l Listing, hosts []db.Host) Page {
+func Hosts(l Listing, hosts []host.Host) Page {
 	return Page{Title: "Hosts", Section: SectionHosts, Body: hostsPage(l, hosts)}
 }
 
-func hostsPage(l Listing, hosts []db.Host) templ.Component {
+func hostsPage(l Listing, hosts []host.Host) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -233,7 +233,7 @@ func noHosts() templ.Component {
 }
 
 // health sums up a host's runs of the last 7 days.
-func health(host db.Host) templ.Component {
+func health(host host.Host) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -277,6 +277,6 @@ func health(host db.Host) templ.Component {
 	})
 }
 
-func activeSkills(host db.Host) int { return host.Trusted + host.Probation + host.Quarantined }
+func activeSkills(host host.Host) int { return host.Trusted + host.Probation + host.Quarantined }
 
 var _ = templruntime.GeneratedTemplate

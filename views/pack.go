@@ -6,9 +6,9 @@ import (
 	"net/url"
 	"slices"
 
-	"rote/db"
 	"rote/internal/automate/packs"
 	"rote/internal/model/correction"
+	"rote/internal/model/pack"
 )
 
 // The forms of packs and corrections that can be refused.
@@ -43,7 +43,7 @@ func largestFirst(counts map[string]int) []string {
 // useBars draws each day's good uses, with the failed ones on top. It also returns the most uses on one day.
 
 // packOptions offers every pack but one.
-func packOptions(all []db.Pack, except string) (options []option) {
+func packOptions(all []pack.Pack, except string) (options []option) {
 	for _, pack := range all {
 		if pack.ID != except {
 			options = append(options, option{pack.ID, shorten(pack.Name, 60)})
@@ -61,7 +61,7 @@ func fixTypeOptions() []option {
 }
 
 var correctionStateOptions = []option{
-	{"", "On or off"}, {string(db.CorrectionOn), "On"}, {string(db.CorrectionOff), "Off"}, {string(db.CorrectionFlagged), "Flagged"},
+	{"", "On or off"}, {string(pack.CorrectionOn), "On"}, {string(pack.CorrectionOff), "Off"}, {string(pack.CorrectionFlagged), "Flagged"},
 }
 
 // fixBefore does not say "any element" of a fix that names no step, since such a fix matches none.
@@ -73,7 +73,7 @@ func fixBefore(fix correction.Fix) string {
 }
 
 // unmatchedBecause says why a correction that is switched on matches nothing, or returns "".
-func unmatchedBecause(c db.Correction) string {
+func unmatchedBecause(c pack.Correction) string {
 	switch {
 	case c.Active || !c.Enabled:
 		return ""

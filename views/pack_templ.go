@@ -13,13 +13,13 @@ import (
 	"strconv"
 	"strings"
 
-	"rote/db"
+	"rote/internal/model/pack"
 )
 
 // PackData is what one pack's page shows.
 type PackData struct {
-	db.Pack
-	Statistics db.PackStatistics
+	pack.Pack
+	Statistics pack.Statistics
 	List       CorrectionList
 }
 
@@ -170,7 +170,7 @@ func packPage(d PackData) templ.Component {
 	})
 }
 
-func packStatistics(s db.PackStatistics) templ.Component {
+func packStatistics(s pack.Statistics) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -235,7 +235,7 @@ func packStatistics(s db.PackStatistics) templ.Component {
 	})
 }
 
-func packUses(days []db.UseDay) templ.Component {
+func packUses(days []pack.UseDay) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -363,14 +363,14 @@ func fixShares(title string, counts map[string]int, whole int, words func(string
 }
 
 // PackForm edits a pack, or makes one if the pack is the zero value.
-func PackForm(pack db.Pack, f Form) Page {
+func PackForm(pack pack.Pack, f Form) Page {
 	if pack.ID == "" {
 		return Page{Title: "New pack", Section: SectionPacks, Body: packFormPage("New pack", "/packs", "/packs", pack, f)}
 	}
 	return Page{Title: "Edit pack", Section: SectionPacks, Body: packFormPage("Edit pack", PackPath(pack.ID)+"/edit", PackPath(pack.ID), pack, f)}
 }
 
-func packFormPage(title, action, back string, pack db.Pack, form Form) templ.Component {
+func packFormPage(title, action, back string, pack pack.Pack, form Form) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -484,7 +484,7 @@ func packFormPage(title, action, back string, pack db.Pack, form Form) templ.Com
 	})
 }
 
-func deletePack(pack db.Pack, f Form) templ.Component {
+func deletePack(pack pack.Pack, f Form) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

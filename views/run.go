@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"rote/db"
+	"rote/internal/model/pack"
 	"rote/internal/model/run"
 )
 
@@ -21,8 +21,8 @@ type RunData struct {
 	// FirstSteps is set if the run is one of a newcomer's, who has more steps to take.
 	FirstSteps *FirstSteps
 	// Applied has those of the run's corrections that still exist.
-	Applied  []db.Correction
-	Feedback []db.Feedback
+	Applied  []pack.Correction
+	Feedback []pack.Feedback
 	// BatchID is empty for a run by itself.
 	BatchID string
 	// NoWorker is set if the run is queued and no process takes runs.

@@ -10,7 +10,7 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
-	"rote/db"
+	"rote/internal/model/pack"
 	"rote/internal/model/run"
 )
 
@@ -78,8 +78,8 @@ func appliedCorrections(d RunData) templ.Component {
 	})
 }
 
-func feedbackLook(verdict db.Verdict) (tone, iconName, string) {
-	t := map[db.Verdict]tone{db.Correct: good, db.Partial: warn, db.Incorrect: bad}[verdict]
+func feedbackLook(verdict pack.Verdict) (tone, iconName, string) {
+	t := map[pack.Verdict]tone{pack.Correct: good, pack.Partial: warn, pack.Incorrect: bad}[verdict]
 	return t, t.icon(), capital(string(verdict))
 }
 
@@ -139,7 +139,7 @@ func runFeedback(d RunData) templ.Component {
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
-					for _, verdict := range []db.Verdict{db.Correct, db.Partial, db.Incorrect} {
+					for _, verdict := range []pack.Verdict{pack.Correct, pack.Partial, pack.Incorrect} {
 						t, picture, label := feedbackLook(verdict)
 						templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 6, "<button class=\"button\" name=\"verdict\" value=\"")
 						if templ_7745c5c3_Err != nil {
@@ -273,7 +273,7 @@ func runFeedback(d RunData) templ.Component {
 	})
 }
 
-func feedbackItem(f db.Feedback) templ.Component {
+func feedbackItem(f pack.Feedback) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -10,7 +10,7 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
-	"rote/db"
+	"rote/internal/model/paging"
 	"rote/internal/model/run"
 )
 
@@ -157,7 +157,7 @@ func noRuns() templ.Component {
 }
 
 // someRuns fills a card with the first rows of the list at path.
-func someRuns(runs db.Page[run.Run], path, whenEmpty string) templ.Component {
+func someRuns(runs paging.Page[run.Run], path, whenEmpty string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -12,14 +12,14 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"cmp"
 
-	"rote/db"
 	"rote/internal/access/auth"
+	"rote/internal/model/people"
 )
 
 // AccountData is what a person sees of their own account.
 type AccountData struct {
 	auth.Actor
-	Sessions []db.Session
+	Sessions []people.Session
 	Form     Form
 }
 
@@ -304,7 +304,7 @@ func accountPage(d AccountData, f Form) templ.Component {
 	})
 }
 
-func sessionFacts(session db.Session) templ.Component {
+func sessionFacts(session people.Session) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -13,15 +13,15 @@ import (
 	"cmp"
 	"time"
 
-	"rote/db"
+	"rote/internal/model/audit"
 )
 
 // AuditLog lists who did what.
-func AuditLog(l Listing, entries []db.AuditEntry) Page {
+func AuditLog(l Listing, entries []audit.Entry) Page {
 	return Page{Title: "Audit log", Section: SectionSettings, Body: auditPage(l, entries)}
 }
 
-func auditPage(l Listing, entries []db.AuditEntry) templ.Component {
+func auditPage(l Listing, entries []audit.Entry) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -65,7 +65,7 @@ func auditPage(l Listing, entries []db.AuditEntry) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			templ_7745c5c3_Err = filter(l, "outcome", "Outcome", []option{
-				{"", "Any outcome"}, {string(db.AuditDone), "Done"}, {string(db.AuditRefused), "Refused"}, {string(db.AuditUnfinished), "Unfinished"},
+				{"", "Any outcome"}, {string(audit.Done), "Done"}, {string(audit.Refused), "Refused"}, {string(audit.Unfinished), "Unfinished"},
 			}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -112,7 +112,7 @@ func auditPage(l Listing, entries []db.AuditEntry) templ.Component {
 	})
 }
 
-func auditRow(entry db.AuditEntry) templ.Component {
+func auditRow(entry audit.Entry) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -333,12 +333,12 @@ func auditRow(entry db.AuditEntry) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		switch {
-		case entry.Outcome == db.AuditDone:
+		case entry.Outcome == audit.Done:
 			templ_7745c5c3_Err = badge(good, iconDone, "Done").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-		case entry.Outcome == db.AuditUnfinished:
+		case entry.Outcome == audit.Unfinished:
 			templ_7745c5c3_Err = badge(warn, iconWarning, "Unfinished").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

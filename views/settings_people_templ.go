@@ -10,14 +10,14 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
-	"rote/db"
 	"rote/internal/access/auth"
+	"rote/internal/model/people"
 )
 
 // PeopleData is what the list of people shows.
 type PeopleData struct {
 	Listing Listing
-	People  []db.Person
+	People  []people.Person
 	// Link is an invitation that was just made, or empty.
 	Link auth.Link
 	Form Form
@@ -165,7 +165,7 @@ func peoplePage(d PeopleData, f Form) templ.Component {
 	})
 }
 
-func peopleTable(people []db.Person) templ.Component {
+func peopleTable(people []people.Person) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -265,7 +265,7 @@ func peopleTable(people []db.Person) templ.Component {
 	})
 }
 
-func personStatus(person db.Person) templ.Component {
+func personStatus(person people.Person) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -283,12 +283,12 @@ func personStatus(person db.Person) templ.Component {
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
 		switch {
-		case person.Status == db.PersonActive:
+		case person.Status == people.Active:
 			templ_7745c5c3_Err = badge(good, iconDone, "Active").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-		case person.Status == db.PersonDisabled:
+		case person.Status == people.Disabled:
 			templ_7745c5c3_Err = badge(plain, iconStopped, "Disabled").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -298,7 +298,7 @@ func personStatus(person db.Person) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-		case person.Status == db.PersonInvited:
+		case person.Status == people.Invited:
 			templ_7745c5c3_Err = badge(busy, iconClock, "Invited").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

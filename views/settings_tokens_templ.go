@@ -10,14 +10,14 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
-	"rote/db"
 	"rote/internal/access/auth"
+	"rote/internal/model/people"
 )
 
 // TokensData is what the page of API tokens shows.
 type TokensData struct {
 	Listing       Listing
-	Tokens        []db.Token
+	Tokens        []people.Token
 	HasAdminToken bool
 	// Origin is Rote's own address.
 	Origin string
@@ -243,7 +243,7 @@ func noTokens() templ.Component {
 	})
 }
 
-func tokenItems(tokens []db.Token) templ.Component {
+func tokenItems(tokens []people.Token) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

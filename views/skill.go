@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"rote/db"
 	"rote/internal/automate/library"
+	"rote/internal/model/paging"
 	"rote/internal/model/run"
 	"rote/internal/model/skill"
 	"rote/internal/platform/secret"
@@ -17,7 +17,7 @@ import (
 type SkillData struct {
 	library.Detail
 	// Runs are the latest that used the skill.
-	Runs db.Page[run.Run]
+	Runs paging.Page[run.Run]
 	Form Form
 	// Origin is where Rote is reached.
 	Origin string

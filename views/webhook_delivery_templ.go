@@ -16,21 +16,21 @@ import (
 	"strings"
 	"time"
 
-	"rote/db"
 	"rote/internal/automate/webhooks"
+	"rote/internal/model/webhook"
 )
 
 // DeliveryPath is the address of a delivery's page.
-func DeliveryPath(d db.Delivery) string {
+func DeliveryPath(d webhook.Delivery) string {
 	return WebhookPath(d.WebhookID) + "/deliveries/" + url.PathEscape(d.ID)
 }
 
 // Delivery is one delivery's page. body is what its receiver is sent.
-func Delivery(w webhooks.Webhook, d db.Delivery, body string) Page {
+func Delivery(w webhooks.Webhook, d webhook.Delivery, body string) Page {
 	return Page{Title: noticeWords[d.Kind] + " · " + w.Name, Section: SectionSettings, Body: deliveryPage(w, d, body)}
 }
 
-func deliveryPage(w webhooks.Webhook, d db.Delivery, body string) templ.Component {
+func deliveryPage(w webhooks.Webhook, d webhook.Delivery, body string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -287,7 +287,7 @@ func nextAttempt(w webhooks.Webhook, due time.Time) string {
 	}
 }
 
-func deliveryBadge(d db.Delivery) templ.Component {
+func deliveryBadge(d webhook.Delivery) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -305,12 +305,12 @@ func deliveryBadge(d db.Delivery) templ.Component {
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
 		switch {
-		case d.State == db.DeliveryDelivered:
+		case d.State == webhook.DeliveryDelivered:
 			templ_7745c5c3_Err = badge(good, iconDone, "Delivered").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-		case d.State == db.DeliveryFailed:
+		case d.State == webhook.DeliveryFailed:
 			templ_7745c5c3_Err = badge(bad, iconFailed, "Failed").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -325,7 +325,7 @@ func deliveryBadge(d db.Delivery) templ.Component {
 	})
 }
 
-func deliveryTable(deliveries []db.Delivery) templ.Component {
+func deliveryTable(deliveries []webhook.Delivery) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

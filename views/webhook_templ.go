@@ -12,14 +12,14 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"strconv"
 
-	"rote/db"
 	"rote/internal/automate/webhooks"
+	"rote/internal/model/webhook"
 )
 
 // WebhookData is what one webhook's page shows.
 type WebhookData struct {
 	webhooks.Webhook
-	Deliveries []db.Delivery
+	Deliveries []webhook.Delivery
 	Listing    Listing
 	// NewSecret is a signing secret that was just made.
 	NewSecret string
@@ -27,7 +27,7 @@ type WebhookData struct {
 }
 
 var deliveryOptions = []option{
-	{"", "Any state"}, {string(db.DeliveryDelivered), "Delivered"}, {string(db.DeliveryPending), "Pending"}, {string(db.DeliveryFailed), "Failed"},
+	{"", "Any state"}, {string(webhook.DeliveryDelivered), "Delivered"}, {string(webhook.DeliveryPending), "Pending"}, {string(webhook.DeliveryFailed), "Failed"},
 }
 
 // Webhook is one webhook's page.

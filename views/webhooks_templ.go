@@ -14,8 +14,8 @@ import (
 	"slices"
 	"strings"
 
-	"rote/db"
 	"rote/internal/automate/webhooks"
+	"rote/internal/model/webhook"
 )
 
 // WebhooksPath is the address of the list of webhooks.
@@ -30,9 +30,9 @@ const (
 	FormWebhook    FormID = "webhook-form"
 )
 
-var noticeWords = map[db.NoticeKind]string{
-	db.RunWaiting: "Run waiting", db.RunFailed: "Run failed", db.SkillQuarantined: "Skill quarantined", db.BatchFinished: "Batch finished",
-	db.WebhookTest: "Test",
+var noticeWords = map[webhook.NoticeKind]string{
+	webhook.RunWaiting: "Run waiting", webhook.RunFailed: "Run failed", webhook.SkillQuarantined: "Skill quarantined", webhook.BatchFinished: "Batch finished",
+	webhook.Test: "Test",
 }
 
 // WebhooksData is what the list of webhooks shows.
@@ -288,7 +288,7 @@ func webhooksPage(d WebhooksData, f Form) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = webhookEvents(f, db.NoticeKinds()).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = webhookEvents(f, webhook.NoticeKinds()).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -375,7 +375,7 @@ func newSigningSecret(secret string) templ.Component {
 }
 
 // webhookEvents ticks those that are stored, until the form has been sent.
-func webhookEvents(f Form, stored []db.NoticeKind) templ.Component {
+func webhookEvents(f Form, stored []webhook.NoticeKind) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -397,7 +397,7 @@ func webhookEvents(f Form, stored []db.NoticeKind) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		for _, kind := range db.NoticeKinds() {
+		for _, kind := range webhook.NoticeKinds() {
 			templ_7745c5c3_Err = choice("checkbox", "events", string(kind), f.Values == nil && slices.Contains(stored, kind) || slices.Contains(f.Values["events"], string(kind)), noticeWords[kind], "").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -438,17 +438,17 @@ func webhookHealth(w webhooks.Webhook) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-		case w.Latest == db.DeliveryDelivered:
+		case w.Latest == webhook.DeliveryDelivered:
 			templ_7745c5c3_Err = badge(good, iconDone, "Working").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-		case w.Latest == db.DeliveryPending:
+		case w.Latest == webhook.DeliveryPending:
 			templ_7745c5c3_Err = badge(warn, iconClock, "Retrying").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-		case w.Latest == db.DeliveryFailed:
+		case w.Latest == webhook.DeliveryFailed:
 			templ_7745c5c3_Err = badge(bad, iconFailed, "Failing").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -463,8 +463,8 @@ func webhookHealth(w webhooks.Webhook) templ.Component {
 	})
 }
 
-func eventWords(kinds []db.NoticeKind) string {
-	if len(kinds) == len(db.NoticeKinds()) {
+func eventWords(kinds []webhook.NoticeKind) string {
+	if len(kinds) == len(webhook.NoticeKinds()) {
 		return "Every event"
 	}
 	words := make([]string, len(kinds))

@@ -9,9 +9,9 @@ import (
 	"strings"
 	"testing"
 
-	"rote/db"
 	"rote/internal/access/auth"
 	"rote/internal/assist/copilot"
+	"rote/internal/model/host"
 	"rote/internal/model/run"
 	"rote/internal/platform/llm/llmtest"
 )
@@ -21,10 +21,10 @@ import (
 func TestAPITourOfRunsAndBatches(t *testing.T) {
 	s := newSite(t)
 	id := s.record(`Refund order "1042"`, refundLog)
-	skill, host := "/skills/"+id, "/hosts/"+shop
+	skill, hostName := "/skills/"+id, "/hosts/"+shop
 	started := s.api("POST", skill+"/runs", `{"inputs": {"order": 7}}`).is(202, `Refund order \"7\"`).id()
-	must(s.DB.ShowScene(t.Context(), started, run.Scene{Turn: 1, Need: run.NeedsReview, Moves: []run.MoveKind{run.Approve}}, []byte("picture")))
-	check(s.DB.SaveSignIn(t.Context(), shop, "main", []byte("{}"), db.Renewal{}))
+	must(s.DB.Scenes.Show(t.Context(), started, run.Scene{Turn: 1, Need: run.NeedsReview, Moves: []run.MoveKind{run.Approve}}, []byte("picture")))
+	check(s.DB.SignIns.Save(t.Context(), shop, "main", []byte("{}"), host.Renewal{}))
 	s.as("bob", auth.Builder)
 	batch := "/batches/" + s.api("POST", "/batches?skill="+id, "Order\n1\n1\n").is(201).id()
 	s.play([]scenario{
@@ -39,8 +39,8 @@ func TestAPITourOfRunsAndBatches(t *testing.T) {
 		{"POST", "/erasure/preview", `{"value": "refund ORDER"}`, 200, `"runs":1`},
 		{"POST", "/erasure", `{"value": "x"}`, 422, `"field":"value"`},
 		{"POST", "/erasure", `{"value": "Ref"}`, 200, `"runs":0`},
-		{"PUT", host + "/batch-limit", `{"limit": 3}`, 200, `{"limit":3}`},
-		{"GET", host + "/batch-limit", ``, 200, `{"limit":3}`},
+		{"PUT", hostName + "/batch-limit", `{"limit": 3}`, 200, `{"limit":3}`},
+		{"GET", hostName + "/batch-limit", ``, 200, `{"limit":3}`},
 		{"PUT", batch + "/plan", `{"columns": {"order": 1}}`, 200, `"status":"draft"`},
 		{"POST", batch + "/rehearse", `{}`, 202, `Refund order \"1\"`},
 		{"POST", batch + "/start", ``, 200, `"status":"running"`},
@@ -51,7 +51,7 @@ func TestAPITourOfRunsAndBatches(t *testing.T) {
 		{"DELETE", batch, ``, 204, ""},
 		{"POST", skill + "/approval", `{"approve_writes": true}`, 200, `"approve_writes":true`},
 		{"POST", "/skills/import", s.api("GET", "/skills/export", "").body, 200, shop},
-		{"DELETE", host + "/sign-ins/main", ``, 204, ""},
+		{"DELETE", hostName + "/sign-ins/main", ``, 204, ""},
 		{"POST", "/people/bob/reset", ``, 200, "/join"},
 	})
 }

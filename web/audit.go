@@ -9,14 +9,14 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"rote/db"
 	"rote/internal/access/auth"
+	"rote/internal/model/audit"
 	"rote/internal/model/skill"
 	"rote/views"
 )
 
-// audit records each change that a route makes, and each time that it refuses somebody. It never reads the body or the query.
-func audit(log *slog.Logger, service *auth.Service, r route) echo.MiddlewareFunc {
+// recordInAudit records each change that a route makes, and each time that it refuses somebody. It never reads the body or the query.
+func recordInAudit(log *slog.Logger, service *auth.Service, r route) echo.MiddlewareFunc {
 	words := actionOf(r)
 	changes := !onlyReads(r.method) && !r.access.working && r.access.door != mount
 	return func(next echo.HandlerFunc) echo.HandlerFunc {
@@ -29,25 +29,25 @@ func audit(log *slog.Logger, service *auth.Service, r route) echo.MiddlewareFunc
 			if err != nil {
 				status = describe(err).Status
 			}
-			entry := db.AuditEntry{
+			entry := audit.Entry{
 				Actor: cmp.Or(notes.Actor, auth.ActorOf(c.Request().Context()).Name), Action: cmp.Or(notes.Action, words), Detail: notes.Detail,
 			}
 			switch counts := entry.Actor != "" && (changes || notes.Action != ""); {
 			case notes.Refused:
-				entry.Outcome = db.AuditRefused
+				entry.Outcome = audit.Refused
 			case status == http.StatusForbidden && entry.Actor != "":
-				entry.Outcome, entry.Detail = db.AuditRefused, ""
+				entry.Outcome, entry.Detail = audit.Refused, ""
 			case counts && status == http.StatusInternalServerError:
-				entry.Outcome = db.AuditUnfinished
+				entry.Outcome = audit.Unfinished
 			case counts && status < http.StatusBadRequest && !notes.Unchanged:
-				entry.Outcome = db.AuditDone
+				entry.Outcome = audit.Done
 			default:
 				return err
 			}
 			if notes.About != nil {
-				entry.AuditObject = *notes.About
+				entry.Subject = *notes.About
 			} else if entry.Actor != "" {
-				entry.AuditObject = objectOf(c, r)
+				entry.Subject = objectOf(c, r)
 			}
 			if err := service.Record(ctx, entry); err != nil {
 				log.Error("audit entry not stored", "action", entry.Action, "by", entry.Actor, "request_id", auth.VisitOf(ctx).ID, "error", err)
@@ -70,9 +70,9 @@ var objectPages = map[string]string{
 }
 
 // objectOf keeps only a host's name or an id, since anything else in a path is text that anybody could have written.
-func objectOf(c echo.Context, r route) db.AuditObject {
+func objectOf(c echo.Context, r route) audit.Subject {
 	if host, err := skill.ParseHost(c.Param("host")); err == nil {
-		return db.AuditObject{Host: host, Object: host, Page: views.HostPath(host)}
+		return audit.Subject{Host: host, Object: host, Page: views.HostPath(host)}
 	}
 	page := cmp.Or(c.Response().Header().Get("Location"), c.Response().Header().Get("HX-Redirect"))
 	if named := routeObject.FindStringSubmatch(r.path); named != nil {
@@ -80,8 +80,8 @@ func objectOf(c echo.Context, r route) db.AuditObject {
 	}
 	match := objectPage.FindStringSubmatch(page)
 	if match == nil || objectPages[match[1]] == "" || r.access.door == gate {
-		return db.AuditObject{}
+		return audit.Subject{}
 	}
 	list, id := objectPages[match[1]], match[2]
-	return db.AuditObject{Object: "this " + singular(path.Base(list)), Page: list + "/" + id, ObjectID: id}
+	return audit.Subject{Object: "this " + singular(path.Base(list)), Page: list + "/" + id, ObjectID: id}
 }

@@ -11,11 +11,12 @@ import (
 
 	"rote/db"
 	"rote/internal/access/auth"
+	"rote/internal/model/audit"
 )
 
 // audited lists the audit log, oldest first, an entry a line.
 func (s *site) audited(search string) (lines []string) {
-	for _, e := range slices.Backward(must(s.DB.AuditEntries(s.t.Context(), db.AuditFilter{Search: search})).Items) {
+	for _, e := range slices.Backward(must(s.DB.Audit.List(s.t.Context(), db.AuditFilter{Search: search})).Items) {
 		lines = append(lines, strings.Join([]string{e.Actor, e.Action, string(e.Outcome), e.Object, e.Host, e.Detail}, "|"))
 	}
 	return lines
@@ -57,7 +58,7 @@ func TestRepeatedRefusalsShareAnEntry(t *testing.T) {
 	for range 5 {
 		s.api("GET", "/runs", "", "Authorization", "Bearer rote_quincetree").is(401)
 	}
-	times, entries := 0, must(s.DB.AuditEntries(t.Context(), db.AuditFilter{})).Items
+	times, entries := 0, must(s.DB.Audit.List(t.Context(), db.AuditFilter{})).Items
 	for _, entry := range entries {
 		times += entry.Times
 	}
@@ -79,7 +80,7 @@ func TestTheAuditLogIsPaged(t *testing.T) {
 	ada := newSite(t).as("ada", auth.Admin)
 	ada.get("/settings/audit").is(200, "Nothing has happened yet")
 	for i := range 26 {
-		check(ada.DB.AddAuditEntry(t.Context(), db.AuditEntry{Actor: "ada", Action: "Test", Outcome: db.AuditDone, Detail: fmt.Sprintf("<n%d>", i)}))
+		check(ada.DB.Audit.Add(t.Context(), audit.Entry{Actor: "ada", Action: "Test", Outcome: audit.Done, Detail: fmt.Sprintf("<n%d>", i)}))
 	}
 	first := ada.get("/settings/audit?actor=ada").is(200, "&lt;n25&gt;").lacks("&lt;n0&gt;")
 	ada.get(html.UnescapeString(first.find(`rel="next" href="([^"]+)"`))).is(200, "&lt;n0&gt;").lacks("Next page")

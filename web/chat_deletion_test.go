@@ -10,6 +10,7 @@ import (
 	"rote/db"
 	"rote/internal/access/auth"
 	"rote/internal/assist/copilot"
+	"rote/internal/model/chat"
 	"rote/internal/platform/llm/llmtest"
 )
 
@@ -95,7 +96,7 @@ func TestADeletedLogOrFileIsNotKeptOrSentAgain(t *testing.T) {
 	holdsAll(t, s.sentFrom(5), "track_parcel")
 	holdsNone(t, s.sentFrom(5), "InvalidDomain")
 
-	check(s.DB.DeleteAssistantFiles(t.Context(), assistant.ID, "domain.yml"))
+	check(s.DB.AssistantFiles.Delete(t.Context(), assistant.ID, "domain.yml"))
 	s.noChatHolds("track_parcel")
 	s.api(get, "/chats/"+asked.chat(), "").is(http.StatusOK, "What is wrong?", "I see.")
 }
@@ -115,20 +116,20 @@ func TestAChatFromTheFirstReleaseLosesItsCopiesToo(t *testing.T) {
 	assistant, _ := s.parcelAssistant()
 	log := must(s.Assistants.AddLog(t.Context(), assistant.ID, "nightly.log", []byte(trainingLog)))
 	// That release did not record what an answer drew on, and kept its copy of a log that was deleted.
-	stored := func(question db.ChatMessage, attachments []db.ChatAttachment, prompt string) string {
-		chat := s.newChat()
-		question.ID, question.ChatID, question.Status = db.NewID(), chat, db.AnswerDone
-		answer := db.ChatMessage{ID: db.NewID(), ChatID: chat, Role: db.ChatCopilot, Status: db.Answering}
-		check(s.DB.AddChatMessage(t.Context(), question, attachments))
-		check(s.DB.AddChatMessage(t.Context(), answer, nil))
-		answer.Status, answer.Text, answer.HasEvidence = db.AnswerDone, "An old answer.", true
-		must(s.DB.SaveAnswer(t.Context(), answer, &db.ChatEvidence{LastMessage: prompt, Attachments: attachments}))
-		return "/chats/" + chat + "/answers/" + answer.ID
+	stored := func(question chat.Message, attachments []chat.Attachment, prompt string) string {
+		chatName := s.newChat()
+		question.ID, question.ChatID, question.Status = db.NewID(), chatName, chat.AnswerDone
+		answer := chat.Message{ID: db.NewID(), ChatID: chatName, Role: chat.RoleCopilot, Status: chat.Answering}
+		check(s.DB.Chats.AddMessage(t.Context(), question, attachments))
+		check(s.DB.Chats.AddMessage(t.Context(), answer, nil))
+		answer.Status, answer.Text, answer.HasEvidence = chat.AnswerDone, "An old answer.", true
+		must(s.DB.Chats.SaveAnswer(t.Context(), answer, &chat.Evidence{LastMessage: prompt, Attachments: attachments}))
+		return "/chats/" + chatName + "/answers/" + answer.ID
 	}
-	chip := db.ChatChip{Type: "log", Label: "old.log", Link: "/assistants/" + assistant.ID + "/logs/" + db.NewID()}
-	orphan := stored(db.ChatMessage{Role: db.ChatInternal, ChatBody: db.ChatBody{Chips: []db.ChatChip{chip}, Gist: "KeyError"}},
-		[]db.ChatAttachment{{ChatChip: chip, Content: "KeyError"}}, "KeyError")
-	asked := stored(db.ChatMessage{Role: db.ChatUser, ChatBody: db.ChatBody{Text: "Why?"}}, nil, trainingLog)
+	chip := chat.Chip{Type: "log", Label: "old.log", Link: "/assistants/" + assistant.ID + "/logs/" + db.NewID()}
+	orphan := stored(chat.Message{Role: chat.RoleInternal, Body: chat.Body{Chips: []chat.Chip{chip}, Gist: "KeyError"}},
+		[]chat.Attachment{{Chip: chip, Content: "KeyError"}}, "KeyError")
+	asked := stored(chat.Message{Role: chat.RoleUser, Body: chat.Body{Text: "Why?"}}, nil, trainingLog)
 
 	s.api(post, orphan+"/retry", "").is(http.StatusConflict, "deleted")
 	s.noChatHolds("KeyError")

@@ -6,10 +6,12 @@ import (
 	"testing"
 	"time"
 
-	"rote/db"
 	"rote/internal/access/auth"
 	"rote/internal/assist/assistants"
 	"rote/internal/assist/copilot"
+	"rote/internal/model/assistant"
+	"rote/internal/model/chat"
+	"rote/internal/model/host"
 	"rote/internal/platform/llm/llmtest"
 	"rote/internal/platform/secret"
 )
@@ -51,7 +53,7 @@ func TestContactsAreMaskedInAllThatIsSentAfterTheSwitch(t *testing.T) {
 	for _, answer := range []*answerStream{again, next, explained} {
 		s.api(get, answer.path+"/evidence", "").is(http.StatusOK).lacks(contacts...)
 	}
-	seen := must(s.DB.ChatEvidence(t.Context(), first.chat(), again.path[len("/chats/"+first.chat()+"/answers/"):]))
+	seen := must(s.DB.Chats.Evidence(t.Context(), first.chat(), again.path[len("/chats/"+first.chat()+"/answers/"):]))
 	if sent := s.model.Requests()[1]; seen.LastMessage != sent.Last().Content || seen.System != sent.Messages[0].Content {
 		t.Errorf("the record differs from what was sent: %s", seen.LastMessage)
 	}
@@ -78,16 +80,16 @@ func TestTodaysPhrasesApplyToTryAgainAndToHistory(t *testing.T) {
 
 func TestARuleThatChangesDuringAnAnswerHoldsForItsNextCall(t *testing.T) {
 	for name, c := range map[string]struct {
-		change func(s *chatSite, assistant db.Assistant, conversation string)
+		change func(s *chatSite, assistant assistant.Assistant, conversation string)
 		calls  int
 	}{
-		"masking":  {func(s *chatSite, a db.Assistant, _ string) { s.maskContacts(a.ID) }, 2},
-		"a phrase": {func(s *chatSite, _ db.Assistant, _ string) { s.forbid("write to") }, 1},
-		"a deletion": {func(s *chatSite, _ db.Assistant, id string) {
+		"masking":  {func(s *chatSite, a assistant.Assistant, _ string) { s.maskContacts(a.ID) }, 2},
+		"a phrase": {func(s *chatSite, _ assistant.Assistant, _ string) { s.forbid("write to") }, 1},
+		"a deletion": {func(s *chatSite, _ assistant.Assistant, id string) {
 			check(s.Assistants.DeleteConversation(s.t.Context(), id))
 		}, 1},
-		"a host shut": {func(s *chatSite, _ db.Assistant, _ string) {
-			check(s.Hosts.SetAccess(s.t.Context(), shop, db.HostAccess{Restricted: true}))
+		"a host shut": {func(s *chatSite, _ assistant.Assistant, _ string) {
+			check(s.Hosts.SetAccess(s.t.Context(), shop, host.Access{Restricted: true}))
 		}, 1},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -105,10 +107,10 @@ func TestARuleThatChangesDuringAnAnswerHoldsForItsNextCall(t *testing.T) {
 			assistant, conversation := s.signedIn().parcelAssistant()
 			change = func() { c.change(s, assistant, conversation) }
 			bea := s.as("bea", auth.Builder)
-			chat := bea.chatForm("/chats/attach", url.Values{"tracker": {conversation}})
-			bea.chatForm(chat+"/messages", url.Values{"content": {"Why write to edda@mail.example?"}})
+			chatName := bea.chatForm("/chats/attach", url.Values{"tracker": {conversation}})
+			bea.chatForm(chatName+"/messages", url.Values{"content": {"Why write to edda@mail.example?"}})
 			s.awaits("the answer's end", func() bool {
-				return must(s.DB.ChatMessages(t.Context(), chat[len("/chats/"):]))[1].Status != db.Answering
+				return must(s.DB.Chats.Messages(t.Context(), chatName[len("/chats/"):]))[1].Status != chat.Answering
 			})
 			s.calledModel(1 + c.calls)
 			holdsNone(t, s.sentFrom(3), "edda@")

@@ -11,6 +11,8 @@ import (
 	"rote/db"
 	"rote/internal/access/auth"
 	"rote/internal/assist/copilot"
+	"rote/internal/model/chat"
+	"rote/internal/model/host"
 	"rote/internal/platform/llm/llmtest"
 )
 
@@ -55,8 +57,8 @@ func TestChatsArePagedByLastUse(t *testing.T) {
 // chatsHolding lists the chats that have a text anywhere but in the system prompt. JSON inside a text is escaped twice.
 func (s *site) chatsHolding(value string) (ids []string) {
 	escaped := func(text string) string { return strings.Trim(string(must(json.Marshal(text))), `"`) }
-	check(s.DB.EachStored(s.t.Context(), func(stored db.Stored) {
-		if evidence, ok := stored.Value.(*db.ChatEvidence); ok {
+	check(s.DB.Erasure.EachStored(s.t.Context(), func(stored db.Stored) {
+		if evidence, ok := stored.Value.(*chat.Evidence); ok {
 			evidence.System = ""
 		}
 		text := string(must(json.Marshal(stored.Value)))
@@ -99,7 +101,7 @@ func TestAChatGoesWithWhatItCopied(t *testing.T) {
 	found("ZX-900", 1)
 	found("You are the copilot", 0)
 
-	check(s.Hosts.SetAccess(t.Context(), shop, db.HostAccess{Restricted: true}))
+	check(s.Hosts.SetAccess(t.Context(), shop, host.Access{Restricted: true}))
 	bea.get(drafted).is(http.StatusNotFound)
 	bea.get("/chats").is(http.StatusOK, "Why?").lacks("Read the", "7731")
 	bea.chatForm("/chats", url.Values{"content": {"Read the run"}})

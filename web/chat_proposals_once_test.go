@@ -12,6 +12,7 @@ import (
 	"rote/db"
 	"rote/internal/assist/copilot"
 	"rote/internal/automate/packs"
+	"rote/internal/model/chat"
 	"rote/internal/model/correction"
 	"rote/internal/platform/llm/llmtest"
 )
@@ -19,7 +20,7 @@ import (
 const addsAResponse = "responses:\n  utter_where:\n    - text: Where?\n"
 
 func domainChange(old, replacement string) llmtest.Reply {
-	return toolCall("propose_file_change", `{"path": "domain.yml", "edits": [`+jsonText(db.FileEdit{Old: old, New: replacement})+`]}`)
+	return toolCall("propose_file_change", `{"path": "domain.yml", "edits": [`+jsonText(chat.FileEdit{Old: old, New: replacement})+`]}`)
 }
 
 // proposingAlways is a model that makes the same proposals in every answer.
@@ -37,11 +38,11 @@ func TestAnAddedLineIsAddedOnce(t *testing.T) {
 	chats := []string{asks(), asks(), asks()}
 	// The release stored no hash of the file.
 	id := strings.TrimPrefix(chats[2], "/chats/")
-	stored := must(s.DB.Proposals(t.Context(), id))[0]
-	must(s.DB.MoveProposal(t.Context(), db.Proposal{
+	stored := must(s.DB.Chats.Proposals(t.Context(), id))[0]
+	must(s.DB.Chats.MoveProposal(t.Context(), chat.Proposal{
 		ID: stored.ID, MessageID: stored.MessageID, State: stored.State, Kind: stored.Kind, Title: stored.Title, Diff: stored.Diff,
 		AssistantID: stored.AssistantID, Path: stored.Path, Edits: stored.Edits,
-	}, db.ProposalOpen))
+	}, chat.ProposalOpen))
 
 	var proposals []string
 	for _, chat := range chats {

@@ -6,10 +6,10 @@ import (
 	"sync"
 	"testing"
 
-	"rote/db"
 	"rote/internal/access/auth"
 	"rote/internal/assist/assistants"
 	"rote/internal/assist/copilot"
+	"rote/internal/model/chat"
 	"rote/internal/platform/llm/llmtest"
 )
 
@@ -63,7 +63,7 @@ func TestOnlyAnAdminAppliesADeprecation(t *testing.T) {
 
 func TestAFileChangeIsAPatchAndMindsLaterChanges(t *testing.T) {
 	change := func(path, old, replacement string) llmtest.Reply {
-		return toolCall("propose_file_change", `{"path": "`+path+`", "reason": "So.", "edits": [`+jsonText(db.FileEdit{Old: old, New: replacement})+`]}`)
+		return toolCall("propose_file_change", `{"path": "`+path+`", "reason": "So.", "edits": [`+jsonText(chat.FileEdit{Old: old, New: replacement})+`]}`)
 	}
 	s := newChatSite(t, copilot.Settings{}, toolCall("read_file", `{"path": "./domain.yml", "from_line": 4}`), change("../x", "", "y"), change("domain.yml", "  - ", "x"),
 		change("domain.yml", "responses:\n", "responses:\n  utter_where:\n    - text: Where?\n"), llmtest.Reply{Text: "Add it."},

@@ -7,12 +7,12 @@ import (
 	"strings"
 	"testing"
 
-	"rote/db"
 	"rote/db/dbtest"
 	"rote/internal/assist/assistants"
 	"rote/internal/assist/copilot"
 	modeldoor "rote/internal/assist/door"
 	"rote/internal/assist/search"
+	"rote/internal/model/assistant"
 	"rote/internal/platform/llm"
 	"rote/internal/platform/llm/llmtest"
 	"rote/internal/platform/secret"
@@ -30,7 +30,7 @@ func (s *site) importedChatSubject(file string) string {
 }
 
 // parcelAssistant has a file, a document and a conversation, whose id it returns.
-func (s *site) parcelAssistant() (assistant db.Assistant, conversation string) {
+func (s *site) parcelAssistant() (assistant assistant.Assistant, conversation string) {
 	conversation = s.importedChatSubject(parcelTracker)
 	assistant = must(s.Assistants.Named(s.t.Context(), ""))
 	check(s.Assistants.ChangeFile(s.t.Context(), assistant.ID, assistants.FileEdit{Path: "domain.yml", After: parcelDomain}))

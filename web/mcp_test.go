@@ -13,13 +13,13 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"rote/db"
 	"rote/internal/access/auth"
+	"rote/internal/model/host"
 	"rote/internal/model/run"
 )
 
-// assistant calls tools through the SDK's own client, and holds each result to its tool's schema.
-type assistant struct {
+// mcpCaller calls tools through the SDK's own client, and holds each result to its tool's schema.
+type mcpCaller struct {
 	t       *testing.T
 	session *sdk.ClientSession
 	tools   map[string]*sdk.Tool
@@ -33,9 +33,9 @@ func (authorization withToken) RoundTrip(request *http.Request) (*http.Response,
 	return http.DefaultTransport.RoundTrip(request)
 }
 
-func (s *site) assistant(authorization string) assistant {
+func (s *site) assistant(authorization string) mcpCaller {
 	transport := &sdk.StreamableClientTransport{Endpoint: s.url + "/mcp", HTTPClient: &http.Client{Transport: withToken(authorization)}}
-	a := assistant{s.t, must(sdk.NewClient(&sdk.Implementation{Name: "test", Version: "1"}, nil).Connect(s.t.Context(), transport, nil)), map[string]*sdk.Tool{}}
+	a := mcpCaller{s.t, must(sdk.NewClient(&sdk.Implementation{Name: "test", Version: "1"}, nil).Connect(s.t.Context(), transport, nil)), map[string]*sdk.Tool{}}
 	s.t.Cleanup(func() { _ = a.session.Close() })
 	for _, tool := range must(a.session.ListTools(s.t.Context(), nil)).Tools {
 		a.tools[tool.Name] = tool
@@ -46,7 +46,7 @@ func (s *site) assistant(authorization string) assistant {
 // The two ends of a tool's call, as a reply's status.
 const toolOK, toolError = 0, 1
 
-func (a assistant) call(name, arguments string) reply {
+func (a mcpCaller) call(name, arguments string) reply {
 	a.t.Helper()
 	result := must(a.session.CallTool(a.t.Context(), &sdk.CallToolParams{Name: name, Arguments: json.RawMessage(arguments)}))
 	if result.StructuredContent != nil {
@@ -71,7 +71,7 @@ func TestMCPRunsASkillOnceAndSaysHowItEnded(t *testing.T) {
 	id := ask("k").is(toolOK, "Not done yet", `\"12345678901234567891\"`, `"may_have_written":true`).id()
 	answered := make(chan reply)
 	go func() { answered <- a.call("get_run", `{"id": "`+id+`"}`) }()
-	r := must(s.DB.Run(t.Context(), id))
+	r := must(s.DB.Runs.Get(t.Context(), id))
 	r.Outputs = map[string]run.Output{"total": {Text: "9.50"}, "tags": {Items: []string{}}, "lines": {Columns: []string{"sku"}, Rows: [][]string{{"a"}}}}
 	s.endRun(r, run.Succeeded)
 	(<-answered).is(toolOK, `"summary":"Done."`, `"total":"9.50"`, `"page":"`+s.url+"/runs/"+id)
@@ -81,7 +81,7 @@ func TestMCPRunsASkillOnceAndSaysHowItEnded(t *testing.T) {
 		"nothing was changed":   {Failure: &run.Failure{Step: new(1), Reason: run.TargetNotFound, Candidates: []run.Candidate{{Words: "Pay back"}}}},
 		"may have been changed": {Failure: &run.Failure{Reason: run.WasInterrupted}, Unsure: true},
 	} {
-		r := must(s.DB.Run(t.Context(), ask(words).id()))
+		r := must(s.DB.Runs.Get(t.Context(), ask(words).id()))
 		r.Result = result
 		s.endRun(r, run.Failed)
 		ask(words).is(toolError, "Not done", words)
@@ -159,7 +159,7 @@ func TestCallersDoNotReachARestrictedHost(t *testing.T) {
 	s := newSite(t)
 	skill, r := s.record(`Refund order "1042"`, refundLog), s.addRun(shop, `Refund order "quincetree"`)
 	s.api("PUT", "/skills/"+skill+"/rasa-action", `{"name": "action_refund"}`).is(200)
-	check(s.Hosts.SetAccess(t.Context(), shop, db.HostAccess{Restricted: true}))
+	check(s.Hosts.SetAccess(t.Context(), shop, host.Access{Restricted: true}))
 	outsider := s.as("bob", auth.Builder).bearer("outsider")
 	a := s.assistant(outsider[1])
 	a.call("list_skills", `{}`).is(toolOK, `"items":[]`)

@@ -8,6 +8,7 @@ import (
 	"rote/db"
 	"rote/internal/admin/metrics"
 	"rote/internal/model/run"
+	"rote/internal/model/skill"
 	"rote/internal/platform/llm/llmtest"
 )
 
@@ -24,12 +25,12 @@ func TestMetrics(t *testing.T) {
 		scrape(wrong).is(401).lacks("rote_")
 	}
 
-	check(s.DB.AddHost(t.Context(), shop))
+	check(s.DB.Hosts.Add(t.Context(), shop))
 	var r run.Run
 	for _, ms := range []int{100, 101, 2_000_000, 0} {
 		r = run.Run{ID: db.NewID(), Host: shop, Task: "Refund", Via: run.ViaAgent, Status: run.Failed, DurationMS: ms}
-		if must(s.DB.AddRun(t.Context(), db.NewRun{Run: r})); ms > 0 {
-			check(s.DB.EndRun(t.Context(), r, db.Effort{}))
+		if must(s.DB.Runs.Add(t.Context(), db.NewRun{Run: r})); ms > 0 {
+			check(s.DB.Runs.End(t.Context(), r, skill.Effort{}))
 		}
 	}
 	s.do(get, "/api/v1/runs/"+r.ID, "", "Authorization", "Bearer "+adminToken).is(200)

@@ -55,7 +55,7 @@ func slotEvent(name, value string) string { return `"name":"` + name + `","value
 func (r reply) rasaRun() string { return r.find(slotEvent("rote_run_id", `"(\w+)"`)) }
 
 func (s *site) endRunWith(id string, status run.Status, result run.Result) {
-	r := must(s.DB.Run(s.t.Context(), id))
+	r := must(s.DB.Runs.Get(s.t.Context(), id))
 	r.Result = result
 	s.endRun(r, status)
 }

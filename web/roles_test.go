@@ -11,6 +11,7 @@ import (
 	"rote/db"
 	"rote/handlers"
 	"rote/internal/access/auth"
+	"rote/internal/model/people"
 )
 
 // noPassword is a hash that is quick to check and that nothing matches.
@@ -19,10 +20,10 @@ const noPassword = "$argon2id$v=19$m=8,t=1,p=1$AAAAAAAAAAA$AAAAAAAAAAA" //nolint
 // as returns the site as seen by a new person with a role. They have no usable password, which spares each test a slow hash.
 // Call it after signedIn if the test needs that too, since set-up works only while there is nobody.
 func (s *site) as(name string, role auth.Role) *site {
-	person, session := db.Person{ID: db.NewID(), Name: name, Role: string(role), PasswordHash: noPassword}, rand.Text()
+	person, session := people.Person{ID: db.NewID(), Name: name, Role: string(role), PasswordHash: noPassword}, rand.Text()
 	hash := sha256.Sum256([]byte(session))
-	must(s.DB.AddPerson(s.t.Context(), person))
-	must(s.DB.AddSession(s.t.Context(), db.NewSession{Person: person, Hash: hash[:], Expires: time.Now().Add(time.Hour)}))
+	must(s.DB.People.Add(s.t.Context(), person))
+	must(s.DB.Sessions.Add(s.t.Context(), db.NewSession{Person: person, Hash: hash[:], Expires: time.Now().Add(time.Hour)}))
 	other := s.asGuest()
 	other.client.Jar.SetCookies(must(url.Parse(s.url)), []*http.Cookie{{Name: handlers.SessionCookie, Value: session}})
 	return other

@@ -19,7 +19,7 @@ func (s *site) missedRefund(reason run.Reason, writes ...run.Write) (page, skill
 	r.Writes, r.Failure = writes, &run.Failure{Step: new(1), Reason: reason, Message: "No such button.", Candidates: []run.Candidate{back}}
 	s.addEvents(r, run.Event{Kind: run.EventMiss, Step: new(1)})
 	s.endRun(r, run.Failed)
-	check(s.DB.AddRunFile(s.t.Context(), r.ID, run.File{Kind: run.Screenshot, Data: []byte("\x89PNG\r\n\x1a\n")}))
+	check(s.DB.Runs.AddFile(s.t.Context(), r.ID, run.File{Kind: run.Screenshot, Data: []byte("\x89PNG\r\n\x1a\n")}))
 	return "/runs/" + r.ID, r.Skill.ID
 }
 

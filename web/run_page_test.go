@@ -87,7 +87,7 @@ func TestTheStreamSendsWholeSnapshotsAndCloses(t *testing.T) {
 		t.Errorf("not one whole snapshot: %s", event)
 	}
 	s.endRun(r, run.Succeeded)
-	check(s.DB.AddRunFile(t.Context(), r.ID, run.File{Kind: run.Screenshot, Data: []byte("\x89PNG\r\n\x1a\n")}))
+	check(s.DB.Runs.AddFile(t.Context(), r.ID, run.File{Kind: run.Screenshot, Data: []byte("\x89PNG\r\n\x1a\n")}))
 	until("<img")
 	until("event: close\ndata: \n")
 

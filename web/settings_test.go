@@ -4,9 +4,9 @@ import (
 	"net/url"
 	"testing"
 
-	"rote/db"
 	"rote/internal/access/auth"
 	"rote/internal/automate/batches"
+	"rote/internal/model/batch"
 	"rote/internal/model/run"
 )
 
@@ -41,9 +41,9 @@ func TestDisablingAPersonStopsTheWorkThatTheyLeft(t *testing.T) {
 	}
 	s.api("PUT", "/people/bea", `{"disabled": true}`).is(200)
 	for by, ids := range left {
-		batch, r := must(s.Batches.Get(ctx, ids[0])), must(s.Runner.Get(ctx, ids[1]))
-		if stops := by != "cy"; (batch.Status == db.BatchPaused) != stops || (r.Status == run.Cancelled) != stops {
-			t.Errorf("of %s, the batch is %s and the run %s", by, batch.Status, r.Status)
+		b, r := must(s.Batches.Get(ctx, ids[0])), must(s.Runner.Get(ctx, ids[1]))
+		if stops := by != "cy"; (b.Status == batch.Paused) != stops || (r.Status == run.Cancelled) != stops {
+			t.Errorf("of %s, the batch is %s and the run %s", by, b.Status, r.Status)
 		}
 	}
 	s.api("POST", "/batches/"+left["bea"][0]+"/resume?wait=0", "").is(200, `"by":"admin token"`)

@@ -8,9 +8,9 @@ import (
 	"strings"
 	"testing"
 
-	"rote/db"
 	"rote/internal/access/auth"
 	"rote/internal/automate/batches"
+	"rote/internal/model/host"
 	"rote/internal/model/run"
 )
 
@@ -18,23 +18,23 @@ import (
 const hostMark = "quincetree"
 
 // furnish gives a host one of each thing that can come from it, and returns their ids by the word for them in a path.
-func (s *site) furnish(host string) map[string]string {
+func (s *site) furnish(hostName string) map[string]string {
 	ctx := s.t.Context()
-	ids := map[string]string{"hosts": host}
-	ids["skills"] = s.api(post, "/skills", `{"host": "`+host+`", "task": "Refund `+hostMark+` \"1042\"", "action_log": `+refundLog+`}`).id()
-	troubled := must(s.Library.RecordLog(ctx, host, "Export "+hostMark, exportLog, "ada")).Skill.ID
+	ids := map[string]string{"hosts": hostName}
+	ids["skills"] = s.api(post, "/skills", `{"host": "`+hostName+`", "task": "Refund `+hostMark+` \"1042\"", "action_log": `+refundLog+`}`).id()
+	troubled := must(s.Library.RecordLog(ctx, hostName, "Export "+hostMark, exportLog, "ada")).Skill.ID
 	s.api(post, "/skills/"+troubled+"/replays", `{"rev": 1, "ok": false}`).is(200)
-	s.addRun(host, "Wait for "+hostMark)
-	failed := s.addRun(host, "Export "+hostMark)
+	s.addRun(hostName, "Wait for "+hostMark)
+	failed := s.addRun(hostName, "Export "+hostMark)
 	s.addEvents(failed, run.Event{Kind: run.EventAction, Text: "Click " + hostMark})
-	check(s.DB.AddRunFile(ctx, failed.ID, run.File{Kind: "download", Name: hostMark + ".txt", Data: []byte(hostMark)}))
+	check(s.DB.Runs.AddFile(ctx, failed.ID, run.File{Kind: "download", Name: hostMark + ".txt", Data: []byte(hostMark)}))
 	s.endRun(failed, run.Failed)
-	ids["runs"], ids["files"] = failed.ID, must(s.DB.RunFiles(ctx, failed.ID))[0].ID
+	ids["runs"], ids["files"] = failed.ID, must(s.DB.Runs.Files(ctx, failed.ID))[0].ID
 	ids["trackers"], ids["conversations"] = failed.ID, failed.ID
-	s.api(put, "/hosts/"+host+"/secrets/"+hostMark, `{"value": "made up"}`).is(204)
-	check(s.DB.SaveSignIn(ctx, host, hostMark, []byte("{}"), db.Renewal{}))
+	s.api(put, "/hosts/"+hostName+"/secrets/"+hostMark, `{"value": "made up"}`).is(204)
+	check(s.DB.SignIns.Save(ctx, hostName, hostMark, []byte("{}"), host.Renewal{}))
 	ids["secrets"], ids["sign-ins"] = hostMark, hostMark
-	ids["corrections"] = s.api(post, "/corrections", `{"host": "`+host+`", "action_type": "click", "description": "Use `+hostMark+`",
+	ids["corrections"] = s.api(post, "/corrections", `{"host": "`+hostName+`", "action_type": "click", "description": "Use `+hostMark+`",
 		"original_target": {"selector": "#refund"}, "corrected_target": {"selector": "#`+hostMark+`"}}`).id()
 	ids["packs"] = s.api(get, "/packs", "").id()
 	s.api(post, "/runs/"+failed.ID+"/feedback", `{"verdict": "incorrect"}`).is(200)
@@ -64,7 +64,7 @@ func TestNothingOfARestrictedHostLeaks(t *testing.T) {
 	insider, outsider := s.member("grace", auth.Builder), s.member("alan", auth.Builder)
 	ids := s.furnish(bank)
 	s.api(put, "/hosts/"+shop+"/identity-providers", `{"identity_providers": ["`+bank+`"]}`).is(204)
-	check(s.Hosts.SetAccess(t.Context(), bank, db.HostAccess{Restricted: true, People: []string{"grace"}, Tokens: []string{"grace"}}))
+	check(s.Hosts.SetAccess(t.Context(), bank, host.Access{Restricted: true, People: []string{"grace"}, Tokens: []string{"grace"}}))
 	before := s.api(get, "/hosts/"+bank, "").body
 	traces := []string{bank, hostMark, ids["skills"], ids["runs"], ids["corrections"], ids["batches"]}
 	// An answer may repeat what it was asked.

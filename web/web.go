@@ -60,7 +60,7 @@ func New(d Deps) http.Handler {
 	e.Pre(describeVisit(d.PublicURL, d.TrustedProxies).middleware, guard(routeByDecodedPath).middleware)
 	e.Use(countRequests(d.Metrics), logRequests(d.Log), recoverPanics, guard(secureHeaders).middleware, guard(checkAddress).middleware)
 	for _, r := range routes(d) {
-		chain := []echo.MiddlewareFunc{audit(d.Log, d.Auth, r), limitBody(r.access.limit).middleware}
+		chain := []echo.MiddlewareFunc{recordInAudit(d.Log, d.Auth, r), limitBody(r.access.limit).middleware}
 		for _, g := range r.access.guards(d.Auth) {
 			chain = append(chain, g.middleware)
 		}

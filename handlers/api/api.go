@@ -14,8 +14,8 @@ import (
 	jsonv1 "github.com/go-json-experiment/json/v1"
 	"github.com/labstack/echo/v4"
 
-	"rote/db"
 	"rote/internal/access/auth"
+	"rote/internal/model/paging"
 	"rote/internal/platform/fault"
 )
 
@@ -105,7 +105,7 @@ func intParam(c echo.Context, name string, fallback, least, most int) (int, erro
 }
 
 func limitParam(c echo.Context) (int, error) {
-	return intParam(c, "limit", db.DefaultPageSize, 1, db.MaxPageSize)
+	return intParam(c, "limit", paging.DefaultSize, 1, paging.MaxSize)
 }
 
 // waitParam reads ?wait=SECONDS. A longer wait than Rote allows is cut short, which a caller must expect of any wait.

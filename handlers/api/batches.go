@@ -11,6 +11,7 @@ import (
 	"rote/internal/automate/batches"
 	"rote/internal/automate/runner"
 	"rote/internal/format/jsonin"
+	"rote/internal/model/batch"
 	"rote/internal/model/run"
 )
 
@@ -45,7 +46,7 @@ func (h Batches) List(c echo.Context) error {
 		return err
 	}
 	page, err := h.Batches.List(c.Request().Context(), db.BatchFilter{
-		Host: c.QueryParam("host"), SkillID: c.QueryParam("skill"), Status: db.BatchStatus(c.QueryParam("status")),
+		Host: c.QueryParam("host"), SkillID: c.QueryParam("skill"), Status: batch.Status(c.QueryParam("status")),
 		Search: c.QueryParam("q"), After: c.QueryParam("after"), Limit: limit,
 	})
 	return answer(c, page, err)
@@ -104,7 +105,7 @@ func (h Batches) Rows(c echo.Context) error {
 		return err
 	}
 	page, err := h.Batches.Rows(c.Request().Context(), c.Param("id"), batches.RowFilter{
-		State: db.RowState(c.QueryParam("state")), Search: c.QueryParam("q"), After: c.QueryParam("after"), Limit: limit,
+		State: batch.RowState(c.QueryParam("state")), Search: c.QueryParam("q"), After: c.QueryParam("after"), Limit: limit,
 	})
 	return answer(c, page, err)
 }

@@ -8,8 +8,8 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"rote/db"
 	"rote/internal/assist/copilot"
+	"rote/internal/model/chat"
 	"rote/internal/platform/fault"
 )
 
@@ -19,24 +19,24 @@ type (
 		Text string `json:"text"`
 	}
 	referencesEvent struct {
-		Items []db.ChatSource `json:"items"`
+		Items []chat.Source `json:"items"`
 	}
 	doneEvent struct {
 		Category string `json:"category"`
 		answerRef
 	}
 	errorEvent struct {
-		db.AnswerFailure
+		chat.AnswerFailure
 		answerRef
 	}
 	answerRef struct {
-		ChatID   string        `json:"chat_id"`
-		AnswerID string        `json:"answer_id"`
-		Notes    []db.ChatNote `json:"notes,omitempty"`
+		ChatID   string      `json:"chat_id"`
+		AnswerID string      `json:"answer_id"`
+		Notes    []chat.Note `json:"notes,omitempty"`
 	}
 )
 
-func (h Chats) streamBegun(c echo.Context, begun db.ChatMessage, err error) error {
+func (h Chats) streamBegun(c echo.Context, begun chat.Message, err error) error {
 	if err != nil {
 		return err
 	}
@@ -56,10 +56,10 @@ func (h Chats) stream(c echo.Context, chatID, answerID string) error {
 		case err != nil && (!c.Response().Committed || c.Request().Context().Err() != nil):
 			return err
 		case fault.Is(err, fault.KindNotFound):
-			sendAnswerEvent(c, "error", errorEvent{db.AnswerFailure{Kind: "erased", Detail: "The answer was erased."}, ref})
+			sendAnswerEvent(c, "error", errorEvent{chat.AnswerFailure{Kind: "erased", Detail: "The answer was erased."}, ref})
 			return nil
 		case err != nil:
-			sendAnswerEvent(c, "error", errorEvent{db.AnswerFailure{Kind: "internal", Detail: "Rote lost sight of the answer. Resume it in a moment."}, ref})
+			sendAnswerEvent(c, "error", errorEvent{chat.AnswerFailure{Kind: "internal", Detail: "Rote lost sight of the answer. Resume it in a moment."}, ref})
 			return err
 		}
 		if !c.Response().Committed {
@@ -75,22 +75,22 @@ func (h Chats) stream(c echo.Context, chatID, answerID string) error {
 			_, _ = fmt.Fprintf(c.Response(), "id: %d\n", len(m.Text))
 			sendAnswerEvent(c, "token", tokenEvent{m.Text[sent:]})
 			sent = len(m.Text)
-		} else if m.Status == db.Answering {
+		} else if m.Status == chat.Answering {
 			_, _ = fmt.Fprint(c.Response(), ": heartbeat\n\n")
 			c.Response().Flush()
 		}
-		if m.Status != db.Answering {
+		if m.Status != chat.Answering {
 			endAnswer(c, m, ref)
 		}
 	}
 	return nil
 }
 
-func endAnswer(c echo.Context, m db.ChatMessage, ref answerRef) {
+func endAnswer(c echo.Context, m chat.Message, ref answerRef) {
 	for _, proposal := range m.Proposals {
 		sendAnswerEvent(c, "proposal", proposal)
 	}
-	sendAnswerEvent(c, "references", referencesEvent{append([]db.ChatSource{}, copilot.References(m)...)})
+	sendAnswerEvent(c, "references", referencesEvent{append([]chat.Source{}, copilot.References(m)...)})
 	sendAnswerEvent(c, "usage", m.Usage)
 	if ref.Notes = m.Notes; m.Failure != nil {
 		sendAnswerEvent(c, "error", errorEvent{*m.Failure, ref})

@@ -7,6 +7,7 @@ import (
 	"rote/internal/automate/packs"
 	"rote/internal/format/jsonin"
 	"rote/internal/model/correction"
+	"rote/internal/model/pack"
 	"rote/internal/platform/fault"
 )
 
@@ -32,7 +33,7 @@ func (h Corrections) List(c echo.Context) error {
 	}
 	page, err := h.Packs.Corrections(c.Request().Context(), db.CorrectionFilter{
 		PackID: c.QueryParam("pack_id"), Host: c.QueryParam("host"), Type: correction.Type(c.QueryParam("type")),
-		State: db.CorrectionState(c.QueryParam("state")), Search: c.QueryParam("q"), After: c.QueryParam("after"), Limit: limit,
+		State: pack.CorrectionState(c.QueryParam("state")), Search: c.QueryParam("q"), After: c.QueryParam("after"), Limit: limit,
 	})
 	return answer(c, page, err)
 }

@@ -13,6 +13,8 @@ import (
 	"rote/internal/assist/assistants"
 	"rote/internal/assist/search"
 	"rote/internal/format/jsonin"
+	"rote/internal/model/assistant"
+	"rote/internal/model/paging"
 	"rote/internal/platform/fault"
 )
 
@@ -34,7 +36,7 @@ type DocumentResults struct {
 
 // DocumentText is a document with its text.
 type DocumentText struct {
-	db.Document
+	assistant.Document
 	Content string `json:"content"`
 }
 
@@ -108,7 +110,7 @@ func (h Documents) List(c echo.Context) error {
 	}
 	id, err := h.assistantID(c, h.Assistants.Named)
 	if noDefaultAssistant(c, err) {
-		return answer(c, db.Page[db.Document]{}, nil)
+		return answer(c, paging.Page[assistant.Document]{}, nil)
 	}
 	if err != nil {
 		return err
@@ -140,7 +142,7 @@ func (h Documents) DeleteSource(c echo.Context) error {
 }
 
 // assistantID is "" for the documents that are for all.
-func (h Documents) assistantID(c echo.Context, find func(context.Context, string) (db.Assistant, error)) (string, error) {
+func (h Documents) assistantID(c echo.Context, find func(context.Context, string) (assistant.Assistant, error)) (string, error) {
 	shared, err := strconv.ParseBool(cmp.Or(c.QueryParam("shared"), "false"))
 	switch {
 	case err != nil:

@@ -3,9 +3,9 @@ package api
 import (
 	"github.com/labstack/echo/v4"
 
-	"rote/db"
 	"rote/internal/automate/hosts"
 	"rote/internal/format/jsonin"
+	"rote/internal/model/host"
 	"rote/internal/platform/fault"
 )
 
@@ -63,7 +63,7 @@ func (h Hosts) SetAccess(c echo.Context) error {
 	if body.Restricted == nil {
 		return fault.Invalid("restricted", "is missing; give true or false")
 	}
-	access := db.HostAccess{Restricted: *body.Restricted, People: body.People, Tokens: body.Tokens}
+	access := host.Access{Restricted: *body.Restricted, People: body.People, Tokens: body.Tokens}
 	if err := h.Hosts.SetAccess(c.Request().Context(), c.Param("host"), access); err != nil {
 		return err
 	}

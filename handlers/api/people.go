@@ -8,6 +8,7 @@ import (
 	"rote/db"
 	"rote/internal/access/auth"
 	"rote/internal/format/jsonin"
+	"rote/internal/model/audit"
 	"rote/internal/platform/fault"
 )
 
@@ -80,7 +81,7 @@ func (h People) AuditLog(c echo.Context) error {
 		return err
 	}
 	page, err := h.Auth.AuditLog(c.Request().Context(), db.AuditFilter{
-		Search: c.QueryParam("q"), Actor: c.QueryParam("actor"), Outcome: db.AuditOutcome(c.QueryParam("outcome")), After: c.QueryParam("after"), Limit: limit,
+		Search: c.QueryParam("q"), Actor: c.QueryParam("actor"), Outcome: audit.Outcome(c.QueryParam("outcome")), After: c.QueryParam("after"), Limit: limit,
 	})
 	return answer(c, page, err)
 }

@@ -12,9 +12,9 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"rote/db"
 	"rote/internal/assist/rasaaction"
 	"rote/internal/format/jsonin"
+	"rote/internal/model/skill"
 	"rote/internal/platform/fault"
 )
 
@@ -44,7 +44,7 @@ func (h Rasa) Get(c echo.Context) error {
 
 // Save replaces a skill's action.
 func (h Rasa) Save(c echo.Context) error {
-	given, err := read[db.RasaAction](c, jsonin.Strict)
+	given, err := read[skill.RasaAction](c, jsonin.Strict)
 	if err != nil {
 		return err
 	}

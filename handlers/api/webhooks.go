@@ -8,6 +8,8 @@ import (
 	"rote/db"
 	"rote/internal/automate/webhooks"
 	"rote/internal/format/jsonin"
+	"rote/internal/model/paging"
+	"rote/internal/model/webhook"
 )
 
 // Webhooks serves webhooks and their deliveries.
@@ -18,7 +20,7 @@ type Webhooks struct {
 // List returns every webhook.
 func (h Webhooks) List(c echo.Context) error {
 	all, err := h.Webhooks.List(c.Request().Context())
-	return answer(c, db.Page[webhooks.Webhook]{Items: all}, err)
+	return answer(c, paging.Page[webhooks.Webhook]{Items: all}, err)
 }
 
 // Create adds a webhook, and returns it with its signing secret.
@@ -75,7 +77,7 @@ func (h Webhooks) Deliveries(c echo.Context) error {
 		return err
 	}
 	page, err := h.Webhooks.Deliveries(c.Request().Context(), c.Param("id"), db.DeliveryFilter{
-		State: db.DeliveryState(c.QueryParam("state")), Search: c.QueryParam("q"), After: c.QueryParam("after"), Limit: limit,
+		State: webhook.DeliveryState(c.QueryParam("state")), Search: c.QueryParam("q"), After: c.QueryParam("after"), Limit: limit,
 	})
 	return answer(c, page, err)
 }

@@ -7,6 +7,7 @@ import (
 
 	"rote/db"
 	"rote/internal/access/auth"
+	"rote/internal/model/paging"
 	"rote/internal/model/skill"
 	"rote/internal/platform/fault"
 	"rote/views"
@@ -46,7 +47,7 @@ type listArguments struct {
 	Limit *int        `json:"limit,omitempty" jsonschema:"From 1 to 100. Default 25"`
 }
 
-func (s Services) listSkills(ctx context.Context, in listArguments) (page db.Page[skillReport], err error) {
+func (s Services) listSkills(ctx context.Context, in listArguments) (page paging.Page[skillReport], err error) {
 	limit, err := within("limit", in.Limit, 25, 1, 100)
 	if err != nil {
 		return page, err

@@ -3,9 +3,10 @@ package openapi
 import (
 	"net/http"
 
-	"rote/db"
 	"rote/handlers/api"
 	"rote/internal/automate/batches"
+	"rote/internal/model/batch"
+	"rote/internal/model/paging"
 )
 
 func batchesResource() resource {
@@ -13,9 +14,9 @@ func batchesResource() resource {
 		op("POST /batches", "createBatch", "Make a draft from a file").takesFile("The CSV file.").
 			with(needed("skill", "The skill's id."), fileName, text("header", "The header's row number, or none. Default: detected."),
 				text("separator", "comma, semicolon, tab, bar or none. Default: detected."), text("encoding", "Such as windows-1252. Default: detected.")).
-			answers(http.StatusCreated, db.Batch{}, "The draft."),
+			answers(http.StatusCreated, batch.Batch{}, "The draft."),
 		op("GET /batches", "listBatches", "List batches").
-			with(onHost, text("skill", "A skill's id."), choice[db.BatchStatus]("status", ""), text("q", "Words of the file's name.")).paged().gives(db.Page[db.Batch]{}, "Newest first."),
+			with(onHost, text("skill", "A skill's id."), choice[batch.Status]("status", ""), text("q", "Words of the file's name.")).paged().gives(paging.Page[batch.Batch]{}, "Newest first."),
 		op("GET /batches/:id", "getBatch", "Get a batch").givesBatch(),
 		op("PUT /batches/:id/plan", "planBatch", "Map a draft's columns, and set its options").takes(batches.Plan{}).givesBatch(),
 		op("POST /batches/:id/rehearse", "rehearseRow", "Rehearse a row up to its first write").takes(api.Rehearsal{}).startsRun(),
@@ -23,8 +24,8 @@ func batchesResource() resource {
 		op("POST /batches/:id/pause", "pauseBatch", "Let the rows under way finish, and start no more").givesBatch(),
 		op("POST /batches/:id/resume", "resumeBatch", "Go on with a paused batch").givesBatch(),
 		op("POST /batches/:id/cancel", "cancelBatch", "Skip the rows that have not run").givesBatch(),
-		op("GET /batches/:id/rows", "listRows", "List a batch's rows").with(choice[db.RowState]("state", ""), text("q", "A value.")).paged().
-			gives(db.Page[batches.Row]{}, "In the file's order."),
+		op("GET /batches/:id/rows", "listRows", "List a batch's rows").with(choice[batch.RowState]("state", ""), text("q", "A value.")).paged().
+			gives(paging.Page[batches.Row]{}, "In the file's order."),
 		op("POST /batches/:id/decide", "decideRows", "Confirm, skip, retry or mark rows").takes(batches.Decision{}).givesBatch(),
 		op("GET /batches/:id/results", "getBatchResults", "Download the results").sends(http.StatusOK, "Each row with its outcome, safe to open in a spreadsheet.", media{"text/csv", nil}),
 		op("DELETE /batches/:id", "deleteBatch", "Erase a batch's file and results").givesNothing(),
@@ -34,10 +35,12 @@ func batchesResource() resource {
 }
 
 func (o operation) givesBatch() operation {
-	return o.with(wait("the batch to stop")).gives(db.Batch{}, "The batch as it is now.")
+	return o.with(wait("the batch to stop")).gives(batch.Batch{}, "The batch as it is now.")
 }
 
 var batchNotes = []note{
+	{of: batch.RowRef{}, name: "RowRef"},
+	{of: batch.Layout{}, name: "SheetLayout"},
 	{of: batches.Plan{}, fields: words{"columns": "Each input's column, by its number from 1 or its name.", "fallback": "Default: none, even with a model."}},
 	{of: batches.Decision{}, needs: needs("action"), fields: words{"all": "In place of rows: every row that can be confirmed, skipped or retried."}},
 	{of: api.Rehearsal{}, fields: words{"row": "Default: the first that is pending."}},

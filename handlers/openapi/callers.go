@@ -3,10 +3,12 @@ package openapi
 import (
 	"net/http"
 
-	"rote/db"
 	"rote/handlers/api"
 	"rote/internal/assist/rasaaction"
 	"rote/internal/automate/webhooks"
+	"rote/internal/model/paging"
+	"rote/internal/model/skill"
+	"rote/internal/model/webhook"
 )
 
 func callers() resource {
@@ -18,25 +20,25 @@ func callers() resource {
 		op("POST /rasa/webhook", "callRasaAction", "Run a Rasa custom action").about("A call gets the same run until the conversation has heard how that run ended.").
 			with(wait("the run's end; by default 45")).takesLoosely(rasaaction.Call{}).gives(rasaaction.Reply{}, "Slot events and a response, whatever became of the run.").
 			answers(http.StatusBadRequest, api.RasaRejection{}, "The body is not Rasa's.").answers(http.StatusNotFound, api.RasaRejection{}, "No skill has this action."),
-		op("GET /skills/:id/rasa-action", "getRasaAction", "Get a skill's Rasa action").gives(db.RasaAction{}, "The action."),
+		op("GET /skills/:id/rasa-action", "getRasaAction", "Get a skill's Rasa action").gives(skill.RasaAction{}, "The action."),
 		op("PUT /skills/:id/rasa-action", "setRasaAction", "Name a skill's Rasa action and its slots").about("What is left out gets its default.").
-			takes(db.RasaAction{}).gives(db.RasaAction{}, "The action."),
+			takes(skill.RasaAction{}).gives(skill.RasaAction{}, "The action."),
 	}}
 }
 
 func webhooksResource() resource {
 	const withSecret, attempted = "The webhook with its secret, which is not shown again.", "The delivery, whose last attempt says how it went."
 	return resource{"Webhooks", "Signed messages for a run that waits or fails, a quarantine and a finished batch.", []operation{
-		op("GET /webhooks", "listWebhooks", "List webhooks").gives(db.Page[webhooks.Webhook]{}, "All of them, by name."),
+		op("GET /webhooks", "listWebhooks", "List webhooks").gives(paging.Page[webhooks.Webhook]{}, "All of them, by name."),
 		op("POST /webhooks", "createWebhook", "Add a webhook").takes(webhooks.Input{}).answers(http.StatusCreated, webhooks.Webhook{}, withSecret).laterPosts(webhooks.Message{}),
 		op("GET /webhooks/:id", "getWebhook", "Get a webhook").gives(webhooks.Webhook{}, "The webhook."),
 		op("PUT /webhooks/:id", "updateWebhook", "Change a webhook").about("What is left out keeps its value.").takes(webhooks.Input{}).gives(webhooks.Webhook{}, "The webhook."),
 		op("DELETE /webhooks/:id", "deleteWebhook", "Erase a webhook with its deliveries").givesNothing(),
 		op("POST /webhooks/:id/secret", "replaceWebhookSecret", "Replace the signing secret").about("The old one signs too for a day.").gives(webhooks.Webhook{}, withSecret),
-		op("POST /webhooks/:id/test", "testWebhook", "Send a test").gives(db.Delivery{}, attempted),
+		op("POST /webhooks/:id/test", "testWebhook", "Send a test").gives(webhook.Delivery{}, attempted),
 		op("GET /webhooks/:id/deliveries", "listDeliveries", "List a webhook's deliveries").
-			with(choice[db.DeliveryState]("state", ""), text("q", "Part of a host's name, or a whole id.")).paged().gives(db.Page[db.Delivery]{}, "Newest first."),
-		op("POST /webhooks/:id/deliveries/:delivery/redeliver", "redeliver", "Make one more attempt now").gives(db.Delivery{}, attempted),
+			with(choice[webhook.DeliveryState]("state", ""), text("q", "Part of a host's name, or a whole id.")).paged().gives(paging.Page[webhook.Delivery]{}, "Newest first."),
+		op("POST /webhooks/:id/deliveries/:delivery/redeliver", "redeliver", "Make one more attempt now").gives(webhook.Delivery{}, attempted),
 	}}
 }
 
@@ -51,7 +53,7 @@ func service() resource {
 var callerNotes = []note{
 	{of: rasaaction.Call{}, needs: needs("next_action", "tracker")},
 	{of: rasaaction.Conversation{}, needs: needs("events")},
-	{of: db.RasaAction{}, fields: words{
+	{of: skill.RasaAction{}, name: "RasaAction", fields: words{
 		"inputs": "The Rasa slot of each input.", "outputs": "The Rasa slot of each output.", "own_responses": "Say the domain's responses in place of Rote's sentences.",
 	}},
 	{of: webhooks.Input{}, fields: words{"url": "Needed for a new webhook. It is sealed.", "name": "Default: the address's host.", "events": "Default: all."}},
@@ -59,5 +61,5 @@ var callerNotes = []note{
 		"origin": "The address without its path, which may hold a token.", "pending": "Deliveries that will be tried.", "failed": "Deliveries that were given up.",
 	}},
 	{of: webhooks.Message{}, fields: words{"timestamp": "When it happened.", "text": "A sentence with a link, for a chat."}},
-	{of: db.DeliveryAttempt{}, fields: words{"status": "0 if no answer came.", "problem": "Empty if it was accepted."}},
+	{of: webhook.DeliveryAttempt{}, fields: words{"status": "0 if no answer came.", "problem": "Empty if it was accepted."}},
 }

@@ -1,9 +1,10 @@
 package openapi
 
 import (
-	"rote/db"
 	"rote/handlers/api"
 	"rote/internal/assist/search"
+	"rote/internal/model/assistant"
+	"rote/internal/model/paging"
 )
 
 func documents() resource {
@@ -14,7 +15,7 @@ func documents() resource {
 		op("GET /docs/search", "searchDocuments", "Search").about("Once an assistant has documents, only those are searched.").
 			with(needed("q", "A question, or some words."), ofAssistant, shared, whole("limit", "The most results.", search.DefaultLimit, 1, search.MaxLimit)).
 			gives(api.DocumentResults{}, "Best first, one for each document."),
-		op("GET /docs", "listDocuments", "List documents").with(ofAssistant, shared, text("source", source)).paged().gives(db.Page[db.Document]{}, "By path."),
+		op("GET /docs", "listDocuments", "List documents").with(ofAssistant, shared, text("source", source)).paged().gives(paging.Page[assistant.Document]{}, "By path."),
 		op("DELETE /docs", "deleteDocuments", "Erase the documents of one source").with(ofAssistant, shared, needed("source", source)).gives(api.DocumentsRemoved{}, "Their number."),
 		op("GET /docs/:id", "getDocument", "Get a document").gives(api.DocumentText{}, "The document with its text."),
 		op("DELETE /docs/:id", "deleteDocument", "Erase a document").givesNothing(),

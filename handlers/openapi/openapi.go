@@ -40,7 +40,7 @@ type resource struct {
 func resources() []resource {
 	return []resource{
 		runs(), skills(), hosts(), batchesResource(), packsResource(), corrections(), assistantsResource(), trackers(), documents(),
-		chats(), callers(), webhooksResource(), people(), service(),
+		chats(), callers(), webhooksResource(), peopleAndAdmin(), service(),
 	}
 }
 

@@ -5,7 +5,7 @@ import (
 
 	"github.com/getkin/kin-openapi/openapi3"
 
-	"rote/db"
+	"rote/internal/model/paging"
 )
 
 const jsonType = "application/json"
@@ -54,7 +54,7 @@ func (o operation) with(parameters ...*openapi3.Parameter) operation {
 
 // paged adds the parameters of a list.
 func (o operation) paged() operation {
-	return o.with(text("after", "The next of the page before."), whole("limit", "The size of a page.", db.DefaultPageSize, 1, db.MaxPageSize))
+	return o.with(text("after", "The next of the page before."), whole("limit", "The size of a page.", paging.DefaultSize, 1, paging.MaxSize))
 }
 
 // takes gives the type that the handler reads with jsonin.Strict.

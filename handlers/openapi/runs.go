@@ -3,9 +3,9 @@ package openapi
 import (
 	"net/http"
 
-	"rote/db"
 	"rote/handlers/api"
 	"rote/internal/automate/runner"
+	"rote/internal/model/paging"
 	"rote/internal/model/run"
 )
 
@@ -15,7 +15,7 @@ func runs() resource {
 		op("POST /skills/:id/runs", "runSkill", "Run a skill with its inputs").takes(runner.SkillRequest{}).startsRun().with(idempotencyKey),
 		op("GET /runs", "listRuns", "List runs").
 			with(onHost, choice[run.Status]("status", ""), text("skill", "A skill's id."), text("q", "Whole words of the task, or an exact slot value.")).paged().
-			gives(db.Page[run.Run]{}, "Newest first, without their files."),
+			gives(paging.Page[run.Run]{}, "Newest first, without their files."),
 		op("GET /runs/:id", "getRun", "Get a run").with(wait("its end")).gives(run.Run{}, "The run."),
 		op("GET /runs/:id/events", "listRunEvents", "Get a run's events").with(place("after", "The seq of the last event that you have."), wait("a later event, or the end")).
 			gives(api.RunProgress{}, "If status is an ended one, no event follows."),
@@ -23,7 +23,7 @@ func runs() resource {
 		op("GET /runs/:id/files/:file", "getRunFile", "Get a screenshot or a download").
 			sends(http.StatusOK, "A screenshot as an image, a download as an attachment.", media{"image/*", nil}, media{"application/octet-stream", nil}),
 		op("GET /runs/:id/scene", "getScene", "See what a run waits for").with(place("after", "The last turn that you have seen."), wait("a later turn")).
-			gives(db.Scene{}, "The turn that waits for a move."),
+			gives(run.ShownScene{}, "The turn that waits for a move."),
 		op("GET /runs/:id/scene/picture", "getScenePicture", "Get the live page as a picture").sends(http.StatusOK, "The page as it is now.", media{"image/*", nil}),
 		op("POST /runs/:id/moves", "makeMove", "Coach a waiting run").with(wait("the run's next turn, or its end")).takes(run.Move{}).gives(run.Run{}, "The run."),
 	}}
@@ -48,6 +48,7 @@ var runOptions = words{
 }
 
 var runNotes = []note{
+	{of: run.ShownScene{}, name: "Scene"},
 	{of: run.Request{}, needs: needs("task"), fields: runOptions.and(words{
 		"task":         `What to do, in up to 10,000 characters. Quoted values are slots: Refund order "1042".`,
 		"host":         "Picks the skill when there is no address. Not needed if only one host knows the task.",

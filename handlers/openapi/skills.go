@@ -3,10 +3,10 @@ package openapi
 import (
 	"net/http"
 
-	"rote/db"
 	"rote/handlers/api"
 	"rote/internal/automate/library"
 	"rote/internal/format/skillfile"
+	"rote/internal/model/paging"
 	"rote/internal/model/skill"
 )
 
@@ -14,7 +14,7 @@ func skills() resource {
 	state, search := choice[skill.State]("state", ""), text("q", "Words of the task.")
 	return resource{"Skills", "A skill is the replayable steps for one host and one task. An agent with its own browser can record, find and report on them.", []operation{
 		op("GET /skills", "listSkills", "List skills").with(onHost, state, search, flag("deprecated", "List the deprecated ones instead.")).paged().
-			gives(db.Page[skill.Skill]{}, "By host, trusted first, then by replays. Without their steps."),
+			gives(paging.Page[skill.Skill]{}, "By host, trusted first, then by replays. Without their steps."),
 		op("POST /skills", "recordSkill", "Learn a skill from an action log").about("A log that cannot be replayed safely is a 422.").takesLoosely(api.SkillLog{}).
 			gives(skill.Skill{}, "The skill already had these steps.").answers(http.StatusCreated, skill.Skill{}, "A new skill or revision."),
 		op("POST /skills/find", "findSkill", "Find the steps for a task").about("If nothing can be replayed, a 404 says why.").takesLoosely(api.SkillKey{}).

@@ -8,21 +8,26 @@ import (
 	"github.com/getkin/kin-openapi/openapi3"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"rote/db"
 	"rote/internal/access/auth"
 	"rote/internal/automate/batches"
 	"rote/internal/automate/packs"
 	"rote/internal/format/tracker"
+	"rote/internal/model/audit"
+	"rote/internal/model/batch"
 	"rote/internal/model/correction"
+	"rote/internal/model/host"
+	"rote/internal/model/pack"
 	"rote/internal/model/run"
 	"rote/internal/model/skill"
+	"rote/internal/model/webhook"
 )
 
 // packageWords go before the names of a package's types.
 var packageWords = map[string]string{
-	"run": "Run", "skill": "Skill", "library": "Skill", "skillfile": "SkillFile", "hosts": "Host", "batches": "Batch", "sheet": "Sheet",
+	"run": "Run", "skill": "Skill", "library": "Skill", "skillfile": "SkillFile", "hosts": "Host", "batches": "Batch", "batch": "Batch", "chat": "Chat",
 	"correction": "Correction", "packs": "Pack", "assistants": "Assistant", "tracker": "Tracker", "search": "Document", "copilot": "Chat",
 	"rasa": "Rasa", "rasaaction": "Rasa", "webhooks": "Webhook",
+	"assistant": "Assistant", "audit": "Audit",
 }
 
 // ownSchemas are for the types whose JSON is not their Go shape.
@@ -57,18 +62,18 @@ var enums = enumsOf(
 	values(skill.Probation, skill.Trusted, skill.Quarantine),
 	values(skill.Promoted, skill.Counted, skill.Kept, skill.Demoted, skill.Quarantined, skill.NoVerdict),
 	values(skill.ActionNames()...),
-	values(db.SecretValue, db.SecretVariable, db.SecretFile),
-	values(db.BatchDraft, db.BatchRunning, db.BatchPaused, db.BatchComplete, db.BatchCancelled),
-	values(db.RowPending, db.RowHeld, db.RowInvalid, db.RowRunning, db.RowDone, db.RowFailed, db.RowRefused, db.RowUncertain, db.RowSkipped),
+	values(host.SecretValue, host.SecretVariable, host.SecretFile),
+	values(batch.Draft, batch.Running, batch.Paused, batch.Finished, batch.Cancelled),
+	values(batch.RowPending, batch.RowHeld, batch.RowInvalid, batch.RowRunning, batch.RowDone, batch.RowFailed, batch.RowRefused, batch.RowUncertain, batch.RowSkipped),
 	values(batches.Confirm, batches.Skip, batches.Retry, batches.MarkDone, batches.MarkNotDone),
 	values(correction.Types...),
-	values(db.CorrectionOn, db.CorrectionOff, db.CorrectionFlagged),
-	values[db.Verdict]("correct", "partial", "incorrect"),
+	values(pack.CorrectionOn, pack.CorrectionOff, pack.CorrectionFlagged),
+	values[pack.Verdict]("correct", "partial", "incorrect"),
 	values(packs.KeepPacks, packs.TakeFiles, packs.KeepBoth),
-	values(append(db.NoticeKinds(), db.WebhookTest)...),
-	values(db.DeliveryPending, db.DeliveryDelivered, db.DeliveryFailed),
+	values(append(webhook.NoticeKinds(), webhook.Test)...),
+	values(webhook.DeliveryPending, webhook.DeliveryDelivered, webhook.DeliveryFailed),
 	values(auth.Roles()...),
-	values(db.AuditDone, db.AuditRefused, db.AuditUnfinished),
+	values(audit.Done, audit.Refused, audit.Unfinished),
 )
 
 type enum struct {

@@ -205,7 +205,7 @@ func (a *App) startEngines(ctx context.Context, config Config, addresses *guard.
 		return nil, err
 	}
 	a.closers = append(a.closers, store.Close)
-	addresses.Consult(store.AllowedEntries)
+	addresses.Consult(store.AllowedHosts.Entries)
 	a.Practice.Share(store.DB, config.Log)
 	return store.DB, nil
 }

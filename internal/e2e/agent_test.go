@@ -17,6 +17,7 @@ import (
 	"rote/internal/automate/library"
 	. "rote/internal/e2e/rig"
 	"rote/internal/engine/agent"
+	"rote/internal/model/host"
 	"rote/internal/model/run"
 	"rote/internal/model/skill"
 	"rote/internal/platform/llm"
@@ -296,7 +297,7 @@ func TestThePromptIsTheSameWithNoSkillsAndWithFiveThousand(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	if host := Call[db.Host](t, rote.Client, http.MethodGet, "/hosts/"+site.Host, nil); host.Skills != 5000 {
+	if host := Call[host.Host](t, rote.Client, http.MethodGet, "/hosts/"+site.Host, nil); host.Skills != 5000 {
 		t.Fatalf("the host has %d skills", host.Skills)
 	}
 	rote.Fail(t, byAgent(site, `Add part "bolt"`), run.AgentGaveUp)

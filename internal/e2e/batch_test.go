@@ -11,8 +11,9 @@ import (
 
 	"github.com/chromedp/chromedp"
 
-	"rote/db"
 	. "rote/internal/e2e/rig"
+	"rote/internal/model/batch"
+	"rote/internal/model/paging"
 	"rote/internal/model/run"
 	"rote/internal/model/skill"
 	"rote/internal/practice"
@@ -57,8 +58,8 @@ func refundsInABatch(t *testing.T, rows int) {
 		t.Helper()
 		p.presses("Start batch")
 		p.sees(ofRows)
-		id := Call[db.Page[db.Batch]](t, r.Client, http.MethodGet, "/batches", nil).Items[0].ID
-		Call[db.Batch](t, r.Client, http.MethodGet, "/batches/"+id+"?wait=600", nil) // on a busy machine, this outlasts a person's patience
+		id := Call[paging.Page[batch.Batch]](t, r.Client, http.MethodGet, "/batches", nil).Items[0].ID
+		Call[batch.Batch](t, r.Client, http.MethodGet, "/batches/"+id+"?wait=600", nil) // on a busy machine, this outlasts a person's patience
 		p.sees(append(texts, "Finished")...)
 	}
 	// The site counts every request to refund, also one that it refuses.

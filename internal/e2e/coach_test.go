@@ -7,10 +7,11 @@ import (
 	"testing"
 	"time"
 
-	"rote/db"
 	"rote/internal/app"
 	. "rote/internal/e2e/rig"
 	"rote/internal/model/correction"
+	"rote/internal/model/pack"
+	"rote/internal/model/paging"
 	"rote/internal/model/run"
 	"rote/internal/model/skill"
 )
@@ -20,7 +21,7 @@ type sitting struct {
 	t    *testing.T
 	rote *Rote
 	run  run.Run
-	db.Scene
+	run.ShownScene
 }
 
 func sitAt(t *testing.T, rote *Rote, request run.Request, need run.Need) *sitting {
@@ -34,7 +35,7 @@ func (s *sitting) expects(need run.Need) *sitting {
 	if s.run.Status.Ended() {
 		s.t.Fatalf("the run did not wait:\n%s", s.rote.Story(s.t, s.run))
 	}
-	if s.Scene = Call[db.Scene](s.t, s.rote.Client, http.MethodGet, "/runs/"+s.run.ID+"/scene?wait=60", nil); s.Need != need {
+	if s.ShownScene = Call[run.ShownScene](s.t, s.rote.Client, http.MethodGet, "/runs/"+s.run.ID+"/scene?wait=60", nil); s.Need != need {
 		s.t.Fatalf("the run waits for %s, want %s: %s", s.Need, need, s.Problem)
 	}
 	return s
@@ -45,7 +46,7 @@ func (s *sitting) makes(move run.Move) *sitting {
 	s.t.Helper()
 	move.Turn = s.Turn
 	if s.run = Call[run.Run](s.t, s.rote.Client, http.MethodPost, "/runs/"+s.run.ID+"/moves?wait=60", move); !s.run.Status.Ended() {
-		s.Scene = Call[db.Scene](s.t, s.rote.Client, http.MethodGet, "/runs/"+s.run.ID+"/scene", nil)
+		s.ShownScene = Call[run.ShownScene](s.t, s.rote.Client, http.MethodGet, "/runs/"+s.run.ID+"/scene", nil)
 	}
 	return s
 }
@@ -145,7 +146,7 @@ func TestCoachingAReplay(t *testing.T) {
 		site, _ := teachPart(t, rote)
 		site.Change(page(form(partField + `<button name=go value=0>Later</button><button name=go value=1>Go</button>`)))
 		got := sitAt(t, rote, stopping(site), run.NeedsHelp).points("Later", "").points("Go", "").says(run.Approve).ends(run.Succeeded)
-		made := Call[db.Page[db.Correction]](t, rote.Client, http.MethodGet, "/corrections?host="+site.Host, nil).Items
+		made := Call[paging.Page[pack.Correction]](t, rote.Client, http.MethodGet, "/corrections?host="+site.Host, nil).Items
 		if len(made) != 1 || made[0].CorrectedTarget.Name != "Go" || made[0].Succeeded != 1 || made[0].SessionID != got.ID {
 			t.Errorf("captured %+v", made)
 		}
@@ -168,7 +169,7 @@ func TestCoachingAReplay(t *testing.T) {
 		rote.Succeed(t, replayOn(site, `Add part "cog"`))
 		wantWrites(t, site, `/save ["nut","South",true]`, `/save ["cog","South",true]`)
 		var kinds []correction.Type
-		for _, made := range Call[db.Page[db.Correction]](t, rote.Client, http.MethodGet, "/corrections?host="+site.Host, nil).Items {
+		for _, made := range Call[paging.Page[pack.Correction]](t, rote.Client, http.MethodGet, "/corrections?host="+site.Host, nil).Items {
 			kinds = append(kinds, made.Type)
 		}
 		if slices.Sort(kinds); !slices.Equal(kinds, []correction.Type{correction.CoordinatesAdjust, correction.ParameterChange, correction.TimingAdjust}) {

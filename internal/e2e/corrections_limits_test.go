@@ -5,9 +5,10 @@ import (
 	"slices"
 	"testing"
 
-	"rote/db"
 	. "rote/internal/e2e/rig"
 	"rote/internal/model/correction"
+	"rote/internal/model/pack"
+	"rote/internal/model/paging"
 	"rote/internal/model/run"
 	"rote/internal/model/skill"
 )
@@ -99,8 +100,8 @@ func TestCorrectionsOnHarderPages(t *testing.T) {
 		request := replayOn(site, `Add part "nut"`)
 		request.Fallback = run.FallbackCoach
 		sitAt(t, rote, request, run.NeedsHelp).points("Later", "").says(run.Approve).points("Go", "").says(run.Approve).ends(run.Succeeded)
-		made := Call[db.Page[db.Correction]](t, rote.Client, http.MethodGet, "/corrections?host="+site.Host, nil).Items
-		if len(made) != 2 || slices.ContainsFunc(made, func(c db.Correction) bool {
+		made := Call[paging.Page[pack.Correction]](t, rote.Client, http.MethodGet, "/corrections?host="+site.Host, nil).Items
+		if len(made) != 2 || slices.ContainsFunc(made, func(c pack.Correction) bool {
 			return c.OriginalTarget.Name != "Save" || (c.Succeeded == 1) != (c.CorrectedTarget.Name == "Go")
 		}) {
 			t.Errorf("captured %+v", made)

@@ -7,10 +7,10 @@ import (
 	"strings"
 	"testing"
 
-	"rote/db"
 	. "rote/internal/e2e/rig"
 	"rote/internal/engine/agent"
 	"rote/internal/model/correction"
+	"rote/internal/model/pack"
 	"rote/internal/model/run"
 	"rote/internal/model/skill"
 )
@@ -75,7 +75,7 @@ func TestEachTypeOfCorrectionMendsItsOwnSkillAndAnother(t *testing.T) {
 				t.Errorf("the borrower did not keep the correction: applied %v, skill %+v", kept.Corrections, kept.Skill)
 			}
 			wantWrites(t, site, fmt.Sprintf(c.sends, "nut"), fmt.Sprintf(c.sends, "cog"), fmt.Sprintf(c.sends, "pin"))
-			if counted := Call[db.Correction](t, rote.Client, http.MethodGet, "/corrections/"+fix.ID, nil); counted.Applied != 2 || counted.Succeeded != 2 {
+			if counted := Call[pack.Correction](t, rote.Client, http.MethodGet, "/corrections/"+fix.ID, nil); counted.Applied != 2 || counted.Succeeded != 2 {
 				t.Errorf("applied %d times, and worked %d", counted.Applied, counted.Succeeded)
 			}
 		})
@@ -108,7 +108,7 @@ func TestACorrectionNeverMakesAWrongRunRight(t *testing.T) {
 		rote.Succeed(t, replayOn(site, `Add part "nut"`))
 		rote.Succeed(t, replayOn(site, `Add part "pin"`))
 		wantWrites(t, site, "/elsewhere part=nut", "/elsewhere part=pin")
-		if counted := Call[db.Correction](t, rote.Client, http.MethodGet, "/corrections/"+fix.ID, nil); counted.Applied != 2 || counted.Succeeded != 1 {
+		if counted := Call[pack.Correction](t, rote.Client, http.MethodGet, "/corrections/"+fix.ID, nil); counted.Applied != 2 || counted.Succeeded != 1 {
 			t.Errorf("applied %d times, and worked %d", counted.Applied, counted.Succeeded)
 		}
 	})

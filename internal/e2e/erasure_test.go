@@ -14,9 +14,10 @@ import (
 	"strings"
 	"testing"
 
-	"rote/db"
 	"rote/internal/admin/erasure"
 	. "rote/internal/e2e/rig"
+	"rote/internal/model/batch"
+	"rote/internal/model/chat"
 	"rote/internal/model/run"
 	"rote/internal/platform/secret"
 	"rote/internal/practice"
@@ -82,9 +83,9 @@ func TestNoTraceIsLeftOfAnErasedValueOrAForgottenHost(t *testing.T) {
 	read := teach("Read the owner", run.Request{Steps: Steps(Read("#owner", "owner"))})
 	teach("Add the usual", run.Request{Steps: Steps(Fill("#part", person), Click("#save"))})
 	site.Change(Pages{"/done": HTML(`<p role=status>Saved in the larchstore.</p>`)})
-	batch := Call[db.Batch](t, rote.Client, http.MethodGet, "/batches/"+regexp.MustCompile(`"id":"(\w+)"`).FindStringSubmatch(
+	b := Call[batch.Batch](t, rote.Client, http.MethodGet, "/batches/"+regexp.MustCompile(`"id":"(\w+)"`).FindStringSubmatch(
 		upload(t, rote, "/batches?name=parts.csv&header=1&skill="+adds.Skill.ID, "part\n"+person+"\n"+other+"\n"))[1], nil)
-	Call[db.Batch](t, rote.Client, http.MethodPost, "/batches/"+batch.ID+"/start?wait=60", nil)
+	Call[batch.Batch](t, rote.Client, http.MethodPost, "/batches/"+b.ID+"/start?wait=60", nil)
 	setSecret(t, rote, site.Host, "larchkey", "larchsecret")
 	Call[args](t, rote.Client, http.MethodPost, "/corrections", args{"host": site.Host, "description": "Ask Quillon Marsh first"})
 	Call[args](t, rote.Client, http.MethodPost, "/corrections", args{"host": site.Host, "description": "Mind the larchstore"})
@@ -97,7 +98,7 @@ func TestNoTraceIsLeftOfAnErasedValueOrAForgottenHost(t *testing.T) {
 	for _, message := range []args{
 		{"content": []args{{"type": "text", "text": "What was read?"}}, "tracker_id": read.ID}, {"content": []args{{"type": "text", "text": "Who is Quillon Marsh?"}}},
 	} {
-		rote.Do(t, http.MethodPost, "/chats/"+Call[db.Chat](t, rote.Client, http.MethodPost, "/chats", nil).ID+"/messages", message)
+		rote.Do(t, http.MethodPost, "/chats/"+Call[chat.Chat](t, rote.Client, http.MethodPost, "/chats", nil).ID+"/messages", message)
 	}
 	if before := unsealed(t, rote); !strings.Contains(before, "name\nquillon marsh") || !strings.Contains(before, "larchsecret") {
 		t.Fatal("the test cannot read what is sealed")

@@ -4,8 +4,8 @@ import (
 	"net/http"
 	"testing"
 
-	"rote/db"
 	. "rote/internal/e2e/rig"
+	"rote/internal/model/host"
 	"rote/internal/model/run"
 	"rote/internal/model/skill"
 )
@@ -90,7 +90,7 @@ func TestHandOver(t *testing.T) {
 		}
 		wantWrites(t, depot, "/save part=nut", "/save part=cog")
 		Call[struct{}](t, rote.Client, http.MethodDelete, "/hosts/"+depot.Host, nil)
-		if left := Call[db.Host](t, rote.Client, http.MethodGet, "/hosts/"+portal.Host, nil); left.Runs != 0 {
+		if left := Call[host.Host](t, rote.Client, http.MethodGet, "/hosts/"+portal.Host, nil); left.Runs != 0 {
 			t.Errorf("forgetting the skill's host left %d of the runs that used it", left.Runs)
 		}
 	})

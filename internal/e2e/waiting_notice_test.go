@@ -7,13 +7,13 @@ import (
 	"testing"
 	"time"
 
-	"rote/db"
 	"rote/db/dbtest"
 	"rote/internal/app"
 	"rote/internal/automate/webhooks"
 	. "rote/internal/e2e/rig"
 	"rote/internal/model/run"
 	"rote/internal/model/skill"
+	"rote/internal/model/webhook"
 )
 
 // The site and the receiver are reached only because an admin has allowed them, after Rote started.
@@ -27,14 +27,14 @@ func TestAWebhookHearsOfARunThatWaits(t *testing.T) {
 	}))
 	defer receiver.Close()
 	rote := Start(t, func(c *app.Config) { c.AllowHosts = nil })
-	Must(dbtest.Open(t, rote.Config.DatabaseURL, rote.Config.Key).AddAllowedHost(t.Context(), "127.0.0.1", "ada"))
-	Call[webhooks.Webhook](t, rote.Client, http.MethodPost, "/webhooks", args{"name": "Pager", "url": receiver.URL, "events": []db.NoticeKind{db.RunWaiting}})
+	Must(dbtest.Open(t, rote.Config.DatabaseURL, rote.Config.Key).AllowedHosts.Add(t.Context(), "127.0.0.1", "ada"))
+	Call[webhooks.Webhook](t, rote.Client, http.MethodPost, "/webhooks", args{"name": "Pager", "url": receiver.URL, "events": []webhook.NoticeKind{webhook.RunWaiting}})
 	site, taught := teachPart(t, rote)
 	Call[skill.Skill](t, rote.Client, http.MethodPost, "/skills/"+taught.Skill.ID+"/approval", args{"approve_writes": true})
 	waiting := Call[run.Run](t, rote.Client, http.MethodPost, "/runs", run.Request{Task: `Add part "nut"`, Host: site.Host})
 	select {
 	case message := <-heard:
-		if message.Type != db.RunWaiting || message.Data.ID != waiting.ID {
+		if message.Type != webhook.RunWaiting || message.Data.ID != waiting.ID {
 			t.Errorf("heard %+v", message)
 		}
 	case <-time.After(time.Minute):

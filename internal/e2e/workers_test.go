@@ -9,12 +9,15 @@ import (
 	"syscall"
 	"testing"
 
-	"rote/db"
 	"rote/internal/app"
 	"rote/internal/automate/runner"
 	"rote/internal/automate/webhooks"
 	. "rote/internal/e2e/rig"
+	"rote/internal/model/batch"
+	"rote/internal/model/chat"
+	"rote/internal/model/paging"
 	"rote/internal/model/run"
+	"rote/internal/model/webhook"
 	"rote/internal/platform/llm"
 	"rote/internal/platform/llm/llmtest"
 	"rote/internal/practice"
@@ -83,8 +86,8 @@ func TestAServerWithNoWorkersAndAWorker(t *testing.T) {
 	t.Run("a batch runs", func(t *testing.T) {
 		site.Change(nil)
 		readAll(fetch(t, http.MethodPost, server.URL+"/api/v1/batches?skill="+taught.Skill.ID, "text/csv", "Part\nnut\ncog\n"))
-		id := Call[db.Page[db.Batch]](t, server.Client, http.MethodGet, "/batches", nil).Items[0].ID
-		if batch := Call[db.Batch](t, server.Client, http.MethodPost, "/batches/"+id+"/start?wait=60", nil); batch.Counts.Done != 2 || len(site.Writes()) != 2 {
+		id := Call[paging.Page[batch.Batch]](t, server.Client, http.MethodGet, "/batches", nil).Items[0].ID
+		if batch := Call[batch.Batch](t, server.Client, http.MethodPost, "/batches/"+id+"/start?wait=60", nil); batch.Counts.Done != 2 || len(site.Writes()) != 2 {
 			t.Errorf("the batch has %+v, and the site %q", batch.Counts, site.Writes())
 		}
 	})
@@ -108,7 +111,7 @@ func TestAServerWithNoWorkersAndAWorker(t *testing.T) {
 
 	t.Run("a run that has written names the write, and a webhook hears of it", func(t *testing.T) {
 		hook := NewSite(t, Pages{"POST /": HTML("")})
-		Call[webhooks.Webhook](t, server.Client, http.MethodPost, "/webhooks", webhooks.Input{URL: hook.URL + "/", Events: []db.NoticeKind{db.RunFailed}})
+		Call[webhooks.Webhook](t, server.Client, http.MethodPost, "/webhooks", webhooks.Input{URL: hook.URL + "/", Events: []webhook.NoticeKind{webhook.RunFailed}})
 		running := hangingWrite(t, server, site)
 		crash()
 		wantText(t, ended(t, server, running).Failure.Message, fmt.Sprintf("it sent POST %s/save (step 2)", site.URL))
@@ -125,7 +128,7 @@ func TestAServerWithNoWorkersAndAWorker(t *testing.T) {
 
 	t.Run("a chat is read at another server", func(t *testing.T) {
 		other := Start(t, noWorkers, func(c *app.Config) { c.DatabaseURL, c.Key = config.DatabaseURL, config.Key })
-		chat := "/api/v1/chats/" + Call[db.Chat](t, server.Client, http.MethodPost, "/chats", args{}).ID
+		chat := "/api/v1/chats/" + Call[chat.Chat](t, server.Client, http.MethodPost, "/chats", args{}).ID
 		readAll(fetch(t, http.MethodPost, server.URL+chat+"/messages", "application/json", `{"content": [{"type": "text", "text": "What is a skill?"}]}`))
 		wantText(t, readAll(fetch(t, http.MethodGet, other.URL+chat, "", "")), "Heard across processes.")
 	})

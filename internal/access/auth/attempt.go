@@ -5,7 +5,7 @@ import (
 	"net/netip"
 	"time"
 
-	"rote/db"
+	"rote/internal/model/people"
 	"rote/internal/platform/fault"
 )
 
@@ -26,25 +26,25 @@ var ErrTooManyAttempts = fault.New(fault.KindBusy, "Too many attempts to sign in
 var errWrongPassword = fault.Invalid("", "The user name or password is wrong")
 
 // checkPassword returns the person who has this name and password. A wrong name cannot be told from a wrong password.
-func (s *Service) checkPassword(ctx context.Context, name, password string) (db.Person, error) {
-	person, err := s.store.PersonByName(ctx, name)
+func (s *Service) checkPassword(ctx context.Context, name, password string) (people.Person, error) {
+	person, err := s.store.People.Named(ctx, name)
 	if err != nil && !fault.Is(err, fault.KindNotFound) {
-		return db.Person{}, err
+		return people.Person{}, err
 	}
 	// A name that nobody has stays out of the audit log, since it may be a password in the wrong field.
 	noteActor(ctx, person.Name)
 	network := networkOf(VisitOf(ctx).Address)
 	if err := s.countAttempt(ctx, name, network); err != nil {
-		return db.Person{}, err
+		return people.Person{}, err
 	}
 	matches, err := s.passwordMatches(ctx, password, person.PasswordHash)
 	if err != nil {
-		return db.Person{}, err
+		return people.Person{}, err
 	}
 	if !matches {
-		return db.Person{}, refuse(ctx, "Wrong name or password", errWrongPassword)
+		return people.Person{}, refuse(ctx, "Wrong name or password", errWrongPassword)
 	}
-	return person, s.store.ClearAttempts(ctx, name, network)
+	return person, s.store.Sessions.ClearAttempts(ctx, name, network)
 }
 
 // countAttempt comes before the password is checked, so that attempts made at once cannot outrun the limit.
@@ -53,7 +53,7 @@ func (s *Service) countAttempt(ctx context.Context, name, network string) error 
 		name, network string
 		most          int
 	}{{name, network, attemptsPerPair}, {"", network, attemptsPerAddress}, {name, "", attemptsPerName}} {
-		count, err := s.store.CountAttempt(ctx, limit.name, limit.network, AttemptWindow)
+		count, err := s.store.Sessions.CountAttempt(ctx, limit.name, limit.network, AttemptWindow)
 		if err != nil {
 			return err
 		}

@@ -76,23 +76,23 @@ func TestSetupHasOneWinner(t *testing.T) {
 
 func TestWhatHasExpiredStopsWorking(t *testing.T) {
 	service, store := newService(t)
-	if err := store.AddSetupToken(t.Context(), hash("old"), -time.Second); err != nil {
+	if err := store.People.AddSetupToken(t.Context(), hash("old"), -time.Second); err != nil {
 		t.Fatal(err)
 	}
 	if _, err := service.Setup(t.Context(), "old", "ada", password); !fault.Is(err, fault.KindForbidden) {
 		t.Errorf("an expired link: %v", err)
 	}
 	ada := must(service.Person(t.Context(), setUp(t, service).Name))
-	must(store.AddSession(t.Context(), db.NewSession{Person: ada, Hash: hash("old"), Expires: time.Now().Add(-time.Minute)}))
-	check(store.SetPasswordLink(t.Context(), ada.ID, "", hash("old"), time.Now().Add(-time.Minute)))
+	must(store.Sessions.Add(t.Context(), db.NewSession{Person: ada, Hash: hash("old"), Expires: time.Now().Add(-time.Minute)}))
+	check(store.People.SetPasswordLink(t.Context(), ada.ID, "", hash("old"), time.Now().Add(-time.Minute)))
 	if _, err := service.Join(t.Context(), "old", password); !fault.Is(err, fault.KindForbidden) {
 		t.Errorf("an expired invitation: %v", err)
 	}
 	if _, err := service.BySession(t.Context(), "old"); !fault.Is(err, fault.KindUnauthorized) {
 		t.Errorf("an expired session: %v", err)
 	}
-	must(store.CountAttempt(t.Context(), "ada", "here", -time.Second))
-	if count := must(store.CountAttempt(t.Context(), "ada", "here", time.Minute)); count != 1 {
+	must(store.Sessions.CountAttempt(t.Context(), "ada", "here", -time.Second))
+	if count := must(store.Sessions.CountAttempt(t.Context(), "ada", "here", time.Minute)); count != 1 {
 		t.Errorf("an expired attempt still counts: %d", count)
 	}
 }
@@ -100,7 +100,7 @@ func TestWhatHasExpiredStopsWorking(t *testing.T) {
 func TestSignIn(t *testing.T) {
 	service, store := newService(t)
 	setUp(t, service)
-	if stored := must(store.PersonByName(t.Context(), "ada")).PasswordHash; !strings.HasPrefix(stored, "$argon2id$") {
+	if stored := must(store.People.Named(t.Context(), "ada")).PasswordHash; !strings.HasPrefix(stored, "$argon2id$") {
 		t.Errorf("the password is stored as %q", stored)
 	}
 	_, wrongName := service.SignIn(from(t, "here"), "eve", password)
@@ -134,7 +134,7 @@ func TestAttemptsAreLimitedAcrossNames(t *testing.T) {
 	service, store := newService(t)
 	setUp(t, service)
 	for range 99 {
-		must(store.CountAttempt(t.Context(), "", "from there", time.Minute))
+		must(store.Sessions.CountAttempt(t.Context(), "", "from there", time.Minute))
 	}
 	// Signing in neither counts against the address nor clears its count.
 	must(service.SignIn(from(t, "there"), "ada", password))

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"rote/db"
+	"rote/internal/model/people"
 	"rote/internal/platform/fault"
 )
 
@@ -45,12 +46,12 @@ func (s *Service) Invite(ctx context.Context, name, roleName string) (link Link,
 	return link, err
 }
 
-func addPerson(ctx context.Context, q *db.Queries, name string, role Role) (db.Person, error) {
-	person := db.Person{ID: db.NewID(), Name: tidyName(name), Role: string(role)}
+func addPerson(ctx context.Context, q *db.Queries, name string, role Role) (people.Person, error) {
+	person := people.Person{ID: db.NewID(), Name: tidyName(name), Role: string(role)}
 	if err := checkName(person.Name); err != nil {
 		return person, err
 	}
-	added, err := q.AddPerson(ctx, person)
+	added, err := q.People.Add(ctx, person)
 	if err == nil && !added {
 		return person, fault.Invalid("name", "is taken by another person")
 	}
@@ -59,17 +60,17 @@ func addPerson(ctx context.Context, q *db.Queries, name string, role Role) (db.P
 
 // Reset voids a person's password, sign-ins and earlier link, and returns a new link. Their tokens go on working.
 func (s *Service) Reset(ctx context.Context, name string) (link Link, err error) {
-	err = s.changePerson(ctx, name, func(q *db.Queries, person db.Person) error {
+	err = s.changePerson(ctx, name, func(q *db.Queries, person people.Person) error {
 		lifetime := ResetLifetime
 		switch person.Status {
-		case db.PersonDisabled:
+		case people.Disabled:
 			return fault.New(fault.KindConflict, "%s is disabled; enable them first", person.Name)
-		case db.PersonInvited:
+		case people.Invited:
 			lifetime = InvitationLifetime
 			NoteAction(ctx, "Renew invitation")
-		case db.PersonActive, db.PersonResetting:
+		case people.Active, people.Resetting:
 		}
-		if err := q.SetPassword(ctx, person.ID, "", ""); err != nil {
+		if err := q.People.SetPassword(ctx, person.ID, "", ""); err != nil {
 			return err
 		}
 		link, err = newLink(ctx, q, person, lifetime)
@@ -78,19 +79,19 @@ func (s *Service) Reset(ctx context.Context, name string) (link Link, err error)
 	return link, err
 }
 
-func newLink(ctx context.Context, q *db.Queries, person db.Person, lifetime time.Duration) (Link, error) {
+func newLink(ctx context.Context, q *db.Queries, person people.Person, lifetime time.Duration) (Link, error) {
 	token := newSecret()
 	link := Link{Name: person.Name, URL: Origin(ctx) + JoinPath + "?token=" + token, ExpiresAt: time.Now().Add(lifetime).UTC().Truncate(time.Second)}
-	return link, q.SetPasswordLink(ctx, person.ID, ActorOf(ctx).PersonID, digest(token), link.ExpiresAt)
+	return link, q.People.SetPasswordLink(ctx, person.ID, ActorOf(ctx).PersonID, digest(token), link.ExpiresAt)
 }
 
 // CheckLink returns whose link a token is, without using it up: chat programs open links to preview them.
-func (s *Service) CheckLink(ctx context.Context, token string) (db.Person, error) {
+func (s *Service) CheckLink(ctx context.Context, token string) (people.Person, error) {
 	return personByLink(ctx, s.store.Queries, token)
 }
 
-func personByLink(ctx context.Context, q *db.Queries, token string) (db.Person, error) {
-	person, err := q.PersonByLink(ctx, digest(token))
+func personByLink(ctx context.Context, q *db.Queries, token string) (people.Person, error) {
+	person, err := q.People.ByLink(ctx, digest(token))
 	if fault.Is(err, fault.KindNotFound) {
 		return person, errLink
 	}
@@ -107,21 +108,21 @@ func (s *Service) Join(ctx context.Context, token, password string) (Session, er
 		return Session{}, err
 	}
 	err = s.revoke(ctx, func(q *db.Queries) error {
-		if err := q.LockPeople(ctx); err != nil {
+		if err := q.People.Lock(ctx); err != nil {
 			return err
 		}
 		if _, err := personByLink(ctx, q, token); err != nil {
 			return err
 		}
-		if err := q.ClearAttempts(ctx, person.Name, networkOf(VisitOf(ctx).Address)); err != nil {
+		if err := q.Sessions.ClearAttempts(ctx, person.Name, networkOf(VisitOf(ctx).Address)); err != nil {
 			return err
 		}
-		return q.SetPassword(ctx, person.ID, person.PasswordHash, "")
+		return q.People.SetPassword(ctx, person.ID, person.PasswordHash, "")
 	})
 	if err != nil {
 		return Session{}, err
 	}
-	if person.Status == db.PersonInvited {
+	if person.Status == people.Invited {
 		NoteAction(ctx, "Accept invitation")
 	}
 	return s.startSession(ctx, person)

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"sync"
 
-	"rote/db"
+	"rote/internal/model/audit"
 )
 
 // Notes is what a request's handler has added to its audit entry.
@@ -19,7 +19,7 @@ type Notes struct {
 	// Refused marks a refusal that the answer's status does not show, such as a wrong password.
 	Refused bool
 	// About replaces the object that comes from the route.
-	About *db.AuditObject
+	About *audit.Subject
 }
 
 type notepad struct {
@@ -60,12 +60,12 @@ func NoteUnchanged(ctx context.Context) { note(ctx, func(n *Notes) { n.Unchanged
 
 // NoteObject names what the request was about, with the path of its page if it has one.
 func NoteObject(ctx context.Context, name, page string) {
-	note(ctx, func(n *Notes) { n.About = &db.AuditObject{Object: name, Page: page} })
+	note(ctx, func(n *Notes) { n.About = &audit.Subject{Object: name, Page: page} })
 }
 
 // NoteHost says that the request was about something of a host's, so that the entry loses it when the host is forgotten.
 func NoteHost(ctx context.Context, host, name, page string) {
-	note(ctx, func(n *Notes) { n.About = &db.AuditObject{Host: host, Object: name, Page: page} })
+	note(ctx, func(n *Notes) { n.About = &audit.Subject{Host: host, Object: name, Page: page} })
 }
 
 // NoteRefused records the request as refused, whatever its answer's status.

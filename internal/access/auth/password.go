@@ -11,6 +11,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"rote/db"
+	"rote/internal/model/people"
 	"rote/internal/platform/fault"
 )
 
@@ -55,11 +56,11 @@ func (s *Service) ChangePassword(ctx context.Context, current, password string) 
 	if err != nil {
 		return err
 	}
-	return s.changePerson(ctx, actor.Name, func(q *db.Queries, person db.Person) error {
+	return s.changePerson(ctx, actor.Name, func(q *db.Queries, person people.Person) error {
 		if person.PasswordHash != checked.PasswordHash { // an admin's reset came between
 			return errWrongCurrent
 		}
-		return q.SetPassword(ctx, person.ID, hash, actor.SessionID)
+		return q.People.SetPassword(ctx, person.ID, hash, actor.SessionID)
 	})
 }
 

@@ -7,18 +7,20 @@ import (
 	"strings"
 
 	"rote/db"
+	"rote/internal/model/paging"
+	"rote/internal/model/people"
 	"rote/internal/platform/fault"
 )
 
 // People lists people by name.
-func (s *Service) People(ctx context.Context, filter db.PersonFilter) (db.Page[db.Person], error) {
+func (s *Service) People(ctx context.Context, filter db.PersonFilter) (paging.Page[people.Person], error) {
 	filter.Search = tidyName(filter.Search)
-	return s.store.People(ctx, filter)
+	return s.store.People.List(ctx, filter)
 }
 
 // Person returns the person with a user name.
-func (s *Service) Person(ctx context.Context, name string) (db.Person, error) {
-	return s.store.PersonByName(ctx, tidyName(name))
+func (s *Service) Person(ctx context.Context, name string) (people.Person, error) {
+	return s.store.People.Named(ctx, tidyName(name))
 }
 
 // PersonChange is what an admin changes of a person. What is left out stays as it is.
@@ -37,7 +39,7 @@ func (s *Service) OnDisable(stoppers ...Stopper) { s.stoppers = stoppers }
 // Change gives a person another role, or disables or enables them. It takes effect at once, in every process.
 func (s *Service) Change(ctx context.Context, name string, change PersonChange) error {
 	var ended []string
-	err := s.changePerson(ctx, name, func(q *db.Queries, person db.Person) (err error) {
+	err := s.changePerson(ctx, name, func(q *db.Queries, person people.Person) (err error) {
 		if change.Disabled != nil && *change.Disabled {
 			if ended, err = actorsOf(ctx, q, person); err != nil {
 				return err
@@ -52,16 +54,16 @@ func (s *Service) Change(ctx context.Context, name string, change PersonChange) 
 			if string(role) != person.Role {
 				changes = append(changes, fmt.Sprintf("From %s to %s", person.Role, role))
 			}
-			if err := q.SetRole(ctx, person.ID, string(role)); err != nil {
+			if err := q.People.SetRole(ctx, person.ID, string(role)); err != nil {
 				return err
 			}
 		}
-		switch disabled := person.Status == db.PersonDisabled; {
+		switch disabled := person.Status == people.Disabled; {
 		case change.Disabled == nil, *change.Disabled == disabled:
 		case disabled:
-			changes, err = append(changes, "They can sign in again"), q.EnablePerson(ctx, person.ID)
+			changes, err = append(changes, "They can sign in again"), q.People.Enable(ctx, person.ID)
 		default:
-			changes, err = append(changes, "Their sign-ins and tokens were ended"), q.DisablePerson(ctx, person.ID)
+			changes, err = append(changes, "Their sign-ins and tokens were ended"), q.People.Disable(ctx, person.ID)
 		}
 		if Note(ctx, "%s", strings.Join(changes, ". ")); len(changes) == 0 {
 			NoteUnchanged(ctx)
@@ -78,8 +80,8 @@ func (s *Service) Change(ctx context.Context, name string, change PersonChange) 
 }
 
 // actorsOf lists the names under which a person acts: their own, and those of their tokens.
-func actorsOf(ctx context.Context, q *db.Queries, person db.Person) ([]string, error) {
-	names, err := q.TokenNamesOf(ctx, person.ID)
+func actorsOf(ctx context.Context, q *db.Queries, person people.Person) ([]string, error) {
+	names, err := q.People.TokenNamesOf(ctx, person.ID)
 	for i, name := range names {
 		names[i] = actorName(name)
 	}
@@ -88,30 +90,30 @@ func actorsOf(ctx context.Context, q *db.Queries, person db.Person) ([]string, e
 
 // Withdraw erases a person who never joined. Anybody else keeps their name, which runs and the audit log record.
 func (s *Service) Withdraw(ctx context.Context, name string) error {
-	return s.changePerson(ctx, name, func(q *db.Queries, person db.Person) error {
+	return s.changePerson(ctx, name, func(q *db.Queries, person people.Person) error {
 		if person.LastSeenAt != nil {
 			return fault.New(fault.KindConflict, "%s has joined already; disable them instead", person.Name)
 		}
 		NoteObject(ctx, person.Name, "")
-		return q.DeletePerson(ctx, person.ID)
+		return q.People.Delete(ctx, person.ID)
 	})
 }
 
 // changePerson makes one change at a time, and undoes any that would leave no admin who can sign in.
-func (s *Service) changePerson(ctx context.Context, name string, change func(*db.Queries, db.Person) error) error {
+func (s *Service) changePerson(ctx context.Context, name string, change func(*db.Queries, people.Person) error) error {
 	return s.revoke(ctx, func(q *db.Queries) error {
-		if err := q.LockPeople(ctx); err != nil {
+		if err := q.People.Lock(ctx); err != nil {
 			return err
 		}
-		person, err := q.PersonByName(ctx, tidyName(name))
+		person, err := q.People.Named(ctx, tidyName(name))
 		if err != nil {
 			return err
 		}
 		notePerson(ctx, person.Name)
-		if err := change(q, person); err != nil || Role(person.Role) != Admin || person.Status != db.PersonActive {
+		if err := change(q, person); err != nil || Role(person.Role) != Admin || person.Status != people.Active {
 			return err
 		}
-		admins, err := q.ActiveAdmins(ctx)
+		admins, err := q.People.ActiveAdmins(ctx)
 		if err == nil && admins == 0 {
 			return fault.New(fault.KindConflict, "%s is the last admin who can sign in. Make another admin first", person.Name)
 		}

@@ -11,6 +11,7 @@ import (
 	"rote/db"
 	"rote/db/dbtest"
 	"rote/internal/access/auth"
+	"rote/internal/model/people"
 	"rote/internal/platform/fault"
 )
 
@@ -21,9 +22,9 @@ func tokenOf(link auth.Link) string {
 
 // addPerson skips the invitation and its slow hash, and returns the person as signed in with their name as the session's secret.
 func addPerson(t *testing.T, service *auth.Service, store *db.DB, name string, role auth.Role) auth.Actor {
-	person := db.Person{ID: db.NewID(), Name: name, Role: string(role), PasswordHash: "none"}
-	must(store.AddPerson(t.Context(), person))
-	must(store.AddSession(t.Context(), db.NewSession{Person: person, Hash: hash(name), Expires: time.Now().Add(time.Hour)}))
+	person := people.Person{ID: db.NewID(), Name: name, Role: string(role), PasswordHash: "none"}
+	must(store.People.Add(t.Context(), person))
+	must(store.Sessions.Add(t.Context(), db.NewSession{Person: person, Hash: hash(name), Expires: time.Now().Add(time.Hour)}))
 	return must(service.BySession(t.Context(), name))
 }
 
@@ -117,7 +118,7 @@ func TestASignInUnderWayLosesToAReset(t *testing.T) {
 	service, store := newService(t)
 	checked := must(service.Person(t.Context(), addPerson(t, service, store, "grace", auth.Builder).Name))
 	must(service.Reset(t.Context(), "grace"))
-	if must(store.AddSession(t.Context(), db.NewSession{Person: checked, Hash: hash("late"), Expires: time.Now().Add(time.Hour)})) {
+	if must(store.Sessions.Add(t.Context(), db.NewSession{Person: checked, Hash: hash("late"), Expires: time.Now().Add(time.Hour)})) {
 		t.Error("the old password started a session")
 	}
 }

@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"rote/db"
+	"rote/internal/model/audit"
+	"rote/internal/model/people"
 	"rote/internal/platform/fault"
 )
 
@@ -28,30 +30,30 @@ func (s *Service) Recover(ctx context.Context, r Recovery) (link Link, err error
 		}
 	}
 	err = s.store.Tx(ctx, func(q *db.Queries) error {
-		if err := q.LockPeople(ctx); err != nil {
+		if err := q.People.Lock(ctx); err != nil {
 			return err
 		}
 		person, err := personToRecover(ctx, q, r)
 		if err != nil {
 			return err
 		}
-		entry := db.AuditEntry{Actor: "command line", Action: "Make recovery link", Outcome: db.AuditDone, AuditObject: aboutPerson(person.Name)}
+		entry := audit.Entry{Actor: "command line", Action: "Make recovery link", Outcome: audit.Done, Subject: aboutPerson(person.Name)}
 		if r.MakeAdmin {
 			entry.Detail = "Made an admin"
 		}
 		if link, err = newLink(WithVisit(ctx, Visit{Origin: r.Origin}), q, person, SetupLifetime); err != nil {
 			return err
 		}
-		return q.AddAuditEntry(ctx, entry)
+		return q.Audit.Add(ctx, entry)
 	})
 	return link, err
 }
 
-func personToRecover(ctx context.Context, q *db.Queries, r Recovery) (db.Person, error) {
+func personToRecover(ctx context.Context, q *db.Queries, r Recovery) (people.Person, error) {
 	if r.Name == "" {
 		return onlyAdmin(ctx, q)
 	}
-	person, err := q.PersonByName(ctx, tidyName(r.Name))
+	person, err := q.People.Named(ctx, tidyName(r.Name))
 	switch unknown := fault.Is(err, fault.KindNotFound); {
 	case unknown && r.MakeAdmin:
 		return addPerson(ctx, q, r.Name, Admin)
@@ -60,32 +62,32 @@ func personToRecover(ctx context.Context, q *db.Queries, r Recovery) (db.Person,
 	case err != nil:
 		return person, err
 	case r.MakeAdmin:
-		if err := q.EnablePerson(ctx, person.ID); err != nil {
+		if err := q.People.Enable(ctx, person.ID); err != nil {
 			return person, err
 		}
-		return person, q.SetRole(ctx, person.ID, string(Admin))
-	case person.Status == db.PersonDisabled:
+		return person, q.People.SetRole(ctx, person.ID, string(Admin))
+	case person.Status == people.Disabled:
 		return person, fault.New(fault.KindConflict, "%s is disabled; add --make-admin to enable them as an admin", person.Name)
 	}
 	return person, nil
 }
 
-func onlyAdmin(ctx context.Context, q *db.Queries) (db.Person, error) {
-	admins, err := q.People(ctx, db.PersonFilter{Role: string(Admin)})
+func onlyAdmin(ctx context.Context, q *db.Queries) (people.Person, error) {
+	admins, err := q.People.List(ctx, db.PersonFilter{Role: string(Admin)})
 	if err != nil {
-		return db.Person{}, err
+		return people.Person{}, err
 	}
 	var names []string
 	for _, admin := range admins.Items {
-		if admin.Status != db.PersonDisabled {
+		if admin.Status != people.Disabled {
 			names = append(names, admin.Name)
 		}
 	}
 	switch len(names) {
 	case 0:
-		return db.Person{}, fault.NotFound("there is no admin; give a name and --make-admin")
+		return people.Person{}, fault.NotFound("there is no admin; give a name and --make-admin")
 	case 1:
-		return q.PersonByName(ctx, names[0])
+		return q.People.Named(ctx, names[0])
 	}
-	return db.Person{}, fault.New(fault.KindConflict, "say whose link to make; the admins are %s", strings.Join(names, ", "))
+	return people.Person{}, fault.New(fault.KindConflict, "say whose link to make; the admins are %s", strings.Join(names, ", "))
 }

@@ -65,9 +65,9 @@ func ClosedHosts(ctx context.Context, store *db.DB, actor Actor) ([]string, erro
 	case actor.Role == Admin:
 		return nil, nil
 	case actor.TokenID != "":
-		return store.HostsClosedTo(ctx, "", actor.TokenID) // a token must be named itself
+		return store.Hosts.ClosedTo(ctx, "", actor.TokenID) // a token must be named itself
 	}
-	return store.HostsClosedTo(ctx, actor.PersonID, "")
+	return store.Hosts.ClosedTo(ctx, actor.PersonID, "")
 }
 
 // awaitLoss returns why a request no longer has what it was granted, or nil once it has ended.

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"rote/db"
+	"rote/internal/model/people"
 	"rote/internal/platform/fault"
 )
 
@@ -30,16 +31,16 @@ func (s *Service) SignIn(ctx context.Context, name, password string) (Session, e
 	if err != nil {
 		return Session{}, err
 	}
-	if person.Status == db.PersonDisabled {
+	if person.Status == people.Disabled {
 		return Session{}, refuse(ctx, "The person is disabled", errDisabled)
 	}
 	return s.startSession(ctx, person)
 }
 
-func (s *Service) startSession(ctx context.Context, person db.Person) (Session, error) {
+func (s *Service) startSession(ctx context.Context, person people.Person) (Session, error) {
 	noteActor(ctx, person.Name)
 	visit, session := VisitOf(ctx), Session{Secret: newSecret(), Expires: time.Now().Add(SessionLifetime)}
-	added, err := s.store.AddSession(ctx, db.NewSession{
+	added, err := s.store.Sessions.Add(ctx, db.NewSession{
 		Person: person, Hash: digest(session.Secret), Browser: browserOf(visit.UserAgent), Address: visit.Address, Expires: session.Expires,
 	})
 	if err == nil && !added {
@@ -53,7 +54,7 @@ func (s *Service) BySession(ctx context.Context, secret string) (Actor, error) {
 	if secret == "" {
 		return Actor{}, errSignedOut
 	}
-	holder, err := s.store.UseSession(ctx, digest(secret))
+	holder, err := s.store.Sessions.Use(ctx, digest(secret))
 	if fault.Is(err, fault.KindNotFound) {
 		return Actor{}, errSignedOut
 	}
@@ -61,14 +62,14 @@ func (s *Service) BySession(ctx context.Context, secret string) (Actor, error) {
 }
 
 // Sessions lists a person's sign-ins, the last used first.
-func (s *Service) Sessions(ctx context.Context, personID string) ([]db.Session, error) {
-	return s.store.Sessions(ctx, personID)
+func (s *Service) Sessions(ctx context.Context, personID string) ([]people.Session, error) {
+	return s.store.Sessions.All(ctx, personID)
 }
 
 // EndSession ends one of the request's own person's sign-ins. Ending one that is already over is no error.
 func (s *Service) EndSession(ctx context.Context, id string) error {
 	return s.revoke(ctx, func(q *db.Queries) error {
-		ended, err := q.DeleteSession(ctx, ActorOf(ctx).PersonID, id)
+		ended, err := q.Sessions.Delete(ctx, ActorOf(ctx).PersonID, id)
 		if !ended {
 			NoteUnchanged(ctx)
 		}
@@ -78,8 +79,8 @@ func (s *Service) EndSession(ctx context.Context, id string) error {
 
 // EndSessions ends all of a person's sign-ins but the request's own.
 func (s *Service) EndSessions(ctx context.Context, name string) error {
-	return s.changePerson(ctx, name, func(q *db.Queries, person db.Person) error {
-		return q.DeleteSessions(ctx, person.ID, ActorOf(ctx).SessionID)
+	return s.changePerson(ctx, name, func(q *db.Queries, person people.Person) error {
+		return q.Sessions.DeleteAll(ctx, person.ID, ActorOf(ctx).SessionID)
 	})
 }
 

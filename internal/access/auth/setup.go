@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"rote/db"
+	"rote/internal/model/people"
 	"rote/internal/platform/fault"
 )
 
@@ -16,22 +17,22 @@ var errSetupLink = fault.New(fault.KindForbidden,
 
 // SetupToken returns a new token for the link that makes the first admin, or "" once a person exists.
 func (s *Service) SetupToken(ctx context.Context) (string, error) {
-	if exists, err := s.store.HasPeople(ctx); err != nil || exists {
+	if exists, err := s.store.People.Any(ctx); err != nil || exists {
 		return "", err
 	}
 	token := newSecret()
-	return token, s.store.AddSetupToken(ctx, digest(token), SetupLifetime)
+	return token, s.store.People.AddSetupToken(ctx, digest(token), SetupLifetime)
 }
 
 // NeedsSetup reports whether the first admin is still to be made.
 func (s *Service) NeedsSetup(ctx context.Context) (bool, error) {
-	exists, err := s.store.HasPeople(ctx)
+	exists, err := s.store.People.Any(ctx)
 	return !exists, err
 }
 
 // CheckSetup reports why a set-up token cannot be used, without using it.
 func (s *Service) CheckSetup(ctx context.Context, token string) error {
-	valid, err := s.store.SetupTokenValid(ctx, digest(token))
+	valid, err := s.store.People.SetupTokenValid(ctx, digest(token))
 	if err == nil && !valid {
 		return errSetupLink
 	}
@@ -51,7 +52,7 @@ func (s *Service) Setup(ctx context.Context, token, name, password string) (Sess
 	if err != nil {
 		return Session{}, err
 	}
-	person := db.Person{ID: db.NewID(), Name: name, Role: string(Admin), PasswordHash: hash}
+	person := people.Person{ID: db.NewID(), Name: name, Role: string(Admin), PasswordHash: hash}
 	won, err := s.store.AddFirstPerson(ctx, person, digest(token))
 	if err != nil {
 		return Session{}, err

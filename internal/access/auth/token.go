@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"rote/db"
+	"rote/internal/model/paging"
+	"rote/internal/model/people"
 	"rote/internal/platform/fault"
 )
 
@@ -32,7 +34,7 @@ func (s *Service) ByToken(ctx context.Context, token string) (Actor, error) {
 	case !strings.HasPrefix(token, tokenPrefix):
 		return Actor{}, refuseToken(ctx)
 	}
-	found, err := s.store.UseToken(ctx, hash)
+	found, err := s.store.Tokens.Use(ctx, hash)
 	if fault.Is(err, fault.KindNotFound) {
 		return Actor{}, refuseToken(ctx)
 	}
@@ -61,7 +63,7 @@ func (s *Service) CreateToken(ctx context.Context, name, roleName string, maker 
 		return "", fault.Invalid("role", "cannot be more than your own, %s", maker.Role)
 	}
 	token := tokenPrefix + newSecret()
-	added, err := s.store.AddToken(ctx, db.Token{Name: name, Role: string(role), PersonID: maker.PersonID}, digest(token))
+	added, err := s.store.Tokens.Add(ctx, people.Token{Name: name, Role: string(role), PersonID: maker.PersonID}, digest(token))
 	if err != nil {
 		return "", err
 	}
@@ -74,15 +76,15 @@ func (s *Service) CreateToken(ctx context.Context, name, roleName string, maker 
 }
 
 // Tokens lists API tokens, newest first. Only an admin sees those of other people.
-func (s *Service) Tokens(ctx context.Context, filter db.TokenFilter) (db.Page[db.Token], error) {
+func (s *Service) Tokens(ctx context.Context, filter db.TokenFilter) (paging.Page[people.Token], error) {
 	filter.PersonID, filter.Search = cmp.Or(tokenOwner(ctx), filter.PersonID), strings.TrimSpace(filter.Search)
-	return s.store.Tokens(ctx, filter)
+	return s.store.Tokens.List(ctx, filter)
 }
 
 // RevokeToken stops a token from working, at once and in every process. Only an admin can revoke another person's.
 func (s *Service) RevokeToken(ctx context.Context, id string) error {
 	return s.revoke(ctx, func(q *db.Queries) error {
-		name, err := q.DeleteToken(ctx, id, tokenOwner(ctx))
+		name, err := q.Tokens.Delete(ctx, id, tokenOwner(ctx))
 		NoteObject(ctx, name, "")
 		return err
 	})

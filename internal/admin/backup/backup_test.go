@@ -15,6 +15,7 @@ import (
 
 	"rote/db"
 	"rote/db/dbtest"
+	"rote/internal/model/batch"
 	"rote/internal/model/run"
 	"rote/internal/model/skill"
 	"rote/internal/platform/localpg/pgtest"
@@ -47,19 +48,19 @@ func newInstall(t *testing.T) install {
 	t.Parallel()
 	i := install{t: t, url: pgtest.URL(t), key: secret.NewKey()}
 	i.DB = dbtest.Open(t, i.url, i.key)
-	check(i.AddHost(t.Context(), "shop.test"))
+	check(i.Hosts.Add(t.Context(), "shop.test"))
 	s := db.Skill{Skill: skill.Skill{ID: "s", Host: "shop.test", State: skill.Trusted, Why: "\\.\n\\.\r\nend 00\tЖ \\N"}, Essence: []byte{}, Shape: []byte{}}
-	check(i.SaveSkill(t.Context(), &s))
+	check(i.Skills.Save(t.Context(), &s))
 	i.sql(`INSERT INTO skill_events (skill_id, kind, rev, made_by, why) VALUES ('s', 'learn', 1, 'ada', 'marker')`)
 	ended := i.queue()
 	ended.Status, ended.Cost = run.Succeeded, 1.0/3
-	check(i.EndRun(t.Context(), ended, db.Effort{}))
+	check(i.Runs.End(t.Context(), ended, skill.Effort{}))
 	return i
 }
 
 func (i install) queue() run.Run {
 	r := run.Run{ID: db.NewID(), Host: "shop.test", Task: "Refund", Via: run.ViaReplay}
-	must(i.AddRun(i.t.Context(), db.NewRun{Run: r}))
+	must(i.Runs.Add(i.t.Context(), db.NewRun{Run: r}))
 	return r
 }
 
@@ -134,7 +135,7 @@ func (c *changing) Write(p []byte) (int, error) {
 
 func TestARestoreGivesBackTheMomentOfTheBackup(t *testing.T) {
 	from := newInstall(t)
-	check(from.AddRunFile(t.Context(), from.sql(`SELECT id FROM runs`)[0], run.File{Kind: run.Download, Data: make([]byte, maxLine+1)}))
+	check(from.Runs.AddFile(t.Context(), from.sql(`SELECT id FROM runs`)[0], run.File{Kind: run.Download, Data: make([]byte, maxLine+1)}))
 	want := from.dump()
 	from.sql(`CREATE TABLE somebody_elses AS SELECT 'kept apart' AS note`)
 	file := &changing{change: func() {
@@ -161,9 +162,9 @@ func TestARestoreGivesBackTheMomentOfTheBackup(t *testing.T) {
 func TestNothingThatWasStillToDoRunsAfterARestore(t *testing.T) {
 	from, ctx := newInstall(t), t.Context()
 	queued, running := from.queue(), from.queue()
-	must(from.ClaimRun(ctx, running.ID, 7))
-	for id, status := range map[string]db.BatchStatus{"running": db.BatchRunning, "draft": db.BatchDraft} {
-		check(from.SaveBatch(ctx, db.Batch{ID: id, Host: "shop.test", SkillID: "s", Task: "Refund", Status: status}))
+	must(from.Runs.Claim(ctx, running.ID, 7))
+	for id, status := range map[string]batch.Status{"running": batch.Running, "draft": batch.Draft} {
+		check(from.Batches.Save(ctx, batch.Batch{ID: id, Host: "shop.test", SkillID: "s", Task: "Refund", Status: status}))
 	}
 	to := from.empty()
 	if done := must(to.restore(from.backup(""))); done.InterruptedRuns != 2 || done.PausedBatches != 1 {
@@ -171,14 +172,14 @@ func TestNothingThatWasStillToDoRunsAfterARestore(t *testing.T) {
 	}
 	to.DB = dbtest.Open(t, to.url, to.key)
 	for _, id := range []string{queued.ID, running.ID} {
-		if r := must(to.Run(ctx, id)); r.Status != run.Interrupted || !r.MayHaveWritten() || r.Task != "Refund" {
+		if r := must(to.Runs.Get(ctx, id)); r.Status != run.Interrupted || !r.MayHaveWritten() || r.Task != "Refund" {
 			t.Errorf("%+v", r)
 		}
 	}
 	if left := to.sql(`SELECT id FROM runs WHERE request IS NOT NULL UNION ALL SELECT kind FROM river_job`); len(left) > 0 {
 		t.Errorf("there is still work to take: %v", left)
 	}
-	if b := must(to.Batch(ctx, "running")); b.Status != db.BatchPaused || !strings.Contains(b.Why, "backup") || must(to.Batch(ctx, "draft")).Status != db.BatchDraft {
+	if b := must(to.Batches.Get(ctx, "running")); b.Status != batch.Paused || !strings.Contains(b.Why, "backup") || must(to.Batches.Get(ctx, "draft")).Status != batch.Draft {
 		t.Errorf("%+v", b)
 	}
 }

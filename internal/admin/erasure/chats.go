@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"rote/db"
+	"rote/internal/model/chat"
 	"rote/internal/model/run"
 )
 
@@ -18,7 +18,7 @@ var (
 )
 
 // message reads a question or an answer. An answer that no model wrote is Rote's own account.
-func (r *reader) message(body db.ChatBody, isAnswer bool) {
+func (r *reader) message(body chat.Body, isAnswer bool) {
 	if isAnswer && body.Model == "" {
 		r.prose(body.Text, true)
 		r.documentExcerpts(body)
@@ -28,7 +28,7 @@ func (r *reader) message(body db.ChatBody, isAnswer bool) {
 }
 
 // documentExcerpts reads the lines in which an account quotes the documents of builders.
-func (r *reader) documentExcerpts(body db.ChatBody) {
+func (r *reader) documentExcerpts(body chat.Body) {
 	_, list, _ := strings.Cut(body.Text, "### Matching documents\n\n")
 	for i, line := range strings.Split(list, "\n") {
 		if i < len(body.Sources) && !inManual(body.Sources[i]) {
@@ -37,33 +37,33 @@ func (r *reader) documentExcerpts(body db.ChatBody) {
 	}
 }
 
-func inManual(source db.ChatSource) bool { return strings.HasPrefix(source.URL, "/manual") }
+func inManual(source chat.Source) bool { return strings.HasPrefix(source.URL, "/manual") }
 
 func (r *reader) readOfChat(record any) {
 	switch record := record.(type) {
-	case db.ChatChip:
+	case chat.Chip:
 		if record.Type != "event" { // an event's label is its kind, and the start of its text
 			r.name(record.Label)
 		}
-	case db.ChatAttachment:
+	case chat.Attachment:
 		r.attachment(record)
-	case db.ChatSource:
+	case chat.Source:
 		if !inManual(record) {
 			r.said(record.Title)
 			r.address(strings.TrimPrefix(record.URL, "/documents"))
 		}
-	case db.ChatDocument:
-		if !inManual(record.ChatSource) {
+	case chat.Document:
+		if !inManual(record.Source) {
 			r.said(record.Content)
 		}
-	case db.ChatEvidence:
+	case chat.Evidence:
 		r.prose(record.LastMessage, false)
-	case db.ToolUse:
+	case chat.ToolUse:
 		r.toolResult(record)
 	}
 }
 
-func (r *reader) attachment(attachment db.ChatAttachment) {
+func (r *reader) attachment(attachment chat.Attachment) {
 	ofRun := strings.HasPrefix(attachment.Link, "/runs/")
 	var event run.Event
 	switch {
@@ -78,7 +78,7 @@ func (r *reader) attachment(attachment db.ChatAttachment) {
 	}
 }
 
-func (r *reader) toolResult(use db.ToolUse) {
+func (r *reader) toolResult(use chat.ToolUse) {
 	switch use.Name {
 	case "search_documents", "read_earlier_attachments": // the documents and the attachments are searched themselves
 	case "read_file":

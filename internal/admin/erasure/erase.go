@@ -22,12 +22,12 @@ func (e *Eraser) erase(ctx context.Context, value sought, matches []Match, scree
 	return e.store.Tx(ctx, func(q *db.Queries) error {
 		// Whatever stores a row of a batch, or a change to a skill, holds the host's lock, and so never points at what is being deleted.
 		for _, host := range hostsOf(matches) {
-			if err := q.LockHost(ctx, host); err != nil {
+			if err := q.Hosts.Lock(ctx, host); err != nil {
 				return err
 			}
 		}
 		if screenshots {
-			if err := q.DeleteOtherScreenshots(ctx, keysOf(matches, db.HolderRun)); err != nil {
+			if err := q.Erasure.DeleteOtherScreenshots(ctx, keysOf(matches, db.HolderRun)); err != nil {
 				return err
 			}
 		}
@@ -36,7 +36,7 @@ func (e *Eraser) erase(ctx context.Context, value sought, matches []Match, scree
 				return err
 			}
 		}
-		return q.ClearChats(ctx) // those that the admin has kept
+		return q.Chats.ClearAll(ctx) // those that the admin has kept
 	})
 }
 
@@ -73,7 +73,7 @@ func (e *Eraser) stopRuns(ctx context.Context, matches []Match) error {
 		}
 		runs = append(runs, underWay...)
 	}
-	around, err := e.store.AroundRuns(ctx, runs)
+	around, err := e.store.Erasure.AroundRuns(ctx, runs)
 	if err != nil {
 		return err
 	}
@@ -102,15 +102,15 @@ func eraseKind(ctx context.Context, q *db.Queries, value sought, kind Kind, matc
 	case len(keys) == 0, kind.Holder == db.HolderBatch, kind.Holder == db.HolderBatchRow:
 		return nil
 	case kind.Holder == db.HolderRevision:
-		return q.ScrubRevisions(ctx, keys, value.scrubbed)
+		return q.Erasure.ScrubRevisions(ctx, keys, value.scrubbed)
 	case kind.Effect == Mask:
-		return q.MaskHolders(ctx, kind.Holder, keys, value.mask)
+		return q.Erasure.MaskHolders(ctx, kind.Holder, keys, value.mask)
 	case kind.Holder == db.HolderDocument:
-		if err := q.UnlinkDocuments(ctx, keys, spellingsIn(matches, value)); err != nil {
+		if err := q.Erasure.UnlinkDocuments(ctx, keys, spellingsIn(matches, value)); err != nil {
 			return err
 		}
 	}
-	return q.DeleteHolders(ctx, kind.Holder, keys)
+	return q.Erasure.DeleteHolders(ctx, kind.Holder, keys)
 }
 
 // spellingsIn returns the value, and each way in which it was found to be spelled.

@@ -8,14 +8,18 @@ import (
 
 	"rote/db"
 	"rote/internal/automate/batches"
+	"rote/internal/model/batch"
+	"rote/internal/model/chat"
 	"rote/internal/model/correction"
+	"rote/internal/model/pack"
 	"rote/internal/model/run"
+	"rote/internal/model/skill"
 	"rote/internal/platform/fault"
 )
 
 func (in install) pack(name string) string {
 	id := db.NewID()
-	must(in.store.AddPack(in.ctx, id, db.PackFields{Name: name, Tags: []string{}}))
+	must(in.store.Packs.Add(in.ctx, id, pack.Fields{Name: name, Tags: []string{}}))
 	return id
 }
 
@@ -34,10 +38,10 @@ func (in install) goOn() error { return in.batches.Job().Work(in.ctx, "") }
 
 // write ends each run that is queued as one that wrote.
 func (in install) write() error {
-	for _, id := range must(in.store.UnendedRuns(in.ctx, shop)) {
-		if r, err := in.store.Run(in.ctx, id); err == nil {
+	for _, id := range must(in.store.Runs.Unended(in.ctx, shop)) {
+		if r, err := in.store.Runs.Get(in.ctx, id); err == nil {
 			r.Status, r.Writes = run.Succeeded, []run.Write{{Status: 200}}
-			check(in.store.EndRun(in.ctx, r, db.Effort{}))
+			check(in.store.Runs.End(in.ctx, r, skill.Effort{}))
 		}
 	}
 	return in.goOn()
@@ -65,7 +69,7 @@ func TestRowsThatWroteAreHeldForASkillThatIsTaughtAgain(t *testing.T) {
 	in.erase("Tom Ek")
 	same(t, in.states(in.upload(in.teach(`Label with "red"`, "red"), file)), "[held held pending pending held]")
 
-	must(in.store.DeleteHost(in.ctx, shop))
+	must(in.store.Hosts.Delete(in.ctx, shop))
 	same(t, in.sql(`SELECT host FROM row_marks UNION SELECT host FROM erased_skills`), "[]")
 }
 
@@ -148,20 +152,20 @@ func TestMaskedNamesStayDistinct(t *testing.T) {
 
 func TestACorrectionOutlivesItsSource(t *testing.T) {
 	in := start(t)
-	id, _, err := in.store.AddCorrection(in.ctx, in.pack("Fixes"), correction.Fix{Description: "Wait"})
+	id, _, err := in.store.Corrections.Add(in.ctx, in.pack("Fixes"), correction.Fix{Description: "Wait"})
 	check(err)
-	same(t, must(in.store.Correction(in.ctx, id)).SourceCount, "0")
-	check(in.store.AddCorrectionSource(in.ctx, id, "api", correction.Source{SessionID: "call-edda-quist", WorkflowID: "refunds"}))
+	same(t, must(in.store.Corrections.Get(in.ctx, id)).SourceCount, "0")
+	check(in.store.Corrections.AddSource(in.ctx, id, "api", correction.Source{SessionID: "call-edda-quist", WorkflowID: "refunds"}))
 	in.erase("Edda Quist")
-	same(t, must(in.store.Correction(in.ctx, id)).Source, "{call-•••••• refunds  }")
+	same(t, must(in.store.Corrections.Get(in.ctx, id)).Source, "{call-•••••• refunds  }")
 }
 
 func TestChatsThatDrewOnWhatIsErasedGoToo(t *testing.T) {
 	in := start(t)
 	batch := in.begin(in.teach(`Add tag "red"`, "red"), "Tag\nBerg\nblue\n")
 	for i, runID := range in.sql(`SELECT run_id FROM batch_rows WHERE batch_id = $1 ORDER BY number`, batch) {
-		check(in.store.AddChat(in.ctx, db.ChatOwner{Identity: "ada"}, db.Chat{ID: strconv.Itoa(i)}))
-		check(in.store.TieChat(in.ctx, strconv.Itoa(i), db.ChatTie{RunID: runID}))
+		check(in.store.Chats.Add(in.ctx, chat.Owner{Identity: "ada"}, chat.Chat{ID: strconv.Itoa(i)}))
+		check(in.store.Chats.Tie(in.ctx, strconv.Itoa(i), db.ChatTie{RunID: runID}))
 	}
 	same(t, kindsOf(must(in.Preview(in.ctx, Request{Value: "Berg"})).Matches), "[run batch_row chat]")
 	in.erase("Berg")
@@ -171,7 +175,7 @@ func TestChatsThatDrewOnWhatIsErasedGoToo(t *testing.T) {
 func TestAMarkWhoseContentIsGoneOutlivesItsSkill(t *testing.T) {
 	in := start(t)
 	first := in.teach(`Add tag "red"`, "red", "Runa Eld")
-	check(in.store.SaveBatch(in.ctx, db.Batch{ID: "b", Host: shop, SkillID: first, Status: db.BatchDeleted}))
+	check(in.store.Batches.Save(in.ctx, batch.Batch{ID: "b", Host: shop, SkillID: first, Status: batch.Deleted}))
 	// The hash is spelled out, because installs have stored it so.
 	in.sql(`INSERT INTO batch_rows (batch_id, number, state, fingerprint, wrote) VALUES ('b', 2, 'done', $1, true)`, in.store.Hash("batch row", first, "blue"))
 	in.erase("Runa Eld")

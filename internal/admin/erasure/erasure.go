@@ -152,13 +152,13 @@ func (e *Eraser) Erase(ctx context.Context, request Request) (t Traces, err erro
 
 // count adds matches to the traces, with what goes with them.
 func (e *Eraser) count(ctx context.Context, t *Traces, matches []Match) error {
-	around, err := e.store.AroundRuns(ctx, keysOf(matches, db.HolderRun))
+	around, err := e.store.Erasure.AroundRuns(ctx, keysOf(matches, db.HolderRun))
 	if err != nil {
 		return err
 	}
 	var skills []SkillTrace
 	for _, id := range keysOf(matches, db.HolderSkill) {
-		s, err := e.store.Skill(ctx, id)
+		s, err := e.store.Skills.Get(ctx, id)
 		if fault.IgnoreNotFound(err) != nil {
 			return err
 		}

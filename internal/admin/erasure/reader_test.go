@@ -6,7 +6,10 @@ import (
 	"testing"
 
 	"rote/db"
+	"rote/internal/model/batch"
+	"rote/internal/model/chat"
 	"rote/internal/model/correction"
+	"rote/internal/model/host"
 	"rote/internal/model/mention"
 	"rote/internal/model/run"
 	"rote/internal/model/skill"
@@ -32,7 +35,7 @@ type readCase struct {
 func TestOnlyWhatWasSaidIsSearched(t *testing.T) {
 	prompt := "# conversation_history\nThe user's message is its task.\n```json\n[{\"turn_id\": 1, \"USER\": {}}]\n```\n" +
 		"# The assistant's logs, newest first\n## \"a.log\"\n````\n# Sources\n```\nGreeted Berg\n````\n# Sources\n```\nA step may write\n```\n"
-	manual, own := db.ChatSource{Title: "Packs", URL: "/manual/packs"}, db.ChatSource{Title: "Staff", URL: "/documents/7"}
+	manual, own := chat.Source{Title: "Packs", URL: "/manual/packs"}, chat.Source{Title: "Staff", URL: "/documents/7"}
 	for _, c := range []readCase{
 		{db.ReadTyped, decoded[skill.Script](`{"start": "http://may.test/orders?page=2&who=Lind", "steps": [
 			{"action": "fill", "value": "{{slot:1|query}} {{secret:berg}}", "target": {"role": "textbox", "css": "input.field[type='text'][title='Holm']"}},
@@ -47,8 +50,8 @@ func TestOnlyWhatWasSaidIsSearched(t *testing.T) {
 			Outputs: map[string]run.Output{"people": {Columns: []string{"A", "B", "C"}, Rows: [][]string{{"Quist", "7", "Edda"}, {"Eld", "8", "Tom"}, {"Ek", "9", "Runa"}}}},
 			Failure: &run.Failure{Message: "No field is there.", Candidates: []run.Candidate{{Name: "Berg", Target: correction.Target{CSS: "form > button"}}}},
 		}, "Post,200,Field,Button,Runa Eld", "Edda Quist,Berg"},
-		{db.ReadTyped, &db.Renewal{Task: `Add "Quist" of "Oslo", called "Edda"`}, "Task", "Edda Quist"},
-		{db.ReadTyped, &db.RowContent{Cells: []string{"Quist", "7", "Edda"}, Message: "Another batch may have done the same values, in its row 12."},
+		{db.ReadTyped, &host.Renewal{Task: `Add "Quist" of "Oslo", called "Edda"`}, "Task", "Edda Quist"},
+		{db.ReadTyped, &batch.RowContent{Cells: []string{"Quist", "7", "Edda"}, Message: "Another batch may have done the same values, in its row 12."},
 			"May,Row,12", "Edda Quist"},
 		{db.ReadTyped, &correction.Fix{Description: "Captured from execution berg-7", Action: "click", CorrectedParams: correction.Params{"value": json.RawMessage(`"Lind"`)}},
 			"Captured,Execution,Click,Value", "Berg,Lind"},
@@ -65,18 +68,18 @@ func TestOnlyWhatWasSaidIsSearched(t *testing.T) {
 		{db.ReadBrowserState, `{"cookies": [{"name": "session", "value": "berg", "sameSite": "Lax"}], "origins": [{"local": {"u": "{\"page\": \"Lind\"}"}}]}`,
 			"Session,Lax,Page", "Berg,Lind"},
 		{db.ReadPracticeSite, `{"Orders": [{"Status": "Paid"}], "Customers": [{"Name": "Berg", "Plan": "Basic"}]}`, "Paid,Basic,Name", "Berg"},
-		{db.ReadAnswer, &db.ChatBody{
+		{db.ReadAnswer, &chat.Body{
 			Text:    "*No model is set.*\n\nThe run may have written.\n\n### a.log\n\n```\nBerg\n```\n\n### Matching documents\n\n- **Packs** [1]: Refund order\n- **Staff** [2]: Lind",
-			Sources: []db.ChatSource{manual, own},
+			Sources: []chat.Source{manual, own},
 		}, "Model,May,Packs,Refund order,Documents", "Berg,Lind,Staff"},
-		{db.ReadTyped, &db.ChatBody{
-			Text: "Why Berg?", About: db.ChatSubject{Label: "a deleted run", Deleted: true}, Chips: []db.ChatChip{{Type: "log", Label: "Deleted log", Deleted: true}},
+		{db.ReadTyped, &chat.Body{
+			Text: "Why Berg?", About: chat.Subject{Label: "a deleted run", Deleted: true}, Chips: []chat.Chip{{Type: "log", Label: "Deleted log", Deleted: true}},
 		}, "Deleted,Run,Log", "Berg"},
-		{db.ReadAnswer, &db.ChatBody{Text: "Ask Berg.", Model: "small"}, "Small", "Berg"},
-		{db.ReadTyped, &db.ChatEvidence{
+		{db.ReadAnswer, &chat.Body{Text: "Ask Berg.", Model: "small"}, "Small", "Berg"},
+		{db.ReadTyped, &chat.Evidence{
 			System: "You are Rote's copilot", LastMessage: prompt,
-			Documents: []db.ChatDocument{{ChatSource: manual, Content: "A page"}, {ChatSource: own, Content: "Lind"}},
-			Tools:     []db.ToolUse{{Name: "get_skill", Result: "Click the button “Holm”"}},
+			Documents: []chat.Document{{Source: manual, Content: "A page"}, {Source: own, Content: "Lind"}},
+			Tools:     []chat.ToolUse{{Name: "get_skill", Result: "Click the button “Holm”"}},
 		}, "Copilot,User,Task,Logs,May,Page,Button", "Berg,Lind,Holm"},
 	} {
 		for word := range strings.SplitSeq(c.own, ",") {
@@ -109,7 +112,7 @@ func TestContextIsShortAndHasNoSecret(t *testing.T) {
 
 	berg, _ := mention.New("Berg")
 	r := reader{value: berg, secretColumns: []int{2}}
-	r.typed(db.RowContent{Cells: []string{"Berg", "orchid-lamp", "Oslo"}})
+	r.typed(batch.RowContent{Cells: []string{"Berg", "orchid-lamp", "Oslo"}})
 	same(t, r.excerpt, "{ Berg  | Oslo}")
 }
 

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"rote/db"
+	"rote/internal/model/batch"
 	"rote/internal/model/correction"
 	"rote/internal/model/run"
 	"rote/internal/model/skill"
@@ -37,13 +37,13 @@ var fields = map[string]classes{
 	"run.Element":  {said: "Name", sentence: "Notes", own: "Ref Role"},
 	"run.Move":     {said: "Value Name", own: "Kind Tool Ref"},
 
-	"db.sealedBatch":  {own: "Hidden"},
-	"db.BatchContent": {name: "Name", sentence: "Why"},
-	"db.BatchInput":   {said: "Label", markup: "Name"},
-	"db.BatchOptions": {address: "URL", said: "SignIn", own: "Fallback"},
-	"sheet.Layout":    {name: "Columns", own: "Encoding Separator"},
-	"db.RowContent":   {special: "Cells", sentence: "Message", own: "Flaw Reason"},
-	"db.RowRef":       {own: "BatchID State"},
+	"db.sealedBatch":   {own: "Hidden"},
+	"batch.Content":    {name: "Name", sentence: "Why"},
+	"batch.Input":      {said: "Label", markup: "Name"},
+	"batch.Options":    {address: "URL", said: "SignIn", own: "Fallback"},
+	"batch.Layout":     {name: "Columns", own: "Encoding Separator"},
+	"batch.RowContent": {special: "Cells", sentence: "Message", own: "Flaw Reason"},
+	"batch.RowRef":     {own: "BatchID State"},
 
 	"skill.Script": {address: "Start", said: "SignIn"},
 	"skill.Step":   {address: "URL", entered: "Value", template: "Text File", markup: "As", own: "Action Key Direction Dialog Corrected Lent"},
@@ -62,28 +62,28 @@ var fields = map[string]classes{
 	},
 	"correction.Target": {template: "Name", css: "CSS", own: "Role Tag"},
 
-	"db.ChatHead":       {name: "Title"},
-	"db.ChatSubject":    {name: "Label", own: "RunID TrackerID"},
-	"db.ChatOrigin":     {own: "Kind ID"},
-	"db.ChatDraft":      {said: "Text"},
-	"db.ChatBody":       {name: "Text", markup: "Gist Lookups", own: "Category Model"},
-	"db.ChatChip":       {special: "Label", own: "Type Link"},
-	"db.ChatAttachment": {special: "Content", own: "Key"},
-	"db.ChatSource":     {special: "Title URL"},
-	"db.ChatDocument":   {special: "Content"},
-	"db.ChatNote":       {own: "Text Link LinkLabel"},
-	"db.AnswerFailure":  {sentence: "Detail", own: "Kind"},
-	"db.ChatEvidence":   {special: "LastMessage", markup: "Query", own: "System"},
-	"db.SentMessage":    {own: "Role Content"},
-	"db.ToolUse":        {json: "Arguments", special: "Result", own: "Name"},
-	"db.Proposal": {
+	"chat.Head":          {name: "Title"},
+	"chat.Subject":       {name: "Label", own: "RunID TrackerID"},
+	"chat.Origin":        {own: "Kind ID"},
+	"chat.Draft":         {said: "Text"},
+	"chat.Body":          {name: "Text", markup: "Gist Lookups", own: "Category Model"},
+	"chat.Chip":          {special: "Label", own: "Type Link"},
+	"chat.Attachment":    {special: "Content", own: "Key"},
+	"chat.Source":        {special: "Title URL"},
+	"chat.Document":      {special: "Content"},
+	"chat.Note":          {own: "Text Link LinkLabel"},
+	"chat.AnswerFailure": {sentence: "Detail", own: "Kind"},
+	"chat.Evidence":      {special: "LastMessage", markup: "Query", own: "System"},
+	"chat.SentMessage":   {own: "Role Content"},
+	"chat.ToolUse":       {json: "Arguments", special: "Result", own: "Name"},
+	"chat.Proposal": {
 		said: "Reason Path", markup: "Title Diff", sentence: "Caution Outcome",
 		own: "ID MessageID State Kind RunID SkillID AssistantID Outdated FileHash",
 	},
-	"db.FileEdit": {said: "Old New"},
+	"chat.FileEdit": {said: "Old New"},
 
-	"db.Renewal":  {task: "Task", address: "URL"},
-	"db.Endpoint": {said: "URL", own: "Secret OldSecret"},
+	"host.Renewal":     {task: "Task", address: "URL"},
+	"webhook.Endpoint": {said: "URL", own: "Secret OldSecret"},
 }
 
 // fieldReaders has the reader of each field, by the names of its type and its own.
@@ -166,10 +166,10 @@ func (r *reader) readSpecially(record any) {
 		for _, row := range append([][]string{record.Columns}, record.Rows...) {
 			r.row(row)
 		}
-	case db.BatchContent:
+	case batch.Content:
 		r.secretColumns = record.SecretColumns
 		r.split(record.Layout.Columns)
-	case db.RowContent:
+	case batch.RowContent:
 		r.batchRow(record.Cells)
 	case skill.Effect:
 		r.split(record.Shows)

@@ -164,7 +164,7 @@ func (in install) fill(table string, column db.Column, name string) {
 			in.sql(set+`$1 WHERE `+sealedAs[at]+` = $2`, in.sealer.Seal(place, []byte(text)), place)
 		}
 	case column.Reading == db.ReadSenderKey:
-		in.sql(set+`$1`, in.store.SenderKey(name))
+		in.sql(set+`$1`, in.store.Conversations.SenderKey(name))
 	case column.Reading == db.ReadSentence:
 		in.sql(set+`$1`, "It showed “"+name+"”.")
 	case column.List:
@@ -179,7 +179,7 @@ func (in install) fill(table string, column db.Column, name string) {
 // everything returns all that the tables hold, with the sealed columns in clear.
 func (in install) everything(tables []string) string {
 	var all []string
-	check(in.store.EachStored(in.ctx, func(s db.Stored) { all = append(all, string(must(json.Marshal(s.Value)))) }))
+	check(in.store.Erasure.EachStored(in.ctx, func(s db.Stored) { all = append(all, string(must(json.Marshal(s.Value)))) }))
 	union := make([]string, len(tables))
 	for i, table := range tables {
 		union[i] = `SELECT t::text FROM ` + table + ` t`

@@ -33,12 +33,12 @@ type search struct {
 
 // search lists what holds a value, by kind, and within a kind the newest first.
 func (e *Eraser) search(ctx context.Context, value sought) ([]Match, error) {
-	s := search{value: value, senderKey: string(e.store.SenderKey(value.typed)), holdings: map[holder]*holding{}}
-	if err := e.store.EachStored(ctx, s.read); err != nil {
+	s := search{value: value, senderKey: string(e.store.Conversations.SenderKey(value.typed)), holdings: map[holder]*holding{}}
+	if err := e.store.Erasure.EachStored(ctx, s.read); err != nil {
 		return nil, err
 	}
 	// An answer may repeat what its chat drew on in words of its own, so the chat goes whether or not it has the value.
-	tied, err := e.store.ChatsTiedTo(ctx, keysOf(s.matches(e.store), db.HolderRun, db.HolderConversation))
+	tied, err := e.store.Erasure.ChatsTiedTo(ctx, keysOf(s.matches(e.store), db.HolderRun, db.HolderConversation))
 	for _, tie := range tied {
 		s.tie(tie)
 	}

@@ -11,6 +11,7 @@ import (
 	"rote/internal/automate/packs"
 	"rote/internal/format/filein"
 	"rote/internal/format/sheet"
+	"rote/internal/model/chat"
 	"rote/internal/model/run"
 	"rote/internal/model/skill"
 	"rote/internal/practice"
@@ -34,7 +35,7 @@ func (r *reader) column(column db.Column, value any) {
 			textReaders[column.Reading](r, text)
 		}
 		r.split(value)
-	case *db.ChatBody:
+	case *chat.Body:
 		r.message(*value, column.Reading == db.ReadAnswer)
 	default:
 		r.typed(value)

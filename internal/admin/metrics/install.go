@@ -44,8 +44,8 @@ func (i install) Collect(out chan<- prometheus.Metric) {
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), scrapeTimeout)
 	defer cancel()
-	now, activityErr := i.store.Activity(ctx)
-	totals, totalsErr := i.store.RunTotals(ctx)
+	now, activityErr := i.store.Metrics.Activity(ctx)
+	totals, totalsErr := i.store.Metrics.RunTotals(ctx)
 	if err := errors.Join(activityErr, totalsErr); err != nil {
 		i.log.Warn("cannot read the metrics of runs", "error", err)
 		gauge(databaseUp, 0)

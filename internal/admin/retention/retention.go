@@ -64,7 +64,7 @@ func (s *Sweeper) Sweep(ctx context.Context, now time.Time) error {
 	if err != nil {
 		return err
 	}
-	screenshots, err := retire(s.settings.ScreenshotDays, s.store.RetireScreenshots)
+	screenshots, err := retire(s.settings.ScreenshotDays, s.store.Runs.RetireScreenshots)
 	if runs+screenshots > 0 {
 		s.log.Info("deleted what was past its retention", "runs", runs, "screenshots", screenshots)
 	}

@@ -11,6 +11,7 @@ import (
 
 	"rote/db"
 	"rote/db/dbtest"
+	"rote/internal/model/batch"
 	"rote/internal/model/run"
 	"rote/internal/model/skill"
 	"rote/internal/platform/localpg/pgtest"
@@ -34,10 +35,10 @@ func TestSweeping(t *testing.T) {
 	ctx, store := t.Context(), dbtest.New(t)
 	add := func(host string, status run.Status) string {
 		r := run.Run{ID: db.NewID(), Host: host, Via: run.ViaReplay, Status: status}
-		check(store.AddHost(ctx, host))
-		must(store.AddRun(ctx, db.NewRun{Run: r}))
+		check(store.Hosts.Add(ctx, host))
+		must(store.Runs.Add(ctx, db.NewRun{Run: r}))
 		if status.Ended() {
-			check(store.EndRun(ctx, r, db.Effort{DurationMS: 10}))
+			check(store.Runs.End(ctx, r, skill.Effort{DurationMS: 10}))
 		}
 		return r.ID
 	}
@@ -46,13 +47,13 @@ func TestSweeping(t *testing.T) {
 	}
 	queued, unsettled, settled := add("a.test", run.Queued), add("a.test", run.Succeeded), add("a.test", run.Failed)
 	for _, kind := range []run.FileKind{run.Screenshot, run.Download} {
-		check(store.AddRunFile(ctx, settled, run.File{Kind: kind}))
+		check(store.Runs.AddFile(ctx, settled, run.File{Kind: kind}))
 	}
-	check(store.SaveSkill(ctx, &db.Skill{Skill: skill.Skill{ID: "s", Host: "a.test", State: skill.Trusted}, Essence: []byte{}, Shape: []byte{}}))
-	check(store.SaveBatch(ctx, db.Batch{ID: "b", Host: "a.test", SkillID: "s", Task: "Refund", Status: db.BatchRunning}))
-	check(store.SaveBatchRows(ctx, "b", db.BatchRow{Number: 1, State: db.RowRunning, RunID: unsettled}, db.BatchRow{Number: 2, State: db.RowFailed, RunID: settled}))
+	check(store.Skills.Save(ctx, &db.Skill{Skill: skill.Skill{ID: "s", Host: "a.test", State: skill.Trusted}, Essence: []byte{}, Shape: []byte{}}))
+	check(store.Batches.Save(ctx, batch.Batch{ID: "b", Host: "a.test", SkillID: "s", Task: "Refund", Status: batch.Running}))
+	check(store.Batches.SaveRows(ctx, "b", batch.Row{Number: 1, State: batch.RowRunning, RunID: unsettled}, batch.Row{Number: 2, State: batch.RowFailed, RunID: settled}))
 	figures := func() []any {
-		return []any{must(store.DailyTallies(ctx, 2)), len(must(store.RunTotals(ctx))), must(store.Batch(ctx, "b")).Counts}
+		return []any{must(store.Runs.DailyTallies(ctx, 2)), len(must(store.Metrics.RunTotals(ctx))), must(store.Batches.Get(ctx, "b")).Counts}
 	}
 	before := figures()
 
@@ -64,7 +65,7 @@ func TestSweeping(t *testing.T) {
 			})
 		}
 		check(processes.Wait())
-		return must(store.RunFiles(ctx, settled))
+		return must(store.Runs.Files(ctx, settled))
 	}
 	const day = 24 * time.Hour
 	settings := Settings{RunDays: 30, ScreenshotDays: 7}
@@ -76,7 +77,7 @@ func TestSweeping(t *testing.T) {
 	}
 	sweep(settings, 31*day)
 	var left []string
-	for _, r := range must(store.Runs(ctx, db.RunFilter{})).Items {
+	for _, r := range must(store.Runs.List(ctx, db.RunFilter{})).Items {
 		left = append(left, r.ID)
 	}
 	if !cmp.Equal(left, []string{unsettled, queued}) {
@@ -91,15 +92,15 @@ func TestASweepIsMadeAfterAProcessDiedInOne(t *testing.T) {
 	url := dbtest.URL(t)
 	ctx, store := t.Context(), dbtest.Open(t, url, secret.NewKey())
 	old := run.Run{ID: db.NewID(), Host: "a.test", Via: run.ViaReplay, Status: run.Succeeded}
-	check(store.AddHost(ctx, old.Host))
-	must(store.AddRun(ctx, db.NewRun{Run: old}))
-	check(store.EndRun(ctx, old, db.Effort{}))
+	check(store.Hosts.Add(ctx, old.Host))
+	must(store.Runs.Add(ctx, db.NewRun{Run: old}))
+	check(store.Runs.End(ctx, old, skill.Effort{}))
 	check(pgtest.Execute(url, `UPDATE runs SET created_at = now() - interval '2 days'`))
 	job := New(store, Settings{RunDays: 1}, slog.New(slog.DiscardHandler)).Job()
 	dbtest.DieDuring(t, store, job)
 
 	check(dbtest.WorkOnce(t, store, job))
-	if left := must(store.Runs(ctx, db.RunFilter{})).Items; len(left) != 0 {
+	if left := must(store.Runs.List(ctx, db.RunFilter{})).Items; len(left) != 0 {
 		t.Errorf("%d runs are left", len(left))
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"unicode/utf8"
 
 	"rote/db"
+	"rote/internal/model/assistant"
 	"rote/internal/platform/fault"
 )
 
@@ -35,19 +36,19 @@ type Assistants struct{ options Options }
 func New(options Options) *Assistants { return &Assistants{options: options} }
 
 // Get returns one assistant.
-func (a *Assistants) Get(ctx context.Context, id string) (db.Assistant, error) {
-	return a.options.DB.Assistant(ctx, id)
+func (a *Assistants) Get(ctx context.Context, id string) (assistant.Assistant, error) {
+	return a.options.DB.Assistants.Get(ctx, id)
 }
 
 // List returns every assistant, by name.
-func (a *Assistants) List(ctx context.Context) ([]db.Assistant, error) {
-	return a.options.DB.Assistants(ctx)
+func (a *Assistants) List(ctx context.Context) ([]assistant.Assistant, error) {
+	return a.options.DB.Assistants.All(ctx)
 }
 
 // Named finds an assistant by its name in any letter case. No name means DefaultName.
-func (a *Assistants) Named(ctx context.Context, name string) (db.Assistant, error) {
+func (a *Assistants) Named(ctx context.Context, name string) (assistant.Assistant, error) {
 	name = cmp.Or(tidyName(name), DefaultName)
-	found, err := a.options.DB.AssistantNamed(ctx, name)
+	found, err := a.options.DB.Assistants.Named(ctx, name)
 	if fault.Is(err, fault.KindNotFound) {
 		err = fault.NotFound("There is no assistant named %q.", name)
 	}
@@ -55,13 +56,13 @@ func (a *Assistants) Named(ctx context.Context, name string) (db.Assistant, erro
 }
 
 // Ensure is Named for an upload: it makes the assistant if there is none.
-func (a *Assistants) Ensure(ctx context.Context, name string) (db.Assistant, error) {
+func (a *Assistants) Ensure(ctx context.Context, name string) (assistant.Assistant, error) {
 	name = cmp.Or(tidyName(name), DefaultName)
 	if err := checkName("assistant", name); err != nil {
-		return db.Assistant{}, err
+		return assistant.Assistant{}, err
 	}
-	if _, err := a.options.DB.AddAssistant(ctx, name); err != nil {
-		return db.Assistant{}, err
+	if _, err := a.options.DB.Assistants.Add(ctx, name); err != nil {
+		return assistant.Assistant{}, err
 	}
 	return a.Named(ctx, name)
 }

@@ -8,6 +8,8 @@ import (
 
 	"rote/db"
 	"rote/internal/format/tracker"
+	"rote/internal/model/assistant"
+	"rote/internal/model/paging"
 	"rote/internal/platform/secret"
 )
 
@@ -24,16 +26,16 @@ func shownSender(senderID string, key []byte, maskContacts bool) string {
 
 // maskStoredContacts masks e-mail addresses and phone numbers in all of an assistant's conversations and logs.
 func maskStoredContacts(ctx context.Context, q *db.Queries, assistantID string) error {
-	ids, err := q.ConversationIDs(ctx, assistantID)
+	ids, err := q.Conversations.IDs(ctx, assistantID)
 	scrubber := &tracker.Scrubber{Contacts: true}
 	for i := 0; i < len(ids) && err == nil; i++ {
 		err = maskConversation(ctx, q, ids[i], scrubber)
 	}
 	for filter, more := (db.AssistantLogFilter{AssistantID: assistantID, WithContent: true, Limit: 10}), true; more && err == nil; {
-		var page db.Page[db.AssistantLog]
-		page, err = q.AssistantLogs(ctx, filter)
+		var page paging.Page[assistant.Log]
+		page, err = q.AssistantLogs.List(ctx, filter)
 		for i := 0; i < len(page.Items) && err == nil; i++ {
-			err = q.SaveAssistantLog(ctx, withContent(page.Items[i], secret.ScrubContacts(page.Items[i].Content)))
+			err = q.AssistantLogs.Save(ctx, withContent(page.Items[i], secret.ScrubContacts(page.Items[i].Content)))
 		}
 		filter.After, more = page.Next, page.Next != ""
 	}
@@ -41,17 +43,17 @@ func maskStoredContacts(ctx context.Context, q *db.Queries, assistantID string) 
 }
 
 func maskConversation(ctx context.Context, q *db.Queries, id string, scrubber *tracker.Scrubber) error {
-	conversation, err := q.Conversation(ctx, id)
+	conversation, err := q.Conversations.Get(ctx, id)
 	if err != nil {
 		return err
 	}
-	events, err := q.TakeConversationEvents(ctx, id)
+	events, err := q.Conversations.TakeEvents(ctx, id)
 	if err != nil {
 		return err
 	}
 	scrubEvents(scrubber, nil, events)
 	conversation.SenderID = shownSender(conversation.SenderID, conversation.SenderKey, true)
-	if snapshot := scrubber.Snapshot(conversation.Log(nil).Snapshot); snapshot != nil {
+	if snapshot := scrubber.Snapshot(tracker.LogOf(conversation, nil).Snapshot); snapshot != nil {
 		conversation.SnapshotJSON = snapshot.JSON
 	}
 	_, err = appendEvents(ctx, q, emptied(conversation), nil, events)

@@ -6,22 +6,24 @@ import (
 
 	"rote/db"
 	"rote/internal/format/tracker"
+	"rote/internal/model/assistant"
+	"rote/internal/model/paging"
 	"rote/internal/platform/fault"
 )
 
 // Conversations lists conversations, the latest first.
-func (a *Assistants) Conversations(ctx context.Context, filter db.ConversationFilter) (db.Page[db.FoundConversation], error) {
-	return a.options.DB.Conversations(ctx, filter)
+func (a *Assistants) Conversations(ctx context.Context, filter db.ConversationFilter) (paging.Page[assistant.FoundConversation], error) {
+	return a.options.DB.Conversations.List(ctx, filter)
 }
 
 // Choices lists the intents, actions and flows to filter by, for one assistant or for all.
-func (a *Assistants) Choices(ctx context.Context, assistantID string) (db.ConversationChoices, error) {
-	return a.options.DB.ConversationChoices(ctx, assistantID)
+func (a *Assistants) Choices(ctx context.Context, assistantID string) (assistant.ConversationChoices, error) {
+	return a.options.DB.Conversations.Choices(ctx, assistantID)
 }
 
 // Conversation returns one conversation without its events.
-func (a *Assistants) Conversation(ctx context.Context, id string) (db.Conversation, error) {
-	return a.options.DB.Conversation(ctx, id)
+func (a *Assistants) Conversation(ctx context.Context, id string) (assistant.Conversation, error) {
+	return a.options.DB.Conversations.Get(ctx, id)
 }
 
 // DeleteConversation erases a conversation.
@@ -30,7 +32,7 @@ func (a *Assistants) DeleteConversation(ctx context.Context, id string) error {
 	if err != nil {
 		return err
 	}
-	return a.holding(ctx, conversation.AssistantID, func(q *db.Queries, _ db.Assistant) error { return q.DeleteConversation(ctx, id) })
+	return a.holding(ctx, conversation.AssistantID, func(q *db.Queries, _ assistant.Assistant) error { return q.Conversations.Delete(ctx, id) })
 }
 
 // Tracker returns the whole tracker of a conversation, or of a run.
@@ -42,19 +44,19 @@ func (a *Assistants) Tracker(ctx context.Context, id string) (tracker.Log, error
 	if err != nil {
 		return tracker.Log{}, err
 	}
-	entries, err := a.options.DB.ConversationEntries(ctx, id, 1, math.MaxInt32)
-	return conversation.Log(entries), err
+	entries, err := a.options.DB.Conversations.Entries(ctx, id, 1, math.MaxInt32)
+	return tracker.LogOf(conversation, entries), err
 }
 
 func (a *Assistants) runTracker(ctx context.Context, id string) (tracker.Log, error) {
-	run, err := a.options.DB.Run(ctx, id)
+	run, err := a.options.DB.Runs.Get(ctx, id)
 	if fault.Is(err, fault.KindNotFound) {
 		err = fault.NotFound("There is no such tracker.")
 	}
 	if err != nil {
 		return tracker.Log{}, err
 	}
-	events, err := a.options.DB.RunEvents(ctx, id, 0)
+	events, err := a.options.DB.Runs.Events(ctx, id, 0)
 	if err != nil {
 		return tracker.Log{}, err
 	}

@@ -12,33 +12,35 @@ import (
 	"rote/db"
 	"rote/internal/format/filein"
 	"rote/internal/format/rasa"
+	"rote/internal/model/assistant"
+	"rote/internal/model/paging"
 	"rote/internal/platform/fault"
 )
 
 // Files returns an assistant's files with their contents, by path.
-func (a *Assistants) Files(ctx context.Context, assistantID string) ([]db.AssistantFile, error) {
-	files, err := a.options.DB.AssistantFiles(ctx, assistantID)
-	return slices.DeleteFunc(files, func(f db.AssistantFile) bool { return f.Change == db.FileRemoved }), err
+func (a *Assistants) Files(ctx context.Context, assistantID string) ([]assistant.File, error) {
+	files, err := a.options.DB.AssistantFiles.All(ctx, assistantID)
+	return slices.DeleteFunc(files, func(f assistant.File) bool { return f.Change == assistant.FileRemoved }), err
 }
 
 // File returns one file. One that the latest upload removed has only its Previous.
-func (a *Assistants) File(ctx context.Context, assistantID, path string) (db.AssistantFile, error) {
-	return a.options.DB.AssistantFile(ctx, assistantID, path)
+func (a *Assistants) File(ctx context.Context, assistantID, path string) (assistant.File, error) {
+	return a.options.DB.AssistantFiles.Get(ctx, assistantID, path)
 }
 
 // FilePage lists files without their contents.
-func (a *Assistants) FilePage(ctx context.Context, filter db.AssistantFileFilter) (db.Page[db.AssistantFile], error) {
-	return a.options.DB.AssistantFilePage(ctx, filter)
+func (a *Assistants) FilePage(ctx context.Context, filter db.AssistantFileFilter) (paging.Page[assistant.File], error) {
+	return a.options.DB.AssistantFiles.List(ctx, filter)
 }
 
 // ModifiedFiles returns the files to suspect for a failure: those that changed since the upload before.
 // After the first upload there is none before, so they are those that the log names. Named files come first.
-func (a *Assistants) ModifiedFiles(ctx context.Context, assistantID, log string) ([]db.AssistantFile, error) {
-	assistant, err := a.Get(ctx, assistantID)
+func (a *Assistants) ModifiedFiles(ctx context.Context, assistantID, log string) ([]assistant.File, error) {
+	current, err := a.Get(ctx, assistantID)
 	if err != nil {
 		return nil, err
 	}
-	files, err := a.options.DB.AssistantFiles(ctx, assistantID)
+	files, err := a.options.DB.AssistantFiles.All(ctx, assistantID)
 	if err != nil {
 		return nil, err
 	}
@@ -47,9 +49,9 @@ func (a *Assistants) ModifiedFiles(ctx context.Context, assistantID, log string)
 		paths[i] = file.Path
 	}
 	named := rasa.NamedIn(log, paths)
-	var first, rest []db.AssistantFile
+	var first, rest []assistant.File
 	for _, file := range files {
-		if named[file.Path] && (file.Change != "" || assistant.Uploads <= 1) {
+		if named[file.Path] && (file.Change != "" || current.Uploads <= 1) {
 			first = append(first, file)
 		} else if file.Change != "" {
 			rest = append(rest, file)
@@ -81,10 +83,10 @@ func ChangeFileIn(ctx context.Context, q *db.Queries, assistantID string, edit F
 		return fault.Invalid("content", "must be text of at most %d MB", rasa.MaxFileBytes>>20)
 	}
 	after := rasa.Scrub(edit.Path, strings.ToValidUTF8(edit.After, "\uFFFD"))
-	if _, err := q.LockAssistant(ctx, assistantID); err != nil {
+	if _, err := q.Assistants.Lock(ctx, assistantID); err != nil {
 		return err
 	}
-	file, err := q.AssistantFile(ctx, assistantID, edit.Path)
+	file, err := q.AssistantFiles.Get(ctx, assistantID, edit.Path)
 	switch {
 	case err != nil && !fault.Is(err, fault.KindNotFound):
 		return err
@@ -93,11 +95,11 @@ func ChangeFileIn(ctx context.Context, q *db.Queries, assistantID string, edit F
 	case file.Content == after:
 		return fault.New(fault.KindConflict, "This edit would leave %s as it is, since Rote's copy masks secrets.", edit.Path)
 	}
-	changed := db.AssistantFile{Path: edit.Path, Content: after, Previous: asUploaded(file), Change: db.FileModified, Edited: true, UploadHash: file.UploadHash}
+	changed := assistant.File{Path: edit.Path, Content: after, Previous: asUploaded(file), Change: assistant.FileModified, Edited: true, UploadHash: file.UploadHash}
 	if file.UploadHash == nil {
-		changed.Change = db.FileAdded
+		changed.Change = assistant.FileAdded
 	}
-	return q.SaveAssistantFile(ctx, assistantID, changed)
+	return q.AssistantFiles.Save(ctx, assistantID, changed)
 }
 
 // ChangeFile is ChangeFileIn, in a transaction of its own.

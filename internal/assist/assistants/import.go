@@ -11,6 +11,7 @@ import (
 	"rote/db"
 	"rote/internal/format/filein"
 	"rote/internal/format/tracker"
+	"rote/internal/model/assistant"
 	"rote/internal/platform/fault"
 )
 
@@ -135,12 +136,12 @@ func (f TrackerFile) readZip() (incoming []incomingLog, err error) {
 }
 
 func (a *Assistants) importInto(ctx context.Context, assistantName string, incoming []incomingLog) (Import, error) {
-	assistant, err := a.Ensure(ctx, assistantName)
+	current, err := a.Ensure(ctx, assistantName)
 	if err != nil {
 		return Import{}, err
 	}
-	result := Import{AssistantID: assistant.ID}
-	err = a.holding(ctx, assistant.ID, func(q *db.Queries, assistant db.Assistant) error {
+	result := Import{AssistantID: current.ID}
+	err = a.holding(ctx, current.ID, func(q *db.Queries, assistant assistant.Assistant) error {
 		m := merger{q: q, assistantID: assistant.ID, scrubber: &tracker.Scrubber{Contacts: assistant.MaskContacts}}
 		places := map[string]int{}
 		for _, log := range incoming {

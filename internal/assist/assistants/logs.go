@@ -9,6 +9,8 @@ import (
 	"rote/db"
 	"rote/internal/format/filein"
 	"rote/internal/format/rasa"
+	"rote/internal/model/assistant"
+	"rote/internal/model/paging"
 	"rote/internal/platform/clip"
 	"rote/internal/platform/fault"
 	"rote/internal/platform/secret"
@@ -23,7 +25,7 @@ const (
 const maxProblemLength = 300
 
 // AddLog stores a log as it came from a file or a terminal. The same log twice in a row is stored once.
-func (a *Assistants) AddLog(ctx context.Context, assistantID, name string, data []byte) (log db.AssistantLog, err error) {
+func (a *Assistants) AddLog(ctx context.Context, assistantID, name string, data []byte) (log assistant.Log, err error) {
 	text, err := readLog(data)
 	if err != nil {
 		return log, err
@@ -32,7 +34,7 @@ func (a *Assistants) AddLog(ctx context.Context, assistantID, name string, data 
 }
 
 // UploadLog is AddLog for the assistant with this name, which it makes if there is none.
-func (a *Assistants) UploadLog(ctx context.Context, assistantName, name string, data []byte) (log db.AssistantLog, err error) {
+func (a *Assistants) UploadLog(ctx context.Context, assistantName, name string, data []byte) (log assistant.Log, err error) {
 	text, err := readLog(data)
 	if err != nil {
 		return log, err
@@ -58,13 +60,13 @@ func readLog(data []byte) (string, error) {
 	return rasa.Shorten(secret.Scrub(text), KeptLogBytes), nil
 }
 
-func (a *Assistants) storeLog(ctx context.Context, assistantID, name, text string) (log db.AssistantLog, err error) {
-	err = a.holding(ctx, assistantID, func(q *db.Queries, assistant db.Assistant) error {
-		if assistant.MaskContacts {
+func (a *Assistants) storeLog(ctx context.Context, assistantID, name, text string) (log assistant.Log, err error) {
+	err = a.holding(ctx, assistantID, func(q *db.Queries, current assistant.Assistant) error {
+		if current.MaskContacts {
 			text = secret.ScrubContacts(text)
 		}
-		log = withContent(db.AssistantLog{ID: db.NewID(), AssistantID: assistantID, Name: cmp.Or(fileName(name), "Pasted log")}, text)
-		latest, err := q.AssistantLogs(ctx, db.AssistantLogFilter{AssistantID: assistantID, WithContent: true, Limit: 1})
+		log = withContent(assistant.Log{ID: db.NewID(), AssistantID: assistantID, Name: cmp.Or(fileName(name), "Pasted log")}, text)
+		latest, err := q.AssistantLogs.List(ctx, db.AssistantLogFilter{AssistantID: assistantID, WithContent: true, Limit: 1})
 		if err != nil {
 			return err
 		}
@@ -72,15 +74,15 @@ func (a *Assistants) storeLog(ctx context.Context, assistantID, name, text strin
 			log = latest.Items[0]
 			return nil
 		}
-		if err = q.SaveAssistantLog(ctx, log); err == nil {
-			log, err = q.AssistantLog(ctx, log.ID)
+		if err = q.AssistantLogs.Save(ctx, log); err == nil {
+			log, err = q.AssistantLogs.Get(ctx, log.ID)
 		}
 		return err
 	})
 	return log, err
 }
 
-func withContent(log db.AssistantLog, content string) db.AssistantLog {
+func withContent(log assistant.Log, content string) assistant.Log {
 	log.Content = content
 	log.Problem, log.ProblemLine = rasa.Problem(content)
 	log.Problem = clip.Bytes(log.Problem, maxProblemLength)
@@ -96,22 +98,22 @@ func fileName(name string) string {
 }
 
 // Log returns one log.
-func (a *Assistants) Log(ctx context.Context, id string) (db.AssistantLog, error) {
-	return a.options.DB.AssistantLog(ctx, id)
+func (a *Assistants) Log(ctx context.Context, id string) (assistant.Log, error) {
+	return a.options.DB.AssistantLogs.Get(ctx, id)
 }
 
 // Logs returns an assistant's newest logs with their contents.
-func (a *Assistants) Logs(ctx context.Context, assistantID string, limit int) ([]db.AssistantLog, error) {
+func (a *Assistants) Logs(ctx context.Context, assistantID string, limit int) ([]assistant.Log, error) {
 	page, err := a.LogPage(ctx, db.AssistantLogFilter{AssistantID: assistantID, WithContent: true, Limit: limit})
 	return page.Items, err
 }
 
 // LogPage lists logs, newest first.
-func (a *Assistants) LogPage(ctx context.Context, filter db.AssistantLogFilter) (db.Page[db.AssistantLog], error) {
-	return a.options.DB.AssistantLogs(ctx, filter)
+func (a *Assistants) LogPage(ctx context.Context, filter db.AssistantLogFilter) (paging.Page[assistant.Log], error) {
+	return a.options.DB.AssistantLogs.List(ctx, filter)
 }
 
 // DeleteLog erases a log.
 func (a *Assistants) DeleteLog(ctx context.Context, id string) error {
-	return a.options.DB.Tx(ctx, func(q *db.Queries) error { return q.DeleteAssistantLog(ctx, id) })
+	return a.options.DB.Tx(ctx, func(q *db.Queries) error { return q.AssistantLogs.Delete(ctx, id) })
 }

@@ -12,6 +12,7 @@ import (
 	"rote/db/dbtest"
 	"rote/internal/assist/assistants"
 	"rote/internal/engine/guard"
+	"rote/internal/model/assistant"
 	"rote/internal/platform/localpg/pgtest"
 )
 
@@ -33,7 +34,7 @@ type fixture struct {
 	*assistants.Assistants
 	t     testing.TB
 	store *db.DB
-	bot   db.Assistant
+	bot   assistant.Assistant
 }
 
 func newFixture(t testing.TB) fixture {

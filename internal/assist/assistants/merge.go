@@ -10,6 +10,7 @@ import (
 
 	"rote/db"
 	"rote/internal/format/tracker"
+	"rote/internal/model/assistant"
 	"rote/internal/platform/fault"
 	"rote/internal/platform/secret"
 )
@@ -80,28 +81,28 @@ func (m merger) merge(ctx context.Context, log incomingLog) (Imported, error) {
 
 // find returns the conversation that the events belong to, which may be a new one, and the seqs of those that it has.
 // Events with no sender id belong to a conversation only if one of the two begins with all of the other.
-func (m merger) find(ctx context.Context, log incomingLog, events []db.ConversationEvent) (db.Conversation, map[int64]int, error) {
+func (m merger) find(ctx context.Context, log incomingLog, events []db.ConversationEvent) (assistant.Conversation, map[int64]int, error) {
 	fingerprints := make([]int64, len(events))
 	for i, event := range events {
 		fingerprints[i] = event.Fingerprint
 	}
 	for namesake := 0; ; namesake++ {
-		key := m.q.SenderKey(log.SenderID)
+		key := m.q.Conversations.SenderKey(log.SenderID)
 		if log.SenderID == "" {
 			key = m.unnamedKey(fingerprints, namesake)
 		}
-		conversation, err := m.q.ConversationOfSender(ctx, m.assistantID, key)
+		conversation, err := m.q.Conversations.OfSender(ctx, m.assistantID, key)
 		if fault.Is(err, fault.KindNotFound) && strings.HasPrefix(log.SenderID, secret.Hidden) {
-			conversation, err = m.q.ConversationShownAs(ctx, m.assistantID, log.SenderID)
+			conversation, err = m.q.Conversations.ShownAs(ctx, m.assistantID, log.SenderID)
 		}
 		if fault.Is(err, fault.KindNotFound) {
 			sender := shownSender(cmp.Or(log.SenderID, log.fileName, "No sender id"), key, m.scrubber.Contacts)
-			return db.Conversation{ID: db.NewID(), AssistantID: m.assistantID, SenderKey: key, SenderID: sender}, nil, nil
+			return assistant.Conversation{ID: db.NewID(), AssistantID: m.assistantID, SenderKey: key, SenderID: sender}, nil, nil
 		}
 		if err != nil {
 			return conversation, nil, err
 		}
-		known, err := m.q.ConversationSeqs(ctx, conversation.ID, fingerprints)
+		known, err := m.q.Conversations.Seqs(ctx, conversation.ID, fingerprints)
 		shared := 0
 		for shared < len(fingerprints) && known[fingerprints[shared]] == shared+1 {
 			shared++
@@ -118,7 +119,7 @@ func isMasked(log tracker.Log) bool {
 
 // recognise adds to known the events that equal stored ones as those were masked, which is how Rote's own download has them.
 // The download may be older than a secret that has been revealed since.
-func (m merger) recognise(ctx context.Context, c db.Conversation, hider *tracker.Hider, events []db.ConversationEvent, known map[int64]int) error {
+func (m merger) recognise(ctx context.Context, c assistant.Conversation, hider *tracker.Hider, events []db.ConversationEvent, known map[int64]int) error {
 	entries := make([]tracker.Entry, len(events))
 	for i, event := range events {
 		entries[i] = hider.Entry(event.Entry)
@@ -147,11 +148,11 @@ func (m merger) unnamedKey(fingerprints []int64, namesake int) []byte {
 	return m.q.Hash("unnamed sender", parts...)
 }
 
-func (m merger) entriesOf(ctx context.Context, conversation db.Conversation, from, to int) ([]tracker.Entry, error) {
+func (m merger) entriesOf(ctx context.Context, conversation assistant.Conversation, from, to int) ([]tracker.Entry, error) {
 	if conversation.Events == 0 {
 		return nil, nil
 	}
-	return m.q.ConversationEntries(ctx, conversation.ID, from, to)
+	return m.q.Conversations.Entries(ctx, conversation.ID, from, to)
 }
 
 // precedes reports whether the events ended before the stored ones began, as an older day's file does.
@@ -180,8 +181,8 @@ func placeEvents(events []db.ConversationEvent, known map[int64]int, stored int,
 }
 
 // interleave returns the events to append. If a new one goes before a stored one, it empties the conversation and returns them all.
-func (m merger) interleave(ctx context.Context, conversation db.Conversation, events []db.ConversationEvent, known map[int64]int, places []int,
-) (_ db.Conversation, merged []db.ConversationEvent, err error) {
+func (m merger) interleave(ctx context.Context, conversation assistant.Conversation, events []db.ConversationEvent, known map[int64]int, places []int,
+) (_ assistant.Conversation, merged []db.ConversationEvent, err error) {
 	var stored []db.ConversationEvent
 	taken := 0
 	for i, event := range events {
@@ -189,7 +190,7 @@ func (m merger) interleave(ctx context.Context, conversation db.Conversation, ev
 			continue
 		}
 		if places[i] < conversation.Events {
-			if stored, err = m.q.TakeConversationEvents(ctx, conversation.ID); err != nil {
+			if stored, err = m.q.Conversations.TakeEvents(ctx, conversation.ID); err != nil {
 				return conversation, nil, err
 			}
 			conversation = emptied(conversation)

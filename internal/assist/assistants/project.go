@@ -9,6 +9,7 @@ import (
 	"rote/db"
 	"rote/internal/format/filein"
 	"rote/internal/format/rasa"
+	"rote/internal/model/assistant"
 	"rote/internal/platform/fault"
 )
 
@@ -43,33 +44,33 @@ func (a *Assistants) UploadProject(ctx context.Context, assistantName string, zi
 	if err != nil {
 		return Upload{}, err
 	}
-	assistant, err := a.Ensure(ctx, assistantName)
+	current, err := a.Ensure(ctx, assistantName)
 	if err != nil {
 		return Upload{}, err
 	}
-	upload.AssistantID, upload.Files = assistant.ID, len(files)
-	err = a.holding(ctx, assistant.ID, func(q *db.Queries, assistant db.Assistant) error {
-		stored, err := q.AssistantFiles(ctx, assistant.ID)
+	upload.AssistantID, upload.Files = current.ID, len(files)
+	err = a.holding(ctx, current.ID, func(q *db.Queries, current assistant.Assistant) error {
+		stored, err := q.AssistantFiles.All(ctx, current.ID)
 		if err != nil {
 			return err
 		}
-		saves, drops := upload.compare(stored, files, assistant.Uploads == 0)
+		saves, drops := upload.compare(stored, files, current.Uploads == 0)
 		for _, file := range saves {
-			if err := q.SaveAssistantFile(ctx, assistant.ID, file); err != nil {
+			if err := q.AssistantFiles.Save(ctx, current.ID, file); err != nil {
 				return err
 			}
 		}
-		if err := q.DeleteAssistantFiles(ctx, assistant.ID, drops...); err != nil {
+		if err := q.AssistantFiles.Delete(ctx, current.ID, drops...); err != nil {
 			return err
 		}
-		isRasa := slices.ContainsFunc(files, func(f db.AssistantFile) bool { return rasa.IsProjectFile(f.Path, f.Content) })
-		return q.CountUpload(ctx, assistant.ID, upload.Changes() > 0, isRasa)
+		isRasa := slices.ContainsFunc(files, func(f assistant.File) bool { return rasa.IsProjectFile(f.Path, f.Content) })
+		return q.AssistantFiles.CountUpload(ctx, current.ID, upload.Changes() > 0, isRasa)
 	})
 	return upload, err
 }
 
 // unpack returns a zip's text files, masked.
-func (a *Assistants) unpack(ctx context.Context, zip []byte) (files []db.AssistantFile, upload Upload, err error) {
+func (a *Assistants) unpack(ctx context.Context, zip []byte) (files []assistant.File, upload Upload, err error) {
 	var paths []string
 	if _, err = filein.Zip(zip, filein.Limits{Skip: func(path string) bool {
 		paths = append(paths, path)
@@ -93,7 +94,7 @@ func (a *Assistants) unpack(ctx context.Context, zip []byte) (files []db.Assista
 			return nil, upload, err
 		}
 		if text, err := filein.Text(data); err == nil {
-			files = append(files, db.AssistantFile{Path: path, Content: rasa.Scrub(path, text), UploadHash: a.options.DB.Hash("project file", filein.UnixLines(text))})
+			files = append(files, assistant.File{Path: path, Content: rasa.Scrub(path, text), UploadHash: a.options.DB.Hash("project file", filein.UnixLines(text))})
 		}
 	}
 	if len(files) == 0 {
@@ -104,23 +105,23 @@ func (a *Assistants) unpack(ctx context.Context, zip []byte) (files []db.Assista
 }
 
 // compare notes what differs from the upload before, and returns the rows to write and to delete.
-func (u *Upload) compare(stored, files []db.AssistantFile, first bool) (saves []db.AssistantFile, drops []string) {
-	before := map[string]db.AssistantFile{}
+func (u *Upload) compare(stored, files []assistant.File, first bool) (saves []assistant.File, drops []string) {
+	before := map[string]assistant.File{}
 	for _, file := range stored {
 		before[file.Path] = file
 	}
-	var unmarked []db.AssistantFile
+	var unmarked []assistant.File
 	for _, file := range files {
 		old := before[file.Path]
 		delete(before, file.Path)
 		switch {
 		case old.UploadHash == nil:
 			if u.Added = append(u.Added, file.Path); !first {
-				file.Change = db.FileAdded
+				file.Change = assistant.FileAdded
 			}
 		case !bytes.Equal(old.UploadHash, file.UploadHash):
 			u.Modified = append(u.Modified, file.Path)
-			file.Change, file.Previous = db.FileModified, asUploaded(old)
+			file.Change, file.Previous = assistant.FileModified, asUploaded(old)
 		case !old.Edited:
 			if old.Change != "" {
 				unmarked = append(unmarked, file)
@@ -135,7 +136,7 @@ func (u *Upload) compare(stored, files []db.AssistantFile, first bool) (saves []
 		case !missing:
 		case old.UploadHash != nil:
 			u.Removed = append(u.Removed, old.Path)
-			saves = append(saves, db.AssistantFile{Path: old.Path, Previous: asUploaded(old), Change: db.FileRemoved})
+			saves = append(saves, assistant.File{Path: old.Path, Previous: asUploaded(old), Change: assistant.FileRemoved})
 		case old.Edited:
 			drops = append(drops, old.Path)
 		default:
@@ -149,7 +150,7 @@ func (u *Upload) compare(stored, files []db.AssistantFile, first bool) (saves []
 }
 
 // asUploaded is a file's content without the edits that were made in Rote.
-func asUploaded(file db.AssistantFile) string {
+func asUploaded(file assistant.File) string {
 	if file.Edited {
 		return file.Previous
 	}

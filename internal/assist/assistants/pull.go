@@ -8,21 +8,22 @@ import (
 	"rote/internal/assist/rasaclient"
 	"rote/internal/format/rasa"
 	"rote/internal/format/tracker"
+	"rote/internal/model/assistant"
 	"rote/internal/platform/fault"
 )
 
 // SetServer says where an assistant's conversations are pulled from. No address clears it. With no credential
 // the stored one stays, but only for the same address, so that nobody can have it sent elsewhere.
 func (a *Assistants) SetServer(ctx context.Context, id string, server rasa.Server) error {
-	return a.holding(ctx, id, func(q *db.Queries, _ db.Assistant) (err error) {
+	return a.holding(ctx, id, func(q *db.Queries, _ assistant.Assistant) (err error) {
 		if strings.TrimSpace(server.URL) == "" && server.Credential == "" {
-			return q.SaveAssistantServer(ctx, id, rasa.Server{})
+			return q.Assistants.SaveServer(ctx, id, rasa.Server{})
 		}
 		if server, err = server.Tidied(); err != nil {
 			return err
 		}
-		if server.Auth != rasa.NoAuth && server.Credential == "" {
-			stored, err := q.AssistantServer(ctx, id)
+		if server.Auth != assistant.AuthNone && server.Credential == "" {
+			stored, err := q.Assistants.Server(ctx, id)
 			if err != nil {
 				return err
 			}
@@ -31,14 +32,14 @@ func (a *Assistants) SetServer(ctx context.Context, id string, server rasa.Serve
 			}
 			server.Credential = stored.Credential
 		}
-		return q.SaveAssistantServer(ctx, id, server)
+		return q.Assistants.SaveServer(ctx, id, server)
 	})
 }
 
 // Pull imports one conversation from an assistant's Rasa server.
-func (a *Assistants) Pull(ctx context.Context, assistant db.Assistant, senderID string) (Import, error) {
+func (a *Assistants) Pull(ctx context.Context, assistant assistant.Assistant, senderID string) (Import, error) {
 	senderID = strings.TrimSpace(senderID)
-	server, err := a.options.DB.AssistantServer(ctx, assistant.ID)
+	server, err := a.options.DB.Assistants.Server(ctx, assistant.ID)
 	switch {
 	case err != nil:
 		return Import{}, err

@@ -13,6 +13,7 @@ import (
 	"rote/internal/assist/assistants"
 	"rote/internal/engine/guard"
 	"rote/internal/format/rasa"
+	"rote/internal/model/assistant"
 )
 
 const (
@@ -65,7 +66,7 @@ func TestPull(t *testing.T) {
 	}
 	refused(knownSender, "has no Rasa server")
 	signed := must(jwt.New(jwt.SigningMethodHS256).SignedString([]byte(serverSecret)))
-	for auth, credential := range map[rasa.Auth]string{rasa.Token: serverSecret, rasa.JWT: "Bearer " + signed, rasa.JWTSecret: serverSecret} {
+	for auth, credential := range map[assistant.ServerAuth]string{assistant.AuthToken: serverSecret, assistant.AuthJWT: "Bearer " + signed, assistant.AuthJWTSecret: serverSecret} {
 		check(f.SetServer(ctx, f.bot.ID, rasa.Server{URL: server.url, Auth: auth, Credential: credential}))
 		check(f.SetServer(ctx, f.bot.ID, rasa.Server{URL: server.url, Auth: auth}))
 		same(t, f.texts(must(f.Pull(ctx, f.bot, knownSender)).Items[0].ID), "a b")

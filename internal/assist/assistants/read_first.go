@@ -3,7 +3,7 @@ package assistants
 import (
 	"context"
 
-	"rote/db"
+	"rote/internal/model/assistant"
 )
 
 // Trackers are conversations that have been read and not yet stored, so that several sources can all be checked before any is kept.
@@ -34,8 +34,8 @@ func ReadLog(name string, data []byte) (LogText, error) {
 }
 
 // AddLogs is AddLog for logs that have been read.
-func (a *Assistants) AddLogs(ctx context.Context, assistantID string, all ...LogText) ([]db.AssistantLog, error) {
-	var stored []db.AssistantLog
+func (a *Assistants) AddLogs(ctx context.Context, assistantID string, all ...LogText) ([]assistant.Log, error) {
+	var stored []assistant.Log
 	for _, read := range all {
 		log, err := a.storeLog(ctx, assistantID, read.name, read.text)
 		if err != nil {

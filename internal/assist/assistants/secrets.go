@@ -4,14 +4,14 @@ import (
 	"context"
 	"slices"
 
-	"rote/db"
 	"rote/internal/format/tracker"
+	"rote/internal/model/assistant"
 )
 
 // learnSecrets returns all that a conversation has revealed, with this log. What is new is kept, sealed, for the events
 // that are still to come, and is masked in those that are stored.
-func (m merger) learnSecrets(ctx context.Context, c db.Conversation, earlier []tracker.Entry, log tracker.Log) (db.Conversation, []string, error) {
-	known, err := m.q.ConversationSecrets(c)
+func (m merger) learnSecrets(ctx context.Context, c assistant.Conversation, earlier []tracker.Entry, log tracker.Log) (assistant.Conversation, []string, error) {
+	known, err := m.q.Conversations.Secrets(c)
 	if err != nil {
 		return c, nil, err
 	}
@@ -19,7 +19,7 @@ func (m merger) learnSecrets(ctx context.Context, c db.Conversation, earlier []t
 	if slices.Equal(secrets, known) {
 		return c, secrets, nil
 	}
-	if err := m.q.SealConversationSecrets(&c, secrets); err != nil {
+	if err := m.q.Conversations.SealSecrets(&c, secrets); err != nil {
 		return c, nil, err
 	}
 	c, err = m.hideInStored(ctx, c, tracker.NewHider(secrets))
@@ -27,15 +27,15 @@ func (m merger) learnSecrets(ctx context.Context, c db.Conversation, earlier []t
 }
 
 // hideInStored stores a conversation's events anew if any has a secret, which also renews their search words and the opening.
-func (m merger) hideInStored(ctx context.Context, c db.Conversation, hider *tracker.Hider) (db.Conversation, error) {
-	if snapshot := hider.Snapshot(c.Log(nil).Snapshot); snapshot != nil {
+func (m merger) hideInStored(ctx context.Context, c assistant.Conversation, hider *tracker.Hider) (assistant.Conversation, error) {
+	if snapshot := hider.Snapshot(tracker.LogOf(c, nil).Snapshot); snapshot != nil {
 		c.SnapshotJSON = snapshot.JSON
 	}
 	stored, err := m.entriesOf(ctx, c, 1, c.Events)
 	if err != nil || !slices.ContainsFunc(stored, func(e tracker.Entry) bool { return hider.Entry(e).JSON != e.JSON }) {
 		return c, err
 	}
-	events, err := m.q.TakeConversationEvents(ctx, c.ID)
+	events, err := m.q.Conversations.TakeEvents(ctx, c.ID)
 	if err != nil {
 		return c, err
 	}

@@ -12,7 +12,7 @@ import (
 // holds reports whether a conversation has a text in its events, its snapshot, its summary or its search words.
 func (f fixture) holds(id, text string) bool {
 	ctx := f.t.Context()
-	stored := must(json.Marshal([]any{must(f.Tracker(ctx, id)).Export(), must(f.Conversation(ctx, id)), must(f.store.Conversation(ctx, id)).SnapshotJSON}))
+	stored := must(json.Marshal([]any{must(f.Tracker(ctx, id)).Export(), must(f.Conversation(ctx, id)), must(f.store.Conversations.Get(ctx, id)).SnapshotJSON}))
 	found := must(f.Conversations(ctx, db.ConversationFilter{Search: text})).Items
 	return len(found) > 0 || strings.Contains(strings.ToLower(string(stored)), text)
 }

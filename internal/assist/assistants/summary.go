@@ -8,6 +8,7 @@ import (
 
 	"rote/db"
 	"rote/internal/format/tracker"
+	"rote/internal/model/assistant"
 	"rote/internal/platform/clip"
 )
 
@@ -15,7 +16,7 @@ const maxOpeningLength = 200
 
 // appendEvents stores events after those that a conversation has, and brings its summary up to date.
 // ending has the last few of those that it has.
-func appendEvents(ctx context.Context, q *db.Queries, c db.Conversation, ending []tracker.Entry, events []db.ConversationEvent) (db.Conversation, error) {
+func appendEvents(ctx context.Context, q *db.Queries, c assistant.Conversation, ending []tracker.Entry, events []db.ConversationEvent) (assistant.Conversation, error) {
 	// One misunderstanding shows in several events of its turn, and counts once.
 	counted := false
 	for _, e := range ending {
@@ -40,13 +41,13 @@ func appendEvents(ctx context.Context, q *db.Queries, c db.Conversation, ending 
 		c.ActiveAt = latest
 	}
 	c.Intents, c.Actions, c.Flows = distinct(c.Intents), distinct(c.Actions), distinct(c.Flows)
-	if err := q.SaveConversation(ctx, c); err != nil {
+	if err := q.Conversations.Save(ctx, c); err != nil {
 		return c, err
 	}
-	return c, q.AddConversationEvents(ctx, c.ID, events)
+	return c, q.Conversations.AddEvents(ctx, c.ID, events)
 }
 
-func note(c *db.Conversation, e tracker.Entry) {
+func note(c *assistant.Conversation, e tracker.Entry) {
 	switch e.Kind {
 	case tracker.User:
 		c.Messages, c.Intents = c.Messages+1, append(c.Intents, e.Name)
@@ -68,7 +69,7 @@ func distinct(names []string) []string {
 }
 
 // emptied is a conversation whose events are about to be stored anew.
-func emptied(c db.Conversation) db.Conversation {
+func emptied(c assistant.Conversation) assistant.Conversation {
 	c.Events, c.Messages, c.Fallbacks, c.Opening, c.Intents, c.Actions, c.Flows = 0, 0, 0, "", nil, nil, nil
 	return c
 }

@@ -3,8 +3,8 @@ package assistants
 import (
 	"context"
 
-	"rote/db"
 	"rote/internal/format/tracker"
+	"rote/internal/model/assistant"
 	"rote/internal/platform/fault"
 )
 
@@ -35,7 +35,7 @@ type MarkedEntry struct {
 
 // Moment is a conversation just after one of its events.
 type Moment struct {
-	Conversation db.Conversation
+	Conversation assistant.Conversation
 	// Event has Seq 0 for the end of the conversation.
 	Event MarkedEntry
 	State tracker.State
@@ -53,7 +53,7 @@ type Window struct {
 
 // Window returns a page of a conversation.
 func (a *Assistants) Window(ctx context.Context, id string, view Viewpoint) (w Window, err error) {
-	if w.Found, err = a.options.DB.FindConversationEvents(ctx, id, view.Search); err != nil {
+	if w.Found, err = a.options.DB.Conversations.FindEvents(ctx, id, view.Search); err != nil {
 		return w, err
 	}
 	if view.Search != "" && view.At == 0 && view.From == 0 && len(w.Found) > 0 {
@@ -67,7 +67,7 @@ func (a *Assistants) Window(ctx context.Context, id string, view Viewpoint) (w W
 		view.From = view.At
 	}
 	first := max(0, min(view.From, len(marks))-1)/WindowSize*WindowSize + 1
-	entries, err := a.options.DB.ConversationEntries(ctx, id, first, min(first+WindowSize-1, len(marks)))
+	entries, err := a.options.DB.Conversations.Entries(ctx, id, first, min(first+WindowSize-1, len(marks)))
 	for _, entry := range entries {
 		w.Events = append(w.Events, MarkedEntry{entry, marks[entry.Seq-1]})
 	}
@@ -85,14 +85,14 @@ func (a *Assistants) moment(ctx context.Context, id string, at int, quickly bool
 	if m.Conversation, err = a.Conversation(ctx, id); err != nil {
 		return m, nil, err
 	}
-	outline, err := a.options.DB.ConversationOutline(ctx, id)
+	outline, err := a.options.DB.Conversations.Outline(ctx, id)
 	if err != nil {
 		return m, nil, err
 	}
 	if at < 0 || at > len(outline) {
 		return m, nil, fault.NotFound("There is no event %d. This conversation has %d.", at, len(outline))
 	}
-	log := m.Conversation.Log(outline)
+	log := tracker.LogOf(m.Conversation, outline)
 	if marks = log.Marks(); at > 0 {
 		log = log.UpTo(at)
 	}
@@ -100,7 +100,7 @@ func (a *Assistants) moment(ctx context.Context, id string, at int, quickly bool
 	if m.Pending = quickly && len(deciding) > quickState; m.Pending {
 		deciding = nil
 	}
-	entries, err := a.options.DB.ConversationEntriesAt(ctx, id, append(deciding, at))
+	entries, err := a.options.DB.Conversations.EntriesAt(ctx, id, append(deciding, at))
 	if err != nil {
 		return m, nil, err
 	}

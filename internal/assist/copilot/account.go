@@ -7,9 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"rote/db"
 	"rote/internal/assist/search"
 	"rote/internal/format/tracker"
+	"rote/internal/model/assistant"
+	"rote/internal/model/chat"
 	"rote/internal/platform/clip"
 )
 
@@ -28,7 +29,7 @@ func (a *account) list(heading string, items []string) {
 }
 
 // account is the answer with no model.
-func (t *turn) account(documents []db.ChatDocument) string {
+func (t *turn) account(documents []chat.Document) string {
 	var a account
 	a.WriteString("*" + NoModelLabel + "*")
 	if t.report != nil {
@@ -38,7 +39,7 @@ func (t *turn) account(documents []db.ChatDocument) string {
 	for _, attachment := range t.attachments {
 		switch {
 		case attachment.Type == BlockEvent:
-			events = append(events, eventWords(attachment.Entry()))
+			events = append(events, eventWords(tracker.EntryOf(attachment)))
 		case attachment.Type == BlockLog && (t.report == nil || !t.internal()):
 			a.log(attachment)
 		case attachment.Type == BlockFile:
@@ -99,10 +100,10 @@ func (a *account) run(r *runReport) {
 	} else {
 		a.paragraph("Nothing was written to the site, as far as Rote can see.")
 	}
-	a.paragraph("**What to do.** %s [Open the run](%s).", adviceFor(r.Failure.Reason), SubjectPath(db.ChatSubject{RunID: r.ID}))
+	a.paragraph("**What to do.** %s [Open the run](%s).", adviceFor(r.Failure.Reason), SubjectPath(chat.Subject{RunID: r.ID}))
 }
 
-func (a *account) log(log db.ChatAttachment) {
+func (a *account) log(log chat.Attachment) {
 	a.paragraph("### %s", literal(log.Label))
 	lines := errorLines(log.Content, 12)
 	if slices.ContainsFunc(strings.Split(log.Content, "\n"), func(line string) bool { return severity(line) > 0 }) {
@@ -149,7 +150,7 @@ func (a *account) conversation(log tracker.Log, seq int) {
 }
 
 // files lists what changed, and in each file the first line with each name in question.
-func (a *account) files(modified, all []db.AssistantFile, f focus) {
+func (a *account) files(modified, all []assistant.File, f focus) {
 	const most = 8
 	var changed, mentions []string
 	for _, file := range firstOf(f.rank(modified), most) {

@@ -9,6 +9,8 @@ import (
 
 	"rote/db"
 	"rote/internal/assist/door"
+	"rote/internal/model/assistant"
+	"rote/internal/model/chat"
 	"rote/internal/platform/clip"
 	"rote/internal/platform/fault"
 )
@@ -31,24 +33,24 @@ type Question struct {
 
 // Ask stores a question and begins its answer, which goes on after ctx ends. Follow reads it.
 // A question that breaks policy gets a refusal as its answer.
-func (c *Copilot) Ask(ctx context.Context, question Question) (answer db.ChatMessage, err error) {
+func (c *Copilot) Ask(ctx context.Context, question Question) (answer chat.Message, err error) {
 	if err := c.checkPause(ctx); err != nil {
 		return answer, err
 	}
-	chat := db.Chat{AssistantID: question.AssistantID}
+	current := chat.Chat{AssistantID: question.AssistantID}
 	if question.ChatID != "" {
-		if chat, err = c.chat(ctx, question.ChatID); err != nil {
+		if current, err = c.chat(ctx, question.ChatID); err != nil {
 			return answer, err
 		}
 	}
-	about, err := c.loadSubject(ctx, cmp.Or(question.TrackerID, idOf(chat.About)))
+	about, err := c.loadSubject(ctx, cmp.Or(question.TrackerID, idOf(current.About)))
 	if fault.Is(err, fault.KindNotFound) && question.TrackerID != "" {
 		err = fault.Invalid("tracker_id", "names no conversation or run")
 	}
 	if err != nil {
 		return answer, err
 	}
-	assistant, err := c.assistant(ctx, cmp.Or(chat.AssistantID, about.log.AssistantID))
+	assistant, err := c.assistant(ctx, cmp.Or(current.AssistantID, about.log.AssistantID))
 	if err != nil {
 		return answer, err
 	}
@@ -56,7 +58,7 @@ func (c *Copilot) Ask(ctx context.Context, question Question) (answer db.ChatMes
 	if err != nil {
 		return answer, err
 	}
-	drafted := slices.DeleteFunc(chat.Draft.Attachments, func(a db.ChatAttachment) bool {
+	drafted := slices.DeleteFunc(current.Draft.Attachments, func(a chat.Attachment) bool {
 		return a.Deleted || !slices.Contains(question.Drafted, a.Key)
 	})
 	m.attachments = append(drafted, m.attachments...)
@@ -64,14 +66,14 @@ func (c *Copilot) Ask(ctx context.Context, question Question) (answer db.ChatMes
 }
 
 // assistant returns the zero value for no id.
-func (c *Copilot) assistant(ctx context.Context, id string) (db.Assistant, error) {
+func (c *Copilot) assistant(ctx context.Context, id string) (assistant.Assistant, error) {
 	if id == "" {
-		return db.Assistant{}, nil
+		return assistant.Assistant{}, nil
 	}
 	return c.options.Assistants.Get(ctx, id)
 }
 
-func (c *Copilot) send(ctx context.Context, chatID string, m message, t *turn) (answer db.ChatMessage, err error) {
+func (c *Copilot) send(ctx context.Context, chatID string, m message, t *turn) (answer chat.Message, err error) {
 	if err := m.check(); err != nil {
 		return answer, err
 	}
@@ -88,66 +90,66 @@ func (c *Copilot) send(ctx context.Context, chatID string, m message, t *turn) (
 		return c.refuse(ctx, chatID, t.assistant.ID, m, refusal)
 	}
 	m.attachments = rules.MaskAttachments(m.attachments)
-	return c.begin(ctx, chatID, t, func(q *db.Queries, chat *db.Chat, earlier []db.ChatMessage) error {
+	return c.begin(ctx, chatID, t, func(q *db.Queries, current *chat.Chat, earlier []chat.Message) error {
 		if err := checkRoom(earlier); err != nil {
 			return err
 		}
-		if err := t.subject.turnTo(ctx, q, chat); err != nil {
+		if err := t.subject.turnTo(ctx, q, current); err != nil {
 			return err
 		}
-		chat.Draft, chat.Title = db.ChatDraft{}, cmp.Or(chat.Title, titleOf(m, t.subject.Label))
-		question := newMessage(chat.ID, m.role, db.ChatBody{Text: m.text, Chips: m.chips(), About: t.subject.ChatSubject})
-		if m.role == db.ChatInternal {
+		current.Draft, current.Title = chat.Draft{}, cmp.Or(current.Title, titleOf(m, t.subject.Label))
+		question := newMessage(current.ID, m.role, chat.Body{Text: m.text, Chips: m.chips(), About: t.subject.Subject})
+		if m.role == chat.RoleInternal {
 			question.Gist = gistOf(m.attachments)
 		}
 		t.messages = append(standingMessages(earlier), question)
-		return q.AddChatMessage(ctx, question, m.attachments)
+		return q.Chats.AddMessage(ctx, question, m.attachments)
 	})
 }
 
 // refuse keeps the masked words of a message for their writer to see, and none of its attachments. A draft keeps its own.
-func (c *Copilot) refuse(ctx context.Context, chatID, assistantID string, m message, refusal string) (answer db.ChatMessage, err error) {
+func (c *Copilot) refuse(ctx context.Context, chatID, assistantID string, m message, refusal string) (answer chat.Message, err error) {
 	if refusal, err = c.countViolation(ctx, refusal); err != nil {
 		return answer, err
 	}
-	err = c.betweenAnswers(ctx, chatID, assistantID, func(q *db.Queries, chat *db.Chat, earlier []db.ChatMessage) error {
+	err = c.betweenAnswers(ctx, chatID, assistantID, func(q *db.Queries, current *chat.Chat, earlier []chat.Message) error {
 		if err := checkRoom(earlier); err != nil {
 			return err
 		}
-		question := newMessage(chat.ID, m.role, db.ChatBody{Text: m.text})
-		question.Flagged, answer = true, refusalIn(chat.ID, refusal)
-		if err := q.AddChatMessage(ctx, question, nil); err != nil {
+		question := newMessage(current.ID, m.role, chat.Body{Text: m.text})
+		question.Flagged, answer = true, refusalIn(current.ID, refusal)
+		if err := q.Chats.AddMessage(ctx, question, nil); err != nil {
 			return err
 		}
-		return q.AddChatMessage(ctx, answer, nil)
+		return q.Chats.AddMessage(ctx, answer, nil)
 	})
 	return answer, err
 }
 
-func refusalIn(chatID, refusal string) db.ChatMessage {
-	answer := newMessage(chatID, db.ChatCopilot, db.ChatBody{Text: refusal, Category: CategoryViolation})
+func refusalIn(chatID, refusal string) chat.Message {
+	answer := newMessage(chatID, chat.RoleCopilot, chat.Body{Text: refusal, Category: CategoryViolation})
 	answer.Flagged = true
 	return answer
 }
 
-type chatEdit func(q *db.Queries, chat *db.Chat, earlier []db.ChatMessage) error
+type chatEdit func(q *db.Queries, chat *chat.Chat, earlier []chat.Message) error
 
 // begin commits a new answer together with what prepare stores, and sets it going.
-func (c *Copilot) begin(ctx context.Context, chatID string, t *turn, prepare chatEdit) (answer db.ChatMessage, err error) {
+func (c *Copilot) begin(ctx context.Context, chatID string, t *turn, prepare chatEdit) (answer chat.Message, err error) {
 	t.Copilot = c
-	err = c.betweenAnswers(ctx, chatID, t.assistant.ID, func(q *db.Queries, chat *db.Chat, earlier []db.ChatMessage) (err error) {
-		if err := prepare(q, chat, earlier); err != nil {
+	err = c.betweenAnswers(ctx, chatID, t.assistant.ID, func(q *db.Queries, current *chat.Chat, earlier []chat.Message) (err error) {
+		if err := prepare(q, current, earlier); err != nil {
 			return err
 		}
-		answer = newMessage(chat.ID, db.ChatCopilot, db.ChatBody{Category: CategoryNoModel})
-		answer.Status, answer.Process = db.Answering, c.options.Process.ID
+		answer = newMessage(current.ID, chat.RoleCopilot, chat.Body{Category: CategoryNoModel})
+		answer.Status, answer.Process = chat.Answering, c.options.Process.ID
 		if c.HasModel() {
 			answer.Category, answer.Model = CategoryCopilot, c.options.Door.ModelName()
 		}
 		if t.answer, err = c.enlist(ctx, answer); err != nil {
 			return err
 		}
-		return q.AddChatMessage(ctx, answer, nil)
+		return q.Chats.AddMessage(ctx, answer, nil)
 	})
 	if err == nil {
 		go c.compose(t)
@@ -160,47 +162,47 @@ func (c *Copilot) begin(ctx context.Context, chatID string, t *turn, prepare cha
 // betweenAnswers is changeChat for a chat in which nothing is being written.
 func (c *Copilot) betweenAnswers(ctx context.Context, chatID, assistantID string, edit chatEdit) error {
 	var unended string
-	attempt := func(q *db.Queries, chat *db.Chat) error {
-		earlier, err := q.ChatMessages(ctx, chat.ID)
+	attempt := func(q *db.Queries, current *chat.Chat) error {
+		earlier, err := q.Chats.Messages(ctx, current.ID)
 		if err != nil {
 			return err
 		}
-		if last := len(earlier) - 1; last >= 0 && earlier[last].Status == db.Answering {
+		if last := len(earlier) - 1; last >= 0 && earlier[last].Status == chat.Answering {
 			unended = earlier[last].ID
 			return errAnswering
 		}
-		return edit(q, chat, earlier)
+		return edit(q, current, earlier)
 	}
 	_, err := c.changeChat(ctx, chatID, assistantID, attempt)
 	if unended == "" {
 		return err
 	}
 	// Its process may have died.
-	if answer, _, err := c.snapshot(ctx, chatID, unended); err != nil || answer.Status == db.Answering {
+	if answer, _, err := c.snapshot(ctx, chatID, unended); err != nil || answer.Status == chat.Answering {
 		return cmp.Or(err, errAnswering)
 	}
 	_, err = c.changeChat(ctx, chatID, assistantID, attempt)
 	return err
 }
 
-func checkRoom(earlier []db.ChatMessage) error {
+func checkRoom(earlier []chat.Message) error {
 	if len(earlier) >= maxMessages {
 		return fault.New(fault.KindConflict, "This chat has reached its limit of %d messages. Start a new one.", maxMessages)
 	}
 	return nil
 }
 
-func newMessage(chatID string, role db.ChatRole, body db.ChatBody) db.ChatMessage {
-	return db.ChatMessage{ID: db.NewID(), ChatID: chatID, Role: role, Status: db.AnswerDone, ChatBody: body, CreatedAt: time.Now()}
+func newMessage(chatID string, role chat.Role, body chat.Body) chat.Message {
+	return chat.Message{ID: db.NewID(), ChatID: chatID, Role: role, Status: chat.AnswerDone, Body: body, CreatedAt: time.Now()}
 }
 
 func titleOf(m message, about string) string {
-	if m.role == db.ChatUser && m.text != "" {
+	if m.role == chat.RoleUser && m.text != "" {
 		return clip.Runes(oneLine(m.text), autoTitleLength)
 	}
 	about = cmp.Or(about, m.attachments[0].Label)
-	if m.role == db.ChatInternal {
-		about = db.FailureTitle + strings.TrimPrefix(about, runLabel)
+	if m.role == chat.RoleInternal {
+		about = chat.FailureTitle + strings.TrimPrefix(about, runLabel)
 	}
 	return clip.Runes(about, autoTitleLength)
 }

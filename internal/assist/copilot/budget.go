@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"rote/db"
+	"rote/internal/model/chat"
 	"rote/internal/platform/clip"
 )
 
@@ -25,7 +25,7 @@ type piece struct {
 	Remark string
 	Text   string
 	// origin is the stored log or file that Text is from, if any.
-	origin db.ChatOrigin
+	origin chat.Origin
 	// worth orders pieces: the least useful go first.
 	worth int
 	// shorten fits Text into some tokens. A piece without it is kept whole or not at all.

@@ -8,6 +8,8 @@ import (
 	"rote/db"
 	"rote/internal/access/auth"
 	"rote/internal/assist/assistants"
+	"rote/internal/model/chat"
+	"rote/internal/model/paging"
 	"rote/internal/platform/fault"
 )
 
@@ -19,13 +21,13 @@ const (
 
 // Thread is a chat with its messages, oldest first. Each question has one answer.
 type Thread struct {
-	db.Chat
+	chat.Chat
 	Messages []ThreadMessage `json:"messages"`
 }
 
-func ownerOf(ctx context.Context) db.ChatOwner {
+func ownerOf(ctx context.Context) chat.Owner {
 	actor := auth.ActorOf(ctx)
-	return db.ChatOwner{Identity: actor.Identity(), PersonID: actor.PersonID, TokenID: actor.TokenID}
+	return chat.Owner{Identity: actor.Identity(), PersonID: actor.PersonID, TokenID: actor.TokenID}
 }
 
 // AssistantID finds an assistant by its name or its id. No name means the default one, or "" while there is none.
@@ -44,20 +46,20 @@ func (c *Copilot) AssistantID(ctx context.Context, name string) (string, error) 
 }
 
 // Create makes an empty chat. Its assistant and its title may be empty.
-func (c *Copilot) Create(ctx context.Context, assistantID, title string) (chat db.Chat, err error) {
-	chat = db.Chat{ID: db.NewID(), AssistantID: assistantID}
-	if chat.Title, err = tidyTitle(title); err != nil {
-		return db.Chat{}, err
+func (c *Copilot) Create(ctx context.Context, assistantID, title string) (current chat.Chat, err error) {
+	current = chat.Chat{ID: db.NewID(), AssistantID: assistantID}
+	if current.Title, err = tidyTitle(title); err != nil {
+		return chat.Chat{}, err
 	}
-	if err := c.store.AddChat(ctx, ownerOf(ctx), chat); err != nil {
-		return db.Chat{}, err
+	if err := c.store.Chats.Add(ctx, ownerOf(ctx), current); err != nil {
+		return chat.Chat{}, err
 	}
-	return c.store.Chat(ctx, ownerOf(ctx), chat.ID)
+	return c.store.Chats.Get(ctx, ownerOf(ctx), current.ID)
 }
 
 // List returns a page of chats, the last used first.
-func (c *Copilot) List(ctx context.Context, filter db.ChatFilter) (db.Page[db.Chat], error) {
-	return c.store.Chats(ctx, ownerOf(ctx), filter)
+func (c *Copilot) List(ctx context.Context, filter db.ChatFilter) (paging.Page[chat.Chat], error) {
+	return c.store.Chats.List(ctx, ownerOf(ctx), filter)
 }
 
 // Get returns a chat with its messages as they stand.
@@ -78,24 +80,24 @@ func (c *Copilot) Get(ctx context.Context, id string) (t Thread, err error) {
 }
 
 // chat returns one of the caller's chats, once it holds no copy of anything that has been deleted.
-func (c *Copilot) chat(ctx context.Context, id string) (db.Chat, error) {
+func (c *Copilot) chat(ctx context.Context, id string) (chat.Chat, error) {
 	if err := c.store.ClearChat(ctx, id); err != nil {
-		return db.Chat{}, err
+		return chat.Chat{}, err
 	}
-	return c.store.Chat(ctx, ownerOf(ctx), id)
+	return c.store.Chats.Get(ctx, ownerOf(ctx), id)
 }
 
 // messages brings an unended answer up to date, which also ends it if its process has died.
-func (c *Copilot) messages(ctx context.Context, chatID string) ([]db.ChatMessage, error) {
-	messages, err := c.store.ChatMessages(ctx, chatID)
-	if last := len(messages) - 1; err == nil && last >= 0 && messages[last].Status == db.Answering {
+func (c *Copilot) messages(ctx context.Context, chatID string) ([]chat.Message, error) {
+	messages, err := c.store.Chats.Messages(ctx, chatID)
+	if last := len(messages) - 1; err == nil && last >= 0 && messages[last].Status == chat.Answering {
 		messages[last], _, err = c.snapshot(ctx, chatID, messages[last].ID)
 	}
 	return messages, err
 }
 
 // Rename gives a chat another title.
-func (c *Copilot) Rename(ctx context.Context, id, title string) (chat db.Chat, err error) {
+func (c *Copilot) Rename(ctx context.Context, id, title string) (chat chat.Chat, err error) {
 	if title, err = tidyTitle(title); err != nil {
 		return chat, err
 	}
@@ -103,11 +105,11 @@ func (c *Copilot) Rename(ctx context.Context, id, title string) (chat db.Chat, e
 		return chat, fault.Invalid("title", "is missing")
 	}
 	err = c.store.Tx(ctx, func(q *db.Queries) error {
-		if chat, err = q.LockChat(ctx, ownerOf(ctx), id); err != nil {
+		if chat, err = q.Chats.Lock(ctx, ownerOf(ctx), id); err != nil {
 			return err
 		}
 		chat.Title = title
-		return q.SaveChat(ctx, chat, false)
+		return q.Chats.Save(ctx, chat, false)
 	})
 	return chat, err
 }
@@ -117,7 +119,7 @@ func (c *Copilot) Delete(ctx context.Context, id string) error {
 	if err := c.checkOwner(ctx, id); err != nil {
 		return err
 	}
-	return c.store.DeleteChats(ctx, id)
+	return c.store.Chats.Delete(ctx, id)
 }
 
 // Rate records whether an answer helped: 1, -1, or 0 to take a rating back.
@@ -128,7 +130,7 @@ func (c *Copilot) Rate(ctx context.Context, chatID, answerID string, rating int)
 	if err := c.checkOwner(ctx, chatID); err != nil {
 		return err
 	}
-	found, err := c.store.RateAnswer(ctx, chatID, answerID, rating)
+	found, err := c.store.Chats.RateAnswer(ctx, chatID, answerID, rating)
 	if err == nil && !found {
 		return fault.NotFound("There is no such answer.")
 	}
@@ -136,15 +138,15 @@ func (c *Copilot) Rate(ctx context.Context, chatID, answerID string, rating int)
 }
 
 // Evidence returns what the model saw for an answer.
-func (c *Copilot) Evidence(ctx context.Context, chatID, answerID string) (db.ChatEvidence, error) {
+func (c *Copilot) Evidence(ctx context.Context, chatID, answerID string) (chat.Evidence, error) {
 	if _, err := c.chat(ctx, chatID); err != nil {
-		return db.ChatEvidence{}, err
+		return chat.Evidence{}, err
 	}
-	return c.store.ChatEvidence(ctx, chatID, answerID)
+	return c.store.Chats.Evidence(ctx, chatID, answerID)
 }
 
 func (c *Copilot) checkOwner(ctx context.Context, chatID string) error {
-	_, err := c.store.Chat(ctx, ownerOf(ctx), chatID)
+	_, err := c.store.Chats.Get(ctx, ownerOf(ctx), chatID)
 	return err
 }
 

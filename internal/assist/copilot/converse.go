@@ -4,8 +4,8 @@ import (
 	"context"
 	"strings"
 
-	"rote/db"
 	"rote/internal/assist/door"
+	"rote/internal/model/chat"
 	"rote/internal/platform/llm"
 )
 
@@ -26,7 +26,7 @@ func (t *turn) converse(ctx context.Context) error {
 	for round := 1; round <= maxRounds; round++ {
 		reply, err := t.call(ctx, request)
 		if llm.KindOf(err) == llm.KindUnsupported && round == 1 && reply.Text == "" {
-			t.answer.note(db.ChatNote{Text: "This model cannot call tools, so it could look nothing up and propose nothing."})
+			t.answer.note(chat.Note{Text: "This model cannot call tools, so it could look nothing up and propose nothing."})
 			request.Tools = nil
 			continue
 		}
@@ -65,7 +65,7 @@ func (t *turn) call(ctx context.Context, request llm.Request) (llm.Reply, error)
 		gap = ""
 	}})
 	if used := reply.Usage; used != (llm.Usage{}) {
-		t.answer.change(func(m *db.ChatMessage) {
+		t.answer.change(func(m *chat.Message) {
 			m.Usage.ModelCalls++
 			m.Usage.PromptTokens += used.PromptTokens
 			m.Usage.CompletionTokens += used.CompletionTokens
@@ -81,12 +81,12 @@ func (t *turn) keepEvidence(sent []llm.Message) {
 	evidence, last := t.evidence, 1+len(t.evidence.History)
 	evidence.System, evidence.History, evidence.LastMessage = sent[0].Content, nil, sent[last].Content
 	for _, m := range sent[1:last] {
-		evidence.History = append(evidence.History, db.SentMessage{Role: string(m.Role), Content: m.Content})
+		evidence.History = append(evidence.History, chat.SentMessage{Role: string(m.Role), Content: m.Content})
 	}
 	// The results of a message's calls follow it, in their order.
 	for at, m := range sent {
 		for i, call := range m.ToolCalls {
-			evidence.Tools = append(evidence.Tools, db.ToolUse{Name: call.Name, Arguments: call.Arguments, Result: sent[at+1+i].Content})
+			evidence.Tools = append(evidence.Tools, chat.ToolUse{Name: call.Name, Arguments: call.Arguments, Result: sent[at+1+i].Content})
 		}
 	}
 	t.answer.keep(evidence)

@@ -72,7 +72,7 @@ func (c *Copilot) HasModel() bool { return c.options.Door.HasModel() }
 // Start clears the chats whose origins were deleted while nothing cleared them. An answer whose process has died is ended by
 // whoever next reads it.
 func (c *Copilot) Start(ctx context.Context) error {
-	return c.store.Tx(ctx, func(q *db.Queries) error { return q.ClearChats(ctx) })
+	return c.store.Tx(ctx, func(q *db.Queries) error { return q.Chats.ClearAll(ctx) })
 }
 
 // Close ends the answers that are being written, each as a failure that keeps its text and offers a retry.

@@ -8,8 +8,8 @@ import (
 	"net/url"
 	"strings"
 
-	"rote/db"
 	"rote/internal/format/tracker"
+	"rote/internal/model/chat"
 	"rote/internal/model/run"
 	"rote/internal/platform/fault"
 )
@@ -27,19 +27,19 @@ type Failure struct {
 }
 
 // Explain opens a chat with an internal request about a failed run, training or test, and begins its answer.
-func (c *Copilot) Explain(ctx context.Context, failure Failure) (answer db.ChatMessage, err error) {
+func (c *Copilot) Explain(ctx context.Context, failure Failure) (answer chat.Message, err error) {
 	if err := c.checkPause(ctx); err != nil {
 		return answer, err
 	}
-	t, m := &turn{}, message{role: db.ChatInternal, text: "Why did this fail?"}
-	var log db.ChatAttachment
+	t, m := &turn{}, message{role: chat.RoleInternal, text: "Why did this fail?"}
+	var log chat.Attachment
 	switch given := strings.TrimSpace(failure.Content); {
 	case failure.RunID != "" && failure.LogID+given == "":
 		if t.subject, err = c.failedRun(ctx, failure.RunID); err != nil {
 			return answer, err
 		}
 		failure.AssistantID, log = "", logAttachment("The run’s events", timelineOf(t.subject.log))
-		log.Link = SubjectPath(t.subject.ChatSubject)
+		log.Link = SubjectPath(t.subject.Subject)
 	case failure.LogID != "" && failure.RunID+given == "":
 		stored, err := c.options.Assistants.Log(ctx, failure.LogID)
 		if err != nil {
@@ -58,12 +58,12 @@ func (c *Copilot) Explain(ctx context.Context, failure Failure) (answer db.ChatM
 	if t.assistant, err = c.assistant(ctx, failure.AssistantID); err != nil {
 		return answer, err
 	}
-	m.attachments = []db.ChatAttachment{log}
+	m.attachments = []chat.Attachment{log}
 	return c.send(ctx, "", m, t)
 }
 
 func (c *Copilot) failedRun(ctx context.Context, id string) (subject, error) {
-	found, err := c.store.Run(ctx, id)
+	found, err := c.store.Runs.Get(ctx, id)
 	switch {
 	case err != nil:
 		return subject{}, err

@@ -6,17 +6,17 @@ import (
 	"slices"
 	"strings"
 
-	"rote/db"
 	"rote/internal/format/markdown"
+	"rote/internal/model/chat"
 )
 
 // References lists the sources that an answer cites, by their number.
-func References(answer db.ChatMessage) []db.ChatSource {
+func References(answer chat.Message) []chat.Source {
 	if len(answer.Sources) == 0 {
 		return nil
 	}
 	cited := markdown.Citations(answer.Text)
-	return slices.DeleteFunc(slices.Clone(answer.Sources), func(source db.ChatSource) bool { return !slices.Contains(cited, source.Index) })
+	return slices.DeleteFunc(slices.Clone(answer.Sources), func(source chat.Source) bool { return !slices.Contains(cited, source.Index) })
 }
 
 // Markdown writes a chat as a document. origin makes the addresses of Rote's own pages absolute.
@@ -24,9 +24,9 @@ func (t Thread) Markdown(origin string) string {
 	var out account
 	out.WriteString("# " + literal(cmp.Or(t.Title, "New chat")))
 	for _, m := range t.Messages {
-		if m.Role != db.ChatCopilot {
+		if m.Role != chat.RoleCopilot {
 			out.paragraph("## You · %s", m.CreatedAt.UTC().Format("2 Jan 2006, 15:04 UTC"))
-			out.paragraph("> %s", strings.ReplaceAll(questionText(m.ChatMessage), "\n", "\n> "))
+			out.paragraph("> %s", strings.ReplaceAll(questionText(m.Message), "\n", "\n> "))
 			var attached []string
 			for _, chip := range m.Chips {
 				attached = append(attached, literal(chip.Label))
@@ -34,7 +34,7 @@ func (t Thread) Markdown(origin string) string {
 			out.list("Attached:", attached)
 			continue
 		}
-		out.answer("## Copilot", m.ChatMessage, origin)
+		out.answer("## Copilot", m.Message, origin)
 		for _, try := range m.OtherTries {
 			out.answer("### Another try", try, origin)
 		}
@@ -42,7 +42,7 @@ func (t Thread) Markdown(origin string) string {
 	return out.String() + "\n"
 }
 
-func (a *account) answer(heading string, m db.ChatMessage, origin string) {
+func (a *account) answer(heading string, m chat.Message, origin string) {
 	a.paragraph("%s\n\n%s", heading, closeFence(m.Text))
 	if m.Failure != nil {
 		a.paragraph("**Unfinished.** %s", literal(m.Failure.Detail))

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"rote/db"
+	"rote/internal/model/chat"
 	"rote/internal/platform/fault"
 )
 
@@ -14,10 +15,10 @@ const stopWait = 3 * time.Second
 
 // Follow yields an answer as it stands, and again whenever it grows, in whichever process it is written. It calls no model.
 // A quiet answer is yielded unchanged each second, for heartbeats. The last value is the ended answer, or an error.
-func (c *Copilot) Follow(ctx context.Context, chatID, answerID string) iter.Seq2[db.ChatMessage, error] {
-	return func(yield func(db.ChatMessage, error) bool) {
+func (c *Copilot) Follow(ctx context.Context, chatID, answerID string) iter.Seq2[chat.Message, error] {
+	return func(yield func(chat.Message, error) bool) {
 		if err := c.checkOwner(ctx, chatID); err != nil {
-			yield(db.ChatMessage{}, err)
+			yield(chat.Message{}, err)
 			return
 		}
 		stored := make(chan struct{}, 1)
@@ -29,12 +30,12 @@ func (c *Copilot) Follow(ctx context.Context, chatID, answerID string) iter.Seq2
 		})()
 		for {
 			answer, changed, err := c.snapshot(ctx, chatID, answerID)
-			if err == nil && answer.Status != db.Answering {
-				var proposals []db.Proposal
+			if err == nil && answer.Status != chat.Answering {
+				var proposals []chat.Proposal
 				proposals, err = c.proposals(ctx, chatID)
 				answer = withProposals(answer, proposals)
 			}
-			if !yield(answer, err) || err != nil || answer.Status != db.Answering {
+			if !yield(answer, err) || err != nil || answer.Status != chat.Answering {
 				return
 			}
 			if changed == nil {
@@ -52,7 +53,7 @@ func (c *Copilot) Follow(ctx context.Context, chatID, answerID string) iter.Seq2
 }
 
 // snapshot returns an answer as it stands, and if this process is writing it, a channel that closes at its next change.
-func (c *Copilot) snapshot(ctx context.Context, chatID, id string) (db.ChatMessage, <-chan struct{}, error) {
+func (c *Copilot) snapshot(ctx context.Context, chatID, id string) (chat.Message, <-chan struct{}, error) {
 	c.mu.Lock()
 	if live := c.writing[id]; live != nil && live.chatID == chatID {
 		defer c.mu.Unlock()
@@ -60,11 +61,11 @@ func (c *Copilot) snapshot(ctx context.Context, chatID, id string) (db.ChatMessa
 		return message, changed, nil
 	}
 	c.mu.Unlock()
-	message, err := c.store.ChatMessage(ctx, chatID, id)
-	if err == nil && message.Role != db.ChatCopilot {
+	message, err := c.store.Chats.Message(ctx, chatID, id)
+	if err == nil && message.Role != chat.RoleCopilot {
 		err = fault.NotFound("There is no such answer.")
 	}
-	if err != nil || message.Status != db.Answering {
+	if err != nil || message.Status != chat.Answering {
 		return message, nil, err
 	}
 	if message.Process != c.options.Process.ID {
@@ -72,19 +73,19 @@ func (c *Copilot) snapshot(ctx context.Context, chatID, id string) (db.ChatMessa
 			return message, nil, err
 		}
 	}
-	message.Status, message.Failure = db.AnswerFailed, c.failureOf(errInterrupted)
-	if _, err = c.store.SaveAnswer(ctx, message, nil); fault.Is(err, fault.KindNotFound) {
-		message, err = c.store.ChatMessage(ctx, chatID, id)
+	message.Status, message.Failure = chat.AnswerFailed, c.failureOf(errInterrupted)
+	if _, err = c.store.Chats.SaveAnswer(ctx, message, nil); fault.Is(err, fault.KindNotFound) {
+		message, err = c.store.Chats.Message(ctx, chatID, id)
 	}
 	return message, nil, err
 }
 
 // Stop ends an answer where it is, in whichever process, and returns it. Stopping an ended answer changes nothing.
-func (c *Copilot) Stop(ctx context.Context, chatID, answerID string) (answer db.ChatMessage, err error) {
+func (c *Copilot) Stop(ctx context.Context, chatID, answerID string) (answer chat.Message, err error) {
 	deadline, asked := time.Now().Add(stopWait), false
 	for answer, err = range c.Follow(ctx, chatID, answerID) {
 		if err == nil && !asked {
-			err, asked = c.store.AskAnswerStop(ctx, answerID), true
+			err, asked = c.store.Chats.AskAnswerStop(ctx, answerID), true
 		}
 		if err != nil || time.Now().After(deadline) {
 			break
@@ -93,7 +94,7 @@ func (c *Copilot) Stop(ctx context.Context, chatID, answerID string) (answer db.
 	return answer, err
 }
 
-func withProposals(answer db.ChatMessage, all []db.Proposal) db.ChatMessage {
+func withProposals(answer chat.Message, all []chat.Proposal) chat.Message {
 	for _, proposal := range all {
 		if proposal.MessageID == answer.ID {
 			answer.Proposals = append(answer.Proposals, proposal)

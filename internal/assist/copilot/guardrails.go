@@ -6,9 +6,9 @@ import (
 	"math"
 	"time"
 
-	"rote/db"
 	"rote/internal/access/auth"
 	"rote/internal/assist/door"
+	"rote/internal/model/chat"
 	"rote/internal/platform/fault"
 	"rote/internal/platform/llm"
 )
@@ -21,7 +21,7 @@ const (
 )
 
 // Pausing is when repeated violations pause a person's chat, and for how long.
-var Pausing = db.PauseRule{Violations: 3, Window: 10 * time.Minute, Length: 15 * time.Minute}
+var Pausing = chat.PauseRule{Violations: 3, Window: 10 * time.Minute, Length: 15 * time.Minute}
 
 const (
 	credentialRefusal = "This message seems to hold a password, a key or another credential, so it was not sent to the model, and the credential was not kept. " +
@@ -32,29 +32,29 @@ const (
 
 // Guardrails is what an admin sees of the policy.
 type Guardrails struct {
-	Patterns   []db.GuardrailPattern
-	Pauses     []db.ChatPause
+	Patterns   []chat.GuardrailPattern
+	Pauses     []chat.Pause
 	Moderation bool
 }
 
 // Guardrails returns the patterns and the pauses in force.
 func (c *Copilot) Guardrails(ctx context.Context) (g Guardrails, err error) {
 	g.Moderation = c.moderates()
-	if g.Patterns, err = c.store.GuardrailPatterns(ctx); err != nil {
+	if g.Patterns, err = c.store.Guardrails.Patterns(ctx); err != nil {
 		return g, err
 	}
-	g.Pauses, err = c.store.ChatPauses(ctx)
+	g.Pauses, err = c.store.Guardrails.Pauses(ctx)
 	return g, err
 }
 
 // LiftPause lets a person chat again at once.
 func (c *Copilot) LiftPause(ctx context.Context, id string) error {
-	return c.store.LiftChatPause(ctx, id)
+	return c.store.Guardrails.LiftPause(ctx, id)
 }
 
 // PausedUntil returns the end of the caller's pause, or nil.
 func (c *Copilot) PausedUntil(ctx context.Context) (*time.Time, error) {
-	return c.store.ChatPausedUntil(ctx, auth.ActorOf(ctx).PersonID)
+	return c.store.Guardrails.PausedUntil(ctx, auth.ActorOf(ctx).PersonID)
 }
 
 // PauseWords tells a person of their pause.
@@ -80,7 +80,7 @@ func (c *Copilot) screen(ctx context.Context, topic door.Topic, rules door.Rules
 		return patternRefusal, nil
 	case m.hasCredential:
 		return credentialRefusal, nil
-	case !c.moderates() || m.role != db.ChatUser:
+	case !c.moderates() || m.role != chat.RoleUser:
 		return "", nil
 	}
 	flagged, err := c.options.Door.Moderate(ctx, topic, m.text)
@@ -98,7 +98,7 @@ func (c *Copilot) countViolation(ctx context.Context, refusal string) (string, e
 	if refusal == credentialRefusal {
 		return refusal, nil
 	}
-	paused, err := c.store.CountViolation(ctx, auth.ActorOf(ctx).PersonID, Pausing)
+	paused, err := c.store.Guardrails.CountViolation(ctx, auth.ActorOf(ctx).PersonID, Pausing)
 	if paused {
 		auth.NoteAction(ctx, "Pause chat after repeated violations")
 		refusal += " " + PauseWords(time.Now().Add(Pausing.Length))

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"rote/db"
+	"rote/internal/model/chat"
 	"rote/internal/platform/fault"
 	"rote/internal/platform/llm"
 )
@@ -34,7 +35,7 @@ var (
 	errInternal    = &answerError{"internal", "Rote met an internal error; its log has the cause."}
 )
 
-type answerError db.AnswerFailure
+type answerError chat.AnswerFailure
 
 func (e *answerError) Error() string { return e.Detail }
 
@@ -45,16 +46,16 @@ type liveAnswer struct {
 	cancel     context.CancelCauseFunc
 
 	mu      sync.Mutex
-	message db.ChatMessage
+	message chat.Message
 	text    strings.Builder
 	// changed is closed and replaced at each change.
 	changed chan struct{}
 	unsaved bool
 	// evidence is nil once it has been stored.
-	evidence *db.ChatEvidence
+	evidence *chat.Evidence
 }
 
-func (a *liveAnswer) change(edit func(*db.ChatMessage)) {
+func (a *liveAnswer) change(edit func(*chat.Message)) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	edit(&a.message)
@@ -65,21 +66,21 @@ func (a *liveAnswer) change(edit func(*db.ChatMessage)) {
 
 // write adds to the text, which only ever grows.
 func (a *liveAnswer) write(text string) {
-	a.change(func(m *db.ChatMessage) {
+	a.change(func(m *chat.Message) {
 		a.text.WriteString(strings.ReplaceAll(text, "\x00", ""))
 		m.Text = a.text.String()
 	})
 }
 
-func (a *liveAnswer) note(notes ...db.ChatNote) {
-	a.change(func(m *db.ChatMessage) { m.Notes = append(m.Notes, notes...) })
+func (a *liveAnswer) note(notes ...chat.Note) {
+	a.change(func(m *chat.Message) { m.Notes = append(m.Notes, notes...) })
 }
 
-func (a *liveAnswer) keep(evidence db.ChatEvidence) {
-	a.change(func(m *db.ChatMessage) { a.evidence, m.HasEvidence = &evidence, true })
+func (a *liveAnswer) keep(evidence chat.Evidence) {
+	a.change(func(m *chat.Message) { a.evidence, m.HasEvidence = &evidence, true })
 }
 
-func (a *liveAnswer) read() (db.ChatMessage, <-chan struct{}) {
+func (a *liveAnswer) read() (chat.Message, <-chan struct{}) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	return a.message, a.changed
@@ -87,7 +88,7 @@ func (a *liveAnswer) read() (db.ChatMessage, <-chan struct{}) {
 
 // enlist comes before an answer is committed, so that no reader takes it for one that its process has dropped.
 // The answer keeps the request's person and hidden hosts. Either compose or release must follow.
-func (c *Copilot) enlist(ctx context.Context, message db.ChatMessage) (*liveAnswer, error) {
+func (c *Copilot) enlist(ctx context.Context, message chat.Message) (*liveAnswer, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	switch {
@@ -109,7 +110,7 @@ func (c *Copilot) release(answer *liveAnswer) {
 	delete(c.writing, answer.id)
 	c.mu.Unlock()
 	answer.cancel(nil)
-	answer.change(func(*db.ChatMessage) {})
+	answer.change(func(*chat.Message) {})
 	c.writers.Done()
 }
 
@@ -159,9 +160,9 @@ func (c *Copilot) save(answer *liveAnswer, poll bool) bool {
 	var stop bool
 	var err error
 	if unsaved {
-		stop, err = c.store.SaveAnswer(ctx, message, evidence)
+		stop, err = c.store.Chats.SaveAnswer(ctx, message, evidence)
 	} else {
-		stop, err = c.store.AnswerStopAsked(ctx, answer.id)
+		stop, err = c.store.Chats.AnswerStopAsked(ctx, answer.id)
 	}
 	if stop || fault.Is(err, fault.KindNotFound) {
 		answer.cancel(errStopped)
@@ -179,20 +180,20 @@ func (c *Copilot) save(answer *liveAnswer, poll bool) bool {
 // finish stores an answer's end. Followers hear of it only afterwards, so nobody is told "done" of an answer that was lost.
 func (c *Copilot) finish(answer *liveAnswer, err error) {
 	message, _ := answer.read()
-	message.Status = db.AnswerDone
+	message.Status = chat.AnswerDone
 	if err != nil {
 		if cause := context.Cause(answer.ctx); cause != nil {
 			err = cause
 		}
-		message.Status, message.Failure = db.AnswerFailed, c.failureOf(err)
+		message.Status, message.Failure = chat.AnswerFailed, c.failureOf(err)
 		if errors.Is(err, errStopped) {
-			message.Status = db.AnswerStopped
+			message.Status = chat.AnswerStopped
 		}
 	}
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(answer.ctx), 10*time.Second)
 	defer cancel()
 	for {
-		_, err := c.store.SaveAnswer(ctx, message, answer.evidence)
+		_, err := c.store.Chats.SaveAnswer(ctx, message, answer.evidence)
 		if err == nil || fault.Is(err, fault.KindNotFound) {
 			return
 		}
@@ -214,16 +215,16 @@ func (c *Copilot) clearAfter(t *turn) {
 	}
 }
 
-func (c *Copilot) failureOf(err error) *db.AnswerFailure {
+func (c *Copilot) failureOf(err error) *chat.AnswerFailure {
 	if known, ok := errors.AsType[*answerError](err); ok {
-		return new(db.AnswerFailure(*known))
+		return new(chat.AnswerFailure(*known))
 	}
 	if model, ok := errors.AsType[*llm.Error](err); ok {
-		return &db.AnswerFailure{Kind: string(model.Kind), Detail: model.Message}
+		return &chat.AnswerFailure{Kind: string(model.Kind), Detail: model.Message}
 	}
 	if shown, ok := errors.AsType[*fault.Error](err); ok {
-		return &db.AnswerFailure{Kind: string(shown.Kind), Detail: shown.Error()}
+		return &chat.AnswerFailure{Kind: string(shown.Kind), Detail: shown.Error()}
 	}
 	c.options.Log.Error("an answer failed", "error", err)
-	return new(db.AnswerFailure(*errInternal))
+	return new(chat.AnswerFailure(*errInternal))
 }

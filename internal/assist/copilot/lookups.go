@@ -10,6 +10,8 @@ import (
 
 	"rote/db"
 	"rote/internal/assist/search"
+	"rote/internal/model/assistant"
+	"rote/internal/model/chat"
 	"rote/internal/model/skill"
 	"rote/internal/platform/clip"
 	"rote/internal/platform/fault"
@@ -23,7 +25,7 @@ const (
 // looked tells the person what the model has read.
 func (t *turn) looked(format string, args ...any) {
 	words := clip.Runes(oneLine(fmt.Sprintf(format, args...)), 120)
-	t.answer.change(func(m *db.ChatMessage) { m.Lookups = append(m.Lookups, words) })
+	t.answer.change(func(m *chat.Message) { m.Lookups = append(m.Lookups, words) })
 }
 
 func (t *turn) searchDocuments(ctx context.Context, args arguments) (string, error) {
@@ -53,10 +55,10 @@ func (t *turn) findRuns(ctx context.Context, args arguments) (string, error) {
 	t.looked("Listed runs")
 	var out strings.Builder
 	for _, r := range page.Items {
-		if err := t.store.TieChat(ctx, t.answer.chatID, db.ChatTie{RunID: r.ID}); err != nil {
+		if err := t.store.Chats.Tie(ctx, t.answer.chatID, db.ChatTie{RunID: r.ID}); err != nil {
 			return "", err
 		}
-		t.drawOn(db.ChatOrigin{Kind: db.OriginRun, ID: r.ID})
+		t.drawOn(chat.Origin{Kind: chat.OriginRun, ID: r.ID})
 		fmt.Fprintf(&out, "%s  %s  %s  %s  %s", r.ID, r.CreatedAt.UTC().Format(time.DateTime), r.Host, asJSON(clip.Runes(t.exchange.Mask(r.Task), 200)), r.Status)
 		if r.Failure != nil {
 			out.WriteString(": " + string(r.Failure.Reason))
@@ -109,13 +111,13 @@ func (t *turn) listCorrections(ctx context.Context, args arguments) (string, err
 	return count(len(all), "active correction") + out.String(), err
 }
 
-func (t *turn) file(path string) (db.AssistantFile, bool) {
+func (t *turn) file(path string) (assistant.File, bool) {
 	path = strings.TrimPrefix(strings.TrimSpace(path), "./")
-	if at := slices.IndexFunc(t.files, func(file db.AssistantFile) bool { return file.Path == path }); at >= 0 {
+	if at := slices.IndexFunc(t.files, func(file assistant.File) bool { return file.Path == path }); at >= 0 {
 		t.drawOn(originOf(t.files[at]))
 		return t.files[at], true
 	}
-	return db.AssistantFile{Path: path}, false
+	return assistant.File{Path: path}, false
 }
 
 func (t *turn) readFile(_ context.Context, args arguments) (string, error) {
@@ -136,7 +138,7 @@ func (t *turn) readFile(_ context.Context, args arguments) (string, error) {
 }
 
 func (t *turn) readEarlierAttachments(ctx context.Context, args arguments) (string, error) {
-	var all []db.ChatAttachment
+	var all []chat.Attachment
 	for _, m := range slices.Backward(t.messages[:len(t.messages)-1]) {
 		if len(m.Chips) == 0 || len(all) >= MaxAttachments {
 			continue

@@ -7,11 +7,11 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"rote/db"
 	"rote/internal/format/filein"
 	"rote/internal/format/jsonin"
 	"rote/internal/format/rasa"
 	"rote/internal/format/tracker"
+	"rote/internal/model/chat"
 	"rote/internal/platform/clip"
 	"rote/internal/platform/fault"
 )
@@ -28,9 +28,9 @@ const (
 const (
 	BlockText  = "text"
 	BlockCode  = "code"
-	BlockEvent = db.AttachedEvent
-	BlockLog   = db.AttachedLog
-	BlockFile  = db.AttachedFile
+	BlockEvent = chat.AttachedEvent
+	BlockLog   = chat.AttachedLog
+	BlockFile  = chat.AttachedFile
 )
 
 // Block is one part of a message, as it was given.
@@ -69,16 +69,16 @@ func ParseBlocks(content []json.RawMessage) ([]Block, error) {
 
 // message is a question that is ready to be screened. Its text has no credential, and send masks its attachments.
 type message struct {
-	role        db.ChatRole
+	role        chat.Role
 	text        string
-	attachments []db.ChatAttachment
+	attachments []chat.Attachment
 	// supplied has all that the sender wrote or pasted, before masking, for the admin's patterns.
 	supplied      []string
 	hasCredential bool
 }
 
 func readBlocks(blocks []Block) (message, error) {
-	m := message{role: db.ChatUser}
+	m := message{role: chat.RoleUser}
 	for i, block := range blocks {
 		if err := m.add(block); err != nil {
 			return m, fault.Under(fmt.Sprintf("content[%d]", i), err)
@@ -108,8 +108,8 @@ func (m *message) add(block Block) error {
 		if oneLine(block.FilePath) == "" {
 			return fault.Invalid("file_path", "is missing")
 		}
-		chip := db.ChatChip{Type: BlockFile, Label: clip.Runes(mask(oneLine(block.FilePath)), 300)}
-		m.attachments = append(m.attachments, db.ChatAttachment{ChatChip: chip, Content: block.FileContent})
+		chip := chat.Chip{Type: BlockFile, Label: clip.Runes(mask(oneLine(block.FilePath)), 300)}
+		m.attachments = append(m.attachments, chat.Attachment{Chip: chip, Content: block.FileContent})
 	case BlockEvent:
 		entry, err := tracker.ParseEntry(block.Event)
 		if err != nil {
@@ -143,17 +143,17 @@ func (m message) check() error {
 	return nil
 }
 
-func (m message) chips() (chips []db.ChatChip) {
+func (m message) chips() (chips []chat.Chip) {
 	for _, attachment := range m.attachments {
-		chips = append(chips, attachment.ChatChip)
+		chips = append(chips, attachment.Chip)
 	}
 	return chips
 }
 
-func logAttachment(name, content string) db.ChatAttachment {
-	return db.ChatAttachment{ChatChip: db.ChatChip{Type: BlockLog, Label: clip.Runes(mask(oneLine(name)), 300)}, Content: rasa.CleanLog(content)}
+func logAttachment(name, content string) chat.Attachment {
+	return chat.Attachment{Chip: chat.Chip{Type: BlockLog, Label: clip.Runes(mask(oneLine(name)), 300)}, Content: rasa.CleanLog(content)}
 }
 
-func eventAttachment(entry tracker.Entry) db.ChatAttachment {
-	return db.ChatAttachment{ChatChip: db.ChatChip{Type: BlockEvent, Label: entry.Label()}, Content: entry.JSON}
+func eventAttachment(entry tracker.Entry) chat.Attachment {
+	return chat.Attachment{Chip: chat.Chip{Type: BlockEvent, Label: entry.Label()}, Content: entry.JSON}
 }

@@ -7,9 +7,9 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"rote/db"
 	"rote/internal/access/auth"
 	"rote/internal/assist/door"
+	"rote/internal/model/chat"
 	"rote/internal/platform/fault"
 )
 
@@ -20,18 +20,18 @@ const (
 
 // AddPattern lists a phrase, or a regular expression, that no message may hold.
 func (c *Copilot) AddPattern(ctx context.Context, text string, isRegexp bool) error {
-	pattern := db.GuardrailPattern{Pattern: strings.TrimSpace(text), IsRegexp: isRegexp, By: auth.ActorOf(ctx).Name}
+	pattern := chat.GuardrailPattern{Pattern: strings.TrimSpace(text), IsRegexp: isRegexp, By: auth.ActorOf(ctx).Name}
 	if err := checkPattern(pattern); err != nil {
 		return err
 	}
-	listed, err := c.store.GuardrailPatterns(ctx)
+	listed, err := c.store.Guardrails.Patterns(ctx)
 	if err != nil {
 		return err
 	}
 	if len(listed) >= maxPatterns {
 		return fault.Invalid("pattern", "would pass the limit of %d; remove one, or join several in a regular expression", maxPatterns)
 	}
-	added, err := c.store.AddGuardrailPattern(ctx, pattern)
+	added, err := c.store.Guardrails.AddPattern(ctx, pattern)
 	if err == nil && !added {
 		return fault.Invalid("pattern", "is listed already")
 	}
@@ -40,14 +40,14 @@ func (c *Copilot) AddPattern(ctx context.Context, text string, isRegexp bool) er
 
 // DeletePattern takes a pattern off the list.
 func (c *Copilot) DeletePattern(ctx context.Context, id string) error {
-	found, err := c.store.DeleteGuardrailPattern(ctx, id)
+	found, err := c.store.Guardrails.DeletePattern(ctx, id)
 	if err == nil && !found {
 		return fault.NotFound("There is no such pattern.")
 	}
 	return err
 }
 
-func checkPattern(pattern db.GuardrailPattern) error {
+func checkPattern(pattern chat.GuardrailPattern) error {
 	switch {
 	case door.Phrase(pattern.Pattern) == "":
 		return fault.Invalid("pattern", "is missing")

@@ -8,8 +8,9 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
-	"rote/db"
 	"rote/internal/format/tracker"
+	"rote/internal/model/assistant"
+	"rote/internal/model/chat"
 )
 
 // What each part of a prompt is worth to an answer. Within a kind, worth falls with age or rank.
@@ -39,7 +40,7 @@ const (
 	fileNoun = "file"
 )
 
-func historyPieces(history []db.SentMessage) []*piece {
+func historyPieces(history []chat.SentMessage) []*piece {
 	pieces := make([]*piece, len(history))
 	for i, m := range slices.Backward(history) {
 		age := len(history) - 1 - i
@@ -114,13 +115,13 @@ func (t *turn) logPieces() (pieces []*piece) {
 	}
 	for age, log := range t.logs {
 		added := "added " + log.CreatedAt.UTC().Format(time.DateTime) + " UTC"
-		pieces = append(pieces, &piece{noun: "log", Name: log.Name, origin: db.ChatOrigin{Kind: db.OriginLog, ID: log.ID}, Remark: added, Text: log.Content, worth: worthLog - 150*age, shorten: logExcerpt})
+		pieces = append(pieces, &piece{noun: "log", Name: log.Name, origin: chat.Origin{Kind: chat.OriginLog, ID: log.ID}, Remark: added, Text: log.Content, worth: worthLog - 150*age, shorten: logExcerpt})
 	}
 	return pieces
 }
 
-func originOf(file db.AssistantFile) db.ChatOrigin {
-	return db.ChatOrigin{Kind: db.OriginFile, ID: file.Path}
+func originOf(file assistant.File) chat.Origin {
+	return chat.Origin{Kind: chat.OriginFile, ID: file.Path}
 }
 
 // modifiedPieces shows each file as it is now, and before that what changed in it.
@@ -141,8 +142,8 @@ func (t *turn) modifiedPieces(f focus) (pieces []*piece) {
 
 // filePieces leaves out the files that the prompt has elsewhere. An internal request gets only those that hold what its errors name.
 func (t *turn) filePieces(f focus) (pieces []*piece, unoffered int) {
-	files := slices.DeleteFunc(slices.Clone(t.files), func(file db.AssistantFile) bool {
-		return slices.ContainsFunc(t.modified, func(m db.AssistantFile) bool { return m.Path == file.Path }) ||
+	files := slices.DeleteFunc(slices.Clone(t.files), func(file assistant.File) bool {
+		return slices.ContainsFunc(t.modified, func(m assistant.File) bool { return m.Path == file.Path }) ||
 			strings.TrimSpace(file.Content) == "" || t.internal() && f.score(file) < directWeight
 	})
 	for rank, file := range f.rank(files)[:min(len(files), maxFiles)] {

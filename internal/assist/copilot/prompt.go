@@ -7,7 +7,7 @@ import (
 	"strings"
 	"text/template"
 
-	"rote/db"
+	"rote/internal/model/chat"
 )
 
 //go:embed prompts
@@ -38,17 +38,17 @@ func jsonList(items []string) string {
 // promptData is what the template of the last message is given.
 type promptData struct {
 	Question, Assistant string
-	About               db.ChatSubject
+	About               chat.Subject
 	Events              []string
 	TickedTurns         []int
-	Attached            []db.ChatAttachment
+	Attached            []chat.Attachment
 	// EarlierAttachments counts those of the chat's earlier messages, which a tool can read.
 	EarlierAttachments        int
 	SearchFailed, LacksManual bool
 
 	Turns                                         []string
 	Run, States, Logs, Modified, Files, FileLists []*piece
-	Sources                                       []db.ChatDocument
+	Sources                                       []chat.Document
 	Omissions                                     string
 }
 
@@ -99,14 +99,14 @@ func (t *turn) writePrompt() error {
 	}
 	for i, p := range history {
 		if p.kept {
-			t.evidence.History = append(t.evidence.History, db.SentMessage{Role: earlier[i].Role, Content: p.Text})
+			t.evidence.History = append(t.evidence.History, chat.SentMessage{Role: earlier[i].Role, Content: p.Text})
 		}
 	}
 	if needed > t.options.TokenBudget {
-		t.answer.note(db.ChatNote{Text: fmt.Sprintf("The question and its attachments alone pass the budget of %d tokens. They were sent whole.", t.options.TokenBudget)})
+		t.answer.note(chat.Note{Text: fmt.Sprintf("The question and its attachments alone pass the budget of %d tokens. They were sent whole.", t.options.TokenBudget)})
 	}
 	if data.Omissions != "" {
-		t.answer.note(db.ChatNote{Text: data.Omissions})
+		t.answer.note(chat.Note{Text: data.Omissions})
 	}
 	t.evidence.System, t.evidence.Attachments, t.evidence.Query = systemPrompt, t.attachments, t.query
 	t.evidence.LastMessage, err = render(name, data)
@@ -116,7 +116,7 @@ func (t *turn) writePrompt() error {
 // essentials is the part of the last message that no budget trims.
 func (t *turn) essentials() promptData {
 	data := promptData{
-		Question: questionText(t.question()), Assistant: t.assistant.Name, About: t.subject.ChatSubject,
+		Question: questionText(t.question()), Assistant: t.assistant.Name, About: t.subject.Subject,
 		SearchFailed: t.searchFailed, LacksManual: t.lacksManual, EarlierAttachments: t.earlierAttachments(),
 	}
 	if t.internal() {

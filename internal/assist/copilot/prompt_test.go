@@ -9,23 +9,23 @@ import (
 
 	"pgregory.net/rapid"
 
-	"rote/db"
 	"rote/internal/format/markdown"
+	"rote/internal/model/chat"
 )
 
-func said(role db.ChatRole, text string) db.ChatMessage {
-	return newMessage("chat", role, db.ChatBody{Text: text})
+func said(role chat.Role, text string) chat.Message {
+	return newMessage("chat", role, chat.Body{Text: text})
 }
 
 func TestTheQueryIsTheLastMessagesWithoutTheFlagged(t *testing.T) {
-	flagged, request := said(db.ChatUser, "refused"), said(db.ChatInternal, "Why?")
+	flagged, request := said(chat.RoleUser, "refused"), said(chat.RoleInternal, "Why?")
 	flagged.Flagged, request.Gist = true, "KeyError"
-	messages := []db.ChatMessage{said(db.ChatUser, "too old"), request, said(db.ChatCopilot, "A key."), flagged, said(db.ChatUser, "Which?")}
+	messages := []chat.Message{said(chat.RoleUser, "too old"), request, said(chat.RoleCopilot, "A key."), flagged, said(chat.RoleUser, "Which?")}
 	want := []string{"User: Why?\nLogs: KeyError", "Assistant: A key.", "User: Which?"}
 	if got := queryOf(messages, "", 3); !slices.Equal(got, want) {
 		t.Errorf("the query is %q", got)
 	}
-	for _, unanswerable := range [][]db.ChatMessage{nil, messages[:3], messages[:4]} {
+	for _, unanswerable := range [][]chat.Message{nil, messages[:3], messages[:4]} {
 		if checkMessages(unanswerable) == nil {
 			t.Errorf("%d messages passed as a question", len(unanswerable))
 		}

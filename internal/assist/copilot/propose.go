@@ -11,6 +11,8 @@ import (
 	"rote/db"
 	"rote/internal/assist/assistants"
 	"rote/internal/automate/packs"
+	"rote/internal/model/assistant"
+	"rote/internal/model/chat"
 	"rote/internal/model/correction"
 	"rote/internal/model/run"
 	"rote/internal/model/skill"
@@ -25,7 +27,7 @@ const (
 )
 
 // proposing makes a tool that checks a change and stores it for a person to decide on. It changes nothing else.
-func proposing(draft func(*turn, context.Context, arguments) (db.Proposal, error)) tool {
+func proposing(draft func(*turn, context.Context, arguments) (chat.Proposal, error)) tool {
 	return func(t *turn, ctx context.Context, args arguments) (string, error) {
 		if len(t.proposed) >= maxProposals {
 			return "", fault.New(fault.KindConflict, "an answer may have at most %d proposals", maxProposals)
@@ -37,8 +39,8 @@ func proposing(draft func(*turn, context.Context, arguments) (db.Proposal, error
 		if slices.Contains(t.proposed, p.Title+p.Diff) {
 			return "", fault.New(fault.KindConflict, "this has been proposed already")
 		}
-		p.ID, p.MessageID, p.State, p.Reason = db.NewID(), t.answer.id, db.ProposalOpen, clip.Runes(oneLine(args.Reason), maxReasonLength)
-		if err := t.store.AddProposal(ctx, p); err != nil {
+		p.ID, p.MessageID, p.State, p.Reason = db.NewID(), t.answer.id, chat.ProposalOpen, clip.Runes(oneLine(args.Reason), maxReasonLength)
+		if err := t.store.Chats.AddProposal(ctx, p); err != nil {
 			return "", err
 		}
 		t.proposed = append(t.proposed, p.Title+p.Diff)
@@ -46,8 +48,8 @@ func proposing(draft func(*turn, context.Context, arguments) (db.Proposal, error
 	}
 }
 
-func (t *turn) draftCorrection(ctx context.Context, args arguments) (p db.Proposal, err error) {
-	p = db.Proposal{Kind: db.ProposeCorrection, RunID: cmp.Or(args.RunID, t.subject.RunID)}
+func (t *turn) draftCorrection(ctx context.Context, args arguments) (p chat.Proposal, err error) {
+	p = chat.Proposal{Kind: chat.ProposeCorrection, RunID: cmp.Or(args.RunID, t.subject.RunID)}
 	if p.RunID == "" {
 		return p, fault.Invalid("run_id", "is missing")
 	}
@@ -112,16 +114,16 @@ func fixOf(args arguments, failure *run.Failure) (fix correction.Fix, caution st
 	return fix, caution
 }
 
-func (t *turn) draftDeprecation(ctx context.Context, args arguments) (db.Proposal, error) {
+func (t *turn) draftDeprecation(ctx context.Context, args arguments) (chat.Proposal, error) {
 	report, err := t.reportOnSkill(ctx, t.answer.chatID, args.SkillID, 0, -1)
 	if err != nil {
-		return db.Proposal{}, err
+		return chat.Proposal{}, err
 	}
 	if report.Deprecated {
-		return db.Proposal{}, fault.New(fault.KindConflict, "this skill is deprecated already")
+		return chat.Proposal{}, fault.New(fault.KindConflict, "this skill is deprecated already")
 	}
-	p := db.Proposal{
-		Kind: db.ProposeDeprecation, SkillID: report.ID, Rev: report.Rev,
+	p := chat.Proposal{
+		Kind: chat.ProposeDeprecation, SkillID: report.ID, Rev: report.Rev,
 		Title: fmt.Sprintf("Deprecate the skill %s on %s", clip.Runes(cmp.Or(report.Wording, "that is held in memory"), 80), report.Host),
 		Diff:  fmt.Sprintf("-Revision %d, %s\n+Deprecated: no task finds it until it is restored or taught again\n", report.Rev, report.State),
 	}
@@ -131,7 +133,7 @@ func (t *turn) draftDeprecation(ctx context.Context, args arguments) (db.Proposa
 	return p, nil
 }
 
-func (t *turn) draftFileChange(_ context.Context, args arguments) (p db.Proposal, err error) {
+func (t *turn) draftFileChange(_ context.Context, args arguments) (p chat.Proposal, err error) {
 	file, exists := t.file(args.Path)
 	if !fs.ValidPath(file.Path) || file.Path == "." || file.Path != oneLine(file.Path) || strings.Contains(file.Path, `\`) {
 		return p, fault.Invalid("path", "must be a file's path inside the assistant's folder")
@@ -140,7 +142,7 @@ func (t *turn) draftFileChange(_ context.Context, args arguments) (p db.Proposal
 	if err != nil {
 		return p, err
 	}
-	p = db.Proposal{Kind: db.ProposeFileChange, AssistantID: t.assistant.ID, Path: file.Path, Edits: args.Edits, Diff: edit.Patch(), Title: "Add " + file.Path}
+	p = chat.Proposal{Kind: chat.ProposeFileChange, AssistantID: t.assistant.ID, Path: file.Path, Edits: args.Edits, Diff: edit.Patch(), Title: "Add " + file.Path}
 	p.FileHash = hashOf(file.Content)
 	if exists {
 		p.Title = "Change " + file.Path
@@ -152,7 +154,7 @@ func (t *turn) draftFileChange(_ context.Context, args arguments) (p db.Proposal
 }
 
 // editOf makes edits to a file as it is now, in its own line endings. A file that does not exist has no content.
-func editOf(file db.AssistantFile, edits []db.FileEdit) (assistants.FileEdit, error) {
+func editOf(file assistant.File, edits []chat.FileEdit) (assistants.FileEdit, error) {
 	change := assistants.FileEdit{Path: file.Path, Before: file.Content, After: file.Content}
 	for i, edit := range edits {
 		field := fmt.Sprintf("edits[%d].old_text", i)
@@ -178,7 +180,7 @@ func editOf(file db.AssistantFile, edits []db.FileEdit) (assistants.FileEdit, er
 }
 
 // onlyAdds reports whether an edit leaves its old text in place, so that it would fit the file a second time.
-func onlyAdds(edit db.FileEdit) bool {
+func onlyAdds(edit chat.FileEdit) bool {
 	return edit.New != edit.Old && strings.Contains(edit.New, edit.Old)
 }
 

@@ -10,6 +10,8 @@ import (
 	"rote/internal/access/auth"
 	"rote/internal/assist/assistants"
 	"rote/internal/automate/packs"
+	"rote/internal/model/assistant"
+	"rote/internal/model/chat"
 	"rote/internal/model/correction"
 	"rote/internal/platform/fault"
 )
@@ -19,18 +21,18 @@ import (
 type proposedChange func(settle func(q *db.Queries, outcome string) error) error
 
 // changeFor checks that a proposal still fits the state that it was made for, and changes nothing yet. A fault says why it does not.
-func (c *Copilot) changeFor(ctx context.Context, p db.Proposal) (proposedChange, error) {
+func (c *Copilot) changeFor(ctx context.Context, p chat.Proposal) (proposedChange, error) {
 	switch p.Kind {
-	case db.ProposeCorrection:
+	case chat.ProposeCorrection:
 		return c.correctionFor(ctx, p)
-	case db.ProposeDeprecation:
+	case chat.ProposeDeprecation:
 		return c.deprecationFor(ctx, p)
 	}
 	return c.fileChangeFor(ctx, p)
 }
 
-func (c *Copilot) correctionFor(ctx context.Context, p db.Proposal) (proposedChange, error) {
-	failed, err := c.store.Run(ctx, p.RunID)
+func (c *Copilot) correctionFor(ctx context.Context, p chat.Proposal) (proposedChange, error) {
+	failed, err := c.store.Runs.Get(ctx, p.RunID)
 	if fault.Is(err, fault.KindNotFound) {
 		return nil, fault.New(fault.KindConflict, "The run that it was made for is gone.")
 	}
@@ -53,8 +55,8 @@ func (c *Copilot) correctionFor(ctx context.Context, p db.Proposal) (proposedCha
 	}, nil
 }
 
-func (c *Copilot) deprecationFor(ctx context.Context, p db.Proposal) (proposedChange, error) {
-	now, err := c.store.Skill(ctx, p.SkillID)
+func (c *Copilot) deprecationFor(ctx context.Context, p chat.Proposal) (proposedChange, error) {
+	now, err := c.store.Skills.Get(ctx, p.SkillID)
 	switch {
 	case err != nil:
 		return nil, err
@@ -73,10 +75,10 @@ func (c *Copilot) deprecationFor(ctx context.Context, p db.Proposal) (proposedCh
 	}, nil
 }
 
-func (c *Copilot) fileChangeFor(ctx context.Context, p db.Proposal) (proposedChange, error) {
+func (c *Copilot) fileChangeFor(ctx context.Context, p chat.Proposal) (proposedChange, error) {
 	file, err := c.options.Assistants.File(ctx, p.AssistantID, p.Path)
 	if fault.Is(err, fault.KindNotFound) || err == nil && isRemoved(file) {
-		file, err = db.AssistantFile{Path: p.Path}, nil
+		file, err = assistant.File{Path: p.Path}, nil
 	}
 	if err != nil {
 		return nil, err
@@ -105,21 +107,21 @@ func (c *Copilot) fileChangeFor(ctx context.Context, p db.Proposal) (proposedCha
 
 // carryOverSiblings keeps one answer's other changes to a file applicable after one of them has been applied, since they were made together.
 // q's transaction holds the assistant's lock.
-func carryOverSiblings(ctx context.Context, q *db.Queries, chatID string, applied db.Proposal) error {
+func carryOverSiblings(ctx context.Context, q *db.Queries, chatID string, applied chat.Proposal) error {
 	if applied.FileHash == "" {
 		return nil
 	}
-	file, err := q.AssistantFile(ctx, applied.AssistantID, applied.Path)
+	file, err := q.AssistantFiles.Get(ctx, applied.AssistantID, applied.Path)
 	if err != nil {
 		return err
 	}
-	all, err := q.Proposals(ctx, chatID)
+	all, err := q.Chats.Proposals(ctx, chatID)
 	if err != nil {
 		return err
 	}
 	for _, p := range all {
 		sameStart := p.Path == applied.Path && p.FileHash == applied.FileHash
-		if p.MessageID != applied.MessageID || p.State != db.ProposalOpen || !sameStart {
+		if p.MessageID != applied.MessageID || p.State != chat.ProposalOpen || !sameStart {
 			continue
 		}
 		edit, err := editOf(file, p.Edits)
@@ -127,7 +129,7 @@ func carryOverSiblings(ctx context.Context, q *db.Queries, chatID string, applie
 			continue // the two overlap, so this one is outdated
 		}
 		p.FileHash, p.Diff = hashOf(file.Content), edit.Patch()
-		if _, err := q.MoveProposal(ctx, p, db.ProposalOpen); err != nil {
+		if _, err := q.Chats.MoveProposal(ctx, p, chat.ProposalOpen); err != nil {
 			return err
 		}
 	}
@@ -137,7 +139,7 @@ func carryOverSiblings(ctx context.Context, q *db.Queries, chatID string, applie
 func hashOf(content string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(content))) }
 
 // hasEdits reports whether a file holds the new text of each edit, in either line ending.
-func hasEdits(content string, edits []db.FileEdit) bool {
+func hasEdits(content string, edits []chat.FileEdit) bool {
 	content = windowsLines(content)
 	for _, edit := range edits {
 		if edit.New == "" || !strings.Contains(content, windowsLines(edit.New)) {

@@ -8,7 +8,8 @@ import (
 	"strconv"
 	"strings"
 
-	"rote/db"
+	"rote/internal/format/tracker"
+	"rote/internal/model/assistant"
 )
 
 const (
@@ -58,7 +59,7 @@ func (t *turn) focus() focus {
 	for _, attachment := range t.attachments {
 		switch attachment.Type {
 		case BlockEvent:
-			f.add(attachment.Entry().Name, directWeight)
+			f.add(tracker.EntryOf(attachment).Name, directWeight)
 		case BlockLog:
 			f.read(strings.Join(errorLines(attachment.Content, 20), "\n"), directWeight)
 		}
@@ -88,7 +89,7 @@ func (t *turn) lastTicked() (seq int) {
 	return seq
 }
 
-func (f focus) score(file db.AssistantFile) (score int) {
+func (f focus) score(file assistant.File) (score int) {
 	for name, weight := range f.names {
 		if namesFile(name, file) {
 			score += 10 * weight
@@ -105,12 +106,12 @@ func (f focus) score(file db.AssistantFile) (score int) {
 	return score
 }
 
-func namesFile(name string, file db.AssistantFile) bool {
+func namesFile(name string, file assistant.File) bool {
 	return name == file.Path || name == path.Base(file.Path) || strings.HasSuffix(name, "/"+file.Path)
 }
 
 // pointsAt returns the longest name by which the question or its attachments point at a line of a file, or "".
-func (f focus) pointsAt(file db.AssistantFile, number int, line string) (found string) {
+func (f focus) pointsAt(file assistant.File, number int, line string) (found string) {
 	for name, weight := range f.names {
 		if weight >= directWeight && (strings.Contains(line, name) || namesFile(name, file) && slices.Contains(f.lines, number)) &&
 			cmp.Or(len(name)-len(found), strings.Compare(name, found)) > 0 {
@@ -121,12 +122,12 @@ func (f focus) pointsAt(file db.AssistantFile, number int, line string) (found s
 }
 
 // rank orders files by how much they have to do with the question.
-func (f focus) rank(files []db.AssistantFile) []db.AssistantFile {
+func (f focus) rank(files []assistant.File) []assistant.File {
 	scores := map[string]int{}
 	for _, file := range files {
 		scores[file.Path] = f.score(file)
 	}
-	return slices.SortedStableFunc(slices.Values(files), func(a, b db.AssistantFile) int { return scores[b.Path] - scores[a.Path] })
+	return slices.SortedStableFunc(slices.Values(files), func(a, b assistant.File) int { return scores[b.Path] - scores[a.Path] })
 }
 
 // excerpt keeps the lines of a file that are pointed at or that hold a name.

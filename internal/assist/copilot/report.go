@@ -6,6 +6,7 @@ import (
 
 	"rote/db"
 	"rote/internal/automate/packs"
+	"rote/internal/model/chat"
 	"rote/internal/model/correction"
 	"rote/internal/model/run"
 	"rote/internal/model/skill"
@@ -46,14 +47,14 @@ type stepReport struct {
 
 // reportOn ties the chat to the run before it returns anything of it.
 func (t *turn) reportOn(ctx context.Context, chatID, runID string) (*runReport, error) {
-	found, err := t.store.Run(ctx, runID)
+	found, err := t.store.Runs.Get(ctx, runID)
 	if err != nil {
 		return nil, err
 	}
-	if err := t.store.TieChat(ctx, chatID, db.ChatTie{RunID: runID}); err != nil {
+	if err := t.store.Chats.Tie(ctx, chatID, db.ChatTie{RunID: runID}); err != nil {
 		return nil, err
 	}
-	t.drawOn(db.ChatOrigin{Kind: db.OriginRun, ID: runID})
+	t.drawOn(chat.Origin{Kind: chat.OriginRun, ID: runID})
 	// The report quotes these, and an answer with no model stores them.
 	found.Task, found.Failure = t.exchange.Mask(found.Task), found.Failure.Masked(t.exchange.Mask)
 	report := &runReport{Run: found}
@@ -112,7 +113,7 @@ func (c *Copilot) tieToHost(ctx context.Context, chatID, host string) error {
 	if err := db.CheckHost(ctx, host); err != nil {
 		return err
 	}
-	return c.store.TieChat(ctx, chatID, db.ChatTie{Host: host})
+	return c.store.Chats.Tie(ctx, chatID, db.ChatTie{Host: host})
 }
 
 func firstOf[T any](items []T, most int) []T { return items[:min(len(items), most)] }

@@ -9,6 +9,7 @@ import (
 
 	"rote/db"
 	"rote/internal/format/tracker"
+	"rote/internal/model/chat"
 	"rote/internal/platform/clip"
 	"rote/internal/platform/fault"
 )
@@ -17,7 +18,7 @@ const runLabel = "Run: "
 
 // subject is a run or a conversation with its events. The zero value is none.
 type subject struct {
-	db.ChatSubject
+	chat.Subject
 	log tracker.Log
 }
 
@@ -30,22 +31,22 @@ func (c *Copilot) loadSubject(ctx context.Context, id string) (s subject, err er
 		return s, err
 	}
 	if !s.log.IsRun {
-		s.ChatSubject = db.ChatSubject{TrackerID: id, Label: "Conversation " + clip.Runes(oneLine(s.log.SenderID), 24)}
+		s.Subject = chat.Subject{TrackerID: id, Label: "Conversation " + clip.Runes(oneLine(s.log.SenderID), 24)}
 		return s, nil
 	}
 	// A run hides the secrets that it was given. A page may have shown it others.
 	for i, entry := range s.log.Entries {
 		s.log.Entries[i] = entry.Scrubbed()
 	}
-	found, err := c.store.Run(ctx, id)
-	s.ChatSubject = db.ChatSubject{RunID: id, Label: runLabel + clip.Runes(mask(oneLine(found.Task)), 60)}
+	found, err := c.store.Runs.Get(ctx, id)
+	s.Subject = chat.Subject{RunID: id, Label: runLabel + clip.Runes(mask(oneLine(found.Task)), 60)}
 	return s, err
 }
 
-func idOf(about db.ChatSubject) string { return cmp.Or(about.RunID, about.TrackerID) }
+func idOf(about chat.Subject) string { return cmp.Or(about.RunID, about.TrackerID) }
 
 // SubjectPath is the page of what a chat is about.
-func SubjectPath(about db.ChatSubject) string {
+func SubjectPath(about chat.Subject) string {
 	if about.RunID != "" {
 		return "/runs/" + url.PathEscape(about.RunID)
 	}
@@ -53,15 +54,15 @@ func SubjectPath(about db.ChatSubject) string {
 }
 
 // turnTo makes a chat be about a subject. A chat with no assistant takes the conversation's.
-func (s subject) turnTo(ctx context.Context, q *db.Queries, chat *db.Chat) error {
-	if id := idOf(s.ChatSubject); id == "" || id == idOf(chat.About) {
+func (s subject) turnTo(ctx context.Context, q *db.Queries, chat *chat.Chat) error {
+	if id := idOf(s.Subject); id == "" || id == idOf(chat.About) {
 		return nil
 	}
 	for i := range chat.Draft.Attachments {
 		chat.Draft.Attachments[i].Position = nil
 	}
-	chat.About, chat.AssistantID = s.ChatSubject, cmp.Or(chat.AssistantID, s.log.AssistantID)
-	return q.TieChat(ctx, chat.ID, db.ChatTie{RunID: s.RunID, TrackerID: s.TrackerID})
+	chat.About, chat.AssistantID = s.Subject, cmp.Or(chat.AssistantID, s.log.AssistantID)
+	return q.Chats.Tie(ctx, chat.ID, db.ChatTie{RunID: s.RunID, TrackerID: s.TrackerID})
 }
 
 // Selection is the events that a person ticked on a run or a conversation.
@@ -76,29 +77,29 @@ type Selection struct {
 }
 
 // Attach puts ticked events into a chat's message box. Nothing is sent yet.
-func (c *Copilot) Attach(ctx context.Context, selection Selection) (chat db.Chat, err error) {
+func (c *Copilot) Attach(ctx context.Context, selection Selection) (current chat.Chat, err error) {
 	if selection.TrackerID == "" {
-		return chat, fault.Invalid("tracker", "is missing; name a run or a conversation")
+		return current, fault.Invalid("tracker", "is missing; name a run or a conversation")
 	}
 	about, err := c.loadSubject(ctx, selection.TrackerID)
 	if err != nil {
-		return chat, err
+		return current, err
 	}
 	picked, err := about.log.Pick(selection.Events)
 	if err != nil {
-		return chat, err
+		return current, err
 	}
-	return c.changeChat(ctx, selection.ChatID, "", func(q *db.Queries, chat *db.Chat) error {
-		if err := about.turnTo(ctx, q, chat); err != nil {
+	return c.changeChat(ctx, selection.ChatID, "", func(q *db.Queries, current *chat.Chat) error {
+		if err := about.turnTo(ctx, q, current); err != nil {
 			return err
 		}
-		draft := &chat.Draft
+		draft := &current.Draft
 		draft.Text = cmp.Or(clip.Runes(mask(selection.Text), MaxTextLength), draft.Text)
 		for _, entry := range picked {
 			attachment := eventAttachment(entry)
 			attachment.Key, attachment.Position = fmt.Sprint(selection.TrackerID, "-", entry.Seq), &entry.Seq
-			attachment.Link = eventPath(about.ChatSubject, entry.Seq)
-			if !slices.ContainsFunc(draft.Attachments, func(a db.ChatAttachment) bool { return a.Key == attachment.Key }) {
+			attachment.Link = eventPath(about.Subject, entry.Seq)
+			if !slices.ContainsFunc(draft.Attachments, func(a chat.Attachment) bool { return a.Key == attachment.Key }) {
 				draft.Attachments = append(draft.Attachments, attachment)
 			}
 			if len(draft.Attachments) > MaxAttachments {
@@ -109,7 +110,7 @@ func (c *Copilot) Attach(ctx context.Context, selection Selection) (chat db.Chat
 	})
 }
 
-func eventPath(about db.ChatSubject, seq int) string {
+func eventPath(about chat.Subject, seq int) string {
 	if about.RunID != "" {
 		return fmt.Sprintf("%s#event-%d", SubjectPath(about), seq)
 	}
@@ -117,21 +118,21 @@ func eventPath(about db.ChatSubject, seq int) string {
 }
 
 // changeChat edits a chat under its lock and moves it to the top of its list. With no id, it makes the chat first.
-func (c *Copilot) changeChat(ctx context.Context, id, assistantID string, edit func(*db.Queries, *db.Chat) error) (chat db.Chat, err error) {
+func (c *Copilot) changeChat(ctx context.Context, id, assistantID string, edit func(*db.Queries, *chat.Chat) error) (current chat.Chat, err error) {
 	err = c.store.Tx(ctx, func(q *db.Queries) error {
 		if id == "" {
 			id = db.NewID()
-			if err := q.AddChat(ctx, ownerOf(ctx), db.Chat{ID: id, AssistantID: assistantID}); err != nil {
+			if err := q.Chats.Add(ctx, ownerOf(ctx), chat.Chat{ID: id, AssistantID: assistantID}); err != nil {
 				return err
 			}
 		}
-		if chat, err = q.LockChat(ctx, ownerOf(ctx), id); err != nil {
+		if current, err = q.Chats.Lock(ctx, ownerOf(ctx), id); err != nil {
 			return err
 		}
-		if err := edit(q, &chat); err != nil {
+		if err := edit(q, &current); err != nil {
 			return err
 		}
-		return q.SaveChat(ctx, chat, true)
+		return q.Chats.Save(ctx, current, true)
 	})
-	return chat, err
+	return current, err
 }

@@ -9,8 +9,8 @@ import (
 	"slices"
 	"sync"
 
-	"rote/db"
 	"rote/internal/format/jsonin"
+	"rote/internal/model/chat"
 	"rote/internal/model/correction"
 	"rote/internal/model/run"
 	"rote/internal/platform/fault"
@@ -56,7 +56,7 @@ type arguments struct {
 	CorrectedValue  *string            `json:"corrected_value"`
 	WaitTime        float64            `json:"wait_time"`
 	Offset          *correction.Point  `json:"offset"`
-	Edits           []db.FileEdit      `json:"edits"`
+	Edits           []chat.FileEdit    `json:"edits"`
 	Reason          string             `json:"reason"`
 
 	// room is how many tokens the result may have.

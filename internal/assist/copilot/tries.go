@@ -7,6 +7,7 @@ import (
 
 	"rote/db"
 	"rote/internal/assist/door"
+	"rote/internal/model/chat"
 	"rote/internal/platform/fault"
 )
 
@@ -17,19 +18,19 @@ var (
 
 // ThreadMessage is a question, or the one of its answers that stands.
 type ThreadMessage struct {
-	db.ChatMessage
+	chat.Message
 	// OtherTries are the other answers to the same question, oldest first.
-	OtherTries []db.ChatMessage `json:"other_tries,omitempty"`
+	OtherTries []chat.Message `json:"other_tries,omitempty"`
 	// FailedTry is the newest of them, if it came after the answer that stands.
-	FailedTry *db.ChatMessage `json:"-"`
+	FailedTry *chat.Message `json:"-"`
 }
 
 // newestTry is the message itself, unless a later try has failed.
-func (m ThreadMessage) newestTry() db.ChatMessage {
+func (m ThreadMessage) newestTry() chat.Message {
 	if m.FailedTry != nil {
 		return *m.FailedTry
 	}
-	return m.ChatMessage
+	return m.Message
 }
 
 // How much of an answer a try gave. The newest of those that gave most stands.
@@ -39,35 +40,35 @@ const (
 	gaveAnswer
 )
 
-func yieldOf(try db.ChatMessage) int {
+func yieldOf(try chat.Message) int {
 	switch {
 	case try.Flagged:
 		return gaveNothing
-	case try.Status == db.AnswerDone, try.Status == db.Answering:
+	case try.Status == chat.AnswerDone, try.Status == chat.Answering:
 		return gaveAnswer
 	case strings.TrimSpace(try.Text) == "":
 		return gaveNothing
-	case try.Status == db.AnswerStopped:
+	case try.Status == chat.AnswerStopped:
 		return gaveAnswer
 	}
 	return gavePart
 }
 
 // FellShort reports whether a try has ended with less than an answer, so that an earlier one may stand.
-func FellShort(try db.ChatMessage) bool { return yieldOf(try) < gaveAnswer }
+func FellShort(try chat.Message) bool { return yieldOf(try) < gaveAnswer }
 
 // threadOf gives each question one answer. The tries at a question are the answers that follow it.
-func threadOf(messages []db.ChatMessage) []ThreadMessage {
+func threadOf(messages []chat.Message) []ThreadMessage {
 	thread := []ThreadMessage{}
 	for len(messages) > 0 {
 		count, standing := 1, 0
-		for messages[0].Role == db.ChatCopilot && count < len(messages) && messages[count].Role == db.ChatCopilot {
+		for messages[0].Role == chat.RoleCopilot && count < len(messages) && messages[count].Role == chat.RoleCopilot {
 			if yieldOf(messages[count]) >= yieldOf(messages[standing]) {
 				standing = count
 			}
 			count++
 		}
-		m := ThreadMessage{ChatMessage: messages[standing], OtherTries: slices.Concat(messages[:standing], messages[standing+1:count])}
+		m := ThreadMessage{Message: messages[standing], OtherTries: slices.Concat(messages[:standing], messages[standing+1:count])}
 		if standing < count-1 {
 			m.FailedTry = &messages[count-1]
 		}
@@ -77,19 +78,19 @@ func threadOf(messages []db.ChatMessage) []ThreadMessage {
 }
 
 // standingMessages returns the questions, each with the answer that stands. A question whose newest try was refused is flagged.
-func standingMessages(messages []db.ChatMessage) (standing []db.ChatMessage) {
+func standingMessages(messages []chat.Message) (standing []chat.Message) {
 	for i, m := range threadOf(messages) {
-		if m.Role == db.ChatCopilot && m.newestTry().Flagged {
+		if m.Role == chat.RoleCopilot && m.newestTry().Flagged {
 			standing[i-1].Flagged = true
 		}
-		standing = append(standing, m.ChatMessage)
+		standing = append(standing, m.Message)
 	}
 	return standing
 }
 
 // Retry answers a chat's last question again, under the rules as they stand. The earlier tries are kept.
 // answerID is the answer that stands, or the newest try.
-func (c *Copilot) Retry(ctx context.Context, chatID, answerID string) (answer db.ChatMessage, err error) {
+func (c *Copilot) Retry(ctx context.Context, chatID, answerID string) (answer chat.Message, err error) {
 	if err := c.checkPause(ctx); err != nil {
 		return answer, err
 	}
@@ -111,7 +112,7 @@ func (c *Copilot) Retry(ctx context.Context, chatID, answerID string) (answer db
 	}
 	newest := thread.Messages[len(thread.Messages)-1].newestTry()
 	// Of several presses at once, one finds the chat as it was read.
-	prepare := func(_ *db.Queries, _ *db.Chat, earlier []db.ChatMessage) error {
+	prepare := func(_ *db.Queries, _ *chat.Chat, earlier []chat.Message) error {
 		if earlier[len(earlier)-1].ID != newest.ID {
 			return errNotLast
 		}
@@ -123,21 +124,21 @@ func (c *Copilot) Retry(ctx context.Context, chatID, answerID string) (answer db
 		return c.begin(ctx, chatID, t, prepare)
 	}
 	answer = refusalIn(chatID, refusal)
-	return answer, c.betweenAnswers(ctx, chatID, "", func(q *db.Queries, chat *db.Chat, earlier []db.ChatMessage) error {
+	return answer, c.betweenAnswers(ctx, chatID, "", func(q *db.Queries, chat *chat.Chat, earlier []chat.Message) error {
 		if err := prepare(q, chat, earlier); err != nil {
 			return err
 		}
-		return q.AddChatMessage(ctx, answer, nil)
+		return q.Chats.AddMessage(ctx, answer, nil)
 	})
 }
 
-func questionToRetry(thread []ThreadMessage, answerID string) (db.ChatMessage, error) {
+func questionToRetry(thread []ThreadMessage, answerID string) (chat.Message, error) {
 	if len(thread) < 2 {
-		return db.ChatMessage{}, errNotLast
+		return chat.Message{}, errNotLast
 	}
-	question, answer := thread[len(thread)-2].ChatMessage, thread[len(thread)-1]
+	question, answer := thread[len(thread)-2].Message, thread[len(thread)-1]
 	switch {
-	case answer.Status == db.Answering:
+	case answer.Status == chat.Answering:
 		return question, errAnswering
 	case answer.ID != answerID && answer.newestTry().ID != answerID:
 		return question, errNotLast
@@ -150,14 +151,14 @@ func questionToRetry(thread []ThreadMessage, answerID string) (db.ChatMessage, e
 }
 
 // hasNothingLeft reports whether a question was only its attachments, and they have been deleted.
-func hasNothingLeft(question db.ChatMessage) bool {
-	hasOwnWords := question.Role == db.ChatUser && question.Text != ""
-	return !hasOwnWords && !slices.ContainsFunc(question.Chips, func(chip db.ChatChip) bool { return !chip.Deleted })
+func hasNothingLeft(question chat.Message) bool {
+	hasOwnWords := question.Role == chat.RoleUser && question.Text != ""
+	return !hasOwnWords && !slices.ContainsFunc(question.Chips, func(chip chat.Chip) bool { return !chip.Deleted })
 }
 
 // screenAgain is screen for a stored question. A refusal is no violation, since the question kept to the rules when it was asked.
-func (c *Copilot) screenAgain(ctx context.Context, question db.ChatMessage) (refusal string, err error) {
-	attachments, err := c.store.ChatAttachments(ctx, question.ID)
+func (c *Copilot) screenAgain(ctx context.Context, question chat.Message) (refusal string, err error) {
+	attachments, err := c.store.Chats.Attachments(ctx, question.ID)
 	if err != nil {
 		return "", err
 	}

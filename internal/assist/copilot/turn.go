@@ -8,9 +8,10 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"rote/db"
 	"rote/internal/assist/door"
 	"rote/internal/assist/search"
+	"rote/internal/model/assistant"
+	"rote/internal/model/chat"
 	"rote/internal/platform/clip"
 )
 
@@ -25,31 +26,31 @@ type turn struct {
 	answer   *liveAnswer
 	exchange *door.Exchange
 	// messages are the chat so far, with one answer to each question. The last is the question, which has these attachments.
-	messages    []db.ChatMessage
-	attachments []db.ChatAttachment
+	messages    []chat.Message
+	attachments []chat.Attachment
 	subject     subject
-	assistant   db.Assistant
+	assistant   assistant.Assistant
 
 	query        []string
 	found        []search.Result
 	searchFailed bool
 	// report is set if the subject is a run.
 	report *runReport
-	files  []db.AssistantFile
+	files  []assistant.File
 	// modified and logs are for an internal request and for a user's message, in that order.
-	modified []db.AssistantFile
-	logs     []db.AssistantLog
+	modified []assistant.File
+	logs     []assistant.Log
 	// lacksManual is set for a Rasa assistant that has no Rasa manual.
 	lacksManual bool
 
-	evidence db.ChatEvidence
+	evidence chat.Evidence
 	// proposed has the title and diff of each proposal so far.
 	proposed []string
 }
 
-func (t *turn) question() db.ChatMessage { return t.messages[len(t.messages)-1] }
+func (t *turn) question() chat.Message { return t.messages[len(t.messages)-1] }
 
-func (t *turn) internal() bool { return t.question().Role == db.ChatInternal }
+func (t *turn) internal() bool { return t.question().Role == chat.RoleInternal }
 
 func (t *turn) run(ctx context.Context) error {
 	if err := checkMessages(t.messages); err != nil {
@@ -62,10 +63,10 @@ func (t *turn) run(ctx context.Context) error {
 		return err
 	}
 	if t.searchFailed {
-		t.answer.note(db.ChatNote{Text: "The search of the documents failed, so this answer has no sources."})
+		t.answer.note(chat.Note{Text: "The search of the documents failed, so this answer has no sources."})
 	}
 	if t.lacksManual {
-		t.answer.note(db.ChatNote{
+		t.answer.note(chat.Note{
 			Text: "This is a Rasa assistant, and Rasa’s manual has not been added, so answers cannot cite it.",
 			Link: "/assistants/" + url.PathEscape(t.assistant.ID) + "/documents?add=rasa", LinkLabel: "Add Rasa’s manual",
 		})
@@ -85,7 +86,7 @@ func (t *turn) admit(ctx context.Context) (err error) {
 	if t.exchange, err = t.options.Door.Open(ctx, ownerOf(ctx), t.messages); err != nil {
 		return err
 	}
-	t.messages, t.evidence.Origins = t.exchange.Messages, []db.ChatOrigin{}
+	t.messages, t.evidence.Origins = t.exchange.Messages, []chat.Origin{}
 	if t.attachments, err = t.exchange.Attachments(ctx, t.question()); err != nil {
 		return err
 	}
@@ -94,18 +95,18 @@ func (t *turn) admit(ctx context.Context) (err error) {
 	}
 	t.drawOn(t.question().Origins()...)
 	if n := t.exchange.LeftOut; n > 0 {
-		t.answer.note(db.ChatNote{Text: "Your admin’s rules left out " + count(n, "earlier message") + ", with any answer to it."})
+		t.answer.note(chat.Note{Text: "Your admin’s rules left out " + count(n, "earlier message") + ", with any answer to it."})
 	}
 	if t.question().About.Deleted || len(t.attachments) < len(t.question().Chips) {
-		t.answer.note(db.ChatNote{Text: "What the question was about has been deleted, in whole or in part, so this answer does without it."})
+		t.answer.note(chat.Note{Text: "What the question was about has been deleted, in whole or in part, so this answer does without it."})
 	}
 	return nil
 }
 
 // drawOn records that the evidence holds copies, which go when their origins are deleted.
-func (t *turn) drawOn(origins ...db.ChatOrigin) {
+func (t *turn) drawOn(origins ...chat.Origin) {
 	for _, origin := range origins {
-		if origin != (db.ChatOrigin{}) && !slices.Contains(t.evidence.Origins, origin) {
+		if origin != (chat.Origin{}) && !slices.Contains(t.evidence.Origins, origin) {
 			t.evidence.Origins = append(t.evidence.Origins, origin)
 		}
 	}
@@ -113,7 +114,7 @@ func (t *turn) drawOn(origins ...db.ChatOrigin) {
 
 // gather reads all that the answer may draw on.
 func (t *turn) gather(ctx context.Context) (err error) {
-	if about := t.question().About; t.subject.ChatSubject != about {
+	if about := t.question().About; t.subject.Subject != about {
 		if t.subject, err = t.loadSubject(ctx, idOf(about)); err != nil {
 			return err
 		}
@@ -172,18 +173,18 @@ func (t *turn) gatherProject(ctx context.Context) (err error) {
 	return err
 }
 
-func isRemoved(file db.AssistantFile) bool { return file.Change == db.FileRemoved }
+func isRemoved(file assistant.File) bool { return file.Change == assistant.FileRemoved }
 
 // addSources numbers documents on from those that the answer has. A section that it has already keeps its number.
-func (t *turn) addSources(found []search.Result) (added []db.ChatDocument) {
+func (t *turn) addSources(found []search.Result) (added []chat.Document) {
 	for _, result := range found {
-		document := db.ChatDocument{ChatSource: db.ChatSource{Title: titleOfSource(result), URL: result.URL}, Content: result.Content}
+		document := chat.Document{Source: chat.Source{Title: titleOfSource(result), URL: result.URL}, Content: result.Content}
 		document.Title, document.Content = t.exchange.Mask(document.Title), t.exchange.Mask(document.Content)
-		known := slices.IndexFunc(t.evidence.Documents, func(d db.ChatDocument) bool { return d.URL == document.URL && d.Title == document.Title })
+		known := slices.IndexFunc(t.evidence.Documents, func(d chat.Document) bool { return d.URL == document.URL && d.Title == document.Title })
 		if document.Index = known + 1; known < 0 {
 			document.Index = len(t.evidence.Documents) + 1
 			t.evidence.Documents = append(t.evidence.Documents, document)
-			t.answer.change(func(m *db.ChatMessage) { m.Sources = append(m.Sources, document.ChatSource) })
+			t.answer.change(func(m *chat.Message) { m.Sources = append(m.Sources, document.Source) })
 		}
 		added = append(added, document)
 	}

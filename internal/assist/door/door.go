@@ -49,7 +49,7 @@ func (d *Door) Embed(ctx context.Context, model string, texts []Text) ([][]float
 	for i, text := range texts {
 		rules, known := rulesOf[text.AssistantID]
 		if !known {
-			contacts, err := d.store.MasksContacts(ctx, "", []string{text.AssistantID})
+			contacts, err := d.store.Chats.MasksContacts(ctx, "", []string{text.AssistantID})
 			if err != nil {
 				return nil, err
 			}

@@ -6,6 +6,7 @@ import (
 
 	"rote/db"
 	"rote/internal/access/auth"
+	"rote/internal/model/chat"
 	"rote/internal/platform/fault"
 	"rote/internal/platform/llm"
 )
@@ -21,17 +22,17 @@ type Exchange struct {
 	// Rules are those that the last call was held to.
 	Rules
 	// Messages are those of the chat that may be sent, masked. The last is the question.
-	Messages []db.ChatMessage
+	Messages []chat.Message
 	// LeftOut counts the earlier messages that the admin's patterns keep back.
 	LeftOut int
 
 	door  *Door
-	owner db.ChatOwner
+	owner chat.Owner
 	topic Topic
 }
 
 // Open begins the exchange for the last of a chat's messages. A refused question takes its answer out with it.
-func (d *Door) Open(ctx context.Context, owner db.ChatOwner, messages []db.ChatMessage) (*Exchange, error) {
+func (d *Door) Open(ctx context.Context, owner chat.Owner, messages []chat.Message) (*Exchange, error) {
 	question := messages[len(messages)-1]
 	x := &Exchange{door: d, owner: owner, topic: Topic{ChatID: question.ChatID}}
 	var err error
@@ -44,7 +45,7 @@ func (d *Door) Open(ctx context.Context, owner db.ChatOwner, messages []db.ChatM
 		if err != nil {
 			return nil, err
 		}
-		if m.Role != db.ChatCopilot {
+		if m.Role != chat.RoleCopilot {
 			questionKeptBack = refused || m.Flagged
 		}
 		switch {
@@ -62,27 +63,27 @@ func (d *Door) Open(ctx context.Context, owner db.ChatOwner, messages []db.ChatM
 }
 
 // refuses reads a message's attachments only if there is a pattern to hold them to.
-func (x *Exchange) refuses(ctx context.Context, m db.ChatMessage) (bool, error) {
+func (x *Exchange) refuses(ctx context.Context, m chat.Message) (bool, error) {
 	if len(x.patterns) == 0 {
 		return false, nil
 	}
-	if m.Role == db.ChatCopilot {
+	if m.Role == chat.RoleCopilot {
 		return x.Refuses(m.Text), nil
 	}
-	var attachments []db.ChatAttachment
+	var attachments []chat.Attachment
 	var err error
 	if len(m.Chips) > 0 {
-		attachments, err = x.door.store.ChatAttachments(ctx, m.ID)
+		attachments, err = x.door.store.Chats.Attachments(ctx, m.ID)
 	}
 	return x.Refuses(Supplied(m, attachments)...), err
 }
 
 // Attachments returns what may be sent of those that came with one of the Messages.
-func (x *Exchange) Attachments(ctx context.Context, m db.ChatMessage) ([]db.ChatAttachment, error) {
+func (x *Exchange) Attachments(ctx context.Context, m chat.Message) ([]chat.Attachment, error) {
 	if len(m.Chips) == 0 {
 		return nil, nil
 	}
-	attachments, err := x.door.store.ChatAttachments(ctx, m.ID)
+	attachments, err := x.door.store.Chats.Attachments(ctx, m.ID)
 	return x.MaskAttachments(attachments), err
 }
 
@@ -96,7 +97,7 @@ func (x *Exchange) Scope(ctx context.Context) (context.Context, error) {
 type Call struct {
 	llm.Request
 	// Origins are all that the request holds copies of.
-	Origins []db.ChatOrigin
+	Origins []chat.Origin
 	// OnSend gets the messages as they leave, and OnText each part of the reply.
 	OnSend func([]llm.Message)
 	OnText func(string)
@@ -143,19 +144,19 @@ func (x *Exchange) renewRules(ctx context.Context) error {
 	return nil
 }
 
-func (x *Exchange) checkOrigins(ctx context.Context, origins []db.ChatOrigin) error {
+func (x *Exchange) checkOrigins(ctx context.Context, origins []chat.Origin) error {
 	ctx, err := x.Scope(ctx)
 	if err != nil {
 		return err
 	}
-	_, err = x.door.store.Chat(ctx, x.owner, x.topic.ChatID)
+	_, err = x.door.store.Chats.Get(ctx, x.owner, x.topic.ChatID)
 	if fault.Is(err, fault.KindNotFound) {
 		return errClosed
 	}
 	if err != nil {
 		return err
 	}
-	deleted, err := x.door.store.DeletedOrigins(ctx, x.topic.ChatID, origins)
+	deleted, err := x.door.store.Chats.DeletedOrigins(ctx, x.topic.ChatID, origins)
 	if len(deleted) > 0 {
 		return errDeleted
 	}

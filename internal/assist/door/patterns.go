@@ -8,14 +8,14 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"rote/db"
+	"rote/internal/model/chat"
 )
 
 // Phrase returns the words of a pattern as they are matched, with one space between them.
 func Phrase(pattern string) string { return strings.Join(strings.Fields(asRead(pattern)), " ") }
 
 // CompilePattern makes a phrase match as whole words, with any space between them.
-func CompilePattern(pattern db.GuardrailPattern) (*regexp.Regexp, error) {
+func CompilePattern(pattern chat.GuardrailPattern) (*regexp.Regexp, error) {
 	if pattern.IsRegexp {
 		return regexp.Compile("(?i)" + pattern.Pattern)
 	}

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"rote/db"
 	"rote/internal/format/rasa"
 	"rote/internal/format/tracker"
+	"rote/internal/model/chat"
 )
 
 // Topic says whose rules apply to a text: a chat's, and those of assistants that it is about to draw on. Any may be empty.
@@ -29,15 +29,15 @@ type Rules struct {
 
 // Rules returns the rules as they stand.
 func (d *Door) Rules(ctx context.Context, topic Topic) (Rules, error) {
-	contacts, err := d.store.MasksContacts(ctx, topic.ChatID, topic.AssistantIDs)
+	contacts, err := d.store.Chats.MasksContacts(ctx, topic.ChatID, topic.AssistantIDs)
 	if err != nil {
 		return Rules{}, err
 	}
-	patterns, err := d.store.GuardrailPatterns(ctx)
+	patterns, err := d.store.Guardrails.Patterns(ctx)
 	return newRules(contacts, patterns), err
 }
 
-func newRules(contacts bool, patterns []db.GuardrailPattern) Rules {
+func newRules(contacts bool, patterns []chat.GuardrailPattern) Rules {
 	rules := Rules{scrubber: &tracker.Scrubber{Contacts: contacts}}
 	for _, pattern := range patterns {
 		if expression, err := CompilePattern(pattern); err == nil { // each was checked when it was added
@@ -76,17 +76,17 @@ func (r Rules) maskJSON(text string) string {
 
 // MaskAttachments returns attachments masked, each in the way of its type, and without those that have been deleted.
 // Events are masked together, since a password shows only by the slot that it goes into.
-func (r Rules) MaskAttachments(attachments []db.ChatAttachment) []db.ChatAttachment {
-	masked := slices.DeleteFunc(slices.Clone(attachments), func(a db.ChatAttachment) bool { return a.Deleted })
-	var events []*db.ChatAttachment
+func (r Rules) MaskAttachments(attachments []chat.Attachment) []chat.Attachment {
+	masked := slices.DeleteFunc(slices.Clone(attachments), func(a chat.Attachment) bool { return a.Deleted })
+	var events []*chat.Attachment
 	var entries []tracker.Entry
 	for i := range masked {
 		a := &masked[i]
 		switch a.Type {
-		case db.AttachedEvent:
-			events, entries = append(events, a), append(entries, a.Entry())
+		case chat.AttachedEvent:
+			events, entries = append(events, a), append(entries, tracker.EntryOf(*a))
 			continue
-		case db.AttachedFile:
+		case chat.AttachedFile:
 			a.Content = rasa.Scrub(strings.ReplaceAll(a.Label, `\`, "/"), a.Content)
 		}
 		a.Label, a.Content = r.Mask(a.Label), r.Mask(a.Content)
@@ -99,15 +99,15 @@ func (r Rules) MaskAttachments(attachments []db.ChatAttachment) []db.ChatAttachm
 }
 
 // Supplied lists what a person wrote, pasted or uploaded in a stored question, which is what the admin's patterns are about.
-func Supplied(question db.ChatMessage, attachments []db.ChatAttachment) (texts []string) {
-	if question.Role == db.ChatUser {
+func Supplied(question chat.Message, attachments []chat.Attachment) (texts []string) {
+	if question.Role == chat.RoleUser {
 		texts = append(texts, question.Text)
 	}
 	for _, a := range attachments {
 		switch {
 		case a.Link != "", a.Deleted:
-		case a.Type == db.AttachedEvent:
-			texts = append(texts, a.Content, a.Entry().Text)
+		case a.Type == chat.AttachedEvent:
+			texts = append(texts, a.Content, tracker.EntryOf(a).Text)
 		default:
 			texts = append(texts, a.Label, a.Content)
 		}

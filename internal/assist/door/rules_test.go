@@ -6,16 +6,17 @@ import (
 	"testing"
 
 	"rote/db"
+	"rote/internal/model/chat"
 )
 
-func event(json string) db.ChatAttachment {
-	return db.ChatAttachment{ChatChip: db.ChatChip{Type: db.AttachedEvent}, Content: json}
+func event(json string) chat.Attachment {
+	return chat.Attachment{Chip: chat.Chip{Type: chat.AttachedEvent}, Content: json}
 }
 
 func TestAPasswordIsMaskedInTheEventsAroundItsSlot(t *testing.T) {
-	masked := newRules(false, nil).MaskAttachments([]db.ChatAttachment{
+	masked := newRules(false, nil).MaskAttachments([]chat.Attachment{
 		event(`{"event": "user", "text": "sure, Fig5tree then"}`),
-		{ChatChip: db.ChatChip{Type: db.AttachedLog}, Content: "ERROR"},
+		{Chip: chat.Chip{Type: chat.AttachedLog}, Content: "ERROR"},
 		event(`{"event": "slot", "name": "password", "value": "Fig5tree"}`),
 	})
 	if got := fmt.Sprint(masked); strings.Contains(got, "Fig5tree") || !strings.Contains(got, "sure, •••••• then") {

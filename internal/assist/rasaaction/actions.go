@@ -12,6 +12,7 @@ import (
 
 	"rote/db"
 	"rote/internal/automate/runner"
+	"rote/internal/model/skill"
 	"rote/internal/platform/fault"
 )
 
@@ -34,7 +35,7 @@ func New(log *slog.Logger, store *db.DB, runs *runner.Runner) *Actions {
 
 // Action is a skill's action, with a Rasa slot for each input and output that the skill has now.
 type Action struct {
-	db.RasaAction
+	skill.RasaAction
 	Skill runner.Callable `json:"-"`
 }
 
@@ -44,7 +45,7 @@ func (a *Actions) Of(ctx context.Context, skillID string) (Action, error) {
 	if err != nil {
 		return Action{}, err
 	}
-	stored, err := a.store.RasaAction(ctx, skillID)
+	stored, err := a.store.Skills.RasaAction(ctx, skillID)
 	if err != nil && !fault.Is(err, fault.KindNotFound) {
 		return Action{}, err
 	}
@@ -52,7 +53,7 @@ func (a *Actions) Of(ctx context.Context, skillID string) (Action, error) {
 }
 
 // Save replaces a skill's action. What is left out or empty gets its default: a slot is named as its input or output is.
-func (a *Actions) Save(ctx context.Context, skillID string, given db.RasaAction) (Action, error) {
+func (a *Actions) Save(ctx context.Context, skillID string, given skill.RasaAction) (Action, error) {
 	skill, err := a.runner.Callable(ctx, skillID)
 	if err != nil {
 		return Action{}, err
@@ -72,14 +73,14 @@ func (a *Actions) Save(ctx context.Context, skillID string, given db.RasaAction)
 	case len(slices.Compact(slices.Sorted(maps.Values(action.Outputs)))) < len(action.Outputs):
 		return Action{}, fault.Invalid("outputs", "must each have a slot of their own")
 	}
-	return action, a.store.SaveRasaAction(ctx, skillID, action.RasaAction)
+	return action, a.store.Skills.SaveRasaAction(ctx, skillID, action.RasaAction)
 }
 
 func (a *Actions) named(ctx context.Context, name string) (Action, error) {
 	skillID, byID := strings.CutPrefix(name, idPrefix)
 	if !byID {
 		var err error
-		if skillID, err = a.store.SkillOfRasaAction(ctx, name); err != nil {
+		if skillID, err = a.store.Skills.OfRasaAction(ctx, name); err != nil {
 			return Action{}, err
 		}
 	}
@@ -87,19 +88,19 @@ func (a *Actions) named(ctx context.Context, name string) (Action, error) {
 }
 
 // complete fits what was stored to the skill, whose inputs may have been renamed since.
-func complete(stored db.RasaAction, skill runner.Callable) Action {
-	action := Action{Skill: skill, RasaAction: db.RasaAction{
-		Name: cmp.Or(strings.TrimSpace(stored.Name), idPrefix+skill.ID), Inputs: map[string]string{}, Outputs: map[string]string{}, OwnResponses: stored.OwnResponses,
+func complete(stored skill.RasaAction, s runner.Callable) Action {
+	action := Action{Skill: s, RasaAction: skill.RasaAction{
+		Name: cmp.Or(strings.TrimSpace(stored.Name), idPrefix+s.ID), Inputs: map[string]string{}, Outputs: map[string]string{}, OwnResponses: stored.OwnResponses,
 	}}
-	for _, name := range skill.InputNames() {
+	for _, name := range s.InputNames() {
 		action.Inputs[name] = name
 	}
 	for _, name := range slices.Sorted(maps.Keys(stored.Inputs)) {
-		if in, ok := skill.Input(name); ok {
+		if in, ok := s.Input(name); ok {
 			action.Inputs[in.Name] = cmp.Or(strings.TrimSpace(stored.Inputs[name]), in.Name)
 		}
 	}
-	for _, name := range skill.Outputs() {
+	for _, name := range s.Outputs() {
 		action.Outputs[name] = cmp.Or(strings.TrimSpace(stored.Outputs[name]), name)
 	}
 	return action

@@ -16,6 +16,7 @@ import (
 	"rote/internal/engine/guard"
 	"rote/internal/format/rasa"
 	"rote/internal/format/tracker"
+	"rote/internal/model/assistant"
 	"rote/internal/platform/fault"
 )
 
@@ -56,7 +57,7 @@ func Pull(ctx context.Context, client *http.Client, s rasa.Server, senderID stri
 }
 
 func get(ctx context.Context, client *http.Client, s rasa.Server, senderID, part string, query url.Values) (status int, body []byte, err error) {
-	if s.Auth == rasa.Token {
+	if s.Auth == assistant.AuthToken {
 		query.Set("token", s.Credential)
 	}
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, s.URL+"/conversations/"+url.PathEscape(senderID)+"/"+part+"?"+query.Encode(), nil)
@@ -85,12 +86,12 @@ func get(ctx context.Context, client *http.Client, s rasa.Server, senderID, part
 
 func authorise(request *http.Request, s rasa.Server) (err error) {
 	bearer := s.Credential
-	if s.Auth == rasa.JWTSecret {
+	if s.Auth == assistant.AuthJWTSecret {
 		bearer, err = jwt.NewWithClaims(jwt.SigningMethodHS256, jwt.MapClaims{
 			"user": map[string]string{"username": "rote", "role": "admin"}, "exp": time.Now().Add(5 * time.Minute).Unix(),
 		}).SignedString([]byte(s.Credential))
 	}
-	if s.Auth == rasa.JWT || s.Auth == rasa.JWTSecret {
+	if s.Auth == assistant.AuthJWT || s.Auth == assistant.AuthJWTSecret {
 		request.Header.Set("Authorization", "Bearer "+bearer)
 	}
 	return err

@@ -29,7 +29,7 @@ func (i *Index) Put(ctx context.Context, assistantID string, upload Upload) (add
 	added.Skipped = upload.skipped
 	// A large upload waits for its index, so that the first question does not. After a failure here, that question tries again.
 	if added.Documents >= documentsAtOnce {
-		if shelves, err := i.options.DB.Shelves(ctx, []string{shelf}); err == nil {
+		if shelves, err := i.options.DB.Documents.Shelves(ctx, []string{shelf}); err == nil {
 			_, _ = i.load(ctx, shelves)
 		}
 	}

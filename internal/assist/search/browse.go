@@ -7,6 +7,8 @@ import (
 
 	"rote/db"
 	"rote/internal/format/document"
+	"rote/internal/model/assistant"
+	"rote/internal/model/paging"
 	"rote/internal/platform/fault"
 )
 
@@ -14,14 +16,14 @@ import (
 const sectionsInPart = 200
 
 // List returns a page of an assistant's own documents, or with "" of those for all.
-func (i *Index) List(ctx context.Context, assistantID string, filter db.DocumentFilter) (db.Page[db.Document], error) {
+func (i *Index) List(ctx context.Context, assistantID string, filter db.DocumentFilter) (paging.Page[assistant.Document], error) {
 	filter.Shelf = shelfOf(assistantID)
-	return i.options.DB.Documents(ctx, filter)
+	return i.options.DB.Documents.List(ctx, filter)
 }
 
 // Overview sums up an assistant's own documents, or those for all.
 type Overview struct {
-	Sources []db.DocumentSource
+	Sources []assistant.DocumentSource
 	// Shared counts the documents for all.
 	Shared int
 	// EmbeddingModel is empty for no embeddings. Embedded counts the Sections that it has been through.
@@ -33,23 +35,23 @@ type Overview struct {
 
 // Overview sums up an assistant's own documents, or with "" those for all.
 func (i *Index) Overview(ctx context.Context, assistantID string) (o Overview, err error) {
-	if o.Sources, err = i.options.DB.DocumentSources(ctx, shelfOf(assistantID)); err != nil {
+	if o.Sources, err = i.options.DB.Documents.Sources(ctx, shelfOf(assistantID)); err != nil {
 		return o, err
 	}
-	if o.Shared, _, err = i.options.DB.ShelfSize(ctx, db.SharedShelf); err != nil || i.options.EmbeddingModel == "" {
+	if o.Shared, _, err = i.options.DB.Documents.ShelfSize(ctx, db.SharedShelf); err != nil || i.options.EmbeddingModel == "" {
 		return o, err
 	}
 	o.EmbeddingModel = i.options.EmbeddingModel
 	o.Problem, _ = i.embedder.last()
-	o.Sections, o.Embedded, err = i.options.DB.CountVectors(ctx, shelfOf(assistantID), o.EmbeddingModel)
+	o.Sections, o.Embedded, err = i.options.DB.Documents.CountVectors(ctx, shelfOf(assistantID), o.EmbeddingModel)
 	return o, err
 }
 
 // Reading is a document with its text.
 type Reading struct {
-	db.Document
+	assistant.Document
 	// Assistant is the zero value for a document that is for all.
-	Assistant db.Assistant
+	Assistant assistant.Assistant
 	sections  []document.Section
 	// beside maps the paths of the documents that it links to, to their ids.
 	beside map[string]string
@@ -57,7 +59,7 @@ type Reading struct {
 
 // Get returns a document with its text.
 func (i *Index) Get(ctx context.Context, id string) (r Reading, err error) {
-	if r.Document, err = i.options.DB.Document(ctx, id); err != nil {
+	if r.Document, err = i.options.DB.Documents.Get(ctx, id); err != nil {
 		return r, err
 	}
 	if r.Shelf != db.SharedShelf {
@@ -65,10 +67,10 @@ func (i *Index) Get(ctx context.Context, id string) (r Reading, err error) {
 			return r, err
 		}
 	}
-	if r.sections, err = i.options.DB.DocumentSections(ctx, id); err != nil {
+	if r.sections, err = i.options.DB.Documents.Sections(ctx, id); err != nil {
 		return r, err
 	}
-	r.beside, err = i.options.DB.DocumentIDs(ctx, r.Shelf, r.linkedPaths())
+	r.beside, err = i.options.DB.Documents.IDs(ctx, r.Shelf, r.linkedPaths())
 	return r, err
 }
 
@@ -98,7 +100,7 @@ func (r Reading) Part(number int) ([]document.Section, error) {
 
 // Delete removes a document, and returns the id of its assistant, or "" if it was for all.
 func (i *Index) Delete(ctx context.Context, id string) (assistantID string, err error) {
-	found, err := i.options.DB.Document(ctx, id)
+	found, err := i.options.DB.Documents.Get(ctx, id)
 	if err != nil {
 		return "", err
 	}
@@ -106,7 +108,7 @@ func (i *Index) Delete(ctx context.Context, id string) (assistantID string, err 
 		assistantID = found.Shelf
 	}
 	return assistantID, i.change(ctx, found.Shelf, db.NewID(), func(q *db.Queries) error {
-		return q.DeleteDocumentsAt(ctx, found.Shelf, []string{found.Path})
+		return q.Documents.DeleteAt(ctx, found.Shelf, []string{found.Path})
 	})
 }
 
@@ -116,7 +118,7 @@ func (i *Index) DeleteSource(ctx context.Context, assistantID, source string) (r
 		return 0, fault.Invalid("source", "is missing; give the name of an upload, or an address")
 	}
 	err = i.change(ctx, shelfOf(assistantID), db.NewID(), func(q *db.Queries) error {
-		removed, err = q.DeleteDocumentsFrom(ctx, shelfOf(assistantID), source)
+		removed, err = q.Documents.DeleteFrom(ctx, shelfOf(assistantID), source)
 		return err
 	})
 	return removed, err

@@ -55,7 +55,7 @@ func (i *Index) dueEmbedding(ctx context.Context) ([]string, error) {
 	if i.options.EmbeddingModel == "" {
 		return nil, nil
 	}
-	passages, err := i.options.DB.SectionsToEmbed(ctx, i.options.EmbeddingModel, 0, 1)
+	passages, err := i.options.DB.Documents.SectionsToEmbed(ctx, i.options.EmbeddingModel, 0, 1)
 	if len(passages) == 0 {
 		return nil, err
 	}
@@ -75,14 +75,14 @@ func (i *Index) embedSections(ctx context.Context) (err error) {
 			more = len(done) > 0
 		}
 		for shelf := range shelves {
-			err = errors.Join(err, i.options.DB.PublishVectors(ctx, shelf))
+			err = errors.Join(err, i.options.DB.Documents.PublishVectors(ctx, shelf))
 		}
 	}
 	return err
 }
 
 func (i *Index) embedNext(ctx context.Context, after int64) ([]db.Passage, error) {
-	passages, err := i.options.DB.SectionsToEmbed(ctx, i.options.EmbeddingModel, after, textsAtOnce)
+	passages, err := i.options.DB.Documents.SectionsToEmbed(ctx, i.options.EmbeddingModel, after, textsAtOnce)
 	if err != nil || len(passages) == 0 {
 		return nil, err
 	}
@@ -95,7 +95,7 @@ func (i *Index) embedNext(ctx context.Context, after int64) ([]db.Passage, error
 	if err != nil {
 		return nil, err
 	}
-	return passages, i.options.DB.PutVectors(ctx, i.options.EmbeddingModel, ids, vectors)
+	return passages, i.options.DB.Documents.PutVectors(ctx, i.options.EmbeddingModel, ids, vectors)
 }
 
 // embedEach halves a batch that is refused, since endpoints limit both the texts and their length.

@@ -78,7 +78,7 @@ func (i *Index) Search(ctx context.Context, query Query) ([]Result, error) {
 	for n, text := range texts {
 		plain[n] = words(text)
 	}
-	terms, err := i.options.DB.Terms(ctx, plain)
+	terms, err := i.options.DB.Documents.Terms(ctx, plain)
 	if err != nil {
 		return nil, err
 	}
@@ -97,7 +97,7 @@ func (i *Index) shelvesFor(ctx context.Context, assistantID string, scope Scope)
 	if scope != DocumentsOnly {
 		ids = append(ids, db.ManualShelf)
 	}
-	return i.options.DB.Shelves(ctx, ids)
+	return i.options.DB.Documents.Shelves(ctx, ids)
 }
 
 // results reads the text of the hits. A document that was deleted in the meantime is left out.
@@ -106,7 +106,7 @@ func (i *Index) results(ctx context.Context, hits []hit) ([]Result, error) {
 	for _, found := range hits {
 		ids = append(ids, found.sections...)
 	}
-	passages, err := i.options.DB.Passages(ctx, ids)
+	passages, err := i.options.DB.Documents.Passages(ctx, ids)
 	if err != nil {
 		return nil, err
 	}

@@ -101,7 +101,7 @@ func TestScopes(t *testing.T) {
 func TestTwoProcessesShareOneIndex(t *testing.T) {
 	f := newFixture(t)
 	must(0, f.change(t.Context(), db.ManualShelf, "older", func(q *db.Queries) error {
-		return q.PutDocuments(t.Context(), db.ManualShelf, "Rote", must(Read(t.Context(), "gone.md", []byte("An older page"))).pages)
+		return q.Documents.Put(t.Context(), db.ManualShelf, "Rote", must(Read(t.Context(), "gone.md", []byte("An older page"))).pages)
 	}))
 	second := f
 	second.Index = New(f.options)
@@ -110,7 +110,7 @@ func TestTwoProcessesShareOneIndex(t *testing.T) {
 		starting.Go(func() { must(process.Search(t.Context(), Query{Messages: []string{"parcel"}})) })
 	}
 	starting.Wait()
-	if stored, _, err := f.store.ShelfSize(t.Context(), db.ManualShelf); err != nil || stored != len(Manual()) {
+	if stored, _, err := f.store.Documents.ShelfSize(t.Context(), db.ManualShelf); err != nil || stored != len(Manual()) {
 		t.Errorf("the manual has %d pages, and %d are stored: %v", len(Manual()), stored, err)
 	}
 

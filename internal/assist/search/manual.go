@@ -43,19 +43,19 @@ var preparedManual = sync.OnceValues(func() (pages []db.NewDocument, version str
 // indexManual stores the pages that differ from the stored ones. Of two processes, the second waits and finds none.
 func (i *Index) indexManual(ctx context.Context) error {
 	pages, version := preparedManual()
-	shelves, err := i.options.DB.Shelves(ctx, []string{db.ManualShelf})
+	shelves, err := i.options.DB.Documents.Shelves(ctx, []string{db.ManualShelf})
 	if err != nil || len(shelves) == 1 && shelves[0].Version == version {
 		return err
 	}
 	return i.change(ctx, db.ManualShelf, version, func(q *db.Queries) error {
-		stored, err := q.DocumentDigests(ctx, db.ManualShelf)
+		stored, err := q.Documents.Digests(ctx, db.ManualShelf)
 		if err != nil {
 			return err
 		}
 		for _, page := range pages {
 			delete(stored, page.Path)
 		}
-		if err := q.DeleteDocumentsAt(ctx, db.ManualShelf, slices.Collect(maps.Keys(stored))); err != nil {
+		if err := q.Documents.DeleteAt(ctx, db.ManualShelf, slices.Collect(maps.Keys(stored))); err != nil {
 			return err
 		}
 		_, err = store(ctx, q, db.ManualShelf, "Rote", pages)

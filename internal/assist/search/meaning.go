@@ -32,7 +32,7 @@ func (i *Index) byMeaning(ctx context.Context, assistantID string, shelves []db.
 	for _, index := range indexed {
 		shelf := shelves[slices.IndexFunc(shelves, func(shelf db.Shelf) bool { return shelf.ID == index.ID })]
 		vectors, err := i.vectors.get(ctx, shelf.ID, shelf.Version+shelf.VectorsVersion, func(ctx context.Context) (map[int64][]byte, error) {
-			return i.options.DB.ShelfVectors(ctx, shelf.ID, i.options.EmbeddingModel)
+			return i.options.DB.Documents.ShelfVectors(ctx, shelf.ID, i.options.EmbeddingModel)
 		})
 		if err == nil && len(vectors) > 0 && query == nil {
 			query, err = i.embedQuery(ctx, assistantID, texts[:min(len(texts), embeddedMessages)])

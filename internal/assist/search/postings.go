@@ -46,7 +46,7 @@ func (i *Index) load(ctx context.Context, shelves []db.Shelf) (loaded collection
 	for _, shelf := range shelves {
 		index, err := i.words.get(ctx, shelf.ID, shelf.Version, func(ctx context.Context) (*shelfWords, error) {
 			index := &shelfWords{ID: shelf.ID, terms: map[string]*postings{}}
-			err := i.options.DB.ShelfTerms(ctx, shelf.ID, index.add)
+			err := i.options.DB.Documents.ShelfTerms(ctx, shelf.ID, index.add)
 			for _, p := range index.terms {
 				p.sections = slices.Clone(p.sections) // gives back the room that appending left over
 			}

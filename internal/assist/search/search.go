@@ -69,7 +69,7 @@ func (i *Index) catchUp(ctx context.Context, _ string) error {
 	if _, err := i.ready(ctx, Everything); err != nil {
 		return err
 	}
-	shelves, err := i.options.DB.Shelves(ctx, nil)
+	shelves, err := i.options.DB.Documents.Shelves(ctx, nil)
 	if err != nil {
 		return err
 	}

@@ -25,7 +25,7 @@ type Added struct {
 // store puts pages on a shelf, within a transaction that has changed the shelf.
 func store(ctx context.Context, q *db.Queries, shelf, source string, pages []db.NewDocument) (Added, error) {
 	added := Added{Documents: len(pages)}
-	digests, err := q.DocumentDigests(ctx, shelf)
+	digests, err := q.Documents.Digests(ctx, shelf)
 	if err != nil {
 		return added, err
 	}
@@ -44,11 +44,11 @@ func store(ctx context.Context, q *db.Queries, shelf, source string, pages []db.
 		return added, fault.New(fault.KindTooLarge, "that would make more than %d documents in one place; delete some first", MaxDocuments)
 	}
 	for some := range slices.Chunk(changed, documentsAtOnce) {
-		if err := q.PutDocuments(ctx, shelf, source, some); err != nil {
+		if err := q.Documents.Put(ctx, shelf, source, some); err != nil {
 			return added, err
 		}
 	}
-	_, size, err := q.ShelfSize(ctx, shelf)
+	_, size, err := q.Documents.ShelfSize(ctx, shelf)
 	if err == nil && size > MaxText {
 		err = fault.New(fault.KindTooLarge, "that would make more than %d MB of text in one place; delete some documents first", MaxText>>20)
 	}
@@ -58,7 +58,7 @@ func store(ctx context.Context, q *db.Queries, shelf, source string, pages []db.
 // change runs work in a transaction that holds the shelf and gives it a new version.
 func (i *Index) change(ctx context.Context, shelf, version string, work func(*db.Queries) error) error {
 	return i.options.DB.Tx(ctx, func(q *db.Queries) error {
-		if err := q.ChangeShelf(ctx, shelf, version); err != nil {
+		if err := q.Documents.ChangeShelf(ctx, shelf, version); err != nil {
 			return err
 		}
 		if err := work(q); err != nil {

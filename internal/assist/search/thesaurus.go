@@ -33,7 +33,7 @@ func readThesaurus(ctx context.Context, store *db.DB) (thesaurus, error) {
 			sides = append(sides, words(asked), words(written))
 		}
 	}
-	terms, err := store.Terms(ctx, sides)
+	terms, err := store.Documents.Terms(ctx, sides)
 	if err != nil {
 		return nil, err
 	}

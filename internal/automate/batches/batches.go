@@ -13,7 +13,10 @@ import (
 	"rote/db"
 	"rote/internal/automate/library"
 	"rote/internal/automate/runner"
+	"rote/internal/model/batch"
+	"rote/internal/model/paging"
 	"rote/internal/model/skill"
+	"rote/internal/model/webhook"
 	"rote/internal/platform/fault"
 )
 
@@ -42,25 +45,25 @@ func New(options Options) *Batches {
 }
 
 // Get returns one batch.
-func (b *Batches) Get(ctx context.Context, id string) (db.Batch, error) {
-	return b.store.Batch(ctx, id)
+func (b *Batches) Get(ctx context.Context, id string) (batch.Batch, error) {
+	return b.store.Batches.Get(ctx, id)
 }
 
 // List returns a page of batches, newest first.
-func (b *Batches) List(ctx context.Context, filter db.BatchFilter) (page db.Page[db.Batch], err error) {
+func (b *Batches) List(ctx context.Context, filter db.BatchFilter) (page paging.Page[batch.Batch], err error) {
 	if filter.Host != "" {
 		if filter.Host, err = skill.ParseHost(filter.Host); err != nil {
 			return page, err
 		}
 	}
-	if !slices.Contains([]db.BatchStatus{"", db.BatchDraft, db.BatchRunning, db.BatchPaused, db.BatchComplete, db.BatchCancelled}, filter.Status) {
+	if !slices.Contains([]batch.Status{"", batch.Draft, batch.Running, batch.Paused, batch.Finished, batch.Cancelled}, filter.Status) {
 		return page, fault.Invalid("status", "must be draft, running, paused, finished or cancelled")
 	}
-	return b.store.Batches(ctx, filter)
+	return b.store.Batches.List(ctx, filter)
 }
 
 // Busy reports whether a batch will change with nobody touching it.
-func Busy(batch db.Batch) bool { return batch.Status == db.BatchRunning || batch.Counts.Running > 0 }
+func Busy(b batch.Batch) bool { return b.Status == batch.Running || b.Counts.Running > 0 }
 
 // Watch signals each change to a batch, in whichever process, until stop is called. Changes that come quickly share a signal.
 func (b *Batches) Watch(id string) (changed <-chan struct{}, stop func()) {
@@ -76,7 +79,7 @@ func nudge(signals chan<- struct{}) {
 }
 
 // Wait returns a batch once it is no longer busy, or as it stands after the longest wait.
-func (b *Batches) Wait(ctx context.Context, id string, longest time.Duration) (db.Batch, error) {
+func (b *Batches) Wait(ctx context.Context, id string, longest time.Duration) (batch.Batch, error) {
 	changed, stop := b.Watch(id)
 	defer stop()
 	for deadline := time.Now().Add(longest); ; {
@@ -94,39 +97,39 @@ func (b *Batches) Wait(ctx context.Context, id string, longest time.Duration) (d
 }
 
 // change edits a batch, without its counts, in one transaction under its host's lock. It then finishes the batch if no row is left.
-func (b *Batches) change(ctx context.Context, id string, edit func(q *db.Queries, batch *db.Batch) error) error {
+func (b *Batches) change(ctx context.Context, id string, edit func(q *db.Queries, batch *batch.Batch) error) error {
 	return b.store.Tx(ctx, func(q *db.Queries) error { return changeIn(ctx, q, id, edit) })
 }
 
-func changeIn(ctx context.Context, q *db.Queries, id string, edit func(q *db.Queries, batch *db.Batch) error) error {
-	batch, err := q.UncountedBatch(ctx, id)
+func changeIn(ctx context.Context, q *db.Queries, id string, edit func(q *db.Queries, batch *batch.Batch) error) error {
+	b, err := q.Batches.GetUncounted(ctx, id)
 	if err != nil {
 		return err
 	}
-	if err := q.LockHost(ctx, batch.Host); err != nil {
+	if err := q.Hosts.Lock(ctx, b.Host); err != nil {
 		return err
 	}
-	if batch, err = q.UncountedBatch(ctx, id); err != nil {
+	if b, err = q.Batches.GetUncounted(ctx, id); err != nil {
 		return err
 	}
-	if err := edit(q, &batch); err != nil {
+	if err := edit(q, &b); err != nil {
 		return err
 	}
-	if batch.Status != db.BatchRunning && batch.Status != db.BatchPaused {
-		return q.SaveBatch(ctx, batch)
+	if b.Status != batch.Running && b.Status != batch.Paused {
+		return q.Batches.Save(ctx, b)
 	}
-	left, err := q.HasBatchRows(ctx, id, db.RowPending, db.RowRunning)
+	left, err := q.Batches.HasRows(ctx, id, batch.RowPending, batch.RowRunning)
 	if err != nil {
 		return err
 	}
 	if left {
-		return q.SaveBatch(ctx, batch)
+		return q.Batches.Save(ctx, b)
 	}
-	batch.Status, batch.Why = db.BatchComplete, ""
-	if err := q.SaveBatch(ctx, batch); err != nil {
+	b.Status, b.Why = batch.Finished, ""
+	if err := q.Batches.Save(ctx, b); err != nil {
 		return err
 	}
-	return q.Announce(ctx, db.Notice{Kind: db.BatchFinished, Host: batch.Host, ID: id})
+	return q.Webhooks.Announce(ctx, webhook.Notice{Kind: webhook.BatchFinished, Host: b.Host, ID: id})
 }
 
 func conflict(format string, args ...any) error {

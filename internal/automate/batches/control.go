@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"rote/db"
+	"rote/internal/model/batch"
 	"rote/internal/model/run"
 	"rote/internal/platform/fault"
 )
@@ -16,18 +17,18 @@ func (b *Batches) Begin(ctx context.Context, id, by string) error {
 	if err != nil {
 		return err
 	}
-	return b.change(ctx, id, func(q *db.Queries, batch *db.Batch) error {
-		if batch.Status == db.BatchCancelled {
+	return b.change(ctx, id, func(q *db.Queries, current *batch.Batch) error {
+		if current.Status == batch.Cancelled {
 			return errCancelled
 		}
-		if batch.Status != db.BatchDraft {
+		if current.Status != batch.Draft {
 			return nil
 		}
-		if err := checkMapped(*batch); err != nil {
+		if err := checkMapped(*current); err != nil {
 			return err
 		}
-		batch.Status, batch.By, batch.Hidden = db.BatchRunning, by, db.Hidden(ctx)
-		return reviewStored(ctx, q, batch, c)
+		current.Status, current.By, current.Hidden = batch.Running, by, db.Hidden(ctx)
+		return reviewStored(ctx, q, current, c)
 	})
 }
 
@@ -36,11 +37,11 @@ var (
 	errDraft     = conflict("This batch has not been started.")
 )
 
-func checkStarted(batch db.Batch) error {
-	switch batch.Status {
-	case db.BatchDraft:
+func checkStarted(b batch.Batch) error {
+	switch b.Status {
+	case batch.Draft:
 		return errDraft
-	case db.BatchCancelled:
+	case batch.Cancelled:
 		return errCancelled
 	}
 	return nil
@@ -48,7 +49,7 @@ func checkStarted(batch db.Batch) error {
 
 // Pause starts no more rows. Those under way finish.
 func (b *Batches) Pause(ctx context.Context, id, by string) error {
-	return b.change(ctx, id, func(_ *db.Queries, batch *db.Batch) error {
+	return b.change(ctx, id, func(_ *db.Queries, batch *batch.Batch) error {
 		pause(batch, "Paused by "+by+".")
 		return checkStarted(*batch)
 	})
@@ -56,9 +57,9 @@ func (b *Batches) Pause(ctx context.Context, id, by string) error {
 
 // PauseAllBy pauses the batches that run as any of these people and tokens, whose access has ended.
 func (b *Batches) PauseAllBy(ctx context.Context, names []string) error {
-	ids, err := b.store.RunningBatches(ctx)
+	ids, err := b.store.Batches.Running(ctx)
 	for _, id := range ids {
-		err = errors.Join(err, fault.IgnoreNotFound(b.change(ctx, id, func(_ *db.Queries, batch *db.Batch) error {
+		err = errors.Join(err, fault.IgnoreNotFound(b.change(ctx, id, func(_ *db.Queries, batch *batch.Batch) error {
 			if slices.Contains(names, batch.By) {
 				pause(batch, "It ran as "+batch.By+", whose access has ended.")
 			}
@@ -68,9 +69,9 @@ func (b *Batches) PauseAllBy(ctx context.Context, names []string) error {
 	return err
 }
 
-func pause(batch *db.Batch, why string) {
-	if batch.Status == db.BatchRunning {
-		batch.Status, batch.Why = db.BatchPaused, why
+func pause(b *batch.Batch, why string) {
+	if b.Status == batch.Running {
+		b.Status, b.Why = batch.Paused, why
 	}
 }
 
@@ -79,45 +80,45 @@ func (b *Batches) Resume(ctx context.Context, id, by string) error {
 	if _, _, err := b.skillOf(ctx, id); err != nil {
 		return err
 	}
-	return b.change(ctx, id, func(_ *db.Queries, batch *db.Batch) error {
-		if batch.Status == db.BatchPaused {
-			resume(ctx, batch, by)
+	return b.change(ctx, id, func(_ *db.Queries, current *batch.Batch) error {
+		if current.Status == batch.Paused {
+			resume(ctx, current, by)
 		}
-		return checkStarted(*batch)
+		return checkStarted(*current)
 	})
 }
 
-func resume(ctx context.Context, batch *db.Batch, by string) {
-	batch.By, batch.Hidden = by, db.Hidden(ctx)
-	batch.Status, batch.Why, batch.ResumedAt = db.BatchRunning, "", batch.Turns
+func resume(ctx context.Context, b *batch.Batch, by string) {
+	b.By, b.Hidden = by, db.Hidden(ctx)
+	b.Status, b.Why, b.ResumedAt = batch.Running, "", b.Turns
 }
 
 // Cancel skips the rows that have not run. A row that is at work on the site finishes, since cutting it off would leave it uncertain.
 func (b *Batches) Cancel(ctx context.Context, id, by string) error {
-	var underWay []db.BatchRow
-	err := b.change(ctx, id, func(q *db.Queries, batch *db.Batch) error {
-		if batch.Status == db.BatchComplete {
+	var underWay []batch.Row
+	err := b.change(ctx, id, func(q *db.Queries, current *batch.Batch) error {
+		if current.Status == batch.Finished {
 			return conflict("This batch has already finished.")
 		}
-		rows, err := q.BatchRows(ctx, id, db.RowFilter{States: []db.RowState{db.RowPending, db.RowHeld}})
+		rows, err := q.Batches.Rows(ctx, id, db.RowFilter{States: []batch.RowState{batch.RowPending, batch.RowHeld}})
 		if err != nil {
 			return err
 		}
 		for i := range rows {
-			rows[i].State, rows[i].Message = db.RowSkipped, "The batch was cancelled by "+by+"."
-			dropSecrets(*batch, &rows[i])
+			rows[i].State, rows[i].Message = batch.RowSkipped, "The batch was cancelled by "+by+"."
+			dropSecrets(*current, &rows[i])
 		}
-		batch.Status, batch.Why = db.BatchCancelled, ""
-		if underWay, err = q.BatchRows(ctx, id, db.RowFilter{States: []db.RowState{db.RowRunning}}); err != nil {
+		current.Status, current.Why = batch.Cancelled, ""
+		if underWay, err = q.Batches.Rows(ctx, id, db.RowFilter{States: []batch.RowState{batch.RowRunning}}); err != nil {
 			return err
 		}
-		return q.SaveBatchRows(ctx, id, rows...)
+		return q.Batches.SaveRows(ctx, id, rows...)
 	})
 	if err != nil {
 		return err
 	}
 	for _, row := range underWay {
-		r, failed := b.store.Run(ctx, row.RunID)
+		r, failed := b.store.Runs.Get(ctx, row.RunID)
 		if r.Status == run.Queued || r.Status == run.Waiting {
 			_, failed = b.runner.Cancel(ctx, r.ID)
 		}
@@ -128,15 +129,15 @@ func (b *Batches) Cancel(ctx context.Context, id, by string) error {
 
 // Delete erases a batch's file and results. The fingerprints of the rows that wrote stay, so that those are still held next time.
 func (b *Batches) Delete(ctx context.Context, id string) error {
-	return b.change(ctx, id, func(q *db.Queries, batch *db.Batch) error {
-		running, err := q.HasBatchRows(ctx, id, db.RowRunning)
+	return b.change(ctx, id, func(q *db.Queries, current *batch.Batch) error {
+		running, err := q.Batches.HasRows(ctx, id, batch.RowRunning)
 		if err != nil {
 			return err
 		}
-		if running || batch.Status == db.BatchRunning {
+		if running || current.Status == batch.Running {
 			return conflict("This batch is still running. Cancel it, and delete it once its last row has ended.")
 		}
-		*batch = db.Batch{ID: id, Host: batch.Host, SkillID: batch.SkillID, Status: db.BatchDeleted}
-		return q.EmptyBatch(ctx, id)
+		*current = batch.Batch{ID: id, Host: current.Host, SkillID: current.SkillID, Status: batch.Deleted}
+		return q.Batches.Empty(ctx, id)
 	})
 }

@@ -6,6 +6,7 @@ import (
 
 	"rote/db"
 	"rote/internal/format/sheet"
+	"rote/internal/model/batch"
 	"rote/internal/platform/fault"
 )
 
@@ -25,24 +26,24 @@ const (
 )
 
 type transition struct {
-	from []db.RowState
-	to   db.RowState
+	from []batch.RowState
+	to   batch.RowState
 	// words begins the row's explanation, which ends with who decided.
 	words string
 }
 
 var transitions = map[Action]transition{
-	Confirm:     {[]db.RowState{db.RowHeld}, db.RowPending, "Confirmed"},
-	Skip:        {[]db.RowState{db.RowHeld}, db.RowSkipped, "Skipped as a repeat"},
-	Retry:       {[]db.RowState{db.RowFailed}, db.RowPending, "Sent to run again"},
-	MarkDone:    {[]db.RowState{db.RowUncertain, db.RowRefused}, db.RowDone, "Marked done"},
-	MarkNotDone: {[]db.RowState{db.RowUncertain, db.RowRefused}, db.RowFailed, "Marked not done"},
+	Confirm:     {[]batch.RowState{batch.RowHeld}, batch.RowPending, "Confirmed"},
+	Skip:        {[]batch.RowState{batch.RowHeld}, batch.RowSkipped, "Skipped as a repeat"},
+	Retry:       {[]batch.RowState{batch.RowFailed}, batch.RowPending, "Sent to run again"},
+	MarkDone:    {[]batch.RowState{batch.RowUncertain, batch.RowRefused}, batch.RowDone, "Marked done"},
+	MarkNotDone: {[]batch.RowState{batch.RowUncertain, batch.RowRefused}, batch.RowFailed, "Marked not done"},
 }
 
 // Allows reports whether an action can be taken on a row of a batch.
-func Allows(batch db.Batch, row db.BatchRow, action Action) bool {
+func Allows(b batch.Batch, row batch.Row, action Action) bool {
 	t := transitions[action]
-	return slices.Contains(t.from, row.State) && batch.Status != db.BatchDraft && (t.to != db.RowPending || !row.Erased && batch.Status != db.BatchCancelled)
+	return slices.Contains(t.from, row.State) && b.Status != batch.Draft && (t.to != batch.RowPending || !row.Erased && b.Status != batch.Cancelled)
 }
 
 // Decision is an action on some rows.
@@ -74,48 +75,48 @@ func (b *Batches) Decide(ctx context.Context, id string, d Decision, by string) 
 		return 0, err
 	}
 	t := transitions[d.Action]
-	err = b.change(ctx, id, func(q *db.Queries, batch *db.Batch) error {
-		if err := checkStarted(*batch); err != nil && (t.to == db.RowPending || batch.Status == db.BatchDraft) {
+	err = b.change(ctx, id, func(q *db.Queries, current *batch.Batch) error {
+		if err := checkStarted(*current); err != nil && (t.to == batch.RowPending || current.Status == batch.Draft) {
 			return err
 		}
-		rows, err := d.pick(ctx, q, *batch)
+		rows, err := d.pick(ctx, q, *current)
 		if err != nil {
 			return err
 		}
 		for i := range rows {
 			row := &rows[i]
 			// A confirmation is for one attempt: by the next, another row may have written.
-			row.State, row.Wrote, row.Confirmed = t.to, t.to == db.RowDone, d.Action == Confirm
+			row.State, row.Wrote, row.Confirmed = t.to, t.to == batch.RowDone, d.Action == Confirm
 			row.Reason, row.Message = "", t.words+" by "+by+"."
-			if t.to == db.RowDone || t.to == db.RowSkipped {
-				dropSecrets(*batch, row)
+			if t.to == batch.RowDone || t.to == batch.RowSkipped {
+				dropSecrets(*current, row)
 			}
 		}
-		if changed = len(rows); changed > 0 && t.to == db.RowPending && batch.Status == db.BatchComplete {
-			resume(ctx, batch, by)
+		if changed = len(rows); changed > 0 && t.to == batch.RowPending && current.Status == batch.Finished {
+			resume(ctx, current, by)
 		}
-		return q.SaveBatchRows(ctx, id, rows...)
+		return q.Batches.SaveRows(ctx, id, rows...)
 	})
 	return changed, err
 }
 
-func (d Decision) pick(ctx context.Context, q *db.Queries, batch db.Batch) ([]db.BatchRow, error) {
+func (d Decision) pick(ctx context.Context, q *db.Queries, b batch.Batch) ([]batch.Row, error) {
 	if d.All {
-		rows, err := q.BatchRows(ctx, batch.ID, db.RowFilter{States: transitions[d.Action].from})
-		return slices.DeleteFunc(rows, func(row db.BatchRow) bool { return !Allows(batch, row, d.Action) }), err
+		rows, err := q.Batches.Rows(ctx, b.ID, db.RowFilter{States: transitions[d.Action].from})
+		return slices.DeleteFunc(rows, func(row batch.Row) bool { return !Allows(b, row, d.Action) }), err
 	}
-	rows, err := q.BatchRows(ctx, batch.ID, db.RowFilter{Numbers: d.Rows})
+	rows, err := q.Batches.Rows(ctx, b.ID, db.RowFilter{Numbers: d.Rows})
 	if err != nil {
 		return nil, err
 	}
 	for _, number := range d.Rows {
-		i, found := slices.BinarySearchFunc(rows, number, func(row db.BatchRow, number int) int { return row.Number - number })
+		i, found := slices.BinarySearchFunc(rows, number, func(row batch.Row, number int) int { return row.Number - number })
 		switch {
 		case !found:
 			return nil, errNoSuchRow(number)
-		case rows[i].Erased && !Allows(batch, rows[i], d.Action):
+		case rows[i].Erased && !Allows(b, rows[i], d.Action):
 			return nil, conflict("Row %d has been erased.", number)
-		case !Allows(batch, rows[i], d.Action):
+		case !Allows(b, rows[i], d.Action):
 			return nil, conflict("Row %d is %s, and this is only for a row that is %s.", number, rows[i].State, transitions[d.Action].from[0])
 		}
 	}

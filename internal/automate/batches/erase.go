@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"rote/db"
+	"rote/internal/model/batch"
 	"rote/internal/model/mention"
 	"rote/internal/platform/fault"
 	"rote/internal/platform/secret"
@@ -15,29 +16,29 @@ import (
 // EraseRows empties some rows of a batch. A row keeps its state and its fingerprint, so one that wrote is still held next time.
 // One that has not run never will.
 func (b *Batches) EraseRows(ctx context.Context, id string, numbers []int) error {
-	return fault.IgnoreNotFound(b.change(ctx, id, func(q *db.Queries, _ *db.Batch) error {
-		rows, err := q.BatchRows(ctx, id, db.RowFilter{Numbers: numbers})
+	return fault.IgnoreNotFound(b.change(ctx, id, func(q *db.Queries, _ *batch.Batch) error {
+		rows, err := q.Batches.Rows(ctx, id, db.RowFilter{Numbers: numbers})
 		if err != nil {
 			return err
 		}
 		for i := range rows {
 			row := &rows[i]
 			row.Erased = true
-			if !row.Wrote && row.State != db.RowRunning {
+			if !row.Wrote && row.State != batch.RowRunning {
 				row.Fingerprint = nil
 			}
-			if row.State == db.RowPending || row.State == db.RowHeld {
-				row.State = db.RowSkipped
+			if row.State == batch.RowPending || row.State == batch.RowHeld {
+				row.State = batch.RowSkipped
 			}
 		}
-		return q.SaveBatchRows(ctx, id, rows...)
+		return q.Batches.SaveRows(ctx, id, rows...)
 	}))
 }
 
 // Mask hides a value in what a batch has besides its rows.
 func (b *Batches) Mask(ctx context.Context, id string, value mention.Value) error {
-	return fault.IgnoreNotFound(b.change(ctx, id, func(q *db.Queries, batch *db.Batch) error {
-		own, err := q.Skill(ctx, batch.SkillID)
+	return fault.IgnoreNotFound(b.change(ctx, id, func(q *db.Queries, batch *batch.Batch) error {
+		own, err := q.Skills.Get(ctx, batch.SkillID)
 		if err != nil {
 			return err
 		}
@@ -70,11 +71,11 @@ func (b *Batches) Mask(ctx context.Context, id string, value mention.Value) erro
 
 // StopSkill pauses a skill's batches, and returns the runs of the rows that are under way.
 func (b *Batches) StopSkill(ctx context.Context, skillID string) (runs []string, err error) {
-	ids, err := b.store.BusyBatchesOf(ctx, skillID)
+	ids, err := b.store.Batches.BusyWith(ctx, skillID)
 	for _, id := range ids {
-		err = errors.Join(err, fault.IgnoreNotFound(b.change(ctx, id, func(q *db.Queries, batch *db.Batch) error {
-			pause(batch, "Its skill is being erased.")
-			rows, err := q.BatchRows(ctx, id, db.RowFilter{States: []db.RowState{db.RowRunning}})
+		err = errors.Join(err, fault.IgnoreNotFound(b.change(ctx, id, func(q *db.Queries, current *batch.Batch) error {
+			pause(current, "Its skill is being erased.")
+			rows, err := q.Batches.Rows(ctx, id, db.RowFilter{States: []batch.RowState{batch.RowRunning}})
 			for _, row := range rows {
 				runs = append(runs, row.RunID)
 			}
@@ -86,7 +87,7 @@ func (b *Batches) StopSkill(ctx context.Context, skillID string) (runs []string,
 
 // Settle gives each running row whose run has ended its outcome, which would be unknown once the run is erased.
 func (b *Batches) Settle(ctx context.Context) error {
-	unsettled, err := b.store.UnsettledBatches(ctx)
+	unsettled, err := b.store.Batches.Unsettled(ctx)
 	for _, id := range unsettled {
 		err = errors.Join(err, fault.IgnoreNotFound(b.settle(ctx, id)))
 	}

@@ -27,7 +27,7 @@ func (b *Batches) HostLimit(ctx context.Context, host string) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	load, err := b.store.BatchLoad(ctx, host)
+	load, err := b.store.Batches.Load(ctx, host)
 	return cmp.Or(load.Limit, DefaultHostLimit), err
 }
 
@@ -40,7 +40,7 @@ func (b *Batches) SetHostLimit(ctx context.Context, host string, limit int) erro
 	if limit < 1 || limit > MaxHostLimit {
 		return fault.Invalid("limit", "must be from 1 to %d", MaxHostLimit)
 	}
-	found, err := b.store.SetBatchLimit(ctx, host, limit)
+	found, err := b.store.Batches.SetLimit(ctx, host, limit)
 	if err == nil && !found {
 		return errNoSuchHost
 	}

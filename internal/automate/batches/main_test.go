@@ -120,16 +120,16 @@ var (
 )
 
 func (n node) runOf(id string, number int) string {
-	return must(n.store.BatchRows(n.t.Context(), id, db.RowFilter{Numbers: []int{number}}))[0].RunID
+	return must(n.store.Batches.Rows(n.t.Context(), id, db.RowFilter{Numbers: []int{number}}))[0].RunID
 }
 
 // end ends a row's run as a worker would, and lets the batches go on.
 func (n node) end(id string, number int, result run.Result) {
-	r := must(n.store.Run(n.t.Context(), n.runOf(id, number)))
+	r := must(n.store.Runs.Get(n.t.Context(), n.runOf(id, number)))
 	if r.Status, r.Result = run.Succeeded, result; result.Failure != nil {
 		r.Status = run.Failed
 	}
-	check(n.store.ConcludeRun(n.t.Context(), r, db.Effort{}))
+	check(n.store.Runs.Conclude(n.t.Context(), r, skill.Effort{}))
 	n.goOn()
 }
 

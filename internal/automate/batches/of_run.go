@@ -4,5 +4,5 @@ import "context"
 
 // OfRun returns the id of the batch that a run is a row of, or "".
 func (b *Batches) OfRun(ctx context.Context, runID string) (string, error) {
-	return b.store.BatchOfRun(ctx, runID)
+	return b.store.Batches.OfRun(ctx, runID)
 }

@@ -4,8 +4,8 @@ import (
 	"sync"
 	"testing"
 
-	"rote/db"
 	"rote/internal/model/run"
+	"rote/internal/model/skill"
 	"rote/internal/platform/fault"
 )
 
@@ -35,7 +35,7 @@ func TestOnlyRowsThatFailedWithoutWritingRunAgain(t *testing.T) {
 	for row, result := range []run.Result{missed, refused, wrote, broke, crashed, wrote} {
 		n.end(id, row+2, result)
 	}
-	check(n.store.AddRunEvents(t.Context(), n.runOf(id, 8), []run.Event{{Kind: run.EventWriting, Step: new(1)}}))
+	check(n.store.Runs.AddEvents(t.Context(), n.runOf(id, 8), []run.Event{{Kind: run.EventWriting, Step: new(1)}}))
 	n.end(id, 8, crashed)
 	n.stands(id, "finished: failed refused done uncertain failed done uncertain")
 	n.stands(n.upload("Order\n1\n2\n3\n4\n5\n6\n7"), "draft: pending held held held pending held held")
@@ -79,12 +79,12 @@ func TestProcessesAndBatchesThatRaceStartEachRowOnce(t *testing.T) {
 			all.Go(other.goOn)
 		}
 		all.Wait()
-		queued := must(n.store.UnendedRuns(t.Context(), host))
+		queued := must(n.store.Runs.Unended(t.Context(), host))
 		if len(queued) > 4 {
 			t.Errorf("%d runs at once", len(queued))
 		}
 		for _, id := range queued {
-			check(n.store.EndRun(t.Context(), run.Run{ID: id, Status: run.Succeeded, Result: wrote}, db.Effort{}))
+			check(n.store.Runs.End(t.Context(), run.Run{ID: id, Status: run.Succeeded, Result: wrote}, skill.Effort{}))
 		}
 	}
 	a, b := must(n.Get(t.Context(), ids[0])), must(n.Get(t.Context(), ids[1]))

@@ -34,7 +34,7 @@ func TestPauseAndCancel(t *testing.T) {
 	n.stands(id, "paused: done running pending pending pending held")
 	check(n.Resume(t.Context(), id, "ada"))
 	n.goOn()
-	claimed, err := n.store.ClaimRun(t.Context(), n.runOf(id, 3), n.options.Process.ID)
+	claimed, err := n.store.Runs.Claim(t.Context(), n.runOf(id, 3), n.options.Process.ID)
 	if request := claimed.Request; err != nil || request.Task != `Refund order "2"` || request.Fallback != run.FallbackNone {
 		t.Errorf("%+v, %v", claimed, err)
 	}

@@ -10,6 +10,7 @@ import (
 
 	"rote/db"
 	"rote/internal/automate/runner"
+	"rote/internal/model/batch"
 	"rote/internal/model/run"
 	"rote/internal/model/skill"
 	"rote/internal/platform/fault"
@@ -28,37 +29,37 @@ type Plan struct {
 
 // SetPlan changes the mapping and replaces the options of a draft, and looks at its rows again.
 func (b *Batches) SetPlan(ctx context.Context, id string, plan Plan) error {
-	batch, c, err := b.skillOf(ctx, id)
+	current, c, err := b.skillOf(ctx, id)
 	if err != nil {
 		return err
 	}
-	options := db.BatchOptions{
+	options := batch.Options{
 		URL: strings.TrimSpace(plan.URL), SignIn: strings.TrimSpace(plan.SignIn), Fallback: cmp.Or(plan.Fallback, run.FallbackNone), StepTimeoutMS: plan.StepTimeoutMS,
 	}
 	// The runner judges the options now, so that no row fails for them later.
 	trial, err := requestFor(c, options, slices.Repeat([]string{"x"}, len(c.Inputs)))
 	if err == nil {
-		_, err = b.runner.Prepare(ctx, trial, batch.By)
+		_, err = b.runner.Prepare(ctx, trial, current.By)
 	}
 	if err != nil {
 		return err
 	}
-	return b.change(ctx, id, func(q *db.Queries, batch *db.Batch) error {
-		if batch.Status != db.BatchDraft {
+	return b.change(ctx, id, func(q *db.Queries, current *batch.Batch) error {
+		if current.Status != batch.Draft {
 			return conflict("This batch has been started, so its columns and options can no longer change.")
 		}
-		before := slices.Clone(batch.Inputs)
-		if err := mapColumns(batch, c, plan.Columns); err != nil {
+		before := slices.Clone(current.Inputs)
+		if err := mapColumns(current, c, plan.Columns); err != nil {
 			return err
 		}
-		if options != batch.Options || !slices.Equal(before, batch.Inputs) {
-			batch.Options, batch.RehearsalRun, batch.RehearsalRow = options, "", 0
+		if options != current.Options || !slices.Equal(before, current.Inputs) {
+			current.Options, current.RehearsalRun, current.RehearsalRow = options, "", 0
 		}
-		return reviewStored(ctx, q, batch, c)
+		return reviewStored(ctx, q, current, c)
 	})
 }
 
-func mapColumns(batch *db.Batch, c runner.Callable, columns map[string]skill.InputValue) error {
+func mapColumns(batch *batch.Batch, c runner.Callable, columns map[string]skill.InputValue) error {
 	names := batch.Layout.Columns
 	for _, name := range slices.Sorted(maps.Keys(columns)) {
 		in, known := c.Input(name)
@@ -78,7 +79,7 @@ func mapColumns(batch *db.Batch, c runner.Callable, columns map[string]skill.Inp
 }
 
 // checkMapped names the first slot that has no column.
-func checkMapped(batch db.Batch) error {
+func checkMapped(batch batch.Batch) error {
 	for _, in := range batch.Inputs {
 		if in.Column == 0 {
 			return fault.Invalid("columns."+in.Name, "needs a column; choose the one that holds it")
@@ -87,7 +88,7 @@ func checkMapped(batch db.Batch) error {
 	return nil
 }
 
-func valuesOf(batch db.Batch, row db.BatchRow) []string {
+func valuesOf(batch batch.Batch, row batch.Row) []string {
 	values := make([]string, len(batch.Inputs))
 	for i, in := range batch.Inputs {
 		if in.Column > 0 && in.Column <= len(row.Cells) {
@@ -97,7 +98,7 @@ func valuesOf(batch db.Batch, row db.BatchRow) []string {
 	return values
 }
 
-func requestFor(c runner.Callable, options db.BatchOptions, values []string) (run.Request, error) {
+func requestFor(c runner.Callable, options batch.Options, values []string) (run.Request, error) {
 	request, err := c.Request(values, options.URL)
 	request.SignIn, request.Fallback, request.StepTimeoutMS = options.SignIn, options.Fallback, options.StepTimeoutMS
 	return request, err
@@ -105,15 +106,15 @@ func requestFor(c runner.Callable, options db.BatchOptions, values []string) (ru
 
 // Rehearse replays one row up to its first write, which is not sent. Row 0 is the first that is waiting to run.
 func (b *Batches) Rehearse(ctx context.Context, id string, number int, by string) (run.Run, error) {
-	batch, c, err := b.skillOf(ctx, id)
-	if err = cmp.Or(err, checkMapped(batch)); err != nil {
+	current, c, err := b.skillOf(ctx, id)
+	if err = cmp.Or(err, checkMapped(current)); err != nil {
 		return run.Run{}, err
 	}
 	filter := db.RowFilter{Numbers: []int{number}}
 	if number == 0 {
-		filter = db.RowFilter{States: []db.RowState{db.RowPending}, Limit: 1}
+		filter = db.RowFilter{States: []batch.RowState{batch.RowPending}, Limit: 1}
 	}
-	rows, err := b.store.BatchRows(ctx, id, filter)
+	rows, err := b.store.Batches.Rows(ctx, id, filter)
 	switch {
 	case err != nil:
 		return run.Run{}, err
@@ -121,10 +122,10 @@ func (b *Batches) Rehearse(ctx context.Context, id string, number int, by string
 		return run.Run{}, conflict("No row is waiting to run, so there is none to rehearse.")
 	case len(rows) == 0:
 		return run.Run{}, errNoSuchRow(number)
-	case rows[0].Erased || rows[0].State != db.RowPending && rows[0].State != db.RowFailed:
+	case rows[0].Erased || rows[0].State != batch.RowPending && rows[0].State != batch.RowFailed:
 		return run.Run{}, conflict("Row %d is %s. Only a row that is pending or failed can be rehearsed.", number, rows[0].State)
 	}
-	request, err := requestFor(c, batch.Options, valuesOf(batch, rows[0]))
+	request, err := requestFor(c, current.Options, valuesOf(current, rows[0]))
 	if err != nil {
 		return run.Run{}, err
 	}
@@ -133,7 +134,7 @@ func (b *Batches) Rehearse(ctx context.Context, id string, number int, by string
 	if err != nil {
 		return started, err
 	}
-	return started, b.change(ctx, id, func(_ *db.Queries, batch *db.Batch) error {
+	return started, b.change(ctx, id, func(_ *db.Queries, batch *batch.Batch) error {
 		batch.RehearsalRun, batch.RehearsalRow = started.ID, rows[0].Number
 		return nil
 	})

@@ -32,7 +32,7 @@ func TestCellsAreSealedAndSecretsNeverComeBack(t *testing.T) {
 		}
 	}
 	n.end(id, 2, wrote)
-	if kept := must(n.store.BatchRows(t.Context(), id, db.RowFilter{}))[0].Cells[1]; kept != secret.Hidden {
+	if kept := must(n.store.Batches.Rows(t.Context(), id, db.RowFilter{}))[0].Cells[1]; kept != secret.Hidden {
 		t.Errorf("a done row keeps %q", kept)
 	}
 }
@@ -78,10 +78,10 @@ func TestHiddenAndForgottenHosts(t *testing.T) {
 	other := n.teach("other.test", `Refund order "1"`, "#order").upload("Order\n1")
 	check(n.Begin(outsider, other, "eve"))
 	n.goOn()
-	if claim := must(n.store.ClaimRun(t.Context(), n.runOf(other, 2), n.options.Process.ID)); len(claim.Hidden) != 1 || claim.By != "eve" {
+	if claim := must(n.store.Runs.Claim(t.Context(), n.runOf(other, 2), n.options.Process.ID)); len(claim.Hidden) != 1 || claim.By != "eve" {
 		t.Errorf("a row's run may see more than who started it: %+v", claim)
 	}
-	must(n.store.DeleteHost(t.Context(), host))
+	must(n.store.Hosts.Delete(t.Context(), host))
 	n.goOn()
 	if left := n.sql(`SELECT id FROM batches UNION SELECT batch_id FROM batch_rows`); len(left) != 1 || left[0] != other {
 		t.Errorf("the batches %v are left, want only %s", left, other)

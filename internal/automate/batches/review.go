@@ -13,56 +13,57 @@ import (
 	"rote/db"
 	"rote/internal/automate/runner"
 	"rote/internal/format/sheet"
+	"rote/internal/model/batch"
 	"rote/internal/model/skill"
 	"rote/internal/platform/fault"
 	"rote/internal/platform/secret"
 )
 
 // review sorts the rows of a draft into those that will run, those that are held and those that cannot run.
-func review(ctx context.Context, q *db.Queries, batch *db.Batch, c runner.Callable, rows []db.BatchRow) error {
-	batch.SecretColumns = secretColumns(*batch, c)
+func review(ctx context.Context, q *db.Queries, b *batch.Batch, c runner.Callable, rows []batch.Row) error {
+	b.SecretColumns = secretColumns(*b, c)
 	for i := range rows {
 		row := &rows[i]
 		if row.Erased {
 			continue
 		}
-		row.State, row.Message, row.Twin, row.Fingerprint = db.RowPending, "", nil, nil
-		if row.Message = problemOf(*batch, c, *row); row.Message != "" {
-			row.State = db.RowInvalid
-		} else if checkMapped(*batch) == nil {
-			row.Fingerprint = fingerprint(q, batch.SkillID, valuesOf(*batch, *row))
+		row.State, row.Message, row.Twin, row.Fingerprint = batch.RowPending, "", nil, nil
+		if row.Message = problemOf(*b, c, *row); row.Message != "" {
+			row.State = batch.RowInvalid
+		} else if checkMapped(*b) == nil {
+			row.Fingerprint = fingerprint(q, b.SkillID, valuesOf(*b, *row))
 		}
 	}
-	twins, err := writtenTwins(ctx, q, *batch, rows...)
+	twins, err := writtenTwins(ctx, q, *b, rows...)
 	if err != nil {
 		return err
 	}
 	for i, row := range rows {
-		if row.State != db.RowPending || row.Fingerprint == nil {
+		if row.State != batch.RowPending || row.Fingerprint == nil {
 			continue
 		}
 		if twin, found := twins[string(row.Fingerprint)]; found {
-			hold(&rows[i], batch.ID, twin)
+			hold(&rows[i], b.ID, twin)
 		} else {
-			twins[string(row.Fingerprint)] = db.RowRef{BatchID: batch.ID, Number: row.Number, State: row.State}
+			twins[string(row.Fingerprint)] = batch.RowRef{BatchID: b.ID, Number: row.Number, State: row.State}
 		}
 	}
 	return nil
 }
 
-func reviewStored(ctx context.Context, q *db.Queries, batch *db.Batch, c runner.Callable) error {
-	rows, err := q.BatchRows(ctx, batch.ID, db.RowFilter{})
+func reviewStored(ctx context.Context, q *db.Queries, batch *batch.Batch, c runner.Callable) error {
+	rows, err := q.Batches.Rows(ctx, batch.ID, db.RowFilter{})
 	if err != nil {
 		return err
 	}
 	if err := review(ctx, q, batch, c, rows); err != nil {
 		return err
 	}
-	return q.SaveBatchRows(ctx, batch.ID, rows...)
+	return q.Batches.SaveRows(ctx, batch.ID, rows...)
 }
 
 // problemOf says why a row cannot run, or returns "". It quotes no value, since one may be a secret.
-func problemOf(batch db.Batch, c runner.Callable, row db.BatchRow) string {
+func problemOf(batch batch.Batch, c runner.Callable, row batch.Row) string {
 	if row.Flaw != "" || checkMapped(batch) != nil {
 		return row.Flaw
 	}
@@ -105,8 +106,8 @@ func fingerprint(q *db.Queries, skillID string, values []string) []byte {
 
 // writtenTwins finds, by each row's fingerprint, an earlier row with its values that wrote, may have, or is running.
 // That row may have been run by an erased skill that had the same task.
-func writtenTwins(ctx context.Context, q *db.Queries, batch db.Batch, rows ...db.BatchRow) (map[string]db.RowRef, error) {
-	erasedSkills, err := q.ErasedSkillsLike(ctx, batch.SkillID)
+func writtenTwins(ctx context.Context, q *db.Queries, b batch.Batch, rows ...batch.Row) (map[string]batch.RowRef, error) {
+	erasedSkills, err := q.Batches.ErasedSkillsLike(ctx, b.SkillID)
 	if err != nil {
 		return nil, err
 	}
@@ -117,11 +118,11 @@ func writtenTwins(ctx context.Context, q *db.Queries, batch db.Batch, rows ...db
 		}
 		asked, own = append(asked, row.Fingerprint), append(own, row.Fingerprint)
 		for _, id := range erasedSkills {
-			asked, own = append(asked, fingerprint(q, id, valuesOf(batch, row))), append(own, row.Fingerprint)
+			asked, own = append(asked, fingerprint(q, id, valuesOf(b, row))), append(own, row.Fingerprint)
 		}
 	}
-	written, err := q.WrittenRows(ctx, asked)
-	twins := map[string]db.RowRef{}
+	written, err := q.Batches.WrittenRows(ctx, asked)
+	twins := map[string]batch.RowRef{}
 	for i := range slices.Backward(asked) { // a twin of the present skill comes last, and wins
 		if twin, found := written[string(asked[i])]; found {
 			twins[string(own[i])] = twin
@@ -134,19 +135,19 @@ func folded(text string) string {
 	return strings.Join(strings.Fields(cases.Fold().String(norm.NFKC.String(text))), " ")
 }
 
-var twinWords = map[db.RowState]string{
-	db.RowDone: "has done", db.RowRunning: "was just running", db.RowUncertain: "may have done", db.RowRefused: "was refused with",
+var twinWords = map[batch.RowState]string{
+	batch.RowDone: "has done", batch.RowRunning: "was just running", batch.RowUncertain: "may have done", batch.RowRefused: "was refused with",
 }
 
-func hold(row *db.BatchRow, batchID string, twin db.RowRef) {
-	row.State, row.Twin, row.Reason = db.RowHeld, &twin, ""
+func hold(row *batch.Row, batchID string, twin batch.RowRef) {
+	row.State, row.Twin, row.Reason = batch.RowHeld, &twin, ""
 	if row.Message = fmt.Sprintf("It has the same values as row %d.", twin.Number); twin.BatchID != batchID {
 		row.Message = fmt.Sprintf("Another batch %s the same values, in its row %d.", twinWords[twin.State], twin.Number)
 	}
 }
 
 // secretColumns lists the columns that are named like a password, or that the skill types into such a field.
-func secretColumns(batch db.Batch, c runner.Callable) (columns []int) {
+func secretColumns(batch batch.Batch, c runner.Callable) (columns []int) {
 	for i, name := range batch.Layout.Columns {
 		if secret.PasswordLike(name) {
 			columns = append(columns, i+1)

@@ -10,6 +10,8 @@ import (
 
 	"rote/db"
 	"rote/internal/format/sheet"
+	"rote/internal/model/batch"
+	"rote/internal/model/paging"
 	"rote/internal/model/run"
 	"rote/internal/model/skill"
 	"rote/internal/platform/fault"
@@ -18,14 +20,14 @@ import (
 
 // Row is a row as people may see it, with its secrets hidden.
 type Row struct {
-	db.BatchRow
+	batch.Row
 	// Task is what the row asks for. It is empty until every slot has a column.
 	Task string `json:"task"`
 }
 
 // RowFilter narrows a list of rows.
 type RowFilter struct {
-	State db.RowState
+	State batch.RowState
 	// Search is text that one of the cells holds.
 	Search string
 	After  string
@@ -33,14 +35,14 @@ type RowFilter struct {
 }
 
 // Rows returns a page of a batch's rows, in the file's order.
-func (b *Batches) Rows(ctx context.Context, id string, filter RowFilter) (page db.Page[Row], err error) {
-	batch, err := b.store.UncountedBatch(ctx, id)
+func (b *Batches) Rows(ctx context.Context, id string, filter RowFilter) (page paging.Page[Row], err error) {
+	current, err := b.store.Batches.GetUncounted(ctx, id)
 	if err != nil {
 		return page, err
 	}
 	var stored db.RowFilter
 	if filter.State != "" {
-		if stored.States = []db.RowState{filter.State}; !slices.Contains(db.RowStates, filter.State) {
+		if stored.States = []batch.RowState{filter.State}; !slices.Contains(batch.RowStates, filter.State) {
 			return page, fault.Invalid("state", "must be pending, held, invalid, running, done, failed, refused, uncertain or skipped")
 		}
 	}
@@ -53,13 +55,13 @@ func (b *Batches) Rows(ctx context.Context, id string, filter RowFilter) (page d
 		stored.Limit = filter.Limit + 1
 	}
 	matches := func(cells []string) bool { return strings.Contains(folded(strings.Join(cells, "\x00")), search) }
-	rows, err := b.store.BatchRows(ctx, id, stored)
+	rows, err := b.store.Batches.Rows(ctx, id, stored)
 	for _, row := range rows {
 		if !matches(row.Cells) {
 			continue
 		}
 		// What is hidden is not found either, or a search could spell it out.
-		if visible := shown(batch, row); matches(visible.Cells) {
+		if visible := shown(current, row); matches(visible.Cells) {
 			if len(page.Items) == filter.Limit {
 				page.Next = strconv.Itoa(page.Items[filter.Limit-1].Number)
 				break
@@ -70,7 +72,7 @@ func (b *Batches) Rows(ctx context.Context, id string, filter RowFilter) (page d
 	return page, err
 }
 
-func shown(batch db.Batch, row db.BatchRow) Row {
+func shown(batch batch.Batch, row batch.Row) Row {
 	row.Cells = slices.Clone(row.Cells)
 	dropSecrets(batch, &row)
 	for i, cell := range row.Cells {
@@ -81,13 +83,13 @@ func shown(batch db.Batch, row db.BatchRow) Row {
 		row.Cells[i] = secret.RedactCell(column, cell)
 	}
 	if row.Erased || checkMapped(batch) != nil {
-		return Row{BatchRow: row}
+		return Row{Row: row}
 	}
-	return Row{BatchRow: row, Task: skill.Phrase(batch.Task, valuesOf(batch, row))}
+	return Row{Row: row, Task: skill.Phrase(batch.Task, valuesOf(batch, row))}
 }
 
 // dropSecrets blanks a row's secret cells. It is stored so once it can never run again.
-func dropSecrets(batch db.Batch, row *db.BatchRow) {
+func dropSecrets(batch batch.Batch, row *batch.Row) {
 	for _, column := range batch.SecretColumns {
 		if column <= len(row.Cells) && row.Cells[column-1] != "" {
 			row.Cells[column-1] = secret.Hidden
@@ -97,11 +99,11 @@ func dropSecrets(batch db.Batch, row *db.BatchRow) {
 
 // Results returns a name and a CSV that has the file's columns, each row's outcome, and what its run read.
 func (b *Batches) Results(ctx context.Context, id string) (name string, file []byte, err error) {
-	batch, err := b.store.UncountedBatch(ctx, id)
+	batch, err := b.store.Batches.GetUncounted(ctx, id)
 	if err != nil {
 		return "", nil, err
 	}
-	rows, err := b.store.BatchRows(ctx, id, db.RowFilter{})
+	rows, err := b.store.Batches.Rows(ctx, id, db.RowFilter{})
 	if err != nil {
 		return "", nil, err
 	}

@@ -8,6 +8,7 @@ import (
 
 	"rote/db"
 	"rote/internal/automate/runner"
+	"rote/internal/model/batch"
 	"rote/internal/platform/fault"
 )
 
@@ -16,7 +17,7 @@ import (
 func (b *Batches) Job() db.Job {
 	return db.Job{
 		Name: "advance batches", Channels: []string{db.EndChannel, db.BatchChannel}, Every: pollInterval, PerProcess: true,
-		Due:  b.store.DueBatchWork,
+		Due:  b.store.Batches.DueWork,
 		Work: func(ctx context.Context, _ string) error { return b.advance(ctx) },
 	}
 }
@@ -25,7 +26,7 @@ func (b *Batches) Job() db.Job {
 func (b *Batches) advance(ctx context.Context) (err error) {
 	for {
 		err = errors.Join(err, b.Settle(ctx))
-		running, failed := b.store.RunningBatches(ctx)
+		running, failed := b.store.Batches.Running(ctx)
 		err = errors.Join(err, failed)
 		if !slices.ContainsFunc(running, func(id string) bool {
 			moved, failed := b.takeTurn(ctx, id)
@@ -42,11 +43,11 @@ var errNoTurn = errors.New("the turn is gone")
 
 // takeTurn starts, holds or rejects a batch's next row, if there is room for a run. It reports whether it did.
 func (b *Batches) takeTurn(ctx context.Context, id string) (bool, error) {
-	batch, err := b.store.UncountedBatch(ctx, id)
+	stored, err := b.store.Batches.GetUncounted(ctx, id)
 	if err != nil {
 		return false, err
 	}
-	row, ok, err := b.nextRow(ctx, b.store.Queries, batch)
+	row, ok, err := b.nextRow(ctx, b.store.Queries, stored)
 	if !ok {
 		return false, err
 	}
@@ -54,15 +55,15 @@ func (b *Batches) takeTurn(ctx context.Context, id string) (bool, error) {
 	var prepared db.NewRun
 	problem := ""
 	if err == nil {
-		if problem = problemOf(batch, c, row); problem == "" {
-			prepared, err = b.prepare(ctx, batch, c, row)
+		if problem = problemOf(stored, c, row); problem == "" {
+			prepared, err = b.prepare(ctx, stored, c, row)
 		}
 	}
 	switch {
 	case fault.Is(err, fault.KindBusy):
 		return false, nil
 	case fault.Is(err, fault.KindConflict), fault.Is(err, fault.KindInvalid):
-		return false, b.change(ctx, id, func(_ *db.Queries, batch *db.Batch) error {
+		return false, b.change(ctx, id, func(_ *db.Queries, batch *batch.Batch) error {
 			pause(batch, err.Error())
 			return nil
 		})
@@ -70,19 +71,19 @@ func (b *Batches) takeTurn(ctx context.Context, id string) (bool, error) {
 		return false, err
 	}
 	err = b.store.Tx(ctx, func(q *db.Queries) error {
-		if err := q.LockBatchStarts(ctx); err != nil {
+		if err := q.Batches.LockStarts(ctx); err != nil {
 			return err
 		}
-		return changeIn(ctx, q, id, func(q *db.Queries, batch *db.Batch) error {
-			current, ok, err := b.nextRow(ctx, q, *batch)
+		return changeIn(ctx, q, id, func(q *db.Queries, stored *batch.Batch) error {
+			current, ok, err := b.nextRow(ctx, q, *stored)
 			if !ok || current.Number != row.Number {
 				return cmp.Or(err, errNoTurn)
 			}
 			if problem != "" {
-				current.State, current.Message = db.RowInvalid, problem
-				return q.SaveBatchRows(ctx, id, current)
+				current.State, current.Message = batch.RowInvalid, problem
+				return q.Batches.SaveRows(ctx, id, current)
 			}
-			return b.startRow(ctx, q, batch, current, prepared)
+			return b.startRow(ctx, q, stored, current, prepared)
 		})
 	})
 	if errors.Is(err, errNoTurn) {
@@ -91,7 +92,7 @@ func (b *Batches) takeTurn(ctx context.Context, id string) (bool, error) {
 	return err == nil, err
 }
 
-func (b *Batches) prepare(ctx context.Context, batch db.Batch, c runner.Callable, row db.BatchRow) (db.NewRun, error) {
+func (b *Batches) prepare(ctx context.Context, batch batch.Batch, c runner.Callable, row batch.Row) (db.NewRun, error) {
 	request, err := requestFor(c, batch.Options, valuesOf(batch, row))
 	if err != nil {
 		return db.NewRun{}, err
@@ -100,12 +101,12 @@ func (b *Batches) prepare(ctx context.Context, batch db.Batch, c runner.Callable
 }
 
 // nextRow returns the row that a batch would start now, if it may start one.
-func (b *Batches) nextRow(ctx context.Context, q *db.Queries, batch db.Batch) (row db.BatchRow, ok bool, err error) {
-	load, err := q.BatchLoad(ctx, batch.Host)
-	if err != nil || batch.Status != db.BatchRunning || !hasRoom(load, b.runner.Workers()) {
+func (b *Batches) nextRow(ctx context.Context, q *db.Queries, current batch.Batch) (row batch.Row, ok bool, err error) {
+	load, err := q.Batches.Load(ctx, current.Host)
+	if err != nil || current.Status != batch.Running || !hasRoom(load, b.runner.Workers()) {
 		return row, false, err
 	}
-	rows, err := q.BatchRows(ctx, batch.ID, db.RowFilter{States: []db.RowState{db.RowPending}, Limit: 1})
+	rows, err := q.Batches.Rows(ctx, current.ID, db.RowFilter{States: []batch.RowState{batch.RowPending}, Limit: 1})
 	if len(rows) == 0 {
 		return row, false, err
 	}
@@ -113,19 +114,19 @@ func (b *Batches) nextRow(ctx context.Context, q *db.Queries, batch db.Batch) (r
 }
 
 // startRow looks for a twin once more, since another batch may have done the row after this one began.
-func (b *Batches) startRow(ctx context.Context, q *db.Queries, batch *db.Batch, row db.BatchRow, prepared db.NewRun) error {
-	twins, err := writtenTwins(ctx, q, *batch, row)
+func (b *Batches) startRow(ctx context.Context, q *db.Queries, current *batch.Batch, row batch.Row, prepared db.NewRun) error {
+	twins, err := writtenTwins(ctx, q, *current, row)
 	if err != nil {
 		return err
 	}
 	if twin, found := twins[string(row.Fingerprint)]; found && !row.Confirmed {
-		hold(&row, batch.ID, twin)
-		return q.SaveBatchRows(ctx, batch.ID, row)
+		hold(&row, current.ID, twin)
+		return q.Batches.SaveRows(ctx, current.ID, row)
 	}
-	if err := b.runner.Enqueue(db.Hiding(ctx, batch.Hidden), q, prepared); err != nil {
+	if err := b.runner.Enqueue(db.Hiding(ctx, current.Hidden), q, prepared); err != nil {
 		return err
 	}
-	batch.Turns++
-	row.State, row.RunID, row.Turn, row.Message, row.Twin = db.RowRunning, prepared.Run.ID, batch.Turns, "", nil
-	return q.SaveBatchRows(ctx, batch.ID, row)
+	current.Turns++
+	row.State, row.RunID, row.Turn, row.Message, row.Twin = batch.RowRunning, prepared.Run.ID, current.Turns, "", nil
+	return q.Batches.SaveRows(ctx, current.ID, row)
 }

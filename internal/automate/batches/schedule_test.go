@@ -4,9 +4,9 @@ import (
 	"testing"
 	"time"
 
-	"rote/db"
 	"rote/db/dbtest"
 	"rote/internal/model/run"
+	"rote/internal/model/skill"
 )
 
 func TestABatchGoesOnAfterItsProcessDiedAndWaitsForNoPoll(t *testing.T) {
@@ -25,9 +25,9 @@ func TestABatchGoesOnAfterItsProcessDiedAndWaitsForNoPoll(t *testing.T) {
 		for n.runOf(id, number) == "" {
 			<-changed
 		}
-		r := must(n.store.Run(t.Context(), n.runOf(id, number)))
+		r := must(n.store.Runs.Get(t.Context(), n.runOf(id, number)))
 		r.Status, r.Result = run.Succeeded, wrote
-		check(n.store.EndRun(t.Context(), r, db.Effort{}))
+		check(n.store.Runs.End(t.Context(), r, skill.Effort{}))
 	}
 	must(n.Wait(t.Context(), id, time.Minute))
 	n.stands(id, "finished: done done done")

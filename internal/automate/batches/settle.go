@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"rote/db"
+	"rote/internal/model/batch"
 	"rote/internal/model/run"
 	"rote/internal/platform/fault"
 )
@@ -14,8 +15,8 @@ const failuresInARow = 3
 
 // settle gives each running row whose run has ended its outcome.
 func (b *Batches) settle(ctx context.Context, id string) error {
-	return b.change(ctx, id, func(q *db.Queries, batch *db.Batch) error {
-		rows, err := q.BatchRows(ctx, id, db.RowFilter{States: []db.RowState{db.RowRunning}})
+	return b.change(ctx, id, func(q *db.Queries, current *batch.Batch) error {
+		rows, err := q.Batches.Rows(ctx, id, db.RowFilter{States: []batch.RowState{batch.RowRunning}})
 		if err != nil {
 			return err
 		}
@@ -23,16 +24,16 @@ func (b *Batches) settle(ctx context.Context, id string) error {
 			if err := takeOutcome(ctx, q, &row); err != nil {
 				return err
 			}
-			if row.State == db.RowRunning {
+			if row.State == batch.RowRunning {
 				continue
 			}
-			if row.State == db.RowDone {
-				dropSecrets(*batch, &row)
+			if row.State == batch.RowDone {
+				dropSecrets(*current, &row)
 			}
-			if err := q.SaveBatchRows(ctx, id, row); err != nil {
+			if err := q.Batches.SaveRows(ctx, id, row); err != nil {
 				return err
 			}
-			if err := pauseAfterFailures(ctx, q, batch, row); err != nil {
+			if err := pauseAfterFailures(ctx, q, current, row); err != nil {
 				return err
 			}
 		}
@@ -40,45 +41,45 @@ func (b *Batches) settle(ctx context.Context, id string) error {
 	})
 }
 
-func takeOutcome(ctx context.Context, q *db.Queries, row *db.BatchRow) error {
-	r, err := q.Run(ctx, row.RunID)
+func takeOutcome(ctx context.Context, q *db.Queries, row *batch.Row) error {
+	r, err := q.Runs.Get(ctx, row.RunID)
 	if fault.Is(err, fault.KindNotFound) {
-		row.State, row.Wrote, row.Message = db.RowUncertain, true, "Its run was erased before its outcome was known."
+		row.State, row.Wrote, row.Message = batch.RowUncertain, true, "Its run was erased before its outcome was known."
 		return nil
 	}
 	if err != nil || !r.Status.Ended() {
 		return err
 	}
 	if row.Outputs = r.Outputs; r.Status == run.Succeeded {
-		files, err := q.RunFiles(ctx, r.ID)
+		files, err := q.Runs.Files(ctx, r.ID)
 		read := len(r.Outputs) > 0 || slices.ContainsFunc(files, func(f run.File) bool { return f.Kind == run.Download })
 		// A run that neither wrote nor read did its work in some way that Rote does not see, such as through a link.
-		row.State, row.Wrote = db.RowDone, r.MayHaveWritten() || !read
+		row.State, row.Wrote = batch.RowDone, r.MayHaveWritten() || !read
 		return err
 	}
 	if r.Failure == nil {
 		r.Failure = run.Fail(run.Internal, "The run ended with no reason given.")
 	}
 	row.State, row.Reason, row.Message = stateAfterFailure[r.Written()], r.Failure.Reason, r.Failure.Cause()
-	row.Wrote = row.State != db.RowFailed
+	row.Wrote = row.State != batch.RowFailed
 	return nil
 }
 
-var stateAfterFailure = map[run.Written]db.RowState{
-	run.NothingSent: db.RowFailed, run.Refused: db.RowRefused, run.Unknown: db.RowUncertain, run.Accepted: db.RowUncertain,
+var stateAfterFailure = map[run.Written]batch.RowState{
+	run.NothingSent: batch.RowFailed, run.Refused: batch.RowRefused, run.Unknown: batch.RowUncertain, run.Accepted: batch.RowUncertain,
 }
 
 // pauseAfterFailures goes by the order in which rows started. A failure ends later than a success, since it waits for its target,
 // so in the order of their ends the bad rows of a good file would seem to come together.
-func pauseAfterFailures(ctx context.Context, q *db.Queries, batch *db.Batch, row db.BatchRow) error {
-	if row.State == db.RowDone {
+func pauseAfterFailures(ctx context.Context, q *db.Queries, b *batch.Batch, row batch.Row) error {
+	if row.State == batch.RowDone {
 		return nil
 	}
 	const span = failuresInARow - 1
-	turns, err := q.FailedTurns(ctx, batch.ID, max(row.Turn-span, batch.ResumedAt+1), row.Turn+span)
+	turns, err := q.Batches.FailedTurns(ctx, b.ID, max(row.Turn-span, b.ResumedAt+1), row.Turn+span)
 	for i := span; i < len(turns); i++ {
 		if turns[i]-turns[i-span] == span {
-			pause(batch, "Three rows in a row failed. See why before you resume.")
+			pause(b, "Three rows in a row failed. See why before you resume.")
 		}
 	}
 	return err

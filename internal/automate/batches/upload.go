@@ -9,6 +9,7 @@ import (
 	"rote/db"
 	"rote/internal/automate/runner"
 	"rote/internal/format/sheet"
+	"rote/internal/model/batch"
 	"rote/internal/model/run"
 	"rote/internal/model/skill"
 	"rote/internal/platform/fault"
@@ -28,49 +29,49 @@ type Upload struct {
 }
 
 // Create reads a file into a draft, with each slot mapped to the column that its name points to. Nothing runs until Begin.
-func (b *Batches) Create(ctx context.Context, upload Upload, by string) (db.Batch, error) {
+func (b *Batches) Create(ctx context.Context, upload Upload, by string) (batch.Batch, error) {
 	c, err := b.Skill(ctx, upload.SkillID)
 	if err != nil {
-		return db.Batch{}, err
+		return batch.Batch{}, err
 	}
 	table, err := upload.read(c.Inputs)
 	if err != nil {
-		return db.Batch{}, err
+		return batch.Batch{}, err
 	}
 	name := []rune(strings.Join(strings.Fields(upload.Name), " "))
-	batch := db.Batch{ID: db.NewID(), Host: c.Host, SkillID: c.ID, Task: c.Task, Status: db.BatchDraft, By: by}
-	batch.Name, batch.Layout = cmp.Or(string(name[:min(len(name), maxNameLength)]), "rows.csv"), table.Layout
-	batch.Options.Fallback = run.FallbackNone
-	for i, column := range table.Match(namesOf(c.Inputs)) {
-		batch.Inputs = append(batch.Inputs, db.BatchInput{Name: c.Inputs[i].Name, Label: c.Inputs[i].Label, Column: column})
+	current := batch.Batch{ID: db.NewID(), Host: c.Host, SkillID: c.ID, Task: c.Task, Status: batch.Draft, By: by}
+	current.Name, current.Layout = cmp.Or(string(name[:min(len(name), maxNameLength)]), "rows.csv"), table.Layout
+	current.Options.Fallback = run.FallbackNone
+	for i, column := range sheet.MatchColumns(table.Layout, namesOf(c.Inputs)) {
+		current.Inputs = append(current.Inputs, batch.Input{Name: c.Inputs[i].Name, Label: c.Inputs[i].Label, Column: column})
 	}
-	rows := make([]db.BatchRow, len(table.Rows))
+	rows := make([]batch.Row, len(table.Rows))
 	for i, row := range table.Rows {
-		rows[i] = db.BatchRow{Number: row.Number, RowContent: db.RowContent{Cells: row.Cells, Flaw: row.Flaw}}
+		rows[i] = batch.Row{Number: row.Number, RowContent: batch.RowContent{Cells: row.Cells, Flaw: row.Flaw}}
 	}
-	if err := review(ctx, b.store.Queries, &batch, c, rows); err != nil {
-		return db.Batch{}, err
+	if err := review(ctx, b.store.Queries, &current, c, rows); err != nil {
+		return batch.Batch{}, err
 	}
 	err = b.store.Tx(ctx, func(q *db.Queries) error {
-		if err := q.LockHost(ctx, c.Host); err != nil {
+		if err := q.Hosts.Lock(ctx, c.Host); err != nil {
 			return err
 		}
-		if _, err := q.Skill(ctx, c.ID); err != nil { // its host may just have been forgotten
+		if _, err := q.Skills.Get(ctx, c.ID); err != nil { // its host may just have been forgotten
 			return err
 		}
-		if err := q.SaveBatch(ctx, batch); err != nil {
+		if err := q.Batches.Save(ctx, current); err != nil {
 			return err
 		}
-		return q.SaveBatchRows(ctx, batch.ID, rows...)
+		return q.Batches.SaveRows(ctx, current.ID, rows...)
 	})
 	if err != nil {
-		return db.Batch{}, err
+		return batch.Batch{}, err
 	}
-	return b.Get(ctx, batch.ID)
+	return b.Get(ctx, current.ID)
 }
 
 func (u Upload) read(inputs []skill.Input) (table sheet.Table, err error) {
-	options := sheet.Options{Separator: sheet.Separator(u.Separator), Encoding: u.Encoding}
+	options := sheet.Options{Separator: batch.Separator(u.Separator), Encoding: u.Encoding}
 	if header := strings.TrimSpace(u.Header); strings.EqualFold(header, "none") {
 		options.Header = sheet.NoHeader
 	} else if options.Header, err = strconv.Atoi(header); header != "" && (err != nil || options.Header < 1) {
@@ -113,8 +114,8 @@ func (b *Batches) Skill(ctx context.Context, id string) (runner.Callable, error)
 }
 
 // skillOf is Skill for a batch, whose columns are mapped to the slots of one wording.
-func (b *Batches) skillOf(ctx context.Context, id string) (db.Batch, runner.Callable, error) {
-	batch, err := b.store.UncountedBatch(ctx, id)
+func (b *Batches) skillOf(ctx context.Context, id string) (batch.Batch, runner.Callable, error) {
+	batch, err := b.store.Batches.GetUncounted(ctx, id)
 	if err != nil {
 		return batch, runner.Callable{}, err
 	}

@@ -5,16 +5,16 @@ import (
 	"net/url"
 	"strings"
 
-	"rote/db"
 	"rote/internal/engine/guard"
+	"rote/internal/model/host"
 	"rote/internal/platform/fault"
 )
 
 const maxAllowed, maxEntryLength = 200, 260
 
 // Allowed lists the private hosts that admins have allowed.
-func (h *Hosts) Allowed(ctx context.Context) ([]db.AllowedHost, error) {
-	return h.store.AllowedHosts(ctx)
+func (h *Hosts) Allowed(ctx context.Context) ([]host.AllowedEntry, error) {
+	return h.store.AllowedHosts.All(ctx)
 }
 
 // Allow lets every process reach a private host or network, and returns the entry as it is stored. An address stands for its host and port.
@@ -26,14 +26,14 @@ func (h *Hosts) Allow(ctx context.Context, entry, by string) (string, error) {
 	if _, err := guard.New([]string{entry}); err != nil || entry == "" || len(entry) > maxEntryLength || strings.Contains(entry, ",") {
 		return "", fault.Invalid("entry", "must be one host, a host and port, or a network such as 10.1.0.0/16")
 	}
-	listed, err := h.store.AllowedEntries(ctx)
+	listed, err := h.store.AllowedHosts.Entries(ctx)
 	if err != nil {
 		return "", err
 	}
 	if len(listed) >= maxAllowed {
 		return "", fault.Invalid("entry", "would pass the limit of %d; remove one, or allow a network", maxAllowed)
 	}
-	added, err := h.store.AddAllowedHost(ctx, entry, by)
+	added, err := h.store.AllowedHosts.Add(ctx, entry, by)
 	if err == nil && !added {
 		return "", fault.Invalid("entry", "is allowed already")
 	}
@@ -42,5 +42,5 @@ func (h *Hosts) Allow(ctx context.Context, entry, by string) (string, error) {
 
 // Disallow takes an entry off the list, and returns it.
 func (h *Hosts) Disallow(ctx context.Context, id string) (string, error) {
-	return h.store.DeleteAllowedHost(ctx, id)
+	return h.store.AllowedHosts.Delete(ctx, id)
 }

@@ -31,13 +31,13 @@ func (h *Hosts) Forget(ctx context.Context, host string) (forgotten Forgotten, e
 	}
 	// A run that slips in now finds its row gone at its next event, and stops before it writes or records anything.
 	err = h.store.Tx(ctx, func(q *db.Queries) error {
-		if err := q.LockHost(ctx, host); err != nil {
+		if err := q.Hosts.Lock(ctx, host); err != nil {
 			return err
 		}
-		if err := q.NotifyForgotten(ctx, host); err != nil {
+		if err := q.Hosts.NotifyForgotten(ctx, host); err != nil {
 			return err
 		}
-		if forgotten.Removed, err = q.DeleteHost(ctx, host); err != nil {
+		if forgotten.Removed, err = q.Hosts.Delete(ctx, host); err != nil {
 			return err
 		}
 		forgotten.Staying, err = h.disallow(ctx, q, host)
@@ -53,12 +53,12 @@ func (h *Hosts) Forget(ctx context.Context, host string) (forgotten Forgotten, e
 
 // disallow takes a deleted host off the allowed list, and says which entries must stay.
 func (h *Hosts) disallow(ctx context.Context, q *db.Queries, host string) (staying []string, err error) {
-	listed, err := q.AllowedEntries(ctx)
+	listed, err := q.AllowedHosts.Entries(ctx)
 	if err != nil {
 		return nil, err
 	}
 	name, port := nameAndPort(host)
-	othersOfName, err := q.HasHostsNamed(ctx, strings.TrimSuffix(host, ":"+port))
+	othersOfName, err := q.Hosts.HasNamed(ctx, strings.TrimSuffix(host, ":"+port))
 	if err != nil {
 		return nil, err
 	}
@@ -79,7 +79,7 @@ func (h *Hosts) disallow(ctx context.Context, q *db.Queries, host string) (stayi
 	if othersOfName && port == "" {
 		gone = gone[1:]
 	}
-	return staying, q.ForgetAllowedEntries(ctx, gone)
+	return staying, q.AllowedHosts.Forget(ctx, gone)
 }
 
 // allows reports whether an entry of an allowed list names a host. A host with no port is reached at 80 or 443.

@@ -10,6 +10,7 @@ import (
 	"rote/db/dbtest"
 	"rote/internal/automate/hosts"
 	"rote/internal/automate/library"
+	"rote/internal/model/audit"
 )
 
 func TestForgettingRemovesAHostsNameOrSaysWhereItStays(t *testing.T) {
@@ -19,7 +20,7 @@ func TestForgettingRemovesAHostsNameOrSaysWhereItStays(t *testing.T) {
 	check(service.SetIdentityProviders(ctx, "wiki.test:81", []string{"sso.test:8443", "crm.test", "other.test"}))
 	for _, entry := range []string{"sso.test:8443", "sso.test:9000", "sso.test", "crm.test", "crm.test:443", "wiki.test"} {
 		must(service.Allow(ctx, entry, "ada"))
-		check(store.AddAuditEntry(ctx, db.AuditEntry{Outcome: db.AuditDone, AuditObject: db.AuditObject{Object: entry, Page: "/settings"}}))
+		check(store.Audit.Add(ctx, audit.Entry{Outcome: audit.Done, Subject: audit.Subject{Object: entry, Page: "/settings"}}))
 	}
 	for host, want := range map[string]string{
 		"sso.test:8443": "[sso.test stays in the allowed hosts, because it also covers other ports. ROTE_ALLOW_HOSTS still names it, and Rote cannot change that.]",
@@ -30,11 +31,11 @@ func TestForgettingRemovesAHostsNameOrSaysWhereItStays(t *testing.T) {
 			t.Errorf("forgetting %s: %s", host, got)
 		}
 	}
-	allowed := slices.Sorted(slices.Values(must(store.AllowedEntries(ctx))))
-	if got := fmt.Sprint(must(store.IdentityProviders(ctx, "wiki.test:81")), allowed); got != "[other.test] [sso.test sso.test:9000 wiki.test]" {
+	allowed := slices.Sorted(slices.Values(must(store.AllowedHosts.Entries(ctx))))
+	if got := fmt.Sprint(must(store.Hosts.IdentityProviders(ctx, "wiki.test:81")), allowed); got != "[other.test] [sso.test sso.test:9000 wiki.test]" {
 		t.Errorf("there is left %s", got)
 	}
-	if left := must(store.AuditEntries(ctx, db.AuditFilter{Search: "crm.test"})).Items; len(left) > 0 {
+	if left := must(store.Audit.List(ctx, db.AuditFilter{Search: "crm.test"})).Items; len(left) > 0 {
 		t.Errorf("the audit log has %v", left)
 	}
 }

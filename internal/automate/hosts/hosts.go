@@ -9,6 +9,8 @@ import (
 	"rote/db"
 	"rote/internal/access/auth"
 	"rote/internal/automate/library"
+	"rote/internal/model/host"
+	"rote/internal/model/paging"
 	"rote/internal/model/skill"
 	"rote/internal/platform/fault"
 )
@@ -32,16 +34,16 @@ func New(store *db.DB, skills *library.Library, vault *Vault, allowedAtStart []s
 }
 
 // List returns a page of the hosts whose name contains search.
-func (h *Hosts) List(ctx context.Context, search, after string, limit int) (db.Page[db.Host], error) {
-	return h.store.Hosts(ctx, search, after, limit)
+func (h *Hosts) List(ctx context.Context, search, after string, limit int) (paging.Page[host.Host], error) {
+	return h.store.Hosts.List(ctx, search, after, limit)
 }
 
 // Detail is one host with its named secrets and saved sign-ins, without their content.
 type Detail struct {
-	db.Host
-	Secrets []db.HostSecret `json:"secrets"`
-	SignIns []db.SignIn     `json:"sign_ins"`
-	Extras  db.HostExtras   `json:"-"`
+	host.Host
+	Secrets []host.Secret `json:"secrets"`
+	SignIns []host.SignIn `json:"sign_ins"`
+	Extras  host.Extras   `json:"-"`
 }
 
 // Get returns one host.
@@ -49,16 +51,16 @@ func (h *Hosts) Get(ctx context.Context, host string) (d Detail, err error) {
 	if host, err = visibleHost(ctx, host); err != nil {
 		return d, err
 	}
-	if d.Host, err = h.store.Host(ctx, host); err != nil {
+	if d.Host, err = h.store.Hosts.Get(ctx, host); err != nil {
 		return d, err
 	}
-	if d.Secrets, err = h.store.HostSecrets(ctx, host); err != nil {
+	if d.Secrets, err = h.store.Secrets.All(ctx, host); err != nil {
 		return d, err
 	}
-	if d.Extras, err = h.store.HostExtras(ctx, host); err != nil {
+	if d.Extras, err = h.store.Hosts.Extras(ctx, host); err != nil {
 		return d, err
 	}
-	d.SignIns, err = h.store.SignIns(ctx, host)
+	d.SignIns, err = h.store.SignIns.All(ctx, host)
 	return d, err
 }
 
@@ -69,17 +71,17 @@ func (h *Hosts) SetSecret(ctx context.Context, host, name string, input SecretIn
 		return err
 	}
 	auth.Note(ctx, "Named %s", name)
-	return h.edit(ctx, host, func(q *db.Queries, host string) error { return q.SaveHostSecret(ctx, host, named, input.Value) })
+	return h.edit(ctx, host, func(q *db.Queries, host string) error { return q.Secrets.Save(ctx, host, named, input.Value) })
 }
 
 // DeleteSecret erases a named secret.
 func (h *Hosts) DeleteSecret(ctx context.Context, host, name string) error {
-	return erase(ctx, "named secret", host, name, h.store.DeleteHostSecret)
+	return erase(ctx, "named secret", host, name, h.store.Secrets.Delete)
 }
 
 // ClearSignIn erases a saved sign-in.
 func (h *Hosts) ClearSignIn(ctx context.Context, host, name string) error {
-	return erase(ctx, "saved sign-in", host, name, h.store.DeleteSignIn)
+	return erase(ctx, "saved sign-in", host, name, h.store.SignIns.Delete)
 }
 
 // SetIdentityProviders lists the other hosts on which a host's secrets may be typed.
@@ -97,7 +99,7 @@ func (h *Hosts) SetIdentityProviders(ctx context.Context, host string, names []s
 	}
 	slices.Sort(providers)
 	return h.edit(ctx, host, func(q *db.Queries, host string) error {
-		return q.SetIdentityProviders(ctx, host, slices.Compact(providers))
+		return q.Hosts.SetIdentityProviders(ctx, host, slices.Compact(providers))
 	})
 }
 
@@ -107,7 +109,7 @@ func (h *Hosts) edit(ctx context.Context, host string, change func(q *db.Queries
 		return err
 	}
 	return h.store.Tx(ctx, func(q *db.Queries) error {
-		if err := q.AddHost(ctx, host); err != nil {
+		if err := q.Hosts.Add(ctx, host); err != nil {
 			return err
 		}
 		return change(q, host)

@@ -64,7 +64,7 @@ func TestForgetting(t *testing.T) {
 	if notice := <-notices; notice != "shop.test "+inMemory.ID {
 		t.Errorf("other processes were told %q", notice)
 	}
-	if _, err := service.Get(ctx, "shop.test"); !fault.Is(err, fault.KindNotFound) || len(must(store.HostSecrets(ctx, "shop.test"))) > 0 {
+	if _, err := service.Get(ctx, "shop.test"); !fault.Is(err, fault.KindNotFound) || len(must(store.Secrets.All(ctx, "shop.test"))) > 0 {
 		t.Errorf("the host or its secret is left: %v", err)
 	}
 	if _, err := skills.Find(ctx, "shop.test:81", "Sign in"); err != nil {

@@ -6,4 +6,6 @@ import "context"
 const maxNames = 200
 
 // Names lists hosts for a filter to offer.
-func (h *Hosts) Names(ctx context.Context) ([]string, error) { return h.store.HostNames(ctx, maxNames) }
+func (h *Hosts) Names(ctx context.Context) ([]string, error) {
+	return h.store.Hosts.Names(ctx, maxNames)
+}

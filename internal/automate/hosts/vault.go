@@ -11,6 +11,7 @@ import (
 	"rote/db"
 	"rote/internal/access/auth"
 	"rote/internal/format/filein"
+	"rote/internal/model/host"
 	"rote/internal/model/run"
 	"rote/internal/model/skill"
 	"rote/internal/platform/fault"
@@ -54,28 +55,28 @@ type Vault struct {
 func NewVault(store *db.DB, folder string) *Vault { return &Vault{store: store, folder: folder} }
 
 // For returns a host's named secrets, and the hosts on which they may be typed. One whose variable or file is missing, empty or not text is left out.
-func (v *Vault) For(ctx context.Context, host string) (values map[string]string, typedOn []string, err error) {
-	if err := db.CheckHost(ctx, host); err != nil {
+func (v *Vault) For(ctx context.Context, hostName string) (values map[string]string, typedOn []string, err error) {
+	if err := db.CheckHost(ctx, hostName); err != nil {
 		return nil, nil, err
 	}
-	providers, err := v.store.IdentityProviders(ctx, host)
+	providers, err := v.store.Hosts.IdentityProviders(ctx, hostName)
 	if err != nil {
 		return nil, nil, err
 	}
-	secrets, err := v.store.OpenHostSecrets(ctx, host)
+	secrets, err := v.store.Secrets.Open(ctx, hostName)
 	values = map[string]string{}
 	for _, s := range secrets {
 		switch s.Source {
-		case db.SecretVariable:
+		case host.SecretVariable:
 			s.Value = os.Getenv(s.Binding)
-		case db.SecretFile:
+		case host.SecretFile:
 			s.Value = v.readFile(s.Binding)
 		}
 		if s.Value != "" {
 			values[s.Name] = s.Value
 		}
 	}
-	return values, append([]string{host}, providers...), err
+	return values, append([]string{hostName}, providers...), err
 }
 
 func (v *Vault) readFile(name string) string {
@@ -95,8 +96,8 @@ func (v *Vault) readFile(name string) string {
 	return ""
 }
 
-func (v *Vault) check(name string, input SecretInput) (db.HostSecret, error) {
-	named := db.HostSecret{Name: name, Source: db.SecretValue}
+func (v *Vault) check(name string, input SecretInput) (host.Secret, error) {
+	named := host.Secret{Name: name, Source: host.SecretValue}
 	given := 0
 	for _, way := range []string{input.Value, input.Variable, input.File} {
 		if way != "" {
@@ -114,13 +115,13 @@ func (v *Vault) check(name string, input SecretInput) (db.HostSecret, error) {
 		if !variableName.MatchString(input.Variable) {
 			return named, fault.Invalid("variable", "must be a name that begins with %s", VariablePrefix)
 		}
-		named.Source, named.Binding = db.SecretVariable, input.Variable
+		named.Source, named.Binding = host.SecretVariable, input.Variable
 	case input.File != "":
 		file := strings.TrimPrefix(input.File, filepath.Clean(v.folder)+string(filepath.Separator))
 		if !filepath.IsLocal(file) || len(file) > 255 || strings.ContainsRune(file, 0) {
 			return named, fault.Invalid("file", "must lie inside %s, the folder that ROTE_SECRETS_DIR names", v.folder)
 		}
-		named.Source, named.Binding = db.SecretFile, file
+		named.Source, named.Binding = host.SecretFile, file
 	}
 	return named, nil
 }

@@ -27,15 +27,15 @@ func setApproval(ctx context.Context, q *db.Queries, s *db.Skill, approve bool, 
 		return nil
 	}
 	s.ApproveWrites = approve
-	if err := q.SaveSkill(ctx, s); err != nil {
+	if err := q.Skills.Save(ctx, s); err != nil {
 		return err
 	}
-	return q.AddSkillEvent(ctx, s.ID, skill.Event{Kind: skill.EventApproval, Rev: s.Rev, By: by, Why: why})
+	return q.Skills.AddEvent(ctx, s.ID, skill.Event{Kind: skill.EventApproval, Rev: s.Rev, By: by, Why: why})
 }
 
 // inheritApproval has a new skill ask first if another with the same steps does. Otherwise a new wording would be a way around the approval.
 func inheritApproval(ctx context.Context, q *db.Queries, s *db.Skill, by string) error {
-	asking, err := q.EssencesThatAskFirst(ctx, s.Host)
+	asking, err := q.Skills.EssencesThatAskFirst(ctx, s.Host)
 	if err != nil || !slices.Contains(asking, string(s.Essence)) {
 		return err
 	}

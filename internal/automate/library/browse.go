@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"rote/db"
+	"rote/internal/model/paging"
 	"rote/internal/model/skill"
 	"rote/internal/platform/fault"
 )
@@ -14,12 +15,12 @@ import (
 const historyLength = 100
 
 // List returns a page of skills, by host, trusted first, and then by replays.
-func (l *Library) List(ctx context.Context, filter db.SkillFilter) (page db.Page[skill.Skill], err error) {
+func (l *Library) List(ctx context.Context, filter db.SkillFilter) (page paging.Page[skill.Skill], err error) {
 	if filter, err = checkFilter(filter); err != nil {
 		return page, err
 	}
-	found, err := l.store.Skills(ctx, filter)
-	return db.Page[skill.Skill]{Items: l.allShown(found.Items), Next: found.Next}, err
+	found, err := l.store.Skills.List(ctx, filter)
+	return paging.Page[skill.Skill]{Items: l.allShown(found.Items), Next: found.Next}, err
 }
 
 func checkFilter(filter db.SkillFilter) (_ db.SkillFilter, err error) {
@@ -47,12 +48,12 @@ type Detail struct {
 
 // Get returns one skill in full.
 func (l *Library) Get(ctx context.Context, id string) (Detail, error) {
-	s, err := l.store.Skill(ctx, id)
+	s, err := l.store.Skills.Get(ctx, id)
 	if err != nil {
 		return Detail{}, err
 	}
 	d := Detail{Skill: l.shown(s), Script: skill.Script{Steps: []skill.Step{}}}
-	if d.Revisions, err = l.store.Revisions(ctx, id, historyLength); err != nil {
+	if d.Revisions, err = l.store.Skills.Revisions(ctx, id, historyLength); err != nil {
 		return d, err
 	}
 	for i, revision := range d.Revisions {
@@ -63,17 +64,17 @@ func (l *Library) Get(ctx context.Context, id string) (Detail, error) {
 			d.Script = *d.Revisions[i].Script
 		}
 	}
-	if d.Wordings, err = l.store.Wordings(ctx, id); err != nil {
+	if d.Wordings, err = l.store.Skills.Wordings(ctx, id); err != nil {
 		return d, err
 	}
-	if d.Events, err = l.store.SkillEvents(ctx, id, historyLength); err != nil {
+	if d.Events, err = l.store.Skills.Events(ctx, id, historyLength); err != nil {
 		return d, err
 	}
-	below, err := l.store.Foundations(ctx, id)
+	below, err := l.store.Skills.Foundations(ctx, id)
 	if err != nil {
 		return d, err
 	}
-	above, err := l.store.BuiltOn(ctx, id, historyLength)
+	above, err := l.store.Skills.BuiltOn(ctx, id, historyLength)
 	d.Foundations, d.BuiltOnBy = l.allShown(below), l.allShown(above)
 	return d, err
 }
@@ -100,7 +101,7 @@ type Concern struct {
 
 // Concerns lists up to limit skills that need attention, the most recently changed first.
 func (l *Library) Concerns(ctx context.Context, limit int) ([]Concern, error) {
-	skills, err := l.store.TroubledSkills(ctx, limit)
+	skills, err := l.store.Skills.Troubled(ctx, limit)
 	concerns := make([]Concern, len(skills))
 	for i, s := range skills {
 		kind, why := concernOf(s)

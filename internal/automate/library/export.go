@@ -15,7 +15,7 @@ func (l *Library) Export(ctx context.Context, filter db.SkillFilter) ([]byte, er
 	if err != nil {
 		return nil, err
 	}
-	found, err := l.store.StoredSkills(ctx, filter, skillfile.MaxSkills)
+	found, err := l.store.Skills.Stored(ctx, filter, skillfile.MaxSkills)
 	if err != nil {
 		return nil, err
 	}

@@ -21,7 +21,7 @@ type Match struct {
 // Match finds the skill that can replay a task, from a run's own start address if it has one.
 // If none can, the error is a *run.Failure that says why, and the match has the skill if there is one.
 func (l *Library) Match(ctx context.Context, host string, task skill.Task, start string) (Match, error) {
-	s, err := l.store.SkillBySignature(ctx, host, task.Signature)
+	s, err := l.store.Skills.BySignature(ctx, host, task.Signature)
 	if fault.Is(err, fault.KindNotFound) {
 		return Match{}, run.Fail(run.NoSkill, "%s has no skill for this task. Teach it once, by pointing at the live page or with the steps of a demonstration, or set a model so that the agent can learn it.", host)
 	}
@@ -56,7 +56,7 @@ func (l *Library) Match(ctx context.Context, host string, task skill.Task, start
 // script returns a skill's current script, or nil if it is memory-only and this process does not hold it.
 func (l *Library) script(ctx context.Context, q *db.Queries, s db.Skill) (*skill.Script, error) {
 	if s.Owner == 0 {
-		revision, err := q.Revision(ctx, s.ID, s.Rev)
+		revision, err := q.Skills.Revision(ctx, s.ID, s.Rev)
 		return revision.Script, err
 	}
 	if held, ok := l.memory.use(s.ID, s.Essence); ok {
@@ -96,7 +96,7 @@ func (l *Library) Find(ctx context.Context, host, text string) (Found, error) {
 
 // OnlyHost returns the one host that has a skill for a task, for a run that names no address.
 func (l *Library) OnlyHost(ctx context.Context, task skill.Task) (string, error) {
-	hosts, err := l.store.HostsWithSignature(ctx, task.Signature, 4)
+	hosts, err := l.store.Skills.HostsWithSignature(ctx, task.Signature, 4)
 	switch {
 	case err != nil:
 		return "", err
@@ -110,7 +110,7 @@ func (l *Library) OnlyHost(ctx context.Context, task skill.Task) (string, error)
 
 // Owner returns the live process that alone holds a task's memory-only skill, or 0.
 func (l *Library) Owner(ctx context.Context, host string, task skill.Task) (int32, error) {
-	s, err := l.store.SkillBySignature(ctx, host, task.Signature)
+	s, err := l.store.Skills.BySignature(ctx, host, task.Signature)
 	if fault.Is(err, fault.KindNotFound) || err == nil && (s.Persisted || s.Deprecated) {
 		return 0, nil
 	}

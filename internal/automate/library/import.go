@@ -8,6 +8,7 @@ import (
 
 	"rote/db"
 	"rote/internal/format/skillfile"
+	"rote/internal/model/host"
 	"rote/internal/model/skill"
 	"rote/internal/platform/fault"
 )
@@ -85,14 +86,14 @@ func (l *Library) Import(ctx context.Context, data []byte, options ImportOptions
 	counts := map[ImportAction]*int{Add: &done.Added, Replace: &done.Replaced, Same: &done.Same, Conflict: &done.Conflicts}
 	err = l.store.Tx(ctx, func(q *db.Queries) error {
 		settings := newImportSettings(q, entries)
-		secrets := map[string][]db.HostSecret{}
+		secrets := map[string][]host.Secret{}
 		for _, host := range hosts {
 			if !options.Preview {
-				if err := q.AddHost(ctx, host); err != nil {
+				if err := q.Hosts.Add(ctx, host); err != nil {
 					return err
 				}
 			}
-			if secrets[host], err = q.HostSecrets(ctx, host); err != nil {
+			if secrets[host], err = q.Secrets.All(ctx, host); err != nil {
 				return err
 			}
 		}

@@ -9,6 +9,7 @@ import (
 
 	"rote/db"
 	"rote/internal/format/skillfile"
+	"rote/internal/model/host"
 	"rote/internal/model/skill"
 	"rote/internal/platform/fault"
 )
@@ -19,7 +20,7 @@ func (l *Library) planImport(ctx context.Context, q *db.Queries, entry skillfile
 		Action: Add, Host: entry.Host, Task: maskedWording(entry.Task.Wording, entry.Draft.Script), Format: entry.Format, Path: entry.Path,
 		Changes: Diff(&shown, &shown),
 	}
-	s, err := q.SkillBySignature(ctx, entry.Host, entry.Task.Signature)
+	s, err := q.Skills.BySignature(ctx, entry.Host, entry.Task.Signature)
 	if fault.Is(err, fault.KindNotFound) {
 		return item, nil
 	} else if err != nil {
@@ -54,7 +55,7 @@ func (l *Library) planImport(ctx context.Context, q *db.Queries, entry skillfile
 }
 
 // importNotes says what an entry needs before it works here.
-func importNotes(entry skillfile.Entry, secrets []db.HostSecret) []string {
+func importNotes(entry skillfile.Entry, secrets []host.Secret) []string {
 	notes, draft := slices.Clone(entry.Notes), entry.Draft
 	if draft.Obstacle != "" {
 		notes = append(notes, "It cannot be replayed until it is edited. "+draft.Obstacle)
@@ -65,7 +66,7 @@ func importNotes(entry skillfile.Entry, secrets []db.HostSecret) []string {
 	for _, step := range draft.Steps {
 		for _, reference := range step.References() {
 			note := fmt.Sprintf("It needs the secret %s, which this host does not have yet.", reference.Name)
-			if !reference.Asked && !slices.Contains(notes, note) && !slices.ContainsFunc(secrets, func(s db.HostSecret) bool { return s.Name == reference.Name }) {
+			if !reference.Asked && !slices.Contains(notes, note) && !slices.ContainsFunc(secrets, func(s host.Secret) bool { return s.Name == reference.Name }) {
 				notes = append(notes, note)
 			}
 		}
@@ -103,7 +104,7 @@ func (l *Library) keepSteps(ctx context.Context, q *db.Queries, entry skillfile.
 		item.ID = db.NewID()
 		s.ID, s.Host = item.ID, entry.Host
 	case Replace:
-		if s, err = q.Skill(ctx, item.ID); err != nil {
+		if s, err = q.Skills.Get(ctx, item.ID); err != nil {
 			return err
 		}
 	default:

@@ -51,7 +51,7 @@ func (s *importSettings) plan(ctx context.Context, entry skillfile.Entry, item *
 // planApproval only ever switches Ask first on. It does so whatever becomes of the steps, since the setting is about the task.
 func (s *importSettings) planApproval(ctx context.Context, entry skillfile.Entry, item *ImportedItem) (err error) {
 	if _, known := s.essences[entry.Host]; !known {
-		if s.essences[entry.Host], err = s.q.EssencesThatAskFirst(ctx, entry.Host); err != nil {
+		if s.essences[entry.Host], err = s.q.Skills.EssencesThatAskFirst(ctx, entry.Host); err != nil {
 			return err
 		}
 	}
@@ -84,7 +84,7 @@ func (s *importSettings) planWordings(ctx context.Context, entry skillfile.Entry
 	if len(entry.Wordings) == 0 {
 		return nil
 	}
-	has, err := s.q.Wordings(ctx, item.ID)
+	has, err := s.q.Skills.Wordings(ctx, item.ID)
 	if err != nil {
 		return err
 	}
@@ -100,7 +100,7 @@ func (s *importSettings) planWordings(ctx context.Context, entry skillfile.Entry
 			return err
 		}
 		key := [2]string{entry.Host, task.Signature}
-		owner, err := s.q.SkillBySignature(ctx, entry.Host, task.Signature)
+		owner, err := s.q.Skills.BySignature(ctx, entry.Host, task.Signature)
 		switch free := fault.Is(err, fault.KindNotFound); {
 		case err != nil && !free:
 			return err
@@ -142,7 +142,7 @@ func keepSettings(ctx context.Context, q *db.Queries, item ImportedItem, by stri
 		asking = append(asking, item.ID)
 	}
 	for _, id := range asking {
-		s, err := q.Skill(ctx, id)
+		s, err := q.Skills.Get(ctx, id)
 		if err != nil {
 			return err
 		}
@@ -155,7 +155,7 @@ func keepSettings(ctx context.Context, q *db.Queries, item ImportedItem, by stri
 		if err != nil {
 			return err
 		}
-		if err := q.AddWording(ctx, item.Host, item.ID, task.Signature, wording); err != nil {
+		if err := q.Skills.AddWording(ctx, item.Host, item.ID, task.Signature, wording); err != nil {
 			return err
 		}
 	}

@@ -7,6 +7,7 @@ import (
 
 	"rote/db"
 	"rote/internal/model/skill"
+	"rote/internal/model/webhook"
 )
 
 // Library holds the skills of every host.
@@ -24,7 +25,7 @@ func New(ctx context.Context, store *db.DB, process *db.Process) (*Library, erro
 		l.memory.forget(host, id)
 	})
 	return l, store.Tx(ctx, func(q *db.Queries) error {
-		return q.Rekey(ctx, func(wording string) string {
+		return q.Skills.Rekey(ctx, func(wording string) string {
 			task, _ := skill.ParseTask(wording) // a wording that now says nothing gets a key that no task has
 			return task.Signature
 		})
@@ -67,27 +68,27 @@ func (l *Library) change(ctx context.Context, id string, edit func(*db.Queries, 
 
 // lockedSkill returns a skill, with its host locked until q's transaction ends.
 func lockedSkill(ctx context.Context, q *db.Queries, id string) (db.Skill, error) {
-	s, err := q.Skill(ctx, id)
+	s, err := q.Skills.Get(ctx, id)
 	if err != nil {
 		return s, err
 	}
-	if err := q.LockHost(ctx, s.Host); err != nil {
+	if err := q.Hosts.Lock(ctx, s.Host); err != nil {
 		return s, err
 	}
-	return q.Skill(ctx, id) // it may have changed before the lock
+	return q.Skills.Get(ctx, id) // it may have changed before the lock
 }
 
 // announce saves a skill whose standing changed, with the event that says why.
 func announce(ctx context.Context, q *db.Queries, s *db.Skill, kind skill.EventKind, by, why string) error {
 	s.Why = why
-	if err := q.SaveSkill(ctx, s); err != nil {
+	if err := q.Skills.Save(ctx, s); err != nil {
 		return err
 	}
-	if err := q.AddSkillEvent(ctx, s.ID, skill.Event{Kind: kind, Rev: s.Rev, By: by, Why: why}); err != nil {
+	if err := q.Skills.AddEvent(ctx, s.ID, skill.Event{Kind: kind, Rev: s.Rev, By: by, Why: why}); err != nil {
 		return err
 	}
 	if kind == skill.EventQuarantine {
-		if err := q.Announce(ctx, db.Notice{Kind: db.SkillQuarantined, Host: s.Host, ID: s.ID}); err != nil {
+		if err := q.Webhooks.Announce(ctx, webhook.Notice{Kind: webhook.SkillQuarantined, Host: s.Host, ID: s.ID}); err != nil {
 			return err
 		}
 	}
@@ -97,5 +98,5 @@ func announce(ctx context.Context, q *db.Queries, s *db.Skill, kind skill.EventK
 	if shaken[kind] == "" {
 		return nil
 	}
-	return q.InvalidateAbove(ctx, s.ID, by, "A skill that it builds on was "+shaken[kind]+".")
+	return q.Skills.InvalidateAbove(ctx, s.ID, by, "A skill that it builds on was "+shaken[kind]+".")
 }

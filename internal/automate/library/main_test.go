@@ -84,7 +84,7 @@ func (n node) demonstrate(text string, log []skill.LogEntry) {
 	draft := must(skill.DistilLog(task, log))
 	draft.Steps[0].Effect = &skill.Effect{Changes: true}
 	equal(n.t, n.store.Tx(n.t.Context(), func(q *db.Queries) error {
-		equal(n.t, q.AddHost(n.t.Context(), host), nil)
+		equal(n.t, q.Hosts.Add(n.t.Context(), host), nil)
 		_, err := n.Record(n.t.Context(), q, library.Recording{Host: host, Task: task, Draft: draft, Origin: skill.FromDemonstration, By: "ann"})
 		return err
 	}), nil)

@@ -25,7 +25,7 @@ type Counted struct {
 	Skill   skill.Skill
 	Verdict skill.Verdict
 	// Learning is what the skill's learning run took.
-	Learning db.Effort
+	Learning skill.Effort
 }
 
 // Report counts a replay that an outside agent made.
@@ -43,7 +43,7 @@ func (l *Library) Report(ctx context.Context, id string, rev int, ok bool, by st
 
 // Count applies the trust table to one of Rote's own replays. q's transaction must hold the host's lock.
 func (l *Library) Count(ctx context.Context, q *db.Queries, outcome Outcome) (Counted, error) {
-	s, err := q.Skill(ctx, outcome.SkillID)
+	s, err := q.Skills.Get(ctx, outcome.SkillID)
 	if err != nil {
 		return Counted{}, err
 	}
@@ -57,7 +57,7 @@ func count(ctx context.Context, q *db.Queries, s *db.Skill, o Outcome) (skill.Ve
 			return skill.NoVerdict, nil
 		}
 		s.Excused++
-		return skill.NoVerdict, q.SaveSkill(ctx, s)
+		return skill.NoVerdict, q.Skills.Save(ctx, s)
 	}
 	verdict := s.Count(o.Rev, o.OK)
 	if verdict == skill.NoVerdict {
@@ -78,5 +78,5 @@ func count(ctx context.Context, q *db.Queries, s *db.Skill, o Outcome) (skill.Ve
 	case skill.Quarantined:
 		return verdict, announce(ctx, q, s, skill.EventQuarantine, o.By, "A replay failed while it was on probation"+cause)
 	}
-	return verdict, q.SaveSkill(ctx, s)
+	return verdict, q.Skills.Save(ctx, s)
 }

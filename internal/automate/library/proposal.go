@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"rote/db"
+	"rote/internal/model/host"
 	"rote/internal/model/skill"
 	"rote/internal/platform/fault"
 	"rote/internal/platform/secret"
@@ -145,9 +146,9 @@ func (p *proposal) noteSecrets(ctx context.Context, q *db.Queries) error {
 	if len(p.secrets) == 0 {
 		return nil
 	}
-	known, err := q.HostSecrets(ctx, p.recording.Host)
+	known, err := q.Secrets.All(ctx, p.recording.Host)
 	for _, name := range slices.Sorted(maps.Keys(p.secrets)) {
-		if slices.ContainsFunc(known, func(s db.HostSecret) bool { return s.Name == name }) {
+		if slices.ContainsFunc(known, func(s host.Secret) bool { return s.Name == name }) {
 			p.knownSecrets = append(p.knownSecrets, name)
 			p.Cautions = append(p.Cautions, fmt.Sprintf("The host already has a secret named %s. The step will type that one, and its own value is discarded.", name))
 		}

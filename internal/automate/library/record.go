@@ -21,7 +21,7 @@ type Recording struct {
 	RunID  string
 	By     string
 	// Effort is what the run took, if it learned the task from the start.
-	Effort *db.Effort
+	Effort *skill.Effort
 	// why replaces the usual words of the event.
 	why string
 }
@@ -63,7 +63,7 @@ func (l *Library) RecordLog(ctx context.Context, host, text string, log []skill.
 	}
 	var recorded Recorded
 	err = l.store.Tx(ctx, func(q *db.Queries) error {
-		if err := q.AddHost(ctx, host); err != nil {
+		if err := q.Hosts.Add(ctx, host); err != nil {
 			return err
 		}
 		recorded, err = l.Record(ctx, q, Recording{Host: host, Task: task, Draft: draft, Origin: skill.FromActionLog, By: by})
@@ -86,7 +86,7 @@ func (l *Library) Record(ctx context.Context, q *db.Queries, r Recording) (Recor
 	if err := db.CheckHost(ctx, r.Host); err != nil {
 		return Recorded{}, err
 	}
-	s, err := q.SkillBySignature(ctx, r.Host, r.Task.Signature)
+	s, err := q.Skills.BySignature(ctx, r.Host, r.Task.Signature)
 	if fault.Is(err, fault.KindNotFound) {
 		s, err = db.Skill{Skill: skill.Skill{ID: db.NewID(), Host: r.Host}}, nil
 	}
@@ -155,10 +155,10 @@ func (l *Library) revise(ctx context.Context, q *db.Queries, s *db.Skill, r Reco
 	if err != nil {
 		return err
 	}
-	if s.BuildsOn, err = q.SetFoundations(ctx, s, prefixes); err != nil || len(s.BuildsOn) == 0 {
+	if s.BuildsOn, err = q.Skills.SetFoundations(ctx, s, prefixes); err != nil || len(s.BuildsOn) == 0 {
 		return err
 	}
-	return q.AddSkillEvent(ctx, s.ID, skill.Event{Kind: skill.EventCompose, Rev: s.Rev, By: r.By,
+	return q.Skills.AddEvent(ctx, s.ID, skill.Event{Kind: skill.EventCompose, Rev: s.Rev, By: r.By,
 		Why: fmt.Sprintf("It begins with the steps of %d trusted %s.", len(s.BuildsOn), plural(len(s.BuildsOn), "skill"))})
 }
 
@@ -179,7 +179,7 @@ func (l *Library) confirm(ctx context.Context, q *db.Queries, s *db.Skill, r Rec
 		}
 		s.Confirmations++
 	}
-	return q.SaveSkill(ctx, s)
+	return q.Skills.Save(ctx, s)
 }
 
 func hasEffect(step skill.Step) bool { return step.Effect != nil }
@@ -197,8 +197,8 @@ func (l *Library) saveScript(ctx context.Context, q *db.Queries, s *db.Skill, r 
 		l.memory.put(s.ID, s.Essence, held{host: s.Host, task: maskedWording(s.Task, *revision.Script), wording: wording, script: *revision.Script})
 		revision.Script, wording = nil, ""
 	}
-	if err := q.SaveRevision(ctx, s.ID, revision); err != nil {
+	if err := q.Skills.SaveRevision(ctx, s.ID, revision); err != nil {
 		return err
 	}
-	return q.AddWording(ctx, s.Host, s.ID, r.Task.Signature, wording)
+	return q.Skills.AddWording(ctx, s.Host, s.ID, r.Task.Signature, wording)
 }

@@ -56,7 +56,7 @@ func (l *Library) ReviseIn(ctx context.Context, q *db.Queries, edit Edit) (skill
 
 // Script returns the script of one revision, as it is replayed.
 func (l *Library) Script(ctx context.Context, id string, rev int) (skill.Script, error) {
-	s, err := l.store.Skill(ctx, id)
+	s, err := l.store.Skills.Get(ctx, id)
 	if err != nil {
 		return skill.Script{}, err
 	}
@@ -74,7 +74,7 @@ func (l *Library) current(ctx context.Context, q *db.Queries, s db.Skill) (held,
 		}
 		return held{}, errNotHeld
 	}
-	revision, err := q.Revision(ctx, s.ID, s.Rev)
+	revision, err := q.Skills.Revision(ctx, s.ID, s.Rev)
 	if err != nil {
 		return held{}, err
 	}

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"rote/db"
+	"rote/internal/model/host"
 	"rote/internal/model/run"
 	"rote/internal/model/skill"
 	"rote/internal/platform/fault"
@@ -56,7 +57,7 @@ type Base struct {
 
 // Base returns one revision for editing, or with rev 0 the current one.
 func (l *Library) Base(ctx context.Context, id string, rev int) (Base, error) {
-	s, err := l.store.Skill(ctx, id)
+	s, err := l.store.Skills.Get(ctx, id)
 	if err != nil {
 		return Base{}, err
 	}
@@ -71,7 +72,7 @@ func (l *Library) Base(ctx context.Context, id string, rev int) (Base, error) {
 	if current, err := l.current(ctx, l.store.Queries, s); err == nil {
 		base.Since = Diff(&base.Script, new(withoutPasswords(current.script)))
 	}
-	latest, err := l.store.Revision(ctx, id, s.Rev)
+	latest, err := l.store.Skills.Revision(ctx, id, s.Rev)
 	base.By = latest.By
 	return base, err
 }
@@ -88,7 +89,7 @@ func (l *Library) editedVersion(ctx context.Context, q *db.Queries, s db.Skill, 
 
 // Preview is Rewrite without saving, whichever revision is current.
 func (l *Library) Preview(ctx context.Context, id string, change Rewrite) (Rewritten, error) {
-	s, err := l.store.Skill(ctx, id)
+	s, err := l.store.Skills.Get(ctx, id)
 	if err != nil {
 		return Rewritten{}, err
 	}
@@ -134,7 +135,7 @@ func (l *Library) save(ctx context.Context, q *db.Queries, s *db.Skill, p propos
 	if err := retask(ctx, q, s, r.Task); err != nil {
 		return err
 	}
-	if err := q.AddWording(ctx, s.Host, s.ID, r.Task.Signature, r.Task.Wording); err != nil {
+	if err := q.Skills.AddWording(ctx, s.Host, s.ID, r.Task.Signature, r.Task.Wording); err != nil {
 		return err
 	}
 	if err := addFreeWordings(ctx, q, s, p.others); err != nil {
@@ -151,15 +152,15 @@ func keepSecrets(ctx context.Context, q *db.Queries, s *db.Skill, p proposal) er
 			return fault.Invalid("steps", "would make a secret of more than %d bytes", run.MaxSecretLength)
 		}
 		if !slices.Contains(p.knownSecrets, name) {
-			if err := q.SaveHostSecret(ctx, s.Host, db.HostSecret{Name: name, Source: db.SecretValue}, value); err != nil {
+			if err := q.Secrets.Save(ctx, s.Host, host.Secret{Name: name, Source: host.SecretValue}, value); err != nil {
 				return err
 			}
 		}
-		revisions, err := q.Revisions(ctx, s.ID, math.MaxInt32)
+		revisions, err := q.Skills.Revisions(ctx, s.ID, math.MaxInt32)
 		for _, revision := range revisions {
 			if err == nil && revision.Script != nil {
 				revision.Script = new(revision.Script.WithSecret(name, value))
-				err = q.SaveRevision(ctx, s.ID, revision)
+				err = q.Skills.SaveRevision(ctx, s.ID, revision)
 			}
 		}
 		if err != nil {

@@ -115,7 +115,7 @@ func TestAFoundationFallsInOneTransaction(t *testing.T) {
 	n.report(top, true)
 	err := n.store.Tx(t.Context(), func(q *db.Queries) error {
 		equal(t, must(n.Count(t.Context(), q, library.Outcome{SkillID: base.ID, Rev: 1})).Verdict, skill.Quarantined)
-		equal(t, must(q.Skill(t.Context(), top.ID)).State, skill.Probation)
+		equal(t, must(q.Skills.Get(t.Context(), top.ID)).State, skill.Probation)
 		return io.EOF
 	})
 	equal(t, errors.Is(err, io.EOF), true)

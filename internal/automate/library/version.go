@@ -27,12 +27,12 @@ func (l *Library) versionOf(ctx context.Context, q *db.Queries, s db.Skill, rev 
 	if v.held, err = l.current(ctx, q, s); err != nil && (rev == s.Rev || !errors.Is(err, errNotHeld)) {
 		return v, err
 	}
-	wordings, err := q.Wordings(ctx, s.ID)
+	wordings, err := q.Skills.Wordings(ctx, s.ID)
 	if err != nil {
 		return v, err
 	}
 	if v.obstacle = s.Obstacle; rev != s.Rev {
-		revision, err := q.Revision(ctx, s.ID, rev)
+		revision, err := q.Skills.Revision(ctx, s.ID, rev)
 		if err != nil || revision.Script == nil {
 			return v, cmp.Or(err, errNotHeld)
 		}
@@ -59,7 +59,7 @@ func (l *Library) adopt(ctx context.Context, q *db.Queries, s *db.Skill, r Recor
 		wordings := slices.DeleteFunc(append([]string{old.wording}, old.others...), func(wording string) bool {
 			return wording == "" || wording == old.wording && wording != old.task || secret.DetectInTask(wording) != ""
 		})
-		if err := q.FreezeWordings(ctx, s.ID, wordings); err != nil {
+		if err := q.Skills.FreezeWordings(ctx, s.ID, wordings); err != nil {
 			return err
 		}
 	}
@@ -78,7 +78,7 @@ func retask(ctx context.Context, q *db.Queries, s *db.Skill, task skill.Task) er
 		return cmp.Or(err, errWordingTaken)
 	}
 	s.Task = task.Wording
-	return q.ClearWordings(ctx, s.ID)
+	return q.Skills.ClearWordings(ctx, s.ID)
 }
 
 // Rollback makes the steps of revision to the skill's next revision, on probation. It is a conflict if rev is no longer the current one.

@@ -42,10 +42,10 @@ func (l *Library) AddWording(ctx context.Context, id, text, by string) (skill.Sk
 		case finds != "":
 			return errWordingTaken
 		}
-		if wordings, err := q.Wordings(ctx, s.ID); err != nil || len(wordings) >= MaxWordings {
+		if wordings, err := q.Skills.Wordings(ctx, s.ID); err != nil || len(wordings) >= MaxWordings {
 			return cmp.Or(err, fault.Invalid("task", "is one too many; a skill has at most %d wordings", MaxWordings))
 		}
-		if err := q.AddWording(ctx, s.Host, s.ID, task.Signature, task.Wording); err != nil {
+		if err := q.Skills.AddWording(ctx, s.Host, s.ID, task.Signature, task.Wording); err != nil {
 			return err
 		}
 		return reworded(ctx, q, s, by, "Also answers to: "+task.Wording)
@@ -59,11 +59,11 @@ func (l *Library) RemoveWording(ctx context.Context, id, text, by string) (skill
 		return skill.Skill{}, err
 	}
 	return l.change(ctx, id, func(q *db.Queries, s *db.Skill) error {
-		removed, err := q.RemoveWording(ctx, s.ID, task.Signature)
+		removed, err := q.Skills.RemoveWording(ctx, s.ID, task.Signature)
 		if err != nil || !removed {
 			return cmp.Or(err, fault.NotFound("The skill has no such wording."))
 		}
-		left, err := q.Wordings(ctx, s.ID)
+		left, err := q.Skills.Wordings(ctx, s.ID)
 		if err != nil || len(left) == 0 || !s.Persisted {
 			return cmp.Or(err, fault.New(fault.KindConflict, "This is the skill's only wording. Add another first, or deprecate the skill."))
 		}
@@ -75,15 +75,15 @@ func (l *Library) RemoveWording(ctx context.Context, id, text, by string) (skill
 }
 
 func reworded(ctx context.Context, q *db.Queries, s *db.Skill, by, why string) error {
-	if err := q.SaveSkill(ctx, s); err != nil {
+	if err := q.Skills.Save(ctx, s); err != nil {
 		return err
 	}
-	return q.AddSkillEvent(ctx, s.ID, skill.Event{Kind: skill.EventReword, Rev: s.Rev, By: by, Why: why})
+	return q.Skills.AddEvent(ctx, s.ID, skill.Event{Kind: skill.EventReword, Rev: s.Rev, By: by, Why: why})
 }
 
 // finds returns the id of the skill that a task finds on a host, or "".
 func finds(ctx context.Context, q *db.Queries, host string, task skill.Task) (string, error) {
-	s, err := q.SkillBySignature(ctx, host, task.Signature)
+	s, err := q.Skills.BySignature(ctx, host, task.Signature)
 	if fault.Is(err, fault.KindNotFound) {
 		return "", nil
 	}
@@ -95,7 +95,7 @@ func addFreeWordings(ctx context.Context, q *db.Queries, s *db.Skill, wordings [
 	if len(wordings) == 0 || !s.Persisted {
 		return nil
 	}
-	has, err := q.Wordings(ctx, s.ID)
+	has, err := q.Skills.Wordings(ctx, s.ID)
 	room := MaxWordings - len(has)
 	for _, wording := range wordings {
 		var task skill.Task
@@ -107,7 +107,7 @@ func addFreeWordings(ctx context.Context, q *db.Queries, s *db.Skill, wordings [
 			taken, err = finds(ctx, q, s.Host, task)
 		}
 		if err == nil && taken == "" && room > 0 && secret.DetectInTask(wording) == "" {
-			err, room = q.AddWording(ctx, s.Host, s.ID, task.Signature, task.Wording), room-1
+			err, room = q.Skills.AddWording(ctx, s.Host, s.ID, task.Signature, task.Wording), room-1
 		}
 	}
 	return err

@@ -9,6 +9,7 @@ import (
 
 	"rote/db"
 	"rote/internal/model/correction"
+	"rote/internal/model/pack"
 	"rote/internal/model/skill"
 	"rote/internal/platform/fault"
 	"rote/internal/platform/secret"
@@ -47,7 +48,7 @@ type Capture struct {
 
 // Captured is what came of a capture.
 type Captured struct {
-	db.Correction
+	pack.Correction
 	// Merged is set if the pack had the same fix, which now has one more source.
 	Merged bool `json:"merged"`
 	// Notice says what was left out or left undone, or is empty.
@@ -130,14 +131,14 @@ func (p *Packs) keep(ctx context.Context, q *db.Queries, c Capture, fix correcti
 		return err
 	}
 	got.note(warning)
-	id, added, err := q.AddCorrection(ctx, packID, fix)
+	id, added, err := q.Corrections.Add(ctx, packID, fix)
 	if err != nil {
 		return err
 	}
-	if err = q.AddCorrectionSource(ctx, id, string(c.Origin), c.Source); err != nil {
+	if err = q.Corrections.AddSource(ctx, id, string(c.Origin), c.Source); err != nil {
 		return err
 	}
-	if got.Correction, err = q.Correction(ctx, id); err != nil {
+	if got.Correction, err = q.Corrections.Get(ctx, id); err != nil {
 		return err
 	}
 	if got.Merged = !added; !got.Enabled {
@@ -154,5 +155,5 @@ func claimHost(ctx context.Context, q *db.Queries, host string) error {
 	if err := db.CheckHost(ctx, host); err != nil {
 		return err
 	}
-	return q.AddHost(ctx, host)
+	return q.Hosts.Add(ctx, host)
 }

@@ -6,6 +6,8 @@ import (
 
 	"rote/db"
 	"rote/internal/model/correction"
+	"rote/internal/model/pack"
+	"rote/internal/model/paging"
 	"rote/internal/model/skill"
 	"rote/internal/platform/fault"
 )
@@ -14,36 +16,36 @@ import (
 const historyLength = 20
 
 // Corrections returns a page of corrections, newest first.
-func (p *Packs) Corrections(ctx context.Context, filter db.CorrectionFilter) (page db.Page[db.Correction], err error) {
+func (p *Packs) Corrections(ctx context.Context, filter db.CorrectionFilter) (page paging.Page[pack.Correction], err error) {
 	switch {
 	case filter.Type != "" && !slices.Contains(correction.Types, filter.Type):
 		return page, fault.Invalid("type", "must be target_change, parameter_change, timing_adjust, coordinates_adjust or other")
-	case !slices.Contains([]db.CorrectionState{"", db.CorrectionOn, db.CorrectionOff, db.CorrectionFlagged}, filter.State):
+	case !slices.Contains([]pack.CorrectionState{"", pack.CorrectionOn, pack.CorrectionOff, pack.CorrectionFlagged}, filter.State):
 		return page, fault.Invalid("state", "must be on, off or flagged")
 	case filter.Host != "":
 		if filter.Host, err = skill.ParseHost(filter.Host); err != nil {
 			return page, err
 		}
 	}
-	return p.store.Corrections(ctx, filter)
+	return p.store.Corrections.List(ctx, filter)
 }
 
 // Detail is a correction with its latest sources and uses, newest first.
 type Detail struct {
-	db.Correction
-	Sources []db.CorrectionSource `json:"sources"`
-	Uses    []db.CorrectionUse    `json:"uses"`
+	pack.Correction
+	Sources []pack.CorrectionSource `json:"sources"`
+	Uses    []pack.CorrectionUse    `json:"uses"`
 }
 
 // Correction returns one correction.
 func (p *Packs) Correction(ctx context.Context, id string) (d Detail, err error) {
-	if d.Correction, err = p.store.Correction(ctx, id); err != nil {
+	if d.Correction, err = p.store.Corrections.Get(ctx, id); err != nil {
 		return d, err
 	}
-	if d.Sources, err = p.store.CorrectionSources(ctx, id, historyLength); err != nil {
+	if d.Sources, err = p.store.Corrections.Sources(ctx, id, historyLength); err != nil {
 		return d, err
 	}
-	d.Uses, err = p.store.CorrectionUses(ctx, id, historyLength)
+	d.Uses, err = p.store.Corrections.Uses(ctx, id, historyLength)
 	return d, err
 }
 
@@ -60,7 +62,7 @@ type CorrectionChange struct {
 // so the result may have another id. Quarantined skills that it now mends get their next revision.
 func (p *Packs) Change(ctx context.Context, id string, change CorrectionChange, by string) (Captured, error) {
 	got := Captured{Revised: []skill.Skill{}}
-	before, err := p.store.Correction(ctx, id)
+	before, err := p.store.Corrections.Get(ctx, id)
 	if err != nil {
 		return got, err
 	}
@@ -73,7 +75,7 @@ func (p *Packs) Change(ctx context.Context, id string, change CorrectionChange, 
 	}
 	if err = p.store.Tx(ctx, func(q *db.Queries) (err error) {
 		if id, err = change.apply(ctx, q, id); err == nil {
-			got.Correction, err = q.Correction(ctx, id)
+			got.Correction, err = q.Corrections.Get(ctx, id)
 		}
 		return err
 	}); err != nil {
@@ -90,7 +92,7 @@ func (c CorrectionChange) apply(ctx context.Context, q *db.Queries, id string) (
 		if err := claimHost(ctx, q, c.Fix.Host); err != nil {
 			return "", err
 		}
-		if err := q.SaveFix(ctx, id, *c.Fix); err != nil {
+		if err := q.Corrections.SaveFix(ctx, id, *c.Fix); err != nil {
 			return "", err
 		}
 	}
@@ -99,41 +101,41 @@ func (c CorrectionChange) apply(ctx context.Context, q *db.Queries, id string) (
 		if err != nil {
 			return "", err
 		}
-		if id, err = q.MoveCorrection(ctx, id, packID); err != nil {
+		if id, err = q.Corrections.Move(ctx, id, packID); err != nil {
 			return "", err
 		}
 	}
 	if c.Enabled != nil {
-		return id, q.SwitchCorrection(ctx, id, *c.Enabled)
+		return id, q.Corrections.Switch(ctx, id, *c.Enabled)
 	}
 	return id, nil
 }
 
 // DeleteCorrection erases a correction, and returns it as it was. Skills keep the revisions that they took from it.
-func (p *Packs) DeleteCorrection(ctx context.Context, id string) (db.Correction, error) {
-	c, err := p.store.Correction(ctx, id)
+func (p *Packs) DeleteCorrection(ctx context.Context, id string) (pack.Correction, error) {
+	c, err := p.store.Corrections.Get(ctx, id)
 	if err != nil {
 		return c, err
 	}
-	return c, p.store.DeleteCorrection(ctx, id)
+	return c, p.store.Corrections.Delete(ctx, id)
 }
 
 // Move puts corrections in a pack, all or nothing, and returns that pack.
-func (p *Packs) Move(ctx context.Context, ids []string, pack string) (to db.Pack, err error) {
+func (p *Packs) Move(ctx context.Context, ids []string, pack string) (to pack.Pack, err error) {
 	err = p.store.Tx(ctx, func(q *db.Queries) error {
 		packID, err := holdNamed(ctx, q, pack)
 		if err != nil {
 			return err
 		}
 		for _, id := range slices.Compact(slices.Sorted(slices.Values(ids))) {
-			if _, err = q.Correction(ctx, id); err == nil {
-				_, err = q.MoveCorrection(ctx, id, packID)
+			if _, err = q.Corrections.Get(ctx, id); err == nil {
+				_, err = q.Corrections.Move(ctx, id, packID)
 			}
 			if err != nil {
 				return err
 			}
 		}
-		to, err = q.Pack(ctx, packID)
+		to, err = q.Packs.Get(ctx, packID)
 		return err
 	})
 	return to, err

@@ -4,13 +4,14 @@ import (
 	"context"
 
 	"rote/db"
+	"rote/internal/model/pack"
 	"rote/internal/platform/fault"
 )
 
 // AutoPackName names the pack that is made for corrections that have no other.
 const AutoPackName = "auto_captured_corrections"
 
-var autoPack = db.PackFields{
+var autoPack = pack.Fields{
 	Name: AutoPackName, Description: "Corrections captured from coaching and feedback.",
 	Tags: []string{"auto", "coaching"}, Category: "learning", Enabled: true,
 }
@@ -27,13 +28,13 @@ func (p *Packs) destination(ctx context.Context, q *db.Queries, named string) (i
 		return id, "", err
 	}
 	if configured := p.options.DefaultPack; configured != "" {
-		if id, err = q.HoldPack(ctx, configured, configured); !fault.Is(err, fault.KindNotFound) {
+		if id, err = q.Packs.Hold(ctx, configured, configured); !fault.Is(err, fault.KindNotFound) {
 			return id, "", err
 		}
 		p.options.Log.Warn("the default pack does not exist; using the automatic one", "pack", configured)
 		warning = "The default pack “" + configured + "” does not exist, so " + AutoPackName + " was used."
 	}
-	if id, err = q.HoldPack(ctx, "", AutoPackName); !fault.Is(err, fault.KindNotFound) {
+	if id, err = q.Packs.Hold(ctx, "", AutoPackName); !fault.Is(err, fault.KindNotFound) {
 		return id, warning, err
 	}
 	if p.options.NoAutoPack {
@@ -49,7 +50,7 @@ func holdNamed(ctx context.Context, q *db.Queries, named string) (string, error)
 	if err := checkText("pack_id", named, maxNameLength); err != nil {
 		return "", err
 	}
-	id, err := q.HoldPack(ctx, named, named)
+	id, err := q.Packs.Hold(ctx, named, named)
 	if fault.Is(err, fault.KindNotFound) {
 		return "", fault.Invalid("pack_id", "names no pack")
 	}
@@ -57,10 +58,10 @@ func holdNamed(ctx context.Context, q *db.Queries, named string) (string, error)
 }
 
 // ensurePack returns the pack of a name, and makes it if there is none. Of several at once, one makes it.
-func ensurePack(ctx context.Context, q *db.Queries, fields db.PackFields) (id string, made bool, err error) {
-	if made, err = q.AddPack(ctx, db.NewID(), fields); err != nil {
+func ensurePack(ctx context.Context, q *db.Queries, fields pack.Fields) (id string, made bool, err error) {
+	if made, err = q.Packs.Add(ctx, db.NewID(), fields); err != nil {
 		return "", false, err
 	}
-	id, err = q.HoldPack(ctx, "", fields.Name)
+	id, err = q.Packs.Hold(ctx, "", fields.Name)
 	return id, made, err
 }

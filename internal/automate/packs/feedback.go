@@ -10,6 +10,8 @@ import (
 	"rote/db"
 	"rote/internal/format/jsonin"
 	"rote/internal/model/correction"
+	"rote/internal/model/pack"
+	"rote/internal/model/paging"
 	"rote/internal/model/run"
 	"rote/internal/model/skill"
 	"rote/internal/platform/fault"
@@ -17,7 +19,7 @@ import (
 
 // Feedback is a verdict on a run, as a caller sends it. An id that it gives wins over one inside its correction.
 type Feedback struct {
-	Verdict db.Verdict `json:"verdict"`
+	Verdict pack.Verdict `json:"verdict"`
 	// Corrections is one correction. It is read later, so that a fault in it does not lose the verdict.
 	Corrections json.RawMessage    `json:"corrections,omitempty"`
 	Context     correction.Context `json:"context"`
@@ -31,7 +33,7 @@ type Feedback struct {
 
 // Heard is what came of feedback.
 type Heard struct {
-	db.Feedback
+	pack.Feedback
 	// Correction is nil if there was none to capture, or if CaptureError says why it was not.
 	Correction *Captured `json:"correction"`
 	// SkillVerdict is what counting the run as a failed replay did to its skill, or none.
@@ -40,7 +42,7 @@ type Heard struct {
 
 // RunFeedback takes feedback on one of Rote's own runs.
 func (p *Packs) RunFeedback(ctx context.Context, runID string, f Feedback, by string) (Heard, error) {
-	r, err := p.store.Run(ctx, runID)
+	r, err := p.store.Runs.Get(ctx, runID)
 	if err != nil {
 		return Heard{}, err
 	}
@@ -73,7 +75,7 @@ func (p *Packs) hear(ctx context.Context, f Feedback, own *run.Run, by string) (
 		if err != nil {
 			return err
 		}
-		return q.AddFeedback(ctx, &heard.Feedback)
+		return q.Feedback.Add(ctx, &heard.Feedback)
 	})
 	if err != nil || capture == nil || failure != nil {
 		return heard, err
@@ -84,12 +86,12 @@ func (p *Packs) hear(ctx context.Context, f Feedback, own *run.Run, by string) (
 	} else {
 		heard.Correction, heard.CorrectionID, heard.Notice, heard.CaptureError, heard.Uncaptured = &got, got.ID, got.Notice, "", nil
 	}
-	return heard, p.store.SettleFeedback(ctx, heard.Feedback)
+	return heard, p.store.Feedback.Settle(ctx, heard.Feedback)
 }
 
-func (f Feedback) record(own *run.Run, by string) (stored db.Feedback, err error) {
-	stored = db.Feedback{ID: db.NewID(), Verdict: db.Verdict(strings.ToLower(strings.TrimSpace(string(f.Verdict)))), By: by}
-	if !slices.Contains([]db.Verdict{db.Correct, db.Partial, db.Incorrect}, stored.Verdict) {
+func (f Feedback) record(own *run.Run, by string) (stored pack.Feedback, err error) {
+	stored = pack.Feedback{ID: db.NewID(), Verdict: pack.Verdict(strings.ToLower(strings.TrimSpace(string(f.Verdict)))), By: by}
+	if !slices.Contains([]pack.Verdict{pack.Correct, pack.Partial, pack.Incorrect}, stored.Verdict) {
 		return stored, fault.Invalid("verdict", "must be correct, partial or incorrect")
 	}
 	if own != nil {
@@ -112,8 +114,8 @@ func (f Feedback) record(own *run.Run, by string) (stored db.Feedback, err error
 }
 
 // captureIn prepares the capture that feedback asks for, or returns nil. Until that capture succeeds, the stored feedback holds its fix.
-func (p *Packs) captureIn(ctx context.Context, f Feedback, own *run.Run, stored *db.Feedback) (_ *Capture, err error) {
-	if stored.Verdict == db.Correct {
+func (p *Packs) captureIn(ctx context.Context, f Feedback, own *run.Run, stored *pack.Feedback) (_ *Capture, err error) {
+	if stored.Verdict == pack.Correct {
 		return nil, nil
 	}
 	in, err := jsonin.Correction(f.Corrections)
@@ -146,26 +148,26 @@ func (p *Packs) captureIn(ctx context.Context, f Feedback, own *run.Run, stored 
 }
 
 // ListFeedback returns a page of feedback, newest first.
-func (p *Packs) ListFeedback(ctx context.Context, filter db.FeedbackFilter) (db.Page[db.Feedback], error) {
+func (p *Packs) ListFeedback(ctx context.Context, filter db.FeedbackFilter) (paging.Page[pack.Feedback], error) {
 	if filter.RunID != "" {
-		if _, err := p.store.Run(ctx, filter.RunID); err != nil {
-			return db.Page[db.Feedback]{}, err
+		if _, err := p.store.Runs.Get(ctx, filter.RunID); err != nil {
+			return paging.Page[pack.Feedback]{}, err
 		}
 	}
-	return p.store.ListFeedback(ctx, filter)
+	return p.store.Feedback.List(ctx, filter)
 }
 
 // GetFeedback returns one piece of feedback.
-func (p *Packs) GetFeedback(ctx context.Context, id string) (db.Feedback, error) {
-	return p.store.Feedback(ctx, id)
+func (p *Packs) GetFeedback(ctx context.Context, id string) (pack.Feedback, error) {
+	return p.store.Feedback.Get(ctx, id)
 }
 
 // SettleFeedback ends a failed capture, with the correction that a person made in its place or with none.
 func (p *Packs) SettleFeedback(ctx context.Context, id, correctionID string) error {
-	f, err := p.store.Feedback(ctx, id)
+	f, err := p.store.Feedback.Get(ctx, id)
 	if err != nil || f.CaptureError == "" {
 		return err
 	}
 	f.CorrectionID, f.CaptureError, f.Uncaptured = correctionID, "", nil
-	return p.store.SettleFeedback(ctx, f)
+	return p.store.Feedback.Settle(ctx, f)
 }

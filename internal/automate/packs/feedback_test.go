@@ -8,6 +8,7 @@ import (
 	"rote/db"
 	"rote/internal/automate/packs"
 	"rote/internal/model/correction"
+	"rote/internal/model/pack"
 	"rote/internal/model/skill"
 )
 
@@ -45,7 +46,7 @@ func TestAFailedCaptureKeepsTheFeedbackAndSaysWhy(t *testing.T) {
 			t.Errorf("%s is kept as %s", corrections, kept)
 		}
 	}
-	uncaptured := func() []db.Feedback {
+	uncaptured := func() []pack.Feedback {
 		return must(in.ListFeedback(t.Context(), db.FeedbackFilter{Uncaptured: true})).Items
 	}
 	equal(t, in.SettleFeedback(t.Context(), uncaptured()[0].ID, ""), nil)
@@ -55,15 +56,15 @@ func TestAFailedCaptureKeepsTheFeedbackAndSaysWhy(t *testing.T) {
 func TestIncorrectOnASuccessCountsOnceAsAFailedReplayAndAFailedUse(t *testing.T) {
 	in := start(t)
 	s, used := in.teach(`Order "tea"`, "Place order"), in.capture(placeFix, "")
-	say := func(id string, verdict db.Verdict) skill.Verdict {
+	say := func(id string, verdict pack.Verdict) skill.Verdict {
 		return must(in.RunFeedback(t.Context(), id, packs.Feedback{Verdict: verdict}, "ann")).SkillVerdict
 	}
 	first := in.replay(s, true, used.ID).ID
-	equal(t, []skill.Verdict{say(first, db.Partial), say(first, db.Incorrect), say(first, db.Incorrect)}, []skill.Verdict{skill.NoVerdict, skill.Kept, skill.NoVerdict})
-	equal(t, say(in.replay(s, false, used.ID).ID, db.Incorrect), skill.NoVerdict)
+	equal(t, []skill.Verdict{say(first, pack.Partial), say(first, pack.Incorrect), say(first, pack.Incorrect)}, []skill.Verdict{skill.NoVerdict, skill.Kept, skill.NoVerdict})
+	equal(t, say(in.replay(s, false, used.ID).ID, pack.Incorrect), skill.NoVerdict)
 	equal(t, []int{in.skill(s).Fails, len(in.active(host))}, []int{2, 1})
 
-	say(in.replay(s, true, used.ID).ID, db.Incorrect)
+	say(in.replay(s, true, used.ID).ID, pack.Incorrect)
 	c := must(in.Correction(t.Context(), used.ID))
 	equal(t, []any{c.Applied, c.Succeeded, c.Flagged}, []any{3, 0, true})
 }
@@ -72,11 +73,11 @@ func TestAForgottenHostLeavesNoCorrectionOrFeedback(t *testing.T) {
 	in := start(t)
 	s := in.teach(`Order "tea"`, "Place order")
 	hostless := in.capture(letsGo, "")
-	must(in.RunFeedback(t.Context(), in.replay(s, false, hostless.ID).ID, packs.Feedback{Verdict: db.Incorrect, Corrections: []byte(letsGo)}, "ann"))
+	must(in.RunFeedback(t.Context(), in.replay(s, false, hostless.ID).ID, packs.Feedback{Verdict: pack.Incorrect, Corrections: []byte(letsGo)}, "ann"))
 	in.tell(`{"verdict": "correct", "host": "shop.test"}`)
 	in.tell(`{"verdict": "partial", "corrections": {"host": "shop.test", "wait_time": -1}}`)
 
-	must(in.store.DeleteHost(t.Context(), host))
+	must(in.store.Hosts.Delete(t.Context(), host))
 	left := must(in.Corrections(t.Context(), db.CorrectionFilter{})).Items
 	equal(t, []any{len(left), left[0].ID}, []any{1, hostless.ID})
 	equal(t, []int{len(must(in.Correction(t.Context(), hostless.ID)).Uses), len(must(in.ListFeedback(t.Context(), db.FeedbackFilter{})).Items)}, []int{0, 0})

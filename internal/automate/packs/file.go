@@ -6,8 +6,8 @@ import (
 	"encoding/json"
 	"strings"
 
-	"rote/db"
 	"rote/internal/model/correction"
+	"rote/internal/model/pack"
 	"rote/internal/platform/fault"
 )
 
@@ -42,25 +42,25 @@ type FileEntry struct {
 	NodeID     string `json:"node_id,omitempty"`
 }
 
-func fileOf(f db.PackFields) File {
+func fileOf(f pack.Fields) File {
 	return File{
 		Name: f.Name, Format: FileFormat, Version: FileVersion, Description: f.Description, Tags: f.Tags, Category: f.Category,
 		Enabled: f.Enabled, Everywhere: f.Everywhere, Corrections: []FileEntry{},
 	}
 }
 
-func (f File) fields() db.PackFields {
-	return db.PackFields{Name: f.Name, Description: f.Description, Tags: f.Tags, Category: f.Category, Enabled: f.Enabled, Everywhere: f.Everywhere}
+func (f File) fields() pack.Fields {
+	return pack.Fields{Name: f.Name, Description: f.Description, Tags: f.Tags, Category: f.Category, Enabled: f.Enabled, Everywhere: f.Everywhere}
 }
 
 // Export returns a pack as a file, without its hidden hosts.
 func (p *Packs) Export(ctx context.Context, id string) (File, error) {
-	pack, err := p.store.Pack(ctx, id)
+	pack, err := p.store.Packs.Get(ctx, id)
 	if err != nil {
 		return File{}, err
 	}
-	file := fileOf(pack.PackFields)
-	all, err := p.store.PackCorrections(ctx, id)
+	file := fileOf(pack.Fields)
+	all, err := p.store.Corrections.OfPack(ctx, id)
 	for _, c := range all {
 		file.Corrections = append(file.Corrections, FileEntry{Fix: c.Fix, Enabled: c.Enabled, SessionID: c.SessionID, WorkflowID: c.WorkflowID, NodeID: c.NodeID})
 	}

@@ -10,10 +10,10 @@ import (
 	"strconv"
 	"strings"
 
-	"rote/db"
 	"rote/internal/format/filein"
 	"rote/internal/format/jsonin"
 	"rote/internal/model/correction"
+	"rote/internal/model/pack"
 	"rote/internal/platform/fault"
 )
 
@@ -57,7 +57,7 @@ func Read(data []byte) (ReadFile, error) {
 	if err = checkFormat(top.Format, top.Version, top.Corrections); err != nil {
 		return read, err
 	}
-	fields, err := top.onto(db.PackFields{Enabled: true})
+	fields, err := top.onto(pack.Fields{Enabled: true})
 	if err != nil {
 		return read, err
 	}

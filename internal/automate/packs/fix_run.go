@@ -5,8 +5,8 @@ import (
 	"encoding/json"
 	"slices"
 
-	"rote/db"
 	"rote/internal/model/correction"
+	"rote/internal/model/pack"
 	"rote/internal/model/run"
 	"rote/internal/model/skill"
 	"rote/internal/platform/fault"
@@ -79,9 +79,9 @@ func (p *Packs) FixRun(ctx context.Context, r run.Run, index int, fix correction
 	if err != nil {
 		return Heard{}, err
 	}
-	f := Feedback{Verdict: db.Incorrect}
+	f := Feedback{Verdict: pack.Incorrect}
 	if r.Status == run.Succeeded {
-		f.Verdict = db.Partial
+		f.Verdict = pack.Partial
 	}
 	if f.Corrections, err = json.Marshal(correction.Input{Fix: fix, Step: &index}); err != nil {
 		return Heard{}, err

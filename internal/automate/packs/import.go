@@ -7,6 +7,7 @@ import (
 
 	"rote/db"
 	"rote/internal/model/correction"
+	"rote/internal/model/pack"
 	"rote/internal/model/skill"
 	"rote/internal/platform/fault"
 )
@@ -26,8 +27,8 @@ const (
 
 // Conflict is a fix in a file, with the pack's other answers to the same problem.
 type Conflict struct {
-	Entry    FileEntry       `json:"entry"`
-	Existing []db.Correction `json:"existing"`
+	Entry    FileEntry         `json:"entry"`
+	Existing []pack.Correction `json:"existing"`
 }
 
 // Plan is what importing a file does to the pack of its name.
@@ -49,7 +50,7 @@ func (p *Packs) Preview(ctx context.Context, file ReadFile) (Plan, error) {
 			return Plan{}, err
 		}
 	}
-	id, err := p.store.HoldPack(ctx, "", file.Name)
+	id, err := p.store.Packs.Hold(ctx, "", file.Name)
 	if err != nil && !fault.Is(err, fault.KindNotFound) {
 		return Plan{}, err
 	}
@@ -57,8 +58,8 @@ func (p *Packs) Preview(ctx context.Context, file ReadFile) (Plan, error) {
 }
 
 func plan(ctx context.Context, q *db.Queries, packID string, file ReadFile) (Plan, error) {
-	held, err := q.PackCorrections(ctx, packID)
-	inFile, inPack, rivals := map[string]bool{}, map[string]bool{}, map[string][]db.Correction{}
+	held, err := q.Corrections.OfPack(ctx, packID)
+	inFile, inPack, rivals := map[string]bool{}, map[string]bool{}, map[string][]pack.Correction{}
 	for _, entry := range file.Corrections {
 		inFile[entry.Identity()] = true
 	}
@@ -84,7 +85,7 @@ func plan(ctx context.Context, q *db.Queries, packID string, file ReadFile) (Pla
 
 // Imported is a pack after an import.
 type Imported struct {
-	db.Pack
+	pack.Pack
 	// Created is set if the import made the pack. A pack that existed keeps its own description, tags and switches.
 	Created bool `json:"created"`
 	// Added includes the conflicts that were settled for the file.
@@ -112,7 +113,7 @@ func (p *Packs) Import(ctx context.Context, file ReadFile, onConflict OnConflict
 		if done.ID, done.Created, err = ensurePack(ctx, q, file.fields()); err != nil {
 			return err
 		}
-		if err = q.LockPack(ctx, done.ID); err != nil {
+		if err = q.Packs.Lock(ctx, done.ID); err != nil {
 			return err
 		}
 		planned, err := plan(ctx, q, done.ID, file)
@@ -123,7 +124,7 @@ func (p *Packs) Import(ctx context.Context, file ReadFile, onConflict OnConflict
 			return err
 		}
 		done.Added, done.Merged, done.Conflicts = len(added), len(planned.Merge), len(planned.Conflicts)
-		done.Pack, err = q.Pack(ctx, done.ID)
+		done.Pack, err = q.Packs.Get(ctx, done.ID)
 		return err
 	})
 	if err != nil {
@@ -140,7 +141,7 @@ func (p *Packs) Import(ctx context.Context, file ReadFile, onConflict OnConflict
 // carryOut returns the ids of the corrections that it added.
 func (planned Plan) carryOut(ctx context.Context, q *db.Queries, onConflict OnConflict, by string) (map[string]bool, error) {
 	entries := slices.Concat(planned.Add, planned.Merge)
-	var replaced []db.Correction
+	var replaced []pack.Correction
 	for _, conflict := range planned.Conflicts {
 		if onConflict == TakeFiles || onConflict == KeepBoth {
 			entries = append(entries, conflict.Entry)
@@ -150,16 +151,16 @@ func (planned Plan) carryOut(ctx context.Context, q *db.Queries, onConflict OnCo
 		}
 	}
 	for _, c := range replaced {
-		if err := q.SwitchCorrection(ctx, c.ID, false); err != nil {
+		if err := q.Corrections.Switch(ctx, c.ID, false); err != nil {
 			return nil, err
 		}
 	}
-	fixes := make([]db.ImportedFix, len(entries))
+	fixes := make([]pack.ImportedFix, len(entries))
 	for i, entry := range entries {
 		source := correction.Source{SessionID: entry.SessionID, WorkflowID: entry.WorkflowID, NodeID: entry.NodeID, Person: by}
-		fixes[i] = db.ImportedFix{Fix: entry.Fix, Source: source, Enabled: entry.Enabled}
+		fixes[i] = pack.ImportedFix{Fix: entry.Fix, Source: source, Enabled: entry.Enabled}
 	}
-	ids, err := q.ImportCorrections(ctx, planned.PackID, string(FromImport), fixes)
+	ids, err := q.Corrections.Import(ctx, planned.PackID, string(FromImport), fixes)
 	added := map[string]bool{}
 	for _, id := range ids {
 		added[id] = true

@@ -6,6 +6,7 @@ import (
 
 	"rote/db"
 	"rote/internal/automate/packs"
+	"rote/internal/model/pack"
 )
 
 func (in install) take(text string, onConflict packs.OnConflict) packs.Imported {
@@ -35,19 +36,19 @@ func TestAPackFromOneInstallMendsASkillInAnother(t *testing.T) {
 func TestAConflictIsPreviewedAndSettledAsAsked(t *testing.T) {
 	in := start(t)
 	for onConflict, want := range map[packs.OnConflict]string{packs.KeepPacks: "Buy", packs.TakeFiles: "Let's go", packs.KeepBoth: "Let's go,Buy"} {
-		pack := in.pack("SHOP")
-		in.capture(strings.Replace(placeFix, "Let's go", "Buy", 1), pack.ID)
+		p := in.pack("SHOP")
+		in.capture(strings.Replace(placeFix, "Let's go", "Buy", 1), p.ID)
 		plan := must(in.Preview(t.Context(), must(packs.Read([]byte(shopJSON)))))
-		equal(t, []any{plan.PackID, len(plan.Add), len(plan.Merge), len(plan.Conflicts), must(in.Get(t.Context(), pack.ID)).CorrectionCount}, []any{pack.ID, 1, 0, 1, 1})
+		equal(t, []any{plan.PackID, len(plan.Add), len(plan.Merge), len(plan.Conflicts), must(in.Get(t.Context(), p.ID)).CorrectionCount}, []any{p.ID, 1, 0, 1, 1})
 
 		in.take(shopJSON, onConflict)
 		equal(t, in.take(shopJSON, onConflict).Added, 0)
 		var names []string
-		for _, c := range must(in.Corrections(t.Context(), db.CorrectionFilter{State: db.CorrectionOn})).Items {
+		for _, c := range must(in.Corrections(t.Context(), db.CorrectionFilter{State: pack.CorrectionOn})).Items {
 			names = append(names, c.CorrectedTarget.Name)
 		}
 		equal(t, strings.Join(names, ","), want)
-		must(in.Delete(t.Context(), pack.ID))
+		must(in.Delete(t.Context(), p.ID))
 	}
 }
 

@@ -15,6 +15,7 @@ import (
 	"rote/internal/automate/packs"
 	"rote/internal/format/jsonin"
 	"rote/internal/model/correction"
+	"rote/internal/model/pack"
 	"rote/internal/model/run"
 	"rote/internal/model/skill"
 	"rote/internal/platform/fault"
@@ -82,7 +83,7 @@ func (in install) capture(text, pack string) packs.Captured {
 	return must(in.Capture(in.t.Context(), packs.Capture{Fix: fixOf(text), Origin: packs.FromAPI, Pack: pack}))
 }
 
-func (in install) pack(name string) db.Pack {
+func (in install) pack(name string) pack.Pack {
 	return must(in.Create(in.t.Context(), packs.PackChange{Name: &name}))
 }
 
@@ -107,11 +108,11 @@ func (in install) replay(s skill.Skill, ok bool, used ...string) run.Run {
 		uses = append(uses, correction.Use{CorrectionID: id, Host: host, SkillID: s.ID, RunID: r.ID, OK: ok})
 	}
 	equal(in.t, in.store.Tx(ctx, func(q *db.Queries) error {
-		must(q.AddRun(ctx, db.NewRun{Run: r, Task: must(skill.ParseTask(task))}))
-		equal(in.t, q.AddRunEvents(ctx, r.ID, []run.Event{event}), nil)
+		must(q.Runs.Add(ctx, db.NewRun{Run: r, Task: must(skill.ParseTask(task))}))
+		equal(in.t, q.Runs.AddEvents(ctx, r.ID, []run.Event{event}), nil)
 		must(in.library.Count(ctx, q, library.Outcome{SkillID: s.ID, Rev: s.Rev, OK: ok}))
 		must(in.Count(ctx, q, uses))
-		return q.EndRun(ctx, r, db.Effort{})
+		return q.Runs.End(ctx, r, skill.Effort{})
 	}), nil)
 	return r
 }

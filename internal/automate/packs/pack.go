@@ -8,6 +8,8 @@ import (
 
 	"rote/db"
 	"rote/internal/format/filein"
+	"rote/internal/model/pack"
+	"rote/internal/model/paging"
 	"rote/internal/platform/fault"
 	"rote/internal/platform/secret"
 )
@@ -31,7 +33,7 @@ type PackChange struct {
 }
 
 // onto returns the fields with the change made, tidied and checked.
-func (c PackChange) onto(f db.PackFields) (db.PackFields, error) {
+func (c PackChange) onto(f pack.Fields) (pack.Fields, error) {
 	f.Name, f.Category = oneLine(*cmp.Or(c.Name, &f.Name)), oneLine(*cmp.Or(c.Category, &f.Category))
 	f.Description = secret.RedactCredentials(strings.TrimSpace(filein.UnixLines(*cmp.Or(c.Description, &f.Description))))
 	f.Enabled, f.Everywhere = *cmp.Or(c.Enabled, &f.Enabled), *cmp.Or(c.Everywhere, &f.Everywhere)
@@ -58,63 +60,65 @@ func (c PackChange) onto(f db.PackFields) (db.PackFields, error) {
 func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
 
 // List returns a page of packs, by name.
-func (p *Packs) List(ctx context.Context, search, after string, limit int) (db.Page[db.Pack], error) {
-	return p.store.Packs(ctx, search, after, limit)
+func (p *Packs) List(ctx context.Context, search, after string, limit int) (paging.Page[pack.Pack], error) {
+	return p.store.Packs.List(ctx, search, after, limit)
 }
 
 // Get returns one pack.
-func (p *Packs) Get(ctx context.Context, id string) (db.Pack, error) { return p.store.Pack(ctx, id) }
+func (p *Packs) Get(ctx context.Context, id string) (pack.Pack, error) {
+	return p.store.Packs.Get(ctx, id)
+}
 
 // Create makes a pack, which is enabled unless the fields say otherwise.
-func (p *Packs) Create(ctx context.Context, given PackChange) (db.Pack, error) {
-	fields, err := given.onto(db.PackFields{Enabled: true})
+func (p *Packs) Create(ctx context.Context, given PackChange) (pack.Pack, error) {
+	fields, err := given.onto(pack.Fields{Enabled: true})
 	if err != nil {
-		return db.Pack{}, err
+		return pack.Pack{}, err
 	}
 	id := db.NewID()
-	if added, err := p.store.AddPack(ctx, id, fields); err != nil || !added {
-		return db.Pack{}, cmp.Or(err, error(db.ErrPackNameTaken))
+	if added, err := p.store.Packs.Add(ctx, id, fields); err != nil || !added {
+		return pack.Pack{}, cmp.Or(err, error(db.ErrPackNameTaken))
 	}
-	return p.store.Pack(ctx, id)
+	return p.store.Packs.Get(ctx, id)
 }
 
 // Update changes a pack.
-func (p *Packs) Update(ctx context.Context, id string, change PackChange) (pack db.Pack, err error) {
+func (p *Packs) Update(ctx context.Context, id string, change PackChange) (pack pack.Pack, err error) {
 	err = p.store.Tx(ctx, func(q *db.Queries) error {
-		if err := q.LockPack(ctx, id); err != nil {
+		if err := q.Packs.Lock(ctx, id); err != nil {
 			return err
 		}
-		if pack, err = q.Pack(ctx, id); err != nil {
+		if pack, err = q.Packs.Get(ctx, id); err != nil {
 			return err
 		}
-		fields, err := change.onto(pack.PackFields)
+		fields, err := change.onto(pack.Fields)
 		if err == nil && fields.Enabled != pack.Enabled {
 			err = checkWholePack(ctx, q, id)
 		}
 		if err != nil {
 			return err
 		}
-		pack.PackFields = fields
-		return q.SavePack(ctx, id, fields)
+		pack.Fields = fields
+		return q.Packs.Save(ctx, id, fields)
 	})
 	return pack, err
 }
 
 // Delete erases a pack with its corrections, and returns it as it was. Skills keep the revisions that they took from it.
-func (p *Packs) Delete(ctx context.Context, id string) (db.Pack, error) {
-	pack, err := p.store.Pack(ctx, id)
+func (p *Packs) Delete(ctx context.Context, id string) (pack.Pack, error) {
+	pack, err := p.store.Packs.Get(ctx, id)
 	if err == nil {
 		err = checkWholePack(ctx, p.store.Queries, id)
 	}
 	if err != nil {
 		return pack, err
 	}
-	return pack, p.store.DeletePack(ctx, id)
+	return pack, p.store.Packs.Delete(ctx, id)
 }
 
 // checkWholePack refuses an action that would reach corrections which the caller may not see.
 func checkWholePack(ctx context.Context, q *db.Queries, id string) error {
-	hidden, err := q.PackHasHidden(ctx, id)
+	hidden, err := q.Packs.HasHidden(ctx, id)
 	if hidden {
 		return fault.New(fault.KindForbidden, "This pack also holds corrections of a restricted host. An admin can do this.")
 	}
@@ -125,9 +129,9 @@ func checkWholePack(ctx context.Context, q *db.Queries, id string) error {
 const StatisticsDays = 30
 
 // Statistics sums up a pack.
-func (p *Packs) Statistics(ctx context.Context, id string) (db.PackStatistics, error) {
-	if _, err := p.store.Pack(ctx, id); err != nil {
-		return db.PackStatistics{}, err
+func (p *Packs) Statistics(ctx context.Context, id string) (pack.Statistics, error) {
+	if _, err := p.store.Packs.Get(ctx, id); err != nil {
+		return pack.Statistics{}, err
 	}
-	return p.store.PackStatistics(ctx, id, StatisticsDays)
+	return p.store.Packs.Statistics(ctx, id, StatisticsDays)
 }

@@ -81,7 +81,7 @@ func (p *Packs) missIn(ctx context.Context, r run.Run) (*int, run.Reason, error)
 	if r.Via == run.ViaReplay {
 		return r.Failure.Step, r.Failure.Reason, nil
 	}
-	events, err := p.store.RunEvents(ctx, r.ID, 0)
+	events, err := p.store.Runs.Events(ctx, r.ID, 0)
 	for _, event := range events {
 		if event.Kind == run.EventModel {
 			break
@@ -96,7 +96,7 @@ func (p *Packs) missIn(ctx context.Context, r run.Run) (*int, run.Reason, error)
 // lastMiss returns the step at which a revision last failed by its own fault, or nil.
 func (p *Packs) lastMiss(ctx context.Context, skillID string, rev int) (*place, error) {
 	const searched = 5
-	failed, err := p.store.FailedReplays(ctx, skillID, rev, searched)
+	failed, err := p.store.Corrections.FailedReplays(ctx, skillID, rev, searched)
 	for _, r := range failed {
 		if r.Failure == nil || r.Failure.Reason == run.SkillQuarantined {
 			continue

@@ -10,6 +10,7 @@ import (
 	"rote/db"
 	"rote/internal/automate/library"
 	"rote/internal/model/correction"
+	"rote/internal/model/paging"
 	"rote/internal/model/skill"
 	"rote/internal/platform/fault"
 )
@@ -39,7 +40,7 @@ func (p *Packs) cause(err error) string {
 }
 
 func (p *Packs) reviseCorrected(ctx context.Context, c Capture, got *Captured) error {
-	s, err := p.store.Skill(ctx, c.SkillID)
+	s, err := p.store.Skills.Get(ctx, c.SkillID)
 	if err != nil || got.Host != "" && got.Host != s.Host {
 		return err
 	}
@@ -89,8 +90,8 @@ func unchanged(fix correction.Fix, step skill.Step, index int) error {
 
 // lend revises each quarantined skill of a host whose failed step one of some corrections answers. It goes on after an error.
 func (p *Packs) lend(ctx context.Context, host string, corrections []correction.Correction, by string) (revised []skill.Skill, first error) {
-	for filter := (db.SkillFilter{Host: host, State: skill.Quarantine, Limit: db.MaxPageSize}); host != ""; {
-		page, err := p.store.Skills(ctx, filter)
+	for filter := (db.SkillFilter{Host: host, State: skill.Quarantine, Limit: paging.MaxSize}); host != ""; {
+		page, err := p.store.Skills.List(ctx, filter)
 		for _, s := range page.Items {
 			mended, err := p.mend(ctx, s.Skill, corrections, by)
 			if first = cmp.Or(first, err); mended != nil {

@@ -22,7 +22,7 @@ func (p *Packs) ForUnchangedStep(ctx context.Context, c Capture) (StepFix, error
 	if c.Step == nil {
 		return StepFix{}, fault.New(fault.KindConflict, "The steps that the run followed are gone.")
 	}
-	s, err := p.store.Skill(ctx, c.SkillID)
+	s, err := p.store.Skills.Get(ctx, c.SkillID)
 	if err != nil {
 		return StepFix{}, err
 	}

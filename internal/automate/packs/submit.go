@@ -53,7 +53,7 @@ func (p *Packs) ownRun(ctx context.Context, id string) (*run.Run, error) {
 	if id == "" {
 		return nil, nil
 	}
-	r, err := p.store.Run(ctx, id)
+	r, err := p.store.Runs.Get(ctx, id)
 	if fault.Is(err, fault.KindNotFound) {
 		return nil, nil
 	}

@@ -7,6 +7,7 @@ import (
 
 	"rote/db"
 	"rote/internal/model/correction"
+	"rote/internal/model/pack"
 	"rote/internal/model/skill"
 )
 
@@ -15,7 +16,7 @@ const MaxFailures = 3
 
 // ForHost lists the corrections that may match on a host, without their sources. It is one indexed query.
 func (p *Packs) ForHost(ctx context.Context, host string) ([]correction.Correction, error) {
-	return p.store.ActiveCorrections(ctx, host)
+	return p.store.Corrections.Active(ctx, host)
 }
 
 // StepCorrection is a correction that matches one of a skill's steps.
@@ -45,7 +46,7 @@ func (p *Packs) Count(ctx context.Context, q *db.Queries, uses []correction.Use)
 	uses = slices.SortedStableFunc(slices.Values(uses), func(a, b correction.Use) int { return cmp.Compare(a.CorrectionID, b.CorrectionID) })
 	var failed []string
 	for _, use := range uses {
-		if err := q.CountUse(ctx, use); err != nil {
+		if err := q.Corrections.CountUse(ctx, use); err != nil {
 			return nil, err
 		}
 		if !use.OK {
@@ -55,11 +56,11 @@ func (p *Packs) Count(ctx context.Context, q *db.Queries, uses []correction.Use)
 	if len(failed) == 0 {
 		return nil, nil
 	}
-	return q.FlagFailing(ctx, failed, MaxFailures)
+	return q.Corrections.FlagFailing(ctx, failed, MaxFailures)
 }
 
 // Flagged lists the newest corrections that were switched off because they kept failing.
-func (p *Packs) Flagged(ctx context.Context, limit int) ([]db.Correction, error) {
-	page, err := p.store.Corrections(ctx, db.CorrectionFilter{State: db.CorrectionFlagged, Limit: limit})
+func (p *Packs) Flagged(ctx context.Context, limit int) ([]pack.Correction, error) {
+	page, err := p.store.Corrections.List(ctx, db.CorrectionFilter{State: pack.CorrectionFlagged, Limit: limit})
 	return page.Items, err
 }

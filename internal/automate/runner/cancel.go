@@ -7,6 +7,7 @@ import (
 
 	"rote/db"
 	"rote/internal/model/run"
+	"rote/internal/model/skill"
 	"rote/internal/platform/fault"
 )
 
@@ -23,20 +24,20 @@ func (r *Runner) Cancel(ctx context.Context, id string) (run.Run, error) {
 
 func (r *Runner) askCancel(ctx context.Context, id string) error {
 	return r.store.Tx(ctx, func(q *db.Queries) error {
-		status, err := q.LockRun(ctx, id)
+		status, err := q.Runs.Lock(ctx, id)
 		if err != nil {
 			return err
 		}
 		if status == run.Queued {
 			return endUnattended(ctx, q, id, run.Cancelled, errCancelled)
 		}
-		return q.AskCancel(ctx, id)
+		return q.Runs.AskCancel(ctx, id)
 	})
 }
 
 // StopHost cancels all of a host's runs and waits for them to stop.
 func (r *Runner) StopHost(ctx context.Context, host string) error {
-	ids, err := r.store.UnendedRuns(ctx, host)
+	ids, err := r.store.Runs.Unended(ctx, host)
 	for _, id := range ids {
 		err = errors.Join(err, fault.IgnoreNotFound(r.askCancel(ctx, id)))
 	}
@@ -50,12 +51,12 @@ func (r *Runner) StopHost(ctx context.Context, host string) error {
 
 // endUnattended ends a locked run that no worker is going to end.
 func endUnattended(ctx context.Context, q *db.Queries, id string, status run.Status, why *run.Failure) error {
-	ended, err := q.Run(ctx, id)
+	ended, err := q.Runs.Get(ctx, id)
 	if err != nil || ended.Status.Ended() {
 		return err
 	}
 	ended.Status, ended.Failure = status, why
-	return q.ConcludeRun(ctx, ended, db.Effort{})
+	return q.Runs.Conclude(ctx, ended, skill.Effort{})
 }
 
 var errNoWorkerHolds = run.Fail(run.NoSkill,
@@ -64,7 +65,7 @@ var errNoWorkerHolds = run.Fail(run.NoSkill,
 // refuse ends a run that only this process could take, although it performs none.
 func (r *Runner) refuse(ctx context.Context, id string) error {
 	return fault.IgnoreNotFound(r.store.Tx(ctx, func(q *db.Queries) error {
-		if status, err := q.LockRun(ctx, id); err != nil || status != run.Queued {
+		if status, err := q.Runs.Lock(ctx, id); err != nil || status != run.Queued {
 			return err
 		}
 		return endUnattended(ctx, q, id, run.Failed, errNoWorkerHolds)
@@ -74,7 +75,7 @@ func (r *Runner) refuse(ctx context.Context, id string) error {
 // handBack gives a run another job, if this process took its job and then began to stop.
 func (r *Runner) handBack(ctx context.Context, id string) error {
 	return fault.IgnoreNotFound(r.store.Tx(ctx, func(q *db.Queries) error {
-		if attempt, err := q.LockAttempt(ctx, id); err != nil || attempt.Status != run.Queued || attempt.Pinned {
+		if attempt, err := q.Runs.LockAttempt(ctx, id); err != nil || attempt.Status != run.Queued || attempt.Pinned {
 			return err
 		}
 		return r.queue.Add(ctx, q, id, 0)

@@ -14,6 +14,7 @@ import (
 	"rote/internal/engine/coach"
 	"rote/internal/engine/replay"
 	"rote/internal/model/correction"
+	"rote/internal/model/host"
 	"rote/internal/model/run"
 	"rote/internal/model/say"
 	"rote/internal/model/skill"
@@ -47,7 +48,7 @@ type execution struct {
 	// secrets are the named secrets that the session may type, and secretHosts where.
 	secrets     map[string]string
 	secretHosts []string
-	signIn      *db.OpenSignIn
+	signIn      *host.OpenSignIn
 
 	// The rest is what the run leaves to be stored.
 	via     run.Via
@@ -91,7 +92,7 @@ func (r *Runner) perform(ctx context.Context, id string, freeWorker func()) (run
 	x.room, x.clock = &room{x: x}, time.AfterFunc(RunTimeout, func() { cancel(errTimedOut) })
 	defer x.clock.Stop()
 	defer x.room.leave()
-	claimed, err := r.store.ClaimRun(ctx, id, r.options.Process.ID)
+	claimed, err := r.store.Runs.Claim(ctx, id, r.options.Process.ID)
 	if err != nil {
 		return run.Run{}, err
 	}

@@ -52,7 +52,7 @@ func (x *execution) learnWithAgent(ctx context.Context, miss *run.Failure) error
 // takeOver replays the skill of a host that the agent has reached without changing anything.
 func (x *execution) takeOver(ctx context.Context, match library.Match) error {
 	x.match = match
-	if err := x.store.SetOtherHost(ctx, x.id, match.Skill.Host); err != nil {
+	if err := x.store.Runs.SetOtherHost(ctx, x.id, match.Skill.Host); err != nil {
 		return err
 	}
 	x.journal.Add(run.RawEvent{Kind: run.EventHandOver, Name: "replay", Text: say.Textf("%s has a skill for this task, so replay takes over.", match.Skill.Host)})
@@ -116,7 +116,7 @@ func (x *execution) setVia(ctx context.Context, via run.Via) {
 }
 
 func (x *execution) showProgress(ctx context.Context) {
-	_ = x.store.SetRunProgress(ctx, x.id, x.via, x.usage) // the run's end stores the same
+	_ = x.store.Runs.SetProgress(ctx, x.id, x.via, x.usage) // the run's end stores the same
 }
 
 // hostSkills is the part of the library that a run's agent may see and change: that of the run's own host.
@@ -128,7 +128,7 @@ func (h hostSkills) List(ctx context.Context, search string, limit int) ([]skill
 }
 
 func (h hostSkills) Deprecate(ctx context.Context, id, reason string) error {
-	if found, err := h.x.store.Skill(ctx, id); err != nil || found.Host != h.x.request.Host {
+	if found, err := h.x.store.Skills.Get(ctx, id); err != nil || found.Host != h.x.request.Host {
 		return cmp.Or(err, fault.NotFound("There is no such skill."))
 	}
 	// The reason is stored in clear, so it keeps neither secrets nor the task's values.

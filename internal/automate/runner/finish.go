@@ -38,7 +38,7 @@ func (x *execution) finish(ctx context.Context, err error) (run.Run, error) {
 	err = x.persist(ctx, func(ctx context.Context, q *db.Queries) error { return x.commit(ctx, q, ended, events, files) })
 	if err == nil && ended.Status == run.Succeeded {
 		for _, shot := range x.screenshot(ctx) { // after the answer has gone out
-			err = x.store.AddRunFile(ctx, x.id, shot)
+			err = x.store.Runs.AddFile(ctx, x.id, shot)
 		}
 	}
 	return ended, err
@@ -118,16 +118,16 @@ func (x *execution) screenshot(ctx context.Context) []run.File {
 func (x *execution) commit(ctx context.Context, q *db.Queries, ended run.Run, events []run.Event, files []run.File) error {
 	// Hosts are locked in order, since a skill that took over may belong to another one.
 	for _, host := range slices.Compact(slices.Sorted(slices.Values([]string{ended.Host, cmp.Or(x.match.Skill.Host, ended.Host)}))) {
-		if err := q.LockHost(ctx, host); err != nil {
+		if err := q.Hosts.Lock(ctx, host); err != nil {
 			return err
 		}
 	}
-	attempt, err := q.LockAttempt(ctx, x.id)
+	attempt, err := q.Runs.LockAttempt(ctx, x.id)
 	if err != nil || attempt.Status.Ended() || attempt.Number != x.number {
 		return err
 	}
 	if ended.Status == run.Interrupted {
-		stored, err := q.RunEvents(ctx, x.id, 0)
+		stored, err := q.Runs.Events(ctx, x.id, 0)
 		if err != nil {
 			return err
 		}
@@ -151,7 +151,7 @@ func (x *execution) commit(ctx context.Context, q *db.Queries, ended run.Run, ev
 		}
 	}
 	for _, file := range files {
-		if err := q.AddRunFile(ctx, x.id, file); err != nil {
+		if err := q.Runs.AddFile(ctx, x.id, file); err != nil {
 			return err
 		}
 	}
@@ -159,5 +159,5 @@ func (x *execution) commit(ctx context.Context, q *db.Queries, ended run.Run, ev
 	for _, event := range news {
 		events = append(events, event.Masked(x.masker.Mask, time.Now()))
 	}
-	return q.ConcludeRun(ctx, ended, saved, events...)
+	return q.Runs.Conclude(ctx, ended, saved, events...)
 }

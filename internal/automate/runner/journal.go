@@ -75,7 +75,7 @@ func (j *journal) Commit(context.Context) error {
 		ctx, cancel := context.WithTimeout(j.ctx, db.Lease/2)
 		defer cancel()
 		// An answer that comes late, as to a process that was frozen, no longer shows that the run is this worker's.
-		if j.err = cmp.Or(j.store.AddAttemptEvents(ctx, j.runID, j.attempt, batch), ctx.Err()); j.err != nil {
+		if j.err = cmp.Or(j.store.Runs.AddAttemptEvents(ctx, j.runID, j.attempt, batch), ctx.Err()); j.err != nil {
 			j.lost(j.err)
 		}
 	}

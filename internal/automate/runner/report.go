@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"rote/db"
+	"rote/internal/model/paging"
 	"rote/internal/model/run"
 	"rote/internal/model/skill"
 	"rote/internal/platform/fault"
@@ -15,11 +16,11 @@ const maxStatsDays = 366
 
 // Get returns a run with the list of its files.
 func (r *Runner) Get(ctx context.Context, id string) (run.Run, error) {
-	found, err := r.store.Run(ctx, id)
+	found, err := r.store.Runs.Get(ctx, id)
 	if err != nil || !found.Status.Ended() {
 		return found, err
 	}
-	found.Files, err = r.store.RunFiles(ctx, id)
+	found.Files, err = r.store.Runs.Files(ctx, id)
 	return found, err
 }
 
@@ -63,7 +64,7 @@ func (r *Runner) signal(channel, id string) (<-chan struct{}, func()) {
 }
 
 // List returns a page of runs, newest first.
-func (r *Runner) List(ctx context.Context, filter db.RunFilter) (page db.Page[run.Run], err error) {
+func (r *Runner) List(ctx context.Context, filter db.RunFilter) (page paging.Page[run.Run], err error) {
 	if filter.Host != "" {
 		if filter.Host, err = skill.ParseHost(filter.Host); err != nil {
 			return page, err
@@ -72,16 +73,16 @@ func (r *Runner) List(ctx context.Context, filter db.RunFilter) (page db.Page[ru
 	if !slices.Contains([]run.Status{"", run.Queued, run.Running, run.Waiting, run.Succeeded, run.Failed, run.Cancelled, run.Interrupted}, filter.Status) {
 		return page, fault.Invalid("status", "must be queued, running, waiting, succeeded, failed, cancelled or interrupted")
 	}
-	return r.store.Runs(ctx, filter)
+	return r.store.Runs.List(ctx, filter)
 }
 
 // Events returns a run's events after a place in its tracker.
 func (r *Runner) Events(ctx context.Context, id string, after int) ([]run.Event, error) {
-	found, err := r.store.Run(ctx, id)
+	found, err := r.store.Runs.Get(ctx, id)
 	if err != nil {
 		return nil, err
 	}
-	events, err := r.store.RunEvents(ctx, id, after)
+	events, err := r.store.Runs.Events(ctx, id, after)
 	// The task is kept in one place, where a password that it spells out is masked once the browser has seen where it went.
 	for i := range events {
 		if events[i].Kind == run.EventUser {
@@ -93,18 +94,18 @@ func (r *Runner) Events(ctx context.Context, id string, after int) ([]run.Event,
 
 // File returns one of a run's files with its content.
 func (r *Runner) File(ctx context.Context, runID, fileID string) (run.File, error) {
-	return r.store.RunFile(ctx, runID, fileID)
+	return r.store.Runs.File(ctx, runID, fileID)
 }
 
 // Stats sums up the last days.
 type Stats struct {
-	Total db.Tally      `json:"total"`
-	Days  []db.DayTally `json:"days"`
+	Total run.Tally      `json:"total"`
+	Days  []run.DayTally `json:"days"`
 }
 
 // Stats returns the tallies of the last days, today included.
 func (r *Runner) Stats(ctx context.Context, days int) (stats Stats, err error) {
-	stats.Days, err = r.store.DailyTallies(ctx, min(max(days, 1), maxStatsDays))
+	stats.Days, err = r.store.Runs.DailyTallies(ctx, min(max(days, 1), maxStatsDays))
 	total := &stats.Total
 	for _, day := range stats.Days {
 		total.Runs += day.Runs

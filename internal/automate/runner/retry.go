@@ -46,10 +46,10 @@ func (r *Runner) tryAgain(ctx context.Context, q *db.Queries, attempt db.Attempt
 		Text: say.Textf("%s No write had been sent, so it is queued again: attempt %d of %d.", why.Fact(), attempt.Number+1, MaxAttempts),
 	}
 	news := append(slices.Clone(unstored), retry.Masked(new(secret.Masker).Mask, time.Now()))
-	if err := q.AddRunEvents(ctx, attempt.RunID, news); err != nil {
+	if err := q.Runs.AddEvents(ctx, attempt.RunID, news); err != nil {
 		return err
 	}
-	if err := q.NextAttempt(ctx, attempt.RunID); err != nil {
+	if err := q.Runs.NextAttempt(ctx, attempt.RunID); err != nil {
 		return err
 	}
 	return r.queue.Add(ctx, q, attempt.RunID, 0)

@@ -9,6 +9,7 @@ import (
 	"rote/db"
 	"rote/internal/model/run"
 	"rote/internal/model/say"
+	"rote/internal/model/webhook"
 )
 
 const (
@@ -57,7 +58,7 @@ func (m *room) Await(ctx context.Context, draw func(context.Context) (run.Scene,
 	if err != nil {
 		return run.Move{}, "", err
 	}
-	return move.Move, move.By, x.store.SetWaiting(ctx, x.id, false)
+	return move.Move, move.By, x.store.Scenes.SetWaiting(ctx, x.id, false)
 }
 
 // sit gives the run's worker back, so that runs which wait cannot starve the others.
@@ -81,7 +82,7 @@ func (m *room) leave() {
 	}
 }
 
-func (m *room) listen(ctx context.Context, until time.Time, draw func(context.Context) (run.Scene, []byte)) (*db.Move, error) {
+func (m *room) listen(ctx context.Context, until time.Time, draw func(context.Context) (run.Scene, []byte)) (*run.MadeMove, error) {
 	x := m.x
 	moved, stop := x.signal(db.MoveChannel, x.id)
 	defer stop()
@@ -98,7 +99,7 @@ func (m *room) listen(ctx context.Context, until time.Time, draw func(context.Co
 		case <-ctx.Done():
 			return nil, ctx.Err()
 		}
-		move, watched, err := x.store.TakeMove(ctx, x.id)
+		move, watched, err := x.store.Scenes.TakeMove(ctx, x.id)
 		if err = cmp.Or(err, x.page.Err()); move != nil || err != nil {
 			return move, err
 		}
@@ -109,7 +110,7 @@ func (m *room) listen(ctx context.Context, until time.Time, draw func(context.Co
 			continue
 		}
 		if scene, picture := draw(ctx); picture != nil || !reflect.DeepEqual(scene, shown) {
-			if _, err := x.store.ShowScene(ctx, x.id, scene, picture); err != nil {
+			if _, err := x.store.Scenes.Show(ctx, x.id, scene, picture); err != nil {
 				return nil, err
 			}
 			shown, pause = scene, quickestLook
@@ -127,12 +128,12 @@ func (m *room) open(ctx context.Context, scene run.Scene, picture []byte) error 
 		return run.Fail(run.WasInterrupted, "%s", errUnrecorded.Fact())
 	}
 	return x.store.Tx(ctx, func(q *db.Queries) error {
-		if err := q.SetWaiting(ctx, x.id, true); err != nil {
+		if err := q.Scenes.SetWaiting(ctx, x.id, true); err != nil {
 			return err
 		}
-		if watched, err := q.ShowScene(ctx, x.id, scene, picture); watched || err != nil {
+		if watched, err := q.Scenes.Show(ctx, x.id, scene, picture); watched || err != nil {
 			return err
 		}
-		return q.Announce(ctx, db.Notice{Kind: db.RunWaiting, Host: x.request.Host, ID: x.id})
+		return q.Webhooks.Announce(ctx, webhook.Notice{Kind: webhook.RunWaiting, Host: x.request.Host, ID: x.id})
 	})
 }

@@ -147,7 +147,7 @@ func (r *Runner) Stalled(ctx context.Context) bool {
 	if workers, err := r.store.Workers(ctx); err != nil || workers > 0 {
 		return false
 	}
-	queued, _ := r.store.QueueHolds(ctx, 1)
+	queued, _ := r.store.Runs.QueueHolds(ctx, 1)
 	return queued
 }
 

@@ -16,17 +16,17 @@ var (
 )
 
 // Scene returns what a run shows to a person, and notes that somebody is looking.
-func (r *Runner) Scene(ctx context.Context, id string) (db.Scene, error) {
-	scene, err := r.store.Scene(ctx, id)
+func (r *Runner) Scene(ctx context.Context, id string) (run.ShownScene, error) {
+	scene, err := r.store.Scenes.Get(ctx, id)
 	if err != nil {
 		return scene, err
 	}
-	return scene, r.store.WatchScene(ctx, id)
+	return scene, r.store.Scenes.Watch(ctx, id)
 }
 
 // Picture returns a waiting run's page as a JPEG, with secrets covered.
 func (r *Runner) Picture(ctx context.Context, id string) ([]byte, error) {
-	return r.store.ScenePicture(ctx, id)
+	return r.store.Scenes.Picture(ctx, id)
 }
 
 // WatchScene is Watch for a run's scene.
@@ -36,7 +36,7 @@ func (r *Runner) WatchScene(id string) (changed <-chan struct{}, stop func()) {
 
 // Move answers one turn of a waiting run. A turn takes one move, so of two that come at once, the second is a conflict.
 func (r *Runner) Move(ctx context.Context, id string, move run.Move, by string) error {
-	scene, err := r.store.Scene(ctx, id)
+	scene, err := r.store.Scenes.Get(ctx, id)
 	if err != nil {
 		return err
 	}
@@ -51,7 +51,7 @@ func (r *Runner) Move(ctx context.Context, id string, move run.Move, by string) 
 	if err := move.Check(scene.Scene); err != nil {
 		return err
 	}
-	if made, err := r.store.MakeMove(ctx, id, db.Move{Move: move, By: by}); made || err != nil {
+	if made, err := r.store.Scenes.MakeMove(ctx, id, run.MadeMove{Move: move, By: by}); made || err != nil {
 		return err
 	}
 	return errMovedOn
@@ -60,7 +60,7 @@ func (r *Runner) Move(ctx context.Context, id string, move run.Move, by string) 
 // Settle returns a run once it has ended or waits at a later turn, or as it stands after the longest wait.
 func (r *Runner) Settle(ctx context.Context, id string, turn int, longest time.Duration) (run.Run, error) {
 	return r.await(ctx, db.RunChannel, id, longest, func() bool {
-		scene, _ := r.store.Scene(ctx, id) // a run that has not waited yet has none
+		scene, _ := r.store.Scenes.Get(ctx, id) // a run that has not waited yet has none
 		return scene.Turn > turn
 	})
 }

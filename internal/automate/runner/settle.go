@@ -18,12 +18,12 @@ var verdictWords = map[skill.Verdict]say.Own{
 }
 
 // settleSkill counts the replay and records what the run has learned.
-func (x *execution) settleSkill(ctx context.Context, q *db.Queries, ended *run.Run) (news []run.RawEvent, saved db.Effort, err error) {
+func (x *execution) settleSkill(ctx context.Context, q *db.Queries, ended *run.Run) (news []run.RawEvent, saved skill.Effort, err error) {
 	current, lesson := x.match.Skill, x.lesson
-	spent := db.Effort{DurationMS: ended.DurationMS, ModelCalls: x.usage.ModelCalls, Tokens: x.usage.PromptTokens + x.usage.CompletionTokens, Cost: x.usage.Cost}
+	spent := skill.Effort{DurationMS: ended.DurationMS, ModelCalls: x.usage.ModelCalls, Tokens: x.usage.PromptTokens + x.usage.CompletionTokens, Cost: x.usage.Cost}
 	if x.outcome != nil && !x.outcome.OK {
 		// A bad row can look like a changed page. Its batch pauses after three, and the skill keeps its trust.
-		batchID, err := q.BatchOfRun(ctx, x.id)
+		batchID, err := q.Batches.OfRun(ctx, x.id)
 		if err != nil {
 			return nil, saved, err
 		}

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"rote/db"
+	"rote/internal/model/host"
 	"rote/internal/model/run"
 	"rote/internal/model/say"
 	"rote/internal/model/skill"
@@ -27,7 +28,7 @@ func (x *execution) restoreSignIn(ctx context.Context, host, taught string) erro
 	if x.signIn = nil; name == "" || x.request.SaveSignIn != "" {
 		return nil
 	}
-	saved, err := x.store.OpenSignIn(ctx, host, name)
+	saved, err := x.store.SignIns.Open(ctx, host, name)
 	if fault.Is(err, fault.KindNotFound) {
 		return run.Fail(run.SignedOut, "%s has no saved sign-in named %q. Run its sign-in task, and save the sign-in under that name.", host, name)
 	}
@@ -59,20 +60,20 @@ func (x *execution) captureSignIn(ctx context.Context) (err error) {
 }
 
 func (x *execution) storeSignIn(ctx context.Context, q *db.Queries, news []run.RawEvent) ([]run.RawEvent, error) {
-	name, host := x.request.SaveSignIn, x.request.Host
+	name, hostName := x.request.SaveSignIn, x.request.Host
 	if name == "" {
-		return news, q.RefreshSignIn(ctx, *x.signIn, x.state)
+		return news, q.SignIns.Refresh(ctx, *x.signIn, x.state)
 	}
-	renewal := db.Renewal{Task: x.request.Task, URL: x.request.URL}
-	if err := q.SaveSignIn(ctx, host, name, x.state, renewal); err != nil {
+	renewal := host.Renewal{Task: x.request.Task, URL: x.request.URL}
+	if err := q.SignIns.Save(ctx, hostName, name, x.state, renewal); err != nil {
 		return nil, err
 	}
 	news = append(news, run.RawEvent{Kind: run.EventSignIn, Name: "saved", Text: say.Textf("Saved the sign-in as “%s”.", name)})
-	return news, q.AcceptCredentials(ctx, host, name, x.credentials(renewal, x.session.Steps()))
+	return news, q.SignIns.AcceptCredentials(ctx, hostName, name, x.credentials(renewal, x.session.Steps()))
 }
 
 // credentials is a keyed hash of all that a sign-in's steps would type. It changes when a person mends a secret.
-func (x *execution) credentials(renewal db.Renewal, steps []skill.Step) []byte {
+func (x *execution) credentials(renewal host.Renewal, steps []skill.Step) []byte {
 	parts := []string{renewal.Task}
 	for _, step := range steps {
 		if step.Action == skill.Fill {
@@ -113,14 +114,14 @@ func (x *execution) renewSignIn(ctx context.Context) error {
 	}
 	credentials := x.credentials(expired.Renewal, match.Script.Steps)
 	for ; err == nil; err = pause(ctx, renewalPoll) {
-		claimed, err := x.store.ClaimRenewal(ctx, expired, x.options.Process.ID, credentials)
+		claimed, err := x.store.SignIns.ClaimRenewal(ctx, expired, x.options.Process.ID, credentials)
 		if err != nil {
 			return err
 		}
 		if claimed {
 			return x.signInAgain(ctx, expired, credentials)
 		}
-		now, err := x.store.OpenSignIn(ctx, expired.Host, expired.Name)
+		now, err := x.store.SignIns.Open(ctx, expired.Host, expired.Name)
 		if err != nil || now.Version != expired.Version {
 			return fault.IgnoreNotFound(err) // one that was cleared is reported by the next attempt
 		}
@@ -145,7 +146,7 @@ func pause(ctx context.Context, duration time.Duration) error {
 }
 
 // signInAgain replays the sign-in task as a run of its own. It does so on this worker, since all the others may be waiting for it.
-func (x *execution) signInAgain(ctx context.Context, expired db.OpenSignIn, credentials []byte) error {
+func (x *execution) signInAgain(ctx context.Context, expired host.OpenSignIn, credentials []byte) error {
 	renewal, err := x.performRenewal(ctx, expired)
 	notRefused, problem := credentials, ""
 	if failure := renewal.Failure; failure != nil {
@@ -156,7 +157,7 @@ func (x *execution) signInAgain(ctx context.Context, expired db.OpenSignIn, cred
 		}
 	}
 	return cmp.Or(x.persist(ctx, func(ctx context.Context, q *db.Queries) error {
-		return q.EndRenewal(ctx, expired.Host, expired.Name, notRefused, problem)
+		return q.SignIns.EndRenewal(ctx, expired.Host, expired.Name, notRefused, problem)
 	}), err)
 }
 
@@ -170,7 +171,7 @@ func refusedCredentials(renewal run.Run) bool {
 	})
 }
 
-func (x *execution) performRenewal(ctx context.Context, expired db.OpenSignIn) (run.Run, error) {
+func (x *execution) performRenewal(ctx context.Context, expired host.OpenSignIn) (run.Run, error) {
 	request := run.Request{
 		Task: expired.Renewal.Task, URL: expired.Renewal.URL, Host: expired.Host, SaveSignIn: expired.Name,
 		Fallback: run.FallbackNone, StepTimeoutMS: x.request.StepTimeoutMS,
@@ -183,7 +184,7 @@ func (x *execution) performRenewal(ctx context.Context, expired db.OpenSignIn) (
 		return run.Run{}, err
 	}
 	stored.Process = x.options.Process.ID
-	if _, err := x.store.AddRun(ctx, stored); err != nil {
+	if _, err := x.store.Runs.Add(ctx, stored); err != nil {
 		return run.Run{}, err
 	}
 	return x.perform(ctx, stored.Run.ID, x.freeWorker)

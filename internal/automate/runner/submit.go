@@ -33,16 +33,16 @@ func (r *Runner) Submit(ctx context.Context, request run.Request, by, idempotenc
 	if err != nil {
 		return run.Run{}, err
 	}
-	if full, err := r.store.QueueHolds(ctx, r.options.MaxQueued); full || err != nil {
+	if full, err := r.store.Runs.QueueHolds(ctx, r.options.MaxQueued); full || err != nil {
 		return run.Run{}, cmp.Or(err, fault.New(fault.KindBusy, "%d runs are already queued. Send this one again in a moment.", r.options.MaxQueued))
 	}
 	stored.Retry = retry
 	added := false
 	err = r.store.Tx(ctx, func(q *db.Queries) (err error) {
-		if err = q.AddHost(ctx, stored.Run.Host); err != nil {
+		if err = q.Hosts.Add(ctx, stored.Run.Host); err != nil {
 			return err
 		}
-		if added, err = q.AddRun(ctx, stored); err != nil || !added {
+		if added, err = q.Runs.Add(ctx, stored); err != nil || !added {
 			return err
 		}
 		return r.queue.Add(ctx, q, stored.Run.ID, stored.Process)
@@ -57,7 +57,7 @@ func (r *Runner) Submit(ctx context.Context, request run.Request, by, idempotenc
 		}
 		return earlier, err
 	}
-	return r.store.Run(ctx, stored.Run.ID)
+	return r.store.Runs.Get(ctx, stored.Run.ID)
 }
 
 func (r *Runner) retryKey(request run.Request, by, key string) (*db.RetryKey, error) {
@@ -67,14 +67,14 @@ func (r *Runner) retryKey(request run.Request, by, key string) (*db.RetryKey, er
 	if key == "" {
 		return nil, nil
 	}
-	return r.store.NewRetryKey(by, key, request)
+	return r.store.Runs.NewRetryKey(by, key, request)
 }
 
 func (r *Runner) earlier(ctx context.Context, retry *db.RetryKey) (earlier run.Run, found bool, err error) {
 	if retry == nil {
 		return earlier, false, nil
 	}
-	id, err := r.store.RunByRetryKey(ctx, retry)
+	id, err := r.store.Runs.ByRetryKey(ctx, retry)
 	if id == "" {
 		return earlier, false, err
 	}
@@ -152,7 +152,7 @@ func shownSubject(request run.Request, masker *secret.Masker) (task, address str
 // Again runs an ended run's task once more, or with coached under a coach. The run's own secrets and files are gone by then.
 // Asking twice gives the same new run, unless that one has failed without writing too.
 func (r *Runner) Again(ctx context.Context, runID, by string, coached bool) (run.Run, error) {
-	earlier, err := r.store.Run(ctx, runID)
+	earlier, err := r.store.Runs.Get(ctx, runID)
 	switch {
 	case err != nil:
 		return earlier, err

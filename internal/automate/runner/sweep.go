@@ -40,7 +40,7 @@ func (r *Runner) keepSweeping(ctx context.Context) {
 
 // takeOverRuns deals with the runs that nobody has attended for a while. It returns since when each has been missed.
 func (r *Runner) takeOverRuns(ctx context.Context, before map[db.Attempt]time.Time) (map[db.Attempt]time.Time, error) {
-	unattended, err := r.store.UnattendedRuns(ctx, r.options.Process.ID)
+	unattended, err := r.store.Runs.Unattended(ctx, r.options.Process.ID)
 	missed := map[db.Attempt]time.Time{}
 	for _, attempt := range unattended {
 		since, known := before[attempt]
@@ -59,10 +59,10 @@ func (r *Runner) takeOverRuns(ctx context.Context, before map[db.Attempt]time.Ti
 
 func (r *Runner) takeOver(ctx context.Context, q *db.Queries, missed db.Attempt) error {
 	id := missed.RunID
-	if now, err := q.LockAttempt(ctx, id); err != nil || now != missed {
+	if now, err := q.Runs.LockAttempt(ctx, id); err != nil || now != missed {
 		return err
 	}
-	events, err := q.RunEvents(ctx, id, 0)
+	events, err := q.Runs.Events(ctx, id, 0)
 	switch {
 	case err != nil:
 		return err
@@ -85,7 +85,7 @@ func opening(events []run.Event) []run.Event {
 }
 
 func (r *Runner) queueStranded(ctx context.Context) error {
-	stranded, err := r.store.StrandedRuns(ctx, r.options.Process.ID)
+	stranded, err := r.store.Runs.Stranded(ctx, r.options.Process.ID)
 	for _, attempt := range stranded {
 		err = errors.Join(err, r.store.Tx(ctx, func(q *db.Queries) error { return r.queue.Add(ctx, q, attempt.RunID, attempt.Process) }))
 	}
@@ -93,7 +93,7 @@ func (r *Runner) queueStranded(ctx context.Context) error {
 }
 
 func (r *Runner) stopCancelled(ctx context.Context) error {
-	ids, err := r.store.CancelledRuns(ctx, r.options.Process.ID)
+	ids, err := r.store.Runs.Cancelled(ctx, r.options.Process.ID)
 	for _, id := range ids {
 		r.interrupt(id, errCancelled)
 	}

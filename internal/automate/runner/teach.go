@@ -7,6 +7,7 @@ import (
 
 	"rote/db"
 	"rote/internal/engine/coach"
+	"rote/internal/model/host"
 	"rote/internal/model/run"
 	"rote/internal/model/say"
 	"rote/internal/model/skill"
@@ -46,7 +47,7 @@ func (x *execution) storeSecrets(ctx context.Context, q *db.Queries, news []run.
 		if !slices.ContainsFunc(x.lesson.Draft.Steps, func(s skill.Step) bool { return slices.Contains(s.References(), skill.Reference{Name: name}) }) {
 			continue
 		}
-		if err := q.SaveHostSecret(ctx, x.lesson.Host, db.HostSecret{Name: name, Source: db.SecretValue}, x.coach.Secrets[name]); err != nil {
+		if err := q.Secrets.Save(ctx, x.lesson.Host, host.Secret{Name: name, Source: host.SecretValue}, x.coach.Secrets[name]); err != nil {
 			return nil, err
 		}
 		news = append(news, run.RawEvent{Kind: run.EventCoach, Name: "secret", Text: say.Textf("Saved the named secret “%s” for %s.", name, x.lesson.Host)})

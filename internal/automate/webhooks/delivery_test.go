@@ -17,6 +17,7 @@ import (
 	"rote/db/dbtest"
 	"rote/internal/model/run"
 	"rote/internal/model/skill"
+	"rote/internal/model/webhook"
 )
 
 func (r received) signedBy(secret string) bool {
@@ -28,14 +29,14 @@ func TestAFailedRunIsToldWithASignatureAndWithoutItsValues(t *testing.T) {
 	hook := s.add(answering(204))
 	r := run.Run{ID: db.NewID(), Host: shop, Task: `Refund "quincetree"`, Status: run.Failed, Skill: &run.SkillRef{ID: "s1"}}
 	r.Failure, r.Writes = &run.Failure{Step: new(2), Reason: run.EffectMissing, Message: "No quincetree."}, []run.Write{{Step: 2}}
-	must(s.store.AddRun(t.Context(), db.NewRun{Run: r, Task: must(skill.ParseTask(r.Task))}))
-	check(s.store.EndRun(t.Context(), r, db.Effort{}))
-	s.announce(db.RunFailed, r.ID)
+	must(s.store.Runs.Add(t.Context(), db.NewRun{Run: r, Task: must(skill.ParseTask(r.Task))}))
+	check(s.store.Runs.End(t.Context(), r, skill.Effort{}))
+	s.announce(webhook.RunFailed, r.ID)
 
 	got, page := <-hook.got, "https://rote.test/runs/"+r.ID
 	var message Message
 	check(json.Unmarshal(got.body, &message))
-	want := Message{Type: db.RunFailed, Timestamp: message.Timestamp, Text: "A run on shop.test failed: effect missing. " + page, Data: Subject{
+	want := Message{Type: webhook.RunFailed, Timestamp: message.Timestamp, Text: "A run on shop.test failed: effect missing. " + page, Data: Subject{
 		ID: r.ID, Host: shop, URL: page, SkillID: "s1", Failure: &FailureSummary{Step: new(2), Reason: run.EffectMissing, MayHaveWritten: true},
 	}}
 	if diff := cmp.Diff(want, message); diff != "" || strings.Contains(string(got.body), "quincetree") {
@@ -48,19 +49,19 @@ func TestAFailedRunIsToldWithASignatureAndWithoutItsValues(t *testing.T) {
 
 func TestOnlyWhatIsCommittedAndWantedIsQueued(t *testing.T) {
 	s := newService(t)
-	batches, off := s.add(silent, db.BatchFinished), s.add(silent)
+	batches, off := s.add(silent, webhook.BatchFinished), s.add(silent)
 	must(s.Update(t.Context(), off.ID, Input{Enabled: new(false)}))
 	_ = s.store.Tx(t.Context(), func(q *db.Queries) error {
-		check(q.Announce(t.Context(), db.Notice{Kind: db.BatchFinished, Host: shop, ID: "undone"}))
+		check(q.Webhooks.Announce(t.Context(), webhook.Notice{Kind: webhook.BatchFinished, Host: shop, ID: "undone"}))
 		return errors.New("roll back")
 	})
-	check(s.store.Announce(t.Context(), db.Notice{Kind: db.BatchFinished, Host: "forgotten.test", ID: "gone"}))
-	s.announce(db.RunFailed, "unwanted")
-	s.announce(db.BatchFinished, "wanted")
+	check(s.store.Webhooks.Announce(t.Context(), webhook.Notice{Kind: webhook.BatchFinished, Host: "forgotten.test", ID: "gone"}))
+	s.announce(webhook.RunFailed, "unwanted")
+	s.announce(webhook.BatchFinished, "wanted")
 	if got := s.deliveries(batches, ""); len(got) != 1 || got[0].SubjectID != "wanted" || len(s.deliveries(off, "")) != 0 {
 		t.Errorf("queued %+v, and %+v while off", got, s.deliveries(off, ""))
 	}
-	must(s.store.DeleteHost(t.Context(), shop))
+	must(s.store.Hosts.Delete(t.Context(), shop))
 	if left := s.deliveries(batches, ""); len(left) != 0 {
 		t.Errorf("a forgotten host left %+v", left)
 	}
@@ -73,9 +74,9 @@ func TestRetries(t *testing.T) {
 		w.Header().Set("Retry-After", "4000000000")
 		w.WriteHeader(http.StatusTooManyRequests)
 	})
-	s.announce(db.RunWaiting, "erased-since")
+	s.announce(webhook.RunWaiting, "erased-since")
 
-	d := s.settled(recovers, db.DeliveryDelivered, 1)
+	d := s.settled(recovers, webhook.DeliveryDelivered, 1)
 	if len(d.Attempts) != 3 || len(recovers.got) != 3 || !strings.Contains(d.Attempts[1].Problem, "Redirects are not followed") {
 		t.Errorf("%d requests, recorded as %+v", len(recovers.got), d.Attempts)
 	}
@@ -84,11 +85,11 @@ func TestRetries(t *testing.T) {
 			t.Errorf("an attempt had the id %q, not %q", id, d.ID)
 		}
 	}
-	if d := s.settled(broken, db.DeliveryFailed, 1); len(d.Attempts) != 3 || must(s.RedeliverFailed(t.Context(), broken.ID)) != 1 {
+	if d := s.settled(broken, webhook.DeliveryFailed, 1); len(d.Attempts) != 3 || must(s.RedeliverFailed(t.Context(), broken.ID)) != 1 {
 		t.Errorf("gave up after %+v", d.Attempts)
 	}
-	s.settled(broken, db.DeliveryDelivered, 1)
-	if d := s.settled(gone, db.DeliveryFailed, 1); len(d.Attempts) != 1 || must(s.Get(t.Context(), gone.ID)).Enabled {
+	s.settled(broken, webhook.DeliveryDelivered, 1)
+	if d := s.settled(gone, webhook.DeliveryFailed, 1); len(d.Attempts) != 1 || must(s.Get(t.Context(), gone.ID)).Enabled {
 		t.Errorf("a 410 left the webhook on, or was tried again: %+v", d.Attempts)
 	}
 	s.until("the busy receiver's answer", func() bool { return len(s.deliveries(busy, "")[0].Attempts) > 0 })
@@ -103,9 +104,9 @@ func TestSeveralProcessesSendEachOnceDespiteASilentReceiver(t *testing.T) {
 	s.add(silent)
 	hook := s.add(answering(200))
 	for i := range 30 {
-		s.announce(db.SkillQuarantined, strconv.Itoa(i))
+		s.announce(webhook.SkillQuarantined, strconv.Itoa(i))
 	}
-	if s.settled(hook, db.DeliveryDelivered, 30); len(hook.got) != 30 {
+	if s.settled(hook, webhook.DeliveryDelivered, 30); len(hook.got) != 30 {
 		t.Errorf("30 notices made %d requests", len(hook.got))
 	}
 }
@@ -113,12 +114,12 @@ func TestSeveralProcessesSendEachOnceDespiteASilentReceiver(t *testing.T) {
 func TestADeadProcessesDeliveryIsTakenOver(t *testing.T) {
 	s := newService(t)
 	hook := s.add(answering(200))
-	s.announce(db.BatchFinished, "b1")
-	stale := must(s.store.DueDelivery(t.Context(), hook.ID))
+	s.announce(webhook.BatchFinished, "b1")
+	stale := must(s.store.Deliveries.Due(t.Context(), hook.ID))
 	dbtest.DieDuring(t, s.store, s.DeliveryJob())
-	s.start().settled(hook, db.DeliveryDelivered, 1)
-	check(s.store.PutOffDelivery(t.Context(), stale, nil))
-	if failed := s.deliveries(hook, db.DeliveryFailed); len(failed) != 0 {
+	s.start().settled(hook, webhook.DeliveryDelivered, 1)
+	check(s.store.Deliveries.PutOff(t.Context(), stale, nil))
+	if failed := s.deliveries(hook, webhook.DeliveryFailed); len(failed) != 0 {
 		t.Errorf("a process that was given up undid the delivery: %+v", failed)
 	}
 }
@@ -126,8 +127,8 @@ func TestADeadProcessesDeliveryIsTakenOver(t *testing.T) {
 func TestADeliveryThatCannotBePreparedStandsAside(t *testing.T) {
 	s := newService(t)
 	hook := s.add(answering(200))
-	s.announce(db.RunFailed, "first")
-	s.announce(db.RunFailed, "second")
+	s.announce(webhook.RunFailed, "first")
+	s.announce(webhook.RunFailed, "second")
 	timeout := s.timeout
 	s.timeout = 0 // too short to read the webhook's address
 	if err := s.deliverNext(t.Context(), hook.ID); err == nil {
@@ -135,7 +136,7 @@ func TestADeliveryThatCannotBePreparedStandsAside(t *testing.T) {
 	}
 	s.timeout = timeout
 	check(s.deliverNext(t.Context(), hook.ID))
-	if left := s.deliveries(hook, db.DeliveryPending); len(left) != 1 || left[0].SubjectID != "first" || left[0].Failures != 0 {
+	if left := s.deliveries(hook, webhook.DeliveryPending); len(left) != 1 || left[0].SubjectID != "first" || left[0].Failures != 0 {
 		t.Errorf("pending: %+v", left)
 	}
 }
@@ -148,7 +149,7 @@ func TestAReplacedSecretStillSignsForADay(t *testing.T) {
 	if got := <-hook.got; replaced.Secret == hook.Secret || !got.signedBy(hook.Secret) || !got.signedBy(replaced.Secret) {
 		t.Errorf("signatures: %s", got.header.Get("webhook-signature"))
 	}
-	if later := must(sign(must(s.store.WebhookEndpoint(t.Context(), hook.ID)), "id", time.Now().Add(25*time.Hour), nil)); strings.Count(later, "v1,") != 1 {
+	if later := must(sign(must(s.store.Webhooks.Endpoint(t.Context(), hook.ID)), "id", time.Now().Add(25*time.Hour), nil)); strings.Count(later, "v1,") != 1 {
 		t.Errorf("a day later: %s", later)
 	}
 }
@@ -158,7 +159,7 @@ func TestAnAttemptSaysWhyItFailedWithoutTheAddress(t *testing.T) {
 	why := func(s service, id, want string) {
 		t.Helper()
 		d := must(s.Test(t.Context(), id))
-		if problem := d.LastAttempt().Problem; d.State != db.DeliveryFailed || !strings.Contains(problem, want) || strings.Contains(problem, "quincetree") {
+		if problem := d.LastAttempt().Problem; d.State != webhook.DeliveryFailed || !strings.Contains(problem, want) || strings.Contains(problem, "quincetree") {
 			t.Errorf("%s with %q, want %q", d.State, problem, want)
 		}
 	}

@@ -23,7 +23,7 @@ const (
 func (w *Webhooks) DeliveryJob() db.Job {
 	return db.Job{
 		Name: "deliver to webhook", Channels: []string{db.WebhookChannel}, Every: min(pollInterval, w.retries[0]),
-		Due:  w.store.DueWebhooks,
+		Due:  w.store.Deliveries.DueWebhooks,
 		Work: func(ctx context.Context, id string) error { return fault.IgnoreNotFound(w.deliverNext(ctx, id)) },
 	}
 }
@@ -33,27 +33,27 @@ func (w *Webhooks) PruneJob() db.Job {
 	return db.Job{
 		Name: "erase old deliveries", Every: time.Hour,
 		Work: func(ctx context.Context, _ string) error {
-			return w.store.DeleteOldDeliveries(ctx, KeptDays*24*time.Hour)
+			return w.store.Deliveries.DeleteOld(ctx, KeptDays*24*time.Hour)
 		},
 	}
 }
 
 // deliverNext makes one attempt at a webhook's next delivery, and decides when that is due again.
 func (w *Webhooks) deliverNext(ctx context.Context, webhookID string) error {
-	delivery, err := w.store.DueDelivery(ctx, webhookID)
+	delivery, err := w.store.Deliveries.Due(ctx, webhookID)
 	if err != nil {
 		return err
 	}
 	attempt, retryAfter, err := w.send(ctx, delivery)
 	if err != nil {
-		return errors.Join(err, w.store.PostponeDelivery(ctx, delivery, postponement))
+		return errors.Join(err, w.store.Deliveries.Postpone(ctx, delivery, postponement))
 	}
 	// An answer that came is recorded even while Rote stops, or the receiver would be told twice.
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 5*time.Second)
 	defer cancel()
 	var wait *time.Duration
 	if attempt.Status == http.StatusGone {
-		if err := w.store.DisableWebhook(ctx, delivery.WebhookID); err != nil {
+		if err := w.store.Webhooks.Disable(ctx, delivery.WebhookID); err != nil {
 			return err
 		}
 	} else if delivery.Failures < len(w.retries) {
@@ -64,10 +64,10 @@ func (w *Webhooks) deliverNext(ctx context.Context, webhookID string) error {
 		if err := q.Notify(ctx, db.WebhookChannel, ""); err != nil {
 			return err
 		}
-		if err := q.RecordAttempt(ctx, delivery, attempt); err != nil || attempt.Problem == "" {
+		if err := q.Deliveries.RecordAttempt(ctx, delivery, attempt); err != nil || attempt.Problem == "" {
 			return err
 		}
 		w.options.Log.Warn("a webhook's delivery failed", "webhook", delivery.WebhookID, "delivery", delivery.ID, "problem", attempt.Problem, "again", wait != nil)
-		return q.PutOffDelivery(ctx, delivery, wait)
+		return q.Deliveries.PutOff(ctx, delivery, wait)
 	})
 }

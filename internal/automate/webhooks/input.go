@@ -9,7 +9,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"rote/db"
+	"rote/internal/model/webhook"
 	"rote/internal/platform/fault"
 )
 
@@ -21,13 +21,13 @@ const (
 // Input is what an admin says of a webhook. A field that is left out keeps its value.
 type Input struct {
 	// Name is the address's host by default.
-	Name    string          `json:"name,omitempty"`
-	URL     string          `json:"url,omitempty"`
-	Events  []db.NoticeKind `json:"events,omitempty"`
-	Enabled *bool           `json:"enabled,omitempty"`
+	Name    string               `json:"name,omitempty"`
+	URL     string               `json:"url,omitempty"`
+	Events  []webhook.NoticeKind `json:"events,omitempty"`
+	Enabled *bool                `json:"enabled,omitempty"`
 }
 
-func (in Input) applyTo(w *db.Webhook) error {
+func (in Input) applyTo(w *webhook.Webhook) error {
 	address, err := parseAddress(cmp.Or(strings.TrimSpace(in.URL), w.Endpoint.URL))
 	if err != nil {
 		return err
@@ -41,10 +41,10 @@ func (in Input) applyTo(w *db.Webhook) error {
 		if len(in.Events) == 0 {
 			return fault.Invalid("events", "must have at least one event")
 		}
-		if slices.ContainsFunc(in.Events, func(kind db.NoticeKind) bool { return !slices.Contains(db.NoticeKinds(), kind) }) {
+		if slices.ContainsFunc(in.Events, func(kind webhook.NoticeKind) bool { return !slices.Contains(webhook.NoticeKinds(), kind) }) {
 			return fault.Invalid("events", "must be among run.waiting, run.failed, skill.quarantined and batch.finished")
 		}
-		w.Events = slices.DeleteFunc(db.NoticeKinds(), func(kind db.NoticeKind) bool { return !slices.Contains(in.Events, kind) })
+		w.Events = slices.DeleteFunc(webhook.NoticeKinds(), func(kind webhook.NoticeKind) bool { return !slices.Contains(in.Events, kind) })
 	}
 	if in.Enabled != nil {
 		w.Enabled = *in.Enabled

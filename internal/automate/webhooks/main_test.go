@@ -12,6 +12,7 @@ import (
 	"rote/db"
 	"rote/db/dbtest"
 	"rote/internal/engine/guard"
+	"rote/internal/model/webhook"
 	"rote/internal/platform/localpg/pgtest"
 )
 
@@ -39,7 +40,7 @@ type service struct {
 func newService(t *testing.T) service {
 	t.Parallel()
 	store := dbtest.New(t)
-	check(store.AddHost(t.Context(), shop))
+	check(store.Hosts.Add(t.Context(), shop))
 	return join(t, store, "127.0.0.1")
 }
 
@@ -67,7 +68,7 @@ type receiver struct {
 	got chan received
 }
 
-func (s service) add(answer http.HandlerFunc, events ...db.NoticeKind) receiver {
+func (s service) add(answer http.HandlerFunc, events ...webhook.NoticeKind) receiver {
 	got := make(chan received, 100)
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)
@@ -97,11 +98,11 @@ func answering(statuses ...int) http.HandlerFunc {
 
 func silent(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() }
 
-func (s service) announce(kind db.NoticeKind, id string) {
-	check(s.store.Announce(s.t.Context(), db.Notice{Kind: kind, Host: shop, ID: id}))
+func (s service) announce(kind webhook.NoticeKind, id string) {
+	check(s.store.Webhooks.Announce(s.t.Context(), webhook.Notice{Kind: kind, Host: shop, ID: id}))
 }
 
-func (s service) deliveries(r receiver, state db.DeliveryState) []db.Delivery {
+func (s service) deliveries(r receiver, state webhook.DeliveryState) []webhook.Delivery {
 	return must(s.Deliveries(s.t.Context(), r.ID, db.DeliveryFilter{State: state})).Items
 }
 
@@ -115,7 +116,7 @@ func (s service) until(what string, holds func() bool) {
 }
 
 // settled waits until n deliveries are in a state, and returns the newest.
-func (s service) settled(r receiver, state db.DeliveryState, n int) db.Delivery {
+func (s service) settled(r receiver, state webhook.DeliveryState, n int) webhook.Delivery {
 	s.t.Helper()
 	s.until(string(state)+" deliveries", func() bool { return len(s.deliveries(r, state)) == n })
 	return s.deliveries(r, state)[0]

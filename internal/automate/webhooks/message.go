@@ -5,14 +5,15 @@ import (
 	"fmt"
 	"time"
 
-	"rote/db"
+	"rote/internal/model/batch"
 	"rote/internal/model/run"
+	"rote/internal/model/webhook"
 	"rote/internal/platform/fault"
 )
 
 // Message is the body of a delivery. It holds no task, value or output: a receiver that may see those asks the API.
 type Message struct {
-	Type db.NoticeKind `json:"type"`
+	Type webhook.NoticeKind `json:"type"`
 	// Timestamp is when it happened, not when it was sent.
 	Timestamp time.Time `json:"timestamp"`
 	// Text is a sentence with a link, which is what a chat's incoming webhook shows.
@@ -30,7 +31,7 @@ type Subject struct {
 	// Failure is set for a run that failed.
 	Failure *FailureSummary `json:"failure,omitempty"`
 	// Counts is set for a batch.
-	Counts *db.BatchCounts `json:"counts,omitempty"`
+	Counts *batch.Counts `json:"counts,omitempty"`
 }
 
 // FailureSummary is what a receiver needs to decide whether a task can be asked for again.
@@ -41,29 +42,29 @@ type FailureSummary struct {
 }
 
 // SubjectPath is the page of what a delivery is about, or "" for a test.
-func SubjectPath(d db.Delivery) string {
-	lists := map[db.NoticeKind]string{db.RunWaiting: "/runs/", db.RunFailed: "/runs/", db.SkillQuarantined: "/skills/", db.BatchFinished: "/batches/"}
+func SubjectPath(d webhook.Delivery) string {
+	lists := map[webhook.NoticeKind]string{webhook.RunWaiting: "/runs/", webhook.RunFailed: "/runs/", webhook.SkillQuarantined: "/skills/", webhook.BatchFinished: "/batches/"}
 	return lists[d.Kind] + d.SubjectID
 }
 
 // Message makes a delivery's body. A subject that has been erased since is only named.
-func (w *Webhooks) Message(ctx context.Context, d db.Delivery) (m Message, err error) {
+func (w *Webhooks) Message(ctx context.Context, d webhook.Delivery) (m Message, err error) {
 	m = Message{Type: d.Kind, Timestamp: d.CreatedAt.UTC()}
-	if d.Kind == db.WebhookTest {
+	if d.Kind == webhook.Test {
 		m.Text = "This is a test from Rote."
 		return m, nil
 	}
 	m.Data = Subject{ID: d.SubjectID, Host: d.Host, URL: w.options.PublicURL + SubjectPath(d)}
 	switch d.Kind {
-	case db.RunWaiting:
+	case webhook.RunWaiting:
 		m.Text = fmt.Sprintf("A run on %s is waiting for a person.", d.Host)
 		err = w.describeRun(ctx, &m)
-	case db.RunFailed:
+	case webhook.RunFailed:
 		m.Text = fmt.Sprintf("A run on %s failed.", d.Host)
 		err = w.describeRun(ctx, &m)
-	case db.SkillQuarantined:
+	case webhook.SkillQuarantined:
 		m.Text, m.Data.SkillID = fmt.Sprintf("A skill of %s went into quarantine.", d.Host), d.SubjectID
-	case db.BatchFinished:
+	case webhook.BatchFinished:
 		m.Text = fmt.Sprintf("A batch on %s has finished.", d.Host)
 		err = w.describeBatch(ctx, &m)
 	}
@@ -75,7 +76,7 @@ func (w *Webhooks) Message(ctx context.Context, d db.Delivery) (m Message, err e
 }
 
 func (w *Webhooks) describeBatch(ctx context.Context, m *Message) error {
-	batch, err := w.store.Batch(ctx, m.Data.ID)
+	batch, err := w.store.Batches.Get(ctx, m.Data.ID)
 	if err == nil {
 		m.Data.SkillID, m.Data.Counts = batch.SkillID, &batch.Counts
 		m.Text = fmt.Sprintf("A batch on %s has finished, with %d of %d rows done.", batch.Host, batch.Counts.Done, batch.Counts.Total)
@@ -84,11 +85,11 @@ func (w *Webhooks) describeBatch(ctx context.Context, m *Message) error {
 }
 
 func (w *Webhooks) describeRun(ctx context.Context, m *Message) error {
-	r, err := w.store.Run(ctx, m.Data.ID)
+	r, err := w.store.Runs.Get(ctx, m.Data.ID)
 	if r.Skill != nil {
 		m.Data.SkillID = r.Skill.ID
 	}
-	if m.Type == db.RunFailed && r.Failure != nil {
+	if m.Type == webhook.RunFailed && r.Failure != nil {
 		m.Data.Failure = &FailureSummary{Step: r.Failure.Step, Reason: r.Failure.Reason, MayHaveWritten: r.MayHaveWritten()}
 		m.Text = fmt.Sprintf("A run on %s failed: %s.", r.Host, r.Failure.Reason.Words())
 	}

@@ -17,15 +17,15 @@ import (
 
 	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 
-	"rote/db"
 	"rote/internal/engine/guard"
+	"rote/internal/model/webhook"
 	"rote/internal/platform/retry"
 )
 
 const maxRetryAfter = time.Hour
 
 // send makes one attempt, and says how long the receiver asked to be left alone. An error is Rote's own, not the receiver's.
-func (w *Webhooks) send(ctx context.Context, delivery db.Delivery) (attempt db.DeliveryAttempt, retryAfter time.Duration, err error) {
+func (w *Webhooks) send(ctx context.Context, delivery webhook.Delivery) (attempt webhook.DeliveryAttempt, retryAfter time.Duration, err error) {
 	bounded, cancel := context.WithTimeout(ctx, w.timeout)
 	defer cancel()
 	request, err := w.request(bounded, delivery)
@@ -34,7 +34,7 @@ func (w *Webhooks) send(ctx context.Context, delivery db.Delivery) (attempt db.D
 	}
 	start := time.Now()
 	response, err := w.client.Do(request)
-	attempt = db.DeliveryAttempt{At: start, DurationMS: int(time.Since(start).Milliseconds())}
+	attempt = webhook.DeliveryAttempt{At: start, DurationMS: int(time.Since(start).Milliseconds())}
 	if err != nil {
 		attempt.Problem = w.whyUnanswered(err)
 		return attempt, 0, ctx.Err()
@@ -46,8 +46,8 @@ func (w *Webhooks) send(ctx context.Context, delivery db.Delivery) (attempt db.D
 	return attempt, min(asked, maxRetryAfter), nil
 }
 
-func (w *Webhooks) request(ctx context.Context, delivery db.Delivery) (*http.Request, error) {
-	endpoint, err := w.store.WebhookEndpoint(ctx, delivery.WebhookID)
+func (w *Webhooks) request(ctx context.Context, delivery webhook.Delivery) (*http.Request, error) {
+	endpoint, err := w.store.Webhooks.Endpoint(ctx, delivery.WebhookID)
 	if err != nil {
 		return nil, err
 	}
@@ -76,7 +76,7 @@ func (w *Webhooks) request(ctx context.Context, delivery db.Delivery) (*http.Req
 	return request, nil
 }
 
-func sign(endpoint db.Endpoint, id string, now time.Time, body []byte) (string, error) {
+func sign(endpoint webhook.Endpoint, id string, now time.Time, body []byte) (string, error) {
 	secrets := []string{endpoint.Secret}
 	if now.Before(endpoint.OldUntil) {
 		secrets = append(secrets, endpoint.OldSecret)

@@ -18,9 +18,9 @@ import (
 	"testing"
 	"time"
 
-	"rote/db"
 	"rote/internal/app"
 	. "rote/internal/e2e/rig"
+	"rote/internal/model/chat"
 	"rote/internal/platform/llm"
 	"rote/internal/platform/llm/llmtest"
 )
@@ -72,7 +72,7 @@ func postTo(rote *Rote, path string, body []byte) *http.Response {
 type heard struct {
 	firstTokenMS float64
 	text, last   string
-	usage        db.ChatUsage
+	usage        chat.Usage
 }
 
 func ask(rote *Rote, chat, question string) (h heard) {
@@ -98,7 +98,7 @@ func ask(rote *Rote, chat, question string) (h heard) {
 }
 
 func newChat(b *testing.B, rote *Rote) string {
-	return Call[db.Chat](b, rote.Client, http.MethodPost, "/chats", nil).ID
+	return Call[chat.Chat](b, rote.Client, http.MethodPost, "/chats", nil).ID
 }
 
 // BenchmarkFirstToken times a question to its first token, through Rote and straight to the same model. Each round adds to one chat.
@@ -162,7 +162,7 @@ func BenchmarkConcurrentChats(b *testing.B) {
 			question := fmt.Sprint(madeUpWords(random, 10), " ", n)
 			asking.Go(func() {
 				got := ask(rote, id, question)
-				if got.last != "done" || got.text != half(n)+half(n) || got.usage != (db.ChatUsage{PromptTokens: 1000 + n, CompletionTokens: 1 + n, ModelCalls: 1}) {
+				if got.last != "done" || got.text != half(n)+half(n) || got.usage != (chat.Usage{PromptTokens: 1000 + n, CompletionTokens: 1 + n, ModelCalls: 1}) {
 					b.Errorf("chat %d heard %+v", n, got)
 					return
 				}

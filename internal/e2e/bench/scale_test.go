@@ -18,6 +18,7 @@ import (
 	"rote/db/dbtest"
 	"rote/handlers"
 	. "rote/internal/e2e/rig"
+	"rote/internal/model/people"
 	"rote/internal/model/run"
 	"rote/internal/model/skill"
 )
@@ -58,9 +59,9 @@ func (s stocked) record(b *testing.B, i int) skill.Skill {
 func stock(b *testing.B, size int) stocked {
 	ctx, s := b.Context(), stocked{Rote: Start(b), session: rand.Text()}
 	store := dbtest.Open(b, s.Config.DatabaseURL, s.Config.Key)
-	person, hash := db.Person{ID: db.NewID(), Name: "ada", Role: "admin", PasswordHash: "none"}, sha256.Sum256([]byte(s.session))
-	Must(store.AddPerson(ctx, person))
-	Must(store.AddSession(ctx, db.NewSession{Person: person, Hash: hash[:], Expires: time.Now().Add(time.Hour)}))
+	person, hash := people.Person{ID: db.NewID(), Name: "ada", Role: "admin", PasswordHash: "none"}, sha256.Sum256([]byte(s.session))
+	Must(store.People.Add(ctx, person))
+	Must(store.Sessions.Add(ctx, db.NewSession{Person: person, Hash: hash[:], Expires: time.Now().Add(time.Hour)}))
 	for i := range smallLibrary {
 		recorded, task := s.record(b, i), stockedTask(i, fmt.Sprint("part-", i))
 		r := run.Run{ID: db.NewID(), Host: recorded.Host, Task: task, Via: run.ViaReplay, Status: run.Succeeded, Skill: &run.SkillRef{ID: recorded.ID, Rev: 1}}
@@ -68,8 +69,8 @@ func stock(b *testing.B, size int) stocked {
 			r.Status = run.Failed
 		}
 		Call[struct{}](b, s.Client, http.MethodPost, "/skills/"+recorded.ID+"/replays", map[string]any{"rev": 1, "ok": r.Status == run.Succeeded})
-		Must(store.AddRun(ctx, db.NewRun{Run: r, Task: Must(skill.ParseTask(task))}))
-		Must(0, store.EndRun(ctx, r, db.Effort{DurationMS: 4000}))
+		Must(store.Runs.Add(ctx, db.NewRun{Run: r, Task: Must(skill.ParseTask(task))}))
+		Must(0, store.Runs.End(ctx, r, skill.Effort{DurationMS: 4000}))
 	}
 	conn := Must(pgx.Connect(ctx, s.Config.DatabaseURL))
 	defer conn.Close(ctx)

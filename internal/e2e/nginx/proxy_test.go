@@ -16,10 +16,11 @@ import (
 	"strings"
 	"testing"
 
-	"rote/db"
 	"rote/internal/app"
 	"rote/internal/assist/assistants"
 	. "rote/internal/e2e/rig"
+	"rote/internal/model/assistant"
+	"rote/internal/model/paging"
 	"rote/internal/model/run"
 	"rote/internal/platform/llm"
 	"rote/internal/platform/llm/llmtest"
@@ -165,7 +166,7 @@ func TestTheManualsConfiguration(t *testing.T) {
 			v.Fatal(err)
 		}
 		v.read(http.StatusOK, http.MethodPost, "/api/v1/files?assistant=orchard", "application/zip", &project)
-		if stored := Call[db.Page[db.AssistantFile]](v.T, rote.Client, http.MethodGet, "/files?assistant=orchard", nil).Items; len(stored) != 1 {
+		if stored := Call[paging.Page[assistant.File]](v.T, rote.Client, http.MethodGet, "/files?assistant=orchard", nil).Items; len(stored) != 1 {
 			v.Errorf("it stored %+v", stored)
 		}
 	})

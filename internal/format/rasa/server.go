@@ -7,21 +7,8 @@ import (
 	"strings"
 	"unicode"
 
+	"rote/internal/model/assistant"
 	"rote/internal/platform/fault"
-)
-
-// Auth is how a Rasa server knows its callers.
-type Auth string
-
-// The ways to sign in to a server.
-const (
-	NoAuth Auth = "none"
-	// Token is the value of the server's --auth-token.
-	Token Auth = "token"
-	// JWT is a token that has already been signed.
-	JWT Auth = "jwt"
-	// JWTSecret is the value of the server's --jwt-secret, with which Rote signs its own short-lived tokens.
-	JWTSecret Auth = "jwt_secret"
 )
 
 const (
@@ -31,18 +18,18 @@ const (
 
 // Server is a Rasa server that was started with --enable-api.
 type Server struct {
-	URL        string `json:"url"`
-	Auth       Auth   `json:"auth,omitempty"`
-	Credential string `json:"credential,omitempty"`
+	URL        string               `json:"url"`
+	Auth       assistant.ServerAuth `json:"auth,omitempty"`
+	Credential string               `json:"credential,omitempty"`
 }
 
 // Tidied returns the server as it is stored. It does not check that a credential is there.
 func (s Server) Tidied() (Server, error) {
 	s.URL, s.Credential = strings.TrimRight(strings.TrimSpace(s.URL), "/"), strings.TrimSpace(s.Credential)
 	if s.Auth == "" && s.Credential != "" {
-		s.Auth = Token
+		s.Auth = assistant.AuthToken
 	} else if s.Auth == "" {
-		s.Auth = NoAuth
+		s.Auth = assistant.AuthNone
 	}
 	address, err := url.Parse(s.URL)
 	switch {
@@ -50,13 +37,13 @@ func (s Server) Tidied() (Server, error) {
 		return s, fault.Invalid("url", "must be the server's address, such as http://rasa.example.com:5005")
 	case address.User != nil || strings.ContainsAny(s.URL, "?#"):
 		return s, fault.Invalid("url", "must have no password and no query; a token goes in the credential")
-	case !slices.Contains([]Auth{NoAuth, Token, JWT, JWTSecret}, s.Auth):
+	case !slices.Contains([]assistant.ServerAuth{assistant.AuthNone, assistant.AuthToken, assistant.AuthJWT, assistant.AuthJWTSecret}, s.Auth):
 		return s, fault.Invalid("auth", "must be none, token, jwt or jwt_secret")
-	case s.Auth == NoAuth && s.Credential != "":
+	case s.Auth == assistant.AuthNone && s.Credential != "":
 		return s, fault.Invalid("auth", "must say what the credential is")
 	case len(s.Credential) > maxCredentialLength || strings.ContainsFunc(s.Credential, unicode.IsControl):
 		return s, fault.Invalid("credential", "must be one line of at most %d characters", maxCredentialLength)
-	case s.Auth == JWT:
+	case s.Auth == assistant.AuthJWT:
 		s.Credential = strings.TrimPrefix(s.Credential, "Bearer ")
 	}
 	return s, nil

@@ -7,6 +7,8 @@ import (
 	"unicode"
 
 	"golang.org/x/text/unicode/norm"
+
+	"rote/internal/model/batch"
 )
 
 // How surely a cell is a column's name.
@@ -119,9 +121,9 @@ func (v vocabulary) total(r record) (sum int) {
 	return sum
 }
 
-// Match picks a column, counted from 1, for each wanted value, given the names that it goes by.
+// MatchColumns picks a column, counted from 1, for each wanted value, given the names that it goes by.
 // It gives 0 where no column fits, or two fit equally well.
-func (l Layout) Match(wanted [][]string) []int {
+func MatchColumns(l batch.Layout, wanted [][]string) []int {
 	chosen := make([]int, len(wanted))
 	if len(l.Columns) == len(wanted) && (l.Header == 0 || len(wanted) == 1) {
 		for i := range chosen {
@@ -135,7 +137,7 @@ func (l Layout) Match(wanted [][]string) []int {
 			if chosen[i] != 0 || torn[i] || l.Header == 0 {
 				continue
 			}
-			fitting := l.columnsLike(newVocabulary(names), level, chosen)
+			fitting := columnsLike(l, newVocabulary(names), level, chosen)
 			if torn[i] = len(fitting) > 1; len(fitting) == 1 {
 				chosen[i] = fitting[0]
 			}
@@ -144,7 +146,7 @@ func (l Layout) Match(wanted [][]string) []int {
 	return chosen
 }
 
-func (l Layout) columnsLike(names vocabulary, level int, taken []int) (fitting []int) {
+func columnsLike(l batch.Layout, names vocabulary, level int, taken []int) (fitting []int) {
 	for i, column := range l.Columns {
 		if slices.Contains(taken, i+1) || names.likeness(words(column)) != level {
 			continue

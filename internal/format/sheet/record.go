@@ -9,6 +9,7 @@ import (
 	"strings"
 	"unicode"
 
+	"rote/internal/model/batch"
 	"rote/internal/platform/fault"
 )
 
@@ -36,7 +37,7 @@ type record struct {
 	misquoted bool
 }
 
-func eachRecord(text string, separator Separator) iter.Seq[record] {
+func eachRecord(text string, separator batch.Separator) iter.Seq[record] {
 	return func(yield func(record) bool) {
 		reader := newReader(text, separator)
 		reader.LazyQuotes = true // 5" disk is a fine value
@@ -68,18 +69,18 @@ func eachRecord(text string, separator Separator) iter.Seq[record] {
 	}
 }
 
-func newReader(text string, separator Separator) *csv.Reader {
+func newReader(text string, separator batch.Separator) *csv.Reader {
 	reader := csv.NewReader(strings.NewReader(text))
-	reader.Comma, reader.FieldsPerRecord, reader.TrimLeadingSpace = marks[separator], -1, separator != Tab
+	reader.Comma, reader.FieldsPerRecord, reader.TrimLeadingSpace = marks[separator], -1, separator != batch.Tab
 	return reader
 }
 
-func misquoted(raw string, separator Separator, spansLines bool) bool {
+func misquoted(raw string, separator batch.Separator, spansLines bool) bool {
 	_, err := newReader(raw, separator).Read()
 	return errors.Is(err, csv.ErrQuote) || err != nil && spansLines
 }
 
-func readRecords(text string, separator Separator) (records []record, err error) {
+func readRecords(text string, separator batch.Separator) (records []record, err error) {
 	for r := range eachRecord(text, separator) {
 		switch {
 		case r.misquoted:

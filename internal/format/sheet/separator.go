@@ -6,32 +6,21 @@ import (
 	"slices"
 	"strings"
 
+	"rote/internal/model/batch"
 	"rote/internal/platform/fault"
-)
-
-// Separator is what stands between the cells of a row.
-type Separator string
-
-// The separators. A file of one column has None.
-const (
-	Comma     Separator = "comma"
-	Semicolon Separator = "semicolon"
-	Tab       Separator = "tab"
-	Bar       Separator = "bar"
-	None      Separator = "none"
 )
 
 // sampleRows is how many rows are looked at to find the separator.
 const sampleRows = 200
 
 var (
-	marks = map[Separator]rune{Comma: ',', Semicolon: ';', Tab: '\t', Bar: '|', None: '\x1f'}
+	marks = map[batch.Separator]rune{batch.Comma: ',', batch.Semicolon: ';', batch.Tab: '\t', batch.Bar: '|', batch.NoSeparator: '\x1f'}
 	// separatorLine is how a file tells Excel.
 	separatorLine = regexp.MustCompile(`^"?(?i:sep)=([,;\t|])"?[,;\t]*\n`)
 )
 
 // separatorOf returns the text without a line that names the separator, and the separator.
-func separatorOf(text string, chosen Separator, names vocabulary) (string, Separator, error) {
+func separatorOf(text string, chosen batch.Separator, names vocabulary) (string, batch.Separator, error) {
 	if _, known := marks[chosen]; chosen != "" && !known {
 		return "", "", fault.Invalid("separator", "must be comma, semicolon, tab, bar or none")
 	}
@@ -46,22 +35,22 @@ func separatorOf(text string, chosen Separator, names vocabulary) (string, Separ
 	if chosen != "" {
 		return text, chosen, nil
 	}
-	best, rival, most := None, None, 0
-	for _, separator := range []Separator{Tab, Semicolon, Comma, Bar} {
+	best, rival, most := batch.NoSeparator, batch.NoSeparator, 0
+	for _, separator := range []batch.Separator{batch.Tab, batch.Semicolon, batch.Comma, batch.Bar} {
 		if fit := fitOf(text, separator, names); fit > most {
-			best, rival, most = separator, None, fit
-		} else if fit == most && fit > 0 && best != Tab { // nobody types a tab into a cell
+			best, rival, most = separator, batch.NoSeparator, fit
+		} else if fit == most && fit > 0 && best != batch.Tab { // nobody types a tab into a cell
 			rival = separator
 		}
 	}
-	if rival != None {
+	if rival != batch.NoSeparator {
 		return "", "", fault.Invalid("separator", "is unclear: a %s and a %s would split the rows equally well. Choose one", best, rival)
 	}
 	return text, best, nil
 }
 
 // fitOf counts the rows that a separator splits alike, or returns 0 if it makes no table.
-func fitOf(text string, separator Separator, names vocabulary) int {
+func fitOf(text string, separator batch.Separator, names vocabulary) int {
 	var split []record
 	seen, since, named := 0, 0, false
 	for r := range eachRecord(text, separator) {
@@ -92,7 +81,7 @@ func unwrapped(text string, names vocabulary) string {
 	}
 	var inner strings.Builder
 	line := 1
-	for r := range eachRecord(text, None) {
+	for r := range eachRecord(text, batch.NoSeparator) {
 		if r.misquoted || len(r.cells) != 1 {
 			return text
 		}

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"rote/internal/model/batch"
 	"rote/internal/platform/fault"
 )
 
@@ -24,25 +25,13 @@ const NoHeader = -1
 
 // Options settles what a file leaves open. Its zero value has everything worked out from the file.
 type Options struct {
-	Separator Separator
+	Separator batch.Separator
 	// Header is the number of the row that names the columns, or NoHeader.
 	Header int
 	// Encoding is a name such as windows-1251, for a file that is not Unicode.
 	Encoding string
 	// Expected are names that the columns are likely to have.
 	Expected []string
-}
-
-// Layout says how a file was read.
-type Layout struct {
-	Encoding  string    `json:"encoding"`
-	Separator Separator `json:"separator"`
-	// Header is the number of the row that names the columns, or 0 if none does.
-	Header int `json:"header_row"`
-	// TitleRows counts the rows above the table that were left out.
-	TitleRows int `json:"title_rows"`
-	// Columns are distinct, and none is empty.
-	Columns []string `json:"columns"`
 }
 
 // Row is a row that is not empty.
@@ -57,7 +46,7 @@ type Row struct {
 
 // Table is the content of a file.
 type Table struct {
-	Layout
+	batch.Layout
 	Rows []Row
 }
 
@@ -73,12 +62,12 @@ func Read(data []byte, options Options) (table Table, err error) {
 	if strings.Trim(text, ",;|\t\n ") == "" {
 		return table, errEmpty
 	}
-	if found := notATable.FindStringSubmatch(text); found != nil && options.Separator != None {
+	if found := notATable.FindStringSubmatch(text); found != nil && options.Separator != batch.NoSeparator {
 		kind := map[bool]string{true: "a web page or XML", false: "JSON"}[found[1] != ""]
 		return table, fault.Invalid("file", "is %s, not CSV; open it in a spreadsheet, and save it as CSV UTF-8", kind)
 	}
 	names := newVocabulary(options.Expected)
-	if options.Separator != None {
+	if options.Separator != batch.NoSeparator {
 		text = unwrapped(text, names)
 	}
 	if text, table.Separator, err = separatorOf(text, options.Separator, names); err != nil {

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/text/encoding/japanese"
 	"golang.org/x/text/encoding/unicode"
 
+	"rote/internal/model/batch"
 	"rote/internal/platform/fault"
 )
 
@@ -103,11 +104,11 @@ func TestAnUnclearFileNamesTheCauseAndAnOptionSettlesIt(t *testing.T) {
 		settle        Options
 		want          string
 	}{
-		{"a,b;c\n1,2;3", "separator: is unclear: a semicolon and a comma", Options{Separator: Semicolon}, "a,b|c / 1,2|3"},
+		{"a,b;c\n1,2;3", "separator: is unclear: a semicolon and a comma", Options{Separator: batch.Semicolon}, "a,b|c / 1,2|3"},
 		{"Ada\nBo", "header: is unclear: the file has one column", Options{Header: NoHeader}, "Column A / Ada / Bo"},
 		{"Liste\nKunde\nAda", "header: is unclear", Options{Header: 2}, "Kunde / Ada"},
-		{"Betrag\n12,50\n13,00", "row 1 has fewer cells", Options{Separator: None}, "Betrag / 12,50 / 13,00"},
-		{"Name\nLee, Di\nWu, Al", "row 1 has fewer cells", Options{Separator: None}, "Name / Lee, Di / Wu, Al"},
+		{"Betrag\n12,50\n13,00", "row 1 has fewer cells", Options{Separator: batch.NoSeparator}, "Betrag / 12,50 / 13,00"},
+		{"Name\nLee, Di\nWu, Al", "row 1 has fewer cells", Options{Separator: batch.NoSeparator}, "Name / Lee, Di / Wu, Al"},
 	} {
 		if _, err := Read([]byte(c.file), Options{}); !strings.Contains(fmt.Sprint(err), c.message) {
 			t.Errorf("%q: %v, want %s", c.file, err, c.message)
@@ -163,7 +164,7 @@ func TestMatch(t *testing.T) {
 		for name := range strings.SplitSeq(c.wanted, ",") {
 			wanted = append(wanted, []string{name})
 		}
-		if got := (Layout{Header: 1, Columns: strings.Split(c.columns, ",")}).Match(wanted); !slices.Equal(got, c.want) {
+		if got := MatchColumns(batch.Layout{Header: 1, Columns: strings.Split(c.columns, ",")}, wanted); !slices.Equal(got, c.want) {
 			t.Errorf("%s in %s: %v, want %v", c.wanted, c.columns, got, c.want)
 		}
 	}
@@ -171,11 +172,11 @@ func TestMatch(t *testing.T) {
 
 func TestWriteLeavesNoFormulaAndReadsBack(t *testing.T) {
 	cells := []string{"007", "=1+1", "+44 20", "-5.20", "-1+2", "@x", "a;=b", "'=c", "a@b.test"}
-	file := Write([][]string{cells}, Tab)
+	file := Write([][]string{cells}, batch.Tab)
 	if want := "\uFEFF007,'=1+1,'+44 20,-5.20,'-1+2,'@x,a;'=b,''=c,a@b.test\r\n"; string(file) != want {
 		t.Errorf("got %q", file)
 	}
-	if table, err := Read(file, Options{Separator: Comma, Header: NoHeader}); err != nil || !slices.Equal(table.Rows[0].Cells, cells) {
+	if table, err := Read(file, Options{Separator: batch.Comma, Header: NoHeader}); err != nil || !slices.Equal(table.Rows[0].Cells, cells) {
 		t.Errorf("%s, %v", outline(table), err)
 	}
 }

@@ -5,6 +5,8 @@ import (
 	"encoding/csv"
 	"regexp"
 	"strings"
+
+	"rote/internal/model/batch"
 )
 
 // A formula begins a cell, or follows a mark at which a spreadsheet with other settings would begin one.
@@ -37,11 +39,11 @@ func rearm(cell string) string {
 
 // Write returns a CSV in which no cell is a formula. Its byte order mark tells Excel that it is UTF-8.
 // A semicolon stays the separator, since it shows where the file will be opened. Any other becomes a comma.
-func Write(rows [][]string, separator Separator) []byte {
+func Write(rows [][]string, separator batch.Separator) []byte {
 	file := bytes.NewBufferString("\uFEFF")
 	writer := csv.NewWriter(file)
 	writer.UseCRLF = true
-	if separator == Semicolon {
+	if separator == batch.Semicolon {
 		writer.Comma = ';'
 	}
 	for _, row := range rows {

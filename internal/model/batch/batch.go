@@ -1,0 +1,73 @@
+// Package batch holds a batch, its rows, and how its file was read.
+package batch
+
+import (
+	"time"
+
+	"rote/internal/model/run"
+)
+
+// Status is where a batch stands.
+type Status string
+
+// The statuses of a batch. A deleted one is never shown, and only remembers which rows it wrote.
+const (
+	Draft     Status = "draft"
+	Running   Status = "running"
+	Paused    Status = "paused"
+	Finished  Status = "finished"
+	Cancelled Status = "cancelled"
+	Deleted   Status = "deleted"
+)
+
+// Batch is one skill over the rows of one file.
+type Batch struct {
+	ID      string `json:"id"`
+	Host    string `json:"host"`
+	SkillID string `json:"skill_id"`
+	Task    string `json:"task"`
+	Status  Status `json:"status"`
+	Content
+	// Counts is filled in by Batch and Batches only.
+	Counts       Counts `json:"counts"`
+	RehearsalRun string `json:"rehearsal_run,omitempty"`
+	RehearsalRow int    `json:"rehearsal_row,omitempty"`
+	// By is who uploaded it, and then who last started or resumed it.
+	By        string    `json:"by"`
+	CreatedAt time.Time `json:"created_at"`
+	UpdatedAt time.Time `json:"updated_at"`
+	// Turns counts the runs that it has started. Failures in a row count after the turn ResumedAt.
+	Turns     int `json:"-"`
+	ResumedAt int `json:"-"`
+	// Hidden lists the hosts that were restricted from whoever started it, as they are from its runs.
+	Hidden []string `json:"-"`
+}
+
+// Content is the part of a batch that is stored sealed.
+type Content struct {
+	Name   string `json:"name"`
+	Layout Layout `json:"file"`
+	// Inputs has one entry for each slot, in the task's order.
+	Inputs  []Input `json:"inputs"`
+	Options Options `json:"options"`
+	// SecretColumns are never shown or exported.
+	SecretColumns []int `json:"secret_columns"`
+	// Why says what paused it.
+	Why string `json:"why,omitempty"`
+}
+
+// Input is a slot with the column that fills it.
+type Input struct {
+	Name  string `json:"name"`
+	Label string `json:"label"`
+	// Column counts from 1, and is 0 until one is chosen.
+	Column int `json:"column"`
+}
+
+// Options are given to each row's run, as in run.Request.
+type Options struct {
+	URL           string       `json:"url,omitempty"`
+	SignIn        string       `json:"sign_in,omitempty"`
+	Fallback      run.Fallback `json:"fallback,omitempty"`
+	StepTimeoutMS int          `json:"step_timeout_ms,omitempty"`
+}
