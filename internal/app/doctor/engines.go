@@ -61,7 +61,7 @@ func (e *examination) loadPage(ctx context.Context) error {
 		return err
 	}
 	for {
-		shown, err := page.ShowsText(ctx, "The page works")
+		shown, err := page.Screen.ShowsText(ctx, "The page works")
 		if shown {
 			return nil
 		}

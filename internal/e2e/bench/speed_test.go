@@ -81,7 +81,7 @@ func BenchmarkFlow(b *testing.B) {
 func load(b *testing.B, page *browser.Page, address string) {
 	err := page.Navigate(b.Context(), address)
 	for err == nil {
-		if shown, _ := page.Snapshot(b.Context(), nil); shown.Ready { // a page that is being replaced is not ready
+		if shown, _ := page.Screen.Snapshot(b.Context(), nil); shown.Ready { // a page that is being replaced is not ready
 			return
 		}
 		err = page.Pause(b.Context(), time.Millisecond)
@@ -104,11 +104,11 @@ func BenchmarkFind(b *testing.B) {
 	load(b, page, site.URL)
 	// The targets are described as teaching would describe them, and then filled with each round's value.
 	find := func(selector string) func(int) float64 {
-		described := Must(page.Describe(b.Context(), Must(page.Find(b.Context(), CSS(selector))), skill.Click, browser.Subject{Values: []string{"part-7"}}))
+		described := Must(Must(page.Finder.Find(b.Context(), CSS(selector))).Describe(b.Context(), skill.Click, browser.Subject{Values: []string{"part-7"}}))
 		template := skill.NewBlanker([]string{"part-7"}).Target(skill.Step{}, described.Target, true)
 		return func(round int) float64 {
 			target := skill.Values{Slots: []string{part(round)}}.FillTarget(template)
-			return timed(func() { Must(page.Find(b.Context(), target)) })
+			return timed(func() { Must(page.Finder.Find(b.Context(), target)) })
 		}
 	}
 	ms := medians(21,

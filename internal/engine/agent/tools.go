@@ -158,7 +158,7 @@ func (a *agent) permit(ctx context.Context, step skill.Step, el *browser.Element
 			continue
 		}
 		if step.Action == skill.Fill {
-			status, err := a.Session.Page().Inspect(ctx, el)
+			status, err := el.Inspect(ctx)
 			if err != nil {
 				return err
 			}

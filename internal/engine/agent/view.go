@@ -46,10 +46,10 @@ func (a *agent) observe(ctx context.Context) (string, error) {
 	page := a.Session.Page()
 	ctx, cancel := context.WithTimeout(ctx, outlineTimeout)
 	defer cancel()
-	outline, err := page.Outline(ctx)
+	outline, err := page.Finder.Outline(ctx)
 	for errors.Is(err, browser.ErrStale) {
 		if err = page.Pause(ctx, 50*time.Millisecond); err == nil {
-			outline, err = page.Outline(ctx)
+			outline, err = page.Finder.Outline(ctx)
 		}
 	}
 	if errors.Is(err, context.DeadlineExceeded) {

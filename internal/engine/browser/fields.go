@@ -6,7 +6,7 @@ import (
 	"mime"
 	"path"
 
-	"rote/internal/model/skill"
+	"rote/internal/engine/observed"
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/dom"
@@ -24,12 +24,12 @@ type Choice struct {
 }
 
 // Choose picks the one option of a <select> that has exactly this label.
-func (p *Page) Choose(ctx context.Context, el *Element, label string) (Choice, error) {
+func (el *Element) Choose(ctx context.Context, label string) (Choice, error) {
 	return choose(ctx, el, label, false)
 }
 
 // ChooseValue is Choose for an option's value, or else its label.
-func (p *Page) ChooseValue(ctx context.Context, el *Element, value string) (Choice, error) {
+func (el *Element) ChooseValue(ctx context.Context, value string) (Choice, error) {
 	return choose(ctx, el, value, true)
 }
 
@@ -42,65 +42,26 @@ func choose(ctx context.Context, el *Element, text string, byValue bool) (Choice
 }
 
 // Option returns the one visible option with exactly this label, in a list that the page draws itself, or nil.
-func (p *Page) Option(ctx context.Context, list *Element, label string) (*Element, error) {
-	handle, err := ask[int](ctx, list.world, "option", list.handle, label)
+func (el *Element) Option(ctx context.Context, label string) (*Element, error) {
+	handle, err := ask[int](ctx, el.world, "option", el.handle, label)
 	if handle == 0 {
 		return nil, err
 	}
-	return &Element{world: list.world, handle: handle, frame: list.frame}, err
-}
-
-// Status is an element's present state.
-type Status struct {
-	Gone, Hidden, Focused bool
-	Value                 string
-	Field                 skill.Field
-	// Chosen has the labels of a <select>'s chosen options.
-	Chosen []string
-	// Toggle is "true" or "false" for an element that is checked, pressed or selected, and otherwise empty.
-	Toggle string
-	Radio  bool
-	// Unfolded is set for the control of a part that can be folded away, while that part is open.
-	Unfolded bool
-	// Downloads is set for a link that says that it saves a file.
-	Downloads bool
-	// Concealed is set for a field that shows dots.
-	Concealed bool
-	// SignsIn is set for a one-line field in a form that asks for a password.
-	SignsIn, SingleLine bool
-	// Origin is that of the element's document.
-	Origin string
-	// Asks is the text of the dialog that the element answers.
-	Asks string
-	// Around is the text of any dialog around the element, also of one that has fields or is too long to be only a question.
-	Around string
+	return &Element{world: el.world, handle: handle, frame: el.frame}, err
 }
 
 // Inspect returns an element's state. One whose document has been replaced is gone.
-func (p *Page) Inspect(ctx context.Context, el *Element) (Status, error) {
-	status, err := ask[Status](ctx, el.world, "inspect", el.handle)
+func (el *Element) Inspect(ctx context.Context) (observed.Status, error) {
+	status, err := ask[observed.Status](ctx, el.world, "inspect", el.handle)
 	if err != nil && sent(err) == nil {
-		return Status{Gone: true}, nil
+		return observed.Status{Gone: true}, nil
 	}
 	return status, err
 }
 
-// Reading is what an element says.
-type Reading struct {
-	Gone, TooLarge bool
-	// Busy is set if the page marks the element as still updating.
-	Busy        bool
-	Table, List bool
-	// Text is, for a table, any message that stands in place of its rows.
-	Text    string
-	Items   []string
-	Columns []string
-	Rows    [][]string
-}
-
 // Read returns a table's rows, a list's items, or any other element's text.
-func (p *Page) Read(ctx context.Context, el *Element) (Reading, error) {
-	reading, err := ask[Reading](ctx, el.world, "read", el.handle)
+func (el *Element) Read(ctx context.Context) (observed.Reading, error) {
+	reading, err := ask[observed.Reading](ctx, el.world, "read", el.handle)
 	if reading.Gone {
 		err = ErrStale
 	}
@@ -108,7 +69,7 @@ func (p *Page) Read(ctx context.Context, el *Element) (Reading, error) {
 }
 
 // Attach gives a file to a file field. It returns ErrNotAField for any other element.
-func (p *Page) Attach(ctx context.Context, el *Element, name string, data []byte) error {
+func (el *Element) Attach(ctx context.Context, name string, data []byte) error {
 	mediaType, _, _ := mime.ParseMediaType(mime.TypeByExtension(path.Ext(name))) // an unknown extension has no type
 	attached, err := ask[bool](ctx, el.world, "attach", el.handle, name, mediaType, append([]byte{}, data...))
 	if err == nil && !attached {
@@ -120,23 +81,23 @@ func (p *Page) Attach(ctx context.Context, el *Element, name string, data []byte
 type chooser struct {
 	Frame cdp.FrameID       `json:"frameId"`
 	Node  cdp.BackendNodeID `json:"backendNodeId"`
-	at    Moment
+	at    observed.Moment
 }
 
-func (p *Page) chooserOpened(_ session, event chooser) {
-	event.at = p.log.tick()
-	p.log.chooser = &event
+func (m *Monitor) chooserOpened(_ session, event chooser) {
+	event.at = m.tick()
+	m.chooser = &event
 }
 
 // Chooser returns the file field whose chooser the page opened after a moment, or nil.
-func (p *Page) Chooser(ctx context.Context, since Moment) (*Element, error) {
-	p.mu.Lock()
-	opened := p.log.chooser
-	p.mu.Unlock()
+func (m *Monitor) Chooser(ctx context.Context, since observed.Moment) (*Element, error) {
+	m.tabs.mu.Lock()
+	opened := m.chooser
+	m.tabs.mu.Unlock()
 	if opened == nil || opened.at <= since {
 		return nil, nil
 	}
-	w, ok := p.world(opened.Frame)
+	w, ok := m.tabs.world(opened.Frame)
 	if !ok {
 		return nil, ErrStale
 	}

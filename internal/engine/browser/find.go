@@ -9,6 +9,9 @@ import (
 	"rote/internal/model/skill"
 )
 
+// Finder looks for elements in the tab that is in use.
+type Finder struct{ tabs *Tabs }
+
 // ErrBadSelector means that a target's CSS cannot be parsed.
 var ErrBadSelector = errors.New("is not a valid CSS selector")
 
@@ -32,8 +35,8 @@ type Miss struct {
 func (m *Miss) Error() string { return fmt.Sprintf("%d elements match %s", m.Count, m.Target) }
 
 // Find looks once for the one element that a target means. The error is a *Miss if there are none or several.
-func (p *Page) Find(ctx context.Context, target *skill.Target) (*Element, error) {
-	w, frame, err := p.documentOf(ctx, target)
+func (f Finder) Find(ctx context.Context, target *skill.Target) (*Element, error) {
+	w, frame, err := f.documentOf(ctx, target)
 	if err != nil {
 		return nil, err
 	}
@@ -59,22 +62,22 @@ func local(target *skill.Target) skill.Target {
 	return c
 }
 
-func (p *Page) documentOf(ctx context.Context, target *skill.Target) (*world, *Element, error) {
+func (f Finder) documentOf(ctx context.Context, target *skill.Target) (*world, *Element, error) {
 	outer := target.Frame
 	if last := len(target.Frames) - 1; last >= 0 {
 		outer = &skill.Target{CSS: target.Frames[last], Frames: target.Frames[:last]}
 	}
 	if outer == nil {
-		if w, ok := p.world(""); ok {
+		if w, ok := f.tabs.world(""); ok {
 			return w, nil, nil
 		}
 		return nil, nil, ErrStale
 	}
-	frame, err := p.Find(ctx, outer)
+	frame, err := f.Find(ctx, outer)
 	if err != nil {
 		return nil, nil, err
 	}
-	w, err := p.inside(ctx, frame)
+	w, err := f.tabs.inside(ctx, frame)
 	return w, frame, err
 }
 
@@ -100,7 +103,7 @@ type Description struct {
 }
 
 // Describe finds the plainest description of an element for an action.
-func (p *Page) Describe(ctx context.Context, el *Element, action skill.Action, subject Subject) (Description, error) {
+func (el *Element) Describe(ctx context.Context, action skill.Action, subject Subject) (Description, error) {
 	subject.Values = append([]string{}, subject.Values...)
 	answer, err := ask[struct {
 		Description
@@ -112,7 +115,7 @@ func (p *Page) Describe(ctx context.Context, el *Element, action skill.Action, s
 	described := answer.Description
 	described.Element = &Element{world: el.world, handle: answer.Handle, frame: el.frame}
 	if el.frame != nil {
-		frame, err := p.Describe(ctx, el.frame, skill.Click, Subject{Wording: subject.Wording})
+		frame, err := el.frame.Describe(ctx, skill.Click, Subject{Wording: subject.Wording})
 		described.Target.Frame, described.Unique = frame.Target, described.Unique && frame.Unique
 		return described, err
 	}
@@ -120,14 +123,14 @@ func (p *Page) Describe(ctx context.Context, el *Element, action skill.Action, s
 }
 
 // NoteBeforeTyping remembers which elements already show some values, so that Describe can tell what typing them brought forward.
-func (p *Page) NoteBeforeTyping(ctx context.Context, el *Element, values []string) error {
+func (el *Element) NoteBeforeTyping(ctx context.Context, values []string) error {
 	_, err := ask[struct{}](ctx, el.world, "noteBeforeTyping", append([]string{}, values...))
 	return err
 }
 
 // Candidates lists the controls that could be a missed target under another description: those in its frame and row, or with anywhere in its frame.
-func (p *Page) Candidates(ctx context.Context, target *skill.Target, anywhere bool) ([]skill.Target, []*Element, error) {
-	w, frame, err := p.documentOf(ctx, target)
+func (f Finder) Candidates(ctx context.Context, target *skill.Target, anywhere bool) ([]skill.Target, []*Element, error) {
+	w, frame, err := f.documentOf(ctx, target)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -143,8 +146,8 @@ func (p *Page) Candidates(ctx context.Context, target *skill.Target, anywhere bo
 }
 
 // CountRows returns how many rows fit the keys of a target's row, or 1 for a target outside any.
-func (p *Page) CountRows(ctx context.Context, target *skill.Target) (int, error) {
-	w, _, err := p.documentOf(ctx, target)
+func (f Finder) CountRows(ctx context.Context, target *skill.Target) (int, error) {
+	w, _, err := f.documentOf(ctx, target)
 	if err != nil {
 		return 0, err
 	}
@@ -152,8 +155,8 @@ func (p *Page) CountRows(ctx context.Context, target *skill.Target) (int, error)
 }
 
 // Shows reports, for each value, whether a target's document has it as a whole text or as an option.
-func (p *Page) Shows(ctx context.Context, target *skill.Target, values []string) ([]bool, error) {
-	w, _, err := p.documentOf(ctx, target)
+func (f Finder) Shows(ctx context.Context, target *skill.Target, values []string) ([]bool, error) {
+	w, _, err := f.documentOf(ctx, target)
 	if err != nil {
 		return nil, err
 	}

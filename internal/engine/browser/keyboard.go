@@ -12,15 +12,18 @@ import (
 	"rote/internal/model/skill"
 )
 
+// Keyboard types into the tab that is in use.
+type Keyboard struct{ tabs *Tabs }
+
 // ErrNotAField means that an element cannot take what a step wants to give it.
 var ErrNotAField = errors.New("the element cannot take this input")
 
 // Fill replaces what a field holds. The text arrives as one edit between a key's down and up, so a page that saves on each edit
 // never sees half of it. With byKey it is typed key by key, for fields that only understand that.
 // It returns ErrStale only before anything was typed.
-func (p *Page) Fill(ctx context.Context, el *Element, text string, byKey bool) error {
+func (k Keyboard) Fill(ctx context.Context, el *Element, text string, byKey bool) error {
 	state, err := ask[string](ctx, el.world, "prepareTyping", el.handle)
-	s := p.tab().session
+	s := k.tabs.tab().session
 	var replies []*reply
 	switch {
 	case err != nil:
@@ -55,7 +58,7 @@ func (p *Page) Fill(ctx context.Context, el *Element, text string, byKey bool) e
 }
 
 // Press presses a key on an element, or with a nil element on whatever has the focus.
-func (p *Page) Press(ctx context.Context, el *Element, chord skill.Chord) error {
+func (k Keyboard) Press(ctx context.Context, el *Element, chord skill.Chord) error {
 	if el != nil {
 		switch state, err := ask[string](ctx, el.world, "focus", el.handle); {
 		case err != nil || state == "gone":
@@ -64,7 +67,7 @@ func (p *Page) Press(ctx context.Context, el *Element, chord skill.Chord) error 
 			return ErrNotAField
 		}
 	}
-	return sent(waitAll(ctx, press(p.tab().session, chord)...))
+	return sent(waitAll(ctx, press(k.tabs.tab().session, chord)...))
 }
 
 // sent ignores a document that went away after input was sent, since the input may be what made it go.

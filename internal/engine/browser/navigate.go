@@ -18,13 +18,13 @@ func (p *Page) Navigate(ctx context.Context, address string) error {
 	if err := skill.CheckURL("url", address); err != nil {
 		return err
 	}
-	_, err := call(ctx, p.tab().session, page.Navigate, page.NavigateParams{URL: address})
+	_, err := call(ctx, p.Tabs.tab().session, page.Navigate, page.NavigateParams{URL: address})
 	return staleIfRefused(err)
 }
 
 // Back starts going to the tab's previous page.
 func (p *Page) Back(ctx context.Context) error {
-	s := p.tab().session
+	s := p.Tabs.tab().session
 	var history struct {
 		Current int `json:"currentIndex"`
 		Entries []struct {

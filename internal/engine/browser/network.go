@@ -11,10 +11,11 @@ import (
 	"github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/network"
 
+	"rote/internal/engine/observed"
 	"rote/internal/model/skill"
 )
 
-var requestKinds = map[string]RequestKind{"Document": Document, "XHR": Data, "Fetch": Data, "Script": Script}
+var requestKinds = map[string]observed.RequestKind{"Document": observed.Document, "XHR": observed.Data, "Fetch": observed.Data, "Script": observed.Script}
 
 type wireRequest struct {
 	URL     string            `json:"url"`
@@ -59,33 +60,30 @@ func (s *stack) repeats() bool {
 }
 
 // request returns the record of a request. The Network and Fetch domains both report one, in either order.
-func (p *Page) request(from session, id string, frame cdp.FrameID, kind RequestKind, wire wireRequest) *Request {
-	if known := p.log.underWay[id]; known != nil {
+func (m *Monitor) request(from session, id string, frame cdp.FrameID, kind observed.RequestKind, wire wireRequest) *loggedRequest {
+	if known := m.underWay[id]; known != nil {
 		return known
 	}
-	if p.log.underWay == nil {
-		p.log.underWay = map[string]*Request{}
+	if len(m.requests) >= maxLogged {
+		old := m.requests[maxLogged/2].At
+		m.requests = slices.DeleteFunc(m.requests, func(r *loggedRequest) bool { return r.At < old })
+		m.abandon(func(r *loggedRequest) bool { return r.At < old })
 	}
-	if len(p.log.requests) >= maxLogged {
-		old := p.log.requests[maxLogged/2].At
-		p.log.requests = slices.DeleteFunc(p.log.requests, func(r *Request) bool { return r.At < old })
-		p.log.abandon(func(r *Request) bool { return r.At < old })
-	}
-	request := &Request{
-		Request: skill.Request{Method: wire.Method, URL: wire.URL}, Kind: kind, At: p.log.tick(), Started: time.Now(), Final: wire.URL,
-		Top: slices.ContainsFunc(p.tabs, func(t *tab) bool { return t.frame == frame }), session: from.id, frame: frame,
-	}
-	p.log.underWay[id], p.log.requests = request, append(p.log.requests, request)
+	request := &loggedRequest{session: from.id, frame: frame, Request: observed.Request{
+		Request: skill.Request{Method: wire.Method, URL: wire.URL}, Kind: kind, At: m.tick(), Started: time.Now(), Final: wire.URL,
+		Top: slices.ContainsFunc(m.tabs.all, func(t *tab) bool { return t.frame == frame }),
+	}}
+	m.underWay[id], m.requests = request, append(m.requests, request)
 	return request
 }
 
-func (p *Page) requestStarted(from session, event requestStart) {
+func (m *Monitor) requestStarted(from session, event requestStart) {
 	kind := requestKinds[event.Type]
 	// A worker's script has no loader, and only the worker hears of its end.
-	if kind == "" || kind == Script && event.Loader == "" || !strings.HasPrefix(event.Request.URL, "http") || event.Request.URL == p.blank {
+	if kind == "" || kind == observed.Script && event.Loader == "" || !strings.HasPrefix(event.Request.URL, "http") || event.Request.URL == m.blank {
 		return
 	}
-	request := p.request(from, event.ID, event.Frame, kind, event.Request)
+	request := m.request(from, event.ID, event.Frame, kind, event.Request)
 	request.loader, request.Final = event.Loader, event.Request.URL
 	if event.Redirect == nil {
 		request.Polling = event.Initiator.Stack.repeats()
@@ -102,8 +100,8 @@ type pause struct {
 	Request   wireRequest     `json:"request"`
 }
 
-func (p *Page) requestPaused(from session, event pause) {
-	if event.Request.URL == p.blank {
+func (m *Monitor) requestPaused(from session, event pause) {
+	if event.Request.URL == m.blank {
 		send(from, fetch.FulfillRequest, fetch.FulfillRequestParams{
 			RequestID: event.ID, ResponseCode: http.StatusOK, Body: []byte("<!doctype html>"),
 			ResponseHeaders: []*fetch.HeaderEntry{{Name: "Content-Type", Value: "text/html"}},
@@ -111,13 +109,13 @@ func (p *Page) requestPaused(from session, event pause) {
 		return
 	}
 	letGo := func() { send(from, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: event.ID}) }
-	kind, allow := cmp.Or(requestKinds[event.Type], Data), p.hooks.Allow
-	if event.Request.Method == http.MethodOptions || kind == Data && event.Request.Method == http.MethodGet {
+	kind, allow := cmp.Or(requestKinds[event.Type], observed.Data), m.hooks.Allow
+	if event.Request.Method == http.MethodOptions || kind == observed.Data && event.Request.Method == http.MethodGet {
 		letGo()
 		return
 	}
-	request := p.request(from, cmp.Or(event.NetworkID, string(event.ID)), event.Frame, kind, event.Request)
-	asked := *request
+	request := m.request(from, cmp.Or(event.NetworkID, string(event.ID)), event.Frame, kind, event.Request)
+	asked := request.Request
 	if request.paused {
 		// A redirect continues a request that was allowed. Only where it leads is asked about again.
 		asked.Request = skill.Request{Method: http.MethodGet, URL: event.Request.URL}
@@ -127,12 +125,12 @@ func (p *Page) requestPaused(from session, event pause) {
 	}
 	go func() {
 		allowed := allow == nil || allow(asked)
-		defer p.wake()
-		p.mu.Lock()
+		defer m.wake()
+		m.tabs.mu.Lock()
 		// A write whose redirect is stopped has still been sent.
 		request.decided, request.Held = true, !allowed && (request.OnlyReads() || !asked.OnlyReads())
 		request.Ended = request.Ended || !allowed
-		p.mu.Unlock()
+		m.tabs.mu.Unlock()
 		if allowed {
 			letGo()
 			return
@@ -149,8 +147,8 @@ type response struct {
 	} `json:"response"`
 }
 
-func (p *Page) responseReceived(_ session, event response) {
-	if request := p.log.underWay[event.ID]; request != nil {
+func (m *Monitor) responseReceived(_ session, event response) {
+	if request := m.underWay[event.ID]; request != nil {
 		request.Status = event.Response.Status
 	}
 }
@@ -161,11 +159,11 @@ type requestEnd struct {
 	Canceled bool   `json:"canceled"`
 }
 
-func (p *Page) requestEnded(_ session, event requestEnd) {
-	if request := p.log.underWay[event.ID]; request != nil {
+func (m *Monitor) requestEnded(_ session, event requestEnd) {
+	if request := m.underWay[event.ID]; request != nil {
 		if request.Ended = true; !event.Canceled {
 			request.Error = event.Error
 		}
-		delete(p.log.underWay, event.ID)
+		delete(m.underWay, event.ID)
 	}
 }

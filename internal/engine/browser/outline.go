@@ -57,15 +57,15 @@ func (r *Refs) Of(el *Element) string {
 func (r *Refs) Element(ref string) *Element { return r.elements[ref] }
 
 // Outline lists what the tab shows.
-func (p *Page) Outline(ctx context.Context) (Outline, error) {
-	top, ok := p.world("")
+func (f Finder) Outline(ctx context.Context) (Outline, error) {
+	top, ok := f.tabs.world("")
 	if !ok {
 		return Outline{}, ErrStale
 	}
-	return p.outlineOf(ctx, top, nil, maxOutlineFrameDepth)
+	return f.outlineOf(ctx, top, nil, maxOutlineFrameDepth)
 }
 
-func (p *Page) outlineOf(ctx context.Context, w *world, frame *Element, framesLeft int) (Outline, error) {
+func (f Finder) outlineOf(ctx context.Context, w *world, frame *Element, framesLeft int) (Outline, error) {
 	found, err := ask[struct {
 		URL, Title string
 		Lines      []struct {
@@ -81,9 +81,9 @@ func (p *Page) outlineOf(ctx context.Context, w *world, frame *Element, framesLe
 			continue
 		}
 		var inner Outline
-		inside, err := p.inside(ctx, line.Element)
+		inside, err := f.tabs.inside(ctx, line.Element)
 		if err == nil {
-			inner, err = p.outlineOf(ctx, inside, line.Element, framesLeft-1)
+			inner, err = f.outlineOf(ctx, inside, line.Element, framesLeft-1)
 		}
 		if err != nil && !errors.Is(err, ErrStale) {
 			return outline, err

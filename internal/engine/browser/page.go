@@ -7,6 +7,8 @@ import (
 	"sync"
 	"time"
 
+	"rote/internal/engine/observed"
+
 	"github.com/chromedp/cdproto"
 	cdpbrowser "github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/cdp"
@@ -22,32 +24,25 @@ const (
 // Hooks decide what a page may do. They are called on goroutines of their own.
 type Hooks struct {
 	// Allow is asked before each write and each document request leaves. Nil allows all.
-	Allow func(Request) bool
+	Allow func(observed.Request) bool
 	// Answer decides a native dialog, and the text for a prompt. Nil dismisses.
-	Answer func(Dialog) (accept bool, text string)
+	Answer func(observed.Dialog) (accept bool, text string)
 }
 
-// Page is one isolated browser context and the tab in it that is being worked on. Its methods are for one goroutine at a time.
+// Page is one isolated browser context, with a part for each job on it. It and its parts are for one goroutine at a time.
 type Page struct {
+	Tabs     *Tabs
+	Monitor  *Monitor
+	Finder   Finder
+	Screen   Screen
+	Pointer  Pointer
+	Keyboard Keyboard
+
 	browser            *Browser
 	process            *process
 	context            cdp.BrowserContextID
-	proxy              *proxy
 	changed            chan struct{}
-	presses            chan string
 	closing, returning sync.Once
-
-	mu       sync.Mutex
-	hooks    Hooks
-	learning bool
-	crashed  bool
-	tabs     []*tab
-	current  *tab
-	sessions map[target.SessionID]*tab
-	worlds   map[cdp.FrameID]*world
-	log      activityLog
-	// blank is an address that is answered with an empty document, for restoring its origin's storage.
-	blank string
 }
 
 func (b *Browser) open(ctx context.Context) (*Page, error) {
@@ -55,11 +50,13 @@ func (b *Browser) open(ctx context.Context) (*Page, error) {
 	if err != nil {
 		return nil, err
 	}
+	tabs := &Tabs{conn: process.root.conn, sessions: map[target.SessionID]*tab{}, worlds: map[cdp.FrameID]*world{}}
 	p := &Page{
-		browser: b, process: process, changed: make(chan struct{}, 1), presses: make(chan string, 1),
-		sessions: map[target.SessionID]*tab{}, worlds: map[cdp.FrameID]*world{},
+		Tabs: tabs, Finder: Finder{tabs}, Screen: Screen{tabs}, Pointer: Pointer{tabs, make(chan string, 1)}, Keyboard: Keyboard{tabs},
+		browser: b, process: process, changed: make(chan struct{}, 1),
 	}
-	if p.proxy, err = startProxy(b.upstream, p.awaitsAnswer); err != nil {
+	p.Monitor = &Monitor{tabs: tabs, root: process.root, wake: p.wake, underWay: map[string]*loggedRequest{}, loaded: map[cdp.FrameID]observed.Moment{}}
+	if p.Monitor.proxy, err = startProxy(b.upstream, p.Monitor.awaitsAnswer); err != nil {
 		return nil, err
 	}
 	// A cancelled run must not leave a context that nobody knows of, so opening has its own deadline.
@@ -75,31 +72,28 @@ func (b *Browser) open(ctx context.Context) (*Page, error) {
 func (p *Page) create(ctx context.Context) error {
 	root := p.process.root
 	made, err := call(ctx, root, target.CreateBrowserContext, target.CreateBrowserContextParams{
-		ProxyServer: "http://" + p.proxy.address, ProxyBypassList: "<-loopback>",
+		ProxyServer: "http://" + p.Monitor.proxy.address, ProxyBypassList: "<-loopback>",
 	})
 	if err != nil {
 		return err
 	}
+	p.Monitor.context, p.Monitor.folder = made.BrowserContextID, filepath.Join(p.process.folder, "downloads-"+string(made.BrowserContextID))
 	p.process.mu.Lock()
 	p.context, p.process.contexts[made.BrowserContextID] = made.BrowserContextID, p
 	p.process.mu.Unlock()
 	err = waitAll(ctx,
 		send(root, cdpbrowser.SetDownloadBehavior, cdpbrowser.SetDownloadBehaviorParams{
-			Behavior: "allowAndName", BrowserContextID: p.context, DownloadPath: p.downloadFolder(), EventsEnabled: new(true),
+			Behavior: "allowAndName", BrowserContextID: p.context, DownloadPath: p.Monitor.folder, EventsEnabled: new(true),
 		}),
 		send(root, target.CreateTarget, target.CreateTargetParams{URL: "about:blank", BrowserContextID: p.context, Width: Width, Height: Height, NewWindow: new(true)}),
 	)
 	for err == nil {
-		if _, ready := p.world(""); ready {
+		if _, ready := p.Tabs.world(""); ready {
 			return nil
 		}
 		err = p.Pause(ctx, time.Second)
 	}
 	return err
-}
-
-func (p *Page) downloadFolder() string {
-	return filepath.Join(p.process.folder, "downloads-"+string(p.context))
 }
 
 // Close discards the context with its cookies and storage. A second call does nothing.
@@ -111,8 +105,8 @@ func (p *Page) Close() {
 
 func (p *Page) dispose() {
 	p.closing.Do(func() {
-		p.SetHooks(Hooks{Allow: func(Request) bool { return false }})
-		p.proxy.close()
+		p.Monitor.SetHooks(Hooks{Allow: func(observed.Request) bool { return false }})
+		p.Monitor.proxy.close()
 		if p.context == "" {
 			return
 		}
@@ -128,22 +122,22 @@ func (p *Page) dispose() {
 			}
 		}
 		p.process.mu.Unlock()
-		_ = os.RemoveAll(p.downloadFolder())
+		_ = os.RemoveAll(p.Monitor.folder)
 	})
 }
 
 // SetHooks replaces the page's hooks.
-func (p *Page) SetHooks(hooks Hooks) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.hooks = hooks
+func (m *Monitor) SetHooks(hooks Hooks) {
+	m.tabs.mu.Lock()
+	defer m.tabs.mu.Unlock()
+	m.hooks = hooks
 }
 
 // Err returns ErrCrashed once the browser or the tab's process has died.
 func (p *Page) Err() error {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if p.crashed || !p.process.alive() {
+	p.Tabs.mu.Lock()
+	defer p.Tabs.mu.Unlock()
+	if p.Tabs.crashed || !p.process.alive() {
 		return ErrCrashed
 	}
 	return nil
@@ -173,36 +167,36 @@ func (p *Page) wake() {
 // handle takes in one event. It runs on the connection's reading goroutine.
 func (p *Page) handle(message *cdproto.Message) {
 	from := session{p.process.root.conn, message.SessionID}
-	p.mu.Lock()
-	defer p.mu.Unlock()
+	p.Tabs.mu.Lock()
+	defer p.Tabs.mu.Unlock()
 	switch message.Method {
 	case cdproto.EventRuntimeExecutionContextCreated:
-		on(message, from, p.worldCreated)
+		on(message, from, p.Tabs.worldCreated)
 	case cdproto.EventRuntimeExecutionContextDestroyed, cdproto.EventRuntimeExecutionContextsCleared:
-		on(message, from, p.worldDestroyed)
+		on(message, from, p.Tabs.worldDestroyed)
 	case cdproto.EventRuntimeBindingCalled:
-		on(message, from, p.pressReported)
+		on(message, from, p.Pointer.pressReported)
 	case cdproto.EventPageFrameNavigated:
-		on(message, from, p.navigated)
+		on(message, from, p.Monitor.navigated)
 	case cdproto.EventPageNavigatedWithinDocument:
-		on(message, from, p.routed)
+		on(message, from, p.Tabs.routed)
 	case cdproto.EventPageJavascriptDialogOpening:
-		on(message, from, p.dialogOpened)
+		on(message, from, p.Monitor.dialogOpened)
 	case cdproto.EventPageFileChooserOpened:
-		on(message, from, p.chooserOpened)
+		on(message, from, p.Monitor.chooserOpened)
 	case cdproto.EventFetchRequestPaused:
-		on(message, from, p.requestPaused)
+		on(message, from, p.Monitor.requestPaused)
 	case cdproto.EventNetworkRequestWillBeSent:
-		on(message, from, p.requestStarted)
+		on(message, from, p.Monitor.requestStarted)
 	case cdproto.EventNetworkResponseReceived:
-		on(message, from, p.responseReceived)
+		on(message, from, p.Monitor.responseReceived)
 	case cdproto.EventNetworkLoadingFinished, cdproto.EventNetworkLoadingFailed:
-		on(message, from, p.requestEnded)
+		on(message, from, p.Monitor.requestEnded)
 	case cdproto.EventBrowserDownloadWillBegin, cdproto.EventBrowserDownloadProgress:
-		on(message, from, p.downloadProgressed)
+		on(message, from, p.Monitor.downloadProgressed)
 	case cdproto.EventInspectorTargetCrashed:
-		if t := p.sessions[from.id]; t != nil && t.session == from {
-			p.crashed = true
+		if t := p.Tabs.sessions[from.id]; t != nil && t.session == from {
+			p.Tabs.crashed = true
 		}
 		from.conn.abandon(from.id)
 	case cdproto.EventPageDomContentEventFired, cdproto.EventPageLoadEventFired:

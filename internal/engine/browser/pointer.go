@@ -11,6 +11,13 @@ import (
 	"rote/internal/model/skill"
 )
 
+// Pointer is the mouse.
+type Pointer struct {
+	tabs *Tabs
+	// presses has the page script's report of where a press landed.
+	presses chan string
+}
+
 // Readiness says whether an element can be used.
 type Readiness string
 
@@ -36,12 +43,12 @@ type Aim struct {
 }
 
 // Aim scrolls an element into view and checks that it is visible, enabled, still and uncovered, through every frame around it.
-func (p *Page) Aim(ctx context.Context, el *Element, action skill.Action) (Aim, error) {
-	return p.AimAt(ctx, el, action, nil)
+func (el *Element) Aim(ctx context.Context, action skill.Action) (Aim, error) {
+	return el.AimAt(ctx, action, nil)
 }
 
 // AimAt is Aim for one point of the element. With no offset, any point that can be pressed will do.
-func (p *Page) AimAt(ctx context.Context, el *Element, action skill.Action, offset *skill.Offset) (Aim, error) {
+func (el *Element) AimAt(ctx context.Context, action skill.Action, offset *skill.Offset) (Aim, error) {
 	aim, err := ask[Aim](ctx, el.world, "aim", el.handle, action, offset)
 	for err == nil && aim.State == Ready && el.frame != nil && action != skill.Upload {
 		el = el.frame
@@ -64,8 +71,8 @@ type Control struct {
 	Element *Element
 }
 
-// CoverOf returns what lay over an element when it was aimed at.
-func (p *Page) CoverOf(ctx context.Context, aim Aim) (Cover, error) {
+// FindCover returns what lay over an element when it was aimed at.
+func (aim Aim) FindCover(ctx context.Context) (Cover, error) {
 	in := aim.coveredIn
 	found, err := ask[struct {
 		Text     string
@@ -82,16 +89,16 @@ func (p *Page) CoverOf(ctx context.Context, aim Aim) (Cover, error) {
 }
 
 // Hover moves the pointer to where an element was aimed at.
-func (p *Page) Hover(ctx context.Context, el *Element, aim Aim) error {
-	if err := p.drawn(ctx, el); err != nil {
+func (p Pointer) Hover(ctx context.Context, el *Element, aim Aim) error {
+	if err := el.drawn(ctx); err != nil {
 		return err
 	}
 	return staleIfRefused(p.mouse(input.DispatchMouseEventTypeMouseMoved, aim).wait(ctx, nil))
 }
 
 // Click presses an element with real mouse events. It returns ErrStale only if the press provably did not reach the element, so trying again is safe.
-func (p *Page) Click(ctx context.Context, el *Element, aim Aim) error {
-	if err := p.drawn(ctx, el); err != nil {
+func (p Pointer) Click(ctx context.Context, el *Element, aim Aim) error {
+	if err := el.drawn(ctx); err != nil {
 		return err
 	}
 	select {
@@ -125,7 +132,7 @@ func (p *Page) Click(ctx context.Context, el *Element, aim Aim) error {
 }
 
 // drawn waits for a frame in another process to be drawn where it now is. Until then, the browser would send the pointer elsewhere.
-func (p *Page) drawn(ctx context.Context, el *Element) error {
+func (el *Element) drawn(ctx context.Context) error {
 	for ; el.frame != nil; el = el.frame {
 		if el.world.session != el.frame.world.session {
 			return staleIfRefused(waitAll(ctx, el.world.start("nextFrame"), el.frame.world.start("nextFrame")))
@@ -134,7 +141,7 @@ func (p *Page) drawn(ctx context.Context, el *Element) error {
 	return nil
 }
 
-func (p *Page) mouse(kind input.DispatchMouseEventType, aim Aim) *reply {
+func (p Pointer) mouse(kind input.DispatchMouseEventType, aim Aim) *reply {
 	event := input.DispatchMouseEventParams{Type: kind, X: aim.X, Y: aim.Y}
 	if kind != input.DispatchMouseEventTypeMouseMoved {
 		event.Button, event.ClickCount = input.MouseButtonLeft, 1
@@ -142,14 +149,14 @@ func (p *Page) mouse(kind input.DispatchMouseEventType, aim Aim) *reply {
 	if kind == input.DispatchMouseEventTypeMousePressed {
 		event.Buttons = 1
 	}
-	return send(p.tab().session, input.DispatchMouseEvent, event)
+	return send(p.tabs.tab().session, input.DispatchMouseEvent, event)
 }
 
 type pressReport struct {
 	Outcome string `json:"payload"`
 }
 
-func (p *Page) pressReported(_ session, event pressReport) {
+func (p Pointer) pressReported(_ session, event pressReport) {
 	select {
 	case p.presses <- event.Outcome:
 	default:
@@ -157,9 +164,9 @@ func (p *Page) pressReported(_ session, event pressReport) {
 }
 
 // Scroll moves the pane around an element, or with a nil element the page's main one.
-func (p *Page) Scroll(ctx context.Context, el *Element, right, down int) error {
+func (p Pointer) Scroll(ctx context.Context, el *Element, right, down int) error {
 	if el == nil {
-		w, ok := p.world("")
+		w, ok := p.tabs.world("")
 		if !ok {
 			return ErrStale
 		}

@@ -9,8 +9,8 @@ import (
 type Box struct{ X, Y, Width, Height float64 }
 
 // ElementAt returns the element at a point of the tab's viewport, inside whatever frames lie there.
-func (p *Page) ElementAt(ctx context.Context, x, y float64) (*Element, error) {
-	w, ok := p.world("")
+func (f Finder) ElementAt(ctx context.Context, x, y float64) (*Element, error) {
+	w, ok := f.tabs.world("")
 	if !ok {
 		return nil, ErrStale
 	}
@@ -27,7 +27,7 @@ func (p *Page) ElementAt(ctx context.Context, x, y float64) (*Element, error) {
 		if !hit.IsFrame {
 			return el, nil
 		}
-		if w, err = p.inside(ctx, el); err != nil {
+		if w, err = f.tabs.inside(ctx, el); err != nil {
 			return nil, err
 		}
 		frame, x, y = el, hit.X, hit.Y
@@ -35,7 +35,7 @@ func (p *Page) ElementAt(ctx context.Context, x, y float64) (*Element, error) {
 }
 
 // BoxOf returns where an element is. With show, it first scrolls the element into view.
-func (p *Page) BoxOf(ctx context.Context, el *Element, show bool) (Box, error) {
+func (el *Element) BoxOf(ctx context.Context, show bool) (Box, error) {
 	type placed struct {
 		Box
 		Content struct{ X, Y, Scale float64 }
@@ -78,7 +78,7 @@ type Usage struct {
 }
 
 // UsageOf says how an element that was pointed at is used.
-func (p *Page) UsageOf(ctx context.Context, el *Element) (Usage, error) {
+func (el *Element) UsageOf(ctx context.Context) (Usage, error) {
 	found, err := ask[struct {
 		Usage
 		Handle int

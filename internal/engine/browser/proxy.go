@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"rote/internal/engine/guard"
+	"rote/internal/engine/observed"
 	"rote/internal/model/skill"
 )
 
@@ -111,9 +112,16 @@ func (p *proxy) note(r *http.Request, problem error) {
 
 func hostOf(r *http.Request) string { return skill.HostOf("http://" + r.URL.Host) }
 
-// Unreachable returns why the last request to an address's host got no answer, or nil. A refusal is a *guard.Refusal.
-func (p *Page) Unreachable(address string) error {
-	p.proxy.mu.Lock()
-	defer p.proxy.mu.Unlock()
-	return p.proxy.problems[skill.HostOf(address)]
+// explain notes in a request that failed why the last one to its host got no answer, if that is known.
+func (p *proxy) explain(r *observed.Request) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	problem := p.problems[skill.HostOf(r.Final)]
+	if problem == nil {
+		return
+	}
+	r.Unreachable = problem.Error()
+	if refusal, refused := errors.AsType[*guard.Refusal](problem); refused {
+		r.Unreachable, r.RefusedHost = refusal.Error(), refusal.Host
+	}
 }

@@ -64,40 +64,40 @@ type worldEnd struct {
 	Unique string `json:"executionContextUniqueId"`
 }
 
-func (p *Page) worldCreated(from session, event worldStart) {
+func (ts *Tabs) worldCreated(from session, event worldStart) {
 	if c := event.Context; c.Name == worldName {
-		p.worlds[c.AuxData.Frame] = &world{session: from, frame: c.AuxData.Frame, id: c.ID, unique: c.Unique}
+		ts.worlds[c.AuxData.Frame] = &world{session: from, frame: c.AuxData.Frame, id: c.ID, unique: c.Unique}
 	}
 }
 
-func (p *Page) worldDestroyed(from session, event worldEnd) {
-	for frame, w := range p.worlds {
+func (ts *Tabs) worldDestroyed(from session, event worldEnd) {
+	for frame, w := range ts.worlds {
 		if w.session == from && (event.Unique == "" || event.Unique == w.unique) {
-			delete(p.worlds, frame)
+			delete(ts.worlds, frame)
 		}
 	}
 }
 
 // world returns a frame's current world. The empty id means the top frame of the tab in use.
-func (p *Page) world(frame cdp.FrameID) (*world, bool) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if frame == "" && p.current != nil {
-		frame = p.current.frame
+func (ts *Tabs) world(frame cdp.FrameID) (*world, bool) {
+	ts.mu.Lock()
+	defer ts.mu.Unlock()
+	if frame == "" && ts.current != nil {
+		frame = ts.current.frame
 	}
-	w, ok := p.worlds[frame]
+	w, ok := ts.worlds[frame]
 	return w, ok
 }
 
 // allWorlds returns the worlds of every frame of the tab in use, the top one first.
-func (p *Page) allWorlds() []*world {
-	p.mu.Lock()
-	defer p.mu.Unlock()
+func (ts *Tabs) allWorlds() []*world {
+	ts.mu.Lock()
+	defer ts.mu.Unlock()
 	var worlds []*world
-	for _, w := range p.worlds {
-		if w.frame == p.current.frame {
+	for _, w := range ts.worlds {
+		if w.frame == ts.current.frame {
 			worlds = append([]*world{w}, worlds...)
-		} else if p.sessions[w.session.id] == p.current {
+		} else if ts.sessions[w.session.id] == ts.current {
 			worlds = append(worlds, w)
 		}
 	}
@@ -144,7 +144,7 @@ func ask[R any](ctx context.Context, w *world, name string, args ...any) (R, err
 }
 
 // inside returns the world of the document in an iframe.
-func (p *Page) inside(ctx context.Context, iframe *Element) (*world, error) {
+func (ts *Tabs) inside(ctx context.Context, iframe *Element) (*world, error) {
 	w := iframe.world
 	object, err := call(ctx, w.session, runtime.Evaluate, runtime.EvaluateParams{Expression: fmt.Sprintf("rote.elementOf(%d)", iframe.handle), UniqueContextID: w.unique})
 	if err != nil || object.Result.ObjectID == "" {
@@ -158,7 +158,7 @@ func (p *Page) inside(ctx context.Context, iframe *Element) (*world, error) {
 	if err := send(w.session, dom.DescribeNode, dom.DescribeNodeParams{ObjectID: object.Result.ObjectID}).wait(ctx, &described); err != nil {
 		return nil, staleIfRefused(err)
 	}
-	if inner, ok := p.world(described.Node.Frame); ok && described.Node.Frame != "" {
+	if inner, ok := ts.world(described.Node.Frame); ok && described.Node.Frame != "" {
 		return inner, nil
 	}
 	return nil, ErrStale

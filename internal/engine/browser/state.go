@@ -50,7 +50,7 @@ func (p *Page) SaveState(ctx context.Context, earlier []byte) ([]byte, error) {
 		return nil, err
 	}
 	slices.SortFunc(saved.Cookies, func(a, b cookie) int { return strings.Compare(a.Domain+a.Path+a.Name, b.Domain+b.Path+b.Name) })
-	for _, w := range p.allWorlds() {
+	for _, w := range p.Tabs.allWorlds() {
 		stored, err := ask[originStorage](ctx, w, "storage")
 		if err != nil {
 			continue // a sandboxed frame has no storage
@@ -87,12 +87,12 @@ func (p *Page) RestoreState(ctx context.Context, data []byte) error {
 // restoreStorage needs a document of the origin, so the tab visits an empty one that never leaves the browser.
 func (p *Page) restoreStorage(ctx context.Context, stored originStorage) error {
 	blank := stored.Origin + "/.rote-restore"
-	p.mu.Lock()
-	p.blank = blank
-	p.mu.Unlock()
+	p.Tabs.mu.Lock()
+	p.Monitor.blank = blank
+	p.Tabs.mu.Unlock()
 	err := p.Navigate(ctx, blank)
 	for err == nil {
-		if w, ok := p.world(""); ok {
+		if w, ok := p.Tabs.world(""); ok {
 			restored, err := ask[bool](ctx, w, "restoreStorage", stored)
 			if restored {
 				send(w.session, page.ResetNavigationHistory, cdp.Empty{})

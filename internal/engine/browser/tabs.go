@@ -4,7 +4,10 @@ import (
 	"context"
 	"slices"
 	"strconv"
+	"sync"
 	"time"
+
+	"rote/internal/engine/observed"
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/debugger"
@@ -20,13 +23,27 @@ import (
 // maxTabs bounds what a page that opens windows without end can cost.
 const maxTabs = 20
 
+// Tabs are a page's tabs, with the documents in their frames.
+type Tabs struct {
+	conn *conn
+
+	mu       sync.Mutex
+	learning bool
+	crashed  bool
+	all      []*tab
+	// current is the tab in use.
+	current  *tab
+	sessions map[target.SessionID]*tab
+	worlds   map[cdp.FrameID]*world
+}
+
 type tab struct {
 	session session
 	// frame is the tab's top frame, whose id is also the tab's.
 	frame cdp.FrameID
 	url   string
 	// opened is the tab's place in the activity log.
-	opened Moment
+	opened observed.Moment
 }
 
 type attachment struct {
@@ -41,19 +58,19 @@ type attachment struct {
 // adopt sets up a paused tab, frame or worker and lets it go. It waits for no answer, since a new tab may give none until it runs.
 func (p *Page) adopt(parent target.SessionID, event attachment) {
 	s := session{p.process.root.conn, event.SessionID}
-	p.mu.Lock()
-	defer p.mu.Unlock()
+	p.Tabs.mu.Lock()
+	defer p.Tabs.mu.Unlock()
 	defer p.wake()
 	defer send(s, runtime.RunIfWaitingForDebugger, cdp.Empty{})
-	owner := p.sessions[parent]
+	owner := p.Tabs.sessions[parent]
 	if event.Target.Type == "page" {
-		if len(p.tabs) >= maxTabs {
+		if len(p.Tabs.all) >= maxTabs {
 			send(p.process.root, target.CloseTarget, target.CloseTargetParams{TargetID: event.Target.ID})
 			return
 		}
-		owner = &tab{session: s, frame: cdp.FrameID(event.Target.ID), opened: p.log.tick()}
-		if p.tabs = append(p.tabs, owner); p.current == nil {
-			p.current = owner
+		owner = &tab{session: s, frame: cdp.FrameID(event.Target.ID), opened: p.Monitor.tick()}
+		if p.Tabs.all = append(p.Tabs.all, owner); p.Tabs.current == nil {
+			p.Tabs.current = owner
 		} else {
 			send(s, emulation.SetDeviceMetricsOverride, emulation.SetDeviceMetricsOverrideParams{Width: Width, Height: Height, DeviceScaleFactor: 1})
 		}
@@ -64,7 +81,7 @@ func (p *Page) adopt(parent target.SessionID, event attachment) {
 	if event.Target.Type == "worker" {
 		return
 	}
-	p.sessions[s.id] = owner
+	p.Tabs.sessions[s.id] = owner
 	send(s, inspector.Enable, cdp.Empty{})
 	send(s, page.Enable, page.EnableParams{})
 	send(s, runtime.Enable, cdp.Empty{})
@@ -77,37 +94,37 @@ func (p *Page) adopt(parent target.SessionID, event attachment) {
 		{ResourceType: network.ResourceTypeDocument}, {ResourceType: network.ResourceTypeXHR}, {ResourceType: network.ResourceTypeFetch},
 	}})
 	send(s, target.SetAutoAttach, autoAttach("iframe", "worker"))
-	if p.learning {
+	if p.Tabs.learning {
 		watchTimers(s)
 	}
 }
 
 // release forgets a session that has detached. If it was the tab in use, work goes back to the one before it.
 func (p *Page) release(id target.SessionID) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
+	p.Tabs.mu.Lock()
+	defer p.Tabs.mu.Unlock()
 	defer p.wake()
-	delete(p.sessions, id)
-	p.worldDestroyed(session{p.process.root.conn, id}, worldEnd{})
-	p.log.abandon(func(r *Request) bool { return r.session == id && r.Kind != Document })
-	p.tabs = slices.DeleteFunc(p.tabs, func(t *tab) bool { return t.session.id == id })
-	if p.current != nil && p.current.session.id == id {
-		if len(p.tabs) == 0 {
-			p.crashed = true
+	delete(p.Tabs.sessions, id)
+	p.Tabs.worldDestroyed(session{p.process.root.conn, id}, worldEnd{})
+	p.Monitor.abandon(func(r *loggedRequest) bool { return r.session == id && r.Kind != observed.Document })
+	p.Tabs.all = slices.DeleteFunc(p.Tabs.all, func(t *tab) bool { return t.session.id == id })
+	if p.Tabs.current != nil && p.Tabs.current.session.id == id {
+		if len(p.Tabs.all) == 0 {
+			p.Tabs.crashed = true
 			return
 		}
-		p.current, p.log.tabClosed = p.tabs[len(p.tabs)-1], p.log.tick()
+		p.Tabs.current, p.Monitor.tabClosed = p.Tabs.all[len(p.Tabs.all)-1], p.Monitor.tick()
 	}
 }
 
 // Learn makes the page reveal its timers and what started each request, which costs time that only teaching can spare.
-func (p *Page) Learn() {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if !p.learning {
-		p.learning = true
-		for id := range p.sessions {
-			watchTimers(session{p.process.root.conn, id})
+func (ts *Tabs) Learn() {
+	ts.mu.Lock()
+	defer ts.mu.Unlock()
+	if !ts.learning {
+		ts.learning = true
+		for id := range ts.sessions {
+			watchTimers(session{ts.conn, id})
 		}
 	}
 }
@@ -118,32 +135,32 @@ func watchTimers(s session) {
 }
 
 // PendingTimers counts the short timers that the tab has set since a time and that have yet to fire. It needs Learn.
-func (p *Page) PendingTimers(ctx context.Context, since time.Time) int {
+func (ts *Tabs) PendingTimers(ctx context.Context, since time.Time) int {
 	var count int
 	expression := "window[Symbol.for('rote.timers')]?.(" + strconv.FormatInt(since.UnixMilli(), 10) + ") ?? 0"
-	if result, err := call(ctx, p.tab().session, runtime.Evaluate, runtime.EvaluateParams{Expression: expression, ReturnByValue: new(true)}); err == nil && result.Result != nil {
+	if result, err := call(ctx, ts.tab().session, runtime.Evaluate, runtime.EvaluateParams{Expression: expression, ReturnByValue: new(true)}); err == nil && result.Result != nil {
 		_ = decode(result.Result.Value, &count) // a page that tampers with the count has none
 	}
 	return count
 }
 
 // Follow moves to the newest tab that opened after a moment and shows a page, and reports whether there is one.
-func (p *Page) Follow(since Moment) bool {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	newest := p.tabs[max(0, len(p.tabs)-1):]
+func (ts *Tabs) Follow(since observed.Moment) bool {
+	ts.mu.Lock()
+	defer ts.mu.Unlock()
+	newest := ts.all[max(0, len(ts.all)-1):]
 	if len(newest) == 0 || newest[0].opened <= since || newest[0].url == "" || newest[0].url == "about:blank" {
 		return false
 	}
-	p.current = newest[0]
+	ts.current = newest[0]
 	return true
 }
 
-func (p *Page) tab() tab {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	return *p.current
+func (ts *Tabs) tab() tab {
+	ts.mu.Lock()
+	defer ts.mu.Unlock()
+	return *ts.current
 }
 
 // URL returns the address of the tab in use.
-func (p *Page) URL() string { return p.tab().url }
+func (p *Page) URL() string { return p.Tabs.tab().url }

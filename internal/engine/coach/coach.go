@@ -111,7 +111,7 @@ func (c *Coach) await(ctx context.Context, scene run.Scene, el *browser.Element)
 		case move.Kind == run.Find:
 			c.screen.find = move.Value
 		case move.Kind == run.Scroll && scene.Need != run.NeedsTeaching:
-			if err := c.session.Page().Scroll(ctx, nil, 0, int(move.Number)); err != nil && !errors.Is(err, browser.ErrStale) {
+			if err := c.session.Page().Pointer.Scroll(ctx, nil, 0, int(move.Number)); err != nil && !errors.Is(err, browser.ErrStale) {
 				return move, err
 			}
 		default:

@@ -47,7 +47,7 @@ func (c *Coach) drawer(scene run.Scene, el *browser.Element) func(context.Contex
 		}
 		drawn, scene.Address, scene.Box = true, mask(skill.CleanURL(c.session.Page().URL())), c.session.BoxOf(ctx, el, false)
 		if slices.Contains(scene.Moves, run.Point) {
-			if outline, err := c.session.Page().Outline(ctx); err == nil {
+			if outline, err := c.session.Page().Finder.Outline(ctx); err == nil {
 				c.screen.lines = outline.Lines
 			}
 			scene.Elements, scene.Unlisted = c.screen.list(mask)
@@ -109,7 +109,7 @@ func (s *screen) list(mask func(string) string) (listed []run.Element, unlisted 
 // pointed returns the element that a move points at.
 func (c *Coach) pointed(ctx context.Context, move run.Move) (*browser.Element, error) {
 	if move.Ref == "" {
-		return c.session.Page().ElementAt(ctx, move.X*browser.Width, move.Y*browser.Height)
+		return c.session.Page().Finder.ElementAt(ctx, move.X*browser.Width, move.Y*browser.Height)
 	}
 	if el := c.screen.refs.Element(move.Ref); el != nil {
 		return el, nil
@@ -119,7 +119,7 @@ func (c *Coach) pointed(ctx context.Context, move run.Move) (*browser.Element, e
 
 // offsetIn returns the point of a move as measured from an element's top left corner, or nil if it lies outside.
 func (c *Coach) offsetIn(ctx context.Context, el *browser.Element, move run.Move) *skill.Offset {
-	box, err := c.session.Page().BoxOf(ctx, el, false)
+	box, err := el.BoxOf(ctx, false)
 	x, y := move.X*browser.Width-box.X, move.Y*browser.Height-box.Y
 	if err != nil || move.Ref != "" || x < 0 || y < 0 || x > box.Width || y > box.Height {
 		return nil

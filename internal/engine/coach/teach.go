@@ -103,7 +103,7 @@ func (c *Coach) gesture(ctx context.Context, move run.Move) error {
 }
 
 func (c *Coach) point(ctx context.Context, el *browser.Element, move run.Move) error {
-	usage, err := c.session.Page().UsageOf(ctx, el)
+	usage, err := el.UsageOf(ctx)
 	if err != nil {
 		return err
 	}

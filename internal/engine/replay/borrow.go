@@ -47,11 +47,11 @@ func (s *Session) borrowTarget(ctx context.Context, a *attempt, last bool) (foun
 	if len(offers) == 0 {
 		return false, nil
 	}
-	if rows, err := s.page.CountRows(ctx, s.values.FillTarget(a.step.Target)); rows != 1 {
+	if rows, err := s.page.Finder.CountRows(ctx, s.values.FillTarget(a.step.Target)); rows != 1 {
 		return false, ignoreMiss(err)
 	}
 	for _, o := range offers {
-		_, err := s.page.Find(ctx, s.values.FillTarget(o.step.Target))
+		_, err := s.page.Finder.Find(ctx, s.values.FillTarget(o.step.Target))
 		if ignoreMiss(err) != nil && !errors.Is(err, browser.ErrBadSelector) {
 			return false, err
 		}

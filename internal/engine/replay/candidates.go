@@ -14,9 +14,9 @@ const maxCandidates = 8
 // addNearest gives a failure the elements that a missed target might have meant, each with its place on the screen.
 // Where its row is on the page, a correction could only name one of that row's.
 func (s *Session) addNearest(ctx context.Context, a *attempt, want *skill.Target, failure *run.Failure) {
-	targets, elements, _ := s.page.Candidates(ctx, want, false) // the failure stands without them
+	targets, elements, _ := s.page.Finder.Candidates(ctx, want, false) // the failure stands without them
 	if len(targets) == 0 {
-		targets, elements, _ = s.page.Candidates(ctx, want, true)
+		targets, elements, _ = s.page.Finder.Candidates(ctx, want, true)
 	} else {
 		rows := slices.DeleteFunc(slices.Clone(want.Within), func(scope skill.Scope) bool { return scope.Kind != skill.InRow })
 		for i := range targets {
@@ -44,7 +44,7 @@ func (s *Session) BoxOf(ctx context.Context, el *browser.Element, show bool) *ru
 	if el == nil {
 		return nil
 	}
-	box, err := s.page.BoxOf(ctx, el, show)
+	box, err := el.BoxOf(ctx, show)
 	left, top := max(box.X/browser.Width, 0), max(box.Y/browser.Height, 0)
 	right, bottom := min((box.X+box.Width)/browser.Width, 1), min((box.Y+box.Height)/browser.Height, 1)
 	if err != nil || right <= left || bottom <= top {

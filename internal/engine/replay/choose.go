@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"rote/internal/engine/browser"
+	"rote/internal/engine/observed"
 	"rote/internal/model/run"
 	"rote/internal/model/say"
 	"rote/internal/model/skill"
@@ -29,12 +30,12 @@ func (s *Session) check(ctx context.Context, a *attempt) error {
 		if clicked = true; a.learned != nil && a.learned.Untried {
 			return s.clickUntried(ctx, a, aim)
 		}
-		return s.page.Click(ctx, a.el, aim)
+		return s.page.Pointer.Click(ctx, a.el, aim)
 	})
 	if err != nil {
 		return err
 	}
-	holds := func(status browser.Status) bool { return status.Toggle == want }
+	holds := func(status observed.Status) bool { return status.Toggle == want }
 	s.enter(a, holds)
 	if !clicked {
 		a.acted, a.seen.Untried = false, true // nothing was done, so there is no effect to check
@@ -45,7 +46,7 @@ func (s *Session) check(ctx context.Context, a *attempt) error {
 
 // clickUntried ticks a box that teaching found ticked already. What that does is unknown, so it is watched as in teaching.
 func (s *Session) clickUntried(ctx context.Context, a *attempt, aim browser.Aim) error {
-	s.page.Learn()
+	s.page.Tabs.Learn()
 	s.announce(a)
 	a.before, a.refreshed, a.learned = s.Glance(ctx, a.el), a.learned, nil
 	s.mu.Lock()
@@ -53,11 +54,11 @@ func (s *Session) clickUntried(ctx context.Context, a *attempt, aim browser.Aim)
 		s.gate.learned = nil
 	}
 	s.mu.Unlock()
-	return s.page.Click(ctx, a.el, aim)
+	return s.page.Pointer.Click(ctx, a.el, aim)
 }
 
 // awaitHeld waits for a field to show what was chosen. One that has gone made way for whatever the choice led to.
-func (s *Session) awaitHeld(ctx context.Context, a *attempt, holds func(browser.Status) bool, state say.Text) error {
+func (s *Session) awaitHeld(ctx context.Context, a *attempt, holds func(observed.Status) bool, state say.Text) error {
 	return s.until(ctx, a, func(ctx context.Context, _ bool) error {
 		if stopped, _ := s.verdicts(a); stopped != nil {
 			return stopped
@@ -76,7 +77,7 @@ func (s *Session) awaitHeld(ctx context.Context, a *attempt, holds func(browser.
 func (s *Session) choose(ctx context.Context, a *attempt) error {
 	label, custom := s.values.Fill(a.step.Value), false
 	err := s.use(ctx, a, func(ctx context.Context, aim browser.Aim) error {
-		choice, err := s.page.Choose(ctx, a.el, label)
+		choice, err := a.el.Choose(ctx, label)
 		switch {
 		case err != nil:
 			return err
@@ -84,11 +85,11 @@ func (s *Session) choose(ctx context.Context, a *attempt) error {
 			return s.optionMissing(a, label, choice.Options)
 		case choice.Outcome == "custom":
 			if custom = true; a.borrowed { // the first try may have left it open
-				if option, err := s.page.Option(ctx, a.el, label); option != nil || err != nil {
+				if option, err := a.el.Option(ctx, label); option != nil || err != nil {
 					return err
 				}
 			}
-			return s.page.Click(ctx, a.el, aim)
+			return s.page.Pointer.Click(ctx, a.el, aim)
 		}
 		return nil
 	})
@@ -97,14 +98,14 @@ func (s *Session) choose(ctx context.Context, a *attempt) error {
 		return err
 	case custom:
 		// It is checked before the write only if it showed its choice when it was taught.
-		s.enter(a, func(status browser.Status) bool {
+		s.enter(a, func(status observed.Status) bool {
 			return skill.ContainsWhole(strings.Join(strings.Fields(status.Value), " "), label)
 		})
 		err = s.chooseFromList(ctx, a, label, s.optionMissing(a, label, nil))
 		a.onlyOpened = err != nil
 		return err
 	}
-	holds := func(status browser.Status) bool {
+	holds := func(status observed.Status) bool {
 		return slices.Contains(status.Chosen, strings.Join(strings.Fields(label), " "))
 	}
 	s.enter(a, holds)
@@ -127,15 +128,15 @@ func (s *Session) optionMissing(a *attempt, label string, options []string) *pen
 // chooseFromList clicks an option of a list that the page draws itself, and that has just been opened.
 func (s *Session) chooseFromList(ctx context.Context, a *attempt, label string, missing *pending) error {
 	return s.until(ctx, a, func(ctx context.Context, _ bool) error {
-		option, err := s.page.Option(ctx, a.el, label)
+		option, err := a.el.Option(ctx, label)
 		if err != nil || option == nil {
 			return cmp.Or(err, error(missing))
 		}
-		aim, err := s.page.Aim(ctx, option, skill.Click)
+		aim, err := option.Aim(ctx, skill.Click)
 		if err != nil || aim.State != browser.Ready {
 			return cmp.Or(err, error(missing))
 		}
-		return s.page.Click(ctx, option, aim)
+		return s.page.Pointer.Click(ctx, option, aim)
 	})
 }
 
@@ -143,27 +144,27 @@ func (s *Session) upload(ctx context.Context, a *attempt) error {
 	name, viaChooser := s.values.Fill(a.step.File), false
 	data := s.options.Files[name]
 	err := s.use(ctx, a, func(ctx context.Context, _ browser.Aim) error {
-		err := s.page.Attach(ctx, a.el, name, data)
+		err := a.el.Attach(ctx, name, data)
 		if viaChooser = errors.Is(err, browser.ErrNotAField); !viaChooser {
 			return err
 		}
-		aim, err := s.page.Aim(ctx, a.el, skill.Click) // an upload's own aim is not carried through frames
+		aim, err := a.el.Aim(ctx, skill.Click) // an upload's own aim is not carried through frames
 		if err != nil || aim.State != browser.Ready {
 			return cmp.Or(err, browser.ErrStale)
 		}
-		return s.page.Click(ctx, a.el, aim)
+		return s.page.Pointer.Click(ctx, a.el, aim)
 	})
 	if err != nil || !viaChooser {
 		if err == nil {
-			s.enter(a, func(status browser.Status) bool { return status.Value == name })
+			s.enter(a, func(status observed.Status) bool { return status.Value == name })
 		}
 		return err
 	}
 	return s.until(ctx, a, func(ctx context.Context, _ bool) error {
-		field, err := s.page.Chooser(ctx, a.since)
+		field, err := s.page.Monitor.Chooser(ctx, a.since)
 		if err != nil || field == nil {
 			return cmp.Or(err, error(waitFor(say.Textf("a file chooser"), run.TargetUnusable, "%s did not ask for a file. Point at the file field, or at the button that opens it.", s.subject(a))))
 		}
-		return s.page.Attach(ctx, field, name, data)
+		return field.Attach(ctx, name, data)
 	})
 }

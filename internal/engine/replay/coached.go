@@ -54,7 +54,7 @@ func (s *Session) Locate(ctx context.Context, step skill.Step) *browser.Element 
 	if step.Target == nil {
 		return nil
 	}
-	el, _ := s.page.Find(ctx, s.values.FillTarget(step.Target))
+	el, _ := s.page.Finder.Find(ctx, s.values.FillTarget(step.Target))
 	return el
 }
 

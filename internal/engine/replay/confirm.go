@@ -5,14 +5,14 @@ import (
 	"context"
 	"slices"
 
-	"rote/internal/engine/browser"
+	"rote/internal/engine/observed"
 	"rote/internal/model/run"
 	"rote/internal/model/say"
 	"rote/internal/model/skill"
 )
 
 // judgePage checks what the page shows after a learned step. overdue says that it has had its usual time.
-func (s *Session) judgePage(ctx context.Context, a *attempt, activity browser.Activity, overdue bool) error {
+func (s *Session) judgePage(ctx context.Context, a *attempt, activity observed.Activity, overdue bool) error {
 	e, action := a.learned, a.step.Action
 	submits := action == skill.Click || action == skill.Press
 	decisive := !e.Popup && (e.Wrote() && !s.mayGoUnsent(a) || submits && a.final())
@@ -23,7 +23,7 @@ func (s *Session) judgePage(ctx context.Context, a *attempt, activity browser.Ac
 	if !decisive && !awaitsChange && e.Address == nil && e.Toggles == "" {
 		return nil
 	}
-	page, err := s.page.Snapshot(ctx, a.el)
+	page, err := s.page.Screen.Snapshot(ctx, a.el)
 	if err != nil || !page.Ready {
 		return cmp.Or(err, error(waitForLoad()))
 	}
@@ -50,7 +50,7 @@ func (s *Session) judgePage(ctx context.Context, a *attempt, activity browser.Ac
 	textChanged := v.navigated || e.Address != nil || !slices.Equal(a.before.Texts, page.Texts)
 	switch {
 	case !awaitsChange:
-	case a.followedBy(skill.Read) && !overdue && (!textChanged || slices.ContainsFunc(v.fresh, func(t browser.Text) bool { return skill.InProgress(t.Text) })):
+	case a.followedBy(skill.Read) && !overdue && (!textChanged || slices.ContainsFunc(v.fresh, func(t observed.Text) bool { return skill.InProgress(t.Text) })):
 		return &pending{what: say.Textf("the page to show the new value")} // it may also be the same as before
 	case submits && !textChanged && page.Mutations == a.before.Mutations && len(activity.Requests) == 0:
 		return waitFor(say.Textf("the page to change"), run.EffectMissing, "The step changed nothing on the page, as it did when it was taught.").advise(teachAgain)
@@ -72,8 +72,8 @@ func (s *Session) refresh(a *attempt, v view) {
 
 // view is a page after a step, set against how it was before.
 type view struct {
-	browser.Snapshot
-	fresh                []browser.Text
+	observed.Snapshot
+	fresh                []observed.Text
 	navigated, atAddress bool
 }
 
@@ -93,7 +93,7 @@ func (s *Session) confirm(ctx context.Context, a *attempt, v view, overdue bool)
 	}
 	confirmed := s.said(e.Notices, current)
 	for _, alarm := range s.alarms(e, freshNotices) {
-		if !confirmed || alarm.Kind == browser.ErrorText {
+		if !confirmed || alarm.Kind == observed.ErrorText {
 			return s.refusal(a, alarm)
 		}
 	}
@@ -107,8 +107,8 @@ func (s *Session) confirm(ctx context.Context, a *attempt, v view, overdue bool)
 		return waitFor(say.Textf("the sign-in to be accepted"), run.WriteRefused, "The site still asks to sign in, so it did not accept the credentials.")
 	}
 	// What has gone unexplained: a notice that teaching did not see, and plain text that reads like a refusal.
-	strange := slices.DeleteFunc(freshNotices, func(t browser.Text) bool {
-		return s.said(e.Warnings, []browser.Text{t}) || len(e.Notices) == 0 && (t.Kind == browser.NoticeText || skill.Reassuring(t.Text))
+	strange := slices.DeleteFunc(freshNotices, func(t observed.Text) bool {
+		return s.said(e.Warnings, []observed.Text{t}) || len(e.Notices) == 0 && (t.Kind == observed.NoticeText || skill.Reassuring(t.Text))
 	})
 	shown := s.said(e.Shows, v.fresh) || len(v.fresh) <= sparse && anyPair(e.Shows, v.fresh, func(phrase, text string) bool {
 		return skill.Reassuring(phrase) && s.blanker.Rewords(phrase, text)
@@ -175,7 +175,7 @@ func (s *Session) otherEvidence(ctx context.Context, a *attempt, v view, shown, 
 // saysOtherwise reports whether a page that lacks the taught words has only a few others, none of them of success. They may be a refusal in any language.
 func (s *Session) saysOtherwise(v view) bool {
 	return len(v.fresh) <= sparse && !slices.ContainsFunc(v.fresh, s.reassuring) &&
-		slices.ContainsFunc(v.fresh, func(t browser.Text) bool { return t.Kind == "" && !s.holdsValue(t.Text) })
+		slices.ContainsFunc(v.fresh, func(t observed.Text) bool { return t.Kind == "" && !s.holdsValue(t.Text) })
 }
 
 // breaksSilence reports whether a page that stayed just as it was after the taught write now has new words, none of them of success.
@@ -184,9 +184,9 @@ func (s *Session) breaksSilence(a *attempt, v view) bool {
 	if !e.Wrote() || e.Changes || e.Navigates || e.SettlesMS > 0 || slices.ContainsFunc(v.fresh, s.reassuring) {
 		return false
 	}
-	return slices.ContainsFunc(v.fresh, func(t browser.Text) bool {
+	return slices.ContainsFunc(v.fresh, func(t observed.Text) bool {
 		return (t.Kind == "" || t.IsNotice()) && !skill.InProgress(t.Text) && !s.holdsValue(t.Text) &&
-			!slices.ContainsFunc(a.before.Texts, func(old browser.Text) bool { return sameWords(old, t) })
+			!slices.ContainsFunc(a.before.Texts, func(old observed.Text) bool { return sameWords(old, t) })
 	})
 }
 
@@ -195,11 +195,11 @@ func (s *Session) drawnSince(ctx context.Context, a *attempt) bool {
 	if a.drawn {
 		return true
 	}
-	a.drawn = s.page.NextFrame(ctx) == nil
+	a.drawn = s.page.Screen.NextFrame(ctx) == nil
 	return false
 }
 
-func (s *Session) refusal(a *attempt, alarm browser.Text) *run.Failure {
+func (s *Session) refusal(a *attempt, alarm observed.Text) *run.Failure {
 	if a.learned.Wrote() {
 		return run.Fail(run.WriteRefused, "The site says: “%s”", alarm.Text)
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"rote/internal/engine/browser"
+	"rote/internal/engine/observed"
 	"rote/internal/model/run"
 	"rote/internal/model/skill"
 )
@@ -45,7 +46,7 @@ func (s *Session) getConsent(ctx context.Context, a *attempt) error {
 }
 
 // withheld is the failure for a write that nobody has allowed.
-func (s *Session) withheld(r browser.Request) *run.Failure {
+func (s *Session) withheld(r observed.Request) *run.Failure {
 	if s.options.Rehearse {
 		return run.Fail(run.Rehearsed, "The rehearsal held back its first write, %s. Nothing was sent.", describeRequest(r))
 	}

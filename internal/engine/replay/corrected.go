@@ -80,7 +80,7 @@ func (s *Session) takeOwn(a *attempt) {
 
 func (s *Session) relearnAfter(a *attempt) {
 	a.relearns = a.learned != nil
-	s.page.Learn()
+	s.page.Tabs.Learn()
 }
 
 // relearn replaces the effect of a corrected step that has passed its former checks. The new one never checks less.

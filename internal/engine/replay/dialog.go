@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"slices"
 
-	"rote/internal/engine/browser"
+	"rote/internal/engine/observed"
 	"rote/internal/model/run"
 	"rote/internal/model/skill"
 )
 
 // answer decides a native dialog. A question is accepted only if it is the one that the step expects.
-func (s *Session) answer(dialog browser.Dialog) (accept bool, text string) {
+func (s *Session) answer(dialog observed.Dialog) (accept bool, text string) {
 	s.mu.Lock()
 	g := s.gate
 	s.mu.Unlock()
@@ -39,6 +39,6 @@ func (s *Session) answer(dialog browser.Dialog) (accept bool, text string) {
 	return alert || g.step.Dialog == "accept", text
 }
 
-func (s *Session) sameDialog(learned skill.Dialog, live browser.Dialog) bool {
+func (s *Session) sameDialog(learned skill.Dialog, live observed.Dialog) bool {
 	return learned.Type == live.Type && (s.blanker.Says(learned.Message, live.Message) || live.Type == "alert" && s.blanker.Rewords(learned.Message, live.Message))
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"rote/internal/engine/browser"
+	"rote/internal/engine/observed"
 	"rote/internal/model/run"
 	"rote/internal/model/say"
 	"rote/internal/model/skill"
@@ -19,27 +20,27 @@ type entry struct {
 	effect *skill.Effect
 	// learning is set if the effect is still being learned.
 	learning bool
-	holds    func(browser.Status) bool
+	holds    func(observed.Status) bool
 }
 
-func (s *Session) enter(a *attempt, holds func(browser.Status) bool) {
+func (s *Session) enter(a *attempt, holds func(observed.Status) bool) {
 	s.entered = slices.DeleteFunc(s.entered, func(e *entry) bool { return e.el.Identity() == a.el.Identity() })
 	s.entered = append(s.entered, &entry{step: a.step, el: a.el, effect: cmp.Or(a.learned, &a.seen), learning: a.learned == nil, holds: holds})
 }
 
 // statusOf inspects a field, and finds it again if it has been redrawn.
-func (s *Session) statusOf(ctx context.Context, el *browser.Element, target *skill.Target) (browser.Status, error) {
-	status, err := s.page.Inspect(ctx, el)
+func (s *Session) statusOf(ctx context.Context, el *browser.Element, target *skill.Target) (observed.Status, error) {
+	status, err := el.Inspect(ctx)
 	if err != nil || !status.Gone {
 		return status, err
 	}
-	if el, err = s.page.Find(ctx, s.values.FillTarget(target)); err != nil {
+	if el, err = s.page.Finder.Find(ctx, s.values.FillTarget(target)); err != nil {
 		if errors.Is(err, browser.ErrStale) {
 			return status, nil
 		}
 		return status, ignoreMiss(err)
 	}
-	return s.page.Inspect(ctx, el)
+	return el.Inspect(ctx)
 }
 
 // recheck looks at the entered fields before a step that may write.
@@ -63,7 +64,7 @@ func (s *Session) recheck(ctx context.Context, a *attempt) error {
 	return nil
 }
 
-func valueAtFault(step skill.Step, typed string, status browser.Status) bool {
+func valueAtFault(step skill.Step, typed string, status observed.Status) bool {
 	return !status.Gone && skill.Typing{Step: step, Typed: typed, Held: status.Value, Field: status.Field}.ValueAtFault()
 }
 

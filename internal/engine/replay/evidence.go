@@ -19,7 +19,7 @@ type Evidence struct {
 
 // Weigh looks for a text on the page as it is and as it was.
 func (s *Session) Weigh(ctx context.Context, text string) (Evidence, error) {
-	shown, err := s.page.ShowsText(ctx, text)
+	shown, err := s.page.Screen.ShowsText(ctx, text)
 	// Spaces are left out, because neighbouring texts may have none between them on the screen.
 	compact := func(text string) string { return strings.Join(strings.Fields(strings.ToLower(text)), "") }
 	var spaced, joined strings.Builder

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"rote/internal/engine/browser"
+	"rote/internal/engine/observed"
 	"rote/internal/model/run"
 	"rote/internal/model/say"
 	"rote/internal/model/skill"
@@ -24,12 +25,12 @@ func (s *Session) fill(ctx context.Context, a *attempt) error {
 				a.step.Target.Hints.Type = "password"
 			}
 			if a.learned == nil {
-				if err := s.page.NoteBeforeTyping(ctx, a.el, s.options.Task.Slots); err != nil {
+				if err := a.el.NoteBeforeTyping(ctx, s.options.Task.Slots); err != nil {
 					return err
 				}
 			}
 			text, typedAt = s.values.Fill(a.step.Value), time.Now()
-			err := s.page.Fill(ctx, a.el, text, byKey)
+			err := s.page.Keyboard.Fill(ctx, a.el, text, byKey)
 			if errors.Is(err, browser.ErrNotAField) && !a.step.Target.Described() {
 				text, err = s.fillList(ctx, a, text)
 			}
@@ -48,14 +49,14 @@ func (s *Session) fill(ctx context.Context, a *attempt) error {
 		}
 	}
 	if format := cmp.Or(a.learned, &a.seen).Holds; err == nil && format != "" {
-		s.enter(a, func(status browser.Status) bool { return format.Allows(text, status.Value) })
+		s.enter(a, func(status observed.Status) bool { return format.Allows(text, status.Value) })
 	}
 	return err
 }
 
 // fillList chooses an option, and returns its label. A recording says only that an element took a value, also if it is a <select>.
 func (s *Session) fillList(ctx context.Context, a *attempt, value string) (string, error) {
-	choice, err := s.page.ChooseValue(ctx, a.el, value)
+	choice, err := a.el.ChooseValue(ctx, value)
 	switch {
 	case err != nil || choice.Outcome == "chosen":
 		return choice.Label, err
@@ -66,8 +67,8 @@ func (s *Session) fillList(ctx context.Context, a *attempt, value string) (strin
 }
 
 func (s *Session) sentSince(a *attempt) bool {
-	activity := s.page.Since(a.since, a.el)
-	return activity.Navigated || slices.ContainsFunc(activity.Requests, func(r browser.Request) bool { return !r.OnlyReads() && !r.IsBeacon() })
+	activity := s.page.Monitor.Since(a.since, a.el)
+	return activity.Navigated || slices.ContainsFunc(activity.Requests, func(r observed.Request) bool { return !r.OnlyReads() && !r.IsBeacon() })
 }
 
 func (s *Session) checkTyped(ctx context.Context, a *attempt, text string, typedAt time.Time) error {
@@ -109,7 +110,7 @@ func (s *Session) acceptable(ctx context.Context, a *attempt, format skill.Forma
 	case skill.CutShort:
 		return false
 	case skill.Cleared:
-		shown, _ := s.page.ShowsText(ctx, strings.TrimRight(text, ",; ")) // an error means that it was not seen
+		shown, _ := s.page.Screen.ShowsText(ctx, strings.TrimRight(text, ",; ")) // an error means that it was not seen
 		return shown || s.sentSince(a)
 	case skill.Rewritten:
 		return !patient

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"rote/internal/engine/browser"
+	"rote/internal/engine/observed"
 	"rote/internal/model/run"
 	"rote/internal/model/say"
 	"rote/internal/model/skill"
@@ -75,13 +75,13 @@ func (s *Session) announce(a *attempt) {
 	}
 }
 
-func (s *Session) allow(ctx context.Context, r browser.Request) bool {
+func (s *Session) allow(ctx context.Context, r observed.Request) bool {
 	s.mu.Lock()
 	g := s.gate
 	g.left = slices.Clone(g.left)
 	s.mu.Unlock()
 	a := g.current
-	if host := skill.HostOf(r.URL); g.hosts != nil && r.Kind == browser.Document && r.Top && !slices.Contains(g.hosts, host) {
+	if host := skill.HostOf(r.URL); g.hosts != nil && r.Kind == observed.Document && r.Top && !slices.Contains(g.hosts, host) {
 		s.hold(a, true, run.Fail(run.HostRefused, "The run may not visit %s. To allow it, add it to the run's allow_hosts.", host))
 		return false
 	}
@@ -115,11 +115,11 @@ func (s *Session) allow(ctx context.Context, r browser.Request) bool {
 }
 
 // objection says why a write must not leave. It is decisive unless the write may be the page's own background work.
-func (s *Session) objection(g gate, r browser.Request) (failure *run.Failure, decisive bool) {
+func (s *Session) objection(g gate, r observed.Request) (failure *run.Failure, decisive bool) {
 	if g.repeats(r) {
 		return run.Fail(run.WriteHeld, "This run has already sent %s with the same values, and a write is never repeated.", describeRequest(r)), !r.Polling
 	}
-	submits := r.Kind == browser.Document && r.Top
+	submits := r.Kind == observed.Document && r.Top
 	if g.learned == nil {
 		if g.withheld {
 			return s.withheld(r), submits || !r.Polling && !s.looksLikeReport(r)
@@ -127,7 +127,7 @@ func (s *Session) objection(g gate, r browser.Request) (failure *run.Failure, de
 		return nil, false
 	}
 	calls := slices.DeleteFunc(slices.Clone(g.learned.Writes), func(w skill.Write) bool { return !s.sameCall(w, r, g.step, g.current.from) })
-	if g.withheld && !slices.ContainsFunc(calls, func(w skill.Write) bool { return w.Aside }) {
+	if g.withheld && !slices.ContainsFunc(calls, func(w skill.Write) bool { return w.Incidental }) {
 		return s.withheld(r), submits
 	}
 	if len(calls) == 0 {
@@ -139,7 +139,7 @@ func (s *Session) objection(g gate, r browser.Request) (failure *run.Failure, de
 	alike := slices.DeleteFunc(slices.Clone(calls), func(w skill.Write) bool { return !s.blanker.SameFields(w, r.Request) })
 	if len(alike) == 0 && g.strict && !g.corrected {
 		return run.Fail(run.WriteHeld, "After a heal, %s has other fields than when it was taught (%s), so Rote held it back.",
-			describeRequest(r), strings.Join(s.blanker.FieldNames(r.Request), ", ")).Advise(teachIfRight), slices.ContainsFunc(calls, func(w skill.Write) bool { return !w.Aside })
+			describeRequest(r), strings.Join(s.blanker.FieldNames(r.Request), ", ")).Advise(teachIfRight), slices.ContainsFunc(calls, func(w skill.Write) bool { return !w.Incidental })
 	}
 	if field := append(alike, calls...)[0].LostValue(r.Request, s.shown()); field != "" {
 		return run.Fail(run.ValueNotHeld, "The page would have sent another value in %q than the one that was typed, so Rote held the write back.", field), true
@@ -147,7 +147,7 @@ func (s *Session) objection(g gate, r browser.Request) (failure *run.Failure, de
 	return nil, false
 }
 
-func (s *Session) sameCall(w skill.Write, r browser.Request, step skill.Step, from string) bool {
+func (s *Session) sameCall(w skill.Write, r observed.Request, step skill.Step, from string) bool {
 	r.URL = s.blanker.Fold(r.URL)
 	return w.SameCall(r.Request, s.blanker.Fold(from), len(step.Target.SlotTexts()) > 0)
 }
@@ -171,7 +171,7 @@ func (s *Session) verdicts(a *attempt) (stopped, heldAside *run.Failure) {
 	return a.stopped, a.heldAside
 }
 
-func describeRequest(r browser.Request) say.Text {
+func describeRequest(r observed.Request) say.Text {
 	return say.Textf("%s %s", say.Own(r.Method), withoutQuery(r.URL))
 }
 

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"rote/internal/engine/browser"
+	"rote/internal/engine/observed"
 	"rote/internal/model/run"
 	"rote/internal/model/say"
 	"rote/internal/model/skill"
@@ -25,11 +26,11 @@ const (
 
 // settled is a page after a step has played out.
 type settled struct {
-	page browser.Snapshot
+	page observed.Snapshot
 	// notices are the last fresh ones that were seen, since a toast may be gone again by the end.
-	notices []browser.Text
+	notices []observed.Text
 	// passing are the fresh texts that last stood for a while on an idle page before it changed again, as a toast without a role does.
-	passing []browser.Text
+	passing []observed.Text
 	// changedAt is when the page last changed, and restless is set if it never stopped.
 	changedAt time.Time
 	restless  bool
@@ -42,8 +43,8 @@ func (s *Session) settle(ctx context.Context, a *attempt) (settled, error) {
 	end := settled{page: a.before, changedAt: a.actedAt}
 	answeredAt, rewordedAt, loadingAt := time.Now(), a.actedAt, a.actedAt
 	err := s.until(ctx, a, func(ctx context.Context, _ bool) error {
-		s.page.Follow(a.since)
-		activity := s.page.Since(a.since, a.el)
+		s.page.Tabs.Follow(a.since)
+		activity := s.page.Monitor.Since(a.since, a.el)
 		own, _ := s.sortWrites(a, activity)
 		// A write that its page walked away from is not the step's to wait for.
 		own = slices.DeleteFunc(own, walkedAway)
@@ -51,7 +52,7 @@ func (s *Session) settle(ctx context.Context, a *attempt) (settled, error) {
 			answeredAt = time.Now()
 			return err
 		}
-		page, err := s.page.Snapshot(ctx, a.el)
+		page, err := s.page.Screen.Snapshot(ctx, a.el)
 		if err != nil || !page.Ready {
 			return cmp.Or(err, error(waitForLoad()))
 		}
@@ -70,10 +71,10 @@ func (s *Session) settle(ctx context.Context, a *attempt) (settled, error) {
 			}
 		}
 		end.page = page
-		busy := page.Busy || s.loading() || s.page.PendingTimers(ctx, a.actedAt) > 0 ||
+		busy := page.Busy || s.loading() || s.page.Tabs.PendingTimers(ctx, a.actedAt) > 0 ||
 			a.step.Action == skill.Click && a.status.Downloads && len(activity.Downloads) == 0
 		// Looking takes time, and a write or a page that came meanwhile has not been judged.
-		since := s.page.Since(a.since, a.el)
+		since := s.page.Monitor.Since(a.since, a.el)
 		if ownSince, _ := s.sortWrites(a, since); since.NavigatedAt != activity.NavigatedAt || len(slices.DeleteFunc(ownSince, walkedAway)) != len(own) {
 			answeredAt = time.Now()
 		}
@@ -87,10 +88,10 @@ func (s *Session) settle(ctx context.Context, a *attempt) (settled, error) {
 	return end, err
 }
 
-func walkedAway(r browser.Request) bool { return r.Ended && r.Status == 0 && r.Error == "" }
+func walkedAway(r observed.Request) bool { return r.Ended && r.Status == 0 && r.Error == "" }
 
 // judgeTraffic checks what the hooks decided, and then a step's writes, page loads and downloads.
-func (s *Session) judgeTraffic(ctx context.Context, a *attempt, activity browser.Activity, writes []browser.Request) error {
+func (s *Session) judgeTraffic(ctx context.Context, a *attempt, activity observed.Activity, writes []observed.Request) error {
 	if stopped, _ := s.verdicts(a); stopped != nil {
 		return stopped
 	}
@@ -104,7 +105,7 @@ func (s *Session) judgeTraffic(ctx context.Context, a *attempt, activity browser
 		}
 	}
 	for _, r := range activity.Requests {
-		if r.Kind == browser.Document && r.Top && r.OnlyReads() && !r.Held {
+		if r.Kind == observed.Document && r.Top && r.OnlyReads() && !r.Held {
 			if err := s.judgeLoad(ctx, a, r); err != nil {
 				return err
 			}
@@ -136,10 +137,10 @@ func (s *Session) learn(ctx context.Context, a *attempt) error {
 	if err != nil {
 		return err
 	}
-	e, activity := &a.seen, s.page.Since(a.since, a.el)
+	e, activity := &a.seen, s.page.Monitor.Since(a.since, a.el)
 	fresh := s.freshTexts(a.before, end.page)
 	e.Guest, e.GuestAfter = a.before.Guest, end.page.Guest
-	e.Navigates, e.OpensTab, e.ClosesTab = activity.Navigated, activity.TabOpened && s.page.Follow(a.since), activity.TabClosed
+	e.Navigates, e.OpensTab, e.ClosesTab = activity.Navigated, activity.TabOpened && s.page.Tabs.Follow(a.since), activity.TabClosed
 	e.Downloads = len(activity.Downloads) > 0
 	e.Changes = !end.restless && !slices.Equal(a.before.Texts, end.page.Texts)
 	e.SettlesMS = int(end.changedAt.Sub(a.actedAt).Milliseconds())
@@ -160,7 +161,7 @@ func (s *Session) learn(ctx context.Context, a *attempt) error {
 	s.learnRequests(a, activity, end)
 	if e.Wrote() && !e.Navigates && !end.restless && len(e.Notices)+len(e.Shows) == 0 && len(end.passing) <= sparse {
 		// Words that came and went are then the only sign of how the site took the write.
-		e.Shows = s.phrases(slices.DeleteFunc(end.passing, func(t browser.Text) bool { return t.Kind != "" || s.alarming(t) }), maxLearned)
+		e.Shows = s.phrases(slices.DeleteFunc(end.passing, func(t observed.Text) bool { return t.Kind != "" || s.alarming(t) }), maxLearned)
 	}
 	if err := s.learnElement(ctx, a); err != nil {
 		return err
@@ -176,7 +177,7 @@ func (s *Session) learn(ctx context.Context, a *attempt) error {
 	return s.judgeLesson(a, end)
 }
 
-func (s *Session) learnRequests(a *attempt, activity browser.Activity, end settled) {
+func (s *Session) learnRequests(a *attempt, activity observed.Activity, end settled) {
 	e := &a.seen
 	typed := []string{}
 	for _, entry := range s.entered {
@@ -187,10 +188,10 @@ func (s *Session) learnRequests(a *attempt, activity browser.Activity, end settl
 	own, aside := s.sortWrites(a, activity)
 	for i, r := range append(own, aside...) {
 		write := s.blanker.Write(r.Request, a.from, typed)
-		if write.Aside = i >= len(own) || walkedAway(r); write.Aside {
+		if write.Incidental = i >= len(own) || walkedAway(r); write.Incidental {
 			write.Carries = nil
 		}
-		write.Ends = r.Kind == browser.Data && r.Ended
+		write.Ends = r.Kind == observed.Data && r.Ended
 		// How often a call is repeated depends on the data, so it is learned once.
 		if !slices.ContainsFunc(e.Writes, func(w skill.Write) bool {
 			return w.String() == write.String() && w.Intent == write.Intent && slices.Equal(w.Fields, write.Fields)
@@ -199,7 +200,7 @@ func (s *Session) learnRequests(a *attempt, activity browser.Activity, end settl
 		}
 	}
 	for _, r := range activity.Requests {
-		if r.Kind != browser.Data || !r.OnlyReads() || r.Polling || r.IsBeacon() {
+		if r.Kind != observed.Data || !r.OnlyReads() || r.Polling || r.IsBeacon() {
 			continue
 		}
 		if !r.Ended { // a long poll or a stream
@@ -211,7 +212,7 @@ func (s *Session) learnRequests(a *attempt, activity browser.Activity, end settl
 	}
 	if a.step.Action != skill.Navigate && !skill.SamePlace(a.from, end.page.URL) {
 		e.Address = new(s.blanker.Path(end.page.URL, a.from))
-		e.Redirects = !slices.ContainsFunc(own, func(r browser.Request) bool { return skill.SamePlace(r.URL, end.page.URL) })
+		e.Redirects = !slices.ContainsFunc(own, func(r observed.Request) bool { return skill.SamePlace(r.URL, end.page.URL) })
 	}
 }
 
@@ -252,7 +253,7 @@ func (s *Session) judgeLesson(a *attempt, end settled) error {
 	return nil
 }
 
-func invalidField(page browser.Snapshot) *run.Failure {
+func invalidField(page observed.Snapshot) *run.Failure {
 	field := page.Invalid[0]
 	if field.Empty {
 		return run.Fail(run.WriteNotSent, "The form was not sent, because it needs “%s”, which no step fills.", field.Name).Advise("Teach the task again with that field.")

@@ -5,14 +5,14 @@ import (
 	"regexp"
 	"slices"
 
-	"rote/internal/engine/browser"
+	"rote/internal/engine/observed"
 	"rote/internal/model/run"
 	"rote/internal/model/skill"
 )
 
 // departure is a write that has left the browser.
 type departure struct {
-	request browser.Request
+	request observed.Request
 	by      *attempt
 	step    skill.Step
 	// replayed is set if its step had a learned effect, and led if a person did the step.
@@ -25,10 +25,10 @@ var (
 )
 
 // repeats reports whether a write is one that an earlier step has sent.
-func (g gate) repeats(r browser.Request) bool {
+func (g gate) repeats(r observed.Request) bool {
 	// Some pages reload themselves after each save by posting a form, which is the same every time.
-	if r.Kind == browser.Document && slices.ContainsFunc(g.left, func(d departure) bool {
-		return d.by == g.current && d.request.Kind == browser.Data && !d.request.Polling
+	if r.Kind == observed.Document && slices.ContainsFunc(g.left, func(d departure) bool {
+		return d.by == g.current && d.request.Kind == observed.Data && !d.request.Polling
 	}) {
 		return false
 	}
@@ -64,8 +64,8 @@ func (s *Session) account(a *attempt) (accepted bool) {
 	if !a.acted {
 		return false
 	}
-	activity := s.page.Since(a.since, a.el)
-	s.observed, s.latest = s.page.Now(), a
+	activity := s.page.Monitor.Since(a.since, a.el)
+	s.observed, s.latest = s.page.Monitor.Now(), a
 	own, _ := s.sortWrites(a, activity)
 	for _, r := range own {
 		accepted = accepted || r.Status/100 == 2 || r.Redirected
@@ -83,16 +83,16 @@ func (s *Session) accountLate() {
 	if a == nil {
 		return
 	}
-	activity := s.page.Since(s.observed, nil)
-	activity.NavigatedAt = s.page.Since(a.since, nil).NavigatedAt
-	s.observed = s.page.Now()
+	activity := s.page.Monitor.Since(s.observed, nil)
+	activity.NavigatedAt = s.page.Monitor.Since(a.since, nil).NavigatedAt
+	s.observed = s.page.Monitor.Now()
 	own, _ := s.sortWrites(a, activity)
-	own = slices.DeleteFunc(own, func(r browser.Request) bool {
-		return r.Kind == browser.Data && !s.isLearned(a, r) && (r.Polling || a.wrote || a.step.Action == skill.Fill)
+	own = slices.DeleteFunc(own, func(r observed.Request) bool {
+		return r.Kind == observed.Data && !s.isLearned(a, r) && (r.Polling || a.wrote || a.step.Action == skill.Fill)
 	})
 	for _, r := range activity.Requests {
 		// A replay does not wait for a page to settle, so a read between its steps may be the page still loading.
-		if r.Kind == browser.Data && !among(own, r.At) && (a.learned == nil || isWrite(r)) {
+		if r.Kind == observed.Data && !among(own, r.At) && (a.learned == nil || isWrite(r)) {
 			s.background[s.signature(r)] = true
 		}
 	}
@@ -101,19 +101,19 @@ func (s *Session) accountLate() {
 	s.flush(a)
 }
 
-func among(requests []browser.Request, at browser.Moment) bool {
-	return slices.ContainsFunc(requests, func(r browser.Request) bool { return r.At == at })
+func among(requests []observed.Request, at observed.Moment) bool {
+	return slices.ContainsFunc(requests, func(r observed.Request) bool { return r.At == at })
 }
 
 var writeEventNames = map[run.Written]string{run.Accepted: "accepted", run.Refused: "refused", run.Unknown: "unanswered"}
 
 // write describes a request as one of the step's writes. Its address is not masked.
-func (a *attempt) write(r browser.Request) run.Write {
+func (a *attempt) write(r observed.Request) run.Write {
 	return run.Write{Step: a.index, Method: r.Method, URL: withoutQuery(r.URL), Status: r.Status, Redirected: r.Redirected}
 }
 
 // list adds a step's own writes to the run's, and lets the gate forget the rest of what the step sent.
-func (s *Session) list(a *attempt, activity browser.Activity, own []browser.Request) {
+func (s *Session) list(a *attempt, activity observed.Activity, own []observed.Request) {
 	for _, r := range own {
 		if slices.ContainsFunc(s.writes, func(d departure) bool { return d.request.At == r.At }) {
 			continue
@@ -128,7 +128,7 @@ func (s *Session) list(a *attempt, activity browser.Activity, own []browser.Requ
 		a.wrote, s.writes = true, append(s.writes, departure{request: r, by: a})
 		a.report, a.traffic = append(a.report, words.String()), append(a.traffic, event)
 	}
-	mayHaveLanded := slices.DeleteFunc(slices.Clone(own), func(r browser.Request) bool {
+	mayHaveLanded := slices.DeleteFunc(slices.Clone(own), func(r observed.Request) bool {
 		return a.write(r).Written() == run.Refused || a.step.Action == skill.Fill
 	})
 	s.mu.Lock()
@@ -149,11 +149,11 @@ func (s *Session) flush(a *attempt) {
 // sentWrites returns the run's writes, each with the site's latest answer.
 func (s *Session) sentWrites() []run.Write {
 	s.accountLate()
-	latest := s.page.Since(0, nil).Requests
+	latest := s.page.Monitor.Since(0, nil).Requests
 	var writes []run.Write
 	for _, d := range s.writes {
 		r := d.request
-		if i := slices.IndexFunc(latest, func(now browser.Request) bool { return now.At == r.At }); i >= 0 {
+		if i := slices.IndexFunc(latest, func(now observed.Request) bool { return now.At == r.At }); i >= 0 {
 			r = latest[i]
 		}
 		write := d.by.write(r)

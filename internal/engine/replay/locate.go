@@ -29,7 +29,7 @@ type search struct {
 func (s *Session) locate(ctx context.Context, a *attempt, search *search, last bool) error {
 	el, err := a.pointed, error(nil)
 	if el == nil {
-		el, err = s.page.Find(ctx, cmp.Or(search.standIn, s.values.FillTarget(a.step.Target)))
+		el, err = s.page.Finder.Find(ctx, cmp.Or(search.standIn, s.values.FillTarget(a.step.Target)))
 	}
 	if miss, missed := errors.AsType[*browser.Miss](err); missed {
 		return s.missed(ctx, a, search, miss, last)
@@ -52,7 +52,7 @@ func (s *Session) locate(ctx context.Context, a *attempt, search *search, last b
 
 // describe replaces a pointer by Rote's own description, which from then on is what finds the element.
 func (s *Session) describe(ctx context.Context, a *attempt) error {
-	described, err := s.page.Describe(ctx, a.el, a.step.Action, browser.Subject{Values: s.blanker.Pointing(a.step), Wording: s.options.Task.Wording})
+	described, err := a.el.Describe(ctx, a.step.Action, browser.Subject{Values: s.blanker.Pointing(a.step), Wording: s.options.Task.Wording})
 	if err != nil {
 		return err
 	}
@@ -105,7 +105,7 @@ func (s *Session) missed(ctx context.Context, a *attempt, search *search, miss *
 // skipPopup passes over a dismissal whose popup is not there, once the next step's target is.
 func (s *Session) skipPopup(ctx context.Context, a *attempt, last bool) error {
 	if len(a.rest) > 0 && a.rest[0].Target != nil && !last {
-		if _, err := s.page.Find(ctx, s.values.FillTarget(a.rest[0].Target)); err != nil {
+		if _, err := s.page.Finder.Find(ctx, s.values.FillTarget(a.rest[0].Target)); err != nil {
 			return &pending{what: say.Textf("the popup, or the page behind it")}
 		}
 	}
@@ -121,7 +121,7 @@ func (s *Session) heal(ctx context.Context, a *attempt, search *search, last boo
 	if a.learned == nil || !a.step.Target.Described() || a.step.Action == skill.Read || search.standIn != nil {
 		return false, nil
 	}
-	candidates, elements, err := s.page.Candidates(ctx, s.values.FillTarget(a.step.Target), false)
+	candidates, elements, err := s.page.Finder.Candidates(ctx, s.values.FillTarget(a.step.Target), false)
 	if err != nil {
 		return false, ignoreMiss(err)
 	}
@@ -145,7 +145,7 @@ func (s *Session) heal(ctx context.Context, a *attempt, search *search, last boo
 
 // described returns a template with an element, in Rote's own description, in place of its target.
 func (s *Session) described(ctx context.Context, step skill.Step, el *browser.Element) (skill.Step, browser.Description, error) {
-	described, err := s.page.Describe(ctx, el, step.Action, browser.Subject{Values: s.blanker.Pointing(step), Wording: s.options.Task.Wording})
+	described, err := el.Describe(ctx, step.Action, browser.Subject{Values: s.blanker.Pointing(step), Wording: s.options.Task.Wording})
 	if err == nil {
 		step.Target = s.blanker.Target(step, described.Target, step.Target != nil && skill.HasSlot(step.Target.Name))
 	}

@@ -38,7 +38,7 @@ func (s *Session) absentValue(ctx context.Context, a *attempt, want *skill.Targe
 		for _, slot := range (skill.Step{Value: template}).Slots() {
 			value := s.options.Task.Slots[slot]
 			byValue = true
-			if shown, err := s.page.Shows(ctx, want, []string{value, s.values.Fill(template)}); err == nil && !slices.Contains(shown, true) {
+			if shown, err := s.page.Finder.Shows(ctx, want, []string{value, s.values.Fill(template)}); err == nil && !slices.Contains(shown, true) {
 				return value, true
 			}
 		}
@@ -52,7 +52,7 @@ func (s *Session) signedOut(ctx context.Context, a *attempt, last bool) *run.Fai
 	if a.learned == nil && !s.options.SignedIn || a.learned != nil && a.learned.Guest || !last && !s.options.SignedIn {
 		return nil
 	}
-	page, err := s.page.Snapshot(ctx, nil)
+	page, err := s.page.Screen.Snapshot(ctx, nil)
 	if err == nil && (page.Password && (last || a.learned != nil) || page.Guest && last && s.options.SignedIn) {
 		return s.signedOutFailure()
 	}
@@ -73,7 +73,7 @@ func (s *Session) checkSignedIn(ctx context.Context, steps []skill.Step) error {
 	}
 	calm := time.Now()
 	return s.until(ctx, &attempt{}, func(ctx context.Context, _ bool) error {
-		page, err := s.page.Snapshot(ctx, nil)
+		page, err := s.page.Screen.Snapshot(ctx, nil)
 		switch {
 		case err != nil:
 			return err

@@ -1,12 +1,13 @@
 package replay
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"net/http"
 
 	"rote/internal/engine/browser"
-	"rote/internal/engine/guard"
+	"rote/internal/engine/observed"
 	"rote/internal/model/run"
 	"rote/internal/model/say"
 	"rote/internal/model/skill"
@@ -41,21 +42,17 @@ func (s *Session) navigate(ctx context.Context, a *attempt) error {
 }
 
 // unreachable explains a request that got no answer from the site, or returns nil.
-func (s *Session) unreachable(r browser.Request) *run.Failure {
+func (s *Session) unreachable(r observed.Request) *run.Failure {
 	if r.Error == "" && r.Status != http.StatusBadGateway || r.Status >= 200 && r.Status < 300 || r.Error == "net::ERR_HTTP_RESPONSE_CODE_FAILURE" && r.Status != http.StatusBadGateway {
 		return nil
 	}
-	cause := s.page.Unreachable(r.Final)
-	if refusal, refused := errors.AsType[*guard.Refusal](cause); refused {
-		return run.Fail(run.AddressRefused, "%s", say.Stored(refusal.Error(), []string{refusal.Host}))
+	if r.RefusedHost != "" {
+		return run.Fail(run.AddressRefused, "%s", say.Stored(r.Unreachable, []string{r.RefusedHost}))
 	}
-	if cause == nil && r.Error == "" {
+	if r.Unreachable == "" && r.Error == "" {
 		return nil // the site's own 502
 	}
-	why := r.Error
-	if cause != nil {
-		why = cause.Error()
-	}
+	why := cmp.Or(r.Unreachable, r.Error)
 	if !r.OnlyReads() {
 		return run.Fail(run.WriteUnanswered, "%s got no answer (%s).", describeRequest(r), why)
 	}
@@ -63,7 +60,7 @@ func (s *Session) unreachable(r browser.Request) *run.Failure {
 }
 
 // judgeLoad checks the answer to a request for a page.
-func (s *Session) judgeLoad(ctx context.Context, a *attempt, r browser.Request) error {
+func (s *Session) judgeLoad(ctx context.Context, a *attempt, r observed.Request) error {
 	if failure := s.unreachable(r); failure != nil {
 		return failure
 	}
@@ -76,7 +73,7 @@ func (s *Session) judgeLoad(ctx context.Context, a *attempt, r browser.Request) 
 		return run.Fail(run.SiteUnreachable, "%s answered %d.", withoutQuery(r.Final), r.Status).Advise("Try again when the site is well.")
 	}
 	if s.options.SignedIn { // many sites answer 404 for what a guest may not see
-		page, err := s.page.Snapshot(ctx, nil)
+		page, err := s.page.Screen.Snapshot(ctx, nil)
 		if err != nil || !page.Ready {
 			return waitForLoad()
 		}

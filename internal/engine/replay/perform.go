@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"rote/internal/engine/browser"
+	"rote/internal/engine/observed"
 	"rote/internal/model/run"
 	"rote/internal/model/say"
 	"rote/internal/model/skill"
@@ -52,10 +53,10 @@ type attempt struct {
 	// acted is set once input has been sent. The fields after it are as they stood just before that.
 	acted   bool
 	actedAt time.Time
-	since   browser.Moment
+	since   observed.Moment
 	from    string
-	before  browser.Snapshot
-	status  browser.Status
+	before  observed.Snapshot
+	status  observed.Status
 	// intact are the entered fields that still held their values.
 	intact []*entry
 
@@ -100,7 +101,7 @@ func (s *Session) perform(ctx context.Context, a *attempt) error {
 	}
 	began := time.Now()
 	if a.learned == nil {
-		s.page.Learn()
+		s.page.Tabs.Learn()
 	}
 	if a.step.Action.Productive() && !s.withholds(a) && (a.learned == nil || a.learned.Wrote() || a.step.Action == skill.Click || a.step.Action == skill.Press) {
 		s.announce(a) // stored while the target is being found
@@ -154,9 +155,9 @@ func (s *Session) act(ctx context.Context, a *attempt) error {
 	case skill.Scroll:
 		return s.use(ctx, a, func(ctx context.Context, _ browser.Aim) error { return s.scroll(ctx, a) })
 	case skill.Hover:
-		return s.use(ctx, a, func(ctx context.Context, aim browser.Aim) error { return s.page.Hover(ctx, a.el, aim) })
+		return s.use(ctx, a, func(ctx context.Context, aim browser.Aim) error { return s.page.Pointer.Hover(ctx, a.el, aim) })
 	}
-	return s.use(ctx, a, func(ctx context.Context, aim browser.Aim) error { return s.page.Click(ctx, a.el, aim) })
+	return s.use(ctx, a, func(ctx context.Context, aim browser.Aim) error { return s.page.Pointer.Click(ctx, a.el, aim) })
 }
 
 // keep adds a finished step to those taken.
@@ -222,11 +223,11 @@ func (s *Session) scroll(ctx context.Context, a *attempt) error {
 	}
 	switch a.step.Direction {
 	case "up":
-		return s.page.Scroll(ctx, a.el, 0, -amount)
+		return s.page.Pointer.Scroll(ctx, a.el, 0, -amount)
 	case "left":
-		return s.page.Scroll(ctx, a.el, -amount, 0)
+		return s.page.Pointer.Scroll(ctx, a.el, -amount, 0)
 	case "right":
-		return s.page.Scroll(ctx, a.el, amount, 0)
+		return s.page.Pointer.Scroll(ctx, a.el, amount, 0)
 	}
-	return s.page.Scroll(ctx, a.el, 0, amount)
+	return s.page.Pointer.Scroll(ctx, a.el, 0, amount)
 }

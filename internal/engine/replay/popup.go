@@ -46,7 +46,7 @@ func (s *Session) dismiss(ctx context.Context, a *attempt, search *search, aim b
 	if s.watched() || len(search.tried) >= maxDismissals || time.Since(search.dismissed) < 2*lull {
 		return nil
 	}
-	cover, err := s.page.CoverOf(ctx, aim)
+	cover, err := aim.FindCover(ctx)
 	if err != nil || skill.Alarming(cover.Text) && !aboutCookies.MatchString(cover.Text) && len(s.writes) > 0 {
 		return err // it may be the site's answer to a write
 	}
@@ -59,14 +59,14 @@ func (s *Session) dismiss(ctx context.Context, a *attempt, search *search, aim b
 	control := slices.MinFunc(controls, func(x, y browser.Control) int {
 		return dismissRank(x.Name, cover.Text) - dismissRank(y.Name, cover.Text)
 	})
-	at, err := s.page.Aim(ctx, control.Element, skill.Click)
+	at, err := control.Element.Aim(ctx, skill.Click)
 	if err != nil || at.State != browser.Ready {
 		return err
 	}
 	s.mu.Lock()
 	s.gate.current, s.gate.strict, s.gate.dismissing = nil, true, true
 	s.mu.Unlock()
-	if err := s.page.Click(ctx, control.Element, at); err != nil {
+	if err := s.page.Pointer.Click(ctx, control.Element, at); err != nil {
 		return err
 	}
 	search.tried[control.Element.Identity()], search.dismissed = true, time.Now()

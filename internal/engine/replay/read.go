@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"rote/internal/engine/browser"
+	"rote/internal/engine/observed"
 	"rote/internal/model/run"
 	"rote/internal/model/say"
 	"rote/internal/model/skill"
@@ -24,7 +24,7 @@ func (s *Session) expect(ctx context.Context, a *attempt) error {
 		return s.expectWhole(ctx, a, text)
 	}
 	err := s.until(ctx, a, func(ctx context.Context, last bool) error {
-		if shown, err := s.page.ShowsText(ctx, text); shown || err != nil {
+		if shown, err := s.page.Screen.ShowsText(ctx, text); shown || err != nil {
 			return err
 		}
 		return s.textMissing(ctx, a, text, last)
@@ -42,16 +42,16 @@ func (s *Session) expect(ctx context.Context, a *attempt) error {
 // expectWhole waits for a text that stood alone when it was taught, so that "Bob Junior" does not pass for "Bob".
 func (s *Session) expectWhole(ctx context.Context, a *attempt, text string) error {
 	return s.until(ctx, a, func(ctx context.Context, last bool) error {
-		if page, err := s.page.Snapshot(ctx, nil); err != nil || showsWhole(page, text) {
+		if page, err := s.page.Screen.Snapshot(ctx, nil); err != nil || showsWhole(page, text) {
 			return err
 		}
 		return s.textMissing(ctx, a, text, last)
 	})
 }
 
-func showsWhole(page browser.Snapshot, text string) bool {
+func showsWhole(page observed.Snapshot, text string) bool {
 	text = strings.Join(strings.Fields(text), " ")
-	return slices.ContainsFunc(page.Texts, func(t browser.Text) bool { return strings.EqualFold(t.Text, text) })
+	return slices.ContainsFunc(page.Texts, func(t observed.Text) bool { return strings.EqualFold(t.Text, text) })
 }
 
 func (s *Session) textMissing(ctx context.Context, a *attempt, text string, last bool) error {
@@ -74,14 +74,14 @@ func (s *Session) read(ctx context.Context, a *attempt) error {
 			return err
 		}
 		fetching = fetching || s.loading()
-		reading, err := s.page.Read(ctx, a.el)
+		reading, err := a.el.Read(ctx)
 		if err != nil {
 			return err
 		}
 		if fetching && !last && !s.loading() {
 			// An answer has only just come, and what was read may be from before the page drew it.
 			fetching = false
-			return cmp.Or(s.page.NextFrame(ctx), error(&pending{what: say.Textf("the page to show what it fetched")}))
+			return cmp.Or(s.page.Screen.NextFrame(ctx), error(&pending{what: say.Textf("the page to show what it fetched")}))
 		}
 		output, shape := outputOf(reading)
 		if encoded, _ := output.MarshalJSON(); reading.TooLarge || len(encoded) > maxReadBytes {
@@ -108,7 +108,7 @@ func (s *Session) read(ctx context.Context, a *attempt) error {
 }
 
 // judgeReading refuses what is only a placeholder for the value that teaching read.
-func (s *Session) judgeReading(a *attempt, reading browser.Reading, shape skill.Shape, waited time.Duration, last bool) error {
+func (s *Session) judgeReading(a *attempt, reading observed.Reading, shape skill.Shape, waited time.Duration, last bool) error {
 	unready := func(format string, args ...any) error {
 		return waitFor(say.Textf("%s to show its value", s.target(a)), run.EffectMissing, "%s shows %s.", s.subject(a), say.Textf(format, args...)).advise("Teach the task again if the value has moved.")
 	}
@@ -138,14 +138,14 @@ func (s *Session) judgeReading(a *attempt, reading browser.Reading, shape skill.
 }
 
 // failedLoad refuses a zero or an empty list on a page that could not fetch its data, since that is what such a page starts with.
-func (s *Session) failedLoad(a *attempt, reading browser.Reading) *run.Failure {
+func (s *Session) failedLoad(a *attempt, reading observed.Reading) *run.Failure {
 	blank := len(reading.Rows)+len(reading.Items) == 0 && (reading.Table || reading.Text == "" || skill.IsAmount(reading.Text) && !strings.ContainsAny(reading.Text, "123456789"))
 	if a.learned == nil || !blank {
 		return nil
 	}
-	activity, failed := s.page.Since(0, nil), map[string]bool{}
+	activity, failed := s.page.Monitor.Since(0, nil), map[string]bool{}
 	for _, r := range activity.Requests {
-		if r.At > activity.NavigatedAt && r.Kind == browser.Data && r.OnlyReads() && !r.IsBeacon() && sameSite(r.URL, s.page.URL()) {
+		if r.At > activity.NavigatedAt && r.Kind == observed.Data && r.OnlyReads() && !r.IsBeacon() && sameSite(r.URL, s.page.URL()) {
 			failed[withoutQuery(r.URL)] = r.Status >= http.StatusInternalServerError || r.Status == http.StatusTooManyRequests || r.Error != ""
 		}
 	}
@@ -157,7 +157,7 @@ func (s *Session) failedLoad(a *attempt, reading browser.Reading) *run.Failure {
 	return nil
 }
 
-func outputOf(reading browser.Reading) (run.Output, skill.Shape) {
+func outputOf(reading observed.Reading) (run.Output, skill.Shape) {
 	switch {
 	case reading.List:
 		return run.Output{Items: append([]string{}, reading.Items...)}, skill.ShapeRows
@@ -173,7 +173,7 @@ func outputOf(reading browser.Reading) (run.Output, skill.Shape) {
 }
 
 // tableOf gives every column a name of its own, and every row a cell in each.
-func tableOf(reading browser.Reading) run.Output {
+func tableOf(reading observed.Reading) run.Output {
 	width := len(reading.Columns)
 	for _, row := range reading.Rows {
 		width = max(width, len(row))

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"rote/internal/engine/browser"
+	"rote/internal/engine/observed"
 	"rote/internal/model/correction"
 	"rote/internal/model/run"
 	"rote/internal/model/say"
@@ -77,9 +78,9 @@ type Session struct {
 	// latest is the last step that sent input.
 	latest *attempt
 	// observed is how far the page's activity has been accounted for.
-	observed browser.Moment
+	observed observed.Moment
 	// baseline is the page's text before the last productive step, and acted is set once there has been one.
-	baseline []browser.Text
+	baseline []observed.Text
 	acted    bool
 
 	// mu guards what the page's hooks read.
@@ -108,7 +109,7 @@ func New(ctx context.Context, page *browser.Page, options Options) *Session {
 		blanker: skill.NewBlanker(options.Task.Slots).Hiding(options.Secrets, options.Masker),
 	}
 	s.values = skill.Values{Slots: options.Task.Slots, Secret: s.secretValue}
-	page.SetHooks(browser.Hooks{Allow: func(r browser.Request) bool { return s.allow(ctx, r) }, Answer: s.answer})
+	page.Monitor.SetHooks(browser.Hooks{Allow: func(r observed.Request) bool { return s.allow(ctx, r) }, Answer: s.answer})
 	return s
 }
 
@@ -178,7 +179,7 @@ func (s *Session) Begin(ctx context.Context, steps []skill.Step) error {
 	}
 	for _, step := range steps {
 		if step.Effect != nil {
-			s.asides = append(s.asides, slices.DeleteFunc(slices.Clone(step.Effect.Writes), func(w skill.Write) bool { return !w.Aside })...)
+			s.asides = append(s.asides, slices.DeleteFunc(slices.Clone(step.Effect.Writes), func(w skill.Write) bool { return !w.Incidental })...)
 		}
 	}
 	return s.checkSignedIn(ctx, steps)
@@ -260,5 +261,5 @@ func (s *Session) Result() run.Result {
 
 // Screenshot returns the tab as a JPEG with secrets covered.
 func (s *Session) Screenshot(ctx context.Context) ([]byte, error) {
-	return s.page.Screenshot(ctx, s.options.Masker)
+	return s.page.Screen.Screenshot(ctx, s.options.Masker)
 }

@@ -23,7 +23,7 @@ func (s *Session) use(ctx context.Context, a *attempt, input func(context.Contex
 				return err
 			}
 			var err error
-			if aim, err = s.page.AimAt(ctx, a.el, a.step.Action, a.step.Offset); err != nil {
+			if aim, err = a.el.AimAt(ctx, a.step.Action, a.step.Offset); err != nil {
 				return err
 			}
 			if aim.State != browser.Ready {
@@ -83,7 +83,7 @@ func (s *Session) prepare(ctx context.Context, a *attempt) (err error) {
 	learning, action := a.learned == nil, a.step.Action
 	submits := action == skill.Click || action == skill.Press
 	if a.el != nil && (learning || a.relearns || action == skill.Check || a.learned.Asks != "" || a.learned.Unfolds || flips(a) || len(a.step.References()) > 0) {
-		if a.status, err = s.page.Inspect(ctx, a.el); err != nil || a.status.Gone {
+		if a.status, err = a.el.Inspect(ctx); err != nil || a.status.Gone {
 			return cmp.Or(err, browser.ErrStale)
 		}
 		if failure := s.checkSecretHost(a.step.Value, a.status.Origin); failure != nil {
@@ -113,7 +113,7 @@ func (s *Session) prepare(ctx context.Context, a *attempt) (err error) {
 		return errUnconsented
 	}
 	if learning || a.relearns || submits || a.learned.Wrote() || a.learned.Changes && a.followedBy(skill.Read) {
-		if a.before, err = s.page.Snapshot(ctx, a.el); err != nil {
+		if a.before, err = s.page.Screen.Snapshot(ctx, a.el); err != nil {
 			return err
 		}
 	}
@@ -151,7 +151,7 @@ func (s *Session) begin(a *attempt) {
 	s.accountLate()
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	a.acted, a.actedAt, a.since, a.from = true, time.Now(), s.page.Now(), s.page.URL()
+	a.acted, a.actedAt, a.since, a.from = true, time.Now(), s.page.Monitor.Now(), s.page.URL()
 	s.gate.current, s.gate.step, s.gate.learned, s.gate.dismissing = a, a.step, a.learned, false
 	// A write that comes late, during a step that only looks or scrolls, is no more allowed than it was before.
 	stillWithheld := s.gate.withheld && a.learned != nil && !a.step.Action.Productive()

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"rote/internal/engine/browser"
+	"rote/internal/engine/observed"
 	"rote/internal/model/run"
 	"rote/internal/model/say"
 	"rote/internal/model/skill"
@@ -17,11 +17,11 @@ func (s *Session) verify(ctx context.Context, a *attempt) error {
 	e := a.learned
 	var calmSince time.Time
 	return s.until(ctx, a, func(ctx context.Context, last bool) error {
-		activity := s.page.Since(a.since, a.el)
+		activity := s.page.Monitor.Since(a.since, a.el)
 		// A link may have begun to open in a new tab, or have stopped doing so.
-		followed := (e.OpensTab || e.Navigates && !activity.Navigated) && s.page.Follow(a.since)
+		followed := (e.OpensTab || e.Navigates && !activity.Navigated) && s.page.Tabs.Follow(a.since)
 		if followed {
-			activity = s.page.Since(a.since, a.el)
+			activity = s.page.Monitor.Since(a.since, a.el)
 		}
 		sent, unsent := s.matchWrites(a, activity)
 		if err := s.judgeTraffic(ctx, a, activity, sent); err != nil {
@@ -52,7 +52,7 @@ func (s *Session) verify(ctx context.Context, a *attempt) error {
 }
 
 // judgeUntaught checks a write by a step that sent none when it was taught, since that write may now be what does the step's work.
-func (s *Session) judgeUntaught(a *attempt, activity browser.Activity, last bool) error {
+func (s *Session) judgeUntaught(a *attempt, activity observed.Activity, last bool) error {
 	if a.learned.Wrote() || a.step.Action == skill.Fill {
 		return nil
 	}
@@ -74,12 +74,12 @@ func (s *Session) judgeUntaught(a *attempt, activity browser.Activity, last bool
 
 // mayTakeBack reports whether a page that gives no confirmation has yet to act on the answer to a write.
 // Such a page often shows the change at once, and undoes it if the answer's body is a refusal.
-func (s *Session) mayTakeBack(ctx context.Context, a *attempt, sent []browser.Request) bool {
+func (s *Session) mayTakeBack(ctx context.Context, a *attempt, sent []observed.Request) bool {
 	e := a.learned
-	if len(sent) == 0 || len(e.Notices) > 0 || e.Navigates || !e.Changes || slices.ContainsFunc(e.Writes, func(w skill.Write) bool { return !w.Aside && !w.Ends }) {
+	if len(sent) == 0 || len(e.Notices) > 0 || e.Navigates || !e.Changes || slices.ContainsFunc(e.Writes, func(w skill.Write) bool { return !w.Incidental && !w.Ends }) {
 		return false
 	}
-	return slices.ContainsFunc(sent, func(r browser.Request) bool { return !r.Ended }) || !s.drawnSince(ctx, a)
+	return slices.ContainsFunc(sent, func(r observed.Request) bool { return !r.Ended }) || !s.drawnSince(ctx, a)
 }
 
 // withinHabit reports whether the step is still within the time in which, when taught, the page kept changing.
@@ -93,9 +93,9 @@ func (s *Session) mayGoUnsent(a *attempt) bool {
 }
 
 // matchWrites returns the requests that are the step's learned writes, and a learned write that none of them is.
-func (s *Session) matchWrites(a *attempt, activity browser.Activity) (sent []browser.Request, unsent *skill.Write) {
+func (s *Session) matchWrites(a *attempt, activity observed.Activity) (sent []observed.Request, unsent *skill.Write) {
 	for i, write := range a.learned.Writes {
-		if write.Aside {
+		if write.Incidental {
 			continue
 		}
 		count := len(sent)
@@ -116,7 +116,7 @@ func (s *Session) matchWrites(a *attempt, activity browser.Activity) (sent []bro
 	return sent, unsent
 }
 
-func (s *Session) notSent(ctx context.Context, a *attempt, activity browser.Activity, write *skill.Write, last bool) error {
+func (s *Session) notSent(ctx context.Context, a *attempt, activity observed.Activity, write *skill.Write, last bool) error {
 	waiting := waitFor(say.Textf("%s to be sent", write.Words()), run.WriteNotSent, "The step did not send %s, as it did when it was taught.", write.Words()).advise(teachAgain)
 	if !last && s.withinHabit(a) || activity.Navigated && s.loading() {
 		return waiting
@@ -124,7 +124,7 @@ func (s *Session) notSent(ctx context.Context, a *attempt, activity browser.Acti
 	if _, held := s.verdicts(a); held != nil {
 		waiting.otherwise = held
 	}
-	page, err := s.page.Snapshot(ctx, a.el)
+	page, err := s.page.Screen.Snapshot(ctx, a.el)
 	if err != nil {
 		return err
 	}
@@ -137,11 +137,11 @@ func (s *Session) notSent(ctx context.Context, a *attempt, activity browser.Acti
 }
 
 // awaitLoads waits for the data that the step fetched in teaching, so that the next step does not work on what it replaces.
-func (s *Session) awaitLoads(a *attempt, activity browser.Activity, last bool) error {
+func (s *Session) awaitLoads(a *attempt, activity observed.Activity, last bool) error {
 	for _, path := range a.learned.Loads {
 		started := false
 		for _, r := range activity.Requests {
-			if r.Kind != browser.Data || !r.OnlyReads() || !path.Matches(s.blanker.Fold(r.URL), s.blanker.Fold(a.from)) {
+			if r.Kind != observed.Data || !r.OnlyReads() || !path.Matches(s.blanker.Fold(r.URL), s.blanker.Fold(a.from)) {
 				continue
 			}
 			if a.followedBy(skill.Read) && r.Ended && (r.Status >= 400 || r.Error != "") {
@@ -160,7 +160,7 @@ func (s *Session) awaitLoads(a *attempt, activity browser.Activity, last bool) e
 }
 
 // awaitBrowser waits for the dialogs, tabs, downloads and page loads that the step caused in teaching.
-func (s *Session) awaitBrowser(a *attempt, activity browser.Activity, followed bool) error {
+func (s *Session) awaitBrowser(a *attempt, activity observed.Activity, followed bool) error {
 	e := a.learned
 	missing := func(format string, args ...any) error {
 		what := say.Textf(format, args...)
@@ -168,7 +168,7 @@ func (s *Session) awaitBrowser(a *attempt, activity browser.Activity, followed b
 	}
 	for _, dialog := range e.Dialogs {
 		// A question that is no longer asked does no harm, as long as the learned write went through.
-		if (dialog.Type == "alert" || !e.Wrote()) && !slices.ContainsFunc(activity.Dialogs, func(d browser.Dialog) bool { return d.Type == dialog.Type }) {
+		if (dialog.Type == "alert" || !e.Wrote()) && !slices.ContainsFunc(activity.Dialogs, func(d observed.Dialog) bool { return d.Type == dialog.Type }) {
 			return missing("the dialog “%s”", s.shown().Fill(dialog.Message))
 		}
 	}
@@ -186,4 +186,4 @@ func (s *Session) awaitBrowser(a *attempt, activity browser.Activity, followed b
 	return nil
 }
 
-func pageOnItsWay(r browser.Request) bool { return r.Kind == browser.Document && r.Top && !r.Ended }
+func pageOnItsWay(r observed.Request) bool { return r.Kind == observed.Document && r.Top && !r.Ended }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"rote/internal/engine/browser"
+	"rote/internal/engine/observed"
 	"rote/internal/model/run"
 	"rote/internal/model/say"
 )
@@ -110,8 +111,8 @@ func (s *Session) timeout(a *attempt) time.Duration {
 // loading reports whether the page is waiting for a request that it has only just sent. An older one is taken for a long poll.
 func (s *Session) loading() bool {
 	const longPoll = 3 * time.Second
-	return slices.ContainsFunc(s.page.InFlight(), func(r browser.Request) bool {
-		answered := r.Kind == browser.Data && r.Status != 0 && !r.OnlyReads()
+	return slices.ContainsFunc(s.page.Monitor.InFlight(), func(r observed.Request) bool {
+		answered := r.Kind == observed.Data && r.Status != 0 && !r.OnlyReads()
 		return !answered && !r.Polling && !r.IsBeacon() && !s.background[s.signature(r)] && time.Since(r.Started) < longPoll
 	})
 }
@@ -120,22 +121,22 @@ func (s *Session) loading() bool {
 // Until then they look ready and ignore input. Another site's script is less likely to, and gets less time.
 func (s *Session) scriptsComing() bool {
 	const own, foreign = 3 * time.Second, 500 * time.Millisecond
-	return slices.ContainsFunc(s.page.InFlight(), func(r browser.Request) bool {
+	return slices.ContainsFunc(s.page.Monitor.InFlight(), func(r observed.Request) bool {
 		age := time.Since(r.Started)
-		return r.Kind == browser.Script && (age < foreign || age < own && sameSite(r.URL, s.page.URL()))
+		return r.Kind == observed.Script && (age < foreign || age < own && sameSite(r.URL, s.page.URL()))
 	})
 }
 
 // Glance returns what the page shows, or nothing if it is between documents or does not answer within a step's time.
-func (s *Session) Glance(ctx context.Context, near *browser.Element) browser.Snapshot {
+func (s *Session) Glance(ctx context.Context, near *browser.Element) observed.Snapshot {
 	ctx, cancel := context.WithTimeout(ctx, s.options.StepTimeout+grace)
 	defer cancel()
-	page, _ := s.page.Snapshot(ctx, near)
+	page, _ := s.page.Screen.Snapshot(ctx, near)
 	return page
 }
 
-func (s *Session) allTexts(ctx context.Context) []browser.Text {
+func (s *Session) allTexts(ctx context.Context) []observed.Text {
 	ctx, cancel := context.WithTimeout(ctx, s.options.StepTimeout+grace)
 	defer cancel()
-	return s.page.AllTexts(ctx)
+	return s.page.Screen.AllTexts(ctx)
 }

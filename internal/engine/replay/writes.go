@@ -9,22 +9,22 @@ import (
 
 	"golang.org/x/net/publicsuffix"
 
-	"rote/internal/engine/browser"
+	"rote/internal/engine/observed"
 	"rote/internal/model/run"
 	"rote/internal/model/say"
 	"rote/internal/model/skill"
 )
 
 // signature is what a request has in common with its repeats.
-func (s *Session) signature(r browser.Request) string {
+func (s *Session) signature(r observed.Request) string {
 	return fmt.Sprint(r.Method, skill.Loose(withoutQuery(r.URL)), r.Operation(), slices.Sorted(maps.Keys(r.Fields)))
 }
 
-func isWrite(r browser.Request) bool { return !r.Held && !r.OnlyReads() }
+func isWrite(r observed.Request) bool { return !r.Held && !r.OnlyReads() }
 
 // sortWrites separates the writes that are a step's work from those that merely came with it.
-func (s *Session) sortWrites(a *attempt, activity browser.Activity) (own, aside []browser.Request) {
-	var doubtful []browser.Request
+func (s *Session) sortWrites(a *attempt, activity observed.Activity) (own, aside []observed.Request) {
+	var doubtful []observed.Request
 	repeats := map[string]int{}
 	for _, r := range activity.Requests {
 		if isWrite(r) {
@@ -36,7 +36,7 @@ func (s *Session) sortWrites(a *attempt, activity browser.Activity) (own, aside 
 		case !isWrite(r):
 		case a.index < 0 || !a.step.Action.Productive():
 			aside = append(aside, r)
-		case r.Kind == browser.Document || s.isLearned(a, r):
+		case r.Kind == observed.Document || s.isLearned(a, r):
 			own = append(own, r)
 		case s.background[s.signature(r)] || s.isLearnedAside(a, r) || activity.NavigatedAt != 0 && r.At > activity.NavigatedAt:
 			aside = append(aside, r)
@@ -61,7 +61,7 @@ func (s *Session) sortWrites(a *attempt, activity browser.Activity) (own, aside 
 }
 
 // mayBeWork reports whether a doubtful request has something to show for it. A page that hung had no chance to show anything.
-func (s *Session) mayBeWork(a *attempt, r browser.Request) bool {
+func (s *Session) mayBeWork(a *attempt, r observed.Request) bool {
 	switch {
 	case len(a.seen.Notices) > 0:
 		return true
@@ -72,20 +72,20 @@ func (s *Session) mayBeWork(a *attempt, r browser.Request) bool {
 }
 
 // looksLikeReport goes by the path, unless the task's own value put the word there.
-func (s *Session) looksLikeReport(r browser.Request) bool {
+func (s *Session) looksLikeReport(r observed.Request) bool {
 	return (r.IsBeacon() || r.MayBeBeacon()) && !s.holdsValue(r.Path())
 }
 
 // isLearned reports whether a request is one that the step must send. Where background work shares the endpoint, the fields tell the two apart.
-func (s *Session) isLearned(a *attempt, r browser.Request) bool {
+func (s *Session) isLearned(a *attempt, r observed.Request) bool {
 	return a.learned != nil && slices.ContainsFunc(a.learned.Writes, func(w skill.Write) bool { return s.isWriteOf(a, w, r) })
 }
 
-func (s *Session) isWriteOf(a *attempt, w skill.Write, r browser.Request) bool {
-	return isWrite(r) && !w.Aside && s.sameCall(w, r, a.step, a.from) && (s.blanker.SameFields(w, r.Request) || !s.isLearnedAside(a, r))
+func (s *Session) isWriteOf(a *attempt, w skill.Write, r observed.Request) bool {
+	return isWrite(r) && !w.Incidental && s.sameCall(w, r, a.step, a.from) && (s.blanker.SameFields(w, r.Request) || !s.isLearnedAside(a, r))
 }
 
-func (s *Session) isLearnedAside(a *attempt, r browser.Request) bool {
+func (s *Session) isLearnedAside(a *attempt, r observed.Request) bool {
 	return slices.ContainsFunc(s.asides, func(w skill.Write) bool {
 		return s.sameCall(w, r, a.step, a.from) && s.blanker.SameFields(w, r.Request)
 	})
@@ -103,7 +103,7 @@ func sameSite(a, b string) bool {
 }
 
 // judgeWrite checks that a write has ended in a 2xx.
-func (s *Session) judgeWrite(r browser.Request) error {
+func (s *Session) judgeWrite(r observed.Request) error {
 	if failure := s.unreachable(r); failure != nil {
 		return failure
 	}

@@ -59,7 +59,7 @@ type Effect struct {
 
 // Wrote reports whether the step sent a write that a replay must send too.
 func (e *Effect) Wrote() bool {
-	return e != nil && slices.ContainsFunc(e.Writes, func(w Write) bool { return !w.Aside })
+	return e != nil && slices.ContainsFunc(e.Writes, func(w Write) bool { return !w.Incidental })
 }
 
 // Dialog is a native alert, confirm or prompt.

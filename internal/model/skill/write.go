@@ -35,8 +35,8 @@ type Write struct {
 	Intent string `json:"intent,omitempty"`
 	// Ends is set if the page took in the whole answer, which it may act on.
 	Ends bool `json:"ends,omitempty"`
-	// Aside is set for a request that came with the step without being its work, such as polling. A replay lets it pass and does not wait for it.
-	Aside bool `json:"aside,omitempty"`
+	// Incidental is set for a request that came with the step without being its work, such as polling. A replay lets it pass and does not wait for it.
+	Incidental bool `json:"aside,omitempty"`
 }
 
 func (w Write) String() string {

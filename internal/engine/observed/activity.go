@@ -1,0 +1,105 @@
+// Package observed has what a page did and showed, as plain data. The browser fills it in, and gate and evidence decide on it.
+package observed
+
+import (
+	"strings"
+	"time"
+
+	"rote/internal/model/say"
+	"rote/internal/model/skill"
+)
+
+// Moment is a place in the order of what a page did.
+type Moment int64
+
+// RequestKind is what a request is for.
+type RequestKind string
+
+// The kinds of request that are observed. Images, styles and beacons are not.
+const (
+	Document RequestKind = "document"
+	// Data is a fetch or an XMLHttpRequest.
+	Data   RequestKind = "data"
+	Script RequestKind = "script"
+)
+
+// Request is one request, with its redirects.
+type Request struct {
+	skill.Request
+	Kind    RequestKind
+	At      Moment
+	Started time.Time
+	// Top is set for a request of a tab's top frame.
+	Top bool
+	// Polling is set if a repeating timer sent it. It is known only after Learn.
+	Polling bool
+	// Held is set if a hook stopped it from leaving.
+	Held bool
+	// Ended is set once nothing more will be heard of it.
+	Ended bool
+	// Status is the latest answer, or 0 if none has come.
+	Status int
+	// Redirected is set if the first answer was a redirect.
+	Redirected bool
+	// Final is the address after redirects.
+	Final string
+	// Error is Chromium's reason if it failed. A request that its page walked away from has none.
+	Error string
+	// Unreachable is why the proxy could not reach the host, if it could not.
+	Unreachable string
+	// RefusedHost is that host, if the reason is that Rote may not visit it.
+	RefusedHost string
+}
+
+// LoadsPage reports whether the request is for a tab's next document.
+func (r Request) LoadsPage() bool { return r.Kind == Document && r.Top }
+
+// Abandoned reports whether the page moved on before the request was answered.
+func (r Request) Abandoned() bool { return r.Ended && r.Status == 0 && r.Error == "" }
+
+// Words names the request by its method and address.
+func (r Request) Words() say.Text { return say.Textf("%s %s", say.Own(r.Method), WithoutQuery(r.URL)) }
+
+// WithoutQuery returns an address as a message shows it.
+func WithoutQuery(address string) string {
+	address, _, _ = strings.Cut(skill.CleanURL(address), "?")
+	return address
+}
+
+// Dialog is a native dialog and how it was answered.
+type Dialog struct {
+	Type    string `json:"type"`
+	Message string `json:"message"`
+	// URL is the address of the frame that opened it.
+	URL      string `json:"url"`
+	Accepted bool   `json:"-"`
+	At       Moment `json:"-"`
+}
+
+// Activity is what a page has done since some moment.
+type Activity struct {
+	Requests  []Request
+	Dialogs   []Dialog
+	Downloads []Download
+	// Navigated is set if a new document loaded in the tab, or in the frame that was asked about.
+	Navigated bool
+	// NavigatedAt is when the tab's present document loaded, if that was after the moment.
+	NavigatedAt Moment
+	TabOpened   bool
+	TabClosed   bool
+}
+
+// The limits of one page's downloads.
+const (
+	MaxDownloadBytes = 25 << 20
+	MaxDownloads     = 20
+)
+
+// Download is a file that the page saves.
+type Download struct {
+	Name string
+	// Ended is set once it is whole or has failed.
+	Ended, Failed, TooLarge bool
+	ID                      string
+	At                      Moment
+}
