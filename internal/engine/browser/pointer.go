@@ -50,7 +50,7 @@ func (el *Element) Aim(ctx context.Context, action skill.Action) (Aim, error) {
 // AimAt is Aim for one point of the element. With no offset, any point that can be pressed will do.
 func (el *Element) AimAt(ctx context.Context, action skill.Action, offset *skill.Offset) (Aim, error) {
 	aim, err := ask[Aim](ctx, el.world, "aim", el.handle, action, offset)
-	for err == nil && aim.State == Ready && el.frame != nil && action != skill.Upload {
+	for err == nil && aim.State == Ready && el.frame != nil && !action.Has(skill.TakesFile) {
 		el = el.frame
 		aim, err = ask[Aim](ctx, el.world, "aimThrough", el.handle, aim.X, aim.Y)
 	}

@@ -44,6 +44,14 @@ const (
 	Navigates           // it loads another page by itself
 	OnlyMoves           // it only changes what is in view
 	Observes            // it fails unless the page shows something
+	Asserts             // it is the teacher's own word on what success looks like
+	Outputs             // it returns what the page shows
+	Types               // it types a text, on which the page may act with each key
+	Ticks               // it brings a box or a switch to a given state
+	UsesFocus           // what it does depends on the field that has the focus
+	Scrolls             // it only moves the page under the window
+	TakesAddress        // it is told where to go
+	TakesFile           // it needs one of the run's files
 )
 
 // ActionSpec is a row of the table of actions.
@@ -71,7 +79,7 @@ var actionTable = []ActionSpec{{
 	EditorLabel: "Click", Recorded: "click", logTool: "BrowserClick", batchType: "click",
 	words: func(s Step) say.Text { return say.Textf("Click %s", s.Target) },
 }, {
-	Action: Fill, traits: NeedsTarget | MayWrite | SetsField | Repeatable,
+	Action: Fill, traits: NeedsTarget | MayWrite | SetsField | Repeatable | Types,
 	Params:      []Param{{Name: "value", Label: "Text to type", MayBeSecret: true, CorrectedAs: []string{"value", "text"}, logged: "text"}},
 	Description: "Replace the text in a field. Dates are YYYY-MM-DD.",
 	EditorLabel: "Type", Aliases: []string{"type", "input"}, Recorded: "change", logTool: "BrowserType", batchType: "type",
@@ -83,7 +91,7 @@ var actionTable = []ActionSpec{{
 	EditorLabel: "Choose an option", Aliases: []string{"choose"},
 	words: func(s Step) say.Text { return say.Textf("Choose %s in %s", quote(s.Value), s.Target) },
 }, {
-	Action: Check, traits: NeedsTarget | MayWrite | SetsField,
+	Action: Check, traits: NeedsTarget | MayWrite | SetsField | Ticks,
 	Params:      []Param{{Name: "checked", Label: "Leave it", CorrectedAs: []string{"checked"}}},
 	Description: "Tick or untick a checkbox, switch or radio button.",
 	EditorLabel: "Tick or untick", words: checkWords,
@@ -93,13 +101,13 @@ var actionTable = []ActionSpec{{
 	EditorLabel: "Point at", CoachLabel: "Hover", Recorded: "hover",
 	words: func(s Step) say.Text { return say.Textf("Point at %s", s.Target) },
 }, {
-	Action: Press, traits: MayHaveTarget | MayWrite | Submits,
+	Action: Press, traits: MayHaveTarget | MayWrite | Submits | UsesFocus,
 	Params:      []Param{{Name: "key", Label: "Key", Hint: "Such as Enter, Tab or Control+a.", CorrectedAs: []string{"value", "key"}, logged: "key"}},
 	Description: "Press a key, such as Enter, Escape, ArrowDown or Control+a, on an element or on whatever has the focus.",
 	EditorLabel: "Press a key", logTool: "BrowserPressKey", batchType: "press_key",
 	words: func(s Step) say.Text { return say.Textf("Press %s", say.Own(s.Key)) },
 }, {
-	Action: Scroll, traits: MayHaveTarget | OnlyMoves,
+	Action: Scroll, traits: MayHaveTarget | OnlyMoves | Scrolls,
 	Params: []Param{
 		{Name: "direction", Label: "Direction", Choices: directions, CorrectedAs: []string{"direction"}, logged: "direction"},
 		{Name: "amount", Optional: true, Label: "Pixels", Description: "Pixels.", CorrectedAs: []string{"amount"}, logged: "amount"},
@@ -108,7 +116,7 @@ var actionTable = []ActionSpec{{
 	EditorLabel: "Scroll", logTool: "BrowserScroll", batchType: "scroll",
 	words: func(s Step) say.Text { return say.Textf("Scroll %s", say.Own(cmp.Or(s.Direction, "down"))) },
 }, {
-	Action: Navigate, traits: Navigates | OnlyMoves | Repeatable,
+	Action: Navigate, traits: Navigates | OnlyMoves | Repeatable | TakesAddress,
 	Params:      []Param{{Name: "url", Label: "Address", CorrectedAs: []string{"url", "value"}, logged: "url"}},
 	Description: "Go to an address, or to a path of the present site.",
 	EditorLabel: "Go to an address", Aliases: []string{"goto"}, logTool: "BrowserNavigate", batchType: "navigate",
@@ -117,19 +125,19 @@ var actionTable = []ActionSpec{{
 	Action: Back, traits: Navigates | OnlyMoves, Description: "Go back to the previous page.", EditorLabel: "Go back",
 	words: func(Step) say.Text { return say.Textf("Go back") },
 }, {
-	Action: Upload, traits: NeedsTarget | MayWrite,
+	Action: Upload, traits: NeedsTarget | MayWrite | TakesFile,
 	Params:      []Param{{Name: "file", Label: "File", Hint: "The name of one of the run's files."}},
 	Description: "Give one of the run's files to a file field, or to the button that asks for one.",
 	EditorLabel: "Upload a file",
 	words:       func(s Step) say.Text { return say.Textf("Upload %s to %s", quote(s.File), s.Target) },
 }, {
-	Action: Expect, traits: Observes | Repeatable,
+	Action: Expect, traits: Observes | Repeatable | Asserts,
 	Params:      []Param{{Name: "text", Label: "Text to wait for", CorrectedAs: []string{"value", "text"}}},
 	Description: "Wait until the page shows a text. Replays will insist on it too.",
 	EditorLabel: "Wait for a text", CoachLabel: "Expect text",
 	words: func(s Step) say.Text { return say.Textf("Wait for the text %s", quote(s.Text)) },
 }, {
-	Action: Read, traits: NeedsTarget | Observes, CoachLabel: "Read",
+	Action: Read, traits: NeedsTarget | Observes | Outputs, CoachLabel: "Read",
 	Params:      []Param{{Name: "as", Label: "Output", Description: "A short name for the output, such as total."}},
 	Description: "Return an element's text to the person, or all the rows of a table or list.",
 	words:       func(s Step) say.Text { return say.Textf("Read %s as %s", s.Target, quote(s.As)) },
