@@ -7,12 +7,12 @@ import (
 	"sync"
 	"time"
 
-	"rote/internal/engine/observed"
-
 	"github.com/chromedp/cdproto"
 	cdpbrowser "github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/target"
+
+	"rote/internal/engine/observed"
 )
 
 // The size of every tab, in CSS pixels.

@@ -53,11 +53,11 @@ func unformatted(text, value string) string {
 
 // uncut completes a value of which a text shows only a long beginning and an ellipsis.
 func uncut(text, value string) string {
-	const telling = 10
+	const shortestStart = 10
 	for _, at := range ellipsis.FindAllStringIndex(text, 4) {
 		before := strings.TrimRight(text[:at[0]], " ")
 		for start := max(0, len(before)-len(value)); start < len(before); start++ {
-			if shown := before[start:]; utf8.RuneCountInString(shown) >= telling && strings.HasPrefix(value, shown) {
+			if shown := before[start:]; utf8.RuneCountInString(shown) >= shortestStart && strings.HasPrefix(value, shown) {
 				return before[:start] + value + text[at[1]:]
 			}
 		}
