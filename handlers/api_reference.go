@@ -8,7 +8,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"rote/internal/platform/fault"
-	"rote/views"
+	"rote/views/manualview"
 )
 
 // APIReference serves the OpenAPI document as pages.
@@ -23,5 +23,5 @@ func (h APIReference) Show(c echo.Context) error {
 	if group == nil {
 		return fault.NotFound("The API has no such group of routes.")
 	}
-	return render(c, http.StatusOK, views.APIReference(doc, group))
+	return render(c, http.StatusOK, manualview.APIReference(doc, group))
 }

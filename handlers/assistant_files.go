@@ -8,7 +8,8 @@ import (
 	"rote/db"
 	"rote/internal/access/auth"
 	"rote/internal/assist/assistants"
-	"rote/views"
+	"rote/views/assistantview"
+	"rote/views/ui"
 )
 
 const filesPerPage = 100
@@ -19,9 +20,9 @@ type AssistantFiles struct {
 }
 
 // List renders a page of files.
-func (h AssistantFiles) List(c echo.Context) error { return h.list(c, views.Form{}) }
+func (h AssistantFiles) List(c echo.Context) error { return h.list(c, ui.Form{}) }
 
-func (h AssistantFiles) list(c echo.Context, form views.Form) error {
+func (h AssistantFiles) list(c echo.Context, form ui.Form) error {
 	assistant, err := h.Assistants.Summary(c.Request().Context(), c.Param("id"))
 	if err != nil {
 		return err
@@ -32,8 +33,8 @@ func (h AssistantFiles) list(c echo.Context, form views.Form) error {
 	if err != nil {
 		return err
 	}
-	list := views.Listing{Path: views.AssistantPath(assistant.ID), Query: c.QueryParams(), Next: page.Next}
-	return show(c, form, views.AssistantFiles(assistant, list, page.Items, form))
+	list := ui.Listing{Path: ui.AssistantPath(assistant.ID), Query: c.QueryParams(), Next: page.Next}
+	return show(c, form, assistantview.AssistantFiles(assistant, list, page.Items, form))
 }
 
 // Show renders one file.
@@ -46,7 +47,7 @@ func (h AssistantFiles) Show(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return render(c, http.StatusOK, views.AssistantFile(assistant, file))
+	return render(c, http.StatusOK, assistantview.AssistantFile(assistant, file))
 }
 
 // Upload replaces the files by a zip's.
@@ -61,9 +62,9 @@ func (h AssistantFiles) Upload(c echo.Context) error {
 	if err == nil {
 		uploaded, err = h.Assistants.UploadProject(ctx, assistant.Name, zip)
 	}
-	if form, ok := refusedImport(c, views.FormProject, err); ok {
+	if form, ok := refusedImport(c, assistantview.FormProject, err); ok {
 		return h.list(c, form)
 	}
 	auth.Note(ctx, "%d files", uploaded.Files)
-	return done(c, err, views.AssistantPath(assistant.ID), views.ProjectUploaded(uploaded))
+	return done(c, err, ui.AssistantPath(assistant.ID), assistantview.ProjectUploaded(uploaded))
 }

@@ -10,7 +10,8 @@ import (
 	"rote/internal/assist/assistants"
 	"rote/internal/model/assistant"
 	"rote/internal/platform/fault"
-	"rote/views"
+	"rote/views/assistantview"
+	"rote/views/ui"
 )
 
 // AssistantLogs serves an assistant's logs.
@@ -19,9 +20,9 @@ type AssistantLogs struct {
 }
 
 // List renders a page of logs.
-func (h AssistantLogs) List(c echo.Context) error { return h.list(c, views.Form{}) }
+func (h AssistantLogs) List(c echo.Context) error { return h.list(c, ui.Form{}) }
 
-func (h AssistantLogs) list(c echo.Context, form views.Form) error {
+func (h AssistantLogs) list(c echo.Context, form ui.Form) error {
 	assistant, err := h.Assistants.Get(c.Request().Context(), c.Param("id"))
 	if err != nil {
 		return err
@@ -32,8 +33,8 @@ func (h AssistantLogs) list(c echo.Context, form views.Form) error {
 	if err != nil {
 		return err
 	}
-	list := views.Listing{Path: views.AssistantPath(assistant.ID) + "/logs", Query: c.QueryParams(), Next: page.Next}
-	return show(c, form, views.AssistantLogs(assistant, list, page.Items, form))
+	list := ui.Listing{Path: ui.AssistantPath(assistant.ID) + "/logs", Query: c.QueryParams(), Next: page.Next}
+	return show(c, form, assistantview.AssistantLogs(assistant, list, page.Items, form))
 }
 
 // Add stores a log that was uploaded, one that was pasted, or both.
@@ -43,13 +44,13 @@ func (h AssistantLogs) Add(c echo.Context) error {
 	if err == nil {
 		logs, err = h.Assistants.AddLogs(c.Request().Context(), c.Param("id"), read...)
 	}
-	if form, ok := refusedImport(c, views.FormAssistantLog, err); ok {
+	if form, ok := refusedImport(c, assistantview.FormAssistantLog, err); ok {
 		return h.list(c, form)
 	}
 	if len(logs) == 1 {
-		return done(c, err, views.AssistantLogPath(logs[0].AssistantID, logs[0].ID), "The log is added.")
+		return done(c, err, assistantview.AssistantLogPath(logs[0].AssistantID, logs[0].ID), "The log is added.")
 	}
-	return done(c, err, views.AssistantPath(c.Param("id"))+"/logs", views.Count(len(logs), "log")+" are added.")
+	return done(c, err, ui.AssistantPath(c.Param("id"))+"/logs", ui.Count(len(logs), "log")+" are added.")
 }
 
 // Show renders one log, with the files that the copilot would suspect.
@@ -66,7 +67,7 @@ func (h AssistantLogs) Show(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return render(c, http.StatusOK, views.AssistantLog(assistant, log, modified))
+	return render(c, http.StatusOK, assistantview.AssistantLog(assistant, log, modified))
 }
 
 // Download sends a log as it is stored.
@@ -85,7 +86,7 @@ func (h AssistantLogs) Delete(c echo.Context) error {
 	if err == nil {
 		err = h.Assistants.DeleteLog(c.Request().Context(), log.ID)
 	}
-	return done(c, err, views.AssistantPath(log.AssistantID)+"/logs", "The log is deleted.")
+	return done(c, err, ui.AssistantPath(log.AssistantID)+"/logs", "The log is deleted.")
 }
 
 func (h AssistantLogs) log(c echo.Context) (assistant.Log, error) {

@@ -10,7 +10,8 @@ import (
 	"rote/internal/format/rasa"
 	"rote/internal/model/assistant"
 	"rote/internal/platform/fault"
-	"rote/views"
+	"rote/views/assistantview"
+	"rote/views/ui"
 )
 
 // Assistants serves the list of assistants, and one assistant's settings.
@@ -19,40 +20,40 @@ type Assistants struct {
 }
 
 // List renders a page of assistants.
-func (h Assistants) List(c echo.Context) error { return h.list(c, views.Form{}) }
+func (h Assistants) List(c echo.Context) error { return h.list(c, ui.Form{}) }
 
-func (h Assistants) list(c echo.Context, form views.Form) error {
+func (h Assistants) list(c echo.Context, form ui.Form) error {
 	page, err := h.Assistants.Summaries(c.Request().Context(), c.QueryParam("q"), c.QueryParam("after"), pageSize)
 	if err != nil {
 		return err
 	}
-	return show(c, form, views.Assistants(listing(c, page.Next), page.Items, form))
+	return show(c, form, assistantview.Assistants(listing(c, page.Next), page.Items, form))
 }
 
 // Create makes an assistant.
 func (h Assistants) Create(c echo.Context) error {
 	assistant, err := h.Assistants.Create(c.Request().Context(), posted(c, "name"))
-	if form, ok := refused(c, views.FormAssistant, err); ok {
+	if form, ok := refused(c, assistantview.FormAssistant, err); ok {
 		return h.list(c, form)
 	}
-	return done(c, err, views.AssistantPath(assistant.ID), "The assistant is made. Upload its project next.")
+	return done(c, err, ui.AssistantPath(assistant.ID), "The assistant is made. Upload its project next.")
 }
 
 // Settings renders an assistant's settings.
-func (h Assistants) Settings(c echo.Context) error { return h.settings(c, views.Form{}) }
+func (h Assistants) Settings(c echo.Context) error { return h.settings(c, ui.Form{}) }
 
-func (h Assistants) settings(c echo.Context, form views.Form) error {
+func (h Assistants) settings(c echo.Context, form ui.Form) error {
 	assistant, err := h.Assistants.Summary(c.Request().Context(), c.Param("id"))
 	if err != nil {
 		return err
 	}
-	return show(c, form, views.AssistantSettings(assistant, form))
+	return show(c, form, assistantview.AssistantSettings(assistant, form))
 }
 
 // Rename gives an assistant another name.
 func (h Assistants) Rename(c echo.Context) error {
 	err := h.Assistants.Update(c.Request().Context(), c.Param("id"), assistants.Change{Name: new(posted(c, "name"))})
-	return h.finish(c, views.FormAssistant, err, "The name is saved.")
+	return h.finish(c, assistantview.FormAssistant, err, "The name is saved.")
 }
 
 // SetMasking switches the masking of e-mail addresses and phone numbers.
@@ -62,7 +63,7 @@ func (h Assistants) SetMasking(c echo.Context) error {
 		flash = "E-mail addresses and phone numbers are masked."
 	}
 	err := h.Assistants.Update(c.Request().Context(), c.Param("id"), assistants.Change{MaskContacts: &mask})
-	return done(c, err, views.AssistantPath(c.Param("id"))+"/settings", flash)
+	return done(c, err, ui.AssistantPath(c.Param("id"))+"/settings", flash)
 }
 
 // SetServer says where conversations are pulled from.
@@ -71,7 +72,7 @@ func (h Assistants) SetServer(c echo.Context) error {
 	if strings.TrimSpace(server.URL) == "" {
 		flash = "The assistant has no Rasa server."
 	}
-	return h.finish(c, views.FormRasaServer, h.Assistants.SetServer(c.Request().Context(), c.Param("id"), server), flash)
+	return h.finish(c, assistantview.FormRasaServer, h.Assistants.SetServer(c.Request().Context(), c.Param("id"), server), flash)
 }
 
 // Delete erases an assistant, once its name has been typed.
@@ -81,20 +82,20 @@ func (h Assistants) Delete(c echo.Context) error {
 		return err
 	}
 	if !strings.EqualFold(strings.TrimSpace(posted(c, "confirm")), assistant.Name) {
-		return h.finish(c, views.FormDeleteAssistant, fault.Invalid("confirm", "must be the assistant's name, %s", assistant.Name), "")
+		return h.finish(c, assistantview.FormDeleteAssistant, fault.Invalid("confirm", "must be the assistant's name, %s", assistant.Name), "")
 	}
 	return done(c, h.Assistants.Delete(c.Request().Context(), assistant.ID), "/assistants", "The assistant is deleted.")
 }
 
-func (h Assistants) finish(c echo.Context, id views.FormID, err error, flash string) error {
+func (h Assistants) finish(c echo.Context, id ui.FormID, err error, flash string) error {
 	if form, ok := refused(c, id, err); ok {
 		return h.settings(c, form)
 	}
-	return done(c, err, views.AssistantPath(c.Param("id"))+"/settings", flash)
+	return done(c, err, ui.AssistantPath(c.Param("id"))+"/settings", flash)
 }
 
 // refusedImport is refused for a form with a file, where a file past a limit can be mended too.
-func refusedImport(c echo.Context, id views.FormID, err error) (views.Form, bool) {
+func refusedImport(c echo.Context, id ui.FormID, err error) (ui.Form, bool) {
 	if found, ok := errors.AsType[*fault.Error](err); ok && found.Kind == fault.KindTooLarge {
 		err = fault.Invalid(found.Field, "%s", found.Message)
 	}

@@ -8,7 +8,7 @@ import (
 	"rote/db"
 	"rote/internal/access/auth"
 	"rote/internal/model/audit"
-	"rote/views"
+	"rote/views/settingsview"
 )
 
 // Audit serves the audit log.
@@ -24,5 +24,5 @@ func (h Audit) List(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return render(c, http.StatusOK, views.AuditLog(listing(c, page.Next), page.Items))
+	return render(c, http.StatusOK, settingsview.AuditLog(listing(c, page.Next), page.Items))
 }

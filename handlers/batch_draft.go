@@ -14,30 +14,31 @@ import (
 	"rote/internal/model/run"
 	"rote/internal/model/skill"
 	"rote/internal/platform/fault"
-	"rote/views"
+	"rote/views/batchview"
+	"rote/views/ui"
 )
 
 // New asks for a skill and, once ?skill= names one, for a file.
 func (h Batches) New(c echo.Context) error {
 	if id := c.QueryParam("skill"); id != "" {
-		return h.askForFile(c, id, views.Form{})
+		return h.askForFile(c, id, ui.Form{})
 	}
 	page, err := h.Library.List(c.Request().Context(), db.SkillFilter{Search: c.QueryParam("q"), After: c.QueryParam("after"), Limit: pageSize})
 	if err != nil {
 		return err
 	}
-	return render(c, http.StatusOK, views.BatchSkills(listing(c, page.Next), page.Items))
+	return render(c, http.StatusOK, batchview.BatchSkills(listing(c, page.Next), page.Items))
 }
 
-func (h Batches) askForFile(c echo.Context, skillID string, form views.Form) error {
+func (h Batches) askForFile(c echo.Context, skillID string, form ui.Form) error {
 	callable, err := h.Batches.Skill(c.Request().Context(), skillID)
-	d := views.BatchUploadData{Callable: callable, Form: form}
+	d := batchview.BatchUploadData{Callable: callable, Form: form}
 	if fault.Is(err, fault.KindConflict) {
 		d.Refusal = err.Error()
 	} else if err != nil {
 		return err
 	}
-	return show(c, form, views.BatchUpload(d))
+	return show(c, form, batchview.BatchUpload(d))
 }
 
 // Create makes a draft from an uploaded file.
@@ -48,21 +49,21 @@ func (h Batches) Create(c echo.Context) error {
 	if file.Name, file.Content, err = upload(c); err == nil {
 		batch, err = h.Batches.Create(c.Request().Context(), file, actor(c))
 	}
-	if form, ok := refused(c, views.FormBatchFile, err); ok {
+	if form, ok := refused(c, batchview.FormBatchFile, err); ok {
 		return h.askForFile(c, file.SkillID, form)
 	}
 	if err != nil {
 		return err
 	}
 	auth.Note(c.Request().Context(), "%d rows", batch.Counts.Total)
-	return Redirect(c, views.BatchPath(batch.ID))
+	return Redirect(c, ui.BatchPath(batch.ID))
 }
 
 // Preview saves a draft's form. htmx gets the new preview at once.
 func (h Batches) Preview(c echo.Context) error {
 	err := h.savePlan(c)
 	if err == nil && fromHTMX(c) {
-		return h.show(c, views.Form{})
+		return h.show(c, ui.Form{})
 	}
 	return h.leaveDraft(c, err)
 }
@@ -92,7 +93,7 @@ func (h Batches) Rehearse(c echo.Context) error {
 func (h Batches) savePlan(c echo.Context) (err error) {
 	plan := batches.Plan{Columns: map[string]skill.InputValue{}, URL: posted(c, "url"), SignIn: posted(c, "sign_in"), Fallback: run.Fallback(posted(c, "fallback"))}
 	for field := range c.Request().PostForm {
-		if input, ok := strings.CutPrefix(field, views.ColumnField); ok {
+		if input, ok := strings.CutPrefix(field, batchview.ColumnField); ok {
 			plan.Columns[input] = skill.InputValue(posted(c, field))
 		}
 	}
@@ -105,8 +106,8 @@ func (h Batches) savePlan(c echo.Context) (err error) {
 }
 
 func (h Batches) leaveDraft(c echo.Context, err error) error {
-	if form, ok := refused(c, views.FormBatchPlan, err); ok {
+	if form, ok := refused(c, batchview.FormBatchPlan, err); ok {
 		return h.show(c, form)
 	}
-	return done(c, err, views.BatchPath(c.Param("id")), "")
+	return done(c, err, ui.BatchPath(c.Param("id")), "")
 }

@@ -7,7 +7,8 @@ import (
 
 	"rote/internal/automate/batches"
 	"rote/internal/platform/fault"
-	"rote/views"
+	"rote/views/batchview"
+	"rote/views/ui"
 )
 
 // A batch can change many times a second. Its progress is sent at most once in progressPace,
@@ -34,20 +35,20 @@ func (h Batches) Stream(c echo.Context) error {
 		if batch.UpdatedAt.Equal(sent) && batches.Busy(batch) {
 			send(c, ": heartbeat\n\n")
 		} else {
-			html, err := renderText(c, views.BatchProgress(batch))
+			html, err := renderText(c, batchview.BatchProgress(batch))
 			if err != nil {
 				return err
 			}
 			sent = batch.UpdatedAt
-			sendEvent(c, views.SnapshotEvent, html)
+			sendEvent(c, ui.SnapshotEvent, html)
 		}
 		if !batches.Busy(batch) {
-			sendEvent(c, views.BatchRowsEvent, "changed")
+			sendEvent(c, batchview.BatchRowsEvent, "changed")
 			return closeStream(c, nil)
 		}
 		if !sent.Equal(listed) && time.Since(listedAt) >= rowsPace {
 			listed, listedAt = sent, time.Now()
-			sendEvent(c, views.BatchRowsEvent, "changed")
+			sendEvent(c, batchview.BatchRowsEvent, "changed")
 		}
 		select {
 		case <-changed:

@@ -16,7 +16,8 @@ import (
 	"rote/internal/automate/runner"
 	"rote/internal/model/batch"
 	"rote/internal/platform/fault"
-	"rote/views"
+	"rote/views/batchview"
+	"rote/views/ui"
 )
 
 // Batches serves the list of batches, one batch, and the forms on its page.
@@ -36,15 +37,15 @@ func (h Batches) List(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return render(c, http.StatusOK, views.Batches(listing(c, page.Next), page.Items))
+	return render(c, http.StatusOK, batchview.Batches(listing(c, page.Next), page.Items))
 }
 
 // Show renders one batch.
-func (h Batches) Show(c echo.Context) error { return h.show(c, views.Form{}) }
+func (h Batches) Show(c echo.Context) error { return h.show(c, ui.Form{}) }
 
-func (h Batches) show(c echo.Context, form views.Form) (err error) {
+func (h Batches) show(c echo.Context, form ui.Form) (err error) {
 	ctx := c.Request().Context()
-	d := views.BatchData{Form: form, HasModel: h.HasModel}
+	d := batchview.BatchData{Form: form, HasModel: h.HasModel}
 	if d.Batch, err = h.Batches.Get(ctx, c.Param("id")); err != nil {
 		return err
 	}
@@ -55,7 +56,7 @@ func (h Batches) show(c echo.Context, form views.Form) (err error) {
 	if err != nil {
 		return err
 	}
-	d.Rows, d.Listing = rows.Items, views.Listing{Path: views.BatchPath(d.ID), Query: c.QueryParams(), Next: rows.Next}
+	d.Rows, d.Listing = rows.Items, ui.Listing{Path: ui.BatchPath(d.ID), Query: c.QueryParams(), Next: rows.Next}
 	if d.HostLimit, err = h.Batches.HostLimit(ctx, d.Host); err != nil {
 		return err
 	}
@@ -64,7 +65,7 @@ func (h Batches) show(c echo.Context, form views.Form) (err error) {
 			return err
 		}
 	}
-	return show(c, form, views.Batch(d))
+	return show(c, form, batchview.Batch(d))
 }
 
 // Pause lets the rows under way finish, and starts no more.
@@ -81,7 +82,7 @@ func (h Batches) Cancel(c echo.Context) error {
 }
 
 func (h Batches) act(c echo.Context, change func(ctx context.Context, id, by string) error, flash string) error {
-	return done(c, change(c.Request().Context(), c.Param("id"), actor(c)), views.BatchPath(c.Param("id")), flash)
+	return done(c, change(c.Request().Context(), c.Param("id"), actor(c)), ui.BatchPath(c.Param("id")), flash)
 }
 
 // Delete erases a batch's file and results.
@@ -101,7 +102,7 @@ func (h Batches) Decide(c echo.Context) error {
 		return err
 	}
 	auth.Note(ctx, "%s, %d rows", decision.Action, changed)
-	return done(c, nil, views.BatchRowsPath(id, c.QueryParams()), views.Decided(decision.Action, changed))
+	return done(c, nil, batchview.BatchRowsPath(id, c.QueryParams()), batchview.Decided(decision.Action, changed))
 }
 
 // SetLimit changes how many runs the batch's host is given at once.
@@ -113,10 +114,10 @@ func (h Batches) SetLimit(c echo.Context) error {
 	}
 	limit, _ := strconv.Atoi(posted(c, "limit")) // 0 is refused
 	err = h.Batches.SetHostLimit(ctx, batch.Host, limit)
-	if form, ok := refused(c, views.FormBatchLimit, err); ok {
+	if form, ok := refused(c, batchview.FormBatchLimit, err); ok {
 		return h.show(c, form)
 	}
-	return done(c, err, views.BatchPath(batch.ID), "The limit is saved for every batch on "+batch.Host+".")
+	return done(c, err, ui.BatchPath(batch.ID), "The limit is saved for every batch on "+batch.Host+".")
 }
 
 // Results sends the rows with their outcomes, to people and to the API alike.

@@ -12,7 +12,8 @@ import (
 	"rote/internal/assist/copilot"
 	"rote/internal/model/chat"
 	"rote/internal/platform/fault"
-	"rote/views"
+	"rote/views/chatview"
+	"rote/views/ui"
 )
 
 // answerFrame is the least time between two snapshots of an answer.
@@ -22,14 +23,14 @@ const answerFrame = 40 * time.Millisecond
 func (h Chats) Stream(c echo.Context) error {
 	ctx, sent := c.Request().Context(), ""
 	for answer, err := range h.Copilot.Follow(ctx, c.Param("id"), c.Param("answer")) {
-		began, snapshot := time.Now(), views.AnswerSnapshot(answer, true)
+		began, snapshot := time.Now(), chatview.AnswerSnapshot(answer, true)
 		switch state := fmt.Sprint(answer.Status, len(answer.Text), len(answer.Lookups)); {
 		case fault.Is(err, fault.KindNotFound):
-			snapshot = views.AnswerGone()
+			snapshot = chatview.AnswerGone()
 		case err != nil:
 			return err
-		case c.QueryParam(views.RetryParam) != "" && copilot.FellShort(answer):
-			snapshot = views.ThreadReload(answer.ChatID)
+		case c.QueryParam(chatview.RetryParam) != "" && copilot.FellShort(answer):
+			snapshot = chatview.ThreadReload(answer.ChatID)
 		case state == sent:
 			send(c, ": heartbeat\n\n")
 			continue
@@ -40,7 +41,7 @@ func (h Chats) Stream(c echo.Context) error {
 		if err != nil {
 			return err
 		}
-		sendEvent(c, views.SnapshotEvent, html)
+		sendEvent(c, ui.SnapshotEvent, html)
 		// A long answer takes longer to render, and is sent less often.
 		if answer.Status == chat.Answering && answer.Text != "" {
 			time.Sleep(min(max(answerFrame, 5*time.Since(began)), time.Second))
@@ -76,14 +77,14 @@ func (h Chats) Evidence(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return render(c, http.StatusOK, views.ChatEvidence(c.Param("id"), c.Param("answer"), evidence))
+	return render(c, http.StatusOK, chatview.ChatEvidence(c.Param("id"), c.Param("answer"), evidence))
 }
 
 // Apply makes a proposed change.
 func (h Chats) Apply(c echo.Context) error {
 	p, err := h.Copilot.Apply(c.Request().Context(), c.Param("id"), c.Param("proposal"))
 	if p.State == chat.ProposalOutdated && fromHTMX(c) {
-		return h.show(c, views.Form{}) // its card says why
+		return h.show(c, ui.Form{}) // its card says why
 	}
 	return h.back(c, err, c.Param("proposal"))
 }
@@ -100,7 +101,7 @@ func (h Chats) RunAgain(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return Redirect(c, views.RunPath(next.ID))
+	return Redirect(c, ui.RunPath(next.ID))
 }
 
 // Patch downloads a proposed file change.

@@ -14,7 +14,8 @@ import (
 	"rote/internal/format/filein"
 	"rote/internal/model/chat"
 	"rote/internal/platform/fault"
-	"rote/views"
+	"rote/views/chatview"
+	"rote/views/ui"
 )
 
 // Start opens a chat with its first message.
@@ -27,17 +28,17 @@ func (h Chats) Start(c echo.Context) error {
 	if err == nil && answer.Flagged && fromHTMX(c) { // leaving for the chat would empty the message box
 		err = fault.New(fault.KindForbidden, "%s", answer.Text)
 	}
-	return h.opened(c, views.FormMessage, answer, err)
+	return h.opened(c, chatview.FormMessage, answer, err)
 }
 
 // Send adds a message to a chat.
 func (h Chats) Send(c echo.Context) error {
 	answer, err := h.ask(c, copilot.Question{ChatID: c.Param("id"), Drafted: c.Request().PostForm["drafted"]})
-	if form, ok := unsent(c, views.FormMessage, err); ok {
+	if form, ok := unsent(c, chatview.FormMessage, err); ok {
 		return h.show(c, form)
 	}
 	if err == nil && !answer.Flagged {
-		c.Response().Header().Set("HX-Trigger", views.MessageSentEvent)
+		c.Response().Header().Set("HX-Trigger", chatview.MessageSentEvent)
 	}
 	return h.back(c, err, answer.ID)
 }
@@ -56,7 +57,7 @@ func (h Chats) Attach(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return Redirect(c, views.ChatPath(chat.ID))
+	return Redirect(c, chatview.ChatPath(chat.ID))
 }
 
 // Explain opens a chat about a failed run, a stored log or a pasted one.
@@ -70,19 +71,19 @@ func (h Chats) Explain(c echo.Context) (err error) {
 		return err
 	}
 	if posted(c, "first_steps") != "" {
-		return done(c, err, views.ChatPath(answer.ChatID), firstStepsDone)
+		return done(c, err, chatview.ChatPath(answer.ChatID), firstStepsDone)
 	}
-	return h.opened(c, views.FormExplain, answer, err)
+	return h.opened(c, chatview.FormExplain, answer, err)
 }
 
-func (h Chats) opened(c echo.Context, id views.FormID, answer chat.Message, err error) error {
+func (h Chats) opened(c echo.Context, id ui.FormID, answer chat.Message, err error) error {
 	if form, ok := unsent(c, id, err); ok {
 		return h.list(c, form)
 	}
 	if err != nil {
 		return err
 	}
-	return Redirect(c, views.ChatPath(answer.ChatID))
+	return Redirect(c, chatview.ChatPath(answer.ChatID))
 }
 
 func (h Chats) ask(c echo.Context, question copilot.Question) (chat.Message, error) {

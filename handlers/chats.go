@@ -13,7 +13,8 @@ import (
 	"rote/internal/assist/assistants"
 	"rote/internal/assist/copilot"
 	"rote/internal/platform/fault"
-	"rote/views"
+	"rote/views/chatview"
+	"rote/views/ui"
 )
 
 // Chats serves the copilot's pages.
@@ -23,27 +24,27 @@ type Chats struct {
 }
 
 // List renders the box for a new chat, and a page of the earlier ones. ?assistant= chooses what a new chat is about.
-func (h Chats) List(c echo.Context) error { return h.list(c, views.Form{}) }
+func (h Chats) List(c echo.Context) error { return h.list(c, ui.Form{}) }
 
 // Show renders one chat.
-func (h Chats) Show(c echo.Context) error { return h.show(c, views.Form{}) }
+func (h Chats) Show(c echo.Context) error { return h.show(c, ui.Form{}) }
 
 // Rename gives a chat another title.
 func (h Chats) Rename(c echo.Context) error {
 	_, err := h.Copilot.Rename(c.Request().Context(), c.Param("id"), posted(c, "title"))
-	if form, ok := refused(c, views.FormRename, err); ok {
+	if form, ok := refused(c, chatview.FormRename, err); ok {
 		return h.show(c, form)
 	}
 	if err != nil {
 		return err
 	}
 	if !fromHTMX(c) {
-		return Redirect(c, views.ChatPath(c.Param("id")))
+		return Redirect(c, chatview.ChatPath(c.Param("id")))
 	}
 	// Only the head is replaced, so that the message box keeps what it holds.
 	c.Response().Header().Set("HX-Retarget", "#chat-head")
 	c.Response().Header().Set("HX-Reselect", "#chat-head")
-	return h.show(c, views.Form{})
+	return h.show(c, ui.Form{})
 }
 
 // Delete erases a chat.
@@ -73,9 +74,9 @@ func asChatDownload(c echo.Context, name string) {
 	c.Response().Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": name}))
 }
 
-func (h Chats) list(c echo.Context, form views.Form) (err error) {
+func (h Chats) list(c echo.Context, form ui.Form) (err error) {
 	ctx := c.Request().Context()
-	var d views.ChatsData
+	var d chatview.ChatsData
 	if d.Composer, err = h.composer(c, form); err != nil {
 		return err
 	}
@@ -90,23 +91,23 @@ func (h Chats) list(c echo.Context, form views.Form) (err error) {
 		return err
 	}
 	d.Chats = page.Items
-	d.Listing = views.Listing{Path: "/chats", Query: url.Values{"q": {c.QueryParam("q")}, "after": {c.QueryParam("after")}}, Next: page.Next}
-	return show(c, form, views.Chats(d))
+	d.Listing = ui.Listing{Path: "/chats", Query: url.Values{"q": {c.QueryParam("q")}, "after": {c.QueryParam("after")}}, Next: page.Next}
+	return show(c, form, chatview.Chats(d))
 }
 
-func (h Chats) show(c echo.Context, form views.Form) (err error) {
-	var d views.ChatData
+func (h Chats) show(c echo.Context, form ui.Form) (err error) {
+	var d chatview.ChatData
 	if d.Thread, err = h.Copilot.Get(c.Request().Context(), c.Param("id")); err != nil {
 		return err
 	}
 	if d.Composer, err = h.composer(c, form); err != nil {
 		return err
 	}
-	return show(c, form, views.Chat(d))
+	return show(c, form, chatview.Chat(d))
 }
 
-func (h Chats) composer(c echo.Context, form views.Form) (views.Composer, error) {
-	composer := views.Composer{HasModel: h.Copilot.HasModel(), Form: form}
+func (h Chats) composer(c echo.Context, form ui.Form) (chatview.Composer, error) {
+	composer := chatview.Composer{HasModel: h.Copilot.HasModel(), Form: form}
 	until, err := h.Copilot.PausedUntil(c.Request().Context())
 	if until != nil {
 		composer.Pause = copilot.PauseWords(*until)
@@ -128,16 +129,16 @@ func (h Chats) back(c echo.Context, err error, anchor string) error {
 	case err != nil:
 		return err
 	case fromHTMX(c):
-		return h.show(c, views.Form{})
+		return h.show(c, ui.Form{})
 	}
-	return Redirect(c, views.ChatAnchor(c.Param("id"), anchor))
+	return Redirect(c, chatview.ChatAnchor(c.Param("id"), anchor))
 }
 
 // unsent is refused for every fault that leaves a message unsent, so that a pause or a busy chat loses nothing typed.
-func unsent(c echo.Context, id views.FormID, err error) (views.Form, bool) {
+func unsent(c echo.Context, id ui.FormID, err error) (ui.Form, bool) {
 	found, ok := errors.AsType[*fault.Error](err)
 	if !ok || found.Kind == fault.KindNotFound {
-		return views.Form{}, false
+		return ui.Form{}, false
 	}
-	return views.Form{ID: id, Values: c.Request().PostForm, Fault: found}, true
+	return ui.Form{ID: id, Values: c.Request().PostForm, Fault: found}, true
 }

@@ -13,7 +13,8 @@ import (
 	"rote/internal/automate/runner"
 	"rote/internal/model/run"
 	"rote/internal/platform/fault"
-	"rote/views"
+	"rote/views/coachview"
+	"rote/views/ui"
 )
 
 const (
@@ -34,7 +35,7 @@ func (h Coach) Start(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return Redirect(c, views.CoachPath(r.ID))
+	return Redirect(c, ui.CoachPath(r.ID))
 }
 
 // Show renders the live page. A run that has ended has none.
@@ -46,13 +47,13 @@ func (h Coach) show(c echo.Context, status int, refusal string) error {
 		return err
 	}
 	if d.Run.Status.Ended() {
-		return Redirect(c, views.RunPath(d.Run.ID))
+		return Redirect(c, ui.RunPath(d.Run.ID))
 	}
 	d.Refusal = refusal
-	return render(c, status, views.Coach(d))
+	return render(c, status, coachview.Coach(d))
 }
 
-func (h Coach) load(ctx context.Context, id string) (d views.CoachData, err error) {
+func (h Coach) load(ctx context.Context, id string) (d coachview.CoachData, err error) {
 	if d.Run, err = h.Runner.Get(ctx, id); err != nil {
 		return d, err
 	}
@@ -99,7 +100,7 @@ func (h Coach) Move(c echo.Context) error {
 	if _, err := h.Runner.Settle(ctx, id, move.Turn, turnWait); err != nil {
 		return err
 	}
-	return Redirect(c, views.CoachPath(id))
+	return Redirect(c, ui.CoachPath(id))
 }
 
 // showRefusal answers a plain form whose move did not count with the run as it stands. In a double click, this is the only
@@ -132,7 +133,7 @@ func (h Coach) Stream(c echo.Context) error {
 		if err != nil {
 			return err
 		}
-		for _, part := range views.CoachParts(d) {
+		for _, part := range coachview.CoachParts(d) {
 			if _, known := sent[part.Event]; !known && part.PerTurn && fmt.Sprint(d.Turn) == c.QueryParam("turn") {
 				sent[part.Event] = part.State
 			}

@@ -7,18 +7,19 @@ import (
 
 	"rote/internal/access/auth"
 	"rote/internal/assist/assistants"
-	"rote/views"
+	"rote/views/assistantview"
+	"rote/views/ui"
 )
 
 // ImportPage renders the ways to bring conversations in.
-func (h Conversations) ImportPage(c echo.Context) error { return h.importPage(c, views.Form{}) }
+func (h Conversations) ImportPage(c echo.Context) error { return h.importPage(c, ui.Form{}) }
 
-func (h Conversations) importPage(c echo.Context, form views.Form) error {
+func (h Conversations) importPage(c echo.Context, form ui.Form) error {
 	all, err := h.Assistants.List(c.Request().Context())
 	if err != nil {
 		return err
 	}
-	return show(c, form, views.ConversationImport(all, c.QueryParam("assistant"), form))
+	return show(c, form, assistantview.ConversationImport(all, c.QueryParam("assistant"), form))
 }
 
 // Import adds the conversations in a file, in pasted text, or in both.
@@ -30,7 +31,7 @@ func (h Conversations) Import(c echo.Context) error {
 	if err == nil {
 		imported, err = h.Assistants.AddTrackers(c.Request().Context(), posted(c, "assistant"), read...)
 	}
-	return h.finishImport(c, views.FormTrackers, imported, err)
+	return h.finishImport(c, assistantview.FormTrackers, imported, err)
 }
 
 // Pull imports a conversation from an assistant's Rasa server.
@@ -44,17 +45,17 @@ func (h Conversations) Pull(c echo.Context) error {
 	if err != nil && posted(c, "again") != "" {
 		return err
 	}
-	return h.finishImport(c, views.FormPull, imported, err)
+	return h.finishImport(c, assistantview.FormPull, imported, err)
 }
 
-func (h Conversations) finishImport(c echo.Context, id views.FormID, imported assistants.Import, err error) error {
+func (h Conversations) finishImport(c echo.Context, id ui.FormID, imported assistants.Import, err error) error {
 	if form, ok := refusedImport(c, id, err); ok {
 		return h.importPage(c, form)
 	}
 	path := "/conversations?assistant=" + url.QueryEscape(imported.AssistantID)
 	if len(imported.Items) == 1 {
-		path = views.ConversationPath(imported.Items[0].ID)
+		path = assistantview.ConversationPath(imported.Items[0].ID)
 	}
 	auth.Note(c.Request().Context(), "%d new events", imported.Added())
-	return done(c, err, path, views.ConversationsImported(imported))
+	return done(c, err, path, assistantview.ConversationsImported(imported))
 }

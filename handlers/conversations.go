@@ -11,7 +11,7 @@ import (
 	"rote/db"
 	"rote/internal/assist/assistants"
 	"rote/internal/platform/fault"
-	"rote/views"
+	"rote/views/assistantview"
 )
 
 // Conversations serves the list of conversations, one conversation, and the ways to import them.
@@ -29,20 +29,20 @@ func (h Conversations) List(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	d := views.ConversationsData{Listing: listing(c, page.Next), Items: page.Items}
+	d := assistantview.ConversationsData{Listing: listing(c, page.Next), Items: page.Items}
 	if d.Assistants, err = h.Assistants.List(ctx); err != nil {
 		return err
 	}
 	if d.Choices, err = h.Assistants.Choices(ctx, c.QueryParam("assistant")); err != nil {
 		return err
 	}
-	return render(c, http.StatusOK, views.Conversations(d))
+	return render(c, http.StatusOK, assistantview.Conversations(d))
 }
 
 // Show renders part of a conversation, with its state at one event.
 func (h Conversations) Show(c echo.Context) (err error) {
 	ctx := c.Request().Context()
-	d := views.ConversationData{Viewpoint: assistants.Viewpoint{Search: strings.TrimSpace(c.QueryParam("q")), Patient: c.QueryParam("wait") != ""}}
+	d := assistantview.ConversationData{Viewpoint: assistants.Viewpoint{Search: strings.TrimSpace(c.QueryParam("q")), Patient: c.QueryParam("wait") != ""}}
 	if d.At, err = eventNumber(c, "at"); err != nil {
 		return err
 	}
@@ -56,7 +56,7 @@ func (h Conversations) Show(c echo.Context) (err error) {
 	if d.Assistant, err = h.Assistants.Get(ctx, d.Conversation.AssistantID); err != nil {
 		return err
 	}
-	return render(c, http.StatusOK, views.Conversation(d))
+	return render(c, http.StatusOK, assistantview.Conversation(d))
 }
 
 // State renders only the panel with the state at one event.
@@ -70,9 +70,9 @@ func (h Conversations) State(c echo.Context) error {
 		return err
 	}
 	if !fromHTMX(c) {
-		return Redirect(c, views.ConversationEventPath(c.Param("id"), at))
+		return Redirect(c, assistantview.ConversationEventPath(c.Param("id"), at))
 	}
-	return write(c, http.StatusOK, views.ConversationState(moment))
+	return write(c, http.StatusOK, assistantview.ConversationState(moment))
 }
 
 // Download sends a conversation as a tracker file.

@@ -14,7 +14,7 @@ import (
 	"rote/internal/model/correction"
 	"rote/internal/model/skill"
 	"rote/internal/platform/fault"
-	"rote/views"
+	"rote/views/ui"
 )
 
 // fixValues fills the form of a correction.
@@ -151,7 +151,7 @@ func mendable(err error) error {
 func flashOf(flash string, revised []skill.Skill, notices ...string) string {
 	const longest = 320
 	if len(revised) > 0 {
-		flash += " " + views.Count(len(revised), "skill") + " got a new revision, on probation."
+		flash += " " + ui.Count(len(revised), "skill") + " got a new revision, on probation."
 	}
 	words := []rune(strings.TrimSpace(flash + " " + strings.Join(notices, " ")))
 	if len(words) > longest {

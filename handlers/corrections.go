@@ -14,7 +14,8 @@ import (
 	"rote/internal/model/pack"
 	"rote/internal/model/paging"
 	"rote/internal/platform/fault"
-	"rote/views"
+	"rote/views/packview"
+	"rote/views/ui"
 )
 
 // Corrections serves the list of all corrections, one correction, and its forms.
@@ -29,10 +30,10 @@ func (h Corrections) List(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return render(c, http.StatusOK, views.Corrections(list))
+	return render(c, http.StatusOK, packview.Corrections(list))
 }
 
-func (h Corrections) list(c echo.Context, packID string) (list views.CorrectionList, err error) {
+func (h Corrections) list(c echo.Context, packID string) (list packview.CorrectionList, err error) {
 	ctx := c.Request().Context()
 	page, err := h.Packs.Corrections(ctx, db.CorrectionFilter{
 		PackID: packID, Host: c.QueryParam("host"), Type: correction.Type(c.QueryParam("type")), State: pack.CorrectionState(c.QueryParam("state")),
@@ -41,7 +42,7 @@ func (h Corrections) list(c echo.Context, packID string) (list views.CorrectionL
 	if err != nil {
 		return list, err
 	}
-	list = views.CorrectionList{PackID: packID, Items: page.Items, Listing: listing(c, page.Next)}
+	list = packview.CorrectionList{PackID: packID, Items: page.Items, Listing: listing(c, page.Next)}
 	list.Path = c.Request().URL.Path
 	if list.Hosts, err = h.Hosts.Names(ctx); err != nil {
 		return list, err
@@ -66,7 +67,7 @@ func (h Corrections) Show(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return render(c, http.StatusOK, views.Correction(detail, all))
+	return render(c, http.StatusOK, packview.Correction(detail, all))
 }
 
 // New renders the form of a new correction. With ?feedback= it starts from a capture that failed.
@@ -77,7 +78,7 @@ func (h Corrections) New(c echo.Context) error {
 	}
 	values := fixValues(fix)
 	values["pack_id"], values["feedback"] = []string{c.QueryParam("pack")}, []string{c.QueryParam("feedback")}
-	return h.form(c, "", views.Form{ID: views.FormCorrection, Values: values})
+	return h.form(c, "", ui.Form{ID: packview.FormCorrection, Values: values})
 }
 
 // draft returns what a failed capture kept, or a blank fix.
@@ -102,13 +103,13 @@ func (h Corrections) Create(c echo.Context) error {
 			Source: correction.Source{SessionID: feedback.ExecutionID, WorkflowID: feedback.WorkflowID, Person: actor(c)},
 		})
 	}
-	if form, ok := refused(c, views.FormCorrection, mendable(err)); ok {
+	if form, ok := refused(c, packview.FormCorrection, mendable(err)); ok {
 		return h.form(c, "", form)
 	}
 	if err == nil && feedback.ID != "" {
 		err = h.Packs.SettleFeedback(ctx, feedback.ID, got.ID)
 	}
-	return done(c, err, views.CorrectionPath(got.ID), savedFlash(got))
+	return done(c, err, ui.CorrectionPath(got.ID), savedFlash(got))
 }
 
 // readWholeFix is readFix for a form that has no step to say what is corrected.
@@ -133,7 +134,7 @@ func (h Corrections) Edit(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return h.form(c, detail.ID, views.Form{ID: views.FormCorrection, Values: fixValues(detail.Fix)})
+	return h.form(c, detail.ID, ui.Form{ID: packview.FormCorrection, Values: fixValues(detail.Fix)})
 }
 
 // Update changes what a correction says.
@@ -148,18 +149,18 @@ func (h Corrections) Update(c echo.Context) error {
 	if err == nil {
 		got, err = h.Packs.Change(ctx, detail.ID, packs.CorrectionChange{Fix: &fix}, actor(c))
 	}
-	if form, ok := refused(c, views.FormCorrection, mendable(err)); ok {
+	if form, ok := refused(c, packview.FormCorrection, mendable(err)); ok {
 		return h.form(c, detail.ID, form)
 	}
-	return done(c, err, views.CorrectionPath(detail.ID), savedFlash(got))
+	return done(c, err, ui.CorrectionPath(detail.ID), savedFlash(got))
 }
 
-func (h Corrections) form(c echo.Context, id string, form views.Form) error {
+func (h Corrections) form(c echo.Context, id string, form ui.Form) error {
 	all, err := h.choices(c)
 	if err != nil {
 		return err
 	}
-	return show(c, form, views.CorrectionForm(id, all, form))
+	return show(c, form, packview.CorrectionForm(id, all, form))
 }
 
 // Switch returns the handler that switches a correction on or off.
@@ -170,7 +171,7 @@ func (h Corrections) Switch(enabled bool) echo.HandlerFunc {
 	}
 	return func(c echo.Context) error {
 		got, err := h.Packs.Change(c.Request().Context(), c.Param("id"), packs.CorrectionChange{Enabled: &enabled}, actor(c))
-		return done(c, err, views.CorrectionPath(got.ID), flashOf(flash, got.Revised, got.Notice))
+		return done(c, err, ui.CorrectionPath(got.ID), flashOf(flash, got.Revised, got.Notice))
 	}
 }
 
@@ -181,14 +182,14 @@ func (h Corrections) Move(c echo.Context) error {
 		return fault.Invalid("", "Tick the corrections to move first.")
 	}
 	pack, err := h.Packs.Move(ctx, ids, posted(c, "pack_id"))
-	auth.Note(ctx, "%s", views.Count(len(ids), "correction"))
-	return done(c, err, views.PackPath(pack.ID), "Moved "+views.Count(len(ids), "correction")+" to this pack.")
+	auth.Note(ctx, "%s", ui.Count(len(ids), "correction"))
+	return done(c, err, packview.PackPath(pack.ID), "Moved "+ui.Count(len(ids), "correction")+" to this pack.")
 }
 
 // Delete erases a correction.
 func (h Corrections) Delete(c echo.Context) error {
 	gone, err := h.Packs.DeleteCorrection(c.Request().Context(), c.Param("id"))
-	return done(c, err, views.PackPath(gone.PackID), "The correction is deleted.")
+	return done(c, err, packview.PackPath(gone.PackID), "The correction is deleted.")
 }
 
 // Dismiss gives up a capture that failed. Its feedback stays.

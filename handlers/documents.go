@@ -17,7 +17,8 @@ import (
 	"rote/internal/model/assistant"
 	"rote/internal/model/paging"
 	"rote/internal/platform/fault"
-	"rote/views"
+	"rote/views/assistantview"
+	"rote/views/ui"
 )
 
 // Documents serves an assistant's documents under /assistants/:id, and with no id those that are for all.
@@ -32,12 +33,12 @@ func (h Documents) List(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return h.list(c, assistant, views.Form{})
+	return h.list(c, assistant, ui.Form{})
 }
 
 // Upload adds the posted file.
 func (h Documents) Upload(c echo.Context) error {
-	return h.add(c, views.FormDocumentFile, "file", func() (search.Upload, error) {
+	return h.add(c, assistantview.FormDocumentFile, "file", func() (search.Upload, error) {
 		name, data, err := upload(c)
 		if err != nil {
 			return search.Upload{}, err
@@ -48,12 +49,12 @@ func (h Documents) Upload(c echo.Context) error {
 
 // Fetch adds what is at the posted address.
 func (h Documents) Fetch(c echo.Context) error {
-	return h.add(c, views.FormDocumentURL, "url", func() (search.Upload, error) { return h.Search.Fetch(c.Request().Context(), posted(c, "url")) })
+	return h.add(c, assistantview.FormDocumentURL, "url", func() (search.Upload, error) { return h.Search.Fetch(c.Request().Context(), posted(c, "url")) })
 }
 
 // FetchRasaManual takes up the offer to add Rasa's manual.
 func (h Documents) FetchRasaManual(c echo.Context) error {
-	return h.add(c, views.FormRasaManual, "Rasa’s manual", func() (search.Upload, error) {
+	return h.add(c, assistantview.FormRasaManual, "Rasa’s manual", func() (search.Upload, error) {
 		upload, err := h.Search.Fetch(c.Request().Context(), search.RasaManualURL)
 		if found, ok := errors.AsType[*fault.Error](err); ok && found.Field == "url" {
 			err = fault.Invalid("Rasa’s manual", "at %s %s", search.RasaManualURL, found.Message)
@@ -62,7 +63,7 @@ func (h Documents) FetchRasaManual(c echo.Context) error {
 	})
 }
 
-func (h Documents) add(c echo.Context, id views.FormID, field string, read func() (search.Upload, error)) error {
+func (h Documents) add(c echo.Context, id ui.FormID, field string, read func() (search.Upload, error)) error {
 	assistant, err := h.assistant(c)
 	if err != nil {
 		return err
@@ -81,15 +82,15 @@ func (h Documents) add(c echo.Context, id views.FormID, field string, read func(
 	if form, ok := refused(c, id, err); ok {
 		return h.list(c, assistant, form)
 	}
-	auth.Note(c.Request().Context(), "%s", views.Count(added.Documents, "document"))
-	return done(c, err, views.DocumentsPath(assistant.ID), documentsAdded(added))
+	auth.Note(c.Request().Context(), "%s", ui.Count(added.Documents, "document"))
+	return done(c, err, assistantview.DocumentsPath(assistant.ID), documentsAdded(added))
 }
 
 func documentsAdded(added search.Added) string {
 	var parts []string
 	note := func(count int, format string) {
 		if count > 0 {
-			parts = append(parts, fmt.Sprintf(format, views.Count(count, "document")))
+			parts = append(parts, fmt.Sprintf(format, ui.Count(count, "document")))
 		}
 	}
 	note(added.Documents-added.Replaced-added.Unchanged, "Added %s.")
@@ -108,13 +109,13 @@ func (h Documents) DeleteSource(c echo.Context) error {
 		return err
 	}
 	removed, err := h.Search.DeleteSource(c.Request().Context(), assistant.ID, posted(c, "source"))
-	auth.Note(c.Request().Context(), "%s", views.Count(removed, "document"))
-	return done(c, err, views.DocumentsPath(assistant.ID), "Deleted "+views.Count(removed, "document")+".")
+	auth.Note(c.Request().Context(), "%s", ui.Count(removed, "document"))
+	return done(c, err, assistantview.DocumentsPath(assistant.ID), "Deleted "+ui.Count(removed, "document")+".")
 }
 
 // Show renders one document.
 func (h Documents) Show(c echo.Context) (err error) {
-	var d views.DocumentData
+	var d assistantview.DocumentData
 	if d.Reading, err = h.Search.Get(c.Request().Context(), c.Param("document")); err != nil {
 		return err
 	}
@@ -122,13 +123,13 @@ func (h Documents) Show(c echo.Context) (err error) {
 	if d.Shown, err = d.Part(d.Number); err != nil {
 		return err
 	}
-	return render(c, http.StatusOK, views.Document(d))
+	return render(c, http.StatusOK, assistantview.Document(d))
 }
 
 // Delete removes one document.
 func (h Documents) Delete(c echo.Context) error {
 	assistantID, err := h.Search.Delete(c.Request().Context(), c.Param("document"))
-	return done(c, err, views.DocumentsPath(assistantID), "The document is deleted.")
+	return done(c, err, assistantview.DocumentsPath(assistantID), "The document is deleted.")
 }
 
 func (h Documents) assistant(c echo.Context) (assistant.Assistant, error) {
@@ -138,9 +139,9 @@ func (h Documents) assistant(c echo.Context) (assistant.Assistant, error) {
 	return h.Assistants.Get(c.Request().Context(), c.Param("id"))
 }
 
-func (h Documents) list(c echo.Context, a assistant.Assistant, form views.Form) (err error) {
+func (h Documents) list(c echo.Context, a assistant.Assistant, form ui.Form) (err error) {
 	ctx := c.Request().Context()
-	d := views.DocumentsData{Assistant: a, Form: form, Question: strings.TrimSpace(c.QueryParam("q"))}
+	d := assistantview.DocumentsData{Assistant: a, Form: form, Question: strings.TrimSpace(c.QueryParam("q"))}
 	var page paging.Page[assistant.Document]
 	if d.Question != "" {
 		d.Results, err = h.Search.Search(ctx, search.Query{AssistantID: a.ID, Messages: []string{d.Question}, Limit: pageSize, Scope: search.DocumentsOnly})
@@ -151,11 +152,11 @@ func (h Documents) list(c echo.Context, a assistant.Assistant, form views.Form) 
 		return err
 	}
 	d.Documents, d.Listing = page.Items, listing(c, page.Next)
-	d.Listing.Path = views.DocumentsPath(a.ID)
+	d.Listing.Path = assistantview.DocumentsPath(a.ID)
 	if d.Overview, err = h.Search.Overview(ctx, a.ID); err != nil {
 		return err
 	}
-	if a.Rasa || form.ID == views.FormRasaManual || a.ID != "" && c.QueryParam("add") == "rasa" {
+	if a.Rasa || form.ID == assistantview.FormRasaManual || a.ID != "" && c.QueryParam("add") == "rasa" {
 		has, err := h.Search.HasRasaManual(ctx, a.ID)
 		if err != nil {
 			return err
@@ -163,5 +164,5 @@ func (h Documents) list(c echo.Context, a assistant.Assistant, form views.Form) 
 		d.OfferRasa = !has
 	}
 	d.Listing.Query.Del("add")
-	return show(c, form, views.Documents(d))
+	return show(c, form, assistantview.Documents(d))
 }

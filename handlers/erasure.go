@@ -7,7 +7,8 @@ import (
 
 	"rote/internal/admin/erasure"
 	"rote/internal/platform/fault"
-	"rote/views"
+	"rote/views/settingsview"
+	"rote/views/ui"
 )
 
 // Erasure serves the page on which an admin finds and erases a person's data.
@@ -17,31 +18,31 @@ type Erasure struct {
 
 // Show renders the search.
 func (h Erasure) Show(c echo.Context) error {
-	return show(c, views.Form{}, views.Erasure(views.ErasureData{}))
+	return show(c, ui.Form{}, settingsview.Erasure(settingsview.ErasureData{}))
 }
 
 // Preview shows what holds a value.
-func (h Erasure) Preview(c echo.Context) error { return h.preview(c, views.Form{}) }
+func (h Erasure) Preview(c echo.Context) error { return h.preview(c, ui.Form{}) }
 
-func (h Erasure) preview(c echo.Context, form views.Form) error {
-	d := views.ErasureData{Value: posted(c, "value"), Form: form}
+func (h Erasure) preview(c echo.Context, form ui.Form) error {
+	d := settingsview.ErasureData{Value: posted(c, "value"), Form: form}
 	traces, err := h.Eraser.Preview(c.Request().Context(), erasure.Request{Value: d.Value})
-	if refusal, ok := refused(c, views.FormErasureSearch, err); ok {
+	if refusal, ok := refused(c, settingsview.FormErasureSearch, err); ok {
 		d.Form = refusal
 	} else if d.Traces = &traces; err != nil {
 		return err
 	}
-	return show(c, d.Form, views.Erasure(d))
+	return show(c, d.Form, settingsview.Erasure(d))
 }
 
 // Erase erases the matches that are ticked, once the admin has typed the word.
 func (h Erasure) Erase(c echo.Context) error {
-	if !strings.EqualFold(strings.TrimSpace(posted(c, "confirm")), views.ErasureWord) {
-		form, _ := refused(c, views.FormErasure, fault.Invalid("confirm", "must be the word %s", views.ErasureWord))
+	if !strings.EqualFold(strings.TrimSpace(posted(c, "confirm")), settingsview.ErasureWord) {
+		form, _ := refused(c, settingsview.FormErasure, fault.Invalid("confirm", "must be the word %s", settingsview.ErasureWord))
 		return h.preview(c, form)
 	}
 	ticked := append([]string{}, c.Request().PostForm["match"]...) // nil would stand for all
 	request := erasure.Request{Value: posted(c, "value"), Screenshots: posted(c, "screenshots") != "", Only: ticked}
 	traces, err := h.Eraser.Erase(c.Request().Context(), request)
-	return done(c, err, views.ErasurePath, views.ErasureReport(traces))
+	return done(c, err, settingsview.ErasurePath, settingsview.ErasureReport(traces))
 }

@@ -14,7 +14,7 @@ import (
 	"rote/internal/model/run"
 	"rote/internal/model/skill"
 	"rote/internal/practice"
-	"rote/views"
+	"rote/views/guideview"
 )
 
 const (
@@ -46,12 +46,12 @@ func (h Home) Redesign(c echo.Context) error {
 
 // progress reads a newcomer's progress from what has really happened. It returns nil once the list is done or hidden,
 // and for an install that has other skills and never began it.
-func (h FirstSteps) progress(c echo.Context) (*views.FirstSteps, error) {
+func (h FirstSteps) progress(c echo.Context) (*guideview.FirstSteps, error) {
 	if Cookie(c, firstStepsCookie) != "" {
 		return nil, nil
 	}
 	ctx := c.Request().Context()
-	steps := &views.FirstSteps{Order: unrefundedOrder(h.Practice)}
+	steps := &guideview.FirstSteps{Order: unrefundedOrder(h.Practice)}
 	steps.Task = refundTask(steps.Order)
 	task, err := skill.ParseTask(steps.Task)
 	if err != nil || steps.Order == 0 {

@@ -4,7 +4,8 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"rote/internal/assist/copilot"
-	"rote/views"
+	"rote/views/settingsview"
+	"rote/views/ui"
 )
 
 // Guardrails serves the admin's page of the copilot's policy.
@@ -13,31 +14,31 @@ type Guardrails struct {
 }
 
 // Show renders the patterns and the pauses.
-func (h Guardrails) Show(c echo.Context) error { return h.show(c, views.Form{}) }
+func (h Guardrails) Show(c echo.Context) error { return h.show(c, ui.Form{}) }
 
 // AddPattern lists a phrase or a regular expression.
 func (h Guardrails) AddPattern(c echo.Context) error {
 	err := h.Copilot.AddPattern(c.Request().Context(), posted(c, "pattern"), posted(c, "kind") == "regexp")
-	if form, ok := refused(c, views.FormPattern, err); ok {
+	if form, ok := refused(c, settingsview.FormPattern, err); ok {
 		return h.show(c, form)
 	}
-	return done(c, err, views.GuardrailsPath, "The pattern is added.")
+	return done(c, err, settingsview.GuardrailsPath, "The pattern is added.")
 }
 
 // DeletePattern takes one off the list.
 func (h Guardrails) DeletePattern(c echo.Context) error {
-	return done(c, h.Copilot.DeletePattern(c.Request().Context(), c.Param("id")), views.GuardrailsPath, "The pattern is removed.")
+	return done(c, h.Copilot.DeletePattern(c.Request().Context(), c.Param("id")), settingsview.GuardrailsPath, "The pattern is removed.")
 }
 
 // LiftPause lets a person chat again.
 func (h Guardrails) LiftPause(c echo.Context) error {
-	return done(c, h.Copilot.LiftPause(c.Request().Context(), c.Param("id")), views.GuardrailsPath, "The pause is lifted.")
+	return done(c, h.Copilot.LiftPause(c.Request().Context(), c.Param("id")), settingsview.GuardrailsPath, "The pause is lifted.")
 }
 
-func (h Guardrails) show(c echo.Context, form views.Form) error {
+func (h Guardrails) show(c echo.Context, form ui.Form) error {
 	guardrails, err := h.Copilot.Guardrails(c.Request().Context())
 	if err != nil {
 		return err
 	}
-	return show(c, form, views.Guardrails(guardrails, form))
+	return show(c, form, settingsview.Guardrails(guardrails, form))
 }

@@ -6,7 +6,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"rote/internal/access/auth"
-	"rote/views"
+	"rote/views/ui"
 )
 
 // The number of rows in a list's page, and in a card that leads to a list.
@@ -21,6 +21,6 @@ func actor(c echo.Context) string { return auth.ActorOf(c.Request().Context()).N
 // posted returns a field of the posted form. Unlike Echo's FormValue, it never falls back on the address.
 func posted(c echo.Context, name string) string { return c.Request().PostFormValue(name) }
 
-func listing(c echo.Context, next string) views.Listing {
-	return views.Listing{Path: c.Path(), Query: c.QueryParams(), Next: next}
+func listing(c echo.Context, next string) ui.Listing {
+	return ui.Listing{Path: c.Path(), Query: c.QueryParams(), Next: next}
 }

@@ -18,7 +18,8 @@ import (
 	"rote/internal/model/run"
 	"rote/internal/platform/fault"
 	"rote/internal/practice"
-	"rote/views"
+	"rote/views/homeview"
+	"rote/views/ui"
 )
 
 // Home serves the home page and the runs that start from it.
@@ -35,13 +36,13 @@ type Home struct {
 func (h Home) Show(c echo.Context) error {
 	id := c.QueryParam("teach")
 	if id == "" {
-		return h.show(c, views.Form{})
+		return h.show(c, ui.Form{})
 	}
 	r, err := h.Runner.Get(c.Request().Context(), id)
 	if err != nil {
 		return err
 	}
-	return h.show(c, views.Form{ID: views.FormRun, Values: url.Values{"task": {r.Task}, "url": {r.URL}}})
+	return h.show(c, ui.Form{ID: ui.FormRun, Values: url.Values{"task": {r.Task}, "url": {r.URL}}})
 }
 
 // Submit starts the run that the task box asks for.
@@ -50,7 +51,7 @@ func (h Home) Submit(c echo.Context) error {
 	if err == nil {
 		err = startRun(c, h.Runner, request)
 	}
-	if form, ok := refused(c, views.FormRun, err); ok {
+	if form, ok := refused(c, ui.FormRun, err); ok {
 		return h.show(c, form)
 	}
 	return err
@@ -81,10 +82,10 @@ func postedRequest(c echo.Context) (request run.Request, err error) {
 	return request, err
 }
 
-func (h Home) show(c echo.Context, form views.Form) error {
+func (h Home) show(c echo.Context, form ui.Form) error {
 	days, _ := strconv.Atoi(c.QueryParam("days")) // anything else gets the default
-	if !slices.Contains(views.Periods, days) {
-		days = views.Periods[0]
+	if !slices.Contains(homeview.Periods, days) {
+		days = homeview.Periods[0]
 	}
 	d, err := h.load(c.Request().Context(), days)
 	if err != nil {
@@ -94,10 +95,10 @@ func (h Home) show(c echo.Context, form views.Form) error {
 		return err
 	}
 	d.Form = form
-	return show(c, form, views.Home(d))
+	return show(c, form, homeview.Home(d))
 }
 
-func (h Home) load(ctx context.Context, days int) (d views.HomeData, err error) {
+func (h Home) load(ctx context.Context, days int) (d homeview.HomeData, err error) {
 	d.HasModel = h.HasModel
 	stats, err := h.Runner.Stats(ctx, days)
 	if err != nil {

@@ -12,7 +12,7 @@ import (
 	"rote/internal/assist/search"
 	"rote/internal/format/document"
 	"rote/internal/platform/fault"
-	"rote/views"
+	"rote/views/manualview"
 )
 
 // Manual serves Rote's own manual.
@@ -29,7 +29,7 @@ func (h Manual) List(c echo.Context) (err error) {
 			return err
 		}
 	}
-	return render(c, http.StatusOK, views.Manual(listing(c, ""), question, results))
+	return render(c, http.StatusOK, manualview.Manual(listing(c, ""), question, results))
 }
 
 // Show renders a page, whose address may have its file's name too, or sends an image.
@@ -46,5 +46,5 @@ func (h Manual) Show(c echo.Context) error {
 	if at < 0 {
 		return c.Blob(http.StatusOK, http.DetectContentType(content), content)
 	}
-	return render(c, http.StatusOK, views.ManualPage(search.Manual()[at], string(content)))
+	return render(c, http.StatusOK, manualview.ManualPage(search.Manual()[at], string(content)))
 }

@@ -14,7 +14,8 @@ import (
 	"rote/internal/access/auth"
 	"rote/internal/automate/packs"
 	"rote/internal/platform/fault"
-	"rote/views"
+	"rote/views/packview"
+	"rote/views/ui"
 )
 
 // PackFiles serves the export of packs, to people and to the API alike, and the pages that import one.
@@ -44,13 +45,13 @@ func (h PackFiles) Export(c echo.Context) error {
 
 // Choose asks for a file.
 func (h PackFiles) Choose(c echo.Context) error {
-	return render(c, http.StatusOK, views.PackImport(""))
+	return render(c, http.StatusOK, packview.PackImport(""))
 }
 
 // Preview shows what importing the file would do. The page carries the file as it was read, so nothing is stored meanwhile.
 func (h PackFiles) Preview(c echo.Context) error {
 	name, data, err := upload(c)
-	d := views.PackPreviewData{FileName: name}
+	d := packview.PackPreviewData{FileName: name}
 	if err == nil {
 		d.File, err = packs.Read(data)
 	}
@@ -65,7 +66,7 @@ func (h PackFiles) Preview(c echo.Context) error {
 		return err
 	}
 	d.Carried = string(carried)
-	return render(c, http.StatusOK, views.PackPreview(d))
+	return render(c, http.StatusOK, packview.PackPreview(d))
 }
 
 // Import carries out a preview.
@@ -79,14 +80,14 @@ func (h PackFiles) Import(c echo.Context) error {
 	if err != nil {
 		return refuseFile(c, err)
 	}
-	auth.Note(ctx, "%s added", views.Count(imported.Added, "correction"))
-	flash := fmt.Sprintf("Added %s; the pack already had %d.", views.Count(imported.Added, "correction"), imported.Merged)
-	return done(c, nil, views.PackPath(imported.ID), flashOf(flash, imported.Revised, imported.Notices...))
+	auth.Note(ctx, "%s added", ui.Count(imported.Added, "correction"))
+	flash := fmt.Sprintf("Added %s; the pack already had %d.", ui.Count(imported.Added, "correction"), imported.Merged)
+	return done(c, nil, packview.PackPath(imported.ID), flashOf(flash, imported.Revised, imported.Notices...))
 }
 
 func refuseFile(c echo.Context, err error) error {
 	if _, ok := errors.AsType[*fault.Error](err); !ok {
 		return err
 	}
-	return render(c, http.StatusUnprocessableEntity, views.PackImport(err.Error()))
+	return render(c, http.StatusUnprocessableEntity, packview.PackImport(err.Error()))
 }

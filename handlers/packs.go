@@ -11,7 +11,8 @@ import (
 	"rote/internal/automate/packs"
 	"rote/internal/model/pack"
 	"rote/internal/platform/fault"
-	"rote/views"
+	"rote/views/packview"
+	"rote/views/ui"
 )
 
 // Packs serves the list of packs, one pack, and its forms.
@@ -27,20 +28,20 @@ func (h Packs) List(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	d := views.PacksData{Listing: listing(c, page.Next), Packs: page.Items}
+	d := packview.PacksData{Listing: listing(c, page.Next), Packs: page.Items}
 	if d.Flagged, err = h.Packs.Flagged(ctx, cardSize); err != nil {
 		return err
 	}
 	if d.Uncaptured, err = h.Packs.ListFeedback(ctx, db.FeedbackFilter{Uncaptured: true, Limit: cardSize}); err != nil {
 		return err
 	}
-	return render(c, http.StatusOK, views.Packs(d))
+	return render(c, http.StatusOK, packview.Packs(d))
 }
 
 // Show renders one pack with a page of its corrections.
 func (h Packs) Show(c echo.Context) (err error) {
 	ctx := c.Request().Context()
-	var d views.PackData
+	var d packview.PackData
 	if d.Pack, err = h.Packs.Get(ctx, c.Param("id")); err != nil {
 		return err
 	}
@@ -50,33 +51,33 @@ func (h Packs) Show(c echo.Context) (err error) {
 	if d.List, err = Corrections(h).list(c, d.ID); err != nil {
 		return err
 	}
-	return render(c, http.StatusOK, views.Pack(d))
+	return render(c, http.StatusOK, packview.Pack(d))
 }
 
 // New renders the form of a new pack.
 func (h Packs) New(c echo.Context) error {
-	return show(c, views.Form{}, views.PackForm(pack.Pack{}, views.Form{}))
+	return show(c, ui.Form{}, packview.PackForm(pack.Pack{}, ui.Form{}))
 }
 
 // Create makes a pack.
 func (h Packs) Create(c echo.Context) error {
 	p, err := h.Packs.Create(c.Request().Context(), postedPack(c))
-	if form, ok := refused(c, views.FormPack, mendable(err)); ok {
-		return show(c, form, views.PackForm(pack.Pack{}, form))
+	if form, ok := refused(c, packview.FormPack, mendable(err)); ok {
+		return show(c, form, packview.PackForm(pack.Pack{}, form))
 	}
-	return done(c, err, views.PackPath(p.ID), "The pack is made.")
+	return done(c, err, packview.PackPath(p.ID), "The pack is made.")
 }
 
 // Edit renders a pack's form.
-func (h Packs) Edit(c echo.Context) error { return h.edit(c, views.Form{}) }
+func (h Packs) Edit(c echo.Context) error { return h.edit(c, ui.Form{}) }
 
 // Update changes a pack.
 func (h Packs) Update(c echo.Context) error {
 	pack, err := h.Packs.Update(c.Request().Context(), c.Param("id"), postedPack(c))
-	if form, ok := refused(c, views.FormPack, mendable(err)); ok {
+	if form, ok := refused(c, packview.FormPack, mendable(err)); ok {
 		return h.edit(c, form)
 	}
-	return done(c, err, views.PackPath(pack.ID), "The pack is saved.")
+	return done(c, err, packview.PackPath(pack.ID), "The pack is saved.")
 }
 
 // Switch returns the handler that enables or disables a pack.
@@ -87,7 +88,7 @@ func (h Packs) Switch(enabled bool) echo.HandlerFunc {
 	}
 	return func(c echo.Context) error {
 		pack, err := h.Packs.Update(c.Request().Context(), c.Param("id"), packs.PackChange{Enabled: &enabled})
-		return done(c, err, views.PackPath(pack.ID), flash)
+		return done(c, err, packview.PackPath(pack.ID), flash)
 	}
 }
 
@@ -101,18 +102,18 @@ func (h Packs) Delete(c echo.Context) error {
 	if err == nil {
 		pack, err = h.Packs.Delete(ctx, pack.ID)
 	}
-	if form, ok := refused(c, views.FormDeletePack, mendable(err)); ok {
+	if form, ok := refused(c, packview.FormDeletePack, mendable(err)); ok {
 		return h.edit(c, form)
 	}
-	return done(c, err, "/packs", "The pack is deleted, with "+views.Count(pack.CorrectionCount, "correction")+".")
+	return done(c, err, "/packs", "The pack is deleted, with "+ui.Count(pack.CorrectionCount, "correction")+".")
 }
 
-func (h Packs) edit(c echo.Context, form views.Form) error {
+func (h Packs) edit(c echo.Context, form ui.Form) error {
 	pack, err := h.Packs.Get(c.Request().Context(), c.Param("id"))
 	if err != nil {
 		return err
 	}
-	return show(c, form, views.PackForm(pack, form))
+	return show(c, form, packview.PackForm(pack, form))
 }
 
 func postedPack(c echo.Context) packs.PackChange {

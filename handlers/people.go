@@ -7,7 +7,7 @@ import (
 
 	"rote/db"
 	"rote/internal/access/auth"
-	"rote/views"
+	"rote/views/settingsview"
 )
 
 // People serves an admin's list of people, and each person's page.
@@ -16,18 +16,18 @@ type People struct {
 }
 
 // List renders a page of people.
-func (h People) List(c echo.Context) error { return h.list(c, views.PeopleData{}) }
+func (h People) List(c echo.Context) error { return h.list(c, settingsview.PeopleData{}) }
 
 // Invite answers with the page itself, because a redirect would have to keep the link somewhere.
 func (h People) Invite(c echo.Context) error {
 	link, err := h.Auth.Invite(c.Request().Context(), posted(c, "name"), posted(c, "role"))
-	if form, ok := refused(c, views.FormInvite, err); ok {
-		return h.list(c, views.PeopleData{Form: form})
+	if form, ok := refused(c, settingsview.FormInvite, err); ok {
+		return h.list(c, settingsview.PeopleData{Form: form})
 	}
 	if err != nil {
 		return err
 	}
-	return h.list(c, views.PeopleData{Link: link})
+	return h.list(c, settingsview.PeopleData{Link: link})
 }
 
 // Show renders one person.
@@ -71,7 +71,7 @@ func (h People) change(c echo.Context, change auth.PersonChange, flash string) e
 	return done(c, h.Auth.Change(c.Request().Context(), c.Param("name"), change), auth.PersonPath(c.Param("name")), flash)
 }
 
-func (h People) list(c echo.Context, d views.PeopleData) error {
+func (h People) list(c echo.Context, d settingsview.PeopleData) error {
 	page, err := h.Auth.People(c.Request().Context(), db.PersonFilter{
 		Search: c.QueryParam("q"), Role: c.QueryParam("role"), After: c.QueryParam("after"), Limit: pageSize,
 	})
@@ -79,12 +79,12 @@ func (h People) list(c echo.Context, d views.PeopleData) error {
 		return err
 	}
 	d.Listing, d.People = listing(c, page.Next), page.Items
-	return show(c, d.Form, views.People(d))
+	return show(c, d.Form, settingsview.People(d))
 }
 
 func (h People) show(c echo.Context, link auth.Link) (err error) {
 	ctx := c.Request().Context()
-	d := views.PersonData{Link: link}
+	d := settingsview.PersonData{Link: link}
 	if d.Person, err = h.Auth.Person(ctx, c.Param("name")); err != nil {
 		return err
 	}
@@ -94,5 +94,5 @@ func (h People) show(c echo.Context, link auth.Link) (err error) {
 	if d.Tokens, err = h.Auth.Tokens(ctx, db.TokenFilter{PersonID: d.ID, Limit: cardSize}); err != nil {
 		return err
 	}
-	return render(c, http.StatusOK, views.Person(d))
+	return render(c, http.StatusOK, settingsview.Person(d))
 }

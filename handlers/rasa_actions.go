@@ -8,7 +8,8 @@ import (
 	"rote/internal/access/auth"
 	"rote/internal/assist/rasaaction"
 	"rote/internal/model/skill"
-	"rote/views"
+	"rote/views/skillview"
+	"rote/views/ui"
 )
 
 // RasaActions serves the page on which a skill is set up as a Rasa action.
@@ -17,18 +18,18 @@ type RasaActions struct {
 }
 
 // Show renders a skill's action, with what to paste into the assistant.
-func (h RasaActions) Show(c echo.Context) error { return h.show(c, views.Form{}) }
+func (h RasaActions) Show(c echo.Context) error { return h.show(c, ui.Form{}) }
 
 // Save replaces the action's name, slots and responses.
 func (h RasaActions) Save(c echo.Context) error {
 	_, err := h.Actions.Save(c.Request().Context(), c.Param("id"), skill.RasaAction{
 		Name: posted(c, "name"), Inputs: postedSlots(c, "inputs:"), Outputs: postedSlots(c, "outputs:"), OwnResponses: posted(c, "own_responses") == "true",
 	})
-	if form, ok := refused(c, views.FormRasaAction, err); ok {
+	if form, ok := refused(c, skillview.FormRasaAction, err); ok {
 		form.Fault.Field = strings.Replace(form.Fault.Field, ".", ":", 1) // a form takes a dot for a part of one field
 		return h.show(c, form)
 	}
-	return done(c, err, views.RasaActionPath(c.Param("id")), "The action is saved.")
+	return done(c, err, skillview.RasaActionPath(c.Param("id")), "The action is saved.")
 }
 
 func postedSlots(c echo.Context, prefix string) map[string]string {
@@ -41,11 +42,11 @@ func postedSlots(c echo.Context, prefix string) map[string]string {
 	return slots
 }
 
-func (h RasaActions) show(c echo.Context, form views.Form) error {
+func (h RasaActions) show(c echo.Context, form ui.Form) error {
 	ctx := c.Request().Context()
 	action, err := h.Actions.Of(ctx, c.Param("id"))
 	if err != nil {
 		return err
 	}
-	return show(c, form, views.RasaAction(action, auth.Origin(ctx), form))
+	return show(c, form, skillview.RasaAction(action, auth.Origin(ctx), form))
 }

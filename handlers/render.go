@@ -10,7 +10,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"rote/internal/platform/fault"
-	"rote/views"
+	"rote/views/ui"
 )
 
 const flashCookie = "rote_flash"
@@ -19,11 +19,11 @@ func fromHTMX(c echo.Context) bool { return c.Request().Header.Get("HX-Request")
 
 // render is the one place that chooses between a fragment and a whole page. htmx gets the page without its frame,
 // and picks the part that it asked for.
-func render(c echo.Context, status int, page views.Page) error {
+func render(c echo.Context, status int, page ui.Page) error {
 	if fromHTMX(c) {
 		return write(c, status, page.Body)
 	}
-	return write(c, status, views.Layout(page, takeFlash(c)))
+	return write(c, status, ui.Layout(page, takeFlash(c)))
 }
 
 // write renders before it sends, so that a failure is an error page and not half a page.
@@ -42,7 +42,7 @@ func renderText(c echo.Context, component templ.Component) (string, error) {
 }
 
 // show renders a screen, as a refusal if it carries a form that was refused.
-func show(c echo.Context, form views.Form, page views.Page) error {
+func show(c echo.Context, form ui.Form, page ui.Page) error {
 	if form.Fault != nil {
 		return render(c, http.StatusUnprocessableEntity, page)
 	}
@@ -50,25 +50,25 @@ func show(c echo.Context, form views.Form, page views.Page) error {
 }
 
 // refused returns the posted form with its fault, if err is one that the person can mend in the form.
-func refused(c echo.Context, id views.FormID, err error) (views.Form, bool) {
+func refused(c echo.Context, id ui.FormID, err error) (ui.Form, bool) {
 	found, ok := errors.AsType[*fault.Error](err)
 	if !ok || found.Kind != fault.KindInvalid {
-		return views.Form{}, false
+		return ui.Form{}, false
 	}
-	return views.Form{ID: id, Values: c.Request().PostForm, Fault: found}, true
+	return ui.Form{ID: id, Values: c.Request().PostForm, Fault: found}, true
 }
 
 // RenderError shows a failure to a person.
 func RenderError(c echo.Context, status int, message string) error {
 	if !fromHTMX(c) {
-		return render(c, status, views.Error(status, message))
+		return render(c, status, ui.Error(status, message))
 	}
 	header := c.Response().Header()
 	header.Set("HX-Retarget", "#alert")
 	header.Set("HX-Reswap", "innerHTML")
 	header.Set("HX-Reselect", ".notice")
 	header.Set("HX-Replace-Url", "false")
-	return write(c, status, views.Alert(status, message))
+	return write(c, status, ui.Alert(status, message))
 }
 
 // Redirect sends the browser to a path of Rote's own.

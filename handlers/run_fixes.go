@@ -16,7 +16,9 @@ import (
 	"rote/internal/model/run"
 	"rote/internal/model/skill"
 	"rote/internal/platform/fault"
-	"rote/views"
+	"rote/views/packview"
+	"rote/views/runview"
+	"rote/views/ui"
 )
 
 // RunFixes serves what a person does about an ended run: feedback, a correction, and another try.
@@ -34,7 +36,7 @@ var verdictFlashes = map[skill.Verdict]string{
 // Feedback stores a verdict.
 func (h RunFixes) Feedback(c echo.Context) error {
 	heard, err := h.Packs.RunFeedback(c.Request().Context(), c.Param("id"), packs.Feedback{Verdict: pack.Verdict(posted(c, "verdict"))}, actor(c))
-	return done(c, err, views.RunPath(c.Param("id")), "Your feedback is saved."+verdictFlashes[heard.SkillVerdict])
+	return done(c, err, ui.RunPath(c.Param("id")), "Your feedback is saved."+verdictFlashes[heard.SkillVerdict])
 }
 
 // Show renders the candidates and the form that corrects a step.
@@ -44,12 +46,12 @@ func (h RunFixes) Show(c echo.Context) error {
 		return err
 	}
 	if d.EarlierRunID != "" {
-		return done(c, nil, views.RunPath(d.EarlierRunID)+"/fix", "This is the earlier run that put the skill in quarantine.")
+		return done(c, nil, ui.RunPath(d.EarlierRunID)+"/fix", "This is the earlier run that put the skill in quarantine.")
 	}
-	return render(c, http.StatusOK, views.RunFix(d))
+	return render(c, http.StatusOK, runview.RunFix(d))
 }
 
-func (h RunFixes) load(c echo.Context) (d views.RunFixData, err error) {
+func (h RunFixes) load(c echo.Context) (d runview.RunFixData, err error) {
 	if d.Run, err = h.Runner.Get(c.Request().Context(), c.Param("id")); err != nil {
 		return d, err
 	}
@@ -68,14 +70,14 @@ func (h RunFixes) Fix(c echo.Context) error {
 	if err == nil {
 		heard, err = h.Packs.FixRun(c.Request().Context(), d.Run, step, fix, actor(c))
 	}
-	if form, ok := refused(c, views.FormRunFix, err); ok {
+	if form, ok := refused(c, packview.FormRunFix, err); ok {
 		d.Form = form
-		return show(c, form, views.RunFix(d))
+		return show(c, form, runview.RunFix(d))
 	}
 	if err != nil {
 		return err
 	}
-	page := views.RunPath(d.Run.ID)
+	page := ui.RunPath(d.Run.ID)
 	if heard.Correction == nil { // the run's page says why
 		return Redirect(c, page)
 	}
@@ -92,9 +94,9 @@ func (h RunFixes) Fix(c echo.Context) error {
 func (h RunFixes) retry(c echo.Context, flash string) error {
 	next, err := h.Runner.Again(c.Request().Context(), c.Param("id"), actor(c), false)
 	if refusal, ok := errors.AsType[*fault.Error](err); ok {
-		return done(c, nil, views.RunPath(c.Param("id")), flashOf(flash, nil, "The task was not run again.", refusal.Error()))
+		return done(c, nil, ui.RunPath(c.Param("id")), flashOf(flash, nil, "The task was not run again.", refusal.Error()))
 	}
-	return done(c, err, views.RunPath(next.ID), flash)
+	return done(c, err, ui.RunPath(next.ID), flash)
 }
 
 // correctedParameter names what the form's one field corrects: the last parameter of the action that can be corrected.
@@ -130,7 +132,7 @@ func (h RunFixes) AskAgain(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return render(c, http.StatusOK, views.RunAgain(r))
+	return render(c, http.StatusOK, runview.RunAgain(r))
 }
 
 // Again runs the task again, because a person has said so.
@@ -139,5 +141,5 @@ func (h RunFixes) Again(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return Redirect(c, views.RunPath(next.ID))
+	return Redirect(c, ui.RunPath(next.ID))
 }

@@ -9,7 +9,8 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"rote/internal/platform/fault"
-	"rote/views"
+	"rote/views/runview"
+	"rote/views/ui"
 )
 
 const (
@@ -36,14 +37,14 @@ func (h Runs) Stream(c echo.Context) error {
 		if err != nil {
 			return err
 		}
-		html, err := renderText(c, views.RunSnapshot(d))
+		html, err := renderText(c, runview.RunSnapshot(d))
 		if err != nil {
 			return err
 		}
 		// Forms in a snapshot differ each time, so it is the run that is compared.
 		if state := fmt.Sprint(d.Status, d.NoWorker, d.Via, d.Usage, len(d.Events), len(d.Files)); state != sent {
 			sent = state
-			sendEvent(c, views.SnapshotEvent, html)
+			sendEvent(c, ui.SnapshotEvent, html)
 		}
 		if _, ok := d.Screenshot(); d.Status.Ended() && (ok || !d.Live) {
 			return closeStream(c, nil)
@@ -66,13 +67,13 @@ func (h Runs) Stream(c echo.Context) error {
 // closeStream first says so if the run is gone, as when its host was forgotten.
 func closeStream(c echo.Context, gone error) error {
 	if gone != nil {
-		html, err := renderText(c, views.Alert(http.StatusNotFound, gone.Error()))
+		html, err := renderText(c, ui.Alert(http.StatusNotFound, gone.Error()))
 		if err != nil {
 			return err
 		}
-		sendEvent(c, views.SnapshotEvent, html)
+		sendEvent(c, ui.SnapshotEvent, html)
 	}
-	sendEvent(c, views.CloseEvent, "")
+	sendEvent(c, ui.CloseEvent, "")
 	return nil
 }
 

@@ -15,7 +15,8 @@ import (
 	"rote/internal/automate/runner"
 	"rote/internal/model/run"
 	"rote/internal/practice"
-	"rote/views"
+	"rote/views/runview"
+	"rote/views/ui"
 )
 
 // Runs serves the list of runs and one run.
@@ -41,7 +42,7 @@ func (h Runs) List(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return render(c, http.StatusOK, views.Runs(listing(c, page.Next), page.Items, names, h.Runner.Stalled(ctx)))
+	return render(c, http.StatusOK, runview.Runs(listing(c, page.Next), page.Items, names, h.Runner.Stalled(ctx)))
 }
 
 // Show renders one run.
@@ -50,7 +51,7 @@ func (h Runs) Show(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return render(c, http.StatusOK, views.Run(d))
+	return render(c, http.StatusOK, runview.Run(d))
 }
 
 // Cancel asks the run to stop. Its page shows when it has.
@@ -58,11 +59,11 @@ func (h Runs) Cancel(c echo.Context) error {
 	if _, err := h.Runner.Cancel(c.Request().Context(), c.Param("id")); err != nil {
 		return err
 	}
-	return Redirect(c, views.RunPath(c.Param("id")))
+	return Redirect(c, ui.RunPath(c.Param("id")))
 }
 
 // load reads the run before its events, so that an ended run never lacks its last ones.
-func (h Runs) load(c echo.Context) (d views.RunData, err error) {
+func (h Runs) load(c echo.Context) (d runview.RunData, err error) {
 	ctx, id := c.Request().Context(), c.Param("id")
 	if d.Run, err = h.Runner.Get(ctx, id); err != nil {
 		return d, err
@@ -105,7 +106,7 @@ func startRun(c echo.Context, runs *runner.Runner, request run.Request) error {
 		return err
 	}
 	if request.Teach || request.Coach {
-		return Redirect(c, views.CoachPath(r.ID))
+		return Redirect(c, ui.CoachPath(r.ID))
 	}
-	return Redirect(c, views.RunPath(r.ID))
+	return Redirect(c, ui.RunPath(r.ID))
 }

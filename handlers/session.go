@@ -10,7 +10,8 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"rote/internal/access/auth"
-	"rote/views"
+	"rote/views/settingsview"
+	"rote/views/ui"
 )
 
 // Sessions serves set-up, joining by a link, signing in and signing out.
@@ -23,14 +24,14 @@ func (h Sessions) SetupForm(c echo.Context) error {
 	if err := h.Auth.CheckSetup(c.Request().Context(), c.QueryParam("token")); err != nil {
 		return err
 	}
-	return render(c, http.StatusOK, views.Setup(views.Form{ID: views.FormSetup, Values: url.Values{"token": {c.QueryParam("token")}}}))
+	return render(c, http.StatusOK, ui.Setup(ui.Form{ID: ui.FormSetup, Values: url.Values{"token": {c.QueryParam("token")}}}))
 }
 
 // Setup makes the first admin and signs them in.
 func (h Sessions) Setup(c echo.Context) error {
 	session, err := h.Auth.Setup(c.Request().Context(), posted(c, "token"), posted(c, "name"), posted(c, "password"))
-	if form, ok := refused(c, views.FormSetup, err); ok {
-		return show(c, form, views.Setup(form))
+	if form, ok := refused(c, ui.FormSetup, err); ok {
+		return show(c, form, ui.Setup(form))
 	}
 	if err != nil {
 		return err
@@ -40,13 +41,13 @@ func (h Sessions) Setup(c echo.Context) error {
 
 // JoinForm opens an invitation or a link that resets a password.
 func (h Sessions) JoinForm(c echo.Context) error {
-	return h.showJoin(c, views.Form{ID: views.FormJoin, Values: url.Values{"token": {c.QueryParam("token")}}})
+	return h.showJoin(c, ui.Form{ID: settingsview.FormJoin, Values: url.Values{"token": {c.QueryParam("token")}}})
 }
 
 // Join sets the password of the link's person, and signs them in.
 func (h Sessions) Join(c echo.Context) error {
 	session, err := h.Auth.Join(c.Request().Context(), posted(c, "token"), posted(c, "password"))
-	if form, ok := refused(c, views.FormJoin, err); ok {
+	if form, ok := refused(c, settingsview.FormJoin, err); ok {
 		return h.showJoin(c, form)
 	}
 	if err != nil {
@@ -55,12 +56,12 @@ func (h Sessions) Join(c echo.Context) error {
 	return enter(c, session, "/")
 }
 
-func (h Sessions) showJoin(c echo.Context, form views.Form) error {
+func (h Sessions) showJoin(c echo.Context, form ui.Form) error {
 	person, err := h.Auth.CheckLink(c.Request().Context(), form.Values.Get("token"))
 	if err != nil {
 		return err
 	}
-	return show(c, form, views.Join(person, form))
+	return show(c, form, ui.Join(person, form))
 }
 
 // SignInForm asks for a name and password.
@@ -74,16 +75,16 @@ func (h Sessions) SignInForm(c echo.Context) error {
 		return err
 	}
 	if needsSetup {
-		return render(c, http.StatusOK, views.AwaitingSetup())
+		return render(c, http.StatusOK, ui.AwaitingSetup())
 	}
-	return render(c, http.StatusOK, views.SignIn(views.Form{ID: views.FormSignIn, Values: url.Values{"next": {next}}}))
+	return render(c, http.StatusOK, ui.SignIn(ui.Form{ID: ui.FormSignIn, Values: url.Values{"next": {next}}}))
 }
 
 // SignIn starts a session and returns to the page that was asked for.
 func (h Sessions) SignIn(c echo.Context) error {
 	session, err := h.Auth.SignIn(c.Request().Context(), posted(c, "name"), posted(c, "password"))
-	if form, ok := refused(c, views.FormSignIn, err); ok {
-		return show(c, form, views.SignIn(form))
+	if form, ok := refused(c, ui.FormSignIn, err); ok {
+		return show(c, form, ui.SignIn(form))
 	}
 	if err != nil {
 		return err

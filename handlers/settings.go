@@ -8,7 +8,8 @@ import (
 	"rote/internal/access/auth"
 	"rote/internal/automate/hosts"
 	"rote/internal/platform/llm"
-	"rote/views"
+	"rote/views/settingsview"
+	"rote/views/ui"
 )
 
 // Settings shows an admin what Rote was started with, tests the model, and keeps the allowed hosts.
@@ -26,26 +27,26 @@ func (h Settings) Show(c echo.Context) error {
 	if !isAdmin(c) {
 		return Redirect(c, accountPath)
 	}
-	return h.show(c, nil, views.Form{})
+	return h.show(c, nil, ui.Form{})
 }
 
 // TestModel sends the model one small request and says how that went.
 func (h Settings) TestModel(c echo.Context) error {
 	result, err := h.Model.Check(c.Request().Context())
-	test := views.ModelTest{CheckResult: result}
+	test := settingsview.ModelTest{CheckResult: result}
 	if llm.KindOf(err) != "" {
 		test.Problem = err.Error()
 	} else if err != nil {
 		return err
 	}
-	return h.show(c, &test, views.Form{})
+	return h.show(c, &test, ui.Form{})
 }
 
 // AllowHost lets Rote reach a private host.
 func (h Settings) AllowHost(c echo.Context) error {
 	ctx := c.Request().Context()
 	entry, err := h.Hosts.Allow(ctx, posted(c, "entry"), auth.ActorOf(ctx).Name)
-	if form, ok := refused(c, views.FormAllowHost, err); ok {
+	if form, ok := refused(c, settingsview.FormAllowHost, err); ok {
 		return h.show(c, nil, form)
 	}
 	auth.NoteObject(ctx, entry, "/settings")
@@ -59,13 +60,13 @@ func (h Settings) DisallowHost(c echo.Context) error {
 	return done(c, err, "/settings", "The host is no longer allowed.")
 }
 
-func (h Settings) show(c echo.Context, test *views.ModelTest, form views.Form) error {
+func (h Settings) show(c echo.Context, test *settingsview.ModelTest, form ui.Form) error {
 	added, err := h.Hosts.Allowed(c.Request().Context())
 	if err != nil {
 		return err
 	}
-	d := views.SettingsData{
-		Prices: h.Prices, Allowed: views.AllowedHosts{Fixed: h.AllowHosts, Added: added, Form: form},
+	d := settingsview.SettingsData{
+		Prices: h.Prices, Allowed: settingsview.AllowedHosts{Fixed: h.AllowHosts, Added: added, Form: form},
 		Test: test, Visit: auth.VisitOf(c.Request().Context()), HasPublicURL: h.PublicURL != "",
 	}
 	if h.Model.Configured() {
@@ -74,7 +75,7 @@ func (h Settings) show(c echo.Context, test *views.ModelTest, form views.Form) e
 	for _, proxy := range h.Proxies {
 		d.Proxies = append(d.Proxies, proxy.String())
 	}
-	return show(c, form, views.Settings(d))
+	return show(c, form, settingsview.Settings(d))
 }
 
 func isAdmin(c echo.Context) bool { return auth.ActorOf(c.Request().Context()).Role == auth.Admin }

@@ -14,25 +14,25 @@ import (
 	"rote/internal/model/skill"
 	"rote/internal/platform/fault"
 	"rote/internal/platform/secret"
-	"rote/views"
+	"rote/views/skillview"
 )
 
 // postedDraft reads the editor's form. A field that was not sent stays as the revision has it.
-func postedDraft(c echo.Context, base library.Base) views.SkillDraft {
-	d, form := views.NewSkillDraft(base), c.Request().PostForm
+func postedDraft(c echo.Context, base library.Base) skillview.SkillDraft {
+	d, form := skillview.NewSkillDraft(base), c.Request().PostForm
 	d.Rev, d.Steps = postedNumber(c, "rev"), nil
 	for name, text := range map[string]*string{"task": &d.Task, "was_task": &d.WasTask, "start": &d.Start} {
 		if form.Has(name) {
 			*text = filein.UnixLines(form.Get(name))
 		}
 	}
-	for i := 0; i <= skill.MaxSteps && form.Has(views.StepField(i, "action")); i++ {
-		step := views.NewDraftStep(-1, skill.Step{Action: skill.Action(form.Get(views.StepField(i, "action")))})
-		if from, err := strconv.Atoi(form.Get(views.StepField(i, "from"))); err == nil && from >= 0 && from < len(base.Steps) && base.Steps[from].Action == step.Old.Action {
-			step = views.NewDraftStep(from, base.Steps[from])
+	for i := 0; i <= skill.MaxSteps && form.Has(skillview.StepField(i, "action")); i++ {
+		step := skillview.NewDraftStep(-1, skill.Step{Action: skill.Action(form.Get(skillview.StepField(i, "action")))})
+		if from, err := strconv.Atoi(form.Get(skillview.StepField(i, "from"))); err == nil && from >= 0 && from < len(base.Steps) && base.Steps[from].Action == step.Old.Action {
+			step = skillview.NewDraftStep(from, base.Steps[from])
 		}
 		for name := range step.Texts {
-			if field := views.StepField(i, name); form.Has(field) {
+			if field := skillview.StepField(i, name); form.Has(field) {
 				step.Texts[name] = filein.UnixLines(form.Get(field))
 			}
 		}
@@ -42,21 +42,21 @@ func postedDraft(c echo.Context, base library.Base) views.SkillDraft {
 }
 
 // pressButton changes a draft as one of the editor's buttons asks, such as "up 2" or "slot 1 value".
-func pressButton(d *views.SkillDraft, base library.Base, button, action string) {
+func pressButton(d *skillview.SkillDraft, base library.Base, button, action string) {
 	var verb, field string
 	var at int
 	_, _ = fmt.Sscan(button, &verb, &at, &field) // a button has only the words that it needs
 	has := func(index int) bool { return index >= 0 && index < len(d.Steps) }
 	switch {
 	case verb == "add" && len(d.Steps) < skill.MaxSteps:
-		d.Steps = append(d.Steps, views.NewDraftStep(-1, skill.Step{Action: skill.Action(action)}))
+		d.Steps = append(d.Steps, skillview.NewDraftStep(-1, skill.Step{Action: skill.Action(action)}))
 		d.Steps[len(d.Steps)-1].Fresh = true
 	case verb == "restore" && slices.Contains(d.Removed(base), at):
-		before := slices.IndexFunc(d.Steps, func(s views.DraftStep) bool { return s.From > at })
+		before := slices.IndexFunc(d.Steps, func(s skillview.DraftStep) bool { return s.From > at })
 		if before < 0 {
 			before = len(d.Steps)
 		}
-		d.Steps = slices.Insert(d.Steps, before, views.NewDraftStep(at, base.Steps[at]))
+		d.Steps = slices.Insert(d.Steps, before, skillview.NewDraftStep(at, base.Steps[at]))
 	case !has(at):
 	case verb == "remove":
 		d.Steps = slices.Delete(d.Steps, at, at+1)
@@ -70,7 +70,7 @@ func pressButton(d *views.SkillDraft, base library.Base, button, action string) 
 }
 
 // makeSlot quotes a step's literal in the task. A password cannot be shown there, so it gets a blank and its step a placeholder.
-func makeSlot(d *views.SkillDraft, step views.DraftStep, field string) {
+func makeSlot(d *skillview.SkillDraft, step skillview.DraftStep, field string) {
 	literal := strings.TrimSpace(step.Texts[field])
 	if literal == secret.Hidden {
 		step.Texts[field] = fmt.Sprintf("{{slot:%d}}", strings.Count(d.Task, skill.Blank)+1)
@@ -80,7 +80,7 @@ func makeSlot(d *views.SkillDraft, step views.DraftStep, field string) {
 }
 
 // rewriteOf says what a draft changes.
-func rewriteOf(d views.SkillDraft) (library.Rewrite, error) {
+func rewriteOf(d skillview.SkillDraft) (library.Rewrite, error) {
 	change := library.Rewrite{Rev: d.Rev, Steps: make([]skill.StepEdit, len(d.Steps))}
 	if d.Task != d.WasTask {
 		change.Task = &d.Task
@@ -99,7 +99,7 @@ func rewriteOf(d views.SkillDraft) (library.Rewrite, error) {
 	return change, first
 }
 
-func stepEditOf(step views.DraftStep) (e skill.StepEdit, err error) {
+func stepEditOf(step skillview.DraftStep) (e skill.StepEdit, err error) {
 	changed := func(name string) *string {
 		if step.Changed(name) {
 			return new(step.Texts[name])

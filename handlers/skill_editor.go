@@ -10,7 +10,8 @@ import (
 	"rote/internal/access/auth"
 	"rote/internal/automate/library"
 	"rote/internal/platform/fault"
-	"rote/views"
+	"rote/views/skillview"
+	"rote/views/ui"
 )
 
 // Editor opens the skill's current revision for editing.
@@ -19,7 +20,7 @@ func (h Skills) Editor(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return render(c, http.StatusOK, views.SkillEditor(views.SkillEditorData{Base: base, Draft: views.NewSkillDraft(base)}))
+	return render(c, http.StatusOK, skillview.SkillEditor(skillview.SkillEditorData{Base: base, Draft: skillview.NewSkillDraft(base)}))
 }
 
 // Edit takes the editor's form, which holds the whole draft. Its Save button saves; every other one changes the draft and shows it again.
@@ -29,7 +30,7 @@ func (h Skills) Edit(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	d := views.SkillEditorData{Base: base, Draft: postedDraft(c, base)}
+	d := skillview.SkillEditorData{Base: base, Draft: postedDraft(c, base)}
 	pressButton(&d.Draft, base, posted(c, "do"), posted(c, "add"))
 	change, err := rewriteOf(d.Draft)
 	if err == nil {
@@ -42,7 +43,7 @@ func (h Skills) Edit(c echo.Context) error {
 		change.Over, change.Confirm = postedNumber(c, "over"), posted(c, "confirm") == "true"
 		var saved library.Rewritten
 		if saved, err = h.Library.Rewrite(ctx, id, change, actor(c)); err == nil {
-			return done(c, nil, views.SkillPath(id), savedWords(saved, base))
+			return done(c, nil, ui.SkillPath(id), savedWords(saved, base))
 		}
 	}
 	auth.NoteUnchanged(ctx)
@@ -62,7 +63,7 @@ func (h Skills) Edit(c echo.Context) error {
 		}
 		status = http.StatusConflict
 	}
-	return render(c, status, views.SkillEditor(d))
+	return render(c, status, skillview.SkillEditor(d))
 }
 
 func savedWords(saved library.Rewritten, base library.Base) string {

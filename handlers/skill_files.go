@@ -11,7 +11,8 @@ import (
 	"rote/internal/automate/library"
 	"rote/internal/format/skillfile"
 	"rote/internal/platform/fault"
-	"rote/views"
+	"rote/views/skillview"
+	"rote/views/ui"
 )
 
 // Export sends the skills that the list's filters leave, as a file.
@@ -27,13 +28,13 @@ func (h Skills) Export(c echo.Context) error {
 
 // ImportForm asks for a file.
 func (h Skills) ImportForm(c echo.Context) error {
-	return render(c, http.StatusOK, views.SkillImport(views.SkillImportData{}))
+	return render(c, http.StatusOK, skillview.SkillImport(skillview.SkillImportData{}))
 }
 
 // Import previews an uploaded file. The preview's form sends the file back, and that imports it, so nothing is stored in between.
 func (h Skills) Import(c echo.Context) error {
 	ctx := c.Request().Context()
-	d := views.SkillImportData{Name: posted(c, "name"), Content: posted(c, "content")}
+	d := skillview.SkillImportData{Name: posted(c, "name"), Content: posted(c, "content")}
 	options := library.ImportOptions{Preview: d.Content == "", Replace: posted(c, "replace") == "true"}
 	file, err := base64.StdEncoding.DecodeString(d.Content)
 	if err != nil {
@@ -46,18 +47,18 @@ func (h Skills) Import(c echo.Context) error {
 		d.Imported, err = h.Library.Import(ctx, file, options, actor(c))
 	}
 	if found, ok := errors.AsType[*fault.Error](err); ok && found.Kind != fault.KindForbidden {
-		return render(c, http.StatusUnprocessableEntity, views.SkillImport(views.SkillImportData{Name: d.Name, Fault: found}))
+		return render(c, http.StatusUnprocessableEntity, skillview.SkillImport(skillview.SkillImportData{Name: d.Name, Fault: found}))
 	} else if err != nil {
 		return err
 	}
 	if options.Preview {
 		d.Content = base64.StdEncoding.EncodeToString(file)
-		return render(c, http.StatusOK, views.SkillImport(d))
+		return render(c, http.StatusOK, skillview.SkillImport(d))
 	}
 	auth.Note(ctx, "%d added, %d replaced, %d set to ask first", d.Added, d.Replaced, d.ApprovalsAdded)
 	path := "/skills"
 	if len(d.Items) == 1 {
-		path = views.SkillPath(d.Items[0].ID)
+		path = ui.SkillPath(d.Items[0].ID)
 	}
-	return done(c, nil, path, views.SkillsImported(d.Imported))
+	return done(c, nil, path, skillview.SkillsImported(d.Imported))
 }

@@ -15,7 +15,8 @@ import (
 	"rote/internal/model/run"
 	"rote/internal/model/skill"
 	"rote/internal/platform/fault"
-	"rote/views"
+	"rote/views/skillview"
+	"rote/views/ui"
 )
 
 // Skills serves the list of skills, one skill, and the forms on its page.
@@ -36,12 +37,12 @@ func (h Skills) List(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return render(c, http.StatusOK, views.Skills(listing(c, page.Next), page.Items, names))
+	return render(c, http.StatusOK, skillview.Skills(listing(c, page.Next), page.Items, names))
 }
 
 func skillFilter(c echo.Context) db.SkillFilter {
 	filter := db.SkillFilter{ID: c.QueryParam("id"), Host: c.QueryParam("host"), Search: c.QueryParam("q"), After: c.QueryParam("after"), Limit: pageSize}
-	if state := c.QueryParam("state"); state == views.DeprecatedFilter {
+	if state := c.QueryParam("state"); state == skillview.DeprecatedFilter {
 		filter.Deprecated = true
 	} else {
 		filter.State = skill.State(state)
@@ -50,7 +51,7 @@ func skillFilter(c echo.Context) db.SkillFilter {
 }
 
 // Show renders one skill.
-func (h Skills) Show(c echo.Context) error { return h.show(c, views.Form{}) }
+func (h Skills) Show(c echo.Context) error { return h.show(c, ui.Form{}) }
 
 // Run replays the skill with the values from its form.
 func (h Skills) Run(c echo.Context) error {
@@ -58,7 +59,7 @@ func (h Skills) Run(c echo.Context) error {
 	if err == nil {
 		err = startRun(c, h.Runner, request)
 	}
-	if form, ok := refused(c, views.FormRun, err); ok {
+	if form, ok := refused(c, ui.FormRun, err); ok {
 		return h.show(c, form)
 	}
 	return err
@@ -71,11 +72,11 @@ func (h Skills) postedRequest(c echo.Context) (run.Request, error) {
 	}
 	values := make([]string, strings.Count(detail.Task, skill.Blank))
 	for i := range values {
-		values[i] = posted(c, views.SlotField(i))
+		values[i] = posted(c, skillview.SlotField(i))
 		// A value that is not read back as this slot would ask for some other task.
 		task, err := skill.ParseTask(skill.Phrase("Use "+skill.Blank, values[i:i+1]))
 		if values[i] == "" || err != nil || len(task.Slots) != 1 {
-			return run.Request{}, fault.Invalid(views.SlotField(i), "must be plain text of 1 to %d characters", skill.MaxSlotLength)
+			return run.Request{}, fault.Invalid(skillview.SlotField(i), "must be plain text of 1 to %d characters", skill.MaxSlotLength)
 		}
 	}
 	address := strings.TrimSpace(posted(c, "url"))
@@ -88,19 +89,19 @@ func (h Skills) postedRequest(c echo.Context) (run.Request, error) {
 // Deprecate stops the skill from being found.
 func (h Skills) Deprecate(c echo.Context) error {
 	_, err := h.Library.Deprecate(c.Request().Context(), c.Param("id"), "", actor(c))
-	return done(c, err, views.SkillPath(c.Param("id")), "The skill is deprecated. Restore undoes this.")
+	return done(c, err, ui.SkillPath(c.Param("id")), "The skill is deprecated. Restore undoes this.")
 }
 
 // Restore undoes a deprecation.
 func (h Skills) Restore(c echo.Context) error {
 	_, err := h.Library.Restore(c.Request().Context(), c.Param("id"), actor(c))
-	return done(c, err, views.SkillPath(c.Param("id")), "The skill is restored.")
+	return done(c, err, ui.SkillPath(c.Param("id")), "The skill is restored.")
 }
 
 // Release ends a quarantine.
 func (h Skills) Release(c echo.Context) error {
 	_, err := h.Library.Release(c.Request().Context(), c.Param("id"), actor(c))
-	return done(c, err, views.SkillPath(c.Param("id")), "The skill is released, and on probation.")
+	return done(c, err, ui.SkillPath(c.Param("id")), "The skill is released, and on probation.")
 }
 
 // SetApproval says whether the skill's runs wait for approval before each write.
@@ -110,28 +111,28 @@ func (h Skills) SetApproval(c echo.Context) error {
 		flash = "Its runs now wait for approval before each write."
 	}
 	_, err := h.Library.SetApproveWrites(c.Request().Context(), c.Param("id"), approve, actor(c))
-	return done(c, err, views.SkillPath(c.Param("id")), flash)
+	return done(c, err, ui.SkillPath(c.Param("id")), flash)
 }
 
 // AddWording makes another way of asking find the skill.
 func (h Skills) AddWording(c echo.Context) error {
 	_, err := h.Library.AddWording(c.Request().Context(), c.Param("id"), posted(c, "task"), actor(c))
-	if form, ok := refused(c, views.FormWording, err); ok {
+	if form, ok := refused(c, ui.FormWording, err); ok {
 		return h.show(c, form)
 	}
-	return done(c, err, views.SkillPath(c.Param("id")), "The skill now answers to that wording.")
+	return done(c, err, ui.SkillPath(c.Param("id")), "The skill now answers to that wording.")
 }
 
 // RemoveWording stops a way of asking from finding the skill.
 func (h Skills) RemoveWording(c echo.Context) error {
 	_, err := h.Library.RemoveWording(c.Request().Context(), c.Param("id"), posted(c, "task"), actor(c))
-	return done(c, err, views.SkillPath(c.Param("id")), "The skill no longer answers to that wording.")
+	return done(c, err, ui.SkillPath(c.Param("id")), "The skill no longer answers to that wording.")
 }
 
 // Rollback makes an earlier revision's steps the next revision.
 func (h Skills) Rollback(c echo.Context) error {
 	s, err := h.Library.Rollback(c.Request().Context(), c.Param("id"), postedNumber(c, "rev"), postedNumber(c, "to"), actor(c))
-	return done(c, err, views.SkillPath(c.Param("id")), fmt.Sprintf("Rolled back, as revision %d. It is on probation.", s.Rev))
+	return done(c, err, ui.SkillPath(c.Param("id")), fmt.Sprintf("Rolled back, as revision %d. It is on probation.", s.Rev))
 }
 
 // postedNumber reads a number that a page put into a hidden field. Anything else is 0.
@@ -140,14 +141,14 @@ func postedNumber(c echo.Context, name string) int {
 	return int(n)
 }
 
-func (h Skills) show(c echo.Context, form views.Form) (err error) {
+func (h Skills) show(c echo.Context, form ui.Form) (err error) {
 	ctx := c.Request().Context()
-	d := views.SkillData{Form: form, Origin: origin(c)}
+	d := skillview.SkillData{Form: form, Origin: origin(c)}
 	if d.Detail, err = h.Library.Get(ctx, c.Param("id")); err != nil {
 		return err
 	}
 	if d.Runs, err = h.Runner.List(ctx, db.RunFilter{SkillID: d.ID, Limit: cardSize}); err != nil {
 		return err
 	}
-	return show(c, form, views.Skill(d))
+	return show(c, form, skillview.Skill(d))
 }

@@ -5,7 +5,8 @@ import (
 
 	"rote/db"
 	"rote/internal/access/auth"
-	"rote/views"
+	"rote/views/settingsview"
+	"rote/views/ui"
 )
 
 // Tokens serves API tokens: a person's own, and everybody's to an admin.
@@ -14,17 +15,17 @@ type Tokens struct {
 }
 
 // List renders a page of tokens.
-func (h Tokens) List(c echo.Context) error { return h.show(c, views.TokensData{}) }
+func (h Tokens) List(c echo.Context) error { return h.show(c, settingsview.TokensData{}) }
 
 // Create answers with the page itself, because a redirect would have to keep the token somewhere.
 func (h Tokens) Create(c echo.Context) error {
 	ctx := c.Request().Context()
 	token, err := h.Auth.CreateToken(ctx, posted(c, "name"), posted(c, "role"), auth.ActorOf(ctx))
-	form, ok := refused(c, views.FormToken, err)
+	form, ok := refused(c, ui.FormToken, err)
 	if err != nil && !ok {
 		return err
 	}
-	return h.show(c, views.TokensData{NewToken: token, Form: form})
+	return h.show(c, settingsview.TokensData{NewToken: token, Form: form})
 }
 
 // Revoke stops a token from working.
@@ -32,11 +33,11 @@ func (h Tokens) Revoke(c echo.Context) error {
 	return done(c, h.Auth.RevokeToken(c.Request().Context(), c.Param("id")), "/settings/tokens", "The token is revoked.")
 }
 
-func (h Tokens) show(c echo.Context, d views.TokensData) error {
+func (h Tokens) show(c echo.Context, d settingsview.TokensData) error {
 	page, err := h.Auth.Tokens(c.Request().Context(), db.TokenFilter{Search: c.QueryParam("q"), After: c.QueryParam("after"), Limit: pageSize})
 	if err != nil {
 		return err
 	}
 	d.Listing, d.Tokens, d.HasAdminToken, d.Origin = listing(c, page.Next), page.Items, isAdmin(c) && h.Auth.HasAdminToken(), origin(c)
-	return show(c, d.Form, views.Tokens(d))
+	return show(c, d.Form, settingsview.Tokens(d))
 }

@@ -9,7 +9,8 @@ import (
 	"rote/db"
 	"rote/internal/automate/webhooks"
 	"rote/internal/model/webhook"
-	"rote/views"
+	"rote/views/settingsview"
+	"rote/views/ui"
 )
 
 // Webhooks serves the pages of Settings on which admins keep webhooks and see their deliveries.
@@ -18,35 +19,35 @@ type Webhooks struct {
 }
 
 // List renders every webhook, and the form that adds one.
-func (h Webhooks) List(c echo.Context) error { return h.list(c, views.WebhooksData{}) }
+func (h Webhooks) List(c echo.Context) error { return h.list(c, settingsview.WebhooksData{}) }
 
 // Create answers with the page itself, because a redirect would have to keep the secret somewhere.
 func (h Webhooks) Create(c echo.Context) error {
 	created, err := h.Webhooks.Create(c.Request().Context(), postedWebhook(c))
-	form, ok := refused(c, views.FormNewWebhook, err)
+	form, ok := refused(c, settingsview.FormNewWebhook, err)
 	if err != nil && !ok {
 		return err
 	}
-	return h.list(c, views.WebhooksData{Created: created, Form: form})
+	return h.list(c, settingsview.WebhooksData{Created: created, Form: form})
 }
 
 // Show renders one webhook with its deliveries.
-func (h Webhooks) Show(c echo.Context) error { return h.show(c, views.WebhookData{}) }
+func (h Webhooks) Show(c echo.Context) error { return h.show(c, settingsview.WebhookData{}) }
 
 // Update changes a webhook's name, address and events.
 func (h Webhooks) Update(c echo.Context) error {
 	_, err := h.Webhooks.Update(c.Request().Context(), c.Param("id"), postedWebhook(c))
-	if form, ok := refused(c, views.FormWebhook, err); ok {
-		return h.show(c, views.WebhookData{Form: form})
+	if form, ok := refused(c, settingsview.FormWebhook, err); ok {
+		return h.show(c, settingsview.WebhookData{Form: form})
 	}
-	return done(c, err, views.WebhookPath(c.Param("id")), "The webhook is saved.")
+	return done(c, err, settingsview.WebhookPath(c.Param("id")), "The webhook is saved.")
 }
 
 // Switch turns a webhook on or off.
 func (h Webhooks) Switch(c echo.Context) error {
 	on := posted(c, "enabled") == "true"
 	_, err := h.Webhooks.Update(c.Request().Context(), c.Param("id"), webhooks.Input{Enabled: &on})
-	return done(c, err, views.WebhookPath(c.Param("id")), map[bool]string{true: "The webhook is on.", false: "The webhook is off."}[on])
+	return done(c, err, settingsview.WebhookPath(c.Param("id")), map[bool]string{true: "The webhook is on.", false: "The webhook is off."}[on])
 }
 
 // ReplaceSecret answers with the page itself, as Create does.
@@ -55,12 +56,12 @@ func (h Webhooks) ReplaceSecret(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return h.show(c, views.WebhookData{NewSecret: changed.Secret})
+	return h.show(c, settingsview.WebhookData{NewSecret: changed.Secret})
 }
 
 // Delete erases a webhook.
 func (h Webhooks) Delete(c echo.Context) error {
-	return done(c, h.Webhooks.Delete(c.Request().Context(), c.Param("id")), views.WebhooksPath, "The webhook is deleted.")
+	return done(c, h.Webhooks.Delete(c.Request().Context(), c.Param("id")), settingsview.WebhooksPath, "The webhook is deleted.")
 }
 
 // Test sends a test, and goes to its page.
@@ -69,7 +70,7 @@ func (h Webhooks) Test(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return Redirect(c, views.DeliveryPath(delivery))
+	return Redirect(c, settingsview.DeliveryPath(delivery))
 }
 
 // Redeliver makes one more attempt at a delivery.
@@ -78,13 +79,13 @@ func (h Webhooks) Redeliver(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return Redirect(c, views.DeliveryPath(delivery))
+	return Redirect(c, settingsview.DeliveryPath(delivery))
 }
 
 // RedeliverFailed queues a webhook's failed deliveries again.
 func (h Webhooks) RedeliverFailed(c echo.Context) error {
 	queued, err := h.Webhooks.RedeliverFailed(c.Request().Context(), c.Param("id"))
-	return done(c, err, views.WebhookPath(c.Param("id")), "Rote will send "+views.Count(queued, "message")+" again.")
+	return done(c, err, settingsview.WebhookPath(c.Param("id")), "Rote will send "+ui.Count(queued, "message")+" again.")
 }
 
 // Delivery renders one delivery with its attempts and its body.
@@ -106,7 +107,7 @@ func (h Webhooks) Delivery(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return render(c, http.StatusOK, views.Delivery(webhook, delivery, string(body)))
+	return render(c, http.StatusOK, settingsview.Delivery(webhook, delivery, string(body)))
 }
 
 func postedWebhook(c echo.Context) webhooks.Input {
@@ -117,14 +118,14 @@ func postedWebhook(c echo.Context) webhooks.Input {
 	return input
 }
 
-func (h Webhooks) list(c echo.Context, d views.WebhooksData) (err error) {
+func (h Webhooks) list(c echo.Context, d settingsview.WebhooksData) (err error) {
 	if d.All, err = h.Webhooks.List(c.Request().Context()); err != nil {
 		return err
 	}
-	return show(c, d.Form, views.Webhooks(d))
+	return show(c, d.Form, settingsview.Webhooks(d))
 }
 
-func (h Webhooks) show(c echo.Context, d views.WebhookData) (err error) {
+func (h Webhooks) show(c echo.Context, d settingsview.WebhookData) (err error) {
 	ctx := c.Request().Context()
 	if d.Webhook, err = h.Webhooks.Get(ctx, c.Param("id")); err != nil {
 		return err
@@ -135,6 +136,6 @@ func (h Webhooks) show(c echo.Context, d views.WebhookData) (err error) {
 	if err != nil {
 		return err
 	}
-	d.Deliveries, d.Listing = page.Items, views.Listing{Path: views.WebhookPath(d.ID), Query: c.QueryParams(), Next: page.Next}
-	return show(c, d.Form, views.Webhook(d))
+	d.Deliveries, d.Listing = page.Items, ui.Listing{Path: settingsview.WebhookPath(d.ID), Query: c.QueryParams(), Next: page.Next}
+	return show(c, d.Form, settingsview.Webhook(d))
 }

@@ -9,7 +9,7 @@ import (
 	"rote/handlers"
 	"rote/internal/access/auth"
 	"rote/internal/platform/fault"
-	"rote/views"
+	"rote/views/ui"
 )
 
 // A guard prepares a request for its handler, or refuses it.
@@ -98,7 +98,7 @@ func readSession(service *auth.Service) guard {
 		}
 		ctx := c.Request().Context()
 		actor := auth.ActorOf(ctx)
-		c.SetRequest(c.Request().WithContext(views.WithViewer(ctx, views.Viewer{Name: actor.Name, Role: actor.Role, CSRF: csrfToken(c, actor)})))
+		c.SetRequest(c.Request().WithContext(ui.WithViewer(ctx, ui.Viewer{Name: actor.Name, Role: actor.Role, CSRF: csrfToken(c, actor)})))
 		return nil
 	}
 }

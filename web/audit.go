@@ -12,7 +12,7 @@ import (
 	"rote/internal/access/auth"
 	"rote/internal/model/audit"
 	"rote/internal/model/skill"
-	"rote/views"
+	"rote/views/ui"
 )
 
 // recordInAudit records each change that a route makes, and each time that it refuses somebody. It never reads the body or the query.
@@ -72,7 +72,7 @@ var objectPages = map[string]string{
 // objectOf keeps only a host's name or an id, since anything else in a path is text that anybody could have written.
 func objectOf(c echo.Context, r route) audit.Subject {
 	if host, err := skill.ParseHost(c.Param("host")); err == nil {
-		return audit.Subject{Host: host, Object: host, Page: views.HostPath(host)}
+		return audit.Subject{Host: host, Object: host, Page: ui.HostPath(host)}
 	}
 	page := cmp.Or(c.Response().Header().Get("Location"), c.Response().Header().Get("HX-Redirect"))
 	if named := routeObject.FindStringSubmatch(r.path); named != nil {

@@ -12,7 +12,7 @@ import (
 	"rote/handlers"
 	"rote/internal/access/auth"
 	"rote/internal/platform/fault"
-	"rote/views"
+	"rote/views/ui"
 )
 
 // guestCookie stands in for the session before there is one, so that signing in cannot be forged either.
@@ -51,7 +51,7 @@ func checkCSRFToken(c echo.Context) error {
 	if len(request.Cookies()) == 0 {
 		return fault.New(fault.KindForbidden, "the browser did not keep Rote's cookie. Allow cookies, and open Rote at %s", auth.Origin(request.Context()))
 	}
-	sent, want := request.PostForm.Get(views.CSRFField), views.ViewerOf(request.Context()).CSRF
+	sent, want := request.PostForm.Get(ui.CSRFField), ui.ViewerOf(request.Context()).CSRF
 	if subtle.ConstantTimeCompare([]byte(sent), []byte(want)) != 1 {
 		return fault.New(fault.KindForbidden, "this form is out of date. Reload its page and send it again")
 	}

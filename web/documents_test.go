@@ -12,7 +12,8 @@ import (
 	"testing"
 
 	"rote/internal/assist/search"
-	"rote/views"
+	"rote/views/assistantview"
+	"rote/views/ui"
 )
 
 const refundsPage = "# Refunds\n\nSee <script>alert(1)</script> ![logo](https://a.test/l.png)\n\n## Timing\n\nA refund takes five days."
@@ -20,7 +21,7 @@ const refundsPage = "# Refunds\n\nSee <script>alert(1)</script> ![logo](https://
 func (s *site) uploadDocument(page, name, content string) reply {
 	var body bytes.Buffer
 	form := multipart.NewWriter(&body)
-	check(form.WriteField(views.CSRFField, s.get(page).find(`name="csrf" value="(\w+)"`)))
+	check(form.WriteField(ui.CSRFField, s.get(page).find(`name="csrf" value="(\w+)"`)))
 	must(io.WriteString(must(form.CreateFormFile("file", name)), content))
 	check(form.Close())
 	return s.do("POST", page, body.String(), "Content-Type", form.FormDataContentType())
@@ -48,7 +49,7 @@ func TestDocumentsThroughTheAPI(t *testing.T) {
 
 func TestTheDocumentsTab(t *testing.T) {
 	s := newSite(t).signedIn()
-	tab := views.DocumentsPath(must(s.Assistants.Ensure(t.Context(), "shop")).ID)
+	tab := assistantview.DocumentsPath(must(s.Assistants.Ensure(t.Context(), "shop")).ID)
 	s.get(tab).is(200, "No documents yet").lacks("Rasa manual")
 	s.uploadDocument(tab, "a.pdf", "%PDF-1.7").is(422, "The file is a PDF")
 	s.submit(tab, tab+"/fetch", url.Values{"url": {"shop.test/faq"}}).is(422, "Address must begin with", `value="shop.test/faq"`)
@@ -75,7 +76,7 @@ func TestTheOfferOfRasasManual(t *testing.T) {
 	s := newSite(t, func(d *Deps) {
 		d.Search = search.New(search.Options{Log: d.Log, DB: d.DB, Assistants: d.Assistants, HTTP: &http.Client{Transport: rasa}})
 	}).signedIn()
-	tab := views.DocumentsPath(must(s.Assistants.Ensure(t.Context(), "shop")).ID)
+	tab := assistantview.DocumentsPath(must(s.Assistants.Ensure(t.Context(), "shop")).ID)
 	s.get(tab+"?add=rasa").is(200, "Add the Rasa manual", "No documents yet")
 	s.submit(tab, tab+"/rasa", url.Values{}).is(422, "llms-full.txt answered 503")
 	rasa.status = 200

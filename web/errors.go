@@ -18,7 +18,7 @@ import (
 	"rote/handlers/api"
 	"rote/internal/access/auth"
 	"rote/internal/platform/fault"
-	"rote/views"
+	"rote/views/ui"
 )
 
 // statusClientGone is nginx's status for a request whose sender left. Only the log sees it.
@@ -91,7 +91,7 @@ func answer(c echo.Context, problem api.Problem, sessions *auth.Service) error {
 		return problem.Write(c)
 	case problem.Status == http.StatusUnauthorized:
 		return handlers.AskToSignIn(c)
-	case views.ViewerOf(c.Request().Context()).CSRF == "":
+	case ui.ViewerOf(c.Request().Context()).CSRF == "":
 		// No route has looked for a session, and a person who mistyped an address should keep their menu.
 		_ = readSession(sessions)(c) // failing that, the page is a guest's
 	}

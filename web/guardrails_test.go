@@ -10,7 +10,7 @@ import (
 	"rote/internal/assist/copilot"
 	"rote/internal/platform/llm/llmtest"
 	"rote/internal/platform/secret"
-	"rote/views"
+	"rote/views/settingsview"
 )
 
 func TestACredentialIsRefusedInTextAndMaskedInBlocks(t *testing.T) {
@@ -35,14 +35,14 @@ func TestACredentialIsRefusedInTextAndMaskedInBlocks(t *testing.T) {
 func TestRepeatedViolationsPauseAPersonUntilAnAdminLiftsIt(t *testing.T) {
 	s := newChatSite(t, copilot.Settings{Moderation: true}, llmtest.Reply{Text: "Fine."})
 	add := func(pattern, kind string) reply {
-		return s.submit(views.GuardrailsPath, views.GuardrailsPath+"/patterns", url.Values{"pattern": {pattern}, "kind": {kind}})
+		return s.submit(settingsview.GuardrailsPath, settingsview.GuardrailsPath+"/patterns", url.Values{"pattern": {pattern}, "kind": {kind}})
 	}
 	bea := s.signedIn().as("bea", auth.Builder)
-	add("Project Heron", "phrase").leadsTo(views.GuardrailsPath)
+	add("Project Heron", "phrase").leadsTo(settingsview.GuardrailsPath)
 	add("Project Heron", "phrase").is(http.StatusUnprocessableEntity, "listed already")
 	add(`EMP-(\d`, "regexp").is(http.StatusUnprocessableEntity, "missing closing )", `value="EMP-(\d"`)
 	add(`x*`, "regexp").is(http.StatusUnprocessableEntity, "every message")
-	add(`EMP-\d{4}`, "regexp").leadsTo(views.GuardrailsPath)
+	add(`EMP-\d{4}`, "regexp").leadsTo(settingsview.GuardrailsPath)
 
 	chat := bea.chatForm("/chats", url.Values{"content": {"Of project\n  HERON?"}})
 	bea.submit(chat, chat+"/messages", url.Values{"content": {llmtest.Outage}}).is(http.StatusUnprocessableEntity, "moderation failed", ">"+llmtest.Outage+"<")
@@ -52,10 +52,10 @@ func TestRepeatedViolationsPauseAPersonUntilAnAdminLiftsIt(t *testing.T) {
 	s.calledModel(0)
 	s.say(s.newChat(), "The project heronry is another's.").ends("done", `"copilot"`)
 
-	lift := s.get(views.GuardrailsPath).is(http.StatusOK, "bea").find(`action="([^"]+/lift)"`)
+	lift := s.get(settingsview.GuardrailsPath).is(http.StatusOK, "bea").find(`action="([^"]+/lift)"`)
 	bea.submit(chat, lift, url.Values{}).is(http.StatusForbidden)
-	s.submit(views.GuardrailsPath, lift, url.Values{}).leadsTo(views.GuardrailsPath)
-	s.submit(views.GuardrailsPath, s.get(views.GuardrailsPath).find(`action="([^"]+/delete)"`), url.Values{}).leadsTo(views.GuardrailsPath)
+	s.submit(settingsview.GuardrailsPath, lift, url.Values{}).leadsTo(settingsview.GuardrailsPath)
+	s.submit(settingsview.GuardrailsPath, s.get(settingsview.GuardrailsPath).find(`action="([^"]+/delete)"`), url.Values{}).leadsTo(settingsview.GuardrailsPath)
 	bea.chatForm(chat+"/messages", url.Values{"content": {"Project Heron, now?"}})
 	if messages := s.model.Requests()[1].Messages; len(messages) != 2 {
 		t.Errorf("refused messages came back as history: %+v", messages)

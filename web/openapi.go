@@ -11,7 +11,7 @@ import (
 
 	"rote/handlers"
 	"rote/handlers/openapi"
-	"rote/views"
+	"rote/views/ui"
 )
 
 // describeAPI makes the OpenAPI document from the route table. Its error lists what the two do not share.
@@ -33,7 +33,7 @@ func openAPIRoutes(d Deps) []route {
 	})
 	encoded := sync.OnceValues(func() ([]byte, error) { return document().MarshalJSON() })
 	return []route{
-		{viewer, get, views.APIReferencePath, handlers.APIReference{Document: document}.Show},
+		{viewer, get, ui.APIReferencePath, handlers.APIReference{Document: document}.Show},
 		{anyone, get, apiPrefix + "/openapi.json", func(c echo.Context) error {
 			body, err := encoded()
 			if err != nil {

@@ -10,7 +10,7 @@ import (
 	"rote/internal/platform/llm"
 	"rote/internal/practice"
 	"rote/static"
-	"rote/views"
+	"rote/views/ui"
 )
 
 const (
@@ -49,7 +49,7 @@ func firstSteps(d Deps) handlers.FirstSteps {
 func baseRoutes(d Deps) []route {
 	health := handlers.Health{DB: d.DB, Runner: d.Runner}
 	home := handlers.Home{Library: d.Library, Runner: d.Runner, Packs: d.Packs, Practice: d.Practice, FirstSteps: firstSteps(d), HasModel: d.Model.Configured()}
-	site := echo.WrapHandler(d.Practice.Handler(views.PracticePath))
+	site := echo.WrapHandler(d.Practice.Handler(ui.PracticePath))
 	return []route{
 		{anyone, get, "/healthz", health.Live},
 		{anyone, get, "/readyz", health.Ready},
@@ -61,9 +61,9 @@ func baseRoutes(d Deps) []route {
 		{builder, post, "/first-steps/redesign", home.Redesign},
 		{viewer.unaudited(), post, "/first-steps/hide", home.HideFirstSteps},
 
-		{mounted, get, views.PracticePath, site},
-		{mounted, get, views.PracticePath + "/*", site},
-		{mounted, post, views.PracticePath + "/*", site},
+		{mounted, get, ui.PracticePath, site},
+		{mounted, get, ui.PracticePath + "/*", site},
+		{mounted, post, ui.PracticePath + "/*", site},
 	}
 }
 

@@ -5,7 +5,7 @@ import (
 
 	"rote/handlers"
 	"rote/handlers/api"
-	"rote/views"
+	"rote/views/settingsview"
 )
 
 // maxMessageBody has room for a message's attachments once a form or JSON has encoded them, and for a long log to explain.
@@ -39,10 +39,10 @@ func chatRoutes(d Deps) []route {
 		{owner, post, "/chats/:id/proposals/:proposal/dismiss", chats.Dismiss},
 		{builder, post, "/chats/:id/proposals/:proposal/runs", chats.RunAgain},
 
-		{admin, get, views.GuardrailsPath, guardrails.Show},
-		{admin, post, views.GuardrailsPath + "/patterns", guardrails.AddPattern},
-		{admin, post, views.GuardrailsPath + "/patterns/:id/delete", guardrails.DeletePattern},
-		{admin, post, views.GuardrailsPath + "/pauses/:id/lift", guardrails.LiftPause},
+		{admin, get, settingsview.GuardrailsPath, guardrails.Show},
+		{admin, post, settingsview.GuardrailsPath + "/patterns", guardrails.AddPattern},
+		{admin, post, settingsview.GuardrailsPath + "/patterns/:id/delete", guardrails.DeletePattern},
+		{admin, post, settingsview.GuardrailsPath + "/pauses/:id/lift", guardrails.LiftPause},
 
 		{apiViewer, get, apiPrefix + "/chats", apiChats.List},
 		{apiAsking, post, apiPrefix + "/chats", apiChats.Create},

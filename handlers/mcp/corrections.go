@@ -9,7 +9,7 @@ import (
 	"rote/internal/automate/packs"
 	"rote/internal/model/correction"
 	"rote/internal/platform/fault"
-	"rote/views"
+	"rote/views/ui"
 )
 
 func (s Services) correctionTools() []tool {
@@ -57,7 +57,7 @@ func (s Services) addCorrection(ctx context.Context, in correctionArguments) (re
 		return report, err
 	}
 	auth.NoteAction(ctx, "Add correction")
-	auth.NoteHost(ctx, got.Host, "Correction", views.CorrectionPath(got.ID))
+	auth.NoteHost(ctx, got.Host, "Correction", ui.CorrectionPath(got.ID))
 	auth.Note(ctx, "through MCP")
 	report = correctionReport{ID: got.ID, PackID: got.PackID, Type: got.Type, Host: got.Host, Merged: got.Merged, Notice: got.Notice}
 	for _, revised := range got.Revised {

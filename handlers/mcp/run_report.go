@@ -6,7 +6,7 @@ import (
 	"rote/internal/access/auth"
 	"rote/internal/model/correction"
 	"rote/internal/model/run"
-	"rote/views"
+	"rote/views/ui"
 )
 
 // runReport is what a model needs of a run. The API has the rest.
@@ -41,7 +41,7 @@ type candidateReport struct {
 func reportOf(ctx context.Context, r run.Run) runReport {
 	report := runReport{
 		Summary: summary(r), ID: r.ID, Status: r.Status, Host: r.Host, Task: r.Task, Via: r.Via, ModelCalls: r.ModelCalls, DurationMS: r.DurationMS,
-		Outputs: r.Outputs, MayHaveWritten: r.MayHaveWritten() || !r.Status.Ended(), Skill: r.Skill, Page: auth.Origin(ctx) + views.RunPath(r.ID),
+		Outputs: r.Outputs, MayHaveWritten: r.MayHaveWritten() || !r.Status.Ended(), Skill: r.Skill, Page: auth.Origin(ctx) + ui.RunPath(r.ID),
 	}
 	if f := r.Failure; f != nil {
 		report.Failure = &failureReport{Step: f.Step, Reason: f.Reason, Message: f.Message}

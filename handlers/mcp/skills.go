@@ -10,7 +10,7 @@ import (
 	"rote/internal/model/paging"
 	"rote/internal/model/skill"
 	"rote/internal/platform/fault"
-	"rote/views"
+	"rote/views/ui"
 )
 
 func (s Services) skillTools() []tool {
@@ -100,7 +100,7 @@ func (s Services) deprecateSkill(ctx context.Context, in deprecateArguments) (_ 
 		return deprecationReport{}, err
 	}
 	auth.NoteAction(ctx, "Deprecate skill")
-	auth.NoteHost(ctx, changed.Host, "Skill", views.SkillPath(changed.ID))
+	auth.NoteHost(ctx, changed.Host, "Skill", ui.SkillPath(changed.ID))
 	auth.Note(ctx, "through MCP")
 	return deprecationReport{ID: changed.ID, Host: changed.Host, Task: changed.Task, Deprecated: changed.Deprecated}, nil
 }

@@ -1,0 +1,2 @@
+// Package assistantview renders assistants, with their files, logs, conversations and documents.
+package assistantview

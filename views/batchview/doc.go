@@ -1,0 +1,2 @@
+// Package batchview renders batches and their rows.
+package batchview

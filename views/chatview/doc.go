@@ -1,0 +1,2 @@
+// Package chatview renders chats with the copilot.
+package chatview

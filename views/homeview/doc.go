@@ -1,0 +1,2 @@
+// Package homeview renders the Home page.
+package homeview

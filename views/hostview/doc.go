@@ -1,0 +1,2 @@
+// Package hostview renders hosts, with their secrets and access.
+package hostview

@@ -1,0 +1,2 @@
+// Package manualview renders the manual and the API's reference.
+package manualview

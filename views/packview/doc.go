@@ -1,0 +1,2 @@
+// Package packview renders packs and their corrections.
+package packview

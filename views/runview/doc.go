@@ -1,0 +1,2 @@
+// Package runview renders runs, their results and their fixes.
+package runview

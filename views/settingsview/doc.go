@@ -1,0 +1,2 @@
+// Package settingsview renders the Settings pages.
+package settingsview

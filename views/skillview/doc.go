@@ -1,0 +1,2 @@
+// Package skillview renders skills, their editor and their history.
+package skillview

@@ -1,0 +1,137 @@
+package skillview
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"rote/internal/automate/library"
+	"rote/internal/model/paging"
+	"rote/internal/model/run"
+	"rote/internal/model/skill"
+	"rote/internal/platform/clip"
+	"rote/internal/platform/secret"
+	"rote/views/ui"
+)
+
+// SkillData is what one skill's page shows.
+type SkillData struct {
+	library.Detail
+	// Runs are the latest that used the skill.
+	Runs paging.Page[run.Run]
+	Form ui.Form
+	// Origin is where Rote is reached.
+	Origin string
+}
+
+// Skill is one skill's page.
+func Skill(d SkillData) ui.Page {
+	title := "Memory-only skill"
+	if d.Persisted {
+		title = clip.Runes(d.Task, 60)
+	}
+	return ui.Page{Title: title, Section: ui.SectionSkills, Body: skillPage(d)}
+}
+
+// SlotField names the field of a skill's run form that holds a slot's value, counted from 0.
+func SlotField(index int) string { return fmt.Sprintf("value%d", index+1) }
+
+// runnable reports whether a replay would be tried. A task whose password is masked cannot be asked for from here.
+func (d SkillData) runnable() bool {
+	return !d.Deprecated && d.State != skill.Quarantine && d.Obstacle == "" && len(d.Steps) > 0 &&
+		!strings.Contains(d.Task, secret.Hidden)
+}
+
+// editable reports whether the viewer can make the skill's next revision from this one.
+func (d SkillData) editable(ctx context.Context) bool {
+	return ui.MayBuild(ctx) && !d.Deprecated && len(d.Steps) > 0
+}
+
+// canRestore reports whether a revision can be rolled back to.
+func (d SkillData) canRestore(r skill.Revision) bool {
+	return !d.Deprecated && r.Rev != d.Rev && r.Script != nil && r.Obstacle == ""
+}
+
+// runInputs has a field for each slot, and then the address.
+func (d SkillData) runInputs() []ui.Input {
+	var inputs []ui.Input
+	for i, in := range skill.Inputs(d.Task, d.Script, nil) {
+		inputs = append(inputs, ui.Input{Name: SlotField(i), Label: ui.Capital(in.Label), Required: true, Hint: d.slotUse(i)})
+	}
+	address := ui.Input{Name: "url", Label: "Address", Placeholder: skill.Readable(d.Start), Hint: "Leave it empty to start where the skill was taught."}
+	if d.Start == "" {
+		address.Placeholder, address.Hint = "https://"+d.Host+"/", "Where the run starts."
+		address.Required = d.Steps[0].Action != skill.Navigate
+	}
+	return append(inputs, address)
+}
+
+func (d SkillData) slotUse(slot int) string {
+	for i, step := range d.Steps {
+		if slices.Contains(step.Slots(), slot) {
+			return fmt.Sprintf("Value %d, first used in step %d.", slot+1, i+1)
+		}
+	}
+	return ""
+}
+
+func inputNames(inputs []ui.Input) []string {
+	names := make([]string, len(inputs))
+	for i, in := range inputs {
+		names[i] = in.Name
+	}
+	return names
+}
+
+func stateMeaning(s skill.Skill) string {
+	switch {
+	case s.Deprecated:
+		return "No task finds it until it is restored or taught again."
+	case s.State == skill.Trusted:
+		return "Two failed replays in a row put it back on probation."
+	case s.State == skill.Quarantine:
+		return "It is not replayed until it is released or taught again."
+	}
+	return "One failed replay puts it in quarantine."
+}
+
+var originWords = map[skill.Origin]string{
+	skill.FromDemonstration: "from a demonstration",
+	skill.FromAgent:         "from the agent",
+	skill.FromActionLog:     "from an action log",
+	skill.FromHeal:          "from a heal",
+	skill.FromHandOver:      "from a hand-over to the agent",
+	skill.FromCorrection:    "from a correction",
+	skill.FromCoach:         "from a coach",
+	skill.FromEdit:          "from the editor",
+	skill.FromImport:        "from an import",
+	skill.FromRollback:      "from a rollback",
+}
+
+var skillEventWords = map[skill.EventKind]string{
+	skill.EventLearn: "Learned", skill.EventEdit: "Edited", skill.EventCompose: "Composed", skill.EventPromote: "Promoted",
+	skill.EventDemote: "Demoted", skill.EventQuarantine: "Quarantined", skill.EventInvalidate: "Invalidated",
+	skill.EventDeprecate: "Deprecated", skill.EventRestore: "Restored", skill.EventRelease: "Released", skill.EventReword: "Reworded",
+	skill.EventApproval: "Approval",
+}
+
+// changes compares a revision with the one before it. note stands in where there is nothing to compare.
+func (d SkillData) changes(index int) (lines []library.DiffLine, note string) {
+	revision := d.Revisions[index]
+	if revision.Script == nil {
+		return nil, "Its steps were memory-only, and are not held here."
+	}
+	var before *skill.Script
+	if index+1 < len(d.Revisions) {
+		before = d.Revisions[index+1].Script
+	}
+	if before == nil {
+		return library.Diff(revision.Script, revision.Script), ""
+	}
+	lines = library.Diff(before, revision.Script)
+	if !slices.ContainsFunc(lines, func(line library.DiffLine) bool { return line.Change != library.Unchanged }) {
+		return nil, fmt.Sprintf("Its steps read the same as revision %d's.", d.Revisions[index+1].Rev)
+	}
+	return lines, ""
+}
