@@ -113,6 +113,11 @@ func essenceOf(q *db.Queries, steps []skill.Step) []byte {
 
 // keep stores a recording as a skill's next revision, or else as its current one.
 func (l *Library) keep(ctx context.Context, q *db.Queries, s *db.Skill, r Recording, revised bool) (err error) {
+	for _, step := range r.Draft.Steps {
+		if err := step.Action.Validate(); err != nil {
+			return err
+		}
+	}
 	s.Task = l.shown(*s).Task
 	s.Essence, s.Obstacle, s.Sensitive, s.Owner = essenceOf(q, r.Draft.Steps), r.Draft.Obstacle, r.Draft.Sensitive, 0
 	if s.Sensitive != "" {
