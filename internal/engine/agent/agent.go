@@ -155,7 +155,7 @@ func (a *agent) turn(ctx context.Context) error {
 		result := "Not run, because an earlier call in this reply failed."
 		if !stopped {
 			result, err = a.call(ctx, call)
-			if refusal, refused := errors.AsType[mistake](err); refused {
+			if refusal, refused := errors.AsType[toolError](err); refused {
 				result, stopped = "Failed: "+string(refusal), true
 			} else if err != nil || a.result != nil {
 				return err

@@ -49,7 +49,7 @@ func (a *agent) finish(ctx context.Context, args arguments) error {
 		if a.refusals++; a.refusals >= maxRefusals {
 			return run.Fail(run.NoEvidence, "The model claimed success, but %s.", objection)
 		}
-		return mistaken("%s. Finish the task or give other evidence, or finish with success false.", objection)
+		return toolErrorf("%s. Finish the task or give other evidence, or finish with success false.", objection)
 	}
 	for _, output := range a.Session.Result().Outputs {
 		if output.Text == answer {
@@ -77,7 +77,7 @@ func (a *agent) askAboutAnswer(ctx context.Context, answer string) error {
 		return err
 	}
 	a.askedAboutAnswer = true
-	return mistaken("the evidence stands, but a run with an answer cannot be replayed. If the answer only retells what you did or read, " +
+	return toolErrorf("the evidence stands, but a run with an answer cannot be replayed. If the answer only retells what you did or read, " +
 		"call finish again without it. If an element shows it, read that element and finish without it. If you worked it out yourself, finish with judged true.")
 }
 
@@ -123,7 +123,7 @@ func (c successClaim) objection() say.Text {
 		return say.Textf("the recorded steps that were left save something, and nothing has been saved since")
 	}
 	for _, step := range c.stepsLeft {
-		if _, read := c.result.Outputs[step.As]; step.Action == skill.Read && !read {
+		if _, read := c.result.Outputs[step.As]; step.Action.Has(skill.Outputs) && !read {
 			return say.Textf("the output “%s” has not been read", step.As)
 		}
 	}

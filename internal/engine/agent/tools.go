@@ -23,16 +23,16 @@ import (
 const (
 	maxListedSkills = 50
 	maxDeprecations = 3
-	// lookAgain is the longest that a plain look waits for the page to stir.
-	lookAgain = time.Second
+	// maxLookWait is the longest that a plain look waits for the page to change.
+	maxLookWait = time.Second
 )
 
-// mistake is a call that failed in a way that the model can mend.
-type mistake string
+// toolError is a call that failed in a way that the model can mend.
+type toolError string
 
-func (m mistake) Error() string { return string(m) }
+func (e toolError) Error() string { return string(e) }
 
-func mistaken(format string, args ...any) error { return mistake(fmt.Sprintf(format, args...)) }
+func toolErrorf(format string, args ...any) error { return toolError(fmt.Sprintf(format, args...)) }
 
 // arguments has those of every tool.
 type arguments struct {
@@ -62,14 +62,15 @@ func (t *looseText) UnmarshalJSON(data []byte) error {
 func (a *agent) call(ctx context.Context, call llm.ToolCall) (string, error) {
 	var args arguments
 	if err := json.Unmarshal([]byte(call.Arguments), &args); err != nil {
-		return "", mistaken("the arguments do not fit the tool's schema.")
+		return "", toolErrorf("the arguments do not fit the tool's schema.")
 	}
 	switch call.Name {
 	case "finish":
 		return "", a.finish(ctx, args)
 	case "look":
-		if a.view.from, a.view.find = int(args.From), args.Find; args.From == 0 && args.Find == "" {
-			return "The page is below.", a.Session.Page().Pause(ctx, lookAgain)
+		a.view.from, a.view.find = int(args.From), args.Find
+		if args.From == 0 && args.Find == "" {
+			return "The page is below.", a.Session.Page().Pause(ctx, maxLookWait)
 		}
 		return "The page is below.", nil
 	case "list_skills":
@@ -78,9 +79,9 @@ func (a *agent) call(ctx context.Context, call llm.ToolCall) (string, error) {
 		return a.deprecate(ctx, args)
 	}
 	if !isTool(call.Name) {
-		return "", mistaken("there is no tool named %q.", clip.Runes(call.Name, 40))
+		return "", toolErrorf("there is no tool named %q.", clip.Runes(call.Name, 40))
 	}
-	return a.step(ctx, skill.Action(call.Name), args)
+	return a.step(ctx, stepOf(skill.Action(call.Name), args, a.Session.Page().URL()))
 }
 
 func isTool(name string) bool {
@@ -95,69 +96,85 @@ func toolWords(name string) say.Text {
 	return say.Quote(clip.Runes(name, 40))
 }
 
-func (a *agent) step(ctx context.Context, action skill.Action, args arguments) (string, error) {
+// stepOf returns the step that a call of an action's tool asks for, on the page at the given address.
+func stepOf(action skill.Action, args arguments, pageURL string) skill.Step {
 	step := skill.Step{
 		Action: action, Value: string(args.Value), Checked: args.Checked, Key: args.Key, Direction: args.Direction, Amount: int(args.Amount),
 		Text: args.Text, As: args.As, File: args.File, Dialog: args.Dialog,
 	}
-	var el *browser.Element
-	if ref := strings.Trim(args.Ref, "[] "); ref != "" && action != skill.Navigate && action != skill.Back && action != skill.Expect {
-		if el = a.view.refs.Element(ref); el == nil {
-			return "", mistaken("the page has no element %q. Use a ref from the page below.", clip.Runes(ref, 40))
-		}
+	if ref := strings.Trim(args.Ref, "[] "); ref != "" && action.Has(skill.NeedsTarget|skill.MayHaveTarget) {
 		step.Target = &skill.Target{Ref: ref}
 	}
-	if action == skill.Navigate {
-		step.URL = a.absolute(args.URL)
+	if action.Has(skill.TakesAddress) {
+		step.URL = absolute(args.URL, pageURL)
 	}
+	return step
+}
+
+// checkStep refuses a step that is incomplete or leaves the run's hosts, in the terms of the model's tools.
+func checkStep(step skill.Step, hosts []string) error {
 	if err := step.Validate(); err != nil {
-		return "", mistaken("%s.", strings.Replace(err.Error(), `target: is missing; `+string(action)+` needs {"role", "name"} or {"css"}`, "ref is missing", 1))
+		return toolErrorf("%s.", strings.Replace(err.Error(), `target: is missing; `+string(step.Action)+` needs {"role", "name"} or {"css"}`, "ref is missing", 1))
 	}
-	if err := a.permit(ctx, step, el); err != nil {
+	if host := skill.HostOf(step.URL); step.Action.Has(skill.TakesAddress) && !slices.Contains(hosts, host) {
+		return toolErrorf("this run may not visit %s.", host)
+	}
+	return nil
+}
+
+func (a *agent) step(ctx context.Context, step skill.Step) (string, error) {
+	var el *browser.Element
+	if step.Target != nil {
+		if el = a.view.refs.Element(step.Target.Ref); el == nil {
+			return "", toolErrorf("the page has no element %q. Use a ref from the page below.", clip.Runes(step.Target.Ref, 40))
+		}
+	}
+	if err := checkStep(step, a.Hosts); err != nil {
+		return "", err
+	}
+	if err := a.checkSecrets(ctx, step, el); err != nil {
 		return "", err
 	}
 	reviewed, chosen, err := a.Review(ctx, step, el)
 	if reviewed == nil {
-		return "", cmp.Or(err, mistaken("the person who coaches this run skipped that step. Go on without it, or find another way."))
+		return "", cmp.Or(err, toolErrorf("the person who coaches this run skipped that step. Go on without it, or find another way."))
 	}
 	report, err := a.Session.Do(ctx, *reviewed, chosen)
 	for i := range report {
-		report[i] = a.data(report[i])
+		report[i] = a.safeText(report[i])
 	}
 	if failure := run.AsFailure(err); failure != nil && !failure.Reason.EndsRun() {
-		return "", mistake(strings.Join(append([]string{closingTag.Replace(clip.Runes(a.Masker.Mask(failure.Cause()), 1000))}, report...), "; "))
+		return "", toolError(strings.Join(append([]string{closingTag.Replace(clip.Runes(a.Masker.Mask(failure.Cause()), 1000))}, report...), "; "))
 	}
 	if err != nil {
 		return "", err
 	}
 	if host := skill.HostOf(a.Session.Page().URL()); host != a.host {
-		if a.host = host; a.Yield != nil && !a.Session.Changed() && a.Yield(ctx, host) {
+		a.host = host
+		if a.Yield != nil && !a.Session.Changed() && a.Yield(ctx, host) {
 			return "", ErrYielded
 		}
 	}
 	// Refs mean nothing once their page is gone, so the result says what the step was.
 	steps := a.Session.Steps()
-	return strings.Join(append([]string{"Done: " + a.data(a.Session.Words(steps[len(steps)-1]))}, report...), "; "), nil
+	return strings.Join(append([]string{"Done: " + a.safeText(a.Session.Words(steps[len(steps)-1]))}, report...), "; "), nil
 }
 
-func (a *agent) absolute(address string) string {
-	if here, err := url.Parse(skill.CleanURL(a.Session.Page().URL())); err == nil && strings.HasPrefix(address, "/") && !strings.HasPrefix(address, "//") {
+func absolute(address, pageURL string) string {
+	if here, err := url.Parse(skill.CleanURL(pageURL)); err == nil && strings.HasPrefix(address, "/") && !strings.HasPrefix(address, "//") {
 		return here.Scheme + "://" + here.Host + address
 	}
 	return address
 }
 
-// permit keeps the agent on its hosts, and keeps a page from talking it into giving a secret away.
+// checkSecrets keeps a page from talking the agent into giving a secret away.
 // A secret that the task does not name may only be typed into a form that signs in.
-func (a *agent) permit(ctx context.Context, step skill.Step, el *browser.Element) error {
-	if host := skill.HostOf(step.URL); step.Action == skill.Navigate && !slices.Contains(a.Hosts, host) {
-		return mistaken("this run may not visit %s.", host)
-	}
+func (a *agent) checkSecrets(ctx context.Context, step skill.Step, el *browser.Element) error {
 	for _, reference := range step.References() {
 		if strings.Contains(a.Task, reference.String()) {
 			continue
 		}
-		if step.Action == skill.Fill {
+		if step.Action.Has(skill.Types) {
 			status, err := el.Inspect(ctx)
 			if err != nil {
 				return err
@@ -166,7 +183,7 @@ func (a *agent) permit(ctx context.Context, step skill.Step, el *browser.Element
 				continue
 			}
 		}
-		return mistaken("the task does not name %s, so it can only be typed into a sign-in form.", reference)
+		return toolErrorf("the task does not name %s, so it can only be typed into a sign-in form.", reference)
 	}
 	return nil
 }
@@ -175,7 +192,7 @@ func (a *agent) listSkills(ctx context.Context, search string) (string, error) {
 	skills, more, err := a.Skills.List(ctx, strings.ReplaceAll(search, "\x00", ""), maxListedSkills)
 	lines := []string{fmt.Sprintf("%d skills:", len(skills))}
 	for _, s := range skills {
-		task := a.data(s.Task)
+		task := a.safeText(s.Task)
 		if !s.Persisted {
 			task = "(private)"
 		}
@@ -189,11 +206,11 @@ func (a *agent) listSkills(ctx context.Context, search string) (string, error) {
 
 func (a *agent) deprecate(ctx context.Context, args arguments) (string, error) {
 	if a.deprecations >= maxDeprecations {
-		return "", mistaken("one run may deprecate %d skills at most.", maxDeprecations)
+		return "", toolErrorf("one run may deprecate %d skills at most.", maxDeprecations)
 	}
 	err := a.Skills.Deprecate(ctx, strings.ReplaceAll(args.ID, "\x00", ""), clip.Runes(args.Reason, 300))
 	if refusal, refused := errors.AsType[*fault.Error](err); refused {
-		return "", mistake(refusal.Error())
+		return "", toolError(refusal.Error())
 	}
 	if err == nil {
 		a.deprecations++

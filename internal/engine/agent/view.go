@@ -24,8 +24,8 @@ const (
 	maxLineText    = 240
 	// maxFoundText is how much is shown of a text that look has found.
 	maxFoundText = 2_000
-	// closingRoom is kept free for the remarks after the last line.
-	closingRoom = 200
+	// closingBytes is kept free for the remarks after the last line.
+	closingBytes = 200
 	// A line that is found is shown with this many around it, or with its whole row.
 	contextLines = 3
 	maxRowLines  = 25
@@ -60,7 +60,7 @@ func (a *agent) observe(ctx context.Context) (string, error) {
 	}
 	var b strings.Builder
 	a.view.names = map[string]bool{}
-	fmt.Fprintf(&b, "<page>\nAddress: %s\nTitle: %s\n", a.data(skill.CleanURL(outline.URL)), a.data(outline.Title))
+	fmt.Fprintf(&b, "<page>\nAddress: %s\nTitle: %s\n", a.safeText(skill.CleanURL(outline.URL)), a.safeText(outline.Title))
 	a.writeLines(&b, outline.Lines)
 	b.WriteString("</page>" + a.hints(outline.Lines))
 	a.view.from, a.view.find = 0, ""
@@ -69,23 +69,23 @@ func (a *agent) observe(ctx context.Context) (string, error) {
 
 var closingTag = strings.NewReplacer("<page", "‹page", "</page", "‹/page", "\n", " ")
 
-// data makes a page's text safe to show: without secrets, short, on one line, and unable to close the <page> around it.
-func (a *agent) data(text string) string { return a.dataUpTo(text, maxLineText) }
+// safeText makes a page's text safe to show: without secrets, short, on one line, and unable to close the <page> around it.
+func (a *agent) safeText(text string) string { return a.safeTextUpTo(text, maxLineText) }
 
-func (a *agent) dataUpTo(text string, most int) string {
+func (a *agent) safeTextUpTo(text string, most int) string {
 	return closingTag.Replace(clip.Runes(a.Masker.Mask(text), most))
 }
 
 // writeLine writes a line with at most so many characters of its name, unless that would pass the outline's bound.
 func (a *agent) writeLine(b *strings.Builder, l browser.Line, most int) (fits bool) {
-	text := fmt.Sprintf("%s[%s] %s", strings.Repeat(" ", min(l.Depth, 8)), a.view.refs.Of(l.Element), clip.Runes(strings.Join(strings.Fields(a.data(l.Role)), ""), 30))
+	text := fmt.Sprintf("%s[%s] %s", strings.Repeat(" ", min(l.Depth, 8)), a.view.refs.Of(l.Element), clip.Runes(strings.Join(strings.Fields(a.safeText(l.Role)), ""), 30))
 	if l.Name != "" {
-		text += " " + strconv.Quote(a.dataUpTo(l.Name, most))
+		text += " " + strconv.Quote(a.safeTextUpTo(l.Name, most))
 	}
 	for _, note := range l.Notes {
-		text += " " + a.dataUpTo(note, 3*maxLineText)
+		text += " " + a.safeTextUpTo(note, 3*maxLineText)
 	}
-	if b.Len()+len(text) > MaxOutline-closingRoom {
+	if b.Len()+len(text) > MaxOutline-closingBytes {
 		return false
 	}
 	a.view.names[l.Name] = true
