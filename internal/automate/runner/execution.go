@@ -36,7 +36,7 @@ type execution struct {
 
 	// clock ends a run that takes too long.
 	clock      *time.Timer
-	room       *room
+	waiter     *moveWaiter
 	coach      *coach.Coach
 	freeWorker func()
 
@@ -89,9 +89,9 @@ func (r *Runner) perform(ctx context.Context, id string, freeWorker func()) (run
 	ctx, cancel := context.WithCancelCause(ctx)
 	x := &execution{Runner: r, id: id, began: time.Now(), via: run.ViaReplay, freeWorker: freeWorker}
 	defer r.track(x, cancel)()
-	x.room, x.clock = &room{x: x}, time.AfterFunc(RunTimeout, func() { cancel(errTimedOut) })
+	x.waiter, x.clock = &moveWaiter{x: x}, time.AfterFunc(RunTimeout, func() { cancel(errTimedOut) })
 	defer x.clock.Stop()
-	defer x.room.leave()
+	defer x.waiter.stopCounting()
 	claimed, err := r.store.Runs.Claim(ctx, id, r.options.Process.ID)
 	if err != nil {
 		return run.Run{}, err
@@ -107,7 +107,7 @@ func (r *Runner) perform(ctx context.Context, id string, freeWorker func()) (run
 }
 
 // worked is how long the run has taken, without its waits for people.
-func (x *execution) worked() time.Duration { return time.Since(x.began) - x.room.waited }
+func (x *execution) worked() time.Duration { return time.Since(x.began) - x.waiter.waited }
 
 var errUnrecorded = run.Fail(run.WasInterrupted, "The run's worker lost the database, so it stopped.")
 

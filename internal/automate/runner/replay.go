@@ -69,7 +69,7 @@ func (x *execution) play(ctx context.Context, start string, steps []skill.Step) 
 		}
 	}
 	if !x.coach.Stepwise() {
-		x.journal.gated.Store(showsItsWork(steps))
+		x.journal.gated.Store(endsInWriteOrRead(steps))
 		defer x.journal.gated.Store(false)
 		return x.session.Replay(ctx, steps)
 	}

@@ -15,17 +15,17 @@ import (
 // MaxAttempts bounds how often a run is started, since it may be the run that kills its worker.
 const MaxAttempts = 3
 
-// showsItsWork reports whether learned steps end in a write or a read. Other steps may do their work where the gate
+// endsInWriteOrRead reports whether learned steps end in a write or a read. Other steps may do their work where the gate
 // does not see it, as through a link or a WebSocket.
-func showsItsWork(steps []skill.Step) bool {
+func endsInWriteOrRead(steps []skill.Step) bool {
 	if unlearned(steps) {
 		return false
 	}
 	for _, step := range slices.Backward(steps) {
-		if step.Effect.Wrote() || step.Action == skill.Read {
+		if step.Effect.Wrote() || step.Action.Has(skill.Outputs) {
 			return true
 		}
-		if step.Action == skill.Click || step.Action == skill.Press {
+		if step.Action.Has(skill.Submits) {
 			return false
 		}
 	}

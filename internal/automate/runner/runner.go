@@ -66,8 +66,8 @@ type Runner struct {
 	queue   *db.Queue
 	// turns bounds the runs under way, since the shared queue and this process's own each have workers.
 	turns chan struct{}
-	// seats bounds the runs that have given their turn back to wait for a person.
-	seats chan struct{}
+	// waitingRuns bounds the runs that have given their turn back to wait for a person.
+	waitingRuns chan struct{}
 	// performing counts every run under way, and stopping is closed when those that wait must end.
 	performing sync.WaitGroup
 	stopping   chan struct{}
@@ -90,7 +90,7 @@ func New(options Options) (*Runner, error) {
 	}
 	r := &Runner{
 		options: options, store: options.DB, active: map[*execution]context.CancelCauseFunc{},
-		turns: make(chan struct{}, options.Workers), seats: make(chan struct{}, MaxWaiting), stopping: make(chan struct{}),
+		turns: make(chan struct{}, options.Workers), waitingRuns: make(chan struct{}, MaxWaiting), stopping: make(chan struct{}),
 	}
 	var err error
 	r.queue, err = r.store.NewQueue(db.QueueOptions{

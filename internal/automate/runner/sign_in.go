@@ -76,7 +76,7 @@ func (x *execution) storeSignIn(ctx context.Context, q *db.Queries, news []run.R
 func (x *execution) credentials(renewal host.Renewal, steps []skill.Step) []byte {
 	parts := []string{renewal.Task}
 	for _, step := range steps {
-		if step.Action == skill.Fill {
+		if step.Action.Has(skill.Types) {
 			parts = append(parts, skill.Values{Secret: func(r skill.Reference) string { return x.secrets[r.Name] }}.Fill(step.Value))
 		}
 	}

@@ -15,7 +15,7 @@ import (
 
 func (x *execution) newCoach() *coach.Coach {
 	return coach.New(coach.Options{
-		Task: x.task, Files: slices.Sorted(maps.Keys(x.request.Files)), Room: x.room, Journal: x.journal, Masker: x.masker,
+		Task: x.task, Files: slices.Sorted(maps.Keys(x.request.Files)), Moves: x.waiter, Journal: x.journal, Masker: x.masker,
 		Stepwise: x.request.Coach, Capture: x.capture,
 		Draft: func(steps []skill.Step) (skill.Draft, error) { return skill.Distil(x.task, x.scriptFromStart(steps)) },
 	})

@@ -16,8 +16,8 @@ import (
 	"rote/internal/platform/secret"
 )
 
-// Room is where a run meets a person.
-type Room interface {
+// MoveSource shows a run to a person, and brings their moves.
+type MoveSource interface {
 	// Await shows what draw returns, keeps that fresh while somebody watches, and returns the next move and who made it.
 	// draw's picture is nil if it is the same as before. If nobody comes in time, the error is a *run.Failure.
 	Await(ctx context.Context, draw func(context.Context) (run.Scene, []byte)) (move run.Move, by string, err error)
@@ -38,7 +38,7 @@ type Made struct {
 type Options struct {
 	Task    skill.Task
 	Files   []string
-	Room    Room
+	Moves   MoveSource
 	Journal replay.Journal
 	Masker  *secret.Masker
 	// Stepwise has the run wait before every step.
@@ -72,10 +72,10 @@ type Coach struct {
 
 	// approved is set while a step that a person has just chosen or approved is being done.
 	approved bool
-	// owed is set once a step that may write has been passed over, to how many writes the run had sent by then.
-	owed *int
-	// undone is set once a step has been skipped that the task plainly needs.
-	undone bool
+	// writesAtSkip is set once a step that may write has been left out, to how many writes the run had sent by then.
+	writesAtSkip *int
+	// skippedNeeded is set once a step has been skipped that the task plainly needs.
+	skippedNeeded bool
 	// draft is the skill's step that was last reviewed.
 	draft *draft
 	entry *entry
@@ -103,11 +103,12 @@ func (c *Coach) await(ctx context.Context, scene run.Scene, el *browser.Element)
 	c.session.BoxOf(ctx, el, true)
 	for {
 		scene.Problem, scene.Report = c.problem, c.report
-		move, by, err := c.options.Room.Await(ctx, c.drawer(scene, el))
+		move, by, err := c.options.Moves.Await(ctx, c.drawer(scene, el))
 		if err != nil {
 			return move, err
 		}
-		switch c.By = by; {
+		c.By = by
+		switch {
 		case move.Kind == run.Find:
 			c.screen.find = move.Value
 		case move.Kind == run.Scroll && scene.Need != run.NeedsTeaching:
@@ -121,8 +122,8 @@ func (c *Coach) await(ctx context.Context, scene run.Scene, el *browser.Element)
 	}
 }
 
-// tell shows a person the errors that their next move can mend, and returns any other.
-func (c *Coach) tell(err error) error {
+// showProblem shows a person the errors that their next move can mend, and returns any other.
+func (c *Coach) showProblem(err error) error {
 	if failure := run.AsFailure(err); failure != nil && !failure.Reason.EndsRun() {
 		c.problem = failure.Cause()
 	} else if refusal, refused := errors.AsType[*fault.Error](err); refused {

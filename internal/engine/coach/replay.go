@@ -36,7 +36,7 @@ func (c *Coach) Replay(ctx context.Context, steps []skill.Step, failure *run.Fai
 			c.Overruled = true
 			c.note(*failure.Step, run.Accept, "said that the step has worked.")
 		case verdict == run.Skip:
-			c.Overruled, c.undone = true, c.undone || needed(steps[i])
+			c.Overruled, c.skippedNeeded = true, c.skippedNeeded || needed(steps[i])
 			c.noteSkipped(steps[i : i+1])
 			c.session.Skip(steps[i])
 			c.note(i, run.Skip, "skipped the step: %s", c.session.StepText(steps[i]))
@@ -49,7 +49,7 @@ func (c *Coach) Replay(ctx context.Context, steps []skill.Step, failure *run.Fai
 			return err
 		}
 	}
-	if c.undone || c.owesWrite() {
+	if c.skippedNeeded || c.lacksWrite() {
 		return run.Fail(run.Declined, "%s skipped a step that the task needs, so it was not done.", c.By)
 	}
 	return nil
@@ -58,12 +58,12 @@ func (c *Coach) Replay(ctx context.Context, steps []skill.Step, failure *run.Fai
 // needed reports whether a step is what a task is for. Typing may write only on the way to a later write, and a popup is no part of it.
 func needed(step skill.Step) bool {
 	switch e := step.Effect; {
-	case step.Action == skill.Read:
+	case step.Action.Has(skill.Outputs):
 		return true
 	case e == nil || e.Popup:
 		return false
 	default:
-		return e.Downloads || e.Wrote() && step.Action != skill.Fill
+		return e.Downloads || e.Wrote() && !step.Action.Has(skill.Types)
 	}
 }
 
@@ -78,7 +78,7 @@ func mayWrite(step skill.Step) bool {
 // noteSkipped remembers that a write may be missing, if one of the steps that are left out may write.
 func (c *Coach) noteSkipped(steps []skill.Step) {
 	if slices.ContainsFunc(steps, mayWrite) {
-		c.owed = new(len(c.session.Result().Writes))
+		c.writesAtSkip = new(len(c.session.Result().Writes))
 	}
 }
 

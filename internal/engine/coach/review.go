@@ -39,7 +39,7 @@ func (c *Coach) review(ctx context.Context, d *draft) (run.MoveKind, error) {
 		}
 		switch move.Kind {
 		case run.Point, run.CorrectValue, run.CorrectWait:
-			if err := c.tell(c.correct(ctx, d, move)); err != nil {
+			if err := c.showProblem(c.correct(ctx, d, move)); err != nil {
 				return "", err
 			}
 		case run.Approve, run.RunOn:
@@ -114,7 +114,7 @@ func (c *Coach) correct(ctx context.Context, d *draft, move run.Move) error {
 		if step, changed = fix.At(step, c.options.Task.Slots).Apply(step, c.options.Task.Slots); !changed {
 			return fault.Invalid("", "The step cannot take that value, or has it already.")
 		}
-		if c.options.Masker.Mask(move.Value) != move.Value || step.Action == skill.Fill && c.sensitive(move.Value, step.Target.Clues()) {
+		if c.options.Masker.Mask(move.Value) != move.Value || step.Action.Has(skill.Types) && c.sensitive(move.Value, step.Target.Clues()) {
 			return fault.Invalid("", "That looks like a secret, so it must not enter the skill. Take over, and type it on the page.")
 		}
 	case move.Tool == run.ToAim:

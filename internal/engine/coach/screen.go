@@ -76,34 +76,39 @@ func (c *Coach) done() (done []run.DoneStep) {
 	return done
 }
 
-// list returns the lines that match the search, each with the rest of its row.
+// list returns the first lines that match the search, and counts the others that do.
 func (s *screen) list(mask func(string) string) (listed []run.Element, unlisted int) {
-	find := strings.ToLower(strings.TrimSpace(s.find))
+	found := matchingLines(s.lines, s.find, mask)
+	for _, l := range found[:min(len(found), maxListed)] {
+		notes := slices.DeleteFunc(slices.Clone(l.Notes), func(note string) bool {
+			return strings.HasPrefix(note, "href=") || strings.HasPrefix(note, "options=")
+		})
+		listed = append(listed, run.Element{
+			Ref: s.refs.Of(l.Element), Role: l.Role, Depth: l.Depth,
+			Name: clip.Runes(mask(l.Name), maxLineText), Notes: clip.Runes(mask(strings.Join(notes, " ")), maxLineText),
+		})
+	}
+	return listed, len(found) - len(listed)
+}
+
+// matchingLines returns the lines that hold a text, each with the rest of its row.
+func matchingLines(lines []browser.Line, find string, mask func(string) string) (found []browser.Line) {
+	find = strings.ToLower(strings.TrimSpace(find))
 	// The masked text is searched, so that a secret cannot be guessed piece by piece.
 	matches := func(l browser.Line) bool {
 		return strings.Contains(strings.ToLower(mask(l.Role+" "+l.Name+" "+strings.Join(l.Notes, " "))), find)
 	}
-	for i := 0; i < len(s.lines); {
-		end := i + 1
-		for s.lines[i].Role == "row" && end < len(s.lines) && s.lines[end].Depth > s.lines[i].Depth {
+	for len(lines) > 0 {
+		end := 1
+		for lines[0].Role == "row" && end < len(lines) && lines[end].Depth > lines[0].Depth {
 			end++
 		}
-		group := s.lines[i:end]
-		if i = end; !slices.ContainsFunc(group, matches) {
-			continue
+		if slices.ContainsFunc(lines[:end], matches) {
+			found = append(found, lines[:end]...)
 		}
-		for _, l := range group {
-			if len(listed) == maxListed {
-				unlisted++
-				continue
-			}
-			notes := slices.DeleteFunc(slices.Clone(l.Notes), func(note string) bool {
-				return strings.HasPrefix(note, "href=") || strings.HasPrefix(note, "options=")
-			})
-			listed = append(listed, run.Element{Ref: s.refs.Of(l.Element), Role: l.Role, Name: clip.Runes(mask(l.Name), maxLineText), Notes: clip.Runes(mask(strings.Join(notes, " ")), maxLineText), Depth: l.Depth})
-		}
+		lines = lines[end:]
 	}
-	return listed, unlisted
+	return found
 }
 
 // pointed returns the element that a move points at.

@@ -29,45 +29,69 @@ func (c *Coach) Teach(ctx context.Context) error {
 		case move.Kind == run.Stop:
 			return c.stopped()
 		case move.Kind != run.Finish:
-			if err := c.tell(c.gesture(ctx, move)); err != nil {
+			if err := c.showProblem(c.applyMove(ctx, move)); err != nil {
 				return err
 			}
-		case c.mayFinish():
+		case c.mayFinish(c.checkFinish()):
 			c.note(-1, run.Finish, "said that the task is done.")
 			return nil
 		}
 	}
 }
 
-// mayFinish refuses to call a task done that plainly is not. Of what is only doubtful, it warns once.
-func (c *Coach) mayFinish() bool {
-	draft, err := c.options.Draft(c.session.Route())
-	warning := draft.Obstacle
-	if why := c.session.Unlearnable(); !why.IsEmpty() {
-		warning = "No skill can be made, because " + why.String() + "."
-	}
+// finishCheck is what is known when a person says that the task is done.
+type finishCheck struct {
+	noSteps, lastWriteFailed, seemedRefused, lacksWrite bool
+	// obstacle says why no skill can be replayed from the steps.
+	obstacle string
+}
+
+// problem returns what speaks against finishing, if anything does. If it is only a warning, the person may overrule it.
+func (f finishCheck) problem() (text string, onlyWarning bool) {
 	switch {
-	case err != nil:
-		c.problem = "There is nothing to save yet: no step clicks, types or reads anything."
-		return false
-	case c.session.Result().LastWriteFailed():
-		c.problem = "The site did not accept the last write, so the task is not done."
-		return false
-	case c.session.Doubted():
-		warning = "The site seemed to refuse the last write. If its answer means success, mark it with Expect text."
-	case c.owesWrite():
-		warning = "The steps that were passed over may be what saves the task, and nothing has been saved since."
+	case f.noSteps:
+		return "There is nothing to save yet: no step clicks, types or reads anything.", false
+	case f.lastWriteFailed:
+		return "The site did not accept the last write, so the task is not done.", false
+	case f.seemedRefused:
+		return "The site seemed to refuse the last write. If its answer means success, mark it with Expect text.", true
+	case f.lacksWrite:
+		return "The steps that were passed over may be what saves the task, and nothing has been saved since.", true
 	}
-	if warning == "" || warning == c.warned {
+	return f.obstacle, true
+}
+
+func (c *Coach) checkFinish() finishCheck {
+	draft, err := c.options.Draft(c.session.Route())
+	check := finishCheck{
+		noSteps: err != nil, lastWriteFailed: c.session.Result().LastWriteFailed(), seemedRefused: c.session.Doubted(),
+		lacksWrite: c.lacksWrite(), obstacle: draft.Obstacle,
+	}
+	if why := c.session.Unlearnable(); !why.IsEmpty() {
+		check.obstacle = "No skill can be made, because " + why.String() + "."
+	}
+	return check
+}
+
+// mayFinish refuses to call a task done that plainly is not. Of what is only doubtful, it warns once.
+func (c *Coach) mayFinish(check finishCheck) bool {
+	problem, onlyWarning := check.problem()
+	if !onlyWarning {
+		c.problem = problem
+		return false
+	}
+	if problem == "" || problem == c.warned {
 		return true
 	}
-	c.warned, c.problem = warning, warning+" To finish all the same, press the button again."
+	c.warned, c.problem = problem, problem+" To finish all the same, press the button again."
 	return false
 }
 
-func (c *Coach) owesWrite() bool { return c.owed != nil && *c.owed == len(c.session.Result().Writes) }
+func (c *Coach) lacksWrite() bool {
+	return c.writesAtSkip != nil && *c.writesAtSkip == len(c.session.Result().Writes)
+}
 
-func (c *Coach) gesture(ctx context.Context, move run.Move) error {
+func (c *Coach) applyMove(ctx context.Context, move run.Move) error {
 	open := c.entry
 	c.entry = nil
 	switch move.Kind {
@@ -110,16 +134,22 @@ func (c *Coach) point(ctx context.Context, el *browser.Element, move run.Move) e
 	if c.entry = c.entryFor(el, usage, move.Tool); c.entry != nil {
 		return nil
 	}
-	step := skill.Step{Action: skill.Click}
-	switch {
-	case move.Tool == run.ToHover:
-		step.Action = skill.Hover
-	case usage.Kind == browser.Toggled && move.Tool != run.ToClick:
-		step.Action, step.Checked = skill.Check, new(!usage.Checked)
-	case usage.Kind == browser.Surface:
+	step := pointedStep(move.Tool, usage.Kind == browser.Toggled, usage.Checked)
+	if usage.Kind == browser.Surface && step.Action == skill.Click {
 		step.Offset = c.offsetIn(ctx, el, move)
 	}
 	return c.do(ctx, step, el)
+}
+
+// pointedStep returns the step that pointing makes by itself, with nothing to enter.
+func pointedStep(tool run.Tool, toggles, checked bool) skill.Step {
+	switch action := skill.Action(tool); {
+	case action.Spec().CoachLabel != "":
+		return skill.Step{Action: action}
+	case toggles && tool != run.ToClick:
+		return skill.Step{Action: skill.Check, Checked: new(!checked)}
+	}
+	return skill.Step{Action: skill.Click}
 }
 
 // scroll keeps a scroll as a step only if it brought more of the page. A replay finds its way to the rest by itself.

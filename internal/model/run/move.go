@@ -47,10 +47,9 @@ const (
 // Tool says what pointing at an element means, or how an entry is meant.
 type Tool string
 
-// The tools. Without one, the element is used in its usual way or, in a step under review, becomes the target.
+// The tools with a meaning of their own. Without one, the element is used in its usual way or, in a step under review, becomes the target.
 const (
 	ToClick  Tool = "click"
-	ToHover  Tool = "hover"
 	ToExpect Tool = "expect"
 	ToRead   Tool = "read"
 	// ToAim corrects a step's click point.

@@ -19,14 +19,14 @@ const (
 	quickestLook, slowestLook = 150 * time.Millisecond, time.Second
 )
 
-// room is where a run waits for a person. It speaks through the database, so that any server can show the run.
-type room struct {
+// moveWaiter has a run wait for a person. It speaks through the database, so that any server can show the run.
+type moveWaiter struct {
 	x    *execution
 	turn int
 	need run.Need
-	// seated is set once the run counts among those that have waited.
-	seated bool
-	waited time.Duration
+	// counted is set once the run counts among those that have waited.
+	counted bool
+	waited  time.Duration
 }
 
 var needWords = map[run.Need]say.Own{
@@ -37,10 +37,10 @@ var needWords = map[run.Need]say.Own{
 	run.NeedsValue:    "Waiting for a person to type a value.",
 }
 
-// Await implements coach.Room. The time that it takes does not count against the run.
-func (m *room) Await(ctx context.Context, draw func(context.Context) (run.Scene, []byte)) (run.Move, string, error) {
+// Await implements coach.MoveSource. The time that it takes does not count against the run.
+func (m *moveWaiter) Await(ctx context.Context, draw func(context.Context) (run.Scene, []byte)) (run.Move, string, error) {
 	x, began := m.x, time.Now()
-	if err := m.sit(); err != nil {
+	if err := m.countAsWaiting(); err != nil {
 		return run.Move{}, "", err
 	}
 	x.clock.Stop()
@@ -61,14 +61,14 @@ func (m *room) Await(ctx context.Context, draw func(context.Context) (run.Scene,
 	return move.Move, move.By, x.store.Scenes.SetWaiting(ctx, x.id, false)
 }
 
-// sit gives the run's worker back, so that runs which wait cannot starve the others.
-func (m *room) sit() error {
-	if m.seated {
+// countAsWaiting gives the run's worker back, so that runs which wait cannot starve the others.
+func (m *moveWaiter) countAsWaiting() error {
+	if m.counted {
 		return nil
 	}
 	select {
-	case m.x.seats <- struct{}{}:
-		m.seated = true
+	case m.x.waitingRuns <- struct{}{}:
+		m.counted = true
 		m.x.freeWorker()
 		return nil
 	default:
@@ -76,13 +76,13 @@ func (m *room) sit() error {
 	}
 }
 
-func (m *room) leave() {
-	if m.seated {
-		<-m.x.seats
+func (m *moveWaiter) stopCounting() {
+	if m.counted {
+		<-m.x.waitingRuns
 	}
 }
 
-func (m *room) listen(ctx context.Context, until time.Time, draw func(context.Context) (run.Scene, []byte)) (*run.MadeMove, error) {
+func (m *moveWaiter) listen(ctx context.Context, until time.Time, draw func(context.Context) (run.Scene, []byte)) (*run.MadeMove, error) {
 	x := m.x
 	moved, stop := x.signal(db.MoveChannel, x.id)
 	defer stop()
@@ -119,7 +119,7 @@ func (m *room) listen(ctx context.Context, until time.Time, draw func(context.Co
 }
 
 // open begins a turn. Webhooks are told only if nobody is looking already.
-func (m *room) open(ctx context.Context, scene run.Scene, picture []byte) error {
+func (m *moveWaiter) open(ctx context.Context, scene run.Scene, picture []byte) error {
 	x := m.x
 	if scene.Need != m.need || scene.Need == run.NeedsConsent || scene.Need == run.NeedsValue {
 		x.journal.Add(run.RawEvent{Kind: run.EventWaiting, Name: string(scene.Need), Text: say.Textf("%s", needWords[scene.Need])})
