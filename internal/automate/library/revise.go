@@ -112,7 +112,7 @@ func redraft(s db.Skill, current held, wording string, script skill.Script) (Rec
 
 func sharesSelector(before, after skill.Script) bool {
 	return slices.ContainsFunc(before.Steps, func(old skill.Step) bool {
-		return old.Action != skill.Fill && old.Target != nil && old.Target.CSS != "" &&
+		return !old.Action.Has(skill.Types) && old.Target != nil && old.Target.CSS != "" &&
 			slices.ContainsFunc(after.Steps, func(step skill.Step) bool { return step.Target != nil && step.Target.CSS == old.Target.CSS })
 	})
 }

@@ -161,7 +161,7 @@ func (c *conversion) add(s recordedStep, step skill.Step) (err error) {
 		}
 		// A selector that shows a field to be for a password must not be lost to a name that does not.
 		for _, css := range s.css() {
-			if step.Action == skill.Fill && !step.TypesSecret() && secret.SensitiveField(step.Value, css) {
+			if step.Action.Has(skill.Types) && !step.TypesSecret() && secret.SensitiveField(step.Value, css) {
 				step.Target = &skill.Target{CSS: css, Frames: step.Target.Frames}
 			}
 		}

@@ -86,7 +86,7 @@ func blankUnseen(task Task, steps []Step) []Step {
 			step.Target = blanker.Target(step, step.Target, !justTyped || offeredInLog(step.Target, task.Slots))
 		}
 		blanker.Done(step)
-		templates[i], justTyped = step, step.Action == Fill || justTyped && step.Action == Scroll
+		templates[i], justTyped = step, step.Action.Has(Types) || justTyped && step.Action == Scroll
 	}
 	return templates
 }

@@ -49,7 +49,7 @@ func (b *Blanker) Selector(css string) string { return b.selector(css, b.all(), 
 
 // Done notes the values that a blanked step typed.
 func (b *Blanker) Done(step Step) {
-	if step.Action != Fill {
+	if !step.Action.Has(Types) {
 		return
 	}
 	for _, slot := range slotsIn(step.Value) {
@@ -155,7 +155,7 @@ var shownInSelector = regexp.MustCompile(`(\[(?:href|aria-label|title|alt)[*^$~]
 
 // selector blanks a value that a selector quotes, as in [data-user="bob"], :has-text("Delete bob") or [href="/users/bob"].
 func (b *Blanker) selector(css string, slots []int, action Action) string {
-	if action == Fill {
+	if action.Has(Types) {
 		slots = slices.DeleteFunc(slices.Clone(slots), func(slot int) bool { return b.typed[slot] })
 	}
 	for _, slot := range slots {

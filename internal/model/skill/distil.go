@@ -104,7 +104,7 @@ func obstacle(task Task, script Script) string {
 	// This obstacle comes last, since it is the one that a script does not show without its values. See HidesObstacle.
 	for slot, value := range task.Slots {
 		for i, step := range script.Steps {
-			if step.Action != Fill && step.Target != nil && namesInSelector(step.Target.CSS, value) {
+			if !step.Action.Has(Types) && step.Target != nil && namesInSelector(step.Target.CSS, value) {
 				return fmt.Sprintf("The selector of step %d is made from value %d in a way that Rote cannot fill. Teach it again by role and name.", i+1, slot+1)
 			}
 		}
@@ -165,7 +165,7 @@ func (s Step) TypesSecret() bool {
 	if s.Effect != nil && len(s.Effect.Dialogs) > 0 && s.Action.Has(Clicks) {
 		return secret.SensitiveField(s.Value, s.Effect.Dialogs[0].Message)
 	}
-	return s.Action == Fill && s.Target != nil && secret.SensitiveField(s.Value, s.Target.Clues()...)
+	return s.Action.Has(Types) && s.Target != nil && secret.SensitiveField(s.Value, s.Target.Clues()...)
 }
 
 // CheckValues reports why a script cannot run with these values, from a run's own start address if it has one.
@@ -185,7 +185,7 @@ func (s Script) CheckValues(values []string, ownStart string) error {
 		}
 	}
 	for _, step := range s.Steps {
-		step.eachText(func(p part, template string) { check(p, template, p == partValue && step.Action == Fill) })
+		step.eachText(func(p part, template string) { check(p, template, p == partValue && step.Action.Has(Types)) })
 		inSteps = append(inSteps, step.Slots()...)
 	}
 	if ownStart == "" {

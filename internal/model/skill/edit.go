@@ -205,7 +205,7 @@ func (e StepEdit) applyChecked(old Step, secrets map[string]string) (Step, error
 
 // TypesLiteral reports whether a step types a text that has no slot and no named secret in it.
 func (s Step) TypesLiteral() bool {
-	return (s.Action == Fill || s.Action.Has(Clicks)) && s.Value != "" && !HasSlot(s.Value) && len(References(s.Value)) == 0
+	return (s.Action.Has(Types) || s.Action.Has(Clicks)) && s.Value != "" && !HasSlot(s.Value) && len(References(s.Value)) == 0
 }
 
 // WithSecret returns a script that refers to a named secret wherever it had that secret's value.

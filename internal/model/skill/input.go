@@ -192,7 +192,7 @@ func usableLabel(label string) string {
 func (s Script) Outputs() []string {
 	names := []string{}
 	for _, step := range s.Steps {
-		if step.Action == Read && !slices.Contains(names, step.As) {
+		if step.Action.Has(Outputs) && !slices.Contains(names, step.As) {
 			names = append(names, step.As)
 		}
 	}

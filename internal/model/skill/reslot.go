@@ -39,7 +39,7 @@ func Reslot(script Script, had int, task Task) (fitted Script, moved bool, err e
 			return script, false, fault.Invalid("task", "quotes value %d, which no step holds; spell it exactly as a step does", slot+1)
 		}
 		for i, step := range script.Steps {
-			if step.Action != Fill && step.Target != nil && namesInSelector(step.Target.CSS, value) {
+			if !step.Action.Has(Types) && step.Target != nil && namesInSelector(step.Target.CSS, value) {
 				return script, false, fault.Invalid("task", "quotes value %d, which the selector of step %d spells out; give that step a name first", slot+1, i+1)
 			}
 		}
@@ -100,7 +100,7 @@ func (s Script) blanked(literals []string) Script {
 			step.Effect = step.Effect.replacing(literals[slot], slotPlaceholder(slot, ""), "")
 		}
 		b.Done(step)
-		s.Steps[i], justTyped = step, step.Action == Fill || justTyped && step.Action == Scroll
+		s.Steps[i], justTyped = step, step.Action.Has(Types) || justTyped && step.Action == Scroll
 	}
 	return s
 }

@@ -56,7 +56,7 @@ type Offset struct {
 func (s Step) WantsChecked() bool { return s.Checked == nil || *s.Checked }
 
 // actsOrReads reports whether a step can be what a task is for.
-func (s Step) actsOrReads() bool { return s.Action.Productive() || s.Action == Read }
+func (s Step) actsOrReads() bool { return s.Action.Productive() || s.Action.Has(Outputs) }
 
 // CheckSteps validates a demonstration. Its errors name the step and the field.
 func CheckSteps(steps []Step) error {
