@@ -5,10 +5,10 @@ import (
 	"path/filepath"
 	"slices"
 
-	"rote/internal/engine/observed"
-
 	cdpbrowser "github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/cdp"
+
+	"rote/internal/engine/observed"
 )
 
 type downloadEvent struct {

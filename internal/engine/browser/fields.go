@@ -6,11 +6,11 @@ import (
 	"mime"
 	"path"
 
-	"rote/internal/engine/observed"
-
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/dom"
 	"github.com/chromedp/cdproto/runtime"
+
+	"rote/internal/engine/observed"
 )
 
 // Choice is the result of choosing an option.

@@ -7,8 +7,6 @@ import (
 	"sync"
 	"time"
 
-	"rote/internal/engine/observed"
-
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/debugger"
 	"github.com/chromedp/cdproto/emulation"
@@ -18,6 +16,8 @@ import (
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/cdproto/target"
+
+	"rote/internal/engine/observed"
 )
 
 // maxTabs bounds what a page that opens windows without end can cost.

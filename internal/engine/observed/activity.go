@@ -2,6 +2,7 @@
 package observed
 
 import (
+	"slices"
 	"strings"
 	"time"
 
@@ -43,7 +44,7 @@ type Request struct {
 	Redirected bool
 	// Final is the address after redirects.
 	Final string
-	// Error is Chromium's reason if it failed. A request that its page walked away from has none.
+	// Error is Chromium's reason if it failed. An abandoned request has none.
 	Error string
 	// Unreachable is why the proxy could not reach the host, if it could not.
 	Unreachable string
@@ -56,6 +57,11 @@ func (r Request) LoadsPage() bool { return r.Kind == Document && r.Top }
 
 // Abandoned reports whether the page moved on before the request was answered.
 func (r Request) Abandoned() bool { return r.Ended && r.Status == 0 && r.Error == "" }
+
+// Among reports whether the request is one of some, as they stood at any time.
+func (r Request) Among(requests []Request) bool {
+	return slices.ContainsFunc(requests, func(other Request) bool { return other.At == r.At })
+}
 
 // Words names the request by its method and address.
 func (r Request) Words() say.Text { return say.Textf("%s %s", say.Own(r.Method), WithoutQuery(r.URL)) }

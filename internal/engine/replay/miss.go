@@ -3,42 +3,42 @@ package replay
 import (
 	"context"
 	"slices"
-	"time"
 
 	"rote/internal/engine/browser"
 	"rote/internal/model/run"
-	"rote/internal/model/say"
 	"rote/internal/model/skill"
 )
 
+const maxCandidates = 8
+
 // explainMiss says why a target was not found, and whether the task's value or the skill is to blame.
-func (s *Session) explainMiss(ctx context.Context, a *attempt, miss *browser.Miss) *run.Failure {
-	want := s.values.FillTarget(a.step.Target)
+func (l *locator) explainMiss(ctx context.Context, a *attempt, miss *browser.Miss) *run.Failure {
+	want := l.values.FillTarget(a.Template.Target)
 	var failure *run.Failure
-	value, byValue := s.absentValue(ctx, a, want)
+	value, byValue := l.absentValue(ctx, a, want)
 	switch {
 	case miss.Count > 1 && byValue:
-		failure = run.Fail(run.ValueAmbiguous, "%d elements match %s, so Rote chose none.", miss.Count, s.target(a)).Advise("Use a value that names only one.")
+		failure = run.Fail(run.ValueAmbiguous, "%d elements match %s, so Rote chose none.", miss.Count, a.Target()).Advise("Use a value that names only one.")
 	case miss.Count > 1:
-		failure = run.Fail(run.TargetAmbiguous, "%d elements match %s, so Rote chose none.", miss.Count, s.target(a)).Advise("Teach the task again, pointing at the right one.")
+		failure = run.Fail(run.TargetAmbiguous, "%d elements match %s, so Rote chose none.", miss.Count, a.Target()).Advise("Teach the task again, pointing at the right one.")
 	case value != "":
-		failure = run.Fail(run.ValueNotOnPage, "Nothing on the page is exactly “%s”, so Rote did not find %s.", value, s.target(a)).Advise("Check the value.")
-	case a.learned == nil && a.step.Effect == nil:
-		failure = run.Fail(run.TargetNotFound, "%s is not on the page. Check the step's target.", s.subject(a))
+		failure = run.Fail(run.ValueNotOnPage, "Nothing on the page is exactly “%s”, so Rote did not find %s.", value, a.Target()).Advise("Check the value.")
+	case a.Learned == nil && a.Template.Effect == nil:
+		failure = run.Fail(run.TargetNotFound, "%s is not on the page. Check the step's target.", a.Subject())
 	default:
-		failure = run.Fail(run.TargetNotFound, "%s is not on the page, and nothing there is clearly the same control.", s.subject(a)).Advise(teachAgain)
+		failure = run.Fail(run.TargetNotFound, "%s is not on the page, and nothing there is clearly the same control.", a.Subject()).Advise(run.TeachAgain)
 	}
-	s.addNearest(ctx, a, want, failure)
+	l.addNearest(ctx, a, want, failure)
 	return failure
 }
 
 // absentValue returns a slot's value that the target needs and the page does not show. byValue says whether the target needs any.
-func (s *Session) absentValue(ctx context.Context, a *attempt, want *skill.Target) (absent string, byValue bool) {
-	for _, template := range a.step.Target.SlotTexts() {
+func (l *locator) absentValue(ctx context.Context, a *attempt, want *skill.Target) (absent string, byValue bool) {
+	for _, template := range a.Template.Target.SlotTexts() {
 		for _, slot := range (skill.Step{Value: template}).Slots() {
-			value := s.options.Task.Slots[slot]
+			value := l.values.Slots[slot]
 			byValue = true
-			if shown, err := s.page.Finder.Shows(ctx, want, []string{value, s.values.Fill(template)}); err == nil && !slices.Contains(shown, true) {
+			if shown, err := l.finder.Shows(ctx, want, []string{value, l.values.Fill(template)}); err == nil && !slices.Contains(shown, true) {
 				return value, true
 			}
 		}
@@ -46,46 +46,44 @@ func (s *Session) absentValue(ctx context.Context, a *attempt, want *skill.Targe
 	return "", byValue
 }
 
-// signedOut returns a failure if the page offers to sign in where teaching saw no such offer.
-// Before the deadline, only a password field in place of a saved sign-in is proof enough.
-func (s *Session) signedOut(ctx context.Context, a *attempt, last bool) *run.Failure {
-	if a.learned == nil && !s.options.SignedIn || a.learned != nil && a.learned.Guest || !last && !s.options.SignedIn {
-		return nil
-	}
-	page, err := s.page.Screen.Snapshot(ctx, nil)
-	if err == nil && (page.Password && (last || a.learned != nil) || page.Guest && last && s.options.SignedIn) {
-		return s.signedOutFailure()
-	}
-	return nil
-}
-
-func (s *Session) signedOutFailure() *run.Failure {
-	if s.options.SignedIn {
-		return run.Fail(run.SignedOut, "The site asks to sign in, so the saved sign-in has expired.")
-	}
-	return run.Fail(run.SignedOut, "The site asks to sign in.").Advise("Run the task with a saved sign-in, or teach it with the steps that sign in.")
-}
-
-// checkSignedIn finds an expired sign-in before the first step, even where a guest sees much the same page.
-func (s *Session) checkSignedIn(ctx context.Context, steps []skill.Step) error {
-	if !s.options.SignedIn || steps[0].Effect == nil || steps[0].Effect.Guest {
-		return nil
-	}
-	calm := time.Now()
-	return s.until(ctx, &attempt{}, func(ctx context.Context, _ bool) error {
-		page, err := s.page.Screen.Snapshot(ctx, nil)
-		switch {
-		case err != nil:
-			return err
-		case !page.Ready:
-			return waitForLoad()
-		case !page.Guest:
-			return nil
-		case s.loading(): // an app may show its guest's view until it has asked who is there
-			calm = time.Now()
-		case time.Since(calm) >= lull:
-			return s.signedOutFailure()
+// addNearest gives a failure the elements that a missed target might have meant, each with its place on the screen.
+// Where its row is on the page, a correction could only name one of that row's.
+func (l *locator) addNearest(ctx context.Context, a *attempt, want *skill.Target, failure *run.Failure) {
+	targets, elements, _ := l.finder.Candidates(ctx, want, false) // the failure stands without them
+	if len(targets) == 0 {
+		targets, elements, _ = l.finder.Candidates(ctx, want, true)
+	} else {
+		rows := slices.DeleteFunc(slices.Clone(want.Within), func(scope skill.Scope) bool { return scope.Kind != skill.InRow })
+		for i := range targets {
+			targets[i].Within = slices.Concat(rows, slices.DeleteFunc(targets[i].Within, func(scope skill.Scope) bool { return scope.Kind == skill.InSection }))
 		}
-		return &pending{what: say.Textf("the signed-in page"), otherwise: s.signedOutFailure()}
-	})
+	}
+	order := make([]int, len(targets))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortStableFunc(order, func(x, y int) int { return skill.Likeness(want, &targets[y]) - skill.Likeness(want, &targets[x]) })
+	for place, i := range order[:min(len(order), maxCandidates)] {
+		candidate := &targets[i]
+		if targets[i].Name == "" { // only a description has the mark that finds it
+			if _, described, err := l.described(ctx, a.Template, elements[i]); err == nil {
+				candidate = described.Target
+			}
+		}
+		failure.AddCandidate(candidate, boxOf(ctx, elements[i], place == 0))
+	}
+}
+
+// boxOf returns an element's place on a screenshot, or nil if it is not on it. With show, it scrolls there first.
+func boxOf(ctx context.Context, el *browser.Element, show bool) *run.Box {
+	if el == nil {
+		return nil
+	}
+	box, err := el.BoxOf(ctx, show)
+	left, top := max(box.X/browser.Width, 0), max(box.Y/browser.Height, 0)
+	right, bottom := min((box.X+box.Width)/browser.Width, 1), min((box.Y+box.Height)/browser.Height, 1)
+	if err != nil || right <= left || bottom <= top {
+		return nil
+	}
+	return &run.Box{X: left, Y: top, Width: right - left, Height: bottom - top}
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"rote/internal/engine/browser"
+	"rote/internal/engine/wait"
 	"rote/internal/model/run"
 	"rote/internal/model/skill"
 )
@@ -37,21 +38,32 @@ func dismissRank(name, popupText string) int {
 	return 0
 }
 
+// popups closes what covers a step's target.
+type popups struct {
+	pointer    browser.Pointer
+	gatekeeper *gatekeeper
+	ledger     *ledger
+	log        eventLog
+}
+
+// dismissals has the controls that one step has pressed to uncover its target, and when it pressed the last.
+type dismissals struct {
+	tried []browser.Identity
+	at    time.Time
+}
+
 // dismiss presses one control of whatever covers the target. No write can leave meanwhile.
-func (s *Session) dismiss(ctx context.Context, a *attempt, search *search, aim browser.Aim) error {
-	if search.tried == nil {
-		search.tried = map[browser.Identity]bool{}
-	}
+func (p *popups) dismiss(ctx context.Context, a *attempt, done *dismissals, aim browser.Aim) error {
 	// The agent sees the popup and decides for itself. A popup that was just pressed needs time to go.
-	if s.watched() || len(search.tried) >= maxDismissals || time.Since(search.dismissed) < 2*lull {
+	if p.gatekeeper.state().WithAgent() || len(done.tried) >= maxDismissals || time.Since(done.at) < 2*wait.Idle {
 		return nil
 	}
 	cover, err := aim.FindCover(ctx)
-	if err != nil || skill.Alarming(cover.Text) && !aboutCookies.MatchString(cover.Text) && len(s.writes) > 0 {
+	if err != nil || skill.Alarming(cover.Text) && !aboutCookies.MatchString(cover.Text) && p.ledger.wrote() {
 		return err // it may be the site's answer to a write
 	}
 	controls := slices.DeleteFunc(cover.Controls, func(c browser.Control) bool {
-		return dismissRank(c.Name, cover.Text) == 0 || search.tried[c.Element.Identity()]
+		return dismissRank(c.Name, cover.Text) == 0 || slices.Contains(done.tried, c.Element.Identity())
 	})
 	if len(controls) == 0 {
 		return nil
@@ -63,25 +75,23 @@ func (s *Session) dismiss(ctx context.Context, a *attempt, search *search, aim b
 	if err != nil || at.State != browser.Ready {
 		return err
 	}
-	s.mu.Lock()
-	s.gate.current, s.gate.strict, s.gate.dismissing = nil, true, true
-	s.mu.Unlock()
-	if err := s.page.Pointer.Click(ctx, control.Element, at); err != nil {
+	p.gatekeeper.dismissing()
+	if err := p.pointer.Click(ctx, control.Element, at); err != nil {
 		return err
 	}
-	search.tried[control.Element.Identity()], search.dismissed = true, time.Now()
-	s.options.Journal.Add(a.event(run.EventPopup, "dismissed", "Pressed “%s” on a popup that covered %s.", control.Name, s.target(a)))
+	done.tried, done.at = append(done.tried, control.Element.Identity()), time.Now()
+	p.log.Add(a.event(run.EventPopup, "dismissed", "Pressed “%s” on a popup that covered %s.", control.Name, a.Target()))
 	return nil
 }
 
 // isPopup reports whether a learned step only closed something that no earlier step had opened.
-func (s *Session) isPopup(a *attempt) bool {
-	if a.step.Action != skill.Click || a.floating == "" || !a.seen.Removes || len(a.step.Slots()) > 0 || dismissRank(a.step.Target.Name, a.floating) == 0 {
+func isPopup(a *attempt) bool {
+	if !a.Has(skill.Clicks) || a.located.floating == "" || !a.Seen.Removes || len(a.Template.Slots()) > 0 || dismissRank(a.Template.Target.Name, a.located.floating) == 0 {
 		return false
 	}
-	if aboutCookies.MatchString(a.floating) {
+	if aboutCookies.MatchString(a.located.floating) {
 		return true
 	}
-	unasked := len(s.taken) == 0 || s.taken[len(s.taken)-1].step.Effect.Navigates || s.taken[len(s.taken)-1].step.Effect.Popup
-	return unasked && !a.seen.Wrote()
+	unasked := a.previous == nil || a.previous.Navigates || a.previous.Popup
+	return unasked && !a.Seen.Wrote()
 }

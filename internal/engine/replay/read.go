@@ -4,13 +4,14 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"maps"
-	"net/http"
 	"slices"
 	"strings"
 	"time"
 
+	"rote/internal/engine/browser"
+	"rote/internal/engine/evidence"
 	"rote/internal/engine/observed"
+	"rote/internal/engine/wait"
 	"rote/internal/model/run"
 	"rote/internal/model/say"
 	"rote/internal/model/skill"
@@ -18,34 +19,48 @@ import (
 
 const maxReadBytes = 2 << 20
 
-func (s *Session) expect(ctx context.Context, a *attempt) error {
-	text := s.values.Fill(a.step.Text)
-	if a.learned != nil && len(a.learned.Shows) > 0 {
-		return s.expectWhole(ctx, a, text)
+// reader performs the steps that only look at the page.
+type reader struct {
+	page    *browser.Page
+	values  skill.Values
+	judge   evidence.Judge
+	log     eventLog
+	waiter  *waiter
+	locator *locator
+	signIn  *signIn
+	ledger  *ledger
+
+	outputs map[string]run.Output
+}
+
+func (r *reader) expect(ctx context.Context, a *attempt) error {
+	text := r.values.Fill(a.Template.Text)
+	if a.Learned != nil && len(a.Learned.Shows) > 0 {
+		return r.expectWhole(ctx, a, text)
 	}
-	err := s.until(ctx, a, func(ctx context.Context, last bool) error {
-		if shown, err := s.page.Screen.ShowsText(ctx, text); shown || err != nil {
+	err := r.waiter.until(ctx, a, func(ctx context.Context, last bool) error {
+		if shown, err := r.page.Screen.ShowsText(ctx, text); shown || err != nil {
 			return err
 		}
-		return s.textMissing(ctx, a, text, last)
+		return r.textMissing(ctx, a, text, last)
 	})
-	if err == nil && a.learned == nil {
-		page := s.Glance(ctx, nil)
-		a.seen.Guest = page.Guest
-		if skill.HasSlot(a.step.Text) && showsWhole(page, text) {
-			a.seen.Shows = []string{a.step.Text}
+	if err == nil && a.Learned == nil {
+		page := r.waiter.glance(ctx, nil)
+		a.Seen.Guest = page.Guest
+		if skill.HasSlot(a.Template.Text) && showsWhole(page, text) {
+			a.Seen.Shows = []string{a.Template.Text}
 		}
 	}
 	return err
 }
 
 // expectWhole waits for a text that stood alone when it was taught, so that "Bob Junior" does not pass for "Bob".
-func (s *Session) expectWhole(ctx context.Context, a *attempt, text string) error {
-	return s.until(ctx, a, func(ctx context.Context, last bool) error {
-		if page, err := s.page.Screen.Snapshot(ctx, nil); err != nil || showsWhole(page, text) {
+func (r *reader) expectWhole(ctx context.Context, a *attempt, text string) error {
+	return r.waiter.until(ctx, a, func(ctx context.Context, last bool) error {
+		if page, err := r.page.Screen.Snapshot(ctx, nil); err != nil || showsWhole(page, text) {
 			return err
 		}
-		return s.textMissing(ctx, a, text, last)
+		return r.textMissing(ctx, a, text, last)
 	})
 }
 
@@ -54,141 +69,60 @@ func showsWhole(page observed.Snapshot, text string) bool {
 	return slices.ContainsFunc(page.Texts, func(t observed.Text) bool { return strings.EqualFold(t.Text, text) })
 }
 
-func (s *Session) textMissing(ctx context.Context, a *attempt, text string, last bool) error {
+func (r *reader) textMissing(ctx context.Context, a *attempt, text string, last bool) error {
 	if last {
-		if failure := s.signedOut(ctx, a, last); failure != nil {
+		if failure := r.signIn.lost(ctx, a, last); failure != nil {
 			return failure
 		}
 	}
 	reason := run.TextNotFound
-	if skill.HasSlot(a.step.Text) && len(s.writes) == 0 {
+	if skill.HasSlot(a.Template.Text) && !r.ledger.wrote() {
 		reason = run.ValueNotOnPage
 	}
-	return waitFor(say.Textf("the text “%s”", text), reason, "The page does not show “%s”.", text)
+	return wait.For(say.Textf("the text “%s”", text), reason, "The page does not show “%s”.", text)
 }
 
-func (s *Session) read(ctx context.Context, a *attempt) error {
+func (r *reader) read(ctx context.Context, a *attempt) error {
 	search, fetching := &search{began: time.Now()}, false
-	return s.until(ctx, a, func(ctx context.Context, last bool) error {
-		if err := s.locate(ctx, a, search, last); err != nil {
+	return r.waiter.until(ctx, a, func(ctx context.Context, last bool) error {
+		if err := r.locator.locate(ctx, a, search, last); err != nil {
 			return err
 		}
-		fetching = fetching || s.loading()
+		fetching = fetching || r.waiter.loading()
 		reading, err := a.el.Read(ctx)
 		if err != nil {
 			return err
 		}
-		if fetching && !last && !s.loading() {
+		if fetching && !last && !r.waiter.loading() {
 			// An answer has only just come, and what was read may be from before the page drew it.
 			fetching = false
-			return cmp.Or(s.page.Screen.NextFrame(ctx), error(&pending{what: say.Textf("the page to show what it fetched")}))
+			return cmp.Or(r.page.Screen.NextFrame(ctx), error(wait.Briefly("the page to show what it fetched")))
 		}
-		output, shape := outputOf(reading)
+		output, shape := evidence.OutputOf(reading)
 		if encoded, _ := output.MarshalJSON(); reading.TooLarge || len(encoded) > maxReadBytes {
-			return run.Fail(run.TooLarge, "%s holds more than a run can read (10,000 rows or %d MB).", s.subject(a), maxReadBytes>>20)
+			return run.Fail(run.TooLarge, "%s holds more than a run can read (10,000 rows or %d MB).", a.Subject(), maxReadBytes>>20)
 		}
-		if err := s.judgeReading(a, reading, shape, time.Since(search.began), last); err != nil {
+		seen := &evidence.Observation{
+			Activity: r.page.Monitor.Since(0, nil), URL: r.page.URL(), Elapsed: time.Since(search.began), Last: last, Loading: r.waiter.loading(),
+		}
+		if err := r.judge.CheckReading(&a.Step, seen, reading, shape); err != nil {
 			return err
 		}
-		if failure := s.failedLoad(a, reading); failure != nil {
-			return failure
+		if err := evidence.CheckBlank(&a.Step, seen, reading); err != nil {
+			return err
 		}
-		if a.learned == nil {
-			page := s.Glance(ctx, nil)
-			a.seen.Reads, a.seen.Guest = shape, page.Guest
+		if a.Learned == nil {
+			page := r.waiter.glance(ctx, nil)
+			a.Seen.Reads, a.Seen.Guest = shape, page.Guest
 			for _, column := range reading.Columns {
-				a.seen.Columns = append(a.seen.Columns, s.blanker.Phrase(column))
+				a.Seen.Columns = append(a.Seen.Columns, r.judge.Blanker.Phrase(column))
 			}
 		}
-		s.outputs[a.step.As] = output
-		a.report = []string{fmt.Sprintf("%s is now %s", a.step.As, summary(output))}
-		s.options.Journal.Add(a.event(run.EventSlot, a.step.As, "%s", summary(output)))
+		r.outputs[a.Template.As] = output
+		a.outcome.report = []string{fmt.Sprintf("%s is now %s", a.Template.As, summary(output))}
+		r.log.Add(a.event(run.EventSlot, a.Template.As, "%s", summary(output)))
 		return nil
 	})
-}
-
-// judgeReading refuses what is only a placeholder for the value that teaching read.
-func (s *Session) judgeReading(a *attempt, reading observed.Reading, shape skill.Shape, waited time.Duration, last bool) error {
-	unready := func(format string, args ...any) error {
-		return waitFor(say.Textf("%s to show its value", s.target(a)), run.EffectMissing, "%s shows %s.", s.subject(a), say.Textf(format, args...)).advise("Teach the task again if the value has moved.")
-	}
-	learned := cmp.Or(a.learned, &skill.Effect{})
-	// A page that is still fetching may be about to replace what it shows.
-	if !last && s.loading() && waited < s.options.StepTimeout/2 {
-		return waitFor(say.Textf("the page's requests to finish"), run.EffectMissing, "The page never finished loading.")
-	}
-	switch empty := shape == skill.ShapeRows && len(reading.Rows)+len(reading.Items) == 0; {
-	case reading.Busy || skill.InProgress(reading.Text) || len(reading.Items) == 1 && skill.InProgress(reading.Items[0]):
-		return unready("only that it is loading")
-	case learned.Reads == "" || learned.Reads == skill.ShapeEmpty:
-		return nil
-	case shape == skill.ShapeEmpty:
-		return unready("nothing")
-	case (learned.Reads == skill.ShapeRows) != (shape == skill.ShapeRows) || learned.Reads == skill.ShapeNumber && shape != skill.ShapeNumber:
-		return unready("“%s”, which is not the kind of value that was taught", reading.Text)
-	case empty && !last && reading.Text == "":
-		return unready("no rows") // no rows is an answer, but only once the rows have had their time
-	}
-	for _, column := range learned.Columns {
-		if !slices.ContainsFunc(reading.Columns, func(live string) bool { return s.blanker.Says(column, live) }) {
-			return unready("no column “%s”", s.shown().Fill(column))
-		}
-	}
-	return nil
-}
-
-// failedLoad refuses a zero or an empty list on a page that could not fetch its data, since that is what such a page starts with.
-func (s *Session) failedLoad(a *attempt, reading observed.Reading) *run.Failure {
-	blank := len(reading.Rows)+len(reading.Items) == 0 && (reading.Table || reading.Text == "" || skill.IsAmount(reading.Text) && !strings.ContainsAny(reading.Text, "123456789"))
-	if a.learned == nil || !blank {
-		return nil
-	}
-	activity, failed := s.page.Monitor.Since(0, nil), map[string]bool{}
-	for _, r := range activity.Requests {
-		if r.At > activity.NavigatedAt && r.Kind == observed.Data && r.OnlyReads() && !r.IsBeacon() && sameSite(r.URL, s.page.URL()) {
-			failed[withoutQuery(r.URL)] = r.Status >= http.StatusInternalServerError || r.Status == http.StatusTooManyRequests || r.Error != ""
-		}
-	}
-	for _, address := range slices.Sorted(maps.Keys(failed)) {
-		if failed[address] {
-			return run.Fail(run.SiteUnreachable, "The page could not load %s, so what it shows may be only a placeholder.", address)
-		}
-	}
-	return nil
-}
-
-func outputOf(reading observed.Reading) (run.Output, skill.Shape) {
-	switch {
-	case reading.List:
-		return run.Output{Items: append([]string{}, reading.Items...)}, skill.ShapeRows
-	case reading.Table:
-		return tableOf(reading), skill.ShapeRows
-	case strings.Trim(reading.Text, " -–—") == "":
-		return run.Output{Text: reading.Text}, skill.ShapeEmpty
-	}
-	if skill.IsAmount(reading.Text) {
-		return run.Output{Text: reading.Text}, skill.ShapeNumber
-	}
-	return run.Output{Text: reading.Text}, skill.ShapeText
-}
-
-// tableOf gives every column a name of its own, and every row a cell in each.
-func tableOf(reading observed.Reading) run.Output {
-	width := len(reading.Columns)
-	for _, row := range reading.Rows {
-		width = max(width, len(row))
-	}
-	output := run.Output{Columns: make([]string, width)}
-	copy(output.Columns, reading.Columns)
-	for i, name := range output.Columns {
-		if name == "" || slices.Contains(output.Columns[:i], name) {
-			output.Columns[i] = fmt.Sprintf("%s %d", cmp.Or(name, "Column"), i+1)
-		}
-	}
-	for _, row := range reading.Rows {
-		output.Rows = append(output.Rows, append(row, make([]string, width-len(row))...))
-	}
-	return output
 }
 
 func summary(output run.Output) say.Text {

@@ -4,15 +4,15 @@ package replay
 
 import (
 	"context"
-	"slices"
-	"sync"
 	"time"
 
 	"rote/internal/engine/browser"
+	"rote/internal/engine/evidence"
+	"rote/internal/engine/gate"
 	"rote/internal/engine/observed"
+	"rote/internal/engine/traffic"
 	"rote/internal/model/correction"
 	"rote/internal/model/run"
-	"rote/internal/model/say"
 	"rote/internal/model/skill"
 	"rote/internal/platform/secret"
 )
@@ -48,69 +48,69 @@ type Options struct {
 	Ask func(ctx context.Context, name string) (string, error)
 }
 
-// Session is one run's work on one page. Its methods return a *run.Failure when the page is not as a step needs it.
+// Session is one run's work on one page. It takes each step through its parts, which do not know of it.
+// Its methods return a *run.Failure when the page is not as a step needs it.
 type Session struct {
 	page    *browser.Page
-	options Options
 	blanker *skill.Blanker
-	values  skill.Values
+	log     eventLog
+	sorter  *traffic.Sorter
+	history history
 
-	taken []*taken
-	// entered are the fields that were filled since the last write.
-	entered   []*entry
-	outputs   map[string]run.Output
-	writes    []departure
-	downloads []run.File
-	heals     []say.Text
-	applied   []Applied
-	// earlier are the writes that the site refused before a second try.
-	earlier []run.Write
-	// revised is set if a heal or a correction changed a step.
-	revised bool
-	// background has the signatures of the requests that the page sends by itself.
-	background map[string]bool
-	// asides are the requests that came with any step of the skill without being its work.
-	asides []skill.Write
-	// strayWrite is set if a step wrote after it had been given up, so that the steps taken are not the whole task.
-	strayWrite bool
-	// unsure is set if a step may have written although no write was seen.
-	unsure bool
-	// latest is the last step that sent input.
-	latest *attempt
-	// observed is how far the page's activity has been accounted for.
-	observed observed.Moment
-	// baseline is the page's text before the last productive step, and acted is set once there has been one.
-	baseline []observed.Text
-	acted    bool
-
-	// mu guards what the page's hooks read.
-	mu      sync.Mutex
-	gate    gate
-	answers map[string]string
-}
-
-// taken is a step that was done, as a template with its effect.
-type taken struct {
-	step skill.Step
-	// from and to are the tab's address before and after it.
-	from, to string
-	// doubted is set if the site accepted its write and then seemed to refuse it.
-	doubted bool
-	// inert is set if it did nothing at all to the page.
-	inert bool
-	// positional is as in attempt.
-	positional say.Text
+	secrets     *secrets
+	corrections *corrections
+	gatekeeper  *gatekeeper
+	waiter      *waiter
+	signIn      *signIn
+	locator     *locator
+	fields      *fields
+	ledger      *ledger
+	actor       *actor
+	reader      *reader
+	verifier    *verifier
 }
 
 // New begins a session on a page. ctx bounds the session's work in the page's hooks.
 func New(ctx context.Context, page *browser.Page, options Options) *Session {
-	s := &Session{
-		page: page, options: options, outputs: map[string]run.Output{}, background: map[string]bool{}, answers: map[string]string{},
-		blanker: skill.NewBlanker(options.Task.Slots).Hiding(options.Secrets, options.Masker),
+	blanker := skill.NewBlanker(options.Task.Slots).Hiding(options.Secrets, options.Masker)
+	log := eventLog{Journal: options.Journal, values: skill.Values{Slots: options.Task.Slots}, masker: options.Masker}
+	s := &Session{page: page, blanker: blanker, log: log, sorter: traffic.NewSorter(blanker), secrets: newSecrets(options)}
+	values := s.secrets.values
+	judge := evidence.Judge{Blanker: blanker, Sorter: s.sorter, Values: log.values, SignedIn: options.SignedIn, StepTimeout: options.StepTimeout}
+
+	s.corrections = &corrections{source: options.Corrections, values: log.values, log: log, checkInputs: s.checkInputs}
+	s.gatekeeper = &gatekeeper{gate: gate.Gate{Blanker: blanker, Consent: options.consent()}, ask: options.Consent, secrets: s.secrets, log: log}
+	s.waiter = &waiter{page: page, stepTimeout: options.StepTimeout, sorter: s.sorter, corrections: s.corrections}
+	s.signIn = &signIn{screen: page.Screen, saved: options.SignedIn, waiter: s.waiter}
+	s.fields = &fields{finder: page.Finder, values: values}
+	s.ledger = &ledger{monitor: page.Monitor, sorter: s.sorter, gatekeeper: s.gatekeeper, log: log}
+	s.locator = &locator{
+		finder: page.Finder, tabs: page.Tabs, task: options.Task, values: values, blanker: blanker, log: log,
+		waiter: s.waiter, signIn: s.signIn, corrections: s.corrections, gatekeeper: s.gatekeeper,
 	}
-	s.values = skill.Values{Slots: options.Task.Slots, Secret: s.secretValue}
-	page.Monitor.SetHooks(browser.Hooks{Allow: func(r observed.Request) bool { return s.allow(ctx, r) }, Answer: s.answer})
+	s.actor = &actor{
+		page: page, values: values, blanker: blanker, files: options.Files, log: log,
+		waiter: s.waiter, locator: s.locator, fields: s.fields, secrets: s.secrets, gatekeeper: s.gatekeeper, ledger: s.ledger,
+		popups: &popups{pointer: page.Pointer, gatekeeper: s.gatekeeper, ledger: s.ledger, log: log},
+	}
+	s.reader = &reader{
+		page: page, values: values, judge: judge, log: log, outputs: map[string]run.Output{},
+		waiter: s.waiter, locator: s.locator, signIn: s.signIn, ledger: s.ledger,
+	}
+	s.verifier = &verifier{page: page, judge: judge, waiter: s.waiter, fields: s.fields, gatekeeper: s.gatekeeper}
+
+	page.Monitor.SetHooks(browser.Hooks{Allow: func(r observed.Request) bool { return s.gatekeeper.allow(ctx, r) }, Answer: s.gatekeeper.answer})
 	return s
+}
+
+func (o Options) consent() gate.Consent {
+	switch {
+	case o.Rehearse:
+		return gate.Rehearsal
+	case o.Consent != nil:
+		return gate.AskFirst
+	}
+	return gate.NotNeeded
 }
 
 // Page returns the session's page, for looking at it.
@@ -118,9 +118,9 @@ func (s *Session) Page() *browser.Page { return s.page }
 
 // Open goes to the address where the run starts, which may be a template. With learn, it also waits for the page to settle.
 func (s *Session) Open(ctx context.Context, address string, learn bool) error {
-	a := &attempt{index: -1, step: skill.Step{Action: skill.Navigate, URL: address}}
+	a := s.attempt(-1, skill.Step{Action: skill.Navigate, URL: address}, nil)
 	if !learn {
-		a.learned = &skill.Effect{}
+		a.Learned = &skill.Effect{}
 	}
 	return s.perform(ctx, a)
 }
@@ -138,7 +138,9 @@ func (s *Session) Demonstrate(ctx context.Context, steps []skill.Step) error {
 		return err
 	}
 	for i, step := range templates {
-		if err := s.perform(ctx, &attempt{index: i, step: step, rest: templates[i+1:], describe: true}); err != nil {
+		a := s.attempt(i, step, templates[i+1:])
+		a.located.describe = true
+		if err := s.perform(ctx, a); err != nil {
 			return err
 		}
 	}
@@ -147,12 +149,13 @@ func (s *Session) Demonstrate(ctx context.Context, steps []skill.Step) error {
 
 // Do performs one step on an element of an outline, or on none, and learns from it. It returns what the step did, in words.
 func (s *Session) Do(ctx context.Context, step skill.Step, el *browser.Element) ([]string, error) {
-	a := &attempt{index: len(s.taken), step: s.blanker.Step(step), describe: true, pointed: el}
-	if err := s.preflight([]skill.Step{a.step}); err != nil {
+	a := s.attempt(len(s.history.taken), s.blanker.Step(step), nil)
+	a.located = located{describe: true, pointed: el}
+	if err := s.preflight([]skill.Step{a.Template}); err != nil {
 		return nil, err
 	}
 	err := s.perform(ctx, a)
-	return a.report, err
+	return a.outcome.report, err
 }
 
 // Replay performs a skill's steps and checks each.
@@ -165,7 +168,7 @@ func (s *Session) Replay(ctx context.Context, steps []skill.Step) error {
 
 // Resume replays the steps that are not done.
 func (s *Session) Resume(ctx context.Context, steps []skill.Step) (err error) {
-	for err == nil && len(s.taken) < len(steps) {
+	for err == nil && len(s.history.taken) < len(steps) {
 		err = s.Next(ctx, steps)
 	}
 	return err
@@ -173,93 +176,23 @@ func (s *Session) Resume(ctx context.Context, steps []skill.Step) (err error) {
 
 // Begin makes the checks that come before a replay's first step.
 func (s *Session) Begin(ctx context.Context, steps []skill.Step) error {
-	s.taken, s.entered = nil, nil
+	s.history.taken, s.fields.entered = nil, nil
 	if err := s.preflight(steps); err != nil {
 		return err
 	}
-	for _, step := range steps {
-		if step.Effect != nil {
-			s.asides = append(s.asides, slices.DeleteFunc(slices.Clone(step.Effect.Writes), func(w skill.Write) bool { return !w.Incidental })...)
-		}
-	}
-	return s.checkSignedIn(ctx, steps)
+	s.sorter.NoteIncidental(steps)
+	return s.signIn.check(ctx, steps)
 }
 
 // Next replays the first of the steps that is not done. One that has no effect yet learns one.
 // A correction may change what the later ones expect, so steps must be the caller's own copy.
 func (s *Session) Next(ctx context.Context, steps []skill.Step) error {
-	i := len(s.taken)
-	a := &attempt{index: i, step: steps[i], rest: steps[i+1:], learned: steps[i].Effect, replayed: true}
-	s.takeCorrections(ctx, a)
+	i := len(s.history.taken)
+	a := s.attempt(i, steps[i], steps[i+1:])
+	a.Learned, a.fixes.replayed = steps[i].Effect, true
+	s.corrections.take(ctx, a)
+	if a.fixes.borrowed {
+		s.gatekeeper.tell((*gate.Gate).Borrowed)
+	}
 	return s.perform(ctx, a)
-}
-
-// Steps returns the steps done so far, as templates with their effects.
-func (s *Session) Steps() []skill.Step { return stepsOf(s.taken) }
-
-func stepsOf(all []*taken) []skill.Step {
-	steps := make([]skill.Step, len(all))
-	for i, t := range all {
-		steps[i] = t.step
-	}
-	return steps
-}
-
-// Words is StepText as people read it.
-func (s *Session) Words(step skill.Step) string { return s.StepText(step).String() }
-
-// StepText says what a template does with this run's values. Named secrets stay as references.
-func (s *Session) StepText(step skill.Step) say.Text {
-	if step.Target != nil { // which page it was goes without saying
-		target := *step.Target
-		target.Within = slices.DeleteFunc(slices.Clone(target.Within), func(scope skill.Scope) bool { return scope.Kind == skill.OnPage })
-		step.Target = &target
-	}
-	return s.shown().FillStep(step).Words().Masked(s.options.Masker.Mask)
-}
-
-func (s *Session) shown() skill.Values { return skill.Values{Slots: s.options.Task.Slots} }
-
-// Revised reports whether a heal or a correction changed the steps.
-func (s *Session) Revised() bool { return s.revised }
-
-// Unlearnable completes "No skill was made, because …". It is empty if the steps may become one.
-func (s *Session) Unlearnable() say.Text {
-	if s.strayWrite {
-		return say.Textf("a step wrote after it had been given up")
-	}
-	kept := s.taken
-	if s.guided() { // detours are not learned, so they are no obstacle
-		kept = s.route()
-	}
-	for _, t := range kept {
-		if !t.positional.IsEmpty() {
-			return t.positional
-		}
-	}
-	return say.Text{}
-}
-
-// Downloads returns the files that the steps downloaded.
-func (s *Session) Downloads() []run.File { return s.downloads }
-
-// Result returns what the session read, wrote and healed, with secrets masked.
-func (s *Session) Result() run.Result {
-	mask := s.options.Masker.Mask
-	result := run.Result{Outputs: map[string]run.Output{}, Writes: slices.Concat(s.earlier, s.sentWrites()), Unsure: s.unsure}
-	for _, applied := range s.applied {
-		result.Corrections = append(result.Corrections, applied.ID)
-	}
-	for name, output := range s.outputs {
-		result.Outputs[name] = output.Masked(mask)
-	}
-	for _, heal := range s.heals {
-		result.AddHeal(heal.Masked(mask))
-	}
-	return result
-}
-
-// Screenshot returns the tab as a JPEG with secrets covered.
-func (s *Session) Screenshot(ctx context.Context) ([]byte, error) {
-	return s.page.Screen.Screenshot(ctx, s.options.Masker)
 }

@@ -254,3 +254,14 @@ func (s Step) Slots() []int {
 	s.eachText(func(_ part, template string) { slots = append(slots, slotsIn(template)...) })
 	return slots
 }
+
+// AppearIn reports whether a text holds one of the slots' values as a whole, in any case.
+func (v Values) AppearIn(text string) bool {
+	text = strings.ToLower(text)
+	return slices.ContainsFunc(v.Slots, func(value string) bool { return ContainsWhole(text, strings.ToLower(value)) })
+}
+
+// SameTarget reports whether two steps work on the same element, whatever its hints.
+func SameTarget(a, b Step) bool {
+	return slices.Equal(Essences([]Step{{Target: a.Target}}), Essences([]Step{{Target: b.Target}}))
+}

@@ -1,0 +1,166 @@
+package evidence
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+
+	"rote/internal/engine/observed"
+	"rote/internal/engine/wait"
+	"rote/internal/model/run"
+	"rote/internal/model/say"
+	"rote/internal/model/skill"
+)
+
+// CheckActivity checks that a learned step has caused the requests, dialogs, tabs and downloads that it did when it was taught.
+// CheckPage comes after it.
+func (j Judge) CheckActivity(step *observed.Step, seen *Observation) error {
+	sent, unsent := j.matchWrites(step, seen.Activity)
+	if err := j.CheckAnswers(step, seen, sent); err != nil {
+		return err
+	}
+	if err := j.checkUntaught(step, seen); err != nil {
+		return err
+	}
+	if unsent != nil && (!step.MayGoUnsent() || j.withinExpectedDuration(step, seen)) {
+		return j.notSent(step, seen, unsent)
+	}
+	if err := awaitTakenIn(step.Learned, seen, sent); err != nil {
+		return err
+	}
+	if err := j.awaitLoads(step, seen); err != nil {
+		return err
+	}
+	return j.awaitBrowser(step, seen)
+}
+
+// awaitTakenIn waits for a page that gives no confirmation to act on the answer to a write.
+// Such a page often shows the change at once, and undoes it if the answer's body is a refusal.
+func awaitTakenIn(e *skill.Effect, seen *Observation, sent []observed.Request) error {
+	ignoresAnswer := slices.ContainsFunc(e.Writes, func(w skill.Write) bool { return !w.Incidental && !w.Ends })
+	if seen.Last || len(sent) == 0 || len(e.Notices) > 0 || e.Navigates || !e.Changes || ignoresAnswer {
+		return nil
+	}
+	switch {
+	case slices.ContainsFunc(sent, func(r observed.Request) bool { return !r.Ended }):
+	case seen.Drawn == nil:
+		return NeedsDrawn
+	case *seen.Drawn:
+		return nil
+	}
+	return wait.Briefly("the page to take in the answer")
+}
+
+// checkUntaught checks a write by a step that sent none when it was taught, since that write may now be what does the step's work.
+func (j Judge) checkUntaught(step *observed.Step, seen *Observation) error {
+	if step.Learned.Wrote() || step.Has(skill.Types) {
+		return nil
+	}
+	for _, r := range j.Sorter.Awaited(step, seen.Activity) {
+		err := checkWrite(r)
+		if waiting, unanswered := errors.AsType[*wait.Pending](err); unanswered {
+			if seen.Last {
+				continue // a long poll
+			}
+			waiting.OnSite = false
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// matchWrites returns the requests that are the step's learned writes, and a learned write that none of them is.
+func (j Judge) matchWrites(step *observed.Step, activity observed.Activity) (sent []observed.Request, unsent *skill.Write) {
+	for i, write := range step.Learned.Writes {
+		if write.Incidental {
+			continue
+		}
+		count := len(sent)
+		for _, r := range activity.Requests {
+			if j.Sorter.Matches(step, write, r) {
+				sent = append(sent, r)
+			}
+		}
+		if len(sent) == count && unsent == nil {
+			unsent = &step.Learned.Writes[i]
+		}
+	}
+	if unsent != nil && step.Corrected { // any write may stand for the learned one
+		if own, _ := j.Sorter.Sort(step, activity); len(own) > 0 {
+			return own, nil
+		}
+	}
+	return sent, unsent
+}
+
+func (j Judge) notSent(step *observed.Step, seen *Observation, write *skill.Write) error {
+	waiting := wait.For(say.Textf("%s to be sent", write.Words()), run.WriteNotSent, "The step did not send %s, as it did when it was taught.", write.Words()).Advise(run.TeachAgain)
+	if !seen.Last && j.withinExpectedDuration(step, seen) || seen.Activity.Navigated && seen.Loading {
+		return waiting
+	}
+	if seen.Page == nil {
+		return NeedsPage
+	}
+	page := *seen.Page
+	waiting.Otherwise = cmp.Or(seen.Held, waiting.Otherwise)
+	if len(page.Invalid) > 0 {
+		waiting.Otherwise = invalidField(page)
+	} else if refusals := j.alarms(step.Learned, notices(j.freshTexts(step.Before, page))); len(refusals) > 0 {
+		waiting.Otherwise.Addf("The page says: “%s”", refusals[0].Text)
+	}
+	return waiting
+}
+
+// awaitLoads waits for the data that the step fetched in teaching, so that the next step does not work on what it replaces.
+func (j Judge) awaitLoads(step *observed.Step, seen *Observation) error {
+	for _, path := range step.Learned.Loads {
+		started := false
+		for _, r := range seen.Activity.Requests {
+			if r.Kind != observed.Data || !r.OnlyReads() || !path.Matches(j.Blanker.Fold(r.URL), j.Blanker.Fold(step.From)) {
+				continue
+			}
+			if step.NextHas(skill.Outputs) && r.Ended && (r.Status >= 400 || r.Error != "") {
+				return run.Fail(run.SiteUnreachable, "The page could not load %s, so what it shows may be out of date.", observed.WithoutQuery(r.URL))
+			}
+			if !r.Ended && !started {
+				return wait.ForSite(say.Textf("%s to load", path.Pattern), run.SiteUnreachable, "%s did not answer in time.", observed.WithoutQuery(r.URL)).Advise(run.CheckSiteUp)
+			}
+			started = true
+		}
+		if !started && !seen.Last && j.withinExpectedDuration(step, seen) {
+			return wait.Briefly("%s to be fetched", path.Pattern)
+		}
+	}
+	return nil
+}
+
+// awaitBrowser waits for the dialogs, tabs, downloads and page loads that the step caused in teaching.
+func (j Judge) awaitBrowser(step *observed.Step, seen *Observation) error {
+	e, activity := step.Learned, seen.Activity
+	missing := func(format string, args ...any) error {
+		what := say.Textf(format, args...)
+		return wait.For(what, run.EffectMissing, "The step was done, but Rote waited in vain for %s.", what).Advise(run.TeachAgain)
+	}
+	for _, dialog := range e.Dialogs {
+		// A question that is no longer asked does no harm, as long as the learned write went through.
+		if (dialog.Type == "alert" || !e.Wrote()) && !slices.ContainsFunc(activity.Dialogs, func(d observed.Dialog) bool { return d.Type == dialog.Type }) {
+			return missing("the dialog “%s”", step.Values.Fill(dialog.Message))
+		}
+	}
+	moved := activity.Navigated || seen.FollowedTab || activity.TabClosed || !skill.SamePlace(step.From, seen.URL)
+	switch {
+	case e.Downloads && len(activity.Downloads) == 0:
+		return missing("a download")
+	case e.ClosesTab && !activity.TabClosed:
+		return missing("the tab to close")
+	case e.OpensTab && !moved:
+		return missing("a new tab")
+	case e.Navigates && !moved && !step.Has(skill.TakesAddress) && (!e.Wrote() || j.withinExpectedDuration(step, seen) || slices.ContainsFunc(activity.Requests, pageOnItsWay)):
+		return missing("the next page")
+	}
+	return nil
+}
+
+func pageOnItsWay(r observed.Request) bool { return r.LoadsPage() && !r.Ended }

@@ -1,0 +1,37 @@
+package gate
+
+import (
+	"rote/internal/engine/observed"
+	"rote/internal/model/run"
+	"rote/internal/model/skill"
+)
+
+// Consent is what a run's writes need before they may leave.
+type Consent int
+
+// The kinds of consent.
+const (
+	NotNeeded Consent = iota
+	// AskFirst has a person approve each step that writes.
+	AskFirst
+	// Rehearsal approves nothing, so the run ends at its first write.
+	Rehearsal
+)
+
+// Covers reports whether a step's writes need approval.
+func (c Consent) Covers(step *observed.Step) bool { return c != NotNeeded && step.Has(skill.MayWrite) }
+
+// NeededBefore reports whether a step must not even send its input without approval.
+// In a rehearsal, one that is not known to write goes on until the gate sees a write.
+func (c Consent) NeededBefore(step *observed.Step) bool {
+	writeUnknown := step.Learned == nil || step.Corrected && !step.Learned.Wrote()
+	return c.Covers(step) && (step.MustWrite() || writeUnknown && c == AskFirst)
+}
+
+// missingFor is the failure for a write that nobody has approved.
+func (c Consent) missingFor(r observed.Request) *run.Failure {
+	if c == Rehearsal {
+		return run.Fail(run.Rehearsed, "The rehearsal held back its first write, %s. Nothing was sent.", r.Words())
+	}
+	return run.Fail(run.WriteHeld, "The step would have sent %s, which nobody has approved, so Rote held it back.", r.Words()).Advise(run.TeachIfRight)
+}

@@ -1,0 +1,179 @@
+package replay
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"time"
+
+	"rote/internal/engine/browser"
+	"rote/internal/engine/observed"
+	"rote/internal/engine/wait"
+	"rote/internal/model/run"
+	"rote/internal/model/say"
+	"rote/internal/model/skill"
+)
+
+// actor gives the page a step's input, once the target is usable and the last checks hold.
+type actor struct {
+	page       *browser.Page
+	values     skill.Values
+	blanker    *skill.Blanker
+	files      map[string][]byte
+	log        eventLog
+	waiter     *waiter
+	locator    *locator
+	popups     *popups
+	fields     *fields
+	secrets    *secrets
+	gatekeeper *gatekeeper
+	ledger     *ledger
+
+	// baseline is the page's text before the last step that may write, and acted is set once there has been one.
+	baseline []observed.Text
+	acted    bool
+}
+
+// use waits until the step's target is usable, and then gives it input. input is tried again only if it returns
+// browser.ErrStale or *wait.Pending, which it does only when nothing reached the page.
+func (act *actor) use(ctx context.Context, a *attempt, input func(context.Context, browser.Aim) error) error {
+	search, dismissed := &search{began: time.Now()}, &dismissals{}
+	try := func(ctx context.Context, last bool) error {
+		var aim browser.Aim
+		if a.Template.Target != nil || a.located.pointed != nil {
+			if err := act.locator.locate(ctx, a, search, last); err != nil || a.outcome.skipped {
+				return err
+			}
+			var err error
+			if aim, err = a.el.AimAt(ctx, a.Template.Action, a.Template.Offset); err != nil {
+				return err
+			}
+			if aim.State != browser.Ready {
+				return act.notReady(ctx, a, dismissed, aim)
+			}
+		}
+		if !last && act.waiter.scriptsComing() {
+			return wait.Briefly("the page's scripts to load")
+		}
+		if err := act.prepare(ctx, a); err != nil || a.outcome.skipped {
+			return err
+		}
+		return input(ctx, aim)
+	}
+	err := act.waiter.until(ctx, a, try)
+	if errors.Is(err, errUnapproved) {
+		if err = act.gatekeeper.getApproval(ctx, a); err == nil {
+			err = act.waiter.until(ctx, a, try)
+		}
+	}
+	if errors.Is(err, browser.ErrNotAField) {
+		return run.Fail(run.TargetUnusable, "%s cannot take this step (%s). Point at the field itself.", a.Subject(), say.Own(a.Template.Action))
+	}
+	return err
+}
+
+func (act *actor) notReady(ctx context.Context, a *attempt, dismissed *dismissals, aim browser.Aim) error {
+	target, subject := a.Target(), a.Subject()
+	switch aim.State {
+	case browser.Disabled:
+		return wait.For(say.Textf("%s to be enabled", target), run.TargetDisabled, "%s stayed disabled. The page may now need something else first.", subject).Advise("Teach the task again if so.")
+	case browser.Moving:
+		return wait.For(say.Textf("%s to stand still", target), run.TargetUnstable, "%s never stood still.", subject)
+	case browser.Hidden:
+		return wait.For(say.Textf("%s to be visible", target), run.TargetNotFound, "%s is on the page but cannot be brought into view.", subject)
+	case browser.Covered:
+		if err := act.popups.dismiss(ctx, a, dismissed, aim); err != nil {
+			return err
+		}
+		cover := say.Textf("something without text")
+		if aim.Cover != "" {
+			cover = say.Textf("“%s”", aim.Cover)
+		}
+		return wait.For(say.Textf("%s to be uncovered", target), run.TargetCovered, "%s stayed covered by %s, which has no harmless way to close it.", subject, cover).Advise("Teach the task again with the step that deals with it.")
+	}
+	return browser.ErrStale
+}
+
+// prepare makes the last checks before input, and notes how the page stands.
+func (act *actor) prepare(ctx context.Context, a *attempt) (err error) {
+	if err := act.inspect(ctx, a); err != nil || a.outcome.skipped {
+		return err
+	}
+	if a.Learned == nil || a.Learned.Wrote() {
+		if err := act.fields.recheck(ctx, a); err != nil {
+			return err
+		}
+	}
+	if act.gatekeeper.needsApproval(a) {
+		return errUnapproved
+	}
+	if needsPageBefore(a) {
+		if a.Before, err = act.page.Screen.Snapshot(ctx, a.el); err != nil {
+			return err
+		}
+	}
+	if err := act.gatekeeper.commitAnnouncement(ctx, a); err != nil {
+		return err
+	}
+	if a.Has(skill.MayWrite) && !a.input.sent {
+		act.acted, act.baseline = true, a.Before.Texts
+		if act.gatekeeper.state().WithAgent() {
+			act.baseline = act.waiter.allTexts(ctx)
+		}
+	}
+	act.begin(a)
+	return nil
+}
+
+// inspect looks at the step's element, and checks that it stands as it did in teaching. It skips a step whose work is done already.
+func (act *actor) inspect(ctx context.Context, a *attempt) (err error) {
+	if a.el != nil && needsElementBefore(a) {
+		if a.Element, err = a.el.Inspect(ctx); err != nil || a.Element.Gone {
+			return cmp.Or(err, browser.ErrStale)
+		}
+		if failure := act.secrets.checkHost(a.Template.Value, a.Element.Origin); failure != nil {
+			return failure
+		}
+	}
+	switch e := a.Learned; {
+	case e == nil:
+	case e.Asks != "" && a.Element.Around != "" && !act.blanker.Says(e.Asks, a.Element.Around):
+		return wait.For(say.Textf("the dialog to ask what it did before"), run.DialogChanged, "The dialog now says “%s”, where it said “%s”. Nothing was confirmed.",
+			a.Element.Around, a.Values.Fill(e.Asks)).Advise("Teach the task again if the new question is right.")
+	case e.Unfolds && a.Element.Unfolded && !a.input.sent && !a.Final(): // the later steps show whether it really is open
+		a.outcome.skipped = true
+		act.log.Add(a.event(run.EventAction, string(a.Template.Action), "It was open already, so this step was skipped: %s", act.log.stepText(a.Template)))
+	case flips(a) && a.Element.Toggle == e.Toggles:
+		return wait.For(say.Textf("%s to stand as it did before", a.Target()), run.EffectMissing,
+			"%s is already as this step should leave it, so Rote did not switch it back.", a.Subject()).Advise("Teach the task again with a check step, which allows for that.")
+	}
+	return nil
+}
+
+// needsElementBefore and needsPageBefore spare a replay the looks that none of a step's checks would use.
+func needsElementBefore(a *attempt) bool {
+	e := a.Learned
+	return e == nil || a.fixes.relearns || a.Has(skill.Ticks) || e.Asks != "" || e.Unfolds || flips(a) || len(a.Template.References()) > 0
+}
+
+func needsPageBefore(a *attempt) bool {
+	e := a.Learned
+	return e == nil || a.fixes.relearns || a.Has(skill.Submits) || e.Wrote() || e.Changes && a.NextHas(skill.Outputs)
+}
+
+// flips reports whether a learned step would undo its own work if that were already done. Choosing a tab or a radio button again would not.
+func flips(a *attempt) bool {
+	if a.Learned.Toggles == "" || a.Template.Target == nil {
+		return false
+	}
+	role := a.Template.Target.Role
+	return role == "switch" || role == "checkbox" || role == "menuitemcheckbox" || role == "button" && a.Learned.Wrote()
+}
+
+// begin says that a step's input is about to be sent. A second try is part of the same step.
+func (act *actor) begin(a *attempt) {
+	if !a.input.sent {
+		act.ledger.accountLate()
+		act.gatekeeper.begin(a, act.page)
+	}
+}

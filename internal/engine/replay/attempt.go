@@ -1,0 +1,87 @@
+package replay
+
+import (
+	"slices"
+	"time"
+
+	"rote/internal/engine/browser"
+	"rote/internal/engine/observed"
+	"rote/internal/model/run"
+	"rote/internal/model/say"
+	"rote/internal/model/skill"
+	"rote/internal/platform/secret"
+)
+
+// attempt is one step under way. Each part of a session keeps what it knows of the step in a group of its own.
+type attempt struct {
+	observed.Step
+	// el is the step's element, once it has been found.
+	el *browser.Element
+	// previous is the effect of the step before, if there is one.
+	previous *skill.Effect
+
+	located located
+	fixes   fixes
+	input   input
+	gated   gated
+	outcome outcome
+}
+
+// input is when a step first reached the page.
+type input struct {
+	sent  bool
+	at    time.Time
+	since observed.Moment
+	// drawn is set once the page has drawn a frame after the answer to it.
+	drawn bool
+}
+
+// outcome is what a step has come to.
+type outcome struct {
+	skipped bool
+	// inert is set if it did nothing at all to the page.
+	inert bool
+	// onlyOpened is set if a select step opened its list and then found no option.
+	onlyOpened bool
+	// wrote is set once it has a write of its own, and kept once it counts as done.
+	wrote, kept bool
+	// intact are the entered fields that still held their values before its input.
+	intact []*entry
+	// refreshed is the learned effect with what this run saw in its place, where that differed harmlessly.
+	refreshed *skill.Effect
+
+	awaited []say.Text
+	// report says what the step did, for the agent.
+	report []string
+	// events are those of its writes and downloads, which follow its own.
+	events []run.RawEvent
+}
+
+func (a *attempt) event(kind run.EventKind, name, format string, args ...any) run.RawEvent {
+	event := run.RawEvent{Kind: kind, Name: name, Text: say.Textf(format, args...)}
+	if !a.OpensRun() {
+		event.Step = new(a.Index)
+	}
+	return event
+}
+
+// write describes a request as one of the step's writes. Its address is not masked.
+func (a *attempt) write(r observed.Request) run.Write {
+	return run.Write{Step: a.Index, Method: r.Method, URL: observed.WithoutQuery(r.URL), Status: r.Status, Redirected: r.Redirected}
+}
+
+// eventLog is the run's journal, with what it takes to put a step into words.
+type eventLog struct {
+	Journal
+	values skill.Values
+	masker *secret.Masker
+}
+
+func (l eventLog) stepText(step skill.Step) say.Text {
+	if step.Target != nil { // which page it was goes without saying
+		target := *step.Target
+		target.Within = slices.DeleteFunc(slices.Clone(target.Within), func(scope skill.Scope) bool { return scope.Kind == skill.OnPage })
+		step.Target = &target
+	}
+	return l.values.FillStep(step).Words().Masked(l.masker.Mask)
+}

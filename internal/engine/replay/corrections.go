@@ -1,0 +1,151 @@
+package replay
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"rote/internal/model/correction"
+	"rote/internal/model/run"
+	"rote/internal/model/skill"
+)
+
+// Applied is a correction that a step has used.
+type Applied struct {
+	ID   string
+	Step int
+	// Failed is set if its step failed with it, and was not done with it again.
+	Failed bool
+}
+
+// corrections picks the corrections that a step may use, and keeps track of those that it did.
+type corrections struct {
+	// source is as Options.Corrections.
+	source func(context.Context) []correction.Correction
+	values skill.Values
+	// checkInputs refuses a step that needs a secret or a file which the run lacks.
+	checkInputs func(skill.Step) *run.Failure
+	log         eventLog
+
+	applied []Applied
+	// revised is set if a correction changed a step.
+	revised bool
+}
+
+// fixes is how corrections bear on one step.
+type fixes struct {
+	// replayed is set for a skill's own step, since no other may borrow.
+	replayed bool
+	// borrowed is set if it uses a correction that was made elsewhere.
+	borrowed bool
+	// relearns is set if its effect is learned afresh once it has passed the checks of the former one.
+	relearns bool
+	// A step borrows a target, and more time, once at most.
+	retargeted, extended bool
+}
+
+func (cs *corrections) all(ctx context.Context) []correction.Correction {
+	if cs.source == nil {
+		return nil
+	}
+	return cs.source(ctx)
+}
+
+// apply notes that a step uses a correction, and so that the skill gets the step as it now is if the run succeeds.
+func (cs *corrections) apply(a *attempt, c correction.Correction) {
+	cs.revised = true
+	if i := slices.IndexFunc(cs.applied, func(earlier Applied) bool { return earlier.ID == c.ID }); i >= 0 {
+		cs.applied[i].Failed = false
+		return
+	}
+	cs.applied = append(cs.applied, Applied{ID: c.ID, Step: a.Index})
+	cs.log.Add(a.event(run.EventCorrection, c.ID, "Used a correction: %s.", c.Filled(a.Template, cs.values.Slots).Words()))
+}
+
+// blame notes that a step has failed with its corrections.
+func (cs *corrections) blame(a *attempt) {
+	for i := range cs.applied {
+		cs.applied[i].Failed = cs.applied[i].Failed || cs.applied[i].Step == a.Index
+	}
+}
+
+// take prepares a step that was corrected before it began. Its marks count even if the corrections have since been switched off.
+func (cs *corrections) take(ctx context.Context, a *attempt) {
+	own, lent := a.Template.Corrected, a.Template.Lent
+	if len(own)+len(lent) == 0 {
+		return
+	}
+	a.Template.Corrected, a.Template.Lent = nil, nil
+	for _, c := range cs.all(ctx) {
+		if slices.Contains(own, c.ID) || slices.Contains(lent, c.ID) {
+			cs.apply(a, c)
+			copy(a.Rest, c.Reword(a.Rest))
+		}
+	}
+	if len(lent) > 0 {
+		cs.borrow(a)
+	}
+	if len(own) > 0 {
+		cs.takeOwn(a)
+	}
+}
+
+// takeOwn prepares a step that a person corrected in this very skill. It may send another write than it learned.
+func (cs *corrections) takeOwn(a *attempt) {
+	a.Corrected, cs.revised = true, true
+	if a.Learned.Wrote() || a.Learned != nil && a.SubmitsLast() {
+		a.fixes.relearns = true
+	} else if a.Learned != nil { // the later steps show whether it did right
+		a.Seen, a.Learned = skill.Effect{Kept: a.Learned.Kept}, nil
+	}
+}
+
+// offer is a correction from a pack, with a step as it would have it.
+type offer struct {
+	correction.Correction
+	step skill.Step
+}
+
+// offers lists the corrections of one type that would change a step, best first.
+func (cs *corrections) offers(ctx context.Context, step skill.Step, kind correction.Type) (offers []offer) {
+	for _, c := range correction.Matching(cs.all(ctx), step, cs.values.Slots) {
+		if corrected, changed := c.Apply(step, cs.values.Slots); changed && c.Type == kind && cs.checkInputs(corrected) == nil {
+			offers = append(offers, offer{c, corrected})
+		}
+	}
+	return offers
+}
+
+// borrow notes that a step uses a correction that was made elsewhere. Its caller tells the gate.
+func (cs *corrections) borrow(a *attempt) {
+	a.fixes.borrowed, a.fixes.relearns, cs.revised = true, a.Learned != nil, true
+}
+
+// borrowTime returns how much longer a correction gives a step that has reached its deadline.
+func (cs *corrections) borrowTime(ctx context.Context, a *attempt) time.Duration {
+	if !a.fixes.replayed {
+		return 0
+	}
+	offers := cs.offers(ctx, a.Template, correction.TimingAdjust)
+	if len(offers) == 0 || a.fixes.extended {
+		return 0
+	}
+	more := offers[0].step.WaitMS - a.Template.WaitMS
+	cs.apply(a, offers[0].Correction)
+	a.Template.WaitMS, a.fixes.extended = offers[0].step.WaitMS, true
+	return time.Duration(more) * time.Millisecond
+}
+
+// lend gives the first of some steps its best correction of a type, and reports whether there was one.
+func (cs *corrections) lend(ctx context.Context, steps []skill.Step, kind correction.Type) bool {
+	step, values := steps[0], cs.values.Slots
+	offers := cs.offers(ctx, step, kind)
+	if len(offers) == 0 || slices.ContainsFunc(cs.all(ctx), func(c correction.Correction) bool {
+		return c.Type == kind && slices.Contains(slices.Concat(step.Lent, step.Corrected), c.ID)
+	}) {
+		return false
+	}
+	steps[0], _ = offers[0].Lend(step, values)
+	copy(steps, offers[0].At(step, nil).Reword(steps)) // the step says what a fix that names no old value replaces
+	return true
+}

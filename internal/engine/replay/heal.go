@@ -1,0 +1,122 @@
+package replay
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"rote/internal/engine/browser"
+	"rote/internal/engine/gate"
+	"rote/internal/engine/wait"
+	"rote/internal/model/correction"
+	"rote/internal/model/run"
+	"rote/internal/model/say"
+	"rote/internal/model/skill"
+)
+
+func (l *locator) missed(ctx context.Context, a *attempt, search *search, miss *browser.Miss, last bool) error {
+	if miss.Loading {
+		return wait.ForLoad()
+	}
+	idle := time.Since(search.began) >= wait.Idle && time.Since(search.lastHeal) >= wait.Idle && !l.waiter.loading()
+	if idle || last {
+		search.lastHeal = time.Now()
+		if failure := l.signIn.lost(ctx, a, last); failure != nil {
+			return failure
+		}
+		if a.Learned != nil && a.Learned.Popup {
+			return l.skipPopup(ctx, a, last)
+		}
+		// A person's correction outranks a heal.
+		if found, err := l.borrowTarget(ctx, a, last); err != nil {
+			return err
+		} else if found {
+			return wait.Briefly("%s to appear", a.Target())
+		}
+		if healed, err := l.heal(ctx, a, search, last); healed || err != nil {
+			return err
+		}
+	}
+	waiting := wait.Briefly("%s to appear", a.Target())
+	if miss.Count > 1 {
+		waiting.What = say.Textf("only one match for %s", a.Target())
+	}
+	if last {
+		waiting.Otherwise = l.explainMiss(ctx, a, miss)
+	}
+	return waiting
+}
+
+// skipPopup passes over a dismissal whose popup is not there, once the next step's target is.
+func (l *locator) skipPopup(ctx context.Context, a *attempt, last bool) error {
+	if len(a.Rest) > 0 && a.Rest[0].Target != nil && !last {
+		if _, err := l.finder.Find(ctx, l.values.FillTarget(a.Rest[0].Target)); err != nil {
+			return wait.Briefly("the popup, or the page behind it")
+		}
+	}
+	a.outcome.skipped = true
+	l.gatekeeper.tell((*gate.Gate).Healed)
+	l.log.Add(a.event(run.EventPopup, "skipped", "The popup was not there, so this step was skipped: %s", l.log.stepText(a.Template)))
+	return nil
+}
+
+// heal looks for the one element that is clearly the target under another description.
+// Until the deadline it settles only for a certain one, since the original may be about to appear.
+func (l *locator) heal(ctx context.Context, a *attempt, search *search, last bool) (bool, error) {
+	if a.Learned == nil || !a.Template.Target.Described() || a.Has(skill.Outputs) || search.standIn != nil {
+		return false, nil
+	}
+	candidates, elements, err := l.finder.Candidates(ctx, l.values.FillTarget(a.Template.Target), false)
+	if err != nil {
+		return false, ignoreMiss(err)
+	}
+	choice, found := skill.ChooseHeal(a.Template.Target, l.task, candidates)
+	if !found || !choice.Certain && !last {
+		return false, nil
+	}
+	revised, described, err := l.described(ctx, a.Template, elements[choice.Index])
+	if err != nil || !described.Unique {
+		return false, err
+	}
+	l.gatekeeper.tell((*gate.Gate).Healed)
+	words := say.Textf("Step %d used %s in place of %s.", a.Index+1, a.Values.FillTarget(revised.Target), a.Target())
+	if !choice.CountOnly && keepsSlots(a.Template, revised) {
+		a.Template, l.revised = revised, true
+	}
+	a.el, a.located.healed, search.standIn, l.heals = described.Element, true, described.Target, append(l.heals, words)
+	l.log.Add(a.event(run.EventHeal, "", "%s", words))
+	return true, nil
+}
+
+// errRetargeted has a step begin again with a borrowed target, which gets its own time to become usable.
+var errRetargeted = errors.New("the step has another target")
+
+// borrowTarget looks for a missed target's correction on the page. It takes one only at the deadline, since the original may yet appear.
+func (l *locator) borrowTarget(ctx context.Context, a *attempt, last bool) (found bool, err error) {
+	if !a.fixes.replayed || a.fixes.retargeted {
+		return false, nil
+	}
+	offers := l.corrections.offers(ctx, a.Template, correction.TargetChange)
+	if len(offers) == 0 {
+		return false, nil
+	}
+	if rows, err := l.finder.CountRows(ctx, l.values.FillTarget(a.Template.Target)); rows != 1 {
+		return false, ignoreMiss(err)
+	}
+	for _, o := range offers {
+		_, err := l.finder.Find(ctx, l.values.FillTarget(o.step.Target))
+		if ignoreMiss(err) != nil && !errors.Is(err, browser.ErrBadSelector) {
+			return false, err
+		}
+		if err == nil && last {
+			l.corrections.apply(a, o.Correction)
+			l.corrections.borrow(a)
+			l.gatekeeper.tell((*gate.Gate).Borrowed)
+			l.tabs.Learn()
+			a.Template, a.fixes.retargeted, a.located.redescribed = o.step, true, false
+			return true, errRetargeted
+		}
+		found = found || err == nil
+	}
+	return found, nil
+}
