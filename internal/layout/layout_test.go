@@ -38,7 +38,10 @@ var layers = []string{
 }
 
 // pure lists the folders whose packages do no I/O.
-var pure = []string{"internal/format", "internal/model", "internal/platform/clip", "internal/platform/fault", "internal/platform/secret"}
+var pure = []string{
+	"internal/format", "internal/model", "internal/platform/clip", "internal/platform/fault", "internal/platform/secret",
+	"internal/engine/gate", "internal/engine/evidence", "internal/engine/traffic", "internal/engine/observed", "internal/engine/wait",
+}
 
 // maxTopFolders keeps the tree small enough to hold in mind.
 const maxTopFolders = 14
