@@ -45,12 +45,7 @@ func (c *Client) attempt(ctx context.Context, request Request, d dialect, onText
 }
 
 func (c *Client) stream(ctx context.Context, call *exchange, request openai.ChatCompletionRequest, reply *draft) error {
-	base := *c.base
-	base.RawQuery, base.ForceQuery = "", false
-	config := openai.DefaultConfig(c.config.APIKey)
-	config.BaseURL, config.HTTPClient = base.String(), call
-
-	stream, err := openai.NewClientWithConfig(config).CreateChatCompletionStream(ctx, request)
+	stream, err := c.through(call).CreateChatCompletionStream(ctx, request)
 	if err != nil {
 		return err
 	}

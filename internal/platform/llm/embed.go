@@ -4,26 +4,17 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
-	"net/http"
 	"slices"
 
 	openai "github.com/sashabaranov/go-openai"
 )
 
-const maxEmbeddingBytes = 32 << 20
-
 // Embed returns a vector for each text, all of one length. It needs no chat model. It does not retry: a search goes on
 // without it, and indexing comes back later. The error is ctx.Err() if ctx ended, and otherwise an *Error.
 func (c *Client) Embed(ctx context.Context, model string, texts []string) ([][]float32, error) {
-	base := *c.base
-	base.RawQuery, base.ForceQuery = "", false
-	config := openai.DefaultConfig(c.config.APIKey)
-	config.BaseURL, config.HTTPClient = base.String(), embeddingExchange{c}
-
 	call, cancel := context.WithTimeout(ctx, c.config.IdleTimeout)
 	defer cancel()
-	reply, err := openai.NewClientWithConfig(config).CreateEmbeddings(call, openai.EmbeddingRequestStrings{Input: texts, Model: openai.EmbeddingModel(model)})
+	reply, err := c.through(plainExchange{c}).CreateEmbeddings(call, openai.EmbeddingRequestStrings{Input: texts, Model: openai.EmbeddingModel(model)})
 	if vectors, ok := vectorsOf(reply.Data, len(texts)); err == nil && ok {
 		return vectors, nil
 	}
@@ -59,24 +50,4 @@ func (c *Client) explainEmbedding(model string, failed *failure) *Error {
 		explained.Message = fmt.Sprintf("%s would not embed the text with %q. Check ROTE_EMBEDDING_MODEL.%s", c.Endpoint(), model, notes)
 	}
 	return explained
-}
-
-// embeddingExchange is exchange for a reply that is not a stream.
-type embeddingExchange struct{ client *Client }
-
-func (e embeddingExchange) Do(request *http.Request) (*http.Response, error) {
-	request.URL.RawQuery = e.client.base.RawQuery
-	response, err := e.client.http.Do(request)
-	if err != nil {
-		return nil, connectionFailure(err)
-	}
-	if response.StatusCode >= http.StatusMultipleChoices {
-		defer func() { _ = response.Body.Close() }()
-		return nil, new(exchange).rejection(response, response.Body)
-	}
-	response.Body = struct {
-		io.Reader
-		io.Closer
-	}{io.LimitReader(response.Body, maxEmbeddingBytes), response.Body}
-	return response, nil
 }

@@ -4,9 +4,23 @@ import (
 	"bytes"
 	"io"
 	"net/http"
+
+	openai "github.com/sashabaranov/go-openai"
 )
 
-const maxErrorBytes = 64 << 10
+const (
+	maxErrorBytes      = 64 << 10
+	maxPlainReplyBytes = 32 << 20
+)
+
+// through returns a go-openai client that sends by an exchange, which puts the base URL's query back.
+func (c *Client) through(exchange openai.HTTPDoer) *openai.Client {
+	base := *c.base
+	base.RawQuery, base.ForceQuery = "", false
+	config := openai.DefaultConfig(c.config.APIKey)
+	config.BaseURL, config.HTTPClient = base.String(), exchange
+	return openai.NewClientWithConfig(config)
+}
 
 // exchange is the HTTP client that go-openai is given for one attempt. It does what the library leaves undone,
 // and keeps what the library hides.
@@ -73,4 +87,24 @@ func (e *exchange) rejection(response *http.Response, body io.Reader) *failure {
 		e.complaint = parseComplaint(text)
 	}
 	return complaintFailure(response.StatusCode, e.complaint)
+}
+
+// plainExchange is exchange for a reply that is not a stream.
+type plainExchange struct{ client *Client }
+
+func (e plainExchange) Do(request *http.Request) (*http.Response, error) {
+	request.URL.RawQuery = e.client.base.RawQuery
+	response, err := e.client.http.Do(request)
+	if err != nil {
+		return nil, connectionFailure(err)
+	}
+	if response.StatusCode >= http.StatusMultipleChoices {
+		defer func() { _ = response.Body.Close() }()
+		return nil, new(exchange).rejection(response, response.Body)
+	}
+	response.Body = struct {
+		io.Reader
+		io.Closer
+	}{io.LimitReader(response.Body, maxPlainReplyBytes), response.Body}
+	return response, nil
 }
