@@ -3,7 +3,6 @@ package packs
 import (
 	"cmp"
 	"context"
-	"regexp"
 	"strings"
 	"unicode/utf8"
 
@@ -88,15 +87,13 @@ func (c Capture) storable() (fix correction.Fix, notice string, err error) {
 	fix, err = fix.Complete(c.Source.SessionID)
 	// An execution's id looks as random as a key, so the description that only names one is kept out of the check.
 	description := fix.Description
-	if namesExecution.MatchString(description) {
+	if description == correction.DefaultDescription(c.Source.SessionID) {
 		fix.Description = ""
 	}
 	fix, notice = fix.WithoutSensitive(clues...)
 	fix.Description = cmp.Or(fix.Description, secret.RedactCredentials(description))
 	return fix, notice, err
 }
-
-var namesExecution = regexp.MustCompile(`^Captured from execution [\w.:-]+$`)
 
 func checkSource(s correction.Source) (correction.Source, error) {
 	for _, id := range []struct {

@@ -51,6 +51,11 @@ func (in Input) Resolve(around Context) Fix {
 	return f
 }
 
+// DefaultDescription describes a fix that came with no description. session names the execution, or is "".
+func DefaultDescription(session string) string {
+	return "Captured from execution " + cmp.Or(session, Unknown)
+}
+
 // Complete infers the type, fills in what nobody said, and checks the fix. session names the execution, or is "".
 func (f Fix) Complete(session string) (Fix, error) {
 	for _, target := range []**Target{&f.OriginalTarget, &f.CorrectedTarget} {
@@ -63,7 +68,7 @@ func (f Fix) Complete(session string) (Fix, error) {
 	}
 	f.Type = cmp.Or(Type(strings.ToLower(strings.TrimSpace(string(f.Type)))), f.inferredType())
 	f.Action, f.ElementType = cmp.Or(strings.TrimSpace(f.Action), Unknown), cmp.Or(strings.TrimSpace(f.ElementType), Unknown)
-	f.Description = cmp.Or(strings.TrimSpace(f.Description), "Captured from execution "+cmp.Or(session, Unknown))
+	f.Description = cmp.Or(strings.TrimSpace(f.Description), DefaultDescription(session))
 	if strings.TrimSpace(f.Host) == "" {
 		f.Host = ""
 	} else if host, err := skill.ParseHost(f.Host); err != nil {
