@@ -10,6 +10,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"rote/internal/platform/retry"
+
 	"github.com/jackc/pgx/v5"
 	"github.com/riverqueue/river"
 	"github.com/riverqueue/river/riverdriver/riverpgxv5"
@@ -198,10 +200,7 @@ func (j *Jobs) work(ctx context.Context, taken *river.Job[jobArgs]) error {
 	if err := job.Work(ctx, taken.Args.ID); err != nil && ctx.Err() == nil {
 		j.process.log.Warn("background work failed; trying again later", "job", job.Name, "id", taken.Args.ID, "error", err)
 		// Keeping the job keeps others off its id, so that a lasting fault cannot spin.
-		select {
-		case <-time.After(job.Every):
-		case <-ctx.Done():
-		}
+		_ = retry.Sleep(ctx, job.Every)
 	}
 	return nil
 }
@@ -239,9 +238,6 @@ func (j *Jobs) dropAbandoned(ctx context.Context) {
 		if err != nil {
 			suspects = nil // the listener reports a database that is away
 		}
-		select {
-		case <-time.After(abandonedAfter):
-		case <-ctx.Done():
-		}
+		_ = retry.Sleep(ctx, abandonedAfter)
 	}
 }

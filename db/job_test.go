@@ -137,3 +137,19 @@ func TestAJobThatItsOwnProcessLostIsReplaced(t *testing.T) {
 	must(0, pgtest.Execute(url, `UPDATE river_job SET id = id + 1000`))
 	<-job.began
 }
+
+func TestAJobOutlivesTheLossOfEveryConnection(t *testing.T) {
+	store, url, count := storeWithJobCount(t)
+	held, orphan := newHeldJob(), newHeldJob()
+	orphan.Name = "orphan"
+	dbtest.Work(t, dbtest.Join(t, store), held.Job)
+	<-held.began
+	dbtest.DieDuring(t, store, orphan.Job)
+	dbtest.Work(t, dbtest.Join(t, store), held.Job, orphan.Job)
+	must(0, pgtest.Execute(url, `SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid()`))
+	// The sweep that replaces the dead process's job would have dropped the live one's too.
+	<-orphan.began
+	if jobs := count(); jobs != 2 || len(held.began) != 0 {
+		t.Errorf("%d jobs, and the held one began %d more times", jobs, len(held.began))
+	}
+}

@@ -10,6 +10,8 @@ import (
 	"sync"
 	"time"
 
+	"rote/internal/platform/retry"
+
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
 )
@@ -81,17 +83,12 @@ func (p *presence) drop() {
 
 // keep renews the presence until ctx ends, and then withdraws it.
 func (p *presence) keep(ctx context.Context) {
-	for {
-		select {
-		case <-time.After(pulse):
-			_ = p.renew(ctx) // the listener reports a database that is away
-		case <-ctx.Done():
-			p.mu.Lock()
-			defer p.mu.Unlock()
-			p.drop()
-			return
-		}
+	for retry.Sleep(ctx, pulse) == nil {
+		_ = p.renew(ctx) // the listener reports a database that is away
 	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.drop()
 }
 
 // Offer tells the other processes how many runs this one takes at once from the shared queue.

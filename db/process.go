@@ -9,6 +9,8 @@ import (
 	"sync"
 	"time"
 
+	"rote/internal/platform/retry"
+
 	"github.com/jackc/pgx/v5"
 )
 
@@ -133,12 +135,10 @@ func (p *Process) receive(ctx context.Context, conn *pgx.Conn) {
 			p.log.Warn("lost the database's notifications; reconnecting", "error", err)
 		}
 		for err != nil {
-			select {
-			case <-ctx.Done():
+			if retry.Sleep(ctx, 500*time.Millisecond) != nil {
 				return
-			case <-time.After(500 * time.Millisecond):
-				conn, err = p.connect(ctx)
 			}
+			conn, err = p.connect(ctx)
 		}
 	}
 }

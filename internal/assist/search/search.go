@@ -14,6 +14,7 @@ import (
 	"rote/db"
 	"rote/internal/assist/assistants"
 	"rote/internal/assist/door"
+	"rote/internal/platform/retry"
 )
 
 // Options is what the service works with.
@@ -61,10 +62,8 @@ func (i *Index) IndexJob() db.Job {
 }
 
 func (i *Index) catchUp(ctx context.Context, _ string) error {
-	select {
-	case <-time.After(settleTime):
-	case <-ctx.Done():
-		return ctx.Err()
+	if err := retry.Sleep(ctx, settleTime); err != nil {
+		return err
 	}
 	if _, err := i.ready(ctx, Everything); err != nil {
 		return err

@@ -18,6 +18,8 @@ import (
 	"rote/internal/model/run"
 	"rote/internal/model/skill"
 	"rote/internal/model/webhook"
+	"rote/internal/platform/localpg/pgtest"
+	"rote/internal/platform/secret"
 )
 
 func (r received) signedBy(secret string) bool {
@@ -121,6 +123,32 @@ func TestADeadProcessesDeliveryIsTakenOver(t *testing.T) {
 	check(s.store.Deliveries.PutOff(t.Context(), stale, nil))
 	if failed := s.deliveries(hook, webhook.DeliveryFailed); len(failed) != 0 {
 		t.Errorf("a process that was given up undid the delivery: %+v", failed)
+	}
+}
+
+func TestAnAnswerThatCameAsPostgresRestartedIsNotAskedForAgain(t *testing.T) {
+	t.Parallel()
+	url := dbtest.URL(t)
+	s := join(t, dbtest.Open(t, url, secret.NewKey()), "127.0.0.1")
+	check(s.store.Hosts.Add(t.Context(), shop))
+	// The first try to record the answer ends every session.
+	check(pgtest.Execute(url, `CREATE SEQUENCE tries;
+		CREATE FUNCTION restart() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
+			IF nextval('tries') = 1 THEN
+				PERFORM pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid();
+				PERFORM pg_terminate_backend(pg_backend_pid()), pg_sleep(5);
+			END IF;
+			RETURN NEW;
+		END $$;
+		CREATE TRIGGER restart BEFORE UPDATE ON webhook_deliveries FOR EACH ROW EXECUTE FUNCTION restart()`))
+	hook := s.add(answering(200))
+	s.announce(webhook.BatchFinished, "b1")
+	s.start().until("the delivery", func() bool {
+		page, err := s.Deliveries(t.Context(), hook.ID, db.DeliveryFilter{State: webhook.DeliveryDelivered})
+		return err == nil && len(page.Items) == 1
+	})
+	if len(hook.got) != 1 {
+		t.Errorf("the receiver was told %d times", len(hook.got))
 	}
 }
 

@@ -7,7 +7,9 @@ import (
 	"time"
 
 	"rote/db"
+	"rote/internal/model/webhook"
 	"rote/internal/platform/fault"
+	"rote/internal/platform/retry"
 )
 
 const (
@@ -15,6 +17,8 @@ const (
 	postponement = time.Minute
 	// pollInterval finds what no notification told of: a retry, or a notification that was lost.
 	pollInterval = 2 * time.Second
+	// recordAgain is the pause between tries to store an attempt.
+	recordAgain = 500 * time.Millisecond
 	// KeptDays is how long a delivery stays in its webhook's list.
 	KeptDays = 30
 )
@@ -48,7 +52,17 @@ func (w *Webhooks) deliverNext(ctx context.Context, webhookID string) error {
 	if err != nil {
 		return errors.Join(err, w.store.Deliveries.Postpone(ctx, delivery, postponement))
 	}
-	// An answer that came is recorded even while Rote stops, or the receiver would be told twice.
+	// An answer that came is held while Postgres is away, or the receiver would be told twice.
+	for {
+		err := w.record(ctx, delivery, attempt, retryAfter)
+		if !db.Unreachable(err) || retry.Sleep(ctx, recordAgain) != nil {
+			return err
+		}
+	}
+}
+
+// record stores an attempt and its consequences, even while Rote stops.
+func (w *Webhooks) record(ctx context.Context, delivery webhook.Delivery, attempt webhook.DeliveryAttempt, retryAfter time.Duration) error {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 5*time.Second)
 	defer cancel()
 	var wait *time.Duration

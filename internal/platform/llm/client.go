@@ -7,6 +7,8 @@ import (
 	"net/url"
 	"sync/atomic"
 	"time"
+
+	"rote/internal/platform/retry"
 )
 
 // Client calls one model at one endpoint. It is safe for concurrent use.
@@ -37,7 +39,7 @@ func New(config Config) (*Client, error) {
 		// A redirect would turn the POST into a GET, or carry the prompt to an address that nobody chose.
 		http:     &http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }},
 		redactor: newRedactor(config.APIKey, base),
-		sleep:    sleep,
+		sleep:    retry.Sleep,
 		observe:  func(Attempt) {},
 	}
 	client.dialect.Store(new(dialectFor(config)))

@@ -1,7 +1,6 @@
 package llm
 
 import (
-	"context"
 	"math/rand/v2"
 	"net/http"
 	"time"
@@ -49,13 +48,4 @@ func (f *failure) mayPass() bool {
 
 func jitter(limit time.Duration) time.Duration {
 	return rand.N(limit + 1) //nolint:gosec // spreads load; it guards nothing
-}
-
-func sleep(ctx context.Context, wait time.Duration) error {
-	select {
-	case <-ctx.Done():
-		return ctx.Err()
-	case <-time.After(wait):
-		return nil
-	}
 }

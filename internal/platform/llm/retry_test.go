@@ -6,6 +6,8 @@ import (
 	"net/http"
 	"testing"
 	"time"
+
+	"rote/internal/platform/retry"
 )
 
 func TestBackoffDoublesWithJitter(t *testing.T) {
@@ -90,7 +92,7 @@ func TestCancelDuringBackoff(t *testing.T) {
 	s := play(t, Config{}, respond(503, "", "Retry-After", "60"))
 	s.sleep = func(ctx context.Context, wait time.Duration) error {
 		cancel()
-		return sleep(ctx, wait)
+		return retry.Sleep(ctx, wait)
 	}
 	if _, err := s.Chat(ctx, hello(), nil); !errors.Is(err, context.Canceled) {
 		t.Errorf("error = %v", err)

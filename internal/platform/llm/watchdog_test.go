@@ -8,6 +8,8 @@ import (
 	"testing"
 	"testing/synctest"
 	"time"
+
+	"rote/internal/platform/retry"
 )
 
 // paced is a server on synctest's clock. It pauses before the headers and before each piece, then stays silent.
@@ -19,14 +21,14 @@ type paced struct {
 
 func (p *paced) RoundTrip(r *http.Request) (*http.Response, error) {
 	p.requests++
-	if err := sleep(r.Context(), p.pause); err != nil {
+	if err := retry.Sleep(r.Context(), p.pause); err != nil {
 		return nil, err
 	}
 	body, w := io.Pipe()
 	context.AfterFunc(r.Context(), func() { w.CloseWithError(r.Context().Err()) })
 	go func() {
 		for _, piece := range p.pieces {
-			if sleep(r.Context(), p.pause) == nil {
+			if retry.Sleep(r.Context(), p.pause) == nil {
 				_, _ = io.WriteString(w, piece)
 			}
 		}

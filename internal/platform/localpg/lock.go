@@ -8,6 +8,8 @@ import (
 	"syscall"
 	"time"
 
+	"rote/internal/platform/retry"
+
 	"github.com/gofrs/flock"
 )
 
@@ -52,7 +54,7 @@ func (c *cluster) waitUntilIdle(ctx context.Context) (*os.File, error) {
 			orphanedAt = time.Now().Add(5 * time.Second) // a busy one may not have answered
 			c.interruptOrphan()
 		}
-		if !sleep(ctx, pollInterval) {
+		if retry.Sleep(ctx, pollInterval) != nil {
 			busy.Close()
 			return nil, fmt.Errorf("an earlier Postgres is still running on %s: %w", c.dir, ctx.Err())
 		}

@@ -11,6 +11,8 @@ import (
 	"log/slog"
 	"sync"
 	"time"
+
+	"rote/internal/platform/retry"
 )
 
 // Options says where and how to run Postgres.
@@ -91,7 +93,7 @@ func (s *Server) keepRunning(ctx context.Context, postgres *process) error {
 // relaunch tries until Postgres is up. It returns nil if ctx ends first.
 func (s *Server) relaunch(ctx context.Context) *process {
 	const firstPause, longestPause = 100 * time.Millisecond, 15 * time.Second
-	for pause := firstPause; sleep(ctx, pause); pause = min(2*pause, longestPause) {
+	for pause := firstPause; retry.Sleep(ctx, pause) == nil; pause = min(2*pause, longestPause) {
 		postgres, err := s.cluster.launch(ctx)
 		if err == nil {
 			s.cluster.log.Info("embedded Postgres is running again")
@@ -102,14 +104,4 @@ func (s *Server) relaunch(ctx context.Context) *process {
 		}
 	}
 	return nil
-}
-
-// sleep reports whether d passed before ctx ended.
-func sleep(ctx context.Context, d time.Duration) bool {
-	select {
-	case <-ctx.Done():
-		return false
-	case <-time.After(d):
-		return true
-	}
 }

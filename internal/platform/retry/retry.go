@@ -1,7 +1,8 @@
-// Package retry reads how long a server asked to be left alone.
+// Package retry waits between tries, and reads how long a server asked to be left alone.
 package retry
 
 import (
+	"context"
 	"net/http"
 	"strconv"
 	"time"
@@ -23,4 +24,14 @@ func After(header http.Header, now time.Time) (time.Duration, bool) {
 		now = sent
 	}
 	return min(max(date.Sub(now), 0), day), true
+}
+
+// Sleep waits for a time. It returns ctx.Err() if ctx ends first.
+func Sleep(ctx context.Context, wait time.Duration) error {
+	select {
+	case <-ctx.Done():
+		return ctx.Err()
+	case <-time.After(wait):
+		return nil
+	}
 }
