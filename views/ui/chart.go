@@ -38,6 +38,7 @@ func (c chart) Most() (most int) {
 // scale is the height of one.
 func (c chart) scale() float64 { return chartHeight / float64(max(c.Most(), 1)) }
 
+// RunChart counts runs by day, and sets the replays apart.
 func RunChart(days []run.DayTally) chart {
 	c := chart{title: "Runs a day", part: "Replayed", rest: "Other runs"}
 	for _, day := range days {
@@ -47,6 +48,7 @@ func RunChart(days []run.DayTally) chart {
 	return c
 }
 
+// UseChart counts a pack's uses by day, and sets apart those that worked.
 func UseChart(days []pack.UseDay) chart {
 	c := chart{title: "Uses a day", part: "Worked", rest: "Failed"}
 	for _, day := range days {

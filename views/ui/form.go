@@ -95,10 +95,13 @@ type Input struct {
 	Required, Code, Focus bool
 }
 
+// Option is one entry of a list to choose from.
 type Option struct{ Value, Label string }
 
+// FieldID is unique on a page, even if two of its forms have a field of the same name.
 func (f Form) FieldID(in Input) string { return string(f.ID) + "-" + in.Name }
 
+// Value is what a field shows: what was sent, or else its default.
 func (f Form) Value(in Input) string {
 	switch {
 	case in.Type == "password":

@@ -56,6 +56,7 @@ func ago(at, now time.Time) string {
 	return at.UTC().Format("2 Jan 2006")
 }
 
+// FileSize gives a size in the largest unit that fits.
 func FileSize(bytes int) string {
 	switch {
 	case bytes < 1<<10:
@@ -66,6 +67,7 @@ func FileSize(bytes int) string {
 	return fmt.Sprintf("%.1f MB", float64(bytes)/(1<<20))
 }
 
+// Capital makes the first letter a capital.
 func Capital(text string) string {
 	first, size := utf8.DecodeRuneInString(text)
 	if size == 0 {
@@ -136,6 +138,7 @@ func Cost(amount float64) string {
 // ShellQuote makes one word of any text for a POSIX shell.
 func ShellQuote(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }
 
+// SkillName is a skill's task with its slots numbered.
 func SkillName(s skill.Skill) string {
 	if s.Task == "" {
 		return "A memory-only skill that this process does not hold"

@@ -5,6 +5,7 @@ type IconName string
 
 const ring = "M8 1.75a6.25 6.25 0 1 0 0 12.5a6.25 6.25 0 0 0 0-12.5"
 
+// The icons.
 const (
 	iconHome      IconName = "M2.5 7L8 2.25L13.5 7v6.5h-3.75v-4h-3.5v4H2.5z"
 	IconSkill     IconName = "M8 2l6 3-6 3-6-3zM2 8l6 3 6-3M2 11l6 3 6-3"
@@ -43,6 +44,7 @@ const (
 // Tone is a colour with a meaning. It always goes with an icon or words.
 type Tone string
 
+// The tones.
 const (
 	Plain Tone = "plain"
 	Good  Tone = "good"
@@ -51,6 +53,7 @@ const (
 	Busy  Tone = "busy"
 )
 
+// Icon is the one that goes with the colour.
 func (t Tone) Icon() IconName {
 	switch t {
 	case Good:

@@ -59,8 +59,11 @@ func ViewerOf(ctx context.Context) Viewer {
 }
 
 // MayBuild and isAdmin let a page leave out the forms that its viewer would be refused.
+// MayBuild reports whether the viewer may change things.
 func MayBuild(ctx context.Context) bool { return ViewerOf(ctx).Role.Covers(auth.Builder) }
-func IsAdmin(ctx context.Context) bool  { return ViewerOf(ctx).Role.Covers(auth.Admin) }
+
+// IsAdmin reports whether the viewer is an admin.
+func IsAdmin(ctx context.Context) bool { return ViewerOf(ctx).Role.Covers(auth.Admin) }
 
 // htmxConfig suits htmx to the CSP, keeps pages out of the browser's storage, and swaps error replies too.
 const htmxConfig = `{"allowEval":false,"allowScriptTags":false,"includeIndicatorStyles":false,"disableInheritance":true,` +

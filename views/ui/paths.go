@@ -11,10 +11,12 @@ func HostPath(host string) string { return "/hosts/" + url.PathEscape(host) }
 // RunPath is the address of a run's page.
 func RunPath(id string) string { return "/runs/" + url.PathEscape(id) }
 
+// FilePath is the address of a run's screenshot or download.
 func FilePath(runID, fileID string) string {
 	return RunPath(runID) + "/files/" + url.PathEscape(fileID)
 }
 
+// FilteredPath is the address of a list with one filter set.
 func FilteredPath(path, name, value string) string {
 	return path + "?" + url.Values{name: {value}}.Encode()
 }
