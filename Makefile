@@ -2,7 +2,11 @@
 export ROTE_TOOLS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/rote
 export PATH := $(PATH):$(ROTE_TOOLS)/bin:$(CURDIR)/.tools/gitea/bin
 
-.PHONY: help run build test setup lint generate bench test-real test-model chaos dist test-dist
+CONCURRENT = ./db/... ./internal/engine/... ./internal/automate/... ./internal/assist/copilot ./internal/assist/search ./internal/platform/llm/...
+# The browser and the runner meet their goroutines only in whole runs.
+CONCURRENT_JOURNEYS = ^(TestRuns|TestHandOver)$$
+
+.PHONY: help run build test setup lint typecheck test-race generate bench test-real test-model chaos dist test-dist
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-11s %s\n", $$1, $$2 }' Makefile
@@ -17,11 +21,19 @@ build: ## Build bin/rote
 test: setup ## Install what is missing and run the tests
 	go test ./...
 
+test-race: setup ## Test the concurrent packages under the race detector; needs a C compiler
+	go test -race $(CONCURRENT)
+	go test -race ./internal/e2e -run '$(CONCURRENT_JOURNEYS)'
+
 setup: ## Install Chromium, Postgres, curl and jq, if they are missing
 	@scripts/setup.sh chromium postgres curl jq
 
 lint: ## Run golangci-lint, which is installed on first use
 	@scripts/lint.sh run ./...
+
+typecheck: ## Check the types of the JavaScript with tsc, which is installed on first use
+	@scripts/setup.sh npm
+	@scripts/typecheck.sh
 
 generate: ## Turn .templ files into Go
 	go tool templ generate

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs those of the named programs (chromium, postgres, curl, jq, gitea, nginx) that are missing.
+# Installs those of the named programs (chromium, postgres, curl, jq, npm, gitea, nginx) that are missing.
 # Run it through make, which sets ROTE_TOOLS and adds the programs kept there to PATH.
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -105,7 +105,7 @@ need_postgres() {
 	say "  $(advise postgresql postgresql-server postgresql postgresql@17)"
 }
 
-# The manual's examples, which the tests run, use these.
+# A tool whose package has its name on every system.
 need_tool() {
 	have "$1" && return
 	install_package "$1" "$1" "$1" && return
@@ -136,7 +136,7 @@ need_nginx() {
 for program; do
 	case $program in
 	chromium | postgres | gitea | nginx) "need_$program" ;;
-	curl | jq) need_tool "$program" ;;
-	*) say "unknown program $program; choose from chromium, postgres, curl, jq, gitea and nginx" && exit 2 ;;
+	curl | jq | npm) need_tool "$program" ;;
+	*) say "unknown program $program; choose from chromium, postgres, curl, jq, npm, gitea and nginx" && exit 2 ;;
 	esac
 done
