@@ -5,6 +5,7 @@ import (
 
 	. "rote/internal/e2e/rig"
 	"rote/internal/model/run"
+	"rote/internal/model/skill"
 )
 
 func TestPagesThatCannotTakeTheCallersValue(t *testing.T) {
@@ -28,4 +29,25 @@ func TestPagesThatCannotTakeTheCallersValue(t *testing.T) {
 		bad("a date field that has stopped taking dates", "type=date", "2027-03-04", "2027-05-06").
 			becomes(entry(`type=date onchange="value = ''"`)).stopsAs(run.ValueNotHeld),
 	})
+}
+
+func TestAValueThatAScriptTurnsDownLeavesTheSkillInUse(t *testing.T) {
+	t.Parallel()
+	rote := Start(t)
+	for _, c := range []struct{ script, taught, unsuitable string }{
+		{`oninput="if (/[a-z]/.test(value)) value = ''"`, "4.3.2027", "soon"},
+		{`onblur="if (/[a-z]/.test(value)) value = ''"`, "4.3.2027", "soon"},
+		{`onblur="if (/[a-z]/.test(value)) value = '1.1.2027'"`, "4.3.2027", "soon"},
+		{`oninput="value = Math.min(value, 99)"`, "20", "250"},
+		{`type=date onchange="if (valueAsDate?.getUTCDay() === 0) value = ''"`, "2027-03-04", "2027-03-07"},
+	} {
+		site := NewSite(t, page(form("<label>Entry <input id=entry name=entry "+c.script+"></label>"+field("Note", "note")+"<button id=save>Save</button>")))
+		task := `Enter "` + c.taught + `"`
+		rote.Succeed(t, run.Request{Task: task, URL: site.URL + "/", Steps: Steps(Fill("#entry", c.taught), Fill("#note", "by post"), Click("#save"))})
+		site.Change(nil)
+		got := rote.Run(t, run.Request{Task: `Enter "` + c.unsuitable + `"`, Host: site.Host, StepTimeoutMS: caseTimeoutMS})
+		if got.Status != run.Failed || got.Skill.State != skill.Probation || len(site.Writes()) > 0 {
+			t.Errorf("%s: the skill is in %s, and the site saw %q\n%s", c.script, got.Skill.State, site.Writes(), rote.Story(t, got))
+		}
+	}
 }

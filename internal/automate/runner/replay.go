@@ -33,7 +33,7 @@ func (x *execution) replay(ctx context.Context, start string) error {
 	x.count(cmp.Or(x.coach.Stopped, failure))
 	if err == nil {
 		x.learnFromReplay()
-	} else if !x.outcome.Excused && x.request.Fallback == run.FallbackAgent && !x.request.Coach {
+	} else if failure.Reason.BlamesSkill() && x.request.Fallback == run.FallbackAgent && !x.request.Coach {
 		return x.handOver(ctx, failure)
 	}
 	return err
@@ -88,7 +88,8 @@ func (x *execution) count(failure *run.Failure) {
 	x.outcome = &library.Outcome{SkillID: x.match.Skill.ID, Rev: x.match.Skill.Rev, OK: failure == nil, By: x.by}
 	switch {
 	case failure != nil:
-		x.outcome.Excused, x.outcome.Cause = !failure.Reason.BlamesSkill(), strings.ToLower(failure.Reason.Title())
+		x.outcome.Excused = !failure.Reason.BlamesSkill() || failure.MayComeFromValue(x.match.Script.Steps)
+		x.outcome.Cause = strings.ToLower(failure.Reason.Title())
 		x.judgeCorrections(failure)
 	case x.coach.Led || x.coach.Overruled:
 		x.outcome.OK, x.outcome.Excused = false, true
