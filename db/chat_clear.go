@@ -10,6 +10,9 @@ import (
 	"rote/internal/platform/fault"
 )
 
+// accountRemoved replaces an answer that no model wrote, which is nothing but a copy of what its question was about.
+const accountRemoved = "*This answer only repeated what has been deleted, so it was removed.*"
+
 // ClearAll takes the copies of deleted runs, conversations, logs and files out of every chat that a deletion has marked.
 // Call it in the transaction that deletes them.
 func (q chatStore) ClearAll(ctx context.Context) error {
@@ -25,7 +28,7 @@ func (q chatStore) ClearAll(ctx context.Context) error {
 	return nil
 }
 
-// ClearChat is ClearChats for one chat, marked or not. It finds a copy that was stored after its original had been deleted.
+// ClearChat is ClearAll for one chat, marked or not. It finds a copy that was stored after its original had been deleted.
 // drawnOn is what the chat's newest answer drew on, if the caller has just stored that. A chat that has lost nothing is not locked.
 func (db *DB) ClearChat(ctx context.Context, id string, drawnOn ...chat.Origin) error {
 	chat, err := db.Chats.storedChat(ctx, id, "")
@@ -89,11 +92,15 @@ func (q chatStore) clearChat(ctx context.Context, id string) error {
 	}
 	var question chat.Message
 	for _, m := range c.messages {
-		if m.Role == chat.RoleCopilot {
-			err = q.clearAnswer(ctx, m, question, loss)
-		} else {
+		switch {
+		case m.Role != chat.RoleCopilot:
 			question = m
 			err = q.clearQuestion(ctx, m, loss)
+		case m.HasEvidence:
+			err = q.clearAnswer(ctx, m, question, &loss)
+		case m.Model == "" && !m.Flagged && loss.hasAny(question.Origins()...):
+			m.Text, m.Sources = accountRemoved, nil
+			err = q.replaceMessage(ctx, m, nil, nil)
 		}
 		if err != nil {
 			return err
@@ -110,21 +117,13 @@ func (q chatStore) clearQuestion(ctx context.Context, m chat.Message, loss chatL
 	if err != nil {
 		return err
 	}
-	attached, err := q.sealJSON("chat attachments "+m.ID, loss.fromAttachments(attachments, m.About))
-	if err != nil {
-		return err
-	}
-	body, err := q.sealJSON("chat message "+m.ID, loss.fromQuestion(m.Body))
-	if err != nil {
-		return err
-	}
-	return q.exec(ctx, `UPDATE chat_messages SET body = $2, attachments = $3 WHERE id = $1`, m.ID, body, attached)
+	attachments = loss.fromAttachments(attachments, m.About)
+	m.Body = loss.fromQuestion(m.Body)
+	return q.replaceMessage(ctx, m, attachments, nil)
 }
 
-func (q chatStore) clearAnswer(ctx context.Context, m, question chat.Message, loss chatLoss) error {
-	if !m.HasEvidence {
-		return nil
-	}
+// clearAnswer takes a chat's answers in their order, and adds to loss what each has lost.
+func (q chatStore) clearAnswer(ctx context.Context, m, question chat.Message, loss *chatLoss) error {
 	evidence, err := q.Evidence(ctx, m.ChatID, m.ID)
 	if err != nil {
 		return err
@@ -135,19 +134,16 @@ func (q chatStore) clearAnswer(ctx context.Context, m, question chat.Message, lo
 	}
 	// Evidence that names no origins may hold anything that its chat drew on.
 	mayHoldCopies := evidence.Origins == nil && (loss.marked || len(loss.deleted) > 0)
-	lostCopies := len(deleted) > 0 || loss.hasAny(question.Origins()...)
-	if !lostCopies && !mayHoldCopies && !evidence.Removed {
-		return nil
-	}
+	lostCopies := mayHoldCopies || len(deleted) > 0 || loss.hasAny(question.Origins()...)
 	loss.deleted = slices.Concat(loss.deleted, deleted)
-	seen, err := q.sealJSON("chat evidence "+m.ID, loss.fromEvidence(evidence, question.About))
-	if err != nil {
-		return err
+	loss.inHistory = loss.inHistory || lostCopies
+	switch {
+	case lostCopies, evidence.Removed: // an answer that was cleared while it was written has stored its body again
+		m.DrewOnDeleted, m.Lookups = true, nil
+		return q.replaceMessage(ctx, m, nil, new(loss.fromEvidence(evidence, question.About)))
+	case loss.inHistory:
+		m.DrewOnDeleted = true
+		return q.replaceMessage(ctx, m, nil, nil)
 	}
-	m.Lookups = nil // they name what was read, and an answer that was cleared while it was written has stored them again
-	body, err := q.sealJSON("chat message "+m.ID, m.Body)
-	if err != nil {
-		return err
-	}
-	return q.exec(ctx, `UPDATE chat_messages SET body = $2, evidence = $3 WHERE id = $1`, m.ID, body, seen)
+	return nil
 }

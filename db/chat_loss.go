@@ -12,6 +12,8 @@ type chatLoss struct {
 	deleted []chat.Origin
 	// marked is set if a deletion has marked the chat, perhaps for an origin that only its evidence holds.
 	marked bool
+	// inHistory is set from the first answer that loses a copy. Those that follow have read that answer.
+	inHistory bool
 }
 
 func (l chatLoss) hasAny(origins ...chat.Origin) bool {

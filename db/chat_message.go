@@ -34,6 +34,27 @@ func (q chatStore) AddMessage(ctx context.Context, m chat.Message, attachments [
 		m.ID, m.ChatID, m.Role, m.Status, m.Flagged, m.Process, body, attached)
 }
 
+// replaceMessage stores a message's body anew, and its attachments and evidence unless they are nil.
+func (q chatStore) replaceMessage(ctx context.Context, m chat.Message, attachments []chat.Attachment, evidence *chat.Evidence) error {
+	body, err := q.sealJSON("chat message "+m.ID, m.Body)
+	if err != nil {
+		return err
+	}
+	var attached, seen []byte
+	if attachments != nil {
+		if attached, err = q.sealJSON("chat attachments "+m.ID, attachments); err != nil {
+			return err
+		}
+	}
+	if evidence != nil {
+		if seen, err = q.sealJSON("chat evidence "+m.ID, evidence); err != nil {
+			return err
+		}
+	}
+	return q.exec(ctx, `UPDATE chat_messages SET body = $2, attachments = coalesce($3, attachments), evidence = coalesce($4, evidence) WHERE id = $1`,
+		m.ID, body, attached, seen)
+}
+
 // Messages lists a chat's messages, oldest first and without their proposals.
 func (q chatStore) Messages(ctx context.Context, chatID string) ([]chat.Message, error) {
 	return collect(ctx, q, q.scanChatMessage, selectChatMessages+` WHERE chat_id = $1 ORDER BY place`, chatID)

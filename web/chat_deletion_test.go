@@ -138,3 +138,38 @@ func TestAChatFromTheFirstReleaseLosesItsCopiesToo(t *testing.T) {
 	s.noChatHolds("InvalidDomain")
 	s.openAnswer(get, asked, "").hears("An old answer.")
 }
+
+func TestAnAnswerThatQuotedADeletedLogIsNotSentAgain(t *testing.T) {
+	s := newChatSite(t, copilot.Settings{}, llmtest.Reply{Text: "It says InvalidDomain."}, llmtest.Reply{Text: "As I said, InvalidDomain."}, llmtest.Reply{Text: "Train it anew."})
+	assistant, conversation := s.parcelAssistant()
+	log := must(s.Assistants.AddLog(t.Context(), assistant.ID, "nightly.log", []byte(trainingLog)))
+	explained := s.openAnswer(post, "/chats/explain", `{"log_id": "`+log.ID+`"}`).ends("done")
+	for _, name := range []string{"a.log", "b.log", "c.log"} { // the second answer knows the log only through the first
+		must(s.Assistants.AddLog(t.Context(), assistant.ID, name, []byte("All is well.")))
+	}
+	s.say(explained.chat(), "Which error was it?").ends("done")
+
+	check(s.Assistants.DeleteLog(t.Context(), log.ID))
+	s.say(explained.chat(), "And now?").ends("done", "2 earlier answers")
+	check(s.Assistants.DeleteConversation(t.Context(), conversation))
+	check(s.Assistants.DeleteLog(t.Context(), must(s.Assistants.AddLog(t.Context(), assistant.ID, "unread.log", []byte("Unread."))).ID))
+	s.say(explained.chat(), "And then?").ends("done")
+	holdsAll(t, s.sentFrom(3), "Which error was it?", "Train it anew.")
+	holdsNone(t, s.sentFrom(3), "InvalidDomain")
+	s.api(get, "/chats/"+explained.chat(), "").is(http.StatusOK, "It says InvalidDomain.")
+}
+
+func TestAnAnswerWithNoModelGoesWithWhatItRepeated(t *testing.T) {
+	s := newSite(t)
+	assistant, conversation := s.parcelAssistant()
+	log := must(s.Assistants.AddLog(t.Context(), assistant.ID, "nightly.log", []byte(trainingLog)))
+	explained := s.openAnswer(post, "/chats/explain", `{"log_id": "`+log.ID+`"}`).hears("InvalidDomain").ends("done")
+	s.say(explained.chat(), "Which zeppelin?").ends("done")
+	s.openAnswer(post, "/chats/"+s.newChat()+"/messages", `{"tracker_id": "`+conversation+`", "content": [{"type": "text", "text": "Why?"}]}`).hears("my parcel is late").ends("done")
+
+	check(s.Assistants.DeleteLog(t.Context(), log.ID))
+	check(s.Assistants.DeleteConversation(t.Context(), conversation))
+	s.noChatHolds("InvalidDomain", "nightly", "my parcel is late")
+	s.api(get, "/chats/"+explained.chat(), "").is(http.StatusOK, "has been deleted", "Depots")
+	s.openAnswer(get, explained.path, "", "Last-Event-ID", "5000").ends("done")
+}

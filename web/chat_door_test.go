@@ -3,6 +3,7 @@ package web
 import (
 	"net/http"
 	"net/url"
+	"strings"
 	"testing"
 	"time"
 
@@ -125,4 +126,30 @@ func (s *chatSite) awaits(what string, holds func() bool) {
 			s.t.Fatalf("%s never came", what)
 		}
 	}
+}
+
+func TestAPasswordThatIsRevealedLaterLeavesTheChatsThatCopiedIt(t *testing.T) {
+	s := newScriptedChatSite(t, copilot.Settings{}, func(r llmtest.Request) llmtest.Reply {
+		if strings.HasSuffix(r.Last().Content, "Read them") {
+			return toolCall("read_earlier_attachments", "{}")
+		}
+		return llmtest.Reply{Text: "They typed Plum7tree."}
+	})
+	posts := func(event string) string {
+		return must(s.Assistants.PostEvents(t.Context(), "", "mia", []byte(event))).Items[0].ID
+	}
+	conversation := posts(`{"event": "user", "text": "Plum7tree or 4711", "timestamp": 1747115555.5}`)
+	s.signedIn()
+	asked := s.chatForm("/chats/attach", url.Values{"tracker": {conversation}, "event": {"1"}})
+	s.chatForm(asked+"/messages", url.Values{"drafted": {conversation + "-1"}})
+	s.chatForm(asked+"/messages", url.Values{"content": {"Read them"}})
+	drafted := s.chatForm("/chats/attach", url.Values{"tracker": {conversation}, "event": {"1"}})
+
+	posts(`[{"event": "slot", "name": "password", "value": "Plum7tree"}, {"event": "slot", "name": "pin", "value": "4711"}]`)
+	s.noChatHolds("Plum7tree", "or 4711")
+	calls := len(s.model.Requests())
+	s.chatForm(asked+"/messages", url.Values{"content": {"Read them"}})
+	s.chatForm(drafted+"/messages", url.Values{"drafted": {conversation + "-1"}})
+	holdsAll(t, s.sentFrom(calls+1), "•••••• or ••••••", "1747115555.5")
+	holdsNone(t, s.sentFrom(calls+1), "Plum7tree")
 }

@@ -9,7 +9,7 @@ import (
 )
 
 // learnSecrets returns all that a conversation has revealed, with this log. What is new is kept, sealed, for the events
-// that are still to come, and is masked in those that are stored.
+// that are still to come, and is masked in those that are stored and in the chats that drew on them.
 func (m merger) learnSecrets(ctx context.Context, c assistant.Conversation, earlier []tracker.Entry, log tracker.Log) (assistant.Conversation, []string, error) {
 	known, err := m.q.Conversations.Secrets(c)
 	if err != nil {
@@ -22,7 +22,14 @@ func (m merger) learnSecrets(ctx context.Context, c assistant.Conversation, earl
 	if err := m.q.Conversations.SealSecrets(&c, secrets); err != nil {
 		return c, nil, err
 	}
-	c, err = m.hideInStored(ctx, c, tracker.NewHider(secrets))
+	if c.Events == 0 && c.SnapshotJSON == "" {
+		return c, secrets, nil
+	}
+	hider := tracker.NewHider(secrets)
+	if err := m.q.Chats.HideSecrets(ctx, c.ID, hider); err != nil {
+		return c, nil, err
+	}
+	c, err = m.hideInStored(ctx, c, hider)
 	return c, secrets, err
 }
 

@@ -67,3 +67,17 @@ func TestANumberThatIsNamedAsAnIDIsNoCard(t *testing.T) {
 		}
 	}
 }
+
+func TestImportingAConversationOfTheFirstReleaseAgainMasksWhatItRepeated(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t)
+	reveals, repeats := `{"event": "slot", "timestamp": 1, "name": "password", "value": "Plum7tree"}`, `{"event": "bot", "timestamp": 2, "text": "You said Plum7tree"}`
+	id := must(f.PostEvents(t.Context(), "bot", "s", []byte(reveals))).Items[0].ID
+	stored := must(f.store.Conversations.Get(t.Context(), id))
+	stored.SealedSecrets = nil // that release kept none
+	same(t, f.store.Conversations.Save(t.Context(), stored), nil)
+	must(f.PostEvents(t.Context(), "bot", "s", []byte(repeats)))
+	same(t, f.holds(id, "plum7"), true)
+	same(t, f.imports(trackerOf("s", "["+reveals+","+repeats+"]")).Added, 0)
+	same(t, f.holds(id, "plum7"), false)
+}

@@ -97,6 +97,9 @@ func (t *turn) admit(ctx context.Context) (err error) {
 	if n := t.exchange.LeftOut; n > 0 {
 		t.answer.note(chat.Note{Text: "Your admin’s rules left out " + count(n, "earlier message") + ", with any answer to it."})
 	}
+	if n := t.exchange.Withheld; n > 0 {
+		t.answer.note(chat.Note{Text: "The model was not shown " + count(n, "earlier answer") + " that drew on something which has been deleted."})
+	}
 	if t.question().About.Deleted || len(t.attachments) < len(t.question().Chips) {
 		t.answer.note(chat.Note{Text: "What the question was about has been deleted, in whole or in part, so this answer does without it."})
 	}

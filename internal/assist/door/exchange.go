@@ -25,6 +25,8 @@ type Exchange struct {
 	Messages []chat.Message
 	// LeftOut counts the earlier messages that the admin's patterns keep back.
 	LeftOut int
+	// Withheld counts the earlier answers that may quote what has been deleted.
+	Withheld int
 
 	door  *Door
 	owner chat.Owner
@@ -51,6 +53,8 @@ func (d *Door) Open(ctx context.Context, owner chat.Owner, messages []chat.Messa
 		switch {
 		case refused && !m.Flagged:
 			x.LeftOut++
+		case m.DrewOnDeleted:
+			x.Withheld++
 		case !m.Flagged && !questionKeptBack:
 			m.Text, m.Gist = x.Mask(m.Text), x.Mask(m.Gist)
 			x.Messages = append(x.Messages, m)

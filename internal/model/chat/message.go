@@ -60,6 +60,8 @@ type Body struct {
 	// Lookups says in words what the model's tools read.
 	Lookups []string `json:"lookups,omitempty"`
 	Usage   Usage    `json:"usage,omitzero"`
+	// DrewOnDeleted marks an answer that may quote something which has been deleted since. It is never sent to a model again.
+	DrewOnDeleted bool `json:"drew_on_deleted,omitempty"`
 	// HasEvidence is set once there is a record of what the model saw.
 	HasEvidence bool           `json:"has_evidence,omitempty"`
 	Failure     *AnswerFailure `json:"failure,omitempty"`
