@@ -15,7 +15,7 @@ func TestSearchingTheListOfElements(t *testing.T) {
 		{Role: "row", Name: "B"}, {Role: "cell", Name: "C", Notes: []string{"Oslo"}, Depth: 1}, {Role: "button", Name: "D", Depth: 1},
 		{Role: "button", Name: "E"},
 	}
-	for find, want := range map[string]string{"": "ABCDE", " OSLO ": "BCD", "button": "BCDE", "textbox": "A", "sesame": ""} {
+	for find, want := range map[string]string{"": "ABCDE", "\tOSLO": "BCD", "button": "BCDE", "textbox": "A", "sesame": ""} {
 		got := ""
 		for _, l := range matchingLines(lines, find, masker.Mask) {
 			got += l.Name
