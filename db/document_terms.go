@@ -3,7 +3,6 @@ package db
 import (
 	"context"
 	"fmt"
-	"strconv"
 	"strings"
 
 	"github.com/jackc/pgx/v5"
@@ -23,8 +22,7 @@ func weighed(columns ...string) string {
 
 // Term is one occurrence of a stemmed word.
 type Term struct {
-	Lexeme   string
-	Position int
+	Lexeme string
 	// Field is from 0 to 3, for the weights A to D.
 	Field int
 }
@@ -36,9 +34,8 @@ func appendTerms(terms []Term, vector string) []Term {
 		for position := range strings.SplitSeq(positions, ",") {
 			term := Term{Lexeme: lexeme, Field: 3}
 			if number := strings.TrimRight(position, "ABC"); number != position {
-				term.Field, position = int(position[len(number)]-'A'), number
+				term.Field = int(position[len(number)] - 'A')
 			}
-			term.Position, _ = strconv.Atoi(position) // Postgres wrote it
 			terms = append(terms, term)
 		}
 	}

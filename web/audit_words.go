@@ -4,6 +4,8 @@ import (
 	"net/http"
 	"regexp"
 	"strings"
+
+	"rote/views/ui"
 )
 
 // actions has the words for the changes whose paths do not say plainly what they do. A key leaves out /api/v1 or /settings,
@@ -123,7 +125,7 @@ func actionOf(r route) string {
 	case ofOne || noun == "" || r.method != post:
 		return "Change " + singular(last)
 	}
-	return capital(strings.ReplaceAll(last, "-", " ")) + " " + singular(noun)
+	return ui.Capital(strings.ReplaceAll(last, "-", " ")) + " " + singular(noun)
 }
 
 func singular(noun string) string {
@@ -139,5 +141,3 @@ func singular(noun string) string {
 	}
 	return strings.TrimSuffix(noun, "s")
 }
-
-func capital(word string) string { return strings.ToUpper(word[:1]) + word[1:] }

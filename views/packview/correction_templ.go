@@ -195,7 +195,7 @@ func correctionPage(d packs.Detail, others []ui.Option) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if d.Type != correction.Other && d.Description != "Captured from execution "+d.SessionID {
+			if d.Type != correction.Other && d.Description != correction.DefaultDescription(d.SessionID) {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 9, "<p class=\"muted verbatim\" dir=\"auto\">")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err

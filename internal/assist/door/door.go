@@ -6,7 +6,7 @@ import (
 	"context"
 
 	"rote/db"
-	"rote/internal/format/document"
+	"rote/internal/platform/clip"
 	"rote/internal/platform/llm"
 )
 
@@ -58,7 +58,7 @@ func (d *Door) Embed(ctx context.Context, model string, texts []Text) ([][]float
 		}
 		masked[i] = rules.Mask(text.Content)
 		if text.MaxBytes > 0 {
-			masked[i] = document.Clip(masked[i], text.MaxBytes)
+			masked[i] = clip.Unmarked(masked[i], text.MaxBytes)
 		}
 	}
 	return d.model.Embed(ctx, model, masked)

@@ -10,6 +10,7 @@ import (
 
 	"rote/db"
 	"rote/internal/format/document"
+	"rote/internal/platform/clip"
 )
 
 // Link returns where a link in the document leads in Rote: to a document beside it, else to the site that it came from,
@@ -86,7 +87,7 @@ func creditLinks(pages []db.NewDocument) {
 					continue
 				}
 				_, after, _ := strings.Cut(section.Content[at:], ")")
-				around := section.Content[max(at-beforeLink, 0):at] + " " + document.Clip(after, afterLink)
+				around := section.Content[max(at-beforeLink, 0):at] + " " + clip.Unmarked(after, afterLink)
 				byPath[candidates[n]].LinkWords += words(linkTarget.ReplaceAllString(strings.ToValidUTF8(around, ""), ""))
 			}
 		}

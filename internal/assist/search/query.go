@@ -9,7 +9,7 @@ import (
 	"unicode/utf8"
 
 	"rote/db"
-	"rote/internal/format/document"
+	"rote/internal/platform/clip"
 )
 
 const (
@@ -39,7 +39,7 @@ func messageTexts(messages []string) (texts []string) {
 	for _, text := range slices.Backward(messages[max(len(messages)-maxMessages, 0):]) {
 		text = strings.TrimPrefix(strings.TrimPrefix(text, "User:"), "Assistant:")
 		if len(text) > messageStart+messageEnd {
-			text = document.Clip(text, messageStart) + "\n" + text[len(text)-messageEnd:]
+			text = clip.Unmarked(text, messageStart) + "\n" + text[len(text)-messageEnd:]
 		}
 		texts = append(texts, strings.TrimSpace(strings.ToValidUTF8(text, "")))
 	}

@@ -7,6 +7,7 @@ import (
 	"path"
 	"strings"
 
+	"rote/internal/platform/clip"
 	"rote/internal/platform/fault"
 )
 
@@ -118,15 +119,7 @@ func withoutTitle(sections []Section) []Section {
 
 func oneLine(text string, size int) string {
 	text = strings.ToValidUTF8(strings.ReplaceAll(text, "\x00", ""), "")
-	return Clip(strings.Join(strings.Fields(text), " "), size)
-}
-
-// Clip returns at most size bytes from the start of a text, and no broken character.
-func Clip(text string, size int) string {
-	if len(text) <= size {
-		return text
-	}
-	return strings.ToValidUTF8(text[:max(size, 0)], "")
+	return clip.Unmarked(strings.Join(strings.Fields(text), " "), size)
 }
 
 // webAddress returns "" for anything but an absolute http or https address.

@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"strings"
 
+	"rote/internal/platform/clip"
+
 	"go.yaml.in/yaml/v4"
 )
 
@@ -35,7 +37,7 @@ func readMarkdown(text string, components bool) Document {
 var frontMatterBlock = regexp.MustCompile(`\A\s*---[ \t]*\n((?:#.*\n|\n)*[\w-]+:(?s:.*?)\n)(?:---|\.\.\.)[ \t]*(?:\n|\z)`)
 
 func cutFrontMatter(text string) (front frontMatter, body string) {
-	match := frontMatterBlock.FindStringSubmatch(Clip(text, maxFrontMatter))
+	match := frontMatterBlock.FindStringSubmatch(clip.Unmarked(text, maxFrontMatter))
 	if match == nil {
 		return front, text
 	}
@@ -46,7 +48,9 @@ func cutFrontMatter(text string) (front frontMatter, body string) {
 var markdownSign = regexp.MustCompile("\\A\\s*# \\S.*\n\n|(?m)^```")
 
 // looksLikeMarkdown is for files such as llms.txt, whose name says plain text.
-func looksLikeMarkdown(text string) bool { return markdownSign.MatchString(Clip(text, 64<<10)) }
+func looksLikeMarkdown(text string) bool {
+	return markdownSign.MatchString(clip.Unmarked(text, 64<<10))
+}
 
 var bundledPage = regexp.MustCompile(`(?m)^(?:# .+\n+(?:Source|URL): |# Source: )(https?://\S+)[ \t]*$`)
 

@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+
+	"rote/internal/platform/clip"
 )
 
 // A section that has passed softSize ends at the next paragraph, and none is longer than hardSize.
@@ -81,7 +83,7 @@ func (s *splitter) write(line string) {
 		s.close()
 	}
 	for s.text.Len()+len(line) >= hardSize {
-		piece := Clip(line, hardSize-1-s.text.Len())
+		piece := clip.Unmarked(line, hardSize-1-s.text.Len())
 		if space := strings.LastIndexByte(piece, ' '); space > len(piece)/2 {
 			piece = piece[:space+1]
 		}
@@ -109,9 +111,9 @@ var (
 
 func (s *splitter) open(level int, heading string) {
 	s.close()
-	heading, anchor := strings.TrimSpace(Clip(heading, hardSize)), ""
+	heading, anchor := strings.TrimSpace(clip.Unmarked(heading, hardSize)), ""
 	if match := ownAnchor.FindStringSubmatch(heading); match != nil {
-		heading, anchor = strings.TrimSuffix(heading, match[0]), Clip(match[1], maxTitle)
+		heading, anchor = strings.TrimSuffix(heading, match[0]), clip.Unmarked(match[1], maxTitle)
 	}
 	heading = oneLine(headingMarkup.ReplaceAllString(heading, "$1$2"), maxTitle)
 	if anchor == "" {

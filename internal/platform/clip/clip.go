@@ -19,5 +19,13 @@ func Bytes(text string, most int) string {
 	if len(text) <= most {
 		return text
 	}
-	return strings.ToValidUTF8(text[:most], "") + "…"
+	return Unmarked(text, most) + "…"
+}
+
+// Unmarked is Bytes with no ellipsis, for a text that only a program reads or that goes on elsewhere.
+func Unmarked(text string, most int) string {
+	if len(text) <= most {
+		return text
+	}
+	return strings.ToValidUTF8(text[:max(most, 0)], "")
 }

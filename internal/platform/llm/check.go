@@ -14,7 +14,6 @@ type CheckResult struct {
 	CalledTool bool
 	// TemperatureIgnored is true when a temperature is set but this model takes none.
 	TemperatureIgnored bool
-	Usage              Usage
 }
 
 // Check sends one tiny request that asks for a tool call. It does not retry, because a person is waiting for the answer.
@@ -36,6 +35,5 @@ func (c *Client) Check(ctx context.Context) (CheckResult, error) {
 		Latency:            time.Since(start),
 		CalledTool:         slices.ContainsFunc(reply.ToolCalls, func(call ToolCall) bool { return call.Name == tool.Name }),
 		TemperatureIgnored: c.config.Temperature != nil && c.dialect.Load().noTemperature,
-		Usage:              reply.Usage,
 	}, nil
 }
