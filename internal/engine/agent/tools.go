@@ -113,8 +113,11 @@ func stepOf(action skill.Action, args arguments, pageURL string) skill.Step {
 
 // checkStep refuses a step that is incomplete or leaves the run's hosts, in the terms of the model's tools.
 func checkStep(step skill.Step, hosts []string) error {
+	if step.Target == nil && step.Action.Has(skill.NeedsTarget) {
+		return toolErrorf("ref is missing.")
+	}
 	if err := step.Validate(); err != nil {
-		return toolErrorf("%s.", strings.Replace(err.Error(), `target: is missing; `+string(step.Action)+` needs {"role", "name"} or {"css"}`, "ref is missing", 1))
+		return toolErrorf("%s.", err)
 	}
 	if host := skill.HostOf(step.URL); step.Action.Has(skill.TakesAddress) && !slices.Contains(hosts, host) {
 		return toolErrorf("this run may not visit %s.", host)
