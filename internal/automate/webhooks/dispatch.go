@@ -18,7 +18,7 @@ const (
 	// pollInterval finds what no notification told of: a retry, or a notification that was lost.
 	pollInterval = 2 * time.Second
 	// recordAgain is the pause between tries to store an attempt.
-	recordAgain = 500 * time.Millisecond
+	recordAgain = time.Second
 	// KeptDays is how long a delivery stays in its webhook's list.
 	KeptDays = 30
 )
@@ -52,12 +52,14 @@ func (w *Webhooks) deliverNext(ctx context.Context, webhookID string) error {
 	if err != nil {
 		return errors.Join(err, w.store.Deliveries.Postpone(ctx, delivery, postponement))
 	}
-	// An answer that came is held while Postgres is away, or the receiver would be told twice.
+	// An answer that came is held until it can be stored, or the receiver would be told twice.
 	for {
-		err := w.record(ctx, delivery, attempt, retryAfter)
-		if !db.Unreachable(err) || retry.Sleep(ctx, recordAgain) != nil {
+		err := fault.IgnoreNotFound(w.record(ctx, delivery, attempt, retryAfter))
+		if err == nil || ctx.Err() != nil {
 			return err
 		}
+		w.options.Log.Warn("cannot store a webhook's answer; trying again", "webhook", webhookID, "delivery", delivery.ID, "error", err)
+		_ = retry.Sleep(ctx, recordAgain)
 	}
 }
 
