@@ -52,7 +52,9 @@ func TestADeletedConversationLeavesItsChatsWithoutItsCopies(t *testing.T) {
 	bea.get(chat).is(http.StatusOK, "Why so?", "I see.", "Deleted event", "Pasted log", "a deleted conversation").lacks("/conversations/" + conversation)
 	bea.get(drafted).is(http.StatusOK, "Half a question", "Deleted event")
 	bea.get(untouched).is(http.StatusOK, "# The builder").lacks("has been deleted")
-	bea.submit(wordless, bea.get(wordless).find(`action="([^"]+/retry)"`), url.Values{}).is(http.StatusConflict, "deleted")
+	cleared := bea.get(wordless).lacks("Try again").find(`href="([^"]+)/evidence"`)
+	bea.submit(wordless, cleared+"/retry", url.Values{}).is(http.StatusConflict, "deleted")
+	bea.get(cleared+"/evidence").is(http.StatusOK, "has been deleted").lacks("The last line weighs most")
 
 	calls := len(s.model.Requests())
 	bea.chatForm(bea.get(chat).find(`action="([^"]+/retry)"`), url.Values{})

@@ -37,7 +37,7 @@ func TestImportingTheSameStepsBringsTheirAskFirst(t *testing.T) {
 	p.opens("/skills/import")
 	p.choosesFile("skills.json", file)
 	p.presses("Preview")
-	p.sees("Already here")
+	p.sees("Already here", "No skill to add")
 	if !p.shows("Ask first will be switched on for 1 skill") {
 		t.Fatalf("the preview says: %s", p.text())
 	}

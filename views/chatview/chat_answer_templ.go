@@ -18,7 +18,7 @@ import (
 	"rote/views/ui"
 )
 
-func chatAnswer(m copilot.ThreadMessage, last bool) templ.Component {
+func chatAnswer(m copilot.ThreadMessage, canRetry bool) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -66,7 +66,7 @@ func chatAnswer(m copilot.ThreadMessage, last bool) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		} else {
-			templ_7745c5c3_Err = AnswerSnapshot(m.Message, last).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = AnswerSnapshot(m.Message, canRetry).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -359,7 +359,7 @@ func ThreadReload(chatID string) templ.Component {
 }
 
 // AnswerSnapshot is all of an answer that changes while it is written.
-func AnswerSnapshot(m chat.Message, last bool) templ.Component {
+func AnswerSnapshot(m chat.Message, canRetry bool) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -459,7 +459,7 @@ func AnswerSnapshot(m chat.Message, last bool) templ.Component {
 			}
 		}
 		if m.Status != chat.Answering {
-			templ_7745c5c3_Err = answerEnd(m, last).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = answerEnd(m, canRetry).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -520,7 +520,7 @@ func AnswerGone() templ.Component {
 	})
 }
 
-func answerEnd(m chat.Message, last bool) templ.Component {
+func answerEnd(m chat.Message, canRetry bool) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -571,7 +571,7 @@ func answerEnd(m chat.Message, last bool) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				if last {
+				if canRetry {
 					templ_7745c5c3_Err = retryButton(m, "").Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
@@ -686,7 +686,7 @@ func answerEnd(m chat.Message, last bool) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		if !m.Flagged {
-			templ_7745c5c3_Err = answerActions(m, last).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = answerActions(m, canRetry).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -699,7 +699,7 @@ func answerEnd(m chat.Message, last bool) templ.Component {
 	})
 }
 
-func answerActions(m chat.Message, last bool) templ.Component {
+func answerActions(m chat.Message, canRetry bool) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -794,7 +794,7 @@ func answerActions(m chat.Message, last bool) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if last && m.Status != chat.AnswerFailed {
+		if canRetry && m.Status != chat.AnswerFailed {
 			templ_7745c5c3_Err = retryButton(m, "quiet").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

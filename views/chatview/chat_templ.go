@@ -249,7 +249,7 @@ func chatBody(d ChatData) templ.Component {
 			}
 			for i, m := range d.Messages {
 				if m.Role == chat.RoleCopilot {
-					templ_7745c5c3_Err = chatAnswer(m, i == len(d.Messages)-1).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = chatAnswer(m, i == len(d.Messages)-1 && d.CanRetry()).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}

@@ -132,6 +132,11 @@ func (c *Copilot) Retry(ctx context.Context, chatID, answerID string) (answer ch
 	})
 }
 
+// CanRetry reports whether the last question can be answered again.
+func (t Thread) CanRetry() bool {
+	return len(t.Messages) >= 2 && !hasNothingLeft(t.Messages[len(t.Messages)-2].Message)
+}
+
 func questionToRetry(thread []ThreadMessage, answerID string) (chat.Message, error) {
 	if len(thread) < 2 {
 		return chat.Message{}, errNotLast
