@@ -43,6 +43,6 @@ func Briefly(format string, args ...any) *Pending { return &Pending{What: say.Te
 
 // Advise gives the failure its advice.
 func (p *Pending) Advise(advice say.Own) *Pending {
-	p.Otherwise.Advise(advice)
+	p.Otherwise = p.Otherwise.Advise(advice)
 	return p
 }
