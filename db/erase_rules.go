@@ -67,7 +67,7 @@ var Places = []Place{
 	{Holder: HolderSkillHistory, Table: "skills", key: "id", host: "host", link: `'/skills/' || id`, Columns: []Column{sentence("why"), sentence("obstacle")}},
 	{Holder: HolderSkillHistory, Table: "skill_events", key: "skill_id", host: skillHost, link: skillLink, Columns: []Column{sentence("why")}},
 	{Holder: HolderSkillHistory, Table: "revisions", key: "skill_id", host: skillHost, link: skillLink, Columns: []Column{
-		sentence("obstacle"), said("wordings").list(),
+		sentence("obstacle"), said("wordings").list(), said("input_names").list(),
 	}},
 	{Holder: HolderRasaAction, Table: "rasa_actions", key: "skill_id", link: skillLink + ` || '/rasa-action'`, Columns: []Column{
 		named("name"), said("inputs").read(ReadJSON), said("outputs").read(ReadJSON),
@@ -165,7 +165,7 @@ var Unsearched = map[string]string{
 		document_vectors.model feedback.verdict host_secrets.source people.role revisions.origin row_marks.state run_events.kind run_files.kind
 		run_tallies.status run_totals.status run_totals.via runs.skill_state runs.status runs.via sessions.browser skill_events.kind
 		skill_tallies.state skills.sensitive skills.state webhook_deliveries.attempts webhook_deliveries.kind webhook_deliveries.state
-		webhooks.events`,
+		revisions.input_types webhooks.events`,
 	"it is made from a searched column, and goes or changes with it": `batches.terms conversation_events.kind conversation_events.name
 		conversation_events.text conversation_events.words conversations.actions conversations.flows conversations.intents conversations.opening
 		corrections.words document_sections.terms document_vectors.vector documents.terms runs.terms`,

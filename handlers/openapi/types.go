@@ -61,6 +61,7 @@ var enums = enumsOf(
 	values(run.Screenshot, run.Download),
 	values(skill.Probation, skill.Trusted, skill.Quarantine),
 	values(skill.Promoted, skill.Counted, skill.Kept, skill.Demoted, skill.Quarantined, skill.NoVerdict),
+	values(skill.TextInput, skill.NumberInput, skill.DateInput, skill.EmailInput, skill.ChoiceInput, skill.FileInput),
 	values(skill.ActionNames()...),
 	values(host.SecretValue, host.SecretVariable, host.SecretFile),
 	values(batch.Draft, batch.Running, batch.Paused, batch.Finished, batch.Cancelled),

@@ -60,6 +60,7 @@ func (l *Library) Get(ctx context.Context, id string) (Detail, error) {
 		if held, ok := l.memory.peek(id, s.Essence); ok && !s.Persisted && revision.Rev == s.Rev {
 			d.Revisions[i].Script = new(withoutPasswords(held.script))
 		}
+		d.Revisions[i].Inputs = inputsOf(d.Revisions[i], d.Task)
 		if revision.Rev == s.Rev && d.Revisions[i].Script != nil {
 			d.Script = *d.Revisions[i].Script
 		}

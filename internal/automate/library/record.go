@@ -202,6 +202,7 @@ func (l *Library) saveScript(ctx context.Context, q *db.Queries, s *db.Skill, r 
 		l.memory.put(s.ID, s.Essence, held{host: s.Host, task: maskedWording(s.Task, *revision.Script), wording: wording, script: *revision.Script})
 		revision.Script, wording = nil, ""
 	}
+	revision.Inputs = inputsOf(revision, s.Task)
 	if err := q.Skills.SaveRevision(ctx, s.ID, revision); err != nil {
 		return err
 	}

@@ -160,6 +160,7 @@ func keepSecrets(ctx context.Context, q *db.Queries, s *db.Skill, p proposal) er
 		for _, revision := range revisions {
 			if err == nil && revision.Script != nil {
 				revision.Script = new(revision.Script.WithSecret(name, value))
+				revision.Inputs = nil // a name may have come from that text
 				err = q.Skills.SaveRevision(ctx, s.ID, revision)
 			}
 		}

@@ -78,6 +78,9 @@ func reworded(ctx context.Context, q *db.Queries, s *db.Skill, by, why string) e
 	if err := q.Skills.Save(ctx, s); err != nil {
 		return err
 	}
+	if err := renameInputs(ctx, q, s); err != nil {
+		return err
+	}
 	return q.Skills.AddEvent(ctx, s.ID, skill.Event{Kind: skill.EventReword, Rev: s.Rev, By: by, Why: why})
 }
 

@@ -76,6 +76,8 @@ type Revision struct {
 	Obstacle string `json:"obstacle,omitempty"`
 	// Wordings are those that its slots belong to, if the skill has had other slots since.
 	Wordings []string `json:"wordings,omitempty"`
+	// Inputs are in the order of its slots.
+	Inputs []RevisionInput `json:"inputs,omitempty"`
 }
 
 // EventKind names a change in a skill's life.
