@@ -91,6 +91,22 @@ func TestTheAgentCannotRepeatAWrite(t *testing.T) {
 		})
 	}
 
+	// A page that is busy when Rote looks at it does what a loaded machine does by chance: the write is held in the middle of the look.
+	t.Run("and is told so, also if it was held while Rote looked at the page", func(t *testing.T) {
+		const payLate = `await new Promise(r => setTimeout(r));
+			for (const until = Date.now() + 400; Date.now() < until;);
+			const pay = new XMLHttpRequest();
+			pay.open('POST', '/pay', false);
+			try { pay.send('bill=1') } catch {}`
+		site := NewSite(t, scripted("Pay", payLate, ""))
+		model.plays(pay, pay)
+		rote.Fail(t, byAgent(site, "Pay the bill"), run.AgentGaveUp)
+		wantText(t, told(model.asked()[2]), "a write is never repeated")
+		if writes := site.Writes(); len(writes) != 1 {
+			t.Errorf("the site saw %q", writes)
+		}
+	})
+
 	t.Run("that led on to a missing page", func(t *testing.T) {
 		site := NewSite(t, Pages{"/": HTML(form("<button>Pay</button>")), "POST /save": Redirect("/missing")})
 		model.plays(pay, move{tool: "navigate", args: args{"url": "/"}}, pay)

@@ -90,6 +90,8 @@ func (m *Monitor) Since(moment observed.Moment, near *Element) observed.Activity
 				m.proxy.explain(&seen)
 			}
 			activity.Requests = append(activity.Requests, seen)
+		} else if request.At > moment && request.paused && !request.Polling {
+			activity.Undecided = true
 		}
 	}
 	for _, dialog := range m.dialogs {

@@ -177,6 +177,23 @@ func TestSettling(t *testing.T) {
 	}
 }
 
+func TestALookIsOvertakenByWhatCameDuringIt(t *testing.T) {
+	j := judgeFor("Kim")
+	for name, c := range map[string]struct {
+		latest Observation
+		want   bool
+	}{
+		"nothing":      {Observation{}, false},
+		"a write":      {Observation{Activity: saved(0)}, true},
+		"a new page":   {Observation{Activity: observed.Activity{NavigatedAt: 3}}, true},
+		"a held write": {Observation{Stopped: run.Fail(run.WriteRefused, "It was held.")}, true},
+	} {
+		if got := j.Overtaken(click(j, nil), &Observation{}, &c.latest); got != c.want {
+			t.Errorf("%s: got %t", name, got)
+		}
+	}
+}
+
 func TestCheckReading(t *testing.T) {
 	number, table := &skill.Effect{Reads: skill.ShapeNumber}, &skill.Effect{Reads: skill.ShapeRows, Columns: []string{"Total"}}
 	failed := saved(500)

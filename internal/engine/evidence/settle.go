@@ -34,6 +34,14 @@ func (j Judge) Settling(step *observed.Step, now time.Duration) *Settling {
 	return &Settling{judge: j, before: step.Before, page: step.Before, answeredAt: now}
 }
 
+// Overtaken reports whether something that needs checking came between two observations. Looking at a page takes time,
+// and meanwhile a page may load, a write may leave, or the gate may stop the step.
+func (j Judge) Overtaken(step *observed.Step, checked, latest *Observation) bool {
+	navigated := latest.Activity.NavigatedAt != checked.Activity.NavigatedAt
+	wrote := len(j.Sorter.Awaited(step, latest.Activity)) != len(j.Sorter.Awaited(step, checked.Activity))
+	return navigated || wrote || latest.Stopped != checked.Stopped
+}
+
 // Unanswered says that a write or a page load is still to be checked.
 func (s *Settling) Unanswered(now time.Duration) { s.answeredAt = now }
 

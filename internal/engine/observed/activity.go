@@ -84,7 +84,9 @@ type Dialog struct {
 
 // Activity is what a page has done since some moment.
 type Activity struct {
-	Requests  []Request
+	Requests []Request
+	// Undecided is set while a write waits for the gate. Until then it is not among the requests.
+	Undecided bool
 	Dialogs   []Dialog
 	Downloads []Download
 	// Navigated is set if a new document loaded in the tab, or in the frame that was asked about.

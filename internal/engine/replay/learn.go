@@ -74,12 +74,11 @@ func (v *verifier) settle(ctx context.Context, a *attempt) (*evidence.Settling, 
 		end.Saw(page, page.Busy || v.waiter.loading(), now())
 		awaitsDownload := a.Has(skill.Clicks) && a.Element.Downloads && len(seen.Activity.Downloads) == 0
 		busy := page.Busy || v.waiter.loading() || v.page.Tabs.PendingTimers(ctx, a.input.at) > 0 || awaitsDownload
-		// Looking takes time, and a write or a page that came meanwhile has not been checked.
-		since := v.page.Monitor.Since(a.input.since, a.el)
-		if since.NavigatedAt != seen.Activity.NavigatedAt || len(v.judge.Sorter.Awaited(&a.Step, since)) != len(writes) {
+		latest := v.observe(a, last)
+		if v.judge.Overtaken(&a.Step, seen, latest) {
 			end.Unanswered(now())
 		}
-		if end.Settled(busy, now()) {
+		if end.Settled(busy, now()) && !latest.Activity.Undecided {
 			return nil
 		}
 		return wait.ForSite(say.Textf("the page to settle"), run.SiteUnreachable, "The page never settled.")
