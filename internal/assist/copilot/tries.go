@@ -117,7 +117,7 @@ func (c *Copilot) Retry(ctx context.Context, chatID, answerID string) (answer ch
 			return errNotLast
 		}
 		standing := standingMessages(earlier)
-		t.messages = append(standing[:len(standing)-2], question)
+		t.messages = slices.Concat(standing[:len(standing)-2], []chat.Message{question})
 		return checkRoom(earlier)
 	}
 	if refusal == "" {
