@@ -45,12 +45,21 @@ type spelling struct {
 	lineEscapes bool
 }
 
+const (
+	// tatweel stretches an Arabic word.
+	tatweel   = '\u0640'
+	diaeresis = '\u0308'
+	// apostrophes are those that Unicode counts as letters.
+	apostrophes = "ʻʼ"
+)
+
 var (
-	// plainLetters are those whose accent Unicode does not take apart.
+	// plainLetters are those whose accent Unicode does not take apart, and the Arabic ones that keyboards spell in two ways.
 	plainLetters = map[rune]string{
 		'ß': "ss", 'ø': "o", 'ł': "l", 'đ': "d", 'ð': "d", 'þ': "th", 'æ': "ae", 'œ': "oe", 'ħ': "h", 'ŧ': "t", 'ŋ': "n", 'ə': "e",
+		'ی': "ي", 'ى': "ي", 'ک': "ك",
 	}
-	digraphs = map[rune]string{'\u0308': "e", '\u030a': "a", 'ø': "oe", 'đ': "dj"}
+	digraphs = map[rune]string{diaeresis: "e", '\u030a': "a", 'ø': "oe", 'đ': "dj"}
 
 	escape = regexp.MustCompile(`^(?:(?:%[0-9a-fA-F]{2}){1,4}|\\{1,4}u[0-9a-fA-F]{4}|&#?\w{2,8};)`)
 )
@@ -65,9 +74,9 @@ func read(text string, how spelling) letters {
 		here := letter{start: int32(i), end: int32(i + size), gap: gap} //nolint:gosec // a text is read a window at a time
 		i += size
 		switch {
-		case unicode.Is(unicode.Cf, r): // a soft hyphen or the like, which nobody sees
+		case unicode.Is(unicode.Cf, r), r == tatweel: // a soft hyphen or the like, which nobody reads
 			continue
-		case !unicode.In(r, unicode.Letter, unicode.Number, unicode.Mark):
+		case !unicode.In(r, unicode.Letter, unicode.Number, unicode.Mark), strings.ContainsRune(apostrophes, r):
 			gap = widened(gap, r)
 			continue
 		case gap != 0:
@@ -132,8 +141,10 @@ func appendFolded(folded []byte, r rune, how spelling) []byte {
 	for _, part := range norm.NFKD.String(string(r)) {
 		part = unicode.ToLower(unicode.ToUpper(part))
 		switch {
-		case how.digraphs && digraphs[part] != "":
-			folded = append(folded, digraphs[part]...)
+		case how.digraphs && digraphOf(folded, part) != "":
+			folded = append(folded, digraphOf(folded, part)...)
+		case unicode.IsDigit(part):
+			folded = append(folded, plainDigit(part))
 		case plainLetters[part] != "":
 			folded = append(folded, plainLetters[part]...)
 		case !isAccent(part):
@@ -141,6 +152,24 @@ func appendFolded(folded []byte, r rune, how spelling) []byte {
 		}
 	}
 	return folded
+}
+
+// digraphOf returns the letters that may stand for a character, or "". Müller is also Mueller, but Zoë is never Zoee.
+func digraphOf(before []byte, r rune) string {
+	last, _ := utf8.DecodeLastRune(before)
+	if r == diaeresis && !strings.ContainsRune("aou", last) {
+		return ""
+	}
+	return digraphs[r]
+}
+
+// plainDigit returns the ASCII form of any script's digit. Unicode keeps digits in runs of ten, from zero.
+func plainDigit(r rune) byte {
+	var below byte
+	for unicode.IsDigit(r - 1 - rune(below)) {
+		below++
+	}
+	return '0' + below%10
 }
 
 // isAccent covers the marks that writers leave out: Latin, Greek and Cyrillic accents, and Hebrew and Arabic vowels.

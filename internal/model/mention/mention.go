@@ -135,7 +135,7 @@ func (v Value) standsAlone(text letters, from, to int) bool {
 func (v Value) mayEndAt(text letters, i int) bool {
 	if text.at[i].cut == softCut {
 		// CreditAnnLee holds Ann Lee, but McDonald does not hold Donald.
-		return v.name && v.words > 1
+		return v.maySplit()
 	}
 	return text.at[i].cut == hardCut && !text.insideNumber(i)
 }
@@ -179,11 +179,11 @@ func merged(spans []Span) (apart []Span) {
 	return apart
 }
 
-// Replace puts a mask in place of each mention in a text.
+// Replace puts a mask in place of each mention in a text, and of each part of one that is split.
 func (v Value) Replace(text, mask string) string {
 	var out strings.Builder
 	from := 0
-	for _, span := range v.Find(text) {
+	for _, span := range merged(append(v.Find(text), v.SplitInText(text)...)) {
 		out.WriteString(text[from:span.Start] + mask)
 		from = span.End
 	}

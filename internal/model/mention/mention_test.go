@@ -27,14 +27,20 @@ func TestMentionsAreFoundWhereTheyStand(t *testing.T) {
 		{"Quist, Edda", "Edda Quist", "*"},
 		{"Edda Quist", "eddaquist@example.org", "*@example.org"},
 		{"Edda Quist", "Ed\u00adda&nbsp;Quist's", "*'s"},
+		{"Éva Berg", `{"first": "\u00c9va", "last": "Berg"} {"first": "Tom", "last": "Berg"}`, `{"first": "*", "last": "*"} {"first": "Tom", "last": "Berg"}`},
 		{"Nora Eld", `C:\nora_eld\a.txt`, `C:\*\a.txt`},
 		{"Zoe Cafe", "Zoë Café or Zoe\u0308 Cafe\u0301!", "* or *!"},
 		{"Zoë Café", `ZOE CAFE a Zo%C3%AB%20Caf%C3%A9 b Zo\u00eb Caf\\u00e9 c Zo&euml; Caf&#233;`, "* a * b * c *"},
 		{"Søren Groß", "Soren Gross or SOEREN GROSS", "* or *"},
 		{"Lukasz Mueller", "Łukasz Müller", "*"},
+		{"Zoë Müller", "Zoe Mueller", "*"},
+		{"Noel Koehler", "Noël Köhler", "*"},
 		{"Işık", "ISIK işik", "* *"},
 		{"Οδυσσεύς", "ΟΔΥΣΣΕΥΣ", "*"},
-		{"O'Brien", "O’Brien OBrien", "* *"},
+		{"O'Brien", "O’Brien OBrien OʼBrien", "* * *"},
+		{"Kealiʻi", "Keali'i", "*"},
+		{"محمد علي", "مُحَمَّد علی و محمـــد على", "* و *"},
+		{"1042", "رقم ١٠٤٢ ۱۰۴۲ १०४२", "رقم * * *"},
 		{"山田太郎", "昨日山田 太郎さんに", "昨日*さんに"},
 		{"200", "#200, /orders/7/200 and 1042,200. Ｎｏ ２００", "#*, /orders/7/* and 1042,*. Ｎｏ *"},
 		{"A-100", "a100 A 100", "* *"},
@@ -88,6 +94,13 @@ func TestANameSplitOverCells(t *testing.T) {
 		if got := fmt.Sprint(value(t, c.value).Split(strings.Split(c.row, "|"))); got != c.want {
 			t.Errorf("%q in %q: got %s, want %s", c.value, c.row, got, c.want)
 		}
+	}
+}
+
+func TestOnlyTheCellsOfASplitNameAreMasked(t *testing.T) {
+	got := value(t, "Edda Quist").ReplaceInRow([]string{"Quist", "UI", "a", "Edda", "edda"}, "*")
+	if fmt.Sprint(got) != "[* UI a * *]" {
+		t.Errorf("got %v", got)
 	}
 }
 
