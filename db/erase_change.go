@@ -14,15 +14,7 @@ import (
 )
 
 // DeleteHolders deletes holders by their keys, with all that hangs from them. Call it with their hosts locked.
-// The marks of a skill's rows that wrote are kept.
 func (q erasureStore) DeleteHolders(ctx context.Context, holder Holder, keys []string) error {
-	if holder == HolderSkill {
-		for _, id := range keys {
-			if err := q.all.Batches.keepRowMarks(ctx, id); err != nil {
-				return err
-			}
-		}
-	}
 	own := Places[slices.IndexFunc(Places, func(p Place) bool { return p.Holder == holder })]
 	deletion := fmt.Sprintf(`DELETE FROM %s AND %s = ANY($1)`, own.rows(), own.key)
 	if holder == HolderRun {

@@ -41,7 +41,11 @@ func (h Erasure) Erase(c echo.Context) error {
 		form, _ := refused(c, settingsview.FormErasure, fault.Invalid("confirm", "must be the word %s", settingsview.ErasureWord))
 		return h.preview(c, form)
 	}
-	ticked := append([]string{}, c.Request().PostForm["match"]...) // nil would stand for all
+	ticked := c.Request().PostForm["match"]
+	if len(ticked) == 0 { // a request with no list would erase every match
+		form, _ := refused(c, settingsview.FormErasure, fault.Invalid("confirm", "needs at least one ticked match above"))
+		return h.preview(c, form)
+	}
 	request := erasure.Request{Value: posted(c, "value"), Screenshots: posted(c, "screenshots") != "", Only: ticked}
 	traces, err := h.Eraser.Erase(c.Request().Context(), request)
 	return done(c, err, settingsview.ErasurePath, settingsview.ErasureReport(traces))

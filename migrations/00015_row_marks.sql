@@ -9,11 +9,14 @@ CREATE TABLE row_marks (
 );
 CREATE INDEX row_marks_by_host ON row_marks (host);
 
--- The id that an erased skill had, under each task that found it. With it, a skill that is taught again computes the same fingerprints.
+-- The id that an erased skill had, under each task that found it. With it, a skill that is taught again computes the same fingerprints,
+-- and asks first if that one did.
 CREATE TABLE erased_skills (
     host        text COLLATE "C" NOT NULL REFERENCES hosts ON DELETE CASCADE,
-    wording_key bytea NOT NULL, -- as wordings.key
+    wording_key bytea NOT NULL, -- as wordings.key, or empty for any task that is taught after erased_at
     skill_id    text COLLATE "C" NOT NULL,
+    asked_first boolean NOT NULL,
+    erased_at   timestamptz NOT NULL DEFAULT now(),
     PRIMARY KEY (host, wording_key, skill_id)
 );
 

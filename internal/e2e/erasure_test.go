@@ -167,4 +167,16 @@ func TestThePreviewShowsEachMatchAndErasesOnlyWhatIsTicked(t *testing.T) {
 	if want := []string{"May here, after the preview", "Do you deliver in May?", "May again", "Complaints of May"}; !slices.Equal(left, want) {
 		t.Errorf("there is left %q", left)
 	}
+
+	p.types("Value or sender id", "May again")
+	p.presses("Search")
+	p.sees("Packs 1")
+	p.clicks(`//label[contains(., "May again")]`)
+	p.types("Confirmation", "erase")
+	p.presses("Erase for good")
+	p.sees("needs at least one ticked match")
+	p.clicks(`//label[contains(., "May again")]`)
+	Call[args](t, rote.Client, http.MethodPost, "/erasure", erasure.Request{Value: "May again"}) // another admin is quicker
+	p.presses("Erase for good")
+	p.sees("Nothing was erased.")
 }

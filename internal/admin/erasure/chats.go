@@ -54,7 +54,7 @@ func (r *reader) readOfChat(record any) {
 		}
 	case chat.Document:
 		if !inManual(record.Source) {
-			r.said(record.Content)
+			r.lines(record.Content)
 		}
 	case chat.Evidence:
 		r.prose(record.LastMessage, false)
@@ -74,7 +74,7 @@ func (r *reader) attachment(attachment chat.Attachment) {
 	case attachment.Type == "event":
 		r.tracker(attachment.Content)
 	default:
-		r.said(attachment.Content)
+		r.lines(attachment.Content)
 	}
 }
 
@@ -82,7 +82,7 @@ func (r *reader) toolResult(use chat.ToolUse) {
 	switch use.Name {
 	case "search_documents", "read_earlier_attachments": // the documents and the attachments are searched themselves
 	case "read_file":
-		r.said(use.Result)
+		r.lines(use.Result)
 	default:
 		r.sentence(use.Result)
 		r.mixed(use.Result)
@@ -118,7 +118,7 @@ func (r *reader) fenced(section, text string) {
 	case strings.HasPrefix(section, "# The run"):
 		r.sentence(text)
 	default:
-		r.said(text)
+		r.lines(text)
 	}
 }
 

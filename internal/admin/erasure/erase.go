@@ -105,12 +105,30 @@ func eraseKind(ctx context.Context, q *db.Queries, value sought, kind Kind, matc
 		return q.Erasure.ScrubRevisions(ctx, keys, value.scrubbed)
 	case kind.Effect == Mask:
 		return q.Erasure.MaskHolders(ctx, kind.Holder, keys, value.mask)
+	case kind.Holder == db.HolderSkill:
+		if err := keepProtection(ctx, q, value, matches); err != nil {
+			return err
+		}
 	case kind.Holder == db.HolderDocument:
 		if err := q.Erasure.UnlinkDocuments(ctx, keys, spellingsIn(matches, value)); err != nil {
 			return err
 		}
 	}
 	return q.Erasure.DeleteHolders(ctx, kind.Holder, keys)
+}
+
+// keepProtection saves what the skills that are about to go did to prevent a write.
+func keepProtection(ctx context.Context, q *db.Queries, value sought, matches []Match) error {
+	for _, m := range matches {
+		if m.Kind != db.HolderSkill {
+			continue
+		}
+		mustBeReworded := holds(value.Value, m.Note)
+		if err := q.Erasure.KeepProtection(ctx, m.key, mustBeReworded); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // spellingsIn returns the value, and each way in which it was found to be spelled.

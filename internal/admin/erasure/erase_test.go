@@ -8,6 +8,7 @@ import (
 
 	"rote/db"
 	"rote/internal/automate/batches"
+	"rote/internal/automate/library"
 	"rote/internal/model/batch"
 	"rote/internal/model/chat"
 	"rote/internal/model/correction"
@@ -188,4 +189,78 @@ func TestTheBatchOfASkillThatIsKeptGoesOn(t *testing.T) {
 	preview := must(in.Preview(in.ctx, Request{Value: "Berg"}))
 	same(t, kindsOf(must(in.Erase(in.ctx, Request{Value: "Berg", Keep: []string{preview.Matches[0].ID}})).Staying), "[skill]")
 	same(t, in.batches.Begin(in.ctx, id, "ada"), "<nil>")
+}
+
+func TestAChatStaysWithTheRunThatItDrewOn(t *testing.T) {
+	in := start(t)
+	batch := in.begin(in.teach(`Add tag "red"`, "red"), "Tag\nBerg one\nBerg two\n")
+	runs := in.sql(`SELECT run_id FROM batch_rows WHERE batch_id = $1 ORDER BY run_id DESC`, batch)
+	for id, drewOn := range map[string][]string{"kept": runs[:1], "erased": runs[1:], "both": runs} {
+		check(in.store.Chats.Add(in.ctx, chat.Owner{Identity: "ada"}, chat.Chat{ID: id}))
+		for _, runID := range drewOn {
+			check(in.store.Chats.Tie(in.ctx, id, db.ChatTie{RunID: runID}))
+		}
+	}
+	newest := must(in.Preview(in.ctx, Request{Value: "Berg"})).Matches[0]
+	must(in.Erase(in.ctx, Request{Value: "Berg", Keep: []string{newest.ID}}))
+	same(t, in.sql(`SELECT id FROM chats`), "[kept]")
+}
+
+func TestRowsAreHeldWhenTheErasedTaskItselfHadTheName(t *testing.T) {
+	in := start(t)
+	const file = "Tag\nblue\n"
+	older := in.teach(`Remove tag "red"`, "red")
+	in.begin(in.teach(`Add tag "red" for Runa Eld`, "red"), file)
+	check(in.write())
+	in.erase("Runa Eld")
+	same(t, in.states(in.upload(in.teach(`Add tag "red" for the desk`, "red"), file)), "[held]")
+	same(t, in.states(in.upload(older, file)), "[pending]")
+}
+
+func TestAskFirstOutlivesAnErasedSkill(t *testing.T) {
+	in := start(t)
+	const task = `Add tag "red"`
+	asksFirst := func() bool {
+		match, _ := in.library.Match(in.ctx, shop, must(skill.ParseTask(task)), "") // the agent goes by a miss's match too
+		return match.Skill.ApproveWrites
+	}
+	first := in.teach(task, "red", "Runa Eld")
+	exported := must(in.library.Export(in.ctx, db.SkillFilter{}))
+	must(in.library.SetApproveWrites(in.ctx, first, true, "ada"))
+	in.erase("Runa Eld")
+	same(t, asksFirst(), "true")
+	same(t, must(in.library.Import(in.ctx, exported, library.ImportOptions{Preview: true}, "ada")).Items[0].ApproveWrites, "true")
+	second := in.teach(task, "red", "Tom Ek")
+	same(t, asksFirst(), "true")
+
+	must(in.library.SetApproveWrites(in.ctx, second, false, "ada"))
+	in.erase("Tom Ek")
+	same(t, asksFirst(), "false")
+}
+
+func TestANameSplitInALogOrAFileIsMasked(t *testing.T) {
+	in := start(t)
+	must(in.conn.Exec(in.ctx, `INSERT INTO assistants (id, name) VALUES ('a', 'Bot')`))
+	in.sql(`INSERT INTO assistant_files VALUES ('a', 'staff.csv', $1)`, "Quist,7,Edda\nBerg,9,Edda\nEk,3,Tom\nQuist,8,Tom\n")
+	in.sql(`INSERT INTO assistant_logs VALUES ('l', 'a', 'a.log', $1, '', 0)`, "DEBUG slots {'first': 'Edda', 'last': 'Quist'}")
+	same(t, in.erase("Edda Quist").Staying, "[]")
+	same(t, in.sql(`SELECT content FROM assistant_files UNION ALL SELECT content FROM assistant_logs`),
+		"[••••••,7,••••••\nBerg,9,Edda\nEk,3,Tom\nQuist,8,Tom\n DEBUG slots {'first': '••••••', 'last': '••••••'}]")
+}
+
+func TestTwoAdminsEraseAtOnce(t *testing.T) {
+	in := start(t)
+	in.pack("Runa Eld")
+	in.begin(in.teach(`Add tag "red"`, "red", "Runa Eld"), "Tag\nblue\nRuna Eld\npink\ngrey\n")
+	check(in.write())
+	var admins sync.WaitGroup
+	for range 3 {
+		admins.Go(func() {
+			if erased, err := in.Erase(in.ctx, Request{Value: "Runa Eld"}); err != nil || len(erased.Staying) > 0 {
+				t.Errorf("%v; there is left %v", err, erased.Staying)
+			}
+		})
+	}
+	admins.Wait()
+	same(t, in.sql(`SELECT name FROM packs UNION ALL SELECT state FROM row_marks`), "[•••••• done done]")
 }

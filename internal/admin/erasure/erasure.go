@@ -68,13 +68,16 @@ func (r Request) sought() (sought, error) {
 // divide parts matches into those to erase and those that stay.
 func (r Request) divide(matches []Match) (chosen, staying []Match) {
 	kept, only := setOf(r.Keep), setOf(r.Only)
+	going := map[string]bool{} // Kinds lists runs and conversations before the chats that drew on them
 	for _, m := range matches {
 		leftOut := r.Only != nil && !only[m.ID]
-		if m.Effect == Stay || kept[m.ID] || leftOut {
+		sourcesStay := m.sources != nil && !slices.ContainsFunc(m.sources, func(key string) bool { return going[key] })
+		if m.Effect == Stay || kept[m.ID] || leftOut || sourcesStay {
 			staying = append(staying, m)
-		} else {
-			chosen = append(chosen, m)
+			continue
 		}
+		chosen = append(chosen, m)
+		going[m.key] = true
 	}
 	return chosen, staying
 }
@@ -156,14 +159,6 @@ func (e *Eraser) count(ctx context.Context, t *Traces, matches []Match) error {
 	if err != nil {
 		return err
 	}
-	var skills []SkillTrace
-	for _, id := range keysOf(matches, db.HolderSkill) {
-		s, err := e.store.Skills.Get(ctx, id)
-		if fault.IgnoreNotFound(err) != nil {
-			return err
-		}
-		skills = append(skills, SkillTrace{ID: id, Host: s.Host, Task: s.Task})
-	}
-	t.add(matches, skills, around)
+	t.add(matches, around)
 	return nil
 }

@@ -29,9 +29,11 @@ type Match struct {
 	Host string `json:"host,omitempty"`
 	// Context shows the first place at which it holds the value.
 	Context Excerpt `json:"context"`
-	// Note says what the context cannot, such as a row's number.
+	// Note says what the context cannot, such as a row's number or a skill's task.
 	Note string `json:"note,omitempty"`
 	key  string
+	// sources has the keys of what a chat drew on, if that alone makes it a match.
+	sources []string
 }
 
 // Excerpt is a mention with the text around it. It is empty where that text may be a secret.
@@ -51,9 +53,10 @@ type Kind struct {
 
 const deleted, masked = "Will be deleted.", "The value will be masked."
 
-// Kinds has the rule for each holder, in the order in which matches are listed. db.Places says which columns belong to each.
+// Kinds has the rule for each holder, in the order in which matches are listed.
+// db.Places says which columns belong to each.
 var Kinds = []Kind{
-	{db.HolderSkill, Delete, "Skills", "Will be deleted with their history and batches. Rows that wrote are still held if the task is taught again."},
+	{db.HolderSkill, Delete, "Skills", "Will be deleted with their history and batches. If the task is taught again, it keeps Ask first, and rows that wrote are still held."},
 	{db.HolderRun, Delete, "Runs", "Will be cancelled if need be, and deleted with their files and feedback."},
 	{db.HolderBatchRow, Delete, "Batch rows", "Will be emptied. One that wrote is still held if it comes again."},
 	{db.HolderBatch, Mask, "Batches", masked},

@@ -18,7 +18,9 @@ const (
 
 // reader is given the texts of one holder, and remembers its first mention of a value.
 type reader struct {
-	value   mention.Value
+	value mention.Value
+	// host is the holder's, if it has one.
+	host    string
 	found   bool
 	excerpt Excerpt
 	// secret is set while the texts may be credentials, and secretColumns lists a batch's columns that are.
@@ -79,14 +81,37 @@ func (r *reader) row(cells []string) {
 	r.split(cells)
 }
 
+// lines reads a text that was said, and that may have a table or records in it.
+func (r *reader) lines(text string) {
+	r.said(text)
+	if r.done() {
+		return
+	}
+	var cells []string
+	for _, span := range r.value.SplitInText(text) {
+		cells = append(cells, text[span.Start:span.End])
+	}
+	r.split(cells)
+}
+
+// split looks for a name that is split over some of the cells. It is shown before the others, which tell namesakes apart.
 func (r *reader) split(cells []string) {
-	var parts []string
-	for _, at := range slices.Sorted(slices.Values(r.value.Split(cells))) {
-		parts = append(parts, strings.TrimSpace(cells[at]))
+	used := r.value.Split(cells)
+	if used == nil {
+		return
 	}
-	if parts != nil {
-		r.record(Excerpt{Text: strings.Join(parts, " | ")})
+	var shown []string
+	for _, at := range used {
+		shown = append(shown, cells[at])
 	}
+	name := strings.Join(shown, " | ")
+	for _, cell := range cells {
+		if cell != "" && !r.value.IsPart(cell) {
+			shown = append(shown, cell)
+		}
+	}
+	r.said(strings.Join(shown, " | "))
+	r.record(Excerpt{Text: name}) // in case the context could not be shown
 }
 
 // excerptOf hides credentials before it cuts the context, since half of one would not be recognised.

@@ -2,10 +2,12 @@ package erasure
 
 import (
 	"encoding/json"
+	"fmt"
 	"strings"
 	"testing"
 
 	"rote/db"
+	"rote/internal/format/sheet"
 	"rote/internal/model/batch"
 	"rote/internal/model/chat"
 	"rote/internal/model/correction"
@@ -18,7 +20,7 @@ import (
 // contextIn returns the mention that a stored value has, with the text around it, or "-" if it has none.
 func contextIn(value string, column db.Column, stored any) string {
 	wanted, _ := mention.New(value)
-	r := reader{value: wanted}
+	r := reader{value: wanted, host: "may.test"}
 	if r.column(column, stored); !r.found {
 		return "-"
 	}
@@ -50,6 +52,9 @@ func TestOnlyWhatWasSaidIsSearched(t *testing.T) {
 			Outputs: map[string]run.Output{"people": {Columns: []string{"A", "B", "C"}, Rows: [][]string{{"Quist", "7", "Edda"}, {"Eld", "8", "Tom"}, {"Ek", "9", "Runa"}}}},
 			Failure: &run.Failure{Message: "No field is there.", Candidates: []run.Candidate{{Name: "Berg", Target: correction.Target{CSS: "form > button"}}}},
 		}, "Post,200,Field,Button,Runa Eld", "Edda Quist,Berg"},
+		{db.ReadTyped, &run.Event{Quotes: []string{"http://may.test/lind", "may.test", "https://pay.post.test/", "https://edda-quist.test/", "‹value 1›"}},
+			"May,May Test,Post,Value", "Lind,Edda Quist"},
+		{db.ReadName, []string{"this batch", "Skill", "this Berg"}, "Batch,Skill", "Berg"},
 		{db.ReadTyped, &host.Renewal{Task: `Add "Quist" of "Oslo", called "Edda"`}, "Task", "Edda Quist"},
 		{db.ReadTyped, &batch.RowContent{Cells: []string{"Quist", "7", "Edda"}, Message: "Another batch may have done the same values, in its row 12."},
 			"May,Row,12", "Edda Quist"},
@@ -65,6 +70,10 @@ func TestOnlyWhatWasSaidIsSearched(t *testing.T) {
 		{db.ReadTracker, `{"event": "stack", "update": "[{\"op\": \"add\", \"path\": \"/0\", \"value\": {\"flow_id\": \"pay\", \"context\": \"Berg\"}}]"}`, "Stack,Add,Pay", "Berg"},
 		{db.ReadTracker, `{"slots": {"last": "Quist", "plan": {"type": "Gold"}, "first": "Edda"}}`, "Slots,Last", "Edda Quist,Gold"},
 		{db.ReadFile, "last,n,first\nQuist,17,Edda\nEld,17,200\nEk,3,Runa\n", "Runa Eld", "Edda Quist,200"},
+		{db.ReadFile, `[{"first":"Edda","last":"Quist"},{"first":"Runa","last":"Ek"},{"first":"Tom","last":"Eld"}]`, "Runa Eld", "Edda Quist"},
+		{db.ReadFile, "{\n  \"first\": \"Zo\\u00eb\",\n  \"last\": \"Marsh\"\n}", "Zoe Ek", "Zoe Marsh"},
+		{db.ReadFile, strings.Repeat("a,1,b\n", sheet.MaxRows+1) + "Quist,2,Edda\n", "Runa Eld", "Edda Quist"},
+		{db.ReadTyped, &[]chat.Attachment{{Content: "| Quist | Oslo | Edda |\n| Eld | Rome | Tom |\n| Ek | Rome | Runa |"}}, "Runa Eld", "Edda Quist"},
 		{db.ReadBrowserState, `{"cookies": [{"name": "session", "value": "berg", "sameSite": "Lax"}], "origins": [{"local": {"u": "{\"page\": \"Lind\"}"}}]}`,
 			"Session,Lax,Page", "Berg,Lind"},
 		{db.ReadPracticeSite, `{"Orders": [{"Status": "Paid"}], "Customers": [{"Name": "Berg", "Plan": "Basic"}]}`, "Paid,Basic,Name", "Berg"},
@@ -89,7 +98,7 @@ func TestOnlyWhatWasSaidIsSearched(t *testing.T) {
 		}
 		for word := range strings.SplitSeq(c.said, ",") {
 			if contextIn(word, db.Column{Reading: c.reading}, c.stored) == "-" {
-				t.Errorf("%s is not found in %+v", word, c.stored)
+				t.Errorf("%s is not found in %.300s", word, fmt.Sprintf("%+v", c.stored))
 			}
 		}
 	}
@@ -114,6 +123,10 @@ func TestContextIsShortAndHasNoSecret(t *testing.T) {
 	r := reader{value: berg, secretColumns: []int{2}}
 	r.typed(batch.RowContent{Cells: []string{"Berg", "orchid-lamp", "Oslo"}})
 	same(t, r.excerpt, "{ Berg  | Oslo}")
+
+	r = reader{value: must(Request{Value: "Ann Berg"}.sought()).Value, secretColumns: []int{2}}
+	r.typed(batch.RowContent{Cells: []string{"Berg", "orchid-lamp", "Oslo", "Ann"}})
+	same(t, r.excerpt, "{ Ann | Berg  | Oslo}")
 }
 
 func TestWordsThatWereOnlySeenAreDroppedFromAScript(t *testing.T) {

@@ -208,7 +208,10 @@ func (r *reader) batchRow(cells []string) {
 	}
 	r.secret = false
 	r.quotes(strings.Join(shown, " | "), shown)
+	r.split(shown)
+	r.secret = true
 	r.split(cells)
+	r.secret = false
 }
 
 func (r *reader) mark(mark skill.Mark) {

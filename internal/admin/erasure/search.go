@@ -21,7 +21,9 @@ type holder struct {
 // holding is a holder with what has been read of it so far.
 type holding struct {
 	reader
-	host, link, note string
+	link, note string
+	// sources has the keys of what a chat drew on, if that alone makes it a match.
+	sources []string
 }
 
 // search is one reading of everything that is stored.
@@ -65,10 +67,13 @@ func (s *search) read(stored db.Stored) {
 	h.host, h.link = cmp.Or(h.host, stored.Host), cmp.Or(h.link, stored.Link)
 	owner, number, _ := strings.Cut(stored.Key, " ")
 	switch {
+	case stored.Holder == db.HolderSkill && stored.Column.Name == "task":
+		h.note, _ = stored.Value.(string)
 	case stored.Holder == db.HolderRevision:
 		h.note = "Revision " + number
 	case stored.Holder == db.HolderBatchRow:
-		h.note, h.secretColumns = "Row "+number, s.holding(holder{db.HolderBatch, owner}).secretColumns
+		batch := s.holding(holder{db.HolderBatch, owner})
+		h.note, h.host, h.secretColumns = "Row "+number, batch.host, batch.secretColumns
 	case stored.Column.Reading == db.ReadSenderKey && stored.Value == s.senderKey:
 		h.note = "Its sender id"
 		h.record(Excerpt{Text: s.value.typed})
@@ -78,13 +83,15 @@ func (s *search) read(stored db.Stored) {
 
 func (s *search) tie(tie db.TiedChat) {
 	chat := s.holding(holder{db.HolderChat, tie.ChatID})
-	source, note := s.holdings[holder{db.HolderRun, tie.SourceID}], "It drew on a run that holds the value"
+	source, note := s.holdings[holder{db.HolderRun, tie.SourceID}], "It drew on a run that holds the value, and goes only if that does"
 	if source == nil {
-		source, note = s.holdings[holder{db.HolderConversation, tie.SourceID}], "It drew on a conversation that holds the value"
+		source, note = s.holdings[holder{db.HolderConversation, tie.SourceID}], "It drew on a conversation that holds the value, and goes only if that does"
 	}
-	if !chat.found {
-		chat.found, chat.excerpt, chat.link, chat.note = true, source.excerpt, source.link, note
+	if chat.found && chat.sources == nil { // it holds the value itself
+		return
 	}
+	chat.found, chat.excerpt, chat.link, chat.note = true, source.excerpt, source.link, note
+	chat.sources = append(chat.sources, tie.SourceID)
 }
 
 func (s *search) matches(store *db.DB) (matches []Match) {
@@ -94,7 +101,8 @@ func (s *search) matches(store *db.DB) (matches []Match) {
 		}
 		matches = append(matches, Match{
 			ID:   hex.EncodeToString(store.Hash("erasure match", string(of.kind), of.key)[:idBytes]),
-			Kind: of.kind, Effect: Kinds[rankOf(of.kind)].Effect, Link: h.link, Host: h.host, Context: h.excerpt, Note: h.note, key: of.key,
+			Kind: of.kind, Effect: Kinds[rankOf(of.kind)].Effect, Link: h.link, Host: h.host, Context: h.excerpt, Note: h.note,
+			key: of.key, sources: h.sources,
 		})
 	}
 	slices.SortFunc(matches, func(a, b Match) int {

@@ -19,7 +19,7 @@ import (
 
 // textReaders has the reader of each kind of stored text. The other readings are of typed records.
 var textReaders = map[db.Reading]func(*reader, string){
-	db.ReadSaid: (*reader).said, db.ReadName: (*reader).name, db.ReadSentence: (*reader).sentence, db.ReadPage: (*reader).page,
+	db.ReadSaid: (*reader).lines, db.ReadName: (*reader).name, db.ReadSentence: (*reader).sentence, db.ReadPage: (*reader).page,
 	db.ReadJSON: (*reader).json, db.ReadTracker: (*reader).tracker, db.ReadFile: (*reader).file, db.ReadSenderKey: (*reader).skip,
 	db.ReadBrowserState: (*reader).browserState, db.ReadPracticeSite: (*reader).practiceSite,
 }
@@ -48,13 +48,13 @@ var (
 	// madeUp matches a name or a description that Rote gave, or the words that it put before somebody's.
 	madeUp = regexp.MustCompile(`^(?:Captured from execution |Why it failed: |Run: |Conversation )?(?:(?:` +
 		`unknown|default|No sender id|Pasted log|rows\.csv|Column [A-Z]+|Why did this fail\?|The run’s events|Made while coaching step \d+\.|` +
-		`(?:About )?a deleted (?:run|conversation|log)|Deleted log|` +
+		`(?:About )?a deleted (?:run|conversation|log)|Deleted log|this [a-z-]+|Correction|Skill|` +
 		quotedAll(packs.AutoPackWords()) + `)$)?`)
 	// givenWords matches what a person gave, where a skill's history or the audit log has it without quotation marks.
 	givenWords = regexp.MustCompile(`(?s)^(?:Deprecated: (?:no reason was given\.$)?|(?:Also|No longer) answers to: |Named |To admins, )(.*)`)
-	// placeholderWords matches a slot's placeholder, and Rote's part of a reference to a secret.
-	placeholderWords = regexp.MustCompile(`\{\{(?:slot:[^}]*\}\}|brace\}\}|(?:secret|totp|ask):)`)
-	origin           = regexp.MustCompile(`^\w+://[^/?#]*`)
+	// placeholderWords matches a slot's placeholder, as it is stored or shown, and Rote's part of a reference to a secret.
+	placeholderWords = regexp.MustCompile(`\{\{(?:slot:[^}]*\}\}|brace\}\}|(?:secret|totp|ask):)|‹value \d+›`)
+	origin           = regexp.MustCompile(`^\w+://([^/?#\s]*)`)
 	queryValue       = regexp.MustCompile(`(?:^|&)(?:[^&=]*=)?([^&]*)`)
 )
 
@@ -79,6 +79,7 @@ func (r *reader) sentence(text string) {
 // quotes reads what was said in a text of Rote's. A mention is shown in that text, which says more than the quote does.
 func (r *reader) quotes(text string, quotes []string) {
 	for _, quote := range quotes {
+		quote = withoutPlaceholders(r.pastHost(quote))
 		if r.done() || r.value.Find(quote) == nil {
 			continue
 		}
@@ -87,6 +88,22 @@ func (r *reader) quotes(text string, quotes []string) {
 		}
 		r.said(quote)
 	}
+}
+
+// pastHost returns a text without the host that it begins with. The holder's own is reported once, as a host, since
+// every run on miller.example would otherwise go with a customer called Miller. Any other is read as markup.
+func (r *reader) pastHost(text string) string {
+	if text == r.host {
+		return ""
+	}
+	found := origin.FindStringSubmatch(text)
+	if found == nil {
+		return text
+	}
+	if found[1] != r.host {
+		r.mixed(found[1])
+	}
+	return text[len(found[0]):]
 }
 
 // task reads a task, whose quoted values may each have a part of a name.
@@ -119,9 +136,9 @@ func (r *reader) css(text string) {
 	}
 }
 
-// address reads a URL's path and the values of its query. Its host is reported once, as a host.
+// address reads a URL's path and the values of its query.
 func (r *reader) address(text string) {
-	text = withoutPlaceholders(origin.ReplaceAllString(text, ""))
+	text = withoutPlaceholders(r.pastHost(text))
 	path, query, _ := strings.Cut(text, "?")
 	quotes := []string{path}
 	for _, value := range queryValue.FindAllStringSubmatch(query, -1) {
@@ -164,15 +181,16 @@ func (r *reader) jsonValue(value gjson.Result) {
 // file reads a file's bytes, its text, and its rows if it is a table. A site may serve a file that Rote would not import,
 // so it is also read without the zeros that UTF-16 and UTF-32 put between Latin letters.
 func (r *reader) file(content string) {
-	r.said(content)
 	for _, form := range slices.Compact([]string{content, strings.ReplaceAll(content, "\x00", "")}) {
 		text, err := filein.Text([]byte(form))
+		if text != form {
+			r.said(form)
+		}
 		if err != nil || r.done() {
 			continue
 		}
-		if text != content {
-			r.said(text)
-		}
+		r.lines(text)
+		// Only a table tells the cells of 17,200 from a number.
 		table, _ := sheet.Read([]byte(text), sheet.Options{Header: sheet.NoHeader}) // what is no table has no rows
 		for _, row := range table.Rows {
 			r.row(row.Cells)

@@ -37,7 +37,7 @@ type SkillTrace struct {
 	Task string `json:"task"`
 }
 
-func (t *Traces) add(matches []Match, skills []SkillTrace, around db.RunsAround) {
+func (t *Traces) add(matches []Match, around db.RunsAround) {
 	counts := map[db.Holder]*int{
 		db.HolderRun: &t.Runs, db.HolderBatchRow: &t.BatchRows, db.HolderConversation: &t.Conversations, db.HolderChat: &t.Chats,
 		db.HolderDocument: &t.Documents, db.HolderSignIn: &t.SignIns, db.HolderAssistantLog: &t.AssistantTexts,
@@ -47,12 +47,13 @@ func (t *Traces) add(matches []Match, skills []SkillTrace, around db.RunsAround)
 		switch {
 		case counts[m.Kind] != nil:
 			*counts[m.Kind]++
-		case m.Kind != db.HolderSkill:
+		case m.Kind == db.HolderSkill:
+			t.Skills = append(t.Skills, SkillTrace{ID: m.key, Host: m.Host, Task: m.Note})
+		default:
 			t.Mentions++
 		}
 	}
 	t.Matches = append(t.Matches, matches...)
-	t.Skills = append(t.Skills, skills...)
 	t.Files += around.Files
 	t.OtherScreenshots += around.Screenshots
 }

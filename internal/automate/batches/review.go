@@ -105,9 +105,9 @@ func fingerprint(q *db.Queries, skillID string, values []string) []byte {
 }
 
 // writtenTwins finds, by each row's fingerprint, an earlier row with its values that wrote, may have, or is running.
-// That row may have been run by an erased skill that had the same task.
+// That row may have been run by an erased skill whose place this one took.
 func writtenTwins(ctx context.Context, q *db.Queries, b batch.Batch, rows ...batch.Row) (map[string]batch.RowRef, error) {
-	erasedSkills, err := q.Batches.ErasedSkillsLike(ctx, b.SkillID)
+	erasedSkills, err := q.Erasure.SkillsReplacedBy(ctx, b.SkillID)
 	if err != nil {
 		return nil, err
 	}

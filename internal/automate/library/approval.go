@@ -11,6 +11,7 @@ import (
 const (
 	whyAsksFirst = "Its runs wait for approval before each write."
 	whyInherited = "Its runs wait for approval before each write, as do those of another skill with the same steps."
+	whyOutlasted = "Its runs wait for approval before each write, as did those of an erased skill for the same task."
 )
 
 // SetApproveWrites says whether a skill's runs wait for a person's approval before each write.
@@ -34,7 +35,16 @@ func setApproval(ctx context.Context, q *db.Queries, s *db.Skill, approve bool, 
 }
 
 // inheritApproval has a new skill ask first if another with the same steps does. Otherwise a new wording would be a way around the approval.
+// It also does if an erased skill for its task did.
 func inheritApproval(ctx context.Context, q *db.Queries, s *db.Skill, by string) error {
+	task, _ := skill.ParseTask(s.Task) // a wording has the signature of the task that it came from
+	askedFirst, err := q.Erasure.AskedFirst(ctx, s.Host, task.Signature)
+	if err != nil {
+		return err
+	}
+	if askedFirst {
+		return setApproval(ctx, q, s, true, by, whyOutlasted)
+	}
 	asking, err := q.Skills.EssencesThatAskFirst(ctx, s.Host)
 	if err != nil || !slices.Contains(asking, string(s.Essence)) {
 		return err

@@ -23,7 +23,12 @@ type Match struct {
 func (l *Library) Match(ctx context.Context, host string, task skill.Task, start string) (Match, error) {
 	s, err := l.store.Skills.BySignature(ctx, host, task.Signature)
 	if fault.Is(err, fault.KindNotFound) {
-		return Match{}, run.Fail(run.NoSkill, "%s has no skill for this task. Teach it once, by pointing at the live page or with the steps of a demonstration, or set a model so that the agent can learn it.", host)
+		// An erased skill's Ask first binds the agent, as a deprecated one's does.
+		asksFirst, err := l.store.Erasure.AskedFirst(ctx, host, task.Signature)
+		if err != nil {
+			return Match{}, err
+		}
+		return Match{Skill: skill.Skill{ApproveWrites: asksFirst}}, run.Fail(run.NoSkill, "%s has no skill for this task. Teach it once, by pointing at the live page or with the steps of a demonstration, or set a model so that the agent can learn it.", host)
 	}
 	if err != nil {
 		return Match{}, err

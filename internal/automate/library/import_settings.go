@@ -55,6 +55,10 @@ func (s *importSettings) planApproval(ctx context.Context, entry skillfile.Entry
 			return err
 		}
 	}
+	erasedAskedFirst, err := s.q.Erasure.AskedFirst(ctx, entry.Host, entry.Task.Signature)
+	if err != nil {
+		return err
+	}
 	switch {
 	case item.ApproveWrites && !entry.ApproveWrites:
 		item.Notes = append(item.Notes, "Ask first stays on, although the file does not have it.")
@@ -66,6 +70,10 @@ func (s *importSettings) planApproval(ctx context.Context, entry skillfile.Entry
 	case item.Action == Add && slices.Contains(s.essences[entry.Host], string(essenceOf(s.q, entry.Draft.Steps))):
 		item.ApproveWrites = true
 		item.Notes = append(item.Notes, "Ask first is switched on, because another skill with the same steps has it.")
+		s.switchOn(item.ID)
+	case item.Action == Add && erasedAskedFirst:
+		item.ApproveWrites = true
+		item.Notes = append(item.Notes, "Ask first is switched on, because an erased skill for this task had it.")
 		s.switchOn(item.ID)
 	}
 	return nil
