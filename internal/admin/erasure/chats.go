@@ -2,10 +2,14 @@ package erasure
 
 import (
 	"encoding/json"
+	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"rote/internal/model/chat"
+	"rote/internal/model/correction"
 	"rote/internal/model/run"
 )
 
@@ -59,6 +63,7 @@ func (r *reader) readOfChat(record any) {
 	case chat.Evidence:
 		r.prose(record.LastMessage, false)
 	case chat.ToolUse:
+		r.toolArguments(record.Arguments)
 		r.toolResult(record)
 	}
 }
@@ -78,13 +83,47 @@ func (r *reader) attachment(attachment chat.Attachment) {
 	}
 }
 
+func (r *reader) toolArguments(arguments string) {
+	gjson.Parse(arguments).ForEach(func(name, value gjson.Result) bool {
+		switch {
+		case name.Str == "corrected_target":
+			r.target(value.Raw)
+		case name.Str == "status", name.Str == "host", value.Type == gjson.Number: // these pick among Rote's own things
+		default:
+			r.jsonValue(value)
+		}
+		return true
+	})
+}
+
+// target reads an element's description in JSON, most of which is markup.
+func (r *reader) target(text string) {
+	var target correction.Target
+	if json.Unmarshal([]byte(text), &target) != nil {
+		r.said(text)
+	}
+	r.typed(target)
+}
+
+var endingTarget = regexp.MustCompile(`\{"(?:role|name|css|mark|tag)":.*\}\s*$`)
+
+// report reads Rote's account of a run, a skill or corrections. Its lines are read apart, so that a stray quotation mark
+// cannot make a quotation of Rote's own words.
+func (r *reader) report(text string) {
+	for line := range strings.Lines(text) {
+		target := endingTarget.FindString(line)
+		r.sentence(strings.TrimSuffix(line, target))
+		r.target(target)
+	}
+}
+
 func (r *reader) toolResult(use chat.ToolUse) {
 	switch use.Name {
 	case "search_documents", "read_earlier_attachments": // the documents and the attachments are searched themselves
 	case "read_file":
 		r.lines(use.Result)
 	default:
-		r.sentence(use.Result)
+		r.report(use.Result)
 		r.mixed(use.Result)
 	}
 }
@@ -116,7 +155,7 @@ func (r *reader) fenced(section, text string) {
 	switch {
 	case beginsWithAny(section, ownSections), beginsWithAny(section, copiedSections):
 	case strings.HasPrefix(section, "# The run"):
-		r.sentence(text)
+		r.report(text)
 	default:
 		r.lines(text)
 	}

@@ -90,6 +90,14 @@ func TestOnlyWhatWasSaidIsSearched(t *testing.T) {
 			Documents: []chat.Document{{Source: manual, Content: "A page"}, {Source: own, Content: "Lind"}},
 			Tools:     []chat.ToolUse{{Name: "get_skill", Result: "Click the button “Holm”"}},
 		}, "Copilot,User,Task,Logs,May,Page,Button", "Berg,Lind,Holm"},
+		{db.ReadTyped, &chat.Evidence{
+			LastMessage: "# The run\n```\nIt showed “5” disks”.\nA step may write.\n- the “Save” button  {\"role\":\"button\",\"name\":\"Berg\"}\n```\n",
+			Tools: []chat.ToolUse{
+				{Name: "get_run", Result: `- the link {"role":"link","name":"Lind"}`},
+				{Name: "find_runs", Arguments: `{"status": "failed", "query": "Ek", "from_line": 200}`},
+				{Name: "propose_correction", Arguments: `{"corrected_target": {"role": "button", "name": "Holm"}, "edits": [{"new_text": "Eld"}]}`},
+			},
+		}, "May,Button,Role,Name,Link,Failed,200", "Berg,Lind,Ek,Holm,Eld"},
 	} {
 		for word := range strings.SplitSeq(c.own, ",") {
 			if got := contextIn(word, db.Column{Reading: c.reading}, c.stored); got != "-" {

@@ -75,7 +75,7 @@ var fields = map[string]classes{
 	"chat.AnswerFailure": {sentence: "Detail", own: "Kind"},
 	"chat.Evidence":      {special: "LastMessage", markup: "Query", own: "System"},
 	"chat.SentMessage":   {own: "Role Content"},
-	"chat.ToolUse":       {json: "Arguments", special: "Result", own: "Name"},
+	"chat.ToolUse":       {special: "Arguments Result", own: "Name"},
 	"chat.Proposal": {
 		said: "Reason Path", markup: "Title Diff", sentence: "Caution Outcome",
 		own: "ID MessageID State Kind RunID SkillID AssistantID Outdated FileHash",
