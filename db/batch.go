@@ -10,44 +10,36 @@ import (
 	"rote/internal/model/paging"
 )
 
-// sealedBatch is what a batch's content column holds.
-type sealedBatch struct {
-	batch.Content
-	Hidden []string `json:"hidden,omitempty"`
-}
-
 const selectBatches = `SELECT id, host, skill_id, task, status, content, turns, resumed_at, coalesce(rehearsal_run, ''), rehearsal_row,
-	made_by, created_at, updated_at FROM batches`
+	made_by, holder, created_at, updated_at FROM batches`
 
 func (q batchStore) scanBatch(row pgx.CollectableRow) (b batch.Batch, err error) {
 	var sealed []byte
 	err = row.Scan(&b.ID, &b.Host, &b.SkillID, &b.Task, &b.Status, &sealed, &b.Turns, &b.ResumedAt, &b.RehearsalRun, &b.RehearsalRow,
-		&b.By, &b.CreatedAt, &b.UpdatedAt)
-	var content sealedBatch
+		&b.By, &b.Holder, &b.CreatedAt, &b.UpdatedAt)
 	if err == nil {
-		err = q.openJSON("batch "+b.ID, sealed, &content)
+		err = q.openJSON("batch "+b.ID, sealed, &b.Content)
 	}
-	b.Content, b.Hidden = content.Content, content.Hidden
 	return b, err
 }
 
 // Save stores a new or changed batch, and tells those who watch it. Call it with the host locked.
 func (q batchStore) Save(ctx context.Context, b batch.Batch) error {
-	sealed, err := q.sealJSON("batch "+b.ID, sealedBatch{b.Content, b.Hidden})
+	sealed, err := q.sealJSON("batch "+b.ID, b.Content)
 	if err != nil {
 		return err
 	}
-	return q.exec(ctx, `WITH saved AS (INSERT INTO batches (id, host, skill_id, task, status, content, terms, turns, resumed_at, rehearsal_run, rehearsal_row, made_by)
-		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, (SELECT id FROM runs WHERE id = $10), $11, $12)
+	return q.exec(ctx, `WITH saved AS (INSERT INTO batches (id, host, skill_id, task, status, content, terms, turns, resumed_at, rehearsal_run, rehearsal_row, made_by, holder)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, (SELECT id FROM runs WHERE id = $10), $11, $12, $14)
 		ON CONFLICT (id) DO UPDATE SET task = $4, status = $5, content = $6, terms = $7, turns = $8, resumed_at = $9,
-			rehearsal_run = excluded.rehearsal_run, rehearsal_row = $11, made_by = $12, updated_at = clock_timestamp()
+			rehearsal_run = excluded.rehearsal_run, rehearsal_row = $11, made_by = $12, holder = $14, updated_at = clock_timestamp()
 		RETURNING id) SELECT pg_notify($13, id) FROM saved`,
-		b.ID, b.Host, b.SkillID, b.Task, b.Status, sealed, q.all.Runs.wordTerms(b.Name+" "+b.Task), b.Turns, b.ResumedAt, b.RehearsalRun, b.RehearsalRow, b.By, BatchChannel)
+		b.ID, b.Host, b.SkillID, b.Task, b.Status, sealed, q.all.Runs.wordTerms(b.Name+" "+b.Task), b.Turns, b.ResumedAt, b.RehearsalRun, b.RehearsalRow, b.By, BatchChannel, b.Holder)
 }
 
 // GetUncounted returns one batch without counting its rows.
 func (q batchStore) GetUncounted(ctx context.Context, id string) (batch.Batch, error) {
-	return one(ctx, q, "batch", q.scanBatch, selectBatches+` WHERE id = $1 AND status <> 'deleted' AND host <> ALL($2)`, id, Hidden(ctx))
+	return one(ctx, q, "batch", q.scanBatch, selectBatches+` WHERE id = $1 AND status <> 'deleted' AND host <> ALL($2)`, id, hiddenHosts(ctx))
 }
 
 // Get returns one batch.

@@ -52,7 +52,7 @@ func (q batchStore) Load(ctx context.Context, host string) (BatchLoad, error) {
 
 // SetLimit sets how many runs a host is given at once. It reports false for an unknown host.
 func (q batchStore) SetLimit(ctx context.Context, host string, limit int) (bool, error) {
-	return q.changed(ctx, `UPDATE hosts SET batch_limit = $2 WHERE name = $1 AND name <> ALL($3)`, host, limit, Hidden(ctx))
+	return q.changed(ctx, `UPDATE hosts SET batch_limit = $2 WHERE name = $1 AND name <> ALL($3)`, host, limit, hiddenHosts(ctx))
 }
 
 // FailedTurns lists in order those of a batch's turns, from first to last, whose rows did not succeed.

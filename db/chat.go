@@ -45,12 +45,12 @@ func (q chatStore) Add(ctx context.Context, owner chat.Owner, c chat.Chat) error
 
 // Get returns one of an owner's chats. One that has drawn on a hidden host is not found.
 func (q chatStore) Get(ctx context.Context, owner chat.Owner, id string) (chat.Chat, error) {
-	return one(ctx, q, "chat", q.scanChat, selectChats+ownChat+` AND c.id = $3`, owner.Identity, Hidden(ctx), id)
+	return one(ctx, q, "chat", q.scanChat, selectChats+ownChat+` AND c.id = $3`, owner.Identity, hiddenHosts(ctx), id)
 }
 
 // Lock is Chat, and makes the rest of this transaction the only one that changes it.
 func (q chatStore) Lock(ctx context.Context, owner chat.Owner, id string) (chat.Chat, error) {
-	return one(ctx, q, "chat", q.scanChat, selectChats+ownChat+` AND c.id = $3 FOR NO KEY UPDATE OF c`, owner.Identity, Hidden(ctx), id)
+	return one(ctx, q, "chat", q.scanChat, selectChats+ownChat+` AND c.id = $3 FOR NO KEY UPDATE OF c`, owner.Identity, hiddenHosts(ctx), id)
 }
 
 // Save stores a chat's head, draft and assistant. bump also moves it to the top of its list.

@@ -31,7 +31,7 @@ func (q chatStore) List(ctx context.Context, owner chat.Owner, filter ChatFilter
 	var found []chat.Chat
 	for after := filter.After; len(found) <= size; {
 		batch, err := collect(ctx, q, q.scanChat, selectChats+ownChat+` AND ($3 = '' OR c.recency < $3) ORDER BY c.recency DESC LIMIT $4`,
-			owner.Identity, Hidden(ctx), after, batchSize)
+			owner.Identity, hiddenHosts(ctx), after, batchSize)
 		if err != nil {
 			return paging.Page[chat.Chat]{}, err
 		}

@@ -14,7 +14,7 @@ import (
 
 // connection is what the stores share.
 type connection struct {
-	conn   querier
+	conn   scopedConn
 	sealer *secret.Sealer
 	// all lets one store call another, in the same transaction.
 	all *Queries

@@ -30,7 +30,7 @@ func scanCorrection(row pgx.CollectableRow) (c pack.Correction, err error) {
 
 // Get returns one correction.
 func (q correctionStore) Get(ctx context.Context, id string) (pack.Correction, error) {
-	return one(ctx, q, "correction", scanCorrection, selectCorrections+` WHERE c.id = $1 AND coalesce(c.host, '') <> ALL($2)`, id, Hidden(ctx))
+	return one(ctx, q, "correction", scanCorrection, selectCorrections+` WHERE c.id = $1 AND coalesce(c.host, '') <> ALL($2)`, id, hiddenHosts(ctx))
 }
 
 // Active lists the corrections that may match on a host, without their sources.
@@ -39,12 +39,12 @@ func (q correctionStore) Active(ctx context.Context, host string) ([]correction.
 		err = row.Scan(&c.ID, &c.PackID, &c.Fix, &c.Applied, &c.Succeeded)
 		return c, err
 	}, `SELECT c.id, c.pack_id, c.fix, c.applied, c.succeeded FROM corrections c JOIN packs p ON p.id = c.pack_id
-		WHERE (c.host = $1 OR c.host IS NULL) AND $1 <> ALL($2::text[]) AND `+activeCorrection, host, Hidden(ctx))
+		WHERE (c.host = $1 OR c.host IS NULL) AND $1 <> ALL($2::text[]) AND `+activeCorrection, host, hiddenHosts(ctx))
 }
 
 // OfPack lists all of a pack's corrections, oldest first.
 func (q correctionStore) OfPack(ctx context.Context, packID string) ([]pack.Correction, error) {
-	return collect(ctx, q, scanCorrection, selectCorrections+` WHERE c.pack_id = $1 AND coalesce(c.host, '') <> ALL($2) ORDER BY c.id`, packID, Hidden(ctx))
+	return collect(ctx, q, scanCorrection, selectCorrections+` WHERE c.pack_id = $1 AND coalesce(c.host, '') <> ALL($2) ORDER BY c.id`, packID, hiddenHosts(ctx))
 }
 
 // CorrectionFilter narrows a list of corrections.

@@ -19,5 +19,5 @@ func (q correctionStore) AddSource(ctx context.Context, id, origin string, s cor
 func (q correctionStore) Sources(ctx context.Context, id string, limit int) ([]pack.CorrectionSource, error) {
 	return collect(ctx, q, pgx.RowToStructByPos[pack.CorrectionSource], `SELECT origin, session_id, workflow_id, node_id, made_by,
 		EXISTS (SELECT FROM runs WHERE runs.id = session_id COLLATE "C" AND host <> ALL($3)), created_at
-		FROM correction_sources WHERE correction_id = $1 ORDER BY id DESC LIMIT $2`, id, limit, Hidden(ctx))
+		FROM correction_sources WHERE correction_id = $1 ORDER BY id DESC LIMIT $2`, id, limit, hiddenHosts(ctx))
 }

@@ -40,7 +40,7 @@ func (q correctionStore) FlagFailing(ctx context.Context, ids []string, streak i
 func (q correctionStore) Uses(ctx context.Context, id string, limit int) ([]pack.CorrectionUse, error) {
 	return collect(ctx, q, pgx.RowToStructByPos[pack.CorrectionUse], `SELECT coalesce(r.id, ''), u.host, coalesce(s.id, ''), coalesce(s.task, ''), u.ok, u.created_at
 		FROM correction_uses u LEFT JOIN runs r ON r.id = u.run_id LEFT JOIN skills s ON s.id = u.skill_id
-		WHERE u.correction_id = $1 AND u.host <> ALL($3) ORDER BY u.created_at DESC LIMIT $2`, id, limit, Hidden(ctx))
+		WHERE u.correction_id = $1 AND u.host <> ALL($3) ORDER BY u.created_at DESC LIMIT $2`, id, limit, hiddenHosts(ctx))
 }
 
 // FailedReplays lists the latest runs in which a revision was replayed and failed, newest first.

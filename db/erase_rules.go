@@ -41,7 +41,7 @@ var Places = []Place{
 	}},
 
 	{Holder: HolderBatch, Table: "batches", key: "id", host: "host", link: `'/batches/' || id`, Columns: []Column{
-		typed[sealedBatch]("content").sealed(`'batch ' || id`),
+		typed[batch.Content]("content").sealed(`'batch ' || id`),
 	}},
 	// While a batch has its skill's task, that goes only with the skill.
 	{
@@ -156,10 +156,10 @@ func madeBy(table string) Place {
 // A foreign key needs no entry, since it only repeats the column that it points at.
 var Unsearched = map[string]string{
 	"it is an id that Rote made": `allowed_hosts.id api_tokens.id assistant_logs.id assistants.id audit_entries.id audit_entries.request_id
-		batches.id chat_messages.id chat_proposals.id chats.id chats.owner chats.recency conversations.id correction_uses.run_id
+		batches.holder batches.id chat_messages.id chat_proposals.id chats.id chats.owner chats.recency conversations.id correction_uses.run_id
 		correction_uses.skill_id corrections.id document_shelves.id document_shelves.vectors_version document_shelves.version documents.id
 		erased_skills.skill_id feedback.id guardrail_patterns.id guardrail_violators.id packs.id people.id revisions.run_id run_files.id
-		runs.id runs.skill_id sessions.id skills.id webhook_deliveries.id webhook_deliveries.subject_id webhooks.id`,
+		runs.holder runs.id runs.skill_id sessions.id skills.id webhook_deliveries.id webhook_deliveries.subject_id webhooks.id`,
 	"it has only Rote's own words": `api_tokens.role assistant_files.change assistants.server_auth audit_entries.action audit_entries.outcome
 		batch_rows.state batches.status chat_messages.role chat_messages.status chat_proposals.state correction_sources.origin corrections.type
 		document_vectors.model feedback.verdict host_secrets.source people.role revisions.origin row_marks.state run_events.kind run_files.kind

@@ -27,7 +27,7 @@ func (q feedbackStore) Settle(ctx context.Context, f pack.Feedback) error {
 
 // Get returns one piece of feedback.
 func (q feedbackStore) Get(ctx context.Context, id string) (pack.Feedback, error) {
-	return one(ctx, q, "feedback", pgx.RowToStructByPos[pack.Feedback], selectFeedback+` WHERE id = $1 AND coalesce(host, '') <> ALL($2)`, id, Hidden(ctx))
+	return one(ctx, q, "feedback", pgx.RowToStructByPos[pack.Feedback], selectFeedback+` WHERE id = $1 AND coalesce(host, '') <> ALL($2)`, id, hiddenHosts(ctx))
 }
 
 // FeedbackFilter narrows a list of feedback.

@@ -9,6 +9,7 @@ import (
 
 	"rote/internal/model/host"
 	"rote/internal/model/paging"
+	"rote/internal/model/scope"
 )
 
 // selectHosts reads the tallies that triggers keep, and counts only the runs that have not ended. Its 0 stands for Files.
@@ -26,7 +27,7 @@ const selectHosts = `SELECT h.name, h.identity_providers, h.restricted, s.*,
 	LATERAL (SELECT count(*) FROM runs WHERE host = h.name AND ` + unended + `) open (runs)`
 
 func scanHost(ctx context.Context) pgx.RowToFunc[host.Host] {
-	hidden := Hidden(ctx)
+	hidden := hiddenHosts(ctx)
 	return func(row pgx.CollectableRow) (host.Host, error) {
 		host, err := pgx.RowToStructByPos[host.Host](row)
 		host.IdentityProviders = slices.DeleteFunc(host.IdentityProviders, func(name string) bool { return slices.Contains(hidden, name) })
@@ -41,7 +42,7 @@ func (q hostStore) Lock(ctx context.Context, host string) error {
 
 // Add locks a host, and makes it if it is new. It refuses one that is hidden.
 func (q hostStore) Add(ctx context.Context, host string) error {
-	if err := CheckHost(ctx, host); err != nil {
+	if err := scope.CheckHost(ctx, host); err != nil {
 		return err
 	}
 	if err := q.Lock(ctx, host); err != nil {
@@ -52,7 +53,7 @@ func (q hostStore) Add(ctx context.Context, host string) error {
 
 // Get returns one host.
 func (q hostStore) Get(ctx context.Context, name string) (host.Host, error) {
-	host, err := one(ctx, q, "host", scanHost(ctx), selectHosts+` WHERE h.name = $1 AND h.name <> ALL($2)`, name, Hidden(ctx))
+	host, err := one(ctx, q, "host", scanHost(ctx), selectHosts+` WHERE h.name = $1 AND h.name <> ALL($2)`, name, hiddenHosts(ctx))
 	if err == nil {
 		err = q.conn.QueryRow(ctx, `SELECT count(*) FROM run_files f JOIN runs ON runs.id = f.run_id WHERE runs.host = $1`, name).Scan(&host.Files)
 	}

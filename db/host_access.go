@@ -2,11 +2,13 @@ package db
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/jackc/pgx/v5"
 
 	"rote/internal/model/host"
+	"rote/internal/model/scope"
 	"rote/internal/platform/fault"
 )
 
@@ -54,9 +56,21 @@ func (q hostStore) Grantees(ctx context.Context, hostName string) ([]host.Grante
 		ORDER BY 1`, hostName)
 }
 
-// ClosedTo lists the restricted hosts that name neither this person nor this token. One of the two is empty.
-func (q hostStore) ClosedTo(ctx context.Context, personID, tokenID string) ([]string, error) {
-	return collect(ctx, q, pgx.RowTo[string], `SELECT name FROM hosts WHERE restricted
-		AND NOT EXISTS (SELECT FROM host_people WHERE host = name AND person_id = $1)
-		AND NOT EXISTS (SELECT FROM host_tokens WHERE host = name AND token_id = $2)`, personID, tokenID)
+// ScopeOf returns what a holder may see at this moment, or scope.ErrAccessEnded. A token must be named itself on a host.
+// It is the one query on hosts that needs no scope, since it makes them.
+func (q hostStore) ScopeOf(ctx context.Context, holder scope.Holder) (scope.Scope, error) {
+	found := scope.Scope{Holder: holder}
+	if holder.SeesEveryHost() {
+		return found, nil
+	}
+	err := q.conn.unchecked.QueryRow(ctx, `SELECT ARRAY(SELECT name FROM hosts WHERE restricted AND holder.role <> 'admin'
+			AND NOT EXISTS (SELECT FROM host_people WHERE host = name AND person_id = $1)
+			AND NOT EXISTS (SELECT FROM host_tokens WHERE host = name AND token_id = $2))
+		FROM (SELECT role FROM people WHERE id = $1 AND NOT disabled
+			UNION ALL SELECT `+tokenRole+` FROM api_tokens t JOIN people p ON p.id = t.person_id WHERE t.id = $2 AND NOT p.disabled) holder`,
+		holder.PersonID(), holder.TokenID()).Scan(&found.Hidden)
+	if errors.Is(err, pgx.ErrNoRows) {
+		return found, scope.ErrAccessEnded
+	}
+	return found, err
 }

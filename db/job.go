@@ -10,11 +10,12 @@ import (
 	"sync/atomic"
 	"time"
 
-	"rote/internal/platform/retry"
-
 	"github.com/jackc/pgx/v5"
 	"github.com/riverqueue/river"
 	"github.com/riverqueue/river/riverdriver/riverpgxv5"
+
+	"rote/internal/model/scope"
+	"rote/internal/platform/retry"
 )
 
 const (
@@ -30,6 +31,7 @@ const (
 
 // Job describes one kind of background work. What is due is kept in Rote's own tables, and a River job only marks
 // who is at it. So a job that is lost, to a crash or a restore, is queued again by the next process that looks.
+// Due and Work see every host.
 type Job struct {
 	Name string
 	// Due lists the ids that have work waiting. They are stored in clear. If Due is nil, each look finds the id "".
@@ -162,7 +164,7 @@ func (j *Jobs) keepLooking(ctx context.Context, job *addedJob) {
 func (j *Jobs) queueDue(ctx context.Context, job Job) (err error) {
 	due := []string{""}
 	if job.Due != nil {
-		due, err = job.Due(ctx)
+		due, err = job.Due(scope.EveryHost(ctx))
 	}
 	if err != nil || len(due) == 0 {
 		return err
@@ -197,7 +199,7 @@ func (j *Jobs) work(ctx context.Context, taken *river.Job[jobArgs]) error {
 	j.mu.Unlock()
 	defer j.end(ctx, taken.ID, job, job.looks.Load())
 
-	if err := job.Work(ctx, taken.Args.ID); err != nil && ctx.Err() == nil {
+	if err := job.Work(scope.EveryHost(ctx), taken.Args.ID); err != nil && ctx.Err() == nil {
 		j.process.log.Warn("background work failed; trying again later", "job", job.Name, "id", taken.Args.ID, "error", err)
 		// Keeping the job keeps others off its id, so that a lasting fault cannot spin.
 		_ = retry.Sleep(ctx, job.Every)

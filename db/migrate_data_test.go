@@ -53,7 +53,7 @@ func checkMigrated(t *testing.T, url, key string) {
 	got := must(pgx.CollectOneRow(must(conn.Query(t.Context(), `SELECT concat_ws(', ',
 		(SELECT max(version_id) = $1 AND count(*) = count(DISTINCT version_id) FROM goose_db_version), (SELECT obstacle FROM revisions),
 		(SELECT role FROM api_tokens), (SELECT count(DISTINCT id) FROM sessions), (SELECT last_seen_at = created_at FROM people))`, db.LatestSchema())), pgx.RowTo[string]))
-	host := must(dbtest.Open(t, url, key).Hosts.Get(t.Context(), "shop.test"))
+	host := must(dbtest.Open(t, url, key).Hosts.Get(dbtest.Context(t), "shop.test"))
 	if got != "t, an obstacle, admin, 2, t" || host.Trusted != 1 || host.Runs != 1 {
 		t.Errorf("after migrating: %s; %+v", got, host)
 	}
@@ -99,7 +99,7 @@ func connect(t *testing.T, url string) *db.Bare {
 
 func TestAnOldSchemaIsBackedUpAsItIsAndMigratedByTheRestore(t *testing.T) {
 	t.Parallel()
-	ctx, key := t.Context(), secret.NewKey()
+	ctx, key := dbtest.Context(t), secret.NewKey()
 	from, to := oldDatabase(t, key), pgtest.URL(t)
 	if _, err := db.Open(ctx, from, must(secret.NewSealer(secret.NewKey()))); err == nil {
 		t.Fatal("it opened with another key")

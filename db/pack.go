@@ -20,7 +20,7 @@ const selectPacks = `SELECT p.id, p.name, p.description, p.tags, p.category, p.e
 
 // Get returns one pack.
 func (q packStore) Get(ctx context.Context, id string) (pack.Pack, error) {
-	return one(ctx, q, "pack", pgx.RowToStructByPos[pack.Pack], selectPacks+` WHERE p.id = $2`, Hidden(ctx), id)
+	return one(ctx, q, "pack", pgx.RowToStructByPos[pack.Pack], selectPacks+` WHERE p.id = $2`, hiddenHosts(ctx), id)
 }
 
 // Hold returns the id of the pack with an id or, failing that, a name in any letter case. Nobody can delete it until this transaction ends.
@@ -35,7 +35,7 @@ func (q packStore) Lock(ctx context.Context, id string) error {
 
 // List lists packs by name. search is words that the name, description, tags or category must all contain.
 func (q packStore) List(ctx context.Context, search, after string, limit int) (paging.Page[pack.Pack], error) {
-	c := conditions{args: []any{Hidden(ctx)}}
+	c := conditions{args: []any{hiddenHosts(ctx)}}
 	c.and(`lower(p.name) > lower(?)`, after)
 	c.holdsWords(`concat_ws(' ', p.name, p.description, p.category, array_to_string(p.tags, ' '))`, search)
 	size := pageSize(limit)
@@ -77,7 +77,7 @@ func breaksUniqueness(err error) bool {
 
 // HasHidden reports whether a pack holds a correction of a hidden host.
 func (q packStore) HasHidden(ctx context.Context, id string) (bool, error) {
-	return one(ctx, q, "pack", pgx.RowTo[bool], `SELECT EXISTS (SELECT FROM corrections WHERE pack_id = $1 AND host = ANY($2))`, id, Hidden(ctx))
+	return one(ctx, q, "pack", pgx.RowTo[bool], `SELECT EXISTS (SELECT FROM corrections WHERE pack_id = $1 AND host = ANY($2))`, id, hiddenHosts(ctx))
 }
 
 // Delete erases a pack with its corrections.

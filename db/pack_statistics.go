@@ -16,13 +16,13 @@ func (q packStore) Statistics(ctx context.Context, id string, days int) (s pack.
 		(SELECT coalesce(json_object_agg(type, n), '{}') FROM (SELECT type, count(*) n FROM own GROUP BY 1) types),
 		(SELECT coalesce(json_object_agg(origin, n), '{}') FROM (
 			SELECT origin, count(DISTINCT correction_id) n FROM correction_sources JOIN own ON own.id = correction_id GROUP BY 1) origins),
-		(SELECT count(DISTINCT skill_id) FROM uses WHERE ok AND skill_id <> '') FROM own`, id, Hidden(ctx)).
+		(SELECT count(DISTINCT skill_id) FROM uses WHERE ok AND skill_id <> '') FROM own`, id, hiddenHosts(ctx)).
 		Scan(&s.Corrections, &s.Applied, &s.Succeeded, &s.SuccessRate, &s.ByType, &s.BySource, &s.WorkflowsHelped)
 	if err != nil {
 		return s, err
 	}
 	s.Days, err = collect(ctx, q, pgx.RowToStructByPos[pack.UseDay], own+`SELECT day, count(ok), count(*) FILTER (WHERE ok)
 		FROM (SELECT (now() AT TIME ZONE 'UTC')::date - back AS day FROM generate_series(0, $3::int - 1) back) days
-		LEFT JOIN uses ON (created_at AT TIME ZONE 'UTC')::date = day GROUP BY day ORDER BY day`, id, Hidden(ctx), days)
+		LEFT JOIN uses ON (created_at AT TIME ZONE 'UTC')::date = day GROUP BY day ORDER BY day`, id, hiddenHosts(ctx), days)
 	return s, err
 }

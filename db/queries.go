@@ -65,7 +65,7 @@ type (
 )
 
 func newQueries(conn querier, sealer *secret.Sealer) *Queries {
-	c := &connection{conn: conn, sealer: sealer}
+	c := &connection{conn: scopedConn{conn}, sealer: sealer}
 	c.all = &Queries{
 		connection:     c,
 		AllowedHosts:   allowedHostStore{c},

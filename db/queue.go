@@ -72,7 +72,7 @@ func (queue *Queue) Stop(ctx context.Context) error { return queue.client.Stop(c
 
 // Add queues a run, for one process or for any if process is 0, when q's transaction commits.
 func (queue *Queue) Add(ctx context.Context, q *Queries, runID string, process int32) error {
-	tx, ok := q.conn.(pgx.Tx)
+	tx, ok := q.conn.unchecked.(pgx.Tx)
 	if !ok {
 		return errors.New("a run is queued in the transaction that stores it")
 	}

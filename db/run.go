@@ -8,6 +8,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"rote/internal/model/run"
+	"rote/internal/model/scope"
 	"rote/internal/model/skill"
 	"rote/internal/model/webhook"
 	"rote/internal/platform/fault"
@@ -89,36 +90,39 @@ func (q runStore) ByRetryKey(ctx context.Context, retry *RetryKey) (string, erro
 	return found[0].ID, nil
 }
 
-// Add stores a queued run. It reports false if another run has its idempotency key.
+// Add stores a queued run, which works for the holder of the context's scope. It reports false if another run has its idempotency key.
 func (q runStore) Add(ctx context.Context, n NewRun) (bool, error) {
 	r := n.Run
+	maker, err := scope.Of(ctx)
+	if err != nil {
+		return false, err
+	}
 	about, err := q.sealJSON("run subject "+r.ID, subject{r.Task, r.URL, r.Setup})
 	if err != nil {
 		return false, err
 	}
-	request, err := q.sealJSON("run request "+r.ID, Claim{Request: n.Request, Hidden: Hidden(ctx)})
+	request, err := q.sealJSON("run request "+r.ID, Claim{Request: n.Request})
 	if err != nil {
 		return false, err
 	}
 	if n.Retry == nil {
 		n.Retry = &RetryKey{}
 	}
-	return q.changed(ctx, `INSERT INTO runs (id, host, status, via, subject, request, terms, idempotency_key, request_hash, process, made_by)
-		VALUES ($1, $2, 'queued', $3, $4, $5, $6, $7, $8, $9, $10) ON CONFLICT (idempotency_key) DO NOTHING`,
-		r.ID, r.Host, r.Via, about, request, q.termsOf(n.Task), n.Retry.key, n.Retry.request, n.Process, r.By)
+	return q.changed(ctx, `INSERT INTO runs (id, host, status, via, subject, request, terms, idempotency_key, request_hash, process, made_by, holder)
+		VALUES ($1, $2, 'queued', $3, $4, $5, $6, $7, $8, $9, $10, $11) ON CONFLICT (idempotency_key) DO NOTHING`,
+		r.ID, r.Host, r.Via, about, request, q.termsOf(n.Task), n.Retry.key, n.Retry.request, n.Process, r.By, maker.Holder)
 }
 
 // Get returns one run, without its files.
 func (q runStore) Get(ctx context.Context, id string) (run.Run, error) {
-	return one(ctx, q, "run", q.scanRun, selectRuns+` WHERE id = $1 AND `+runVisible, id, Hidden(ctx))
+	return one(ctx, q, "run", q.scanRun, selectRuns+` WHERE id = $1 AND `+runVisible, id, hiddenHosts(ctx))
 }
 
 // Claim is what a worker needs to perform a run.
 type Claim struct {
 	run.Request
-	// Hidden lists the hosts that were restricted from whoever made the run.
-	Hidden []string `json:"hidden,omitempty"`
-	By     string   `json:"-"`
+	By     string       `json:"-"`
+	Holder scope.Holder `json:"-"`
 	// Attempt counts from 1.
 	Attempt int `json:"-"`
 }
@@ -127,12 +131,12 @@ type Claim struct {
 func (q runStore) Claim(ctx context.Context, id string, process int32) (Claim, error) {
 	return one(ctx, q, "queued run", func(row pgx.CollectableRow) (claim Claim, err error) {
 		var sealed []byte
-		if err = row.Scan(&sealed, &claim.By, &claim.Attempt); err == nil {
+		if err = row.Scan(&sealed, &claim.By, &claim.Holder, &claim.Attempt); err == nil {
 			err = q.openJSON("run request "+id, sealed, &claim)
 		}
 		return claim, err
 	}, `UPDATE runs SET status = 'running', pinned = process <> 0, process = $2
-		WHERE id = $1 AND status = 'queued' RETURNING request, made_by, attempt`, id, process)
+		WHERE id = $1 AND status = 'queued' RETURNING request, made_by, holder, attempt`, id, process)
 }
 
 // QueueHolds reports whether at least so many runs are queued.
@@ -143,7 +147,7 @@ func (q runStore) QueueHolds(ctx context.Context, runs int) (holds bool, err err
 
 // Lock holds a run's row for this transaction and returns its status.
 func (q runStore) Lock(ctx context.Context, id string) (run.Status, error) {
-	return one(ctx, q, "run", pgx.RowTo[run.Status], `SELECT status FROM runs WHERE id = $1 AND `+runVisible+` FOR NO KEY UPDATE`, id, Hidden(ctx))
+	return one(ctx, q, "run", pgx.RowTo[run.Status], `SELECT status FROM runs WHERE id = $1 AND `+runVisible+` FOR NO KEY UPDATE`, id, hiddenHosts(ctx))
 }
 
 // End stores a run's outcome and erases its scene and its request, secrets included.

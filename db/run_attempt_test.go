@@ -16,7 +16,7 @@ import (
 
 func TestAWorkerThatWasGivenUpCannotAnnounceAWrite(t *testing.T) {
 	t.Parallel()
-	ctx, store, r := t.Context(), dbtest.New(t), run.Run{ID: db.NewID(), Host: "shop.example"}
+	ctx, store, r := dbtest.Context(t), dbtest.New(t), run.Run{ID: db.NewID(), Host: "shop.example"}
 	must(0, store.Hosts.Add(ctx, r.Host))
 	must(store.Runs.Add(ctx, db.NewRun{Run: r, Task: must(skill.ParseTask("Count the orders"))}))
 	frozen := must(store.Runs.Claim(ctx, r.ID, 7))
@@ -33,7 +33,7 @@ func TestAWorkerThatWasGivenUpCannotAnnounceAWrite(t *testing.T) {
 
 func TestQuotationsOutliveStorageAndProseIsStillRead(t *testing.T) {
 	t.Parallel()
-	ctx, store, r := t.Context(), dbtest.New(t), run.Run{ID: db.NewID(), Host: "shop.example", Status: run.Interrupted}
+	ctx, store, r := dbtest.Context(t), dbtest.New(t), run.Run{ID: db.NewID(), Host: "shop.example", Status: run.Interrupted}
 	must(0, store.Hosts.Add(ctx, r.Host))
 	must(store.Runs.Add(ctx, db.NewRun{Run: r, Task: must(skill.ParseTask("Count the orders"))}))
 	typed := run.RawEvent{Kind: run.EventPopup, Text: say.Textf("Rote's own “words”.")}.Masked(strings.Clone, time.Now())

@@ -38,5 +38,5 @@ func (q runStore) Files(ctx context.Context, runID string) ([]run.File, error) {
 // File returns one of a run's files with its content.
 func (q runStore) File(ctx context.Context, runID, id string) (run.File, error) {
 	return one(ctx, q, "file", q.scanFile, `SELECT id, kind, size, name, content FROM run_files
-		WHERE run_id = (SELECT id FROM runs WHERE id = $1 AND `+runVisible+`) AND id = $3`, runID, Hidden(ctx), id)
+		WHERE run_id = (SELECT id FROM runs WHERE id = $1 AND `+runVisible+`) AND id = $3`, runID, hiddenHosts(ctx), id)
 }

@@ -21,5 +21,5 @@ func (q runStore) DailyTallies(ctx context.Context, days int) ([]run.DayTally, e
 			coalesce(sum(saved_ms), 0), coalesce(sum(saved_calls), 0), coalesce(sum(saved_tokens), 0), coalesce(sum(saved_cost), 0)
 		FROM (SELECT `+today+` - back FROM generate_series(0, $1::int - 1) back) d (day)
 		LEFT JOIN run_tallies t ON t.day = d.day AND t.day > `+today+` - $1::int AND status IN ('succeeded', 'failed') AND host <> ALL($2)
-		GROUP BY d.day ORDER BY d.day`, days, Hidden(ctx))
+		GROUP BY d.day ORDER BY d.day`, days, hiddenHosts(ctx))
 }

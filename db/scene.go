@@ -36,13 +36,13 @@ func (q sceneStore) Get(ctx context.Context, runID string) (run.ShownScene, erro
 			err = q.openJSON("scene "+runID, sealed, &scene.Scene)
 		}
 		return scene, err
-	}, `SELECT scene, open, pictures, now() FROM scenes JOIN runs ON id = run_id WHERE id = $1 AND `+runVisible, runID, Hidden(ctx))
+	}, `SELECT scene, open, pictures, now() FROM scenes JOIN runs ON id = run_id WHERE id = $1 AND `+runVisible, runID, hiddenHosts(ctx))
 }
 
 // Picture returns the latest picture of a run's page.
 func (q sceneStore) Picture(ctx context.Context, runID string) ([]byte, error) {
 	sealed, err := one(ctx, q, "picture", pgx.RowTo[[]byte],
-		`SELECT picture FROM scenes JOIN runs ON id = run_id WHERE id = $1 AND picture IS NOT NULL AND `+runVisible, runID, Hidden(ctx))
+		`SELECT picture FROM scenes JOIN runs ON id = run_id WHERE id = $1 AND picture IS NOT NULL AND `+runVisible, runID, hiddenHosts(ctx))
 	if err != nil {
 		return nil, err
 	}

@@ -35,13 +35,13 @@ func scanSkill(row pgx.CollectableRow) (s Skill, err error) {
 
 // Get returns one skill.
 func (q skillStore) Get(ctx context.Context, id string) (Skill, error) {
-	return one(ctx, q, "skill", scanSkill, selectSkills+` WHERE s.id = $1 AND s.host <> ALL($2)`, id, Hidden(ctx))
+	return one(ctx, q, "skill", scanSkill, selectSkills+` WHERE s.id = $1 AND s.host <> ALL($2)`, id, hiddenHosts(ctx))
 }
 
 // BySignature finds a host's skill, deprecated or not, by one indexed look-up.
 func (q skillStore) BySignature(ctx context.Context, host, signature string) (Skill, error) {
 	return one(ctx, q, "skill", scanSkill, selectSkills+` WHERE s.id = (SELECT skill_id FROM wordings WHERE key = $1 AND host = $2) AND s.host <> ALL($3)`,
-		q.wordingKey(signature), host, Hidden(ctx))
+		q.wordingKey(signature), host, hiddenHosts(ctx))
 }
 
 // Save stores a new or changed skill. Call it with the host locked.
@@ -68,5 +68,5 @@ func (q skillStore) Troubled(ctx context.Context, limit int) ([]Skill, error) {
 	// The condition repeats that of the skills_concerns index.
 	return collect(ctx, q, scanSkill, selectSkills+` WHERE NOT deprecated
 		AND (state = 'quarantine' OR excused >= 3 OR obstacle <> '' OR rev >= 3 AND lifetime_replays < rev - 1)
-		AND host <> ALL($2) ORDER BY updated_at DESC LIMIT $1`, limit, Hidden(ctx))
+		AND host <> ALL($2) ORDER BY updated_at DESC LIMIT $1`, limit, hiddenHosts(ctx))
 }

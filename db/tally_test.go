@@ -18,7 +18,7 @@ import (
 
 func TestTalliesFollowEveryChange(t *testing.T) {
 	t.Parallel()
-	ctx, url := t.Context(), pgtest.URL(t)
+	ctx, url := dbtest.Context(t), pgtest.URL(t)
 	store := dbtest.Open(t, url, secret.NewKey())
 	check := func(err error) {
 		if err != nil {
@@ -71,7 +71,7 @@ func TestTalliesFollowEveryChange(t *testing.T) {
 		t.Errorf("the host's tallies are %s, and its rows %s", got, want)
 	}
 
-	days, err := store.Runs.DailyTallies(db.Hiding(ctx, []string{"a.test"}), 7)
+	days, err := store.Runs.DailyTallies(dbtest.Hiding(t, "a.test"), 7)
 	check(err)
 	var sum [5]int
 	for _, d := range days {

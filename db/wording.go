@@ -36,7 +36,7 @@ func (q skillStore) ClearWordings(ctx context.Context, skillID string) error {
 // HostsWithSignature lists up to limit hosts that have a skill for a signature.
 func (q skillStore) HostsWithSignature(ctx context.Context, signature string, limit int) ([]string, error) {
 	return collect(ctx, q, pgx.RowTo[string], `SELECT w.host FROM wordings w JOIN skills s ON s.id = w.skill_id
-		WHERE w.key = $1 AND NOT s.deprecated AND w.host <> ALL($3) ORDER BY w.host LIMIT $2`, q.wordingKey(signature), limit, Hidden(ctx))
+		WHERE w.key = $1 AND NOT s.deprecated AND w.host <> ALL($3) ORDER BY w.host LIMIT $2`, q.wordingKey(signature), limit, hiddenHosts(ctx))
 }
 
 // Rekey computes the keys of wordings that an older signature version stored. Where two now collide, the later finds nothing.

@@ -6,6 +6,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
+	"rote/db/dbtest"
 	"rote/internal/model/run"
 )
 
@@ -136,8 +137,8 @@ func TestAPIEventsWaitForTheNextOne(t *testing.T) {
 func TestADownloadIsNeverShownInline(t *testing.T) {
 	s := newSite(t).signedIn()
 	r := s.addRun(shop, "Export")
-	check(s.DB.Runs.AddFile(t.Context(), r.ID, run.File{Kind: run.Download, Name: "отчёт.html", Data: []byte("<html><b>hi")}))
-	path := "/runs/" + r.ID + "/files/" + must(s.DB.Runs.Files(t.Context(), r.ID))[0].ID
+	check(s.DB.Runs.AddFile(dbtest.Context(t), r.ID, run.File{Kind: run.Download, Name: "отчёт.html", Data: []byte("<html><b>hi")}))
+	path := "/runs/" + r.ID + "/files/" + must(s.DB.Runs.Files(dbtest.Context(t), r.ID))[0].ID
 	for _, got := range []reply{s.get(path), s.api("GET", path, "")} {
 		got.is(200, "<b>hi").has("Content-Type", "application/octet-stream").has("X-Content-Type-Options", "nosniff").
 			has("Content-Disposition", "attachment; filename*=utf-8''%D0%BE%D1%82%D1%87%D1%91%D1%82.html")

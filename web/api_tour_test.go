@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"rote/db/dbtest"
 	"rote/internal/access/auth"
 	"rote/internal/assist/copilot"
 	"rote/internal/model/host"
@@ -23,8 +24,8 @@ func TestAPITourOfRunsAndBatches(t *testing.T) {
 	id := s.record(`Refund order "1042"`, refundLog)
 	skill, hostName := "/skills/"+id, "/hosts/"+shop
 	started := s.api("POST", skill+"/runs", `{"inputs": {"order": 7}}`).is(202, `Refund order \"7\"`).id()
-	must(s.DB.Scenes.Show(t.Context(), started, run.Scene{Turn: 1, Need: run.NeedsReview, Moves: []run.MoveKind{run.Approve}}, []byte("picture")))
-	check(s.DB.SignIns.Save(t.Context(), shop, "main", []byte("{}"), host.Renewal{}))
+	must(s.DB.Scenes.Show(dbtest.Context(t), started, run.Scene{Turn: 1, Need: run.NeedsReview, Moves: []run.MoveKind{run.Approve}}, []byte("picture")))
+	check(s.DB.SignIns.Save(dbtest.Context(t), shop, "main", []byte("{}"), host.Renewal{}))
 	s.as("bob", auth.Builder)
 	batch := "/batches/" + s.api("POST", "/batches?skill="+id, "Order\n1\n1\n").is(201).id()
 	s.play([]scenario{

@@ -10,13 +10,14 @@ import (
 	"testing"
 
 	"rote/db"
+	"rote/db/dbtest"
 	"rote/internal/access/auth"
 	"rote/internal/model/audit"
 )
 
 // audited lists the audit log, oldest first, an entry a line.
 func (s *site) audited(search string) (lines []string) {
-	for _, e := range slices.Backward(must(s.DB.Audit.List(s.t.Context(), db.AuditFilter{Search: search})).Items) {
+	for _, e := range slices.Backward(must(s.DB.Audit.List(dbtest.Context(s.t), db.AuditFilter{Search: search})).Items) {
 		lines = append(lines, strings.Join([]string{e.Actor, e.Action, string(e.Outcome), e.Object, e.Host, e.Detail}, "|"))
 	}
 	return lines
@@ -25,7 +26,7 @@ func (s *site) audited(search string) (lines []string) {
 func TestTheAuditLogSaysWhoDidWhat(t *testing.T) {
 	ada := newSite(t).as("ada", auth.Admin)
 	grace := ada.as("grace", auth.Builder)
-	page := "/skills/" + must(ada.Library.RecordLog(t.Context(), shop, "Export", exportLog, "ada")).Skill.ID
+	page := "/skills/" + must(ada.Library.RecordLog(dbtest.Context(t), shop, "Export", exportLog, "ada")).Skill.ID
 	grace.submit("/", "/hosts/"+shop+"/secrets", url.Values{"name": {"pin"}, "value": {"quincetree"}}).is(303)
 	grace.submit("/", "/hosts/"+shop+"/secrets", url.Values{"name": {"not a name"}, "value": {"quincetree"}}).is(422)
 	grace.submit("/", page+"/deprecate", url.Values{}).is(403)
@@ -58,7 +59,7 @@ func TestRepeatedRefusalsShareAnEntry(t *testing.T) {
 	for range 5 {
 		s.api("GET", "/runs", "", "Authorization", "Bearer rote_quincetree").is(401)
 	}
-	times, entries := 0, must(s.DB.Audit.List(t.Context(), db.AuditFilter{})).Items
+	times, entries := 0, must(s.DB.Audit.List(dbtest.Context(t), db.AuditFilter{})).Items
 	for _, entry := range entries {
 		times += entry.Times
 	}
@@ -80,7 +81,7 @@ func TestTheAuditLogIsPaged(t *testing.T) {
 	ada := newSite(t).as("ada", auth.Admin)
 	ada.get("/settings/audit").is(200, "Nothing has happened yet")
 	for i := range 26 {
-		check(ada.DB.Audit.Add(t.Context(), audit.Entry{Actor: "ada", Action: "Test", Outcome: audit.Done, Detail: fmt.Sprintf("<n%d>", i)}))
+		check(ada.DB.Audit.Add(dbtest.Context(t), audit.Entry{Actor: "ada", Action: "Test", Outcome: audit.Done, Detail: fmt.Sprintf("<n%d>", i)}))
 	}
 	first := ada.get("/settings/audit?actor=ada").is(200, "&lt;n25&gt;").lacks("&lt;n0&gt;")
 	ada.get(html.UnescapeString(first.find(`rel="next" href="([^"]+)"`))).is(200, "&lt;n0&gt;").lacks("Next page")

@@ -31,8 +31,8 @@ func (s *site) uploadBatch(skillID, file string, fields ...string) reply {
 // endBatchRun waits for a batch to queue a run, and ends it.
 func (s *site) endBatchRun(status run.Status, result run.Result) {
 	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(10 * time.Millisecond) {
-		if ids := must(s.DB.Runs.Unended(s.t.Context(), shop)); len(ids) > 0 {
-			check(s.DB.Runs.End(s.t.Context(), run.Run{ID: ids[0], Status: status, Result: result}, skill.Effort{}))
+		if ids := must(s.DB.Runs.Unended(dbtest.Context(s.t), shop)); len(ids) > 0 {
+			check(s.DB.Runs.End(dbtest.Context(s.t), run.Run{ID: ids[0], Status: status, Result: result}, skill.Effort{}))
 			return
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"rote/db"
+	"rote/db/dbtest"
 	"rote/internal/access/auth"
 	"rote/internal/assist/copilot"
 	"rote/internal/model/chat"
@@ -47,7 +48,7 @@ func TestADeletedConversationLeavesItsChatsWithoutItsCopies(t *testing.T) {
 	drafted := bea.chatForm("/chats/attach", url.Values{"tracker": {conversation}, "event": {"1"}, "text": {"Half a question"}})
 	s.openAnswer(post, "/chats/"+s.newChat()+"/messages", `{"tracker_id": "`+conversation+`", "content": [{"type": "event", "event": "slot", "name": "id", "value": "ZX-900"}]}`).ends("done")
 
-	check(s.Assistants.DeleteConversation(t.Context(), conversation))
+	check(s.Assistants.DeleteConversation(dbtest.Context(t), conversation))
 	s.noChatHolds("my parcel is late", "ZX-900", "mia-77", "parcel_id")
 	bea.get(chat).is(http.StatusOK, "Why so?", "I see.", "Deleted event", "Pasted log", "a deleted conversation").lacks("/conversations/" + conversation)
 	bea.get(drafted).is(http.StatusOK, "Half a question", "Deleted event")
@@ -72,7 +73,7 @@ func TestARetiredRunLeavesItsChatsWithoutItsCopies(t *testing.T) {
 	read := s.say(s.newChat(), `Use get_run {"run_id": "`+failed.ID+`"}`).ends("done")
 	s.say(s.newChat(), "Use find_runs {}").ends("done")
 
-	must(s.DB.RetireRuns(t.Context(), time.Now().Add(time.Hour), 10))
+	must(s.DB.RetireRuns(dbtest.Context(t), time.Now().Add(time.Hour), 10))
 	s.noChatHolds("7731", "matches #refund")
 	s.api(get, "/chats/"+explained.chat(), "").is(http.StatusOK, "I see.", `"deleted":true`)
 	s.api(get, read.path+"/evidence", "").is(http.StatusOK, `"removed":true`)
@@ -91,14 +92,14 @@ func TestADeletedLogOrFileIsNotKeptOrSentAgain(t *testing.T) {
 	s.say(continued.chat(), "Where?").ends("done")
 	asked := s.say(s.newChat(), "What is wrong?").ends("done")
 
-	check(s.Assistants.DeleteLog(t.Context(), log.ID))
+	check(s.Assistants.DeleteLog(dbtest.Context(t), log.ID))
 	s.noChatHolds("InvalidDomain", "nightly")
 	s.api(post, explained.path+"/retry", "").is(http.StatusConflict, "deleted")
 	s.openAnswer(post, asked.path+"/retry", "").ends("done")
 	holdsAll(t, s.sentFrom(5), "track_parcel")
 	holdsNone(t, s.sentFrom(5), "InvalidDomain")
 
-	check(s.DB.AssistantFiles.Delete(t.Context(), assistant.ID, "domain.yml"))
+	check(s.DB.AssistantFiles.Delete(dbtest.Context(t), assistant.ID, "domain.yml"))
 	s.noChatHolds("track_parcel")
 	s.api(get, "/chats/"+asked.chat(), "").is(http.StatusOK, "What is wrong?", "I see.")
 }
@@ -107,7 +108,7 @@ func TestARunThatIsDeletedDuringAnAnswerIsNotKeptWithIt(t *testing.T) {
 	hold := make(chan struct{})
 	s := newChatSite(t, copilot.Settings{}, llmtest.Reply{Text: "Well", Hold: hold})
 	answer := s.openAnswer(post, "/chats/explain", `{"run_id": "`+s.renamedRefund().ID+`"}`).hears("Well")
-	must(s.DB.RetireRuns(t.Context(), time.Now().Add(time.Hour), 10))
+	must(s.DB.RetireRuns(dbtest.Context(t), time.Now().Add(time.Hour), 10))
 	close(hold)
 	answer.ends("done")
 	s.noChatHolds("7731")
@@ -136,7 +137,7 @@ func TestAChatFromTheFirstReleaseLosesItsCopiesToo(t *testing.T) {
 	s.api(post, orphan+"/retry", "").is(http.StatusConflict, "deleted")
 	s.noChatHolds("KeyError")
 	s.api(get, asked+"/evidence", "").is(http.StatusOK, "InvalidDomain")
-	check(s.Assistants.DeleteLog(t.Context(), log.ID))
+	check(s.Assistants.DeleteLog(dbtest.Context(t), log.ID))
 	s.noChatHolds("InvalidDomain")
 	s.openAnswer(get, asked, "").hears("An old answer.")
 }

@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"rote/db/dbtest"
 	"rote/internal/access/auth"
 	"rote/internal/assist/assistants"
 	"rote/internal/assist/copilot"
@@ -35,7 +36,7 @@ func TestContactsAreMaskedInAllThatIsSentAfterTheSwitch(t *testing.T) {
 	s := newChatSite(t, copilot.Settings{}, llmtest.Reply{Text: "Write to answer@mail.example."}, llmtest.Reply{Text: "Again to answer@mail.example."},
 		toolCall("read_earlier_attachments", "{}"), toolCall("read_file", `{"path": "team.md"}`), llmtest.Reply{Text: "So."})
 	assistant, _ := s.parcelAssistant()
-	check(s.Assistants.ChangeFile(t.Context(), assistant.ID, assistants.FileEdit{Path: "team.md", After: "Owner: project@mail.example\n"}))
+	check(s.Assistants.ChangeFile(dbtest.Context(t), assistant.ID, assistants.FileEdit{Path: "team.md", After: "Owner: project@mail.example\n"}))
 	blocks := []string{
 		`{"type": "log", "content": "ERROR unreachable log@mail.example"}`, `{"type": "file", "file_path": "to name@mail.example", "file_content": "file@mail.example"}`,
 		`{"type": "code", "text": "send('code@mail.example')"}`, `{"type": "event", "event": "user", "text": "event@mail.example or\n+49 30 1234567"}`,
@@ -87,10 +88,13 @@ func TestARuleThatChangesDuringAnAnswerHoldsForItsNextCall(t *testing.T) {
 		"masking":  {func(s *chatSite, a assistant.Assistant, _ string) { s.maskContacts(a.ID) }, 2},
 		"a phrase": {func(s *chatSite, _ assistant.Assistant, _ string) { s.forbid("write to") }, 1},
 		"a deletion": {func(s *chatSite, _ assistant.Assistant, id string) {
-			check(s.Assistants.DeleteConversation(s.t.Context(), id))
+			check(s.Assistants.DeleteConversation(dbtest.Context(s.t), id))
 		}, 1},
 		"a host shut": {func(s *chatSite, _ assistant.Assistant, _ string) {
-			check(s.Hosts.SetAccess(s.t.Context(), shop, host.Access{Restricted: true}))
+			check(s.Hosts.SetAccess(dbtest.Context(s.t), shop, host.Access{Restricted: true}))
+		}, 1},
+		"the asker disabled": {func(s *chatSite, _ assistant.Assistant, _ string) {
+			check(s.Auth.Change(dbtest.Context(s.t), "bea", auth.PersonChange{Disabled: new(true)}))
 		}, 1},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"rote/db"
+	"rote/db/dbtest"
 	"rote/internal/access/auth"
 	"rote/internal/assist/copilot"
 	"rote/internal/model/chat"
@@ -57,7 +58,7 @@ func TestChatsArePagedByLastUse(t *testing.T) {
 // chatsHolding lists the chats that have a text anywhere but in the system prompt. JSON inside a text is escaped twice.
 func (s *site) chatsHolding(value string) (ids []string) {
 	escaped := func(text string) string { return strings.Trim(string(must(json.Marshal(text))), `"`) }
-	check(s.DB.Erasure.EachStored(s.t.Context(), func(stored db.Stored) {
+	check(s.DB.Erasure.EachStored(dbtest.Context(s.t), func(stored db.Stored) {
 		if evidence, ok := stored.Value.(*chat.Evidence); ok {
 			evidence.System = ""
 		}
@@ -101,7 +102,7 @@ func TestAChatGoesWithWhatItCopied(t *testing.T) {
 	found("ZX-900", 1)
 	found("You are the copilot", 0)
 
-	check(s.Hosts.SetAccess(t.Context(), shop, host.Access{Restricted: true}))
+	check(s.Hosts.SetAccess(dbtest.Context(t), shop, host.Access{Restricted: true}))
 	bea.get(drafted).is(http.StatusNotFound)
 	bea.get("/chats").is(http.StatusOK, "Why?").lacks("Read the", "7731")
 	bea.chatForm("/chats", url.Values{"content": {"Read the run"}})
@@ -109,7 +110,7 @@ func TestAChatGoesWithWhatItCopied(t *testing.T) {
 	found("#refund", 2)
 
 	s.api(del, "/hosts/"+shop, "").is(http.StatusOK)
-	check(s.Assistants.DeleteConversation(t.Context(), conversation))
+	check(s.Assistants.DeleteConversation(dbtest.Context(t), conversation))
 	for _, value := range []string{"7731", "#refund", "ZX-900", "mia-77"} {
 		found(value, 0)
 	}

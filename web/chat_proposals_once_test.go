@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"rote/db"
+	"rote/db/dbtest"
 	"rote/internal/assist/copilot"
 	"rote/internal/automate/packs"
 	"rote/internal/model/chat"
@@ -98,7 +99,7 @@ func TestTheAPISaysThatAProposalIsOutdated(t *testing.T) {
 	chat := "/chats/" + s.api(post, "/chats", `{}`).id()
 	s.openAnswer(post, chat+"/messages", textMessage("Retire it")).ends("done")
 	s.api(get, chat, "").is(http.StatusOK, `"state":"open"`)
-	must(s.Library.Deprecate(t.Context(), skillID, "", "ada"))
+	must(s.Library.Deprecate(dbtest.Context(t), skillID, "", "ada"))
 	s.api(get, chat, "").is(http.StatusOK, `"state":"outdated"`, `"outdated":"The skill is deprecated`)
 }
 
@@ -106,9 +107,9 @@ func TestACorrectionThatFailsHalfWayLeavesNothing(t *testing.T) {
 	s := newSite(t)
 	failed := s.renamedRefund()
 	capture := packs.Capture{Fix: correction.Fix{CorrectedTarget: &failed.Failure.Candidates[0].Target}, Origin: packs.FromCopilot}
-	fix := must(s.Packs.ForUnchangedStep(t.Context(), must(s.Packs.InRun(t.Context(), capture, failed, nil))))
+	fix := must(s.Packs.ForUnchangedStep(dbtest.Context(t), must(s.Packs.InRun(dbtest.Context(t), capture, failed, nil))))
 	broken := errors.New("the proposal's state cannot be stored")
-	if err := s.Packs.CaptureAndRevise(t.Context(), fix, func(*db.Queries, packs.Captured) error { return broken }); !errors.Is(err, broken) {
+	if err := s.Packs.CaptureAndRevise(dbtest.Context(t), fix, func(*db.Queries, packs.Captured) error { return broken }); !errors.Is(err, broken) {
 		t.Fatalf("got %v", err)
 	}
 	s.api(get, "/skills/"+failed.Skill.ID, "").is(http.StatusOK, `"rev":1`).lacks("Pay back")

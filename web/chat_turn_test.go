@@ -33,7 +33,7 @@ func (s *site) importedChatSubject(file string) string {
 func (s *site) parcelAssistant() (assistant assistant.Assistant, conversation string) {
 	conversation = s.importedChatSubject(parcelTracker)
 	assistant = must(s.Assistants.Named(s.t.Context(), ""))
-	check(s.Assistants.ChangeFile(s.t.Context(), assistant.ID, assistants.FileEdit{Path: "domain.yml", After: parcelDomain}))
+	check(s.Assistants.ChangeFile(dbtest.Context(s.t), assistant.ID, assistants.FileEdit{Path: "domain.yml", After: parcelDomain}))
 	s.api(post, "/docs?name=depots.md", "# Depots\n\nA zeppelin carries each late parcel to its depot.").is(http.StatusOK)
 	return assistant, conversation
 }

@@ -9,12 +9,13 @@ import (
 	"testing"
 	"time"
 
+	"rote/db/dbtest"
 	"rote/internal/model/run"
 )
 
 func (s *site) showWrite(runID string, turn int, words string) {
 	scene := run.Scene{Turn: turn, Need: run.NeedsConsent, Next: &run.NextStep{Words: words}, Moves: []run.MoveKind{run.Approve, run.Stop}}
-	must(s.DB.Scenes.Show(s.t.Context(), runID, scene, nil))
+	must(s.DB.Scenes.Show(dbtest.Context(s.t), runID, scene, nil))
 }
 
 func TestAnApprovalAnswersOnlyTheWriteThatWasSeen(t *testing.T) {

@@ -13,6 +13,7 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"rote/db/dbtest"
 	"rote/internal/access/auth"
 	"rote/internal/model/host"
 	"rote/internal/model/run"
@@ -71,7 +72,7 @@ func TestMCPRunsASkillOnceAndSaysHowItEnded(t *testing.T) {
 	id := ask("k").is(toolOK, "Not done yet", `\"12345678901234567891\"`, `"may_have_written":true`).id()
 	answered := make(chan reply)
 	go func() { answered <- a.call("get_run", `{"id": "`+id+`"}`) }()
-	r := must(s.DB.Runs.Get(t.Context(), id))
+	r := must(s.DB.Runs.Get(dbtest.Context(t), id))
 	r.Outputs = map[string]run.Output{"total": {Text: "9.50"}, "tags": {Items: []string{}}, "lines": {Columns: []string{"sku"}, Rows: [][]string{{"a"}}}}
 	s.endRun(r, run.Succeeded)
 	(<-answered).is(toolOK, `"summary":"Done."`, `"total":"9.50"`, `"page":"`+s.url+"/runs/"+id)
@@ -81,7 +82,7 @@ func TestMCPRunsASkillOnceAndSaysHowItEnded(t *testing.T) {
 		"nothing was changed":   {Failure: &run.Failure{Step: new(1), Reason: run.TargetNotFound, Candidates: []run.Candidate{{Words: "Pay back"}}}},
 		"may have been changed": {Failure: &run.Failure{Reason: run.WasInterrupted}, Unsure: true},
 	} {
-		r := must(s.DB.Runs.Get(t.Context(), ask(words).id()))
+		r := must(s.DB.Runs.Get(dbtest.Context(t), ask(words).id()))
 		r.Result = result
 		s.endRun(r, run.Failed)
 		ask(words).is(toolError, "Not done", words)
@@ -159,7 +160,7 @@ func TestCallersDoNotReachARestrictedHost(t *testing.T) {
 	s := newSite(t)
 	skill, r := s.record(`Refund order "1042"`, refundLog), s.addRun(shop, `Refund order "quincetree"`)
 	s.api("PUT", "/skills/"+skill+"/rasa-action", `{"name": "action_refund"}`).is(200)
-	check(s.Hosts.SetAccess(t.Context(), shop, host.Access{Restricted: true}))
+	check(s.Hosts.SetAccess(dbtest.Context(t), shop, host.Access{Restricted: true}))
 	outsider := s.as("bob", auth.Builder).bearer("outsider")
 	a := s.assistant(outsider[1])
 	a.call("list_skills", `{}`).is(toolOK, `"items":[]`)

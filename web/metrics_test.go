@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"rote/db"
+	"rote/db/dbtest"
 	"rote/internal/admin/metrics"
 	"rote/internal/model/run"
 	"rote/internal/model/skill"
@@ -25,12 +26,12 @@ func TestMetrics(t *testing.T) {
 		scrape(wrong).is(401).lacks("rote_")
 	}
 
-	check(s.DB.Hosts.Add(t.Context(), shop))
+	check(s.DB.Hosts.Add(dbtest.Context(t), shop))
 	var r run.Run
 	for _, ms := range []int{100, 101, 2_000_000, 0} {
 		r = run.Run{ID: db.NewID(), Host: shop, Task: "Refund", Via: run.ViaAgent, Status: run.Failed, DurationMS: ms}
-		if must(s.DB.Runs.Add(t.Context(), db.NewRun{Run: r})); ms > 0 {
-			check(s.DB.Runs.End(t.Context(), r, skill.Effort{}))
+		if must(s.DB.Runs.Add(dbtest.Context(t), db.NewRun{Run: r})); ms > 0 {
+			check(s.DB.Runs.End(dbtest.Context(t), r, skill.Effort{}))
 		}
 	}
 	s.do(get, "/api/v1/runs/"+r.ID, "", "Authorization", "Bearer "+adminToken).is(200)

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"rote/db"
+	"rote/db/dbtest"
 	"rote/internal/model/host"
 	"rote/internal/model/run"
 	"rote/internal/platform/llm/llmtest"
@@ -53,7 +54,7 @@ func TestADoubleSubmitMakesOneRun(t *testing.T) {
 	s.submit("/", "/runs", form, "HX-Request", "true").has("HX-Redirect", page)
 	form.Set("task", "Look again")
 	s.submit("/", "/runs", form).is(303)
-	if runs := must(s.DB.Runs.List(t.Context(), db.RunFilter{})).Items; len(runs) != 2 {
+	if runs := must(s.DB.Runs.List(dbtest.Context(t), db.RunFilter{})).Items; len(runs) != 2 {
 		t.Errorf("two forms made %d runs", len(runs))
 	}
 }
@@ -125,7 +126,7 @@ func TestListsArePagedWithTheirFilters(t *testing.T) {
 func TestHostPage(t *testing.T) {
 	s := newSite(t).signedIn()
 	s.record(`Refund order "1042"`, refundLog)
-	check(s.DB.SignIns.Save(t.Context(), shop, "main", []byte("quincetree"), host.Renewal{}))
+	check(s.DB.SignIns.Save(dbtest.Context(t), shop, "main", []byte("quincetree"), host.Renewal{}))
 	const page = "/hosts/" + shop
 
 	s.submit(page, page+"/secrets", url.Values{"name": {"a b"}, "value": {"quincetree"}}).is(422, "Name must be", `value="a b"`).lacks("quincetree")

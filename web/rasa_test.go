@@ -13,6 +13,7 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"rote/db"
+	"rote/db/dbtest"
 	"rote/handlers/api"
 	"rote/internal/access/auth"
 	"rote/internal/automate/library"
@@ -55,7 +56,7 @@ func slotEvent(name, value string) string { return `"name":"` + name + `","value
 func (r reply) rasaRun() string { return r.find(slotEvent("rote_run_id", `"(\w+)"`)) }
 
 func (s *site) endRunWith(id string, status run.Status, result run.Result) {
-	r := must(s.DB.Runs.Get(s.t.Context(), id))
+	r := must(s.DB.Runs.Get(dbtest.Context(s.t), id))
 	r.Result = result
 	s.endRun(r, status)
 }
@@ -63,9 +64,9 @@ func (s *site) endRunWith(id string, status run.Status, result run.Result) {
 // refundThatReads has the input order and the output total.
 func (s *site) refundThatReads() string {
 	id := s.record(`Refund order "1042"`, refundLog)
-	script := must(s.Library.Get(s.t.Context(), id)).Script
+	script := must(s.Library.Get(dbtest.Context(s.t), id)).Script
 	script.Steps = append(script.Steps, skill.Step{Action: skill.Read, Target: &skill.Target{CSS: "#total"}, As: "total"})
-	must(s.Library.Revise(s.t.Context(), library.Edit{SkillID: id, BaseRev: 1, Script: script, Origin: skill.FromEdit, By: "ada"}))
+	must(s.Library.Revise(dbtest.Context(s.t), library.Edit{SkillID: id, BaseRev: 1, Script: script, Origin: skill.FromEdit, By: "ada"}))
 	return id
 }
 
@@ -90,7 +91,7 @@ func TestRasaGetsOneRunUntilItHasHeardOfItsEnd(t *testing.T) {
 
 	s.rasaChat(action, `{"order": "1042"}`, 2).ask().lacks(first, second, third)
 	s.rasaChat(action, `{"order": ["7"]}`, 1).ask().lacks(first, second, third)
-	if runs := must(s.Runner.List(t.Context(), db.RunFilter{})).Items; len(runs) != 5 {
+	if runs := must(s.Runner.List(dbtest.Context(t), db.RunFilter{})).Items; len(runs) != 5 {
 		t.Errorf("%d runs, want 5", len(runs))
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"rote/db"
+	"rote/db/dbtest"
 	"rote/internal/access/auth"
 	"rote/internal/model/run"
 	"rote/internal/model/skill"
@@ -19,12 +20,12 @@ func (s *site) missedRefund(reason run.Reason, writes ...run.Write) (page, skill
 	r.Writes, r.Failure = writes, &run.Failure{Step: new(1), Reason: reason, Message: "No such button.", Candidates: []run.Candidate{back}}
 	s.addEvents(r, run.Event{Kind: run.EventMiss, Step: new(1)})
 	s.endRun(r, run.Failed)
-	check(s.DB.Runs.AddFile(s.t.Context(), r.ID, run.File{Kind: run.Screenshot, Data: []byte("\x89PNG\r\n\x1a\n")}))
+	check(s.DB.Runs.AddFile(dbtest.Context(s.t), r.ID, run.File{Kind: run.Screenshot, Data: []byte("\x89PNG\r\n\x1a\n")}))
 	return "/runs/" + r.ID, r.Skill.ID
 }
 
 func (s *site) queuedRuns() []run.Run {
-	return must(s.Runner.List(s.t.Context(), db.RunFilter{Status: run.Queued})).Items
+	return must(s.Runner.List(dbtest.Context(s.t), db.RunFilter{Status: run.Queued})).Items
 }
 
 func TestOneClickFixesARunThatWroteNothingAndRunsItOnce(t *testing.T) {

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"rote/db/dbtest"
 	"rote/internal/model/run"
 	"rote/internal/practice"
 )
@@ -87,7 +88,7 @@ func TestTheStreamSendsWholeSnapshotsAndCloses(t *testing.T) {
 		t.Errorf("not one whole snapshot: %s", event)
 	}
 	s.endRun(r, run.Succeeded)
-	check(s.DB.Runs.AddFile(t.Context(), r.ID, run.File{Kind: run.Screenshot, Data: []byte("\x89PNG\r\n\x1a\n")}))
+	check(s.DB.Runs.AddFile(dbtest.Context(t), r.ID, run.File{Kind: run.Screenshot, Data: []byte("\x89PNG\r\n\x1a\n")}))
 	until("<img")
 	until("event: close\ndata: \n")
 

@@ -4,6 +4,7 @@ import (
 	"net/url"
 	"testing"
 
+	"rote/db/dbtest"
 	"rote/internal/access/auth"
 	"rote/internal/automate/batches"
 	"rote/internal/model/batch"
@@ -25,7 +26,7 @@ func TestAnAdminKeepsTheAllowedHosts(t *testing.T) {
 }
 
 func TestDisablingAPersonStopsTheWorkThatTheyLeft(t *testing.T) {
-	s, ctx := newSite(t).signedIn(), t.Context()
+	s, ctx := newSite(t).signedIn(), dbtest.Context(t)
 	must(s.Auth.Invite(ctx, "bea", "builder"))
 	must(s.Auth.CreateToken(ctx, "bot", "", auth.Actor{Role: auth.Builder, PersonID: must(s.Auth.Person(ctx, "bea")).ID}))
 	skill := must(s.Runner.Callable(ctx, s.record(`Refund order "1042"`, refundLog)))

@@ -101,7 +101,7 @@ func newDeps(t *testing.T, log *slog.Logger) Deps {
 	store := dbtest.New(t)
 	process, vault := dbtest.Join(t, store), hosts.NewVault(store, t.TempDir())
 	d := Deps{
-		Log: log, DB: store, Auth: must(auth.New(store, adminToken)), Library: must(library.New(t.Context(), store, process)),
+		Log: log, DB: store, Auth: must(auth.New(store, adminToken)), Library: must(library.New(dbtest.Context(t), store, process)),
 		Practice: practice.New(), Model: must(llm.New(llm.Config{})),
 	}
 	d.Auth.Listen(process)
@@ -248,19 +248,19 @@ func (s *site) record(task, log string) string {
 // addRun stores a queued run.
 func (s *site) addRun(host, task string) run.Run {
 	r := run.Run{ID: db.NewID(), Host: host, Task: task, URL: "http://" + host + "/orders", Via: run.ViaReplay, By: "ada"}
-	check(s.DB.Hosts.Add(s.t.Context(), host))
-	must(s.DB.Runs.Add(s.t.Context(), db.NewRun{Run: r, Task: must(skill.ParseTask(task))}))
+	check(s.DB.Hosts.Add(dbtest.Context(s.t), host))
+	must(s.DB.Runs.Add(dbtest.Context(s.t), db.NewRun{Run: r, Task: must(skill.ParseTask(task))}))
 	return r
 }
 
 func (s *site) addEvents(r run.Run, events ...run.Event) {
-	check(s.DB.Runs.AddEvents(s.t.Context(), r.ID, events))
+	check(s.DB.Runs.AddEvents(dbtest.Context(s.t), r.ID, events))
 }
 
 func (s *site) endRun(r run.Run, status run.Status) {
 	r.Status = status
-	check(s.DB.Tx(s.t.Context(), func(q *db.Queries) error {
-		check(q.Runs.AddEvents(s.t.Context(), r.ID, []run.Event{{Kind: run.EventEnded, Name: string(status), Timestamp: run.Seconds(time.Now())}}))
-		return q.Runs.End(s.t.Context(), r, skill.Effort{DurationMS: 4200, ModelCalls: 3})
+	check(s.DB.Tx(dbtest.Context(s.t), func(q *db.Queries) error {
+		check(q.Runs.AddEvents(dbtest.Context(s.t), r.ID, []run.Event{{Kind: run.EventEnded, Name: string(status), Timestamp: run.Seconds(time.Now())}}))
+		return q.Runs.End(dbtest.Context(s.t), r, skill.Effort{DurationMS: 4200, ModelCalls: 3})
 	}))
 }

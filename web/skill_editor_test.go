@@ -11,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"rote/db/dbtest"
 	"rote/internal/access/auth"
 )
 
@@ -112,7 +113,7 @@ func TestAPasswordBecomesASecretOrASlotUnseen(t *testing.T) {
 	s.editor(id).press("preview", "step0-name", "Comment").is(200, "was meant for a password-like field").lacks("quincetree")
 	s.editor(id).press("save", "step0-secret", "main").leadsTo("/skills/" + id)
 	s.api("GET", "/skills/"+id, "").is(200, `"persisted":true`, `"value":"{{secret:main}}"`).lacks("quincetree")
-	if secrets := must(s.DB.Secrets.Open(t.Context(), shop)); len(secrets) != 1 || secrets[0].Value != "quincetree" {
+	if secrets := must(s.DB.Secrets.Open(dbtest.Context(t), shop)); len(secrets) != 1 || secrets[0].Value != "quincetree" {
 		t.Errorf("the host has %v", secrets)
 	}
 

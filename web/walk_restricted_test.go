@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"rote/db/dbtest"
 	"rote/internal/access/auth"
 	"rote/internal/automate/batches"
 	"rote/internal/model/host"
@@ -19,7 +20,7 @@ const hostMark = "quincetree"
 
 // furnish gives a host one of each thing that can come from it, and returns their ids by the word for them in a path.
 func (s *site) furnish(hostName string) map[string]string {
-	ctx := s.t.Context()
+	ctx := dbtest.Context(s.t)
 	ids := map[string]string{"hosts": hostName}
 	ids["skills"] = s.api(post, "/skills", `{"host": "`+hostName+`", "task": "Refund `+hostMark+` \"1042\"", "action_log": `+refundLog+`}`).id()
 	troubled := must(s.Library.RecordLog(ctx, hostName, "Export "+hostMark, exportLog, "ada")).Skill.ID
@@ -64,7 +65,7 @@ func TestNothingOfARestrictedHostLeaks(t *testing.T) {
 	insider, outsider := s.member("grace", auth.Builder), s.member("alan", auth.Builder)
 	ids := s.furnish(bank)
 	s.api(put, "/hosts/"+shop+"/identity-providers", `{"identity_providers": ["`+bank+`"]}`).is(204)
-	check(s.Hosts.SetAccess(t.Context(), bank, host.Access{Restricted: true, People: []string{"grace"}, Tokens: []string{"grace"}}))
+	check(s.Hosts.SetAccess(dbtest.Context(t), bank, host.Access{Restricted: true, People: []string{"grace"}, Tokens: []string{"grace"}}))
 	before := s.api(get, "/hosts/"+bank, "").body
 	traces := []string{bank, hostMark, ids["skills"], ids["runs"], ids["corrections"], ids["batches"]}
 	// An answer may repeat what it was asked.

@@ -12,6 +12,7 @@ import (
 
 	"rote/internal/access/auth"
 	"rote/internal/app"
+	"rote/internal/model/scope"
 	"rote/internal/platform/fault"
 )
 
@@ -40,7 +41,7 @@ func (c adminLinkCommand) Run(ctx context.Context, streams console) (err error) 
 	if err != nil {
 		return err
 	}
-	link, err := service.Recover(ctx, auth.Recovery{Name: c.Name, MakeAdmin: c.MakeAdmin, Origin: c.origin()})
+	link, err := service.Recover(scope.EveryHost(ctx), auth.Recovery{Name: c.Name, MakeAdmin: c.MakeAdmin, Origin: c.origin()})
 	if _, refused := errors.AsType[*fault.Error](err); refused {
 		return exitError{exitUsage, err}
 	}

@@ -21,6 +21,7 @@ import (
 	"rote/internal/engine/agent"
 	"rote/internal/engine/browser"
 	"rote/internal/engine/guard"
+	"rote/internal/model/scope"
 	"rote/internal/platform/llm"
 	"rote/internal/practice"
 	"rote/web"
@@ -175,7 +176,7 @@ func (a *App) startServer(ctx context.Context, config Config, deps web.Deps, pro
 		a.onClose(jobs.Add(job))
 	}
 	a.onClose(deps.Copilot.Close)
-	if err := deps.Copilot.Start(ctx); err != nil {
+	if err := deps.Copilot.Start(scope.EveryHost(ctx)); err != nil {
 		return err
 	}
 	a.serve(listener, web.New(deps), config.Log)

@@ -10,6 +10,7 @@ import (
 
 	"rote/db"
 	"rote/internal/admin/backup"
+	"rote/internal/model/scope"
 	"rote/internal/platform/secret"
 )
 
@@ -28,7 +29,7 @@ func Backup(ctx context.Context, config Config, to io.Writer, passphrase string)
 		return 0, err
 	}
 	defer func() { err = errors.Join(err, store.Close()) }()
-	return backup.Write(ctx, store.Bare, to, backup.Options{Key: key.Text, Passphrase: passphrase})
+	return backup.Write(scope.EveryHost(ctx), store.Bare, to, backup.Options{Key: key.Text, Passphrase: passphrase})
 }
 
 // VerifyBackup reads a backup to its end, and touches no database.
@@ -93,7 +94,7 @@ func Restore(ctx context.Context, config Config, file *backup.Reader) (done Rest
 	if otherKey && (state.KeyProof == nil || state.CheckKey(own.Sealer) != nil) {
 		return done, errOtherKey
 	}
-	done.Restored, err = file.Restore(ctx, store.Bare, key.Sealer, func() (err error) {
+	done.Restored, err = file.Restore(scope.EveryHost(ctx), store.Bare, key.Sealer, func() (err error) {
 		if own.Text == key.Text {
 			return nil
 		}

@@ -18,6 +18,7 @@ import (
 	"rote/internal/automate/packs"
 	"rote/internal/automate/runner"
 	"rote/internal/automate/webhooks"
+	"rote/internal/model/scope"
 	"rote/internal/platform/llm"
 	"rote/web"
 )
@@ -37,7 +38,7 @@ func (a *App) runServices(ctx context.Context, config Config, store *db.DB, mode
 	if d.Metrics, err = a.serveMetrics(config, store, model); err != nil {
 		return d, nil, err
 	}
-	if d.Library, err = library.New(ctx, store, process); err != nil {
+	if d.Library, err = library.New(scope.EveryHost(ctx), store, process); err != nil {
 		return d, nil, err
 	}
 	d.Packs = packs.New(packs.Options{Log: log, DB: store, Library: d.Library, Settings: config.Packs})

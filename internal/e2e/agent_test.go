@@ -284,13 +284,13 @@ func TestThePromptIsTheSameWithNoSkillsAndWithFiveThousand(t *testing.T) {
 	rote.Fail(t, byAgent(site, `Add part "bolt"`), run.AgentGaveUp)
 
 	store := dbtest.Open(t, rote.Config.DatabaseURL, rote.Config.Key)
-	skills := Must(library.New(t.Context(), store, dbtest.Join(t, store)))
+	skills := Must(library.New(dbtest.Context(t), store, dbtest.Join(t, store)))
 	for batch := range 50 {
-		if err := store.Tx(t.Context(), func(q *db.Queries) error {
+		if err := store.Tx(dbtest.Context(t), func(q *db.Queries) error {
 			for i := range 100 {
 				recording := library.Recording{Host: site.Host, Task: Must(skill.ParseTask(fmt.Sprintf("Chore %d of %d", i, batch))), Origin: skill.FromActionLog}
 				recording.Draft.Steps = Steps(Click("button"))
-				Must(skills.Record(t.Context(), q, recording))
+				Must(skills.Record(dbtest.Context(t), q, recording))
 			}
 			return nil
 		}); err != nil {

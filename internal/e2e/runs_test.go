@@ -167,11 +167,11 @@ func TestARunOfADeadProcessIsInterruptedAndNotTriedAgain(t *testing.T) {
 	// This is what a process leaves behind when it is killed after announcing a write.
 	store, request := dbtest.Open(t, first.Config.DatabaseURL, first.Config.Key), run.Request{Task: `Add part "nut"`, Host: site.Host}
 	left := run.Run{ID: db.NewID(), Host: site.Host, Task: request.Task}
-	Must(store.Runs.Add(t.Context(), db.NewRun{Run: left, Request: request, Task: Must(skill.ParseTask(request.Task))}))
-	if _, err := store.Runs.Claim(t.Context(), left.ID, 7); err != nil {
+	Must(store.Runs.Add(dbtest.Context(t), db.NewRun{Run: left, Request: request, Task: Must(skill.ParseTask(request.Task))}))
+	if _, err := store.Runs.Claim(dbtest.Context(t), left.ID, 7); err != nil {
 		t.Fatal(err)
 	}
-	if err := store.Runs.AddEvents(t.Context(), left.ID, []run.Event{{Kind: run.EventWriting, Step: new(1)}}); err != nil {
+	if err := store.Runs.AddEvents(dbtest.Context(t), left.ID, []run.Event{{Kind: run.EventWriting, Step: new(1)}}); err != nil {
 		t.Fatal(err)
 	}
 	second := Start(t, func(c *app.Config) { c.DatabaseURL, c.Key = first.Config.DatabaseURL, first.Config.Key })

@@ -8,18 +8,20 @@ import (
 	"rote/db"
 	"rote/internal/model/audit"
 	"rote/internal/model/paging"
+	"rote/internal/model/scope"
 	"rote/internal/platform/fault"
 )
 
 const recordTimeout = 5 * time.Second
 
 // Record adds a request's entry to the audit log, even if its sender has left.
+// The log is Rote's own record, so it also takes the entries of guests, and those about a host that was refused.
 func (s *Service) Record(ctx context.Context, entry audit.Entry) error {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), recordTimeout)
 	defer cancel()
 	visit := VisitOf(ctx)
 	entry.Address, entry.RequestID = visit.Address, visit.ID
-	return s.store.Audit.Add(ctx, entry)
+	return s.store.Audit.Add(scope.EveryHost(ctx), entry)
 }
 
 // AuditLog lists entries, newest first.

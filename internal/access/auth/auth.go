@@ -12,6 +12,7 @@ import (
 	"unicode/utf8"
 
 	"rote/db"
+	"rote/internal/model/scope"
 )
 
 // MinAdminTokenLength is the fewest characters that ROTE_ADMIN_TOKEN may have.
@@ -30,15 +31,15 @@ type Actor struct {
 	SessionID string
 }
 
-// Identity tells one person or token from every other, for as long as it exists. It is empty for a guest.
-func (a Actor) Identity() string {
+// Holder is whom the actor's work is for. It is empty for a guest.
+func (a Actor) Holder() scope.Holder {
 	switch {
 	case a.TokenID != "":
-		return "token:" + a.TokenID
+		return scope.Token(a.TokenID)
 	case a.PersonID != "":
-		return "person:" + a.PersonID
+		return scope.Person(a.PersonID)
 	case a.Name != "":
-		return "token:admin"
+		return scope.AdminToken
 	}
 	return ""
 }

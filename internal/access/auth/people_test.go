@@ -161,7 +161,7 @@ func TestRecovery(t *testing.T) {
 	service, store := newService(t)
 	addPerson(t, service, store, "ada", auth.Admin)
 	addPerson(t, service, store, "grace", auth.Viewer)
-	link := must(service.Recover(t.Context(), auth.Recovery{}))
+	link := must(service.Recover(dbtest.Context(t), auth.Recovery{}))
 	must(service.BySession(t.Context(), "ada"))
 	must(service.Join(t.Context(), tokenOf(link), password))
 	if _, err := service.BySession(t.Context(), "ada"); err == nil {
@@ -169,14 +169,14 @@ func TestRecovery(t *testing.T) {
 	}
 
 	check(service.Change(t.Context(), "grace", auth.PersonChange{Disabled: new(true)}))
-	if _, err := service.Recover(t.Context(), auth.Recovery{Name: "grace"}); !fault.Is(err, fault.KindConflict) {
+	if _, err := service.Recover(dbtest.Context(t), auth.Recovery{Name: "grace"}); !fault.Is(err, fault.KindConflict) {
 		t.Errorf("a link for a disabled person: %v", err)
 	}
-	session := must(service.Join(t.Context(), tokenOf(must(service.Recover(t.Context(), auth.Recovery{Name: "grace", MakeAdmin: true}))), password))
+	session := must(service.Join(dbtest.Context(t), tokenOf(must(service.Recover(dbtest.Context(t), auth.Recovery{Name: "grace", MakeAdmin: true}))), password))
 	if actor := must(service.BySession(t.Context(), session.Secret)); actor.Role != auth.Admin {
 		t.Errorf("recovered as %+v", actor)
 	}
-	if entries := must(service.AuditLog(t.Context(), db.AuditFilter{Actor: "command line"})).Items; len(entries) != 2 {
+	if entries := must(service.AuditLog(dbtest.Context(t), db.AuditFilter{Actor: "command line"})).Items; len(entries) != 2 {
 		t.Errorf("the audit log has %+v", entries)
 	}
 }

@@ -2,10 +2,10 @@ package auth
 
 import (
 	"context"
-	"slices"
 	"time"
 
 	"rote/db"
+	"rote/internal/model/scope"
 	"rote/internal/platform/fault"
 )
 
@@ -35,18 +35,18 @@ type Request struct {
 
 // grant is what a request may do and see.
 type grant struct {
-	actor  Actor
-	hidden []string
+	actor Actor
+	scope scope.Scope
 }
 
-// Admit returns a context that names who is behind a request and hides the hosts that are closed to them.
+// Admit returns a context that names who is behind a request and has their scope. A request that is not admitted has no scope.
 // It is cancelled, with a fault as its cause, when that access is taken away in any process. ctx must end with the request.
 func (s *Service) Admit(ctx context.Context, request Request) (context.Context, error) {
 	granted, err := s.grantOf(ctx, request)
 	if err != nil {
 		return ctx, err
 	}
-	ctx, cancel := context.WithCancelCause(db.Hiding(WithActor(ctx, granted.actor), granted.hidden))
+	ctx, cancel := context.WithCancelCause(scope.With(WithActor(ctx, granted.actor), granted.scope))
 	time.AfterFunc(followAfter, func() { cancel(s.awaitLoss(ctx, request, granted)) })
 	return ctx, nil
 }
@@ -55,19 +55,8 @@ func (s *Service) grantOf(ctx context.Context, request Request) (g grant, err er
 	if g.actor, err = request.Identify(ctx, request.Secret); err != nil {
 		return g, err
 	}
-	g.hidden, err = ClosedHosts(ctx, s.store, g.actor)
+	g.scope, err = s.store.Hosts.ScopeOf(ctx, g.actor.Holder())
 	return g, err
-}
-
-// ClosedHosts lists the hosts that an actor may not see at this moment.
-func ClosedHosts(ctx context.Context, store *db.DB, actor Actor) ([]string, error) {
-	switch {
-	case actor.Role == Admin:
-		return nil, nil
-	case actor.TokenID != "":
-		return store.Hosts.ClosedTo(ctx, "", actor.TokenID) // a token must be named itself
-	}
-	return store.Hosts.ClosedTo(ctx, actor.PersonID, "")
 }
 
 // awaitLoss returns why a request no longer has what it was granted, or nil once it has ended.
@@ -89,7 +78,7 @@ func (s *Service) awaitLoss(ctx context.Context, request Request, granted grant)
 		case err != nil: // the database is away, which takes nothing from anybody
 		case !now.actor.Role.Covers(granted.actor.Role):
 			return errDemoted
-		case request.Repeatable && slices.ContainsFunc(now.hidden, func(host string) bool { return !slices.Contains(granted.hidden, host) }):
+		case request.Repeatable && now.scope.HidesMoreThan(granted.scope):
 			return errHostsChanged
 		}
 		select {

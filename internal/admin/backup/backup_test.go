@@ -48,19 +48,19 @@ func newInstall(t *testing.T) install {
 	t.Parallel()
 	i := install{t: t, url: pgtest.URL(t), key: secret.NewKey()}
 	i.DB = dbtest.Open(t, i.url, i.key)
-	check(i.Hosts.Add(t.Context(), "shop.test"))
+	check(i.Hosts.Add(dbtest.Context(t), "shop.test"))
 	s := db.Skill{Skill: skill.Skill{ID: "s", Host: "shop.test", State: skill.Trusted, Why: "\\.\n\\.\r\nend 00\tЖ \\N"}, Essence: []byte{}, Shape: []byte{}}
-	check(i.Skills.Save(t.Context(), &s))
+	check(i.Skills.Save(dbtest.Context(t), &s))
 	i.sql(`INSERT INTO skill_events (skill_id, kind, rev, made_by, why) VALUES ('s', 'learn', 1, 'ada', 'marker')`)
 	ended := i.queue()
 	ended.Status, ended.Cost = run.Succeeded, 1.0/3
-	check(i.Runs.End(t.Context(), ended, skill.Effort{}))
+	check(i.Runs.End(dbtest.Context(t), ended, skill.Effort{}))
 	return i
 }
 
 func (i install) queue() run.Run {
 	r := run.Run{ID: db.NewID(), Host: "shop.test", Task: "Refund", Via: run.ViaReplay}
-	must(i.Runs.Add(i.t.Context(), db.NewRun{Run: r}))
+	must(i.Runs.Add(dbtest.Context(i.t), db.NewRun{Run: r}))
 	return r
 }
 
@@ -81,7 +81,7 @@ func (i install) dump() []string {
 func (i install) writeTo(to io.Writer, passphrase string) error {
 	bare := must(db.Connect(i.t.Context(), i.url))
 	defer bare.Close()
-	_, err := Write(i.t.Context(), bare, to, Options{Key: i.key, Passphrase: passphrase, WorkFactor: 1})
+	_, err := Write(dbtest.Context(i.t), bare, to, Options{Key: i.key, Passphrase: passphrase, WorkFactor: 1})
 	return err
 }
 
@@ -105,7 +105,7 @@ func (i install) restore(file []byte) (db.Restored, error) {
 	}
 	bare := must(db.Connect(i.t.Context(), i.url))
 	defer bare.Close()
-	return reader.Restore(i.t.Context(), bare, must(secret.NewSealer(i.key)), func() error { return nil })
+	return reader.Restore(dbtest.Context(i.t), bare, must(secret.NewSealer(i.key)), func() error { return nil })
 }
 
 func unpacked(file []byte) string {
@@ -135,7 +135,7 @@ func (c *changing) Write(p []byte) (int, error) {
 
 func TestARestoreGivesBackTheMomentOfTheBackup(t *testing.T) {
 	from := newInstall(t)
-	check(from.Runs.AddFile(t.Context(), from.sql(`SELECT id FROM runs`)[0], run.File{Kind: run.Download, Data: make([]byte, maxLine+1)}))
+	check(from.Runs.AddFile(dbtest.Context(t), from.sql(`SELECT id FROM runs`)[0], run.File{Kind: run.Download, Data: make([]byte, maxLine+1)}))
 	want := from.dump()
 	from.sql(`CREATE TABLE somebody_elses AS SELECT 'kept apart' AS note`)
 	file := &changing{change: func() {
@@ -160,7 +160,7 @@ func TestARestoreGivesBackTheMomentOfTheBackup(t *testing.T) {
 }
 
 func TestNothingThatWasStillToDoRunsAfterARestore(t *testing.T) {
-	from, ctx := newInstall(t), t.Context()
+	from, ctx := newInstall(t), dbtest.Context(t)
 	queued, running := from.queue(), from.queue()
 	must(from.Runs.Claim(ctx, running.ID, 7))
 	for id, status := range map[string]batch.Status{"running": batch.Running, "draft": batch.Draft} {

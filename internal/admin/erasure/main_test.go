@@ -38,7 +38,7 @@ type install struct {
 
 func start(t *testing.T) install {
 	t.Parallel()
-	ctx, url, key, log := t.Context(), dbtest.URL(t), secret.NewKey(), slog.New(slog.DiscardHandler)
+	ctx, url, key, log := dbtest.Context(t), dbtest.URL(t), secret.NewKey(), slog.New(slog.DiscardHandler)
 	store := dbtest.Open(t, url, key)
 	process := dbtest.Join(t, store)
 	skills := must(library.New(ctx, store, process))

@@ -25,7 +25,7 @@ type classes struct {
 // Runs' events and results are not here, since they list what was said in them.
 var fields = map[string]classes{
 	"db.subject":  {task: "Task", address: "URL"},
-	"db.Claim":    {own: "Hidden By"},
+	"db.Claim":    {own: "By Holder"},
 	"run.Setup":   {said: "SignIn SaveSignIn"},
 	"run.Request": {task: "Task", address: "URL", said: "SignIn SaveSignIn", file: "Files", own: "Host Secrets Fallback AllowHosts"},
 	"run.Output":  {special: "Text Items Columns Rows"},
@@ -37,7 +37,6 @@ var fields = map[string]classes{
 	"run.Element":  {said: "Name", sentence: "Notes", own: "Ref Role"},
 	"run.Move":     {said: "Value Name", own: "Kind Tool Ref"},
 
-	"db.sealedBatch":   {own: "Hidden"},
 	"batch.Content":    {name: "Name", sentence: "Why"},
 	"batch.Input":      {said: "Label", markup: "Name"},
 	"batch.Options":    {address: "URL", said: "SignIn", own: "Fallback"},

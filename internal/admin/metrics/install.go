@@ -10,6 +10,7 @@ import (
 
 	"rote/db"
 	"rote/internal/model/run"
+	"rote/internal/model/scope"
 )
 
 const scrapeTimeout = 5 * time.Second
@@ -42,7 +43,7 @@ func (i install) Collect(out chan<- prometheus.Metric) {
 	gauge := func(desc *prometheus.Desc, value float64) {
 		out <- prometheus.MustNewConstMetric(desc, prometheus.GaugeValue, value)
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), scrapeTimeout)
+	ctx, cancel := context.WithTimeout(scope.EveryHost(context.Background()), scrapeTimeout)
 	defer cancel()
 	now, activityErr := i.store.Metrics.Activity(ctx)
 	totals, totalsErr := i.store.Metrics.RunTotals(ctx)

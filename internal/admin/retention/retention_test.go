@@ -32,7 +32,7 @@ func check(err error) {
 }
 
 func TestSweeping(t *testing.T) {
-	ctx, store := t.Context(), dbtest.New(t)
+	ctx, store := dbtest.Context(t), dbtest.New(t)
 	add := func(host string, status run.Status) string {
 		r := run.Run{ID: db.NewID(), Host: host, Via: run.ViaReplay, Status: status}
 		check(store.Hosts.Add(ctx, host))
@@ -90,7 +90,7 @@ func TestSweeping(t *testing.T) {
 
 func TestASweepIsMadeAfterAProcessDiedInOne(t *testing.T) {
 	url := dbtest.URL(t)
-	ctx, store := t.Context(), dbtest.Open(t, url, secret.NewKey())
+	ctx, store := dbtest.Context(t), dbtest.Open(t, url, secret.NewKey())
 	old := run.Run{ID: db.NewID(), Host: "a.test", Via: run.ViaReplay, Status: run.Succeeded}
 	check(store.Hosts.Add(ctx, old.Host))
 	must(store.Runs.Add(ctx, db.NewRun{Run: old}))

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"rote/db"
+	"rote/db/dbtest"
 	"rote/internal/admin/erasure"
 	"rote/internal/assist/assistants"
 	"rote/internal/automate/batches"
@@ -130,7 +131,7 @@ func TestAPageDoesNotWaitForALongStacksState(t *testing.T) {
 
 func TestMaskingContactsAndErasing(t *testing.T) {
 	t.Parallel()
-	f, ctx := newFixture(t), t.Context()
+	f, ctx := newFixture(t), dbtest.Context(t)
 	const phone = "whatsapp:+12025550143"
 	file := `{"sender_id": "` + phone + `", "slots": {"mail": "pat@example.org"}, "events": [{"event": "user", "text": "I am pat@example.org, 4111111111111111"}]}`
 	pat, other := f.imports(file), f.imports(trackerOf("other", `[{"event": "slot", "name": "who", "value": {"name": "Zoë \"Z\" Doe"}}]`))

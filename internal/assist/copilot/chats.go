@@ -27,7 +27,7 @@ type Thread struct {
 
 func ownerOf(ctx context.Context) chat.Owner {
 	actor := auth.ActorOf(ctx)
-	return chat.Owner{Identity: actor.Identity(), PersonID: actor.PersonID, TokenID: actor.TokenID}
+	return chat.Owner{Identity: string(actor.Holder()), PersonID: actor.PersonID, TokenID: actor.TokenID}
 }
 
 // AssistantID finds an assistant by its name or its id. No name means the default one, or "" while there is none.

@@ -87,7 +87,7 @@ func (a *liveAnswer) read() (chat.Message, <-chan struct{}) {
 }
 
 // enlist comes before an answer is committed, so that no reader takes it for one that its process has dropped.
-// The answer keeps the request's person and hidden hosts. Either compose or release must follow.
+// The answer keeps the request's person and scope. Either compose or release must follow.
 func (c *Copilot) enlist(ctx context.Context, message chat.Message) (*liveAnswer, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()

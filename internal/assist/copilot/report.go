@@ -9,6 +9,7 @@ import (
 	"rote/internal/model/chat"
 	"rote/internal/model/correction"
 	"rote/internal/model/run"
+	"rote/internal/model/scope"
 	"rote/internal/model/skill"
 	"rote/internal/platform/fault"
 )
@@ -110,7 +111,7 @@ func (c *Copilot) reportOnSkill(ctx context.Context, chatID, id string, rev, mis
 }
 
 func (c *Copilot) tieToHost(ctx context.Context, chatID, host string) error {
-	if err := db.CheckHost(ctx, host); err != nil {
+	if err := scope.CheckHost(ctx, host); err != nil {
 		return err
 	}
 	return c.store.Chats.Tie(ctx, chatID, db.ChatTie{Host: host})

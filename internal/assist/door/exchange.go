@@ -2,11 +2,11 @@ package door
 
 import (
 	"context"
+	"errors"
 	"slices"
 
-	"rote/db"
-	"rote/internal/access/auth"
 	"rote/internal/model/chat"
+	"rote/internal/model/scope"
 	"rote/internal/platform/fault"
 	"rote/internal/platform/llm"
 )
@@ -15,6 +15,8 @@ var (
 	errRefused = fault.New(fault.KindConflict, "Your admin has just set a rule that a message of this chat breaks, so nothing more was sent to the model. Try again.")
 	errDeleted = fault.New(fault.KindConflict, "Something that this answer drew on has just been deleted, so nothing more was sent to the model. Try again.")
 	errClosed  = fault.New(fault.KindForbidden, "This chat drew on a host that has just been restricted, so nothing more was sent to the model.")
+
+	errAccessEnded = fault.New(fault.KindForbidden, "The access of whoever asked has ended, so nothing more was sent to the model.")
 )
 
 // Exchange is the calls to the model for one answer. It is not safe for concurrent use.
@@ -91,10 +93,16 @@ func (x *Exchange) Attachments(ctx context.Context, m chat.Message) ([]chat.Atta
 	return x.MaskAttachments(attachments), err
 }
 
-// Scope returns a context that hides the hosts which are closed to the asker at this moment. An answer outlasts its request.
+// Scope returns a context that has the asker's scope at this moment. An answer outlasts its request.
 func (x *Exchange) Scope(ctx context.Context) (context.Context, error) {
-	closed, err := auth.ClosedHosts(ctx, x.door.store, auth.ActorOf(ctx))
-	return db.Hiding(ctx, closed), err
+	current, err := x.door.store.Hosts.ScopeOf(ctx, scope.Holder(x.owner.Identity))
+	if errors.Is(err, scope.ErrAccessEnded) {
+		return ctx, errAccessEnded
+	}
+	if err != nil {
+		return ctx, err
+	}
+	return scope.With(ctx, current), nil
 }
 
 // Call is one request of an exchange.

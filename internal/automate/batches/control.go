@@ -27,7 +27,9 @@ func (b *Batches) Begin(ctx context.Context, id, by string) error {
 		if err := checkMapped(*current); err != nil {
 			return err
 		}
-		current.Status, current.By, current.Hidden = batch.Running, by, db.Hidden(ctx)
+		if err := runAs(ctx, current, by); err != nil {
+			return err
+		}
 		return reviewStored(ctx, q, current, c)
 	})
 }
@@ -61,7 +63,7 @@ func (b *Batches) PauseAllBy(ctx context.Context, names []string) error {
 	for _, id := range ids {
 		err = errors.Join(err, fault.IgnoreNotFound(b.change(ctx, id, func(_ *db.Queries, batch *batch.Batch) error {
 			if slices.Contains(names, batch.By) {
-				pause(batch, "It ran as "+batch.By+", whose access has ended.")
+				pause(batch, accessEnded(*batch))
 			}
 			return nil
 		})))
@@ -82,15 +84,10 @@ func (b *Batches) Resume(ctx context.Context, id, by string) error {
 	}
 	return b.change(ctx, id, func(_ *db.Queries, current *batch.Batch) error {
 		if current.Status == batch.Paused {
-			resume(ctx, current, by)
+			return runAs(ctx, current, by)
 		}
 		return checkStarted(*current)
 	})
-}
-
-func resume(ctx context.Context, b *batch.Batch, by string) {
-	b.By, b.Hidden = by, db.Hidden(ctx)
-	b.Status, b.Why, b.ResumedAt = batch.Running, "", b.Turns
 }
 
 // Cancel skips the rows that have not run. A row that is at work on the site finishes, since cutting it off would leave it uncertain.

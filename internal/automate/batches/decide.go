@@ -93,7 +93,9 @@ func (b *Batches) Decide(ctx context.Context, id string, d Decision, by string) 
 			}
 		}
 		if changed = len(rows); changed > 0 && t.to == batch.RowPending && current.Status == batch.Finished {
-			resume(ctx, current, by)
+			if err := runAs(ctx, current, by); err != nil {
+				return err
+			}
 		}
 		return q.Batches.SaveRows(ctx, id, rows...)
 	})

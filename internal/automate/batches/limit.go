@@ -5,6 +5,7 @@ import (
 	"context"
 
 	"rote/db"
+	"rote/internal/model/scope"
 	"rote/internal/model/skill"
 	"rote/internal/platform/fault"
 )
@@ -51,7 +52,10 @@ var errNoSuchHost = fault.NotFound("There is no such host.")
 
 func visibleHost(ctx context.Context, host string) (string, error) {
 	host, err := skill.ParseHost(host)
-	if err == nil && db.CheckHost(ctx, host) != nil {
+	if err == nil {
+		err = scope.CheckHost(ctx, host)
+	}
+	if fault.Is(err, fault.KindForbidden) {
 		return "", errNoSuchHost
 	}
 	return host, err

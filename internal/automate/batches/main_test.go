@@ -44,7 +44,7 @@ func start(t *testing.T) node {
 // another starts a further process on the same database.
 func (n node) another() node {
 	log, process := slog.New(slog.DiscardHandler), dbtest.Join(n.t, n.store)
-	skills := must(library.New(n.t.Context(), n.store, process))
+	skills := must(library.New(dbtest.Context(n.t), n.store, process))
 	runs := must(runner.New(runner.Options{
 		Log: log, DB: n.store, Process: process, Library: skills, Vault: hosts.NewVault(n.store, n.t.TempDir()), Model: must(llm.New(llm.Config{})),
 	}))
@@ -59,7 +59,7 @@ func (n node) teach(host, task string, fields ...string) node {
 		log = append(log, skill.LogEntry{Tool: "BrowserType", Input: skill.LogInput{Selector: fields[i], Text: value}})
 	}
 	log = append(log, skill.LogEntry{Tool: "BrowserClick", Input: skill.LogInput{Selector: "#save"}})
-	n.skillID = must(n.options.Library.RecordLog(n.t.Context(), host, task, log, "ada")).Skill.ID
+	n.skillID = must(n.options.Library.RecordLog(dbtest.Context(n.t), host, task, log, "ada")).Skill.ID
 	return n
 }
 
@@ -82,27 +82,27 @@ func (n node) refuses(err error, kind fault.Kind, words string) {
 }
 
 func (n node) upload(file string) string {
-	return must(n.Create(n.t.Context(), Upload{SkillID: n.skillID, Name: "refunds.csv", Content: []byte(file)}, "ada")).ID
+	return must(n.Create(dbtest.Context(n.t), Upload{SkillID: n.skillID, Name: "refunds.csv", Content: []byte(file)}, "ada")).ID
 }
 
 // begin starts a batch of orders, whose first is in row 2.
 func (n node) begin(orders string) string {
 	id := n.upload("Order\n" + strings.ReplaceAll(orders, " ", "\n"))
-	check(n.Begin(n.t.Context(), id, "ada"))
+	check(n.Begin(dbtest.Context(n.t), id, "ada"))
 	n.goOn()
 	return id
 }
 
-func (n node) goOn() { check(n.advance(n.t.Context())) }
+func (n node) goOn() { check(n.advance(dbtest.Context(n.t))) }
 
 func (n node) rows(id string) []Row {
-	return must(n.Rows(n.t.Context(), id, RowFilter{Limit: 100})).Items
+	return must(n.Rows(dbtest.Context(n.t), id, RowFilter{Limit: 100})).Items
 }
 
 // stands checks a batch's status and the state of each row.
 func (n node) stands(id, want string) {
 	n.t.Helper()
-	got := fmt.Sprint(must(n.Get(n.t.Context(), id)).Status, ":")
+	got := fmt.Sprint(must(n.Get(dbtest.Context(n.t), id)).Status, ":")
 	for _, row := range n.rows(id) {
 		got += " " + string(row.State)
 	}
@@ -120,21 +120,21 @@ var (
 )
 
 func (n node) runOf(id string, number int) string {
-	return must(n.store.Batches.Rows(n.t.Context(), id, db.RowFilter{Numbers: []int{number}}))[0].RunID
+	return must(n.store.Batches.Rows(dbtest.Context(n.t), id, db.RowFilter{Numbers: []int{number}}))[0].RunID
 }
 
 // end ends a row's run as a worker would, and lets the batches go on.
 func (n node) end(id string, number int, result run.Result) {
-	r := must(n.store.Runs.Get(n.t.Context(), n.runOf(id, number)))
+	r := must(n.store.Runs.Get(dbtest.Context(n.t), n.runOf(id, number)))
 	if r.Status, r.Result = run.Succeeded, result; result.Failure != nil {
 		r.Status = run.Failed
 	}
-	check(n.store.Runs.Conclude(n.t.Context(), r, skill.Effort{}))
+	check(n.store.Runs.Conclude(dbtest.Context(n.t), r, skill.Effort{}))
 	n.goOn()
 }
 
 func (n node) decide(id string, action Action, rows ...int) error {
-	_, err := n.Decide(n.t.Context(), id, Decision{Action: action, Rows: rows, All: rows == nil}, "ada")
+	_, err := n.Decide(dbtest.Context(n.t), id, Decision{Action: action, Rows: rows, All: rows == nil}, "ada")
 	n.goOn()
 	return err
 }

@@ -4,6 +4,7 @@ import (
 	"sync"
 	"testing"
 
+	"rote/db/dbtest"
 	"rote/internal/model/run"
 	"rote/internal/model/skill"
 	"rote/internal/platform/fault"
@@ -35,7 +36,7 @@ func TestOnlyRowsThatFailedWithoutWritingRunAgain(t *testing.T) {
 	for row, result := range []run.Result{missed, refused, wrote, broke, crashed, wrote} {
 		n.end(id, row+2, result)
 	}
-	check(n.store.Runs.AddEvents(t.Context(), n.runOf(id, 8), []run.Event{{Kind: run.EventWriting, Step: new(1)}}))
+	check(n.store.Runs.AddEvents(dbtest.Context(t), n.runOf(id, 8), []run.Event{{Kind: run.EventWriting, Step: new(1)}}))
 	n.end(id, 8, crashed)
 	n.stands(id, "finished: failed refused done uncertain failed done uncertain")
 	n.stands(n.upload("Order\n1\n2\n3\n4\n5\n6\n7"), "draft: pending held held held pending held held")
@@ -54,24 +55,24 @@ func TestAWrittenRowOutlivesItsRunItsContentAndItsBatch(t *testing.T) {
 	n.end(id, 2, wrote)
 	n.end(id, 3, run.Result{Outputs: map[string]run.Output{"total": {Text: "5"}}})
 	n.end(id, 4, missed)
-	n.refuses(n.Delete(t.Context(), id), fault.KindConflict, "still running")
+	n.refuses(n.Delete(dbtest.Context(t), id), fault.KindConflict, "still running")
 	n.sql(`DELETE FROM runs RETURNING id`)
 	n.goOn()
 	n.stands(id, "finished: done done failed uncertain")
-	check(n.EraseRows(t.Context(), id, []int{2}))
-	check(n.Delete(t.Context(), id))
-	_, err := n.Get(t.Context(), id)
+	check(n.EraseRows(dbtest.Context(t), id, []int{2}))
+	check(n.Delete(dbtest.Context(t), id))
+	_, err := n.Get(dbtest.Context(t), id)
 	n.refuses(err, fault.KindNotFound, "no such batch")
 	n.stands(n.upload("Order\n1\n2\n3\n4"), "draft: held pending pending held")
 }
 
 func TestProcessesAndBatchesThatRaceStartEachRowOnce(t *testing.T) {
 	n := start(t)
-	check(n.SetHostLimit(t.Context(), host, 4))
+	check(n.SetHostLimit(dbtest.Context(t), host, 4))
 	const file = "Order\n1\n2\n3\n4\n5\n6\n7\n8"
 	ids, nodes := []string{n.upload(file), n.upload(file)}, []node{n, n.another(), n.another()}
 	for _, id := range ids {
-		check(n.Begin(t.Context(), id, "ada"))
+		check(n.Begin(dbtest.Context(t), id, "ada"))
 	}
 	for range 3 {
 		var all sync.WaitGroup
@@ -79,15 +80,15 @@ func TestProcessesAndBatchesThatRaceStartEachRowOnce(t *testing.T) {
 			all.Go(other.goOn)
 		}
 		all.Wait()
-		queued := must(n.store.Runs.Unended(t.Context(), host))
+		queued := must(n.store.Runs.Unended(dbtest.Context(t), host))
 		if len(queued) > 4 {
 			t.Errorf("%d runs at once", len(queued))
 		}
 		for _, id := range queued {
-			check(n.store.Runs.End(t.Context(), run.Run{ID: id, Status: run.Succeeded, Result: wrote}, skill.Effort{}))
+			check(n.store.Runs.End(dbtest.Context(t), run.Run{ID: id, Status: run.Succeeded, Result: wrote}, skill.Effort{}))
 		}
 	}
-	a, b := must(n.Get(t.Context(), ids[0])), must(n.Get(t.Context(), ids[1]))
+	a, b := must(n.Get(dbtest.Context(t), ids[0])), must(n.Get(dbtest.Context(t), ids[1]))
 	if runs := n.sql(`SELECT id FROM runs`); len(runs) != 8 || a.Counts.Done+b.Counts.Done != 8 || a.Counts.Held+b.Counts.Held != 8 {
 		t.Errorf("%d runs, %+v, %+v", len(runs), a.Counts, b.Counts)
 	}

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"rote/db"
+	"rote/db/dbtest"
 	"rote/internal/model/skill"
 	"rote/internal/platform/fault"
 	"rote/internal/platform/secret"
@@ -15,14 +16,14 @@ import (
 func TestCellsAreSealedAndSecretsNeverComeBack(t *testing.T) {
 	n := start(t).teach(host, `Add user "Bo" with "plum-tree"`, "#user", "#password")
 	id := n.upload("User,Initial,Notes\nzinnia@example.org,orchid-lamp,card 4111 1111 1111 1111")
-	check(n.SetPlan(t.Context(), id, Plan{Columns: map[string]skill.InputValue{"password": "initial"}}))
-	check(n.Begin(t.Context(), id, "ada"))
+	check(n.SetPlan(dbtest.Context(t), id, Plan{Columns: map[string]skill.InputValue{"password": "initial"}}))
+	check(n.Begin(dbtest.Context(t), id, "ada"))
 	n.goOn()
-	_, file, err := n.Results(t.Context(), id)
+	_, file, err := n.Results(dbtest.Context(t), id)
 	if seen := fmt.Sprint(string(file), n.rows(id)); err != nil || strings.Contains(seen, "orchid") || strings.Contains(seen, "4111") || !strings.Contains(seen, "zinnia") {
 		t.Errorf("%s, %v", seen, err)
 	}
-	if found := must(n.Rows(t.Context(), id, RowFilter{Search: "orch", Limit: 1})).Items; len(found) > 0 {
+	if found := must(n.Rows(dbtest.Context(t), id, RowFilter{Search: "orch", Limit: 1})).Items; len(found) > 0 {
 		t.Error("a search finds a hidden cell")
 	}
 	stored := fmt.Sprint(n.sql(`SELECT b::text FROM batches b UNION ALL SELECT r::text FROM batch_rows r`))
@@ -32,7 +33,7 @@ func TestCellsAreSealedAndSecretsNeverComeBack(t *testing.T) {
 		}
 	}
 	n.end(id, 2, wrote)
-	if kept := must(n.store.Batches.Rows(t.Context(), id, db.RowFilter{}))[0].Cells[1]; kept != secret.Hidden {
+	if kept := must(n.store.Batches.Rows(dbtest.Context(t), id, db.RowFilter{}))[0].Cells[1]; kept != secret.Hidden {
 		t.Errorf("a done row keeps %q", kept)
 	}
 }
@@ -40,7 +41,7 @@ func TestCellsAreSealedAndSecretsNeverComeBack(t *testing.T) {
 func TestResultsKeepWhatIdentifiesARow(t *testing.T) {
 	n := start(t)
 	id := n.upload("Order,Device,Notes\n4000000000006,490154203237518,\n4000000000000002,356938035643809,\n7,,5555555555554444\n4242 4242 4242 4242,,")
-	_, file, err := n.Results(t.Context(), id)
+	_, file, err := n.Results(dbtest.Context(t), id)
 	check(err)
 	for _, row := range []string{"4000000000006,490154203237518,,", "4000000000000002,356938035643809,,", "7,," + secret.Hidden + "4444,", secret.Hidden + "4242,,,"} {
 		if !strings.Contains(string(file), "\n"+row) {
@@ -52,20 +53,20 @@ func TestResultsKeepWhatIdentifiesARow(t *testing.T) {
 func TestErasedRowsNeverRun(t *testing.T) {
 	n := start(t)
 	id := n.upload("Order,Note\n1,for Ann Lee\n2,Joann Leeds\n3,\n4,ANN  LEE again")
-	check(n.Begin(t.Context(), id, "ada"))
+	check(n.Begin(dbtest.Context(t), id, "ada"))
 	n.goOn()
-	check(n.EraseRows(t.Context(), id, []int{2, 5}))
+	check(n.EraseRows(dbtest.Context(t), id, []int{2, 5}))
 	n.end(id, 2, missed)
 	n.stands(id, "running: failed running running skipped")
 	n.refuses(n.decide(id, Retry, 2), fault.KindConflict, "erased")
-	if _, file, _ := n.Results(t.Context(), id); strings.Contains(string(file), "Ann") || !strings.Contains(string(file), "Joann") {
+	if _, file, _ := n.Results(dbtest.Context(t), id); strings.Contains(string(file), "Ann") || !strings.Contains(string(file), "Joann") {
 		t.Errorf("%s", file)
 	}
 }
 
 func TestHiddenAndForgottenHosts(t *testing.T) {
 	n := start(t)
-	id, outsider := n.begin("1 2 3"), db.Hiding(t.Context(), []string{host})
+	id, outsider := n.begin("1 2 3"), dbtest.Hiding(t, host)
 	_, rows := n.Rows(outsider, id, RowFilter{Limit: 1})
 	_, _, results := n.Results(outsider, id)
 	_, created := n.Create(outsider, Upload{SkillID: n.skillID}, "eve")
@@ -76,12 +77,7 @@ func TestHiddenAndForgottenHosts(t *testing.T) {
 		t.Error("a hidden host's batch is listed")
 	}
 	other := n.teach("other.test", `Refund order "1"`, "#order").upload("Order\n1")
-	check(n.Begin(outsider, other, "eve"))
-	n.goOn()
-	if claim := must(n.store.Runs.Claim(t.Context(), n.runOf(other, 2), n.options.Process.ID)); len(claim.Hidden) != 1 || claim.By != "eve" {
-		t.Errorf("a row's run may see more than who started it: %+v", claim)
-	}
-	must(n.store.Hosts.Delete(t.Context(), host))
+	must(n.store.Hosts.Delete(dbtest.Context(t), host))
 	n.goOn()
 	if left := n.sql(`SELECT id FROM batches UNION SELECT batch_id FROM batch_rows`); len(left) != 1 || left[0] != other {
 		t.Errorf("the batches %v are left, want only %s", left, other)

@@ -51,20 +51,26 @@ func (b *Batches) takeTurn(ctx context.Context, id string) (bool, error) {
 	if !ok {
 		return false, err
 	}
-	_, c, err := b.skillOf(ctx, id)
+	scoped, err := b.takeScope(ctx, stored)
+	var c runner.Callable
+	if err == nil {
+		_, c, err = b.skillOf(scoped, id)
+	}
 	var prepared db.NewRun
 	problem := ""
 	if err == nil {
 		if problem = problemOf(stored, c, row); problem == "" {
-			prepared, err = b.prepare(ctx, stored, c, row)
+			prepared, err = b.prepare(scoped, stored, c, row)
 		}
 	}
 	switch {
 	case fault.Is(err, fault.KindBusy):
 		return false, nil
 	case fault.Is(err, fault.KindConflict), fault.Is(err, fault.KindInvalid):
-		return false, b.change(ctx, id, func(_ *db.Queries, batch *batch.Batch) error {
-			pause(batch, err.Error())
+		return false, b.change(ctx, id, func(_ *db.Queries, current *batch.Batch) error {
+			if current.Holder == stored.Holder {
+				pause(current, err.Error())
+			}
 			return nil
 		})
 	case err != nil:
@@ -74,16 +80,16 @@ func (b *Batches) takeTurn(ctx context.Context, id string) (bool, error) {
 		if err := q.Batches.LockStarts(ctx); err != nil {
 			return err
 		}
-		return changeIn(ctx, q, id, func(q *db.Queries, stored *batch.Batch) error {
-			current, ok, err := b.nextRow(ctx, q, *stored)
-			if !ok || current.Number != row.Number {
+		return changeIn(ctx, q, id, func(q *db.Queries, locked *batch.Batch) error {
+			current, ok, err := b.nextRow(ctx, q, *locked)
+			if !ok || current.Number != row.Number || locked.Holder != stored.Holder {
 				return cmp.Or(err, errNoTurn)
 			}
 			if problem != "" {
 				current.State, current.Message = batch.RowInvalid, problem
 				return q.Batches.SaveRows(ctx, id, current)
 			}
-			return b.startRow(ctx, q, stored, current, prepared)
+			return b.startRow(scoped, q, locked, current, prepared)
 		})
 	})
 	if errors.Is(err, errNoTurn) {
@@ -123,7 +129,7 @@ func (b *Batches) startRow(ctx context.Context, q *db.Queries, current *batch.Ba
 		hold(&row, current.ID, twin)
 		return q.Batches.SaveRows(ctx, current.ID, row)
 	}
-	if err := b.runner.Enqueue(db.Hiding(ctx, current.Hidden), q, prepared); err != nil {
+	if err := b.runner.Enqueue(ctx, q, prepared); err != nil {
 		return err
 	}
 	current.Turns++

@@ -11,9 +11,9 @@ import (
 
 func TestABatchGoesOnAfterItsProcessDiedAndWaitsForNoPoll(t *testing.T) {
 	n := start(t)
-	check(n.SetHostLimit(t.Context(), host, 1))
+	check(n.SetHostLimit(dbtest.Context(t), host, 1))
 	id := n.upload("Order\n1\n2\n3")
-	check(n.Begin(t.Context(), id, "ada"))
+	check(n.Begin(dbtest.Context(t), id, "ada"))
 	dbtest.DieDuring(t, n.store, n.Job())
 
 	changed, stop := n.Watch(id)
@@ -25,13 +25,13 @@ func TestABatchGoesOnAfterItsProcessDiedAndWaitsForNoPoll(t *testing.T) {
 		for n.runOf(id, number) == "" {
 			<-changed
 		}
-		r := must(n.store.Runs.Get(t.Context(), n.runOf(id, number)))
+		r := must(n.store.Runs.Get(dbtest.Context(t), n.runOf(id, number)))
 		r.Status, r.Result = run.Succeeded, wrote
-		check(n.store.Runs.End(t.Context(), r, skill.Effort{}))
+		check(n.store.Runs.End(dbtest.Context(t), r, skill.Effort{}))
 	}
-	must(n.Wait(t.Context(), id, time.Minute))
+	must(n.Wait(dbtest.Context(t), id, time.Minute))
 	n.stands(id, "finished: done done done")
-	if due := must(job.Due(t.Context())); len(due) != 0 {
+	if due := must(job.Due(dbtest.Context(t))); len(due) != 0 {
 		t.Errorf("with nothing running, %v is due", due)
 	}
 }

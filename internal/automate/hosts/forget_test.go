@@ -14,7 +14,7 @@ import (
 )
 
 func TestForgettingRemovesAHostsNameOrSaysWhereItStays(t *testing.T) {
-	ctx, store := t.Context(), dbtest.New(t)
+	ctx, store := dbtest.Context(t), dbtest.New(t)
 	skills := must(library.New(ctx, store, dbtest.Join(t, store)))
 	service := hosts.New(store, skills, hosts.NewVault(store, ""), []string{"SSO.test"}, func(context.Context, string) error { return nil })
 	check(service.SetIdentityProviders(ctx, "wiki.test:81", []string{"sso.test:8443", "crm.test", "other.test"}))

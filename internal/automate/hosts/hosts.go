@@ -11,6 +11,7 @@ import (
 	"rote/internal/automate/library"
 	"rote/internal/model/host"
 	"rote/internal/model/paging"
+	"rote/internal/model/scope"
 	"rote/internal/model/skill"
 	"rote/internal/platform/fault"
 )
@@ -135,5 +136,5 @@ func visibleHost(ctx context.Context, name string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return host, db.CheckHost(ctx, host)
+	return host, scope.CheckHost(ctx, host)
 }

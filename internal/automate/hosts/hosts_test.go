@@ -37,7 +37,7 @@ func check(err error) {
 }
 
 func TestForgetting(t *testing.T) {
-	ctx, store := t.Context(), dbtest.New(t)
+	ctx, store := dbtest.Context(t), dbtest.New(t)
 	skills := must(library.New(ctx, store, dbtest.Join(t, store)))
 	stopping := io.EOF
 	service := hosts.New(store, skills, hosts.NewVault(store, ""), nil, func(context.Context, string) error { return stopping })
@@ -80,7 +80,7 @@ func TestForgetting(t *testing.T) {
 }
 
 func TestNamedSecrets(t *testing.T) {
-	ctx, url, folder := t.Context(), pgtest.URL(t), t.TempDir()
+	ctx, url, folder := dbtest.Context(t), pgtest.URL(t), t.TempDir()
 	store := dbtest.Open(t, url, secret.NewKey())
 	vault := hosts.NewVault(store, folder)
 	service := hosts.New(store, nil, vault, nil, nil)

@@ -13,6 +13,7 @@ import (
 	"rote/internal/format/filein"
 	"rote/internal/model/host"
 	"rote/internal/model/run"
+	"rote/internal/model/scope"
 	"rote/internal/model/skill"
 	"rote/internal/platform/fault"
 )
@@ -56,7 +57,7 @@ func NewVault(store *db.DB, folder string) *Vault { return &Vault{store: store, 
 
 // For returns a host's named secrets, and the hosts on which they may be typed. One whose variable or file is missing, empty or not text is left out.
 func (v *Vault) For(ctx context.Context, hostName string) (values map[string]string, typedOn []string, err error) {
-	if err := db.CheckHost(ctx, hostName); err != nil {
+	if err := scope.CheckHost(ctx, hostName); err != nil {
 		return nil, nil, err
 	}
 	providers, err := v.store.Hosts.IdentityProviders(ctx, hostName)

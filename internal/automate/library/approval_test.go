@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"rote/db/dbtest"
 	"rote/internal/automate/library"
 	"rote/internal/model/skill"
 )
@@ -17,13 +18,13 @@ func with(entry string, fields ...string) string {
 }
 
 func (n node) asksFirst(task string) bool {
-	match, _ := n.Match(n.t.Context(), host, must(skill.ParseTask(task)), "")
+	match, _ := n.Match(dbtest.Context(n.t), host, must(skill.ParseTask(task)), "")
 	return match.Skill.ApproveWrites
 }
 
 func (n node) previewSays(file []byte, texts ...string) {
 	n.t.Helper()
-	preview := string(must(json.Marshal(must(n.Import(n.t.Context(), file, library.ImportOptions{Preview: true}, "ann")))))
+	preview := string(must(json.Marshal(must(n.Import(dbtest.Context(n.t), file, library.ImportOptions{Preview: true}, "ann")))))
 	for _, text := range texts {
 		if !strings.Contains(preview, text) {
 			n.t.Errorf("the preview lacks %s: %s", text, preview)
@@ -80,7 +81,7 @@ func TestTheSameStepsDropNothingUnsaid(t *testing.T) {
 func TestAskFirstOutlastsWhateverBecomesOfASkill(t *testing.T) {
 	n := start(t)
 	id := n.trusted("Save", clicks("Save")).ID
-	must(n.SetApproveWrites(t.Context(), id, true, "ann"))
+	must(n.SetApproveWrites(dbtest.Context(t), id, true, "ann"))
 	equal(t, strings.Contains(n.export(), asking), true)
 
 	n.demonstrate("Keep it", clicks("Save"))
@@ -89,8 +90,8 @@ func TestAskFirstOutlastsWhateverBecomesOfASkill(t *testing.T) {
 
 	n.demonstrate("Save", clicks("Save all"))
 	equal(t, n.asksFirst("Save"), true)
-	equal(t, must(n.Rollback(t.Context(), id, 2, 1, "ann")).ApproveWrites, true)
-	must(n.Deprecate(t.Context(), id, "", "ann"))
+	equal(t, must(n.Rollback(dbtest.Context(t), id, 2, 1, "ann")).ApproveWrites, true)
+	must(n.Deprecate(dbtest.Context(t), id, "", "ann"))
 	equal(t, n.asksFirst("Save"), true) // for the agent, which does a task that has no skill
 	n.record("Save", clicks("Commit"))
 	equal(t, n.asksFirst("Save"), true)

@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"rote/db"
+	"rote/db/dbtest"
 	"rote/internal/model/skill"
 	"rote/internal/platform/fault"
 )
@@ -13,12 +14,12 @@ func TestWordings(t *testing.T) {
 	s := n.record(`Find "hats"`, types("#q", "hats"))
 	n.record(`Buy "hats"`, types("#q", "hats"))
 	for range 2 {
-		must(n.AddWording(t.Context(), s.ID, `Suche „Hüte“`, "ann"))
+		must(n.AddWording(dbtest.Context(t), s.ID, `Suche „Hüte“`, "ann"))
 	}
 	equal(t, n.get(s).Wordings, []string{`Find "…"`, `Suche "…"`})
-	equal(t, must(n.Find(t.Context(), host, `suche "Schuhe"`)).Steps[0].Value, "Schuhe")
+	equal(t, must(n.Find(dbtest.Context(t), host, `suche "Schuhe"`)).Steps[0].Value, "Schuhe")
 	for _, wording := range []string{"Look", `Buy "x"`, `Find "x" for ann@example.com`, `Find "x" with password madeup`} {
-		_, err := n.AddWording(t.Context(), s.ID, wording, "ann")
+		_, err := n.AddWording(dbtest.Context(t), s.ID, wording, "ann")
 		refused(t, err, fault.KindInvalid)
 	}
 }
@@ -38,11 +39,11 @@ func TestListing(t *testing.T) {
 	for task, outcomes := range map[string][]bool{"Twice": {true, true}, "Once": {true}, "Новый заказ": nil, "Broken": {false}} {
 		n.report(n.record(task, clicks("Go")), outcomes...)
 	}
-	must(n.RecordLog(t.Context(), "z.test", "Elsewhere", clicks("Go"), "agent"))
-	must(n.Deprecate(t.Context(), n.record("Old", clicks("Go")).ID, "", "ann"))
+	must(n.RecordLog(dbtest.Context(t), "z.test", "Elsewhere", clicks("Go"), "agent"))
+	must(n.Deprecate(dbtest.Context(t), n.record("Old", clicks("Go")).ID, "", "ann"))
 	tasks := func(filter db.SkillFilter) (all []string) {
 		for filter.Limit = 2; ; {
-			page := must(n.List(t.Context(), filter))
+			page := must(n.List(dbtest.Context(t), filter))
 			for _, s := range page.Items {
 				all = append(all, s.Task)
 			}
@@ -56,7 +57,7 @@ func TestListing(t *testing.T) {
 	equal(t, tasks(db.SkillFilter{Search: "НОВЫЙ shop"}), []string{"Новый заказ"})
 	equal(t, tasks(db.SkillFilter{Deprecated: true}), []string{"Old"})
 	for _, filter := range []db.SkillFilter{{After: "nonsense"}, {State: "fine"}, {Host: "a b"}} {
-		_, err := n.List(t.Context(), filter)
+		_, err := n.List(dbtest.Context(t), filter)
 		refused(t, err, fault.KindInvalid)
 	}
 }

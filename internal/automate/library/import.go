@@ -9,6 +9,7 @@ import (
 	"rote/db"
 	"rote/internal/format/skillfile"
 	"rote/internal/model/host"
+	"rote/internal/model/scope"
 	"rote/internal/model/skill"
 	"rote/internal/platform/fault"
 )
@@ -125,7 +126,7 @@ func checkEntries(ctx context.Context, all []skillfile.Entry) (entries []skillfi
 	// seen has a task's place in the file, and kept its place in entries.
 	seen, kept, memoryOnly := map[[2]string]int{}, map[[2]string]int{}, 0
 	for i, entry := range all {
-		if err := cmp.Or(db.CheckHost(ctx, entry.Host), checkHosts(ctx, entry.Draft.Script)); err != nil {
+		if err := cmp.Or(scope.CheckHost(ctx, entry.Host), checkHosts(ctx, entry.Draft.Script)); err != nil {
 			return nil, nil, err
 		}
 		key := [2]string{entry.Host, entry.Task.Signature}

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"rote/db"
+	"rote/db/dbtest"
 	"rote/internal/automate/library"
 	"rote/internal/model/skill"
 	"rote/internal/platform/fault"
@@ -19,13 +20,13 @@ func clicking(host, task, name string) string {
 }
 
 func (n node) imports(file []byte, options library.ImportOptions) (actions []library.ImportAction) {
-	for _, item := range must(n.Import(n.t.Context(), file, options, "ann")).Items {
+	for _, item := range must(n.Import(dbtest.Context(n.t), file, options, "ann")).Items {
 		actions = append(actions, item.Action)
 	}
 	return actions
 }
 
-func (n node) export() string { return string(must(n.Export(n.t.Context(), db.SkillFilter{}))) }
+func (n node) export() string { return string(must(n.Export(dbtest.Context(n.t), db.SkillFilter{}))) }
 
 func TestAnImportReplacesStepsOnlyWhenAsked(t *testing.T) {
 	n := start(t)
@@ -46,13 +47,13 @@ func TestAnImportReplacesStepsOnlyWhenAsked(t *testing.T) {
 func TestAnImportIsAllOrNothing(t *testing.T) {
 	n := start(t)
 	good := clicking(host, "Save", "Save")
-	_, err := n.Import(t.Context(), libraryOf(good, clicking(host, "Save", "Keep")), library.ImportOptions{}, "ann")
+	_, err := n.Import(dbtest.Context(t), libraryOf(good, clicking(host, "Save", "Keep")), library.ImportOptions{}, "ann")
 	refused(t, err, fault.KindInvalid)
-	_, err = n.Import(db.Hiding(t.Context(), []string{"hr.test"}), libraryOf(good, clicking("hr.test", "Pay", "Pay")), library.ImportOptions{}, "ann")
+	_, err = n.Import(dbtest.Hiding(t, "hr.test"), libraryOf(good, clicking("hr.test", "Pay", "Pay")), library.ImportOptions{}, "ann")
 	refused(t, err, fault.KindForbidden)
 
 	n.sql(`ALTER TABLE revisions ADD CHECK (script::text NOT LIKE '%Explode%')`)
-	if _, err = n.Import(t.Context(), libraryOf(good, clicking(host, "Fail", "Explode")), library.ImportOptions{}, "ann"); err == nil {
+	if _, err = n.Import(dbtest.Context(t), libraryOf(good, clicking(host, "Fail", "Explode")), library.ImportOptions{}, "ann"); err == nil {
 		t.Error("the database refused a skill, and the import did not say so")
 	}
 	equal(t, n.sql(`SELECT name FROM hosts`), []string{})
@@ -61,10 +62,10 @@ func TestAnImportIsAllOrNothing(t *testing.T) {
 func TestAnExportLeavesOutWhatMustNotTravel(t *testing.T) {
 	n := start(t)
 	n.record("Sign in", types("#password", "quincetree"))
-	must(n.Deprecate(t.Context(), n.record("Purge", clicks("Purge")).ID, "", "ann"))
+	must(n.Deprecate(dbtest.Context(t), n.record("Purge", clicks("Purge")).ID, "", "ann"))
 	n.record("Save", clicks("Save"))
 	n.imports(libraryOf(clicking("hr.test", "Pay", "Pay")), library.ImportOptions{})
-	file := string(must(n.Export(db.Hiding(t.Context(), []string{"hr.test"}), db.SkillFilter{})))
+	file := string(must(n.Export(dbtest.Hiding(t, "hr.test"), db.SkillFilter{})))
 	for text, want := range map[string]bool{"Save": true, `"memory_only_left_out": 1`: true, "quincetree": false, "Sign in": false, "Purge": false, "hr.test": false} {
 		if strings.Contains(file, text) != want {
 			t.Errorf("holds %s: %v\n%s", text, !want, file)
@@ -91,7 +92,7 @@ func TestOnlyOneOfSeveralEditsAtOnceIsSaved(t *testing.T) {
 	s, results := n.record("Save", clicks("Save")), make(chan error)
 	for _, name := range []string{"Keep", "Store", "Commit", "Apply"} {
 		go func() {
-			_, err := n.Rewrite(t.Context(), s.ID, library.Rewrite{Rev: 1, Steps: []skill.StepEdit{{From: new(0), Name: &name}}}, "ann")
+			_, err := n.Rewrite(dbtest.Context(t), s.ID, library.Rewrite{Rev: 1, Steps: []skill.StepEdit{{From: new(0), Name: &name}}}, "ann")
 			results <- err
 		}()
 	}

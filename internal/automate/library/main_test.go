@@ -38,7 +38,7 @@ func start(t *testing.T) node {
 // another starts a further process on the same database.
 func (n node) another() node {
 	n.process = dbtest.Join(n.t, n.store)
-	n.Library = must(library.New(n.t.Context(), n.store, n.process))
+	n.Library = must(library.New(dbtest.Context(n.t), n.store, n.process))
 	return n
 }
 
@@ -75,7 +75,7 @@ func types(selector, text string) []skill.LogEntry {
 }
 
 func (n node) record(task string, log []skill.LogEntry) skill.Skill {
-	return must(n.RecordLog(n.t.Context(), host, task, log, "agent")).Skill
+	return must(n.RecordLog(dbtest.Context(n.t), host, task, log, "agent")).Skill
 }
 
 // demonstrate records steps as a person's run does, with an effect on the first.
@@ -83,16 +83,16 @@ func (n node) demonstrate(text string, log []skill.LogEntry) {
 	task := must(skill.ParseTask(text))
 	draft := must(skill.DistilLog(task, log))
 	draft.Steps[0].Effect = &skill.Effect{Changes: true}
-	equal(n.t, n.store.Tx(n.t.Context(), func(q *db.Queries) error {
-		equal(n.t, q.Hosts.Add(n.t.Context(), host), nil)
-		_, err := n.Record(n.t.Context(), q, library.Recording{Host: host, Task: task, Draft: draft, Origin: skill.FromDemonstration, By: "ann"})
+	equal(n.t, n.store.Tx(dbtest.Context(n.t), func(q *db.Queries) error {
+		equal(n.t, q.Hosts.Add(dbtest.Context(n.t), host), nil)
+		_, err := n.Record(dbtest.Context(n.t), q, library.Recording{Host: host, Task: task, Draft: draft, Origin: skill.FromDemonstration, By: "ann"})
 		return err
 	}), nil)
 }
 
 func (n node) report(s skill.Skill, outcomes ...bool) (verdicts []skill.Verdict) {
 	for _, ok := range outcomes {
-		verdicts = append(verdicts, must(n.Report(n.t.Context(), s.ID, s.Rev, ok, "agent")))
+		verdicts = append(verdicts, must(n.Report(dbtest.Context(n.t), s.ID, s.Rev, ok, "agent")))
 	}
 	return verdicts
 }
@@ -103,7 +103,7 @@ func (n node) trusted(task string, log []skill.LogEntry) skill.Skill {
 	return s
 }
 
-func (n node) get(s skill.Skill) library.Detail { return must(n.Get(n.t.Context(), s.ID)) }
+func (n node) get(s skill.Skill) library.Detail { return must(n.Get(dbtest.Context(n.t), s.ID)) }
 
 func (n node) stands(s skill.Skill, state skill.State, rev int) {
 	n.t.Helper()
@@ -114,7 +114,7 @@ func (n node) stands(s skill.Skill, state skill.State, rev int) {
 
 // found returns the id of the skill that a task finds, or "".
 func (n node) found(task string) string {
-	found, err := n.Find(n.t.Context(), host, task)
+	found, err := n.Find(dbtest.Context(n.t), host, task)
 	if fault.Is(err, fault.KindNotFound) {
 		return ""
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"rote/db/dbtest"
 	"rote/internal/model/skill"
 	"rote/internal/platform/secret"
 )
@@ -23,18 +24,18 @@ func TestAMemoryOnlySkillLeavesAStub(t *testing.T) {
 	const task = "Enter as ann / madeup"
 	s := n.trusted(task, types("#pwd", "madeup"))
 	equal(t, s.Persisted, false)
-	equal(t, must(n.Find(t.Context(), host, task)).Steps[0].Value, "madeup")
+	equal(t, must(n.Find(dbtest.Context(t), host, task)).Steps[0].Value, "madeup")
 	equal(t, []string{n.get(s).Task, n.get(s).Steps[0].Value}, []string{"Enter as ann / " + secret.Hidden, secret.Hidden})
 
 	other := n.another()
 	equal(t, other.found(task), "")
 	equal(t, other.get(s).Task, "")
-	equal(t, must(other.Owner(t.Context(), host, must(skill.ParseTask(task)))), n.process.ID)
+	equal(t, must(other.Owner(dbtest.Context(t), host, must(skill.ParseTask(task)))), n.process.ID)
 
 	other.record(task, types("#pwd", "madeup"))
 	equal(t, other.found(task), s.ID)
 	other.stands(s, skill.Trusted, 1)
-	equal(t, must(n.Owner(t.Context(), host, must(skill.ParseTask(task)))), other.process.ID)
+	equal(t, must(n.Owner(dbtest.Context(t), host, must(skill.ParseTask(task)))), other.process.ID)
 	n.neverStored("madeup")
 	n.neverStored("Enter as")
 }
@@ -47,7 +48,7 @@ func TestAMemoryOnlyRevisionRetiresTheStoredOne(t *testing.T) {
 	equal(t, n.another().found("Invite"), "")
 
 	equal(t, n.record("Invite", types("#who", "{{secret:who}}")).Persisted, true)
-	equal(t, must(n.another().Find(t.Context(), host, "Invite")).Steps[0].Value, "{{secret:who}}")
+	equal(t, must(n.another().Find(dbtest.Context(t), host, "Invite")).Steps[0].Value, "{{secret:who}}")
 	equal(t, n.get(s).Wordings, []string{"Invite"})
 	n.neverStored("ann@example.com")
 }

@@ -11,6 +11,7 @@ import (
 
 	"rote/db"
 	"rote/internal/model/host"
+	"rote/internal/model/scope"
 	"rote/internal/model/skill"
 	"rote/internal/platform/fault"
 	"rote/internal/platform/secret"
@@ -114,7 +115,7 @@ func sameScript(a, b skill.Script) bool {
 
 func checkHosts(ctx context.Context, script skill.Script) error {
 	for _, host := range script.Hosts() {
-		if err := db.CheckHost(ctx, host); err != nil {
+		if err := scope.CheckHost(ctx, host); err != nil {
 			return err
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"rote/db"
+	"rote/internal/model/scope"
 	"rote/internal/model/skill"
 	"rote/internal/platform/fault"
 )
@@ -54,7 +55,7 @@ func (l *Library) RecordLog(ctx context.Context, host, text string, log []skill.
 	if err != nil {
 		return Recorded{}, err
 	}
-	if err := db.CheckHost(ctx, host); err != nil {
+	if err := scope.CheckHost(ctx, host); err != nil {
 		return Recorded{}, err
 	}
 	draft, err := skill.DistilLog(task, log)
@@ -83,7 +84,7 @@ func parseKey(host, text string) (string, skill.Task, error) {
 
 // Record makes a skill, confirms its current revision, or makes its next one. q's transaction must hold the host's lock.
 func (l *Library) Record(ctx context.Context, q *db.Queries, r Recording) (Recorded, error) {
-	if err := db.CheckHost(ctx, r.Host); err != nil {
+	if err := scope.CheckHost(ctx, r.Host); err != nil {
 		return Recorded{}, err
 	}
 	s, err := q.Skills.BySignature(ctx, r.Host, r.Task.Signature)

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"rote/db"
+	"rote/db/dbtest"
 	"rote/internal/automate/library"
 	"rote/internal/model/skill"
 	"rote/internal/platform/fault"
@@ -52,17 +53,17 @@ func TestWhoEndsAQuarantine(t *testing.T) {
 	s := n.record("Export", clicks("Go"))
 	for i, end := range []func(){
 		func() { n.demonstrate("Export", clicks("Go")) },
-		func() { must(n.Release(t.Context(), s.ID, "ann")) },
+		func() { must(n.Release(dbtest.Context(t), s.ID, "ann")) },
 		func() { n.record("Export", clicks("Start")) },
 	} {
 		equal(t, n.report(s, false, true), []skill.Verdict{skill.Quarantined, skill.NoVerdict})
 		n.record("Export", clicks("Go"))
 		equal(t, n.found("Export"), "")
-		equal(t, must(n.Concerns(t.Context(), 5))[0].Kind, library.Confirmed)
+		equal(t, must(n.Concerns(dbtest.Context(t), 5))[0].Kind, library.Confirmed)
 		end()
 		n.stands(s, skill.Probation, 1+i/2)
 	}
-	_, err := n.Release(t.Context(), s.ID, "ann")
+	_, err := n.Release(dbtest.Context(t), s.ID, "ann")
 	refused(t, err, fault.KindConflict)
 }
 
@@ -70,12 +71,12 @@ func TestExcusedFailuresAreFlaggedAndDoNotCount(t *testing.T) {
 	n := start(t)
 	s := n.record("Export", clicks("Go"))
 	for range 3 {
-		must(n.Count(t.Context(), n.store.Queries, library.Outcome{SkillID: s.ID, Rev: 1, Excused: true}))
+		must(n.Count(dbtest.Context(t), n.store.Queries, library.Outcome{SkillID: s.ID, Rev: 1, Excused: true}))
 	}
 	n.stands(s, skill.Probation, 1)
-	equal(t, must(n.Concerns(t.Context(), 5))[0].Kind, library.KeepsFailing)
+	equal(t, must(n.Concerns(dbtest.Context(t), 5))[0].Kind, library.KeepsFailing)
 	n.report(s, true)
-	equal(t, len(must(n.Concerns(t.Context(), 5))), 0)
+	equal(t, len(must(n.Concerns(dbtest.Context(t), 5))), 0)
 }
 
 func TestFoundations(t *testing.T) {
@@ -83,14 +84,14 @@ func TestFoundations(t *testing.T) {
 	for name, shake := range map[string]func(skill.Skill){
 		"edit":      func(s skill.Skill) { n.record(s.Task, clicks("Other")) },
 		"demote":    func(s skill.Skill) { n.report(s, false, false) },
-		"deprecate": func(s skill.Skill) { must(n.Deprecate(t.Context(), s.ID, "", "ann")) },
+		"deprecate": func(s skill.Skill) { must(n.Deprecate(dbtest.Context(t), s.ID, "", "ann")) },
 	} {
 		n.trusted(name+" one step", clicks(name))
 		base := n.trusted(name+" base", clicks(name, "B"))
 		middle := n.trusted(name+" middle", clicks(name, "B", "C"))
 		equal(t, middle.BuildsOn, []string{base.ID})
 		equal(t, n.record(name+" twin", clicks(name, "B")).BuildsOn, []string{})
-		elsewhere := must(n.RecordLog(t.Context(), "other.test", name, clicks(name, "B", "C"), "agent"))
+		elsewhere := must(n.RecordLog(dbtest.Context(t), "other.test", name, clicks(name, "B", "C"), "agent"))
 		equal(t, elsewhere.Skill.BuildsOn, []string{})
 
 		// With the base on probation, the top builds on it only through the middle.
@@ -113,9 +114,9 @@ func TestAFoundationFallsInOneTransaction(t *testing.T) {
 	top := n.record("Top", clicks("A", "B", "C"))
 	n.report(base, false, false)
 	n.report(top, true)
-	err := n.store.Tx(t.Context(), func(q *db.Queries) error {
-		equal(t, must(n.Count(t.Context(), q, library.Outcome{SkillID: base.ID, Rev: 1})).Verdict, skill.Quarantined)
-		equal(t, must(q.Skills.Get(t.Context(), top.ID)).State, skill.Probation)
+	err := n.store.Tx(dbtest.Context(t), func(q *db.Queries) error {
+		equal(t, must(n.Count(dbtest.Context(t), q, library.Outcome{SkillID: base.ID, Rev: 1})).Verdict, skill.Quarantined)
+		equal(t, must(q.Skills.Get(dbtest.Context(t), top.ID)).State, skill.Probation)
 		return io.EOF
 	})
 	equal(t, errors.Is(err, io.EOF), true)
@@ -127,18 +128,18 @@ func TestDeprecatingAndTheEventsOfALife(t *testing.T) {
 	n := start(t)
 	n.trusted("Base", clicks("A", "B"))
 	s := n.trusted("Export", clicks("A", "B", "C"))
-	must(n.DeprecateTask(t.Context(), "https://Shop.test/", "export!", "ask lee@example.com", "ann"))
-	must(n.Deprecate(t.Context(), s.ID, "again", "ann"))
+	must(n.DeprecateTask(dbtest.Context(t), "https://Shop.test/", "export!", "ask lee@example.com", "ann"))
+	must(n.Deprecate(dbtest.Context(t), s.ID, "again", "ann"))
 	equal(t, n.get(s).Why, "Deprecated: ask ••••••")
 	equal(t, n.found("Export"), "")
 	equal(t, n.report(s, false), []skill.Verdict{skill.NoVerdict})
 
-	must(n.Restore(t.Context(), s.ID, "bob"))
+	must(n.Restore(dbtest.Context(t), s.ID, "bob"))
 	equal(t, n.found("Export"), s.ID)
 	n.stands(s, skill.Trusted, 1)
 	n.report(s, false, false, false)
 
-	must(n.Deprecate(t.Context(), s.ID, "", "ann"))
+	must(n.Deprecate(dbtest.Context(t), s.ID, "", "ann"))
 	n.record("Export", clicks("A", "B", "C"))
 	n.stands(s, skill.Probation, 2)
 	equal(t, n.found("Export"), s.ID)
@@ -159,7 +160,7 @@ func TestConcurrentRecordsAndReports(t *testing.T) {
 		workers.Go(func() { n.report(n.record("Export", clicks("Go")), true, true, true) })
 	}
 	workers.Wait()
-	skills := must(first.List(t.Context(), db.SkillFilter{})).Items
+	skills := must(first.List(dbtest.Context(t), db.SkillFilter{})).Items
 	equal(t, len(skills), 1)
 	first.stands(skills[0], skill.Trusted, 1)
 	equal(t, skills[0].Replays, 60)

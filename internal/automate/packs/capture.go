@@ -9,6 +9,7 @@ import (
 	"rote/db"
 	"rote/internal/model/correction"
 	"rote/internal/model/pack"
+	"rote/internal/model/scope"
 	"rote/internal/model/skill"
 	"rote/internal/platform/fault"
 	"rote/internal/platform/secret"
@@ -149,7 +150,7 @@ func claimHost(ctx context.Context, q *db.Queries, host string) error {
 	if host == "" {
 		return nil
 	}
-	if err := db.CheckHost(ctx, host); err != nil {
+	if err := scope.CheckHost(ctx, host); err != nil {
 		return err
 	}
 	return q.Hosts.Add(ctx, host)

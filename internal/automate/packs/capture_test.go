@@ -7,7 +7,7 @@ import (
 	"sync"
 	"testing"
 
-	"rote/db"
+	"rote/db/dbtest"
 	"rote/internal/automate/packs"
 	"rote/internal/model/correction"
 	"rote/internal/model/skill"
@@ -20,7 +20,7 @@ func TestTheAutomaticPackAndTheSameFixAreMadeOnce(t *testing.T) {
 		all.Go(func() { in.capture(fmt.Sprintf(`{"new_target": "#b%d"}`, i%2), "") })
 	}
 	all.Wait()
-	list := must(in.List(t.Context(), "", "", 0)).Items
+	list := must(in.List(dbtest.Context(t), "", "", 0)).Items
 	equal(t, len(list), 1)
 	equal(t, []any{list[0].Name, list[0].Tags, list[0].Category, list[0].CorrectionCount}, []any{packs.AutoPackName, []string{"auto", "coaching"}, "learning", 2})
 	again := in.capture(`{"corrected_target": {"css": "#b0"}, "description": "other words"}`, "")
@@ -29,15 +29,15 @@ func TestTheAutomaticPackAndTheSameFixAreMadeOnce(t *testing.T) {
 
 func TestThePackIsTheNamedThenTheConfiguredThenTheAutomatic(t *testing.T) {
 	in := start(t)
-	_, err := in.with(packs.Settings{DefaultPack: "Gone", NoAutoPack: true}).Capture(t.Context(), packs.Capture{Fix: fixOf(letsGo)})
+	_, err := in.with(packs.Settings{DefaultPack: "Gone", NoAutoPack: true}).Capture(dbtest.Context(t), packs.Capture{Fix: fixOf(letsGo)})
 	says(t, err, "switched off")
-	_, err = in.Capture(t.Context(), packs.Capture{Fix: fixOf(letsGo), Pack: "nowhere"})
+	_, err = in.Capture(dbtest.Context(t), packs.Capture{Fix: fixOf(letsGo), Pack: "nowhere"})
 	says(t, err, "pack_id: names no pack")
 
 	named, configured := in.pack("Named"), in.pack("Configured")
 	in = in.with(packs.Settings{DefaultPack: "configured"})
 	equal(t, []string{in.capture(letsGo, named.ID).PackID, in.capture(letsGo, "").PackID}, []string{named.ID, configured.ID})
-	must(in.Delete(t.Context(), configured.ID))
+	must(in.Delete(dbtest.Context(t), configured.ID))
 	got := in.capture(letsGo, "")
 	equal(t, []any{got.PackName, strings.Contains(got.Notice, "“configured” does not exist")}, []any{packs.AutoPackName, true})
 }
@@ -72,7 +72,7 @@ func TestACorrectionRevisesItsSkillAndTheQuarantinedOnesThatItMends(t *testing.T
 	in.correct(failed, `{"new_target": {"role": "button", "name": "Buy"}}`)
 	equal(t, stands(order), "probation 3 Buy 1")
 
-	_, err := in.InRun(t.Context(), packs.Capture{}, failed, new(2))
+	_, err := in.InRun(dbtest.Context(t), packs.Capture{}, failed, new(2))
 	says(t, err, "step: must be from 0 to 1")
 }
 
@@ -81,14 +81,14 @@ func TestWhereACorrectionMatches(t *testing.T) {
 	pack := in.pack("Shop")
 	own, hostless := in.capture(placeFix, pack.ID), in.capture(letsGo, pack.ID)
 	equal(t, [][]string{in.active(host), in.active("other.test")}, [][]string{{own.ID}, nil})
-	must(in.Update(t.Context(), pack.ID, packs.PackChange{Everywhere: new(true)}))
+	must(in.Update(dbtest.Context(t), pack.ID, packs.PackChange{Everywhere: new(true)}))
 	equal(t, in.active("other.test"), []string{hostless.ID})
-	equal(t, len(must(in.ForHost(db.Hiding(t.Context(), []string{host}), host))), 0)
+	equal(t, len(must(in.ForHost(dbtest.Hiding(t, host), host))), 0)
 
-	found := must(in.ForSteps(t.Context(), host, in.skill(in.teach(`Order "tea"`, "Place order")).Steps, []string{"tea"}))
+	found := must(in.ForSteps(dbtest.Context(t), host, in.skill(in.teach(`Order "tea"`, "Place order")).Steps, []string{"tea"}))
 	equal(t, []any{len(found), found[0].Step, found[0].ID}, []any{1, 1, own.ID})
 
-	must(in.Update(t.Context(), pack.ID, packs.PackChange{Enabled: new(false)}))
+	must(in.Update(dbtest.Context(t), pack.ID, packs.PackChange{Enabled: new(false)}))
 	equal(t, in.active(host), nil)
 }
 
@@ -100,6 +100,6 @@ func TestACorrectionThatKeepsFailingIsSwitchedOffAndFlagged(t *testing.T) {
 	}
 	equal(t, in.active(host), []string{id})
 	in.replay(s, false, id)
-	flagged := must(in.Flagged(t.Context(), 5))
+	flagged := must(in.Flagged(dbtest.Context(t), 5))
 	equal(t, []any{in.active(host), len(flagged), flagged[0].Applied, flagged[0].Succeeded}, []any{[]string(nil), 1, 6, 1})
 }

@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"rote/db"
+	"rote/db/dbtest"
 	"rote/internal/automate/packs"
 )
 
@@ -15,14 +16,14 @@ func TestMovingOntoTheSameFixJoinsTheirRecords(t *testing.T) {
 	in.replay(s, false, kept.ID)
 	note := in.capture(`{"description": "ask first"}`, "")
 
-	_, err := in.Move(t.Context(), []string{note.ID, "zz"}, shop.ID)
+	_, err := in.Move(dbtest.Context(t), []string{note.ID, "zz"}, shop.ID)
 	says(t, err, "no such correction")
-	equal(t, must(in.Get(t.Context(), shop.ID)).CorrectionCount, 1)
-	equal(t, must(in.Move(t.Context(), []string{moved.ID, note.ID}, "shop")).CorrectionCount, 2)
-	joined := must(in.Correction(t.Context(), kept.ID))
+	equal(t, must(in.Get(dbtest.Context(t), shop.ID)).CorrectionCount, 1)
+	equal(t, must(in.Move(dbtest.Context(t), []string{moved.ID, note.ID}, "shop")).CorrectionCount, 2)
+	joined := must(in.Correction(dbtest.Context(t), kept.ID))
 	equal(t, []int{joined.Applied, joined.Succeeded, len(joined.Sources), len(joined.Uses)}, []int{2, 1, 2, 2})
 
-	stats := must(in.Statistics(t.Context(), shop.ID))
+	stats := must(in.Statistics(dbtest.Context(t), shop.ID))
 	today := stats.Days[len(stats.Days)-1]
 	equal(t, []any{stats.ByType, stats.BySource, *stats.SuccessRate, stats.WorkflowsHelped, len(stats.Days), today.Applied, today.Succeeded},
 		[]any{map[string]int{"target_change": 1, "other": 1}, map[string]int{"api": 2}, 0.5, 1, packs.StatisticsDays, 2, 1})
@@ -33,11 +34,11 @@ func TestAnEditKeepsTheRecordOnlyOfTheSameFix(t *testing.T) {
 	c, other := in.capture(placeFix, ""), in.capture(letsGo, "")
 	in.replay(in.teach(`Order "tea"`, "Place order"), true, c.ID)
 	edit := func() (packs.Captured, error) {
-		return in.Change(t.Context(), c.ID, packs.CorrectionChange{Fix: &c.Fix}, "ann")
+		return in.Change(dbtest.Context(t), c.ID, packs.CorrectionChange{Fix: &c.Fix}, "ann")
 	}
 	c.Description = "After the redesign"
 	equal(t, must(edit()).Applied, 1)
-	equal(t, len(must(in.Corrections(t.Context(), db.CorrectionFilter{Search: "REDESIGN place"})).Items), 1)
+	equal(t, len(must(in.Corrections(dbtest.Context(t), db.CorrectionFilter{Search: "REDESIGN place"})).Items), 1)
 	c.CorrectedTarget.Name = "Buy"
 	equal(t, must(edit()).Applied, 0)
 	c.Fix = other.Fix

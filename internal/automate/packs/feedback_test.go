@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"rote/db"
+	"rote/db/dbtest"
 	"rote/internal/automate/packs"
 	"rote/internal/model/correction"
 	"rote/internal/model/pack"
@@ -15,7 +16,7 @@ import (
 func (in install) tell(text string) packs.Heard {
 	var f packs.Feedback
 	equal(in.t, json.Unmarshal([]byte(text), &f), nil)
-	return must(in.Feedback(in.t.Context(), f, "ann"))
+	return must(in.Feedback(dbtest.Context(in.t), f, "ann"))
 }
 
 func TestWhatFeedbackCaptures(t *testing.T) {
@@ -30,7 +31,7 @@ func TestWhatFeedbackCaptures(t *testing.T) {
 	equal(t, got.Source, correction.Source{SessionID: execution, WorkflowID: "w1", NodeID: "n4", Person: "ann"})
 	equal(t, []string{got.Host, got.Action, got.ElementType, got.Description, got.Notice}, []string{host, "click", "link", "Captured from execution " + execution, ""})
 
-	_, err := in.Feedback(t.Context(), packs.Feedback{Verdict: "fine"}, "ann")
+	_, err := in.Feedback(dbtest.Context(t), packs.Feedback{Verdict: "fine"}, "ann")
 	says(t, err, "verdict: must be")
 }
 
@@ -41,15 +42,15 @@ func TestAFailedCaptureKeepsTheFeedbackAndSaysWhy(t *testing.T) {
 		`{"original_target": "#password", "new_params": {"value": "larch-wood"}}`: "switched off",
 	} {
 		heard := in.tell(`{"verdict": "incorrect", "corrections": ` + corrections + `}`)
-		kept := string(must(json.Marshal(must(in.GetFeedback(t.Context(), heard.ID)))))
+		kept := string(must(json.Marshal(must(in.GetFeedback(dbtest.Context(t), heard.ID)))))
 		if heard.Correction != nil || !strings.Contains(heard.CaptureError, want) || !strings.Contains(kept, want) || strings.Contains(kept, "larch") {
 			t.Errorf("%s is kept as %s", corrections, kept)
 		}
 	}
 	uncaptured := func() []pack.Feedback {
-		return must(in.ListFeedback(t.Context(), db.FeedbackFilter{Uncaptured: true})).Items
+		return must(in.ListFeedback(dbtest.Context(t), db.FeedbackFilter{Uncaptured: true})).Items
 	}
-	equal(t, in.SettleFeedback(t.Context(), uncaptured()[0].ID, ""), nil)
+	equal(t, in.SettleFeedback(dbtest.Context(t), uncaptured()[0].ID, ""), nil)
 	equal(t, len(uncaptured()), 3)
 }
 
@@ -57,7 +58,7 @@ func TestIncorrectOnASuccessCountsOnceAsAFailedReplayAndAFailedUse(t *testing.T)
 	in := start(t)
 	s, used := in.teach(`Order "tea"`, "Place order"), in.capture(placeFix, "")
 	say := func(id string, verdict pack.Verdict) skill.Verdict {
-		return must(in.RunFeedback(t.Context(), id, packs.Feedback{Verdict: verdict}, "ann")).SkillVerdict
+		return must(in.RunFeedback(dbtest.Context(t), id, packs.Feedback{Verdict: verdict}, "ann")).SkillVerdict
 	}
 	first := in.replay(s, true, used.ID).ID
 	equal(t, []skill.Verdict{say(first, pack.Partial), say(first, pack.Incorrect), say(first, pack.Incorrect)}, []skill.Verdict{skill.NoVerdict, skill.Kept, skill.NoVerdict})
@@ -65,7 +66,7 @@ func TestIncorrectOnASuccessCountsOnceAsAFailedReplayAndAFailedUse(t *testing.T)
 	equal(t, []int{in.skill(s).Fails, len(in.active(host))}, []int{2, 1})
 
 	say(in.replay(s, true, used.ID).ID, pack.Incorrect)
-	c := must(in.Correction(t.Context(), used.ID))
+	c := must(in.Correction(dbtest.Context(t), used.ID))
 	equal(t, []any{c.Applied, c.Succeeded, c.Flagged}, []any{3, 0, true})
 }
 
@@ -73,12 +74,12 @@ func TestAForgottenHostLeavesNoCorrectionOrFeedback(t *testing.T) {
 	in := start(t)
 	s := in.teach(`Order "tea"`, "Place order")
 	hostless := in.capture(letsGo, "")
-	must(in.RunFeedback(t.Context(), in.replay(s, false, hostless.ID).ID, packs.Feedback{Verdict: pack.Incorrect, Corrections: []byte(letsGo)}, "ann"))
+	must(in.RunFeedback(dbtest.Context(t), in.replay(s, false, hostless.ID).ID, packs.Feedback{Verdict: pack.Incorrect, Corrections: []byte(letsGo)}, "ann"))
 	in.tell(`{"verdict": "correct", "host": "shop.test"}`)
 	in.tell(`{"verdict": "partial", "corrections": {"host": "shop.test", "wait_time": -1}}`)
 
-	must(in.store.Hosts.Delete(t.Context(), host))
-	left := must(in.Corrections(t.Context(), db.CorrectionFilter{})).Items
+	must(in.store.Hosts.Delete(dbtest.Context(t), host))
+	left := must(in.Corrections(dbtest.Context(t), db.CorrectionFilter{})).Items
 	equal(t, []any{len(left), left[0].ID}, []any{1, hostless.ID})
-	equal(t, []int{len(must(in.Correction(t.Context(), hostless.ID)).Uses), len(must(in.ListFeedback(t.Context(), db.FeedbackFilter{})).Items)}, []int{0, 0})
+	equal(t, []int{len(must(in.Correction(dbtest.Context(t), hostless.ID)).Uses), len(must(in.ListFeedback(dbtest.Context(t), db.FeedbackFilter{})).Items)}, []int{0, 0})
 }

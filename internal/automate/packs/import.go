@@ -8,6 +8,7 @@ import (
 	"rote/db"
 	"rote/internal/model/correction"
 	"rote/internal/model/pack"
+	"rote/internal/model/scope"
 	"rote/internal/model/skill"
 	"rote/internal/platform/fault"
 )
@@ -46,7 +47,7 @@ type Plan struct {
 // Preview says what an import would do, and changes nothing.
 func (p *Packs) Preview(ctx context.Context, file ReadFile) (Plan, error) {
 	for _, host := range file.hosts() {
-		if err := db.CheckHost(ctx, host); err != nil {
+		if err := scope.CheckHost(ctx, host); err != nil {
 			return Plan{}, err
 		}
 	}

@@ -5,19 +5,20 @@ import (
 	"testing"
 
 	"rote/db"
+	"rote/db/dbtest"
 	"rote/internal/automate/packs"
 	"rote/internal/model/pack"
 )
 
 func (in install) take(text string, onConflict packs.OnConflict) packs.Imported {
-	return must(in.Import(in.t.Context(), must(packs.Read([]byte(text))), onConflict, "bea"))
+	return must(in.Import(dbtest.Context(in.t), must(packs.Read([]byte(text))), onConflict, "bea"))
 }
 
 func TestAPackFromOneInstallMendsASkillInAnother(t *testing.T) {
 	first := start(t)
 	packID := first.correct(first.replay(first.teach(`Order "tea"`, "Place order"), false), letsGo).PackID
 	for _, syntax := range []packs.Syntax{packs.JSON, packs.YAML} {
-		file := string(must(must(first.Export(t.Context(), packID)).Encode(syntax)))
+		file := string(must(must(first.Export(dbtest.Context(t), packID)).Encode(syntax)))
 		second := newInstall(t)
 		gift := second.teach(`Give "tea"`, "Place order")
 		second.replay(gift, false)
@@ -27,7 +28,7 @@ func TestAPackFromOneInstallMendsASkillInAnother(t *testing.T) {
 		equal(t, second.skill(gift).Steps[1].Target.Name, "Let's go")
 		for _, in := range []install{first, second} {
 			again := in.take(file, "")
-			held := must(in.Correction(t.Context(), in.active(host)[0]))
+			held := must(in.Correction(dbtest.Context(t), in.active(host)[0]))
 			equal(t, []any{again.Created, again.Added, again.Merged, again.CorrectionCount, held.SourceCount}, []any{false, 0, 1, 1, 1})
 		}
 	}
@@ -38,26 +39,26 @@ func TestAConflictIsPreviewedAndSettledAsAsked(t *testing.T) {
 	for onConflict, want := range map[packs.OnConflict]string{packs.KeepPacks: "Buy", packs.TakeFiles: "Let's go", packs.KeepBoth: "Let's go,Buy"} {
 		p := in.pack("SHOP")
 		in.capture(strings.Replace(placeFix, "Let's go", "Buy", 1), p.ID)
-		plan := must(in.Preview(t.Context(), must(packs.Read([]byte(shopJSON)))))
-		equal(t, []any{plan.PackID, len(plan.Add), len(plan.Merge), len(plan.Conflicts), must(in.Get(t.Context(), p.ID)).CorrectionCount}, []any{p.ID, 1, 0, 1, 1})
+		plan := must(in.Preview(dbtest.Context(t), must(packs.Read([]byte(shopJSON)))))
+		equal(t, []any{plan.PackID, len(plan.Add), len(plan.Merge), len(plan.Conflicts), must(in.Get(dbtest.Context(t), p.ID)).CorrectionCount}, []any{p.ID, 1, 0, 1, 1})
 
 		in.take(shopJSON, onConflict)
 		equal(t, in.take(shopJSON, onConflict).Added, 0)
 		var names []string
-		for _, c := range must(in.Corrections(t.Context(), db.CorrectionFilter{State: pack.CorrectionOn})).Items {
+		for _, c := range must(in.Corrections(dbtest.Context(t), db.CorrectionFilter{State: pack.CorrectionOn})).Items {
 			names = append(names, c.CorrectedTarget.Name)
 		}
 		equal(t, strings.Join(names, ","), want)
-		must(in.Delete(t.Context(), p.ID))
+		must(in.Delete(dbtest.Context(t), p.ID))
 	}
 }
 
 func TestAHiddenHostsCorrectionsStayOutOfReach(t *testing.T) {
 	in := start(t)
-	outsider := db.Hiding(t.Context(), []string{host})
+	outsider := dbtest.Hiding(t, host)
 	_, err := in.Import(outsider, must(packs.Read([]byte(shopJSON))), "", "bea")
 	says(t, err, "restricted")
-	equal(t, len(must(in.List(t.Context(), "", "", 0)).Items), 0)
+	equal(t, len(must(in.List(dbtest.Context(t), "", "", 0)).Items), 0)
 
 	id := in.take(shopJSON, "").ID
 	equal(t, []int{must(in.Get(outsider, id)).CorrectionCount, len(must(in.Export(outsider, id)).Corrections), must(in.Statistics(outsider, id)).Corrections,

@@ -45,7 +45,7 @@ func start(t *testing.T) install {
 
 func newInstall(t *testing.T) install {
 	in := install{t: t, store: dbtest.New(t)}
-	in.library = must(library.New(t.Context(), in.store, dbtest.Join(t, in.store)))
+	in.library = must(library.New(dbtest.Context(t), in.store, dbtest.Join(t, in.store)))
 	return in.with(packs.Settings{})
 }
 
@@ -80,16 +80,16 @@ func fixOf(text string) correction.Fix {
 }
 
 func (in install) capture(text, pack string) packs.Captured {
-	return must(in.Capture(in.t.Context(), packs.Capture{Fix: fixOf(text), Origin: packs.FromAPI, Pack: pack}))
+	return must(in.Capture(dbtest.Context(in.t), packs.Capture{Fix: fixOf(text), Origin: packs.FromAPI, Pack: pack}))
 }
 
 func (in install) pack(name string) pack.Pack {
-	return must(in.Create(in.t.Context(), packs.PackChange{Name: &name}))
+	return must(in.Create(dbtest.Context(in.t), packs.PackChange{Name: &name}))
 }
 
 // teach records a skill that types "tea" and then clicks a button.
 func (in install) teach(task, button string) skill.Skill {
-	return must(in.library.RecordLog(in.t.Context(), host, task, []skill.LogEntry{
+	return must(in.library.RecordLog(dbtest.Context(in.t), host, task, []skill.LogEntry{
 		{Tool: "BrowserType", Input: skill.LogInput{Selector: "#item", Text: "tea"}},
 		{Tool: "BrowserClickIndex", ClickedRole: "button", ClickedName: button},
 	}, "ann")).Skill
@@ -97,7 +97,7 @@ func (in install) teach(task, button string) skill.Skill {
 
 // replay stores a run of a skill and counts it, with its use of some corrections. One that fails misses its second step.
 func (in install) replay(s skill.Skill, ok bool, used ...string) run.Run {
-	ctx, task := in.t.Context(), skill.Phrase(s.Task, []string{"tea"})
+	ctx, task := dbtest.Context(in.t), skill.Phrase(s.Task, []string{"tea"})
 	r := run.Run{ID: db.NewID(), Host: host, Task: task, Via: run.ViaReplay, Status: run.Succeeded, Skill: &run.SkillRef{ID: s.ID, Rev: s.Rev}}
 	event := run.Event{Kind: run.EventAction, Step: new(1)}
 	if !ok {
@@ -118,16 +118,16 @@ func (in install) replay(s skill.Skill, ok bool, used ...string) run.Run {
 }
 
 func (in install) correct(r run.Run, text string) packs.Captured {
-	c := must(in.InRun(in.t.Context(), packs.Capture{Fix: fixOf(text), Origin: packs.FromFeedback}, r, nil))
-	return must(in.Capture(in.t.Context(), c))
+	c := must(in.InRun(dbtest.Context(in.t), packs.Capture{Fix: fixOf(text), Origin: packs.FromFeedback}, r, nil))
+	return must(in.Capture(dbtest.Context(in.t), c))
 }
 
 func (in install) skill(s skill.Skill) library.Detail {
-	return must(in.library.Get(in.t.Context(), s.ID))
+	return must(in.library.Get(dbtest.Context(in.t), s.ID))
 }
 
 func (in install) active(host string) (ids []string) {
-	for _, c := range must(in.ForHost(in.t.Context(), host)) {
+	for _, c := range must(in.ForHost(dbtest.Context(in.t), host)) {
 		ids = append(ids, c.ID)
 	}
 	return ids

@@ -8,7 +8,6 @@ import (
 	"sync"
 	"time"
 
-	"rote/db"
 	"rote/internal/automate/library"
 	"rote/internal/engine/browser"
 	"rote/internal/engine/coach"
@@ -17,6 +16,7 @@ import (
 	"rote/internal/model/host"
 	"rote/internal/model/run"
 	"rote/internal/model/say"
+	"rote/internal/model/scope"
 	"rote/internal/model/skill"
 	"rote/internal/platform/fault"
 	"rote/internal/platform/secret"
@@ -96,14 +96,18 @@ func (r *Runner) perform(ctx context.Context, id string, freeWorker func()) (run
 	if err != nil {
 		return run.Run{}, err
 	}
-	x.request, x.by, ctx = claimed.Request, claimed.By, db.Hiding(ctx, claimed.Hidden)
+	x.request, x.by = claimed.Request, claimed.By
 	x.number, x.masker = claimed.Attempt, maskerFor(x.request.Secrets)
 	x.journal = &journal{store: r.store, runID: id, attempt: x.number, masker: x.masker, ctx: context.WithoutCancel(ctx), lost: func(error) { cancel(errUnrecorded) }}
 	defer x.closePage()
 	if x.number == 1 {
 		x.journal.Add(run.RawEvent{Kind: run.EventUser})
 	}
-	return x.finish(ctx, x.safely(ctx))
+	scoped, err := x.takeScope(ctx, claimed.Holder)
+	if err != nil {
+		return x.finish(scope.EveryHost(ctx), err) // a run is ended even if its holder may not see it
+	}
+	return x.finish(scoped, x.safely(scoped))
 }
 
 // worked is how long the run has taken, without its waits for people.

@@ -17,6 +17,7 @@ import (
 	"rote/internal/engine/agent"
 	"rote/internal/engine/browser"
 	"rote/internal/model/run"
+	"rote/internal/model/scope"
 	"rote/internal/platform/llm"
 )
 
@@ -100,7 +101,9 @@ func New(options Options) (*Runner, error) {
 }
 
 // Start begins taking runs from the queue, and looking after those that a dead process left behind.
+// That work sees every host, until a run takes the scope of its holder.
 func (r *Runner) Start(ctx context.Context) error {
+	ctx = scope.EveryHost(ctx)
 	r.options.Process.Listen(db.CancelChannel, "", func(id string) { r.interrupt(id, errCancelled) })
 	if err := r.queue.Start(ctx); err != nil {
 		return err

@@ -9,6 +9,7 @@ import (
 
 	"rote/db"
 	"rote/internal/model/run"
+	"rote/internal/model/scope"
 	"rote/internal/model/skill"
 	"rote/internal/platform/fault"
 	"rote/internal/platform/secret"
@@ -100,7 +101,7 @@ func (r *Runner) newRun(ctx context.Context, request run.Request, by string) (st
 			return stored, err
 		}
 	}
-	if err := db.CheckHost(ctx, request.Host); err != nil {
+	if err := scope.CheckHost(ctx, request.Host); err != nil {
 		return stored, err
 	}
 	via, steps := run.ViaDemonstration, request.Steps

@@ -13,7 +13,7 @@ func (r *Runner) Prepare(ctx context.Context, request run.Request, by string) (d
 }
 
 // Enqueue queues a prepared run if q's transaction commits, so that the caller's record of the run cannot be lost apart from it.
-// The transaction must hold the lock of the run's host.
+// The run works for the holder of ctx's scope. The transaction must hold the lock of the run's host.
 func (r *Runner) Enqueue(ctx context.Context, q *db.Queries, prepared db.NewRun) error {
 	if _, err := q.Runs.Add(ctx, prepared); err != nil {
 		return err

@@ -31,8 +31,8 @@ func TestAFailedRunIsToldWithASignatureAndWithoutItsValues(t *testing.T) {
 	hook := s.add(answering(204))
 	r := run.Run{ID: db.NewID(), Host: shop, Task: `Refund "quincetree"`, Status: run.Failed, Skill: &run.SkillRef{ID: "s1"}}
 	r.Failure, r.Writes = &run.Failure{Step: new(2), Reason: run.EffectMissing, Message: "No quincetree."}, []run.Write{{Step: 2}}
-	must(s.store.Runs.Add(t.Context(), db.NewRun{Run: r, Task: must(skill.ParseTask(r.Task))}))
-	check(s.store.Runs.End(t.Context(), r, skill.Effort{}))
+	must(s.store.Runs.Add(dbtest.Context(t), db.NewRun{Run: r, Task: must(skill.ParseTask(r.Task))}))
+	check(s.store.Runs.End(dbtest.Context(t), r, skill.Effort{}))
 	s.announce(webhook.RunFailed, r.ID)
 
 	got, page := <-hook.got, "https://rote.test/runs/"+r.ID
@@ -52,18 +52,18 @@ func TestAFailedRunIsToldWithASignatureAndWithoutItsValues(t *testing.T) {
 func TestOnlyWhatIsCommittedAndWantedIsQueued(t *testing.T) {
 	s := newService(t)
 	batches, off := s.add(silent, webhook.BatchFinished), s.add(silent)
-	must(s.Update(t.Context(), off.ID, Input{Enabled: new(false)}))
-	_ = s.store.Tx(t.Context(), func(q *db.Queries) error {
-		check(q.Webhooks.Announce(t.Context(), webhook.Notice{Kind: webhook.BatchFinished, Host: shop, ID: "undone"}))
+	must(s.Update(dbtest.Context(t), off.ID, Input{Enabled: new(false)}))
+	_ = s.store.Tx(dbtest.Context(t), func(q *db.Queries) error {
+		check(q.Webhooks.Announce(dbtest.Context(t), webhook.Notice{Kind: webhook.BatchFinished, Host: shop, ID: "undone"}))
 		return errors.New("roll back")
 	})
-	check(s.store.Webhooks.Announce(t.Context(), webhook.Notice{Kind: webhook.BatchFinished, Host: "forgotten.test", ID: "gone"}))
+	check(s.store.Webhooks.Announce(dbtest.Context(t), webhook.Notice{Kind: webhook.BatchFinished, Host: "forgotten.test", ID: "gone"}))
 	s.announce(webhook.RunFailed, "unwanted")
 	s.announce(webhook.BatchFinished, "wanted")
 	if got := s.deliveries(batches, ""); len(got) != 1 || got[0].SubjectID != "wanted" || len(s.deliveries(off, "")) != 0 {
 		t.Errorf("queued %+v, and %+v while off", got, s.deliveries(off, ""))
 	}
-	must(s.store.Hosts.Delete(t.Context(), shop))
+	must(s.store.Hosts.Delete(dbtest.Context(t), shop))
 	if left := s.deliveries(batches, ""); len(left) != 0 {
 		t.Errorf("a forgotten host left %+v", left)
 	}
@@ -87,11 +87,11 @@ func TestRetries(t *testing.T) {
 			t.Errorf("an attempt had the id %q, not %q", id, d.ID)
 		}
 	}
-	if d := s.settled(broken, webhook.DeliveryFailed, 1); len(d.Attempts) != 3 || must(s.RedeliverFailed(t.Context(), broken.ID)) != 1 {
+	if d := s.settled(broken, webhook.DeliveryFailed, 1); len(d.Attempts) != 3 || must(s.RedeliverFailed(dbtest.Context(t), broken.ID)) != 1 {
 		t.Errorf("gave up after %+v", d.Attempts)
 	}
 	s.settled(broken, webhook.DeliveryDelivered, 1)
-	if d := s.settled(gone, webhook.DeliveryFailed, 1); len(d.Attempts) != 1 || must(s.Get(t.Context(), gone.ID)).Enabled {
+	if d := s.settled(gone, webhook.DeliveryFailed, 1); len(d.Attempts) != 1 || must(s.Get(dbtest.Context(t), gone.ID)).Enabled {
 		t.Errorf("a 410 left the webhook on, or was tried again: %+v", d.Attempts)
 	}
 	s.until("the busy receiver's answer", func() bool { return len(s.deliveries(busy, "")[0].Attempts) > 0 })
@@ -117,10 +117,10 @@ func TestADeadProcessesDeliveryIsTakenOver(t *testing.T) {
 	s := newService(t)
 	hook := s.add(answering(200))
 	s.announce(webhook.BatchFinished, "b1")
-	stale := must(s.store.Deliveries.Due(t.Context(), hook.ID))
+	stale := must(s.store.Deliveries.Due(dbtest.Context(t), hook.ID))
 	dbtest.DieDuring(t, s.store, s.DeliveryJob())
 	s.start().settled(hook, webhook.DeliveryDelivered, 1)
-	check(s.store.Deliveries.PutOff(t.Context(), stale, nil))
+	check(s.store.Deliveries.PutOff(dbtest.Context(t), stale, nil))
 	if failed := s.deliveries(hook, webhook.DeliveryFailed); len(failed) != 0 {
 		t.Errorf("a process that was given up undid the delivery: %+v", failed)
 	}
@@ -159,11 +159,11 @@ func TestADeliveryThatCannotBePreparedStandsAside(t *testing.T) {
 	s.announce(webhook.RunFailed, "second")
 	timeout := s.timeout
 	s.timeout = 0 // too short to read the webhook's address
-	if err := s.deliverNext(t.Context(), hook.ID); err == nil {
+	if err := s.deliverNext(dbtest.Context(t), hook.ID); err == nil {
 		t.Fatal("the first delivery was prepared")
 	}
 	s.timeout = timeout
-	check(s.deliverNext(t.Context(), hook.ID))
+	check(s.deliverNext(dbtest.Context(t), hook.ID))
 	if left := s.deliveries(hook, webhook.DeliveryPending); len(left) != 1 || left[0].SubjectID != "first" || left[0].Failures != 0 {
 		t.Errorf("pending: %+v", left)
 	}
@@ -172,12 +172,12 @@ func TestADeliveryThatCannotBePreparedStandsAside(t *testing.T) {
 func TestAReplacedSecretStillSignsForADay(t *testing.T) {
 	s := newService(t)
 	hook := s.add(answering(200))
-	replaced := must(s.ReplaceSecret(t.Context(), hook.ID))
-	must(s.Test(t.Context(), hook.ID))
+	replaced := must(s.ReplaceSecret(dbtest.Context(t), hook.ID))
+	must(s.Test(dbtest.Context(t), hook.ID))
 	if got := <-hook.got; replaced.Secret == hook.Secret || !got.signedBy(hook.Secret) || !got.signedBy(replaced.Secret) {
 		t.Errorf("signatures: %s", got.header.Get("webhook-signature"))
 	}
-	if later := must(sign(must(s.store.Webhooks.Endpoint(t.Context(), hook.ID)), "id", time.Now().Add(25*time.Hour), nil)); strings.Count(later, "v1,") != 1 {
+	if later := must(sign(must(s.store.Webhooks.Endpoint(dbtest.Context(t), hook.ID)), "id", time.Now().Add(25*time.Hour), nil)); strings.Count(later, "v1,") != 1 {
 		t.Errorf("a day later: %s", later)
 	}
 }
@@ -186,7 +186,7 @@ func TestAnAttemptSaysWhyItFailedWithoutTheAddress(t *testing.T) {
 	s := newService(t)
 	why := func(s service, id, want string) {
 		t.Helper()
-		d := must(s.Test(t.Context(), id))
+		d := must(s.Test(dbtest.Context(t), id))
 		if problem := d.LastAttempt().Problem; d.State != webhook.DeliveryFailed || !strings.Contains(problem, want) || strings.Contains(problem, "quincetree") {
 			t.Errorf("%s with %q, want %q", d.State, problem, want)
 		}
@@ -195,11 +195,11 @@ func TestAnAttemptSaysWhyItFailedWithoutTheAddress(t *testing.T) {
 	if why(join(t, s.store), hook.ID, "add it to ROTE_ALLOW_HOSTS"); len(hook.got) != 0 {
 		t.Error("the guard let a request through to a loopback address")
 	}
-	must(s.Update(t.Context(), hook.ID, Input{URL: strings.Replace(hook.Origin, "http", "https", 1) + "/quincetree"}))
+	must(s.Update(dbtest.Context(t), hook.ID, Input{URL: strings.Replace(hook.Origin, "http", "https", 1) + "/quincetree"}))
 	why(s, hook.ID, "speaks http")
 	selfSigned := httptest.NewTLSServer(answering(200))
 	defer selfSigned.Close()
-	must(s.Update(t.Context(), hook.ID, Input{URL: selfSigned.URL + "/quincetree"}))
+	must(s.Update(dbtest.Context(t), hook.ID, Input{URL: selfSigned.URL + "/quincetree"}))
 	why(s, hook.ID, "certificate")
 	why(s, s.add(func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }).ID, "before an answer came")
 	s.timeout = 500 * time.Millisecond

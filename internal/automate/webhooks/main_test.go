@@ -40,7 +40,7 @@ type service struct {
 func newService(t *testing.T) service {
 	t.Parallel()
 	store := dbtest.New(t)
-	check(store.Hosts.Add(t.Context(), shop))
+	check(store.Hosts.Add(dbtest.Context(t), shop))
 	return join(t, store, "127.0.0.1")
 }
 
@@ -76,7 +76,7 @@ func (s service) add(answer http.HandlerFunc, events ...webhook.NoticeKind) rece
 		answer(w, r)
 	}))
 	s.t.Cleanup(func() { server.CloseClientConnections(); server.Close() })
-	return receiver{must(s.Create(s.t.Context(), Input{URL: server.URL + "/hooks/quincetree", Events: events})), got}
+	return receiver{must(s.Create(dbtest.Context(s.t), Input{URL: server.URL + "/hooks/quincetree", Events: events})), got}
 }
 
 // answering gives each status in turn, and then the last for ever.
@@ -99,11 +99,11 @@ func answering(statuses ...int) http.HandlerFunc {
 func silent(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() }
 
 func (s service) announce(kind webhook.NoticeKind, id string) {
-	check(s.store.Webhooks.Announce(s.t.Context(), webhook.Notice{Kind: kind, Host: shop, ID: id}))
+	check(s.store.Webhooks.Announce(dbtest.Context(s.t), webhook.Notice{Kind: kind, Host: shop, ID: id}))
 }
 
 func (s service) deliveries(r receiver, state webhook.DeliveryState) []webhook.Delivery {
-	return must(s.Deliveries(s.t.Context(), r.ID, db.DeliveryFilter{State: state})).Items
+	return must(s.Deliveries(dbtest.Context(s.t), r.ID, db.DeliveryFilter{State: state})).Items
 }
 
 func (s service) until(what string, holds func() bool) {

@@ -57,7 +57,7 @@ func (s stocked) record(b *testing.B, i int) skill.Skill {
 }
 
 func stock(b *testing.B, size int) stocked {
-	ctx, s := b.Context(), stocked{Rote: Start(b), session: rand.Text()}
+	ctx, s := dbtest.Context(b), stocked{Rote: Start(b), session: rand.Text()}
 	store := dbtest.Open(b, s.Config.DatabaseURL, s.Config.Key)
 	person, hash := people.Person{ID: db.NewID(), Name: "ada", Role: "admin", PasswordHash: "none"}, sha256.Sum256([]byte(s.session))
 	Must(store.People.Add(ctx, person))

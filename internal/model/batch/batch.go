@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"rote/internal/model/run"
+	"rote/internal/model/scope"
 )
 
 // Status is where a batch stands.
@@ -39,8 +40,8 @@ type Batch struct {
 	// Turns counts the runs that it has started. Failures in a row count after the turn ResumedAt.
 	Turns     int `json:"-"`
 	ResumedAt int `json:"-"`
-	// Hidden lists the hosts that were restricted from whoever started it, as they are from its runs.
-	Hidden []string `json:"-"`
+	// Holder is who last started or resumed it. Its rows see what they may see at the time.
+	Holder scope.Holder `json:"-"`
 }
 
 // Content is the part of a batch that is stored sealed.
