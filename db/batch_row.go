@@ -41,10 +41,10 @@ type RowFilter struct {
 	Limit   int
 }
 
-// Rows returns rows in the file's order. The caller has checked that the batch may be seen.
+// Rows returns rows in the file's order. A batch on a hidden host has none.
 func (q batchStore) Rows(ctx context.Context, batchID string, filter RowFilter) ([]batch.Row, error) {
-	var c conditions
-	c.and(`batch_id = ? AND number > ?::bigint`, batchID, filter.After)
+	c := conditions{args: []any{hiddenHosts(ctx)}}
+	c.and(`batch_id = (SELECT id FROM batches WHERE id = ? AND host <> ALL($1)) AND number > ?::bigint`, batchID, filter.After)
 	if len(filter.States) > 0 {
 		c.and(`state = ANY(?)`, filter.States)
 	}
@@ -56,12 +56,13 @@ func (q batchStore) Rows(ctx context.Context, batchID string, filter RowFilter) 
 	}
 	return collect(ctx, q, func(row pgx.CollectableRow) (r batch.Row, err error) {
 		var sealed []byte
-		err = row.Scan(&r.Number, &r.State, &sealed, &r.Fingerprint, &r.Wrote, &r.Confirmed, &r.Turn, &r.RunID)
+		err = row.Scan(&r.Number, &r.State, &sealed, &r.Fingerprint, &r.Wrote, &r.Confirmed, &r.Turn, &r.RunID, &r.RunHidden)
 		if r.Erased = sealed == nil; err == nil && !r.Erased {
 			err = q.openJSON(rowPlace(batchID, r.Number), sealed, &r.RowContent)
 		}
 		return r, err
-	}, `SELECT number, state, content, fingerprint, wrote, confirmed, turn, coalesce(run_id, '') FROM batch_rows`+c.where("number", filter.Limit-1), c.args...)
+	}, `SELECT number, state, content, fingerprint, wrote, confirmed, turn, coalesce(run_id, ''), coalesce(other_host, '') = ANY($1)
+		FROM batch_rows`+c.where("number", filter.Limit-1), c.args...)
 }
 
 // SaveRows stores new or changed rows in one statement. Call it with the host locked.
@@ -79,11 +80,13 @@ func (q batchStore) SaveRows(ctx context.Context, batchID string, rows ...batch.
 			return err
 		}
 	}
-	return q.exec(ctx, `INSERT INTO batch_rows (batch_id, number, state, content, fingerprint, wrote, confirmed, turn, run_id)
-		SELECT $1, number, state, content, fingerprint, wrote, confirmed, turn, (SELECT id FROM runs WHERE id = given.run_id)
+	return q.exec(ctx, `INSERT INTO batch_rows (batch_id, number, state, content, fingerprint, wrote, confirmed, turn, run_id, other_host)
+		SELECT $1, number, state, content, fingerprint, wrote, confirmed, turn, (SELECT id FROM runs WHERE id = given.run_id),
+			(SELECT other_host FROM runs WHERE id = given.run_id)
 		FROM unnest($2::int[], $3::text[], $4::bytea[], $5::bytea[], $6::bool[], $7::bool[], $8::int[], $9::text[])
 			given (number, state, content, fingerprint, wrote, confirmed, turn, run_id)
 		ON CONFLICT (batch_id, number) DO UPDATE SET state = excluded.state, content = excluded.content, fingerprint = excluded.fingerprint,
-			wrote = excluded.wrote, confirmed = excluded.confirmed, turn = excluded.turn, run_id = excluded.run_id`,
+			wrote = excluded.wrote, confirmed = excluded.confirmed, turn = excluded.turn, run_id = excluded.run_id,
+			other_host = coalesce(excluded.other_host, batch_rows.other_host)`,
 		batchID, numbers, states, contents, fingerprints, wrote, confirmed, turns, runIDs)
 }

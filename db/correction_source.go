@@ -15,9 +15,10 @@ func (q correctionStore) AddSource(ctx context.Context, id, origin string, s cor
 		id, origin, s.SessionID, s.WorkflowID, s.NodeID, s.Person)
 }
 
-// Sources lists a correction's latest sources, newest first.
+// Sources lists a correction's latest sources, newest first, without those that are hidden runs.
 func (q correctionStore) Sources(ctx context.Context, id string, limit int) ([]pack.CorrectionSource, error) {
-	return collect(ctx, q, pgx.RowToStructByPos[pack.CorrectionSource], `SELECT origin, session_id, workflow_id, node_id, made_by,
-		EXISTS (SELECT FROM runs WHERE runs.id = session_id COLLATE "C" AND host <> ALL($3)), created_at
-		FROM correction_sources WHERE correction_id = $1 ORDER BY id DESC LIMIT $2`, id, limit, hiddenHosts(ctx))
+	return collect(ctx, q, pgx.RowToStructByPos[pack.CorrectionSource], `SELECT origin, session_id, workflow_id, node_id, s.made_by,
+		runs.id IS NOT NULL, s.created_at
+		FROM correction_sources s LEFT JOIN runs ON runs.id = session_id COLLATE "C"
+		WHERE correction_id = $1 AND (runs.id IS NULL OR `+runVisible+`) ORDER BY s.id DESC LIMIT $3`, id, hiddenHosts(ctx), limit)
 }

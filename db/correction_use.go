@@ -39,13 +39,14 @@ func (q correctionStore) FlagFailing(ctx context.Context, ids []string, streak i
 // Uses lists a correction's latest uses, newest first.
 func (q correctionStore) Uses(ctx context.Context, id string, limit int) ([]pack.CorrectionUse, error) {
 	return collect(ctx, q, pgx.RowToStructByPos[pack.CorrectionUse], `SELECT coalesce(r.id, ''), u.host, coalesce(s.id, ''), coalesce(s.task, ''), u.ok, u.created_at
-		FROM correction_uses u LEFT JOIN runs r ON r.id = u.run_id LEFT JOIN skills s ON s.id = u.skill_id
-		WHERE u.correction_id = $1 AND u.host <> ALL($3) ORDER BY u.created_at DESC LIMIT $2`, id, limit, hiddenHosts(ctx))
+		FROM correction_uses u LEFT JOIN skills s ON s.id = u.skill_id AND s.host <> ALL($2)
+		LEFT JOIN (SELECT id FROM runs WHERE `+runVisible+`) r ON r.id = u.run_id
+		WHERE u.correction_id = $1 AND u.host <> ALL($2) ORDER BY u.created_at DESC LIMIT $3`, id, hiddenHosts(ctx), limit)
 }
 
 // FailedReplays lists the latest runs in which a revision was replayed and failed, newest first.
 func (q correctionStore) FailedReplays(ctx context.Context, skillID string, rev, limit int) ([]run.Run, error) {
 	// A run that found the skill in quarantine has no miss, and there may be any number of those.
-	return collect(ctx, q, q.all.Runs.scanRun, selectRuns+` WHERE skill_id = $1 AND skill_rev = $2 AND status = 'failed'
-		AND EXISTS (SELECT FROM run_events WHERE run_id = runs.id AND kind = 'miss') ORDER BY id DESC LIMIT $3`, skillID, rev, limit)
+	return collect(ctx, q, q.all.Runs.scanRun, selectRuns+` WHERE skill_id = $1 AND skill_rev = $3 AND status = 'failed' AND `+runVisible+`
+		AND EXISTS (SELECT FROM run_events WHERE run_id = runs.id AND kind = 'miss') ORDER BY id DESC LIMIT $4`, skillID, hiddenHosts(ctx), rev, limit)
 }

@@ -12,6 +12,9 @@ import (
 const selectFeedback = `SELECT id, coalesce(host, ''), coalesce(run_id, ''), workflow_id, execution_id, verdict, coalesce(correction_id, ''),
 	notice, capture_error, uncaptured, made_by, created_at FROM feedback`
 
+// feedbackOnHiddenRun takes the hidden hosts as $1. Feedback has its run's own host, and this finds the run's other one.
+const feedbackOnHiddenRun = `EXISTS (SELECT FROM runs WHERE runs.id = run_id AND other_host = ANY($1))`
+
 // Add stores feedback.
 func (q feedbackStore) Add(ctx context.Context, f *pack.Feedback) error {
 	return q.conn.QueryRow(ctx, `INSERT INTO feedback (id, host, run_id, workflow_id, execution_id, verdict, capture_error, uncaptured, made_by)
@@ -27,7 +30,8 @@ func (q feedbackStore) Settle(ctx context.Context, f pack.Feedback) error {
 
 // Get returns one piece of feedback.
 func (q feedbackStore) Get(ctx context.Context, id string) (pack.Feedback, error) {
-	return one(ctx, q, "feedback", pgx.RowToStructByPos[pack.Feedback], selectFeedback+` WHERE id = $1 AND coalesce(host, '') <> ALL($2)`, id, hiddenHosts(ctx))
+	return one(ctx, q, "feedback", pgx.RowToStructByPos[pack.Feedback], selectFeedback+`
+		WHERE id = $2 AND coalesce(host, '') <> ALL($1) AND NOT `+feedbackOnHiddenRun, hiddenHosts(ctx), id)
 }
 
 // FeedbackFilter narrows a list of feedback.
@@ -42,7 +46,8 @@ type FeedbackFilter struct {
 
 // List lists feedback, newest first.
 func (q feedbackStore) List(ctx context.Context, filter FeedbackFilter) (paging.Page[pack.Feedback], error) {
-	var c conditions
+	c := conditions{args: []any{hiddenHosts(ctx)}}
+	c.and(`NOT ` + feedbackOnHiddenRun)
 	c.visible(ctx, "host")
 	c.andGiven(`run_id = ?`, filter.RunID)
 	c.andGiven(`verdict = ?`, string(filter.Verdict))

@@ -19,12 +19,14 @@ func (q skillStore) SetFoundations(ctx context.Context, s *Skill, shapes [][]byt
 
 // Foundations lists the skills that a skill builds on.
 func (q skillStore) Foundations(ctx context.Context, id string) ([]Skill, error) {
-	return collect(ctx, q, scanSkill, selectSkills+` WHERE s.id IN (SELECT foundation_id FROM foundations WHERE skill_id = $1) ORDER BY s.id`, id)
+	return collect(ctx, q, scanSkill, selectSkills+` WHERE s.id IN (SELECT foundation_id FROM foundations WHERE skill_id = `+visibleSkill+`)
+		ORDER BY s.id`, id, hiddenHosts(ctx))
 }
 
 // BuiltOn lists skills that build on a skill.
 func (q skillStore) BuiltOn(ctx context.Context, id string, limit int) ([]Skill, error) {
-	return collect(ctx, q, scanSkill, selectSkills+` WHERE s.id IN (SELECT skill_id FROM foundations WHERE foundation_id = $1) ORDER BY s.id LIMIT $2`, id, limit)
+	return collect(ctx, q, scanSkill, selectSkills+` WHERE s.id IN (SELECT skill_id FROM foundations WHERE foundation_id = `+visibleSkill+`)
+		ORDER BY s.id LIMIT $3`, id, hiddenHosts(ctx), limit)
 }
 
 // InvalidateAbove puts every trusted skill above a foundation, at any height, back on probation, each with its event.

@@ -75,9 +75,11 @@ func (q hostStore) IdentityProviders(ctx context.Context, host string) ([]string
 	return collect(ctx, q, pgx.RowTo[string], `SELECT unnest(identity_providers) FROM hosts WHERE name = $1`, host)
 }
 
-// SetIdentityProviders replaces that list.
+// SetIdentityProviders replaces that list. A hidden host stays on it, since whoever edits the list was not shown it.
 func (q hostStore) SetIdentityProviders(ctx context.Context, host string, providers []string) error {
-	return q.exec(ctx, `UPDATE hosts SET identity_providers = coalesce($2::text[], '{}') WHERE name = $1`, host, providers)
+	return q.exec(ctx, `UPDATE hosts SET identity_providers = ARRAY(
+			SELECT unnest($2::text[]) COLLATE "C" UNION SELECT kept FROM unnest(identity_providers) kept WHERE kept = ANY($3) ORDER BY 1)
+		WHERE name = $1 AND name <> ALL($3)`, host, providers, hiddenHosts(ctx))
 }
 
 // NotifyForgotten sends "host id" on ForgetChannel for each skill of a host that a process may hold in memory.

@@ -11,12 +11,14 @@ import (
 
 // RasaAction returns a skill's action, if somebody has set it up.
 func (q skillStore) RasaAction(ctx context.Context, skillID string) (skill.RasaAction, error) {
-	return one(ctx, q, "action", pgx.RowToStructByPos[skill.RasaAction], `SELECT name, inputs, outputs, own_responses FROM rasa_actions WHERE skill_id = $1`, skillID)
+	return one(ctx, q, "action", pgx.RowToStructByPos[skill.RasaAction], `SELECT name, inputs, outputs, own_responses
+		FROM rasa_actions WHERE skill_id = `+visibleSkill, skillID, hiddenHosts(ctx))
 }
 
 // OfRasaAction returns the id of the skill whose action has this name.
 func (q skillStore) OfRasaAction(ctx context.Context, name string) (string, error) {
-	return one(ctx, q, "action", pgx.RowTo[string], `SELECT skill_id FROM rasa_actions WHERE name = $1`, name)
+	return one(ctx, q, "action", pgx.RowTo[string], `SELECT skill_id FROM rasa_actions JOIN skills ON id = skill_id WHERE name = $1 AND host <> ALL($2)`,
+		name, hiddenHosts(ctx))
 }
 
 // SaveRasaAction stores or replaces a skill's action.

@@ -25,12 +25,14 @@ func (q skillStore) SaveRevision(ctx context.Context, skillID string, r skill.Re
 
 // Revision returns one revision of a skill.
 func (q skillStore) Revision(ctx context.Context, skillID string, rev int) (skill.Revision, error) {
-	return one(ctx, q, "revision", pgx.RowToStructByPos[skill.Revision], selectRevisions+` WHERE skill_id = $1 AND rev = $2`, skillID, rev)
+	return one(ctx, q, "revision", pgx.RowToStructByPos[skill.Revision], selectRevisions+` WHERE skill_id = `+visibleSkill+` AND rev = $3`,
+		skillID, hiddenHosts(ctx), rev)
 }
 
 // Revisions lists a skill's latest revisions, newest first.
 func (q skillStore) Revisions(ctx context.Context, skillID string, limit int) ([]skill.Revision, error) {
-	return collect(ctx, q, pgx.RowToStructByPos[skill.Revision], selectRevisions+` WHERE skill_id = $1 ORDER BY rev DESC LIMIT $2`, skillID, limit)
+	return collect(ctx, q, pgx.RowToStructByPos[skill.Revision], selectRevisions+` WHERE skill_id = `+visibleSkill+` ORDER BY rev DESC LIMIT $3`,
+		skillID, hiddenHosts(ctx), limit)
 }
 
 // FreezeWordings notes, before a skill's slots change, which wordings its revisions so far were made for.

@@ -66,5 +66,5 @@ func (q runStore) Events(ctx context.Context, runID string, after int) ([]run.Ev
 		}
 		event.Seq = seq
 		return event, err
-	}, `SELECT seq, payload FROM run_events WHERE run_id = $1 AND seq > $2::bigint ORDER BY seq`, runID, after)
+	}, `SELECT seq, payload FROM run_events WHERE run_id = `+visibleRun+` AND seq > $3::bigint ORDER BY seq`, runID, hiddenHosts(ctx), after)
 }

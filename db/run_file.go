@@ -32,11 +32,11 @@ func (q runStore) scanFile(row pgx.CollectableRow) (file run.File, err error) {
 
 // Files lists a run's files without their content.
 func (q runStore) Files(ctx context.Context, runID string) ([]run.File, error) {
-	return collect(ctx, q, q.scanFile, `SELECT id, kind, size, name, NULL::bytea FROM run_files WHERE run_id = $1 ORDER BY id`, runID)
+	return collect(ctx, q, q.scanFile, `SELECT id, kind, size, name, NULL::bytea FROM run_files WHERE run_id = `+visibleRun+` ORDER BY id`, runID, hiddenHosts(ctx))
 }
 
 // File returns one of a run's files with its content.
 func (q runStore) File(ctx context.Context, runID, id string) (run.File, error) {
 	return one(ctx, q, "file", q.scanFile, `SELECT id, kind, size, name, content FROM run_files
-		WHERE run_id = (SELECT id FROM runs WHERE id = $1 AND `+runVisible+`) AND id = $3`, runID, hiddenHosts(ctx), id)
+		WHERE run_id = `+visibleRun+` AND id = $3`, runID, hiddenHosts(ctx), id)
 }

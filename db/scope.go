@@ -62,6 +62,12 @@ func hiddenHosts(ctx context.Context) []string {
 	return append([]string{}, s.Hidden...)
 }
 
+// These take an id as $1 and the hidden hosts as $2, and give the id back if its record may be seen.
+const (
+	visibleRun   = `(SELECT id FROM runs WHERE id = $1 AND ` + runVisible + `)`
+	visibleSkill = `(SELECT id FROM skills WHERE id = $1 AND host <> ALL($2))`
+)
+
 // visible keeps the rows of hidden hosts out of a list. The column may be null.
 func (c *conditions) visible(ctx context.Context, column string) {
 	if hosts := hiddenHosts(ctx); len(hosts) > 0 {

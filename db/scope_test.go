@@ -3,6 +3,7 @@ package db_test
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"testing"
 
 	"github.com/jackc/pgx/v5"
@@ -92,5 +93,17 @@ func TestWaitingWorkOfSchema13FindsItsHolder(t *testing.T) {
 		if b := must(store.Batches.Get(ctx, maker)); b.Holder != want || b.Name != "refunds.csv" {
 			t.Errorf("the batch of %s: %+v", maker, b)
 		}
+	}
+}
+
+func TestEveryTableThatHangsFromHostsNeedsAScope(t *testing.T) {
+	t.Parallel()
+	conn := must(pgx.Connect(t.Context(), dbtest.URL(t)))
+	defer conn.Close(t.Context())
+	tables := must(pgx.CollectRows(must(conn.Query(t.Context(), `WITH RECURSIVE below (id) AS (
+			SELECT 'hosts'::regclass::oid UNION SELECT conrelid FROM pg_constraint JOIN below ON confrelid = id WHERE contype = 'f')
+		SELECT id::regclass::text COLLATE "C" FROM below ORDER BY 1`)), pgx.RowTo[string]))
+	if !slices.Equal(tables, db.HostTables) {
+		t.Errorf("hostTables should be %v", tables)
 	}
 }

@@ -6,12 +6,16 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"rote/internal/model/host"
+	"rote/internal/model/scope"
 )
 
 func signInPlace(part, host, name string) string { return "sign-in " + part + " " + host + " " + name }
 
 // Save stores a sign-in that has just worked.
 func (q signInStore) Save(ctx context.Context, host, name string, state []byte, renewal host.Renewal) error {
+	if err := scope.CheckHost(ctx, host); err != nil {
+		return err
+	}
 	sealed, err := q.sealJSON(signInPlace("renewal", host, name), renewal)
 	if err != nil {
 		return err
@@ -29,6 +33,9 @@ func (q signInStore) Refresh(ctx context.Context, used host.OpenSignIn, state []
 
 // Open unseals a saved sign-in.
 func (q signInStore) Open(ctx context.Context, hostName, name string) (host.OpenSignIn, error) {
+	if err := scope.CheckHost(ctx, hostName); err != nil {
+		return host.OpenSignIn{}, err
+	}
 	return one(ctx, q, "saved sign-in", func(row pgx.CollectableRow) (host.OpenSignIn, error) {
 		s := host.OpenSignIn{Host: hostName, Name: name}
 		var state, renewal []byte
@@ -45,6 +52,9 @@ func (q signInStore) Open(ctx context.Context, hostName, name string) (host.Open
 
 // All lists a host's saved sign-ins.
 func (q signInStore) All(ctx context.Context, hostName string) ([]host.SignIn, error) {
+	if err := scope.CheckHost(ctx, hostName); err != nil {
+		return nil, err
+	}
 	return collect(ctx, q, pgx.RowToStructByPos[host.SignIn],
 		`SELECT name, renewer IN (`+liveProcesses+`), problem, updated_at FROM sign_ins WHERE host = $1 ORDER BY name`, hostName)
 }
@@ -70,5 +80,8 @@ func (q signInStore) AcceptCredentials(ctx context.Context, host, name string, c
 
 // Delete erases a saved sign-in and reports whether there was one.
 func (q signInStore) Delete(ctx context.Context, host, name string) (bool, error) {
+	if err := scope.CheckHost(ctx, host); err != nil {
+		return false, err
+	}
 	return q.changed(ctx, `DELETE FROM sign_ins WHERE host = $1 AND name = $2`, host, name)
 }

@@ -16,5 +16,6 @@ func (q skillStore) AddEvent(ctx context.Context, skillID string, e skill.Event)
 // Events lists a skill's latest events, newest first.
 func (q skillStore) Events(ctx context.Context, skillID string, limit int) ([]skill.Event, error) {
 	return collect(ctx, q, pgx.RowToStructByPos[skill.Event],
-		`SELECT kind, rev, made_by, why, created_at FROM skill_events WHERE skill_id = $1 ORDER BY id DESC LIMIT $2`, skillID, limit)
+		`SELECT kind, rev, made_by, why, created_at FROM skill_events WHERE skill_id = `+visibleSkill+` ORDER BY id DESC LIMIT $3`,
+		skillID, hiddenHosts(ctx), limit)
 }

@@ -20,7 +20,8 @@ func (q skillStore) AddWording(ctx context.Context, host, skillID, signature, wo
 
 // Wordings lists a skill's stored wordings, oldest first.
 func (q skillStore) Wordings(ctx context.Context, skillID string) ([]string, error) {
-	return collect(ctx, q, pgx.RowTo[string], `SELECT wording FROM wordings WHERE skill_id = $1 AND wording <> '' ORDER BY created_at`, skillID)
+	return collect(ctx, q, pgx.RowTo[string], `SELECT wording FROM wordings WHERE skill_id = `+visibleSkill+` AND wording <> '' ORDER BY created_at`,
+		skillID, hiddenHosts(ctx))
 }
 
 // RemoveWording stops a signature from finding a skill, and reports whether it did find it.

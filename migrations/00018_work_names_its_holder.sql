@@ -20,6 +20,12 @@ WHERE r.status IN ('queued', 'running', 'waiting') AND h.name = r.made_by
 
 DROP VIEW holders;
 
+-- A row keeps what its run read, for longer than the run is kept, so it needs its own note of whose skill took over.
+ALTER TABLE batch_rows ADD other_host text COLLATE "C" REFERENCES hosts ON DELETE SET NULL;
+CREATE INDEX batch_rows_by_other_host ON batch_rows (other_host) WHERE other_host IS NOT NULL;
+UPDATE batch_rows SET other_host = r.other_host FROM runs r WHERE r.id = run_id AND r.other_host IS NOT NULL;
+
 -- +goose Down
+ALTER TABLE batch_rows DROP other_host;
 ALTER TABLE batches DROP holder;
 ALTER TABLE runs DROP holder;

@@ -73,6 +73,7 @@ func (b *Batches) Rows(ctx context.Context, id string, filter RowFilter) (page p
 }
 
 func shown(batch batch.Batch, row batch.Row) Row {
+	row = withoutHiddenRun(row)
 	row.Cells = slices.Clone(row.Cells)
 	dropSecrets(batch, &row)
 	for i, cell := range row.Cells {
@@ -86,6 +87,15 @@ func shown(batch batch.Batch, row batch.Row) Row {
 		return Row{Row: row}
 	}
 	return Row{Row: row, Task: skill.Phrase(batch.Task, valuesOf(batch, row))}
+}
+
+// withoutHiddenRun keeps a row's state, and takes out what it copied from a run that the reader may not see.
+func withoutHiddenRun(row batch.Row) batch.Row {
+	if row.RunHidden {
+		row.RunID, row.Reason, row.Outputs = "", "", nil
+		row.Message = "Its run used a restricted host."
+	}
+	return row
 }
 
 // dropSecrets blanks a row's secret cells. It is stored so once it can never run again.
@@ -108,8 +118,9 @@ func (b *Batches) Results(ctx context.Context, id string) (name string, file []b
 		return "", nil, err
 	}
 	read := map[string]run.Output{}
-	for _, row := range rows {
-		maps.Copy(read, row.Outputs)
+	for i := range rows {
+		rows[i] = withoutHiddenRun(rows[i])
+		maps.Copy(read, rows[i].Outputs)
 	}
 	outputs := slices.Sorted(maps.Keys(read))
 	header := slices.Concat(batch.Layout.Columns, []string{"Rote row", "Rote result", "Rote explanation", "Rote run"})

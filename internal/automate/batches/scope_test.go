@@ -2,10 +2,12 @@ package batches
 
 import (
 	"context"
+	"fmt"
 	"strings"
 	"testing"
 
 	"rote/db/dbtest"
+	"rote/internal/model/run"
 	"rote/internal/model/scope"
 )
 
@@ -49,5 +51,30 @@ func TestABatchPausesWhenItsHolderLosesAccess(t *testing.T) {
 			n.goOn()
 			n.stands(id, "running: done running running")
 		})
+	}
+}
+
+func TestARowShowsNothingThatAHiddenHostsSkillRead(t *testing.T) {
+	const bank, read = "bank.test", "quincetree"
+	n, ctx := start(t), dbtest.Context(t)
+	id := n.begin("1")
+	runID := n.runOf(id, 2)
+	check(n.store.Hosts.Add(ctx, bank))
+	check(n.store.Runs.SetOtherHost(ctx, runID, bank))
+	n.end(id, 2, run.Result{Outputs: map[string]run.Output{"balance": {Text: read}}, Failure: run.Fail(run.ValueNotOnPage, "It says %s.", read)})
+	seenBy := func(ctx context.Context) string {
+		_, file, err := n.Results(ctx, id)
+		check(err)
+		return fmt.Sprint(string(file), must(n.Rows(ctx, id, RowFilter{Limit: 1})))
+	}
+	for _, when := range []string{"while its run is kept", "once its run is deleted"} {
+		if seen := seenBy(ctx); !strings.Contains(seen, read) {
+			t.Errorf("%s, an insider sees only %s", when, seen)
+		}
+		seen := seenBy(dbtest.Hiding(t, bank))
+		if strings.Contains(seen, read) || strings.Contains(seen, "balance") || strings.Contains(seen, runID) || !strings.Contains(seen, "failed") {
+			t.Errorf("%s, an outsider sees %s", when, seen)
+		}
+		n.sql(`DELETE FROM runs`)
 	}
 }

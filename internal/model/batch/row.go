@@ -43,6 +43,8 @@ type Row struct {
 	Fingerprint []byte `json:"-"`
 	// Turn is the place of its latest run among the batch's.
 	Turn int `json:"-"`
+	// RunHidden is set if a run of it was taken over by the skill of a host that the reader may not see.
+	RunHidden bool `json:"-"`
 }
 
 // RowContent is the part of a row that is stored sealed.
