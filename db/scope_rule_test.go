@@ -16,7 +16,7 @@ import (
 var HostTables = hostTables
 
 // unfiltered lists the exported methods that name a host's table and do not leave hidden hosts out, under the reason why.
-// They still need a scope. A name that ends in a dot stands for a whole store.
+// They still need a scope. A name that ends in a dot stands for the rest of a store.
 var unfiltered = map[string]string{
 	"only admins and Rote's own work call it, and they see every host": `
 		auditStore. deliveryStore. erasureStore. metricStore. webhookStore. Bare.Restore DB.RetireRuns allowedHostStore.Forget
@@ -31,14 +31,14 @@ var unfiltered = map[string]string{
 		batchStore.Load correctionStore.Add correctionStore.Import feedbackStore.Add hostStore.Extras hostStore.IdentityProviders
 		runStore.Add skillStore.EssencesThatAskFirst`,
 	"it follows a scoped read of the record that it changes or counts": `
-		batchStore.Empty batchStore.ErasedSkillsLike batchStore.FailedTurns batchStore.Get batchStore.HasRows batchStore.OfRun batchStore.Save
-		batchStore.SaveRows batchStore.WrittenRows chatStore.Tie
+		batchStore.Empty batchStore.FailedTurns batchStore.Get batchStore.HasRows batchStore.OfRun batchStore.Save
+		batchStore.SaveRows batchStore.WrittenRows chatStore.Tie erasureStore.SkillsReplacedBy
 		correctionStore.AddSource correctionStore.Delete correctionStore.FlagFailing correctionStore.Move correctionStore.RetractUses
 		correctionStore.SaveFix correctionStore.Switch feedbackStore.Settle runStore.AskCancel sceneStore.MakeMove sceneStore.Watch
 		skillStore.AddEvent skillStore.AddWording skillStore.ClearWordings skillStore.FreezeWordings skillStore.InvalidateAbove
 		skillStore.RemoveWording skillStore.Save skillStore.SaveRasaAction skillStore.SaveRevision skillStore.SetFoundations`,
-	"it must count hidden hosts too, and gives back nothing of theirs": `
-		chatStore.DeletedOrigins chatStore.MasksContacts runStore.QueueHolds`,
+	"it must reach hidden hosts too, and gives back nothing of theirs": `
+		chatStore.DeletedOrigins chatStore.HideSecrets chatStore.MasksContacts runStore.QueueHolds`,
 	"it gives back only an id, which a scoped read then looks up": `runStore.ByRetryKey`,
 	"it makes scopes": `hostStore.ScopeOf`,
 }
@@ -57,7 +57,8 @@ func TestEveryQueryOnAHostsDataAppliesTheScopeOrHasAReason(t *testing.T) {
 			continue
 		}
 		store, _, _ := strings.Cut(name, ".")
-		if _, whole := listed[store+"."]; whole {
+		_, own := listed[name]
+		if _, whole := listed[store+"."]; whole && !own {
 			name = store + "."
 		}
 		if _, ok := listed[name]; !ok {

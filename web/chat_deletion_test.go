@@ -152,10 +152,10 @@ func TestAnAnswerThatQuotedADeletedLogIsNotSentAgain(t *testing.T) {
 	}
 	s.say(explained.chat(), "Which error was it?").ends("done")
 
-	check(s.Assistants.DeleteLog(t.Context(), log.ID))
+	check(s.Assistants.DeleteLog(dbtest.Context(t), log.ID))
 	s.say(explained.chat(), "And now?").ends("done", "2 earlier answers")
-	check(s.Assistants.DeleteConversation(t.Context(), conversation))
-	check(s.Assistants.DeleteLog(t.Context(), must(s.Assistants.AddLog(t.Context(), assistant.ID, "unread.log", []byte("Unread."))).ID))
+	check(s.Assistants.DeleteConversation(dbtest.Context(t), conversation))
+	check(s.Assistants.DeleteLog(dbtest.Context(t), must(s.Assistants.AddLog(dbtest.Context(t), assistant.ID, "unread.log", []byte("Unread."))).ID))
 	s.say(explained.chat(), "And then?").ends("done")
 	holdsAll(t, s.sentFrom(3), "Which error was it?", "Train it anew.")
 	holdsNone(t, s.sentFrom(3), "InvalidDomain")
@@ -170,8 +170,8 @@ func TestAnAnswerWithNoModelGoesWithWhatItRepeated(t *testing.T) {
 	s.say(explained.chat(), "Which zeppelin?").ends("done")
 	s.openAnswer(post, "/chats/"+s.newChat()+"/messages", `{"tracker_id": "`+conversation+`", "content": [{"type": "text", "text": "Why?"}]}`).hears("my parcel is late").ends("done")
 
-	check(s.Assistants.DeleteLog(t.Context(), log.ID))
-	check(s.Assistants.DeleteConversation(t.Context(), conversation))
+	check(s.Assistants.DeleteLog(dbtest.Context(t), log.ID))
+	check(s.Assistants.DeleteConversation(dbtest.Context(t), conversation))
 	s.noChatHolds("InvalidDomain", "nightly", "my parcel is late")
 	s.api(get, "/chats/"+explained.chat(), "").is(http.StatusOK, "has been deleted", "Depots")
 	s.openAnswer(get, explained.path, "", "Last-Event-ID", "5000").ends("done")

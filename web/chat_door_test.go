@@ -140,7 +140,7 @@ func TestAPasswordThatIsRevealedLaterLeavesTheChatsThatCopiedIt(t *testing.T) {
 		return llmtest.Reply{Text: "They typed Plum7tree."}
 	})
 	posts := func(event string) string {
-		return must(s.Assistants.PostEvents(t.Context(), "", "mia", []byte(event))).Items[0].ID
+		return must(s.Assistants.PostEvents(dbtest.Context(t), "", "mia", []byte(event))).Items[0].ID
 	}
 	conversation := posts(`{"event": "user", "text": "Plum7tree or 4711", "timestamp": 1747115555.5}`)
 	s.signedIn()

@@ -26,7 +26,7 @@ const (
 )
 
 func (s *site) importedChatSubject(file string) string {
-	return must(s.Assistants.ImportTrackers(s.t.Context(), "", assistants.TrackerFile{Name: "t.json", Data: []byte(file)})).Items[0].ID
+	return must(s.Assistants.ImportTrackers(dbtest.Context(s.t), "", assistants.TrackerFile{Name: "t.json", Data: []byte(file)})).Items[0].ID
 }
 
 // parcelAssistant has a file, a document and a conversation, whose id it returns.

@@ -60,7 +60,7 @@ func TestEventsWithNoSenderJoinOnlyTheirOwnConversation(t *testing.T) {
 
 func TestPostedEvents(t *testing.T) {
 	t.Parallel()
-	f, ctx := newFixture(t), t.Context()
+	f, ctx := newFixture(t), dbtest.Context(t)
 	post := func(events string) assistants.Imported {
 		return must(f.PostEvents(ctx, "bot", "s", []byte(events))).Items[0]
 	}
@@ -83,7 +83,7 @@ func TestPostedEvents(t *testing.T) {
 
 func TestAZipWithOneBadFileAddsNothing(t *testing.T) {
 	t.Parallel()
-	f, ctx, good := newFixture(t), t.Context(), trackerOf("a", said("a1"))
+	f, ctx, good := newFixture(t), dbtest.Context(t), trackerOf("a", said("a1"))
 	_, err := f.ImportTrackers(ctx, "bot", assistants.TrackerFile{Data: zipped("a.json", good, "b.json", good[:20])})
 	fails(t, err, `"b.json": the JSON is broken at line 1`)
 	same(t, must(f.ImportTrackers(ctx, "bot", assistants.TrackerFile{Data: zipped("a.json", good, "README.md", "notes")})).Added(), 1)
@@ -91,7 +91,7 @@ func TestAZipWithOneBadFileAddsNothing(t *testing.T) {
 
 func TestSearchAndFilters(t *testing.T) {
 	t.Parallel()
-	f, ctx := newFixture(t), t.Context()
+	f, ctx := newFixture(t), dbtest.Context(t)
 	f.imports(trackerOf("anna", `[{"event": "user", "timestamp": 1, "text": "Eine Überweisung, 100%", "parse_data": {"intent": {"name": "transfer"}}},
 		{"event": "flow_started", "flow_id": "send"}, {"event": "slot", "name": "to", "value": "Robin"}]`))
 	ben := f.imports(trackerOf("ben", `[{"event": "bot", "timestamp": 2, "text": "Eine Frage?"}, {"event": "user", "parse_data": {"intent": {"name": "nlu_fallback"}}},
@@ -121,7 +121,7 @@ func TestSearchAndFilters(t *testing.T) {
 
 func TestAPageDoesNotWaitForALongStacksState(t *testing.T) {
 	t.Parallel()
-	f, ctx := newFixture(t), t.Context()
+	f, ctx := newFixture(t), dbtest.Context(t)
 	id := f.imports(strings.Repeat(`{"event": "stack", "update": [{"op": "add", "path": "/-", "value": {"flow_id": "f"}}]}`, 2001)).ID
 	page := must(f.Window(ctx, id, assistants.Viewpoint{}))
 	same(t, page.Pending && len(page.Events) == assistants.WindowSize, true)
@@ -161,11 +161,11 @@ func TestAPasswordIsMaskedInWhatWasStoredBeforeItsSlot(t *testing.T) {
 		`{"event": "user", "text": "sure, Plum7tree then"}`, `{"event": "slot", "name": "password", "value": ["Plum7tree"]}`,
 		`{"event": "slot", "name": "number", "value": 4111111111111111.0}`, `{"event": "bot", "text": "use ` + token + `"}`,
 	} {
-		last = must(f.PostEvents(t.Context(), "bot", "s", []byte(event))).Items[0]
+		last = must(f.PostEvents(dbtest.Context(t), "bot", "s", []byte(event))).Items[0]
 	}
 	same(t, last.Events, 4)
-	same(t, must(f.Conversation(t.Context(), last.ID)).Opening, "sure, •••••• then")
-	file := string(must(json.Marshal(must(f.Tracker(t.Context(), last.ID)).Export())))
+	same(t, must(f.Conversation(dbtest.Context(t), last.ID)).Opening, "sure, •••••• then")
+	file := string(must(json.Marshal(must(f.Tracker(dbtest.Context(t), last.ID)).Export())))
 	for _, value := range []string{"Plum7tree", "41111111", token} {
 		if strings.Contains(file, value) {
 			t.Errorf("%s is in %s", value, file)
@@ -176,11 +176,11 @@ func TestAPasswordIsMaskedInWhatWasStoredBeforeItsSlot(t *testing.T) {
 func TestRotesOwnDownloadAddsNothing(t *testing.T) {
 	t.Parallel()
 	f := newFixture(t)
-	check(f.Update(t.Context(), f.bot.ID, assistants.Change{MaskContacts: new(true)}))
+	check(f.Update(dbtest.Context(t), f.bot.ID, assistants.Change{MaskContacts: new(true)}))
 	for _, sender := range []string{"s", "ann@example.com"} {
 		first := f.imports(trackerOf(sender, `[{"event": "user", "text": "I am ann@example.com", "metadata": {"a": 1, "a": 2}, "metadata": {"b": 1, "b": 2}},
 			{"event": "slot", "name": "password", "value": "Plum7tree"}, {"event": "bot", "text": "Hello"}]`))
-		file := string(must(json.Marshal(must(f.Tracker(t.Context(), first.ID)).Export())))
+		file := string(must(json.Marshal(must(f.Tracker(dbtest.Context(t), first.ID)).Export())))
 		same(t, strings.Contains(file, `"metadata":{"b":2}}`), true)
 		same(t, f.imports(file), assistants.Imported{ID: first.ID, SenderID: first.SenderID, Events: 3})
 	}

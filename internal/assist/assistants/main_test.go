@@ -40,17 +40,17 @@ type fixture struct {
 func newFixture(t testing.TB) fixture {
 	store := dbtest.New(t)
 	service := assistants.New(assistants.Options{DB: store, HTTP: must(guard.New([]string{"127.0.0.1"})).Client()})
-	return fixture{service, t, store, must(service.Create(t.Context(), "bot"))}
+	return fixture{service, t, store, must(service.Create(dbtest.Context(t), "bot"))}
 }
 
 func (f fixture) imports(file string) assistants.Imported {
-	return must(f.ImportTrackers(f.t.Context(), "bot", assistants.TrackerFile{Name: "t.json", Data: []byte(file)})).Items[0]
+	return must(f.ImportTrackers(dbtest.Context(f.t), "bot", assistants.TrackerFile{Name: "t.json", Data: []byte(file)})).Items[0]
 }
 
 // texts spells a conversation as its events' texts.
 func (f fixture) texts(id string) string {
 	var texts []string
-	for _, e := range must(f.Tracker(f.t.Context(), id)).Entries {
+	for _, e := range must(f.Tracker(dbtest.Context(f.t), id)).Entries {
 		texts = append(texts, e.Text)
 	}
 	return strings.Join(texts, " ")

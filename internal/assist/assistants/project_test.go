@@ -5,12 +5,13 @@ import (
 	"strings"
 	"testing"
 
+	"rote/db/dbtest"
 	"rote/internal/assist/assistants"
 )
 
 func (f fixture) modified(log string) string {
 	var names []string
-	for _, file := range must(f.ModifiedFiles(f.t.Context(), f.bot.ID, log)) {
+	for _, file := range must(f.ModifiedFiles(dbtest.Context(f.t), f.bot.ID, log)) {
 		names = append(names, file.Path+":"+string(file.Change))
 	}
 	return strings.Join(names, " ")
@@ -18,7 +19,7 @@ func (f fixture) modified(log string) string {
 
 func TestModifiedFiles(t *testing.T) {
 	t.Parallel()
-	f, ctx := newFixture(t), t.Context()
+	f, ctx := newFixture(t), dbtest.Context(t)
 	const log = "YamlSyntaxException in /home/pat/bot/domain.yml"
 	first := must(f.UploadProject(ctx, "bot", zipped("bot/domain.yml", "intents:\n", "bot/a.py", "a\n", "bot/b.py", "b\n", "bot/.env", "TOKEN=one1", "bot/models/m.tar.gz", "m")))
 	same(t, fmt.Sprint(first.Files, first.Skipped, must(f.Get(ctx, f.bot.ID)).Rasa), "4 1 true")
@@ -39,7 +40,7 @@ func TestModifiedFiles(t *testing.T) {
 
 func TestAProposedChangeLastsUntilTheNextUpload(t *testing.T) {
 	t.Parallel()
-	f, ctx, project := newFixture(t), t.Context(), zipped("domain.yml", "a\n")
+	f, ctx, project := newFixture(t), dbtest.Context(t), zipped("domain.yml", "a\n")
 	must(f.UploadProject(ctx, "bot", project))
 	edit := assistants.FileEdit{Path: "domain.yml", Before: "a\n", After: "b\n"}
 	check(f.ChangeFile(ctx, f.bot.ID, edit))
@@ -57,7 +58,7 @@ func TestAProposedChangeLastsUntilTheNextUpload(t *testing.T) {
 
 func TestARefusedZipChangesNothing(t *testing.T) {
 	t.Parallel()
-	f, ctx := newFixture(t), t.Context()
+	f, ctx := newFixture(t), dbtest.Context(t)
 	var many []string
 	for i := range assistants.MaxZipEntries + 1 {
 		many = append(many, fmt.Sprint(i), "")

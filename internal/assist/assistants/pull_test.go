@@ -10,6 +10,7 @@ import (
 
 	"github.com/golang-jwt/jwt/v5"
 
+	"rote/db/dbtest"
 	"rote/internal/assist/assistants"
 	"rote/internal/engine/guard"
 	"rote/internal/format/rasa"
@@ -56,7 +57,7 @@ func startRasa(t *testing.T) *rasaServer {
 
 func TestPull(t *testing.T) {
 	t.Parallel()
-	f, ctx, server := newFixture(t), t.Context(), startRasa(t)
+	f, ctx, server := newFixture(t), dbtest.Context(t), startRasa(t)
 	refused := func(sender, words string) {
 		t.Helper()
 		_, err := f.Pull(ctx, f.bot, sender)

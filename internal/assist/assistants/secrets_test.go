@@ -6,12 +6,13 @@ import (
 	"testing"
 
 	"rote/db"
+	"rote/db/dbtest"
 	"rote/internal/assist/assistants"
 )
 
 // holds reports whether a conversation has a text in its events, its snapshot, its summary or its search words.
 func (f fixture) holds(id, text string) bool {
-	ctx := f.t.Context()
+	ctx := dbtest.Context(f.t)
 	stored := must(json.Marshal([]any{must(f.Tracker(ctx, id)).Export(), must(f.Conversation(ctx, id)), must(f.store.Conversations.Get(ctx, id)).SnapshotJSON}))
 	found := must(f.Conversations(ctx, db.ConversationFilter{Search: text})).Items
 	return len(found) > 0 || strings.Contains(strings.ToLower(string(stored)), text)
@@ -29,7 +30,7 @@ func TestAPasswordStaysMaskedInLaterPosts(t *testing.T) {
 		f := newFixture(t)
 		var last assistants.Imported
 		for _, events := range []string{reveals, said(strings.Repeat("y ", 80)), `{"event": "bot", "text": "You said Plum7/tree, see /a?p=plum7%2Ftree"}`} {
-			last = must(f.PostEvents(t.Context(), "bot", "s", []byte(events))).Items[0]
+			last = must(f.PostEvents(dbtest.Context(t), "bot", "s", []byte(events))).Items[0]
 		}
 		if texts := f.texts(last.ID); f.holds(last.ID, "plum7") || !strings.HasSuffix(texts, "You said ••••••, see /a?p=••••••") {
 			t.Errorf("after %s: %s", name, texts)
@@ -46,9 +47,9 @@ func TestALaterPasswordIsMaskedInAllThatIsStored(t *testing.T) {
 		{"event": "stack", "update": "[{\"op\": \"add\", \"path\": \"/0\", \"value\": {\"flow_id\": \"f\", \"was\": \"Plum7tree\"}}]"},` +
 		said(strings.Repeat("y ", 80))[1:] + `}`
 	first := f.imports(file)
-	download := string(must(json.Marshal(must(f.Tracker(t.Context(), first.ID)).Export())))
+	download := string(must(json.Marshal(must(f.Tracker(dbtest.Context(t), first.ID)).Export())))
 	same(t, f.holds(first.ID, "plum7"), true)
-	must(f.PostEvents(t.Context(), "bot", "s", []byte(`{"event": "slot", "name": "password", "value": "Plum7tree"}`)))
+	must(f.PostEvents(dbtest.Context(t), "bot", "s", []byte(`{"event": "slot", "name": "password", "value": "Plum7tree"}`)))
 	same(t, f.holds(first.ID, "plum7"), false)
 	for _, again := range []string{file, download} {
 		same(t, f.imports(again), assistants.Imported{ID: first.ID, SenderID: "s", Events: first.Events + 1})
@@ -72,11 +73,11 @@ func TestImportingAConversationOfTheFirstReleaseAgainMasksWhatItRepeated(t *test
 	t.Parallel()
 	f := newFixture(t)
 	reveals, repeats := `{"event": "slot", "timestamp": 1, "name": "password", "value": "Plum7tree"}`, `{"event": "bot", "timestamp": 2, "text": "You said Plum7tree"}`
-	id := must(f.PostEvents(t.Context(), "bot", "s", []byte(reveals))).Items[0].ID
-	stored := must(f.store.Conversations.Get(t.Context(), id))
+	id := must(f.PostEvents(dbtest.Context(t), "bot", "s", []byte(reveals))).Items[0].ID
+	stored := must(f.store.Conversations.Get(dbtest.Context(t), id))
 	stored.SealedSecrets = nil // that release kept none
-	same(t, f.store.Conversations.Save(t.Context(), stored), nil)
-	must(f.PostEvents(t.Context(), "bot", "s", []byte(repeats)))
+	same(t, f.store.Conversations.Save(dbtest.Context(t), stored), nil)
+	must(f.PostEvents(dbtest.Context(t), "bot", "s", []byte(repeats)))
 	same(t, f.holds(id, "plum7"), true)
 	same(t, f.imports(trackerOf("s", "["+reveals+","+repeats+"]")).Added, 0)
 	same(t, f.holds(id, "plum7"), false)

@@ -3,13 +3,14 @@ package library_test
 import (
 	"testing"
 
+	"rote/db/dbtest"
 	"rote/internal/automate/library"
 	"rote/internal/model/skill"
 )
 
 func TestARevisionStoresItsInputs(t *testing.T) {
 	n := start(t)
-	ctx, log := t.Context(), append(types("input", "1042"), clicks("Refund")...)
+	ctx, log := dbtest.Context(t), append(types("input", "1042"), clicks("Refund")...)
 	stored := func() []string { return n.sql(`SELECT concat(input_names, input_types) FROM revisions`) }
 	id := must(n.RecordLog(ctx, host, `Refund order "1042"`, log, "ann")).Skill.ID
 	equal(t, stored(), []string{"{order}{text}"})

@@ -130,7 +130,7 @@ func TestAnAnswerThatCameAsPostgresRestartedIsNotAskedForAgain(t *testing.T) {
 	t.Parallel()
 	url := dbtest.URL(t)
 	s := join(t, dbtest.Open(t, url, secret.NewKey()), "127.0.0.1")
-	check(s.store.Hosts.Add(t.Context(), shop))
+	check(s.store.Hosts.Add(dbtest.Context(t), shop))
 	// The first try to record the answer ends every session.
 	check(pgtest.Execute(url, `CREATE SEQUENCE tries;
 		CREATE FUNCTION restart() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
@@ -144,7 +144,7 @@ func TestAnAnswerThatCameAsPostgresRestartedIsNotAskedForAgain(t *testing.T) {
 	hook := s.add(answering(200))
 	s.announce(webhook.BatchFinished, "b1")
 	s.start().until("the delivery", func() bool {
-		page, err := s.Deliveries(t.Context(), hook.ID, db.DeliveryFilter{State: webhook.DeliveryDelivered})
+		page, err := s.Deliveries(dbtest.Context(t), hook.ID, db.DeliveryFilter{State: webhook.DeliveryDelivered})
 		return err == nil && len(page.Items) == 1
 	})
 	if len(hook.got) != 1 {

@@ -56,7 +56,7 @@ func trackerCostOf(work func()) trackerCost {
 
 // BenchmarkLongTracker compares 100,000 events with 10,000. Linear growth is a ratio of 10.
 func BenchmarkLongTracker(b *testing.B) {
-	ctx, service := b.Context(), assistants.New(assistants.Options{DB: dbtest.New(b)})
+	ctx, service := dbtest.Context(b), assistants.New(assistants.Options{DB: dbtest.New(b)})
 	costs := map[string][]trackerCost{}
 	for _, events := range []int{10_000, 100_000} {
 		file, id := assistants.TrackerFile{Data: longTracker(events)}, ""
