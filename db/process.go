@@ -110,6 +110,17 @@ func (p *Process) Listen(channel, payload string, handle func(payload string)) (
 	}
 }
 
+// Signal is Listen for a caller that waits on a channel. Notifications that come quickly share a signal.
+func (p *Process) Signal(channel, payload string) (signals <-chan struct{}, stop func()) {
+	pending := make(chan struct{}, 1)
+	return pending, p.Listen(channel, payload, func(string) {
+		select {
+		case pending <- struct{}{}:
+		default:
+		}
+	})
+}
+
 func (p *Process) connect(ctx context.Context) (*pgx.Conn, error) {
 	conn, err := pgx.ConnectConfig(ctx, p.db.pool.Config().ConnConfig)
 	if err != nil {

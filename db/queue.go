@@ -12,7 +12,7 @@ import (
 	"github.com/riverqueue/river/riverdriver/riverpgxv5"
 )
 
-// Queue hands runs to workers through River. A job holds only a run's id, and is worked once: the runner decides whether a run gets another.
+// Queue hands runs to workers through River. A job holds only a run's id, and is worked once: the worker decides whether a run gets another.
 type Queue struct {
 	client *river.Client[pgx.Tx]
 }
@@ -24,8 +24,9 @@ type QueueOptions struct {
 	Workers int
 	// Timeout ends a job that its own deadline somehow did not.
 	Timeout time.Duration
-	Work    func(ctx context.Context, runID string) error
-	Log     *slog.Logger
+	// Work is nil for a queue that is only added to, and never started.
+	Work func(ctx context.Context, runID string) error
+	Log  *slog.Logger
 }
 
 type runJob struct {
@@ -48,6 +49,9 @@ func (db *DB) NewQueue(options QueueOptions) (*Queue, error) {
 	queues := map[string]river.QueueConfig{queueName(options.Process): {MaxWorkers: max(options.Workers, 1)}}
 	if options.Workers > 0 {
 		queues[queueName(0)] = river.QueueConfig{MaxWorkers: options.Workers}
+	}
+	if options.Work == nil {
+		queues, workers = nil, nil
 	}
 	client, err := river.NewClient(riverpgxv5.New(db.pool), &river.Config{
 		Queues:      queues,

@@ -54,3 +54,13 @@ func (q runStore) Conclude(ctx context.Context, r run.Run, saved skill.Effort, l
 	}
 	return q.End(ctx, r, saved)
 }
+
+// EndUnattended ends a locked run that no worker is going to end.
+func (q runStore) EndUnattended(ctx context.Context, id string, why *run.Failure) error {
+	ended, err := q.Get(ctx, id)
+	if err != nil || ended.Status.Ended() {
+		return err
+	}
+	ended.Status, ended.Failure = why.Reason.Status(), why
+	return q.Conclude(ctx, ended, skill.Effort{})
+}

@@ -8,7 +8,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"rote/db"
-	"rote/internal/automate/runner"
+	"rote/internal/automate/worker"
 	"rote/internal/platform/fault"
 )
 
@@ -17,7 +17,7 @@ const readyTimeout = 5 * time.Second
 // Health answers probes. They need no token, so they say which part is down and not why.
 type Health struct {
 	DB     *db.DB
-	Runner *runner.Runner
+	Worker *worker.Worker
 }
 
 // Live says that the process answers.
@@ -30,7 +30,7 @@ func (h Health) Ready(c echo.Context) error {
 	if h.DB.Ping(ctx) != nil {
 		return fault.New(fault.KindUnavailable, "the database does not answer")
 	}
-	if h.Runner.Ready(ctx) != nil {
+	if h.Worker.Ready(ctx) != nil {
 		return fault.New(fault.KindUnavailable, "the browser is not ready; Rote's log has the cause")
 	}
 	return c.String(http.StatusOK, "ok\n")

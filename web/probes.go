@@ -10,7 +10,7 @@ import (
 
 // Probes is all that a worker serves: /healthz and /readyz.
 func Probes(d Deps) http.Handler {
-	health, e := handlers.Health{DB: d.DB, Runner: d.Runner}, echo.New()
+	health, e := handlers.Health{DB: d.DB, Worker: d.Worker}, echo.New()
 	e.GET("/healthz", health.Live)
 	e.GET("/readyz", func(c echo.Context) error {
 		if err := health.Ready(c); err != nil {

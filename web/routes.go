@@ -47,7 +47,7 @@ func firstSteps(d Deps) handlers.FirstSteps {
 }
 
 func baseRoutes(d Deps) []route {
-	health := handlers.Health{DB: d.DB, Runner: d.Runner}
+	health := handlers.Health{DB: d.DB, Worker: d.Worker}
 	home := handlers.Home{Library: d.Library, Runner: d.Runner, Packs: d.Packs, Practice: d.Practice, FirstSteps: firstSteps(d), HasModel: d.Model.Configured()}
 	site := echo.WrapHandler(d.Practice.Handler(ui.PracticePath))
 	return []route{

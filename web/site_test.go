@@ -29,6 +29,7 @@ import (
 	"rote/internal/automate/packs"
 	"rote/internal/automate/runner"
 	"rote/internal/automate/webhooks"
+	"rote/internal/automate/worker"
 	addresses "rote/internal/engine/guard"
 	"rote/internal/model/run"
 	"rote/internal/model/skill"
@@ -107,7 +108,8 @@ func newDeps(t *testing.T, log *slog.Logger) Deps {
 	d.Auth.Listen(process)
 	client := must(addresses.New([]string{"127.0.0.1"})).Client()
 	d.Packs = packs.New(packs.Options{Log: log, DB: store, Library: d.Library})
-	d.Runner = must(runner.New(runner.Options{Log: log, DB: store, Process: process, Library: d.Library, Packs: d.Packs, Vault: vault, Model: d.Model}))
+	d.Runner = must(runner.New(runner.Options{Log: log, DB: store, Process: process, Library: d.Library}))
+	d.Worker = must(worker.New(worker.Options{Log: log, DB: store, Process: process}))
 	d.Hosts = hosts.New(store, d.Library, vault, d.AllowHosts, d.Runner.StopHost)
 	d.Assistants = assistants.New(assistants.Options{Log: log, DB: store, Process: process, HTTP: client})
 	toModel := modeldoor.New(store, d.Model)
@@ -116,7 +118,7 @@ func newDeps(t *testing.T, log *slog.Logger) Deps {
 		Log: log, DB: store, Process: process, Door: toModel, Search: d.Search, Assistants: d.Assistants, Runner: d.Runner, Library: d.Library, Packs: d.Packs,
 	})
 	t.Cleanup(d.Copilot.Close)
-	d.Batches = batches.New(batches.Options{Log: log, DB: store, Process: process, Library: d.Library, Runner: d.Runner})
+	d.Batches = batches.New(batches.Options{Log: log, DB: store, Process: process, Library: d.Library, Runner: d.Runner, Workers: d.Worker.Capacity})
 	d.Auth.OnDisable(d.Batches.PauseAllBy, d.Runner.CancelQueuedBy)
 	d.Webhooks = webhooks.New(webhooks.Options{Log: log, DB: store, HTTP: client})
 	return d

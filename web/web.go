@@ -20,6 +20,7 @@ import (
 	"rote/internal/automate/packs"
 	"rote/internal/automate/runner"
 	"rote/internal/automate/webhooks"
+	"rote/internal/automate/worker"
 	"rote/internal/platform/llm"
 	"rote/internal/practice"
 )
@@ -32,6 +33,7 @@ type Deps struct {
 	Library    *library.Library
 	Hosts      *hosts.Hosts
 	Runner     *runner.Runner
+	Worker     *worker.Worker
 	Practice   *practice.Site
 	Model      *llm.Client
 	Packs      *packs.Packs

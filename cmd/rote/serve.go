@@ -14,6 +14,7 @@ import (
 	"rote/internal/app"
 	"rote/internal/assist/copilot"
 	"rote/internal/automate/runner"
+	"rote/internal/automate/worker"
 	"rote/internal/engine/agent"
 	"rote/internal/platform/llm"
 	"rote/web"
@@ -40,9 +41,9 @@ type serveCommand struct {
 // serveDefaults has the defaults that other packages own, so that the help shows what they really are.
 func serveDefaults() kong.Vars {
 	return kong.Vars{
-		"data": defaultDataFolder(), "secrets": app.DefaultSecretsDir, "workers": strconv.Itoa(runner.DefaultWorkers),
+		"data": defaultDataFolder(), "secrets": app.DefaultSecretsDir, "workers": strconv.Itoa(worker.DefaultWorkers),
 		"messages": strconv.Itoa(copilot.DefaultQueryMessages), "budget": strconv.Itoa(copilot.DefaultTokenBudget),
-		"queued": strconv.Itoa(runner.DefaultMaxQueued), "coach": runner.DefaultCoachTimeout.String(),
+		"queued": strconv.Itoa(runner.DefaultMaxQueued), "coach": worker.DefaultCoachTimeout.String(),
 		"silence": llm.DefaultIdleTimeout.String(),
 		"turns":   strconv.Itoa(agent.DefaultTurns), "tokens": strconv.Itoa(agent.DefaultTokens), "time": agent.DefaultTime.String(),
 	}

@@ -17,7 +17,7 @@ import (
 	"rote/internal/admin/retention"
 	"rote/internal/assist/copilot"
 	"rote/internal/automate/packs"
-	"rote/internal/automate/runner"
+	"rote/internal/automate/worker"
 	"rote/internal/engine/agent"
 	"rote/internal/engine/browser"
 	"rote/internal/engine/guard"
@@ -148,7 +148,7 @@ func (a *App) start(ctx context.Context, config Config, role role) error {
 		if listener != nil {
 			a.serve(listener, web.Probes(deps), config.Log)
 		}
-		return a.startRunner(ctx, deps.Runner)
+		return a.startWorker(ctx, deps.Worker)
 	}
 	deps.TrustedProxies = proxies
 	if err := a.addServices(&deps, config, process, addresses.Client()); err != nil {
@@ -181,7 +181,7 @@ func (a *App) startServer(ctx context.Context, config Config, deps web.Deps, pro
 	}
 	a.serve(listener, web.New(deps), config.Log)
 	// The workers stop before the server, so that a caller who waits for a run still gets its answer.
-	if err := a.startRunner(ctx, deps.Runner); err != nil {
+	if err := a.startWorker(ctx, deps.Worker); err != nil {
 		return err
 	}
 	// Batches stop first of all, so that no row is queued while the last runs finish.
@@ -211,7 +211,7 @@ func (a *App) startEngines(ctx context.Context, config Config, addresses *guard.
 	return store.DB, nil
 }
 
-func (a *App) startRunner(ctx context.Context, runs *runner.Runner) error {
+func (a *App) startWorker(ctx context.Context, runs *worker.Worker) error {
 	if err := runs.Start(ctx); err != nil {
 		return err
 	}

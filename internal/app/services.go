@@ -18,6 +18,7 @@ import (
 	"rote/internal/automate/packs"
 	"rote/internal/automate/runner"
 	"rote/internal/automate/webhooks"
+	"rote/internal/automate/worker"
 	"rote/internal/model/scope"
 	"rote/internal/platform/llm"
 	"rote/web"
@@ -44,9 +45,15 @@ func (a *App) runServices(ctx context.Context, config Config, store *db.DB, mode
 	d.Packs = packs.New(packs.Options{Log: log, DB: store, Library: d.Library, Settings: config.Packs})
 	vault := hosts.NewVault(store, cmp.Or(config.SecretsDir, DefaultSecretsDir))
 	d.Runner, err = runner.New(runner.Options{
-		Log: log, DB: store, Process: process, Library: d.Library, Packs: d.Packs, Vault: vault, Browser: a.Browser,
-		Model: model, Prices: config.Prices, AgentLimits: config.AgentLimits, Workers: config.Workers,
-		MaxQueued: config.MaxQueued, CoachTimeout: config.CoachTimeout, NoWorkers: config.NoWorkers,
+		Log: log, DB: store, Process: process, Library: d.Library, HasModel: model.Configured(), MaxQueued: config.MaxQueued,
+	})
+	if err != nil {
+		return d, nil, err
+	}
+	d.Worker, err = worker.New(worker.Options{
+		Log: log, DB: store, Process: process, Library: d.Library, Packs: d.Packs, Vault: vault, Runner: d.Runner, Browser: a.Browser,
+		Model: model, Prices: config.Prices, AgentLimits: config.AgentLimits,
+		Workers: config.Workers, CoachTimeout: config.CoachTimeout, NoWorkers: config.NoWorkers,
 	})
 	if err != nil {
 		return d, nil, err
@@ -71,7 +78,7 @@ func (a *App) addServices(d *web.Deps, config Config, process *db.Process, clien
 		Log: log, DB: store, Process: process, Door: toModel, Prices: config.Prices, Search: d.Search, Assistants: d.Assistants,
 		Runner: d.Runner, Library: d.Library, Packs: d.Packs, Settings: config.Copilot,
 	})
-	d.Batches = batches.New(batches.Options{Log: log, DB: store, Process: process, Library: d.Library, Runner: d.Runner})
+	d.Batches = batches.New(batches.Options{Log: log, DB: store, Process: process, Library: d.Library, Runner: d.Runner, Workers: d.Worker.Capacity})
 	d.Auth.OnDisable(d.Batches.PauseAllBy, d.Runner.CancelQueuedBy)
 	d.Webhooks = webhooks.New(webhooks.Options{Log: log, DB: store, HTTP: client, PublicURL: cmp.Or(d.PublicURL, a.URL)})
 	return nil

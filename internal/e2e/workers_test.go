@@ -10,8 +10,8 @@ import (
 	"testing"
 
 	"rote/internal/app"
-	"rote/internal/automate/runner"
 	"rote/internal/automate/webhooks"
+	"rote/internal/automate/worker"
 	. "rote/internal/e2e/rig"
 	"rote/internal/model/batch"
 	"rote/internal/model/chat"
@@ -49,17 +49,17 @@ func TestAServerWithNoWorkersAndAWorker(t *testing.T) {
 	queued := submit(run.Request{Task: `Add part "bolt"`, URL: site.URL, Steps: Steps(Fill("#part", "bolt"), Click("button"))})
 	config := server.Config
 	config.NoWorkers, config.Chromium = false, ""
-	worker := Must(app.StartWorker(t.Context(), config))
-	defer worker.Close()
+	working := Must(app.StartWorker(t.Context(), config))
+	defer working.Close()
 	taught := ended(t, server, queued)
 	if taught.Status != run.Succeeded {
 		t.Fatal(server.Story(t, taught))
 	}
-	for _, process := range []string{server.URL, worker.URL} {
+	for _, process := range []string{server.URL, working.URL} {
 		wantText(t, readAll(fetch(t, http.MethodGet, process+"/readyz", "", "")), "ok\n")
 	}
 	crash := func() {
-		if err := syscall.Kill(-worker.Browser.PID(), syscall.SIGKILL); err != nil {
+		if err := syscall.Kill(-working.Browser.PID(), syscall.SIGKILL); err != nil {
 			t.Error(err)
 		}
 	}
@@ -67,11 +67,11 @@ func TestAServerWithNoWorkersAndAWorker(t *testing.T) {
 	t.Run("there is one practice site", func(t *testing.T) {
 		server.Succeed(t, run.Request{Task: `Refund "1002"`, URL: practice.URL + "orders?q=1002", Steps: Steps(Click(`form[action$="/1002/refund"] button`))})
 		server.App.Practice.SetRedesigned(true)
-		if order := server.App.Practice.Orders()[1]; order.ID != 1002 || order.Refunds != 1 || !worker.Practice.Redesigned() {
-			t.Errorf("the server sees %+v, and the worker the redesign: %v", order, worker.Practice.Redesigned())
+		if order := server.App.Practice.Orders()[1]; order.ID != 1002 || order.Refunds != 1 || !working.Practice.Redesigned() {
+			t.Errorf("the server sees %+v, and the worker the redesign: %v", order, working.Practice.Redesigned())
 		}
 		Call[struct{}](t, server.Client, http.MethodDelete, "/hosts/"+practice.Host, nil)
-		if worker.Practice.Orders()[1].Refunds != 0 {
+		if working.Practice.Orders()[1].Refunds != 0 {
 			t.Error("the refund outlived its host")
 		}
 	})
@@ -93,7 +93,7 @@ func TestAServerWithNoWorkersAndAWorker(t *testing.T) {
 	})
 
 	t.Run("a run that has sent nothing is tried again, but not for ever", func(t *testing.T) {
-		for crashes, want := range map[int]run.Status{1: run.Succeeded, runner.MaxAttempts: run.Interrupted} {
+		for crashes, want := range map[int]run.Status{1: run.Succeeded, worker.MaxAttempts: run.Interrupted} {
 			var visits atomic.Int32
 			site.Change(Pages{"/": func(w http.ResponseWriter, r *http.Request) {
 				if int(visits.Add(1)) <= crashes {

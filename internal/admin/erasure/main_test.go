@@ -13,11 +13,9 @@ import (
 	"rote/db"
 	"rote/db/dbtest"
 	"rote/internal/automate/batches"
-	"rote/internal/automate/hosts"
 	"rote/internal/automate/library"
 	"rote/internal/automate/runner"
 	"rote/internal/model/skill"
-	"rote/internal/platform/llm"
 	"rote/internal/platform/localpg/pgtest"
 	"rote/internal/platform/secret"
 )
@@ -42,10 +40,8 @@ func start(t *testing.T) install {
 	store := dbtest.Open(t, url, key)
 	process := dbtest.Join(t, store)
 	skills := must(library.New(ctx, store, process))
-	runs := must(runner.New(runner.Options{
-		Log: log, DB: store, Process: process, Library: skills, Vault: hosts.NewVault(store, t.TempDir()), Model: must(llm.New(llm.Config{})),
-	}))
-	rows := batches.New(batches.Options{Log: log, DB: store, Process: process, Library: skills, Runner: runs})
+	runs := must(runner.New(runner.Options{Log: log, DB: store, Process: process, Library: skills}))
+	rows := batches.New(batches.Options{Log: log, DB: store, Process: process, Library: skills, Runner: runs, Workers: func() int { return 8 }})
 	conn := must(pgx.Connect(ctx, url))
 	t.Cleanup(func() { conn.Close(context.Background()) })
 	return install{New(store, runs, rows), t, ctx, conn, must(secret.NewSealer(key)), skills}

@@ -30,6 +30,8 @@ type Options struct {
 	Process *db.Process
 	Library *library.Library
 	Runner  *runner.Runner
+	// Workers says how many runs all processes together work on at once.
+	Workers func() int
 }
 
 // Batches keeps batches and hands their rows to the runner.

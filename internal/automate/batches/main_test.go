@@ -11,13 +11,11 @@ import (
 
 	"rote/db"
 	"rote/db/dbtest"
-	"rote/internal/automate/hosts"
 	"rote/internal/automate/library"
 	"rote/internal/automate/runner"
 	"rote/internal/model/run"
 	"rote/internal/model/skill"
 	"rote/internal/platform/fault"
-	"rote/internal/platform/llm"
 	"rote/internal/platform/localpg/pgtest"
 	"rote/internal/platform/secret"
 )
@@ -45,10 +43,8 @@ func start(t *testing.T) node {
 func (n node) another() node {
 	log, process := slog.New(slog.DiscardHandler), dbtest.Join(n.t, n.store)
 	skills := must(library.New(dbtest.Context(n.t), n.store, process))
-	runs := must(runner.New(runner.Options{
-		Log: log, DB: n.store, Process: process, Library: skills, Vault: hosts.NewVault(n.store, n.t.TempDir()), Model: must(llm.New(llm.Config{})),
-	}))
-	n.Batches = New(Options{Log: log, DB: n.store, Process: process, Library: skills, Runner: runs})
+	runs := must(runner.New(runner.Options{Log: log, DB: n.store, Process: process, Library: skills}))
+	n.Batches = New(Options{Log: log, DB: n.store, Process: process, Library: skills, Runner: runs, Workers: func() int { return 8 }})
 	return n
 }
 

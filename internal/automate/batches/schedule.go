@@ -109,7 +109,7 @@ func (b *Batches) prepare(ctx context.Context, batch batch.Batch, c runner.Calla
 // nextRow returns the row that a batch would start now, if it may start one.
 func (b *Batches) nextRow(ctx context.Context, q *db.Queries, current batch.Batch) (row batch.Row, ok bool, err error) {
 	load, err := q.Batches.Load(ctx, current.Host)
-	if err != nil || current.Status != batch.Running || !hasRoom(load, b.runner.Workers()) {
+	if err != nil || current.Status != batch.Running || !hasRoom(load, b.options.Workers()) {
 		return row, false, err
 	}
 	rows, err := q.Batches.Rows(ctx, current.ID, db.RowFilter{States: []batch.RowState{batch.RowPending}, Limit: 1})

@@ -31,7 +31,7 @@ func (r *Runner) Wait(ctx context.Context, id string, longest time.Duration) (ru
 
 // await is Wait that also returns once ready does. It looks again at each notification on a channel.
 func (r *Runner) await(ctx context.Context, channel, id string, longest time.Duration, ready func() bool) (run.Run, error) {
-	changed, stop := r.signal(channel, id)
+	changed, stop := r.options.Process.Signal(channel, id)
 	defer stop()
 	for deadline := time.Now().Add(longest); ; {
 		isReady := ready() // asked first, so that the run is no older than its answer
@@ -50,17 +50,16 @@ func (r *Runner) await(ctx context.Context, channel, id string, longest time.Dur
 
 // Watch signals each change to a run, in whichever process, until stop is called. Changes that come quickly share a signal.
 func (r *Runner) Watch(id string) (changed <-chan struct{}, stop func()) {
-	return r.signal(db.RunChannel, id)
+	return r.options.Process.Signal(db.RunChannel, id)
 }
 
-func (r *Runner) signal(channel, id string) (<-chan struct{}, func()) {
-	signals := make(chan struct{}, 1)
-	return signals, r.options.Process.Listen(channel, id, func(string) {
-		select {
-		case signals <- struct{}{}:
-		default:
-		}
-	})
+// Stalled reports whether runs are queued while no process takes any. It says no if it cannot tell.
+func (r *Runner) Stalled(ctx context.Context) bool {
+	if workers, err := r.store.Workers(ctx); err != nil || workers > 0 {
+		return false
+	}
+	queued, _ := r.store.Runs.QueueHolds(ctx, 1)
+	return queued
 }
 
 // List returns a page of runs, newest first.

@@ -31,7 +31,7 @@ func (r *Runner) Picture(ctx context.Context, id string) ([]byte, error) {
 
 // WatchScene is Watch for a run's scene.
 func (r *Runner) WatchScene(id string) (changed <-chan struct{}, stop func()) {
-	return r.signal(db.SceneChannel, id)
+	return r.options.Process.Signal(db.SceneChannel, id)
 }
 
 // Move answers one turn of a waiting run. A turn takes one move, so of two that come at once, the second is a conflict.

@@ -10,7 +10,6 @@ import (
 	"rote/db"
 	"rote/internal/model/run"
 	"rote/internal/model/scope"
-	"rote/internal/model/skill"
 	"rote/internal/platform/fault"
 	"rote/internal/platform/secret"
 )
@@ -88,7 +87,7 @@ func (r *Runner) newRun(ctx context.Context, request run.Request, by string) (st
 	if stored.Task, err = request.Normalise(); err != nil {
 		return stored, err
 	}
-	switch hasModel := r.options.Model.Configured(); {
+	switch hasModel := r.options.HasModel; {
 	case request.Rehearse:
 		request.Fallback = run.FallbackNone
 	case request.Fallback == run.FallbackAgent && !hasModel:
@@ -115,39 +114,12 @@ func (r *Runner) newRun(ctx context.Context, request run.Request, by string) (st
 		}
 	}
 	// What the browser finds to be a password is masked when the run ends. This is what can be known before.
-	masker := maskerFor(request.Secrets)
-	maskTyped(masker, steps, stored.Task)
+	masker := request.Masker()
+	run.MaskTyped(masker, steps, stored.Task)
 	stored.Request = request
-	stored.Run = run.Run{ID: db.NewID(), Host: request.Host, Setup: request.Setup(), Via: via, By: by}
-	stored.Run.Task, stored.Run.URL = shownSubject(request, masker)
+	stored.Run = request.ShownRun(masker)
+	stored.Run.ID, stored.Run.Via, stored.Run.By = db.NewID(), via, by
 	return stored, nil
-}
-
-func maskerFor(secrets map[string]string) *secret.Masker {
-	masker := &secret.Masker{}
-	addSecrets(masker, secrets)
-	return masker
-}
-
-func addSecrets(masker *secret.Masker, secrets map[string]string) {
-	for name, value := range secrets {
-		masker.Add(value, skill.Reference{Name: name}.String())
-	}
-}
-
-// maskTyped hides what steps would type into password-like fields, whether or not the run gets that far.
-func maskTyped(masker *secret.Masker, steps []skill.Step, task skill.Task) {
-	for _, step := range steps {
-		if step.TypesSecret() && len(step.References()) == 0 {
-			masker.Add(skill.Values{Slots: task.Slots}.Fill(step.Value), secret.Hidden)
-		}
-	}
-}
-
-// shownSubject returns a run's task and address as people may see them.
-func shownSubject(request run.Request, masker *secret.Masker) (task, address string) {
-	// Known secrets go first, since whatever cuts a part out of one leaves the rest unrecognisable.
-	return secret.RedactCredentials(masker.Mask(request.Task)), secret.RedactCredentials(skill.CleanURL(masker.Mask(request.URL)))
 }
 
 // Again runs an ended run's task once more, or with coached under a coach. The run's own secrets and files are gone by then.

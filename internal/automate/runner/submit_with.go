@@ -20,6 +20,3 @@ func (r *Runner) Enqueue(ctx context.Context, q *db.Queries, prepared db.NewRun)
 	}
 	return r.queue.Add(ctx, q, prepared.Run.ID, prepared.Process)
 }
-
-// Workers is how many runs all processes together work on at once.
-func (r *Runner) Workers() int { return max(r.options.Workers, int(r.allWorkers.Load())) }

@@ -10,6 +10,21 @@ import (
 // maxNamedWrites bounds the writes that a message names. The run lists them all.
 const maxNamedWrites = 5
 
+// ErrCancelled is the failure of a run that somebody has cancelled.
+var ErrCancelled = Fail(WasCancelled, "The run was cancelled.")
+
+// Status is how a run ends that has stopped for this reason.
+func (r Reason) Status() Status {
+	switch r {
+	case WasCancelled, Rehearsed, Declined:
+		return Cancelled
+	case WasInterrupted, BrowserCrashed:
+		return Interrupted
+	default:
+		return Failed
+	}
+}
+
 // End returns a masked run as it is stored, with the event that closes it. Every run ends here, once.
 // A failure begins with what was or may have been written, and then loses its advice, which is always to try again in some way.
 // events are needed only if the run was cut off.

@@ -1,29 +1,35 @@
-package runner
+package worker
 
 import (
 	"cmp"
 	"context"
 	"slices"
-	"strings"
 
-	"rote/internal/automate/library"
-	"rote/internal/engine/coach"
 	"rote/internal/model/run"
 	"rote/internal/model/say"
 	"rote/internal/model/skill"
 )
 
+func (x *execution) startReplay(ctx context.Context) error {
+	x.started(ctx, run.ViaReplay, "Replaying revision %d, which is %s.", x.match.Skill.Rev, stateWords[x.match.Skill.State])
+	if err := x.openPage(ctx, x.call.Host, x.match.Script.SignIn); err != nil {
+		return err
+	}
+	return x.replay(ctx, x.start())
+}
+
 // replay runs the matched skill from an address. If it stops, corrections get their chance, and then the run's fallback.
 func (x *execution) replay(ctx context.Context, start string) error {
 	steps := slices.Clone(x.match.Script.Steps)
 	err := x.play(ctx, start, steps)
-	if !x.request.Coach {
+	if !x.stepwise {
 		steps, err = x.tryCorrections(ctx, start, steps, err)
-		if failure := run.AsFailure(err); x.request.Fallback == run.FallbackCoach && coach.CanHelp(failure) {
-			err = x.coach.Replay(ctx, steps, failure)
-		}
 	}
-	if x.request.Rehearse {
+	fallback := fallbackAfter(run.AsFailure(err), x.call.Fallback, x.stepwise)
+	if fallback == run.FallbackCoach {
+		err = x.coach.Replay(ctx, steps, run.AsFailure(err))
+	}
+	if x.call.Rehearse {
 		return cmp.Or(err, error(run.Fail(run.Rehearsed, "The rehearsal reached the end, since no step writes.")))
 	}
 	failure := run.AsFailure(err)
@@ -31,10 +37,11 @@ func (x *execution) replay(ctx context.Context, start string) error {
 		return err
 	}
 	x.count(cmp.Or(x.coach.Stopped, failure))
+	if fallback == run.FallbackAgent {
+		return x.handOver(ctx, failure)
+	}
 	if err == nil {
 		x.learnFromReplay()
-	} else if failure.Reason.BlamesSkill() && x.request.Fallback == run.FallbackAgent && !x.request.Coach {
-		return x.handOver(ctx, failure)
 	}
 	return err
 }
@@ -46,7 +53,8 @@ func (x *execution) tryCorrections(ctx context.Context, start string, steps []sk
 		if !ok {
 			return steps, err
 		}
-		if steps = try.Steps; !try.Afresh {
+		steps = try.Steps
+		if !try.Afresh {
 			err = x.session.Resume(ctx, steps)
 			continue
 		}
@@ -64,7 +72,7 @@ func (x *execution) play(ctx context.Context, start string, steps []skill.Step) 
 		return errNoAddress
 	}
 	if start != "" {
-		if err := x.session.Open(ctx, start, unlearned(steps) || x.request.Coach); err != nil {
+		if err := x.session.Open(ctx, start, lacksEffects(steps) || x.stepwise); err != nil {
 			return err
 		}
 	}
@@ -79,38 +87,32 @@ func (x *execution) play(ctx context.Context, start string, steps []skill.Step) 
 	return x.coach.Replay(ctx, steps, nil)
 }
 
-func unlearned(steps []skill.Step) bool {
-	return slices.ContainsFunc(steps, func(s skill.Step) bool { return s.Effect == nil })
-}
-
-// count prepares what a replay says of its skill and its corrections. One that a person overruled says nothing of either.
+// count prepares what a replay says of its skill and its corrections.
 func (x *execution) count(failure *run.Failure) {
-	x.outcome = &library.Outcome{SkillID: x.match.Skill.ID, Rev: x.match.Skill.Rev, OK: failure == nil, By: x.by}
-	switch {
-	case failure != nil:
-		x.outcome.Excused = !failure.Reason.BlamesSkill() || failure.MayComeFromValue(x.match.Script.Steps)
-		x.outcome.Cause = strings.ToLower(failure.Reason.Title())
+	outcome := outcomeOf(x.match, failure, x.coach.Led || x.coach.Overruled)
+	outcome.By = x.by
+	x.changes.outcome = &outcome
+	if outcome.OK || failure != nil {
 		x.judgeCorrections(failure)
-	case x.coach.Led || x.coach.Overruled:
-		x.outcome.OK, x.outcome.Excused = false, true
-	default:
-		x.judgeCorrections(nil)
 	}
 }
 
 // learnFromReplay keeps what a replay that succeeded has changed or seen for the first time.
 func (x *execution) learnFromReplay() {
-	script, origin := x.match.Script, skill.FromHeal
-	script.Steps = x.session.Steps()
-	switch {
-	case x.coach.Led:
-		script.Steps, origin = x.session.Route(), skill.FromCoach
-	case x.coach.Overruled || x.match.Skill.State == skill.Quarantine:
-		origin = skill.FromCoach
-	case len(x.session.Applied()) > 0:
-		origin = skill.FromCorrection
-	case !x.session.Revised() && !unlearned(x.match.Script.Steps):
+	script := x.match.Script
+	origin := replayChanges{
+		led:         x.coach.Led,
+		overruled:   x.coach.Overruled,
+		quarantined: x.match.Skill.State == skill.Quarantine,
+		corrected:   len(x.session.Applied()) > 0,
+		healed:      x.session.Revised() || lacksEffects(script.Steps),
+	}.origin()
+	if origin == "" {
 		return
+	}
+	script.Steps = x.session.Steps()
+	if x.coach.Led {
+		script.Steps = x.session.Route()
 	}
 	x.learn(origin, x.match.Skill.Host, script)
 }

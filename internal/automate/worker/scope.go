@@ -1,4 +1,4 @@
-package runner
+package worker
 
 import (
 	"context"
@@ -16,13 +16,13 @@ var (
 // takeScope returns a context that sees what the run's holder may see now, or the failure of a run that may not begin.
 // The run keeps that scope until it ends, since cutting it off would leave it uncertain.
 func (x *execution) takeScope(ctx context.Context, holder scope.Holder) (context.Context, error) {
-	current, err := x.store.Hosts.ScopeOf(ctx, holder)
+	current, err := x.worker.store.Hosts.ScopeOf(ctx, holder)
 	switch {
 	case errors.Is(err, scope.ErrAccessEnded):
 		return nil, errAccessEnded
 	case err != nil:
 		return nil, err
-	case current.Hides(x.request.Host):
+	case current.Hides(x.call.Host):
 		return nil, errHostHidden
 	}
 	return scope.With(ctx, current), nil

@@ -1,4 +1,4 @@
-package runner
+package worker
 
 import (
 	"context"
@@ -10,32 +10,32 @@ import (
 
 // openPage begins a session for a host, on a fresh page unless there is one. taughtSignIn is the skill's default.
 func (x *execution) openPage(ctx context.Context, host, taughtSignIn string) (err error) {
-	if x.secrets, x.secretHosts, err = x.options.Vault.For(ctx, host); err != nil {
+	if x.secrets, x.secretHosts, err = x.worker.options.Vault.For(ctx, host); err != nil {
 		return err
 	}
-	addSecrets(x.masker, x.secrets)
-	if host == x.request.Host {
-		maps.Copy(x.secrets, x.request.Secrets)
+	run.MaskSecrets(x.masker, x.secrets)
+	if host == x.call.Host {
+		maps.Copy(x.secrets, x.call.Secrets)
 	}
 	if x.page == nil {
-		if x.page, err = x.options.Browser.NewPage(ctx); err != nil {
+		if x.page, err = x.worker.options.Browser.NewPage(ctx); err != nil {
 			return err
 		}
 	}
 	if err := x.restoreSignIn(ctx, host, taughtSignIn); err != nil {
 		return err
 	}
-	x.host, x.known = host, nil
+	x.host, x.hostCorrections = host, nil
 	options := replay.Options{
-		Task: x.task, Secrets: x.secrets, SecretHosts: x.secretHosts, Files: x.request.Files, StepTimeout: x.request.StepTimeout(),
+		Task: x.task, Secrets: x.secrets, SecretHosts: x.secretHosts, Files: x.call.Files, StepTimeout: x.call.StepTimeout(),
 		SignedIn: x.signIn != nil, Journal: x.journal, Masker: x.masker,
-		Corrections: x.corrections, Rehearse: x.request.Rehearse, Ask: x.coach.Ask,
+		Corrections: x.corrections, Rehearse: x.call.Rehearse, Ask: x.coach.Ask,
 	}
 	if x.match.Skill.ApproveWrites {
 		options.Consent = x.coach.Consent
 	}
 	x.session = replay.New(ctx, x.page, options)
-	for name, value := range x.request.Secrets { // a caller who knows what would be asked need not wait
+	for name, value := range x.call.Secrets { // a caller who knows what would be asked need not wait
 		x.session.Answer(name, value)
 	}
 	x.coach.Attend(x.session)
@@ -44,10 +44,10 @@ func (x *execution) openPage(ctx context.Context, host, taughtSignIn string) (er
 
 // openStart opens the start address for the agent or a person to work from.
 func (x *execution) openStart(ctx context.Context) error {
-	if x.start() == "" || x.request.URL == "" && x.match.Script.CheckValues(x.task.Slots, "") != nil {
+	if x.start() == "" || x.call.URL == "" && x.match.Script.CheckValues(x.task.Slots, "") != nil {
 		return errNoAddress
 	}
-	if err := x.openPage(ctx, x.request.Host, x.match.Script.SignIn); err != nil {
+	if err := x.openPage(ctx, x.call.Host, x.match.Script.SignIn); err != nil {
 		return err
 	}
 	if err := x.session.Open(ctx, x.start(), true); err != nil {

@@ -1,4 +1,4 @@
-package runner
+package worker
 
 import (
 	"cmp"
@@ -21,12 +21,18 @@ const (
 
 // moveWaiter has a run wait for a person. It speaks through the database, so that any server can show the run.
 type moveWaiter struct {
-	x    *execution
+	worker      *Worker
+	runID, host string
+	journal     *journal
+	clock       *clock
+	freeWorker  func()
+	// pageErr says whether the run's page has been lost.
+	pageErr func() error
+
 	turn int
 	need run.Need
 	// counted is set once the run counts among those that have waited.
 	counted bool
-	waited  time.Duration
 }
 
 var needWords = map[run.Need]say.Own{
@@ -39,17 +45,12 @@ var needWords = map[run.Need]say.Own{
 
 // Await implements coach.MoveSource. The time that it takes does not count against the run.
 func (m *moveWaiter) Await(ctx context.Context, draw func(context.Context) (run.Scene, []byte)) (run.Move, string, error) {
-	x, began := m.x, time.Now()
 	if err := m.countAsWaiting(); err != nil {
 		return run.Move{}, "", err
 	}
-	x.clock.Stop()
-	defer func() {
-		m.waited += time.Since(began)
-		x.clock.Reset(RunTimeout - x.worked())
-	}()
+	defer m.clock.pause()()
 	m.turn++
-	until := began.Add(x.options.CoachTimeout)
+	until := time.Now().Add(m.worker.options.CoachTimeout)
 	move, err := m.listen(ctx, until, func(ctx context.Context) (run.Scene, []byte) {
 		scene, picture := draw(ctx)
 		scene.Turn, scene.Until = m.turn, until
@@ -58,7 +59,7 @@ func (m *moveWaiter) Await(ctx context.Context, draw func(context.Context) (run.
 	if err != nil {
 		return run.Move{}, "", err
 	}
-	return move.Move, move.By, x.store.Scenes.SetWaiting(ctx, x.id, false)
+	return move.Move, move.By, m.worker.store.Scenes.SetWaiting(ctx, m.runID, false)
 }
 
 // countAsWaiting gives the run's worker back, so that runs which wait cannot starve the others.
@@ -67,9 +68,9 @@ func (m *moveWaiter) countAsWaiting() error {
 		return nil
 	}
 	select {
-	case m.x.waitingRuns <- struct{}{}:
+	case m.worker.waitingRuns <- struct{}{}:
 		m.counted = true
-		m.x.freeWorker()
+		m.freeWorker()
 		return nil
 	default:
 		return run.Fail(run.NoCoach, "The run needs a person, and %d others are already waiting for one.", MaxWaiting)
@@ -78,13 +79,12 @@ func (m *moveWaiter) countAsWaiting() error {
 
 func (m *moveWaiter) stopCounting() {
 	if m.counted {
-		<-m.x.waitingRuns
+		<-m.worker.waitingRuns
 	}
 }
 
 func (m *moveWaiter) listen(ctx context.Context, until time.Time, draw func(context.Context) (run.Scene, []byte)) (*run.MadeMove, error) {
-	x := m.x
-	moved, stop := x.signal(db.MoveChannel, x.id)
+	moved, stop := m.worker.options.Process.Signal(db.MoveChannel, m.runID)
 	defer stop()
 	shown, picture := draw(ctx)
 	if err := m.open(ctx, shown, picture); err != nil {
@@ -94,23 +94,24 @@ func (m *moveWaiter) listen(ctx context.Context, until time.Time, draw func(cont
 		select {
 		case <-moved:
 		case <-time.After(min(pause, time.Until(until))): // a notification can be lost
-		case <-x.stopping:
+		case <-m.worker.stopping:
 			return nil, run.Fail(run.WasInterrupted, "Rote stopped while the run was waiting for a person.")
 		case <-ctx.Done():
 			return nil, ctx.Err()
 		}
-		move, watched, err := x.store.Scenes.TakeMove(ctx, x.id)
-		if err = cmp.Or(err, x.page.Err()); move != nil || err != nil {
+		move, watched, err := m.worker.store.Scenes.TakeMove(ctx, m.runID)
+		if err = cmp.Or(err, m.pageErr()); move != nil || err != nil {
 			return move, err
 		}
 		if time.Now().After(until) {
-			return nil, run.Fail(run.NoCoach, "The run waited %s for a person, and nobody came.", x.options.CoachTimeout)
+			return nil, run.Fail(run.NoCoach, "The run waited %s for a person, and nobody came.", m.worker.options.CoachTimeout)
 		}
-		if pause = min(2*pause, slowestLook); !watched {
+		pause = min(2*pause, slowestLook)
+		if !watched {
 			continue
 		}
 		if scene, picture := draw(ctx); picture != nil || !reflect.DeepEqual(scene, shown) {
-			if _, err := x.store.Scenes.Show(ctx, x.id, scene, picture); err != nil {
+			if _, err := m.worker.store.Scenes.Show(ctx, m.runID, scene, picture); err != nil {
 				return nil, err
 			}
 			shown, pause = scene, quickestLook
@@ -120,20 +121,20 @@ func (m *moveWaiter) listen(ctx context.Context, until time.Time, draw func(cont
 
 // open begins a turn. Webhooks are told only if nobody is looking already.
 func (m *moveWaiter) open(ctx context.Context, scene run.Scene, picture []byte) error {
-	x := m.x
 	if scene.Need != m.need || scene.Need == run.NeedsConsent || scene.Need == run.NeedsValue {
-		x.journal.Add(run.RawEvent{Kind: run.EventWaiting, Name: string(scene.Need), Text: say.Textf("%s", needWords[scene.Need])})
+		m.journal.Add(run.RawEvent{Kind: run.EventWaiting, Name: string(scene.Need), Text: say.Textf("%s", needWords[scene.Need])})
 	}
-	if m.need = scene.Need; x.journal.Commit(ctx) != nil {
+	m.need = scene.Need
+	if m.journal.Commit(ctx) != nil {
 		return run.Fail(run.WasInterrupted, "%s", errUnrecorded.Fact())
 	}
-	return x.store.Tx(ctx, func(q *db.Queries) error {
-		if err := q.Scenes.SetWaiting(ctx, x.id, true); err != nil {
+	return m.worker.store.Tx(ctx, func(q *db.Queries) error {
+		if err := q.Scenes.SetWaiting(ctx, m.runID, true); err != nil {
 			return err
 		}
-		if watched, err := q.Scenes.Show(ctx, x.id, scene, picture); watched || err != nil {
+		if watched, err := q.Scenes.Show(ctx, m.runID, scene, picture); watched || err != nil {
 			return err
 		}
-		return q.Webhooks.Announce(ctx, webhook.Notice{Kind: webhook.RunWaiting, Host: x.request.Host, ID: x.id})
+		return q.Webhooks.Announce(ctx, webhook.Notice{Kind: webhook.RunWaiting, Host: m.host, ID: m.runID})
 	})
 }

@@ -1,13 +1,11 @@
-package runner
+package worker
 
 import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strconv"
 
-	"rote/db"
 	"rote/internal/automate/packs"
 	"rote/internal/engine/coach"
 	"rote/internal/model/correction"
@@ -18,14 +16,14 @@ import (
 
 // corrections returns those that may match on the session's host. Most runs never ask.
 func (x *execution) corrections(ctx context.Context) []correction.Correction {
-	if x.known == nil {
-		found, err := x.options.Packs.ForHost(ctx, x.host)
+	if x.hostCorrections == nil {
+		found, err := x.worker.options.Packs.ForHost(ctx, x.host)
 		if err != nil {
-			x.options.Log.Warn("cannot read the corrections", "run", x.id, "error", err)
+			x.worker.options.Log.Warn("cannot read the corrections", "run", x.id, "error", err)
 		}
-		x.known = append([]correction.Correction{}, found...)
+		x.hostCorrections = append([]correction.Correction{}, found...)
 	}
-	return x.known
+	return x.hostCorrections
 }
 
 // capture keeps a coach's correction. If it cannot, the run says so and goes on.
@@ -39,13 +37,13 @@ func (x *execution) capture(ctx context.Context, made coach.Made) string {
 		c.SkillID = x.match.Skill.ID
 	}
 	event := run.RawEvent{Kind: run.EventCorrection, Step: &made.Index}
-	got, err := x.options.Packs.Capture(ctx, c)
+	got, err := x.worker.options.Packs.Capture(ctx, c)
 	if err != nil {
 		event.Text = say.Textf("The correction holds for this run, but could not be kept in a pack.")
 		if refusal, safe := errors.AsType[*fault.Error](err); safe {
 			event.Details = []say.Text{run.FromProse(refusal.Error())}
 		} else {
-			x.options.Log.Error("cannot capture a correction", "run", x.id, "error", x.masker.Mask(err.Error()))
+			x.worker.options.Log.Error("cannot capture a correction", "run", x.id, "error", x.masker.Mask(err.Error()))
 		}
 		x.journal.Add(event)
 		return ""
@@ -61,23 +59,17 @@ func (x *execution) capture(ctx context.Context, made coach.Made) string {
 		event.Details = []say.Text{run.FromProse(got.Notice)}
 	}
 	x.journal.Add(event)
-	x.known = nil
+	x.hostCorrections = nil
 	return got.ID
 }
 
-// judgeCorrections notes how a replay's corrections fared. One is blamed only for a failure of the skill at or after its own step.
+// judgeCorrections notes how a replay's corrections fared.
 func (x *execution) judgeCorrections(failure *run.Failure) {
 	for _, applied := range x.session.Applied() {
-		if failure == nil || failure.Reason.BlamesSkill() && failure.Step != nil && *failure.Step >= applied.Step {
-			x.uses = append(x.uses, correction.Use{CorrectionID: applied.ID, Host: x.host, SkillID: x.match.Skill.ID, RunID: x.id, OK: failure == nil && !applied.Failed})
+		if judgesCorrection(failure, applied.Step) {
+			x.changes.uses = append(x.changes.uses, correction.Use{
+				CorrectionID: applied.ID, Host: x.host, SkillID: x.match.Skill.ID, RunID: x.id, OK: failure == nil && !applied.Failed,
+			})
 		}
 	}
-}
-
-func (x *execution) countCorrections(ctx context.Context, q *db.Queries, news []run.RawEvent) ([]run.RawEvent, error) {
-	switchedOff, err := x.options.Packs.Count(ctx, q, x.uses)
-	for _, id := range slices.Sorted(slices.Values(switchedOff)) {
-		news = append(news, run.RawEvent{Kind: run.EventCorrection, Name: id, Text: say.Textf("A correction has failed too often in a row, so it is now switched off.")})
-	}
-	return news, err
 }

@@ -1,0 +1,90 @@
+package worker
+
+import (
+	"context"
+
+	"rote/db"
+	"rote/internal/automate/library"
+	"rote/internal/model/run"
+	"rote/internal/model/say"
+	"rote/internal/model/skill"
+	"rote/internal/platform/fault"
+)
+
+var verdictWords = map[skill.Verdict]say.Own{
+	skill.Promoted:    "The skill is now trusted.",
+	skill.Kept:        "The skill stays trusted. A second failure in a row puts it on probation.",
+	skill.Demoted:     "The skill is back on probation.",
+	skill.Quarantined: "The skill is now in quarantine.",
+}
+
+// storeSkill counts the replay and records what the run has learned.
+func (c *conclusion) storeSkill(ctx context.Context, q *db.Queries) (err error) {
+	current, records := c.matched, c.changes.recording != nil
+	if outcome := c.changes.outcome; outcome != nil {
+		counted, err := c.countReplay(ctx, q, *outcome)
+		if err != nil {
+			return fault.IgnoreNotFound(err)
+		}
+		current = counted.Skill
+		if current.Rev != outcome.Rev || current.Deprecated {
+			records = false // what this run mended is no longer what the skill does
+		}
+		if words := verdictWords[counted.Verdict]; words != "" && !records {
+			c.addEvent(run.EventSkill, string(counted.Verdict), say.Textf("%s", words))
+		}
+	}
+	if records {
+		if current, err = c.record(ctx, q, *c.changes.recording); err != nil {
+			return err
+		}
+	}
+	if current.ID != "" {
+		c.ended.Skill = &run.SkillRef{ID: current.ID, Rev: current.Rev, State: current.State}
+	}
+	return nil
+}
+
+func (c *conclusion) countReplay(ctx context.Context, q *db.Queries, outcome library.Outcome) (library.Counted, error) {
+	if !outcome.OK {
+		// A bad row can look like a changed page. Its batch pauses after three, and the skill keeps its trust.
+		batchID, err := q.Batches.OfRun(ctx, c.ended.ID)
+		if err != nil {
+			return library.Counted{}, err
+		}
+		outcome.Excused = outcome.Excused || batchID != ""
+	}
+	counted, err := c.worker.options.Library.Count(ctx, q, outcome)
+	if err == nil && outcome.OK && c.ended.Via == run.ViaReplay && counted.Learning.DurationMS > 0 {
+		c.saved = counted.Learning
+		c.saved.DurationMS -= c.ended.DurationMS
+	}
+	return counted, err
+}
+
+func (c *conclusion) record(ctx context.Context, q *db.Queries, recording library.Recording) (skill.Skill, error) {
+	if c.changes.outcome == nil { // the run learned the task from the start
+		usage := c.ended.Usage
+		recording.Effort = &skill.Effort{
+			DurationMS: c.ended.DurationMS, ModelCalls: usage.ModelCalls, Tokens: usage.PromptTokens + usage.CompletionTokens, Cost: usage.Cost,
+		}
+	}
+	recorded, err := c.worker.options.Library.Record(ctx, q, recording)
+	if err != nil {
+		return skill.Skill{}, err
+	}
+	c.ended.SetNote(run.FromProse(recorded.Note).Masked(c.masker.Mask))
+	c.addEvent(run.EventSkill, "recorded", recordedWords(recorded.Skill, recorded.Revised))
+	return recorded.Skill, nil
+}
+
+func recordedWords(s skill.Skill, revised bool) say.Text {
+	words := say.Textf("The skill keeps revision %d, and is %s.", s.Rev, stateWords[s.State])
+	if revised {
+		words = say.Textf("Saved as revision %d of the skill, on probation.", s.Rev)
+	}
+	if !s.Persisted {
+		words = words.Addf(" It lives in memory only. %s", say.Own(s.Sensitive))
+	}
+	return words
+}

@@ -1,0 +1,178 @@
+package worker
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"runtime/debug"
+
+	"rote/internal/automate/library"
+	"rote/internal/engine/browser"
+	"rote/internal/engine/coach"
+	"rote/internal/engine/replay"
+	"rote/internal/model/correction"
+	"rote/internal/model/host"
+	"rote/internal/model/run"
+	"rote/internal/model/say"
+	"rote/internal/model/skill"
+	"rote/internal/platform/secret"
+)
+
+// execution is one attempt at a run, from its claim until its page has done all that it will.
+type execution struct {
+	worker *Worker
+	id, by string
+	// number is the attempt that this execution has claimed.
+	number  int
+	call    run.Request
+	task    skill.Task
+	clock   *clock
+	journal *journal
+	masker  *secret.Masker
+
+	waiter *moveWaiter
+	coach  *coach.Coach
+	// stepwise is set while a person reviews each step.
+	stepwise bool
+
+	match library.Match
+	// host is the session's, which differs from the call's once another host's skill has taken over.
+	host            string
+	hostCorrections []correction.Correction
+	page            *browser.Page
+	session         *replay.Session
+	// secrets are the named secrets that the session may type, and secretHosts where.
+	secrets     map[string]string
+	secretHosts []string
+	signIn      *host.OpenSignIn
+
+	via     run.Via
+	usage   run.Usage
+	answer  string
+	note    say.Text
+	changes changes
+}
+
+// execute does the run's task, and renews its sign-in if that has expired. A panic becomes an error, so that the run still ends.
+func (x *execution) execute(ctx context.Context) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
+		}
+	}()
+	if x.task, err = skill.ParseTask(x.call.Task); err != nil {
+		return err
+	}
+	x.coach = x.newCoach()
+	err = x.attempt(ctx)
+	if failure := run.AsFailure(err); failure != nil && failure.Reason == run.SignedOut && x.signIn != nil {
+		err = x.signInAndRetry(ctx, failure)
+	}
+	if err != nil {
+		return err
+	}
+	return x.captureSignIn(ctx)
+}
+
+func (x *execution) attempt(ctx context.Context) error {
+	x.changes.outcome, x.changes.uses = nil, nil
+	if x.call.Steps != nil {
+		run.MaskTyped(x.masker, x.call.Steps, x.task)
+		return x.demonstrate(ctx)
+	}
+	var err error
+	x.match, err = x.worker.options.Library.Match(ctx, x.call.Host, x.task, x.call.URL)
+	run.MaskTyped(x.masker, x.match.Script.Steps, x.task)
+	miss := run.AsFailure(err)
+	if err != nil && miss == nil {
+		return err
+	}
+	switch chooseWay(x.call, x.task.Slots, x.match, miss) {
+	case byReplay:
+		return x.startReplay(ctx)
+	case byStepwiseReplay:
+		x.stepwise = true
+		x.coach = x.newCoach()
+		return x.startReplay(ctx)
+	case byAgent:
+		return x.learnWithAgent(ctx, miss)
+	case byTeaching:
+		return x.teach(ctx)
+	default:
+		return miss
+	}
+}
+
+var stateWords = map[skill.State]say.Own{skill.Trusted: "trusted", skill.Probation: "on probation", skill.Quarantine: "in quarantine"}
+
+func (x *execution) started(ctx context.Context, via run.Via, format string, args ...any) {
+	x.journal.Add(run.RawEvent{Kind: run.EventStarted, Name: string(via), Text: say.Textf(format, args...)})
+	x.setVia(ctx, via)
+}
+
+func (x *execution) setVia(ctx context.Context, via run.Via) {
+	if x.via != via {
+		x.via = via
+		x.showProgress(ctx)
+	}
+}
+
+func (x *execution) showProgress(ctx context.Context) {
+	_ = x.worker.store.Runs.SetProgress(ctx, x.id, x.via, x.usage) // the run's end stores the same
+}
+
+// start returns the template of the address where the run begins, or "".
+func (x *execution) start() string {
+	if x.call.URL != "" {
+		return skill.Literal(x.call.URL)
+	}
+	return x.match.Script.Start
+}
+
+func (x *execution) demonstrate(ctx context.Context) error {
+	x.via = run.ViaDemonstration
+	x.started(ctx, x.via, "Learning from a demonstration.")
+	if err := x.openPage(ctx, x.call.Host, ""); err != nil {
+		return err
+	}
+	if x.call.URL != "" {
+		if err := x.session.Open(ctx, x.start(), true); err != nil {
+			return err
+		}
+	}
+	if err := x.session.Demonstrate(ctx, x.call.Steps); err != nil {
+		return err
+	}
+	x.learn(skill.FromDemonstration, x.call.Host, x.scriptFromStart(x.session.Steps()))
+	return nil
+}
+
+func (x *execution) scriptFromStart(steps []skill.Step) skill.Script {
+	script := skill.Script{Start: x.match.Script.Start, Steps: steps}
+	if x.call.URL != "" {
+		script.Start = x.session.Template(x.call.URL)
+	}
+	if x.signIn != nil {
+		script.SignIn = x.signIn.Name
+	}
+	return script
+}
+
+var errNoAddress = run.Fail(run.NoAddress, "Neither the run nor its skill says where to start. Give the run a url.")
+
+// learn prepares the steps of a run that has succeeded to be recorded with its outcome.
+func (x *execution) learn(origin skill.Origin, host string, script skill.Script) {
+	if !x.note.IsEmpty() {
+		return
+	}
+	if why := x.session.Unlearnable(); !why.IsEmpty() {
+		x.note = say.Textf("No skill was made, because %s.", why)
+		return
+	}
+	draft, err := skill.Distil(x.task, script)
+	if err != nil {
+		x.note = say.Textf("No skill was made: %s.", say.Own(err.Error()))
+		return
+	}
+	x.changes.recording = &library.Recording{Host: host, Task: x.task, Draft: draft, Origin: origin, RunID: x.id, By: cmp.Or(x.coach.By, x.by)}
+}

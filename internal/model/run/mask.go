@@ -1,0 +1,40 @@
+package run
+
+import (
+	"rote/internal/model/skill"
+	"rote/internal/platform/secret"
+)
+
+// Masker returns one that hides the request's own secrets.
+func (r Request) Masker() *secret.Masker {
+	masker := &secret.Masker{}
+	MaskSecrets(masker, r.Secrets)
+	return masker
+}
+
+// MaskSecrets has each named secret shown as a reference to it.
+func MaskSecrets(masker *secret.Masker, secrets map[string]string) {
+	for name, value := range secrets {
+		masker.Add(value, skill.Reference{Name: name}.String())
+	}
+}
+
+// MaskTyped hides what steps would type into password-like fields, whether or not the run gets that far.
+func MaskTyped(masker *secret.Masker, steps []skill.Step, task skill.Task) {
+	for _, step := range steps {
+		if step.TypesSecret() && len(step.References()) == 0 {
+			masker.Add(skill.Values{Slots: task.Slots}.Fill(step.Value), secret.Hidden)
+		}
+	}
+}
+
+// ShownRun returns a run that has what people may see of the request.
+func (r Request) ShownRun(masker *secret.Masker) Run {
+	// Known secrets go first, since whatever cuts a part out of one leaves the rest unrecognisable.
+	return Run{
+		Host:  r.Host,
+		Task:  secret.RedactCredentials(masker.Mask(r.Task)),
+		URL:   secret.RedactCredentials(skill.CleanURL(masker.Mask(r.URL))),
+		Setup: r.Setup(),
+	}
+}
