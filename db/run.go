@@ -19,6 +19,7 @@ type subject struct {
 	Task string `json:"task"`
 	URL  string `json:"url"`
 	run.Setup
+	Call *run.KeptCall `json:"call,omitempty"`
 }
 
 const (
@@ -49,16 +50,16 @@ func (q runStore) scanRun(row pgx.CollectableRow) (run.Run, error) {
 	if r.Outputs == nil {
 		r.Outputs = map[string]run.Output{}
 	}
-	r.Task, r.URL, r.Setup = about.Task, about.URL, about.Setup
+	r.Task, r.URL, r.Setup, r.Call = about.Task, about.URL, about.Setup, about.Call
 	r.Corrections, r.Writes, r.Files = append([]string{}, r.Corrections...), append([]run.Write{}, r.Writes...), []run.File{}
 	return r, err
 }
 
 // NewRun is a run to be stored.
 type NewRun struct {
-	Run     run.Run
-	Request run.Request
-	Task    skill.Task
+	Run  run.Run
+	Call run.Call
+	Task skill.Task
 	// Process is the only process that can take the run, or 0 for any.
 	Process int32
 	// Retry is set if the caller gave an idempotency key.
@@ -68,10 +69,17 @@ type NewRun struct {
 // RetryKey recognises a request that is sent again.
 type RetryKey struct{ key, request []byte }
 
+// NewKey makes an idempotency key that stands for its run, whatever the request.
+func (q runStore) NewKey(by, key string) *RetryKey {
+	return &RetryKey{key: q.Hash("idempotency key", by, key)}
+}
+
 // NewRetryKey ties a caller's idempotency key to the request as it was sent.
 func (q runStore) NewRetryKey(by, key string, request run.Request) (*RetryKey, error) {
 	body, err := json.Marshal(request)
-	return &RetryKey{key: q.Hash("idempotency key", by, key), request: q.Hash("request", string(body))}, err
+	retry := q.NewKey(by, key)
+	retry.request = q.Hash("request", string(body))
+	return retry, err
 }
 
 // ByRetryKey returns the id of the run that a key already made, or "". It fails if that run had another request.
@@ -84,7 +92,7 @@ func (q runStore) ByRetryKey(ctx context.Context, retry *RetryKey) (string, erro
 	if err != nil || len(found) == 0 {
 		return "", err
 	}
-	if !bytes.Equal(found[0].Request, retry.request) {
+	if retry.request != nil && !bytes.Equal(found[0].Request, retry.request) {
 		return "", fault.Invalid("Idempotency-Key", "was already used with another body")
 	}
 	return found[0].ID, nil
@@ -97,11 +105,11 @@ func (q runStore) Add(ctx context.Context, n NewRun) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	about, err := q.sealJSON("run subject "+r.ID, subject{r.Task, r.URL, r.Setup})
+	about, err := q.sealJSON("run subject "+r.ID, subject{r.Task, r.URL, r.Setup, r.Call})
 	if err != nil {
 		return false, err
 	}
-	request, err := q.sealJSON("run request "+r.ID, Claim{Request: n.Request})
+	request, err := q.sealJSON("run request "+r.ID, Claim{Call: n.Call})
 	if err != nil {
 		return false, err
 	}
@@ -120,7 +128,7 @@ func (q runStore) Get(ctx context.Context, id string) (run.Run, error) {
 
 // Claim is what a worker needs to perform a run.
 type Claim struct {
-	run.Request
+	run.Call
 	By     string       `json:"-"`
 	Holder scope.Holder `json:"-"`
 	// Attempt counts from 1.
@@ -152,7 +160,7 @@ func (q runStore) Lock(ctx context.Context, id string) (run.Status, error) {
 
 // End stores a run's outcome and erases its scene and its request, secrets included.
 func (q runStore) End(ctx context.Context, r run.Run, saved skill.Effort) error {
-	about, err := q.sealJSON("run subject "+r.ID, subject{r.Task, r.URL, r.Setup})
+	about, err := q.sealJSON("run subject "+r.ID, subject{r.Task, r.URL, r.Setup, r.Call})
 	if err != nil {
 		return err
 	}

@@ -49,7 +49,7 @@ func (h Home) Show(c echo.Context) error {
 func (h Home) Submit(c echo.Context) error {
 	request, err := postedRequest(c)
 	if err == nil {
-		err = startRun(c, h.Runner, request)
+		err = startRun(c, h.Runner, run.Call{Request: request})
 	}
 	if form, ok := refused(c, ui.FormRun, err); ok {
 		return h.show(c, form)
@@ -63,7 +63,7 @@ func (h Home) Demonstrate(c echo.Context) error {
 	if err != nil {
 		return fault.Invalid("order", "must be the number of an order on the practice site")
 	}
-	return startRun(c, h.Runner, refundDemonstration(order))
+	return startRun(c, h.Runner, run.Call{Request: refundDemonstration(order)})
 }
 
 func postedRequest(c echo.Context) (request run.Request, err error) {

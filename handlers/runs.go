@@ -95,17 +95,17 @@ func (h Runs) load(c echo.Context) (d runview.RunData, err error) {
 
 // startRun submits a form's run and goes to its page. The same form, sent twice, leads to the same run;
 // sent again with other values, it is a new one.
-func startRun(c echo.Context, runs *runner.Runner, request run.Request) error {
+func startRun(c echo.Context, runs *runner.Runner, call run.Call) error {
 	key := ""
 	if posted(c, "once") != "" {
 		sum := sha256.Sum256([]byte(c.Request().PostForm.Encode()))
 		key = hex.EncodeToString(sum[:])
 	}
-	r, err := runs.Submit(c.Request().Context(), request, actor(c), key)
+	r, err := runs.Submit(c.Request().Context(), call, actor(c), key)
 	if err != nil {
 		return err
 	}
-	if request.Teach || request.Coach {
+	if call.Teach || call.Coach {
 		return Redirect(c, ui.CoachPath(r.ID))
 	}
 	return Redirect(c, ui.RunPath(r.ID))

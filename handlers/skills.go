@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"net/http"
 	"strconv"
-	"strings"
 
 	"github.com/labstack/echo/v4"
 
@@ -55,9 +54,9 @@ func (h Skills) Show(c echo.Context) error { return h.show(c, ui.Form{}) }
 
 // Run replays the skill with the values from its form.
 func (h Skills) Run(c echo.Context) error {
-	request, err := h.postedRequest(c)
+	call, err := h.postedCall(c)
 	if err == nil {
-		err = startRun(c, h.Runner, request)
+		err = startRun(c, h.Runner, call)
 	}
 	if form, ok := refused(c, ui.FormRun, err); ok {
 		return h.show(c, form)
@@ -65,25 +64,23 @@ func (h Skills) Run(c echo.Context) error {
 	return err
 }
 
-func (h Skills) postedRequest(c echo.Context) (run.Request, error) {
-	detail, err := h.Library.Get(c.Request().Context(), c.Param("id"))
+func (h Skills) postedCall(c echo.Context) (run.Call, error) {
+	callable, err := h.Runner.Callable(c.Request().Context(), c.Param("id"))
 	if err != nil {
-		return run.Request{}, err
+		return run.Call{}, err
 	}
-	values := make([]string, strings.Count(detail.Task, skill.Blank))
+	values := make([]string, len(callable.Inputs))
 	for i := range values {
-		values[i] = posted(c, skillview.SlotField(i))
-		// A value that is not read back as this slot would ask for some other task.
-		task, err := skill.ParseTask(skill.Phrase("Use "+skill.Blank, values[i:i+1]))
-		if values[i] == "" || err != nil || len(task.Slots) != 1 {
-			return run.Request{}, fault.Invalid(skillview.SlotField(i), "must be plain text of 1 to %d characters", skill.MaxSlotLength)
+		field := skillview.SlotField(i)
+		values[i] = posted(c, field)
+		if values[i] == "" {
+			return run.Call{}, fault.Invalid(field, "is empty")
+		}
+		if err := callable.CheckValue(i, values[i]); err != nil {
+			return run.Call{}, fault.Under(field, err)
 		}
 	}
-	address := strings.TrimSpace(posted(c, "url"))
-	if host := skill.HostOf(address); host != "" && host != detail.Host {
-		return run.Request{}, fault.Invalid("url", "must be on %s, since skills never cross hosts", detail.Host)
-	}
-	return run.Request{Task: skill.Phrase(detail.Task, values), Host: detail.Host, URL: address}, nil
+	return callable.Call(values, run.Request{URL: posted(c, "url")})
 }
 
 // Deprecate stops the skill from being found.

@@ -87,7 +87,7 @@ func TestSkillPage(t *testing.T) {
 	s.get(page).is(200, `<span class="chip">‹value 1›</span>`, "Probation", `aria-label="Removed"`, "#&lt;pay&gt;", `name="value1"`)
 
 	s.submit(page, page+"/wordings", url.Values{"task": {"Pay back"}}).is(422, "Wording has 0 quoted values", `value="Pay back"`)
-	s.submit(page, page+"/runs", url.Values{"value1": {strings.Repeat("x", 201)}}).is(422, "Order must be")
+	s.submit(page, page+"/runs", url.Values{"value1": {strings.Repeat("x", 201)}}).is(422, "Order is longer than 200")
 	s.submit(page, page+"/runs", url.Values{"value1": {"7"}, "url": {"http://other.test/"}}).is(422, "Address must be on")
 
 	s.submit(page, page+"/deprecate", url.Values{}).leadsTo(page)

@@ -33,7 +33,7 @@ func TestDisablingAPersonStopsTheWorkThatTheyLeft(t *testing.T) {
 	leave := func(by string) (batchID, runID string) {
 		batch := must(s.Batches.Create(ctx, batches.Upload{SkillID: skill.ID, Content: []byte("Order\n1\n")}, by))
 		check(s.Batches.Begin(ctx, batch.ID, by))
-		return batch.ID, must(s.Runner.Submit(ctx, must(skill.Request([]string{"7"}, "")), by, "")).ID
+		return batch.ID, must(s.Runner.Submit(ctx, must(skill.Call([]string{"7"}, run.Request{})), by, "")).ID
 	}
 	left := map[string][2]string{}
 	for _, by := range []string{"bea", "token bot", "cy"} {

@@ -44,7 +44,7 @@ func (c runCommand) request(stdin io.Reader) (request run.Request, err error) {
 		return request, err
 	}
 	// The server checks again. Checking a copy here finds a slip even when the server is down.
-	trial := request
+	trial := run.Call{Request: request}
 	trial.Steps, trial.AllowHosts = slices.Clone(trial.Steps), slices.Clone(trial.AllowHosts)
 	_, err = trial.Normalise()
 	return request, err

@@ -21,13 +21,37 @@ type Runs struct {
 
 // Submit queues a run, and waits for its end for as long as ?wait= says.
 func (h Runs) Submit(c echo.Context) error {
-	return submitRun(c, h.Runner, h.Runner.Submit)
+	return submitRun(c, h.Runner, func(ctx context.Context, request run.Request, by, key string) (run.Run, error) {
+		return h.Runner.Submit(ctx, run.Call{Request: request}, by, key)
+	})
+}
+
+// SkillRunRequest asks for a run of one skill. The fields after Inputs are those of run.Request.
+type SkillRunRequest struct {
+	// Inputs has each input's value under its name or its number.
+	Inputs        map[string]skill.InputValue `json:"inputs,omitempty"`
+	URL           string                      `json:"url,omitempty"`
+	Secrets       map[string]string           `json:"secrets,omitempty"`
+	Files         map[string][]byte           `json:"files,omitempty"`
+	Fallback      run.Fallback                `json:"fallback,omitempty"`
+	StepTimeoutMS int                         `json:"step_timeout_ms,omitempty"`
+	SignIn        string                      `json:"sign_in,omitempty"`
+	AllowHosts    []string                    `json:"allow_hosts,omitempty"`
+	Rehearse      bool                        `json:"rehearse,omitempty"`
+	Coach         bool                        `json:"coach,omitempty"`
+}
+
+func (r SkillRunRequest) call(skillID string) run.Call {
+	return run.CallSkill(skillID, r.Inputs, run.Request{
+		URL: r.URL, Secrets: r.Secrets, Files: r.Files, Fallback: r.Fallback, StepTimeoutMS: r.StepTimeoutMS,
+		SignIn: r.SignIn, AllowHosts: r.AllowHosts, Rehearse: r.Rehearse, Coach: r.Coach,
+	})
 }
 
 // SubmitSkill is Submit for a skill's id and its inputs.
 func (h Runs) SubmitSkill(c echo.Context) error {
-	return submitRun(c, h.Runner, func(ctx context.Context, request runner.SkillRequest, by, key string) (run.Run, error) {
-		return h.Runner.SubmitSkill(ctx, c.Param("id"), request, by, key)
+	return submitRun(c, h.Runner, func(ctx context.Context, request SkillRunRequest, by, key string) (run.Run, error) {
+		return h.Runner.Submit(ctx, request.call(c.Param("id")), by, key)
 	})
 }
 

@@ -7,7 +7,6 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"rote/internal/access/auth"
-	"rote/internal/automate/runner"
 	"rote/internal/model/run"
 	"rote/internal/model/skill"
 	"rote/internal/platform/fault"
@@ -58,7 +57,11 @@ func (s Services) runTask(ctx context.Context, in taskArguments) (taskReport, er
 	if err != nil {
 		return taskReport{}, err
 	}
-	r, err := s.submit(ctx, in)
+	call, err := in.call()
+	if err != nil {
+		return taskReport{}, err
+	}
+	r, err := s.Runner.Submit(ctx, call, by(ctx), in.IdempotencyKey)
 	if err != nil {
 		return taskReport{}, err
 	}
@@ -69,21 +72,19 @@ func (s Services) runTask(ctx context.Context, in taskArguments) (taskReport, er
 	return taskReport{reportOf(ctx, r)}, nil
 }
 
-func (s Services) submit(ctx context.Context, in taskArguments) (run.Run, error) {
+func (in taskArguments) call() (run.Call, error) {
 	switch {
 	case in.SkillID == "" && len(in.Inputs) > 0:
-		return run.Run{}, fault.Invalid("inputs", "needs skill_id; in a task, put each value in double quotes")
-	case in.SkillID == "":
-		return s.Runner.Submit(ctx, run.Request{
-			Task: in.Task, URL: in.URL, Host: in.Host, Steps: in.Steps, Secrets: in.Secrets, SignIn: in.SignIn,
-			Fallback: in.Fallback, StepTimeoutMS: in.StepTimeoutMS, Rehearse: in.Rehearse,
-		}, by(ctx), in.IdempotencyKey)
-	case in.Task != "" || in.Host != "" || len(in.Steps) > 0:
-		return run.Run{}, fault.Invalid("skill_id", "cannot be given with task, host or steps")
+		return run.Call{}, fault.Invalid("inputs", "needs skill_id; in a task, put each value in double quotes")
+	case in.SkillID != "" && (in.Task != "" || in.Host != "" || len(in.Steps) > 0):
+		return run.Call{}, fault.Invalid("skill_id", "cannot be given with task, host or steps")
 	}
-	return s.Runner.SubmitSkill(ctx, in.SkillID, runner.SkillRequest{
-		Inputs: in.Inputs, URL: in.URL, Secrets: in.Secrets, SignIn: in.SignIn, Fallback: in.Fallback, StepTimeoutMS: in.StepTimeoutMS, Rehearse: in.Rehearse,
-	}, by(ctx), in.IdempotencyKey)
+	request := run.Request{URL: in.URL, Secrets: in.Secrets, SignIn: in.SignIn, Fallback: in.Fallback, StepTimeoutMS: in.StepTimeoutMS, Rehearse: in.Rehearse}
+	if in.SkillID != "" {
+		return run.CallSkill(in.SkillID, in.Inputs, request), nil
+	}
+	request.Task, request.Host, request.Steps = in.Task, in.Host, in.Steps
+	return run.Call{Request: request}, nil
 }
 
 type runArguments struct {

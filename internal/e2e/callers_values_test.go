@@ -1,8 +1,10 @@
 package e2e
 
 import (
+	"net/http"
 	"testing"
 
+	"rote/handlers/api"
 	. "rote/internal/e2e/rig"
 	"rote/internal/model/run"
 	"rote/internal/model/skill"
@@ -50,4 +52,18 @@ func TestAValueThatAScriptTurnsDownLeavesTheSkillInUse(t *testing.T) {
 			t.Errorf("%s: the skill is in %s, and the site saw %q\n%s", c.script, got.Skill.State, site.Writes(), rote.Story(t, got))
 		}
 	}
+}
+
+func TestAnInputReachesTheSiteWhole(t *testing.T) {
+	t.Parallel()
+	rote := Start(t)
+	site, taught := teachPart(t, rote)
+	value := `"a" “b” 「c」 『d』 ＂e＂ «f» ` + site.URL + "/other"
+	got := Call[run.Run](t, rote.Client, http.MethodPost, "/skills/"+taught.Skill.ID+"/runs?wait=30", api.SkillRunRequest{
+		Inputs: map[string]skill.InputValue{"part": skill.InputValue(value)},
+	})
+	if got.Status != run.Succeeded {
+		t.Errorf("%s: %v", got.Status, got.Failure)
+	}
+	wantWrites(t, site, "/save part="+value)
 }

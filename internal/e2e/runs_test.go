@@ -167,7 +167,7 @@ func TestARunOfADeadProcessIsInterruptedAndNotTriedAgain(t *testing.T) {
 	// This is what a process leaves behind when it is killed after announcing a write.
 	store, request := dbtest.Open(t, first.Config.DatabaseURL, first.Config.Key), run.Request{Task: `Add part "nut"`, Host: site.Host}
 	left := run.Run{ID: db.NewID(), Host: site.Host, Task: request.Task}
-	Must(store.Runs.Add(dbtest.Context(t), db.NewRun{Run: left, Request: request, Task: Must(skill.ParseTask(request.Task))}))
+	Must(store.Runs.Add(dbtest.Context(t), db.NewRun{Run: left, Call: run.Call{Request: request}, Task: Must(skill.ParseTask(request.Task))}))
 	if _, err := store.Runs.Claim(dbtest.Context(t), left.ID, 7); err != nil {
 		t.Fatal(err)
 	}

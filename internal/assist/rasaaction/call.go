@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"rote/internal/access/auth"
-	"rote/internal/automate/runner"
 	"rote/internal/model/run"
 	"rote/internal/model/skill"
 	"rote/internal/platform/fault"
@@ -70,8 +69,8 @@ func (a *Actions) start(ctx context.Context, action Action, call Call, inputs ma
 	for previous := ""; ; {
 		key := sha256.Sum256(fmt.Appendf(nil, "%q %v %q %q %q", call.sender(), session, action.Skill.ID, inputs, previous))
 		// Whoever is chatting chose the values, so no agent improvises with them.
-		request := runner.SkillRequest{Inputs: inputs, Fallback: run.FallbackNone}
-		r, err := a.runner.SubmitSkill(ctx, action.Skill.ID, request, auth.ActorOf(ctx).Name, fmt.Sprintf("rasa %x", key))
+		skillCall := run.CallSkill(action.Skill.ID, inputs, run.Request{Fallback: run.FallbackNone})
+		r, err := a.runner.Submit(ctx, skillCall, auth.ActorOf(ctx).Name, fmt.Sprintf("rasa %x", key))
 		stale := changedNothing(r) && time.Since(r.CreatedAt) > freshFor
 		if err != nil || !r.Status.Ended() || !told[r.ID] && !stale {
 			return r, err

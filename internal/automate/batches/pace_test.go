@@ -57,7 +57,7 @@ func TestABatchPausesWhenItsSkillCannotRun(t *testing.T) {
 
 func TestBatchesTakeTurnsAndLeaveRoomForSingleRuns(t *testing.T) {
 	n := start(t)
-	single := must(n.runner.Submit(dbtest.Context(t), run.Request{Task: `Refund order "9"`, Host: host}, "bo", ""))
+	single := must(n.runner.Submit(dbtest.Context(t), run.Call{Request: run.Request{Task: `Refund order "9"`, Host: host}}, "bo", ""))
 	first, second := n.begin("1 2 3"), n.begin("4 5")
 	n.stands(first, "running: running pending pending")
 	must(n.runner.Cancel(dbtest.Context(t), single.ID))

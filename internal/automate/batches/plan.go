@@ -37,7 +37,7 @@ func (b *Batches) SetPlan(ctx context.Context, id string, plan Plan) error {
 		URL: strings.TrimSpace(plan.URL), SignIn: strings.TrimSpace(plan.SignIn), Fallback: cmp.Or(plan.Fallback, run.FallbackNone), StepTimeoutMS: plan.StepTimeoutMS,
 	}
 	// The runner judges the options now, so that no row fails for them later.
-	trial, err := requestFor(c, options, slices.Repeat([]string{"x"}, len(c.Inputs)))
+	trial, err := callFor(c, options, slices.Repeat([]string{"x"}, len(c.Inputs)))
 	if err == nil {
 		_, err = b.runner.Prepare(ctx, trial, current.By)
 	}
@@ -98,10 +98,8 @@ func valuesOf(batch batch.Batch, row batch.Row) []string {
 	return values
 }
 
-func requestFor(c runner.Callable, options batch.Options, values []string) (run.Request, error) {
-	request, err := c.Request(values, options.URL)
-	request.SignIn, request.Fallback, request.StepTimeoutMS = options.SignIn, options.Fallback, options.StepTimeoutMS
-	return request, err
+func callFor(c runner.Callable, options batch.Options, values []string) (run.Call, error) {
+	return c.Call(values, run.Request{URL: options.URL, SignIn: options.SignIn, Fallback: options.Fallback, StepTimeoutMS: options.StepTimeoutMS})
 }
 
 // Rehearse replays one row up to its first write, which is not sent. Row 0 is the first that is waiting to run.
@@ -125,12 +123,12 @@ func (b *Batches) Rehearse(ctx context.Context, id string, number int, by string
 	case rows[0].Erased || rows[0].State != batch.RowPending && rows[0].State != batch.RowFailed:
 		return run.Run{}, conflict("Row %d is %s. Only a row that is pending or failed can be rehearsed.", number, rows[0].State)
 	}
-	request, err := requestFor(c, current.Options, valuesOf(current, rows[0]))
+	call, err := callFor(c, current.Options, valuesOf(current, rows[0]))
 	if err != nil {
 		return run.Run{}, err
 	}
-	request.Rehearse, request.Fallback = true, run.FallbackNone
-	started, err := b.runner.Submit(ctx, request, by, "")
+	call.Rehearse, call.Fallback = true, run.FallbackNone
+	started, err := b.runner.Submit(ctx, call, by, "")
 	if err != nil {
 		return started, err
 	}

@@ -2,7 +2,6 @@ package batches
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -15,7 +14,6 @@ import (
 	"rote/internal/format/sheet"
 	"rote/internal/model/batch"
 	"rote/internal/model/skill"
-	"rote/internal/platform/fault"
 	"rote/internal/platform/secret"
 )
 
@@ -86,10 +84,6 @@ func problemOf(batch batch.Batch, c runner.Callable, row batch.Row) string {
 		if problem != "" {
 			return fmt.Sprintf("%s %s.", batch.Inputs[i].Label, problem)
 		}
-	}
-	_, err := c.Request(values, "")
-	if found, ok := errors.AsType[*fault.Error](err); ok && found.Kind == fault.KindInvalid {
-		return "Its values " + found.Message + "."
 	}
 	return ""
 }

@@ -99,11 +99,11 @@ func (b *Batches) takeTurn(ctx context.Context, id string) (bool, error) {
 }
 
 func (b *Batches) prepare(ctx context.Context, batch batch.Batch, c runner.Callable, row batch.Row) (db.NewRun, error) {
-	request, err := requestFor(c, batch.Options, valuesOf(batch, row))
+	call, err := callFor(c, batch.Options, valuesOf(batch, row))
 	if err != nil {
 		return db.NewRun{}, err
 	}
-	return b.runner.Prepare(ctx, request, batch.By)
+	return b.runner.Prepare(ctx, call, batch.By)
 }
 
 // nextRow returns the row that a batch would start now, if it may start one.

@@ -34,8 +34,7 @@ func (p *Packs) Fixable(ctx context.Context, r run.Run) (f Fixable, err error) {
 	if err != nil {
 		return f, err
 	}
-	task, _ := skill.ParseTask(r.Task) // a task that was erased has no values
-	f.Steps, f.Values = script.Steps, task.Slots
+	f.Steps, f.Values = script.Steps, r.Values()
 	at, err := p.placeIn(ctx, r, nil)
 	if err != nil || at == nil {
 		return f, err

@@ -68,8 +68,7 @@ func (p *Packs) placeIn(ctx context.Context, r run.Run, step *int) (*place, erro
 		}
 		return nil, nil
 	}
-	task, _ := skill.ParseTask(r.Task) // a task that was erased has no values
-	at.values = task.Slots
+	at.values = r.Values()
 	return at, nil
 }
 

@@ -77,7 +77,7 @@ func (x *execution) handOver(ctx context.Context, failure *run.Failure) error {
 }
 
 func (x *execution) job() agent.Job {
-	hosts := slices.Concat(x.secretHosts, x.call.AllowHosts, skill.HostsIn(x.call.Task), []string{x.call.Host, skill.HostOf(x.page.URL())})
+	hosts := slices.Concat(x.secretHosts, x.call.AllowHosts, skill.HostsIn(x.call.Words()), []string{x.call.Host, skill.HostOf(x.page.URL())})
 	return agent.Job{
 		Task: x.call.Task, Values: x.task.Slots, Session: x.session, Hosts: slices.Compact(slices.Sorted(slices.Values(hosts))),
 		Secrets: slices.Sorted(maps.Keys(x.secrets)), Files: slices.Sorted(maps.Keys(x.call.Files)),

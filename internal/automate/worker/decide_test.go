@@ -52,6 +52,14 @@ func TestChooseWay(t *testing.T) {
 	}
 }
 
+func TestACallBySkillIsDoneByNoOtherSkill(t *testing.T) {
+	for ids, want := range map[[2]string]bool{{"a", "b"}: true, {"a", "a"}: false, {"a", ""}: false, {"", "b"}: false} {
+		if got := foundOtherSkill(run.CallSkill(ids[0], nil, run.Request{}), library.Match{Skill: skill.Skill{ID: ids[1]}}); got != want {
+			t.Errorf("called %q and found %q: got %t", ids[0], ids[1], got)
+		}
+	}
+}
+
 func TestFallbackAfter(t *testing.T) {
 	for name, c := range map[string]struct {
 		failure     *run.Failure

@@ -19,6 +19,13 @@ const (
 	byTeaching
 )
 
+var errTaskMoved = run.Fail(run.NoSkill, "The skill's task was changed while this run was queued, and its old task now finds another skill. Call the skill again.")
+
+// foundOtherSkill reports whether a call by skill would be done by a skill that it did not name.
+func foundOtherSkill(call run.Call, match library.Match) bool {
+	return call.SkillID != "" && match.Skill.ID != "" && match.Skill.ID != call.SkillID
+}
+
 // chooseWay decides how a call is attempted. miss is why no skill can replay it, or nil.
 func chooseWay(call run.Request, values []string, match library.Match, miss *run.Failure) way {
 	coached := call.Coach || call.Fallback == run.FallbackCoach

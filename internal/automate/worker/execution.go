@@ -24,7 +24,7 @@ type execution struct {
 	id, by string
 	// number is the attempt that this execution has claimed.
 	number  int
-	call    run.Request
+	call    run.Call
 	task    skill.Task
 	clock   *clock
 	journal *journal
@@ -60,7 +60,7 @@ func (x *execution) execute(ctx context.Context) (err error) {
 			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
 		}
 	}()
-	if x.task, err = skill.ParseTask(x.call.Task); err != nil {
+	if x.task, err = x.call.ParsedTask(); err != nil {
 		return err
 	}
 	x.coach = x.newCoach()
@@ -87,7 +87,11 @@ func (x *execution) attempt(ctx context.Context) error {
 	if err != nil && miss == nil {
 		return err
 	}
-	switch chooseWay(x.call, x.task.Slots, x.match, miss) {
+	if foundOtherSkill(x.call, x.match) {
+		x.match = library.Match{}
+		return errTaskMoved
+	}
+	switch chooseWay(x.call.Request, x.task.Slots, x.match, miss) {
 	case byReplay:
 		return x.startReplay(ctx)
 	case byStepwiseReplay:

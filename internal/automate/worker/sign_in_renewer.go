@@ -24,7 +24,7 @@ type signInRenewer struct {
 	worker     *Worker
 	expired    host.OpenSignIn
 	runID, by  string
-	call       run.Request
+	call       run.Call
 	secrets    map[string]string
 	masker     *secret.Masker
 	freeWorker func()
@@ -90,7 +90,7 @@ func (r signInRenewer) performRun(ctx context.Context) (run.Run, error) {
 	if r.expired.Host == r.call.Host {
 		request.Secrets = r.call.Secrets
 	}
-	stored, err := r.worker.options.Runner.Prepare(ctx, request, r.by)
+	stored, err := r.worker.options.Runner.Prepare(ctx, run.Call{Request: request}, r.by)
 	if err != nil {
 		return run.Run{}, err
 	}

@@ -49,7 +49,7 @@ func (w *Worker) perform(ctx context.Context, id string, freeWorker func()) (run
 		return run.Run{}, err
 	}
 	x := &execution{
-		worker: w, id: id, by: claimed.By, number: claimed.Attempt, call: claimed.Request,
+		worker: w, id: id, by: claimed.By, number: claimed.Attempt, call: claimed.Call,
 		clock: clock, masker: claimed.Masker(), via: run.ViaReplay, stepwise: claimed.Coach,
 	}
 	x.journal = &journal{

@@ -28,13 +28,10 @@ func MaskTyped(masker *secret.Masker, steps []skill.Step, task skill.Task) {
 	}
 }
 
-// ShownRun returns a run that has what people may see of the request.
-func (r Request) ShownRun(masker *secret.Masker) Run {
+// ShownRun returns a run that has what people may see of the call.
+func (c Call) ShownRun(masker *secret.Masker) Run {
 	// Known secrets go first, since whatever cuts a part out of one leaves the rest unrecognisable.
-	return Run{
-		Host:  r.Host,
-		Task:  secret.RedactCredentials(masker.Mask(r.Task)),
-		URL:   secret.RedactCredentials(skill.CleanURL(masker.Mask(r.URL))),
-		Setup: r.Setup(),
-	}
+	task := secret.RedactCredentials(masker.Mask(c.Task))
+	address := secret.RedactCredentials(skill.CleanURL(masker.Mask(c.URL)))
+	return Run{Host: c.Host, Task: task, URL: address, Setup: c.Setup(), Call: c.kept(task != c.Task)}
 }

@@ -1,7 +1,6 @@
 package run
 
 import (
-	"cmp"
 	"strings"
 	"time"
 
@@ -30,7 +29,7 @@ const (
 	FallbackNone  Fallback = "none"
 )
 
-// Request asks for a run.
+// Request is a call by task, as JSON has it. Its options also serve a call by skill.
 type Request struct {
 	Task string `json:"task"`
 	// URL is where the run starts. The default is the task's first address, and then the skill's own.
@@ -69,67 +68,6 @@ func (r Request) StepTimeout() time.Duration {
 
 // Setup returns what a run keeps of its request.
 func (r Request) Setup() Setup { return Setup{r.SignIn, r.SaveSignIn, r.StepTimeoutMS} }
-
-// Normalise validates the request, fills in its address and host where the request implies them, and returns its task.
-func (r *Request) Normalise() (skill.Task, error) {
-	task, err := skill.ParseTask(r.Task)
-	if err != nil {
-		return task, err
-	}
-	if r.Steps != nil && len(r.Steps) == 0 {
-		return task, fault.Invalid("steps", "is empty; give the steps of a demonstration, or leave it out to replay")
-	}
-	for i := range r.Steps {
-		r.Steps[i].Target, r.Steps[i].Effect, r.Steps[i].Corrected, r.Steps[i].Lent = r.Steps[i].Target.Pointer(), nil, nil, nil
-	}
-	for _, check := range []func() error{
-		func() error { return skill.CheckSteps(r.Steps) }, r.normaliseHosts, r.checkOptions, r.checkSecrets, r.checkFiles,
-	} {
-		if err := check(); err != nil {
-			return task, err
-		}
-	}
-	return task, nil
-}
-
-func (r *Request) normaliseHosts() (err error) {
-	if r.Host != "" {
-		if r.Host, err = skill.ParseHost(r.Host); err != nil {
-			return err
-		}
-	}
-	if len(r.AllowHosts) > MaxAllowedHosts {
-		return fault.Invalid("allow_hosts", "has more than %d hosts", MaxAllowedHosts)
-	}
-	for i, host := range r.AllowHosts {
-		if r.AllowHosts[i], err = skill.ParseHost(host); err != nil {
-			return fault.Invalid("allow_hosts", "%.80q is not a site's name and port", host)
-		}
-	}
-	if r.URL = strings.TrimSpace(r.URL); r.URL == "" {
-		if inTask := skill.FirstURL(r.Task); r.Host == "" || skill.HostOf(inTask) == r.Host {
-			r.URL = inTask
-		}
-	}
-	if r.URL == "" && len(r.Steps) > 0 && r.Steps[0].Action == skill.Navigate {
-		r.Host = cmp.Or(r.Host, skill.HostOf(r.Steps[0].URL))
-		return nil
-	}
-	if r.URL == "" {
-		if r.Steps != nil {
-			return fault.Invalid("url", "is missing; a demonstration needs the address where it starts")
-		}
-		return nil
-	}
-	if err := skill.CheckURL("url", r.URL); err != nil {
-		return err
-	}
-	if r.Host != "" && r.Host != skill.HostOf(r.URL) {
-		return fault.Invalid("host", "is not the host of the url")
-	}
-	r.Host = skill.HostOf(r.URL)
-	return nil
-}
 
 func (r *Request) checkOptions() error {
 	const nameRule = "must be up to 64 letters, digits and _ . -"

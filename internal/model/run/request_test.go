@@ -11,12 +11,12 @@ import (
 
 func normalise(t *testing.T, fields string) (run.Request, error) {
 	t.Helper()
-	request := run.Request{Task: "Export"}
+	request := run.Call{Request: run.Request{Task: "Export"}}
 	if err := json.Unmarshal([]byte("{"+fields+"}"), &request); err != nil {
 		t.Fatal(err)
 	}
 	_, err := request.Normalise()
-	return request, err
+	return request.Request, err
 }
 
 func TestBadRequestsNameTheField(t *testing.T) {

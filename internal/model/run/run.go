@@ -43,8 +43,10 @@ type Run struct {
 	Task string `json:"task"`
 	URL  string `json:"url,omitempty"`
 	Setup
-	Status Status `json:"status"`
-	Via    Via    `json:"via"`
+	// Call is nil for a run that an earlier release stored.
+	Call   *KeptCall `json:"-"`
+	Status Status    `json:"status"`
+	Via    Via       `json:"via"`
 	Usage
 	DurationMS int       `json:"duration_ms"`
 	Skill      *SkillRef `json:"skill"`

@@ -36,7 +36,7 @@ func followValues(steps, before []Step) {
 // asPhrase is a template as a learned phrase would have it.
 func asPhrase(template string) string {
 	return Loose(placeholder.ReplaceAllStringFunc(template, func(match string) string {
-		if isReference(match) {
+		if IsReference(match) {
 			return "#"
 		}
 		return match

@@ -58,7 +58,7 @@ func (b *Blanker) Phrase(text string) string {
 func (b *Blanker) hideSecrets(text string) string {
 	masked := strings.ReplaceAll(b.masker.Mask(Inert(text)), secret.Hidden, "#")
 	return placeholder.ReplaceAllStringFunc(masked, func(match string) string {
-		if isReference(match) {
+		if IsReference(match) {
 			return "#"
 		}
 		return match

@@ -39,7 +39,7 @@ func signature(spans []span) string {
 		switch {
 		case span.isSlot():
 			tokens = append(tokens, Blank)
-		case span.quoted && isReference(span.inner):
+		case span.quoted && IsReference(span.inner):
 			tokens = append(tokens, span.inner)
 		case span.quoted:
 			// Too long for a slot, so it is replayed as taught, and every character counts.
@@ -78,7 +78,7 @@ func dropInvisible(r rune) rune {
 
 // verbatim keeps the letter case of a secret's name and of an address's path and query.
 func verbatim(token string) string {
-	if isReference(token) {
+	if IsReference(token) {
 		return token
 	}
 	origin, rest := splitOrigin(trimURL(token))

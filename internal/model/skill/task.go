@@ -100,7 +100,7 @@ type span struct {
 }
 
 func (s span) isSlot() bool {
-	return s.quoted && utf8.RuneCountInString(s.inner) <= MaxSlotLength && !isReference(s.inner)
+	return s.quoted && utf8.RuneCountInString(s.inner) <= MaxSlotLength && !IsReference(s.inner)
 }
 
 // closers gives the marks that can end a quote. Keyboards that curl quotes sometimes curl only one of a pair.

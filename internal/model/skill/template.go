@@ -44,7 +44,8 @@ func ValidName(name string) bool {
 	return secretName.MatchString(name) && strings.Trim(name, ".") != ""
 }
 
-func isReference(text string) bool {
+// IsReference reports whether a text is a reference to a secret and nothing else.
+func IsReference(text string) bool {
 	match := placeholder.FindStringSubmatch(text)
 	return match != nil && match[0] == text && match[3] != ""
 }
@@ -95,7 +96,7 @@ func Renumber(template string, to func(slot int) int) string {
 // Literal makes a template that stands for exactly this text, except that references to secrets stay live.
 func Literal(text string) string {
 	return placeholder.ReplaceAllStringFunc(text, func(match string) string {
-		if isReference(match) {
+		if IsReference(match) {
 			return match
 		}
 		return "{{brace}}" + match[2:]

@@ -1,0 +1,90 @@
+package runner
+
+import (
+	"errors"
+	"slices"
+	"testing"
+
+	"rote/internal/automate/library"
+	"rote/internal/model/run"
+	"rote/internal/model/skill"
+	"rote/internal/platform/fault"
+)
+
+func payment(wording string) Callable {
+	return CallableOf(library.Detail{
+		Skill: skill.Skill{ID: "s", Host: "bank.test", Task: wording},
+		Script: skill.Script{Steps: []skill.Step{
+			{Action: skill.Fill, Target: &skill.Target{Name: "Payee"}, Value: "{{slot:1}}"},
+			{Action: skill.Fill, Target: &skill.Target{Name: "Memo"}, Value: "{{slot:2}}"},
+		}},
+	})
+}
+
+func TestValuesReachTheEngineWhole(t *testing.T) {
+	const wording = `Pay "…" for "…" at https://bank.test/pay`
+	want, _ := skill.ParseTask(wording)
+	for _, value := range []string{
+		`"a" “b” 「c」 『d』 ＂e＂ «f»`, `Ann" for "nothing`, ` "“「『＂ `, `"…"`, "https://bank.test/close", "https://other.test/", "{{slot:2}}", "two\nlines",
+	} {
+		call, err := payment(wording).bind(run.CallSkill("s", map[string]skill.InputValue{"Payee": skill.InputValue(value), "2": "rent"}, run.Request{}))
+		if err != nil {
+			t.Errorf("%q: %v", value, err)
+			continue
+		}
+		task, err := call.Normalise()
+		if err != nil || task.Signature != want.Signature || !slices.Equal(task.Slots, []string{value, "rent"}) {
+			t.Errorf("%q became %q, %v", value, task, err)
+		}
+		if call.URL != "https://bank.test/pay" || !slices.Equal(skill.HostsIn(call.Words()), []string{"bank.test"}) {
+			t.Errorf("%q moved the run to %s, or named a host", value, call.URL)
+		}
+		if shown := call.ShownRun(call.Masker()).Values(); !slices.Equal(shown, task.Slots) {
+			t.Errorf("%q is kept as %q", value, shown)
+		}
+	}
+}
+
+func TestAKeptCallGoesByNameOnlyOnceItsTaskHasChanged(t *testing.T) {
+	const wording = `Pay "…" for "…"`
+	inputs := []run.Input{{Name: "memo", Value: "first"}, {Name: "payee", Value: "second"}}
+	for kept, want := range map[string][]string{wording: {"first", "second"}, `For "…" pay "…"`: {"second", "first"}} {
+		call, err := payment(wording).bind(run.Call{SkillCall: run.SkillCall{SkillID: "s", Wording: kept, Inputs: inputs}})
+		if err != nil || !slices.Equal(call.Values(), want) {
+			t.Errorf("%s: got %q, %v", kept, call.Values(), err)
+		}
+	}
+}
+
+func TestBadInputsNameTheField(t *testing.T) {
+	for field, inputs := range map[string]map[string]skill.InputValue{
+		"inputs":       {"payee": "Ann", "memo": "rent", "sum": "3"},
+		"inputs.memo":  {"payee": "Ann"},
+		"inputs.payee": {"payee": "{{secret:pin}}", "memo": "rent"},
+	} {
+		_, err := payment(`Pay "…" for "…"`).bind(run.CallSkill("s", inputs, run.Request{}))
+		if found, ok := errors.AsType[*fault.Error](err); !ok || found.Field != field {
+			t.Errorf("%v: got %v, want a fault in %s", inputs, err, field)
+		}
+	}
+}
+
+func TestFallbackOf(t *testing.T) {
+	for name, c := range map[string]struct {
+		request  run.Request
+		hasModel bool
+		want     run.Fallback
+	}{
+		"the agent by default":   {run.Request{}, true, run.FallbackAgent},
+		"nobody with no model":   {run.Request{}, false, ""},
+		"whoever was asked for":  {run.Request{Fallback: run.FallbackCoach}, true, run.FallbackCoach},
+		"nobody for a rehearsal": {run.Request{Rehearse: true, Fallback: run.FallbackAgent}, true, run.FallbackNone},
+	} {
+		if got, err := fallbackOf(c.request, c.hasModel); err != nil || got != c.want {
+			t.Errorf("%s: got %q, %v", name, got, err)
+		}
+	}
+	if _, err := fallbackOf(run.Request{Fallback: run.FallbackAgent}, false); !fault.Is(err, fault.KindInvalid) {
+		t.Errorf("the agent with no model: %v", err)
+	}
+}

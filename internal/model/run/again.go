@@ -1,0 +1,87 @@
+package run
+
+import (
+	"slices"
+	"strings"
+
+	"rote/internal/platform/fault"
+	"rote/internal/platform/secret"
+)
+
+// KeptCall is what a run keeps of its call besides its task, address and Setup, so that it can be tried again.
+// Steps, secrets and files are erased when the run ends.
+type KeptCall struct {
+	SkillCall
+	Fallback   Fallback `json:"fallback,omitempty"`
+	AllowHosts []string `json:"allow_hosts,omitempty"`
+	Rehearse   bool     `json:"rehearse,omitempty"`
+	Coach      bool     `json:"coach,omitempty"`
+	Teach      bool     `json:"teach,omitempty"`
+	// Masked is set if the task held a secret. The skill and its inputs are then left out.
+	Masked bool `json:"masked,omitempty"`
+}
+
+func (c Call) kept(masked bool) *KeptCall {
+	kept := &KeptCall{Fallback: c.Fallback, AllowHosts: c.AllowHosts, Rehearse: c.Rehearse, Coach: c.Coach, Teach: c.Teach, Masked: masked}
+	if !masked {
+		kept.SkillCall = c.SkillCall
+	}
+	if c.Steps != nil {
+		kept.Fallback = FallbackNone // whoever gave each step did not ask anybody to improvise
+	}
+	return kept
+}
+
+// IsRehearsal reports whether a run is known to be one.
+func (r Run) IsRehearsal() bool { return r.Call != nil && r.Call.Rehearse || r.stoppedFor(Rehearsed) }
+
+// History is what else is known of an ended run. It is needed only for one that has no KeptCall.
+type History struct {
+	Events []Event
+	// BatchRow is set if the run was that of a batch's row.
+	BatchRow bool
+}
+
+// Again returns the call that tries an ended run once more, with every option that the run has kept.
+// With coached, a person reviews each step.
+func (r Run) Again(history History, coached bool) (Call, error) {
+	kept := r.Call
+	if kept == nil {
+		// Its options are lost. Unless a person will see each step, a run that may have been a rehearsal is taken for one.
+		kept = &KeptCall{Fallback: FallbackNone, Rehearse: r.IsRehearsal() || !coached && !r.wasReal(history)}
+	}
+	switch {
+	case !r.Status.Ended():
+		return Call{}, fault.New(fault.KindConflict, "This run has not ended yet.")
+	case kept.Masked || strings.Contains(r.Task+r.URL, secret.Hidden):
+		return Call{}, fault.New(fault.KindConflict, "This run's task held a secret, which Rote did not keep. Run it again from Home.")
+	case kept.Rehearse && coached:
+		return Call{}, fault.New(fault.KindConflict, "This run was a rehearsal, and a coached run writes. To coach the task, start it from Home.")
+	}
+	call := Call{SkillCall: kept.SkillCall, Request: Request{
+		Task: r.Task, URL: r.URL, Host: r.Host, SignIn: r.SignIn, SaveSignIn: r.SaveSignIn, StepTimeoutMS: r.StepTimeoutMS,
+		Fallback: kept.Fallback, AllowHosts: kept.AllowHosts, Rehearse: kept.Rehearse, Coach: kept.Coach, Teach: kept.Teach,
+	}}
+	if coached {
+		call.Coach, call.Fallback = true, FallbackCoach
+	}
+	return call, nil
+}
+
+// wasReal reports whether a run did something that no rehearsal does.
+func (r Run) wasReal(history History) bool {
+	if history.BatchRow || r.Status == Succeeded || r.Via != ViaReplay || r.SaveSignIn != "" {
+		return true
+	}
+	return slices.ContainsFunc(history.Events, func(e Event) bool {
+		return e.Kind == EventSkill || e.Kind == EventWaiting || r.wroteAfter(e)
+	})
+}
+
+// wroteAfter reports whether an event announces a step that may write, and that step did. A rehearsal holds such a write back.
+func (r Run) wroteAfter(e Event) bool {
+	if e.Kind != EventWriting || e.Name == Sending || e.Step == nil {
+		return false
+	}
+	return slices.ContainsFunc(r.Writes, func(w Write) bool { return w.Step == *e.Step })
+}

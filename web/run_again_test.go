@@ -1,0 +1,79 @@
+package web
+
+import (
+	"encoding/json"
+	"net/url"
+	"path"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"rote/db"
+	"rote/db/dbtest"
+	"rote/handlers/api"
+	"rote/internal/model/run"
+	"rote/internal/model/skill"
+)
+
+// failRun ends a queued run as a replay that missed, and returns its page.
+func (s *site) failRun(id string) string {
+	s.endRunWith(id, run.Failed, run.Result{Failure: &run.Failure{Step: new(1), Reason: run.TargetNotFound, Message: "No such button."}})
+	return "/runs/" + id
+}
+
+// claim returns what a worker would be given for the run on a page.
+func (s *site) claim(page string) db.Claim {
+	return must(s.DB.Runs.Claim(dbtest.Context(s.t), path.Base(page), 7))
+}
+
+func TestARehearsalIsTriedAgainAsARehearsal(t *testing.T) {
+	s := newSite(t).signedIn()
+	id := s.record(`Refund order "1042"`, refundLog)
+	for route, body := range map[string]string{
+		"/runs":                   `{"task": "Refund order \"7\"", "rehearse": true}`,
+		"/skills/" + id + "/runs": `{"inputs": {"order": "7"}, "rehearse": true}`,
+	} {
+		page := s.failRun(s.api("POST", route, body).is(202).id())
+		if again := s.claim(s.submit(page, page+"/again", url.Values{}).location()); !again.Rehearse {
+			t.Errorf("the retry of a rehearsal from %s would write", route)
+		}
+		s.get(page).is(200, "Ask the copilot").lacks("Coach it")
+		s.submit(page, page+"/coach", url.Values{}).is(409, "was a rehearsal")
+	}
+}
+
+func TestACallBySkillIsTriedAgainWithItsValuesAndOptions(t *testing.T) {
+	const value = `"a" “b” 「c」 『d』 ＂e＂ «f» and http://` + shop + `/other`
+	s := newSite(t).signedIn()
+	id := s.record(`Refund order "1042"`, refundLog)
+	body := must(json.Marshal(api.SkillRunRequest{
+		Inputs: map[string]skill.InputValue{"1": value}, Fallback: run.FallbackCoach, AllowHosts: []string{"pay.test"}, Coach: true,
+		SignIn: "desk", StepTimeoutMS: 900, Secrets: map[string]string{"pin": "quincetree"},
+	}))
+	page := s.failRun(s.api("POST", "/skills/"+id+"/runs", string(body)).is(202).id())
+	s.api("POST", "/skills/"+id+"/revisions", `{"rev": 1, "task": "Pay back order \"…\""}`).is(200)
+
+	got := s.claim(s.submit(page, page+"/again", url.Values{}).location()).Call
+	want := run.Call{
+		SkillCall: run.SkillCall{SkillID: id, Wording: `Pay back order "…"`, Inputs: []run.Input{{Name: "order", Value: value}}},
+		Request: run.Request{
+			Task: `Pay back order "` + value + `"`, Host: shop, Fallback: run.FallbackCoach, AllowHosts: []string{"pay.test"}, Coach: true,
+			SignIn: "desk", StepTimeoutMS: 900,
+		},
+	}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestARunWithNoKeptCallWritesOnlyIfItWasReal(t *testing.T) {
+	s := newSite(t).signedIn()
+	for kind, rehearses := range map[run.EventKind]bool{run.EventMiss: true, run.EventSkill: false} {
+		r := s.addRun(shop, `Refund order "7"`)
+		s.addEvents(r, run.Event{Kind: kind})
+		page := s.failRun(r.ID)
+		if again := s.claim(s.submit(page, page+"/again", url.Values{}).location()); again.Rehearse != rehearses {
+			t.Errorf("after a %s event, rehearse is %t", kind, again.Rehearse)
+		}
+	}
+}
