@@ -136,7 +136,7 @@ type chatEdit func(q *db.Queries, chat *chat.Chat, earlier []chat.Message) error
 
 // begin commits a new answer together with what prepare stores, and sets it going.
 func (c *Copilot) begin(ctx context.Context, chatID string, t *turn, prepare chatEdit) (answer chat.Message, err error) {
-	t.Copilot = c
+	t.copilot, t.options, t.store = c, c.options, c.store
 	err = c.betweenAnswers(ctx, chatID, t.assistant.ID, func(q *db.Queries, current *chat.Chat, earlier []chat.Message) (err error) {
 		if err := prepare(q, current, earlier); err != nil {
 			return err

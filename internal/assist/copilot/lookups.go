@@ -73,7 +73,7 @@ func (t *turn) getRun(ctx context.Context, args arguments) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	about, err := t.loadSubject(ctx, args.RunID)
+	about, err := t.copilot.loadSubject(ctx, args.RunID)
 	if err != nil {
 		return "", err
 	}
@@ -83,7 +83,7 @@ func (t *turn) getRun(ctx context.Context, args arguments) (string, error) {
 }
 
 func (t *turn) getSkill(ctx context.Context, args arguments) (string, error) {
-	report, err := t.reportOnSkill(ctx, t.answer.chatID, args.SkillID, 0, -1)
+	report, err := t.copilot.reportOnSkill(ctx, t.answer.chatID, args.SkillID, 0, -1)
 	if err != nil {
 		return "", err
 	}
@@ -96,7 +96,7 @@ func (t *turn) listCorrections(ctx context.Context, args arguments) (string, err
 	if err != nil {
 		return "", err
 	}
-	if err := t.tieToHost(ctx, t.answer.chatID, host); fault.Is(err, fault.KindNotFound) {
+	if err := t.copilot.tieToHost(ctx, t.answer.chatID, host); fault.Is(err, fault.KindNotFound) {
 		return "", fault.NotFound("There is no such host.")
 	} else if err != nil {
 		return "", err

@@ -115,7 +115,7 @@ func fixOf(args arguments, failure *run.Failure) (fix correction.Fix, caution st
 }
 
 func (t *turn) draftDeprecation(ctx context.Context, args arguments) (chat.Proposal, error) {
-	report, err := t.reportOnSkill(ctx, t.answer.chatID, args.SkillID, 0, -1)
+	report, err := t.copilot.reportOnSkill(ctx, t.answer.chatID, args.SkillID, 0, -1)
 	if err != nil {
 		return chat.Proposal{}, err
 	}

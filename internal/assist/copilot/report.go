@@ -78,7 +78,7 @@ func (t *turn) reportOn(ctx context.Context, chatID, runID string) (*runReport, 
 		}
 		report.StepCorrections = firstOf(correction.Matching(all, *place.Step, place.Values), maxCorrections)
 	}
-	if report.SkillReport, err = t.reportOnSkill(ctx, chatID, found.Skill.ID, found.Skill.Rev, missed); fault.Is(err, fault.KindNotFound) {
+	if report.SkillReport, err = t.copilot.reportOnSkill(ctx, chatID, found.Skill.ID, found.Skill.Rev, missed); fault.Is(err, fault.KindNotFound) {
 		return report, nil
 	}
 	return report, err

@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"rote/db"
 	"rote/internal/assist/door"
 	"rote/internal/assist/search"
 	"rote/internal/model/assistant"
@@ -22,7 +23,10 @@ const (
 
 // turn is the work of one answer, and what it is made from.
 type turn struct {
-	*Copilot
+	copilot *Copilot
+	options Options
+	store   *db.DB
+
 	answer   *liveAnswer
 	exchange *door.Exchange
 	// messages are the chat so far, with one answer to each question. The last is the question, which has these attachments.
@@ -71,7 +75,7 @@ func (t *turn) run(ctx context.Context) error {
 			Link: "/assistants/" + url.PathEscape(t.assistant.ID) + "/documents?add=rasa", LinkLabel: "Add Rasa’s manual",
 		})
 	}
-	if !t.HasModel() {
+	if !t.copilot.HasModel() {
 		t.answer.write(t.account(t.addSources(t.found)))
 		return nil
 	}
@@ -118,7 +122,7 @@ func (t *turn) drawOn(origins ...chat.Origin) {
 // gather reads all that the answer may draw on.
 func (t *turn) gather(ctx context.Context) (err error) {
 	if about := t.question().About; t.subject.Subject != about {
-		if t.subject, err = t.loadSubject(ctx, idOf(about)); err != nil {
+		if t.subject, err = t.copilot.loadSubject(ctx, idOf(about)); err != nil {
 			return err
 		}
 	}
