@@ -9,6 +9,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"rote/db/dbtest"
 )
 
 // BenchmarkSearch times a chat's query over 1,000 documents, against the same over 10. Each document has 12 sections
@@ -44,7 +46,7 @@ func BenchmarkSearch(b *testing.B) {
 		times := make([]float64, 101)
 		for n := range times {
 			query, began := Query{AssistantID: assistant, Messages: []string{text(15), text(200), text(15), text(200), text(15)}}, time.Now()
-			if len(must(f.Search(b.Context(), query))) != DefaultLimit {
+			if len(must(f.Search(dbtest.Context(b), query))) != DefaultLimit {
 				b.Fatal("the search found too little")
 			}
 			times[n] = time.Since(began).Seconds() * 1000

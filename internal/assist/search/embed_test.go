@@ -29,18 +29,18 @@ func TestEmbeddings(t *testing.T) {
 		return []float32{-0.1, 0.2, 0.9}, int(failure.Load())
 	}))
 	f.add(f.assistant, "a.md", "Poison", "cats.md", "The kitten sleeps. "+strings.Repeat("Purr. ", 500), "dogs.md", "The puppy barks.")
-	overview := func() Overview { return must(f.Overview(t.Context(), f.assistant)) }
+	overview := func() Overview { return must(f.Overview(dbtest.Context(t), f.assistant)) }
 
 	failure.Store(http.StatusBadRequest)
-	if err := f.embedSections(t.Context()); err == nil || overview().Embedded != 0 || !strings.Contains(overview().Problem, "ROTE_EMBEDDING_MODEL") {
+	if err := f.embedSections(dbtest.Context(t)); err == nil || overview().Embedded != 0 || !strings.Contains(overview().Problem, "ROTE_EMBEDDING_MODEL") {
 		t.Fatalf("with an endpoint that refuses all: %v, %+v", err, overview())
 	}
 	failure.Store(0)
-	if err := f.embedSections(t.Context()); err != nil || overview().Embedded != 3 || overview().Problem != "" {
+	if err := f.embedSections(dbtest.Context(t)); err != nil || overview().Embedded != 3 || overview().Problem != "" {
 		t.Fatalf("with an endpoint that refuses one text and cannot take a long one: %v, %+v", err, overview())
 	}
 	texts.Store(0)
-	if must(0, f.embedSections(t.Context())); texts.Load() != 0 {
+	if must(0, f.embedSections(dbtest.Context(t))); texts.Load() != 0 {
 		t.Errorf("%d texts were embedded again", texts.Load())
 	}
 
@@ -76,7 +76,7 @@ func TestIndexingGoesOnAfterItsProcessDied(t *testing.T) {
 	dbtest.DieDuring(t, f.store, f.EmbedJob())
 	dbtest.DieDuring(t, f.store, f.IndexJob())
 	must(0, dbtest.WorkOnce(t, f.store, f.EmbedJob()))
-	if overview := must(f.Overview(t.Context(), f.assistant)); overview.Embedded != 1 {
+	if overview := must(f.Overview(dbtest.Context(t), f.assistant)); overview.Embedded != 1 {
 		t.Errorf("%+v", overview)
 	}
 	must(0, dbtest.WorkOnce(t, f.store, f.IndexJob()))
@@ -94,8 +94,8 @@ func TestContactsAreMaskedInWhatIsEmbedded(t *testing.T) {
 		return []float32{1, 0}, 0
 	}))
 	f.add(f.assistant, "desk.md", "Write to desk@mail.example.")
-	must(0, f.options.Assistants.Update(t.Context(), f.assistant, assistants.Change{MaskContacts: new(true)}))
-	must(0, f.embedSections(t.Context()))
+	must(0, f.options.Assistants.Update(dbtest.Context(t), f.assistant, assistants.Change{MaskContacts: new(true)}))
+	must(0, f.embedSections(dbtest.Context(t)))
 	f.find("Who is edda@mail.example?")
 	close(texts)
 	var sent string

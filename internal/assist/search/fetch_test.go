@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"rote/db/dbtest"
 	"rote/internal/engine/guard"
 )
 
@@ -33,18 +34,18 @@ func TestFetch(t *testing.T) {
 	host := site.Listener.Addr().String()
 	index := New(Options{HTTP: must(guard.New([]string{host})).Client()})
 
-	got := must(index.Fetch(t.Context(), " http://ada:notreal7@"+host+"/guide?access_token=notreal7notreal7#top "))
+	got := must(index.Fetch(dbtest.Context(t), " http://ada:notreal7@"+host+"/guide?access_token=notreal7notreal7#top "))
 	if page := got.pages[0]; page.Title != "Да" || page.URL != site.URL+"/guide" || page.Path != host+"/guide" || strings.Contains(fmt.Sprint(got), "notreal7") {
 		t.Errorf("got %+v", got)
 	}
-	if got := must(index.Fetch(t.Context(), site.URL+"/download")); len(got.pages) != 2 {
+	if got := must(index.Fetch(dbtest.Context(t), site.URL+"/download")); len(got.pages) != 2 {
 		t.Errorf("the zip gave %d pages", len(got.pages))
 	}
 	for address, want := range map[string]string{
 		"guide.md": "must begin with http", site.URL + "/none": "answered 404", site.URL + "/cut": "broke off",
 		private.URL: guard.Setting, site.URL + "/away": guard.Setting,
 	} {
-		if _, err := index.Fetch(t.Context(), address); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := index.Fetch(dbtest.Context(t), address); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", address, err, want)
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"rote/db"
+	"rote/db/dbtest"
 )
 
 var shopManual = []string{
@@ -90,7 +91,7 @@ func TestScopes(t *testing.T) {
 		{f.assistant, Everything, "all.md own.md skills.md"}, {f.assistant, OwnFirst, "all.md own.md"}, {f.assistant, ManualOnly, "skills.md"},
 		{other, OwnFirst, "all.md skills.md"}, {other, DocumentsOnly, "all.md"}, {"", Everything, "all.md skills.md"},
 	} {
-		found := pathsIn(must(f.Search(t.Context(), Query{AssistantID: c.assistant, Messages: []string{"quarantine"}, Scope: c.scope, Limit: MaxLimit})))
+		found := pathsIn(must(f.Search(dbtest.Context(t), Query{AssistantID: c.assistant, Messages: []string{"quarantine"}, Scope: c.scope, Limit: MaxLimit})))
 		found = slices.DeleteFunc(found, func(path string) bool { return !slices.Contains([]string{"all.md", "own.md", "skills.md"}, path) })
 		if slices.Sort(found); strings.Join(found, " ") != c.want {
 			t.Errorf("scope %d finds %v, not %s", c.scope, found, c.want)
@@ -100,17 +101,17 @@ func TestScopes(t *testing.T) {
 
 func TestTwoProcessesShareOneIndex(t *testing.T) {
 	f := newFixture(t)
-	must(0, f.change(t.Context(), db.ManualShelf, "older", func(q *db.Queries) error {
-		return q.Documents.Put(t.Context(), db.ManualShelf, "Rote", must(Read(t.Context(), "gone.md", []byte("An older page"))).pages)
+	must(0, f.change(dbtest.Context(t), db.ManualShelf, "older", func(q *db.Queries) error {
+		return q.Documents.Put(dbtest.Context(t), db.ManualShelf, "Rote", must(Read(dbtest.Context(t), "gone.md", []byte("An older page"))).pages)
 	}))
 	second := f
 	second.Index = New(f.options)
 	var starting sync.WaitGroup
 	for _, process := range []fixture{f, second} {
-		starting.Go(func() { must(process.Search(t.Context(), Query{Messages: []string{"parcel"}})) })
+		starting.Go(func() { must(process.Search(dbtest.Context(t), Query{Messages: []string{"parcel"}})) })
 	}
 	starting.Wait()
-	if stored, _, err := f.store.Documents.ShelfSize(t.Context(), db.ManualShelf); err != nil || stored != len(Manual()) {
+	if stored, _, err := f.store.Documents.ShelfSize(dbtest.Context(t), db.ManualShelf); err != nil || stored != len(Manual()) {
 		t.Errorf("the manual has %d pages, and %d are stored: %v", len(Manual()), stored, err)
 	}
 
@@ -118,7 +119,7 @@ func TestTwoProcessesShareOneIndex(t *testing.T) {
 	if len(second.find("parcel")) != 1 {
 		t.Error("the second process does not find what the first added")
 	}
-	must(f.DeleteSource(t.Context(), f.assistant, "docs.zip"))
+	must(f.DeleteSource(dbtest.Context(t), f.assistant, "docs.zip"))
 	if len(second.find("parcel")) != 0 {
 		t.Error("the second process finds what the first deleted")
 	}
@@ -127,14 +128,14 @@ func TestTwoProcessesShareOneIndex(t *testing.T) {
 func TestAFewNotesAreNoRasaManual(t *testing.T) {
 	f := newFixture(t)
 	f.add(f.assistant, "README.md", "# Our Rasa bot\n## Train\nrasa train\n## Run\nrasa run")
-	if must(f.HasRasaManual(t.Context(), f.assistant)) {
+	if must(f.HasRasaManual(dbtest.Context(t), f.assistant)) {
 		t.Error("a README passes for the manual")
 	}
 	var pages []string
 	for n := range rasaSections {
 		pages = append(pages, fmt.Sprintf("%d.md", n), "Rasa does this.")
 	}
-	if f.add("", pages...); !must(f.HasRasaManual(t.Context(), f.assistant)) {
+	if f.add("", pages...); !must(f.HasRasaManual(dbtest.Context(t), f.assistant)) {
 		t.Error("a manual that is for all does not count")
 	}
 }

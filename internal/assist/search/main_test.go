@@ -40,16 +40,16 @@ func newFixture(t testing.TB) fixture {
 }
 
 func (f fixture) newAssistant(name string) string {
-	return must(f.options.Assistants.Ensure(f.t.Context(), name)).ID
+	return must(f.options.Assistants.Ensure(dbtest.Context(f.t), name)).ID
 }
 
 // add uploads names and texts, in pairs, as a zip.
 func (f fixture) add(assistant string, files ...string) Added {
-	return must(f.Add(f.t.Context(), assistant, "docs.zip", zipOf(files...)))
+	return must(f.Add(dbtest.Context(f.t), assistant, "docs.zip", zipOf(files...)))
 }
 
 func (f fixture) find(messages ...string) []Result {
-	return must(f.Search(f.t.Context(), Query{AssistantID: f.assistant, Messages: messages, Scope: DocumentsOnly}))
+	return must(f.Search(dbtest.Context(f.t), Query{AssistantID: f.assistant, Messages: messages, Scope: DocumentsOnly}))
 }
 
 func pathsIn(results []Result) (paths []string) {
