@@ -18,7 +18,9 @@ func (q erasureStore) DeleteHolders(ctx context.Context, holder Holder, keys []s
 	own := Places[slices.IndexFunc(Places, func(p Place) bool { return p.Holder == holder })]
 	deletion := fmt.Sprintf(`DELETE FROM %s AND %s = ANY($1)`, own.rows(), own.key)
 	if holder == HolderRun {
-		return q.exec(ctx, `WITH gone AS (`+deletion+` RETURNING id) SELECT pg_notify($2, id) FROM gone`, keys, RunChannel)
+		return q.exec(ctx, `WITH gone AS (`+deletion+` RETURNING id, host, idempotency_key),
+			kept AS (INSERT INTO erased_keys SELECT idempotency_key, host FROM gone WHERE idempotency_key IS NOT NULL ON CONFLICT DO NOTHING)
+			SELECT pg_notify($2, id) FROM gone`, keys, RunChannel)
 	}
 	return q.exec(ctx, deletion, keys)
 }

@@ -170,7 +170,7 @@ var Unsearched = map[string]string{
 		conversation_events.text conversation_events.words conversations.actions conversations.flows conversations.intents conversations.opening
 		corrections.words document_sections.terms document_vectors.vector documents.terms runs.terms`,
 	"it is a hash": `api_tokens.hash assistant_files.upload_hash audit_entries.repeat_key batch_rows.fingerprint corrections.identity
-		documents.digest erased_skills.wording_key password_attempts.key password_links.hash people.password_hash row_marks.fingerprint
+		documents.digest erased_keys.idempotency_key erased_skills.wording_key password_attempts.key password_links.hash people.password_hash row_marks.fingerprint
 		runs.idempotency_key runs.request_hash sealing_key.proof sessions.hash setup_tokens.hash sign_ins.rejected skills.essence skills.shape
 		wordings.key`,
 	"it is a credential, which a search could be used to guess": `assistants.server_secret conversations.secrets host_secrets.value`,

@@ -82,15 +82,22 @@ func (q runStore) NewRetryKey(by, key string, request run.Request) (*RetryKey, e
 	return retry, err
 }
 
-// ByRetryKey returns the id of the run that a key already made, or "". It fails if that run had another request.
+// ErrKeyErased answers a request that is sent again after its run was erased.
+var ErrKeyErased = fault.New(fault.KindConflict, "The run with this Idempotency-Key has been erased, and may have written. To run the task again, use a new key.")
+
+// ByRetryKey returns the id of the run that a key already made, or "". It fails if that run had another request, or has been erased.
 func (q runStore) ByRetryKey(ctx context.Context, retry *RetryKey) (string, error) {
 	type earlier struct {
 		ID      string
 		Request []byte
 	}
-	found, err := collect(ctx, q, pgx.RowToStructByPos[earlier], `SELECT id, request_hash FROM runs WHERE idempotency_key = $1`, retry.key)
+	found, err := collect(ctx, q, pgx.RowToStructByPos[earlier], `SELECT id, request_hash FROM runs WHERE idempotency_key = $1
+		UNION ALL SELECT '', NULL FROM erased_keys WHERE idempotency_key = $1`, retry.key)
 	if err != nil || len(found) == 0 {
 		return "", err
+	}
+	if found[0].ID == "" {
+		return "", ErrKeyErased
 	}
 	if retry.request != nil && !bytes.Equal(found[0].Request, retry.request) {
 		return "", fault.Invalid("Idempotency-Key", "was already used with another body")

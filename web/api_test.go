@@ -73,7 +73,7 @@ func TestAPISkillsLife(t *testing.T) {
 		{"POST", skill + "/restore", ``, 200, `"deprecated":false`},
 		{"DELETE", skill, ``, 200, `"deprecated":true`},
 		{"GET", skill, ``, 200, `"by":"admin token"`},
-		{"DELETE", "/hosts/" + shop, ``, 200, `{"removed":1}`},
+		{"DELETE", "/hosts/" + shop, ``, 200, `{"removed":1,"staying":[]}`},
 		{"GET", skill, ``, 404, "no such skill"},
 	})
 }

@@ -238,6 +238,19 @@ func TestAskFirstOutlivesAnErasedSkill(t *testing.T) {
 	same(t, asksFirst(), "false")
 }
 
+func TestAnErasedRunsIdempotencyKeyStartsNoOther(t *testing.T) {
+	in := start(t)
+	in.teach(`Add tag "red"`, "red")
+	call := run.Call{Request: run.Request{Task: `Add tag "Runa Eld"`, Host: shop}}
+	first := must(in.runner.Submit(in.ctx, call, "ada", "ticket-7"))
+	must(in.runner.Cancel(in.ctx, first.ID))
+	in.erase("Runa Eld")
+	if _, err := in.runner.Submit(in.ctx, call, "ada", "ticket-7"); !fault.Is(err, fault.KindConflict) {
+		t.Errorf("the same key again gave %v", err)
+	}
+	must(in.runner.Submit(in.ctx, call, "ada", "ticket-8"))
+}
+
 func TestANameSplitInALogOrAFileIsMasked(t *testing.T) {
 	in := start(t)
 	must(in.conn.Exec(in.ctx, `INSERT INTO assistants (id, name) VALUES ('a', 'Bot')`))

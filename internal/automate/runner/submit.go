@@ -84,7 +84,7 @@ func (r *Runner) add(ctx context.Context, stored db.NewRun) (run.Run, error) {
 	if !added { // the same key arrived twice at once
 		earlier, found, err := r.earlier(ctx, stored.Retry)
 		if err == nil && !found {
-			err = fault.New(fault.KindConflict, "The run with this Idempotency-Key has just been erased.")
+			err = db.ErrKeyErased
 		}
 		return earlier, err
 	}
