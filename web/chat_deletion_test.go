@@ -86,7 +86,7 @@ func TestARetiredRunLeavesItsChatsWithoutItsCopies(t *testing.T) {
 func TestADeletedLogOrFileIsNotKeptOrSentAgain(t *testing.T) {
 	s := newReadingSite(t)
 	assistant, _ := s.parcelAssistant()
-	log := must(s.Assistants.AddLog(t.Context(), assistant.ID, "nightly.log", []byte(trainingLog)))
+	log := must(s.Assistants.UploadLog(t.Context(), assistant.Name, "nightly.log", []byte(trainingLog)))
 	explained := s.openAnswer(post, "/chats/explain", `{"log_id": "`+log.ID+`"}`).ends("done")
 	continued := s.openAnswer(post, "/chats/explain", `{"log_id": "`+log.ID+`"}`).ends("done")
 	s.say(continued.chat(), "Where?").ends("done")
@@ -117,7 +117,7 @@ func TestARunThatIsDeletedDuringAnAnswerIsNotKeptWithIt(t *testing.T) {
 func TestAChatFromTheFirstReleaseLosesItsCopiesToo(t *testing.T) {
 	s := newReadingSite(t)
 	assistant, _ := s.parcelAssistant()
-	log := must(s.Assistants.AddLog(t.Context(), assistant.ID, "nightly.log", []byte(trainingLog)))
+	log := must(s.Assistants.UploadLog(t.Context(), assistant.Name, "nightly.log", []byte(trainingLog)))
 	// That release did not record what an answer drew on, and kept its copy of a log that was deleted.
 	stored := func(question chat.Message, attachments []chat.Attachment, prompt string) string {
 		chatName := s.newChat()
@@ -145,17 +145,17 @@ func TestAChatFromTheFirstReleaseLosesItsCopiesToo(t *testing.T) {
 func TestAnAnswerThatQuotedADeletedLogIsNotSentAgain(t *testing.T) {
 	s := newChatSite(t, copilot.Settings{}, llmtest.Reply{Text: "It says InvalidDomain."}, llmtest.Reply{Text: "As I said, InvalidDomain."}, llmtest.Reply{Text: "Train it anew."})
 	assistant, conversation := s.parcelAssistant()
-	log := must(s.Assistants.AddLog(t.Context(), assistant.ID, "nightly.log", []byte(trainingLog)))
+	log := must(s.Assistants.UploadLog(t.Context(), assistant.Name, "nightly.log", []byte(trainingLog)))
 	explained := s.openAnswer(post, "/chats/explain", `{"log_id": "`+log.ID+`"}`).ends("done")
 	for _, name := range []string{"a.log", "b.log", "c.log"} { // the second answer knows the log only through the first
-		must(s.Assistants.AddLog(t.Context(), assistant.ID, name, []byte("All is well.")))
+		must(s.Assistants.UploadLog(t.Context(), assistant.Name, name, []byte("All is well.")))
 	}
 	s.say(explained.chat(), "Which error was it?").ends("done")
 
 	check(s.Assistants.DeleteLog(dbtest.Context(t), log.ID))
 	s.say(explained.chat(), "And now?").ends("done", "2 earlier answers")
 	check(s.Assistants.DeleteConversation(dbtest.Context(t), conversation))
-	check(s.Assistants.DeleteLog(dbtest.Context(t), must(s.Assistants.AddLog(dbtest.Context(t), assistant.ID, "unread.log", []byte("Unread."))).ID))
+	check(s.Assistants.DeleteLog(dbtest.Context(t), must(s.Assistants.UploadLog(dbtest.Context(t), assistant.Name, "unread.log", []byte("Unread."))).ID))
 	s.say(explained.chat(), "And then?").ends("done")
 	holdsAll(t, s.sentFrom(3), "Which error was it?", "Train it anew.")
 	holdsNone(t, s.sentFrom(3), "InvalidDomain")
@@ -165,7 +165,7 @@ func TestAnAnswerThatQuotedADeletedLogIsNotSentAgain(t *testing.T) {
 func TestAnAnswerWithNoModelGoesWithWhatItRepeated(t *testing.T) {
 	s := newSite(t)
 	assistant, conversation := s.parcelAssistant()
-	log := must(s.Assistants.AddLog(t.Context(), assistant.ID, "nightly.log", []byte(trainingLog)))
+	log := must(s.Assistants.UploadLog(t.Context(), assistant.Name, "nightly.log", []byte(trainingLog)))
 	explained := s.openAnswer(post, "/chats/explain", `{"log_id": "`+log.ID+`"}`).hears("InvalidDomain").ends("done")
 	s.say(explained.chat(), "Which zeppelin?").ends("done")
 	s.openAnswer(post, "/chats/"+s.newChat()+"/messages", `{"tracker_id": "`+conversation+`", "content": [{"type": "text", "text": "Why?"}]}`).hears("my parcel is late").ends("done")

@@ -36,7 +36,7 @@ func TestContactsAreMaskedInAllThatIsSentAfterTheSwitch(t *testing.T) {
 	s := newChatSite(t, copilot.Settings{}, llmtest.Reply{Text: "Write to answer@mail.example."}, llmtest.Reply{Text: "Again to answer@mail.example."},
 		toolCall("read_earlier_attachments", "{}"), toolCall("read_file", `{"path": "team.md"}`), llmtest.Reply{Text: "So."})
 	assistant, _ := s.parcelAssistant()
-	check(s.Assistants.ChangeFile(dbtest.Context(t), assistant.ID, assistants.FileEdit{Path: "team.md", After: "Owner: project@mail.example\n"}))
+	s.changeFile(assistant.ID, assistants.FileEdit{Path: "team.md", After: "Owner: project@mail.example\n"})
 	blocks := []string{
 		`{"type": "log", "content": "ERROR unreachable log@mail.example"}`, `{"type": "file", "file_path": "to name@mail.example", "file_content": "file@mail.example"}`,
 		`{"type": "code", "text": "send('code@mail.example')"}`, `{"type": "event", "event": "user", "text": "event@mail.example or\n+49 30 1234567"}`,

@@ -6,7 +6,6 @@ import (
 	"sync"
 	"testing"
 
-	"rote/db/dbtest"
 	"rote/internal/access/auth"
 	"rote/internal/assist/assistants"
 	"rote/internal/assist/copilot"
@@ -78,7 +77,7 @@ func TestAFileChangeIsAPatchAndMindsLaterChanges(t *testing.T) {
 	s.get(proposal+"/patch").is(http.StatusOK, "--- a/domain.yml\n+++ b/domain.yml\n@@", "\n+  utter_where:\n").has("Content-Disposition", "attachment; filename=domain.yml.patch")
 
 	const windows = "intents: []\r\nresponses:\r\n"
-	check(s.Assistants.ChangeFile(dbtest.Context(t), assistant.ID, assistants.FileEdit{Path: "domain.yml", Before: parcelDomain, After: windows}))
+	s.changeFile(assistant.ID, assistants.FileEdit{Path: "domain.yml", Before: parcelDomain, After: windows})
 	s.submit(chat, proposal+"/apply", url.Values{}).is(http.StatusConflict, "has changed since")
 
 	chat = s.chatForm("/chats/explain", url.Values{"assistant": {assistant.ID}, "content": {trainingLog}})

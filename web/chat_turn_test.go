@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"rote/db"
 	"rote/db/dbtest"
 	"rote/internal/assist/assistants"
 	"rote/internal/assist/copilot"
@@ -29,11 +30,16 @@ func (s *site) importedChatSubject(file string) string {
 	return must(s.Assistants.ImportTrackers(dbtest.Context(s.t), "", assistants.TrackerFile{Name: "t.json", Data: []byte(file)})).Items[0].ID
 }
 
+func (s *site) changeFile(assistantID string, edit assistants.FileEdit) {
+	ctx := dbtest.Context(s.t)
+	check(s.DB.Tx(ctx, func(q *db.Queries) error { return assistants.ChangeFileIn(ctx, q, assistantID, edit) }))
+}
+
 // parcelAssistant has a file, a document and a conversation, whose id it returns.
 func (s *site) parcelAssistant() (assistant assistant.Assistant, conversation string) {
 	conversation = s.importedChatSubject(parcelTracker)
 	assistant = must(s.Assistants.Named(s.t.Context(), ""))
-	check(s.Assistants.ChangeFile(dbtest.Context(s.t), assistant.ID, assistants.FileEdit{Path: "domain.yml", After: parcelDomain}))
+	s.changeFile(assistant.ID, assistants.FileEdit{Path: "domain.yml", After: parcelDomain})
 	s.api(post, "/docs?name=depots.md", "# Depots\n\nA zeppelin carries each late parcel to its depot.").is(http.StatusOK)
 	return assistant, conversation
 }
@@ -85,7 +91,7 @@ func TestAFailedSearchLeavesAnAnswerWithoutSources(t *testing.T) {
 	s := newChatSite(t, copilot.Settings{}, llmtest.Reply{Text: "From memory [1]."})
 	gone := dbtest.New(t)
 	gone.Close()
-	s.Search = search.New(search.Options{Log: s.Log, DB: gone, Process: s.process, Assistants: s.Assistants, Door: modeldoor.New(gone, s.Model)})
+	s.Search = search.New(search.Options{Log: s.Log, DB: gone, Assistants: s.Assistants, Door: modeldoor.New(gone, s.Model)})
 	answer := s.elsewhere().say(s.newChat(), "What is probation?").ends("done", "The search of the documents failed")
 	holdsAll(t, answer.data["references"], `{"items":[]}`)
 	holdsAll(t, s.model.Requests()[0].Last().Content, "The search failed")

@@ -15,6 +15,7 @@ import (
 
 	"rote/db/dbtest"
 	"rote/internal/access/auth"
+	"rote/internal/assist/search"
 	"rote/internal/model/host"
 	"rote/internal/model/run"
 )
@@ -102,7 +103,8 @@ func TestMCPCorrectsDeprecatesAndSearches(t *testing.T) {
 	a.call("run_task", `{"skill_id": "`+skill+`", "inputs": {"order": "1"}}`).is(toolError, "deprecated")
 	s.api("GET", "/audit", "").is(200, `"action":"Add correction"`, `"action":"Deprecate skill"`, `"page":"/skills/`+skill, "through MCP").lacks("Pays twice")
 
-	must(s.Search.Add(t.Context(), must(s.Assistants.Ensure(t.Context(), "desk")).ID, "returns.md", []byte("# Returns\n\nA kumquat can be returned for a week.")))
+	upload := must(search.Read(t.Context(), "returns.md", []byte("# Returns\n\nA kumquat can be returned for a week.")))
+	must(s.Search.Put(t.Context(), must(s.Assistants.Ensure(t.Context(), "desk")).ID, upload))
 	a.call("search_docs", `{"query": "kumquat", "assistant": "desk"}`).is(toolOK, "returned for a week", `"url":"`+s.url+"/")
 	a.call("search_docs", `{"query": "webhook signature", "limit": 1}`).is(toolOK, "/manual/webhooks")
 }

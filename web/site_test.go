@@ -111,14 +111,14 @@ func newDeps(t *testing.T, log *slog.Logger) Deps {
 	d.Runner = must(runner.New(runner.Options{Log: log, DB: store, Process: process, Library: d.Library}))
 	d.Worker = must(worker.New(worker.Options{Log: log, DB: store, Process: process}))
 	d.Hosts = hosts.New(store, d.Library, vault, d.AllowHosts, d.Runner.StopHost)
-	d.Assistants = assistants.New(assistants.Options{Log: log, DB: store, Process: process, HTTP: client})
+	d.Assistants = assistants.New(assistants.Options{DB: store, HTTP: client})
 	toModel := modeldoor.New(store, d.Model)
-	d.Search = search.New(search.Options{Log: log, DB: store, Process: process, HTTP: client, Assistants: d.Assistants, Door: toModel})
+	d.Search = search.New(search.Options{Log: log, DB: store, HTTP: client, Assistants: d.Assistants, Door: toModel})
 	d.Copilot = copilot.New(copilot.Options{
 		Log: log, DB: store, Process: process, Door: toModel, Search: d.Search, Assistants: d.Assistants, Runner: d.Runner, Library: d.Library, Packs: d.Packs,
 	})
 	t.Cleanup(d.Copilot.Close)
-	d.Batches = batches.New(batches.Options{Log: log, DB: store, Process: process, Library: d.Library, Runner: d.Runner, Workers: d.Worker.Capacity})
+	d.Batches = batches.New(batches.Options{DB: store, Process: process, Runner: d.Runner, Workers: d.Worker.Capacity})
 	d.Auth.OnDisable(d.Batches.PauseAllBy, d.Runner.CancelQueuedBy)
 	d.Webhooks = webhooks.New(webhooks.Options{Log: log, DB: store, HTTP: client})
 	return d

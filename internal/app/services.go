@@ -69,16 +69,16 @@ func (a *App) addServices(d *web.Deps, config Config, process *db.Process, clien
 		return err
 	}
 	d.Auth.Listen(process)
-	d.Assistants = assistants.New(assistants.Options{Log: log, DB: store, Process: process, HTTP: client})
+	d.Assistants = assistants.New(assistants.Options{DB: store, HTTP: client})
 	toModel := door.New(store, model)
 	d.Search = search.New(search.Options{
-		Log: log, DB: store, Process: process, HTTP: client, Assistants: d.Assistants, Door: toModel, EmbeddingModel: config.EmbeddingModel,
+		Log: log, DB: store, HTTP: client, Assistants: d.Assistants, Door: toModel, EmbeddingModel: config.EmbeddingModel,
 	})
 	d.Copilot = copilot.New(copilot.Options{
 		Log: log, DB: store, Process: process, Door: toModel, Prices: config.Prices, Search: d.Search, Assistants: d.Assistants,
 		Runner: d.Runner, Library: d.Library, Packs: d.Packs, Settings: config.Copilot,
 	})
-	d.Batches = batches.New(batches.Options{Log: log, DB: store, Process: process, Library: d.Library, Runner: d.Runner, Workers: d.Worker.Capacity})
+	d.Batches = batches.New(batches.Options{DB: store, Process: process, Runner: d.Runner, Workers: d.Worker.Capacity})
 	d.Auth.OnDisable(d.Batches.PauseAllBy, d.Runner.CancelQueuedBy)
 	d.Webhooks = webhooks.New(webhooks.Options{Log: log, DB: store, HTTP: client, PublicURL: cmp.Or(d.PublicURL, a.URL)})
 	return nil

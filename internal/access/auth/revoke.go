@@ -61,14 +61,11 @@ func (s *Service) grantOf(ctx context.Context, request Request) (g grant, err er
 
 // awaitLoss returns why a request no longer has what it was granted, or nil once it has ended.
 func (s *Service) awaitLoss(ctx context.Context, request Request, granted grant) error {
-	changed := make(chan struct{}, 1)
+	var changed <-chan struct{}
 	if s.process != nil {
-		defer s.process.Listen(db.AccessChannel, "", func(string) {
-			select {
-			case changed <- struct{}{}:
-			default:
-			}
-		})()
+		var stop func()
+		changed, stop = s.process.Signal(db.AccessChannel, "")
+		defer stop()
 	}
 	ctx, _ = TakeNotes(ctx) // a second look adds nothing to the request's audit entry
 	for ctx.Err() == nil {

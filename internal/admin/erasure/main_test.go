@@ -41,7 +41,7 @@ func start(t *testing.T) install {
 	process := dbtest.Join(t, store)
 	skills := must(library.New(ctx, store, process))
 	runs := must(runner.New(runner.Options{Log: log, DB: store, Process: process, Library: skills}))
-	rows := batches.New(batches.Options{Log: log, DB: store, Process: process, Library: skills, Runner: runs, Workers: func() int { return 8 }})
+	rows := batches.New(batches.Options{DB: store, Process: process, Runner: runs, Workers: func() int { return 8 }})
 	conn := must(pgx.Connect(ctx, url))
 	t.Cleanup(func() { conn.Close(context.Background()) })
 	return install{New(store, runs, rows), t, ctx, conn, must(secret.NewSealer(key)), skills}

@@ -4,7 +4,6 @@ package assistants
 import (
 	"cmp"
 	"context"
-	"log/slog"
 	"net/http"
 	"strings"
 	"unicode"
@@ -22,9 +21,7 @@ const maxNameLength = 80
 
 // Options is what the service works with.
 type Options struct {
-	Log     *slog.Logger
-	DB      *db.DB
-	Process *db.Process
+	DB *db.DB
 	// HTTP goes through the address guard.
 	HTTP *http.Client
 }

@@ -101,8 +101,3 @@ func ChangeFileIn(ctx context.Context, q *db.Queries, assistantID string, edit F
 	}
 	return q.AssistantFiles.Save(ctx, assistantID, changed)
 }
-
-// ChangeFile is ChangeFileIn, in a transaction of its own.
-func (a *Assistants) ChangeFile(ctx context.Context, assistantID string, edit FileEdit) error {
-	return a.options.DB.Tx(ctx, func(q *db.Queries) error { return ChangeFileIn(ctx, q, assistantID, edit) })
-}

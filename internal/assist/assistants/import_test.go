@@ -135,7 +135,7 @@ func TestMaskingContactsAndErasing(t *testing.T) {
 	const phone = "whatsapp:+12025550143"
 	file := `{"sender_id": "` + phone + `", "slots": {"mail": "pat@example.org"}, "events": [{"event": "user", "text": "I am pat@example.org, 4111111111111111"}]}`
 	pat, other := f.imports(file), f.imports(trackerOf("other", `[{"event": "slot", "name": "who", "value": {"name": "Zoë \"Z\" Doe"}}]`))
-	log := must(f.AddLog(ctx, f.bot.ID, "run.log", []byte(`mail to pat@example.org for ZOË "Z" DOE`)))
+	log := must(f.UploadLog(ctx, f.bot.Name, "run.log", []byte(`mail to pat@example.org for ZOË "Z" DOE`)))
 	same(t, f.texts(pat.ID), "I am pat@example.org, ••••••")
 
 	check(f.Update(ctx, f.bot.ID, assistants.Change{MaskContacts: new(true)}))

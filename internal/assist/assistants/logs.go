@@ -24,16 +24,8 @@ const (
 
 const maxProblemLength = 300
 
-// AddLog stores a log as it came from a file or a terminal. The same log twice in a row is stored once.
-func (a *Assistants) AddLog(ctx context.Context, assistantID, name string, data []byte) (log assistant.Log, err error) {
-	text, err := readLog(data)
-	if err != nil {
-		return log, err
-	}
-	return a.storeLog(ctx, assistantID, name, text)
-}
-
-// UploadLog is AddLog for the assistant with this name, which it makes if there is none.
+// UploadLog stores a log as it came from a file or a terminal, for the assistant with this name, which it makes if there is none.
+// The same log twice in a row is stored once.
 func (a *Assistants) UploadLog(ctx context.Context, assistantName, name string, data []byte) (log assistant.Log, err error) {
 	text, err := readLog(data)
 	if err != nil {

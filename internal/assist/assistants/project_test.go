@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"rote/db"
 	"rote/db/dbtest"
 	"rote/internal/assist/assistants"
 )
@@ -43,13 +44,13 @@ func TestAProposedChangeLastsUntilTheNextUpload(t *testing.T) {
 	f, ctx, project := newFixture(t), dbtest.Context(t), zipped("domain.yml", "a\n")
 	must(f.UploadProject(ctx, "bot", project))
 	edit := assistants.FileEdit{Path: "domain.yml", Before: "a\n", After: "b\n"}
-	check(f.ChangeFile(ctx, f.bot.ID, edit))
-	fails(t, f.ChangeFile(ctx, f.bot.ID, edit), "has changed since")
-	check(f.ChangeFile(ctx, f.bot.ID, assistants.FileEdit{Path: "data/new.yml", After: "c\n"}))
+	check(f.changeFile(edit))
+	fails(t, f.changeFile(edit), "has changed since")
+	check(f.changeFile(assistants.FileEdit{Path: "data/new.yml", After: "c\n"}))
 	same(t, f.modified(""), "data/new.yml:added domain.yml:modified")
 	same(t, edit.Patch(), "--- a/domain.yml\n+++ b/domain.yml\n@@ -1 +1 @@\n-a\n+b\n")
-	fails(t, f.ChangeFile(ctx, f.bot.ID, assistants.FileEdit{Path: "domain.yml", Before: "a\n", After: "d\n"}), "has changed since")
-	fails(t, f.ChangeFile(ctx, f.bot.ID, assistants.FileEdit{Path: "../domain.yml", After: "d\n"}), "inside the project")
+	fails(t, f.changeFile(assistants.FileEdit{Path: "domain.yml", Before: "a\n", After: "d\n"}), "has changed since")
+	fails(t, f.changeFile(assistants.FileEdit{Path: "../domain.yml", After: "d\n"}), "inside the project")
 
 	must(f.UploadProject(ctx, "bot", project))
 	same(t, f.modified(""), "")
@@ -71,4 +72,9 @@ func TestARefusedZipChangesNothing(t *testing.T) {
 		fails(t, err, words)
 	}
 	same(t, len(must(f.List(ctx))), 1)
+}
+
+func (f fixture) changeFile(edit assistants.FileEdit) error {
+	ctx := dbtest.Context(f.t)
+	return f.store.Tx(ctx, func(q *db.Queries) error { return assistants.ChangeFileIn(ctx, q, f.bot.ID, edit) })
 }

@@ -21,13 +21,8 @@ func (c *Copilot) Follow(ctx context.Context, chatID, answerID string) iter.Seq2
 			yield(chat.Message{}, err)
 			return
 		}
-		stored := make(chan struct{}, 1)
-		defer c.options.Process.Listen(db.ChatChannel, answerID, func(string) {
-			select {
-			case stored <- struct{}{}:
-			default:
-			}
-		})()
+		stored, stop := c.options.Process.Signal(db.ChatChannel, answerID)
+		defer stop()
 		for {
 			answer, changed, err := c.snapshot(ctx, chatID, answerID)
 			if err == nil && answer.Status != chat.Answering {

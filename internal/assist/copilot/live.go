@@ -13,6 +13,7 @@ import (
 	"rote/internal/model/chat"
 	"rote/internal/platform/fault"
 	"rote/internal/platform/llm"
+	"rote/internal/platform/retry"
 )
 
 const (
@@ -197,9 +198,7 @@ func (c *Copilot) finish(answer *liveAnswer, err error) {
 		if err == nil || fault.Is(err, fault.KindNotFound) {
 			return
 		}
-		select {
-		case <-time.After(saveInterval):
-		case <-ctx.Done():
+		if retry.Sleep(ctx, saveInterval) != nil {
 			c.options.Log.Warn("the end of an answer was not stored", "answer", answer.id, "error", err)
 			return
 		}

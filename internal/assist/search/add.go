@@ -6,17 +6,8 @@ import (
 	"rote/db"
 )
 
-// Add stores a document, or those in a zip, for an assistant or with "" for all. It stores all of them or none.
+// Put stores the documents that Read or Fetch found, for an assistant or with "" for all. It stores all of them or none.
 // A document whose path is taken replaces the one that was there.
-func (i *Index) Add(ctx context.Context, assistantID, name string, data []byte) (Added, error) {
-	upload, err := Read(ctx, name, data)
-	if err != nil {
-		return Added{}, err
-	}
-	return i.Put(ctx, assistantID, upload)
-}
-
-// Put is the second half of Add, for a caller that makes the assistant only once the upload has proved good.
 func (i *Index) Put(ctx context.Context, assistantID string, upload Upload) (added Added, err error) {
 	shelf := shelfOf(assistantID)
 	err = i.change(ctx, shelf, db.NewID(), func(q *db.Queries) error {

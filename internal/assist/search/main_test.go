@@ -45,7 +45,7 @@ func (f fixture) newAssistant(name string) string {
 
 // add uploads names and texts, in pairs, as a zip.
 func (f fixture) add(assistant string, files ...string) Added {
-	return must(f.Add(dbtest.Context(f.t), assistant, "docs.zip", zipOf(files...)))
+	return must(f.Put(dbtest.Context(f.t), assistant, must(Read(f.t.Context(), "docs.zip", zipOf(files...)))))
 }
 
 func (f fixture) find(messages ...string) []Result {

@@ -19,9 +19,8 @@ import (
 
 // Options is what the service works with.
 type Options struct {
-	Log     *slog.Logger
-	DB      *db.DB
-	Process *db.Process
+	Log *slog.Logger
+	DB  *db.DB
 	// HTTP goes through the address guard.
 	HTTP       *http.Client
 	Assistants *assistants.Assistants

@@ -6,12 +6,10 @@ package batches
 
 import (
 	"context"
-	"log/slog"
 	"slices"
 	"time"
 
 	"rote/db"
-	"rote/internal/automate/library"
 	"rote/internal/automate/runner"
 	"rote/internal/model/batch"
 	"rote/internal/model/paging"
@@ -25,10 +23,8 @@ const pollInterval = 2 * time.Second
 
 // Options is what the service works with.
 type Options struct {
-	Log     *slog.Logger
 	DB      *db.DB
 	Process *db.Process
-	Library *library.Library
 	Runner  *runner.Runner
 	// Workers says how many runs all processes together work on at once.
 	Workers func() int
@@ -69,15 +65,7 @@ func Busy(b batch.Batch) bool { return b.Status == batch.Running || b.Counts.Run
 
 // Watch signals each change to a batch, in whichever process, until stop is called. Changes that come quickly share a signal.
 func (b *Batches) Watch(id string) (changed <-chan struct{}, stop func()) {
-	signals := make(chan struct{}, 1)
-	return signals, b.options.Process.Listen(db.BatchChannel, id, func(string) { nudge(signals) })
-}
-
-func nudge(signals chan<- struct{}) {
-	select {
-	case signals <- struct{}{}:
-	default:
-	}
+	return b.options.Process.Signal(db.BatchChannel, id)
 }
 
 // Wait returns a batch once it is no longer busy, or as it stands after the longest wait.

@@ -27,6 +27,7 @@ const host = "shop.test"
 // node is one process, with no browser. Its runs stay queued until the test ends them.
 type node struct {
 	*Batches
+	library *library.Library
 	t       *testing.T
 	url     string
 	skillID string
@@ -44,7 +45,8 @@ func (n node) another() node {
 	log, process := slog.New(slog.DiscardHandler), dbtest.Join(n.t, n.store)
 	skills := must(library.New(dbtest.Context(n.t), n.store, process))
 	runs := must(runner.New(runner.Options{Log: log, DB: n.store, Process: process, Library: skills}))
-	n.Batches = New(Options{Log: log, DB: n.store, Process: process, Library: skills, Runner: runs, Workers: func() int { return 8 }})
+	n.library = skills
+	n.Batches = New(Options{DB: n.store, Process: process, Runner: runs, Workers: func() int { return 8 }})
 	return n
 }
 
@@ -55,7 +57,7 @@ func (n node) teach(host, task string, fields ...string) node {
 		log = append(log, skill.LogEntry{Tool: "BrowserType", Input: skill.LogInput{Selector: fields[i], Text: value}})
 	}
 	log = append(log, skill.LogEntry{Tool: "BrowserClick", Input: skill.LogInput{Selector: "#save"}})
-	n.skillID = must(n.options.Library.RecordLog(dbtest.Context(n.t), host, task, log, "ada")).Skill.ID
+	n.skillID = must(n.library.RecordLog(dbtest.Context(n.t), host, task, log, "ada")).Skill.ID
 	return n
 }
 

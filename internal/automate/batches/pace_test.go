@@ -49,7 +49,7 @@ func TestPauseAndCancel(t *testing.T) {
 func TestABatchPausesWhenItsSkillCannotRun(t *testing.T) {
 	n := start(t)
 	id := n.begin("1 2 3")
-	must(n.options.Library.Report(dbtest.Context(t), n.skillID, 1, false, "agent"))
+	must(n.library.Report(dbtest.Context(t), n.skillID, 1, false, "agent"))
 	n.end(id, 2, wrote)
 	n.stands(id, "paused: done running pending")
 	n.refuses(n.Resume(dbtest.Context(t), id, "ada"), fault.KindConflict, "in quarantine")

@@ -1,7 +1,6 @@
 package worker
 
 import (
-	"context"
 	"time"
 )
 
@@ -29,12 +28,3 @@ func (c *clock) pause() (resume func()) {
 }
 
 func (c *clock) stop() { c.timer.Stop() }
-
-func sleep(ctx context.Context, duration time.Duration) error {
-	select {
-	case <-time.After(duration):
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	}
-}

@@ -13,6 +13,7 @@ import (
 	"rote/internal/model/say"
 	"rote/internal/model/skill"
 	"rote/internal/platform/fault"
+	"rote/internal/platform/retry"
 	"rote/internal/platform/secret"
 )
 
@@ -42,7 +43,7 @@ func (r signInRenewer) renew(ctx context.Context) error {
 		return run.Fail(run.SignedOut, "The saved sign-in %q has expired, and its sign-in task cannot be replayed. %s", expired.Name, say.Stored(miss.Message, miss.Quotes))
 	}
 	credentials := credentialsOf(store, expired.Renewal, match.Script.Steps, r.secrets)
-	for ; err == nil; err = sleep(ctx, renewalPoll) {
+	for ; err == nil; err = retry.Sleep(ctx, renewalPoll) {
 		claimed, err := store.SignIns.ClaimRenewal(ctx, expired, r.worker.options.Process.ID, credentials)
 		if err != nil {
 			return err

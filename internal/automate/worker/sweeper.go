@@ -13,6 +13,7 @@ import (
 	"rote/internal/model/run"
 	"rote/internal/model/say"
 	"rote/internal/platform/fault"
+	"rote/internal/platform/retry"
 	"rote/internal/platform/secret"
 )
 
@@ -41,7 +42,7 @@ func (s *sweeper) start(ctx context.Context) (stop func()) {
 	stopped := make(chan struct{})
 	go func() {
 		defer close(stopped)
-		for ok := true; ok; ok = sleep(ctx, sweepInterval) == nil {
+		for ok := true; ok; ok = retry.Sleep(ctx, sweepInterval) == nil {
 			if err := s.sweep(ctx); err != nil && ctx.Err() == nil {
 				s.log.Warn("cannot tidy up runs", "error", err)
 			}

@@ -9,6 +9,7 @@ import (
 	"rote/internal/model/run"
 	"rote/internal/model/scope"
 	"rote/internal/platform/fault"
+	"rote/internal/platform/retry"
 	"rote/internal/platform/secret"
 )
 
@@ -103,7 +104,7 @@ func (w *Worker) persist(ctx context.Context, runID string, masker *secret.Maske
 		try, done := context.WithTimeout(ctx, db.Lease) // a connection may be dead and not say so
 		err := w.store.Tx(try, func(q *db.Queries) error { return work(try, q) })
 		done()
-		if err == nil || fault.Is(err, fault.KindNotFound) || sleep(ctx, wait) != nil {
+		if err == nil || fault.Is(err, fault.KindNotFound) || retry.Sleep(ctx, wait) != nil {
 			return err
 		}
 		w.options.Log.Warn("cannot store what a run did; trying again", "run", runID, "error", masker.Mask(err.Error()))
