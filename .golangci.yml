@@ -10,6 +10,7 @@ linters:
     - bodyclose
     - copyloopvar
     - errorlint
+    - gocognit
     - gocritic
     - nilerr
     - revive
@@ -18,6 +19,8 @@ linters:
     - unparam
     - usestdlibvars
   settings:
+    gocognit:
+      min-complexity: 20
     staticcheck:
       dot-import-whitelist: [rote/internal/e2e/rig]
     revive:
@@ -48,6 +51,21 @@ linters:
     generated: lax
     presets:
       - std-error-handling # unchecked Close, Flush, Fprint and os.Remove
+    rules:
+      # These functions are older than the limit on complexity. Remove a name when you rewrite its function, and add none.
+      - {linters: [gocognit], path: internal/model/skill/, text: '\b(labelOf|compare)` is high'}
+      - {linters: [gocognit], path: internal/model/correction/, text: '\b(WithoutSensitive)` is high'}
+      - {linters: [gocognit], path: internal/format/, text: '\b(check|eachRecord|replay)` is high'}
+      - {linters: [gocognit], path: internal/engine/evidence/confirm, text: '\b(confirm|otherEvidence)` is high'}
+      - {linters: [gocognit], path: internal/engine/replay/act, text: '\b(use|fill)` is high'}
+      - {linters: [gocognit], path: internal/automate/library/import, text: '\b(Import)` is high'}
+      - {linters: [gocognit], path: internal/access/auth/people, text: '\b(Change)` is high'}
+      - {linters: [gocognit], path: internal/assist/copilot/, text: '\b(converse|Follow)` is high'}
+      - {linters: [gocognit], path: handlers/coach, text: '\b(Stream)` is high'}
+      - {linters: [gocognit], path: internal/e2e/chaos/, text: '\b(judge)` is high'}
+      - {linters: [gocognit], path: _test, text: '\b(TestPagesOfferOnlyWhatTheRoleMayUse|TestNothingOfARestrictedHostLeaks|TestServer|TestTalliesFollowEveryChange)` is high'}
+      - {linters: [gocognit], path: internal/e2e/, text: '\b(TestRuns|TestHandOver|TestAgentLearning|TestAServerWithNoWorkersAndAWorker|TestTheManualsConfiguration)` is high'}
+      - {linters: [gocognit], path: internal/e2e/, text: '\b(TestEightTasksWithFiveOtherValuesEach|TestEachTypeOfCorrectionMendsItsOwnSkillAndAnother)` is high'}
     paths:
       - node_modules
 

@@ -118,6 +118,27 @@ func reaches(sources map[string]source, from, to string) bool {
 	})
 }
 
+func checkImport(t *testing.T, name, imported string) {
+	other, own := strings.CutPrefix(imported, "rote/")
+	if own && layerOf(other) < layerOf(name) {
+		t.Errorf("%s imports %s, which is not in its layer or below", name, other)
+	}
+	if own && supportsTests(other) {
+		t.Errorf("%s imports %s, which is only for tests", name, other)
+	}
+	if own && isPure(name) && !isPure(other) {
+		t.Errorf("%s is pure and imports %s, which is not", name, other)
+	}
+	if isPure(name) && inputOutput.MatchString(imported) {
+		t.Errorf("%s is pure and imports %s", name, imported)
+	}
+	for library, home := range homes {
+		if strings.HasPrefix(imported+"/", library+"/") && !within(name, home) {
+			t.Errorf("%s imports %s, which belongs in %s", name, imported, home)
+		}
+	}
+}
+
 func TestImportRules(t *testing.T) {
 	sources := readSources(t)
 	for name, s := range sources {
@@ -131,24 +152,7 @@ func TestImportRules(t *testing.T) {
 			t.Errorf("%s holds SQL, which belongs in db", name)
 		}
 		for _, imported := range s.imports {
-			other, own := strings.CutPrefix(imported, "rote/")
-			if own && layerOf(other) < layerOf(name) {
-				t.Errorf("%s imports %s, which is not in its layer or below", name, other)
-			}
-			if own && supportsTests(other) {
-				t.Errorf("%s imports %s, which is only for tests", name, other)
-			}
-			if own && isPure(name) && !isPure(other) {
-				t.Errorf("%s is pure and imports %s, which is not", name, other)
-			}
-			if isPure(name) && inputOutput.MatchString(imported) {
-				t.Errorf("%s is pure and imports %s", name, imported)
-			}
-			for library, home := range homes {
-				if strings.HasPrefix(imported+"/", library+"/") && !within(name, home) {
-					t.Errorf("%s imports %s, which belongs in %s", name, imported, home)
-				}
-			}
+			checkImport(t, name, imported)
 		}
 	}
 	if reaches(sources, "internal/engine/replay", "internal/platform/llm") {

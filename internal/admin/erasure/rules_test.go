@@ -49,37 +49,41 @@ func TestEveryColumnOfTextHasOneRule(t *testing.T) {
 	}
 }
 
-func TestEveryFieldOfTextIsClassed(t *testing.T) {
-	seen := map[string]bool{"time.Time": true, "db.storedEvent": true, "db.storedResult": true} // the last two list what was said in them
-	classed := map[[2]string]bool{}
-	var visit func(of reflect.Type, field [2]string)
-	visit = func(of reflect.Type, field [2]string) {
-		switch of.Kind() {
-		case reflect.Pointer, reflect.Slice, reflect.Array, reflect.Map:
-			visit(of.Elem(), field)
-		case reflect.String, reflect.Uint8, reflect.Interface:
-			classed[field] = true
-			if fieldReaders[field] == nil {
-				t.Errorf("fields does not say whether %s.%s was said, or is Rote's own", field[0], field[1])
-			}
-		case reflect.Struct:
-			if !seen[of.String()] {
-				seen[of.String()] = true
-				for member := range of.Fields() {
-					visit(member.Type, [2]string{of.String(), member.Name})
-				}
-			}
+// addTextFields notes each field of text within a type, by the names of its struct and its own.
+func addTextFields(found map[[2]string]bool, seen map[string]bool, of reflect.Type, field [2]string) {
+	switch of.Kind() {
+	case reflect.Pointer, reflect.Slice, reflect.Array, reflect.Map:
+		addTextFields(found, seen, of.Elem(), field)
+	case reflect.String, reflect.Uint8, reflect.Interface:
+		found[field] = true
+	case reflect.Struct:
+		if seen[of.String()] {
+			return
+		}
+		seen[of.String()] = true
+		for member := range of.Fields() {
+			addTextFields(found, seen, member.Type, [2]string{of.String(), member.Name})
 		}
 	}
+}
+
+func TestEveryFieldOfTextIsClassed(t *testing.T) {
+	seen := map[string]bool{"time.Time": true, "db.storedEvent": true, "db.storedResult": true} // the last two list what was said in them
+	stored := map[[2]string]bool{}
 	for _, place := range db.Places {
 		for _, column := range place.Columns {
 			if column.Type != nil {
-				visit(column.Type, [2]string{})
+				addTextFields(stored, seen, column.Type, [2]string{})
 			}
 		}
 	}
+	for field := range stored {
+		if fieldReaders[field] == nil {
+			t.Errorf("fields does not say whether %s.%s was said, or is Rote's own", field[0], field[1])
+		}
+	}
 	for field := range fieldReaders {
-		if !classed[field] {
+		if !stored[field] {
 			t.Errorf("fields classes %v, which is no stored text", field)
 		}
 	}

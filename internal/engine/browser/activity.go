@@ -82,18 +82,7 @@ func (m *Monitor) Since(moment observed.Moment, near *Element) observed.Activity
 	if at := m.loaded[m.tabs.current.frame]; at > moment {
 		activity.NavigatedAt = at
 	}
-	for _, request := range m.requests {
-		// Until it is decided, a write's body is unknown and it may never leave.
-		if request.At > moment && (request.decided || !request.paused && (request.Ended || request.Status != 0) || request.OnlyReads()) {
-			seen := request.Request
-			if seen.Error != "" || seen.Status == http.StatusBadGateway {
-				m.proxy.explain(&seen)
-			}
-			activity.Requests = append(activity.Requests, seen)
-		} else if request.At > moment && request.paused && !request.Polling {
-			activity.Undecided = true
-		}
-	}
+	activity.Requests, activity.Undecided = m.requestsSince(moment)
 	for _, dialog := range m.dialogs {
 		if dialog.At > moment {
 			activity.Dialogs = append(activity.Dialogs, dialog)
@@ -105,6 +94,27 @@ func (m *Monitor) Since(moment observed.Moment, near *Element) observed.Activity
 		}
 	}
 	return activity
+}
+
+// requestsSince leaves a write out until it is decided, since its body is unknown and it may never leave.
+func (m *Monitor) requestsSince(moment observed.Moment) (requests []observed.Request, undecided bool) {
+	for _, request := range m.requests {
+		if request.At <= moment {
+			continue
+		}
+		passedUnpaused := !request.paused && (request.Ended || request.Status != 0)
+		switch {
+		case request.decided, passedUnpaused, request.OnlyReads():
+			seen := request.Request
+			if seen.Error != "" || seen.Status == http.StatusBadGateway {
+				m.proxy.explain(&seen)
+			}
+			requests = append(requests, seen)
+		case request.paused && !request.Polling:
+			undecided = true
+		}
+	}
+	return requests, undecided
 }
 
 // InFlight returns the requests that have not ended.
