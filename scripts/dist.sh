@@ -56,7 +56,7 @@ for target in $targets; do
 	echo "dist: building $name" >&2
 	mkdir -p "$stage/$name/docs"
 	go build -trimpath -ldflags="-s -w -X rote/internal/platform/version.stamped=$version" -o "$stage/$name/rote" ./cmd/rote
-	install -m 644 README.md "$stage/$name"
+	install -m 644 README.md CHANGELOG.md "$stage/$name"
 	install -m 644 docs/*.md docs/*.png "$stage/$name/docs"
 	copy_licences "$stage/$name/licences"
 	COPYFILE_DISABLE=1 tar "${anonymous[@]}" -C "$stage" -czf "$stage/$name.tar.gz" "$name"
