@@ -39,11 +39,9 @@ func (v *verifier) learn(ctx context.Context, a *attempt) error {
 		}
 	}
 	if a.el != nil && a.Has(skill.Submits) {
-		after, err := v.fields.statusOf(ctx, a.el, a.Template.Target)
-		if err != nil && !errors.Is(err, browser.ErrStale) {
+		if err := v.learnElement(ctx, a); err != nil {
 			return err
 		}
-		a.Seen = v.judge.LearnElement(&a.Step, after)
 	}
 	a.Seen.Popup, a.outcome.inert = isPopup(a), lesson.Inert(&a.Step)
 	if a.OpensRun() {
@@ -53,6 +51,18 @@ func (v *verifier) learn(ctx context.Context, a *attempt) error {
 		a.outcome.report = append(a.outcome.report, "the page said “"+notice.Text+"”")
 	}
 	return v.judge.CheckLesson(&a.Step, end)
+}
+
+// learnElement notes what has become of a step's element. It looks within the step's deadline, since a page may hang at any time.
+func (v *verifier) learnElement(ctx context.Context, a *attempt) error {
+	return v.waiter.until(ctx, a, func(ctx context.Context, _ bool) error {
+		after, err := v.fields.statusOf(ctx, a.el, a.Template.Target)
+		if err != nil && !errors.Is(err, browser.ErrStale) {
+			return err
+		}
+		a.Seen = v.judge.LearnElement(&a.Step, after)
+		return nil
+	})
 }
 
 // settle waits for everything that a new step set off: its requests, its timers, and the changes to the page.

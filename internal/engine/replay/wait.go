@@ -43,12 +43,13 @@ func (w *waiter) until(ctx context.Context, a *attempt, check func(ctx context.C
 		last := time.Now().After(deadline)
 		bounded, cancel := context.WithDeadline(ctx, limit.Add(lastLook))
 		err := check(bounded, last)
+		unanswered := bounded.Err() != nil || errors.Is(err, context.DeadlineExceeded)
 		cancel()
 		waiting, isPending := errors.AsType[*wait.Pending](err)
 		switch {
 		case ctx.Err() != nil:
 			return ctx.Err()
-		case errors.Is(err, context.DeadlineExceeded):
+		case unanswered:
 			a.Hung = true
 			return run.Fail(run.SiteUnreachable, "The page stopped responding.").Advise(run.CheckSiteUp)
 		case errors.Is(err, browser.ErrStale):
