@@ -68,20 +68,13 @@ func (r Run) Again(history History, coached bool) (Call, error) {
 	return call, nil
 }
 
-// wasReal reports whether a run did something that no rehearsal does.
+// wasReal reports whether a run did something that no rehearsal does. A write proves nothing, since a rehearsal lets out
+// those that a page sends while it loads. Nor does a wait for a value, which a rehearsal needs too.
 func (r Run) wasReal(history History) bool {
 	if history.BatchRow || r.Status == Succeeded || r.Via != ViaReplay || r.SaveSignIn != "" {
 		return true
 	}
 	return slices.ContainsFunc(history.Events, func(e Event) bool {
-		return e.Kind == EventSkill || e.Kind == EventWaiting || r.wroteAfter(e)
+		return e.Kind == EventSkill || e.Kind == EventWaiting && Need(e.Name) != NeedsValue
 	})
-}
-
-// wroteAfter reports whether an event announces a step that may write, and that step did. A rehearsal holds such a write back.
-func (r Run) wroteAfter(e Event) bool {
-	if e.Kind != EventWriting || e.Name == Sending || e.Step == nil {
-		return false
-	}
-	return slices.ContainsFunc(r.Writes, func(w Write) bool { return w.Step == *e.Step })
 }

@@ -79,7 +79,8 @@ func TestAgainOfARunWithNoKeptCall(t *testing.T) {
 		"it succeeded":                     {run: run.Run{Status: run.Succeeded, Via: run.ViaReplay}},
 		"the agent had it":                 {run: run.Run{Status: run.Failed, Via: run.ViaAgent}},
 		"a step was about to write":        {run: missed, history: after(run.EventWriting, run.Gated), rehearses: true},
-		"a step wrote":                     {run: wrote, history: after(run.EventWriting, run.Gated)},
+		"it waited for a value":            {run: missed, history: after(run.EventWaiting, "value"), rehearses: true},
+		"a step opened a page that wrote":  {run: wrote, history: after(run.EventWriting, run.Gated), rehearses: true},
 		"a page wrote while it was loaded": {run: wrote, history: after(run.EventWriting, run.Sending), rehearses: true},
 	} {
 		if got, err := c.run.Again(c.history, c.coached); err != nil || got.Rehearse != c.rehearses {
