@@ -32,7 +32,7 @@ type Recorded struct {
 	Skill skill.Skill
 	// Revised is set if the recording made the skill or its next revision.
 	Revised bool
-	// Note says why the steps were not kept, or cannot be replayed.
+	// Note says why the steps were not kept, or cannot be replayed. It quotes nothing.
 	Note string
 }
 

@@ -73,7 +73,7 @@ func (c *conclusion) record(ctx context.Context, q *db.Queries, recording librar
 	if err != nil {
 		return skill.Skill{}, err
 	}
-	c.ended.SetNote(run.FromProse(recorded.Note).Masked(c.masker.Mask))
+	c.ended.SetNote(say.Textf("%s", say.Own(recorded.Note)))
 	c.addEvent(run.EventSkill, "recorded", recordedWords(recorded.Skill, recorded.Revised))
 	return recorded.Skill, nil
 }

@@ -41,7 +41,7 @@ func (x *execution) capture(ctx context.Context, made coach.Made) string {
 	if err != nil {
 		event.Text = say.Textf("The correction holds for this run, but could not be kept in a pack.")
 		if refusal, safe := errors.AsType[*fault.Error](err); safe {
-			event.Details = []say.Text{run.FromProse(refusal.Error())}
+			event.Details = []say.Text{say.Quote(refusal.Error())}
 		} else {
 			x.worker.options.Log.Error("cannot capture a correction", "run", x.id, "error", x.masker.Mask(err.Error()))
 		}
@@ -56,7 +56,7 @@ func (x *execution) capture(ctx context.Context, made coach.Made) string {
 	}
 	event.Name, event.Text = got.ID, say.Textf("%s made a correction: %s.", made.By, got.Filled(made.Step, x.task.Slots).Words())
 	if got.Notice != "" {
-		event.Details = []say.Text{run.FromProse(got.Notice)}
+		event.Details = []say.Text{say.Quote(got.Notice)}
 	}
 	x.journal.Add(event)
 	x.hostCorrections = nil

@@ -123,7 +123,7 @@ func (f *Failure) saidInProse() []string {
 	return said
 }
 
-// FromProse is a sentence that is stored without its quotations, as a skill's obstacle is.
+// FromProse is a sentence that was stored without its quotations, as the obstacle of an imported skill is.
 func FromProse(sentence string) say.Text { return say.Stored(sentence, SaidIn(sentence)) }
 
 func causeInProse(message string) string {
