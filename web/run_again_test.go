@@ -77,3 +77,16 @@ func TestARunWithNoKeptCallWritesOnlyIfItWasReal(t *testing.T) {
 		}
 	}
 }
+
+func TestAKeyOfTheFirstReleaseStillFindsACallWithAnAddressInAValue(t *testing.T) {
+	const value, start = "http://" + shop + "/orders/7", "http://" + shop + "/orders"
+	s := newSite(t)
+	id := s.record(`Refund order "1042"`, refundLog)
+	s.api("POST", "/skills/"+id+"/revisions", `{"rev": 1, "start": "`+start+`"}`).is(200)
+	// That release gave such a call its skill's start address, and then tied the key to it.
+	request := run.Request{Task: `Refund order "` + value + `"`, Host: shop, URL: start}
+	earlier := run.Run{ID: db.NewID(), Host: shop, Via: run.ViaReplay}
+	must(s.DB.Runs.Add(dbtest.Context(t), db.NewRun{Run: earlier, Retry: must(s.DB.Runs.NewRetryKey("admin token", "k", request))}))
+
+	s.api("POST", "/skills/"+id+"/runs", `{"inputs": {"order": "`+value+`"}}`, "Idempotency-Key", "k").is(202, earlier.ID)
+}

@@ -19,15 +19,16 @@ import (
 
 func TestAQueuedRunHasTheAccessOfWhenItBegins(t *testing.T) {
 	t.Parallel()
-	server, site := Start(t, func(c *app.Config) { c.NoWorkers = true }), NewSite(t, page(addForm))
+	server, site := Start(t, func(c *app.Config) { c.NoWorkers = true }), NewSite(t, page(addForm+`<input id="password" type="password" aria-label="Password">`))
 	store := dbtest.Open(t, server.Config.DatabaseURL, server.Config.Key)
 	Must(store.People.Add(t.Context(), people.Person{ID: "e", Name: "eve", Role: "builder"}))
 	service, eve := Must(auth.New(store, "")), auth.Actor{PersonID: "e", Role: auth.Builder}
 
-	// Each token queues a run that types its name.
+	// Each token queues a run that types its name, and a password.
 	queued := map[string]run.Run{}
 	for _, name := range []string{"kept", "left out", "revoked"} {
-		body := Must(json.Marshal(run.Request{Task: `Add part "` + name + `"`, URL: site.URL, Steps: Steps(Fill("#part", name), Click("button"))}))
+		steps := Steps(Fill("#part", name), Fill("#password", "quincetree"), Click("button"))
+		body := Must(json.Marshal(run.Request{Task: `Add part "` + name + `" with "quincetree"`, URL: site.URL, Steps: steps}))
 		request := Must(http.NewRequestWithContext(t.Context(), http.MethodPost, server.URL+"/api/v1/runs", strings.NewReader(string(body))))
 		request.Header = http.Header{"Authorization": {"Bearer " + Must(service.CreateToken(t.Context(), name, "", eve))}, "Content-Type": {"application/json"}}
 		var r run.Run
@@ -46,8 +47,12 @@ func TestAQueuedRunHasTheAccessOfWhenItBegins(t *testing.T) {
 		t.Error(server.Story(t, r))
 	}
 	for name, why := range map[string]string{"left out": "no longer has access to its host", "revoked": "has ended"} {
-		if r := ended(t, server, queued[name]); r.Status != run.Cancelled || !strings.Contains(r.Failure.Message, why) {
+		r := ended(t, server, queued[name])
+		if r.Status != run.Cancelled || !strings.Contains(r.Failure.Message, why) {
 			t.Errorf("%s: %s", name, server.Story(t, r))
+		}
+		if strings.Contains(r.Task, "quincetree") {
+			t.Errorf("%s: the task was %s, and is now %s", name, queued[name].Task, r.Task)
 		}
 	}
 	if writes := site.Writes(); len(writes) != 1 || !strings.Contains(writes[0], "kept") {

@@ -28,6 +28,7 @@ var fields = map[string]classes{
 	"db.Claim":     {own: "By Holder"},
 	"run.Setup":    {said: "SignIn SaveSignIn"},
 	"run.Request":  {task: "Task", address: "URL", said: "SignIn SaveSignIn", file: "Files", own: "Host Secrets Fallback AllowHosts"},
+	"run.Call":     {own: "Passwords"},
 	"run.KeptCall": {own: "Fallback AllowHosts"},
 	// A call's wording and values are searched in its task.
 	"run.SkillCall": {own: "SkillID Wording"},

@@ -20,7 +20,7 @@ func (r *Runner) Again(ctx context.Context, runID, by string, coached bool) (run
 		return run.Run{}, err
 	}
 	key := r.store.Runs.NewKey(by, fmt.Sprint("again ", runID, " ", coached))
-	next, err := r.submit(ctx, call, by, func(run.Call) (*db.RetryKey, error) { return key, nil })
+	next, err := r.submit(ctx, call, by, func(run.Request) (*db.RetryKey, error) { return key, nil })
 	if err != nil {
 		return run.Run{}, err
 	}

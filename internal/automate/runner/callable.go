@@ -146,3 +146,14 @@ func (c Callable) bind(call run.Call) (run.Call, error) {
 	}
 	return c.Call(values, call.Request)
 }
+
+// keyed returns the request to which a bound call's idempotency key is tied. If a value holds an address on the skill's host,
+// the keys that version 1 stored are tied to the skill's start address too.
+func (c Callable) keyed(call run.Call) run.Request {
+	inTask := skill.FirstURL(call.Task)
+	inValue := skill.HostOf(inTask) == c.Host && inTask != skill.FirstURL(c.Task)
+	if call.SkillID != "" && call.URL == "" && inValue {
+		call.URL = skill.Values{Slots: call.Values()}.FillURL(c.Start)
+	}
+	return call.Request
+}

@@ -19,28 +19,28 @@ func (r *Runner) Submit(ctx context.Context, call run.Call, by, idempotencyKey s
 	if len(idempotencyKey) > maxIdempotencyKey {
 		return run.Run{}, fault.Invalid("Idempotency-Key", "is longer than %d characters", maxIdempotencyKey)
 	}
-	return r.submit(ctx, call, by, func(bound run.Call) (*db.RetryKey, error) {
+	return r.submit(ctx, call, by, func(request run.Request) (*db.RetryKey, error) {
 		if idempotencyKey == "" {
 			return nil, nil
 		}
-		return r.store.Runs.NewRetryKey(by, idempotencyKey, bound.Request)
+		return r.store.Runs.NewRetryKey(by, idempotencyKey, request)
 	})
 }
 
 // submit is Submit with a key that keyOf makes, once a call by skill has been checked against that skill.
-func (r *Runner) submit(ctx context.Context, call run.Call, by string, keyOf func(run.Call) (*db.RetryKey, error)) (run.Run, error) {
-	call, deprecated, err := r.bind(ctx, call)
+func (r *Runner) submit(ctx context.Context, call run.Call, by string, keyOf func(run.Request) (*db.RetryKey, error)) (run.Run, error) {
+	call, callable, err := r.bind(ctx, call)
 	if err != nil {
 		return run.Run{}, err
 	}
-	retry, err := keyOf(call)
+	retry, err := keyOf(callable.keyed(call))
 	if err != nil {
 		return run.Run{}, err
 	}
 	if earlier, found, err := r.earlier(ctx, retry); found || err != nil {
 		return earlier, err
 	}
-	if deprecated { // only now, so that a call that is sent again still learns what became of it
+	if callable.Deprecated { // only now, so that a call that is sent again still learns what became of it
 		return run.Run{}, errDeprecated
 	}
 	stored, err := r.Prepare(ctx, call, by)
@@ -51,17 +51,16 @@ func (r *Runner) submit(ctx context.Context, call run.Call, by string, keyOf fun
 	return r.add(ctx, stored)
 }
 
-// bind leaves a call by task as it is.
-func (r *Runner) bind(ctx context.Context, call run.Call) (bound run.Call, deprecated bool, err error) {
+// bind checks a call by skill against its skill. It leaves a call by task as it is, with an empty Callable.
+func (r *Runner) bind(ctx context.Context, call run.Call) (run.Call, Callable, error) {
 	if call.SkillID == "" {
-		return call, false, nil
+		return call, Callable{}, nil
 	}
 	callable, err := r.Callable(ctx, call.SkillID)
-	if err != nil {
-		return run.Call{}, false, err
+	if err == nil {
+		call, err = callable.bind(call)
 	}
-	bound, err = callable.bind(call)
-	return bound, callable.Deprecated, err
+	return call, callable, err
 }
 
 func (r *Runner) add(ctx context.Context, stored db.NewRun) (run.Run, error) {
@@ -131,10 +130,9 @@ func (r *Runner) Prepare(ctx context.Context, call run.Call, by string) (stored 
 		}
 	}
 	// What the browser finds to be a password is masked when the run ends. This is what can be known before.
-	masker := call.Masker()
-	run.MaskTyped(masker, steps, stored.Task)
+	call.Passwords = run.TypedPasswords(steps, stored.Task)
 	stored.Call = call
-	stored.Run = call.ShownRun(masker)
+	stored.Run = call.ShownRun(call.Masker())
 	stored.Run.ID, stored.Run.Via, stored.Run.By = db.NewID(), via, by
 	return stored, nil
 }

@@ -77,12 +77,12 @@ func (x *execution) execute(ctx context.Context) (err error) {
 func (x *execution) attempt(ctx context.Context) error {
 	x.changes.outcome, x.changes.uses = nil, nil
 	if x.call.Steps != nil {
-		run.MaskTyped(x.masker, x.call.Steps, x.task)
+		run.MaskPasswords(x.masker, run.TypedPasswords(x.call.Steps, x.task))
 		return x.demonstrate(ctx)
 	}
 	var err error
 	x.match, err = x.worker.options.Library.Match(ctx, x.call.Host, x.task, x.call.URL)
-	run.MaskTyped(x.masker, x.match.Script.Steps, x.task)
+	run.MaskPasswords(x.masker, run.TypedPasswords(x.match.Script.Steps, x.task))
 	miss := run.AsFailure(err)
 	if err != nil && miss == nil {
 		return err

@@ -15,6 +15,9 @@ import (
 type Call struct {
 	Request
 	SkillCall
+	// Passwords are what the call was known to type into password-like fields when it was queued.
+	// They stay hidden even if the run ends before it has found its skill.
+	Passwords []string `json:"passwords,omitempty"`
 }
 
 // SkillCall is the part of a call that names a skill. It is empty in a call by task.

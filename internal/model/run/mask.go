@@ -5,10 +5,11 @@ import (
 	"rote/internal/platform/secret"
 )
 
-// Masker returns one that hides the request's own secrets.
-func (r Request) Masker() *secret.Masker {
+// Masker returns one that hides the call's own secrets and passwords.
+func (c Call) Masker() *secret.Masker {
 	masker := &secret.Masker{}
-	MaskSecrets(masker, r.Secrets)
+	MaskSecrets(masker, c.Secrets)
+	MaskPasswords(masker, c.Passwords)
 	return masker
 }
 
@@ -19,13 +20,21 @@ func MaskSecrets(masker *secret.Masker, secrets map[string]string) {
 	}
 }
 
-// MaskTyped hides what steps would type into password-like fields, whether or not the run gets that far.
-func MaskTyped(masker *secret.Masker, steps []skill.Step, task skill.Task) {
+// MaskPasswords hides secrets that have no name.
+func MaskPasswords(masker *secret.Masker, passwords []string) {
+	for _, password := range passwords {
+		masker.Add(password, secret.Hidden)
+	}
+}
+
+// TypedPasswords lists what steps would type into password-like fields, whether or not the run gets that far.
+func TypedPasswords(steps []skill.Step, task skill.Task) (passwords []string) {
 	for _, step := range steps {
 		if step.TypesSecret() && len(step.References()) == 0 {
-			masker.Add(skill.Values{Slots: task.Slots}.Fill(step.Value), secret.Hidden)
+			passwords = append(passwords, skill.Values{Slots: task.Slots}.Fill(step.Value))
 		}
 	}
+	return passwords
 }
 
 // ShownRun returns a run that has what people may see of the call.
