@@ -2,7 +2,6 @@ package db
 
 import (
 	"context"
-	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -47,18 +46,12 @@ type AuditFilter struct {
 // List lists entries, newest first. A skill is named by its task of today, so that the log holds no copy of it.
 func (q auditStore) List(ctx context.Context, filter AuditFilter) (paging.Page[audit.Entry], error) {
 	var c conditions
-	for _, equal := range [][2]string{{"e.actor = ?", filter.Actor}, {"e.outcome = ?", string(filter.Outcome)}, {"e.id < ?", filter.After}} {
-		if equal[1] != "" {
-			c.and(equal[0], equal[1])
-		}
-	}
-	if words := strings.Fields(filter.Search); len(words) > 0 {
-		c.and(`(SELECT bool_and(strpos(lower(concat_ws(' ', e.actor, e.action, e.address, e.request_id, o.object, o.detail, s.task, o.host COLLATE "default")),
-			lower(word)) > 0) FROM unnest(?::text[]) word)`, words)
-	}
-	size := pageSize(filter.Limit)
+	c.andGiven(`e.actor = ?`, filter.Actor)
+	c.andGiven(`e.outcome = ?`, string(filter.Outcome))
+	c.andGiven(`e.id < ?`, filter.After)
+	c.holdsWords(`concat_ws(' ', e.actor, e.action, e.address, e.request_id, o.object, o.detail, s.task, o.host COLLATE "default")`, filter.Search)
 	entries, err := collect(ctx, q, pgx.RowToStructByPos[audit.Entry], `SELECT e.id, e.actor, e.action, e.outcome,
 			coalesce(nullif(s.task, ''), o.object, ''), coalesce(o.page, ''), coalesce(o.host, ''), coalesce(o.detail, ''), e.address, e.request_id, e.times, e.created_at
-		FROM audit_entries e LEFT JOIN audit_objects o ON o.entry_id = e.id LEFT JOIN skills s ON s.id = o.skill_id`+c.where("e.id DESC", size), c.args...)
-	return paged(entries, size, func(e audit.Entry) string { return e.ID }), err
+		FROM audit_entries e LEFT JOIN audit_objects o ON o.entry_id = e.id LEFT JOIN skills s ON s.id = o.skill_id`+c.page("e.id DESC", filter.Limit), c.args...)
+	return paged(entries, filter.Limit, func(e audit.Entry) string { return e.ID }), err
 }

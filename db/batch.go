@@ -25,10 +25,7 @@ func (q batchStore) scanBatch(row pgx.CollectableRow) (b batch.Batch, err error)
 
 // Save stores a new or changed batch, and tells those who watch it. Call it with the host locked.
 func (q batchStore) Save(ctx context.Context, b batch.Batch) error {
-	sealed, err := q.sealJSON("batch "+b.ID, b.Content)
-	if err != nil {
-		return err
-	}
+	sealed := q.sealed("batch "+b.ID, b.Content)
 	return q.exec(ctx, `WITH saved AS (INSERT INTO batches (id, host, skill_id, task, status, content, terms, turns, resumed_at, rehearsal_run, rehearsal_row, made_by, holder)
 		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, (SELECT id FROM runs WHERE id = $10), $11, $12, $14)
 		ON CONFLICT (id) DO UPDATE SET task = $4, status = $5, content = $6, terms = $7, turns = $8, resumed_at = $9,
@@ -69,20 +66,18 @@ func (q batchStore) List(ctx context.Context, filter BatchFilter) (paging.Page[b
 	var c conditions
 	c.and(`status <> 'deleted'`)
 	c.visible(ctx, "host")
-	for _, equal := range [][2]string{{"host = ?", filter.Host}, {"status = ?", string(filter.Status)}, {"skill_id = ?", filter.SkillID}, {"id < ?", filter.After}} {
-		if equal[1] != "" {
-			c.and(equal[0], equal[1])
-		}
-	}
+	c.andGiven(`host = ?`, filter.Host)
+	c.andGiven(`status = ?`, string(filter.Status))
+	c.andGiven(`skill_id = ?`, filter.SkillID)
+	c.andGiven(`id < ?`, filter.After)
 	if strings.TrimSpace(filter.Search) != "" {
 		c.and(`terms @> ?`, q.all.Runs.wordTerms(filter.Search))
 	}
-	size := pageSize(filter.Limit)
-	batches, err := collect(ctx, q, q.scanBatch, selectBatches+c.where("id DESC", size), c.args...)
+	batches, err := collect(ctx, q, q.scanBatch, selectBatches+c.page("id DESC", filter.Limit), c.args...)
 	if err != nil {
 		return paging.Page[batch.Batch]{}, err
 	}
-	page := paged(batches, size, func(b batch.Batch) string { return b.ID })
+	page := paged(batches, filter.Limit, func(b batch.Batch) string { return b.ID })
 	return page, q.countBatchRows(ctx, page.Items)
 }
 
@@ -93,7 +88,6 @@ func (q batchStore) Empty(ctx context.Context, id string) error {
 }
 
 // OfRun returns the id of the batch that a run is a row of, or "".
-func (q batchStore) OfRun(ctx context.Context, runID string) (id string, err error) {
-	err = q.conn.QueryRow(ctx, `SELECT coalesce((SELECT batch_id FROM batch_rows WHERE run_id = $1 LIMIT 1), '')`, runID).Scan(&id)
-	return id, err
+func (q batchStore) OfRun(ctx context.Context, runID string) (string, error) {
+	return scalar[string](ctx, q, `SELECT coalesce((SELECT batch_id FROM batch_rows WHERE run_id = $1 LIMIT 1), '')`, runID)
 }

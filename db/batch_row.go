@@ -66,18 +66,15 @@ func (q batchStore) Rows(ctx context.Context, batchID string, filter RowFilter) 
 }
 
 // SaveRows stores new or changed rows in one statement. Call it with the host locked.
-func (q batchStore) SaveRows(ctx context.Context, batchID string, rows ...batch.Row) (err error) {
+func (q batchStore) SaveRows(ctx context.Context, batchID string, rows ...batch.Row) error {
 	n := len(rows)
 	numbers, turns, wrote, confirmed := make([]int, n), make([]int, n), make([]bool, n), make([]bool, n)
-	states, runIDs, contents, fingerprints := make([]string, n), make([]string, n), make([][]byte, n), make([][]byte, n)
+	states, runIDs, contents, fingerprints := make([]string, n), make([]string, n), make([]sealedArg, n), make([][]byte, n)
 	for i, r := range rows {
 		numbers[i], turns[i], wrote[i], confirmed[i] = r.Number, r.Turn, r.Wrote, r.Confirmed
 		states[i], runIDs[i], fingerprints[i] = string(r.State), r.RunID, r.Fingerprint
-		if r.Erased {
-			continue
-		}
-		if contents[i], err = q.sealJSON(rowPlace(batchID, r.Number), r.RowContent); err != nil {
-			return err
+		if !r.Erased {
+			contents[i] = q.sealed(rowPlace(batchID, r.Number), r.RowContent)
 		}
 	}
 	return q.exec(ctx, `INSERT INTO batch_rows (batch_id, number, state, content, fingerprint, wrote, confirmed, turn, run_id, other_host)

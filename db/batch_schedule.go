@@ -62,9 +62,8 @@ func (q batchStore) FailedTurns(ctx context.Context, batchID string, first, last
 }
 
 // HasRows reports whether a batch has a row in any of the states.
-func (q batchStore) HasRows(ctx context.Context, batchID string, states ...batch.RowState) (has bool, err error) {
-	err = q.conn.QueryRow(ctx, `SELECT EXISTS (SELECT FROM batch_rows WHERE batch_id = $1 AND state = ANY($2))`, batchID, states).Scan(&has)
-	return has, err
+func (q batchStore) HasRows(ctx context.Context, batchID string, states ...batch.RowState) (bool, error) {
+	return scalar[bool](ctx, q, `SELECT EXISTS (SELECT FROM batch_rows WHERE batch_id = $1 AND state = ANY($2))`, batchID, states)
 }
 
 // BusyWith lists a skill's batches that are running, or have a row that is.

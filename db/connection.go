@@ -2,6 +2,7 @@ package db
 
 import (
 	"context"
+	"database/sql/driver"
 	"encoding/json"
 	"fmt"
 
@@ -70,6 +71,25 @@ func one[T any](ctx context.Context, q rowSource, what string, scan pgx.RowToFun
 	}
 	var none T
 	return none, err
+}
+
+// scalar returns the value of a query that always has one row and one column, such as a count.
+func scalar[T any](ctx context.Context, q rowSource, sql string, args ...any) (T, error) {
+	return one(ctx, q, "value", pgx.RowTo[T], sql, args...)
+}
+
+// sealedArg is an argument that fails its statement if it could not be made. Its zero value is NULL.
+type sealedArg struct {
+	bytes []byte
+	err   error
+}
+
+func (s sealedArg) Value() (driver.Value, error) { return s.bytes, s.err }
+
+// sealed is sealJSON for an argument. It seals at once, because pgx quotes an argument that it cannot encode.
+func (q *connection) sealed(place string, value any) sealedArg {
+	bytes, err := q.sealJSON(place, value)
+	return sealedArg{bytes, err}
 }
 
 func (q *connection) sealJSON(place string, value any) ([]byte, error) {

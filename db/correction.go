@@ -74,16 +74,8 @@ func (q correctionStore) List(ctx context.Context, filter CorrectionFilter) (pag
 		c.and(clause)
 	}
 	c.holdsWords(`c.words`, filter.Search)
-	size := pageSize(filter.Limit)
-	found, err := collect(ctx, q, scanCorrection, selectCorrections+c.where("c.id DESC", size), c.args...)
-	return paged(found, size, func(c pack.Correction) string { return c.ID }), err
-}
-
-// andGiven adds a clause unless its value is empty.
-func (c *conditions) andGiven(clause, value string) {
-	if value != "" {
-		c.and(clause, value)
-	}
+	found, err := collect(ctx, q, scanCorrection, selectCorrections+c.page("c.id DESC", filter.Limit), c.args...)
+	return paged(found, filter.Limit, func(c pack.Correction) string { return c.ID }), err
 }
 
 func fixIdentity(f correction.Fix) []byte {

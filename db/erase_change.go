@@ -79,8 +79,7 @@ func (q erasureStore) maskColumn(ctx context.Context, place Place, column Column
 func (q erasureStore) unusedName(ctx context.Context, place Place, column Column, masked string) (string, error) {
 	taken := fmt.Sprintf(`SELECT EXISTS (SELECT FROM %s WHERE lower(%s COLLATE "default") = lower($1))`, place.Table, column.Name)
 	for name, number := masked, 2; ; number++ {
-		var used bool
-		if err := q.conn.QueryRow(ctx, taken, name).Scan(&used); err != nil || !used {
+		if used, err := scalar[bool](ctx, q, taken, name); err != nil || !used {
 			return name, err
 		}
 		name = strings.Replace(masked, secret.Hidden, fmt.Sprintf("%s %d", secret.Hidden, number), 1)

@@ -33,6 +33,6 @@ func (q erasureStore) SkillsReplacedBy(ctx context.Context, skillID string) ([]s
 
 // AskedFirst reports whether the last skill that was erased of those for a task waited for approval.
 func (q erasureStore) AskedFirst(ctx context.Context, host, signature string) (bool, error) {
-	return one(ctx, q, "skill", pgx.RowTo[bool], `SELECT EXISTS (SELECT FROM erased_skills
+	return scalar[bool](ctx, q, `SELECT EXISTS (SELECT FROM erased_skills
 		WHERE host = $1 AND wording_key = $2 AND asked_first AND host <> ALL($3))`, host, q.all.Skills.wordingKey(signature), hiddenHosts(ctx))
 }

@@ -55,7 +55,6 @@ func (q feedbackStore) List(ctx context.Context, filter FeedbackFilter) (paging.
 	if filter.Uncaptured {
 		c.and(`capture_error <> ''`)
 	}
-	size := pageSize(filter.Limit)
-	found, err := collect(ctx, q, pgx.RowToStructByPos[pack.Feedback], selectFeedback+c.where("id DESC", size), c.args...)
-	return paged(found, size, func(f pack.Feedback) string { return f.ID }), err
+	found, err := collect(ctx, q, pgx.RowToStructByPos[pack.Feedback], selectFeedback+c.page("id DESC", filter.Limit), c.args...)
+	return paged(found, filter.Limit, func(f pack.Feedback) string { return f.ID }), err
 }

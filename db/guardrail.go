@@ -41,9 +41,8 @@ func (q guardrailStore) CountViolation(ctx context.Context, personID string, rul
 }
 
 // PausedUntil returns the end of someone's pause, or nil if they have none.
-func (q guardrailStore) PausedUntil(ctx context.Context, personID string) (until *time.Time, err error) {
-	err = q.conn.QueryRow(ctx, `SELECT max(paused_until) FROM guardrail_violators WHERE id = `+violatorID+` AND paused_until > now()`, personID).Scan(&until)
-	return until, err
+func (q guardrailStore) PausedUntil(ctx context.Context, personID string) (*time.Time, error) {
+	return scalar[*time.Time](ctx, q, `SELECT max(paused_until) FROM guardrail_violators WHERE id = `+violatorID+` AND paused_until > now()`, personID)
 }
 
 // Pauses lists the pauses in force, those that end first on top.

@@ -65,9 +65,8 @@ func (q hostStore) List(ctx context.Context, search, after string, limit int) (p
 	var c conditions
 	c.and(`h.name > ? AND strpos(h.name, ?) > 0`, after, strings.ToLower(strings.TrimSpace(search)))
 	c.visible(ctx, "h.name")
-	size := pageSize(limit)
-	hosts, err := collect(ctx, q, scanHost(ctx), selectHosts+c.where("h.name", size), c.args...)
-	return paged(hosts, size, func(h host.Host) string { return h.Name }), err
+	hosts, err := collect(ctx, q, scanHost(ctx), selectHosts+c.page("h.name", limit), c.args...)
+	return paged(hosts, limit, func(h host.Host) string { return h.Name }), err
 }
 
 // IdentityProviders lists the other hosts on which a host's secrets may be typed.
@@ -91,14 +90,13 @@ func (q hostStore) NotifyForgotten(ctx context.Context, host string) error {
 
 // Delete erases a host with all that came from it, takes it off the other hosts' identity providers,
 // and returns how many skills it had.
-func (q hostStore) Delete(ctx context.Context, host string) (skills int, err error) {
-	err = q.conn.QueryRow(ctx, `WITH gone AS (DELETE FROM hosts WHERE name = $1),
+func (q hostStore) Delete(ctx context.Context, host string) (int, error) {
+	return scalar[int](ctx, q, `WITH gone AS (DELETE FROM hosts WHERE name = $1),
 		others AS (UPDATE hosts SET identity_providers = array_remove(identity_providers, $1) WHERE name <> $1 AND $1 = ANY(identity_providers))
-		SELECT count(*) FROM skills WHERE host = $1`, host).Scan(&skills)
-	return skills, err
+		SELECT count(*) FROM skills WHERE host = $1`, host)
 }
 
 // HasNamed reports whether Rote knows a host with this name and any port.
 func (q hostStore) HasNamed(ctx context.Context, name string) (bool, error) {
-	return one(ctx, q, "host", pgx.RowTo[bool], `SELECT EXISTS (SELECT FROM hosts WHERE starts_with(name, $1 || ':'))`, name)
+	return scalar[bool](ctx, q, `SELECT EXISTS (SELECT FROM hosts WHERE starts_with(name, $1 || ':'))`, name)
 }

@@ -62,16 +62,9 @@ type Jobs struct {
 
 type addedJob struct {
 	Job
-	wake chan struct{}
+	waker
 	// looks counts the looks for work, so that a job can tell whether it made one of them pass over its id.
 	looks atomic.Int64
-}
-
-func (a *addedJob) lookAgain(string) {
-	select {
-	case a.wake <- struct{}{}:
-	default:
-	}
 }
 
 type jobArgs struct {
@@ -125,7 +118,7 @@ func (j *Jobs) Close() error {
 
 // Add looks for a Job's work until stop is called. Work that was found by then is still done.
 func (j *Jobs) Add(job Job) (stop func()) {
-	added := &addedJob{Job: job, wake: make(chan struct{}, 1)}
+	added := &addedJob{Job: job, waker: make(waker, 1)}
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	j.added[job.Name] = added
@@ -144,7 +137,7 @@ func inBackground(loop func(context.Context)) (stop func()) {
 
 func (j *Jobs) keepLooking(ctx context.Context, job *addedJob) {
 	for _, channel := range append([]string{jobChannel}, job.Channels...) {
-		defer j.process.Listen(channel, "", job.lookAgain)()
+		defer j.process.Listen(channel, "", job.wake)()
 	}
 	for ctx.Err() == nil {
 		job.looks.Add(1)
@@ -152,7 +145,7 @@ func (j *Jobs) keepLooking(ctx context.Context, job *addedJob) {
 			j.process.log.Warn("cannot look for background work", "job", job.Name, "error", err)
 		}
 		select {
-		case <-job.wake:
+		case <-job.waker:
 		case <-time.After(job.Every):
 		case <-ctx.Done():
 		}
@@ -216,7 +209,7 @@ func (j *Jobs) end(ctx context.Context, id int64, job *addedJob, looksBefore int
 	defer j.mu.Unlock()
 	delete(j.working, id)
 	if job.looks.Load() != looksBefore {
-		job.lookAgain("")
+		job.wake("")
 	}
 }
 

@@ -3,7 +3,6 @@ package db
 import (
 	"context"
 	"errors"
-	"strings"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
@@ -38,16 +37,8 @@ func (q packStore) List(ctx context.Context, search, after string, limit int) (p
 	c := conditions{args: []any{hiddenHosts(ctx)}}
 	c.and(`lower(p.name) > lower(?)`, after)
 	c.holdsWords(`concat_ws(' ', p.name, p.description, p.category, array_to_string(p.tags, ' '))`, search)
-	size := pageSize(limit)
-	packs, err := collect(ctx, q, pgx.RowToStructByPos[pack.Pack], selectPacks+c.where("lower(p.name)", size), c.args...)
-	return paged(packs, size, func(p pack.Pack) string { return p.Name }), err
-}
-
-// holdsWords keeps the rows whose text contains every word of a search.
-func (c *conditions) holdsWords(text, search string) {
-	if words := strings.Fields(search); len(words) > 0 {
-		c.and(`(SELECT bool_and(strpos(lower(`+text+`), lower(word)) > 0) FROM unnest(?::text[]) word)`, words)
-	}
+	packs, err := collect(ctx, q, pgx.RowToStructByPos[pack.Pack], selectPacks+c.page("lower(p.name)", limit), c.args...)
+	return paged(packs, limit, func(p pack.Pack) string { return p.Name }), err
 }
 
 // Add stores a pack. It reports false if another has its name, after waiting for a transaction that is adding one.
@@ -77,7 +68,7 @@ func breaksUniqueness(err error) bool {
 
 // HasHidden reports whether a pack holds a correction of a hidden host.
 func (q packStore) HasHidden(ctx context.Context, id string) (bool, error) {
-	return one(ctx, q, "pack", pgx.RowTo[bool], `SELECT EXISTS (SELECT FROM corrections WHERE pack_id = $1 AND host = ANY($2))`, id, hiddenHosts(ctx))
+	return scalar[bool](ctx, q, `SELECT EXISTS (SELECT FROM corrections WHERE pack_id = $1 AND host = ANY($2))`, id, hiddenHosts(ctx))
 }
 
 // Delete erases a pack with its corrections.

@@ -14,8 +14,9 @@ func pageSize(limit int) int {
 	return min(limit, paging.MaxSize)
 }
 
-// paged makes a page from a query that asked for one row more than the page's size.
-func paged[T any](items []T, size int, cursor func(T) string) paging.Page[T] {
+// paged makes a page from a query that asked for one row more than the page's size, as conditions.page does.
+func paged[T any](items []T, limit int, cursor func(T) string) paging.Page[T] {
+	size := pageSize(limit)
 	if len(items) <= size {
 		return paging.Page[T]{Items: items}
 	}
@@ -36,6 +37,23 @@ func (c *conditions) and(clause string, args ...any) {
 	}
 	c.clauses = append(c.clauses, clause)
 }
+
+// andGiven adds a clause unless its value is empty.
+func (c *conditions) andGiven(clause, value string) {
+	if value != "" {
+		c.and(clause, value)
+	}
+}
+
+// holdsWords keeps the rows whose text contains every word of a search.
+func (c *conditions) holdsWords(text, search string) {
+	if words := strings.Fields(search); len(words) > 0 {
+		c.and(`(SELECT bool_and(strpos(lower(`+text+`), lower(word)) > 0) FROM unnest(?::text[]) word)`, words)
+	}
+}
+
+// page is where for the size of page that a caller asked for.
+func (c *conditions) page(order string, limit int) string { return c.where(order, pageSize(limit)) }
 
 // where renders the clause with an order, and a limit of one row more than a page.
 func (c *conditions) where(order string, size int) string {

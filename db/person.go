@@ -24,12 +24,9 @@ type PersonFilter struct {
 func (q personStore) List(ctx context.Context, filter PersonFilter) (paging.Page[people.Person], error) {
 	var c conditions
 	c.and(`p.name > ? AND strpos(p.name, ?) > 0`, filter.After, filter.Search)
-	if filter.Role != "" {
-		c.and(`p.role = ?`, filter.Role)
-	}
-	size := pageSize(filter.Limit)
-	everyone, err := collect(ctx, q, pgx.RowToStructByPos[people.Person], selectPeople+c.where("p.name", size), c.args...)
-	return paged(everyone, size, func(p people.Person) string { return p.Name }), err
+	c.andGiven(`p.role = ?`, filter.Role)
+	everyone, err := collect(ctx, q, pgx.RowToStructByPos[people.Person], selectPeople+c.page("p.name", filter.Limit), c.args...)
+	return paged(everyone, filter.Limit, func(p people.Person) string { return p.Name }), err
 }
 
 // Lock makes the rest of this transaction the only one that changes people or starts a session.
@@ -38,9 +35,8 @@ func (q personStore) Lock(ctx context.Context) error {
 }
 
 // ActiveAdmins counts the admins who can sign in.
-func (q personStore) ActiveAdmins(ctx context.Context) (count int, err error) {
-	err = q.conn.QueryRow(ctx, `SELECT count(*) FROM people WHERE role = 'admin' AND NOT disabled AND password_hash <> ''`).Scan(&count)
-	return count, err
+func (q personStore) ActiveAdmins(ctx context.Context) (int, error) {
+	return scalar[int](ctx, q, `SELECT count(*) FROM people WHERE role = 'admin' AND NOT disabled AND password_hash <> ''`)
 }
 
 // SetRole changes a person's role. The links that an admin made go with that role.
@@ -73,9 +69,8 @@ func (q personStore) Delete(ctx context.Context, personID string) error {
 }
 
 // Any reports whether the first admin has been made.
-func (q personStore) Any(ctx context.Context) (exists bool, err error) {
-	err = q.conn.QueryRow(ctx, `SELECT EXISTS (SELECT FROM people)`).Scan(&exists)
-	return exists, err
+func (q personStore) Any(ctx context.Context) (bool, error) {
+	return scalar[bool](ctx, q, `SELECT EXISTS (SELECT FROM people)`)
 }
 
 // Named returns the person with a user name.

@@ -28,10 +28,9 @@ func (q personStore) AddSetupToken(ctx context.Context, hash []byte, lifetime ti
 }
 
 // SetupTokenValid reports whether a set-up token can still make the first admin.
-func (q personStore) SetupTokenValid(ctx context.Context, hash []byte) (valid bool, err error) {
-	err = q.conn.QueryRow(ctx, `SELECT EXISTS (SELECT FROM setup_tokens WHERE hash = $1 AND expires_at > now())
-		AND NOT EXISTS (SELECT FROM people)`, hash).Scan(&valid)
-	return valid, err
+func (q personStore) SetupTokenValid(ctx context.Context, hash []byte) (bool, error) {
+	return scalar[bool](ctx, q, `SELECT EXISTS (SELECT FROM setup_tokens WHERE hash = $1 AND expires_at > now())
+		AND NOT EXISTS (SELECT FROM people)`, hash)
 }
 
 // AddFirstPerson adds a person if the set-up token is still valid, and uses up every such token. It reports whether it did.

@@ -105,15 +105,13 @@ func (p *Process) Offer(workers int) {
 }
 
 // Workers returns how many runs all live processes together take at once.
-func (q *Queries) Workers(ctx context.Context) (workers int, err error) {
-	err = q.conn.QueryRow(ctx, `SELECT coalesce(sum(objid), 0) FROM (`+heldLocks(lockWorkers)+`) offers`).Scan(&workers)
-	return workers, err
+func (q *Queries) Workers(ctx context.Context) (int, error) {
+	return scalar[int](ctx, q, `SELECT coalesce(sum(objid), 0) FROM (`+heldLocks(lockWorkers)+`) offers`)
 }
 
 // ProcessAlive reports whether a process is still present.
-func (q *Queries) ProcessAlive(ctx context.Context, id int32) (alive bool, err error) {
-	err = q.conn.QueryRow(ctx, `SELECT $1::int IN (`+liveProcesses+`)`, id).Scan(&alive)
-	return alive, err
+func (q *Queries) ProcessAlive(ctx context.Context, id int32) (bool, error) {
+	return scalar[bool](ctx, q, `SELECT $1::int IN (`+liveProcesses+`)`, id)
 }
 
 // limitIdleTransactions keeps a process that freezes in a transaction from holding its rows for ever.

@@ -113,12 +113,17 @@ func (p *Process) Listen(channel, payload string, handle func(payload string)) (
 // Signal is Listen for a caller that waits on a channel. Notifications that come quickly share a signal.
 func (p *Process) Signal(channel, payload string) (signals <-chan struct{}, stop func()) {
 	pending := make(chan struct{}, 1)
-	return pending, p.Listen(channel, payload, func(string) {
-		select {
-		case pending <- struct{}{}:
-		default:
-		}
-	})
+	return pending, p.Listen(channel, payload, waker(pending).wake)
+}
+
+// A waker keeps one signal for whoever waits on it. It needs a buffer of one.
+type waker chan struct{}
+
+func (w waker) wake(string) {
+	select {
+	case w <- struct{}{}:
+	default:
+	}
 }
 
 func (p *Process) connect(ctx context.Context) (*pgx.Conn, error) {

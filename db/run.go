@@ -33,6 +33,7 @@ const (
 func (q runStore) scanRun(row pgx.CollectableRow) (run.Run, error) {
 	var r run.Run
 	var about subject
+	var result storedResult
 	var sealedSubject, sealedResult []byte
 	var skillID *string
 	var ref run.SkillRef
@@ -42,8 +43,9 @@ func (q runStore) scanRun(row pgx.CollectableRow) (run.Run, error) {
 		err = q.openJSON("run subject "+r.ID, sealedSubject, &about)
 	}
 	if err == nil && sealedResult != nil {
-		r.Result, err = q.openRunResult(r.ID, sealedResult)
+		err = q.openJSON("run result "+r.ID, sealedResult, &result)
 	}
+	r.Result = result.whole()
 	if skillID != nil {
 		ref.ID, r.Skill = *skillID, &ref
 	}
@@ -112,14 +114,8 @@ func (q runStore) Add(ctx context.Context, n NewRun) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	about, err := q.sealJSON("run subject "+r.ID, subject{r.Task, r.URL, r.Setup, r.Call})
-	if err != nil {
-		return false, err
-	}
-	request, err := q.sealJSON("run request "+r.ID, Claim{Call: n.Call})
-	if err != nil {
-		return false, err
-	}
+	about := q.sealed("run subject "+r.ID, subject{r.Task, r.URL, r.Setup, r.Call})
+	request := q.sealed("run request "+r.ID, Claim{Call: n.Call})
 	if n.Retry == nil {
 		n.Retry = &RetryKey{}
 	}
@@ -155,9 +151,8 @@ func (q runStore) Claim(ctx context.Context, id string, process int32) (Claim, e
 }
 
 // QueueHolds reports whether at least so many runs are queued.
-func (q runStore) QueueHolds(ctx context.Context, runs int) (holds bool, err error) {
-	err = q.conn.QueryRow(ctx, `SELECT count(*) = $1 FROM (SELECT FROM runs WHERE status = 'queued' LIMIT $1) queued`, runs).Scan(&holds)
-	return holds, err
+func (q runStore) QueueHolds(ctx context.Context, runs int) (bool, error) {
+	return scalar[bool](ctx, q, `SELECT count(*) = $1 FROM (SELECT FROM runs WHERE status = 'queued' LIMIT $1) queued`, runs)
 }
 
 // Lock holds a run's row for this transaction and returns its status.
@@ -167,14 +162,8 @@ func (q runStore) Lock(ctx context.Context, id string) (run.Status, error) {
 
 // End stores a run's outcome and erases its scene and its request, secrets included.
 func (q runStore) End(ctx context.Context, r run.Run, saved skill.Effort) error {
-	about, err := q.sealJSON("run subject "+r.ID, subject{r.Task, r.URL, r.Setup, r.Call})
-	if err != nil {
-		return err
-	}
-	result, err := q.sealRunResult(r.ID, r.Result)
-	if err != nil {
-		return err
-	}
+	about := q.sealed("run subject "+r.ID, subject{r.Task, r.URL, r.Setup, r.Call})
+	result := q.sealed("run result "+r.ID, storedResultOf(r.Result))
 	var ref run.SkillRef
 	if r.Skill != nil {
 		ref = *r.Skill

@@ -2,6 +2,7 @@ package db_test
 
 import (
 	"errors"
+	"math"
 	"slices"
 	"strings"
 	"testing"
@@ -49,5 +50,19 @@ func TestQuotationsOutliveStorageAndProseIsStillRead(t *testing.T) {
 	}
 	if !slices.Equal(ended.Said(), []string{"http://shop.example/edda", "May", "June"}) || len(ended.Writes) != 1 {
 		t.Errorf("the run said %q, and wrote %v", ended.Said(), ended.Writes)
+	}
+}
+
+func TestWhatCannotBeSealedIsNeitherStoredNorQuoted(t *testing.T) {
+	t.Parallel()
+	ctx, store, r := dbtest.Context(t), dbtest.New(t), run.Run{ID: db.NewID(), Host: "shop.example"}
+	must(0, store.Hosts.Add(ctx, r.Host))
+	must(store.Runs.Add(ctx, db.NewRun{Run: r, Task: must(skill.ParseTask("Count the orders"))}))
+	err := store.Runs.AddEvents(ctx, r.ID, []run.Event{{Text: "Ann Lee"}, {Text: "Ann Lee", Timestamp: math.NaN()}})
+	if err == nil || !strings.Contains(err.Error(), "NaN") || strings.Contains(err.Error(), "Ann Lee") {
+		t.Errorf("an event that is no JSON got %v", err)
+	}
+	if events := must(store.Runs.Events(ctx, r.ID, 0)); len(events) > 0 {
+		t.Errorf("the run has %v", events)
 	}
 }

@@ -18,12 +18,6 @@ type storedEvent struct {
 	Quotes []string `json:"quotes"`
 }
 
-func (q runStore) openRunEvent(runID string, sealed []byte) (run.Event, error) {
-	var stored storedEvent
-	err := q.openJSON("run event "+runID, sealed, &stored)
-	return stored.whole(), err
-}
-
 func (s storedEvent) whole() run.Event {
 	s.Event.Quotes = s.Quotes
 	return s.Event
@@ -34,15 +28,11 @@ func (q runStore) AddEvents(ctx context.Context, runID string, events []run.Even
 	return q.AddAttemptEvents(ctx, runID, 0, events)
 }
 
-// AddAttemptEvents is AddRunEvents for a worker, which fails if the run has been taken from it. Attempt 0 stands for any.
+// AddAttemptEvents is AddEvents for a worker, which fails if the run has been taken from it. Attempt 0 stands for any.
 func (q runStore) AddAttemptEvents(ctx context.Context, runID string, attempt int, events []run.Event) error {
-	kinds, payloads := make([]string, len(events)), make([][]byte, len(events))
+	kinds, payloads := make([]string, len(events)), make([]sealedArg, len(events))
 	for i, event := range events {
-		payload, err := q.sealJSON("run event "+runID, storedEvent{event, event.Quotes})
-		if err != nil {
-			return err
-		}
-		kinds[i], payloads[i] = string(event.Kind), payload
+		kinds[i], payloads[i] = string(event.Kind), q.sealed("run event "+runID, storedEvent{event, event.Quotes})
 	}
 	added, err := q.changed(ctx, `WITH live AS (SELECT id FROM runs WHERE id = $1 AND $5 IN (0, attempt) AND `+unended+` FOR SHARE),
 		added AS (
@@ -58,13 +48,14 @@ func (q runStore) AddAttemptEvents(ctx context.Context, runID string, attempt in
 
 // Events lists a run's events after a place in its tracker.
 func (q runStore) Events(ctx context.Context, runID string, after int) ([]run.Event, error) {
-	return collect(ctx, q, func(row pgx.CollectableRow) (event run.Event, err error) {
+	return collect(ctx, q, func(row pgx.CollectableRow) (_ run.Event, err error) {
 		var seq int
 		var payload []byte
+		var stored storedEvent
 		if err = row.Scan(&seq, &payload); err == nil {
-			event, err = q.openRunEvent(runID, payload)
+			err = q.openJSON("run event "+runID, payload, &stored)
 		}
-		event.Seq = seq
-		return event, err
+		stored.Seq = seq
+		return stored.whole(), err
 	}, `SELECT seq, payload FROM run_events WHERE run_id = `+visibleRun+` AND seq > $3::bigint ORDER BY seq`, runID, hiddenHosts(ctx), after)
 }

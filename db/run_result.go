@@ -17,18 +17,12 @@ type storedResult struct {
 	Advice        string   `json:"advice,omitempty"`
 }
 
-func (q runStore) sealRunResult(runID string, result run.Result) ([]byte, error) {
+func storedResultOf(result run.Result) storedResult {
 	stored := storedResult{Result: result, Quotes: result.Quotes}
 	if result.Failure != nil {
 		stored.FailureQuotes, stored.Advice = result.Failure.Quotes, result.Failure.Advice
 	}
-	return q.sealJSON("run result "+runID, stored)
-}
-
-func (q runStore) openRunResult(runID string, sealed []byte) (run.Result, error) {
-	var stored storedResult
-	err := q.openJSON("run result "+runID, sealed, &stored)
-	return stored.whole(), err
+	return stored
 }
 
 func (s storedResult) whole() run.Result {

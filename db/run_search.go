@@ -60,11 +60,10 @@ func (q runStore) List(ctx context.Context, filter RunFilter) (paging.Page[run.R
 	var c conditions
 	c.visible(ctx, "host")
 	c.visible(ctx, "other_host")
-	for _, equal := range [][2]string{{"host = ?", filter.Host}, {"status = ?", string(filter.Status)}, {"skill_id = ?", filter.SkillID}, {"id < ?", filter.After}} {
-		if equal[1] != "" {
-			c.and(equal[0], equal[1])
-		}
-	}
+	c.andGiven(`host = ?`, filter.Host)
+	c.andGiven(`status = ?`, string(filter.Status))
+	c.andGiven(`skill_id = ?`, filter.SkillID)
+	c.andGiven(`id < ?`, filter.After)
 	if search := strings.TrimSpace(filter.Search); search != "" {
 		asValue := [][]byte{q.Hash("slot value", search)}
 		asTask := asValue
@@ -73,7 +72,6 @@ func (q runStore) List(ctx context.Context, filter RunFilter) (paging.Page[run.R
 		}
 		c.and(`(terms @> ? OR terms @> ?)`, asTask, asValue)
 	}
-	size := pageSize(filter.Limit)
-	runs, err := collect(ctx, q, q.scanRun, selectRuns+c.where("id DESC", size), c.plannedAnew()...)
-	return paged(runs, size, func(r run.Run) string { return r.ID }), err
+	runs, err := collect(ctx, q, q.scanRun, selectRuns+c.page("id DESC", filter.Limit), c.plannedAnew()...)
+	return paged(runs, filter.Limit, func(r run.Run) string { return r.ID }), err
 }

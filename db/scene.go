@@ -12,10 +12,7 @@ const watched = `watched_at > now() - interval '8 seconds'`
 
 // Show stores a scene, and its picture unless that is nil. A scene with a new turn takes a move. It reports whether somebody watches.
 func (q sceneStore) Show(ctx context.Context, runID string, scene run.Scene, picture []byte) (bool, error) {
-	sealed, err := q.sealJSON("scene "+runID, scene)
-	if err != nil {
-		return false, err
-	}
+	sealed := q.sealed("scene "+runID, scene)
 	if picture != nil {
 		picture = q.sealer.Seal("scene picture "+runID, picture)
 	}
@@ -56,10 +53,7 @@ func (q sceneStore) Watch(ctx context.Context, runID string) error {
 
 // MakeMove answers an open turn. It reports false if that turn has had its move, so none is made twice.
 func (q sceneStore) MakeMove(ctx context.Context, runID string, move run.MadeMove) (bool, error) {
-	sealed, err := q.sealJSON("move "+runID, move)
-	if err != nil {
-		return false, err
-	}
+	sealed := q.sealed("move "+runID, move)
 	return q.changed(ctx, `WITH made AS (
 			UPDATE scenes SET move = $3, open = false, watched_at = now() WHERE run_id = $1 AND turn = $2 AND open RETURNING run_id)
 		SELECT pg_notify($4, run_id), pg_notify($5, run_id) FROM made`, runID, move.Turn, sealed, MoveChannel, SceneChannel)

@@ -16,10 +16,7 @@ func (q signInStore) Save(ctx context.Context, host, name string, state []byte, 
 	if err := scope.CheckHost(ctx, host); err != nil {
 		return err
 	}
-	sealed, err := q.sealJSON(signInPlace("renewal", host, name), renewal)
-	if err != nil {
-		return err
-	}
+	sealed := q.sealed(signInPlace("renewal", host, name), renewal)
 	return q.exec(ctx, `INSERT INTO sign_ins (host, name, version, state, renewal) VALUES ($1, $2, 1, $3, $4)
 		ON CONFLICT (host, name) DO UPDATE SET version = sign_ins.version + 1, state = $3, renewal = $4, renewer = 0, problem = '', updated_at = now()`,
 		host, name, q.sealer.Seal(signInPlace("state", host, name), state), sealed)

@@ -30,11 +30,9 @@ func (f SkillFilter) conditions(ctx context.Context) (c conditions) {
 	// A partial index serves only a condition that is spelled out.
 	c.and(map[bool]string{true: `s.deprecated`, false: `NOT s.deprecated`}[f.Deprecated])
 	c.visible(ctx, "s.host")
-	for _, equal := range [][2]string{{"s.id = ?", f.ID}, {"s.host = ?", f.Host}, {"s.state = ?", string(f.State)}} {
-		if equal[1] != "" {
-			c.and(equal[0], equal[1])
-		}
-	}
+	c.andGiven(`s.id = ?`, f.ID)
+	c.andGiven(`s.host = ?`, f.Host)
+	c.andGiven(`s.state = ?`, string(f.State))
 	words := strings.Fields(f.Search)
 	for _, word := range words[:min(len(words), maxTerms)] {
 		// The left side is that of the skills_by_words index.
@@ -61,9 +59,8 @@ func (q skillStore) List(ctx context.Context, filter SkillFilter) (paging.Page[S
 		}
 		c.and(`(s.host, s.standing, s.id) > (?, ?, ?)`, last.Host, last.standing, last.ID)
 	}
-	size := pageSize(filter.Limit)
-	skills, err := collect(ctx, q, scanSkill, selectSkills+c.where("s.host, s.standing, s.id", size), c.plannedAnew()...)
-	return paged(skills, size, func(s Skill) string {
+	skills, err := collect(ctx, q, scanSkill, selectSkills+c.page("s.host, s.standing, s.id", filter.Limit), c.plannedAnew()...)
+	return paged(skills, filter.Limit, func(s Skill) string {
 		return base64.RawURLEncoding.EncodeToString(fmt.Appendf(nil, "%s %d %s", s.Host, s.standing, s.ID))
 	}), err
 }

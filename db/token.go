@@ -42,15 +42,10 @@ type TokenFilter struct {
 func (q tokenStore) List(ctx context.Context, filter TokenFilter) (paging.Page[people.Token], error) {
 	var c conditions
 	c.and(`strpos(lower(t.name || ' ' || p.name), lower(?)) > 0`, filter.Search)
-	if filter.PersonID != "" {
-		c.and(`p.id = ?`, filter.PersonID)
-	}
-	if filter.After != "" {
-		c.and(`t.id < ?`, filter.After)
-	}
-	size := pageSize(filter.Limit)
-	tokens, err := collect(ctx, q, pgx.RowToStructByPos[people.Token], selectTokens+c.where("t.id DESC", size), c.args...)
-	return paged(tokens, size, func(t people.Token) string { return t.ID }), err
+	c.andGiven(`p.id = ?`, filter.PersonID)
+	c.andGiven(`t.id < ?`, filter.After)
+	tokens, err := collect(ctx, q, pgx.RowToStructByPos[people.Token], selectTokens+c.page("t.id DESC", filter.Limit), c.args...)
+	return paged(tokens, filter.Limit, func(t people.Token) string { return t.ID }), err
 }
 
 // Delete erases a token of a person's, or of anybody's if personID is empty, and returns its name.

@@ -52,11 +52,8 @@ func (q webhookStore) Endpoint(ctx context.Context, id string) (endpoint webhook
 
 // Save stores a new or changed webhook.
 func (q webhookStore) Save(ctx context.Context, w webhook.Webhook) error {
-	sealed, err := q.sealJSON(endpointPlace(w.ID), w.Endpoint)
-	if err != nil {
-		return err
-	}
-	err = q.exec(ctx, `INSERT INTO webhooks (id, name, events, enabled, endpoint) VALUES ($1, $2, $3, $4, $5)
+	sealed := q.sealed(endpointPlace(w.ID), w.Endpoint)
+	err := q.exec(ctx, `INSERT INTO webhooks (id, name, events, enabled, endpoint) VALUES ($1, $2, $3, $4, $5)
 		ON CONFLICT (id) DO UPDATE SET name = $2, events = $3, enabled = $4, endpoint = $5`, w.ID, w.Name, w.Events, w.Enabled, sealed)
 	if breaks(err, "webhooks_by_name") {
 		return fault.Invalid("name", "is taken by another webhook")

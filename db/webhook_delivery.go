@@ -24,18 +24,13 @@ type DeliveryFilter struct {
 func (q deliveryStore) List(ctx context.Context, webhookID string, filter DeliveryFilter) (paging.Page[webhook.Delivery], error) {
 	var c conditions
 	c.and(`webhook_id = ?`, webhookID)
-	if filter.State != "" {
-		c.and(`state = ?`, filter.State)
-	}
+	c.andGiven(`state = ?`, string(filter.State))
 	if search := strings.ToLower(strings.TrimSpace(filter.Search)); search != "" {
 		c.and(`(strpos(host, ?) > 0 OR ? IN (id, subject_id))`, search, search)
 	}
-	if filter.After != "" {
-		c.and(`id < ?`, filter.After)
-	}
-	size := pageSize(filter.Limit)
-	found, err := collect(ctx, q, pgx.RowToStructByPos[webhook.Delivery], `SELECT `+deliveryColumns+` FROM webhook_deliveries`+c.where("id DESC", size), c.args...)
-	return paged(found, size, func(d webhook.Delivery) string { return d.ID }), err
+	c.andGiven(`id < ?`, filter.After)
+	found, err := collect(ctx, q, pgx.RowToStructByPos[webhook.Delivery], `SELECT `+deliveryColumns+` FROM webhook_deliveries`+c.page("id DESC", filter.Limit), c.args...)
+	return paged(found, filter.Limit, func(d webhook.Delivery) string { return d.ID }), err
 }
 
 // Get returns one delivery.
