@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"log/slog"
 	"net"
 	"os"
 	"path/filepath"
@@ -32,7 +31,7 @@ func (c adminLinkCommand) Run(ctx context.Context, streams console) (err error) 
 	if err := c.check(); err != nil {
 		return exitError{exitUsage, err}
 	}
-	store, err := app.OpenStore(ctx, c.config(slog.New(slog.NewTextHandler(streams.err, &slog.HandlerOptions{Level: slog.LevelWarn}))))
+	store, err := app.OpenStore(ctx, c.config(warnings(streams.err)))
 	if err != nil {
 		return err
 	}

@@ -11,6 +11,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"golang.org/x/sync/semaphore"
+
 	"rote/db"
 	"rote/internal/model/scope"
 )
@@ -50,7 +52,7 @@ type Service struct {
 	// adminHash is nil if no admin token is set.
 	adminHash []byte
 	// hashing bounds the password hashes in progress, each of which takes memory and a core.
-	hashing chan struct{}
+	hashing *semaphore.Weighted
 	// process is nil until Listen is called.
 	process *db.Process
 	// stoppers are those given to OnDisable.
@@ -62,7 +64,7 @@ func New(store *db.DB, adminToken string) (*Service, error) {
 	if err := CheckAdminToken(adminToken); err != nil {
 		return nil, err
 	}
-	service := &Service{store: store, hashing: make(chan struct{}, 2)}
+	service := &Service{store: store, hashing: semaphore.NewWeighted(2)}
 	if adminToken = strings.TrimSpace(adminToken); adminToken != "" {
 		service.adminHash = digest(adminToken)
 	}

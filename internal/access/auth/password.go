@@ -73,10 +73,10 @@ func (s *Service) hashNewPassword(ctx context.Context, password string) (string,
 }
 
 func (s *Service) hashPassword(ctx context.Context, password string) (string, error) {
-	if err := s.takeTurn(ctx); err != nil {
+	if err := s.hashing.Acquire(ctx, 1); err != nil {
 		return "", err
 	}
-	defer s.endTurn()
+	defer s.hashing.Release(1)
 	return argon2id.CreateHash(norm.NFKC.String(password), &hashParams)
 }
 
@@ -86,20 +86,9 @@ func (s *Service) passwordMatches(ctx context.Context, password, hash string) (b
 		_, err := s.hashPassword(ctx, password)
 		return false, err
 	}
-	if err := s.takeTurn(ctx); err != nil {
+	if err := s.hashing.Acquire(ctx, 1); err != nil {
 		return false, err
 	}
-	defer s.endTurn()
+	defer s.hashing.Release(1)
 	return argon2id.ComparePasswordAndHash(norm.NFKC.String(password), hash)
 }
-
-func (s *Service) takeTurn(ctx context.Context) error {
-	select {
-	case s.hashing <- struct{}{}:
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	}
-}
-
-func (s *Service) endTurn() { <-s.hashing }

@@ -3,6 +3,7 @@ package llm
 import (
 	"bytes"
 	"encoding/json"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -61,10 +62,5 @@ func (c *complaint) read(raw json.RawMessage, depth int) {
 // mentions reports whether the message or a code holds any of the lower-case phrases.
 func (c complaint) mentions(phrases ...string) bool {
 	text := strings.ToLower(c.message + " " + c.codes)
-	for _, phrase := range phrases {
-		if strings.Contains(text, phrase) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(text, phrase) })
 }

@@ -70,7 +70,7 @@ func looksRandom(text string) bool {
 	switch {
 	case mostlyWords(text):
 		return false
-	case digitsOf(text) == "":
+	case countDigits(text) == 0:
 		return changes*2 >= len(text)
 	case len(text) >= 32:
 		return changes*10 >= len(text)*2
@@ -90,13 +90,13 @@ func looksLikeBase64(text string) bool {
 }
 
 func isInternationalNumber(text string) bool {
-	count := len(digitsOf(text))
+	count := countDigits(text)
 	return count >= 8 && (count <= 15 || strings.Contains(text, " ")) && (!decimalNumber.MatchString(text) || wholePhone.MatchString(text))
 }
 
 // isNationalNumber accepts a number with a trunk prefix, unless it is a date or the tail of a longer id.
 func isNationalNumber(text string) bool {
-	count, most := len(digitsOf(text)), 12
+	count, most := countDigits(text), 12
 	if strings.HasPrefix(text, "00") {
 		most = 15
 	}
@@ -113,14 +113,5 @@ func isAccountNumber(text string) bool {
 			remainder = (remainder*10 + int(c-'0')) % 97
 		}
 	}
-	return len(digitsOf(text)) >= 12 && (text[4] == ' ' || remainder == 1)
-}
-
-func digitsOf(text string) string {
-	return strings.Map(func(r rune) rune {
-		if r < '0' || r > '9' {
-			return -1
-		}
-		return r
-	}, text)
+	return countDigits(text) >= 12 && (text[4] == ' ' || remainder == 1)
 }

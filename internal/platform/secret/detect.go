@@ -144,14 +144,7 @@ var credentialDetectors = slices.DeleteFunc(slices.Clone(detectors), func(d dete
 })
 
 func redact(text, with string, detectors []detector) string {
-	text = replaceMatches(text, with, detectors)
-	// The text keeps its own characters unless they hide something.
-	if plain := plainForms(text); plain != text {
-		if redacted := replaceMatches(plain, with, detectors); redacted != plain {
-			return redacted
-		}
-	}
-	return text
+	return inPlainFormsToo(text, func(text string) string { return replaceMatches(text, with, detectors) })
 }
 
 func replaceMatches(text, with string, detectors []detector) string {

@@ -46,7 +46,7 @@ func PasswordLike(clues ...string) bool {
 func SensitiveField(value string, clues ...string) bool {
 	words := clueWords(strings.Join(clues, " "))
 	oneTimeCode := shortCode.MatchString(value) && codeWord.MatchString(words) && !publicCode.MatchString(words)
-	phone := phoneWord.MatchString(words) && len(digitsOf(value)) >= 7
+	phone := phoneWord.MatchString(words) && countDigits(value) >= 7
 	return oneTimeCode || phone || PasswordLike(clues...)
 }
 

@@ -170,7 +170,7 @@ func percentEscape(text string) (plain string, length int) {
 // backslashEscape is percentEscape for JSON and for the strings of programming languages.
 func backslashEscape(text string) (plain string, length int) {
 	const unit = len(`\u0000`)
-	if len(text) > 1 && strings.Contains(`/"'`, text[1:2]) {
+	if len(text) > 1 && strings.ContainsAny(text[1:2], `/"'`) {
 		return text[1:2], 2
 	}
 	if len(text) >= 2*unit && text[1] == 'u' && text[unit:unit+2] == `\u` {
