@@ -8,6 +8,7 @@ import (
 	"rote/db"
 	"rote/internal/access/auth"
 	"rote/internal/assist/assistants"
+	"rote/internal/platform/fault"
 	"rote/views/assistantview"
 	"rote/views/ui"
 )
@@ -62,7 +63,7 @@ func (h AssistantFiles) Upload(c echo.Context) error {
 	if err == nil {
 		uploaded, err = h.Assistants.UploadProject(ctx, assistant.Name, zip)
 	}
-	if form, ok := refusedImport(c, assistantview.FormProject, err); ok {
+	if form, ok := refused(c, assistantview.FormProject, err, fault.KindTooLarge); ok {
 		return h.list(c, form)
 	}
 	auth.Note(ctx, "%d files", uploaded.Files)

@@ -1,7 +1,6 @@
 package handlers
 
 import (
-	"mime"
 	"net/http"
 
 	"github.com/labstack/echo/v4"
@@ -44,7 +43,7 @@ func (h AssistantLogs) Add(c echo.Context) error {
 	if err == nil {
 		logs, err = h.Assistants.AddLogs(c.Request().Context(), c.Param("id"), read...)
 	}
-	if form, ok := refusedImport(c, assistantview.FormAssistantLog, err); ok {
+	if form, ok := refused(c, assistantview.FormAssistantLog, err, fault.KindTooLarge); ok {
 		return h.list(c, form)
 	}
 	if len(logs) == 1 {
@@ -76,7 +75,7 @@ func (h AssistantLogs) Download(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	c.Response().Header().Set(echo.HeaderContentDisposition, mime.FormatMediaType("attachment", map[string]string{"filename": "log-" + log.ID + ".txt"}))
+	asDownload(c, "log-"+log.ID+".txt")
 	return c.String(http.StatusOK, log.Content)
 }
 

@@ -1,7 +1,6 @@
 package handlers
 
 import (
-	"errors"
 	"strings"
 
 	"github.com/labstack/echo/v4"
@@ -81,7 +80,7 @@ func (h Assistants) Delete(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	if !strings.EqualFold(strings.TrimSpace(posted(c, "confirm")), assistant.Name) {
+	if !confirmed(c, assistant.Name) {
 		return h.finish(c, assistantview.FormDeleteAssistant, fault.Invalid("confirm", "must be the assistant's name, %s", assistant.Name), "")
 	}
 	return done(c, h.Assistants.Delete(c.Request().Context(), assistant.ID), "/assistants", "The assistant is deleted.")
@@ -92,12 +91,4 @@ func (h Assistants) finish(c echo.Context, id ui.FormID, err error, flash string
 		return h.settings(c, form)
 	}
 	return done(c, err, ui.AssistantPath(c.Param("id"))+"/settings", flash)
-}
-
-// refusedImport is refused for a form with a file, where a file past a limit can be mended too.
-func refusedImport(c echo.Context, id ui.FormID, err error) (ui.Form, bool) {
-	if found, ok := errors.AsType[*fault.Error](err); ok && found.Kind == fault.KindTooLarge {
-		err = fault.Invalid(found.Field, "%s", found.Message)
-	}
-	return refused(c, id, err)
 }

@@ -33,14 +33,12 @@ func (h Batches) Stream(c echo.Context) error {
 			return err
 		}
 		if batch.UpdatedAt.Equal(sent) && batches.Busy(batch) {
-			send(c, ": heartbeat\n\n")
+			sendHeartbeat(c)
 		} else {
-			html, err := renderText(c, batchview.BatchProgress(batch))
-			if err != nil {
+			sent = batch.UpdatedAt
+			if err := sendPart(c, ui.SnapshotEvent, batchview.BatchProgress(batch)); err != nil {
 				return err
 			}
-			sent = batch.UpdatedAt
-			sendEvent(c, ui.SnapshotEvent, html)
 		}
 		if !batches.Busy(batch) {
 			sendEvent(c, batchview.BatchRowsEvent, "changed")

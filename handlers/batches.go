@@ -1,9 +1,7 @@
 package handlers
 
 import (
-	"cmp"
 	"context"
-	"mime"
 	"net/http"
 	"strconv"
 
@@ -126,6 +124,6 @@ func (h Batches) Results(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	c.Response().Header().Set("Content-Disposition", cmp.Or(mime.FormatMediaType("attachment", map[string]string{"filename": name}), "attachment"))
+	asDownload(c, name)
 	return c.Blob(http.StatusOK, "text/csv; charset=utf-8", file)
 }

@@ -32,16 +32,14 @@ func (h Chats) Stream(c echo.Context) error {
 		case c.QueryParam(chatview.RetryParam) != "" && copilot.FellShort(answer):
 			snapshot = chatview.ThreadReload(answer.ChatID)
 		case state == sent:
-			send(c, ": heartbeat\n\n")
+			sendHeartbeat(c)
 			continue
 		default:
 			sent = state
 		}
-		html, err := renderText(c, snapshot)
-		if err != nil {
+		if err := sendPart(c, ui.SnapshotEvent, snapshot); err != nil {
 			return err
 		}
-		sendEvent(c, ui.SnapshotEvent, html)
 		// A long answer takes longer to render, and is sent less often.
 		if answer.Status == chat.Answering && answer.Text != "" {
 			time.Sleep(min(max(answerFrame, 5*time.Since(began)), time.Second))
@@ -98,10 +96,7 @@ func (h Chats) Dismiss(c echo.Context) error {
 // RunAgain repeats the run that an applied correction was for.
 func (h Chats) RunAgain(c echo.Context) error {
 	next, err := h.Copilot.RunAgain(c.Request().Context(), c.Param("id"), c.Param("proposal"))
-	if err != nil {
-		return err
-	}
-	return Redirect(c, ui.RunPath(next.ID))
+	return proceed(c, err, ui.RunPath(next.ID))
 }
 
 // Patch downloads a proposed file change.
@@ -113,6 +108,6 @@ func (h Chats) Patch(c echo.Context) error {
 	if p.Kind != chat.ProposeFileChange {
 		return fault.NotFound("Only a file change has a patch.")
 	}
-	asChatDownload(c, path.Base(p.Path)+".patch")
+	asDownload(c, path.Base(p.Path)+".patch")
 	return c.Blob(http.StatusOK, "text/x-diff; charset=utf-8", []byte(p.Diff))
 }

@@ -54,10 +54,7 @@ func (h Chats) Attach(c echo.Context) error {
 		selection.Events = append(selection.Events, seq)
 	}
 	chat, err := h.Copilot.Attach(c.Request().Context(), selection)
-	if err != nil {
-		return err
-	}
-	return Redirect(c, chatview.ChatPath(chat.ID))
+	return proceed(c, err, chatview.ChatPath(chat.ID))
 }
 
 // Explain opens a chat about a failed run, a stored log or a pasted one.
@@ -80,10 +77,7 @@ func (h Chats) opened(c echo.Context, id ui.FormID, answer chat.Message, err err
 	if form, ok := unsent(c, id, err); ok {
 		return h.list(c, form)
 	}
-	if err != nil {
-		return err
-	}
-	return Redirect(c, chatview.ChatPath(answer.ChatID))
+	return proceed(c, err, chatview.ChatPath(answer.ChatID))
 }
 
 func (h Chats) ask(c echo.Context, question copilot.Question) (chat.Message, error) {

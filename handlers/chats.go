@@ -2,7 +2,6 @@ package handlers
 
 import (
 	"errors"
-	"mime"
 	"net/http"
 	"net/url"
 
@@ -61,17 +60,13 @@ func (h Chats) Export(c echo.Context) error {
 	name := "chat-" + thread.CreatedAt.UTC().Format("2006-01-02-1504")
 	switch c.QueryParam("format") {
 	case "json":
-		asChatDownload(c, name+".json")
+		asDownload(c, name+".json")
 		return c.JSONPretty(http.StatusOK, thread, "  ")
 	case "", "markdown":
-		asChatDownload(c, name+".md")
+		asDownload(c, name+".md")
 		return c.Blob(http.StatusOK, "text/markdown; charset=utf-8", []byte(thread.Markdown(auth.Origin(c.Request().Context()))))
 	}
 	return fault.Invalid("format", "must be markdown or json")
-}
-
-func asChatDownload(c echo.Context, name string) {
-	c.Response().Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": name}))
 }
 
 func (h Chats) list(c echo.Context, form ui.Form) (err error) {

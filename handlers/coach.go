@@ -32,10 +32,7 @@ type Coach struct {
 // Start runs an ended run's task again, under a coach.
 func (h Coach) Start(c echo.Context) error {
 	r, err := h.Runner.Again(c.Request().Context(), c.Param("id"), actor(c), true)
-	if err != nil {
-		return err
-	}
-	return Redirect(c, ui.CoachPath(r.ID))
+	return proceed(c, err, ui.CoachPath(r.ID))
 }
 
 // Show renders the live page. A run that has ended has none.
@@ -97,10 +94,8 @@ func (h Coach) Move(c echo.Context) error {
 	if fromHTMX(c) {
 		return c.NoContent(http.StatusNoContent)
 	}
-	if _, err := h.Runner.Settle(ctx, id, move.Turn, turnWait); err != nil {
-		return err
-	}
-	return Redirect(c, ui.CoachPath(id))
+	_, err = h.Runner.Settle(ctx, id, move.Turn, turnWait)
+	return proceed(c, err, ui.CoachPath(id))
 }
 
 // showRefusal answers a plain form whose move did not count with the run as it stands. In a double click, this is the only
@@ -140,18 +135,16 @@ func (h Coach) Stream(c echo.Context) error {
 			if state, known := sent[part.Event]; known && state == part.State {
 				continue
 			}
-			html, err := renderText(c, part.Body)
-			if err != nil {
+			if err := sendPart(c, part.Event, part.Body); err != nil {
 				return err
 			}
 			sent[part.Event] = part.State
-			sendEvent(c, part.Event, html)
 		}
 		select {
 		case <-sceneChanged:
 		case <-runChanged:
 		case <-time.After(lookInterval):
-			send(c, ": heartbeat\n\n")
+			sendHeartbeat(c)
 		case <-ctx.Done():
 			return nil
 		}

@@ -7,6 +7,7 @@ import (
 
 	"rote/internal/access/auth"
 	"rote/internal/assist/assistants"
+	"rote/internal/platform/fault"
 	"rote/views/assistantview"
 	"rote/views/ui"
 )
@@ -49,7 +50,7 @@ func (h Conversations) Pull(c echo.Context) error {
 }
 
 func (h Conversations) finishImport(c echo.Context, id ui.FormID, imported assistants.Import, err error) error {
-	if form, ok := refusedImport(c, id, err); ok {
+	if form, ok := refused(c, id, err, fault.KindTooLarge); ok {
 		return h.importPage(c, form)
 	}
 	path := "/conversations?assistant=" + url.QueryEscape(imported.AssistantID)

@@ -1,7 +1,6 @@
 package handlers
 
 import (
-	"mime"
 	"net/http"
 	"strconv"
 	"strings"
@@ -81,7 +80,7 @@ func (h Conversations) Download(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	c.Response().Header().Set(echo.HeaderContentDisposition, mime.FormatMediaType("attachment", map[string]string{"filename": "tracker-" + log.ID + ".json"}))
+	asDownload(c, "tracker-"+log.ID+".json")
 	return c.JSON(http.StatusOK, log.Export())
 }
 

@@ -2,7 +2,6 @@ package handlers
 
 import (
 	"cmp"
-	"errors"
 	"maps"
 	"math"
 	"net/url"
@@ -137,14 +136,6 @@ func (f fixForm) number(name string) (float64, error) {
 		return 0, fault.Invalid(name, "must be a number")
 	}
 	return n, nil
-}
-
-// mendable lets a form show a conflict, such as a name that is taken, as it shows any other refusal.
-func mendable(err error) error {
-	if found, ok := errors.AsType[*fault.Error](err); ok && (found.Kind == fault.KindConflict || found.Kind == fault.KindForbidden) {
-		return fault.Invalid(found.Field, "%s", found.Message)
-	}
-	return err
 }
 
 // flashOf adds what a correction did to skills, and its notices, within what a cookie can hold.

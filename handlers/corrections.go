@@ -103,7 +103,7 @@ func (h Corrections) Create(c echo.Context) error {
 			Source: correction.Source{SessionID: feedback.ExecutionID, WorkflowID: feedback.WorkflowID, Person: actor(c)},
 		})
 	}
-	if form, ok := refused(c, packview.FormCorrection, mendable(err)); ok {
+	if form, ok := refused(c, packview.FormCorrection, err, conflicts...); ok {
 		return h.form(c, "", form)
 	}
 	if err == nil && feedback.ID != "" {
@@ -149,7 +149,7 @@ func (h Corrections) Update(c echo.Context) error {
 	if err == nil {
 		got, err = h.Packs.Change(ctx, detail.ID, packs.CorrectionChange{Fix: &fix}, actor(c))
 	}
-	if form, ok := refused(c, packview.FormCorrection, mendable(err)); ok {
+	if form, ok := refused(c, packview.FormCorrection, err, conflicts...); ok {
 		return h.form(c, detail.ID, form)
 	}
 	return done(c, err, ui.CorrectionPath(detail.ID), savedFlash(got))

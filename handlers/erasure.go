@@ -1,8 +1,6 @@
 package handlers
 
 import (
-	"strings"
-
 	"github.com/labstack/echo/v4"
 
 	"rote/internal/admin/erasure"
@@ -37,7 +35,7 @@ func (h Erasure) preview(c echo.Context, form ui.Form) error {
 
 // Erase erases the matches that are ticked, once the admin has typed the word.
 func (h Erasure) Erase(c echo.Context) error {
-	if !strings.EqualFold(strings.TrimSpace(posted(c, "confirm")), settingsview.ErasureWord) {
+	if !confirmed(c, settingsview.ErasureWord) {
 		form, _ := refused(c, settingsview.FormErasure, fault.Invalid("confirm", "must be the word %s", settingsview.ErasureWord))
 		return h.preview(c, form)
 	}

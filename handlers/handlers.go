@@ -3,6 +3,8 @@
 package handlers
 
 import (
+	"strings"
+
 	"github.com/labstack/echo/v4"
 
 	"rote/internal/access/auth"
@@ -20,6 +22,11 @@ func actor(c echo.Context) string { return auth.ActorOf(c.Request().Context()).N
 
 // posted returns a field of the posted form. Unlike Echo's FormValue, it never falls back on the address.
 func posted(c echo.Context, name string) string { return c.Request().PostFormValue(name) }
+
+// confirmed reports whether the word was typed into the form's ui.Confirmation.
+func confirmed(c echo.Context, word string) bool {
+	return strings.EqualFold(strings.TrimSpace(posted(c, "confirm")), word)
+}
 
 func listing(c echo.Context, next string) ui.Listing {
 	return ui.Listing{Path: c.Path(), Query: c.QueryParams(), Next: next}

@@ -78,7 +78,7 @@ func (h Hosts) ClearSignIn(c echo.Context) error {
 // Forget erases all that came from the host, once its name has been typed.
 func (h Hosts) Forget(c echo.Context) error {
 	host := c.Param("host")
-	if !strings.EqualFold(strings.TrimSpace(posted(c, "confirm")), host) {
+	if !confirmed(c, host) {
 		return h.finish(c, ui.FormForget, fault.Invalid("confirm", "must be the host's name, %s", host), "")
 	}
 	forgotten, err := h.Hosts.Forget(c.Request().Context(), host)

@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"mime"
 	"net/http"
 	"strings"
 	"unicode"
@@ -39,7 +38,7 @@ func (h PackFiles) Export(c echo.Context) error {
 	}
 	words := strings.FieldsFunc(file.Name, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 	name := strings.Join(append(words, "pack"), "-") + "." + string(syntax)
-	c.Response().Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": name}))
+	asDownload(c, name)
 	return c.Blob(http.StatusOK, "application/"+string(syntax), data)
 }
 

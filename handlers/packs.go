@@ -62,7 +62,7 @@ func (h Packs) New(c echo.Context) error {
 // Create makes a pack.
 func (h Packs) Create(c echo.Context) error {
 	p, err := h.Packs.Create(c.Request().Context(), postedPack(c))
-	if form, ok := refused(c, packview.FormPack, mendable(err)); ok {
+	if form, ok := refused(c, packview.FormPack, err, conflicts...); ok {
 		return show(c, form, packview.PackForm(pack.Pack{}, form))
 	}
 	return done(c, err, packview.PackPath(p.ID), "The pack is made.")
@@ -74,7 +74,7 @@ func (h Packs) Edit(c echo.Context) error { return h.edit(c, ui.Form{}) }
 // Update changes a pack.
 func (h Packs) Update(c echo.Context) error {
 	pack, err := h.Packs.Update(c.Request().Context(), c.Param("id"), postedPack(c))
-	if form, ok := refused(c, packview.FormPack, mendable(err)); ok {
+	if form, ok := refused(c, packview.FormPack, err, conflicts...); ok {
 		return h.edit(c, form)
 	}
 	return done(c, err, packview.PackPath(pack.ID), "The pack is saved.")
@@ -96,13 +96,13 @@ func (h Packs) Switch(enabled bool) echo.HandlerFunc {
 func (h Packs) Delete(c echo.Context) error {
 	ctx := c.Request().Context()
 	pack, err := h.Packs.Get(ctx, c.Param("id"))
-	if err == nil && pack.CorrectionCount > 0 && !strings.EqualFold(strings.TrimSpace(posted(c, "confirm")), pack.Name) {
+	if err == nil && pack.CorrectionCount > 0 && !confirmed(c, pack.Name) {
 		err = fault.Invalid("confirm", "must be the pack's name, %s", pack.Name)
 	}
 	if err == nil {
 		pack, err = h.Packs.Delete(ctx, pack.ID)
 	}
-	if form, ok := refused(c, packview.FormDeletePack, mendable(err)); ok {
+	if form, ok := refused(c, packview.FormDeletePack, err, conflicts...); ok {
 		return h.edit(c, form)
 	}
 	return done(c, err, "/packs", "The pack is deleted, with "+ui.Count(pack.CorrectionCount, "correction")+".")

@@ -2,8 +2,10 @@ package handlers
 
 import (
 	"errors"
+	"mime"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/a-h/templ"
@@ -50,12 +52,21 @@ func show(c echo.Context, form ui.Form, page ui.Page) error {
 }
 
 // refused returns the posted form with its fault, if err is one that the person can mend in the form.
-func refused(c echo.Context, id ui.FormID, err error) (ui.Form, bool) {
+// Invalid input is such a fault, and so is any of the kinds in also.
+func refused(c echo.Context, id ui.FormID, err error, also ...fault.Kind) (ui.Form, bool) {
 	found, ok := errors.AsType[*fault.Error](err)
-	if !ok || found.Kind != fault.KindInvalid {
+	if !ok || found.Kind != fault.KindInvalid && !slices.Contains(also, found.Kind) {
 		return ui.Form{}, false
 	}
 	return ui.Form{ID: id, Values: c.Request().PostForm, Fault: found}, true
+}
+
+// conflicts are the kinds of fault, such as a name that is taken, that the forms of packs show as any other refusal.
+var conflicts = []fault.Kind{fault.KindConflict, fault.KindForbidden}
+
+// asDownload has the browser save the reply under a name.
+func asDownload(c echo.Context, name string) {
+	c.Response().Header().Set(echo.HeaderContentDisposition, mime.FormatMediaType("attachment", map[string]string{"filename": name}))
 }
 
 // RenderError shows a failure to a person.
@@ -86,6 +97,14 @@ func done(c echo.Context, err error, path, flash string) error {
 		return err
 	}
 	SetCookie(c, flashCookie, url.QueryEscape(flash), 60)
+	return Redirect(c, path)
+}
+
+// proceed is done for a form whose next page shows the outcome by itself.
+func proceed(c echo.Context, err error, path string) error {
+	if err != nil {
+		return err
+	}
 	return Redirect(c, path)
 }
 

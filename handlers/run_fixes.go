@@ -138,8 +138,5 @@ func (h RunFixes) AskAgain(c echo.Context) error {
 // Again runs the task again, because a person has said so.
 func (h RunFixes) Again(c echo.Context) error {
 	next, err := h.Runner.Again(c.Request().Context(), c.Param("id"), actor(c), false)
-	if err != nil {
-		return err
-	}
-	return Redirect(c, ui.RunPath(next.ID))
+	return proceed(c, err, ui.RunPath(next.ID))
 }

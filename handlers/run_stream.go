@@ -2,8 +2,6 @@ package handlers
 
 import (
 	"fmt"
-	"net/http"
-	"strings"
 	"time"
 
 	"github.com/labstack/echo/v4"
@@ -37,14 +35,12 @@ func (h Runs) Stream(c echo.Context) error {
 		if err != nil {
 			return err
 		}
-		html, err := renderText(c, runview.RunSnapshot(d))
-		if err != nil {
-			return err
-		}
 		// Forms in a snapshot differ each time, so it is the run that is compared.
 		if state := fmt.Sprint(d.Status, d.NoWorker, d.Via, d.Usage, len(d.Events), len(d.Files)); state != sent {
 			sent = state
-			sendEvent(c, ui.SnapshotEvent, html)
+			if err := sendPart(c, ui.SnapshotEvent, runview.RunSnapshot(d)); err != nil {
+				return err
+			}
 		}
 		if _, ok := d.Screenshot(); d.Status.Ended() && (ok || !d.Live) {
 			return closeStream(c, nil)
@@ -55,41 +51,11 @@ func (h Runs) Stream(c echo.Context) error {
 		select {
 		case <-changed:
 		case <-beat.C:
-			send(c, ": heartbeat\n\n")
+			sendHeartbeat(c)
 		case <-grace:
 			return closeStream(c, nil)
 		case <-ctx.Done():
 			return nil
 		}
 	}
-}
-
-// closeStream first says so if the run is gone, as when its host was forgotten.
-func closeStream(c echo.Context, gone error) error {
-	if gone != nil {
-		html, err := renderText(c, ui.Alert(http.StatusNotFound, gone.Error()))
-		if err != nil {
-			return err
-		}
-		sendEvent(c, ui.SnapshotEvent, html)
-	}
-	sendEvent(c, ui.CloseEvent, "")
-	return nil
-}
-
-// A carriage return ends a line of the stream too, so a page's text could otherwise begin a field of its own.
-var eventLines = strings.NewReplacer("\r\n", "\ndata: ", "\r", "\ndata: ", "\n", "\ndata: ")
-
-func sendEvent(c echo.Context, name, data string) {
-	send(c, "event: "+name+"\ndata: "+eventLines.Replace(data)+"\n\n")
-}
-
-func send(c echo.Context, text string) {
-	response := c.Response()
-	if !response.Committed {
-		response.Header().Set("Content-Type", "text/event-stream")
-		response.Header().Set("X-Accel-Buffering", "no")
-	}
-	_, _ = response.Write([]byte(text)) // a reader that has left ends the request's context
-	response.Flush()
 }

@@ -56,10 +56,8 @@ func (h Runs) Show(c echo.Context) error {
 
 // Cancel asks the run to stop. Its page shows when it has.
 func (h Runs) Cancel(c echo.Context) error {
-	if _, err := h.Runner.Cancel(c.Request().Context(), c.Param("id")); err != nil {
-		return err
-	}
-	return Redirect(c, ui.RunPath(c.Param("id")))
+	_, err := h.Runner.Cancel(c.Request().Context(), c.Param("id"))
+	return proceed(c, err, ui.RunPath(c.Param("id")))
 }
 
 // load reads the run before its events, so that an ended run never lacks its last ones.

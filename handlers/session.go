@@ -33,10 +33,7 @@ func (h Sessions) Setup(c echo.Context) error {
 	if form, ok := refused(c, ui.FormSetup, err); ok {
 		return show(c, form, ui.Setup(form))
 	}
-	if err != nil {
-		return err
-	}
-	return enter(c, session, "/")
+	return enter(c, session, err, "/")
 }
 
 // JoinForm opens an invitation or a link that resets a password.
@@ -50,10 +47,7 @@ func (h Sessions) Join(c echo.Context) error {
 	if form, ok := refused(c, settingsview.FormJoin, err); ok {
 		return h.showJoin(c, form)
 	}
-	if err != nil {
-		return err
-	}
-	return enter(c, session, "/")
+	return enter(c, session, err, "/")
 }
 
 func (h Sessions) showJoin(c echo.Context, form ui.Form) error {
@@ -86,10 +80,7 @@ func (h Sessions) SignIn(c echo.Context) error {
 	if form, ok := refused(c, ui.FormSignIn, err); ok {
 		return show(c, form, ui.SignIn(form))
 	}
-	if err != nil {
-		return err
-	}
-	return enter(c, session, localPath(posted(c, "next")))
+	return enter(c, session, err, localPath(posted(c, "next")))
 }
 
 // SignOut ends the session on the server as well as in the browser.
@@ -115,7 +106,11 @@ func AskToSignIn(c echo.Context) error {
 	return Redirect(c, "/sign-in?next="+url.QueryEscape(next))
 }
 
-func enter(c echo.Context, session auth.Session, path string) error {
+// enter ends a form that makes a session: it returns the call's error, or signs the browser in.
+func enter(c echo.Context, session auth.Session, err error, path string) error {
+	if err != nil {
+		return err
+	}
 	SetCookie(c, SessionCookie, session.Secret, int(time.Until(session.Expires).Seconds()))
 	return Redirect(c, path)
 }

@@ -22,7 +22,7 @@ func (h Skills) Export(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	c.Response().Header().Set("Content-Disposition", "attachment; filename="+skillfile.Name)
+	asDownload(c, skillfile.Name)
 	return c.Blob(http.StatusOK, echo.MIMEApplicationJSON, file)
 }
 

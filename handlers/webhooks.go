@@ -67,19 +67,13 @@ func (h Webhooks) Delete(c echo.Context) error {
 // Test sends a test, and goes to its page.
 func (h Webhooks) Test(c echo.Context) error {
 	delivery, err := h.Webhooks.Test(c.Request().Context(), c.Param("id"))
-	if err != nil {
-		return err
-	}
-	return Redirect(c, settingsview.DeliveryPath(delivery))
+	return proceed(c, err, settingsview.DeliveryPath(delivery))
 }
 
 // Redeliver makes one more attempt at a delivery.
 func (h Webhooks) Redeliver(c echo.Context) error {
 	delivery, err := h.Webhooks.Redeliver(c.Request().Context(), c.Param("id"), c.Param("delivery"))
-	if err != nil {
-		return err
-	}
-	return Redirect(c, settingsview.DeliveryPath(delivery))
+	return proceed(c, err, settingsview.DeliveryPath(delivery))
 }
 
 // RedeliverFailed queues a webhook's failed deliveries again.

@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"net/url"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -26,7 +27,7 @@ func domainChange(old, replacement string) llmtest.Reply {
 
 // proposingAlways is a model that makes the same proposals in every answer.
 func proposingAlways(calls ...llmtest.Reply) func(llmtest.Request) llmtest.Reply {
-	replies := append(calls, llmtest.Reply{Text: "Try this."})
+	replies := slices.Concat(calls, []llmtest.Reply{{Text: "Try this."}})
 	return func(r llmtest.Request) llmtest.Reply { return replies[(r.Number-1)%len(replies)] }
 }
 

@@ -27,7 +27,7 @@ func rasaRoutes(d Deps) []route {
 		{builder, post, "/skills/:id/rasa-action", pages.Save},
 
 		{apiViewer, get, apiPrefix + "/skills/:id/rasa-action", apiRasa.Get},
-		{apiBuilder, put, apiPrefix + "/skills/:id/rasa-action", apiRasa.Save},
+		{apiBuilder, put, apiPrefix + "/skills/:id/rasa-action", api.Strict(apiRasa.Save)},
 		{apiBuilder.upTo(api.MaxRasaCall).unaudited(), post, apiPrefix + "/rasa/webhook", apiRasa.Call},
 	}
 }
@@ -48,13 +48,13 @@ func webhookRoutes(d Deps) []route {
 		{admin, post, "/settings/webhooks/:id/deliveries/:delivery/redeliver", hooks.Redeliver},
 
 		{apiAdmin, get, apiPrefix + "/webhooks", apiHooks.List},
-		{apiAdmin, post, apiPrefix + "/webhooks", apiHooks.Create},
+		{apiAdmin, post, apiPrefix + "/webhooks", api.Strict(apiHooks.Create)},
 		{apiAdmin, get, apiPrefix + "/webhooks/:id", apiHooks.Get},
-		{apiAdmin, put, apiPrefix + "/webhooks/:id", apiHooks.Update},
+		{apiAdmin, put, apiPrefix + "/webhooks/:id", api.Strict(apiHooks.Update)},
 		{apiAdmin, del, apiPrefix + "/webhooks/:id", apiHooks.Delete},
 		{apiAdmin, post, apiPrefix + "/webhooks/:id/secret", apiHooks.ReplaceSecret},
 		{apiAdmin, post, apiPrefix + "/webhooks/:id/test", apiHooks.Test},
-		{apiAdmin, get, apiPrefix + "/webhooks/:id/deliveries", apiHooks.Deliveries},
+		{apiAdmin, get, apiPrefix + "/webhooks/:id/deliveries", api.Paged(apiHooks.Deliveries)},
 		{apiAdmin, post, apiPrefix + "/webhooks/:id/deliveries/:delivery/redeliver", apiHooks.Redeliver},
 	}
 }

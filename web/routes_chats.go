@@ -44,17 +44,17 @@ func chatRoutes(d Deps) []route {
 		{admin, post, settingsview.GuardrailsPath + "/patterns/:id/delete", guardrails.DeletePattern},
 		{admin, post, settingsview.GuardrailsPath + "/pauses/:id/lift", guardrails.LiftPause},
 
-		{apiViewer, get, apiPrefix + "/chats", apiChats.List},
+		{apiViewer, get, apiPrefix + "/chats", api.Paged(apiChats.List)},
 		{apiAsking, post, apiPrefix + "/chats", apiChats.Create},
-		{apiAsking, post, apiPrefix + "/chats/explain", apiChats.Explain},
+		{apiAsking, post, apiPrefix + "/chats/explain", api.Strict(apiChats.Explain)},
 		{apiViewer, get, apiPrefix + "/chats/:id", apiChats.Get},
-		{apiOwner, http.MethodPatch, apiPrefix + "/chats/:id", apiChats.Rename},
+		{apiOwner, http.MethodPatch, apiPrefix + "/chats/:id", api.Strict(apiChats.Rename)},
 		{apiOwner, del, apiPrefix + "/chats/:id", apiChats.Delete},
-		{apiAsking, post, apiPrefix + "/chats/:id/messages", apiChats.Send},
+		{apiAsking, post, apiPrefix + "/chats/:id/messages", api.Strict(apiChats.Send)},
 		{apiViewer, get, apiPrefix + "/chats/:id/answers/:answer", apiChats.Resume},
 		{apiViewer, get, apiPrefix + "/chats/:id/answers/:answer/evidence", apiChats.Evidence},
 		{apiOwner, post, apiPrefix + "/chats/:id/answers/:answer/stop", apiChats.Stop},
-		{apiOwner, put, apiPrefix + "/chats/:id/answers/:answer/rating", apiChats.Rate},
+		{apiOwner, put, apiPrefix + "/chats/:id/answers/:answer/rating", api.Strict(apiChats.Rate)},
 		{apiAsking, post, apiPrefix + "/chats/:id/answers/:answer/retry", apiChats.Retry},
 	}
 }

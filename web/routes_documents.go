@@ -27,10 +27,10 @@ func documentRoutes(d Deps) []route {
 		{viewer, get, "/documents/:document", documents.Show},
 		{builder, post, "/documents/:document/delete", documents.Delete},
 
-		{apiViewer, get, apiPrefix + "/docs", apiDocuments.List},
-		{apiBuilder.upTo(search.MaxUpload), post, apiPrefix + "/docs", apiDocuments.Upload},
+		{apiViewer, get, apiPrefix + "/docs", api.Paged(apiDocuments.List)},
+		{apiBuilder.upTo(search.MaxUpload), post, apiPrefix + "/docs", api.File(apiDocuments.Upload)},
 		{apiBuilder, del, apiPrefix + "/docs", apiDocuments.DeleteSource},
-		{apiBuilder, post, apiPrefix + "/docs/fetch", apiDocuments.Fetch},
+		{apiBuilder, post, apiPrefix + "/docs/fetch", api.Strict(apiDocuments.Fetch)},
 		{apiViewer, get, apiPrefix + "/docs/search", apiDocuments.Find},
 		{apiViewer, get, apiPrefix + "/docs/:id", apiDocuments.Get},
 		{apiBuilder, del, apiPrefix + "/docs/:id", apiDocuments.Delete},

@@ -15,7 +15,7 @@ func erasureRoutes(d Deps) []route {
 		{admin, post, "/settings/erasure/preview", pages.Preview},
 		{admin, post, "/settings/erasure", pages.Erase},
 
-		{apiAdmin, post, apiPrefix + "/erasure/preview", apiErasure.Preview},
-		{apiAdmin, post, apiPrefix + "/erasure", apiErasure.Erase},
+		{apiAdmin, post, apiPrefix + "/erasure/preview", api.Strict(apiErasure.Preview)},
+		{apiAdmin, post, apiPrefix + "/erasure", api.Strict(apiErasure.Erase)},
 	}
 }

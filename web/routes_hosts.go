@@ -18,14 +18,14 @@ func hostRoutes(d Deps) []route {
 		{admin, post, "/hosts/:host/access", hosts.SetAccess},
 		{admin, post, "/hosts/:host/forget", hosts.Forget},
 
-		{apiViewer, get, apiPrefix + "/hosts", apiHosts.List},
+		{apiViewer, get, apiPrefix + "/hosts", api.Paged(apiHosts.List)},
 		{apiViewer, get, apiPrefix + "/hosts/:host", apiHosts.Get},
 		{apiAdmin, del, apiPrefix + "/hosts/:host", apiHosts.Forget},
 		{apiAdmin, get, apiPrefix + "/hosts/:host/access", apiHosts.Access},
-		{apiAdmin, put, apiPrefix + "/hosts/:host/access", apiHosts.SetAccess},
-		{apiBuilder, put, apiPrefix + "/hosts/:host/secrets/:name", apiHosts.SetSecret},
+		{apiAdmin, put, apiPrefix + "/hosts/:host/access", api.Strict(apiHosts.SetAccess)},
+		{apiBuilder, put, apiPrefix + "/hosts/:host/secrets/:name", api.Strict(apiHosts.SetSecret)},
 		{apiBuilder, del, apiPrefix + "/hosts/:host/secrets/:name", apiHosts.DeleteSecret},
-		{apiAdmin, put, apiPrefix + "/hosts/:host/identity-providers", apiHosts.SetIdentityProviders},
+		{apiAdmin, put, apiPrefix + "/hosts/:host/identity-providers", api.Strict(apiHosts.SetIdentityProviders)},
 		{apiBuilder, del, apiPrefix + "/hosts/:host/sign-ins/:name", apiHosts.ClearSignIn},
 	}
 }

@@ -45,11 +45,11 @@ func peopleRoutes(d Deps) []route {
 		{admin, post, "/settings/people/:name/withdraw", people.Withdraw},
 		{admin, get, "/settings/audit", auditLog.List},
 
-		{apiAdmin, get, apiPrefix + "/people", apiPeople.List},
-		{apiAdmin, post, apiPrefix + "/people", apiPeople.Invite},
-		{apiAdmin, put, apiPrefix + "/people/:name", apiPeople.Change},
+		{apiAdmin, get, apiPrefix + "/people", api.Paged(apiPeople.List)},
+		{apiAdmin, post, apiPrefix + "/people", api.Strict(apiPeople.Invite)},
+		{apiAdmin, put, apiPrefix + "/people/:name", api.Strict(apiPeople.Change)},
 		{apiAdmin, del, apiPrefix + "/people/:name", apiPeople.Withdraw},
 		{apiAdmin, post, apiPrefix + "/people/:name/reset", apiPeople.Reset},
-		{apiAdmin, get, apiPrefix + "/audit", apiPeople.AuditLog},
+		{apiAdmin, get, apiPrefix + "/audit", api.Paged(apiPeople.AuditLog)},
 	}
 }

@@ -23,7 +23,7 @@ func runRoutes(d Deps) []route {
 		{builder, post, "/runs/:id/again", fixes.Again},
 
 		{apiBuilder.upTo(maxBodyWithFiles).unaudited(), post, apiPrefix + "/runs", apiRuns.Submit},
-		{apiViewer, get, apiPrefix + "/runs", apiRuns.List},
+		{apiViewer, get, apiPrefix + "/runs", api.Paged(apiRuns.List)},
 		{apiViewer, get, apiPrefix + "/runs/:id", apiRuns.Get},
 		{apiViewer, get, apiPrefix + "/runs/:id/events", apiRuns.Events},
 		{apiViewer, get, apiPrefix + "/runs/:id/files/:file", files.Get},

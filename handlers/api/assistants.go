@@ -1,14 +1,11 @@
 package api
 
 import (
-	"net/http"
-
 	"github.com/labstack/echo/v4"
 
 	"rote/db"
 	"rote/internal/access/auth"
 	"rote/internal/assist/assistants"
-	"rote/internal/format/jsonin"
 	"rote/internal/format/rasa"
 	"rote/internal/platform/fault"
 )
@@ -24,26 +21,15 @@ type NewAssistant struct {
 }
 
 // List returns a page of assistants.
-func (h Assistants) List(c echo.Context) error {
-	limit, err := limitParam(c)
-	if err != nil {
-		return err
-	}
+func (h Assistants) List(c echo.Context, limit int) error {
 	page, err := h.Assistants.Summaries(c.Request().Context(), c.QueryParam("q"), c.QueryParam("after"), limit)
 	return answer(c, page, err)
 }
 
 // Create makes an assistant.
-func (h Assistants) Create(c echo.Context) error {
-	body, err := read[NewAssistant](c, jsonin.Strict)
-	if err != nil {
-		return err
-	}
+func (h Assistants) Create(c echo.Context, body NewAssistant) error {
 	assistant, err := h.Assistants.Create(c.Request().Context(), body.Name)
-	if err != nil {
-		return err
-	}
-	return reply(c, http.StatusCreated, assistant)
+	return created(c, assistant, err)
 }
 
 // Get returns one assistant.
@@ -53,12 +39,8 @@ func (h Assistants) Get(c echo.Context) error {
 }
 
 // Update renames an assistant, or changes its masking.
-func (h Assistants) Update(c echo.Context) error {
-	change, err := read[assistants.Change](c, jsonin.Strict)
-	if err == nil {
-		err = h.Assistants.Update(c.Request().Context(), c.Param("id"), change)
-	}
-	if err != nil {
+func (h Assistants) Update(c echo.Context, change assistants.Change) error {
+	if err := h.Assistants.Update(c.Request().Context(), c.Param("id"), change); err != nil {
 		return err
 	}
 	return h.Get(c)
@@ -70,20 +52,12 @@ func (h Assistants) Delete(c echo.Context) error {
 }
 
 // SetServer says where conversations are pulled from.
-func (h Assistants) SetServer(c echo.Context) error {
-	server, err := read[rasa.Server](c, jsonin.Strict)
-	if err != nil {
-		return err
-	}
+func (h Assistants) SetServer(c echo.Context, server rasa.Server) error {
 	return acknowledge(c, h.Assistants.SetServer(c.Request().Context(), c.Param("id"), server))
 }
 
 // UploadProject replaces an assistant's files by a zip's.
-func (h Assistants) UploadProject(c echo.Context) error {
-	zip, err := readBytes(c)
-	if err != nil {
-		return err
-	}
+func (h Assistants) UploadProject(c echo.Context, zip []byte) error {
 	upload, err := h.Assistants.UploadProject(c.Request().Context(), c.QueryParam("assistant"), zip)
 	auth.Note(c.Request().Context(), "%d files", upload.Files)
 	return answer(c, upload, err)
@@ -116,11 +90,7 @@ func (h Assistants) File(c echo.Context) error {
 }
 
 // AddLog stores a log, and answers without its content.
-func (h Assistants) AddLog(c echo.Context) error {
-	data, err := readBytes(c)
-	if err != nil {
-		return err
-	}
+func (h Assistants) AddLog(c echo.Context, data []byte) error {
 	log, err := h.Assistants.UploadLog(c.Request().Context(), c.QueryParam("assistant"), c.QueryParam("name"), data)
 	log.Content = ""
 	return answer(c, log, err)

@@ -10,7 +10,6 @@ import (
 	"rote/internal/access/auth"
 	"rote/internal/automate/batches"
 	"rote/internal/automate/runner"
-	"rote/internal/format/jsonin"
 	"rote/internal/model/batch"
 	"rote/internal/model/run"
 )
@@ -22,11 +21,7 @@ type Batches struct {
 }
 
 // Create makes a draft from the file that is the body.
-func (h Batches) Create(c echo.Context) error {
-	content, err := readBytes(c)
-	if err != nil {
-		return err
-	}
+func (h Batches) Create(c echo.Context, content []byte) error {
 	batch, err := h.Batches.Create(c.Request().Context(), batches.Upload{
 		SkillID: c.QueryParam("skill"), Name: c.QueryParam("name"), Content: content,
 		Header: c.QueryParam("header"), Separator: c.QueryParam("separator"), Encoding: c.QueryParam("encoding"),
@@ -40,11 +35,7 @@ func (h Batches) Create(c echo.Context) error {
 }
 
 // List returns a page of batches.
-func (h Batches) List(c echo.Context) error {
-	limit, err := limitParam(c)
-	if err != nil {
-		return err
-	}
+func (h Batches) List(c echo.Context, limit int) error {
 	page, err := h.Batches.List(c.Request().Context(), db.BatchFilter{
 		Host: c.QueryParam("host"), SkillID: c.QueryParam("skill"), Status: batch.Status(c.QueryParam("status")),
 		Search: c.QueryParam("q"), After: c.QueryParam("after"), Limit: limit,
@@ -71,11 +62,7 @@ func (h Batches) after(c echo.Context, change func(ctx context.Context, id, by s
 }
 
 // SetPlan maps a draft's columns and sets its options.
-func (h Batches) SetPlan(c echo.Context) error {
-	plan, err := read[batches.Plan](c, jsonin.Strict)
-	if err != nil {
-		return err
-	}
+func (h Batches) SetPlan(c echo.Context, plan batches.Plan) error {
 	return h.after(c, func(ctx context.Context, id, _ string) error { return h.Batches.SetPlan(ctx, id, plan) })
 }
 
@@ -99,11 +86,7 @@ func (h Batches) Delete(c echo.Context) error {
 }
 
 // Rows returns a page of a batch's rows.
-func (h Batches) Rows(c echo.Context) error {
-	limit, err := limitParam(c)
-	if err != nil {
-		return err
-	}
+func (h Batches) Rows(c echo.Context, limit int) error {
 	page, err := h.Batches.Rows(c.Request().Context(), c.Param("id"), batches.RowFilter{
 		State: batch.RowState(c.QueryParam("state")), Search: c.QueryParam("q"), After: c.QueryParam("after"), Limit: limit,
 	})
@@ -111,11 +94,7 @@ func (h Batches) Rows(c echo.Context) error {
 }
 
 // Decide confirms, skips, retries or marks rows.
-func (h Batches) Decide(c echo.Context) error {
-	decision, err := read[batches.Decision](c, jsonin.Strict)
-	if err != nil {
-		return err
-	}
+func (h Batches) Decide(c echo.Context, decision batches.Decision) error {
 	return h.after(c, func(ctx context.Context, id, by string) error {
 		changed, err := h.Batches.Decide(ctx, id, decision, by)
 		if err == nil {
@@ -150,10 +129,6 @@ func (h Batches) HostLimit(c echo.Context) error {
 }
 
 // SetHostLimit changes a host's limit.
-func (h Batches) SetHostLimit(c echo.Context) error {
-	body, err := read[BatchLimit](c, jsonin.Strict)
-	if err != nil {
-		return err
-	}
+func (h Batches) SetHostLimit(c echo.Context, body BatchLimit) error {
 	return answer(c, body, h.Batches.SetHostLimit(c.Request().Context(), c.Param("host"), body.Limit))
 }

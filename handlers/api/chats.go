@@ -3,7 +3,6 @@ package api
 import (
 	"bytes"
 	"encoding/json"
-	"net/http"
 
 	"github.com/labstack/echo/v4"
 
@@ -50,18 +49,11 @@ func (h Chats) Create(c echo.Context) error {
 		return err
 	}
 	chat, err := h.Copilot.Create(c.Request().Context(), assistantID, body.Title)
-	if err != nil {
-		return err
-	}
-	return reply(c, http.StatusCreated, chat)
+	return created(c, chat, err)
 }
 
 // List returns a page of chats, the last used first.
-func (h Chats) List(c echo.Context) error {
-	limit, err := limitParam(c)
-	if err != nil {
-		return err
-	}
+func (h Chats) List(c echo.Context, limit int) error {
 	page, err := h.Copilot.List(c.Request().Context(), db.ChatFilter{Search: c.QueryParam("q"), After: c.QueryParam("after"), Limit: limit})
 	return answer(c, page, err)
 }
@@ -73,11 +65,7 @@ func (h Chats) Get(c echo.Context) error {
 }
 
 // Rename gives a chat another title.
-func (h Chats) Rename(c echo.Context) error {
-	body, err := read[ChatTitle](c, jsonin.Strict)
-	if err != nil {
-		return err
-	}
+func (h Chats) Rename(c echo.Context, body ChatTitle) error {
 	chat, err := h.Copilot.Rename(c.Request().Context(), c.Param("id"), body.Title)
 	return answer(c, chat, err)
 }
@@ -88,11 +76,7 @@ func (h Chats) Delete(c echo.Context) error {
 }
 
 // Send asks a question, and streams its answer.
-func (h Chats) Send(c echo.Context) error {
-	body, err := read[NewChatMessage](c, jsonin.Strict)
-	if err != nil {
-		return err
-	}
+func (h Chats) Send(c echo.Context, body NewChatMessage) error {
 	blocks, err := copilot.ParseBlocks(body.Content)
 	if err != nil {
 		return err
@@ -102,11 +86,7 @@ func (h Chats) Send(c echo.Context) error {
 }
 
 // Explain opens a chat about a failure, and streams its answer.
-func (h Chats) Explain(c echo.Context) error {
-	failure, err := read[copilot.Failure](c, jsonin.Strict)
-	if err != nil {
-		return err
-	}
+func (h Chats) Explain(c echo.Context, failure copilot.Failure) (err error) {
 	if failure.AssistantID, err = h.Copilot.AssistantID(c.Request().Context(), c.QueryParam("assistant")); err != nil {
 		return err
 	}
@@ -130,11 +110,7 @@ func (h Chats) Stop(c echo.Context) error {
 }
 
 // Rate records whether an answer helped.
-func (h Chats) Rate(c echo.Context) error {
-	body, err := read[AnswerRating](c, jsonin.Strict)
-	if err != nil {
-		return err
-	}
+func (h Chats) Rate(c echo.Context, body AnswerRating) error {
 	if body.Rating == nil {
 		return fault.Invalid("rating", "is missing; give 1, -1 or 0")
 	}

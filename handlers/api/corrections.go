@@ -5,7 +5,6 @@ import (
 
 	"rote/db"
 	"rote/internal/automate/packs"
-	"rote/internal/format/jsonin"
 	"rote/internal/model/correction"
 	"rote/internal/model/pack"
 	"rote/internal/platform/fault"
@@ -26,11 +25,7 @@ type CorrectionChange struct {
 }
 
 // List returns a page of corrections.
-func (h Corrections) List(c echo.Context) error {
-	limit, err := limitParam(c)
-	if err != nil {
-		return err
-	}
+func (h Corrections) List(c echo.Context, limit int) error {
 	page, err := h.Packs.Corrections(c.Request().Context(), db.CorrectionFilter{
 		PackID: c.QueryParam("pack_id"), Host: c.QueryParam("host"), Type: correction.Type(c.QueryParam("type")),
 		State: pack.CorrectionState(c.QueryParam("state")), Search: c.QueryParam("q"), After: c.QueryParam("after"), Limit: limit,
@@ -45,11 +40,7 @@ func (h Corrections) Get(c echo.Context) error {
 }
 
 // Create captures a correction.
-func (h Corrections) Create(c echo.Context) error {
-	submission, err := read[packs.Submission](c, jsonin.Lenient)
-	if err != nil {
-		return err
-	}
+func (h Corrections) Create(c echo.Context, submission packs.Submission) error {
 	got, err := h.Packs.Submit(c.Request().Context(), submission, packs.FromAPI, by(c))
 	if err != nil {
 		return err
@@ -58,11 +49,7 @@ func (h Corrections) Create(c echo.Context) error {
 }
 
 // Update edits, switches or moves a correction.
-func (h Corrections) Update(c echo.Context) error {
-	body, err := read[CorrectionChange](c, jsonin.Strict)
-	if err != nil {
-		return err
-	}
+func (h Corrections) Update(c echo.Context, body CorrectionChange) error {
 	if body == (CorrectionChange{}) {
 		return fault.Invalid("", "the body changes nothing; give fix, enabled or pack_id")
 	}

@@ -12,7 +12,6 @@ import (
 	"rote/internal/access/auth"
 	"rote/internal/assist/assistants"
 	"rote/internal/assist/search"
-	"rote/internal/format/jsonin"
 	"rote/internal/model/assistant"
 	"rote/internal/model/paging"
 	"rote/internal/platform/fault"
@@ -46,11 +45,7 @@ type DocumentsRemoved struct {
 }
 
 // Upload adds the document or zip that is the body.
-func (h Documents) Upload(c echo.Context) error {
-	data, err := readBytes(c)
-	if err != nil {
-		return err
-	}
+func (h Documents) Upload(c echo.Context, data []byte) error {
 	upload, err := search.Read(c.Request().Context(), c.QueryParam("name"), data)
 	if err != nil {
 		return err
@@ -59,11 +54,7 @@ func (h Documents) Upload(c echo.Context) error {
 }
 
 // Fetch adds the document or zip at an address.
-func (h Documents) Fetch(c echo.Context) error {
-	body, err := read[DocumentAddress](c, jsonin.Strict)
-	if err != nil {
-		return err
-	}
+func (h Documents) Fetch(c echo.Context, body DocumentAddress) error {
 	upload, err := h.Search.Fetch(c.Request().Context(), body.URL)
 	if err != nil {
 		return err
@@ -103,11 +94,7 @@ func (h Documents) Find(c echo.Context) (err error) {
 }
 
 // List returns a page of documents, by path.
-func (h Documents) List(c echo.Context) error {
-	limit, err := limitParam(c)
-	if err != nil {
-		return err
-	}
+func (h Documents) List(c echo.Context, limit int) error {
 	id, err := h.assistantID(c, h.Assistants.Named)
 	if noDefaultAssistant(c, err) {
 		return answer(c, paging.Page[assistant.Document]{}, nil)

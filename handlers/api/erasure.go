@@ -1,12 +1,9 @@
 package api
 
 import (
-	"context"
-
 	"github.com/labstack/echo/v4"
 
 	"rote/internal/admin/erasure"
-	"rote/internal/format/jsonin"
 )
 
 // Erasure finds and erases everything that holds a value.
@@ -15,16 +12,13 @@ type Erasure struct {
 }
 
 // Preview lists what Erase would erase.
-func (h Erasure) Preview(c echo.Context) error { return h.call(c, h.Eraser.Preview) }
+func (h Erasure) Preview(c echo.Context, request erasure.Request) error {
+	traces, err := h.Eraser.Preview(c.Request().Context(), request)
+	return answer(c, traces, err)
+}
 
 // Erase erases, and lists what that was.
-func (h Erasure) Erase(c echo.Context) error { return h.call(c, h.Eraser.Erase) }
-
-func (Erasure) call(c echo.Context, do func(context.Context, erasure.Request) (erasure.Traces, error)) error {
-	request, err := read[erasure.Request](c, jsonin.Strict)
-	if err != nil {
-		return err
-	}
-	traces, err := do(c.Request().Context(), request)
+func (h Erasure) Erase(c echo.Context, request erasure.Request) error {
+	traces, err := h.Eraser.Erase(c.Request().Context(), request)
 	return answer(c, traces, err)
 }

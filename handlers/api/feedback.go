@@ -5,7 +5,6 @@ import (
 
 	"rote/db"
 	"rote/internal/automate/packs"
-	"rote/internal/format/jsonin"
 )
 
 // Feedback serves verdicts on runs.
@@ -14,31 +13,19 @@ type Feedback struct {
 }
 
 // OnRun takes feedback on one of Rote's own runs.
-func (h Feedback) OnRun(c echo.Context) error {
-	feedback, err := read[packs.Feedback](c, jsonin.Lenient)
-	if err != nil {
-		return err
-	}
+func (h Feedback) OnRun(c echo.Context, feedback packs.Feedback) error {
 	heard, err := h.Packs.RunFeedback(c.Request().Context(), c.Param("id"), feedback, by(c))
 	return answer(c, heard, err)
 }
 
 // Create takes feedback on a run that was made elsewhere.
-func (h Feedback) Create(c echo.Context) error {
-	feedback, err := read[packs.Feedback](c, jsonin.Lenient)
-	if err != nil {
-		return err
-	}
+func (h Feedback) Create(c echo.Context, feedback packs.Feedback) error {
 	heard, err := h.Packs.Feedback(c.Request().Context(), feedback, by(c))
 	return answer(c, heard, err)
 }
 
 // List returns a page of all feedback, or of the run in the path.
-func (h Feedback) List(c echo.Context) error {
-	limit, err := limitParam(c)
-	if err != nil {
-		return err
-	}
+func (h Feedback) List(c echo.Context, limit int) error {
 	uncaptured, err := switchParam(c, "uncaptured")
 	if err != nil {
 		return err

@@ -4,7 +4,6 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"rote/internal/automate/hosts"
-	"rote/internal/format/jsonin"
 	"rote/internal/model/host"
 	"rote/internal/platform/fault"
 )
@@ -27,11 +26,7 @@ type AccessChange struct {
 }
 
 // List returns a page of hosts.
-func (h Hosts) List(c echo.Context) error {
-	limit, err := limitParam(c)
-	if err != nil {
-		return err
-	}
+func (h Hosts) List(c echo.Context, limit int) error {
 	page, err := h.Hosts.List(c.Request().Context(), c.QueryParam("q"), c.QueryParam("after"), limit)
 	return answer(c, page, err)
 }
@@ -55,11 +50,7 @@ func (h Hosts) Access(c echo.Context) error {
 }
 
 // SetAccess restricts a host to named people and tokens, or opens it.
-func (h Hosts) SetAccess(c echo.Context) error {
-	body, err := read[AccessChange](c, jsonin.Strict)
-	if err != nil {
-		return err
-	}
+func (h Hosts) SetAccess(c echo.Context, body AccessChange) error {
 	if body.Restricted == nil {
 		return fault.Invalid("restricted", "is missing; give true or false")
 	}
@@ -71,12 +62,8 @@ func (h Hosts) SetAccess(c echo.Context) error {
 }
 
 // SetSecret stores a named secret, or binds it to a variable or a file.
-func (h Hosts) SetSecret(c echo.Context) error {
-	input, err := read[hosts.SecretInput](c, jsonin.Strict)
-	if err == nil {
-		err = input.Permit(c.Request().Context())
-	}
-	if err != nil {
+func (h Hosts) SetSecret(c echo.Context, input hosts.SecretInput) error {
+	if err := input.Permit(c.Request().Context()); err != nil {
 		return err
 	}
 	return acknowledge(c, h.Hosts.SetSecret(c.Request().Context(), c.Param("host"), c.Param("name"), input))
@@ -88,11 +75,7 @@ func (h Hosts) DeleteSecret(c echo.Context) error {
 }
 
 // SetIdentityProviders replaces the list of other hosts on which a host's secrets may be typed.
-func (h Hosts) SetIdentityProviders(c echo.Context) error {
-	body, err := read[IdentityProviders](c, jsonin.Strict)
-	if err != nil {
-		return err
-	}
+func (h Hosts) SetIdentityProviders(c echo.Context, body IdentityProviders) error {
 	if body.Providers == nil {
 		return fault.Invalid("identity_providers", "is missing; give a list of hosts, or [] for none")
 	}

@@ -1,15 +1,10 @@
 package api
 
 import (
-	"net/http"
-	"strconv"
-
 	"github.com/labstack/echo/v4"
 
 	"rote/internal/access/auth"
 	"rote/internal/automate/packs"
-	"rote/internal/format/jsonin"
-	"rote/internal/platform/fault"
 )
 
 // Packs serves packs, with their statistics and their import.
@@ -18,11 +13,7 @@ type Packs struct {
 }
 
 // List returns a page of packs.
-func (h Packs) List(c echo.Context) error {
-	limit, err := limitParam(c)
-	if err != nil {
-		return err
-	}
+func (h Packs) List(c echo.Context, limit int) error {
 	page, err := h.Packs.List(c.Request().Context(), c.QueryParam("q"), c.QueryParam("after"), limit)
 	return answer(c, page, err)
 }
@@ -34,24 +25,13 @@ func (h Packs) Get(c echo.Context) error {
 }
 
 // Create makes a pack.
-func (h Packs) Create(c echo.Context) error {
-	fields, err := read[packs.PackChange](c, jsonin.Strict)
-	if err != nil {
-		return err
-	}
+func (h Packs) Create(c echo.Context, fields packs.PackChange) error {
 	pack, err := h.Packs.Create(c.Request().Context(), fields)
-	if err != nil {
-		return err
-	}
-	return reply(c, http.StatusCreated, pack)
+	return created(c, pack, err)
 }
 
 // Update changes the fields that the body gives.
-func (h Packs) Update(c echo.Context) error {
-	change, err := read[packs.PackChange](c, jsonin.Strict)
-	if err != nil {
-		return err
-	}
+func (h Packs) Update(c echo.Context, change packs.PackChange) error {
 	pack, err := h.Packs.Update(c.Request().Context(), c.Param("id"), change)
 	return answer(c, pack, err)
 }
@@ -93,22 +73,4 @@ func (h Packs) Import(c echo.Context) error {
 		return err
 	}
 	return reply(c, madeOrFound(imported.Created), imported)
-}
-
-func switchParam(c echo.Context, name string) (bool, error) {
-	if !c.QueryParams().Has(name) {
-		return false, nil
-	}
-	on, err := strconv.ParseBool(c.QueryParam(name))
-	if err != nil {
-		return false, fault.Invalid(name, "must be true or false")
-	}
-	return on, nil
-}
-
-func madeOrFound(made bool) int {
-	if made {
-		return http.StatusCreated
-	}
-	return http.StatusOK
 }

@@ -1,13 +1,10 @@
 package api
 
 import (
-	"net/http"
-
 	"github.com/labstack/echo/v4"
 
 	"rote/db"
 	"rote/internal/access/auth"
-	"rote/internal/format/jsonin"
 	"rote/internal/model/audit"
 	"rote/internal/platform/fault"
 )
@@ -24,34 +21,19 @@ type Invitation struct {
 }
 
 // List returns a page of people.
-func (h People) List(c echo.Context) error {
-	limit, err := limitParam(c)
-	if err != nil {
-		return err
-	}
+func (h People) List(c echo.Context, limit int) error {
 	page, err := h.Auth.People(c.Request().Context(), db.PersonFilter{Search: c.QueryParam("q"), After: c.QueryParam("after"), Limit: limit})
 	return answer(c, page, err)
 }
 
 // Invite adds a person, and returns the link with which they join.
-func (h People) Invite(c echo.Context) error {
-	body, err := read[Invitation](c, jsonin.Strict)
-	if err != nil {
-		return err
-	}
+func (h People) Invite(c echo.Context, body Invitation) error {
 	link, err := h.Auth.Invite(c.Request().Context(), body.Name, body.Role)
-	if err != nil {
-		return err
-	}
-	return reply(c, http.StatusCreated, link)
+	return created(c, link, err)
 }
 
 // Change sets a person's role, or disables or enables them.
-func (h People) Change(c echo.Context) error {
-	change, err := read[auth.PersonChange](c, jsonin.Strict)
-	if err != nil {
-		return err
-	}
+func (h People) Change(c echo.Context, change auth.PersonChange) error {
 	if change == (auth.PersonChange{}) {
 		return fault.Invalid("role", "is missing; give role, disabled or both")
 	}
@@ -75,11 +57,7 @@ func (h People) Reset(c echo.Context) error {
 }
 
 // AuditLog returns a page of the audit log.
-func (h People) AuditLog(c echo.Context) error {
-	limit, err := limitParam(c)
-	if err != nil {
-		return err
-	}
+func (h People) AuditLog(c echo.Context, limit int) error {
 	page, err := h.Auth.AuditLog(c.Request().Context(), db.AuditFilter{
 		Search: c.QueryParam("q"), Actor: c.QueryParam("actor"), Outcome: audit.Outcome(c.QueryParam("outcome")), After: c.QueryParam("after"), Limit: limit,
 	})

@@ -43,11 +43,7 @@ func (h Rasa) Get(c echo.Context) error {
 }
 
 // Save replaces a skill's action.
-func (h Rasa) Save(c echo.Context) error {
-	given, err := read[skill.RasaAction](c, jsonin.Strict)
-	if err != nil {
-		return err
-	}
+func (h Rasa) Save(c echo.Context, given skill.RasaAction) error {
 	action, err := h.Actions.Save(c.Request().Context(), c.Param("id"), given)
 	return answer(c, action.RasaAction, err)
 }

@@ -92,11 +92,7 @@ func (h Runs) Inputs(c echo.Context) error {
 }
 
 // List returns a page of runs.
-func (h Runs) List(c echo.Context) error {
-	limit, err := limitParam(c)
-	if err != nil {
-		return err
-	}
+func (h Runs) List(c echo.Context, limit int) error {
 	page, err := h.Runner.List(c.Request().Context(), db.RunFilter{
 		Host: c.QueryParam("host"), Status: run.Status(c.QueryParam("status")), SkillID: c.QueryParam("skill"),
 		Search: c.QueryParam("q"), After: c.QueryParam("after"), Limit: limit,

@@ -52,11 +52,7 @@ type SkillRollback struct {
 }
 
 // Rollback makes an earlier revision's steps the next revision.
-func (h Skills) Rollback(c echo.Context) error {
-	body, err := read[SkillRollback](c, jsonin.Strict)
-	if err != nil {
-		return err
-	}
+func (h Skills) Rollback(c echo.Context, body SkillRollback) error {
 	changed, err := h.Library.Rollback(c.Request().Context(), c.Param("id"), body.Rev, body.To, by(c))
 	return answer(c, changed, err)
 }

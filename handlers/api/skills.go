@@ -8,7 +8,6 @@ import (
 	"rote/db"
 	"rote/internal/automate/library"
 	"rote/internal/automate/packs"
-	"rote/internal/format/jsonin"
 	"rote/internal/model/skill"
 	"rote/internal/platform/fault"
 )
@@ -61,11 +60,7 @@ type SkillWording struct {
 }
 
 // Record learns a skill from an action log.
-func (h Skills) Record(c echo.Context) error {
-	body, err := read[SkillLog](c, jsonin.Lenient)
-	if err != nil {
-		return err
-	}
+func (h Skills) Record(c echo.Context, body SkillLog) error {
 	log, err := readLog(body.ActionLog)
 	if err != nil {
 		return err
@@ -82,11 +77,7 @@ func (h Skills) Record(c echo.Context) error {
 }
 
 // Find returns a task's steps with their slots filled.
-func (h Skills) Find(c echo.Context) error {
-	body, err := read[SkillKey](c, jsonin.Lenient)
-	if err != nil {
-		return err
-	}
+func (h Skills) Find(c echo.Context, body SkillKey) error {
 	found, err := h.Library.Find(c.Request().Context(), body.Host, body.Task)
 	if err != nil {
 		return err
@@ -96,11 +87,7 @@ func (h Skills) Find(c echo.Context) error {
 }
 
 // Report counts a replay that was made elsewhere.
-func (h Skills) Report(c echo.Context) error {
-	body, err := read[SkillReplay](c, jsonin.Lenient)
-	if err != nil {
-		return err
-	}
+func (h Skills) Report(c echo.Context, body SkillReplay) error {
 	if body.OK == nil {
 		return fault.Invalid("ok", "is missing; say with true or false whether the replay succeeded")
 	}
@@ -109,11 +96,7 @@ func (h Skills) Report(c echo.Context) error {
 }
 
 // List returns a page of skills, without their steps.
-func (h Skills) List(c echo.Context) error {
-	limit, err := limitParam(c)
-	if err != nil {
-		return err
-	}
+func (h Skills) List(c echo.Context, limit int) error {
 	deprecated, err := switchParam(c, "deprecated")
 	if err != nil {
 		return err
@@ -138,11 +121,7 @@ func (h Skills) Deprecate(c echo.Context) error {
 }
 
 // DeprecateTask is Deprecate for a caller that knows the host and the task, and not the id.
-func (h Skills) DeprecateTask(c echo.Context) error {
-	body, err := read[SkillDeprecation](c, jsonin.Strict)
-	if err != nil {
-		return err
-	}
+func (h Skills) DeprecateTask(c echo.Context, body SkillDeprecation) error {
 	changed, err := h.Library.DeprecateTask(c.Request().Context(), body.Host, body.Task, body.Reason, by(c))
 	return answer(c, changed, err)
 }
@@ -165,11 +144,7 @@ type SkillApproval struct {
 }
 
 // SetApproval changes that.
-func (h Skills) SetApproval(c echo.Context) error {
-	body, err := read[SkillApproval](c, jsonin.Strict)
-	if err != nil {
-		return err
-	}
+func (h Skills) SetApproval(c echo.Context, body SkillApproval) error {
 	if body.ApproveWrites == nil {
 		return fault.Invalid("approve_writes", "is missing; give true or false")
 	}
@@ -178,11 +153,7 @@ func (h Skills) SetApproval(c echo.Context) error {
 }
 
 // AddWording makes another way of asking find the skill.
-func (h Skills) AddWording(c echo.Context) error {
-	body, err := read[SkillWording](c, jsonin.Strict)
-	if err != nil {
-		return err
-	}
+func (h Skills) AddWording(c echo.Context, body SkillWording) error {
 	changed, err := h.Library.AddWording(c.Request().Context(), c.Param("id"), body.Task, by(c))
 	return answer(c, changed, err)
 }

@@ -6,7 +6,6 @@ import (
 	"rote/db"
 	"rote/internal/access/auth"
 	"rote/internal/assist/assistants"
-	"rote/internal/format/jsonin"
 )
 
 // Trackers serves conversations, and runs as trackers.
@@ -20,11 +19,7 @@ type TrackerPull struct {
 }
 
 // Import adds the conversations in a file.
-func (h Trackers) Import(c echo.Context) error {
-	data, err := readBytes(c)
-	if err != nil {
-		return err
-	}
+func (h Trackers) Import(c echo.Context, data []byte) error {
 	imported, err := h.Assistants.ImportTrackers(c.Request().Context(), c.QueryParam("assistant"),
 		assistants.TrackerFile{Name: c.QueryParam("name"), SenderID: c.QueryParam("sender_id"), Data: data})
 	auth.Note(c.Request().Context(), "%d new events", imported.Added())
@@ -32,21 +27,13 @@ func (h Trackers) Import(c echo.Context) error {
 }
 
 // PostEvents appends events as they happen.
-func (h Trackers) PostEvents(c echo.Context) error {
-	data, err := readBytes(c)
-	if err != nil {
-		return err
-	}
+func (h Trackers) PostEvents(c echo.Context, data []byte) error {
 	imported, err := h.Assistants.PostEvents(c.Request().Context(), c.QueryParam("assistant"), c.QueryParam("sender_id"), data)
 	return answer(c, imported, err)
 }
 
 // Pull imports a conversation from the assistant's Rasa server.
-func (h Trackers) Pull(c echo.Context) error {
-	body, err := read[TrackerPull](c, jsonin.Strict)
-	if err != nil {
-		return err
-	}
+func (h Trackers) Pull(c echo.Context, body TrackerPull) error {
 	assistant, err := h.Assistants.Named(c.Request().Context(), c.QueryParam("assistant"))
 	if err != nil {
 		return err

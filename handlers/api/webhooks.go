@@ -7,7 +7,6 @@ import (
 
 	"rote/db"
 	"rote/internal/automate/webhooks"
-	"rote/internal/format/jsonin"
 	"rote/internal/model/paging"
 	"rote/internal/model/webhook"
 )
@@ -24,17 +23,13 @@ func (h Webhooks) List(c echo.Context) error {
 }
 
 // Create adds a webhook, and returns it with its signing secret.
-func (h Webhooks) Create(c echo.Context) error {
-	input, err := read[webhooks.Input](c, jsonin.Strict)
+func (h Webhooks) Create(c echo.Context, input webhooks.Input) error {
+	hook, err := h.Webhooks.Create(c.Request().Context(), input)
 	if err != nil {
 		return err
 	}
-	created, err := h.Webhooks.Create(c.Request().Context(), input)
-	if err != nil {
-		return err
-	}
-	c.Response().Header().Set("Location", "/api/v1/webhooks/"+created.ID)
-	return reply(c, http.StatusCreated, created)
+	c.Response().Header().Set("Location", "/api/v1/webhooks/"+hook.ID)
+	return reply(c, http.StatusCreated, hook)
 }
 
 // Get returns one webhook, never with its secret or its whole address.
@@ -44,11 +39,7 @@ func (h Webhooks) Get(c echo.Context) error {
 }
 
 // Update changes the fields that the body has.
-func (h Webhooks) Update(c echo.Context) error {
-	input, err := read[webhooks.Input](c, jsonin.Strict)
-	if err != nil {
-		return err
-	}
+func (h Webhooks) Update(c echo.Context, input webhooks.Input) error {
 	changed, err := h.Webhooks.Update(c.Request().Context(), c.Param("id"), input)
 	return answer(c, changed, err)
 }
@@ -71,11 +62,7 @@ func (h Webhooks) Test(c echo.Context) error {
 }
 
 // Deliveries returns a page of a webhook's deliveries.
-func (h Webhooks) Deliveries(c echo.Context) error {
-	limit, err := limitParam(c)
-	if err != nil {
-		return err
-	}
+func (h Webhooks) Deliveries(c echo.Context, limit int) error {
 	page, err := h.Webhooks.Deliveries(c.Request().Context(), c.Param("id"), db.DeliveryFilter{
 		State: webhook.DeliveryState(c.QueryParam("state")), Search: c.QueryParam("q"), After: c.QueryParam("after"), Limit: limit,
 	})
