@@ -34,6 +34,3 @@ func SetCookie(c echo.Context, name, value string, maxAge int) {
 func overHTTPS(c echo.Context) bool {
 	return auth.VisitOf(c.Request().Context()).Secure() || strings.HasPrefix(c.Request().Header.Get("Origin"), "https://")
 }
-
-// origin is Rote's own address, for a link that leaves the page.
-func origin(c echo.Context) string { return auth.Origin(c.Request().Context()) }

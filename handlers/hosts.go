@@ -42,7 +42,7 @@ func (h Hosts) SetSecret(c echo.Context) error {
 	if err := input.Permit(ctx); err != nil {
 		return err
 	}
-	return h.finish(c, ui.FormSecret, h.Hosts.SetSecret(ctx, c.Param("host"), strings.TrimSpace(posted(c, "name")), input), "The secret is saved.")
+	return h.finish(c, hostview.FormSecret, h.Hosts.SetSecret(ctx, c.Param("host"), strings.TrimSpace(posted(c, "name")), input), "The secret is saved.")
 }
 
 // DeleteSecret erases a named secret.
@@ -55,7 +55,7 @@ func (h Hosts) DeleteSecret(c echo.Context) error {
 func (h Hosts) SetIdentityProviders(c echo.Context) error {
 	names := strings.Fields(strings.ReplaceAll(posted(c, "identity_providers"), ",", " "))
 	err := h.Hosts.SetIdentityProviders(c.Request().Context(), c.Param("host"), names)
-	return h.finish(c, ui.FormProviders, err, "The identity providers are saved.")
+	return h.finish(c, hostview.FormProviders, err, "The identity providers are saved.")
 }
 
 // SetAccess restricts the host to the people and tokens that are ticked, or opens it.
@@ -66,7 +66,7 @@ func (h Hosts) SetAccess(c echo.Context) error {
 	if access.Restricted {
 		flash = "The host is restricted."
 	}
-	return h.finish(c, ui.FormAccess, h.Hosts.SetAccess(c.Request().Context(), c.Param("host"), access), flash)
+	return h.finish(c, hostview.FormAccess, h.Hosts.SetAccess(c.Request().Context(), c.Param("host"), access), flash)
 }
 
 // ClearSignIn erases a saved sign-in.
@@ -79,7 +79,7 @@ func (h Hosts) ClearSignIn(c echo.Context) error {
 func (h Hosts) Forget(c echo.Context) error {
 	host := c.Param("host")
 	if !confirmed(c, host) {
-		return h.finish(c, ui.FormForget, fault.Invalid("confirm", "must be the host's name, %s", host), "")
+		return h.finish(c, hostview.FormForget, fault.Invalid("confirm", "must be the host's name, %s", host), "")
 	}
 	forgotten, err := h.Hosts.Forget(c.Request().Context(), host)
 	report := "Rote has forgotten " + host + ", with " + ui.Count(forgotten.Removed, "skill") + "."

@@ -5,7 +5,6 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"rote/internal/access/auth"
 	"rote/internal/assist/rasaaction"
 	"rote/internal/model/skill"
 	"rote/views/skillview"
@@ -43,10 +42,9 @@ func postedSlots(c echo.Context, prefix string) map[string]string {
 }
 
 func (h RasaActions) show(c echo.Context, form ui.Form) error {
-	ctx := c.Request().Context()
-	action, err := h.Actions.Of(ctx, c.Param("id"))
+	action, err := h.Actions.Of(c.Request().Context(), c.Param("id"))
 	if err != nil {
 		return err
 	}
-	return show(c, form, skillview.RasaAction(action, auth.Origin(ctx), form))
+	return show(c, form, skillview.RasaAction(action, form))
 }

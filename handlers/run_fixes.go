@@ -16,7 +16,6 @@ import (
 	"rote/internal/model/run"
 	"rote/internal/model/skill"
 	"rote/internal/platform/fault"
-	"rote/views/packview"
 	"rote/views/runview"
 	"rote/views/ui"
 )
@@ -70,7 +69,7 @@ func (h RunFixes) Fix(c echo.Context) error {
 	if err == nil {
 		heard, err = h.Packs.FixRun(c.Request().Context(), d.Run, step, fix, actor(c))
 	}
-	if form, ok := refused(c, packview.FormRunFix, err); ok {
+	if form, ok := refused(c, runview.FormRunFix, err); ok {
 		d.Form = form
 		return show(c, form, runview.RunFix(d))
 	}

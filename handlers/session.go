@@ -10,7 +10,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"rote/internal/access/auth"
-	"rote/views/settingsview"
+	"rote/views/signinview"
 	"rote/views/ui"
 )
 
@@ -24,27 +24,27 @@ func (h Sessions) SetupForm(c echo.Context) error {
 	if err := h.Auth.CheckSetup(c.Request().Context(), c.QueryParam("token")); err != nil {
 		return err
 	}
-	return render(c, http.StatusOK, ui.Setup(ui.Form{ID: ui.FormSetup, Values: url.Values{"token": {c.QueryParam("token")}}}))
+	return render(c, http.StatusOK, signinview.Setup(ui.Form{ID: signinview.FormSetup, Values: url.Values{"token": {c.QueryParam("token")}}}))
 }
 
 // Setup makes the first admin and signs them in.
 func (h Sessions) Setup(c echo.Context) error {
 	session, err := h.Auth.Setup(c.Request().Context(), posted(c, "token"), posted(c, "name"), posted(c, "password"))
-	if form, ok := refused(c, ui.FormSetup, err); ok {
-		return show(c, form, ui.Setup(form))
+	if form, ok := refused(c, signinview.FormSetup, err); ok {
+		return show(c, form, signinview.Setup(form))
 	}
 	return enter(c, session, err, "/")
 }
 
 // JoinForm opens an invitation or a link that resets a password.
 func (h Sessions) JoinForm(c echo.Context) error {
-	return h.showJoin(c, ui.Form{ID: settingsview.FormJoin, Values: url.Values{"token": {c.QueryParam("token")}}})
+	return h.showJoin(c, ui.Form{ID: signinview.FormJoin, Values: url.Values{"token": {c.QueryParam("token")}}})
 }
 
 // Join sets the password of the link's person, and signs them in.
 func (h Sessions) Join(c echo.Context) error {
 	session, err := h.Auth.Join(c.Request().Context(), posted(c, "token"), posted(c, "password"))
-	if form, ok := refused(c, settingsview.FormJoin, err); ok {
+	if form, ok := refused(c, signinview.FormJoin, err); ok {
 		return h.showJoin(c, form)
 	}
 	return enter(c, session, err, "/")
@@ -55,7 +55,7 @@ func (h Sessions) showJoin(c echo.Context, form ui.Form) error {
 	if err != nil {
 		return err
 	}
-	return show(c, form, ui.Join(person, form))
+	return show(c, form, signinview.Join(person, form))
 }
 
 // SignInForm asks for a name and password.
@@ -69,16 +69,16 @@ func (h Sessions) SignInForm(c echo.Context) error {
 		return err
 	}
 	if needsSetup {
-		return render(c, http.StatusOK, ui.AwaitingSetup())
+		return render(c, http.StatusOK, signinview.AwaitingSetup())
 	}
-	return render(c, http.StatusOK, ui.SignIn(ui.Form{ID: ui.FormSignIn, Values: url.Values{"next": {next}}}))
+	return render(c, http.StatusOK, signinview.SignIn(ui.Form{ID: signinview.FormSignIn, Values: url.Values{"next": {next}}}))
 }
 
 // SignIn starts a session and returns to the page that was asked for.
 func (h Sessions) SignIn(c echo.Context) error {
 	session, err := h.Auth.SignIn(c.Request().Context(), posted(c, "name"), posted(c, "password"))
-	if form, ok := refused(c, ui.FormSignIn, err); ok {
-		return show(c, form, ui.SignIn(form))
+	if form, ok := refused(c, signinview.FormSignIn, err); ok {
+		return show(c, form, signinview.SignIn(form))
 	}
 	return enter(c, session, err, localPath(posted(c, "next")))
 }
@@ -97,7 +97,7 @@ func AskToSignIn(c echo.Context) error {
 	next := "/"
 	if request.Method == http.MethodGet && !fromHTMX(c) {
 		next = request.URL.RequestURI()
-	} else if from, err := url.Parse(request.Referer()); err == nil && (from.Host == request.Host || from.Scheme+"://"+from.Host == origin(c)) {
+	} else if from, err := url.Parse(request.Referer()); err == nil && (from.Host == request.Host || from.Scheme+"://"+from.Host == auth.Origin(request.Context())) {
 		next = from.RequestURI()
 	}
 	if next == "/" {

@@ -114,7 +114,7 @@ func (h Skills) SetApproval(c echo.Context) error {
 // AddWording makes another way of asking find the skill.
 func (h Skills) AddWording(c echo.Context) error {
 	_, err := h.Library.AddWording(c.Request().Context(), c.Param("id"), posted(c, "task"), actor(c))
-	if form, ok := refused(c, ui.FormWording, err); ok {
+	if form, ok := refused(c, skillview.FormWording, err); ok {
 		return h.show(c, form)
 	}
 	return done(c, err, ui.SkillPath(c.Param("id")), "The skill now answers to that wording.")
@@ -140,7 +140,7 @@ func postedNumber(c echo.Context, name string) int {
 
 func (h Skills) show(c echo.Context, form ui.Form) (err error) {
 	ctx := c.Request().Context()
-	d := skillview.SkillData{Form: form, Origin: origin(c)}
+	d := skillview.SkillData{Form: form}
 	if d.Detail, err = h.Library.Get(ctx, c.Param("id")); err != nil {
 		return err
 	}

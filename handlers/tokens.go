@@ -6,7 +6,6 @@ import (
 	"rote/db"
 	"rote/internal/access/auth"
 	"rote/views/settingsview"
-	"rote/views/ui"
 )
 
 // Tokens serves API tokens: a person's own, and everybody's to an admin.
@@ -21,7 +20,7 @@ func (h Tokens) List(c echo.Context) error { return h.show(c, settingsview.Token
 func (h Tokens) Create(c echo.Context) error {
 	ctx := c.Request().Context()
 	token, err := h.Auth.CreateToken(ctx, posted(c, "name"), posted(c, "role"), auth.ActorOf(ctx))
-	form, ok := refused(c, ui.FormToken, err)
+	form, ok := refused(c, settingsview.FormToken, err)
 	if err != nil && !ok {
 		return err
 	}
@@ -38,6 +37,6 @@ func (h Tokens) show(c echo.Context, d settingsview.TokensData) error {
 	if err != nil {
 		return err
 	}
-	d.Listing, d.Tokens, d.HasAdminToken, d.Origin = listing(c, page.Next), page.Items, isAdmin(c) && h.Auth.HasAdminToken(), origin(c)
+	d.Listing, d.Tokens, d.HasAdminToken = listing(c, page.Next), page.Items, isAdmin(c) && h.Auth.HasAdminToken()
 	return show(c, d.Form, settingsview.Tokens(d))
 }

@@ -1,6 +1,7 @@
 package assistantview
 
 import (
+	"rote/internal/model/assistant"
 	"rote/views/ui"
 )
 
@@ -14,3 +15,12 @@ const (
 	FormTrackers        ui.FormID = "trackers-form"
 	FormPull            ui.FormID = "pull-form"
 )
+
+// Options offers the assistants, after an option with the label none that chooses none of them.
+func Options(all []assistant.Assistant, none string) []ui.Option {
+	choices := []ui.Option{{Value: "", Label: none}}
+	for _, assistant := range all {
+		choices = append(choices, ui.Option{Value: assistant.ID, Label: assistant.Name})
+	}
+	return choices
+}

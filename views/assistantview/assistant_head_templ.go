@@ -10,8 +10,6 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
-	"net/url"
-
 	"rote/internal/model/assistant"
 	"rote/views/ui"
 )
@@ -25,9 +23,6 @@ const (
 	assistantTabDocuments assistantTab = "/documents"
 	assistantTabSettings  assistantTab = "/settings"
 )
-
-// ConversationPath is the address of a conversation's page.
-func ConversationPath(id string) string { return "/conversations/" + url.PathEscape(id) }
 
 // assistantHead opens each of an assistant's pages.
 func assistantHead(assistant assistant.Assistant, current assistantTab) templ.Component {
@@ -66,7 +61,7 @@ func assistantHead(assistant assistant.Assistant, current assistantTab) templ.Co
 			var templ_7745c5c3_Var3 string
 			templ_7745c5c3_Var3, templ_7745c5c3_Err = templruntime.NewAttributeExpression(ui.FilteredPath("/conversations", "assistant", assistant.ID)).ResolveURL(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/assistantview/assistant_head.templ`, Line: 26, Col: 87}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/assistantview/assistant_head.templ`, Line: 21, Col: 87}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var3)
 			if templ_7745c5c3_Err != nil {

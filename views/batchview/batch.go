@@ -72,14 +72,6 @@ var rowLooks = map[batch.RowState]badgeLook{
 	batch.RowSkipped: {ui.Plain, ui.IconStopped},
 }
 
-func rowStateOptions() []ui.Option {
-	all := []ui.Option{{Value: "", Label: "Any state"}}
-	for _, state := range batch.RowStates {
-		all = append(all, ui.Option{Value: string(state), Label: ui.Capital(string(state))})
-	}
-	return all
-}
-
 // settledRows counts the rows that will not change by themselves.
 func settledRows(c batch.Counts) int { return c.Total - c.Pending - c.Running }
 

@@ -206,14 +206,6 @@ func proposalLines(p chat.Proposal) (lines []proposalLine) {
 	return lines
 }
 
-func chatAssistantOptions(assistants []assistant.Assistant, none string) []ui.Option {
-	all := []ui.Option{{Value: "", Label: none}}
-	for _, assistant := range assistants {
-		all = append(all, ui.Option{Value: assistant.ID, Label: assistant.Name})
-	}
-	return all
-}
-
 // isDrafted reports whether a draft's attachment is ticked: at first each is, and after a refusal those that were sent.
 func isDrafted(f ui.Form, key string) bool {
 	return f.Values == nil || slices.Contains(f.Values["drafted"], key)

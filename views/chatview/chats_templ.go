@@ -10,7 +10,10 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
+	"cmp"
+
 	"rote/internal/model/chat"
+	"rote/views/assistantview"
 	"rote/views/ui"
 )
 
@@ -57,7 +60,7 @@ func chatsPage(d ChatsData) templ.Component {
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
-					templ_7745c5c3_Err = ui.Options(chatAssistantOptions(d.Assistants, "About Rote and its runs"), d.Form.Only(FormMessage).Value(ui.Input{Name: "assistant", Default: d.AssistantID})).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = ui.Options(assistantview.Options(d.Assistants, "About Rote and its runs"), d.Form.Only(FormMessage).Value(ui.Input{Name: "assistant", Default: d.AssistantID})).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
@@ -130,7 +133,7 @@ func chatsPage(d ChatsData) templ.Component {
 				var templ_7745c5c3_Var5 string
 				templ_7745c5c3_Var5, templ_7745c5c3_Err = templruntime.NewAttributeExpression(ChatPath(chat.ID)).ResolveURL(ctx)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/chatview/chats.templ`, Line: 40, Col: 68}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/chatview/chats.templ`, Line: 43, Col: 68}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var5)
 				if templ_7745c5c3_Err != nil {
@@ -143,7 +146,7 @@ func chatsPage(d ChatsData) templ.Component {
 				var templ_7745c5c3_Var6 string
 				templ_7745c5c3_Var6, templ_7745c5c3_Err = templ.JoinStringErrs(chatTitle(chat))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/chatview/chats.templ`, Line: 40, Col: 99}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/chatview/chats.templ`, Line: 43, Col: 99}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var6))
 				if templ_7745c5c3_Err != nil {
@@ -154,9 +157,9 @@ func chatsPage(d ChatsData) templ.Component {
 					return templ_7745c5c3_Err
 				}
 				var templ_7745c5c3_Var7 string
-				templ_7745c5c3_Var7, templ_7745c5c3_Err = templ.JoinStringErrs(chatAbout(chat))
+				templ_7745c5c3_Var7, templ_7745c5c3_Err = templ.JoinStringErrs(cmp.Or(chat.About.Label, chat.Assistant))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/chatview/chats.templ`, Line: 41, Col: 75}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/chatview/chats.templ`, Line: 44, Col: 100}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var7))
 				if templ_7745c5c3_Err != nil {
@@ -187,13 +190,6 @@ func chatsPage(d ChatsData) templ.Component {
 		}
 		return nil
 	})
-}
-
-func chatAbout(chat chat.Chat) string {
-	if chat.About.Label != "" {
-		return chat.About.Label
-	}
-	return chat.Assistant
 }
 
 func noChats() templ.Component {
@@ -295,7 +291,7 @@ func explainForm(d ChatsData, f ui.Form) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = ui.Options(chatAssistantOptions(d.Assistants, "With no assistant’s files"), f.Value(ui.Input{Name: "assistant", Default: d.AssistantID})).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = ui.Options(assistantview.Options(d.Assistants, "With no assistant’s files"), f.Value(ui.Input{Name: "assistant", Default: d.AssistantID})).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

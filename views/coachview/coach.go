@@ -84,5 +84,3 @@ var coachTitles = map[run.Need]string{
 var coachKeys = []ui.Option{
 	{Value: "Enter", Label: "Enter"}, {Value: "Escape", Label: "Escape"}, {Value: "Tab", Label: "Tab"}, {Value: "Space", Label: "Space"}, {Value: "ArrowDown", Label: "Down"}, {Value: "ArrowUp", Label: "Up"}, {Value: "Backspace", Label: "Backspace"},
 }
-
-func shareOf(fraction float64) string { return fmt.Sprintf("%.2f%%", 100*fraction) }

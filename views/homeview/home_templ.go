@@ -348,7 +348,7 @@ func figures(d HomeData) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		if len(d.Days) > 0 {
-			templ_7745c5c3_Err = ui.DayChart(ui.RunChart(d.Days)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.DayChart(runChart(d.Days)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -359,6 +359,17 @@ func figures(d HomeData) templ.Component {
 		}
 		return nil
 	})
+}
+
+// runChart counts runs by day, and sets the replays apart.
+func runChart(days []run.DayTally) ui.Chart {
+	c := ui.Chart{Title: "Runs a day", Part: "Replayed", Rest: "Other runs"}
+	for _, day := range days {
+		words := fmt.Sprintf("%s of %s replayed, %s, %s saved",
+			ui.Number(day.Replays), ui.Count(day.Runs, "run"), ui.Count(day.ModelCalls, "model call"), ui.Duration(day.Saved.DurationMS))
+		c.Days = append(c.Days, ui.ChartDay{Day: day.Day, Part: day.Replays, Whole: day.Runs, Words: words})
+	}
+	return c
 }
 
 func savingNote(slower bool) string {
@@ -434,7 +445,7 @@ func concerns(all []library.Concern) templ.Component {
 				var templ_7745c5c3_Var10 string
 				templ_7745c5c3_Var10, templ_7745c5c3_Err = templ.JoinStringErrs(concern.Skill.Host)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/homeview/home.templ`, Line: 164, Col: 45}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/homeview/home.templ`, Line: 175, Col: 45}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var10))
 				if templ_7745c5c3_Err != nil {

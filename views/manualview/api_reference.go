@@ -10,14 +10,13 @@ import (
 
 	"github.com/getkin/kin-openapi/openapi3"
 
-	"rote/internal/assist/search"
 	"rote/views/ui"
 )
 
 // APIReference shows one group of the OpenAPI document.
 func APIReference(doc *openapi3.T, group *openapi3.Tag) ui.Page {
 	routes := apiRoutesOf(doc, group.Name)
-	return ui.Page{Title: group.Name + " · API reference", Section: search.ManualPath, Body: apiReference(doc.Tags, group, routes, schemasOf(routes))}
+	return ui.Page{Title: group.Name + " · API reference", Section: ui.SectionManual, Body: apiReference(doc.Tags, group, routes, schemasOf(routes))}
 }
 
 type apiRoute struct {

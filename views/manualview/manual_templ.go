@@ -22,7 +22,7 @@ import (
 
 // Manual lists the pages of Rote's manual, or with a question what answers it.
 func Manual(l ui.Listing, question string, found []search.Result) ui.Page {
-	return ui.Page{Title: "Manual", Section: search.ManualPath, Body: manualIndex(l, question, found)}
+	return ui.Page{Title: "Manual", Section: ui.SectionManual, Body: manualIndex(l, question, found)}
 }
 
 func manualIndex(l ui.Listing, question string, found []search.Result) templ.Component {
@@ -144,7 +144,7 @@ func topicsOf(page document.Document) string {
 
 // ManualPage shows a page of the manual, whose file is source.
 func ManualPage(page document.Document, source string) ui.Page {
-	return ui.Page{Title: page.Title, Section: search.ManualPath, Body: manualPage(page, source)}
+	return ui.Page{Title: page.Title, Section: ui.SectionManual, Body: manualPage(page, source)}
 }
 
 func manualPage(page document.Document, source string) templ.Component {

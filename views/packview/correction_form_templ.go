@@ -10,6 +10,7 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
+	"slices"
 	"strings"
 
 	"rote/internal/model/correction"
@@ -34,14 +35,26 @@ var (
 	FixFieldNames = strings.Fields("step pack_id host correction_type original_name corrected_name wait_time x y description")
 )
 
-// correctableActions has the actions with a target or a parameter to correct, as words for wordOptions.
-func correctableActions() (words string) {
+// correctableActions has the actions with a target or a parameter to correct.
+func correctableActions() (words []string) {
 	for _, spec := range skill.Actions() {
 		if spec.Action.Has(skill.NeedsTarget) || len(spec.Params) > 0 {
-			words += string(spec.Action) + " "
+			words = append(words, string(spec.Action))
 		}
 	}
-	return words + correction.Unknown
+	return append(words, correction.Unknown)
+}
+
+// fixOptions offers some words, and the chosen one too, which another tool may have sent.
+func fixOptions(words []string, chosen string) []ui.Option {
+	if chosen != "" && !slices.Contains(words, chosen) {
+		words = append(words, chosen)
+	}
+	all := ui.WordOptions(words...)
+	if at := slices.Index(words, correction.Unknown); at >= 0 {
+		all[at].Label = "Any"
+	}
+	return all
 }
 
 func correctionFormPage(title, action, back string, all []pack.Pack, f ui.Form) templ.Component {
@@ -88,7 +101,7 @@ func correctionFormPage(title, action, back string, all []pack.Pack, f ui.Form) 
 			var templ_7745c5c3_Var3 string
 			templ_7745c5c3_Var3, templ_7745c5c3_Err = templruntime.NewAttributeExpression(f.Values.Get("feedback")).Resolve(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/packview/correction_form.templ`, Line: 42, Col: 72}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/packview/correction_form.templ`, Line: 55, Col: 72}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var3)
 			if templ_7745c5c3_Err != nil {
@@ -124,7 +137,7 @@ func correctionFormPage(title, action, back string, all []pack.Pack, f ui.Form) 
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
-				templ_7745c5c3_Err = ui.Field(f, ui.Input{Name: "action_type", Label: "Action", Options: ui.WordOptions(correctableActions(), f.Values.Get("action_type"))}).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = ui.Field(f, ui.Input{Name: "action_type", Label: "Action", Options: fixOptions(correctableActions(), f.Values.Get("action_type"))}).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -159,7 +172,7 @@ func correctionFormPage(title, action, back string, all []pack.Pack, f ui.Form) 
 			var templ_7745c5c3_Var5 string
 			templ_7745c5c3_Var5, templ_7745c5c3_Err = templruntime.NewAttributeExpression(back).ResolveURL(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/packview/correction_form.templ`, Line: 64, Col: 39}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/packview/correction_form.templ`, Line: 77, Col: 39}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var5)
 			if templ_7745c5c3_Err != nil {
@@ -262,7 +275,7 @@ func FixFields(f ui.Form, stepless bool) templ.Component {
 		var templ_7745c5c3_Var8 string
 		templ_7745c5c3_Var8, templ_7745c5c3_Err = templruntime.NewAttributeExpression(string(correction.TargetChange)).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/packview/correction_form.templ`, Line: 83, Col: 49}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/packview/correction_form.templ`, Line: 96, Col: 49}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var8)
 		if templ_7745c5c3_Err != nil {
@@ -283,7 +296,7 @@ func FixFields(f ui.Form, stepless bool) templ.Component {
 		var templ_7745c5c3_Var9 string
 		templ_7745c5c3_Var9, templ_7745c5c3_Err = templruntime.NewAttributeExpression(string(correction.ParameterChange)).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/packview/correction_form.templ`, Line: 86, Col: 67}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/packview/correction_form.templ`, Line: 99, Col: 67}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var9)
 		if templ_7745c5c3_Err != nil {
@@ -294,7 +307,7 @@ func FixFields(f ui.Form, stepless bool) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		if stepless {
-			templ_7745c5c3_Err = ui.Field(f, ui.Input{Name: "parameter", Label: "Parameter", Options: ui.WordOptions("value url text key checked direction amount dialog", f.Values.Get("parameter"))}).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Field(f, ui.Input{Name: "parameter", Label: "Parameter", Options: fixOptions(strings.Fields("value url text key checked direction amount dialog"), f.Values.Get("parameter"))}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -314,7 +327,7 @@ func FixFields(f ui.Form, stepless bool) templ.Component {
 		var templ_7745c5c3_Var10 string
 		templ_7745c5c3_Var10, templ_7745c5c3_Err = templruntime.NewAttributeExpression(string(correction.TimingAdjust)).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/packview/correction_form.templ`, Line: 93, Col: 49}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/packview/correction_form.templ`, Line: 106, Col: 49}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var10)
 		if templ_7745c5c3_Err != nil {
@@ -335,7 +348,7 @@ func FixFields(f ui.Form, stepless bool) templ.Component {
 		var templ_7745c5c3_Var11 string
 		templ_7745c5c3_Var11, templ_7745c5c3_Err = templruntime.NewAttributeExpression(string(correction.CoordinatesAdjust)).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/packview/correction_form.templ`, Line: 96, Col: 76}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/packview/correction_form.templ`, Line: 109, Col: 76}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var11)
 		if templ_7745c5c3_Err != nil {

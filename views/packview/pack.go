@@ -18,7 +18,6 @@ const (
 	FormPack       ui.FormID = "pack-form"
 	FormDeletePack ui.FormID = "delete-pack-form"
 	FormCorrection ui.FormID = "correction-form"
-	FormRunFix     ui.FormID = "fix-form"
 )
 
 // PackPath is the address of a pack's page.
@@ -39,7 +38,15 @@ func largestFirst(counts map[string]int) []string {
 	return slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(cmp.Compare(counts[b], counts[a]), cmp.Compare(a, b)) })
 }
 
-// useBars draws each day's good uses, with the failed ones on top. It also returns the most uses on one day.
+// useChart counts a pack's uses by day, and sets apart those that worked.
+func useChart(days []pack.UseDay) ui.Chart {
+	c := ui.Chart{Title: "Uses a day", Part: "Worked", Rest: "Failed"}
+	for _, day := range days {
+		words := ui.Number(day.Succeeded) + " of " + ui.Count(day.Applied, "use") + " worked"
+		c.Days = append(c.Days, ui.ChartDay{Day: day.Day, Part: day.Succeeded, Whole: day.Applied, Words: words})
+	}
+	return c
+}
 
 // packOptions offers every pack but one.
 func packOptions(all []pack.Pack, except string) (options []ui.Option) {
@@ -59,9 +66,7 @@ func fixTypeOptions() []ui.Option {
 	return options
 }
 
-var correctionStateOptions = []ui.Option{
-	{Value: "", Label: "On or off"}, {Value: string(pack.CorrectionOn), Label: "On"}, {Value: string(pack.CorrectionOff), Label: "Off"}, {Value: string(pack.CorrectionFlagged), Label: "Flagged"},
-}
+var correctionStateOptions = ui.AnyOr("On or off", pack.CorrectionOn, pack.CorrectionOff, pack.CorrectionFlagged)
 
 // fixBefore does not say "any element" of a fix that names no step, since such a fix matches none.
 func fixBefore(fix correction.Fix) string {

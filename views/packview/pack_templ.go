@@ -155,7 +155,7 @@ func packPage(d PackData) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = ui.PageHead(ui.Head{Title: d.Name, Lead: d.Description, Badge: packBadges(d.Pack), Crumbs: []ui.Crumb{{Path: "/packs", Label: "Packs"}, {Path: "", Label: d.Category}}}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.PageHead(ui.Head{Title: d.Name, Lead: d.Description, Badge: packBadges(d.Pack), Crumbs: []ui.Crumb{{Path: "/packs", Label: "Packs"}, {Label: d.Category}}}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -255,7 +255,7 @@ func packUses(days []pack.UseDay) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		if c := ui.UseChart(days); c.Most() == 0 {
+		if c := useChart(days); c.Most() == 0 {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 12, "<p class=\"card-foot muted\">No run has used this pack in the last ")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

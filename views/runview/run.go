@@ -42,22 +42,9 @@ func Run(d RunData) ui.Page {
 	return ui.Page{Title: "Run on " + d.Host, Section: ui.SectionRuns, Body: runPage(d)}
 }
 
-// Screenshot returns the run's last screenshot, if it has one yet.
-func (d RunData) Screenshot() (run.File, bool) {
-	shots := d.filesOf(run.Screenshot)
-	if len(shots) == 0 {
-		return run.File{}, false
-	}
-	return shots[len(shots)-1], true
-}
-
 // invites reports whether to offer NextTask, which is no use while a newcomer has no skill that can replay.
 func (d RunData) invites() bool {
 	return d.NextTask != "" && (d.FirstSteps == nil || d.FirstSteps.Done > 0)
-}
-
-func (d RunData) filesOf(kind run.FileKind) []run.File {
-	return slices.DeleteFunc(slices.Clone(d.Files), func(file run.File) bool { return file.Kind != kind })
 }
 
 // timeline leaves out the task, which is the page's heading, and the notice of a write once the step has an outcome.

@@ -1,10 +1,12 @@
 package runview
 
 import (
-	"fmt"
-
 	"rote/internal/model/run"
+	"rote/views/ui"
 )
+
+// FormRunFix corrects a step of a run.
+const FormRunFix ui.FormID = "fix-form"
 
 // closeUp places a screenshot in its frame so that every candidate shows, up to twice as large as the whole page would.
 func closeUp(candidates []run.Candidate) run.Box {
@@ -22,5 +24,3 @@ func closeUp(candidates []run.Candidate) run.Box {
 	shift := func(from, to float64) float64 { return -min(max((from+to-side)/2, 0), 1-side) / side }
 	return run.Box{X: shift(left, right), Y: shift(top, bottom), Width: 1 / side, Height: 1 / side}
 }
-
-func ofWhole(fraction float64) string { return fmt.Sprintf("%.2f%%", 100*fraction) }

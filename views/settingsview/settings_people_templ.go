@@ -70,7 +70,7 @@ func peoplePage(d PeopleData, f ui.Form) templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = ui.Filter(d.Listing, "role", "Role", append([]ui.Option{{Value: "", Label: "Any role"}}, roleOptions(auth.Admin)...)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Filter(d.Listing, "role", "Role", ui.AnyOr("Any role", auth.Roles()...)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -9,7 +9,7 @@ import (
 
 // The forms about people and what they may do.
 const (
-	FormJoin     ui.FormID = "join-form"
+	FormToken    ui.FormID = "token-form"
 	FormPassword ui.FormID = "password-form"
 	FormInvite   ui.FormID = "invite-form"
 )

@@ -18,28 +18,24 @@ const FormRasaAction ui.FormID = "rasa-action"
 // RasaActionPath is the address of a skill's action.
 func RasaActionPath(skillID string) string { return ui.SkillPath(skillID) + "/rasa-action" }
 
-// RasaAction is the page of a skill's action. origin is where Rote is reached.
-func RasaAction(action rasaaction.Action, origin string, f ui.Form) ui.Page {
-	return ui.Page{Title: "Rasa action", Section: ui.SectionSkills, Body: rasaActionPage(action, origin, f.Only(FormRasaAction))}
+// RasaAction is the page of a skill's action.
+func RasaAction(action rasaaction.Action, f ui.Form) ui.Page {
+	return ui.Page{Title: "Rasa action", Section: ui.SectionSkills, Body: rasaActionPage(action, f.Only(FormRasaAction))}
 }
 
 // rasaFields are the form's fields, in order.
-func rasaFields(a rasaaction.Action) (fields []ui.Input, names []string) {
-	fields = []ui.Input{{Name: "name", Label: "Action name", Default: a.Name, Code: true, Hint: "What your stories, rules or flows call it, such as action_refund_order."}}
+func rasaFields(a rasaaction.Action) []ui.Input {
+	fields := []ui.Input{{Name: "name", Label: "Action name", Default: a.Name, Code: true, Hint: "What your stories, rules or flows call it, such as action_refund_order."}}
 	for _, in := range a.Skill.Inputs {
 		fields = append(fields, ui.Input{Name: "inputs:" + in.Name, Label: "Slot that gives “" + in.Label + "”", Default: a.Inputs[in.Name], Code: true})
 	}
 	for _, name := range a.Skill.Outputs() {
 		fields = append(fields, ui.Input{Name: "outputs:" + name, Label: "Slot that gets “" + name + "”", Default: a.Outputs[name], Code: true})
 	}
-	fields = append(fields, ui.Input{
+	return append(fields, ui.Input{
 		Name: "own_responses", Label: "The assistant says", Default: strconv.FormatBool(a.OwnResponses),
 		Options: []ui.Option{{Value: "false", Label: "Rote's sentences, in English"}, {Value: "true", Label: "Responses from its domain"}},
 	})
-	for _, in := range fields {
-		names = append(names, in.Name)
-	}
-	return fields, names
 }
 
 func rasaEndpoint(origin string) string {

@@ -15,14 +15,15 @@ import (
 	"rote/views/ui"
 )
 
+// FormWording adds a wording.
+const FormWording ui.FormID = "wording-form"
+
 // SkillData is what one skill's page shows.
 type SkillData struct {
 	library.Detail
 	// Runs are the latest that used the skill.
 	Runs paging.Page[run.Run]
 	Form ui.Form
-	// Origin is where Rote is reached.
-	Origin string
 }
 
 // Skill is one skill's page.

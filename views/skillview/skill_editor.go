@@ -32,8 +32,8 @@ func SkillEditor(d SkillEditorData) ui.Page {
 	return ui.Page{Title: "Edit skill", Section: ui.SectionSkills, Body: skillEditor(d, d.form())}
 }
 
-// SkillEditorPath is the address of a skill's editor.
-func SkillEditorPath(id string) string { return ui.SkillPath(id) + "/edit" }
+// skillEditorPath is the address of a skill's editor.
+func skillEditorPath(id string) string { return ui.SkillPath(id) + "/edit" }
 
 // overtaken reports whether somebody has made a revision since the draft began.
 func (d SkillEditorData) overtaken() bool { return d.Base.Skill.Rev != d.Draft.Rev }
@@ -61,14 +61,6 @@ func (d SkillEditorData) form() ui.Form {
 		}
 	}
 	return f
-}
-
-func fieldNames(f ui.Form) []string {
-	names := make([]string, 0, len(f.Values))
-	for name := range f.Values {
-		names = append(names, name)
-	}
-	return names
 }
 
 // shown returns a step of the draft as it would be saved.

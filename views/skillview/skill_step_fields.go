@@ -42,7 +42,7 @@ func paramInput(step skill.Step, param skill.Param) ui.Input {
 	case param.Name == "amount":
 		in.Default, in.Placeholder = numberOrBlank(float64(step.Amount)), "600"
 	case len(param.Choices) > 0:
-		in.Default, in.Options = cmp.Or(value, param.Choices[0]), ui.WordOptions(strings.Join(param.Choices, " "), "")
+		in.Default, in.Options = cmp.Or(value, param.Choices[0]), ui.WordOptions(param.Choices...)
 	case strings.Contains(in.Default, "\n") || len(value) > 120 && param.Name == "value":
 		// A text area loses a leading line break, and a one-line field all of them.
 		in.Rows, in.Default = 3, strings.TrimLeft(in.Default, "\n")

@@ -3,9 +3,6 @@ package ui
 import (
 	"fmt"
 	"time"
-
-	"rote/internal/model/pack"
-	"rote/internal/model/run"
 )
 
 // The chart's own units. It is stretched to fit, so its labels are set beside it and not in it.
@@ -14,48 +11,32 @@ const (
 	dayWidth    = 10
 )
 
-// A chart counts something by day, and sets apart the part of it that went well.
-type chart struct {
-	title, part, rest string
-	days              []chartDay
+// A Chart counts something by day, and sets apart the part of it that went well.
+type Chart struct {
+	// Part and Rest are the legend's words.
+	Title, Part, Rest string
+	Days              []ChartDay
 }
 
-type chartDay struct {
-	day         time.Time
-	part, whole int
-	words       string
+// ChartDay is one bar. Words say the same to a person who points at it, or cannot see it.
+type ChartDay struct {
+	Day         time.Time
+	Part, Whole int
+	Words       string
 }
 
-func (d chartDay) name() string { return d.day.Format("2 Jan") }
+func (d ChartDay) name() string { return d.Day.Format("2 Jan") }
 
-func (c chart) Most() (most int) {
-	for _, day := range c.days {
-		most = max(most, day.whole)
+// Most is the count of the tallest bar.
+func (c Chart) Most() (most int) {
+	for _, day := range c.Days {
+		most = max(most, day.Whole)
 	}
 	return most
 }
 
 // scale is the height of one.
-func (c chart) scale() float64 { return chartHeight / float64(max(c.Most(), 1)) }
-
-// RunChart counts runs by day, and sets the replays apart.
-func RunChart(days []run.DayTally) chart {
-	c := chart{title: "Runs a day", part: "Replayed", rest: "Other runs"}
-	for _, day := range days {
-		c.days = append(c.days, chartDay{day.Day, day.Replays, day.Runs, fmt.Sprintf("%s of %s replayed, %s, %s saved",
-			Number(day.Replays), Count(day.Runs, "run"), Count(day.ModelCalls, "model call"), Duration(day.Saved.DurationMS))})
-	}
-	return c
-}
-
-// UseChart counts a pack's uses by day, and sets apart those that worked.
-func UseChart(days []pack.UseDay) chart {
-	c := chart{title: "Uses a day", part: "Worked", rest: "Failed"}
-	for _, day := range days {
-		c.days = append(c.days, chartDay{day.Day, day.Succeeded, day.Applied, Number(day.Succeeded) + " of " + Count(day.Applied, "use") + " worked"})
-	}
-	return c
-}
+func (c Chart) scale() float64 { return chartHeight / float64(max(c.Most(), 1)) }
 
 // Percent rounds down, so that 100% means every run.
 func Percent(part, whole int) string {

@@ -8,25 +8,15 @@ import (
 	"strconv"
 	"strings"
 
-	"rote/internal/model/correction"
+	"rote/internal/access/auth"
 	"rote/internal/platform/fault"
 )
 
 // FormID tells a page's forms apart.
 type FormID string
 
-// The forms that can be refused.
-const (
-	FormSignIn    FormID = "sign-in"
-	FormSetup     FormID = "setup"
-	FormRun       FormID = "run-form"
-	FormWording   FormID = "wording-form"
-	FormSecret    FormID = "secret-form"
-	FormProviders FormID = "providers-form"
-	FormForget    FormID = "forget-form"
-	FormAccess    FormID = "access-form"
-	FormToken     FormID = "token-form"
-)
+// FormRun starts a run, on Home and on a skill's page.
+const FormRun FormID = "run-form"
 
 // Form is what a form holds: what was typed into it, and why that was refused. The zero value is an untouched form.
 type Form struct {
@@ -112,18 +102,23 @@ func (f Form) Value(in Input) string {
 	return in.Default
 }
 
-// WordOptions offers some words, and the chosen one too, which another tool may have sent.
-func WordOptions(words, chosen string) (all []Option) {
-	known := strings.Fields(words)
-	if chosen != "" && !slices.Contains(known, chosen) {
-		known = append(known, chosen)
+// NewPassword is the field in which a person chooses a password.
+func NewPassword(label string, focus bool) Input {
+	return Input{
+		Name: "password", Label: label, Type: "password", Autocomplete: "new-password", Required: true, Focus: focus,
+		Hint: fmt.Sprintf("%d characters or more.", auth.MinPasswordLength),
 	}
-	for _, word := range known {
-		if word == correction.Unknown {
-			all = append(all, Option{word, "Any"})
-		} else {
-			all = append(all, Option{word, Capital(word)})
-		}
+}
+
+// WordOptions offers each word under its own name.
+func WordOptions[T ~string](words ...T) (all []Option) {
+	for _, word := range words {
+		all = append(all, Option{string(word), Capital(string(word))})
 	}
 	return all
+}
+
+// AnyOr is WordOptions for a filter, whose first option has the label and leaves nothing out.
+func AnyOr[T ~string](label string, words ...T) []Option {
+	return append([]Option{{"", label}}, WordOptions(words...)...)
 }

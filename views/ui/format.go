@@ -145,3 +145,6 @@ func SkillName(s skill.Skill) string {
 	}
 	return NumberSlots(s.Task)
 }
+
+// Share gives a fraction of a picture as a length in SVG.
+func Share(fraction float64) string { return fmt.Sprintf("%.2f%%", 100*fraction) }

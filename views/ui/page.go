@@ -58,8 +58,7 @@ func ViewerOf(ctx context.Context) Viewer {
 	return viewer
 }
 
-// MayBuild and isAdmin let a page leave out the forms that its viewer would be refused.
-// MayBuild reports whether the viewer may change things.
+// MayBuild reports whether the viewer may change things, so that a page can leave out the forms that would be refused.
 func MayBuild(ctx context.Context) bool { return ViewerOf(ctx).Role.Covers(auth.Builder) }
 
 // IsAdmin reports whether the viewer is an admin.

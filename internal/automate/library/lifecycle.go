@@ -41,7 +41,7 @@ func (l *Library) DeprecateRevision(ctx context.Context, q *db.Queries, id strin
 
 func deprecate(ctx context.Context, q *db.Queries, s *db.Skill, reason, by string) error {
 	s.Deprecated = true
-	return announce(ctx, q, s, skill.EventDeprecate, by, "Deprecated: "+cmp.Or(reason, "no reason was given."))
+	return announce(ctx, q, s, skill.EventDeprecate, by, skill.DeprecationLabel+cmp.Or(reason, "no reason was given."))
 }
 
 // storable makes a person's words fit for an event, which is stored in clear.

@@ -2,6 +2,7 @@
 package run
 
 import (
+	"slices"
 	"time"
 
 	"rote/internal/model/say"
@@ -124,4 +125,18 @@ type File struct {
 	Size int      `json:"size"`
 	// Data is set only where the content was asked for.
 	Data []byte `json:"-"`
+}
+
+// FilesOf returns the run's files of one kind, in order.
+func (r Run) FilesOf(kind FileKind) []File {
+	return slices.DeleteFunc(slices.Clone(r.Files), func(file File) bool { return file.Kind != kind })
+}
+
+// Screenshot returns the run's last screenshot, if it has one yet.
+func (r Run) Screenshot() (File, bool) {
+	shots := r.FilesOf(Screenshot)
+	if len(shots) == 0 {
+		return File{}, false
+	}
+	return shots[len(shots)-1], true
 }

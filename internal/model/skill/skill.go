@@ -1,7 +1,10 @@
 // Package skill holds the rules of skills: keys, slots, steps, distilling, effects, healing and trust. It does no I/O.
 package skill
 
-import "time"
+import (
+	"strings"
+	"time"
+)
 
 // Skill is the replayable steps for one host and one task signature.
 type Skill struct {
@@ -106,4 +109,15 @@ type Event struct {
 	By   string    `json:"by"`
 	Why  string    `json:"why"`
 	At   time.Time `json:"at"`
+}
+
+// DeprecationLabel is stored before the reason for a deprecation, since a skill's own Why has no kind beside it.
+const DeprecationLabel = "Deprecated: "
+
+// Reason is Why without the label that only repeats the event's kind.
+func (e Event) Reason() string {
+	if e.Kind == EventDeprecate {
+		return strings.TrimPrefix(e.Why, DeprecationLabel)
+	}
+	return e.Why
 }

@@ -2,7 +2,7 @@
 
 // templ: version: v0.3.1118
 
-package ui
+package signinview
 
 //lint:file-ignore SA4006 This context is only used if a nested component is present.
 
@@ -10,25 +10,31 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
-	"fmt"
-
 	"rote/internal/access/auth"
 	"rote/internal/model/people"
+	"rote/views/ui"
+)
+
+// The forms that lead to a session.
+const (
+	FormSignIn ui.FormID = "sign-in"
+	FormSetup  ui.FormID = "setup"
+	FormJoin   ui.FormID = "join-form"
 )
 
 // SignIn asks for a user name and password. The form's "next" is where to go afterwards.
-func SignIn(f Form) Page { return Page{Title: "Sign in", Body: signIn(f.Only(FormSignIn))} }
+func SignIn(f ui.Form) ui.Page { return ui.Page{Title: "Sign in", Body: signIn(f.Only(FormSignIn))} }
 
 // Setup makes the first admin. The form's "token" is the set-up link's.
-func Setup(f Form) Page { return Page{Title: "Set up", Body: setup(f.Only(FormSetup))} }
+func Setup(f ui.Form) ui.Page { return ui.Page{Title: "Set up", Body: setup(f.Only(FormSetup))} }
 
 // Join lets the holder of a link choose a person's password. The form's "token" is the link's.
-func Join(person people.Person, f Form) Page {
-	return Page{Title: "Choose a password", Body: joinPage(person, f)}
+func Join(person people.Person, f ui.Form) ui.Page {
+	return ui.Page{Title: "Choose a password", Body: joinPage(person, f)}
 }
 
 // AwaitingSetup is shown in place of the sign-in form while there is nobody to sign in.
-func AwaitingSetup() Page { return Page{Title: "Set up", Body: awaitingSetup()} }
+func AwaitingSetup() ui.Page { return ui.Page{Title: "Set up", Body: awaitingSetup()} }
 
 func gate(title string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
@@ -55,7 +61,7 @@ func gate(title string) templ.Component {
 		var templ_7745c5c3_Var2 string
 		templ_7745c5c3_Var2, templ_7745c5c3_Err = templ.JoinStringErrs(title)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/ui/gate.templ`, Line: 27, Col: 14}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/signinview/sign_in.templ`, Line: 33, Col: 14}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var2))
 		if templ_7745c5c3_Err != nil {
@@ -77,7 +83,7 @@ func gate(title string) templ.Component {
 	})
 }
 
-func signIn(f Form) templ.Component {
+func signIn(f ui.Form) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -125,7 +131,7 @@ func signIn(f Form) templ.Component {
 				var templ_7745c5c3_Var6 string
 				templ_7745c5c3_Var6, templ_7745c5c3_Err = templruntime.NewAttributeExpression(f.Values.Get("next")).Resolve(ctx)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/ui/gate.templ`, Line: 36, Col: 64}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/signinview/sign_in.templ`, Line: 42, Col: 64}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var6)
 				if templ_7745c5c3_Err != nil {
@@ -135,11 +141,11 @@ func signIn(f Form) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = Field(f, Input{Name: "name", Label: "User name", Autocomplete: "username", Required: true, Focus: f.Fault == nil}).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = ui.Field(f, ui.Input{Name: "name", Label: "User name", Autocomplete: "username", Required: true, Focus: f.Fault == nil}).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = Field(f, Input{Name: "password", Label: "Password", Type: "password", Autocomplete: "current-password", Required: true, Focus: f.Fault != nil}).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = ui.Field(f, ui.Input{Name: "password", Label: "Password", Type: "password", Autocomplete: "current-password", Required: true, Focus: f.Fault != nil}).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -149,7 +155,7 @@ func signIn(f Form) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = Post(f, "/sign-in").Render(templ.WithChildren(ctx, templ_7745c5c3_Var5), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Post(f, "/sign-in").Render(templ.WithChildren(ctx, templ_7745c5c3_Var5), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -167,7 +173,7 @@ func signIn(f Form) templ.Component {
 	})
 }
 
-func setup(f Form) templ.Component {
+func setup(f ui.Form) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -219,7 +225,7 @@ func setup(f Form) templ.Component {
 				var templ_7745c5c3_Var10 string
 				templ_7745c5c3_Var10, templ_7745c5c3_Err = templruntime.NewAttributeExpression(f.Values.Get("token")).Resolve(ctx)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/ui/gate.templ`, Line: 49, Col: 66}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/signinview/sign_in.templ`, Line: 55, Col: 66}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var10)
 				if templ_7745c5c3_Err != nil {
@@ -229,11 +235,11 @@ func setup(f Form) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = Field(f, Input{Name: "name", Label: "User name", Hint: "Shown beside the runs that you start.", Autocomplete: "username", Required: true, Focus: true}).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = ui.Field(f, ui.Input{Name: "name", Label: "User name", Hint: "Shown beside the runs that you start.", Autocomplete: "username", Required: true, Focus: true}).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = Field(f, NewPassword("Password", false)).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = ui.Field(f, ui.NewPassword("Password", false)).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -243,7 +249,7 @@ func setup(f Form) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = Post(f, "/setup", "name", "password").Render(templ.WithChildren(ctx, templ_7745c5c3_Var9), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Post(f, "/setup", "name", "password").Render(templ.WithChildren(ctx, templ_7745c5c3_Var9), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -257,7 +263,7 @@ func setup(f Form) templ.Component {
 	})
 }
 
-func joinPage(person people.Person, f Form) templ.Component {
+func joinPage(person people.Person, f ui.Form) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -294,7 +300,7 @@ func joinPage(person people.Person, f Form) templ.Component {
 				var templ_7745c5c3_Var13 string
 				templ_7745c5c3_Var13, templ_7745c5c3_Err = templ.JoinStringErrs(person.Role)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/ui/gate.templ`, Line: 60, Col: 71}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/signinview/sign_in.templ`, Line: 66, Col: 71}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var13))
 				if templ_7745c5c3_Err != nil {
@@ -333,7 +339,7 @@ func joinPage(person people.Person, f Form) templ.Component {
 				var templ_7745c5c3_Var15 string
 				templ_7745c5c3_Var15, templ_7745c5c3_Err = templruntime.NewAttributeExpression(f.Values.Get("token")).Resolve(ctx)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/ui/gate.templ`, Line: 65, Col: 66}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/signinview/sign_in.templ`, Line: 71, Col: 66}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var15)
 				if templ_7745c5c3_Err != nil {
@@ -346,7 +352,7 @@ func joinPage(person people.Person, f Form) templ.Component {
 				var templ_7745c5c3_Var16 string
 				templ_7745c5c3_Var16, templ_7745c5c3_Err = templruntime.NewAttributeExpression(person.Name).Resolve(ctx)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/ui/gate.templ`, Line: 68, Col: 45}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/signinview/sign_in.templ`, Line: 74, Col: 45}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var16)
 				if templ_7745c5c3_Err != nil {
@@ -356,7 +362,7 @@ func joinPage(person people.Person, f Form) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = Field(f, NewPassword("Password", true)).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = ui.Field(f, ui.NewPassword("Password", true)).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -366,7 +372,7 @@ func joinPage(person people.Person, f Form) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = Post(f, auth.JoinPath, "password").Render(templ.WithChildren(ctx, templ_7745c5c3_Var14), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Post(f, auth.JoinPath, "password").Render(templ.WithChildren(ctx, templ_7745c5c3_Var14), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -378,13 +384,6 @@ func joinPage(person people.Person, f Form) templ.Component {
 		}
 		return nil
 	})
-}
-
-func NewPassword(label string, focus bool) Input {
-	return Input{
-		Name: "password", Label: label, Type: "password", Autocomplete: "new-password", Required: true, Focus: focus,
-		Hint: fmt.Sprintf("%d characters or more.", auth.MinPasswordLength),
-	}
 }
 
 func awaitingSetup() templ.Component {
