@@ -113,7 +113,8 @@ func TestARuleThatChangesDuringAnAnswerHoldsForItsNextCall(t *testing.T) {
 			change = func() { c.change(s, assistant, conversation) }
 			bea := s.as("bea", auth.Builder)
 			chatName := bea.chatForm("/chats/attach", url.Values{"tracker": {conversation}})
-			bea.chatForm(chatName+"/messages", url.Values{"content": {"Why write to edda@mail.example?"}})
+			// The answer's stream is not followed, since a change of access cuts it off.
+			bea.submit("/chats", chatName+"/messages", url.Values{"content": {"Why write to edda@mail.example?"}}).is(http.StatusSeeOther)
 			s.awaits("the answer's end", func() bool {
 				return must(s.DB.Chats.Messages(t.Context(), chatName[len("/chats/"):]))[1].Status != chat.Answering
 			})
