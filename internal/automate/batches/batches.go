@@ -47,6 +47,11 @@ func (b *Batches) Get(ctx context.Context, id string) (batch.Batch, error) {
 	return b.store.Batches.Get(ctx, id)
 }
 
+// OfRun returns the id of the batch that a run is a row of, or "".
+func (b *Batches) OfRun(ctx context.Context, runID string) (string, error) {
+	return b.store.Batches.OfRun(ctx, runID)
+}
+
 // List returns a page of batches, newest first.
 func (b *Batches) List(ctx context.Context, filter db.BatchFilter) (page paging.Page[batch.Batch], err error) {
 	if filter.Host != "" {

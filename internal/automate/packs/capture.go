@@ -62,15 +62,8 @@ func (c *Captured) note(sentence string) { c.Notice = strings.TrimSpace(c.Notice
 // Capture keeps a fix as a correction. The skill that it names, and each quarantined skill of its host whose failed step it matches,
 // get their next revision. It takes the host's lock, so call it outside any transaction.
 func (p *Packs) Capture(ctx context.Context, c Capture) (Captured, error) {
-	fix, notice, err := c.storable()
-	if err != nil {
-		return Captured{}, err
-	}
-	if c.Source, err = checkSource(c.Source); err != nil {
-		return Captured{}, err
-	}
-	got := Captured{Notice: notice, Revised: []skill.Skill{}}
-	if err = p.store.Tx(ctx, func(q *db.Queries) error { return p.keep(ctx, q, c, fix, &got) }); err != nil {
+	got := Captured{Revised: []skill.Skill{}}
+	if err := p.store.Tx(ctx, func(q *db.Queries) error { return p.keep(ctx, q, &c, &got) }); err != nil {
 		return Captured{}, err
 	}
 	p.reviseSkills(ctx, c, &got)
@@ -120,7 +113,16 @@ func checkText(field, text string, longest int) error {
 	return nil
 }
 
-func (p *Packs) keep(ctx context.Context, q *db.Queries, c Capture, fix correction.Fix, got *Captured) error {
+// keep stores what may be stored of a capture, and leaves it with its source as that was stored.
+func (p *Packs) keep(ctx context.Context, q *db.Queries, c *Capture, got *Captured) error {
+	fix, notice, err := c.storable()
+	if err != nil {
+		return err
+	}
+	if c.Source, err = checkSource(c.Source); err != nil {
+		return err
+	}
+	got.note(notice)
 	if err := claimHost(ctx, q, fix.Host); err != nil {
 		return err
 	}

@@ -2,7 +2,6 @@ package packs
 
 import (
 	"context"
-	"slices"
 
 	"rote/db"
 	"rote/internal/model/correction"
@@ -33,31 +32,18 @@ func (p *Packs) ForUnchangedStep(ctx context.Context, c Capture) (StepFix, error
 	if err != nil {
 		return StepFix{}, err
 	}
-	if c.Index >= len(script.Steps) || !sameStep(script.Steps[c.Index], *c.Step) {
+	if c.Index >= len(script.Steps) || !skill.SameStep(script.Steps[c.Index], *c.Step) {
 		return StepFix{}, fault.New(fault.KindConflict, "Step %d of the skill has changed since that run. Run the task again to see whether revision %d still needs a correction.", c.Index+1, s.Rev)
 	}
 	return StepFix{capture: c, skill: s.Skill, script: script}, nil
 }
 
-func sameStep(a, b skill.Step) bool {
-	a.Effect, b.Effect = nil, nil // a step that closes a popup would have no essence
-	return slices.Equal(skill.Essences([]skill.Step{a}), skill.Essences([]skill.Step{b}))
-}
-
 // CaptureAndRevise is Capture for a fix that must change its step. The correction, the skill's next revision and whatever
 // also does are one transaction. It is a conflict if the skill has had a revision since the fix was bound to it.
 func (p *Packs) CaptureAndRevise(ctx context.Context, f StepFix, also func(*db.Queries, Captured) error) error {
-	c := f.capture
-	fix, notice, err := c.storable()
-	if err != nil {
-		return err
-	}
-	if c.Source, err = checkSource(c.Source); err != nil {
-		return err
-	}
-	got := Captured{Notice: notice}
-	err = p.store.Tx(ctx, func(q *db.Queries) error {
-		if err := p.keep(ctx, q, c, fix, &got); err != nil {
+	c, got := f.capture, Captured{}
+	err := p.store.Tx(ctx, func(q *db.Queries) error {
+		if err := p.keep(ctx, q, &c, &got); err != nil {
 			return err
 		}
 		base := f.script.Steps[c.Index]

@@ -69,10 +69,7 @@ func (w *Webhooks) Message(ctx context.Context, d webhook.Delivery) (m Message, 
 		err = w.describeBatch(ctx, &m)
 	}
 	m.Text += " " + m.Data.URL
-	if fault.Is(err, fault.KindNotFound) {
-		err = nil
-	}
-	return m, err
+	return m, fault.IgnoreNotFound(err)
 }
 
 func (w *Webhooks) describeBatch(ctx context.Context, m *Message) error {

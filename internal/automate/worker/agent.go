@@ -14,7 +14,6 @@ import (
 	"rote/internal/model/run"
 	"rote/internal/model/say"
 	"rote/internal/model/skill"
-	"rote/internal/platform/llm"
 )
 
 // learnWithAgent gives the agent a task that no skill can replay.
@@ -88,10 +87,8 @@ func (x *execution) job() agent.Job {
 }
 
 func (x *execution) runAgent(ctx context.Context, job agent.Job) error {
-	job.Used = func(ctx context.Context, usage llm.Usage) {
-		x.usage.ModelCalls++
-		x.usage.PromptTokens += usage.PromptTokens
-		x.usage.CompletionTokens += usage.CompletionTokens
+	job.Used = func(ctx context.Context, spent run.Usage) {
+		x.usage = spent
 		x.usage.Cost = x.worker.options.Prices.Cost(x.usage.PromptTokens, x.usage.CompletionTokens)
 		x.showProgress(ctx)
 	}

@@ -83,8 +83,8 @@ type Job struct {
 	Worked func() time.Duration
 	// Review may correct a step before it is done. It returns nil for one that is not to be done.
 	Review func(context.Context, skill.Step, *browser.Element) (*skill.Step, *browser.Element, error)
-	// Used is told of each call to the model.
-	Used func(context.Context, llm.Usage)
+	// Used is told what has been spent after each call to the model.
+	Used func(context.Context, run.Usage)
 	// Yield is asked when the agent reaches another host without having changed anything. It may be nil.
 	Yield func(ctx context.Context, host string) bool
 }
@@ -180,7 +180,7 @@ func (a *agent) ask(ctx context.Context, page string) (llm.Reply, error) {
 	a.Spent.ModelCalls++
 	a.Spent.PromptTokens += reply.Usage.PromptTokens
 	a.Spent.CompletionTokens += reply.Usage.CompletionTokens
-	a.Used(ctx, reply.Usage)
+	a.Used(ctx, a.Spent)
 	if err != nil && bounded.Err() != nil && ctx.Err() == nil {
 		return reply, run.Fail(run.AgentLimit, "The agent did not finish in %s.", a.Limits.Time).Advise("Split the task, or raise ROTE_AGENT_TIME.")
 	}

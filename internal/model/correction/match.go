@@ -50,9 +50,20 @@ func slotOrder(step skill.Step, upTo int) []int {
 }
 
 func (f Fix) renumbered(to func(int) int) Fix {
-	renumber := func(text string) string { return skill.Renumber(text, to) }
-	each := func(_, text string) string { return renumber(text) }
-	f.OriginalTarget, f.CorrectedTarget = f.OriginalTarget.MapText(renumber), f.CorrectedTarget.MapText(renumber)
+	return f.mapText(func(text string) string { return skill.Renumber(text, to) })
+}
+
+// Filled returns a fix as it reads at a step: in that step's slot numbers, and with a run's values in them if there are any.
+func (f Fix) Filled(step skill.Step, values []string) Fix {
+	if values == nil {
+		return f.local(step)
+	}
+	return f.local(step).mapText(skill.Values{Slots: values}.Fill)
+}
+
+func (f Fix) mapText(change func(string) string) Fix {
+	each := func(_, text string) string { return change(text) }
+	f.OriginalTarget, f.CorrectedTarget = f.OriginalTarget.MapText(change), f.CorrectedTarget.MapText(change)
 	f.OriginalParams, f.CorrectedParams = f.OriginalParams.mapText(each), f.CorrectedParams.mapText(each)
 	return f
 }
@@ -138,9 +149,7 @@ func (f Fix) Apply(step skill.Step, values []string) (corrected skill.Step, chan
 		}
 	}
 	fits := values == nil || !slices.ContainsFunc(corrected.Slots(), func(slot int) bool { return slot >= len(values) })
-	before, after := step, corrected
-	before.Effect, after.Effect = nil, nil
-	if !fits || corrected.Validate() != nil || slices.Equal(skill.Essences([]skill.Step{before}), skill.Essences([]skill.Step{after})) {
+	if !fits || corrected.Validate() != nil || skill.SameStep(step, corrected) {
 		return step, false
 	}
 	return corrected, true

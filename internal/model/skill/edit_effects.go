@@ -27,20 +27,10 @@ func followValues(steps, before []Step) {
 				continue
 			}
 			for k := i; k < len(steps); k++ {
-				steps[k].Effect = steps[k].Effect.replacing(change[0], asPhrase(change[1]), change[1])
+				steps[k].Effect = steps[k].Effect.replacing(change[0], Loose(hideReferences(change[1])), change[1])
 			}
 		}
 	}
-}
-
-// asPhrase is a template as a learned phrase would have it.
-func asPhrase(template string) string {
-	return Loose(placeholder.ReplaceAllStringFunc(template, func(match string) string {
-		if IsReference(match) {
-			return "#"
-		}
-		return match
-	}))
 }
 
 // replacing returns an effect that expects the page to show phrase where it showed old, and a write to carry typed where it carried old.

@@ -56,8 +56,11 @@ func (b *Blanker) Phrase(text string) string {
 }
 
 func (b *Blanker) hideSecrets(text string) string {
-	masked := strings.ReplaceAll(b.masker.Mask(Inert(text)), secret.Hidden, "#")
-	return placeholder.ReplaceAllStringFunc(masked, func(match string) string {
+	return hideReferences(strings.ReplaceAll(b.masker.Mask(Inert(text)), secret.Hidden, "#"))
+}
+
+func hideReferences(template string) string {
+	return placeholder.ReplaceAllStringFunc(template, func(match string) string {
 		if IsReference(match) {
 			return "#"
 		}

@@ -38,6 +38,15 @@ func Essences(steps []Step) []string {
 	return essences
 }
 
+// SameStep reports whether two steps have the same essence.
+func SameStep(a, b Step) bool {
+	a.Effect, b.Effect = nil, nil // a step that closes a popup would have no essence
+	return slices.Equal(Essences([]Step{a}), Essences([]Step{b}))
+}
+
+// SameTarget reports whether two steps work on the same element, whatever its hints.
+func SameTarget(a, b Step) bool { return SameStep(Step{Target: a.Target}, Step{Target: b.Target}) }
+
 // Shapes is Essences without the slots' numbers, for comparing the steps of different tasks.
 func Shapes(steps []Step) []string {
 	shapes := Essences(steps)

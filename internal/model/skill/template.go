@@ -261,8 +261,3 @@ func (v Values) AppearIn(text string) bool {
 	text = strings.ToLower(text)
 	return slices.ContainsFunc(v.Slots, func(value string) bool { return ContainsWhole(text, strings.ToLower(value)) })
 }
-
-// SameTarget reports whether two steps work on the same element, whatever its hints.
-func SameTarget(a, b Step) bool {
-	return slices.Equal(Essences([]Step{{Target: a.Target}}), Essences([]Step{{Target: b.Target}}))
-}

@@ -39,9 +39,7 @@ type Write struct {
 	Incidental bool `json:"aside,omitempty"`
 }
 
-func (w Write) String() string {
-	return strings.TrimSpace(w.Method + " " + w.Path.Pattern + " " + cmp.Or(w.Operation, w.Verb))
-}
+func (w Write) String() string { return strings.TrimSpace(w.Words().String()) }
 
 var (
 	digitRun         = regexp.MustCompile(`[0-9a-f]*\d[0-9a-f-]*`)
