@@ -13,7 +13,8 @@ import (
 
 type sealedChatHead struct {
 	chat.Head
-	Draft chat.Draft `json:"draft,omitzero"`
+	Draft      chat.Draft   `json:"draft,omitzero"`
+	NamedAfter *chat.Origin `json:"named_after,omitempty"`
 }
 
 const (
@@ -29,13 +30,13 @@ func (q chatStore) scanChat(row pgx.CollectableRow) (c chat.Chat, err error) {
 	if err = row.Scan(&c.ID, &sealed, &c.AssistantID, &c.Assistant, &c.CreatedAt, &c.UpdatedAt, &c.Recency); err == nil {
 		err = q.openJSON("chat "+c.ID, sealed, &head)
 	}
-	c.Head, c.Draft = head.Head, head.Draft
+	c.Head, c.Draft, c.NamedAfter = head.Head, head.Draft, head.NamedAfter
 	return c, err
 }
 
 // Add stores a new chat.
 func (q chatStore) Add(ctx context.Context, owner chat.Owner, c chat.Chat) error {
-	head, err := q.sealJSON("chat "+c.ID, sealedChatHead{c.Head, c.Draft})
+	head, err := q.sealJSON("chat "+c.ID, sealedChatHead{c.Head, c.Draft, c.NamedAfter})
 	if err != nil {
 		return err
 	}
@@ -55,7 +56,7 @@ func (q chatStore) Lock(ctx context.Context, owner chat.Owner, id string) (chat.
 
 // Save stores a chat's head, draft and assistant. bump also moves it to the top of its list.
 func (q chatStore) Save(ctx context.Context, c chat.Chat, bump bool) error {
-	head, err := q.sealJSON("chat "+c.ID, sealedChatHead{c.Head, c.Draft})
+	head, err := q.sealJSON("chat "+c.ID, sealedChatHead{c.Head, c.Draft, c.NamedAfter})
 	if err != nil {
 		return err
 	}

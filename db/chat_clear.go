@@ -10,9 +10,6 @@ import (
 	"rote/internal/platform/fault"
 )
 
-// accountRemoved replaces an answer that no model wrote, which is nothing but a copy of what its question was about.
-const accountRemoved = "*This answer only repeated what has been deleted, so it was removed.*"
-
 // ClearAll takes the copies of deleted runs, conversations, logs and files out of every chat that a deletion has marked.
 // Call it in the transaction that deletes them.
 func (q chatStore) ClearAll(ctx context.Context) error {
@@ -86,8 +83,9 @@ func (q chatStore) clearChat(ctx context.Context, id string) error {
 	if err != nil {
 		return err
 	}
-	loss := chatLoss{deleted: deleted, marked: c.marked}
-	if err := q.Save(ctx, loss.fromHead(c), false); err != nil {
+	loss := &chat.Loss{Deleted: deleted, Marked: c.marked}
+	loss.ClearHead(&c.Chat, c.messages)
+	if err := q.Save(ctx, c.Chat, false); err != nil {
 		return err
 	}
 	var question chat.Message
@@ -97,9 +95,8 @@ func (q chatStore) clearChat(ctx context.Context, id string) error {
 			question = m
 			err = q.clearQuestion(ctx, m, loss)
 		case m.HasEvidence:
-			err = q.clearAnswer(ctx, m, question, &loss)
-		case m.Model == "" && !m.Flagged && loss.hasAny(question.Origins()...):
-			m.Text, m.Sources = accountRemoved, nil
+			err = q.clearAnswer(ctx, m, question, loss)
+		case loss.ClearAccount(&m, question):
 			err = q.replaceMessage(ctx, m, nil, nil)
 		}
 		if err != nil {
@@ -109,41 +106,26 @@ func (q chatStore) clearChat(ctx context.Context, id string) error {
 	return q.exec(ctx, `UPDATE chats SET lost_origin = false WHERE id = $1`, id)
 }
 
-func (q chatStore) clearQuestion(ctx context.Context, m chat.Message, loss chatLoss) error {
-	if !loss.hasAny(m.Origins()...) {
+func (q chatStore) clearQuestion(ctx context.Context, m chat.Message, loss *chat.Loss) error {
+	if !loss.HasAny(m.Origins()...) {
 		return nil
 	}
 	attachments, err := q.Attachments(ctx, m.ID)
 	if err != nil {
 		return err
 	}
-	attachments = loss.fromAttachments(attachments, m.About)
-	m.Body = loss.fromQuestion(m.Body)
+	loss.ClearQuestion(&m, attachments)
 	return q.replaceMessage(ctx, m, attachments, nil)
 }
 
-// clearAnswer takes a chat's answers in their order, and adds to loss what each has lost.
-func (q chatStore) clearAnswer(ctx context.Context, m, question chat.Message, loss *chatLoss) error {
+func (q chatStore) clearAnswer(ctx context.Context, m, question chat.Message, loss *chat.Loss) error {
 	evidence, err := q.Evidence(ctx, m.ChatID, m.ID)
 	if err != nil {
 		return err
 	}
 	deleted, err := q.DeletedOrigins(ctx, m.ChatID, evidence.Origins)
-	if err != nil {
+	if err != nil || !loss.ClearAnswer(&m, question, &evidence, deleted) {
 		return err
 	}
-	// Evidence that names no origins may hold anything that its chat drew on.
-	mayHoldCopies := evidence.Origins == nil && (loss.marked || len(loss.deleted) > 0)
-	lostCopies := mayHoldCopies || len(deleted) > 0 || loss.hasAny(question.Origins()...)
-	loss.deleted = slices.Concat(loss.deleted, deleted)
-	loss.inHistory = loss.inHistory || lostCopies
-	switch {
-	case lostCopies, evidence.Removed: // an answer that was cleared while it was written has stored its body again
-		m.DrewOnDeleted, m.Lookups = true, nil
-		return q.replaceMessage(ctx, m, nil, new(loss.fromEvidence(evidence, question.About)))
-	case loss.inHistory:
-		m.DrewOnDeleted = true
-		return q.replaceMessage(ctx, m, nil, nil)
-	}
-	return nil
+	return q.replaceMessage(ctx, m, nil, &evidence)
 }

@@ -176,3 +176,17 @@ func TestAnAnswerWithNoModelGoesWithWhatItRepeated(t *testing.T) {
 	s.api(get, "/chats/"+explained.chat(), "").is(http.StatusOK, "has been deleted", "Depots")
 	s.openAnswer(get, explained.path, "", "Last-Event-ID", "5000").ends("done")
 }
+
+func TestOnlyATitleThatRoteGaveGoesWithItsLog(t *testing.T) {
+	s := newReadingSite(t)
+	assistant, _ := s.parcelAssistant()
+	log := must(s.Assistants.UploadLog(t.Context(), assistant.Name, "nightly.log", []byte(trainingLog)))
+	named := "/chats/" + s.openAnswer(post, "/chats/explain", `{"log_id": "`+log.ID+`"}`).ends("done").chat()
+	renamed := "/chats/" + s.openAnswer(post, "/chats/explain", `{"log_id": "`+log.ID+`"}`).ends("done").chat()
+	s.api(http.MethodPatch, renamed, `{"title": "nightly"}`).is(http.StatusOK)
+	s.api(get, named, "").is(http.StatusOK, "Why it failed: nightly.log")
+
+	check(s.Assistants.DeleteLog(dbtest.Context(t), log.ID))
+	s.api(get, named, "").is(http.StatusOK, "About a deleted log")
+	s.api(get, renamed, "").is(http.StatusOK, "nightly")
+}

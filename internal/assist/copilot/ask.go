@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strings"
 	"time"
 
 	"rote/db"
@@ -97,10 +96,13 @@ func (c *Copilot) send(ctx context.Context, chatID string, m message, t *turn) (
 		if err := t.subject.turnTo(ctx, q, current); err != nil {
 			return err
 		}
-		current.Draft, current.Title = chat.Draft{}, cmp.Or(current.Title, titleOf(m, t.subject.Label))
+		current.Draft = chat.Draft{}
 		question := newMessage(current.ID, m.role, chat.Body{Text: m.text, Chips: m.chips(), About: t.subject.Subject})
 		if m.role == chat.RoleInternal {
 			question.Gist = gistOf(m.attachments)
+		}
+		if current.Title == "" {
+			current.Name(titleOf(question, t.subject))
 		}
 		t.messages = append(standingMessages(earlier), question)
 		return q.Chats.AddMessage(ctx, question, m.attachments)
@@ -196,13 +198,14 @@ func newMessage(chatID string, role chat.Role, body chat.Body) chat.Message {
 	return chat.Message{ID: db.NewID(), ChatID: chatID, Role: role, Status: chat.AnswerDone, Body: body, CreatedAt: time.Now()}
 }
 
-func titleOf(m message, about string) string {
-	if m.role == chat.RoleUser && m.text != "" {
-		return clip.Runes(oneLine(m.text), autoTitleLength)
+// titleOf returns the title that a first question gives its chat, and what that title quotes.
+func titleOf(question chat.Message, about subject) (string, chat.Origin) {
+	if question.HasOwnWords() {
+		return clip.Runes(oneLine(question.Text), autoTitleLength), chat.Origin{}
 	}
-	about = cmp.Or(about, m.attachments[0].Label)
-	if m.role == chat.RoleInternal {
-		about = chat.FailureTitle + strings.TrimPrefix(about, runLabel)
+	title, origin := question.Topic()
+	if question.Role == chat.RoleInternal {
+		title = "Why it failed: " + cmp.Or(about.task, title)
 	}
-	return clip.Runes(about, autoTitleLength)
+	return clip.Runes(title, autoTitleLength), origin
 }

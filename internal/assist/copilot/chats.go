@@ -47,10 +47,11 @@ func (c *Copilot) AssistantID(ctx context.Context, name string) (string, error) 
 
 // Create makes an empty chat. Its assistant and its title may be empty.
 func (c *Copilot) Create(ctx context.Context, assistantID, title string) (current chat.Chat, err error) {
-	current = chat.Chat{ID: db.NewID(), AssistantID: assistantID}
-	if current.Title, err = tidyTitle(title); err != nil {
+	if title, err = tidyTitle(title); err != nil {
 		return chat.Chat{}, err
 	}
+	current = chat.Chat{ID: db.NewID(), AssistantID: assistantID}
+	current.Name(title, chat.Origin{})
 	if err := c.store.Chats.Add(ctx, ownerOf(ctx), current); err != nil {
 		return chat.Chat{}, err
 	}
@@ -97,21 +98,21 @@ func (c *Copilot) messages(ctx context.Context, chatID string) ([]chat.Message, 
 }
 
 // Rename gives a chat another title.
-func (c *Copilot) Rename(ctx context.Context, id, title string) (chat chat.Chat, err error) {
+func (c *Copilot) Rename(ctx context.Context, id, title string) (current chat.Chat, err error) {
 	if title, err = tidyTitle(title); err != nil {
-		return chat, err
+		return current, err
 	}
 	if title == "" {
-		return chat, fault.Invalid("title", "is missing")
+		return current, fault.Invalid("title", "is missing")
 	}
 	err = c.store.Tx(ctx, func(q *db.Queries) error {
-		if chat, err = q.Chats.Lock(ctx, ownerOf(ctx), id); err != nil {
+		if current, err = q.Chats.Lock(ctx, ownerOf(ctx), id); err != nil {
 			return err
 		}
-		chat.Title = title
-		return q.Chats.Save(ctx, chat, false)
+		current.Name(title, chat.Origin{})
+		return q.Chats.Save(ctx, current, false)
 	})
-	return chat, err
+	return current, err
 }
 
 // Delete erases a chat with its attachments and evidence.

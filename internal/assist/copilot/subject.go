@@ -14,12 +14,12 @@ import (
 	"rote/internal/platform/fault"
 )
 
-const runLabel = "Run: "
-
 // subject is a run or a conversation with its events. The zero value is none.
 type subject struct {
 	chat.Subject
 	log tracker.Log
+	// task is the beginning of a run's.
+	task string
 }
 
 // loadSubject takes the id of a run or of a conversation, or none.
@@ -39,7 +39,8 @@ func (c *Copilot) loadSubject(ctx context.Context, id string) (s subject, err er
 		s.log.Entries[i] = entry.Scrubbed()
 	}
 	found, err := c.store.Runs.Get(ctx, id)
-	s.Subject = chat.Subject{RunID: id, Label: runLabel + clip.Runes(mask(oneLine(found.Task)), 60)}
+	s.task = clip.Runes(mask(oneLine(found.Task)), 60)
+	s.Subject = chat.Subject{RunID: id, Label: "Run: " + s.task}
 	return s, err
 }
 

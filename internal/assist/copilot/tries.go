@@ -157,8 +157,7 @@ func questionToRetry(thread []ThreadMessage, answerID string) (chat.Message, err
 
 // hasNothingLeft reports whether a question was only its attachments, and they have been deleted.
 func hasNothingLeft(question chat.Message) bool {
-	hasOwnWords := question.Role == chat.RoleUser && question.Text != ""
-	return !hasOwnWords && !slices.ContainsFunc(question.Chips, func(chip chat.Chip) bool { return !chip.Deleted })
+	return !question.HasOwnWords() && !slices.ContainsFunc(question.Chips, func(chip chat.Chip) bool { return !chip.Deleted })
 }
 
 // screenAgain is screen for a stored question. A refusal is no violation, since the question kept to the rules when it was asked.

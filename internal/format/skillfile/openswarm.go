@@ -1,6 +1,7 @@
 package skillfile
 
 import (
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -71,8 +72,11 @@ func (s swarmStep) template() (skill.Step, error) {
 		s.Params.LogInput.Text = *s.Params.Text
 	}
 	steps, err := skill.LogEntry{Tool: swarmTools[known], Input: s.Params.LogInput}.Steps()
+	if wrong, ok := errors.AsType[*fault.Error](err); ok {
+		err = fault.Invalid("params", "%s: %s", strings.TrimPrefix(wrong.Field, "input."), wrong.Message)
+	}
 	if err != nil {
-		return skill.Step{}, fault.Invalid("params", "%s", strings.TrimPrefix(err.Error(), "input."))
+		return skill.Step{}, err
 	}
 	blanker := skill.NewBlanker(nil)
 	step := blanker.Step(steps[0])

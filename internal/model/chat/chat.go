@@ -14,6 +14,8 @@ type Chat struct {
 	Assistant   string    `json:"assistant,omitempty"`
 	CreatedAt   time.Time `json:"created_at"`
 	UpdatedAt   time.Time `json:"updated_at"`
+	// NamedAfter is what Title quotes. It is nil in a chat that the first release named.
+	NamedAfter *Origin `json:"-"`
 	// Draft is what waits in the message box.
 	Draft Draft `json:"-"`
 	// Recency orders chats by their last use.
@@ -45,9 +47,6 @@ type Draft struct {
 
 // Owner is a person or a token.
 type Owner struct{ Identity, PersonID, TokenID string }
-
-// FailureTitle begins the title of a chat that opens on a failure. The name of the run or the log follows.
-const FailureTitle = "Why it failed: "
 
 // Origin returns the run or the conversation.
 func (s Subject) Origin() Origin {
