@@ -18,41 +18,38 @@ func (q chatStore) scanChatMessage(row pgx.CollectableRow) (m chat.Message, err 
 	return m, err
 }
 
+// sealedMessage has nil for the attachments or the evidence of a message that was given none.
+type sealedMessage struct{ body, attachments, evidence []byte }
+
+func (q chatStore) sealMessage(m chat.Message, attachments []chat.Attachment, evidence *chat.Evidence) (sealed sealedMessage, err error) {
+	sealed.body, err = q.sealJSON("chat message "+m.ID, m.Body)
+	if err == nil && len(attachments) > 0 {
+		sealed.attachments, err = q.sealJSON("chat attachments "+m.ID, attachments)
+	}
+	if err == nil && evidence != nil {
+		sealed.evidence, err = q.sealJSON("chat evidence "+m.ID, evidence)
+	}
+	return sealed, err
+}
+
 // AddMessage appends a message to its chat.
 func (q chatStore) AddMessage(ctx context.Context, m chat.Message, attachments []chat.Attachment) error {
-	body, err := q.sealJSON("chat message "+m.ID, m.Body)
+	sealed, err := q.sealMessage(m, attachments, nil)
 	if err != nil {
 		return err
 	}
-	var attached []byte
-	if len(attachments) > 0 {
-		if attached, err = q.sealJSON("chat attachments "+m.ID, attachments); err != nil {
-			return err
-		}
-	}
 	return q.exec(ctx, `INSERT INTO chat_messages (id, chat_id, role, status, flagged, process, body, attachments) VALUES ($1, $2, $3, $4, $5, $6, $7, $8)`,
-		m.ID, m.ChatID, m.Role, m.Status, m.Flagged, m.Process, body, attached)
+		m.ID, m.ChatID, m.Role, m.Status, m.Flagged, m.Process, sealed.body, sealed.attachments)
 }
 
 // replaceMessage stores a message's body anew, and its attachments and evidence unless they are nil.
 func (q chatStore) replaceMessage(ctx context.Context, m chat.Message, attachments []chat.Attachment, evidence *chat.Evidence) error {
-	body, err := q.sealJSON("chat message "+m.ID, m.Body)
+	sealed, err := q.sealMessage(m, attachments, evidence)
 	if err != nil {
 		return err
 	}
-	var attached, seen []byte
-	if attachments != nil {
-		if attached, err = q.sealJSON("chat attachments "+m.ID, attachments); err != nil {
-			return err
-		}
-	}
-	if evidence != nil {
-		if seen, err = q.sealJSON("chat evidence "+m.ID, evidence); err != nil {
-			return err
-		}
-	}
 	return q.exec(ctx, `UPDATE chat_messages SET body = $2, attachments = coalesce($3, attachments), evidence = coalesce($4, evidence) WHERE id = $1`,
-		m.ID, body, attached, seen)
+		m.ID, sealed.body, sealed.attachments, sealed.evidence)
 }
 
 // Messages lists a chat's messages, oldest first and without their proposals.
@@ -74,7 +71,9 @@ func (q chatStore) Attachments(ctx context.Context, messageID string) (attachmen
 	return attachments, err
 }
 
-// RateAnswer reports false if the chat has no such answer.
-func (q chatStore) RateAnswer(ctx context.Context, chatID, id string, rating int) (bool, error) {
-	return q.changed(ctx, `UPDATE chat_messages SET rating = $3 WHERE chat_id = $1 AND id = $2 AND role = 'copilot'`, chatID, id, rating)
+// RateAnswer stores the rating of one of a chat's answers.
+func (q chatStore) RateAnswer(ctx context.Context, chatID, id string, rating int) error {
+	_, err := one(ctx, q, "answer", pgx.RowTo[string],
+		`UPDATE chat_messages SET rating = $3 WHERE chat_id = $1 AND id = $2 AND role = 'copilot' RETURNING id`, chatID, id, rating)
+	return err
 }

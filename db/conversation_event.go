@@ -12,27 +12,15 @@ import (
 
 const eventsPerStatement = 2000
 
-// ConversationEvent is an event as it is stored.
-type ConversationEvent struct {
-	tracker.Entry
-	// Fingerprint recognises the event when it is imported again.
-	Fingerprint int64
-}
-
 const selectConversationEvents = `SELECT seq, kind, at, name, text, data, fingerprint FROM conversation_events WHERE conversation_id = $1`
 
-func scanConversationEvent(row pgx.CollectableRow) (e ConversationEvent, err error) {
+func scanConversationEvent(row pgx.CollectableRow) (e tracker.Entry, err error) {
 	err = row.Scan(&e.Seq, (*string)(&e.Kind), &e.Timestamp, &e.Name, &e.Text, &e.JSON, &e.Fingerprint)
 	return e, err
 }
 
-func scanConversationEntry(row pgx.CollectableRow) (tracker.Entry, error) {
-	e, err := scanConversationEvent(row)
-	return e.Entry, err
-}
-
 // AddEvents stores events at their seqs.
-func (q conversationStore) AddEvents(ctx context.Context, id string, events []ConversationEvent) error {
+func (q conversationStore) AddEvents(ctx context.Context, id string, events []tracker.Entry) error {
 	for chunk := range slices.Chunk(events, eventsPerStatement) {
 		var seqs, fingerprints []int64
 		var kinds, names, texts, words, data []string
@@ -54,37 +42,26 @@ func (q conversationStore) AddEvents(ctx context.Context, id string, events []Co
 }
 
 // TakeEvents removes a conversation's events and returns them in order, so that they can be stored anew.
-func (q conversationStore) TakeEvents(ctx context.Context, id string) ([]ConversationEvent, error) {
+func (q conversationStore) TakeEvents(ctx context.Context, id string) ([]tracker.Entry, error) {
 	return collect(ctx, q, scanConversationEvent, `WITH taken AS (DELETE FROM conversation_events WHERE conversation_id = $1 RETURNING *)
 		SELECT seq, kind, at, name, text, data, fingerprint FROM taken ORDER BY seq`, id)
 }
 
 // Seqs returns the seq of each of the fingerprints that a conversation has.
 func (q conversationStore) Seqs(ctx context.Context, id string, fingerprints []int64) (map[int64]int, error) {
-	seqs := map[int64]int{}
 	// A prepared statement's general plan would compare each row with each fingerprint.
-	rows, err := q.conn.Query(ctx, `SELECT fingerprint, seq FROM conversation_events WHERE conversation_id = $1 AND fingerprint = ANY($2)`,
+	return collectMap[int64, int](ctx, q, `SELECT fingerprint, seq FROM conversation_events WHERE conversation_id = $1 AND fingerprint = ANY($2)`,
 		pgx.QueryExecModeDescribeExec, id, fingerprints)
-	if err != nil {
-		return nil, err
-	}
-	var fingerprint int64
-	var seq int
-	_, err = pgx.ForEachRow(rows, []any{&fingerprint, &seq}, func() error {
-		seqs[fingerprint] = seq
-		return nil
-	})
-	return seqs, err
 }
 
 // Entries returns the events from one seq to another, both included.
 func (q conversationStore) Entries(ctx context.Context, id string, from, to int) ([]tracker.Entry, error) {
-	return collect(ctx, q, scanConversationEntry, selectConversationEvents+` AND seq BETWEEN $2 AND $3 ORDER BY seq`, id, from, min(to, math.MaxInt32))
+	return collect(ctx, q, scanConversationEvent, selectConversationEvents+` AND seq BETWEEN $2 AND $3 ORDER BY seq`, id, from, min(to, math.MaxInt32))
 }
 
 // EntriesAt returns the events with some seqs.
 func (q conversationStore) EntriesAt(ctx context.Context, id string, seqs []int) ([]tracker.Entry, error) {
-	return collect(ctx, q, scanConversationEntry, selectConversationEvents+` AND seq = ANY($2) ORDER BY seq`, pgx.QueryExecModeDescribeExec, id, seqs)
+	return collect(ctx, q, scanConversationEvent, selectConversationEvents+` AND seq = ANY($2) ORDER BY seq`, pgx.QueryExecModeDescribeExec, id, seqs)
 }
 
 // Outline returns every event's seq, kind and name, and nothing else of it.

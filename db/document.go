@@ -26,16 +26,16 @@ func (q documentStore) Sections(ctx context.Context, id string) ([]document.Sect
 
 // IDs maps those of the paths that are on a shelf to their documents' ids.
 func (q documentStore) IDs(ctx context.Context, shelf string, paths []string) (map[string]string, error) {
-	return documentMap[string, string](ctx, q, `SELECT path, id FROM documents WHERE shelf_id = $1 AND path = ANY($2)`, shelf, paths)
+	return collectMap[string, string](ctx, q, `SELECT path, id FROM documents WHERE shelf_id = $1 AND path = ANY($2)`, shelf, paths)
 }
 
 // Digests maps the path of each document on a shelf to its digest.
 func (q documentStore) Digests(ctx context.Context, shelf string) (map[string]string, error) {
-	return documentMap[string, string](ctx, q, `SELECT path, digest FROM documents WHERE shelf_id = $1`, shelf)
+	return collectMap[string, string](ctx, q, `SELECT path, digest FROM documents WHERE shelf_id = $1`, shelf)
 }
 
-// documentMap makes a map of a query's two columns.
-func documentMap[K comparable, V any](ctx context.Context, q rowSource, sql string, args ...any) (map[K]V, error) {
+// collectMap makes a map of a query's two columns.
+func collectMap[K comparable, V any](ctx context.Context, q rowSource, sql string, args ...any) (map[K]V, error) {
 	rows, err := q.query(ctx, sql, args...)
 	if err != nil {
 		return nil, err

@@ -26,7 +26,7 @@ func (q documentStore) PublishVectors(ctx context.Context, shelf string) error {
 
 // ShelfVectors returns a shelf's vectors from one model, by section.
 func (q documentStore) ShelfVectors(ctx context.Context, shelf, model string) (map[int64][]byte, error) {
-	return documentMap[int64, []byte](ctx, q, `SELECT s.id, v.vector FROM documents d JOIN document_sections s ON s.document_id = d.id
+	return collectMap[int64, []byte](ctx, q, `SELECT s.id, v.vector FROM documents d JOIN document_sections s ON s.document_id = d.id
 		JOIN document_vectors v ON v.section_id = s.id WHERE d.shelf_id = $1 AND v.model = $2 AND v.vector <> ''`, shelf, model)
 }
 

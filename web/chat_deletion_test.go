@@ -185,6 +185,7 @@ func TestOnlyATitleThatRoteGaveGoesWithItsLog(t *testing.T) {
 	renamed := "/chats/" + s.openAnswer(post, "/chats/explain", `{"log_id": "`+log.ID+`"}`).ends("done").chat()
 	s.api(http.MethodPatch, renamed, `{"title": "nightly"}`).is(http.StatusOK)
 	s.api(get, named, "").is(http.StatusOK, "Why it failed: nightly.log")
+	s.api(http.MethodPatch, named, `{"title": "Why it failed: nightly.log"}`).is(http.StatusOK)
 
 	check(s.Assistants.DeleteLog(dbtest.Context(t), log.ID))
 	s.api(get, named, "").is(http.StatusOK, "About a deleted log")

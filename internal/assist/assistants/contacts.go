@@ -51,22 +51,9 @@ func maskConversation(ctx context.Context, q *db.Queries, id string, scrubber *t
 	if err != nil {
 		return err
 	}
-	scrubEvents(scrubber, nil, events)
+	scrubber.Entries(events)
 	conversation.SenderID = shownSender(conversation.SenderID, conversation.SenderKey, true)
-	if snapshot := scrubber.Snapshot(tracker.LogOf(conversation, nil).Snapshot); snapshot != nil {
-		conversation.SnapshotJSON = snapshot.JSON
-	}
+	conversation.SnapshotJSON = scrubber.JSON(conversation.SnapshotJSON)
 	_, err = appendEvents(ctx, q, emptied(conversation), nil, events)
 	return err
-}
-
-func scrubEvents(scrubber *tracker.Scrubber, earlier []tracker.Entry, events []db.ConversationEvent) {
-	entries := make([]tracker.Entry, len(events))
-	for i, event := range events {
-		entries[i] = event.Entry
-	}
-	scrubber.Entries(earlier, entries)
-	for i, entry := range entries {
-		events[i].Entry = entry
-	}
 }

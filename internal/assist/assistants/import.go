@@ -46,19 +46,18 @@ type TrackerFile struct {
 	SenderID string
 }
 
-// ImportTrackers adds a file's conversations to the assistant with this name, which it makes if there is none.
-// Events that are already there are passed over. A file with a fault adds nothing.
+// ImportTrackers reads a file and adds its conversations. A file with a fault adds nothing.
 func (a *Assistants) ImportTrackers(ctx context.Context, assistantName string, file TrackerFile) (Import, error) {
-	incoming, err := file.read()
+	incoming, err := ReadTrackers(file)
 	if err != nil {
 		return Import{}, err
 	}
-	return a.importInto(ctx, assistantName, incoming)
+	return a.AddTrackers(ctx, assistantName, incoming)
 }
 
 // PostEvents appends events as they happen. One without a timestamp gets the time of its arrival, so it is always new.
 func (a *Assistants) PostEvents(ctx context.Context, assistantName, senderID string, data []byte) (Import, error) {
-	incoming, err := TrackerFile{Data: data, SenderID: senderID}.read()
+	incoming, err := ReadTrackers(TrackerFile{Data: data, SenderID: senderID})
 	if err != nil {
 		return Import{}, err
 	}
@@ -72,8 +71,11 @@ func (a *Assistants) PostEvents(ctx context.Context, assistantName, senderID str
 		}
 		incoming[i].live = true
 	}
-	return a.importInto(ctx, assistantName, incoming)
+	return a.AddTrackers(ctx, assistantName, incoming)
 }
+
+// Trackers are conversations that have been read and not yet stored, so that several files can all be checked before any is kept.
+type Trackers []incomingLog
 
 // incomingLog is a tracker on its way in.
 type incomingLog struct {
@@ -84,7 +86,8 @@ type incomingLog struct {
 	live bool
 }
 
-func (f TrackerFile) read() ([]incomingLog, error) {
+// ReadTrackers reads a file of conversations.
+func ReadTrackers(f TrackerFile) (Trackers, error) {
 	if len(f.SenderID) > tracker.MaxSenderLength {
 		return nil, fault.Invalid("sender_id", "is longer than %d characters", tracker.MaxSenderLength)
 	}
@@ -94,7 +97,7 @@ func (f TrackerFile) read() ([]incomingLog, error) {
 	return f.readText()
 }
 
-func (f TrackerFile) readText() (incoming []incomingLog, err error) {
+func (f TrackerFile) readText() (incoming Trackers, err error) {
 	logs, err := tracker.Read(f.Data)
 	for _, log := range logs {
 		if log.SenderID == "" {
@@ -105,7 +108,7 @@ func (f TrackerFile) readText() (incoming []incomingLog, err error) {
 	return incoming, err
 }
 
-func (f TrackerFile) readZip() (incoming []incomingLog, err error) {
+func (f TrackerFile) readZip() (incoming Trackers, err error) {
 	entries, err := filein.Zip(f.Data, filein.Limits{Entries: MaxZipEntries, Unpacked: MaxUnpackedBytes, Skip: func(name string) bool {
 		return !slices.Contains([]string{".json", ".jsonl", ".ndjson"}, strings.ToLower(path.Ext(name)))
 	}})
@@ -135,7 +138,9 @@ func (f TrackerFile) readZip() (incoming []incomingLog, err error) {
 	return incoming, nil
 }
 
-func (a *Assistants) importInto(ctx context.Context, assistantName string, incoming []incomingLog) (Import, error) {
+// AddTrackers adds all of the conversations, or none, to the assistant with this name, which it makes if there is none.
+// Events that are already there are passed over.
+func (a *Assistants) AddTrackers(ctx context.Context, assistantName string, incoming ...Trackers) (Import, error) {
 	current, err := a.Ensure(ctx, assistantName)
 	if err != nil {
 		return Import{}, err
@@ -144,7 +149,7 @@ func (a *Assistants) importInto(ctx context.Context, assistantName string, incom
 	err = a.holding(ctx, current.ID, func(q *db.Queries, assistant assistant.Assistant) error {
 		m := merger{q: q, assistantID: assistant.ID, scrubber: &tracker.Scrubber{Contacts: assistant.MaskContacts}}
 		places := map[string]int{}
-		for _, log := range incoming {
+		for _, log := range slices.Concat(incoming...) {
 			item, err := m.merge(ctx, log)
 			if err != nil {
 				return err

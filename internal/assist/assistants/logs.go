@@ -27,7 +27,7 @@ const maxProblemLength = 300
 // UploadLog stores a log as it came from a file or a terminal, for the assistant with this name, which it makes if there is none.
 // The same log twice in a row is stored once.
 func (a *Assistants) UploadLog(ctx context.Context, assistantName, name string, data []byte) (log assistant.Log, err error) {
-	text, err := readLog(data)
+	read, err := ReadLog(name, data)
 	if err != nil {
 		return log, err
 	}
@@ -35,34 +35,50 @@ func (a *Assistants) UploadLog(ctx context.Context, assistantName, name string, 
 	if err != nil {
 		return log, err
 	}
-	return a.storeLog(ctx, assistant.ID, name, text)
+	return a.storeLog(ctx, assistant.ID, read)
 }
 
-func readLog(data []byte) (string, error) {
+// LogText is a log that has been read and not yet stored.
+type LogText struct{ name, text string }
+
+// ReadLog reads a log as it came from a file or a terminal.
+func ReadLog(name string, data []byte) (LogText, error) {
 	if len(data) > MaxLogBytes {
-		return "", fault.New(fault.KindTooLarge, "the log is larger than %d MB; send its end", MaxLogBytes>>20)
+		return LogText{}, fault.New(fault.KindTooLarge, "the log is larger than %d MB; send its end", MaxLogBytes>>20)
 	}
 	text, err := filein.Text(data)
 	if err != nil {
-		return "", err
+		return LogText{}, err
 	}
 	if text = rasa.CleanLog(text); strings.TrimSpace(text) == "" {
-		return "", fault.New(fault.KindInvalid, "the log is empty")
+		return LogText{}, fault.New(fault.KindInvalid, "the log is empty")
 	}
-	return rasa.Shorten(secret.Scrub(text), KeptLogBytes), nil
+	return LogText{cmp.Or(fileName(name), "Pasted log"), rasa.Shorten(secret.Scrub(text), KeptLogBytes)}, nil
 }
 
-func (a *Assistants) storeLog(ctx context.Context, assistantID, name, text string) (log assistant.Log, err error) {
+// AddLogs stores logs that have been read.
+func (a *Assistants) AddLogs(ctx context.Context, assistantID string, all ...LogText) (stored []assistant.Log, err error) {
+	for _, read := range all {
+		log, err := a.storeLog(ctx, assistantID, read)
+		if err != nil {
+			return nil, err
+		}
+		stored = append(stored, log)
+	}
+	return stored, nil
+}
+
+func (a *Assistants) storeLog(ctx context.Context, assistantID string, read LogText) (log assistant.Log, err error) {
 	err = a.holding(ctx, assistantID, func(q *db.Queries, current assistant.Assistant) error {
 		if current.MaskContacts {
-			text = secret.ScrubContacts(text)
+			read.text = secret.ScrubContacts(read.text)
 		}
-		log = withContent(assistant.Log{ID: db.NewID(), AssistantID: assistantID, Name: cmp.Or(fileName(name), "Pasted log")}, text)
+		log = withContent(assistant.Log{ID: db.NewID(), AssistantID: assistantID, Name: read.name}, read.text)
 		latest, err := q.AssistantLogs.List(ctx, db.AssistantLogFilter{AssistantID: assistantID, WithContent: true, Limit: 1})
 		if err != nil {
 			return err
 		}
-		if len(latest.Items) > 0 && latest.Items[0].Name == log.Name && latest.Items[0].Content == text {
+		if len(latest.Items) > 0 && latest.Items[0].Name == log.Name && latest.Items[0].Content == log.Content {
 			log = latest.Items[0]
 			return nil
 		}

@@ -30,12 +30,12 @@ type merger struct {
 }
 
 func (m merger) merge(ctx context.Context, log incomingLog) (Imported, error) {
-	events := make([]db.ConversationEvent, len(log.Entries))
-	for i, identity := range tracker.Identities(log.Entries) {
+	events := log.Entries
+	for i, identity := range tracker.Identities(events) {
 		// Keyed, because it is made before the event is masked.
-		events[i] = db.ConversationEvent{Entry: log.Entries[i], Fingerprint: int64(binary.BigEndian.Uint64(m.q.Hash("event", log.SenderID, identity)))}
+		events[i].Fingerprint = int64(binary.BigEndian.Uint64(m.q.Hash("event", log.SenderID, identity)))
 	}
-	conversation, known, err := m.find(ctx, log, events)
+	conversation, known, err := m.find(ctx, log)
 	if err != nil {
 		return Imported{}, err
 	}
@@ -63,14 +63,12 @@ func (m merger) merge(ctx context.Context, log incomingLog) (Imported, error) {
 		return Imported{}, err
 	}
 	places := placeEvents(events, known, before, !log.live && precedes(events, beginning))
-	if snapshot := m.scrubber.Snapshot(hider.Snapshot(log.Snapshot)); snapshot != nil && (len(events) == 0 || places[len(events)-1] >= before) {
-		conversation.SnapshotJSON, conversation.SnapshotAfter = snapshot.JSON, before+len(events)-len(known)
+	if log.Snapshot != nil && (len(events) == 0 || places[len(events)-1] >= before) {
+		conversation.SnapshotJSON = m.scrubber.JSON(hider.JSON(log.Snapshot.JSON))
+		conversation.SnapshotAfter = before + len(events) - len(known)
 	}
 	if len(known) < len(events) {
-		m.scrubber.EntriesWith(hider, earlier, log.Entries)
-		for i, entry := range log.Entries {
-			events[i].Entry = entry
-		}
+		m.scrubber.EntriesWith(hider, earlier, events)
 	}
 	conversation, added, err := m.interleave(ctx, conversation, events, known, places)
 	if err == nil {
@@ -81,9 +79,9 @@ func (m merger) merge(ctx context.Context, log incomingLog) (Imported, error) {
 
 // find returns the conversation that the events belong to, which may be a new one, and the seqs of those that it has.
 // Events with no sender id belong to a conversation only if one of the two begins with all of the other.
-func (m merger) find(ctx context.Context, log incomingLog, events []db.ConversationEvent) (assistant.Conversation, map[int64]int, error) {
-	fingerprints := make([]int64, len(events))
-	for i, event := range events {
+func (m merger) find(ctx context.Context, log incomingLog) (assistant.Conversation, map[int64]int, error) {
+	fingerprints := make([]int64, len(log.Entries))
+	for i, event := range log.Entries {
 		fingerprints[i] = event.Fingerprint
 	}
 	for namesake := 0; ; namesake++ {
@@ -119,10 +117,10 @@ func isMasked(log tracker.Log) bool {
 
 // recognise adds to known the events that equal stored ones as those were masked, which is how Rote's own download has them.
 // The download may be older than a secret that has been revealed since.
-func (m merger) recognise(ctx context.Context, c assistant.Conversation, hider *tracker.Hider, events []db.ConversationEvent, known map[int64]int) error {
+func (m merger) recognise(ctx context.Context, c assistant.Conversation, hider *tracker.Hider, events []tracker.Entry, known map[int64]int) error {
 	entries := make([]tracker.Entry, len(events))
 	for i, event := range events {
-		entries[i] = hider.Entry(event.Entry)
+		entries[i] = hider.Entry(event)
 	}
 	stored, err := m.entriesOf(ctx, c, 1, c.Events)
 	seqs := map[string]int{}
@@ -156,7 +154,7 @@ func (m merger) entriesOf(ctx context.Context, conversation assistant.Conversati
 }
 
 // precedes reports whether the events ended before the stored ones began, as an older day's file does.
-func precedes(events []db.ConversationEvent, beginning []tracker.Entry) bool {
+func precedes(events []tracker.Entry, beginning []tracker.Entry) bool {
 	if len(events) == 0 || len(beginning) == 0 {
 		return false
 	}
@@ -166,7 +164,7 @@ func precedes(events []db.ConversationEvent, beginning []tracker.Entry) bool {
 
 // placeEvents says, for each event, how many stored ones it goes after. A new event goes just before the next one
 // in its file that is already stored, and otherwise at the end.
-func placeEvents(events []db.ConversationEvent, known map[int64]int, stored int, first bool) []int {
+func placeEvents(events []tracker.Entry, known map[int64]int, stored int, first bool) []int {
 	places, next := make([]int, len(events)), stored
 	if first && len(known) == 0 {
 		next = 0
@@ -181,9 +179,9 @@ func placeEvents(events []db.ConversationEvent, known map[int64]int, stored int,
 }
 
 // interleave returns the events to append. If a new one goes before a stored one, it empties the conversation and returns them all.
-func (m merger) interleave(ctx context.Context, conversation assistant.Conversation, events []db.ConversationEvent, known map[int64]int, places []int,
-) (_ assistant.Conversation, merged []db.ConversationEvent, err error) {
-	var stored []db.ConversationEvent
+func (m merger) interleave(ctx context.Context, conversation assistant.Conversation, events []tracker.Entry, known map[int64]int, places []int,
+) (_ assistant.Conversation, merged []tracker.Entry, err error) {
+	var stored []tracker.Entry
 	taken := 0
 	for i, event := range events {
 		if _, ok := known[event.Fingerprint]; ok {

@@ -54,5 +54,5 @@ func (a *Assistants) Pull(ctx context.Context, assistant assistant.Assistant, se
 	if err != nil {
 		return Import{}, err
 	}
-	return a.importInto(ctx, assistant.Name, []incomingLog{{Log: log}})
+	return a.AddTrackers(ctx, assistant.Name, Trackers{{Log: log}})
 }

@@ -35,9 +35,7 @@ func (m merger) learnSecrets(ctx context.Context, c assistant.Conversation, earl
 
 // hideInStored stores a conversation's events anew if any has a secret, which also renews their search words and the opening.
 func (m merger) hideInStored(ctx context.Context, c assistant.Conversation, hider *tracker.Hider) (assistant.Conversation, error) {
-	if snapshot := hider.Snapshot(tracker.LogOf(c, nil).Snapshot); snapshot != nil {
-		c.SnapshotJSON = snapshot.JSON
-	}
+	c.SnapshotJSON = hider.JSON(c.SnapshotJSON)
 	stored, err := m.entriesOf(ctx, c, 1, c.Events)
 	if err != nil || !slices.ContainsFunc(stored, func(e tracker.Entry) bool { return hider.Entry(e).JSON != e.JSON }) {
 		return c, err
@@ -47,7 +45,7 @@ func (m merger) hideInStored(ctx context.Context, c assistant.Conversation, hide
 		return c, err
 	}
 	for i, event := range events {
-		events[i].Entry = hider.Entry(event.Entry)
+		events[i] = hider.Entry(event)
 	}
 	return appendEvents(ctx, m.q, emptied(c), nil, events)
 }

@@ -16,7 +16,7 @@ const maxOpeningLength = 200
 
 // appendEvents stores events after those that a conversation has, and brings its summary up to date.
 // ending has the last few of those that it has.
-func appendEvents(ctx context.Context, q *db.Queries, c assistant.Conversation, ending []tracker.Entry, events []db.ConversationEvent) (assistant.Conversation, error) {
+func appendEvents(ctx context.Context, q *db.Queries, c assistant.Conversation, ending []tracker.Entry, events []tracker.Entry) (assistant.Conversation, error) {
 	// One misunderstanding shows in several events of its turn, and counts once.
 	counted := false
 	for _, e := range ending {
@@ -26,7 +26,7 @@ func appendEvents(ctx context.Context, q *db.Queries, c assistant.Conversation, 
 	for i, e := range events {
 		c.Events++
 		events[i].Seq = c.Events
-		note(&c, e.Entry)
+		note(&c, e)
 		if counted = counted && e.Kind != tracker.User; !counted && e.IsFallback() {
 			c.Fallbacks, counted = c.Fallbacks+1, true
 		}

@@ -3,7 +3,6 @@ package copilot
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -133,7 +132,7 @@ func (a *account) conversation(log tracker.Log, seq int) {
 			facts = append(facts, fact.name+": "+literal(clip.Runes(*fact.value, 200)))
 		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(state.Slots)) {
+	for _, name := range state.SlotNames() {
 		if value := string(state.Slots[name]); value != "null" {
 			slots = append(slots, name+" = "+clip.Runes(value, 60))
 		}

@@ -17,7 +17,10 @@ import (
 // maxMessages bounds a chat, whose page and whose every turn read all of it.
 const maxMessages = 500
 
-var errAnswering = fault.New(fault.KindConflict, "The copilot is still answering in this chat. Wait for it, or stop it.")
+var (
+	errAnswering = fault.New(fault.KindConflict, "The copilot is still answering in this chat. Wait for it, or stop it.")
+	errFull      = fault.New(fault.KindConflict, "This chat has reached its limit of %d messages. Start a new one.", maxMessages)
+)
 
 // Question is a person's message.
 type Question struct {
@@ -49,7 +52,7 @@ func (c *Copilot) Ask(ctx context.Context, question Question) (answer chat.Messa
 	if err != nil {
 		return answer, err
 	}
-	assistant, err := c.assistant(ctx, cmp.Or(current.AssistantID, about.log.AssistantID))
+	assistant, err := c.loadAssistant(ctx, cmp.Or(current.AssistantID, about.log.AssistantID))
 	if err != nil {
 		return answer, err
 	}
@@ -64,8 +67,8 @@ func (c *Copilot) Ask(ctx context.Context, question Question) (answer chat.Messa
 	return c.send(ctx, question.ChatID, m, &turn{subject: about, assistant: assistant})
 }
 
-// assistant returns the zero value for no id.
-func (c *Copilot) assistant(ctx context.Context, id string) (assistant.Assistant, error) {
+// loadAssistant returns the zero value for no id.
+func (c *Copilot) loadAssistant(ctx context.Context, id string) (assistant.Assistant, error) {
 	if id == "" {
 		return assistant.Assistant{}, nil
 	}
@@ -86,13 +89,18 @@ func (c *Copilot) send(ctx context.Context, chatID string, m message, t *turn) (
 		return answer, err
 	}
 	if refusal != "" {
-		return c.refuse(ctx, chatID, t.assistant.ID, m, refusal)
+		if refusal, err = c.countViolation(ctx, refusal); err != nil {
+			return answer, err
+		}
+		// The masked words are kept for their writer to see, and none of the attachments. A draft keeps its own.
+		return c.refuse(ctx, chatID, t.assistant.ID, refusal, func(q *db.Queries, current *chat.Chat, _ []chat.Message) error {
+			question := newMessage(current.ID, m.role, chat.Body{Text: m.text})
+			question.Flagged = true
+			return q.Chats.AddMessage(ctx, question, nil)
+		})
 	}
 	m.attachments = rules.MaskAttachments(m.attachments)
 	return c.begin(ctx, chatID, t, func(q *db.Queries, current *chat.Chat, earlier []chat.Message) error {
-		if err := checkRoom(earlier); err != nil {
-			return err
-		}
 		if err := t.subject.turnTo(ctx, q, current); err != nil {
 			return err
 		}
@@ -109,36 +117,24 @@ func (c *Copilot) send(ctx context.Context, chatID string, m message, t *turn) (
 	})
 }
 
-// refuse keeps the masked words of a message for their writer to see, and none of its attachments. A draft keeps its own.
-func (c *Copilot) refuse(ctx context.Context, chatID, assistantID string, m message, refusal string) (answer chat.Message, err error) {
-	if refusal, err = c.countViolation(ctx, refusal); err != nil {
-		return answer, err
-	}
+type chatEdit func(q *db.Queries, chat *chat.Chat, earlier []chat.Message) error
+
+// refuse commits a refusal as a new answer, together with what prepare stores.
+func (c *Copilot) refuse(ctx context.Context, chatID, assistantID, refusal string, prepare chatEdit) (answer chat.Message, err error) {
 	err = c.betweenAnswers(ctx, chatID, assistantID, func(q *db.Queries, current *chat.Chat, earlier []chat.Message) error {
-		if err := checkRoom(earlier); err != nil {
+		if err := prepare(q, current, earlier); err != nil {
 			return err
 		}
-		question := newMessage(current.ID, m.role, chat.Body{Text: m.text})
-		question.Flagged, answer = true, refusalIn(current.ID, refusal)
-		if err := q.Chats.AddMessage(ctx, question, nil); err != nil {
-			return err
-		}
+		answer = newMessage(current.ID, chat.RoleCopilot, chat.Body{Text: refusal, Category: CategoryViolation})
+		answer.Flagged = true
 		return q.Chats.AddMessage(ctx, answer, nil)
 	})
 	return answer, err
 }
 
-func refusalIn(chatID, refusal string) chat.Message {
-	answer := newMessage(chatID, chat.RoleCopilot, chat.Body{Text: refusal, Category: CategoryViolation})
-	answer.Flagged = true
-	return answer
-}
-
-type chatEdit func(q *db.Queries, chat *chat.Chat, earlier []chat.Message) error
-
 // begin commits a new answer together with what prepare stores, and sets it going.
 func (c *Copilot) begin(ctx context.Context, chatID string, t *turn, prepare chatEdit) (answer chat.Message, err error) {
-	t.copilot, t.options, t.store = c, c.options, c.store
+	t.Copilot = c
 	err = c.betweenAnswers(ctx, chatID, t.assistant.ID, func(q *db.Queries, current *chat.Chat, earlier []chat.Message) (err error) {
 		if err := prepare(q, current, earlier); err != nil {
 			return err
@@ -161,7 +157,7 @@ func (c *Copilot) begin(ctx context.Context, chatID string, t *turn, prepare cha
 	return answer, err
 }
 
-// betweenAnswers is changeChat for a chat in which nothing is being written.
+// betweenAnswers is changeChat for a chat in which nothing is being written, and that has room for another answer.
 func (c *Copilot) betweenAnswers(ctx context.Context, chatID, assistantID string, edit chatEdit) error {
 	var unended string
 	attempt := func(q *db.Queries, current *chat.Chat) error {
@@ -172,6 +168,9 @@ func (c *Copilot) betweenAnswers(ctx context.Context, chatID, assistantID string
 		if last := len(earlier) - 1; last >= 0 && earlier[last].Status == chat.Answering {
 			unended = earlier[last].ID
 			return errAnswering
+		}
+		if len(earlier) >= maxMessages {
+			return errFull
 		}
 		return edit(q, current, earlier)
 	}
@@ -185,13 +184,6 @@ func (c *Copilot) betweenAnswers(ctx context.Context, chatID, assistantID string
 	}
 	_, err = c.changeChat(ctx, chatID, assistantID, attempt)
 	return err
-}
-
-func checkRoom(earlier []chat.Message) error {
-	if len(earlier) >= maxMessages {
-		return fault.New(fault.KindConflict, "This chat has reached its limit of %d messages. Start a new one.", maxMessages)
-	}
-	return nil
 }
 
 func newMessage(chatID string, role chat.Role, body chat.Body) chat.Message {

@@ -109,6 +109,9 @@ func (c *Copilot) Rename(ctx context.Context, id, title string) (current chat.Ch
 		if current, err = q.Chats.Lock(ctx, ownerOf(ctx), id); err != nil {
 			return err
 		}
+		if title == current.Title { // one that Rote gave is still a copy
+			return nil
+		}
 		current.Name(title, chat.Origin{})
 		return q.Chats.Save(ctx, current, false)
 	})
@@ -131,11 +134,7 @@ func (c *Copilot) Rate(ctx context.Context, chatID, answerID string, rating int)
 	if err := c.checkOwner(ctx, chatID); err != nil {
 		return err
 	}
-	found, err := c.store.Chats.RateAnswer(ctx, chatID, answerID, rating)
-	if err == nil && !found {
-		return fault.NotFound("There is no such answer.")
-	}
-	return err
+	return c.store.Chats.RateAnswer(ctx, chatID, answerID, rating)
 }
 
 // Evidence returns what the model saw for an answer.

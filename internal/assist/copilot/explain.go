@@ -55,7 +55,7 @@ func (c *Copilot) Explain(ctx context.Context, failure Failure) (answer chat.Mes
 	default:
 		return answer, fault.Invalid("content", "cannot be given with run_id or log_id; name one failure")
 	}
-	if t.assistant, err = c.assistant(ctx, failure.AssistantID); err != nil {
+	if t.assistant, err = c.loadAssistant(ctx, failure.AssistantID); err != nil {
 		return answer, err
 	}
 	m.attachments = []chat.Attachment{log}

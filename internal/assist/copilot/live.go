@@ -137,7 +137,7 @@ func (c *Copilot) compose(t *turn) {
 		select {
 		case err := <-ended:
 			c.finish(answer, err)
-			c.clearAfter(t)
+			t.clearAfter()
 			return
 		case <-ticker.C:
 			if c.save(answer, time.Since(heard) >= pollInterval) {
@@ -206,11 +206,11 @@ func (c *Copilot) finish(answer *liveAnswer, err error) {
 }
 
 // clearAfter takes out what a turn has stored of anything that was deleted while it ran.
-func (c *Copilot) clearAfter(t *turn) {
+func (t *turn) clearAfter() {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(t.answer.ctx), 10*time.Second)
 	defer cancel()
-	if err := c.store.ClearChat(ctx, t.answer.chatID, t.evidence.Origins...); err != nil && !fault.Is(err, fault.KindNotFound) {
-		c.options.Log.Warn("a chat was not checked for copies of what has been deleted", "chat", t.answer.chatID, "error", err)
+	if err := t.store.ClearChat(ctx, t.answer.chatID, t.evidence.Origins...); fault.IgnoreNotFound(err) != nil {
+		t.options.Log.Warn("a chat was not checked for copies of what has been deleted", "chat", t.answer.chatID, "error", err)
 	}
 }
 

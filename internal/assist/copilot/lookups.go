@@ -42,9 +42,8 @@ func (t *turn) searchDocuments(ctx context.Context, args arguments) (string, err
 	for i := range found {
 		found[i].Content = ends(found[i].Content, args.room/len(found)-100)
 	}
-	var out strings.Builder
-	err = prompts.ExecuteTemplate(&out, "documents", t.addSources(found))
-	return cmp.Or(strings.TrimSpace(out.String()), "No document matches."), err
+	text, err := render("documents", t.addSources(found))
+	return cmp.Or(text, "No document matches."), err
 }
 
 func (t *turn) findRuns(ctx context.Context, args arguments) (string, error) {
@@ -69,26 +68,26 @@ func (t *turn) findRuns(ctx context.Context, args arguments) (string, error) {
 }
 
 func (t *turn) getRun(ctx context.Context, args arguments) (string, error) {
-	report, err := t.reportOn(ctx, t.answer.chatID, args.RunID)
+	report, err := t.reportOn(ctx, args.RunID)
 	if err != nil {
 		return "", err
 	}
-	about, err := t.copilot.loadSubject(ctx, args.RunID)
+	about, err := t.loadSubject(ctx, args.RunID)
 	if err != nil {
 		return "", err
 	}
 	t.looked("Read the run “%s”", report.Task)
-	text, err := render("run", report)
+	text, err := render("run.tmpl", report)
 	return text + "\n\nIts events:\n" + logExcerpt(timelineOf(about.log), max(args.room-tokensIn(text)-gapTokens, args.room/3)), err
 }
 
 func (t *turn) getSkill(ctx context.Context, args arguments) (string, error) {
-	report, err := t.copilot.reportOnSkill(ctx, t.answer.chatID, args.SkillID, 0, -1)
+	report, err := t.reportOnSkill(ctx, args.SkillID, 0, -1)
 	if err != nil {
 		return "", err
 	}
 	t.looked("Read the skill “%s”", cmp.Or(report.Wording, report.Host))
-	return render("skill", report)
+	return render("skill.tmpl", report)
 }
 
 func (t *turn) listCorrections(ctx context.Context, args arguments) (string, error) {
@@ -96,7 +95,7 @@ func (t *turn) listCorrections(ctx context.Context, args arguments) (string, err
 	if err != nil {
 		return "", err
 	}
-	if err := t.copilot.tieToHost(ctx, t.answer.chatID, host); fault.Is(err, fault.KindNotFound) {
+	if err := t.tieToHost(ctx, host); fault.Is(err, fault.KindNotFound) {
 		return "", fault.NotFound("There is no such host.")
 	} else if err != nil {
 		return "", err
@@ -154,7 +153,6 @@ func (t *turn) readEarlierAttachments(ctx context.Context, args arguments) (stri
 	for i := range all {
 		all[i].Content = logExcerpt(all[i].Content, max(args.room/len(all)-2*pieceOverhead, leastUsefulTokens))
 	}
-	var out strings.Builder
-	err := prompts.ExecuteTemplate(&out, "attached", all)
-	return cmp.Or(strings.TrimSpace(out.String()), "There are none."), err
+	text, err := render("attached", all)
+	return cmp.Or(text, "There are none."), err
 }

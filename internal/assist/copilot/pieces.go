@@ -104,7 +104,7 @@ func (t *turn) runPieces() ([]*piece, error) {
 	if t.report == nil {
 		return nil, nil
 	}
-	text, err := render("run", t.report)
+	text, err := render("run.tmpl", t.report)
 	return []*piece{{noun: "the run’s outcome", Text: t.exchange.Mask(text), worth: worthRun, shorten: ends, share: 0.4}}, err
 }
 

@@ -24,7 +24,7 @@ var (
 
 func render(name string, data any) (string, error) {
 	var out strings.Builder
-	err := prompts.ExecuteTemplate(&out, name+".tmpl", data)
+	err := prompts.ExecuteTemplate(&out, name, data)
 	return strings.TrimSpace(out.String()), err
 }
 
@@ -57,9 +57,9 @@ const toolReserve = 0.15
 
 // writePrompt fills the evidence with the messages for the model, within the budget.
 func (t *turn) writePrompt() error {
-	data, name := t.essentials(), "question"
+	data, name := t.essentials(), "question.tmpl"
 	if t.internal() {
-		name = "failure"
+		name = "failure.tmpl"
 	}
 	bare, err := render(name, data)
 	if err != nil {

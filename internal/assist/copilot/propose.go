@@ -53,7 +53,7 @@ func (t *turn) draftCorrection(ctx context.Context, args arguments) (p chat.Prop
 	if p.RunID == "" {
 		return p, fault.Invalid("run_id", "is missing")
 	}
-	report, err := t.reportOn(ctx, t.answer.chatID, p.RunID)
+	report, err := t.reportOn(ctx, p.RunID)
 	if err != nil {
 		return p, err
 	}
@@ -115,7 +115,7 @@ func fixOf(args arguments, failure *run.Failure) (fix correction.Fix, caution st
 }
 
 func (t *turn) draftDeprecation(ctx context.Context, args arguments) (chat.Proposal, error) {
-	report, err := t.copilot.reportOnSkill(ctx, t.answer.chatID, args.SkillID, 0, -1)
+	report, err := t.reportOnSkill(ctx, args.SkillID, 0, -1)
 	if err != nil {
 		return chat.Proposal{}, err
 	}

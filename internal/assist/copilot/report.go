@@ -47,12 +47,12 @@ type stepReport struct {
 }
 
 // reportOn ties the chat to the run before it returns anything of it.
-func (t *turn) reportOn(ctx context.Context, chatID, runID string) (*runReport, error) {
+func (t *turn) reportOn(ctx context.Context, runID string) (*runReport, error) {
 	found, err := t.store.Runs.Get(ctx, runID)
 	if err != nil {
 		return nil, err
 	}
-	if err := t.store.Chats.Tie(ctx, chatID, db.ChatTie{RunID: runID}); err != nil {
+	if err := t.store.Chats.Tie(ctx, t.answer.chatID, db.ChatTie{RunID: runID}); err != nil {
 		return nil, err
 	}
 	t.drawOn(chat.Origin{Kind: chat.OriginRun, ID: runID})
@@ -78,19 +78,19 @@ func (t *turn) reportOn(ctx context.Context, chatID, runID string) (*runReport, 
 		}
 		report.StepCorrections = firstOf(correction.Matching(all, *place.Step, place.Values), maxCorrections)
 	}
-	if report.SkillReport, err = t.copilot.reportOnSkill(ctx, chatID, found.Skill.ID, found.Skill.Rev, missed); fault.Is(err, fault.KindNotFound) {
+	if report.SkillReport, err = t.reportOnSkill(ctx, found.Skill.ID, found.Skill.Rev, missed); fault.Is(err, fault.KindNotFound) {
 		return report, nil
 	}
 	return report, err
 }
 
 // reportOnSkill shows a revision, or with 0 the current one. missed is the index of a step to centre on, or -1.
-func (c *Copilot) reportOnSkill(ctx context.Context, chatID, id string, rev, missed int) (*skillReport, error) {
-	detail, err := c.options.Library.Get(ctx, id)
+func (t *turn) reportOnSkill(ctx context.Context, id string, rev, missed int) (*skillReport, error) {
+	detail, err := t.options.Library.Get(ctx, id)
 	if err != nil {
 		return nil, err
 	}
-	if err := c.tieToHost(ctx, chatID, detail.Host); err != nil {
+	if err := t.tieToHost(ctx, detail.Host); err != nil {
 		return nil, err
 	}
 	report := &skillReport{Skill: detail.Skill, ShownRev: detail.Rev, Events: firstOf(detail.Events, lastChanges)}
@@ -110,11 +110,11 @@ func (c *Copilot) reportOnSkill(ctx context.Context, chatID, id string, rev, mis
 	return report, nil
 }
 
-func (c *Copilot) tieToHost(ctx context.Context, chatID, host string) error {
+func (t *turn) tieToHost(ctx context.Context, host string) error {
 	if err := scope.CheckHost(ctx, host); err != nil {
 		return err
 	}
-	return c.store.Chats.Tie(ctx, chatID, db.ChatTie{Host: host})
+	return t.store.Chats.Tie(ctx, t.answer.chatID, db.ChatTie{Host: host})
 }
 
 func firstOf[T any](items []T, most int) []T { return items[:min(len(items), most)] }

@@ -107,7 +107,7 @@ func (c *Copilot) Retry(ctx context.Context, chatID, answerID string) (answer ch
 		return answer, err
 	}
 	t := &turn{}
-	if t.assistant, err = c.assistant(ctx, thread.AssistantID); err != nil {
+	if t.assistant, err = c.loadAssistant(ctx, thread.AssistantID); err != nil {
 		return answer, err
 	}
 	newest := thread.Messages[len(thread.Messages)-1].newestTry()
@@ -118,18 +118,12 @@ func (c *Copilot) Retry(ctx context.Context, chatID, answerID string) (answer ch
 		}
 		standing := standingMessages(earlier)
 		t.messages = slices.Concat(standing[:len(standing)-2], []chat.Message{question})
-		return checkRoom(earlier)
+		return nil
 	}
-	if refusal == "" {
-		return c.begin(ctx, chatID, t, prepare)
+	if refusal != "" {
+		return c.refuse(ctx, chatID, "", refusal, prepare)
 	}
-	answer = refusalIn(chatID, refusal)
-	return answer, c.betweenAnswers(ctx, chatID, "", func(q *db.Queries, chat *chat.Chat, earlier []chat.Message) error {
-		if err := prepare(q, chat, earlier); err != nil {
-			return err
-		}
-		return q.Chats.AddMessage(ctx, answer, nil)
-	})
+	return c.begin(ctx, chatID, t, prepare)
 }
 
 // CanRetry reports whether the last question can be answered again.

@@ -5,10 +5,8 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"sync"
 
-	"golang.org/x/sync/errgroup"
-
-	"rote/db"
 	"rote/internal/assist/door"
 	"rote/internal/assist/search"
 	"rote/internal/model/assistant"
@@ -23,9 +21,7 @@ const (
 
 // turn is the work of one answer, and what it is made from.
 type turn struct {
-	copilot *Copilot
-	options Options
-	store   *db.DB
+	*Copilot
 
 	answer   *liveAnswer
 	exchange *door.Exchange
@@ -75,7 +71,7 @@ func (t *turn) run(ctx context.Context) error {
 			Link: "/assistants/" + url.PathEscape(t.assistant.ID) + "/documents?add=rasa", LinkLabel: "Add Rasa’s manual",
 		})
 	}
-	if !t.copilot.HasModel() {
+	if !t.HasModel() {
 		t.answer.write(t.account(t.addSources(t.found)))
 		return nil
 	}
@@ -122,12 +118,12 @@ func (t *turn) drawOn(origins ...chat.Origin) {
 // gather reads all that the answer may draw on.
 func (t *turn) gather(ctx context.Context) (err error) {
 	if about := t.question().About; t.subject.Subject != about {
-		if t.subject, err = t.copilot.loadSubject(ctx, idOf(about)); err != nil {
+		if t.subject, err = t.loadSubject(ctx, idOf(about)); err != nil {
 			return err
 		}
 	}
 	if t.subject.RunID != "" {
-		if t.report, err = t.reportOn(ctx, t.answer.chatID, t.subject.RunID); err != nil {
+		if t.report, err = t.reportOn(ctx, t.subject.RunID); err != nil {
 			return err
 		}
 	}
@@ -137,15 +133,13 @@ func (t *turn) gather(ctx context.Context) (err error) {
 			t.drawOn(m.Origins()...)
 		}
 	}
-	var group errgroup.Group
-	group.Go(func() error {
-		t.retrieve(ctx)
+	var searching sync.WaitGroup
+	defer searching.Wait()
+	searching.Go(func() { t.retrieve(ctx) })
+	if t.assistant.ID == "" {
 		return nil
-	})
-	if t.assistant.ID != "" {
-		group.Go(func() error { return t.gatherProject(ctx) })
 	}
-	return group.Wait()
+	return t.gatherProject(ctx)
 }
 
 // retrieve never fails the answer.
@@ -171,7 +165,6 @@ func (t *turn) gatherProject(ctx context.Context) (err error) {
 	if t.files, err = project.Files(ctx, t.assistant.ID); err != nil {
 		return err
 	}
-	t.files = slices.DeleteFunc(t.files, isRemoved)
 	if t.internal() {
 		t.modified, err = project.ModifiedFiles(ctx, t.assistant.ID, t.attachments[0].Content)
 	} else {

@@ -71,7 +71,7 @@ func (r Rules) maskJSON(text string) string {
 	if !json.Valid([]byte(text)) {
 		return r.Mask(text)
 	}
-	return r.scrubber.Snapshot(&tracker.Snapshot{JSON: text}).JSON
+	return r.scrubber.JSON(text)
 }
 
 // MaskAttachments returns attachments masked, each in the way of its type, and without those that have been deleted.
@@ -91,7 +91,7 @@ func (r Rules) MaskAttachments(attachments []chat.Attachment) []chat.Attachment 
 		}
 		a.Label, a.Content = r.Mask(a.Label), r.Mask(a.Content)
 	}
-	r.scrubber.Entries(nil, entries)
+	r.scrubber.Entries(entries)
 	for i, event := range events {
 		event.Label, event.Content = entries[i].Label(), entries[i].JSON
 	}

@@ -144,7 +144,7 @@ func TestSecretsInEvents(t *testing.T) {
 		`slot password "plumtree"`, "action utter_ask_pin", "user 90417", "user pay with 5555 5555 5555 4444, pat@example.org",
 		"slot amount 378282246310005", `[{"op": "add", "path": "/0", "value": {"flow_id": "fix", "corrected_slots": {"cvv": 7391}}}]`,
 	)
-	new(tracker.Scrubber).Entries(nil, log.Entries)
+	new(tracker.Scrubber).Entries(log.Entries)
 	got := asJSON(log.Entries)
 	for _, gone := range []string{"plumtree", "oaktree", "90417", "5555", "378282246310005", "7391"} {
 		if strings.Contains(got, gone) {

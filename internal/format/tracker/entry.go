@@ -61,6 +61,8 @@ type Entry struct {
 	Name string
 	Text string
 	JSON string
+	// Fingerprint recognises a conversation's event when it is imported again. Masking leaves it as it is.
+	Fingerprint int64
 }
 
 // newEntry reads an event from JSON that has been cleaned.

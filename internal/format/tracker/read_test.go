@@ -113,7 +113,7 @@ func FuzzRead(f *testing.F) {
 			return
 		}
 		for _, log := range logs {
-			(&tracker.Scrubber{Contacts: true}).Entries(nil, log.Entries)
+			(&tracker.Scrubber{Contacts: true}).Entries(log.Entries)
 			if _, err := json.Marshal(log.Context()); err != nil {
 				t.Fatalf("the context is not JSON: %v", err)
 			}

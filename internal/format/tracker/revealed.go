@@ -111,12 +111,9 @@ func (h *Hider) Entry(e Entry) Entry {
 	return e.rewritten(hidingWith(h.masker.Mask))
 }
 
-// Snapshot returns a snapshot, which may be nil, without the secrets.
-func (h *Hider) Snapshot(snapshot *Snapshot) *Snapshot {
-	if snapshot == nil {
-		return nil
-	}
-	return &Snapshot{After: snapshot.After, JSON: rewrite(gjson.Parse(snapshot.JSON), hidingWith(h.masker.Mask))}
+// JSON returns a document without the secrets. It must be valid JSON, or empty.
+func (h *Hider) JSON(document string) string {
+	return rewrite(gjson.Parse(document), hidingWith(h.masker.Mask))
 }
 
 // hidingWith passes the texts of an event through mask, and leaves its structure alone.

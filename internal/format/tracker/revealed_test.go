@@ -22,7 +22,7 @@ func TestMoreSecretsThanAreKeptAreStillMaskedAroundTheirSlots(t *testing.T) {
 		lines = append(lines, fmt.Sprintf("user try plum%dtree", i), fmt.Sprintf(`slot password "plum%dtree"`, i))
 	}
 	log := script(lines...)
-	new(tracker.Scrubber).Entries(nil, log.Entries)
+	new(tracker.Scrubber).Entries(log.Entries)
 	if got := asJSON(log.Entries); strings.Contains(got, "plum") {
 		t.Errorf("a password is left in %s", got)
 	}

@@ -37,12 +37,13 @@ type Scrubber struct {
 func (e Entry) Scrubbed() Entry { return new(Scrubber).entry(e) }
 
 // Entries masks a conversation's events in place. A password may show only by the slot that it goes into, so what one event
-// reveals is masked in the others too. earlier has the events just before these, if there are any.
-func (s *Scrubber) Entries(earlier, entries []Entry) {
-	s.EntriesWith(NewHider(s.Revealed(nil, earlier, entries, nil)), earlier, entries)
+// reveals is masked in the others too.
+func (s *Scrubber) Entries(entries []Entry) {
+	s.EntriesWith(NewHider(s.Revealed(nil, nil, entries, nil)), nil, entries)
 }
 
 // EntriesWith is Entries for a caller that has a Hider for what the whole conversation has revealed.
+// earlier has the events just before these, if there are any.
 func (s *Scrubber) EntriesWith(hider *Hider, earlier, entries []Entry) {
 	answers := s.secretAnswers(earlier, entries)
 	for i, e := range entries {
@@ -123,19 +124,14 @@ func (e Entry) rewritten(replace replacer) Entry {
 		return e
 	}
 	changed := newEntry(object)
-	changed.Seq = e.Seq
+	changed.Seq, changed.Fingerprint = e.Seq, e.Fingerprint
 	return changed
 }
 
 func (s *Scrubber) entry(e Entry) Entry { return e.rewritten(s.value) }
 
-// Snapshot returns a snapshot with its secrets masked.
-func (s *Scrubber) Snapshot(snapshot *Snapshot) *Snapshot {
-	if snapshot == nil {
-		return nil
-	}
-	return &Snapshot{After: snapshot.After, JSON: rewrite(gjson.Parse(snapshot.JSON), s.value)}
-}
+// JSON masks a document value by value. It must be valid JSON, or empty.
+func (s *Scrubber) JSON(document string) string { return rewrite(gjson.Parse(document), s.value) }
 
 func (s *Scrubber) value(key string, value gjson.Result) (string, bool) {
 	switch {

@@ -33,7 +33,7 @@ func (l *Loss) ClearHead(c *Chat, messages []Message) {
 // ClearQuestion clears a question and its attachments.
 func (l *Loss) ClearQuestion(question *Message, attachments []Attachment) {
 	l.clearAttachments(attachments, question.About)
-	// Its answers are cleared by a copy of the question that must still have its links.
+	// The caller's earlier copy keeps its links, by which the answers are cleared.
 	question.Chips = slices.Clone(question.Chips)
 	for i, chip := range question.Chips {
 		question.Chips[i] = l.leftOf(chip, question.About)
