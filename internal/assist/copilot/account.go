@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"rote/internal/assist/search"
+	"rote/internal/format/markdown"
 	"rote/internal/format/tracker"
 	"rote/internal/model/assistant"
 	"rote/internal/model/chat"
@@ -16,7 +17,7 @@ import (
 // NoModelLabel opens every answer that is given without a model.
 const NoModelLabel = "No model is set, so this is not from a model. It is a plain account of the evidence, and the documents that match."
 
-// account is a Markdown text. All that it quotes goes through literal or fence.
+// account is a Markdown text. All that it quotes goes through literal or markdown.Fence.
 type account struct{ strings.Builder }
 
 func (a *account) paragraph(format string, args ...any) { fmt.Fprintf(a, "\n\n"+format, args...) }
@@ -110,7 +111,7 @@ func (a *account) log(log chat.Attachment) {
 	} else {
 		a.paragraph("No line reads like an error. It ends:")
 	}
-	a.paragraph("%s", fence("", strings.Join(lines, "\n")))
+	a.paragraph("%s", markdown.Fence("", strings.Join(lines, "\n")))
 }
 
 // conversation tells how things stood after an event, or with 0 at the end.

@@ -48,7 +48,7 @@ func (a *account) answer(heading string, m chat.Message, origin string) {
 		a.paragraph("**Unfinished.** %s", literal(m.Failure.Detail))
 	}
 	for _, p := range m.Proposals {
-		a.paragraph("Proposed (%s): %s\n\n%s", p.State, literal(p.Title), fence("diff", p.Diff))
+		a.paragraph("Proposed (%s): %s\n\n%s", p.State, literal(p.Title), markdown.Fence("diff", p.Diff))
 	}
 	var sources []string
 	for _, source := range References(m) {

@@ -10,6 +10,7 @@ import (
 
 	"rote/db"
 	"rote/internal/assist/search"
+	"rote/internal/format/markdown"
 	"rote/internal/model/assistant"
 	"rote/internal/model/chat"
 	"rote/internal/model/skill"
@@ -133,7 +134,7 @@ func (t *turn) readFile(_ context.Context, args arguments) (string, error) {
 			break
 		}
 	}
-	return fmt.Sprintf("Lines %d to %d of %d:\n%s", first+1, last, len(lines), fence("", strings.Join(lines[first:last], ""))), nil
+	return fmt.Sprintf("Lines %d to %d of %d:\n%s", first+1, last, len(lines), markdown.Fence("", strings.Join(lines[first:last], ""))), nil
 }
 
 func (t *turn) readEarlierAttachments(ctx context.Context, args arguments) (string, error) {

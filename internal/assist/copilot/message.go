@@ -9,6 +9,7 @@ import (
 
 	"rote/internal/format/filein"
 	"rote/internal/format/jsonin"
+	"rote/internal/format/markdown"
 	"rote/internal/format/rasa"
 	"rote/internal/format/tracker"
 	"rote/internal/model/chat"
@@ -98,7 +99,7 @@ func (m *message) add(block Block) error {
 		if strings.TrimSpace(block.Text) == "" {
 			return fault.Invalid("text", "is missing")
 		}
-		m.say(fence("", mask(filein.UnixLines(block.Text))))
+		m.say(markdown.Fence("", mask(filein.UnixLines(block.Text))))
 	case BlockLog:
 		if strings.TrimSpace(block.Content) == "" {
 			return fault.Invalid("content", "is missing")

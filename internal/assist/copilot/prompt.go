@@ -7,6 +7,7 @@ import (
 	"strings"
 	"text/template"
 
+	"rote/internal/format/markdown"
 	"rote/internal/model/chat"
 )
 
@@ -15,7 +16,7 @@ var promptFiles embed.FS
 
 var (
 	prompts = template.Must(template.New("").Funcs(template.FuncMap{
-		"fence": fence, "json": asJSON, "line": oneLine, "list": jsonList, "next": func(n int) int { return n + 1 },
+		"fence": markdown.Fence, "json": asJSON, "line": oneLine, "list": jsonList, "next": func(n int) int { return n + 1 },
 	}).ParseFS(promptFiles, "prompts/*.tmpl"))
 
 	//go:embed prompts/system.md

@@ -11,6 +11,7 @@ import (
 	"rote/db"
 	"rote/internal/assist/assistants"
 	"rote/internal/automate/packs"
+	"rote/internal/format/markdown"
 	"rote/internal/model/assistant"
 	"rote/internal/model/chat"
 	"rote/internal/model/correction"
@@ -44,7 +45,7 @@ func proposing(draft func(*turn, context.Context, arguments) (chat.Proposal, err
 			return "", err
 		}
 		t.proposed = append(t.proposed, p.Title+p.Diff)
-		return strings.TrimSpace("The builder will see this as a card under your answer. It is not applied until they click. " + p.Caution + "\n" + fence("diff", p.Diff)), nil
+		return strings.TrimSpace("The builder will see this as a card under your answer. It is not applied until they click. " + p.Caution + "\n" + markdown.Fence("diff", p.Diff)), nil
 	}
 }
 

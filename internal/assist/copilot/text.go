@@ -31,19 +31,6 @@ func tokensIn(text string) int {
 	return (sevenths + 6) / 7
 }
 
-var backticks = regexp.MustCompile("`{3,}")
-
-// fence puts a text in a code block that nothing in the text can close.
-func fence(language, text string) string {
-	mark := "```"
-	for _, run := range backticks.FindAllString(text, -1) {
-		if len(run) >= len(mark) {
-			mark = run + "`"
-		}
-	}
-	return mark + language + "\n" + strings.TrimRight(text, "\n") + "\n" + mark
-}
-
 // asJSON writes a value on one line.
 func asJSON(value any) string {
 	var out strings.Builder

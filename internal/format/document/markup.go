@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"strings"
 	"unicode"
+
+	"rote/internal/format/markdown"
 )
 
 // maxTag bounds the search for the end of a tag, so that a text of many "<A" is read in linear time.
@@ -50,16 +52,7 @@ func withoutMarkup(text string, components bool) string {
 // fenced turns a <pre> element into fenced code, so that the comments in it do not pass for headings.
 func fenced(element string) string {
 	code := strings.Trim(html.UnescapeString(preTags.ReplaceAllString(element, "")), "\n")
-	mark := ticks(code, 3)
-	return mark + "\n" + code + "\n" + mark
-}
-
-// ticks returns a run of backticks that is longer than any in the text.
-func ticks(text string, least int) string {
-	for run := range strings.FieldsFuncSeq(text, func(r rune) bool { return r != '`' }) {
-		least = max(least, len(run)+1)
-	}
-	return strings.Repeat("`", least)
+	return markdown.Fence("", code)
 }
 
 // afterModuleLine skips the further lines of an import or export, which a blank line ends.

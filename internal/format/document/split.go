@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 
+	"rote/internal/format/markdown"
 	"rote/internal/platform/clip"
 )
 
@@ -117,7 +117,7 @@ func (s *splitter) open(level int, heading string) {
 	}
 	heading = oneLine(headingMarkup.ReplaceAllString(heading, "$1$2"), maxTitle)
 	if anchor == "" {
-		anchor = slug(heading)
+		anchor = markdown.Slug(heading)
 	}
 	depth, _ := slices.BinarySearch(s.levels, level)
 	s.levels = append(s.levels[:depth], level)
@@ -131,23 +131,6 @@ func (s *splitter) unique(base string) string {
 		s.anchors[base]++
 	}
 	s.anchors[anchor]++
-	return anchor
-}
-
-// slug makes an anchor as GitHub and most documentation sites do, so that links to a heading keep working.
-func slug(heading string) string {
-	anchor := strings.Map(func(r rune) rune {
-		switch {
-		case r == ' ':
-			return '-'
-		case r == '-' || r == '_' || unicode.In(r, unicode.L, unicode.N, unicode.M):
-			return unicode.ToLower(r)
-		}
-		return -1
-	}, heading)
-	if anchor == "" {
-		return "section"
-	}
 	return anchor
 }
 

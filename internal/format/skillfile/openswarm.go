@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
-	"slices"
 	"strings"
 
 	"rote/internal/model/skill"
@@ -60,18 +59,18 @@ func (s swarmSkill) entry() (e Entry, err error) {
 }
 
 func (s swarmStep) template() (skill.Step, error) {
-	known := slices.IndexFunc(swarmTools, func(tool string) bool { return strings.EqualFold(tool, s.Tool) })
+	tool := spelled(s.Tool, swarmTools...)
 	switch {
-	case known < 0:
+	case tool == "":
 		return skill.Step{}, fault.Invalid("tool", "%.60q is not a step that Rote can run", s.Tool)
-	case swarmTools[known] == "BrowserClickByName" && strings.TrimSpace(s.Params.Name) == "":
+	case tool == "BrowserClickByName" && strings.TrimSpace(s.Params.Name) == "":
 		return skill.Step{}, fault.Invalid("params.name", "is missing, so the element cannot be found again")
-	case swarmTools[known] == "BrowserType" && s.Params.Text == nil && s.Params.ValueSlot == nil:
+	case tool == "BrowserType" && s.Params.Text == nil && s.Params.ValueSlot == nil:
 		return skill.Step{}, fault.Invalid("params", "has neither a text nor a value_slot to type")
 	case s.Params.Text != nil:
 		s.Params.LogInput.Text = *s.Params.Text
 	}
-	steps, err := skill.LogEntry{Tool: swarmTools[known], Input: s.Params.LogInput}.Steps()
+	steps, err := skill.LogEntry{Tool: tool, Input: s.Params.LogInput}.Steps()
 	if wrong, ok := errors.AsType[*fault.Error](err); ok {
 		err = fault.Invalid("params", "%s: %s", strings.TrimPrefix(wrong.Field, "input."), wrong.Message)
 	}
