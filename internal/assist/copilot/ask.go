@@ -134,7 +134,7 @@ func (c *Copilot) refuse(ctx context.Context, chatID, assistantID, refusal strin
 
 // begin commits a new answer together with what prepare stores, and sets it going.
 func (c *Copilot) begin(ctx context.Context, chatID string, t *turn, prepare chatEdit) (answer chat.Message, err error) {
-	t.Copilot = c
+	t.copilot, t.options, t.store = c, c.options, c.store
 	err = c.betweenAnswers(ctx, chatID, t.assistant.ID, func(q *db.Queries, current *chat.Chat, earlier []chat.Message) (err error) {
 		if err := prepare(q, current, earlier); err != nil {
 			return err

@@ -73,7 +73,7 @@ func (t *turn) getRun(ctx context.Context, args arguments) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	about, err := t.loadSubject(ctx, args.RunID)
+	about, err := t.copilot.loadSubject(ctx, args.RunID)
 	if err != nil {
 		return "", err
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"rote/db"
 	"rote/internal/assist/door"
 	"rote/internal/assist/search"
 	"rote/internal/model/assistant"
@@ -21,7 +22,9 @@ const (
 
 // turn is the work of one answer, and what it is made from.
 type turn struct {
-	*Copilot
+	copilot *Copilot
+	options Options
+	store   *db.DB
 
 	answer   *liveAnswer
 	exchange *door.Exchange
@@ -71,7 +74,7 @@ func (t *turn) run(ctx context.Context) error {
 			Link: "/assistants/" + url.PathEscape(t.assistant.ID) + "/documents?add=rasa", LinkLabel: "Add Rasa’s manual",
 		})
 	}
-	if !t.HasModel() {
+	if !t.copilot.HasModel() {
 		t.answer.write(t.account(t.addSources(t.found)))
 		return nil
 	}
@@ -118,7 +121,7 @@ func (t *turn) drawOn(origins ...chat.Origin) {
 // gather reads all that the answer may draw on.
 func (t *turn) gather(ctx context.Context) (err error) {
 	if about := t.question().About; t.subject.Subject != about {
-		if t.subject, err = t.loadSubject(ctx, idOf(about)); err != nil {
+		if t.subject, err = t.copilot.loadSubject(ctx, idOf(about)); err != nil {
 			return err
 		}
 	}
