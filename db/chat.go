@@ -36,10 +36,7 @@ func (q chatStore) scanChat(row pgx.CollectableRow) (c chat.Chat, err error) {
 
 // Add stores a new chat.
 func (q chatStore) Add(ctx context.Context, owner chat.Owner, c chat.Chat) error {
-	head, err := q.sealJSON("chat "+c.ID, sealedChatHead{c.Head, c.Draft, c.NamedAfter})
-	if err != nil {
-		return err
-	}
+	head := q.sealed("chat "+c.ID, sealedChatHead{c.Head, c.Draft, c.NamedAfter})
 	return q.exec(ctx, `INSERT INTO chats (id, owner, person_id, token_id, assistant_id, head, recency)
 		VALUES ($1, $2, nullif($3, ''), nullif($4, ''), nullif($5, ''), $6, $1)`, c.ID, owner.Identity, owner.PersonID, owner.TokenID, c.AssistantID, head)
 }
@@ -56,10 +53,7 @@ func (q chatStore) Lock(ctx context.Context, owner chat.Owner, id string) (chat.
 
 // Save stores a chat's head, draft and assistant. bump also moves it to the top of its list.
 func (q chatStore) Save(ctx context.Context, c chat.Chat, bump bool) error {
-	head, err := q.sealJSON("chat "+c.ID, sealedChatHead{c.Head, c.Draft, c.NamedAfter})
-	if err != nil {
-		return err
-	}
+	head := q.sealed("chat "+c.ID, sealedChatHead{c.Head, c.Draft, c.NamedAfter})
 	return q.exec(ctx, `UPDATE chats SET head = $2, assistant_id = nullif($3, ''), recency = CASE WHEN $4 THEN $5 ELSE recency END,
 		updated_at = CASE WHEN $4 THEN now() ELSE updated_at END WHERE id = $1`, c.ID, head, c.AssistantID, bump, NewID())
 }

@@ -14,10 +14,7 @@ const StopPrefix = "stop "
 // SaveAnswer stores an answer as it stands, and tells those who follow it. evidence may be nil, to keep what is stored.
 // It is a not-found fault if the answer was erased or has been ended by someone else.
 func (q chatStore) SaveAnswer(ctx context.Context, m chat.Message, evidence *chat.Evidence) (stopAsked bool, err error) {
-	sealed, err := q.sealMessage(m, nil, evidence)
-	if err != nil {
-		return false, err
-	}
+	sealed := q.sealMessage(m, nil, evidence)
 	return one(ctx, q, "answer", pgx.RowTo[bool], `WITH saved AS (
 			UPDATE chat_messages SET status = $2, body = $3, evidence = coalesce($4, evidence) WHERE id = $1 AND status = 'answering'
 			RETURNING stop_asked, pg_notify($5, id))

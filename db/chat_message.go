@@ -18,36 +18,30 @@ func (q chatStore) scanChatMessage(row pgx.CollectableRow) (m chat.Message, err 
 	return m, err
 }
 
-// sealedMessage has nil for the attachments or the evidence of a message that was given none.
-type sealedMessage struct{ body, attachments, evidence []byte }
+// sealedMessage has NULL for the attachments or the evidence of a message that was given none.
+type sealedMessage struct{ body, attachments, evidence sealedArg }
 
-func (q chatStore) sealMessage(m chat.Message, attachments []chat.Attachment, evidence *chat.Evidence) (sealed sealedMessage, err error) {
-	sealed.body, err = q.sealJSON("chat message "+m.ID, m.Body)
-	if err == nil && len(attachments) > 0 {
-		sealed.attachments, err = q.sealJSON("chat attachments "+m.ID, attachments)
+func (q chatStore) sealMessage(m chat.Message, attachments []chat.Attachment, evidence *chat.Evidence) sealedMessage {
+	sealed := sealedMessage{body: q.sealed("chat message "+m.ID, m.Body)}
+	if len(attachments) > 0 {
+		sealed.attachments = q.sealed("chat attachments "+m.ID, attachments)
 	}
-	if err == nil && evidence != nil {
-		sealed.evidence, err = q.sealJSON("chat evidence "+m.ID, evidence)
+	if evidence != nil {
+		sealed.evidence = q.sealed("chat evidence "+m.ID, evidence)
 	}
-	return sealed, err
+	return sealed
 }
 
 // AddMessage appends a message to its chat.
 func (q chatStore) AddMessage(ctx context.Context, m chat.Message, attachments []chat.Attachment) error {
-	sealed, err := q.sealMessage(m, attachments, nil)
-	if err != nil {
-		return err
-	}
+	sealed := q.sealMessage(m, attachments, nil)
 	return q.exec(ctx, `INSERT INTO chat_messages (id, chat_id, role, status, flagged, process, body, attachments) VALUES ($1, $2, $3, $4, $5, $6, $7, $8)`,
 		m.ID, m.ChatID, m.Role, m.Status, m.Flagged, m.Process, sealed.body, sealed.attachments)
 }
 
 // replaceMessage stores a message's body anew, and its attachments and evidence unless they are nil.
 func (q chatStore) replaceMessage(ctx context.Context, m chat.Message, attachments []chat.Attachment, evidence *chat.Evidence) error {
-	sealed, err := q.sealMessage(m, attachments, evidence)
-	if err != nil {
-		return err
-	}
+	sealed := q.sealMessage(m, attachments, evidence)
 	return q.exec(ctx, `UPDATE chat_messages SET body = $2, attachments = coalesce($3, attachments), evidence = coalesce($4, evidence) WHERE id = $1`,
 		m.ID, sealed.body, sealed.attachments, sealed.evidence)
 }

@@ -20,19 +20,13 @@ func (q chatStore) scanProposal(row pgx.CollectableRow) (p chat.Proposal, err er
 
 // AddProposal stores an open proposal.
 func (q chatStore) AddProposal(ctx context.Context, p chat.Proposal) error {
-	body, err := q.sealJSON("chat proposal "+p.ID, p)
-	if err != nil {
-		return err
-	}
+	body := q.sealed("chat proposal "+p.ID, p)
 	return q.exec(ctx, `INSERT INTO chat_proposals (id, message_id, state, body) VALUES ($1, $2, $3, $4)`, p.ID, p.MessageID, p.State, body)
 }
 
 // MoveProposal stores a proposal in its new state, and reports false if it was no longer in the state from.
 func (q chatStore) MoveProposal(ctx context.Context, p chat.Proposal, from chat.ProposalState) (bool, error) {
-	body, err := q.sealJSON("chat proposal "+p.ID, p)
-	if err != nil {
-		return false, err
-	}
+	body := q.sealed("chat proposal "+p.ID, p)
 	return q.changed(ctx, `UPDATE chat_proposals SET state = $2, body = $3 WHERE id = $1 AND state = $4`, p.ID, p.State, body, from)
 }
 
