@@ -13,7 +13,7 @@ const (
 	pieceOverhead = 16
 	// A piece is left out rather than cut to less than this.
 	leastUsefulTokens = 200
-	// No piece takes more than this share of the room, unless its share says otherwise.
+	// No piece takes more than this share of the budget, unless its share says otherwise.
 	usualShare = 0.25
 )
 
@@ -37,15 +37,15 @@ type piece struct {
 	kept, shortened bool
 }
 
-// fit keeps the pieces that are worth most, within room tokens.
-func fit(pieces []*piece, room int) {
-	whole := float64(room)
+// fit keeps the pieces that are worth most, within tokensLeft.
+func fit(pieces []*piece, tokensLeft int) {
+	whole := float64(tokensLeft)
 	for _, p := range slices.SortedStableFunc(slices.Values(pieces), func(a, b *piece) int { return b.worth - a.worth }) {
 		if p.needs != nil && !p.needs.kept {
 			continue
 		}
 		overhead := pieceOverhead + tokensIn(p.Name+p.Remark)
-		most, cost := room-overhead, tokensIn(p.Text)
+		most, cost := tokensLeft-overhead, tokensIn(p.Text)
 		if p.shorten != nil {
 			most = min(most, max(int(whole*max(p.share, usualShare)), leastUsefulTokens))
 		}
@@ -54,7 +54,7 @@ func fit(pieces []*piece, room int) {
 			cost = tokensIn(p.Text)
 		}
 		if p.kept = cost <= most; p.kept {
-			room -= cost + overhead
+			tokensLeft -= cost + overhead
 		}
 	}
 }

@@ -39,9 +39,9 @@ func (t *turn) searchDocuments(ctx context.Context, args arguments) (string, err
 		return "", fault.New(fault.KindUnavailable, "the search failed")
 	}
 	t.looked("Searched for “%s”", args.Query)
-	found = firstOf(found, max(args.room/leastUsefulTokens, 1))
+	found = firstOf(found, max(args.maxTokens/leastUsefulTokens, 1))
 	for i := range found {
-		found[i].Content = ends(found[i].Content, args.room/len(found)-100)
+		found[i].Content = ends(found[i].Content, args.maxTokens/len(found)-100)
 	}
 	text, err := render("documents", t.addSources(found))
 	return cmp.Or(text, "No document matches."), err
@@ -79,7 +79,7 @@ func (t *turn) getRun(ctx context.Context, args arguments) (string, error) {
 	}
 	t.looked("Read the run “%s”", report.Task)
 	text, err := render("run.tmpl", report)
-	return text + "\n\nIts events:\n" + logExcerpt(timelineOf(about.log), max(args.room-tokensIn(text)-gapTokens, args.room/3)), err
+	return text + "\n\nIts events:\n" + logExcerpt(timelineOf(about.log), max(args.maxTokens-tokensIn(text)-gapTokens, args.maxTokens/3)), err
 }
 
 func (t *turn) getSkill(ctx context.Context, args arguments) (string, error) {
@@ -127,10 +127,10 @@ func (t *turn) readFile(_ context.Context, args arguments) (string, error) {
 	}
 	t.looked("Read %s", file.Path)
 	lines := slices.Collect(strings.Lines(file.Content))
-	first, room := min(max(args.FromLine-1, 0), len(lines)), args.room-40
+	first, tokensLeft := min(max(args.FromLine-1, 0), len(lines)), args.maxTokens-40
 	last := first
 	for ; last < len(lines); last++ {
-		if room -= tokensIn(lines[last]); room < 0 && last > first {
+		if tokensLeft -= tokensIn(lines[last]); tokensLeft < 0 && last > first {
 			break
 		}
 	}
@@ -152,7 +152,7 @@ func (t *turn) readEarlierAttachments(ctx context.Context, args arguments) (stri
 	}
 	t.looked("Read the earlier attachments")
 	for i := range all {
-		all[i].Content = logExcerpt(all[i].Content, max(args.room/len(all)-2*pieceOverhead, leastUsefulTokens))
+		all[i].Content = logExcerpt(all[i].Content, max(args.maxTokens/len(all)-2*pieceOverhead, leastUsefulTokens))
 	}
 	text, err := render("attached", all)
 	return cmp.Or(text, "There are none."), err

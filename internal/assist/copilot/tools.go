@@ -59,8 +59,8 @@ type arguments struct {
 	Edits           []chat.FileEdit    `json:"edits"`
 	Reason          string             `json:"reason"`
 
-	// room is how many tokens the result may have.
-	room int
+	// maxTokens is how many tokens the result may have.
+	maxTokens int
 }
 
 type tool func(*turn, context.Context, arguments) (string, error)
@@ -79,12 +79,12 @@ var toolsByName = map[string]tool{
 }
 
 // useTool tells the model of its own mistakes, so that it can mend them. Any other error ends the answer.
-func (t *turn) useTool(ctx context.Context, call llm.ToolCall, room int) (string, error) {
+func (t *turn) useTool(ctx context.Context, call llm.ToolCall, tokensLeft int) (string, error) {
 	if !slices.ContainsFunc(t.tools(), func(offered llm.Tool) bool { return offered.Name == call.Name }) {
 		return "Error: there is no such tool.", nil
 	}
 	// Even a full prompt leaves room to say what came of a proposal.
-	args := arguments{room: max(min(room*3/4, t.options.TokenBudget/4), leastUsefulTokens)}
+	args := arguments{maxTokens: max(min(tokensLeft*3/4, t.options.TokenBudget/4), leastUsefulTokens)}
 	ctx, err := t.exchange.Scope(ctx)
 	if err != nil {
 		return "", err
@@ -97,5 +97,5 @@ func (t *turn) useTool(ctx context.Context, call llm.ToolCall, room int) (string
 	if mistake, ok := errors.AsType[*fault.Error](err); ok {
 		return "Error: " + mistake.Error(), nil
 	}
-	return ends(t.exchange.Mask(result), args.room), err
+	return ends(t.exchange.Mask(result), args.maxTokens), err
 }

@@ -96,9 +96,9 @@ func (s *importSettings) planWordings(ctx context.Context, entry skillfile.Entry
 	if err != nil {
 		return err
 	}
-	room := MaxWordings - max(len(has), 1)
+	wordingsLeft := MaxWordings - max(len(has), 1)
 	if entry.Draft.Sensitive != "" {
-		room = 0
+		wordingsLeft = 0
 	}
 	wordings := entry.Wordings
 	unfit := max(len(wordings)-MaxWordings, 0)
@@ -115,7 +115,7 @@ func (s *importSettings) planWordings(ctx context.Context, entry skillfile.Entry
 		case task.Signature == entry.Task.Signature, !free && owner.ID == item.ID, slices.Contains(item.Wordings, task.Wording):
 		case !free, s.claimed[key]:
 			s.leaveToOwner(entry, item, wording, owner)
-		case len(item.Wordings) >= room, secret.DetectInTask(wording) != "":
+		case len(item.Wordings) >= wordingsLeft, secret.DetectInTask(wording) != "":
 			unfit++
 		default:
 			s.claimed[key] = true

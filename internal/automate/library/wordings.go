@@ -99,7 +99,7 @@ func addFreeWordings(ctx context.Context, q *db.Queries, s *db.Skill, wordings [
 		return nil
 	}
 	has, err := q.Skills.Wordings(ctx, s.ID)
-	room := MaxWordings - len(has)
+	wordingsLeft := MaxWordings - len(has)
 	for _, wording := range wordings {
 		var task skill.Task
 		var taken string
@@ -109,8 +109,8 @@ func addFreeWordings(ctx context.Context, q *db.Queries, s *db.Skill, wordings [
 		if err == nil {
 			taken, err = finds(ctx, q, s.Host, task)
 		}
-		if err == nil && taken == "" && room > 0 && secret.DetectInTask(wording) == "" {
-			err, room = q.Skills.AddWording(ctx, s.Host, s.ID, task.Signature, task.Wording), room-1
+		if err == nil && taken == "" && wordingsLeft > 0 && secret.DetectInTask(wording) == "" {
+			err, wordingsLeft = q.Skills.AddWording(ctx, s.Host, s.ID, task.Signature, task.Wording), wordingsLeft-1
 		}
 	}
 	return err

@@ -52,7 +52,7 @@ func Zip(data []byte, limits Limits) ([]Entry, error) {
 		}
 		return nil, invalid("the file is not a zip")
 	}
-	entries, room := map[string]Entry{}, limits.Unpacked
+	entries, bytesLeft := map[string]Entry{}, limits.Unpacked
 	for _, file := range archive.File {
 		name, err := cleanPath(file.Name)
 		switch {
@@ -62,11 +62,11 @@ func Zip(data []byte, limits Limits) ([]Entry, error) {
 			continue
 		case file.Flags&1 != 0:
 			return nil, invalid("the zip's entry %q is encrypted; make the zip without a password", name)
-		case file.UncompressedSize64 > uint64(room):
+		case file.UncompressedSize64 > uint64(bytesLeft):
 			return nil, fault.New(fault.KindTooLarge, "the zip unpacks to more than %d MB", limits.Unpacked>>20)
 		}
 		entries[name] = Entry{Path: name, Size: int64(file.UncompressedSize64), file: file}
-		room -= entries[name].Size
+		bytesLeft -= entries[name].Size
 		if len(entries) > limits.Entries {
 			return nil, fault.New(fault.KindTooLarge, "the zip has more than %d files", limits.Entries)
 		}

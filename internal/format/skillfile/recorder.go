@@ -146,7 +146,7 @@ func (c *conversion) click(s recordedStep, action skill.Action) error {
 	return c.add(s, skill.Step{Action: action, Offset: s.clickPoint()})
 }
 
-// add gives a step the recorded one's target and patience, and appends it.
+// add gives a step the recorded one's target and timeout, and appends it.
 func (c *conversion) add(s recordedStep, step skill.Step) (err error) {
 	if c.script.Start == "" {
 		return errNoStart
