@@ -86,6 +86,13 @@ func (a *agent) objection(ctx context.Context, evidence, answer string) (say.Tex
 	if evidence == "" || len(skill.References(evidence)) > 0 {
 		return say.Textf("the evidence must be text from the page, without secrets"), nil
 	}
+	err := a.Session.Finish(ctx)
+	if failure := run.AsFailure(err); failure != nil && !failure.Reason.EndsRun() {
+		return say.Textf("the run cannot end here (%s)", failure.Fact()), nil
+	}
+	if err != nil {
+		return say.Text{}, err
+	}
 	found, err := a.Session.Weigh(ctx, evidence)
 	if err != nil {
 		return say.Text{}, err

@@ -124,12 +124,16 @@ func (m *Monitor) requestPaused(from session, event pause) {
 		asked.Fields = request.Fields
 	}
 	go func() {
-		allowed := allow == nil || allow(asked)
+		permit := observed.Pass
+		if allow != nil {
+			permit = allow(asked)
+		}
+		allowed := permit != observed.Refuse
 		defer m.wake()
 		m.tabs.mu.Lock()
 		// A write whose redirect is stopped has still been sent.
 		request.decided, request.Held = true, !allowed && (request.OnlyReads() || !asked.OnlyReads())
-		request.Ended = request.Ended || !allowed
+		request.Ended, request.Permit = request.Ended || !allowed, max(request.Permit, permit)
 		m.tabs.mu.Unlock()
 		if allowed {
 			letGo()

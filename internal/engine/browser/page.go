@@ -24,7 +24,7 @@ const (
 // Hooks decide what a page may do. They are called on goroutines of their own.
 type Hooks struct {
 	// Allow is asked before each write and each document request leaves. Nil allows all.
-	Allow func(observed.Request) bool
+	Allow func(observed.Request) observed.Permit
 	// Answer decides a native dialog, and the text for a prompt. Nil dismisses.
 	Answer func(observed.Dialog) (accept bool, text string)
 }
@@ -105,7 +105,7 @@ func (p *Page) Close() {
 
 func (p *Page) dispose() {
 	p.closing.Do(func() {
-		p.Monitor.SetHooks(Hooks{Allow: func(observed.Request) bool { return false }})
+		p.Monitor.SetHooks(Hooks{Allow: func(observed.Request) observed.Permit { return observed.Refuse }})
 		p.Monitor.proxy.close()
 		if p.context == "" {
 			return

@@ -52,7 +52,7 @@ func (c *Coach) Replay(ctx context.Context, steps []skill.Step, failure *run.Fai
 	if c.skippedNeeded || c.lacksWrite() {
 		return run.Fail(run.Declined, "%s skipped a step that the task needs, so it was not done.", c.By)
 	}
-	return nil
+	return c.session.Finish(ctx)
 }
 
 // needed reports whether a step is what a task is for. Typing may write only on the way to a later write, and a popup is no part of it.

@@ -32,11 +32,24 @@ func (c *Coach) Teach(ctx context.Context) error {
 			if err := c.showProblem(c.applyMove(ctx, move)); err != nil {
 				return err
 			}
-		case c.mayFinish(c.checkFinish()):
-			c.note(-1, run.Finish, "said that the task is done.")
-			return nil
+		default:
+			if done, err := c.finish(ctx); done || err != nil {
+				return err
+			}
 		}
 	}
+}
+
+// finish reports whether the task is done, now that a person has said so.
+func (c *Coach) finish(ctx context.Context) (bool, error) {
+	if err := c.session.Finish(ctx); err != nil {
+		return false, c.showProblem(err)
+	}
+	if !c.mayFinish(c.checkFinish()) {
+		return false, nil
+	}
+	c.note(-1, run.Finish, "said that the task is done.")
+	return true, nil
 }
 
 // finishCheck is what is known when a person says that the task is done.

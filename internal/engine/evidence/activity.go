@@ -37,7 +37,7 @@ func (j Judge) CheckActivity(step *observed.Step, seen *Observation) error {
 // awaitTakenIn waits for a page that gives no confirmation to act on the answer to a write.
 // Such a page often shows the change at once, and undoes it if the answer's body is a refusal.
 func awaitTakenIn(e *skill.Effect, seen *Observation, sent []observed.Request) error {
-	ignoresAnswer := slices.ContainsFunc(e.Writes, func(w skill.Write) bool { return !w.Incidental && !w.Ends })
+	ignoresAnswer := slices.ContainsFunc(e.Writes, func(w skill.Write) bool { return w.Required() && !w.Ends })
 	if seen.Last || len(sent) == 0 || len(e.Notices) > 0 || e.Navigates || !e.Changes || ignoresAnswer {
 		return nil
 	}
@@ -74,7 +74,7 @@ func (j Judge) checkUntaught(step *observed.Step, seen *Observation) error {
 // matchWrites returns the requests that are the step's learned writes, and a learned write that none of them is.
 func (j Judge) matchWrites(step *observed.Step, activity observed.Activity) (sent []observed.Request, unsent *skill.Write) {
 	for i, write := range step.Learned.Writes {
-		if write.Incidental {
+		if !write.Required() {
 			continue
 		}
 		count := len(sent)

@@ -59,23 +59,6 @@ func (j Judge) Learn(step observed.Step, lesson Lesson) (skill.Effect, error) {
 	return *e, nil
 }
 
-func (j Judge) learnWrites(step *observed.Step, own, incidental []observed.Request, typed []string) {
-	for i, r := range slices.Concat(own, incidental) {
-		write := j.Blanker.Write(r.Request, step.From, typed)
-		write.Incidental = i >= len(own) || r.Abandoned()
-		write.Ends = r.Kind == observed.Data && r.Ended
-		if write.Incidental {
-			write.Carries = nil
-		}
-		// How often a call is repeated depends on the data, so it is learned once.
-		if !slices.ContainsFunc(step.Seen.Writes, func(w skill.Write) bool {
-			return w.String() == write.String() && w.Intent == write.Intent && slices.Equal(w.Fields, write.Fields)
-		}) {
-			step.Seen.Writes = append(step.Seen.Writes, write)
-		}
-	}
-}
-
 func (j Judge) learnLoads(step *observed.Step, lesson Lesson) {
 	e := &step.Seen
 	for _, r := range lesson.Activity.Requests {

@@ -23,7 +23,7 @@ func (g *Gate) objection(r observed.Request) (failure *run.Failure, decisive boo
 		return nil, false
 	}
 	calls := slices.DeleteFunc(slices.Clone(step.Learned.Writes), func(w skill.Write) bool { return !traffic.SameCall(g.Blanker, step, w, r) })
-	if g.unapproved && !slices.ContainsFunc(calls, func(w skill.Write) bool { return w.Incidental }) {
+	if g.unapproved && !slices.ContainsFunc(calls, func(w skill.Write) bool { return !w.Required() }) {
 		return g.Consent.missingFor(r), submits
 	}
 	if len(calls) == 0 {
@@ -36,7 +36,7 @@ func (g *Gate) objection(r observed.Request) (failure *run.Failure, decisive boo
 	if len(alike) == 0 && g.exact && !step.Corrected {
 		failure = run.Fail(run.WriteHeld, "After a heal, %s has other fields than when it was taught (%s), so Rote held it back.",
 			r.Words(), strings.Join(g.Blanker.FieldNames(r.Request), ", "))
-		return failure.Advise(run.TeachIfRight), slices.ContainsFunc(calls, func(w skill.Write) bool { return !w.Incidental })
+		return failure.Advise(run.TeachIfRight), slices.ContainsFunc(calls, func(w skill.Write) bool { return w.Required() })
 	}
 	if field := append(alike, calls...)[0].LostValue(r.Request, step.Values); field != "" {
 		return run.Fail(run.ValueNotHeld, "The page would have sent another value in %q than the one that was typed, so Rote held the write back.", field), true

@@ -16,13 +16,38 @@ type Moment int64
 // RequestKind is what a request is for.
 type RequestKind string
 
-// The kinds of request that are observed. Images, styles and beacons are not.
+// The kinds of request that are observed. Images and styles are not.
 const (
 	Document RequestKind = "document"
 	// Data is a fetch or an XMLHttpRequest.
 	Data   RequestKind = "data"
 	Script RequestKind = "script"
+	// Beacon is a request whose answer the page cannot see.
+	Beacon RequestKind = "beacon"
+	// Socket is one message to a WebSocket. Its method is WS.
+	Socket RequestKind = "socket"
 )
+
+// Permit is what the gate said of a request.
+type Permit int
+
+// The permits.
+const (
+	// Refuse keeps a request from leaving.
+	Refuse Permit = iota
+	// Pass lets a read or the page's housekeeping leave.
+	Pass
+	// Write lets a write leave, once. It may be a GET.
+	Write
+)
+
+// Answer is the body of the site's answer to a script's request.
+type Answer struct {
+	MediaType string
+	// Fields has those of JSON or XML, and Text is the beginning of any other text.
+	Fields []skill.Pair
+	Text   string
+}
 
 // Request is one request, with its redirects.
 type Request struct {
@@ -34,6 +59,13 @@ type Request struct {
 	Top bool
 	// Polling is set if a repeating timer sent it. It is known only after Learn.
 	Polling bool
+	// FromTimer is set if any timer sent it. It is known only after Learn.
+	FromTimer bool
+	// Permit is what the gate said of it, if it was asked.
+	Permit Permit
+	// Answer is nil if the answer's body has not been read. AnsweredAt is when the answer came.
+	Answer     *Answer
+	AnsweredAt Moment
 	// Held is set if a hook stopped it from leaving.
 	Held bool
 	// Ended is set once nothing more will be heard of it.

@@ -153,12 +153,12 @@ func (act *actor) inspect(ctx context.Context, a *attempt) (err error) {
 // needsElementBefore and needsPageBefore spare a replay the looks that none of a step's checks would use.
 func needsElementBefore(a *attempt) bool {
 	e := a.Learned
-	return e == nil || a.fixes.relearns || a.Has(skill.Ticks) || e.Asks != "" || e.Unfolds || flips(a) || len(a.Template.References()) > 0
+	return a.learning() || a.Has(skill.Ticks) || e.Asks != "" || e.Unfolds || flips(a) || len(a.Template.References()) > 0
 }
 
 func needsPageBefore(a *attempt) bool {
 	e := a.Learned
-	return e == nil || a.fixes.relearns || a.Has(skill.Submits) || e.Wrote() || e.Changes && a.NextHas(skill.Outputs)
+	return a.learning() || a.Has(skill.Submits) || e.Wrote() || e.Changes && a.NextHas(skill.Outputs)
 }
 
 // flips reports whether a learned step would undo its own work if that were already done. Choosing a tab or a radio button again would not.

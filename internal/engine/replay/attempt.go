@@ -57,6 +57,9 @@ type outcome struct {
 	events []run.RawEvent
 }
 
+// learning reports whether the step's effect is being learned: for the first time, or afresh once it has passed its checks.
+func (a *attempt) learning() bool { return a.Learned == nil || a.fixes.relearns }
+
 func (a *attempt) event(kind run.EventKind, name, format string, args ...any) run.RawEvent {
 	event := run.RawEvent{Kind: kind, Name: name, Text: say.Textf(format, args...)}
 	if !a.OpensRun() {

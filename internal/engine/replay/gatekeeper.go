@@ -102,11 +102,11 @@ func (k *gatekeeper) commitAnnouncement(ctx context.Context, a *attempt) error {
 }
 
 // allow reports whether a request may leave. A step's write does only once the journal has stored that it does.
-func (k *gatekeeper) allow(ctx context.Context, r observed.Request) bool {
+func (k *gatekeeper) allow(ctx context.Context, r observed.Request) observed.Permit {
 	g, a := k.stateAndStep()
 	switch decision := g.Decide(r); decision.Verdict {
 	case gate.Pass:
-		return true
+		return observed.Pass
 	case gate.RefuseHost:
 		k.fail(a, decision.Failure, true)
 	case gate.Hold, gate.HoldAndFail:
@@ -119,10 +119,10 @@ func (k *gatekeeper) allow(ctx context.Context, r observed.Request) bool {
 		k.log.Add(sending)
 		if k.log.Commit(ctx) == nil {
 			k.tell(func(g *gate.Gate) { g.Record(decision.Write) })
-			return true
+			return observed.Write
 		}
 	}
-	return false
+	return observed.Refuse
 }
 
 // answer decides a native dialog.

@@ -68,7 +68,7 @@ func (s *Session) act(ctx context.Context, a *attempt) error {
 	if err != nil {
 		return err
 	}
-	if a.Learned == nil || a.fixes.relearns {
+	if a.learning() {
 		s.page.Tabs.Learn()
 	}
 	mayWrite := a.Has(skill.MayWrite) && (a.Learned == nil || a.Learned.Wrote() || a.Has(skill.Submits))

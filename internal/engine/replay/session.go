@@ -38,6 +38,8 @@ type Options struct {
 	Journal  Journal
 	// Masker learns of each secret that the session types.
 	Masker *secret.Masker
+	// Digest returns a keyed hash, which stands in a contract for a value that must not be stored.
+	Digest func(string) string
 	// Corrections returns those that may match on the host. It is called only when one is needed.
 	Corrections func(context.Context) []correction.Correction
 	// Rehearse stops the run before its first write.
@@ -99,7 +101,7 @@ func New(ctx context.Context, page *browser.Page, options Options) *Session {
 	}
 	s.verifier = &verifier{page: page, judge: judge, waiter: s.waiter, fields: s.fields, gatekeeper: s.gatekeeper}
 
-	page.Monitor.SetHooks(browser.Hooks{Allow: func(r observed.Request) bool { return s.gatekeeper.allow(ctx, r) }, Answer: s.gatekeeper.answer})
+	page.Monitor.SetHooks(browser.Hooks{Allow: func(r observed.Request) observed.Permit { return s.gatekeeper.allow(ctx, r) }, Answer: s.gatekeeper.answer})
 	return s
 }
 
@@ -144,7 +146,7 @@ func (s *Session) Demonstrate(ctx context.Context, steps []skill.Step) error {
 			return err
 		}
 	}
-	return nil
+	return s.Finish(ctx)
 }
 
 // Do performs one step on an element of an outline, or on none, and learns from it. It returns what the step did, in words.
@@ -171,7 +173,10 @@ func (s *Session) Resume(ctx context.Context, steps []skill.Step) (err error) {
 	for err == nil && len(s.history.taken) < len(steps) {
 		err = s.Next(ctx, steps)
 	}
-	return err
+	if err != nil {
+		return err
+	}
+	return s.Finish(ctx)
 }
 
 // Begin makes the checks that come before a replay's first step.

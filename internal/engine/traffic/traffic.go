@@ -31,7 +31,7 @@ func NewSorter(blanker *skill.Blanker) *Sorter {
 func (s *Sorter) NoteIncidental(steps []skill.Step) {
 	for _, step := range steps {
 		if step.Effect != nil {
-			s.incidental = append(s.incidental, slices.DeleteFunc(slices.Clone(step.Effect.Writes), func(w skill.Write) bool { return !w.Incidental })...)
+			s.incidental = append(s.incidental, slices.DeleteFunc(slices.Clone(step.Effect.Writes), func(w skill.Write) bool { return w.Required() })...)
 		}
 	}
 }
@@ -134,7 +134,7 @@ func (s *Sorter) IsLearned(step *observed.Step, r observed.Request) bool {
 
 // Matches reports whether a request is a given learned write. Where background work shares the endpoint, the fields tell the two apart.
 func (s *Sorter) Matches(step *observed.Step, w skill.Write, r observed.Request) bool {
-	if !IsWrite(r) || w.Incidental || !SameCall(s.blanker, step, w, r) {
+	if !IsWrite(r) || !w.Required() || !SameCall(s.blanker, step, w, r) {
 		return false
 	}
 	return s.blanker.SameFields(w, r.Request) || !s.isLearnedIncidental(step, r)

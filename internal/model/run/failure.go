@@ -99,6 +99,9 @@ type Failure struct {
 	Awaited []string `json:"awaited,omitempty"`
 	// Candidates are the elements that came nearest to the target.
 	Candidates []Candidate `json:"candidates,omitempty"`
+	// Differences are the fields for which a write was held, and Write is the learned write whose contract they break.
+	Differences []Difference `json:"differences,omitempty"`
+	Write       *skill.Write `json:"-"`
 	// Question is what a native dialog asked, if the step was not told how to answer.
 	Question string `json:"-"`
 	// Advice is the end of Message that says how to try again, or "".

@@ -31,7 +31,7 @@ func removalCaution(old []Step, removed int) string {
 	last := !slices.ContainsFunc(old[removed+1:], Step.actsOrReads)
 	switch {
 	case step.Effect.Wrote():
-		write := step.Effect.Writes[slices.IndexFunc(step.Effect.Writes, func(w Write) bool { return !w.Incidental })]
+		write := step.Effect.Writes[slices.IndexFunc(step.Effect.Writes, Write.Required)]
 		return fmt.Sprintf("The removed step %d sent %s. Without it, a run can end as done although that was never sent.", removed+1, write)
 	case last && step.Action.Productive():
 		return fmt.Sprintf("The removed step %d was the last that acted. Without it, a run can end as done with the task unfinished.", removed+1)

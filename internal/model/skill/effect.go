@@ -2,8 +2,13 @@ package skill
 
 import "slices"
 
+// Edition is that of the effects which are learned now. Those of edition 0 have no contracts.
+const Edition = 1
+
 // Effect is what a step did when it was taught, with what varies left out. A replay checks it.
 type Effect struct {
+	// Edition is how much Rote knew to look for when it learned the effect. An earlier one is studied again on its next good run.
+	Edition int `json:"edition,omitempty"`
 	// Holds says how the field showed the typed value.
 	Holds Format `json:"holds,omitempty"`
 	// Kept is set if the field still held its value just before the next write.
@@ -59,7 +64,7 @@ type Effect struct {
 
 // Wrote reports whether the step sent a write that a replay must send too.
 func (e *Effect) Wrote() bool {
-	return e != nil && slices.ContainsFunc(e.Writes, func(w Write) bool { return !w.Incidental })
+	return e != nil && slices.ContainsFunc(e.Writes, Write.Required)
 }
 
 // Dialog is a native alert, confirm or prompt.

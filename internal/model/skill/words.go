@@ -157,7 +157,7 @@ func (s Step) CheckWords(values Values) []say.Text {
 		add(true, "the dialog says %s", quote(dialog.Message))
 	}
 	for _, write := range e.Writes {
-		add(!write.Incidental, "%s is accepted", write.Words())
+		add(write.Required(), "%s is accepted", write.Words())
 	}
 	add(e.OpensTab, "a tab opens")
 	add(e.Downloads, "a file downloads")

@@ -2,6 +2,7 @@ package skill
 
 import (
 	"cmp"
+	"encoding/json"
 	"maps"
 	"regexp"
 	"slices"
@@ -18,6 +19,19 @@ type Request struct {
 	URL    string
 	// Fields has the body's form or JSON fields, each with its first value.
 	Fields map[string]string
+	// Body has the body's fields, in their order. A name may come several times.
+	Body []Pair
+	// Unread is set if Body is not the whole body, because that is past a limit or the browser withheld it.
+	Unread bool
+}
+
+// Pair is one value of a request or an answer, with its name.
+type Pair struct {
+	Name, Value string
+	// File is set if Value is only the name of a file, whose content is left out.
+	File bool
+	// Whole is set on the first pair of a text that was itself JSON, and has been opened. It is that text, with its own name.
+	Whole *Pair
 }
 
 // Write is a learned request other than GET.
@@ -34,10 +48,36 @@ type Write struct {
 	// Intent is the same for an action named in the body. It may follow a choice on the page, so only a heal insists on it.
 	Intent string `json:"intent,omitempty"`
 	// Ends is set if the page took in the whole answer, which it may act on.
-	Ends bool `json:"ends,omitempty"`
-	// Incidental is set for a request that came with the step without being its work, such as polling. A replay lets it pass and does not wait for it.
-	Incidental bool `json:"aside,omitempty"`
+	Ends  bool  `json:"ends,omitempty"`
+	Class Class `json:"class"`
+	// ByPerson is set if a person decided the class, so that teaching the same steps again keeps it.
+	ByPerson bool `json:"by_person,omitempty"`
+	// Contract is nil until Rote has seen the write leave in a good run.
+	Contract *Contract `json:"contract,omitempty"`
 }
+
+// UnmarshalJSON also reads a write of library format 1, which says only whether it was the step's work.
+func (w *Write) UnmarshalJSON(data []byte) error {
+	type plain Write
+	stored := struct {
+		*plain
+		Aside bool `json:"aside"`
+	}{plain: (*plain)(w)}
+	if err := json.Unmarshal(data, &stored); err != nil {
+		return err
+	}
+	switch {
+	case w.Class != "":
+	case stored.Aside:
+		w.Class = ClassHousekeeping
+	default:
+		w.Class = ClassWrite
+	}
+	return nil
+}
+
+// Required reports whether a replay must send the request.
+func (w Write) Required() bool { return w.Class == ClassWrite || w.Class == "" }
 
 func (w Write) String() string { return strings.TrimSpace(w.Words().String()) }
 
