@@ -94,6 +94,7 @@ func (e *Effect) mapPhrases(change func(string) string) *Effect {
 	for i := range c.Writes {
 		c.Writes[i].Carries = maps.Clone(c.Writes[i].Carries)
 	}
+	c.Subject = e.Subject.mapValues(change)
 	if e.Address != nil {
 		c.Address = new(*e.Address)
 	}

@@ -15,6 +15,8 @@ type Effect struct {
 	Kept bool `json:"kept,omitempty"`
 	// InField is set if a key went to the field that was entered last.
 	InField bool `json:"in_field,omitempty"`
+	// Subject is what the page had to show before the step.
+	Subject *Subject `json:"subject,omitempty"`
 	// Dialogs are the native dialogs that the step opened.
 	Dialogs []Dialog `json:"dialogs,omitempty"`
 	// Asks is the text of the dialog in the page that the step answered.

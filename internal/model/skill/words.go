@@ -149,6 +149,7 @@ func (s Step) CheckWords(values Values) []say.Text {
 		}
 	}
 	add(e.Popup, "skipped if the popup is gone")
+	checks = append(checks, e.Subject.words(values)...)
 	add(e.Holds != "" && e.Holds != Cleared, "the field holds the value")
 	add(s.Action == Select || s.Action == Check || s.Action == Upload && e.Kept, "the choice is made")
 	add(e.Kept, "still so before the next write")
