@@ -18,7 +18,7 @@ func (q *Queries) interruptRestoredRuns(ctx context.Context) (int, error) {
 	for _, r := range runs {
 		r.Status, r.Unsure = run.Interrupted, true
 		r.Failure = run.Fail(run.WasInterrupted, "It comes from a backup that was made before it ended.")
-		if err := q.Runs.Conclude(ctx, r, skill.Effort{}); err != nil {
+		if err := q.Runs.Conclude(ctx, r, skill.Effort{}, run.Record{}); err != nil {
 			return 0, err
 		}
 	}

@@ -33,6 +33,9 @@ var Places = []Place{
 	{Holder: HolderRun, Table: "run_events", key: "run_id", host: runHost, link: runLink, Columns: []Column{
 		typed[storedEvent]("payload").sealed(`'run event ' || run_id`),
 	}},
+	{Holder: HolderRun, Table: "run_writes", key: "run_id", host: runHost, link: runLink, Columns: []Column{
+		typed[storedAddress]("address").sealed(`'run write ' || run_id`),
+	}},
 	{Holder: HolderRun, Table: "run_files", key: "run_id", host: runHost, link: runLink, where: `kind = 'download'`, Columns: []Column{
 		said("name").sealed(`'file name ' || id`), said("content").read(ReadFile).sealed(`'file ' || id`),
 	}},
@@ -165,14 +168,14 @@ var Unsearched = map[string]string{
 		document_vectors.model feedback.verdict host_secrets.source people.role revisions.origin row_marks.state run_events.kind run_files.kind
 		run_tallies.status run_totals.status run_totals.via runs.skill_state runs.status runs.via sessions.browser skill_events.kind
 		skill_tallies.state skills.sensitive skills.state webhook_deliveries.attempts webhook_deliveries.kind webhook_deliveries.state
-		revisions.input_types webhooks.events`,
+		revisions.input_types run_writes.method run_writes.outcome webhooks.events`,
 	"it is made from a searched column, and goes or changes with it": `batches.terms conversation_events.kind conversation_events.name
 		conversation_events.text conversation_events.words conversations.actions conversations.flows conversations.intents conversations.opening
 		corrections.words document_sections.terms document_vectors.vector documents.terms runs.terms`,
 	"it is a hash": `api_tokens.hash assistant_files.upload_hash audit_entries.repeat_key batch_rows.fingerprint corrections.identity
 		documents.digest erased_keys.idempotency_key erased_skills.wording_key password_attempts.key password_links.hash people.password_hash row_marks.fingerprint
 		runs.idempotency_key runs.request_hash sealing_key.proof sessions.hash setup_tokens.hash sign_ins.rejected skills.essence skills.shape
-		wordings.key`,
+		run_writes.identity wordings.key`,
 	"it is a credential, which a search could be used to guess": `assistants.server_secret conversations.secrets host_secrets.value`,
 	"it repeats the name of a host":                             `wordings.host`,
 	"it is a picture":                                           `scenes.picture`,

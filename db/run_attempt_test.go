@@ -23,11 +23,11 @@ func TestAWorkerThatWasGivenUpCannotAnnounceAWrite(t *testing.T) {
 	frozen := must(store.Runs.Claim(ctx, r.ID, 7))
 	must(0, store.Runs.NextAttempt(ctx, r.ID))
 	next := must(store.Runs.Claim(ctx, r.ID, 8))
-	sending := []run.Event{{Kind: run.EventWriting, Name: run.Sending}}
-	if err := store.Runs.AddAttemptEvents(ctx, r.ID, frozen.Attempt, sending); !errors.Is(err, db.ErrRunEnded) {
+	sending := run.Record{Events: []run.Event{{Kind: run.EventWriting, Name: run.Sending}}}
+	if err := store.Runs.AddRecord(ctx, r.ID, frozen.Attempt, sending); !errors.Is(err, db.ErrRunEnded) {
 		t.Errorf("the first worker got %v", err)
 	}
-	if err := store.Runs.AddAttemptEvents(ctx, r.ID, next.Attempt, sending); err != nil {
+	if err := store.Runs.AddRecord(ctx, r.ID, next.Attempt, sending); err != nil {
 		t.Errorf("the second worker got %v", err)
 	}
 }
@@ -42,7 +42,7 @@ func TestQuotationsOutliveStorageAndProseIsStillRead(t *testing.T) {
 	must(0, store.Runs.AddEvents(ctx, r.ID, []run.Event{typed, prose}))
 	r.Failure = run.Fail(run.WasInterrupted, "Lost at %s.", "May")
 	r.SetNote(say.Textf("A “note” on %s.", "June"))
-	must(0, store.Runs.Conclude(ctx, r, skill.Effort{}))
+	must(0, store.Runs.Conclude(ctx, r, skill.Effort{}, run.Record{}))
 
 	events, ended := must(store.Runs.Events(ctx, r.ID, 0)), must(store.Runs.Get(ctx, r.ID))
 	if len(events[0].Said()) > 0 || !slices.Equal(events[1].Said(), []string{"http://shop.example/edda"}) {

@@ -25,21 +25,24 @@ func (s storedEvent) whole() run.Event {
 
 // AddEvents appends events to an unended run's tracker and, on commit, tells those who watch it.
 func (q runStore) AddEvents(ctx context.Context, runID string, events []run.Event) error {
-	return q.AddAttemptEvents(ctx, runID, 0, events)
+	return q.AddRecord(ctx, runID, 0, run.Record{Events: events})
 }
 
-// AddAttemptEvents is AddEvents for a worker, which fails if the run has been taken from it. Attempt 0 stands for any.
-func (q runStore) AddAttemptEvents(ctx context.Context, runID string, attempt int, events []run.Event) error {
-	kinds, payloads := make([]string, len(events)), make([]sealedArg, len(events))
-	for i, event := range events {
+// AddRecord is AddEvents that also enters writes in the run's ledger, in the same statement. It fails if the run has been taken
+// from the worker that makes the given attempt. Attempt 0 stands for any.
+func (q runStore) AddRecord(ctx context.Context, runID string, attempt int, record run.Record) error {
+	kinds, payloads := make([]string, len(record.Events)), make([]sealedArg, len(record.Events))
+	for i, event := range record.Events {
 		kinds[i], payloads[i] = string(event.Kind), q.sealed("run event "+runID, storedEvent{event, event.Quotes})
 	}
-	added, err := q.changed(ctx, `WITH live AS (SELECT id FROM runs WHERE id = $1 AND $5 IN (0, attempt) AND `+unended+` FOR SHARE),
+	args := append([]any{runID, kinds, payloads, RunChannel, attempt}, q.ledgerColumns(runID, record.Ledger)...)
+	added, err := q.changed(ctx, `WITH live AS (SELECT id, attempt FROM runs WHERE id = $1 AND $5 IN (0, attempt) AND `+unended+` FOR SHARE),
+		entered AS (`+enterWrites+`),
 		added AS (
 			INSERT INTO run_events (run_id, seq, kind, payload)
 			SELECT id, (SELECT coalesce(max(seq), 0) FROM run_events WHERE run_id = $1) + place, kind, payload
 			FROM live, unnest($2::text[], $3::bytea[]) WITH ORDINALITY AS e (kind, payload, place))
-		SELECT pg_notify($4, id) FROM live`, runID, kinds, payloads, RunChannel, attempt)
+		SELECT pg_notify($4, id) FROM live`, args...)
 	if err == nil && !added {
 		return ErrRunEnded
 	}

@@ -33,18 +33,28 @@ func (s storedResult) whole() run.Result {
 	return s.Result
 }
 
-// Conclude ends a run as run.End words it, after its last events. Call it in a transaction.
-func (q runStore) Conclude(ctx context.Context, r run.Run, saved skill.Effort, last ...run.Event) error {
-	var stored []run.Event
+// Conclude ends a run as run.End words it, after storing the last of its record. Call it in a transaction.
+func (q runStore) Conclude(ctx context.Context, r run.Run, saved skill.Effort, last run.Record) error {
+	var whole run.Record
 	if r.CutOff() {
-		var err error
-		if stored, err = q.Events(ctx, r.ID, 0); err != nil {
+		err := q.AddRecord(ctx, r.ID, 0, last)
+		if err != nil {
 			return err
 		}
+		if whole, err = q.Record(ctx, r.ID); err != nil {
+			return err
+		}
+		last = run.Record{}
 	}
-	r, closing := run.End(r, slices.Concat(stored, last), time.Now())
-	if err := q.AddEvents(ctx, r.ID, append(slices.Clone(last), closing)); err != nil {
+	r, closing := run.End(r, whole, time.Now())
+	last.Events = append(slices.Clone(last.Events), closing)
+	if err := q.AddRecord(ctx, r.ID, 0, last); err != nil {
 		return err
+	}
+	if step := r.DoubtedStep(); step != nil {
+		if err := q.doubtWrites(ctx, r.ID, *step); err != nil {
+			return err
+		}
 	}
 	return q.End(ctx, r, saved)
 }
@@ -56,5 +66,5 @@ func (q runStore) EndUnattended(ctx context.Context, id string, why *run.Failure
 		return err
 	}
 	ended.Status, ended.Failure = why.Reason.Status(), why
-	return q.Conclude(ctx, ended, skill.Effort{})
+	return q.Conclude(ctx, ended, skill.Effort{}, run.Record{})
 }

@@ -24,7 +24,7 @@ var unfiltered = map[string]string{
 		hostStore.Access hostStore.Delete hostStore.Grantees hostStore.HasNamed hostStore.NotifyForgotten hostStore.SetAccess
 		personStore.QueuedRunsBy runStore.Cancelled runStore.RetireScreenshots runStore.Stranded runStore.Unattended runStore.Unended skillStore.Rekey`,
 	"a worker calls it for its own run, whose hosts it has checked": `
-		correctionStore.CountUse runStore.AddAttemptEvents runStore.AddFile runStore.Claim runStore.End runStore.LockAttempt
+		correctionStore.CountUse runStore.AddFile runStore.AddRecord runStore.Claim runStore.Conclude runStore.End runStore.LockAttempt
 		runStore.NextAttempt runStore.SetOtherHost runStore.SetProgress sceneStore.SetWaiting sceneStore.Show sceneStore.TakeMove
 		signInStore.AcceptCredentials signInStore.ClaimRenewal signInStore.EndRenewal signInStore.Refresh`,
 	"it follows a check of its host": `

@@ -24,12 +24,13 @@ type classes struct {
 // fields classes every field of text in the records that db.Places names, and a test holds that.
 // Runs' events and results are not here, since they list what was said in them.
 var fields = map[string]classes{
-	"db.subject":   {task: "Task", address: "URL"},
-	"db.Claim":     {own: "By Holder"},
-	"run.Setup":    {said: "SignIn SaveSignIn"},
-	"run.Request":  {task: "Task", address: "URL", said: "SignIn SaveSignIn", file: "Files", own: "Host Secrets Fallback AllowHosts"},
-	"run.Call":     {own: "Passwords"},
-	"run.KeptCall": {own: "Fallback AllowHosts"},
+	"db.subject":       {task: "Task", address: "URL"},
+	"db.storedAddress": {address: "URL"},
+	"db.Claim":         {own: "By Holder"},
+	"run.Setup":        {said: "SignIn SaveSignIn"},
+	"run.Request":      {task: "Task", address: "URL", said: "SignIn SaveSignIn", file: "Files", own: "Host Secrets Fallback AllowHosts"},
+	"run.Call":         {own: "Passwords"},
+	"run.KeptCall":     {own: "Fallback AllowHosts"},
 	// A call's wording and values are searched in its task.
 	"run.SkillCall": {own: "SkillID Wording"},
 	"run.Input":     {own: "Name Value"},

@@ -99,6 +99,7 @@ const oneOfEach = `
 	INSERT INTO rasa_actions VALUES ('s', 'a', '{}', '{}', false);
 	INSERT INTO runs (id, host, status, via, subject, terms, made_by) VALUES ('r', 'h', 'succeeded', 'replay', '', '{}', 'ada');
 	INSERT INTO run_events VALUES ('r', 1, 'user', '');
+	INSERT INTO run_writes VALUES ('r', 1, 1, 0, 'POST', '', '', now(), 0, false, 'unknown');
 	INSERT INTO run_files VALUES ('f', 'r', 'download', 1, '', '');
 	INSERT INTO scenes (run_id, turn, open, scene) VALUES ('r', 1, true, '');
 	INSERT INTO batches (id, host, skill_id, task, status, content, terms, made_by) VALUES ('b', 'h', 's', 'Refund', 'draft', '', '{}', 'ada');
@@ -140,13 +141,14 @@ var sealedAs = map[string]string{
 	"batches.content": "'batch b'", "batch_rows.content": "'batch row b 2'", "chats.head": "'chat c'", "chat_proposals.body": "'chat proposal p'",
 	"chat_messages.body": "'chat message ' || id", "chat_messages.attachments": "'chat attachments ' || id", "chat_messages.evidence": "'chat evidence ' || id",
 	"sign_ins.state": "'sign-in state h ' || name", "sign_ins.renewal": "'sign-in renewal h ' || name", "webhooks.endpoint": "'webhook w'",
-	"practice_site.state": "'practice site'",
+	"practice_site.state": "'practice site'", "run_writes.address": "'run write r'",
 }
 
 // samples has what a column holds, with %s for a name. Any other column holds the name alone.
 var samples = map[string]string{
 	"runs.subject": `{"task": "Call %s"}`, "runs.request": `{"task": "Call %s"}`, "runs.result": `{"outputs": {"who": "%s"}}`,
 	"run_events.payload": `{"event": "action", "text": "Saw %[1]s", "quotes": ["%[1]s"]}`,
+	"run_writes.address": `{"url": "https://a.test/people/%s"}`,
 	"scenes.scene":       `{"elements": [{"name": "%s"}]}`, "scenes.move": `{"value": "%s"}`,
 	"batches.content": `{"name": "%s.csv"}`, "batch_rows.content": `{"cells": ["%s"]}`, "revisions.script": `{"steps": [{"action": "fill", "value": "%s"}]}`,
 	"rasa_actions.inputs": `{"a": "%s"}`, "rasa_actions.outputs": `{"a": "%s"}`, "conversations.snapshot": `{"slots": {"name": "%s"}}`,

@@ -127,7 +127,7 @@ func (n node) end(id string, number int, result run.Result) {
 	if r.Status, r.Result = run.Succeeded, result; result.Failure != nil {
 		r.Status = run.Failed
 	}
-	check(n.store.Runs.Conclude(dbtest.Context(n.t), r, skill.Effort{}))
+	check(n.store.Runs.Conclude(dbtest.Context(n.t), r, skill.Effort{}, run.Record{}))
 	n.goOn()
 }
 

@@ -45,8 +45,8 @@ type conclusion struct {
 	matched skill.Skill
 	changes changes
 	files   []run.File
-	// events are those that are not stored yet.
-	events []run.Event
+	// unstored is the last of the run's record.
+	unstored run.Record
 	// saved is what the replay took less than its skill's learning run.
 	saved skill.Effort
 }
@@ -54,18 +54,14 @@ type conclusion struct {
 // commit may be called again after an error. It works on a copy of the conclusion, and leaves alone a run that has ended
 // or has another attempt.
 func (c conclusion) commit(ctx context.Context, q *db.Queries) error {
-	c.events = slices.Clone(c.events)
+	c.unstored.Events = slices.Clone(c.unstored.Events)
 	attempt, err := c.lock(ctx, q)
 	if err != nil || attempt.Status.Ended() || attempt.Number != c.attempt {
 		return err
 	}
 	if c.ended.Status == run.Interrupted && c.ended.Written() == run.NothingSent {
-		stored, err := q.Runs.Events(ctx, c.ended.ID, 0)
-		if err != nil {
+		if queued, err := c.queueIfRepeatable(ctx, q, attempt); queued || err != nil {
 			return err
-		}
-		if all := slices.Concat(stored, c.events); repeatable(attempt, all) {
-			return queueAgain(ctx, q, c.worker.queue, attempt, append(missingOpening(all), c.events...), c.ended.Failure)
 		}
 	}
 	for _, store := range []func(context.Context, *db.Queries) error{c.storeSkill, c.countCorrections, c.storeSecrets, c.storeSignIn, c.storeFiles} {
@@ -73,7 +69,20 @@ func (c conclusion) commit(ctx context.Context, q *db.Queries) error {
 			return err
 		}
 	}
-	return q.Runs.Conclude(ctx, c.ended, c.saved, c.events...)
+	return q.Runs.Conclude(ctx, c.ended, c.saved, c.unstored)
+}
+
+// queueIfRepeatable gives an interrupted run another attempt, if its record shows that this is safe.
+func (c *conclusion) queueIfRepeatable(ctx context.Context, q *db.Queries, attempt db.Attempt) (queued bool, err error) {
+	if err := q.Runs.AddRecord(ctx, c.ended.ID, 0, c.unstored); err != nil {
+		return false, err
+	}
+	c.unstored = run.Record{}
+	record, err := q.Runs.Record(ctx, c.ended.ID)
+	if err != nil || !repeatable(attempt, record) {
+		return false, err
+	}
+	return true, queueAgain(ctx, q, c.worker.queue, attempt, record, c.ended.Failure)
 }
 
 // lock takes the run's hosts in order, since a skill that took over may belong to another one, and then the run.
@@ -89,7 +98,7 @@ func (c *conclusion) lock(ctx context.Context, q *db.Queries) (db.Attempt, error
 }
 
 func (c *conclusion) addEvent(kind run.EventKind, name string, text say.Text) {
-	c.events = append(c.events, run.RawEvent{Kind: kind, Name: name, Text: text}.Masked(c.masker.Mask, time.Now()))
+	c.unstored.Events = append(c.unstored.Events, run.RawEvent{Kind: kind, Name: name, Text: text}.Masked(c.masker.Mask, time.Now()))
 }
 
 func (c *conclusion) countCorrections(ctx context.Context, q *db.Queries) error {

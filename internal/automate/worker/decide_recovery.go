@@ -18,23 +18,23 @@ var (
 )
 
 // recoveryOf says why an attempt that nobody attends is over, and whether its run gets another.
-func recoveryOf(missed db.Attempt, events []run.Event) (why *run.Failure, again bool) {
+func recoveryOf(missed db.Attempt, record run.Record) (why *run.Failure, again bool) {
 	switch {
 	case missed.CancelAsked:
 		return run.ErrCancelled, false
 	case missed.Status == run.Queued:
 		return errOwnerLost, false
 	}
-	return errWorkerLost, repeatable(missed, events)
+	return errWorkerLost, repeatable(missed, record)
 }
 
 // repeatable reports whether starting a run again would repeat no write, no person's work and no call to the model.
-func repeatable(attempt db.Attempt, events []run.Event) bool {
-	if attempt.Number >= MaxAttempts || attempt.Pinned || attempt.CancelAsked {
+func repeatable(attempt db.Attempt, record run.Record) bool {
+	if attempt.Number >= MaxAttempts || attempt.Pinned || attempt.CancelAsked || record.MayHaveWritten() {
 		return false
 	}
-	return !slices.ContainsFunc(events, func(event run.Event) bool {
-		return event.AnnouncesWrite() || event.Kind == run.EventWaiting || event.Kind == run.EventModel
+	return !slices.ContainsFunc(record.Events, func(event run.Event) bool {
+		return event.Kind == run.EventWaiting || event.Kind == run.EventModel
 	})
 }
 

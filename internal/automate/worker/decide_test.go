@@ -165,7 +165,7 @@ func TestRecoveryOf(t *testing.T) {
 		"it never began":             {db.Attempt{Status: run.Queued, Pinned: true}, run.Event{}, errOwnerLost, false},
 		"it was cancelled":           {db.Attempt{Status: run.Running, CancelAsked: true}, run.Event{}, run.ErrCancelled, false},
 	} {
-		if why, again := recoveryOf(c.attempt, []run.Event{{Kind: run.EventUser}, c.last}); why != c.why || again != c.again {
+		if why, again := recoveryOf(c.attempt, run.Record{Events: []run.Event{{Kind: run.EventUser}, c.last}}); why != c.why || again != c.again {
 			t.Errorf("%s: got %q, again %t", name, why, again)
 		}
 	}
@@ -212,6 +212,18 @@ func TestRefusedCredentials(t *testing.T) {
 		renewal := run.Run{Status: c.reason.Status(), Result: run.Result{Failure: &run.Failure{Reason: c.reason}, Writes: []run.Write{{Status: c.answer}}}}
 		if got := refusedCredentials(renewal); got != c.want {
 			t.Errorf("%s after %d: got %t", c.reason, c.answer, got)
+		}
+	}
+}
+
+func TestTheLedgerDecidesWhetherARunIsRepeatable(t *testing.T) {
+	sending := []run.Event{{Kind: run.EventWriting, Name: run.Sending}}
+	for outcome, want := range map[run.WriteOutcome]bool{
+		run.OutcomeStruck: true, run.OutcomeUnknown: false, run.OutcomeAccepted: false, run.OutcomeRefused: false,
+	} {
+		record := run.Record{Events: sending, Ledger: []run.LedgerEntry{{Outcome: outcome}}}
+		if got := repeatable(db.Attempt{Number: 1}, record); got != want {
+			t.Errorf("%s: got %t", outcome, got)
 		}
 	}
 }

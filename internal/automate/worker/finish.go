@@ -31,7 +31,7 @@ func (x *execution) finish(ctx context.Context, err error) (run.Run, error) {
 	default:
 		x.closePage() // nothing more may leave
 	}
-	c.events = x.journal.close()
+	c.unstored = x.journal.close()
 	err = x.worker.persist(ctx, x.id, x.masker, c.commit)
 	if err == nil && ended.Status == run.Succeeded {
 		for _, shot := range x.screenshot(ctx) { // after the answer has gone out

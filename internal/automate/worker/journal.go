@@ -15,7 +15,7 @@ import (
 // gather is how long an event may wait for others, so that a quick replay costs few transactions.
 const gather = 100 * time.Millisecond
 
-// journal stores a run's events in the background, masked and in order.
+// journal stores a run's events and its ledger of writes in the background, masked and in order.
 type journal struct {
 	store   *db.DB
 	runID   string
@@ -31,10 +31,12 @@ type journal struct {
 	// storing makes batches take turns.
 	storing sync.Mutex
 	mu      sync.Mutex
-	waiting []run.Event
-	timer   *time.Timer
-	closed  bool
-	err     error
+	waiting run.Record
+	// ledger has every entry of this attempt, stored or not.
+	ledger []run.LedgerEntry
+	timer  *time.Timer
+	closed bool
+	err    error
 }
 
 // Add appends an event. One that announces a write is stored at once, since a step is about to wait for it.
@@ -55,48 +57,53 @@ func (j *journal) append(event run.RawEvent) {
 	if j.closed {
 		return
 	}
-	j.waiting = append(j.waiting, event.Masked(j.masker.Mask, time.Now()))
-	if j.timer == nil {
-		j.timer = time.AfterFunc(gather, func() { _ = j.Commit(j.ctx) }) // a failure reaches lost
-	}
+	j.waiting.Events = append(j.waiting.Events, event.Masked(j.masker.Mask, time.Now()))
+	j.commitSoon()
 	if event.Kind == run.EventWriting {
 		j.timer.Reset(0)
 	}
 }
 
-// Commit returns once every event so far is stored.
+// commitSoon has what is waiting stored before long. The caller holds the lock.
+func (j *journal) commitSoon() {
+	if j.timer == nil {
+		j.timer = time.AfterFunc(gather, func() { _ = j.Commit(j.ctx) }) // a failure reaches lost
+	}
+}
+
+// Commit returns once every event and entry so far is stored.
 func (j *journal) Commit(context.Context) error {
 	j.storing.Lock()
 	defer j.storing.Unlock()
 	if j.err != nil {
 		return j.err
 	}
-	if batch := j.take(false); len(batch) > 0 {
+	if batch := j.take(false); !batch.IsEmpty() {
 		ctx, cancel := context.WithTimeout(j.ctx, db.Lease/2)
 		defer cancel()
 		// An answer that comes late, as to a process that was frozen, no longer shows that the run is this worker's.
-		if j.err = cmp.Or(j.store.Runs.AddAttemptEvents(ctx, j.runID, j.attempt, batch), ctx.Err()); j.err != nil {
+		if j.err = cmp.Or(j.store.Runs.AddRecord(ctx, j.runID, j.attempt, batch), ctx.Err()); j.err != nil {
 			j.lost(j.err)
 		}
 	}
 	return j.err
 }
 
-// close returns the events that are not stored yet, for the run's last transaction. Nothing can be committed afterwards.
-func (j *journal) close() []run.Event {
+// close returns what is not stored yet, for the run's last transaction. Nothing can be committed afterwards.
+func (j *journal) close() run.Record {
 	j.storing.Lock()
 	defer j.storing.Unlock()
 	j.err = db.ErrRunEnded
 	return j.take(true)
 }
 
-func (j *journal) take(last bool) []run.Event {
+func (j *journal) take(last bool) run.Record {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	if j.timer != nil {
 		j.timer.Stop()
 	}
 	batch := j.waiting
-	j.waiting, j.timer, j.closed = nil, nil, last
+	j.waiting, j.timer, j.closed = run.Record{}, nil, last
 	return batch
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"log/slog"
-	"slices"
 	"sync/atomic"
 	"time"
 
@@ -83,13 +82,13 @@ func (s *sweeper) recoverRun(ctx context.Context, q *db.Queries, missed db.Attem
 	if now, err := q.Runs.LockAttempt(ctx, missed.RunID); err != nil || now != missed {
 		return err
 	}
-	events, err := q.Runs.Events(ctx, missed.RunID, 0)
+	record, err := q.Runs.Record(ctx, missed.RunID)
 	if err != nil {
 		return err
 	}
-	why, again := recoveryOf(missed, events)
+	why, again := recoveryOf(missed, record)
 	if again {
-		return queueAgain(ctx, q, s.queue, missed, missingOpening(events), why)
+		return queueAgain(ctx, q, s.queue, missed, record, why)
 	}
 	return q.Runs.EndUnattended(ctx, missed.RunID, why)
 }
@@ -118,13 +117,13 @@ func (s *sweeper) countWorkers(ctx context.Context) error {
 	return err
 }
 
-// queueAgain gives a locked run its next attempt. unstored are the last events of the attempt that was cut off, and why is masked.
-func queueAgain(ctx context.Context, q *db.Queries, queue *db.Queue, attempt db.Attempt, unstored []run.Event, why *run.Failure) error {
+// queueAgain gives a locked run its next attempt. record is all that the run has stored, and why is masked.
+func queueAgain(ctx context.Context, q *db.Queries, queue *db.Queue, attempt db.Attempt, record run.Record, why *run.Failure) error {
 	retry := run.RawEvent{
 		Kind: run.EventStarted, Name: "retry",
 		Text: say.Textf("%s No write had been sent, so it is queued again: attempt %d of %d.", why.Fact(), attempt.Number+1, MaxAttempts),
 	}
-	events := append(slices.Clone(unstored), retry.Masked(new(secret.Masker).Mask, time.Now()))
+	events := append(missingOpening(record.Events), retry.Masked(new(secret.Masker).Mask, time.Now()))
 	if err := q.Runs.AddEvents(ctx, attempt.RunID, events); err != nil {
 		return err
 	}

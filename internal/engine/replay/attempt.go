@@ -76,8 +76,9 @@ func (a *attempt) write(r observed.Request) run.Write {
 // eventLog is the run's journal, with what it takes to put a step into words.
 type eventLog struct {
 	Journal
-	values skill.Values
-	masker *secret.Masker
+	entries *entries
+	values  skill.Values
+	masker  *secret.Masker
 }
 
 func (l eventLog) stepText(step skill.Step) say.Text {

@@ -116,6 +116,7 @@ func (k *gatekeeper) allow(ctx context.Context, r observed.Request) observed.Per
 		k.announce(a)
 		sending := a.event(run.EventWriting, run.Sending, "%s", r.Words())
 		sending.Write = new(a.write(r))
+		k.log.entries.enter(r, a.write(r), literalIdentity(r))
 		k.log.Add(sending)
 		if k.log.Commit(ctx) == nil {
 			k.tell(func(g *gate.Gate) { g.Record(decision.Write) })

@@ -80,6 +80,7 @@ func (l *ledger) list(a *attempt, activity observed.Activity, own []observed.Req
 			continue
 		}
 		write := a.write(r)
+		l.log.entries.settle(r, write)
 		words := r.Words().Addf(" was answered %d", r.Status)
 		if r.Status == 0 {
 			words = r.Words().Addf(" has no answer")
@@ -88,6 +89,11 @@ func (l *ledger) list(a *attempt, activity observed.Activity, own []observed.Req
 		event.Write = &write
 		a.outcome.wrote, l.writes = true, append(l.writes, listedWrite{request: r, by: a})
 		a.outcome.report, a.outcome.events = append(a.outcome.report, words.String()), append(a.outcome.events, event)
+	}
+	for _, r := range activity.Requests {
+		if !slices.ContainsFunc(l.writes, func(w listedWrite) bool { return w.request.At == r.At }) {
+			l.log.entries.strike(r)
+		}
 	}
 	mayHaveLanded := slices.DeleteFunc(slices.Clone(own), func(r observed.Request) bool {
 		return a.write(r).Written() == run.Refused || a.Has(skill.Types)
@@ -115,6 +121,7 @@ func (l *ledger) allWrites() []run.Write {
 			r = latest[i]
 		}
 		write := w.by.write(r)
+		l.log.entries.settle(r, write)
 		write.URL = l.log.masker.Mask(write.URL)
 		writes = append(writes, write)
 	}

@@ -17,11 +17,17 @@ import (
 	"rote/internal/platform/secret"
 )
 
-// Journal takes a run's events. It is used from several goroutines.
+// Journal takes a run's events and its ledger of writes. It is used from several goroutines.
 type Journal interface {
 	// Add appends an event without waiting for it to be stored.
 	Add(run.RawEvent)
-	// Commit returns once every event so far is stored.
+	// Enter adds a write to the ledger in the same way, and returns its number. Only a keyed hash of identity is kept.
+	Enter(write run.Write, identity string) (number int)
+	// Settle gives an entry the site's answer.
+	Settle(number int, answered run.Write)
+	// Strike marks an entry as no write, until it is settled again.
+	Strike(number int)
+	// Commit returns once every event and entry so far is stored.
 	Commit(context.Context) error
 }
 
@@ -76,6 +82,7 @@ type Session struct {
 func New(ctx context.Context, page *browser.Page, options Options) *Session {
 	blanker := skill.NewBlanker(options.Task.Slots).Hiding(options.Secrets, options.Masker)
 	log := eventLog{Journal: options.Journal, values: skill.Values{Slots: options.Task.Slots}, masker: options.Masker}
+	log.entries = &entries{journal: options.Journal, numbers: map[observed.Moment]int{}}
 	s := &Session{page: page, blanker: blanker, log: log, sorter: traffic.NewSorter(blanker), secrets: newSecrets(options)}
 	values := s.secrets.values
 	judge := evidence.Judge{Blanker: blanker, Sorter: s.sorter, Values: log.values, SignedIn: options.SignedIn, StepTimeout: options.StepTimeout}

@@ -1,6 +1,7 @@
 package run
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -27,8 +28,8 @@ func (r Reason) Status() Status {
 
 // End returns a masked run as it is stored, with the event that closes it. Every run ends here, once.
 // A failure begins with what was or may have been written, and then loses its advice, which is always to try again in some way.
-// events are needed only if the run was cut off.
-func End(r Run, events []Event, now time.Time) (Run, Event) {
+// The record is needed only if the run was cut off.
+func End(r Run, record Record, now time.Time) (Run, Event) {
 	last := Event{Kind: EventEnded, Name: string(r.Status), Text: "Done.", Quotes: []string{}, DurationMS: r.DurationMS, Timestamp: Seconds(now)}
 	if r.Failure == nil {
 		return r, last
@@ -36,7 +37,7 @@ func End(r Run, events []Event, now time.Time) (Run, Event) {
 	failure := new(*r.Failure)
 	r.Failure = failure
 	if r.CutOff() {
-		r.addRecordedWrites(events)
+		r.takeWritesFrom(record)
 	}
 	switch {
 	case r.MayHaveWritten():
@@ -48,41 +49,21 @@ func End(r Run, events []Event, now time.Time) (Run, Event) {
 	return r, last
 }
 
-// addRecordedWrites adds what the events say that a run had sent, and notes a step that may have written unseen.
-func (r *Result) addRecordedWrites(events []Event) {
-	r.Writes = slices.Clone(r.Writes)
-	var lastStep *int
-	for i, event := range events {
-		if !event.AnnouncesWrite() || event.Step == nil {
-			continue
-		}
-		lastStep = event.Step
-		if write, sent := event.write(); sent && !slices.ContainsFunc(r.Writes, write.sameCall) {
-			r.Writes, r.Unsure = append(r.Writes, write.answeredIn(events[i+1:])), true
-		}
+// takeWritesFrom lists the writes of a run that was cut off as its ledger has them, and notes a step that may have written unseen.
+func (r *Result) takeWritesFrom(record Record) {
+	if writes := record.Writes(); len(writes) > 0 {
+		r.Writes = writes
 	}
-	if lastStep == nil {
-		return
+	step := record.lastUngatedStep()
+	if step != nil && !slices.ContainsFunc(r.Writes, func(w Write) bool { return w.Step == *step }) {
+		r.Unsure = true
 	}
-	if r.Failure.Step == nil {
-		r.Failure.Step = lastStep
-	}
-	accounted := slices.ContainsFunc(r.Writes, func(w Write) bool { return w.Step == *lastStep })
-	r.Unsure = r.Unsure || !accounted
-}
-
-func (w Write) sameCall(other Write) bool {
-	return w.Step == other.Step && w.Method == other.Method && w.URL == other.URL
-}
-
-// answeredIn returns the write with its last answer among some events.
-func (w Write) answeredIn(events []Event) Write {
-	for _, event := range events {
-		if answered, found := event.write(); found && event.Kind == EventWrite && w.sameCall(answered) {
-			w = answered
+	for _, write := range r.Writes {
+		if write.Step >= 0 && (step == nil || write.Step > *step) {
+			step = new(write.Step)
 		}
 	}
-	return w
+	r.Failure.Step = cmp.Or(r.Failure.Step, step)
 }
 
 // warning says what a run has or may have written.

@@ -61,7 +61,7 @@ func TestAFailureBeginsWithWhatWasWritten(t *testing.T) {
 		{Result{Failure: cancelled}, []Event{{Kind: EventWriting, Name: "click", Step: new(1)}}, "This run may have written." + check + "It was cancelled."},
 		{Result{Failure: cancelled}, []Event{sending}, "This run may have written: it sent POST /save (step 2)." + check + "It was cancelled."},
 	} {
-		ended, last := End(Run{Result: c.result}, c.events, time.Now())
+		ended, last := End(Run{Result: c.result}, Record{Events: c.events}, time.Now())
 		if ended.Failure.Message != c.want || last.Text != c.want || strings.Contains(c.want, "/save") != slices.Contains(last.Said(), "/save") {
 			t.Errorf("got  %s %q\nwant %s", ended.Failure.Message, last.Said(), c.want)
 		}
@@ -76,7 +76,7 @@ func TestWritesAreRecoveredFromVersion1sEvents(t *testing.T) {
 		{"seq":0,"event":"writing","timestamp":1.7,"step":2,"name":"sending","text":"PUT http://shop.test/b"}]`), &events); err != nil {
 		t.Fatal(err)
 	}
-	ended, _ := End(Run{Result: Result{Failure: Fail(WasInterrupted, "Lost.")}}, events, time.Now())
+	ended, _ := End(Run{Result: Result{Failure: Fail(WasInterrupted, "Lost.")}}, Record{Events: events}, time.Now())
 	want := []Write{{Step: 1, Method: "POST", URL: "http://shop.test/a", Status: 201}, {Step: 2, Method: "PUT", URL: "http://shop.test/b"}}
 	if !slices.Equal(ended.Writes, want) || *ended.Failure.Step != 2 {
 		t.Errorf("got %v at step %d", ended.Writes, *ended.Failure.Step)

@@ -51,9 +51,9 @@ const (
 
 // The names of an EventWriting, besides its step's action.
 const (
-	// Sending is committed before one write leaves. Its Write has the method and the address.
+	// Sending is committed with a write's entry in the ledger, before it leaves. Its Write has the method and the address.
 	Sending = "sending"
-	// Gated is a step that is known to write only with a Sending event first.
+	// Gated is a step that is known to write only through the ledger.
 	Gated = "gated"
 )
 
@@ -85,18 +85,9 @@ func Seconds(at time.Time) float64 { return float64(at.UnixMicro()) / 1e6 }
 // Time is when the event happened.
 func (e Event) Time() time.Time { return time.UnixMicro(int64(e.Timestamp * 1e6)) }
 
-// AnnouncesWrite reports whether something may have reached the site after the event.
-func (e Event) AnnouncesWrite() bool { return e.Kind == EventWriting && e.Name != Gated }
-
-// write returns the write that the event is about, if it is about one that was let out.
-func (e Event) write() (Write, bool) {
-	switch {
-	case e.Write != nil:
-		return *e.Write, true
-	case e.Quotes == nil:
-		return e.writeInProse()
-	}
-	return Write{}, false
+// announcesUngatedStep reports whether something that is not in the ledger may have reached the site after the event.
+func (e Event) announcesUngatedStep() bool {
+	return e.Kind == EventWriting && e.Name != Gated && e.Name != Sending
 }
 
 // Fact is the event's text without advice, which only an event that was stored as prose alone has.

@@ -133,8 +133,28 @@ func causeInProse(message string) string {
 
 var answeredWrite = regexp.MustCompile(`^(\S+) (.*) was answered (\d+)\.$`)
 
-func (e Event) writeInProse() (Write, bool) {
-	if e.Step == nil {
+// writesInEvents lists the writes of a run that was stored without a ledger, each with its last answer.
+func writesInEvents(events []Event) (writes []Write) {
+	for _, event := range events {
+		write, found := event.write()
+		sending := event.Kind == EventWriting && event.Name == Sending
+		same := slices.IndexFunc(writes, func(w Write) bool { return w.Step == write.Step && w.Method == write.Method && w.URL == write.URL })
+		switch {
+		case same < 0 && sending:
+			writes = append(writes, write)
+		case same >= 0 && found:
+			writes[same] = write
+		}
+	}
+	return writes
+}
+
+// write returns the write that the event is about, if it is about one that was let out.
+func (e Event) write() (Write, bool) {
+	if e.Write != nil {
+		return *e.Write, true
+	}
+	if e.Step == nil || e.Quotes != nil {
 		return Write{}, false
 	}
 	if e.Kind == EventWriting && e.Name == Sending {

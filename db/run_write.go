@@ -1,0 +1,73 @@
+package db
+
+import (
+	"context"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"rote/internal/model/run"
+)
+
+// WriteIdentity returns the keyed hash under which the ledger knows a write. same is what makes it the same write, and may hold secrets.
+func (q runStore) WriteIdentity(same string) []byte { return q.sealer.Hash("write identity", same) }
+
+// Record returns a run's events and its ledger of writes.
+func (q runStore) Record(ctx context.Context, runID string) (run.Record, error) {
+	events, err := q.Events(ctx, runID, 0)
+	if err != nil {
+		return run.Record{}, err
+	}
+	scan := func(row pgx.CollectableRow) (e run.LedgerEntry, err error) {
+		var address []byte
+		if err = row.Scan(&e.Number, &e.Step, &e.Method, &address, &e.Identity, &e.Left, &e.Status, &e.Redirected, &e.Outcome); err != nil {
+			return e, err
+		}
+		var stored storedAddress
+		err = q.openJSON("run write "+runID, address, &stored)
+		e.URL = stored.URL
+		return e, err
+	}
+	ledger, err := collect(ctx, q, scan, `SELECT number, step, method, address, identity, left_at, status, redirected, outcome
+		FROM run_writes WHERE run_id = `+visibleRun+` ORDER BY attempt, number`, runID, hiddenHosts(ctx))
+	return run.Record{Events: events, Ledger: ledger}, err
+}
+
+// storedAddress is where a write went.
+type storedAddress struct {
+	URL string `json:"url"`
+}
+
+// ledgerColumns turns entries into one array for each column, in the order of enterWrites.
+func (q runStore) ledgerColumns(runID string, entries []run.LedgerEntry) []any {
+	return []any{
+		column(entries, func(e run.LedgerEntry) int { return e.Number }),
+		column(entries, func(e run.LedgerEntry) int { return e.Step }),
+		column(entries, func(e run.LedgerEntry) string { return e.Method }),
+		column(entries, func(e run.LedgerEntry) sealedArg { return q.sealed("run write "+runID, storedAddress{e.URL}) }),
+		column(entries, func(e run.LedgerEntry) []byte { return e.Identity }),
+		column(entries, func(e run.LedgerEntry) time.Time { return e.Left }),
+		column(entries, func(e run.LedgerEntry) int { return e.Status }),
+		column(entries, func(e run.LedgerEntry) bool { return e.Redirected }),
+		column(entries, func(e run.LedgerEntry) string { return string(e.Outcome) }),
+	}
+}
+
+func column[T any](entries []run.LedgerEntry, field func(run.LedgerEntry) T) []T {
+	values := make([]T, len(entries))
+	for i, entry := range entries {
+		values[i] = field(entry)
+	}
+	return values
+}
+
+// enterWrites is the part of AddRecord's statement that adds new entries, and gives known ones their outcome.
+const enterWrites = `INSERT INTO run_writes (run_id, attempt, number, step, method, address, identity, left_at, status, redirected, outcome)
+	SELECT live.id, live.attempt, entry.* FROM live,
+		unnest($6::int[], $7::int[], $8::text[], $9::bytea[], $10::bytea[], $11::timestamptz[], $12::int[], $13::bool[], $14::text[]) AS entry
+	ON CONFLICT (run_id, attempt, number) DO UPDATE SET status = excluded.status, redirected = excluded.redirected, outcome = excluded.outcome`
+
+// doubtWrites takes back that a step's writes were accepted.
+func (q runStore) doubtWrites(ctx context.Context, runID string, step int) error {
+	return q.exec(ctx, `UPDATE run_writes SET outcome = 'unknown' WHERE run_id = $1 AND step = $2 AND outcome = 'accepted'`, runID, step)
+}
