@@ -21,6 +21,8 @@ type Date struct {
 	Month time.Month
 	Day   int
 	Order Order
+	// NamesMonth is set if the month was a word.
+	NamesMonth bool
 	// ShortYear is set if the year had two digits. Year then lies between 1970 and 2069.
 	ShortYear bool
 	// Clock is the time since midnight, if HasClock.

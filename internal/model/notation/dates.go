@@ -62,11 +62,13 @@ type dayParts struct {
 	order     Order
 	year, day string
 	month     time.Month
+	named     bool
 }
 
 func (p dayParts) at(moment Date) (Date, bool) {
 	const firstShortYear = 1970
 	date := moment
+	date.NamesMonth = p.named
 	date.Order, date.Year, date.Month, date.Day = p.order, integer(p.year), p.month, integer(p.day)
 	if len(p.year) == 2 {
 		date.ShortYear = true
@@ -130,7 +132,7 @@ func namedReadings(words []string) []dayParts {
 	}
 	var readings []dayParts
 	for _, month := range monthsNamed(name) {
-		parts.month = month
+		parts.month, parts.named = month, true
 		readings = append(readings, parts)
 	}
 	return readings

@@ -11,6 +11,8 @@ type Effect struct {
 	Edition int `json:"edition,omitempty"`
 	// Holds says how the field showed the typed value.
 	Holds Format `json:"holds,omitempty"`
+	// Entry says how the value was typed and spelled, and whether the field was then left.
+	Entry Entry `json:"entry,omitzero"`
 	// Kept is set if the field still held its value just before the next write.
 	Kept bool `json:"kept,omitempty"`
 	// InField is set if a key went to the field that was entered last.
