@@ -57,11 +57,16 @@ var fields = map[string]classes{
 	"skill.Key":    {entered: "Text", template: "Column", own: "Place"},
 	"skill.Mark":   {special: "Value", own: "By"},
 	"skill.Hints":  {template: "Submits Section Others", address: "Href Form", markup: "ID TestID Field", own: "Tag Type Autocomplete"},
-	"skill.Effect": {template: "Asks Notices Shows Warnings Columns", own: "Holds Toggles Reads"},
+	"skill.Effect": {template: "Asks Notices Shows Warnings Columns", own: "Holds Toggles Reads FileKind"},
 	"skill.Dialog": {template: "Message", own: "Type"},
 	"skill.Write":  {template: "Carries", markup: "Operation Fields Verb Intent", own: "Method Class"},
 	"skill.Term":   {template: "Value Chance", markup: "Field", own: "Origin Digest Form Factor Order Source"},
 	"skill.Path":   {address: "Pattern"},
+
+	"skill.Signs":     {template: "Meanwhile"},
+	"skill.Sign":      {template: "Text Row", own: "Kind"},
+	"skill.Answer":    {own: "Body"},
+	"skill.Indicator": {template: "Value", markup: "Field", own: "Holds"},
 
 	"correction.Fix": {
 		name: "Description", json: "OriginalParams CorrectedParams", markup: "FailureReason Action ElementType Timing", own: "Host Type",

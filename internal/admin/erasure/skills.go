@@ -41,7 +41,8 @@ func withoutShown(effect *skill.Effect, value mention.Value) *skill.Effect {
 	left := *effect
 	left.Shows = slices.DeleteFunc(slices.Clone(left.Shows), mentions)
 	left.Warnings = slices.DeleteFunc(slices.Clone(left.Warnings), mentions)
-	lostItsEvidence := len(effect.Shows) > 0 && len(left.Shows)+len(left.Notices) == 0
+	left.Signs = left.Signs.Without(mentions)
+	lostItsEvidence := effect.Signs == nil && len(effect.Shows) > 0 && len(left.Shows)+len(left.Notices) == 0
 	if lostItsEvidence || holds(value, left) {
 		return nil
 	}

@@ -39,6 +39,7 @@ func (f Fix) Reword(steps []skill.Step) []skill.Step {
 		for k := range e.Dialogs {
 			e.Dialogs[k].Message = reword(e.Dialogs[k].Message)
 		}
+		e.Signs = e.Signs.MapPhrases(reword)
 		steps[i].Effect = &e
 	}
 	return steps

@@ -91,6 +91,10 @@ func (e *Effect) mapPhrases(change func(string) string) *Effect {
 	for i := range c.Dialogs {
 		c.Dialogs[i].Message = change(c.Dialogs[i].Message)
 	}
+	c.Signs = e.Signs.MapPhrases(change)
+	for i := range c.Writes {
+		c.Writes[i].Answer = c.Writes[i].Answer.mapPhrases(change)
+	}
 	for i := range c.Writes {
 		c.Writes[i].Carries = maps.Clone(c.Writes[i].Carries)
 	}
@@ -104,6 +108,9 @@ func (e *Effect) mapPhrases(change func(string) string) *Effect {
 func (e *Effect) eachPath(visit func(*Path)) {
 	if e.Address != nil {
 		visit(e.Address)
+	}
+	if e.Signs != nil && e.Signs.Poll != nil {
+		visit(e.Signs.Poll)
 	}
 	for i := range e.Loads {
 		visit(&e.Loads[i])

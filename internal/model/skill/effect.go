@@ -34,6 +34,10 @@ type Effect struct {
 	// ClosesTab is set if the step's tab closed, as a sign-in window does.
 	ClosesTab bool `json:"closes_tab,omitempty"`
 	Downloads bool `json:"downloads,omitempty"`
+	// FileKind is the kind of file that was downloaded, by its bytes.
+	FileKind string `json:"file_kind,omitempty"`
+	// Signs are how the page confirmed the step's write. An effect without them is checked by its Notices or Shows.
+	Signs *Signs `json:"signs,omitempty"`
 	// Notices are the confirmations that appeared in a status, toast or similar place.
 	Notices []string `json:"notices,omitempty"`
 	// Redirects is set if the site chose that address, so that reaching it says the step worked.

@@ -165,11 +165,7 @@ func (s Step) CheckWords(values Values) []say.Text {
 	if e.Address != nil {
 		add(true, "the address becomes %s", e.Address.Pattern)
 	}
-	if len(e.Notices) > 0 {
-		add(true, "the page says %s", quote(e.Notices[0]))
-	} else if len(e.Shows) > 0 && e.Wrote() && !e.Redirects {
-		add(true, "the page shows %s", quote(e.Shows[0]))
-	}
+	checks = append(checks, e.confirmationWords(values)...)
 	add(len(checks) == 0 && e.Changes && s.Action.Has(Clicks), "the page changes")
 	return checks
 }

@@ -47,6 +47,8 @@ type Write struct {
 	Verb string `json:"verb,omitempty"`
 	// Intent is the same for an action named in the body. It may follow a choice on the page, so only a heal insists on it.
 	Intent string `json:"intent,omitempty"`
+	// Answer is nil until Rote has seen the site accept the write.
+	Answer *Answer `json:"answer,omitempty"`
 	// Ends is set if the page took in the whole answer, which it may act on.
 	Ends  bool  `json:"ends,omitempty"`
 	Class Class `json:"class"`
