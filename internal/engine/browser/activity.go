@@ -7,7 +7,6 @@ import (
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/page"
-	"github.com/chromedp/cdproto/target"
 
 	"rote/internal/engine/observed"
 	"rote/internal/model/skill"
@@ -37,30 +36,13 @@ type Monitor struct {
 	loaded    map[cdp.FrameID]observed.Moment
 	tabClosed observed.Moment
 	chooser   *chooser
-}
-
-type loggedRequest struct {
-	observed.Request
-	session target.SessionID
-	frame   cdp.FrameID
-	loader  cdp.LoaderID
-	// paused is set once the request has been seen with its body, and decided once it has been let go or held.
-	paused, decided bool
+	// loggedBytes is about what the requests take in memory.
+	loggedBytes int
 }
 
 func (m *Monitor) tick() observed.Moment {
 	m.now++
 	return m.now
-}
-
-// abandon ends the requests that will never be heard of again, because their document is gone.
-func (m *Monitor) abandon(gone func(*loggedRequest) bool) {
-	for id, request := range m.underWay {
-		if gone(request) {
-			request.Ended = true
-			delete(m.underWay, id)
-		}
-	}
 }
 
 // Now returns the present moment.
@@ -102,29 +84,29 @@ func (m *Monitor) requestsSince(moment observed.Moment) (requests []observed.Req
 		if request.At <= moment {
 			continue
 		}
-		passedUnpaused := !request.paused && (request.Ended || request.Status != 0)
-		switch {
-		case request.decided, passedUnpaused, request.OnlyReads():
-			seen := request.Request
+		if request.paused && !request.decided && !request.Polling {
+			undecided = true
+		}
+		passedUnpaused := !request.paused && request.Kind != observed.Beacon && (request.Ended || request.Status != 0)
+		if request.decided || passedUnpaused || request.OnlyReads() {
+			seen := request.seen()
 			if seen.Error != "" || seen.Status == http.StatusBadGateway {
 				m.proxy.explain(&seen)
 			}
 			requests = append(requests, seen)
-		case request.paused && !request.Polling:
-			undecided = true
 		}
 	}
 	return requests, undecided
 }
 
-// InFlight returns the requests that have not ended.
+// InFlight returns the requests that have not ended, except those that need no answer.
 func (m *Monitor) InFlight() []observed.Request {
 	m.tabs.mu.Lock()
 	defer m.tabs.mu.Unlock()
 	var requests []observed.Request
 	for _, request := range m.underWay {
-		if !request.Ended {
-			requests = append(requests, request.Request)
+		if !request.NeedsNoAnswer() {
+			requests = append(requests, request.seen())
 		}
 	}
 	return requests
@@ -148,7 +130,7 @@ func (m *Monitor) navigated(from session, event navigation) {
 	frame := event.Frame
 	m.loaded[frame.ID] = m.tick()
 	m.abandon(func(r *loggedRequest) bool {
-		return r.frame == frame.ID && r.Kind != observed.Document && r.loader != frame.Loader
+		return r.frame == frame.ID && r.endsWithItsDocument() && r.loader != frame.Loader
 	})
 	m.tabs.routed(from, route{frame.ID, cmp.Or(frame.Unreachable, frame.URL+frame.Fragment)})
 }

@@ -1,77 +1,66 @@
 package browser
 
 import (
-	"bytes"
-	"encoding/json"
-	"io"
-	"mime"
-	"mime/multipart"
-	"net/url"
 	"strings"
+
+	"rote/internal/format/payload"
+	"rote/internal/model/skill"
 )
 
-const (
-	maxBodyFields = 1000
-	maxJSONDepth  = 4
-)
+type wireRequest struct {
+	URL     string            `json:"url"`
+	Method  string            `json:"method"`
+	Headers map[string]string `json:"headers"`
+	HasBody bool              `json:"hasPostData"`
+	Body    []struct {
+		Bytes []byte `json:"bytes"`
+	} `json:"postDataEntries"`
+}
 
-// bodyFields lists the fields of a form, multipart or JSON body, each with its first value. Nested JSON names are joined by dots.
-func bodyFields(request wireRequest) map[string]string {
+func (w wireRequest) header(name string) string {
+	for key, value := range w.Headers {
+		if strings.EqualFold(key, name) {
+			return value
+		}
+	}
+	return ""
+}
+
+// read returns the request with its body's fields.
+func (w wireRequest) read() skill.Request {
 	var body []byte
-	for _, entry := range request.Body {
+	withheld := w.HasBody && len(w.Body) == 0
+	for _, entry := range w.Body {
 		body = append(body, entry.Bytes...)
+		withheld = withheld || entry.Bytes == nil
 	}
-	var mediaType string
-	var parameters map[string]string
-	for name, value := range request.Headers {
-		if strings.EqualFold(name, "Content-Type") {
-			mediaType, parameters, _ = mime.ParseMediaType(value) // an unreadable type is an unknown one
-		}
+	contentType := w.header("Content-Type")
+	reading := payload.Read(contentType, body)
+	// What Chromium leaves out of a multipart form is its files, whose content is not wanted.
+	onlyFilesWithheld := len(body) > 0 && strings.HasPrefix(contentType, "multipart/")
+	return skill.Request{
+		Method: w.Method, URL: w.URL, Body: reading.Pairs, Fields: firstValues(reading),
+		Unread: reading.Unread || withheld && !onlyFilesWithheld,
 	}
-	fields := fieldSet{}
-	switch {
-	case mediaType == "multipart/form-data":
-		parts := multipart.NewReader(bytes.NewReader(body), parameters["boundary"])
-		for part, err := parts.NextPart(); err == nil; part, err = parts.NextPart() {
-			value := []byte(part.FileName())
-			if len(value) == 0 {
-				value, _ = io.ReadAll(part) // Chromium leaves files out, which may cut the last part short
-			}
-			fields.add(part.FormName(), string(value))
+}
+
+// firstValues gives each name its first value, and leaves a text that was JSON unopened.
+func firstValues(reading payload.Reading) map[string]string {
+	fields := map[string]string{}
+	if _, isText := reading.Text(); isText {
+		return fields
+	}
+	opened := ""
+	for _, pair := range reading.Pairs {
+		if pair.Whole != nil && pair.Whole.Name != opened {
+			pair, opened = *pair.Whole, pair.Whole.Name
+		} else if opened != "" && (strings.HasPrefix(pair.Name, opened+".") || strings.HasPrefix(pair.Name, opened+"[]")) {
+			continue
 		}
-	case json.Valid(body):
-		fields.addJSON("", body, 0)
-	case mediaType == "application/x-www-form-urlencoded":
-		values, _ := url.ParseQuery(string(body)) // keeps the pairs that it can read
-		for name, all := range values {
-			fields.add(name, all[0])
+		name := strings.TrimPrefix(pair.Name, "[].") // a batch of calls
+		if _, known := fields[name]; !known && name != "" {
+			fields[name] = pair.Value
 		}
 	}
 	return fields
-}
-
-type fieldSet map[string]string
-
-func (f fieldSet) add(name, value string) {
-	if _, known := f[name]; !known && name != "" && len(f) < maxBodyFields {
-		f[name] = value
-	}
-}
-
-func (f fieldSet) addJSON(name string, value json.RawMessage, depth int) {
-	var object map[string]json.RawMessage
-	var list []json.RawMessage
-	var text string
-	switch {
-	case depth < maxJSONDepth && json.Unmarshal(value, &object) == nil && len(object) > 0:
-		for key, inner := range object {
-			f.addJSON(strings.TrimPrefix(name+"."+key, "."), inner, depth+1)
-		}
-	case name == "" && json.Unmarshal(value, &list) == nil && len(list) > 0 && depth == 0:
-		f.addJSON("", list[0], depth+1) // a batch of calls
-	case json.Unmarshal(value, &text) == nil:
-		f.add(name, text)
-	default:
-		f.add(name, string(value))
-	}
 }

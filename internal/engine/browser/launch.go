@@ -107,7 +107,7 @@ func launch(ctx context.Context, options Options) (*process, error) {
 	}()
 	ctx, cancel := context.WithTimeout(ctx, launchTimeout)
 	defer cancel()
-	if _, err := call(ctx, p.root, target.SetAutoAttach, autoAttach("page")); err != nil {
+	if _, err := call(ctx, p.root, target.SetAutoAttach, autoAttach("page", "shared_worker", "service_worker")); err != nil {
 		p.stop()
 		return nil, fmt.Errorf("starting Chromium (%s): %w: %s", executable, err, output)
 	}

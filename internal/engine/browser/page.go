@@ -23,7 +23,8 @@ const (
 
 // Hooks decide what a page may do. They are called on goroutines of their own.
 type Hooks struct {
-	// Allow is asked before each write and each document request leaves. Nil allows all.
+	// Allow is asked before each document request, script's request and beacon leaves. Nil allows all.
+	// It is asked again before each redirect, with Redirected set, the same At, and the method, address and body that would follow.
 	Allow func(observed.Request) observed.Permit
 	// Answer decides a native dialog, and the text for a prompt. Nil dismisses.
 	Answer func(observed.Dialog) (accept bool, text string)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"strconv"
+	"strings"
 	"sync"
 	"time"
 
@@ -76,11 +77,11 @@ func (p *Page) adopt(parent target.SessionID, event attachment) {
 		}
 		send(s, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true})
 	}
-	// Bodies are never read, so Chromium need not keep them.
-	send(s, network.Enable, network.EnableParams{MaxTotalBufferSize: new(int64(1)), MaxResourceBufferSize: new(int64(1)), MaxPostDataSize: new(int64(1))})
-	if event.Target.Type == "worker" {
+	if strings.HasSuffix(event.Target.Type, "worker") {
+		watchWorker(s, event.Target.Type)
 		return
 	}
+	send(s, network.Enable, keptAnswers)
 	p.Tabs.sessions[s.id] = owner
 	send(s, inspector.Enable, cdp.Empty{})
 	send(s, page.Enable, page.EnableParams{})
@@ -88,14 +89,24 @@ func (p *Page) adopt(parent target.SessionID, event attachment) {
 	send(s, runtime.AddBinding, runtime.AddBindingParams{Name: "rotePressed", ExecutionContextName: worldName})
 	send(s, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: pageScript(), WorldName: worldName, RunImmediately: new(true)})
 	send(s, page.SetInterceptFileChooserDialog, page.SetInterceptFileChooserDialogParams{Enabled: true})
-	// A service worker would send a page's writes where they can be neither seen nor held.
+	// A service worker could answer a page's write itself, and send it later or never.
 	send(s, network.SetBypassServiceWorker, network.SetBypassServiceWorkerParams{Bypass: true})
-	send(s, fetch.Enable, fetch.EnableParams{Patterns: []*fetch.RequestPattern{
-		{ResourceType: network.ResourceTypeDocument}, {ResourceType: network.ResourceTypeXHR}, {ResourceType: network.ResourceTypeFetch},
-	}})
+	send(s, fetch.Enable, gatedRequests)
 	send(s, target.SetAutoAttach, autoAttach("iframe", "worker"))
 	if p.Tabs.learning {
 		watchTimers(s)
+	}
+}
+
+// watchWorker puts a worker's requests to the hooks.
+func watchWorker(s session, kind string) {
+	// Those of a dedicated worker are paused in its frame.
+	if kind != "worker" {
+		send(s, fetch.Enable, gatedRequests)
+	}
+	if kind != "service_worker" {
+		send(s, network.Enable, keptAnswers)
+		send(s, target.SetAutoAttach, autoAttach("worker"))
 	}
 }
 

@@ -57,7 +57,7 @@ func (j Judge) checkChange(step *observed.Step, seen *Observation, v view, await
 	case !awaitsChange:
 	case step.NextHas(skill.Outputs) && !v.overdue && (!textChanged || slices.ContainsFunc(v.fresh, func(t observed.Text) bool { return skill.InProgress(t.Text) })):
 		return wait.Briefly("the page to show the new value") // it may also be the same as before
-	case step.Has(skill.Submits) && !textChanged && page.Mutations == step.Before.Mutations && len(seen.Activity.Requests) == 0:
+	case step.Has(skill.Submits) && !textChanged && page.Mutations == step.Before.Mutations && !seen.Activity.Requested():
 		return wait.For(say.Textf("the page to change"), run.EffectMissing, "The step changed nothing on the page, as it did when it was taught.").Advise(run.TeachAgain)
 	}
 	return nil

@@ -90,7 +90,7 @@ func (j Judge) LearnElement(step *observed.Step, after observed.Status) skill.Ef
 func (l Lesson) Inert(step *observed.Step) bool {
 	e := step.Seen
 	showed := e.Changes || e.Navigates || e.Toggles != "" || len(e.Dialogs) > 0 || e.Downloads
-	return !showed && l.End.page.Mutations == step.Before.Mutations && len(l.Activity.Requests) == 0
+	return !showed && l.End.page.Mutations == step.Before.Mutations && !l.Activity.Requested()
 }
 
 // CheckLesson fails a new step that plainly did not work, so that a refusal is never learned as the way things go.

@@ -114,7 +114,7 @@ func (g *Gate) Decide(r observed.Request) Decision {
 	case g.WithAgent() && r.LoadsPage() && !slices.Contains(g.agentHosts, host):
 		failure := run.Fail(run.HostRefused, "The run may not visit %s. To allow it, add it to the run's allow_hosts.", host)
 		return Decision{Verdict: RefuseHost, Failure: failure}
-	case r.OnlyReads():
+	case r.OnlyReads(), r.Redirected, r.NeedsNoAnswer():
 		return Decision{Verdict: Pass}
 	case g.dismissing:
 		return Decision{Verdict: Drop}

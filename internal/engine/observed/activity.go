@@ -22,7 +22,7 @@ const (
 	// Data is a fetch or an XMLHttpRequest.
 	Data   RequestKind = "data"
 	Script RequestKind = "script"
-	// Beacon is a request whose answer the page cannot see.
+	// Beacon is a request whose end the page does not wait for: a beacon, an EventSource, or one from a service worker.
 	Beacon RequestKind = "beacon"
 	// Socket is one message to a WebSocket. Its method is WS.
 	Socket RequestKind = "socket"
@@ -47,6 +47,8 @@ type Answer struct {
 	// Fields has those of JSON or XML, and Text is the beginning of any other text.
 	Fields []skill.Pair
 	Text   string
+	// Unread is set if there is more to the body, because it is a stream or a file, is past a limit or broke off.
+	Unread bool
 }
 
 // Request is one request, with its redirects.
@@ -86,6 +88,11 @@ type Request struct {
 
 // LoadsPage reports whether the request is for a tab's next document.
 func (r Request) LoadsPage() bool { return r.Kind == Document && r.Top }
+
+// NeedsNoAnswer reports whether the request is a beacon or a socket's message that is no write, so that nothing waits for it.
+func (r Request) NeedsNoAnswer() bool {
+	return (r.Kind == Beacon || r.Kind == Socket) && r.Permit != Write
+}
 
 // Abandoned reports whether the page moved on before the request was answered.
 func (r Request) Abandoned() bool { return r.Ended && r.Status == 0 && r.Error == "" }
@@ -127,6 +134,11 @@ type Activity struct {
 	NavigatedAt Moment
 	TabOpened   bool
 	TabClosed   bool
+}
+
+// Requested reports whether the page has sent anything that needs an answer.
+func (a Activity) Requested() bool {
+	return slices.ContainsFunc(a.Requests, func(r Request) bool { return !r.NeedsNoAnswer() })
 }
 
 // The limits of one page's downloads.

@@ -48,7 +48,7 @@ func signature(r observed.Request) string {
 }
 
 // IsWrite reports whether a request has left, and may change something.
-func IsWrite(r observed.Request) bool { return !r.Held && !r.OnlyReads() }
+func IsWrite(r observed.Request) bool { return !r.Held && !r.OnlyReads() && !r.NeedsNoAnswer() }
 
 // IsLoad reports whether a request fetches data for the page once.
 func IsLoad(r observed.Request) bool {
