@@ -59,15 +59,6 @@ func (el *Element) Inspect(ctx context.Context) (observed.Status, error) {
 	return status, err
 }
 
-// Read returns a table's rows, a list's items, or any other element's text.
-func (el *Element) Read(ctx context.Context) (observed.Reading, error) {
-	reading, err := ask[observed.Reading](ctx, el.world, "read", el.handle)
-	if reading.Gone {
-		err = ErrStale
-	}
-	return reading, err
-}
-
 // Attach gives a file to a file field. It returns ErrNotAField for any other element.
 func (el *Element) Attach(ctx context.Context, name string, data []byte) error {
 	mediaType, _, _ := mime.ParseMediaType(mime.TypeByExtension(path.Ext(name))) // an unknown extension has no type

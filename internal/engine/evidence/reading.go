@@ -38,7 +38,7 @@ func (j Judge) CheckReading(step *observed.Step, seen *Observation, reading obse
 		return unready("no rows") // no rows is an answer, but only once the rows have had their time
 	}
 	for _, column := range learned.Columns {
-		if !slices.ContainsFunc(reading.Columns, func(live string) bool { return j.Blanker.Says(column, live) }) {
+		if !slices.ContainsFunc(slices.Concat(reading.Columns, reading.LowestHeaders), func(live string) bool { return j.Blanker.Says(column, live) }) {
 			return unready("no column “%s”", step.Values.Fill(column))
 		}
 	}

@@ -73,16 +73,3 @@ type Status struct {
 	// Around is the text of any dialog around the element, also of one that has fields or is too long to be only a question.
 	Around string
 }
-
-// Reading is what an element says.
-type Reading struct {
-	Gone, TooLarge bool
-	// Busy is set if the page marks the element as still updating.
-	Busy        bool
-	Table, List bool
-	// Text is, for a table, any message that stands in place of its rows.
-	Text    string
-	Items   []string
-	Columns []string
-	Rows    [][]string
-}

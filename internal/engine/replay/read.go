@@ -89,7 +89,7 @@ func (r *reader) read(ctx context.Context, a *attempt) error {
 			return err
 		}
 		fetching = fetching || r.waiter.loading()
-		reading, err := a.el.Read(ctx)
+		reading, err := a.el.Read(ctx, readOptions(a))
 		if err != nil {
 			return err
 		}
@@ -123,6 +123,10 @@ func (r *reader) read(ctx context.Context, a *attempt) error {
 		r.log.Add(a.event(run.EventSlot, a.Template.As, "%s", summary(output)))
 		return nil
 	})
+}
+
+func readOptions(a *attempt) browser.ReadOptions {
+	return browser.ReadOptions{Shape: cmp.Or(a.Learned, &skill.Effect{}).Reads}
 }
 
 func summary(output run.Output) say.Text {

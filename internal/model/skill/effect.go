@@ -66,6 +66,8 @@ type Effect struct {
 	Reads Shape `json:"reads,omitempty"`
 	// Columns are the headers of the table that a read step found.
 	Columns []string `json:"columns,omitempty"`
+	// Listing is what a read step learned of the list around its rows.
+	Listing Listing `json:"listing,omitzero"`
 	// SettlesMS is how long the page kept changing after the step. It bounds the wait for changes that a replay does not insist on.
 	SettlesMS int `json:"settles_ms,omitempty"`
 }

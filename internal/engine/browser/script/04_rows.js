@@ -6,31 +6,11 @@ const TABLES = 'table, [role=table], [role=grid], [role=treegrid]';
 const DIALOGS = 'dialog, [role=dialog], [role=alertdialog], [aria-modal=true], .modal';
 const BEYOND_ROWS = `html, body, main, [role=main], ${DIALOGS}`;
 
-/** @param {Element} row */
-const cellsOf = row => [...row.querySelectorAll(CELLS)].filter(cell => closest(parentOf(cell), 'tr, [role=row]') === row);
-
-/** @type {(table: Element) => Element[]} */
-const rowsOf = remembered(table => [...table.querySelectorAll('tr, [role=row]')].filter(row => closest(row, TABLES) === table));
-
-/** @param {Element} row */
-const isHeaderRow = row => row.parentElement?.localName === 'thead' || cellsOf(row).length > 0 && cellsOf(row).every(cell => cell.matches('th:not([scope=row]), [role=columnheader]'));
-
-/** A table's headers, one for each column. @type {(table: Element) => string[]} */
-const headersOf = remembered(table => {
-  const header = rowsOf(table).slice(0, 4).findLast(row => isHeaderRow(row) && cellsOf(row).length > 1) ?? rowsOf(table).slice(0, 1).find(isHeaderRow);
-  return header ? cellsOf(header).flatMap(cell => Array(cell.colSpan ?? 1).fill(textOf(cell).replace(/\s*[▲▼↑↓⇅↕]/g, ''))) : [];
-});
-
-/** The header above an element, or ''. @param {Element} el */
-function columnOf(el) {
-  const cell = closest(el, CELLS), row = cell && closest(cell, 'tr, [role=row]'), table = row && closest(row, TABLES);
-  if (!table || isHeaderRow(row)) return '';
-  const cells = cellsOf(row);
-  return headersOf(table)[cells.slice(0, cells.indexOf(cell)).reduce((sum, before) => sum + (before.colSpan ?? 1), 0)] ?? '';
-}
+/** A row's chunks, with those of the cells that reach down into it. @param {Element} row */
+const chunksOfRow = row => (cellsFromAbove(row).length ? [...cellsFromAbove(row), row].flatMap(part => chunksOf(part)) : chunksOf(row));
 
 /** The chunks of a row that are not part of the element itself. @param {Element} row @param {Element} el */
-const chunksAround = (row, el) => chunksOf(row).filter(chunk => !holds(el, chunk.owner) && !labelsOf(el).some(label => holds(label, chunk.owner)));
+const chunksAround = (row, el) => chunksOfRow(row).filter(chunk => !holds(el, chunk.owner) && !labelsOf(el).some(label => holds(label, chunk.owner)));
 
 /** Text in a button says what can be done, not whose row it is. @param {Chunk} chunk */
 const identifies = chunk => !chunk.control || roleOf(chunk.control) === 'link';
@@ -51,12 +31,13 @@ function placeOf(chunk, row, el) {
 
 /** @param {Chunk} chunk @param {Element} row @param {Element} el @returns {Key} */
 function keyOf(chunk, row, el) {
-  const cell = closest(chunk.owner, CELLS), inCell = cell !== null && holds(row, cell);
+  const { cell, table } = placeInTable(chunk.owner) ?? {};
+  const inCell = cell !== undefined && cell !== row && (holds(row, cell) || cellsFromAbove(row).includes(cell));
   const column = inCell ? columnOf(cell) : '';
   return {
     text: chunk.text,
     column,
-    place: column ? '' : placeOf(chunk, row, el),
+    place: column && !table.bare ? '' : placeOf(chunk, row, el),
     lead: chunksAround(row, el).find(other => identifies(other) && /\p{L}|\d{3}/u.test(other.text)) === chunk,
     alone: inCell && chunksAround(cell, el).filter(identifies).length === 1,
   };
@@ -68,9 +49,13 @@ function hasKey(key, row, el, nearest) {
   return chunksAround(row, el).some(chunk => {
     if (chunk.text !== text) return false;
     const live = keyOf(chunk, row, el);
-    if (key.alone && !live.alone && closest(chunk.owner, CELLS)) return false;
-    if (key.column && live.column) return key.column === live.column || key.lead && live.lead && !headersOf(closest(chunk.owner, TABLES)).includes(key.column);
-    if (key.place && key.place.split('#')[0] === kindOf(chunk.owner)) return key.place === live.place;
+    if (key.alone && !live.alone && placeInTable(chunk.owner)) return false;
+    if (key.column && live.column) {
+      const { table, row: own } = placeInTable(chunk.owner);
+      if (table.bare && !holds(own, el)) return false; // no markup says where such a row ends, so `row` may hold several
+      return inColumn(chunk.owner, key.column) || key.lead && live.lead && !headersOf(table).includes(key.column);
+    }
+    if (key.place && key.place.split('#')[0] === kindOf(chunk.owner)) return key.place === placeOf(chunk, row, el);
     const wrapper = parentOf(chunk.owner);
     if (isInline(chunk.owner) && key.place?.startsWith(`${kindOf(wrapper)}#`) && chunksAround(wrapper, el).filter(identifies).length > 1) return false; // the name goes on
     return key.lead && live.lead && nearest; // the row was restyled, and the text still leads it
@@ -100,7 +85,7 @@ function rowWith(el, keys, crowd) {
   for (let row = parentOf(el); row && !row.matches(BEYOND_ROWS); row = parentOf(row)) {
     const isRow = row.matches(ROWS);
     if (crowd.get(row) > 1 && !isRow) return null;
-    const maybe = roots().length > 1 || words.every(word => row.textContent.includes(word));
+    const maybe = roots().length > 1 || words.every(word => [row, ...cellsFromAbove(row)].some(part => part.textContent.includes(word)));
     if (maybe && !(crowd.get(row) > 1 && row.querySelector(ROWS)) && keys.every(key => hasKey(key, row, el, nearest))) return row;
     if (row.matches('tr, [role=row]') && !maybe && crowd.get(parentOf(row)) > crowd.get(row)) return null; // the common case, kept quick
     if (row.matches(CELLS) || !isRow && !hasTwin(row) && !looksLikeCard(row)) continue;
@@ -143,6 +128,7 @@ function describeRows(el, peers, task, spare) {
     if (!chosen.length && (needsKey || blocksOuter)) chosen = literalKeys(chunks, row, task.wording);
     enclosed ||= isRow && ownText; // rowWith looks no further, so a card around it could never be matched
     if (!chosen.length) continue;
+    if (chosen.every(chunk => sharedWithPeer(chunk, el, peers))) chosen.push(...literalKeys(chunks.filter(chunk => !sharedWithPeer(chunk, el, peers)), row, task.wording));
     // A value that two rows share stays ambiguous: another cell of the taught row would not fit other values.
     if (!byValue.some(Boolean)) chosen.push(...chunks.filter(chunk => !chosen.includes(chunk) && !VOLATILE.test(chunk.text)).slice(0, spare));
     scopes.push({ kind: 'row', keys: chosen.map(chunk => keyOf(chunk, row, from)) });
@@ -152,6 +138,14 @@ function describeRows(el, peers, task, spare) {
   return scopes;
 }
 
+/** Whether a chunk's cell spans the row of a look-alike too, so that it cannot tell the two apart. @param {Chunk} chunk @param {Element} el @param {Element[]} peers */
+function sharedWithPeer(chunk, el, peers) {
+  const cell = closest(chunk.owner, CELLS);
+  if (!cell || rowsSpanned(cell) === 1) return false;
+  const rows = peers.filter(peer => peer !== el).map(peer => closest(peer, TABLE_ROWS));
+  return rows.some(row => row && row !== closest(el, TABLE_ROWS) && (holds(row, cell) || cellsFromAbove(row).includes(cell)));
+}
+
 /** Whether a text is the title of a card that has no twin to show that it is one. @param {Chunk} chunk @param {Element} row */
 const leadsLoneCard = (chunk, row) => chunksOf(row)[0] === chunk && chunksOf(row).length <= 12 && !chunk.control && !closest(chunk.owner, 'h1, label, legend')
   && !row.querySelector('input:not([type=hidden], [type=submit]), select, textarea');
@@ -159,7 +153,7 @@ const leadsLoneCard = (chunk, row) => chunksOf(row)[0] === chunk && chunksOf(row
 /** Whether an element is something done to a row, like "Delete", and not the row's own title or a labelled field. @param {Element} el @param {Element} row */
 function actsOnRow(el, row) {
   if (FIELD_ROLES.has(roleOf(el)) && labelsOf(el).length || row.querySelector('input:not([type=hidden], [type=checkbox]), textarea') && !row.matches(ROWS)) return false;
-  const first = chunksOf(row).find(identifies);
+  const first = chunksOfRow(row).find(identifies);
   return first !== undefined && !holds(el, first.owner) && chunksAround(row, el).some(chunk => !chunk.control || row.matches('tr, [role=row]'));
 }
 

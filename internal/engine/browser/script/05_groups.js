@@ -71,12 +71,15 @@ const MARKS = {
 };
 
 /** @param {Element} el @param {Mark} mark */
-const hasMark = (el, { by, value }) => (by === 'class' ? value.split(' ').every(name => el.classList.contains(name)) : MARKS[by]?.(el) === squeeze(value));
+function hasMark(el, { by, value }) {
+  if (by === 'class') return value.split(' ').every(name => el.classList.contains(name));
+  return by === 'column' ? inColumn(el, squeeze(value)) : MARKS[by]?.(el) === squeeze(value);
+}
 
 /** An element's marks, from the most meaningful down. @param {Element} el @param {string} role @returns {Mark[]} */
 function marksOf(el, role) {
   const firm = textBefore(el).firm ? ['label'] : [];
-  const order = role === 'value' ? (el.matches(`${TABLES}, ul, ol`) ? ['testid', 'id', 'heading', 'class', 'tag'] : ['column', ...firm, 'testid', 'id', 'label', 'class', 'tag'])
+  const order = role === 'value' ? (el.matches(`${TABLES}, ul, ol`) || tableIn(el, false) ? ['testid', 'id', 'heading', 'class', 'tag'] : ['column', ...firm, 'testid', 'id', 'label', 'class', 'tag'])
     : FIELD_ROLES.has(role) ? ['column', ...firm, 'field', 'testid', 'id', 'label', 'text', 'class', 'heading', 'tag']
       : role === 'iframe' ? ['testid', 'field', 'id', 'href', 'class', 'heading', 'tag']
         : ['testid', 'icon', 'id', 'field', 'href', 'column', 'class', 'label'];

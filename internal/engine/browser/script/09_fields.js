@@ -116,26 +116,6 @@ function inspect(handle) {
   };
 }
 
-const MAX_READ_ROWS = 10_000;
-
-/** A table's rows, a list's items, or any other element's text. @param {number} handle */
-function read(handle) {
-  const el = elementOf(handle);
-  if (!el) return { gone: true };
-  const busy = closest(el, '[aria-busy=true]') !== null;
-  const cellText = (/** @type {Element} */ cell) => squeeze(cell.innerText) || [...cell.querySelectorAll('input:not([type=hidden], [type=checkbox]), select')].map(valueOf).join(' ');
-  if (el.matches(TABLES)) {
-    const rows = rowsOf(el).filter(row => !isHeaderRow(row) && visible(row));
-    if (rows.length > MAX_READ_ROWS) return { tooLarge: true };
-    const headers = headersOf(el), spread = (/** @type {Element} */ cell) => [cellText(cell), ...Array((cell.colSpan ?? 1) - 1).fill('')];
-    // One cell across the whole table is a message, such as "No orders", and no record.
-    const [records, messages] = [true, false].map(record => rows.filter(row => (cellsOf(row).length > 1 || headers.length < 2) === record));
-    return { busy, table: true, columns: headers, rows: records.map(row => cellsOf(row).flatMap(spread)), text: messages.map(cellText).join(' ') };
-  }
-  if (el.matches('ul, ol, [role=list]')) return { busy, list: true, items: [...el.children].filter(visible).map(cellText) };
-  return { busy, text: el.matches('input:is([type=checkbox], [type=radio])') ? toggleOf(el) : valueOf(el).trim() };
-}
-
 /** Scrolls an element, or else the page or its largest scrolling part. @param {number} handle @param {number} left @param {number} top */
 function scroll(handle, left, top) {
   const scrolls = (/** @type {Element} */ el) => (top ? el.scrollHeight > el.clientHeight + 1 : el.scrollWidth > el.clientWidth + 1)
