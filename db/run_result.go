@@ -15,12 +15,24 @@ type storedResult struct {
 	Quotes        []string `json:"quotes"`
 	FailureQuotes []string `json:"failure_quotes"`
 	Advice        string   `json:"advice,omitempty"`
+	// HeldWrite and Answers are what a person's answer to the failure's differences needs. Answers is in their order.
+	HeldWrite *skill.Write   `json:"held_write,omitempty"`
+	Answers   []storedAnswer `json:"answers,omitempty"`
+}
+
+type storedAnswer struct {
+	Name      string       `json:"name"`
+	CanAccept bool         `json:"can_accept,omitempty"`
+	Accept    []skill.Term `json:"accept,omitempty"`
 }
 
 func storedResultOf(result run.Result) storedResult {
 	stored := storedResult{Result: result, Quotes: result.Quotes}
 	if result.Failure != nil {
-		stored.FailureQuotes, stored.Advice = result.Failure.Quotes, result.Failure.Advice
+		stored.FailureQuotes, stored.Advice, stored.HeldWrite = result.Failure.Quotes, result.Failure.Advice, result.Failure.Write
+		for _, d := range result.Failure.Differences {
+			stored.Answers = append(stored.Answers, storedAnswer{Name: d.Name, CanAccept: d.CanAccept, Accept: d.Accept})
+		}
 	}
 	return stored
 }
@@ -28,7 +40,11 @@ func storedResultOf(result run.Result) storedResult {
 func (s storedResult) whole() run.Result {
 	s.Result.Quotes = s.Quotes
 	if s.Failure != nil {
-		s.Failure.Quotes, s.Failure.Advice = s.FailureQuotes, s.Advice
+		s.Failure.Quotes, s.Failure.Advice, s.Failure.Write = s.FailureQuotes, s.Advice, s.HeldWrite
+		for i, answer := range s.Answers[:min(len(s.Answers), len(s.Failure.Differences))] {
+			d := &s.Failure.Differences[i]
+			d.Name, d.CanAccept, d.Accept = answer.Name, answer.CanAccept, answer.Accept
+		}
 	}
 	return s.Result
 }

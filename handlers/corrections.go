@@ -134,6 +134,9 @@ func (h Corrections) Edit(c echo.Context) error {
 	if err != nil {
 		return err
 	}
+	if detail.Type == correction.ContractChange {
+		return fault.New(fault.KindConflict, "A contract correction comes from a held write, and has no form. Switch it off or delete it, or change the rule on a skill's page.")
+	}
 	return h.form(c, detail.ID, ui.Form{ID: packview.FormCorrection, Values: fixValues(detail.Fix)})
 }
 

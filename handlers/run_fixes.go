@@ -38,11 +38,38 @@ func (h RunFixes) Feedback(c echo.Context) error {
 	return done(c, err, ui.RunPath(c.Param("id")), "Your feedback is saved."+verdictFlashes[heard.SkillVerdict])
 }
 
+// Answer takes what a person says of one field of a held write.
+func (h RunFixes) Answer(c echo.Context) error {
+	ctx := c.Request().Context()
+	r, err := h.Runner.Get(ctx, c.Param("id"))
+	if err != nil {
+		return err
+	}
+	at, err := strconv.Atoi(posted(c, "difference"))
+	if err != nil || !r.Failure.HeldFields() || at < 0 || at >= len(r.Failure.Differences) {
+		return fault.Invalid("", "That is not a field for which this run's write was held.")
+	}
+	heard, err := h.Packs.AnswerField(ctx, r, r.Failure.Differences[at].Field, correction.Answer(posted(c, "answer")), actor(c))
+	page := ui.RunPath(r.ID) + "#" + runview.HeldAnchor
+	switch {
+	case err != nil:
+		return err
+	case heard == nil:
+		return done(c, nil, page, "The skill has that answer already.")
+	case heard.Correction == nil:
+		return done(c, nil, page, flashOf("The answer was not kept.", nil, heard.CaptureError))
+	}
+	return done(c, nil, page, savedFlash(*heard.Correction))
+}
+
 // Show renders the candidates and the form that corrects a step.
 func (h RunFixes) Show(c echo.Context) error {
 	d, err := h.load(c)
 	if err != nil {
 		return err
+	}
+	if d.EarlierHeld {
+		return done(c, nil, ui.RunPath(d.EarlierRunID), "This is the earlier run that put the skill in quarantine.")
 	}
 	if d.EarlierRunID != "" {
 		return done(c, nil, ui.RunPath(d.EarlierRunID)+"/fix", "This is the earlier run that put the skill in quarantine.")

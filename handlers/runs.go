@@ -82,6 +82,9 @@ func (h Runs) load(c echo.Context) (d runview.RunData, err error) {
 			return d, err
 		}
 	}
+	if d.Held, err = h.Packs.HeldWrite(ctx, d.Run); err != nil {
+		return d, err
+	}
 	applied, err := h.Packs.Corrections(ctx, db.CorrectionFilter{IDs: append([]string{}, d.Corrections...)})
 	if err != nil {
 		return d, err

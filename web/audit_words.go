@@ -46,6 +46,7 @@ var actions = map[string]string{
 	"/first-steps/redesign": "Redesign the practice site",
 	"/demonstration":        "Start demonstration",
 	"/runs/*/feedback":      "Give feedback",
+	"/runs/*/fields":        "Answer for a held write",
 	"/runs/*/again":         "Run again",
 	"/runs/*/coach/moves":   "Coach run",
 	"/runs/*/moves":         "Coach run",
@@ -61,6 +62,9 @@ var actions = map[string]string{
 	"/skills/*/replays":     "Report replay",
 	"/skills/*/approval":    "Set approval of writes",
 	"/skills/*/rasa-action": "Set Rasa action",
+
+	"/skills/*/requests":           "Change a skill's request",
+	"/skills/*/steps/*/requests/*": "Change a skill's request",
 
 	"/batches/*/decide": "Decide on a batch's rows",
 	"/batches/*/limit":  "Set a host's limit for batches",

@@ -17,6 +17,7 @@ func runRoutes(d Deps) []route {
 		{viewer, get, "/runs/:id/files/:file", files.Get},
 		{builder, post, "/runs/:id/cancel", runs.Cancel},
 		{builder, post, "/runs/:id/feedback", fixes.Feedback},
+		{builder, post, "/runs/:id/fields", fixes.Answer},
 		{builder, get, "/runs/:id/fix", fixes.Show},
 		{builder, post, "/runs/:id/fix", fixes.Fix},
 		{builder, get, "/runs/:id/again", fixes.AskAgain},

@@ -69,6 +69,9 @@ func outcome(r run.Run) string {
 		for _, awaited := range f.Awaited {
 			fmt.Fprintf(&text, "  awaited: %s\n", awaited)
 		}
+		for _, d := range f.Differences {
+			fmt.Fprintf(&text, "  held: %q was taught as %q, and would have been sent as %q\n", d.Field, d.Expected, d.Sent)
+		}
 		for _, candidate := range f.Candidates {
 			fmt.Fprintf(&text, "  nearest: %s\n", candidate.Words)
 		}

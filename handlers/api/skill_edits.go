@@ -45,6 +45,15 @@ func (h Skills) Edit(c echo.Context) error {
 	return answer(c, saved, err)
 }
 
+// ChangeRequest saves another class or contract for one of the skill's requests as its next revision.
+func (h Skills) ChangeRequest(c echo.Context, change library.RequestChange) error {
+	changed, err := h.Library.ChangeRequest(c.Request().Context(), c.Param("id"), change, by(c))
+	if err == nil && !changed.Revises {
+		auth.NoteUnchanged(c.Request().Context())
+	}
+	return answer(c, changed, err)
+}
+
 // SkillRollback asks for the steps of revision To. Rev is the current revision as the caller knows it.
 type SkillRollback struct {
 	Rev int `json:"rev"`

@@ -32,6 +32,7 @@ type correctionArguments struct {
 	CorrectedParams correction.Params  `json:"corrected_params,omitempty" jsonschema:"New values for the step's value, url, text or key"`
 	WaitTime        float64            `json:"wait_time,omitempty" jsonschema:"Seconds that the step should be given"`
 	Offset          *correction.Point  `json:"offset,omitempty" jsonschema:"Where to click, in pixels from the element's centre"`
+	Fields          correction.Answers `json:"fields,omitempty" jsonschema:"With run_id, for a held write: accept or vary for each field of its differences, once a person has said so"`
 	FailureReason   string             `json:"failure_reason,omitempty"`
 	Description     string             `json:"description,omitempty" jsonschema:"Why. On its own it is a note for people"`
 	Pack            string             `json:"pack_id,omitempty" jsonschema:"A pack's id or name. Default: the one that captures corrections"`
@@ -69,11 +70,14 @@ func (s Services) addCorrection(ctx context.Context, in correctionArguments) (re
 func (s Services) captureOf(ctx context.Context, in correctionArguments) (packs.Capture, error) {
 	capture := packs.Capture{Origin: packs.FromAPI, Pack: in.Pack, Source: correction.Source{Person: by(ctx)}, Fix: correction.Fix{
 		Host: in.Host, Action: in.Action, OriginalTarget: in.OriginalTarget, CorrectedTarget: in.CorrectedTarget, OriginalParams: in.OriginalParams,
-		CorrectedParams: in.CorrectedParams, WaitTime: in.WaitTime, Offset: in.Offset, FailureReason: in.FailureReason, Description: in.Description,
+		CorrectedParams: in.CorrectedParams, WaitTime: in.WaitTime, Offset: in.Offset, Fields: in.Fields,
+		FailureReason: in.FailureReason, Description: in.Description,
 	}}
 	switch {
-	case in.CorrectedTarget == nil && len(in.CorrectedParams) == 0 && in.WaitTime == 0 && in.Offset == nil && in.Description == "":
-		return capture, fault.Invalid("", "give a fix: corrected_target, corrected_params, wait_time, offset or description")
+	case in.CorrectedTarget == nil && len(in.CorrectedParams) == 0 && in.WaitTime == 0 && in.Offset == nil && len(in.Fields) == 0 && in.Description == "":
+		return capture, fault.Invalid("", "give a fix: corrected_target, corrected_params, wait_time, offset, fields or description")
+	case in.RunID == "" && len(in.Fields) > 0:
+		return capture, fault.Invalid("fields", "needs run_id")
 	case in.RunID == "" && in.Step != nil:
 		return capture, fault.Invalid("step", "needs run_id")
 	case in.RunID == "":

@@ -27,10 +27,11 @@ type runReport struct {
 }
 
 type failureReport struct {
-	Step       *int              `json:"step,omitempty" jsonschema:"Counted from 0"`
-	Reason     run.Reason        `json:"reason"`
-	Message    string            `json:"message"`
-	Candidates []candidateReport `json:"candidates,omitempty" jsonschema:"What the step might have meant"`
+	Step        *int              `json:"step,omitempty" jsonschema:"Counted from 0"`
+	Reason      run.Reason        `json:"reason"`
+	Message     string            `json:"message"`
+	Candidates  []candidateReport `json:"candidates,omitempty" jsonschema:"What the step might have meant"`
+	Differences []run.Difference  `json:"differences,omitempty" jsonschema:"The fields for which a write was held: what was taught, and what the page would have sent"`
 }
 
 type candidateReport struct {
@@ -44,7 +45,7 @@ func reportOf(ctx context.Context, r run.Run) runReport {
 		Outputs: r.Outputs, MayHaveWritten: r.MayHaveWritten() || !r.Status.Ended(), Skill: r.Skill, Page: auth.Origin(ctx) + ui.RunPath(r.ID),
 	}
 	if f := r.Failure; f != nil {
-		report.Failure = &failureReport{Step: f.Step, Reason: f.Reason, Message: f.Message}
+		report.Failure = &failureReport{Step: f.Step, Reason: f.Reason, Message: f.Message, Differences: f.Differences}
 		for _, candidate := range f.Candidates {
 			report.Failure.Candidates = append(report.Failure.Candidates, candidateReport{candidate.Words, candidate.Target})
 		}
@@ -63,6 +64,8 @@ func summary(r run.Run) string {
 		return "Not done yet. Call get_run to wait for the end, and do not run the task again."
 	case r.MayHaveWritten():
 		return "Not done, but something may have been changed on the site. Do not run the task again until a person has checked."
+	case r.Failure.HeldFields():
+		return "Not done, and nothing was changed on the site: the page would have sent other values than those that were taught. Show a person the differences, and let them decide."
 	case r.Failure != nil && r.Failure.Reason == run.Rehearsed:
 		return "The rehearsal went well. The task itself is not done, and nothing was changed."
 	}

@@ -53,6 +53,7 @@ var packNotes = []note{
 	{of: correction.Fix{}, fields: words{
 		"correction_type": "Inferred from the other fields unless it is given.", "wait_time": "Seconds that the step is given.",
 		"coordinates": "Where to click, from the element's top left corner.", "offset": "Where to click, from the element's centre.",
+		"fields": "For a run whose write was held: an answer for each field of its differences. Rote fills in write and the terms.",
 	}},
 	{of: correction.Input{}, name: "NewFix"},
 	{of: packs.Submission{}, name: "NewCorrection"},

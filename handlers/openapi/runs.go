@@ -67,6 +67,11 @@ var runNotes = []note{
 	{of: run.Failure{}, fields: words{
 		"step": "Null outside any step.", "reason": "Such as target_not_found.", "message": "A sentence that a builder can act on.",
 		"awaited": "What the step waited for, in order.", "candidates": "The elements that came nearest to the target.",
+		"differences": "For write_held: the fields that the write's contract does not explain. Feedback can answer for each.",
+	}},
+	{of: run.Difference{}, fields: words{
+		"field": "Its name, as it would have been sent.", "expected": "The value that the contract asks for, or words for what it asks for.",
+		"sent": "What the page would have sent.",
 	}},
 	{of: run.Write{}, fields: words{
 		"status":     "The site's final answer, or 0 if none came. After 0, 408 or a 5xx, the write may still have landed.",

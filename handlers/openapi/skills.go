@@ -31,6 +31,8 @@ func skills() resource {
 		op("DELETE /skills/:id/wordings", "removeWording", "Remove a way to ask for a skill").with(needed("task", "The wording.")).givesSkill(),
 		op("GET /skills/:id/revisions", "listRevisions", "List a skill's revisions").gives(api.SkillRevisions{}, "The latest ones, newest first."),
 		op("POST /skills/:id/revisions", "editSkill", "Edit a skill").with(preview).takes(library.Rewrite{}).gives(library.Rewritten{}, "The next revision."),
+		op("POST /skills/:id/requests", "changeSkillRequest", "Change a request's class or contract").takes(library.RequestChange{}).
+			gives(library.RequestChanged{}, "The next revision, with what has changed."),
 		op("POST /skills/:id/rollback", "rollBackSkill", "Go back to an earlier revision's steps").takes(api.SkillRollback{}).givesSkill(),
 		op("GET /skills/export", "exportSkills", "Export skills").with(text("id", "Only this skill."), onHost, state, search).gives(skillfile.File{}, "A file that can be imported."),
 		op("POST /skills/import", "importSkills", "Import skills").with(preview, flag("replace", "Take the file's steps where a skill has others.")).
@@ -68,4 +70,14 @@ var skillNotes = []note{
 	{of: api.SkillWording{}, needs: needs("task"), fields: words{"task": "With as many quoted values as the skill has."}},
 	{of: api.SkillRollback{}, needs: needs("rev", "to"), fields: words{"rev": "The current revision, as you know it.", "to": "The revision whose steps come back."}},
 	{of: library.Rewrite{}, needs: needs("rev")},
+	{of: library.RequestChange{}, needs: needs("rev", "step", "request"), fields: words{
+		"rev": "The current revision, as you know it.", "confirm": "Needed for a change that has cautions.",
+	}},
+	{of: skill.RequestEdit{}, fields: words{"step": "Counted from 0.", "request": "Its place in that step's effect.writes, from 0."}},
+	{of: skill.FieldEdit{}, needs: needs("field", "rule"), fields: words{"field": "As the contract's terms spell it.", "value": "For the rule fixed."}},
+	{of: skill.Term{}, about: "What one value of a write may be.", fields: words{
+		"field":     "Its name, with # for each number in it. A field of the query begins with ?, and a part of the path with /.",
+		"digest":    "A keyed hash, in place of a fixed value that is sensitive or long.",
+		"by_person": "A person decided it.",
+	}},
 }

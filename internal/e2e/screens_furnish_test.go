@@ -120,15 +120,22 @@ func furnish(t *testing.T, rote *Rote, p *person) furnished {
 	invitation := send(http.MethodPost, "/people", `{"name": "grace", "role": "builder"}`, "url")
 	taught := add("/runs", `{"task": "Look up \"1006\"", "url": "`+practice.URL+`orders", "teach": true}`)
 
+	paying := add("/skills/import", `{"format": "rote.library", "version": 1, "skills": [{"host": "shop.example.com", "task": "Pay", "steps": [
+		{"action": "click", "target": {"css": "#pay"}, "effect": {"edition": 1, "writes": [{"method": "POST", "path": {"pattern": "/pay"},
+			"contract": {"terms": [{"field": `+quoted+`, "origin": "fixed", "value": `+quoted+`}, {"field": "id", "origin": "record"}]}}]}}]}]}`)
+
 	return furnished{
 		ids: ids, invitation: strings.TrimPrefix(invitation, rote.URL),
 		paths: map[string]string{
 			"/runs/:id/coach":                     "/runs/" + taught + "/coach",
 			"/assistants/:id/file":                "/assistants/" + ids["assistants"] + "/file?path=domain.yml",
 			"/chats/:id/answers/:answer/evidence": evidence,
+
+			"/skills/:id/steps/:step/requests/:request": "/skills/" + paying + "/steps/0/requests/0",
 		},
 		otherStates: []string{
 			"/runs/" + corrected.ID, "/runs/" + taught, "/batches/" + draft, "/batches/new?skill=" + ids["skills"], "/manual?q=replay", "/skills?q=nothing",
+			"/skills/" + paying,
 		},
 	}
 }

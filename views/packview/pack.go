@@ -70,7 +70,7 @@ var correctionStateOptions = ui.AnyOr("On or off", pack.CorrectionOn, pack.Corre
 
 // fixBefore does not say "any element" of a fix that names no step, since such a fix matches none.
 func fixBefore(fix correction.Fix) string {
-	if fix.OriginalTarget == nil && len(fix.OriginalParams) == 0 && fix.Action == correction.Unknown {
+	if fix.Type != correction.ContractChange && fix.OriginalTarget == nil && len(fix.OriginalParams) == 0 && fix.Action == correction.Unknown {
 		return "a step that was not named"
 	}
 	return fix.Before()

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"rote/internal/automate/packs"
 	"rote/internal/model/pack"
 	"rote/internal/model/run"
 	"rote/views/guideview"
@@ -25,6 +26,8 @@ type RunData struct {
 	// Applied has those of the run's corrections that still exist.
 	Applied  []pack.Correction
 	Feedback []pack.Feedback
+	// Held has the fields for which a write was held, if any.
+	Held packs.HeldWrite
 	// BatchID is empty for a run by itself.
 	BatchID string
 	// NoWorker is set if the run is queued and no process takes runs.

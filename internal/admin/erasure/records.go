@@ -69,8 +69,9 @@ var fields = map[string]classes{
 	"skill.Indicator": {template: "Value", markup: "Field", own: "Holds"},
 
 	"correction.Fix": {
-		name: "Description", json: "OriginalParams CorrectedParams", markup: "FailureReason Action ElementType Timing", own: "Host Type",
+		name: "Description", json: "OriginalParams CorrectedParams", markup: "FailureReason Action ElementType Timing", own: "Host Type Fields",
 	},
+	"skill.Endpoint":    {address: "Path", markup: "Operation", own: "Method"},
 	"correction.Target": {template: "Name", css: "CSS", own: "Role Tag"},
 
 	"chat.Head":          {name: "Title"},

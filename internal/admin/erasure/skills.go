@@ -13,6 +13,7 @@ func withoutSeenWords(script skill.Script, value mention.Value) skill.Script {
 	script.Steps = slices.Clone(script.Steps)
 	for i := range script.Steps {
 		step := &script.Steps[i]
+		step.Effect = step.Effect.WithoutTerms(func(term skill.Term) bool { return holds(value, term) })
 		step.Target, step.Effect = withoutHints(step.Target, value), withoutShown(step.Effect, value)
 	}
 	return script

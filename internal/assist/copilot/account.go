@@ -11,6 +11,7 @@ import (
 	"rote/internal/format/tracker"
 	"rote/internal/model/assistant"
 	"rote/internal/model/chat"
+	"rote/internal/model/run"
 	"rote/internal/platform/clip"
 )
 
@@ -90,6 +91,7 @@ func (a *account) run(r *runReport) {
 	default:
 		a.paragraph("It stopped: **%s**. %s", r.Failure.Reason.Words(), literal(r.Failure.Cause()))
 	}
+	a.differences(r.Failure.Differences)
 	var nearest []string
 	for _, candidate := range r.Failure.Candidates {
 		nearest = append(nearest, literal(candidate.Words))
@@ -101,6 +103,15 @@ func (a *account) run(r *runReport) {
 		a.paragraph("Nothing was written to the site, as far as Rote can see.")
 	}
 	a.paragraph("**What to do.** %s [Open the run](%s).", adviceFor(r.Failure.Reason), SubjectPath(chat.Subject{RunID: r.ID}))
+}
+
+func (a *account) differences(all []run.Difference) {
+	shown := func(value string) string { return literal(cmp.Or(clip.Runes(value, 200), "nothing")) }
+	var fields []string
+	for _, d := range firstOf(all, 10) {
+		fields = append(fields, fmt.Sprintf("%s: expected %s, and the page would have sent %s", shown(d.Field), shown(d.Expected), shown(d.Sent)))
+	}
+	a.list("The write was held because of these fields. On the run's page, press “Accept” or “May vary” for each that is right:", fields)
 }
 
 func (a *account) log(log chat.Attachment) {

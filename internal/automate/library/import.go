@@ -83,6 +83,9 @@ func (l *Library) Import(ctx context.Context, data []byte, options ImportOptions
 	if err != nil {
 		return Imported{}, err
 	}
+	for i, entry := range entries {
+		entries[i].Draft.Script = entry.Draft.Adoptable(len(entry.Task.Slots), l.store.OwnsDigest)
+	}
 	done := Imported{Preview: options.Preview}
 	counts := map[ImportAction]*int{Add: &done.Added, Replace: &done.Replaced, Same: &done.Same, Conflict: &done.Conflicts}
 	err = l.store.Tx(ctx, func(q *db.Queries) error {

@@ -2,6 +2,7 @@ package library
 
 import (
 	"slices"
+	"strings"
 
 	lru "github.com/hashicorp/golang-lru/v2"
 
@@ -58,9 +59,22 @@ func withoutPasswords(script skill.Script) skill.Script {
 	for i, step := range script.Steps {
 		if typesPassword(step) {
 			script.Steps[i].Value = secret.Hidden
+			hideInContracts(script.Steps, step.Value)
 		}
 	}
 	return script
+}
+
+func hideInContracts(steps []skill.Step, password string) {
+	if password == "" {
+		return
+	}
+	for i := range steps {
+		steps[i].Effect = steps[i].Effect.MapTerms(func(t skill.Term) skill.Term {
+			t.Value, t.Chance = strings.ReplaceAll(t.Value, password, secret.Hidden), strings.ReplaceAll(t.Chance, password, secret.Hidden)
+			return t
+		})
+	}
 }
 
 // maskedWording hides a password or a key that a task spells out, since lists show the task to everyone.

@@ -23,6 +23,8 @@ type Recording struct {
 	By     string
 	// Effort is what the run took, if it learned the task from the start.
 	Effort *skill.Effort
+	// Amended is set if the run took a correction of a contract, which makes a revision although the steps are the same.
+	Amended bool
 	// why replaces the usual words of the event.
 	why string
 }
@@ -99,13 +101,33 @@ func (l *Library) Record(ctx context.Context, q *db.Queries, r Recording) (Recor
 		return Recorded{Skill: l.shown(s), Note: "The skill keeps its revision, because these steps could not be replayed. " + r.Draft.Obstacle}, nil
 	}
 	// A hand-over may keep every step and change only what they are expected to do.
-	revised := !live || r.Origin == skill.FromHandOver || !bytes.Equal(essenceOf(q, r.Draft.Steps), s.Essence)
+	revised := !live || r.Origin == skill.FromHandOver || r.Amended || !bytes.Equal(essenceOf(q, r.Draft.Steps), s.Essence)
+	known, err := l.knownSteps(ctx, q, s)
+	if err != nil {
+		return Recorded{}, err
+	}
+	r.Draft.Steps = skill.KeepDecisions(known, r.Draft.Steps)
+	if !revised && !skill.SameWrites(known, r.Draft.Steps) {
+		revised, r.why = true, "The same steps, with other writes or fixed values, from "+originWords[r.Origin]+"."
+	}
 	isNew := s.Rev == 0
 	err = l.keep(ctx, q, &s, r, revised)
 	if err == nil && isNew {
 		err = inheritApproval(ctx, q, &s, r.By)
 	}
 	return Recorded{Skill: l.shown(s), Revised: revised, Note: s.Obstacle}, err
+}
+
+// knownSteps returns the steps that a recording replaces, if there are any and this process holds them.
+func (l *Library) knownSteps(ctx context.Context, q *db.Queries, s db.Skill) ([]skill.Step, error) {
+	if s.Rev == 0 {
+		return nil, nil
+	}
+	script, err := l.script(ctx, q, s)
+	if script == nil {
+		return nil, fault.IgnoreNotFound(err)
+	}
+	return script.Steps, err
 }
 
 func essenceOf(q *db.Queries, steps []skill.Step) []byte {

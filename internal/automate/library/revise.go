@@ -54,6 +54,29 @@ func (l *Library) ReviseIn(ctx context.Context, q *db.Queries, edit Edit) (skill
 	return l.shown(s), err
 }
 
+// Amend makes a skill's next revision from its script as that is once its host is locked, so that it never conflicts with another.
+// amend's edit needs no SkillID or BaseRev. If it is nil, the skill stays as it is.
+func (l *Library) Amend(ctx context.Context, id string, amend func(skill.Script) (*Edit, error)) (revised skill.Skill, changed bool, err error) {
+	err = l.store.Tx(ctx, func(q *db.Queries) error {
+		s, err := lockedSkill(ctx, q, id)
+		if err != nil {
+			return err
+		}
+		current, err := l.current(ctx, q, s)
+		if err != nil {
+			return err
+		}
+		edit, err := amend(current.script)
+		if changed = edit != nil; err != nil || !changed {
+			return err
+		}
+		edit.SkillID, edit.BaseRev = s.ID, s.Rev
+		revised, err = l.ReviseIn(ctx, q, *edit)
+		return err
+	})
+	return revised, changed && err == nil, err
+}
+
 // Script returns the script of one revision, as it is replayed.
 func (l *Library) Script(ctx context.Context, id string, rev int) (skill.Script, error) {
 	s, err := l.store.Skills.Get(ctx, id)

@@ -9,6 +9,7 @@ import (
 	"rote/db"
 	"rote/internal/model/correction"
 	"rote/internal/model/pack"
+	"rote/internal/model/run"
 	"rote/internal/model/scope"
 	"rote/internal/model/skill"
 	"rote/internal/platform/fault"
@@ -44,6 +45,8 @@ type Capture struct {
 	// SkillID names the skill that gets its next revision at once, where Step is at Index. It is optional.
 	SkillID string
 	Index   int
+	// held is the failure whose fields the fix answers for, in place of a step.
+	held *run.Failure
 }
 
 // Captured is what came of a capture.
@@ -123,6 +126,7 @@ func (p *Packs) keep(ctx context.Context, q *db.Queries, c *Capture, got *Captur
 		return err
 	}
 	got.note(notice)
+	got.note(unusedFields(fix))
 	if err := claimHost(ctx, q, fix.Host); err != nil {
 		return err
 	}

@@ -19,7 +19,7 @@ const historyLength = 20
 func (p *Packs) Corrections(ctx context.Context, filter db.CorrectionFilter) (page paging.Page[pack.Correction], err error) {
 	switch {
 	case filter.Type != "" && !slices.Contains(correction.Types, filter.Type):
-		return page, fault.Invalid("type", "must be target_change, parameter_change, timing_adjust, coordinates_adjust or other")
+		return page, correction.ErrUnknownType("type")
 	case !slices.Contains([]pack.CorrectionState{"", pack.CorrectionOn, pack.CorrectionOff, pack.CorrectionFlagged}, filter.State):
 		return page, fault.Invalid("state", "must be on, off or flagged")
 	case filter.Host != "":

@@ -32,7 +32,7 @@ var (
 	packFieldNames = strings.Fields(`name format version description tags category enabled match_everywhere corrections
 		id correction_count flagged applied succeeded created_at updated_at`)
 	entryFieldNames = strings.Fields(`host correction_type action_type element_type failure_reason original_target corrected_target
-		original_params corrected_params wait_time timing coordinates offset description enabled session_id workflow_id node_id
+		original_params corrected_params wait_time timing coordinates offset fields write original_terms corrected_terms description enabled session_id workflow_id node_id
 		type new_target new_params context
 		id pack_id pack_name person applied succeeded flagged active source_count created_at updated_at`)
 )

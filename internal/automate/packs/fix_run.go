@@ -23,6 +23,8 @@ type Fixable struct {
 	Candidates []run.Candidate
 	// EarlierRunID is the run that shows the failure, if this one only found the skill in quarantine.
 	EarlierRunID string
+	// EarlierHeld is set if that run was held for fields, which its own page takes answers for.
+	EarlierHeld bool
 }
 
 // Fixable returns the steps that a run's correction can be made at.
@@ -40,7 +42,7 @@ func (p *Packs) Fixable(ctx context.Context, r run.Run) (f Fixable, err error) {
 		return f, err
 	}
 	if f.Missed = &at.index; at.runID != r.ID {
-		f.EarlierRunID = at.runID
+		f.EarlierRunID, f.EarlierHeld = at.runID, at.failure.HeldFields()
 	}
 	// Where the value is at fault, another target would make the skill do the wrong thing.
 	if at.reason.BlamesSkill() && r.Failure.Step != nil && *r.Failure.Step == at.index {

@@ -18,6 +18,8 @@ type place struct {
 	values []string
 	// reason is why the step failed, if it did.
 	reason run.Reason
+	// failure is the run's.
+	failure *run.Failure
 }
 
 func (at *place) step() skill.Step { return at.script.Steps[at.index] }
@@ -28,6 +30,9 @@ func (p *Packs) InRun(ctx context.Context, c Capture, r run.Run, step *int) (Cap
 	c.Fix.Host, c.Source.SessionID = r.Host, r.ID
 	if r.Skill != nil {
 		c.Source.WorkflowID = r.Skill.ID
+	}
+	if c.Fix.AnswersFields() {
+		return p.answerInRun(ctx, c, r)
 	}
 	at, err := p.placeIn(ctx, r, step)
 	if err != nil || at == nil {
@@ -52,7 +57,7 @@ func (p *Packs) placeIn(ctx context.Context, r run.Run, step *int) (*place, erro
 	if err != nil || step == nil && missed == nil {
 		return nil, err
 	}
-	at := &place{runID: r.ID, index: *cmp.Or(step, missed)}
+	at := &place{runID: r.ID, index: *cmp.Or(step, missed), failure: r.Failure}
 	if missed != nil && *missed == at.index {
 		at.reason = reason
 	}

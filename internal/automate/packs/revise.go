@@ -17,10 +17,16 @@ import (
 
 // reviseSkills gives a captured correction to the skills that take it at once. The correction is kept whatever happens here.
 func (p *Packs) reviseSkills(ctx context.Context, c Capture, got *Captured) {
-	if c.SkillID != "" && c.Step != nil {
-		if err := p.reviseCorrected(ctx, c, got); err != nil {
-			got.note("The skill was not changed: " + p.cause(err))
-		}
+	var err error
+	switch {
+	case c.SkillID == "":
+	case c.held != nil:
+		err = p.reviseContract(ctx, c, got)
+	case c.Step != nil:
+		err = p.reviseCorrected(ctx, c, got)
+	}
+	if err != nil {
+		got.note("The skill was not changed: " + p.cause(err))
 	}
 	if got.Active {
 		revised, err := p.lend(ctx, got.Host, []correction.Correction{got.Correction.Correction}, c.Source.Person)
@@ -111,6 +117,11 @@ func (p *Packs) mend(ctx context.Context, s skill.Skill, corrections []correctio
 	if err != nil || failed == nil {
 		return nil, err
 	}
+	if failed.failure.HeldFields() {
+		if mended, err := p.mendContract(ctx, s, failed, corrections, by); mended != nil || err != nil {
+			return mended, err
+		}
+	}
 	for _, c := range correction.Matching(corrections, failed.step(), failed.values) {
 		if step, changed := c.Lend(failed.step(), failed.values); changed {
 			edit := editOf(s, failed.script, failed.index, step, c.Fix)
@@ -125,8 +136,7 @@ func (p *Packs) mend(ctx context.Context, s skill.Skill, corrections []correctio
 }
 
 func editOf(s skill.Skill, script skill.Script, at int, step skill.Step, fix correction.Fix) library.Edit {
-	script.Steps = slices.Clone(script.Steps)
-	script.Steps[at] = step
+	script.Steps = fix.Put(script.Steps, at, step)
 	return library.Edit{
 		SkillID: s.ID, BaseRev: s.Rev, Script: script, Origin: skill.FromCorrection,
 		Why: fmt.Sprintf("A correction changed step %d: %s.", at+1, fix.Filled(step, nil).Summary()),

@@ -36,7 +36,7 @@ func (p *Packs) Submit(ctx context.Context, s Submission, origin Origin, by stri
 
 func saysSomething(f correction.Fix) error {
 	if f.Identity() == (correction.Fix{Host: f.Host, Action: f.Action}).Identity() && strings.TrimSpace(f.Description) == "" {
-		return fault.Invalid("", "the correction says nothing; give corrected_target, corrected_params, wait_time, offset or a description")
+		return fault.Invalid("", "the correction says nothing; give corrected_target, corrected_params, wait_time, offset, fields or a description")
 	}
 	return nil
 }

@@ -31,6 +31,7 @@ func TestAFailedRunIsToldWithASignatureAndWithoutItsValues(t *testing.T) {
 	hook := s.add(answering(204))
 	r := run.Run{ID: db.NewID(), Host: shop, Task: `Refund "quincetree"`, Status: run.Failed, Skill: &run.SkillRef{ID: "s1"}}
 	r.Failure, r.Writes = &run.Failure{Step: new(2), Reason: run.EffectMissing, Message: "No quincetree."}, []run.Write{{Step: 2}}
+	r.Failure.Differences = []run.Difference{{Field: "drop[quincetree]", Name: "drop[{{slot:1}}]", Expected: "quincetree", Sent: "a quincetree"}}
 	must(s.store.Runs.Add(dbtest.Context(t), db.NewRun{Run: r, Task: must(skill.ParseTask(r.Task))}))
 	check(s.store.Runs.End(dbtest.Context(t), r, skill.Effort{}))
 	s.announce(webhook.RunFailed, r.ID)
@@ -41,6 +42,7 @@ func TestAFailedRunIsToldWithASignatureAndWithoutItsValues(t *testing.T) {
 	want := Message{Type: webhook.RunFailed, Timestamp: message.Timestamp, Text: "A run on shop.test failed: effect missing. " + page, Data: Subject{
 		ID: r.ID, Host: shop, URL: page, SkillID: "s1", Failure: &FailureSummary{Step: new(2), Reason: run.EffectMissing, MayHaveWritten: true},
 	}}
+	want.Data.Failure.Differences = []HeldField{{Field: "drop[{{slot:1}}]"}}
 	if diff := cmp.Diff(want, message); diff != "" || strings.Contains(string(got.body), "quincetree") {
 		t.Errorf("%s: %s", got.body, diff)
 	}

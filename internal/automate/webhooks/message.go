@@ -39,6 +39,13 @@ type FailureSummary struct {
 	Step           *int       `json:"step"`
 	Reason         run.Reason `json:"reason"`
 	MayHaveWritten bool       `json:"may_have_written"`
+	// Differences name the fields for which a write was held.
+	Differences []HeldField `json:"differences,omitempty"`
+}
+
+// HeldField is a difference without its values. Its name is the contract's, since the one that was sent may hold an input.
+type HeldField struct {
+	Field string `json:"field"`
 }
 
 // SubjectPath is the page of what a delivery is about, or "" for a test.
@@ -88,6 +95,9 @@ func (w *Webhooks) describeRun(ctx context.Context, m *Message) error {
 	}
 	if m.Type == webhook.RunFailed && r.Failure != nil {
 		m.Data.Failure = &FailureSummary{Step: r.Failure.Step, Reason: r.Failure.Reason, MayHaveWritten: r.MayHaveWritten()}
+		for _, d := range r.Failure.Differences {
+			m.Data.Failure.Differences = append(m.Data.Failure.Differences, HeldField{Field: d.Name})
+		}
 		m.Text = fmt.Sprintf("A run on %s failed: %s.", r.Host, r.Failure.Reason.Words())
 	}
 	return err

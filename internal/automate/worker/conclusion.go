@@ -21,6 +21,8 @@ import (
 type changes struct {
 	outcome   *library.Outcome
 	recording *library.Recording
+	study     *library.Study
+	amendment *library.Edit
 	uses      []correction.Use
 	// secrets are the named secrets that a person gave while teaching.
 	secrets map[string]string

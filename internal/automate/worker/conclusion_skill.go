@@ -39,10 +39,27 @@ func (c *conclusion) storeSkill(ctx context.Context, q *db.Queries) (err error) 
 			return err
 		}
 	}
+	if study := c.changes.study; study != nil {
+		if current, err = c.keepStudy(ctx, q, *study); err != nil {
+			return err
+		}
+	}
 	if current.ID != "" {
 		c.ended.Skill = &run.SkillRef{ID: current.ID, Rev: current.Rev, State: current.State}
 	}
-	return nil
+	return c.amend(ctx, q)
+}
+
+// amend leaves the run with the revision that it replayed. A skill that has changed meanwhile is left alone.
+func (c *conclusion) amend(ctx context.Context, q *db.Queries) error {
+	if c.changes.amendment == nil {
+		return nil
+	}
+	revised, err := c.worker.options.Library.ReviseIn(ctx, q, *c.changes.amendment)
+	if err == nil {
+		c.addEvent(run.EventSkill, "recorded", say.Textf("A correction answers for the held write. %s", recordedWords(revised, true)))
+	}
+	return fault.IgnoreRefusal(err)
 }
 
 func (c *conclusion) countReplay(ctx context.Context, q *db.Queries, outcome library.Outcome) (library.Counted, error) {
@@ -76,6 +93,14 @@ func (c *conclusion) record(ctx context.Context, q *db.Queries, recording librar
 	c.ended.SetNote(say.Textf("%s", say.Own(recorded.Note)))
 	c.addEvent(run.EventSkill, "recorded", recordedWords(recorded.Skill, recorded.Revised))
 	return recorded.Skill, nil
+}
+
+func (c *conclusion) keepStudy(ctx context.Context, q *db.Queries, study library.Study) (skill.Skill, error) {
+	studied, kept, err := c.worker.options.Library.KeepStudy(ctx, q, study)
+	if kept {
+		c.addEvent(run.EventSkill, "recorded", say.Textf("This run has learned what the skill's steps send and show. %s", recordedWords(studied, false)))
+	}
+	return studied, err
 }
 
 func recordedWords(s skill.Skill, revised bool) say.Text {

@@ -73,3 +73,20 @@ func (x *execution) judgeCorrections(failure *run.Failure) {
 		}
 	}
 }
+
+// amendForNextRun gives the skill the corrections that answer for its held write, if the replay could not start again with them
+// because it had already written. Otherwise each run would make that earlier write, and then be held.
+func (x *execution) amendForNextRun(ctx context.Context, failure *run.Failure) {
+	if !failure.HeldFields() {
+		return
+	}
+	script := x.match.Script
+	amendment, ok := failure.Amend(script.Steps, x.corrections(ctx))
+	if !ok {
+		return
+	}
+	script.Steps = amendment.Steps
+	edit := packs.ContractEdit(script, amendment.Step)
+	edit.SkillID, edit.BaseRev, edit.By, edit.RunID = x.match.Skill.ID, x.match.Skill.Rev, x.by, x.id
+	x.changes.amendment = &edit
+}

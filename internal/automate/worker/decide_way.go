@@ -67,7 +67,7 @@ type replayChanges struct {
 	led, overruled bool
 	quarantined    bool
 	corrected      bool
-	// healed is set if a step was healed, or learned its effect.
+	// healed is set if a step was healed.
 	healed bool
 }
 

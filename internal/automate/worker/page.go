@@ -28,7 +28,7 @@ func (x *execution) openPage(ctx context.Context, host, taughtSignIn string) (er
 	x.host, x.hostCorrections = host, nil
 	options := replay.Options{
 		Task: x.task, Secrets: x.secrets, SecretHosts: x.secretHosts, Files: x.call.Files, StepTimeout: x.call.StepTimeout(),
-		SignedIn: x.signIn != nil, Journal: x.journal, Masker: x.masker,
+		SignedIn: x.signIn != nil, Journal: x.journal, Masker: x.masker, Digest: x.worker.store.Digest,
 		Corrections: x.corrections, Rehearse: x.call.Rehearse, Ask: x.coach.Ask,
 	}
 	if x.match.Skill.ApproveWrites {

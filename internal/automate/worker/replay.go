@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"rote/internal/automate/library"
 	"rote/internal/model/run"
 	"rote/internal/model/say"
 	"rote/internal/model/skill"
@@ -41,7 +42,9 @@ func (x *execution) replay(ctx context.Context, start string) error {
 		return x.handOver(ctx, failure)
 	}
 	if err == nil {
-		x.learnFromReplay()
+		x.learnFromReplay(steps)
+	} else {
+		x.amendForNextRun(ctx, failure)
 	}
 	return err
 }
@@ -98,21 +101,34 @@ func (x *execution) count(failure *run.Failure) {
 }
 
 // learnFromReplay keeps what a replay that succeeded has changed or seen for the first time.
-func (x *execution) learnFromReplay() {
+func (x *execution) learnFromReplay(replayed []skill.Step) {
 	script := x.match.Script
 	origin := replayChanges{
 		led:         x.coach.Led,
 		overruled:   x.coach.Overruled,
 		quarantined: x.match.Skill.State == skill.Quarantine,
 		corrected:   len(x.session.Applied()) > 0,
-		healed:      x.session.Revised() || lacksEffects(script.Steps),
+		healed:      x.session.Revised(),
 	}.origin()
 	if origin == "" {
+		x.study()
 		return
 	}
 	script.Steps = x.session.Steps()
 	if x.coach.Led {
 		script.Steps = x.session.Route()
 	}
+	script.Steps = skill.KeepDecisions(replayed, script.Steps)
 	x.learn(origin, x.match.Skill.Host, script)
+	if recording := x.changes.recording; recording != nil {
+		recording.Amended = x.session.Amended()
+	}
+}
+
+// study keeps the effects that a replay has learned for steps which lacked them. Equal values would not show which of them a field follows.
+func (x *execution) study() {
+	distinct := slices.Compact(slices.Sorted(slices.Values(x.task.Slots)))
+	if skill.NeedsStudy(x.match.Script.Steps) && len(distinct) == len(x.task.Slots) && x.session.Unlearnable().IsEmpty() {
+		x.changes.study = &library.Study{SkillID: x.match.Skill.ID, Rev: x.match.Skill.Rev, Steps: x.session.Steps()}
+	}
 }

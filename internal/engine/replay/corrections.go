@@ -28,6 +28,8 @@ type corrections struct {
 	log         eventLog
 
 	applied []Applied
+	// amendments are those that the session's steps came with.
+	amendments []run.Amendment
 	// revised is set if a correction changed a step.
 	revised bool
 }

@@ -2,8 +2,12 @@
 package correction
 
 import (
+	"cmp"
 	"encoding/json"
 	"strings"
+
+	"rote/internal/model/skill"
+	"rote/internal/platform/fault"
 )
 
 // Type is what a correction changes.
@@ -15,11 +19,17 @@ const (
 	ParameterChange   Type = "parameter_change"
 	TimingAdjust      Type = "timing_adjust"
 	CoordinatesAdjust Type = "coordinates_adjust"
+	ContractChange    Type = "contract_change"
 	Other             Type = "other"
 )
 
 // Types lists every type.
-var Types = []Type{TargetChange, ParameterChange, TimingAdjust, CoordinatesAdjust, Other}
+var Types = []Type{TargetChange, ParameterChange, TimingAdjust, CoordinatesAdjust, ContractChange, Other}
+
+// ErrUnknownType refuses a field that should name a type.
+func ErrUnknownType(field string) error {
+	return fault.Invalid(field, "must be target_change, parameter_change, timing_adjust, coordinates_adjust, contract_change or other")
+}
 
 // Unknown stands for an action, an element type or a session that nobody named.
 const Unknown = "unknown"
@@ -44,7 +54,12 @@ type Fix struct {
 	// Coordinates are measured from the element's top left corner, and Offset from its centre.
 	Coordinates *Point `json:"coordinates,omitempty"`
 	Offset      *Point `json:"offset,omitempty"`
-	Description string `json:"description"`
+	// Fields has the answers for a held write. Rote takes Write and the terms from the run that was held, and slots in them are that skill's own.
+	Fields         Answers         `json:"fields,omitempty"`
+	Write          *skill.Endpoint `json:"write,omitempty"`
+	OriginalTerms  []skill.Term    `json:"original_terms,omitempty"`
+	CorrectedTerms []skill.Term    `json:"corrected_terms,omitempty"`
+	Description    string          `json:"description"`
 }
 
 // Source is where a fix was made. In Rote's own runs the session is the run, the workflow the skill and the node the step.
@@ -87,10 +102,24 @@ func (f Fix) Identity() string {
 
 // Problem is equal for two fixes that answer the same problem. If their identities differ, they conflict.
 func (f Fix) Problem() string {
+	if f.Type == ContractChange {
+		fields := Answers{}
+		for name := range f.Fields {
+			fields[name] = ""
+		}
+		return Fix{Host: f.Host, Type: f.Type, Write: f.Write, Fields: fields, OriginalTerms: f.OriginalTerms}.Identity()
+	}
 	if f.Type == Other || f.OriginalTarget == nil && len(f.OriginalParams) == 0 {
 		return f.Identity()
 	}
 	return Fix{Host: f.Host, Type: f.Type, Action: f.Action, OriginalTarget: f.OriginalTarget, OriginalParams: f.OriginalParams}.Identity()
+}
+
+// AnswersFields reports whether a fix, as it was given, is one of a contract.
+func (f Fix) AnswersFields() bool { return f.givenType() == ContractChange }
+
+func (f Fix) givenType() Type {
+	return cmp.Or(Type(strings.ToLower(strings.TrimSpace(string(f.Type)))), f.inferredType())
 }
 
 func (f Fix) inferredType() Type {
@@ -103,6 +132,8 @@ func (f Fix) inferredType() Type {
 		return TimingAdjust
 	case f.Coordinates != nil || f.Offset != nil:
 		return CoordinatesAdjust
+	case len(f.Fields) > 0:
+		return ContractChange
 	}
 	return Other
 }

@@ -134,3 +134,26 @@ func TestRewordingTwiceChangesNothingMore(t *testing.T) {
 		t.Errorf("expects %q", got)
 	}
 }
+
+func TestACorrectedValueIsTheOneThatTheWriteMustCarry(t *testing.T) {
+	form := func(carried skill.Term) []skill.Step {
+		write := skill.Write{Class: skill.ClassWrite, Contract: &skill.Contract{Terms: []skill.Term{carried}}}
+		return []skill.Step{
+			{Action: skill.Fill, Target: &skill.Target{CSS: "#item"}, Value: "tea"},
+			{Action: skill.Click, Effect: &skill.Effect{Edition: skill.Edition, Writes: []skill.Write{write}}},
+		}
+	}
+	must := func(steps []skill.Step) string { return skill.TermWords(steps[1].Requests()[0].Terms()) }
+	typed, coded := form(skill.Term{Origin: skill.OriginInput, Value: "tea"}), form(skill.Term{Origin: skill.OriginFixed, Value: "17"})
+	c := Correction{ID: "c", Fix: Fix{Type: ParameterChange, CorrectedParams: TextParams(map[string]string{"value": "green tea"})}.At(typed[0], nil)}
+	own, _ := c.Revise(typed[0], nil)
+	lent, _ := c.Lend(typed[0], nil)
+	for name, steps := range map[string][]skill.Step{"own": c.Put(typed, 0, own), "lent": c.Put(typed, 0, lent), "in a run": c.Reword(c.Reword(typed))} {
+		if got := must(steps); got != "“green tea”" {
+			t.Errorf("%s: %s", name, got)
+		}
+	}
+	if c.Put(coded, 0, own)[1].Studied() || must(c.Put(coded, 0, lent)) != "“17”" {
+		t.Error("only the skill that a person corrected learns its contract again")
+	}
+}

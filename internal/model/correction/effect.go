@@ -14,7 +14,7 @@ func (f Fix) Made(step skill.Step, values []string) bool {
 	return f.Type == TargetChange && f.CorrectedTarget != nil && f.Matches(step, values)
 }
 
-// Reword returns steps whose learned confirmations name the fix's new literal where they named the old one. Doing so twice changes nothing more.
+// Reword returns steps whose learned confirmations and contracts name the fix's new literal where they named the old one. Doing so twice changes nothing more.
 func (f Fix) Reword(steps []skill.Step) []skill.Step {
 	literal := func(p Params) string { return skill.Loose(cmp.Or(p.Text("value"), p.Text("text"))) }
 	old, now := literal(f.OriginalParams), literal(f.CorrectedParams)
@@ -24,7 +24,7 @@ func (f Fix) Reword(steps []skill.Step) []skill.Step {
 		}
 		return strings.ReplaceAll(phrase, old, now)
 	}
-	steps = slices.Clone(steps)
+	steps = skill.Retyped(steps, f.OriginalParams.Text("value"), f.CorrectedParams.Text("value"))
 	for i, step := range steps {
 		if step.Effect == nil {
 			continue
@@ -41,6 +41,23 @@ func (f Fix) Reword(steps []skill.Step) []skill.Step {
 		}
 		e.Signs = e.Signs.MapPhrases(reword)
 		steps[i].Effect = &e
+	}
+	return steps
+}
+
+// Put returns the steps with one that the fix has changed, and with contracts that expect its new value.
+// Where a person has changed the value in this very skill, a contract that cannot follow is learned again.
+// Another target is meant to do the same as the old one, so it leaves the contracts as they are.
+func (f Fix) Put(steps []skill.Step, at int, corrected skill.Step) []skill.Step {
+	old := steps[at]
+	byPerson := len(corrected.Corrected) > 0 && !slices.Equal(corrected.Corrected, old.Corrected)
+	if byPerson && f.Type == ParameterChange {
+		return skill.WithStep(steps, at, corrected)
+	}
+	steps = slices.Clone(steps)
+	steps[at] = corrected
+	if old.Value != corrected.Value {
+		copy(steps[at:], skill.Retyped(steps[at:], old.Value, corrected.Value))
 	}
 	return steps
 }

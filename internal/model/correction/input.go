@@ -66,7 +66,7 @@ func (f Fix) Complete(session string) (Fix, error) {
 	if slices.Contains([]string{"null", "{}"}, string(canonical(f.Timing))) {
 		f.Timing = nil
 	}
-	f.Type = cmp.Or(Type(strings.ToLower(strings.TrimSpace(string(f.Type)))), f.inferredType())
+	f.Type = f.givenType()
 	f.Action, f.ElementType = cmp.Or(strings.TrimSpace(f.Action), Unknown), cmp.Or(strings.TrimSpace(f.ElementType), Unknown)
 	f.Description = cmp.Or(strings.TrimSpace(f.Description), DefaultDescription(session))
 	if strings.TrimSpace(f.Host) == "" {
@@ -85,7 +85,7 @@ func (f Fix) check() error {
 	point := f.clickPoint()
 	switch {
 	case !slices.Contains(Types, f.Type):
-		return fault.Invalid("correction_type", "must be target_change, parameter_change, timing_adjust, coordinates_adjust or other")
+		return ErrUnknownType("correction_type")
 	case !(f.WaitTime >= 0 && f.WaitTime*1000 <= skill.MaxWaitMS):
 		return fault.Invalid("wait_time", "must be from 0 to %d seconds", skill.MaxWaitMS/1000)
 	case point != nil && !(math.Abs(point.X) <= maxPixels && math.Abs(point.Y) <= maxPixels):
@@ -95,5 +95,5 @@ func (f Fix) check() error {
 	case strings.ContainsRune(f.Action+f.ElementType+f.FailureReason+f.Description, 0):
 		return fault.Invalid("", "a correction may not hold NUL characters")
 	}
-	return nil
+	return f.checkContract()
 }

@@ -96,6 +96,9 @@ func (f Fix) local(step skill.Step) Fix {
 
 // Matches reports whether a fix is about a step, in a run with these values, which may be nil.
 func (f Fix) Matches(step skill.Step, values []string) bool {
+	if f.Type == ContractChange { // it is about a write, whichever step sends that
+		return false
+	}
 	action := strings.ToLower(f.Action)
 	if action != Unknown && action != string(step.Action) && !slices.Contains(step.Action.Spec().Aliases, action) {
 		return false

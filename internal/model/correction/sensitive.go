@@ -43,6 +43,9 @@ func (f Fix) WithoutSensitive(clues ...string) (Fix, string) {
 	if found := secret.Detect(string(f.Timing)); found != "" {
 		kind, f.Timing = found, nil
 	}
+	if found := f.sensitiveInContract(); found != "" {
+		kind, f.Fields, f.Write, f.OriginalTerms, f.CorrectedTerms = found, nil, nil, nil, nil
+	}
 	for _, text := range []*string{&f.Description, &f.FailureReason, &f.ElementType, &f.Action} {
 		for _, value := range dropped {
 			*text = strings.ReplaceAll(*text, value, secret.Hidden)
@@ -53,7 +56,9 @@ func (f Fix) WithoutSensitive(clues ...string) (Fix, string) {
 		return f, ""
 	}
 	// Without what it replaced, it would match more than it was made for.
-	if len(dropped) > 0 || f.Type == TargetChange && (f.CorrectedTarget == nil || f.OriginalTarget == nil) {
+	lostTarget := f.Type == TargetChange && (f.CorrectedTarget == nil || f.OriginalTarget == nil)
+	lostFields := f.Type == ContractChange && f.Fields == nil
+	if len(dropped) > 0 || lostTarget || lostFields {
 		f.Type = Other
 	}
 	return f, "The correction held " + kind + ", which was not stored. A named secret, such as {{secret:password}}, can stand in its place."

@@ -6,7 +6,7 @@ import (
 )
 
 var typeWords = map[Type]string{
-	TargetChange: "Target", ParameterChange: "Value", TimingAdjust: "Wait", CoordinatesAdjust: "Click point", Other: "Note",
+	TargetChange: "Target", ParameterChange: "Value", TimingAdjust: "Wait", CoordinatesAdjust: "Click point", ContractChange: "Contract", Other: "Note",
 }
 
 // Words names a type for people.
@@ -26,6 +26,8 @@ func (f Fix) Words() say.Text { return say.Textf("%s → %s", f.before(), f.afte
 
 func (f Fix) before() say.Text {
 	switch {
+	case f.Type == ContractChange:
+		return f.contractBefore()
 	case f.Type == ParameterChange && len(f.OriginalParams) > 0:
 		return f.placed(f.OriginalParams)
 	case f.OriginalTarget == nil && f.Action != Unknown && f.Action != "":
@@ -40,6 +42,8 @@ func (f Fix) after() say.Text {
 		return f.CorrectedTarget.words()
 	case f.Type == ParameterChange:
 		return f.placed(f.CorrectedParams)
+	case f.Type == ContractChange:
+		return f.contractWords(f.Terms)
 	case f.Type == TimingAdjust:
 		return say.Textf("wait up to %g s longer", f.Wait().Seconds())
 	case f.Type == CoordinatesAdjust && point != nil:

@@ -12,9 +12,9 @@ type Difference struct {
 	Sent string `json:"sent"`
 
 	// Name is the Field of the contract's terms for it. A field that is new has none yet.
-	Name string `json:"name,omitempty"`
+	Name string `json:"-"`
 	// CanAccept is set if the sent value may become the taught one. It may not where an input or a record decides the value.
-	CanAccept bool `json:"can_accept,omitempty"`
+	CanAccept bool `json:"-"`
 	// Accept are the terms that then replace all those of the name. They are as safe to store as a contract.
-	Accept []skill.Term `json:"accept,omitempty"`
+	Accept []skill.Term `json:"-"`
 }

@@ -189,7 +189,10 @@ func (f *Failure) Masked(mask func(string) string) *Failure {
 	if f == nil {
 		return nil
 	}
-	masked := &Failure{Step: f.Step, Reason: f.Reason}
+	masked := &Failure{Step: f.Step, Reason: f.Reason, Write: f.maskedWrite(mask)}
+	for _, d := range f.Differences {
+		masked.Differences = append(masked.Differences, d.masked(mask))
+	}
 	masked.reword(f.Fact().Masked(mask), f.Advice)
 	for _, awaited := range f.Awaited {
 		masked.Awaited = append(masked.Awaited, mask(awaited))

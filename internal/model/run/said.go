@@ -51,7 +51,7 @@ func (f *Failure) said() []string {
 			return text
 		})
 	}
-	return said
+	return append(said, f.saidInDifferences()...)
 }
 
 // distinct drops empty and repeated texts, and keeps the order.

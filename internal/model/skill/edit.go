@@ -106,7 +106,10 @@ func encodeSlots(address string) string {
 
 // WithStart returns the script with another start address.
 func (s Script) WithStart(address string) Script {
-	s.Start = encodeSlots(strings.TrimSpace(address))
+	address = encodeSlots(strings.TrimSpace(address))
+	if address != s.Start { // another page brings other fixed values
+		s.Start, s.Steps = address, withoutContracts(s.Steps)
+	}
 	return s
 }
 
@@ -149,6 +152,7 @@ func Edit(old Script, edits []StepEdit) (Edited, error) {
 		}
 	}
 	followValues(edited.Steps, before)
+	followContracts(edited.Steps, old.Steps, origins)
 	edited.Cautions = cautions(old.Steps, edited.Steps, origins)
 	return edited, nil
 }
@@ -213,7 +217,7 @@ func (s Script) WithSecret(name, value string) Script {
 	s.Steps = slices.Clone(s.Steps)
 	for i, step := range s.Steps {
 		step.Value, step.Text = ReferTo(step.Value, name, value), ReferTo(step.Text, name, value)
-		step.Effect = step.Effect.replacing(value, "#", "")
+		step.Effect = step.Effect.replacing(value, "#", "").referringTo(name, value)
 		s.Steps[i] = step
 	}
 	return s

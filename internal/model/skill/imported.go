@@ -33,13 +33,16 @@ func Adopt(wording string, script Script) (Task, Draft, error) {
 		if err := step.Target.checkDescription(0); err != nil {
 			return Task{}, Draft{}, fault.Under(fmt.Sprintf("steps[%d].target", i), err)
 		}
+		if err := step.checkRequests(); err != nil {
+			return Task{}, Draft{}, fault.Under(fmt.Sprintf("steps[%d].effect", i), err)
+		}
 		step = step.mapText(func(p part, text string) string {
 			if p == partHint && secret.DetectInURL(text) != "" {
 				return ""
 			}
 			return text
 		})
-		step.Effect = step.Effect.redacted()
+		step.Effect = step.Effect.redacted().WithoutTerms(func(t Term) bool { return t.Sensitive() != "" })
 		script.Steps[i] = step
 	}
 	return Redraft(wording, script)

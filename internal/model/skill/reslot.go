@@ -78,7 +78,7 @@ func (s Script) renumbered(to func(slot int) int) Script {
 			}
 			return Renumber(template, to)
 		})
-		s.Steps[i].Effect = step.Effect.renumbered(to)
+		s.Steps[i].Effect = step.Effect.renumbered(to).mapRequests(func(w Write) Write { return w.renumbered(to) })
 	}
 	return s
 }
@@ -89,6 +89,7 @@ func (s Script) blanked(literals []string) Script {
 	if len(b.all()) == 0 {
 		return s
 	}
+	old := s
 	s.Start, s.Steps = b.addressTemplate(s.Start), slices.Clone(s.Steps)
 	justTyped := false
 	for i, step := range s.Steps {
@@ -101,6 +102,10 @@ func (s Script) blanked(literals []string) Script {
 		}
 		b.Done(step)
 		s.Steps[i], justTyped = step, step.Action.Has(Types) || justTyped && step.Action == Scroll
+	}
+	followContracts(s.Steps, old.Steps, inPlace(len(s.Steps)))
+	if s.Start != old.Start { // what was fixed now comes with a record
+		s.Steps = withoutContracts(s.Steps)
 	}
 	return s
 }

@@ -56,6 +56,7 @@ type Write struct {
 	ByPerson bool `json:"by_person,omitempty"`
 	// Contract is nil until Rote has seen the write leave in a good run.
 	Contract *Contract `json:"contract,omitempty"`
+	Decided  Decided   `json:"decided,omitzero"`
 }
 
 // UnmarshalJSON also reads a write of library format 1, which says only whether it was the step's work.

@@ -67,6 +67,14 @@ func IgnoreNotFound(err error) error {
 	return err
 }
 
+// IgnoreRefusal returns nil for an invalid or conflicting change, where that change was only worth trying. Other errors pass through.
+func IgnoreRefusal(err error) error {
+	if Is(err, KindInvalid) || Is(err, KindConflict) {
+		return nil
+	}
+	return err
+}
+
 // Under places a fault's field inside a parent field. Other errors pass through.
 func Under(parent string, err error) error {
 	found, ok := errors.AsType[*Error](err)

@@ -1,0 +1,116 @@
+package skill
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"rote/internal/platform/fault"
+	"rote/internal/platform/secret"
+)
+
+// The limits of what a file may say of a step's requests.
+const (
+	maxRequests    = 200
+	maxTerms       = 10_000
+	maxFieldLength = 2000
+)
+
+// Classes lists every class of request.
+var Classes = []Class{ClassWrite, ClassDraft, ClassRead, ClassHousekeeping}
+
+// FieldOrigins lists every origin of a field, in the order in which people are shown them.
+var FieldOrigins = []FieldOrigin{OriginInput, OriginFixed, OriginAny, OriginRecord, OriginGenerated}
+
+func (c Class) validate() error {
+	if !slices.Contains(Classes, c) {
+		return fault.Invalid("class", "must be write, draft, read or housekeeping")
+	}
+	return nil
+}
+
+// Validate checks a term that Rote may not have written.
+func (t Term) Validate() error {
+	_, knownForm := formWords[t.Form]
+	_, knownSource := sourceWords[t.Source]
+	switch {
+	case !slices.Contains(FieldOrigins, t.Origin):
+		return fault.Invalid("origin", "must be input, record, generated, fixed or vary")
+	case !knownForm:
+		return fault.Invalid("form", "is not a form that this Rote knows")
+	case !knownSource:
+		return fault.Invalid("source", "is not a source that this Rote knows")
+	case len(t.Field) > maxFieldLength:
+		return fault.Invalid("field", "is longer than %d bytes", maxFieldLength)
+	case len(t.Value) > MaxValueLength:
+		return fault.Invalid("value", "is longer than %d bytes", MaxValueLength)
+	case len(t.Digest+t.Chance+t.Factor+t.Order) > maxTextLength:
+		return fault.Invalid("", "has more than %d bytes of digest, chance, factor and order", maxTextLength)
+	case t.Origin == OriginRecord && t.Value != "":
+		return fault.Invalid("value", "must be left out, since a record's value is never stored")
+	case strings.ContainsRune(t.Field+t.Value+t.Digest+t.Chance+t.Factor+t.Order, 0):
+		return fault.Invalid("", "may not hold NUL characters")
+	}
+	return nil
+}
+
+// checkRequests validates the requests of a step from a file.
+func (s Step) checkRequests() error {
+	if len(s.Requests()) > maxRequests {
+		return fault.Invalid("writes", "has %d requests; the limit is %d", len(s.Requests()), maxRequests)
+	}
+	for i, request := range s.Requests() {
+		if err := request.check(); err != nil {
+			return fault.Under(fmt.Sprintf("writes[%d]", i), err)
+		}
+	}
+	return nil
+}
+
+func (w Write) check() error {
+	if count := len(w.allTerms()); count > maxTerms {
+		return fault.Invalid("contract", "has %d terms; the limit is %d", count, maxTerms)
+	}
+	for _, list := range []struct {
+		name  string
+		terms []Term
+	}{{"contract.terms", w.Terms()}, {"decided.taught", w.Decided.Taught}, {"decided.waiting", w.Decided.Waiting}} {
+		for i, term := range list.terms {
+			if err := term.Validate(); err != nil {
+				return fault.Under(fmt.Sprintf("%s[%d]", list.name, i), err)
+			}
+		}
+	}
+	if w.Class == "" {
+		return nil
+	}
+	return w.Class.validate()
+}
+
+// Sensitive names the kind of sensitive text that a term spells out, or returns "".
+func (t Term) Sensitive() string {
+	value := strings.TrimSpace(literalPart(t.Value) + " " + t.Chance)
+	// A switch such as change_password=1 is named like a secret, and is none.
+	if len(value) >= minSecretLength && secret.SensitiveField(value, t.Field) {
+		return "what was sent in a password-like field"
+	}
+	if kind := secret.Detect(value); kind != "" {
+		return kind
+	}
+	return secret.Detect(literalPart(t.Field))
+}
+
+const minSecretLength = 3
+
+// Adoptable returns a script from a file without the terms that are of no use here: those that need a value which its task
+// does not have, and the hashes of another install's key.
+func (s Script) Adoptable(slots int, ownDigest func(string) bool) Script {
+	s.Steps = slices.Clone(s.Steps)
+	for i, step := range s.Steps {
+		s.Steps[i].Effect = step.Effect.WithoutTerms(func(t Term) bool {
+			unknownSlot := slices.ContainsFunc(t.slots(), func(slot int) bool { return slot < 0 || slot >= slots })
+			return unknownSlot || t.Digest != "" && !ownDigest(t.Digest)
+		})
+	}
+	return s
+}

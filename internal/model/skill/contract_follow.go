@@ -1,0 +1,268 @@
+package skill
+
+import (
+	"slices"
+	"strings"
+)
+
+// mapRequests returns a copy of an effect with each request changed. One that loses its contract has the step studied again.
+func (e *Effect) mapRequests(change func(Write) Write) *Effect {
+	if e == nil || len(e.Writes) == 0 {
+		return e
+	}
+	c := *e
+	c.Writes = slices.Clone(e.Writes)
+	for i, old := range e.Writes {
+		c.Writes[i] = change(old)
+		if c.Writes[i].AwaitsStudy() && !old.AwaitsStudy() || c.Writes[i].Contract == nil && old.Contract != nil {
+			c.Edition = 0
+		}
+	}
+	return &c
+}
+
+// AwaitsStudy reports whether a write lacks its contract, or a term of it.
+func (w Write) AwaitsStudy() bool {
+	if w.Contract == nil {
+		return w.Class.Changes() || w.Required()
+	}
+	return slices.ContainsFunc(w.Terms(), Term.isUnlearned)
+}
+
+// isUnlearned reports whether the term only stands in for one that the next good run learns.
+func (t Term) isUnlearned() bool { return t.Origin == OriginAny && !t.ByPerson }
+
+// withoutContract returns a write that learns its contract again, and then gets back what people have decided.
+func (w Write) withoutContract() Write {
+	waiting := w.personsTerms()
+	var taught []Term
+	for _, term := range w.Decided.Taught {
+		if term.Origin == OriginInput {
+			taught = append(taught, term.Bare())
+		}
+	}
+	w.Contract, w.Decided = nil, Decided{Taught: taught, Waiting: waiting}
+	return w
+}
+
+func (w Write) allTerms() []Term {
+	return slices.Concat(w.Terms(), w.Decided.Taught, w.Decided.Waiting)
+}
+
+// MapTerms returns the write with each term changed, also those that are not in force.
+func (w Write) MapTerms(change func(Term) Term) Write {
+	each := func(terms []Term) []Term {
+		terms = slices.Clone(terms)
+		for i := range terms {
+			terms[i] = change(terms[i])
+		}
+		return terms
+	}
+	w.Decided = Decided{Taught: each(w.Decided.Taught), Waiting: each(w.Decided.Waiting)}
+	if w.Contract == nil {
+		return w
+	}
+	return w.withContract(each(w.Terms()))
+}
+
+// MapTerms is Write.MapTerms for each request of an effect.
+func (e *Effect) MapTerms(change func(Term) Term) *Effect {
+	return e.mapRequests(func(w Write) Write { return w.MapTerms(change) })
+}
+
+// WithoutTerms returns an effect without the terms that may not be kept. Their fields go unchecked until the next good run
+// learns them again. The other fields stay checked, unless the fault is in a field's name.
+func (e *Effect) WithoutTerms(unwanted func(Term) bool) *Effect {
+	return e.mapRequests(func(w Write) Write {
+		for _, field := range fieldsOf(termsWhere(w.allTerms(), unwanted)) {
+			w = w.withoutField(field, unwanted)
+		}
+		return w
+	})
+}
+
+func (w Write) withoutField(field string, unwanted func(Term) bool) Write {
+	inName := unwanted(Term{Field: field})
+	if inName {
+		w = w.withoutContract()
+	}
+	w.Decided.Waiting = termsWhere(w.Decided.Waiting, func(t Term) bool { return !unwanted(t) })
+	if slices.ContainsFunc(TermsOf(w.Terms(), field), unwanted) {
+		w = w.withTerms(field, Varying(field))
+	}
+	w.Decided.Taught = termsWithout(w.Decided.Taught, field)
+	return w
+}
+
+// holds reports whether a term spells out a text, in any letter case.
+func (t Term) holds(text string) bool {
+	spelled := strings.ToLower(literalPart(t.Field + " " + t.Value + " " + t.Chance))
+	return ContainsWhole(spelled, strings.ToLower(text))
+}
+
+func (t Term) slots() []int {
+	if t.Origin == OriginInput {
+		return slotsIn(t.Field + " " + t.Value)
+	}
+	return slotsIn(t.Field)
+}
+
+// renumbered returns a write with other numbers for its slots. A contract that needs one which is gone is learned again.
+func (w Write) renumbered(to func(slot int) int) Write {
+	lostSlot := func(t Term) bool { return slices.ContainsFunc(t.slots(), func(slot int) bool { return to(slot) < 0 }) }
+	if slices.ContainsFunc(w.allTerms(), lostSlot) {
+		w = w.withoutContract()
+		kept := func(t Term) bool { return !lostSlot(t) }
+		w.Decided = Decided{Taught: termsWhere(w.Decided.Taught, kept), Waiting: termsWhere(w.Decided.Waiting, kept)}
+	}
+	return w.MapTerms(func(t Term) Term {
+		t.Field = Renumber(t.Field, to)
+		if t.Origin == OriginInput {
+			t.Value = Renumber(t.Value, to)
+		}
+		return t
+	})
+}
+
+// carries reports whether a term is all of what a step typed, in a form that another text can take too.
+func (t Term) carries(typed string) bool {
+	return t.Origin == OriginInput && t.Form != AsChoice && t.Value == typed
+}
+
+// Retyped returns steps whose writes must carry one text where they carried another. Doing so twice changes nothing more.
+func Retyped(steps []Step, old, typed string) []Step {
+	steps = slices.Clone(steps)
+	for i := range steps {
+		steps[i].Effect = steps[i].Effect.MapTerms(func(t Term) Term {
+			if old != "" && typed != "" && t.carries(old) {
+				t.Value, t.Chance = typed, ""
+			}
+			return t
+		})
+	}
+	return steps
+}
+
+// WithStep returns the steps with one replaced, and with contracts that fit the change.
+func WithStep(old []Step, index int, step Step) []Step {
+	steps := slices.Clone(old)
+	steps[index] = step
+	followContracts(steps, old, inPlace(len(old)))
+	return steps
+}
+
+func inPlace(count int) []int {
+	origins := make([]int, count)
+	for i := range origins {
+		origins[i] = i
+	}
+	return origins
+}
+
+// followContracts fits the contracts of edited steps to what the steps now enter. origins gives each step's old one, or -1.
+// A contract is kept wherever it can be told what has changed, since the run that learns one checks only its inputs.
+func followContracts(steps, old []Step, origins []int) {
+	for at, origin := range origins {
+		if origin < 0 || len(steps[at].Requests()) == 0 {
+			continue
+		}
+		retyped, known := retypedBefore(steps[:at+1], old[:origin+1], origins)
+		steps[at].Effect = steps[at].Effect.mapRequests(func(w Write) Write {
+			if w.Contract == nil {
+				return w
+			}
+			if !known || !w.canFollow(retyped) {
+				return w.withoutContract()
+			}
+			return w.MapTerms(func(t Term) Term {
+				if typed, changed := retyped[t.Value]; changed && t.carries(t.Value) {
+					t.Value, t.Chance = typed, ""
+				}
+				return t
+			})
+		})
+	}
+}
+
+// retypedBefore compares the steps that lead up to a write with those that did. It returns the texts that are typed in place of others.
+// known is false if anything else has changed that the write may carry.
+func retypedBefore(steps, old []Step, origins []int) (retyped map[string]string, known bool) {
+	origins = origins[:len(steps)]
+	for i, step := range old {
+		if shapesWrites(step) && !slices.Contains(origins, i) {
+			return nil, false
+		}
+	}
+	retyped = map[string]string{}
+	for i, step := range steps {
+		switch origin := origins[i]; {
+		case !shapesWrites(step):
+		case origin < 0, origin >= len(old), !sameChoice(old[origin], step):
+			return nil, false
+		case old[origin].Value == step.Value:
+		case !step.Action.Has(Types), typedTwice(old, origin):
+			return nil, false
+		default:
+			retyped[old[origin].Value] = step.Value
+		}
+	}
+	return retyped, true
+}
+
+// shapesWrites reports whether a step can bear on what a later write carries.
+func shapesWrites(s Step) bool {
+	closesPopup := s.Effect != nil && s.Effect.Popup
+	return s.Action.Has(MayWrite|Navigates) && !closesPopup
+}
+
+// sameChoice reports whether two steps go to the same place and pick the same things. A button may have another name, and must still send the same.
+func sameChoice(a, b Step) bool {
+	choice := func(s Step) Step {
+		s.Value, s.WaitMS, s.Offset = "", 0, nil
+		if t := s.Target; t != nil && t.Role == "button" && !HasSlot(t.Name) {
+			s.Target = &Target{Within: t.Within, Frame: t.Frame}
+		}
+		return s
+	}
+	return SameStep(choice(a), choice(b))
+}
+
+// typedTwice reports whether another step enters the same text, so that a term does not say which of them it follows.
+func typedTwice(steps []Step, index int) bool {
+	sameValue := func(s Step) bool { return s.Value == steps[index].Value }
+	return slices.ContainsFunc(steps[:index], sameValue) || slices.ContainsFunc(steps[index+1:], sameValue)
+}
+
+// canFollow reports whether each retyped text shows in the contract only as the whole of an input.
+func (w Write) canFollow(retyped map[string]string) bool {
+	for old := range retyped {
+		literal := strings.TrimSpace(literalPart(old))
+		carried := slices.ContainsFunc(w.allTerms(), func(t Term) bool { return t.carries(old) })
+		elsewhere := slices.ContainsFunc(w.allTerms(), func(t Term) bool {
+			return !t.carries(old) && (t.holds(literal) || t.Origin == OriginInput && HasSlot(old) && strings.Contains(t.Value, old))
+		})
+		if elsewhere || !carried {
+			return false
+		}
+	}
+	return true
+}
+
+// withoutContracts returns steps whose writes learn their contracts again.
+func withoutContracts(steps []Step) []Step {
+	steps = slices.Clone(steps)
+	for i := range steps {
+		steps[i].Effect = steps[i].Effect.mapRequests(Write.withoutContract)
+	}
+	return steps
+}
+
+// referringTo returns an effect whose contracts name a secret where they had its value.
+func (e *Effect) referringTo(name, value string) *Effect {
+	return e.MapTerms(func(t Term) Term {
+		if t.Origin == OriginInput {
+			t.Value = ReferTo(t.Value, name, value)
+		}
+		return t
+	}).WithoutTerms(func(t Term) bool { return t.holds(value) })
+}

@@ -1,0 +1,91 @@
+package skill
+
+import (
+	"fmt"
+	"slices"
+)
+
+// Bare returns a term with no more than tells it from others in any skill: its field, its origin and any fixed value.
+func (t Term) Bare() Term {
+	bare := Term{Field: t.Field, Origin: t.Origin}
+	if t.Origin == OriginFixed {
+		bare.Value, bare.Digest = t.Value, t.Digest
+	}
+	return bare
+}
+
+func (t Term) isEmpty() bool { return t.Origin == OriginFixed && t.Value == "" && t.Digest == "" }
+
+// SameTerms reports whether two lists have the same bare terms, in any order. A field that must be empty counts as none.
+func SameTerms(a, b []Term) bool { return slices.Equal(termKeys(a), termKeys(b)) }
+
+func termKeys(terms []Term) (keys []string) {
+	for _, term := range terms {
+		if bare := term.Bare(); !bare.isEmpty() {
+			keys = append(keys, fmt.Sprintf("%q %q %q %q", bare.Field, bare.Origin, bare.Value, bare.Digest))
+		}
+	}
+	slices.Sort(keys)
+	return keys
+}
+
+// Studied reports whether the step's effect holds all that Rote looks for today.
+func (s Step) Studied() bool { return s.Effect != nil && s.Effect.Edition >= Edition }
+
+// NeedsStudy reports whether a good run of the steps would learn something that they lack.
+func NeedsStudy(steps []Step) bool {
+	return slices.ContainsFunc(steps, func(s Step) bool { return !s.Studied() })
+}
+
+// SameWrites reports whether two takes of the same steps send the same writes, with the same fixed values and decisions.
+// A take that has yet to learn its effects says nothing against the other.
+func SameWrites(a, b []Step) bool {
+	corrected := func(s Step) bool { return len(s.Corrected)+len(s.Lent) > 0 }
+	if both := slices.Concat(a, b); NeedsStudy(both) || slices.ContainsFunc(both, corrected) {
+		return true
+	}
+	return slices.EqualFunc(requiredWrites(a), requiredWrites(b), sameWrite)
+}
+
+func requiredWrites(steps []Step) (writes []Write) {
+	for _, step := range steps {
+		writes = append(writes, step.Requests()...)
+	}
+	writes = slices.DeleteFunc(writes, func(w Write) bool { return !w.Required() })
+	// A step's requests may leave in another order each time.
+	slices.SortStableFunc(writes, func(a, b Write) int { return slices.Compare(a.Endpoint().parts(), b.Endpoint().parts()) })
+	return writes
+}
+
+func (e Endpoint) parts() []string { return []string{e.Method, e.Path, e.Operation} }
+
+// sameWrite leaves out how the other fields were explained, which may depend on the values that were taught with.
+func sameWrite(a, b Write) bool {
+	if a.Endpoint() != b.Endpoint() {
+		return false
+	}
+	if a.Contract == nil || b.Contract == nil {
+		return true
+	}
+	byChance := fieldsOf(termsWhere(slices.Concat(a.Terms(), b.Terms()), func(t Term) bool { return t.Chance != "" }))
+	settled := func(t Term) bool {
+		return t.Origin == OriginAny || t.Origin == OriginFixed && !slices.Contains(byChance, t.Field)
+	}
+	return SameTerms(termsWhere(a.Terms(), settled), termsWhere(b.Terms(), settled))
+}
+
+// WithStudies returns steps in which each that was not studied has the effect that a good run of them has seen.
+// changed is false if that run has nothing to add.
+func WithStudies(steps, run []Step) (studied []Step, changed bool) {
+	if !slices.EqualFunc(steps, run, SameStep) {
+		return steps, false
+	}
+	studied = slices.Clone(steps)
+	for i, step := range steps {
+		learned := run[i].Studied() || step.Effect == nil && run[i].Effect != nil
+		if learned && !step.Studied() {
+			studied[i], changed = run[i], true
+		}
+	}
+	return KeepDecisions(steps, studied), changed
+}
