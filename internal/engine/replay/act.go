@@ -28,6 +28,7 @@ type actor struct {
 	secrets    *secrets
 	gatekeeper *gatekeeper
 	ledger     *ledger
+	subjects   *subjects
 
 	// baseline is the page's text before the last step that may write, and acted is set once there has been one.
 	baseline []observed.Text
@@ -55,7 +56,7 @@ func (act *actor) use(ctx context.Context, a *attempt, input func(context.Contex
 		if !last && act.waiter.scriptsComing() {
 			return wait.Briefly("the page's scripts to load")
 		}
-		if err := act.prepare(ctx, a); err != nil || a.outcome.skipped {
+		if err := act.prepare(ctx, a, last); err != nil || a.outcome.skipped {
 			return err
 		}
 		return input(ctx, aim)
@@ -95,8 +96,11 @@ func (act *actor) notReady(ctx context.Context, a *attempt, dismissed *dismissal
 }
 
 // prepare makes the last checks before input, and notes how the page stands.
-func (act *actor) prepare(ctx context.Context, a *attempt) (err error) {
+func (act *actor) prepare(ctx context.Context, a *attempt, last bool) (err error) {
 	if err := act.inspect(ctx, a); err != nil || a.outcome.skipped {
+		return err
+	}
+	if err := act.subjects.await(ctx, a, last); err != nil {
 		return err
 	}
 	if a.Learned == nil || a.Learned.Wrote() {

@@ -25,6 +25,7 @@ type attempt struct {
 	input   input
 	gated   gated
 	outcome outcome
+	subject surveyed
 }
 
 // input is when a step first reached the page.

@@ -91,6 +91,7 @@ func (s *Session) keep(a *attempt) {
 	}
 	step := a.Template
 	a.outcome.kept, step.Effect = true, cmp.Or(a.outcome.refreshed, a.Learned, &a.Seen)
+	step.Effect = s.subjects.stepDone(a, step)
 	s.blanker.Done(step)
 	s.history.taken = append(s.history.taken, &taken{step: step, from: a.From, to: s.page.URL(), inert: a.outcome.inert, positional: a.located.positional})
 	s.fields.stepDone(a, step.Effect)

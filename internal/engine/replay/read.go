@@ -21,14 +21,15 @@ const maxReadBytes = 2 << 20
 
 // reader performs the steps that only look at the page.
 type reader struct {
-	page    *browser.Page
-	values  skill.Values
-	judge   evidence.Judge
-	log     eventLog
-	waiter  *waiter
-	locator *locator
-	signIn  *signIn
-	ledger  *ledger
+	page     *browser.Page
+	values   skill.Values
+	judge    evidence.Judge
+	log      eventLog
+	waiter   *waiter
+	locator  *locator
+	signIn   *signIn
+	ledger   *ledger
+	subjects *subjects
 
 	outputs map[string]run.Output
 }
@@ -88,6 +89,9 @@ func (r *reader) read(ctx context.Context, a *attempt) error {
 		if err := r.locator.locate(ctx, a, search, last); err != nil {
 			return err
 		}
+		if err := r.subjects.survey(ctx, a); err != nil {
+			return err
+		}
 		fetching = fetching || r.waiter.loading()
 		reading, err := a.el.Read(ctx, readOptions(a))
 		if err != nil {
@@ -109,6 +113,9 @@ func (r *reader) read(ctx context.Context, a *attempt) error {
 			return err
 		}
 		if err := evidence.CheckBlank(&a.Step, seen, reading); err != nil {
+			return err
+		}
+		if err := r.subjects.check(ctx, a, &reading, last); err != nil {
 			return err
 		}
 		if a.Learned == nil {

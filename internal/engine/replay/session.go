@@ -73,6 +73,7 @@ type Session struct {
 	locator     *locator
 	fields      *fields
 	ledger      *ledger
+	subjects    *subjects
 	actor       *actor
 	reader      *reader
 	verifier    *verifier
@@ -106,6 +107,8 @@ func New(ctx context.Context, page *browser.Page, options Options) *Session {
 		page: page, values: values, judge: judge, log: log, outputs: map[string]run.Output{},
 		waiter: s.waiter, locator: s.locator, signIn: s.signIn, ledger: s.ledger,
 	}
+	s.subjects = newSubjects(page, s.waiter, log)
+	s.actor.subjects, s.reader.subjects = s.subjects, s.subjects
 	s.verifier = &verifier{page: page, judge: judge, waiter: s.waiter, fields: s.fields, gatekeeper: s.gatekeeper}
 
 	page.Monitor.SetHooks(browser.Hooks{Allow: func(r observed.Request) observed.Permit { return s.gatekeeper.allow(ctx, r) }, Answer: s.gatekeeper.answer})
@@ -127,6 +130,7 @@ func (s *Session) Page() *browser.Page { return s.page }
 
 // Open goes to the address where the run starts, which may be a template. With learn, it also waits for the page to settle.
 func (s *Session) Open(ctx context.Context, address string, learn bool) error {
+	s.subjects.opened(s.Template(s.log.values.FillURL(address)))
 	a := s.attempt(-1, skill.Step{Action: skill.Navigate, URL: address}, nil)
 	if !learn {
 		a.Learned = &skill.Effect{}

@@ -60,7 +60,7 @@ type Filter struct {
 	At     string `json:"at"`
 	Chosen string `json:"chosen"`
 	Index  int    `json:"index,omitempty"`
-	// Date is set if it was set to a date or a period, which may move on: YYYY-MM-DD, YYYY, or 0000 for a month without a year.
+	// Date is set if it was set to a date or a period, which may move on: YYYY-MM-DD, YYYY-MM, YYYY, or 0 for a month without a year.
 	Date string `json:"date,omitempty"`
 	// Doubtful is set if the control may be a field of the record at the start address, and no filter.
 	Doubtful bool `json:"doubtful,omitempty"`
