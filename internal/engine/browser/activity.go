@@ -23,8 +23,10 @@ type Monitor struct {
 	proxy   *proxy
 	// folder is where Chromium saves downloads.
 	folder string
-	wake   func()
-	hooks  Hooks
+	// dropsDownloads is set if they are not wanted.
+	dropsDownloads bool
+	wake           func()
+	hooks          Hooks
 	// blank is an address that is answered with an empty document, for restoring its origin's storage.
 	blank string
 

@@ -26,8 +26,8 @@ func (w wireRequest) header(name string) string {
 	return ""
 }
 
-// read returns the request with its body's fields.
-func (w wireRequest) read() skill.Request {
+// read returns the request with its body's fields. charset is that of the document that sends it, and may be empty.
+func (w wireRequest) read(charset string) skill.Request {
 	var body []byte
 	withheld := w.HasBody && len(w.Body) == 0
 	for _, entry := range w.Body {
@@ -35,6 +35,9 @@ func (w wireRequest) read() skill.Request {
 		withheld = withheld || entry.Bytes == nil
 	}
 	contentType := w.header("Content-Type")
+	if charset != "" && contentType != "" && !strings.Contains(contentType, "charset=") {
+		contentType += "; charset=" + charset
+	}
 	reading := payload.Read(contentType, body)
 	// What Chromium leaves out of a multipart form is its files, whose content is not wanted.
 	onlyFilesWithheld := len(body) > 0 && strings.HasPrefix(contentType, "multipart/")

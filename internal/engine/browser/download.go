@@ -34,6 +34,11 @@ func (m *Monitor) downloadProgressed(_ session, event downloadEvent) {
 		return
 	}
 	download := m.downloads[index]
+	if m.dropsDownloads {
+		send(m.root, cdpbrowser.CancelDownload, cdpbrowser.CancelDownloadParams{GUID: event.ID, BrowserContextID: m.context})
+		_ = os.Remove(filepath.Join(m.folder, filepath.Base(event.ID))) // a small one may be whole already
+		return
+	}
 	if !download.TooLarge && (max(event.Total, event.Received) > observed.MaxDownloadBytes || index >= observed.MaxDownloads) {
 		download.TooLarge = true
 		send(m.root, cdpbrowser.CancelDownload, cdpbrowser.CancelDownloadParams{GUID: event.ID, BrowserContextID: m.context})

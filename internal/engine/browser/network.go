@@ -123,7 +123,7 @@ func (m *Monitor) requestPaused(from session, event pause) {
 // decide puts a paused request to the hook, and lets it go or stops it.
 func (m *Monitor) decide(from session, event pause, request *loggedRequest, redirected bool) {
 	defer m.wake()
-	permit := m.ask(request, event.Request.read(), redirected)
+	permit := m.ask(request, event.Request.read(m.tabs.charsetOf(event.Frame)), redirected)
 	if permit == observed.Refuse {
 		// Aborting leaves the page as it was, where any other reason would show an error page.
 		send(from, fetch.FailRequest, fetch.FailRequestParams{RequestID: event.ID, ErrorReason: network.ErrorReasonAborted})

@@ -123,6 +123,17 @@ func TestBodies(t *testing.T) {
 	})
 }
 
+func TestAFormIsReadInItsDocumentsEncoding(t *testing.T) {
+	overBoth(t, func(t *testing.T, open func(routes) *visit) {
+		v := open(routes{"/": serve("text/html", `<meta charset=Shift_JIS><form method=post action=/refused><input name=city></form>`)})
+		v.run(`document.forms[0].city.value = '東京'`)
+		v.run(`document.forms[0].submit()`)
+		if got := pairs(v.logged("/refused", isHeld).Body); got != "city=東京" {
+			t.Errorf("the form has %q", got)
+		}
+	})
+}
+
 func TestARedirectIsAskedAboutAsWhatItSends(t *testing.T) {
 	overBoth(t, func(t *testing.T, open func(routes) *visit) {
 		v := open(routes{

@@ -23,7 +23,7 @@ const (
 
 // Hooks decide what a page may do. They are called on goroutines of their own.
 type Hooks struct {
-	// Allow is asked before each document request, script's request and beacon leaves. Nil allows all.
+	// Allow is asked before each document request, script's request, beacon and socket's message leaves. Nil allows all.
 	// It is asked again before each redirect, with Redirected set, the same At, and the method, address and body that would follow.
 	Allow func(observed.Request) observed.Permit
 	// Answer decides a native dialog, and the text for a prompt. Nil dismisses.
@@ -44,6 +44,21 @@ type Page struct {
 	context            cdp.BrowserContextID
 	changed            chan struct{}
 	closing, returning sync.Once
+	sockets            *sockets
+	// aside is the page that LoadAside has open, if any. The process's lock guards it.
+	aside *Page
+}
+
+// newPage returns a page that has neither a context nor a tab.
+func newPage(b *Browser, process *process) *Page {
+	tabs := &Tabs{conn: process.root.conn, sessions: map[target.SessionID]*tab{}, worlds: map[cdp.FrameID]*world{}}
+	p := &Page{
+		Tabs: tabs, Finder: Finder{tabs}, Screen: Screen{tabs}, Pointer: Pointer{tabs, make(chan string, 1)}, Keyboard: Keyboard{tabs},
+		browser: b, process: process, changed: make(chan struct{}, 1),
+	}
+	p.Monitor = &Monitor{tabs: tabs, root: process.root, wake: p.wake, underWay: map[string]*loggedRequest{}, loaded: map[cdp.FrameID]observed.Moment{}}
+	p.sockets = &sockets{monitor: p.Monitor, sessions: map[target.SessionID]*sessionSockets{}}
+	return p
 }
 
 func (b *Browser) open(ctx context.Context) (*Page, error) {
@@ -51,12 +66,7 @@ func (b *Browser) open(ctx context.Context) (*Page, error) {
 	if err != nil {
 		return nil, err
 	}
-	tabs := &Tabs{conn: process.root.conn, sessions: map[target.SessionID]*tab{}, worlds: map[cdp.FrameID]*world{}}
-	p := &Page{
-		Tabs: tabs, Finder: Finder{tabs}, Screen: Screen{tabs}, Pointer: Pointer{tabs, make(chan string, 1)}, Keyboard: Keyboard{tabs},
-		browser: b, process: process, changed: make(chan struct{}, 1),
-	}
-	p.Monitor = &Monitor{tabs: tabs, root: process.root, wake: p.wake, underWay: map[string]*loggedRequest{}, loaded: map[cdp.FrameID]observed.Moment{}}
+	p := newPage(b, process)
 	if p.Monitor.proxy, err = startProxy(b.upstream, p.Monitor.awaitsAnswer); err != nil {
 		return nil, err
 	}
@@ -82,12 +92,20 @@ func (p *Page) create(ctx context.Context) error {
 	p.process.mu.Lock()
 	p.context, p.process.contexts[made.BrowserContextID] = made.BrowserContextID, p
 	p.process.mu.Unlock()
-	err = waitAll(ctx,
-		send(root, cdpbrowser.SetDownloadBehavior, cdpbrowser.SetDownloadBehaviorParams{
-			Behavior: "allowAndName", BrowserContextID: p.context, DownloadPath: p.Monitor.folder, EventsEnabled: new(true),
-		}),
-		send(root, target.CreateTarget, target.CreateTargetParams{URL: "about:blank", BrowserContextID: p.context, Width: Width, Height: Height, NewWindow: new(true)}),
-	)
+	_, err = call(ctx, root, cdpbrowser.SetDownloadBehavior, cdpbrowser.SetDownloadBehaviorParams{
+		Behavior: "allowAndName", BrowserContextID: p.context, DownloadPath: p.Monitor.folder, EventsEnabled: new(true),
+	})
+	if err != nil {
+		return err
+	}
+	return p.openTab(ctx)
+}
+
+// openTab opens the page's first tab, and waits until it can be used.
+func (p *Page) openTab(ctx context.Context) error {
+	_, err := call(ctx, p.process.root, target.CreateTarget, target.CreateTargetParams{
+		URL: "about:blank", BrowserContextID: p.context, Width: Width, Height: Height, NewWindow: new(true),
+	})
 	for err == nil {
 		if _, ready := p.Tabs.world(""); ready {
 			return nil
@@ -173,10 +191,13 @@ func (p *Page) handle(message *cdproto.Message) {
 	switch message.Method {
 	case cdproto.EventRuntimeExecutionContextCreated:
 		on(message, from, p.Tabs.worldCreated)
-	case cdproto.EventRuntimeExecutionContextDestroyed, cdproto.EventRuntimeExecutionContextsCleared:
+	case cdproto.EventRuntimeExecutionContextsCleared:
+		p.Tabs.worldDestroyed(from, worldEnd{})
+		p.sockets.forget(from)
+	case cdproto.EventRuntimeExecutionContextDestroyed:
 		on(message, from, p.Tabs.worldDestroyed)
 	case cdproto.EventRuntimeBindingCalled:
-		on(message, from, p.Pointer.pressReported)
+		on(message, from, p.bindingCalled)
 	case cdproto.EventPageFrameNavigated:
 		on(message, from, p.Monitor.navigated)
 	case cdproto.EventPageNavigatedWithinDocument:
@@ -193,6 +214,13 @@ func (p *Page) handle(message *cdproto.Message) {
 		on(message, from, p.Monitor.responseReceived)
 	case cdproto.EventNetworkLoadingFinished, cdproto.EventNetworkLoadingFailed:
 		on(message, from, p.Monitor.requestEnded)
+	case cdproto.EventNetworkWebSocketFrameSent:
+		on(message, from, p.sockets.frameSent)
+	case cdproto.EventNetworkWebSocketFrameReceived:
+		on(message, from, p.sockets.frameReceived)
+		return // only an answer is news
+	case cdproto.EventNetworkWebSocketClosed:
+		on(message, from, p.sockets.closed)
 	case cdproto.EventBrowserDownloadWillBegin, cdproto.EventBrowserDownloadProgress:
 		on(message, from, p.Monitor.downloadProgressed)
 	case cdproto.EventInspectorTargetCrashed:

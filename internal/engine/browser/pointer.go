@@ -152,13 +152,9 @@ func (p Pointer) mouse(kind input.DispatchMouseEventType, aim Aim) *reply {
 	return send(p.tabs.tab().session, input.DispatchMouseEvent, event)
 }
 
-type pressReport struct {
-	Outcome string `json:"payload"`
-}
-
-func (p Pointer) pressReported(_ session, event pressReport) {
+func (p Pointer) pressReported(outcome string) {
 	select {
-	case p.presses <- event.Outcome:
+	case p.presses <- outcome:
 	default:
 	}
 }

@@ -45,7 +45,7 @@ func (r *loggedRequest) seen() observed.Request {
 
 // endsWithItsDocument reports whether the request is given up when the document that sent it goes.
 func (r *loggedRequest) endsWithItsDocument() bool {
-	return r.Kind != observed.Document && r.Kind != observed.Beacon
+	return r.Kind == observed.Data || r.Kind == observed.Script
 }
 
 // request returns the record of a request. The Network and Fetch domains both report one, in either order, and one may be done with it before the other begins.
@@ -71,7 +71,9 @@ func (m *Monitor) request(from session, id string, frame cdp.FrameID, kind obser
 // end notes that nothing more will be heard of a request.
 func (m *Monitor) end(request *loggedRequest) {
 	request.Ended = true
-	delete(m.underWay, request.id)
+	if m.underWay[request.id] == request {
+		delete(m.underWay, request.id)
+	}
 }
 
 // abandon ends the requests that will never be heard of again, because their document is gone.

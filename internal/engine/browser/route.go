@@ -37,6 +37,9 @@ func (p *process) pages() []*Page {
 	pages := make([]*Page, 0, len(p.contexts))
 	for _, page := range p.contexts {
 		pages = append(pages, page)
+		if page.aside != nil {
+			pages = append(pages, page.aside)
+		}
 	}
 	return pages
 }
@@ -47,8 +50,8 @@ func (p *process) attached(page *Page, message *cdproto.Message) {
 		return
 	}
 	p.mu.Lock()
-	if page == nil {
-		page = p.contexts[event.Target.Context]
+	if inContext := p.contexts[event.Target.Context]; page == nil && inContext != nil {
+		page = inContext.ownerOf(event)
 	}
 	if page != nil {
 		p.sessions[event.SessionID] = page

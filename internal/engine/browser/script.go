@@ -46,6 +46,8 @@ type world struct {
 	id      runtime.ExecutionContextID
 	// unique is the context's id across processes, so that a call never reaches a later document by mistake.
 	unique string
+	// charset is the document's encoding, unless that is UTF-8.
+	charset string
 }
 
 type worldStart struct {

@@ -53,6 +53,7 @@ type attachment struct {
 		ID      target.ID            `json:"targetId"`
 		Type    string               `json:"type"`
 		Context cdp.BrowserContextID `json:"browserContextId"`
+		Opener  target.ID            `json:"openerId"`
 	} `json:"targetInfo"`
 }
 
@@ -86,7 +87,10 @@ func (p *Page) adopt(parent target.SessionID, event attachment) {
 	send(s, inspector.Enable, cdp.Empty{})
 	send(s, page.Enable, page.EnableParams{})
 	send(s, runtime.Enable, cdp.Empty{})
-	send(s, runtime.AddBinding, runtime.AddBindingParams{Name: "rotePressed", ExecutionContextName: worldName})
+	send(s, runtime.AddBinding, runtime.AddBindingParams{Name: pressBinding, ExecutionContextName: worldName})
+	send(s, runtime.AddBinding, runtime.AddBindingParams{Name: charsetBinding, ExecutionContextName: worldName})
+	send(s, runtime.AddBinding, runtime.AddBindingParams{Name: socketBinding})
+	send(s, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: socketsScript(), RunImmediately: new(true)})
 	send(s, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: pageScript(), WorldName: worldName, RunImmediately: new(true)})
 	send(s, page.SetInterceptFileChooserDialog, page.SetInterceptFileChooserDialogParams{Enabled: true})
 	// A service worker could answer a page's write itself, and send it later or never.
@@ -98,7 +102,7 @@ func (p *Page) adopt(parent target.SessionID, event attachment) {
 	}
 }
 
-// watchWorker puts a worker's requests to the hooks.
+// watchWorker puts a worker's requests and messages to the hooks.
 func watchWorker(s session, kind string) {
 	// Those of a dedicated worker are paused in its frame.
 	if kind != "worker" {
@@ -108,6 +112,8 @@ func watchWorker(s session, kind string) {
 		send(s, network.Enable, keptAnswers)
 		send(s, target.SetAutoAttach, autoAttach("worker"))
 	}
+	send(s, runtime.AddBinding, runtime.AddBindingParams{Name: socketBinding})
+	send(s, runtime.Evaluate, runtime.EvaluateParams{Expression: socketsScript()})
 }
 
 // release forgets a session that has detached. If it was the tab in use, work goes back to the one before it.
@@ -117,6 +123,7 @@ func (p *Page) release(id target.SessionID) {
 	defer p.wake()
 	delete(p.Tabs.sessions, id)
 	p.Tabs.worldDestroyed(session{p.process.root.conn, id}, worldEnd{})
+	p.sockets.forget(session{p.process.root.conn, id})
 	p.Monitor.abandon(func(r *loggedRequest) bool { return r.session == id && r.Kind != observed.Document })
 	p.Tabs.all = slices.DeleteFunc(p.Tabs.all, func(t *tab) bool { return t.session.id == id })
 	if p.Tabs.current != nil && p.Tabs.current.session.id == id {
