@@ -58,8 +58,14 @@ function nativeName(el) {
   if (el.localName === 'input' && role === 'button') return el.value || el.alt || { submit: 'Submit', reset: 'Reset' }[el.type];
   if (el.matches('input, select, textarea, output')) return squeeze(labelsOf(el).map(label => contentOf(label, el)).join(' '));
   if (el.localName === 'img') return el.alt;
-  if (el.matches('fieldset, table')) return el.querySelector(':scope > :is(legend, caption)')?.textContent;
+  if (el.matches('fieldset, table')) return writtenIn(el.querySelector(':scope > :is(legend, caption)'));
   return NAMED_BY_CONTENT.has(role) ? squeeze(contentOf(el, null)) : '';
+}
+
+/** A node's text, shown or not, without that of its scripts and styles. @param {Node | null} node @returns {string} */
+function writtenIn(node) {
+  if (!(node instanceof Element)) return node instanceof Text ? node.data : '';
+  return node.matches('script, style') ? '' : [...node.childNodes].map(writtenIn).join('');
 }
 
 /** @param {Element} el */

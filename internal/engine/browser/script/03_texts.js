@@ -40,6 +40,12 @@ const pageChunks = () => (document.documentElement ? chunksOf(document.body ?? d
 /** @param {Element} el */
 const textOf = el => chunksOf(el).map(chunk => chunk.text).join(' ');
 
+/** A text with plain quotes and hyphens, which many sites turn into typographic ones. It keeps its length. @param {string} text */
+const straighten = text => text.replace(/[‘’‚′]/g, "'").replace(/[“”„″]/g, '"').replace(/[‐‑–—]/g, '-');
+
+/** Whether two texts are the same but for their kind of quotes and hyphens. @param {string} a @param {string} b */
+const sameWording = (a, b) => a === b || a.length === b.length && straighten(a) === straighten(b);
+
 /** A character that continues a word. Scripts written without spaces never do. */
 const WORD = '[[\\p{L}\\p{N}\\p{M}_]--[\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}\\p{sc=Thai}\\p{sc=Lao}\\p{sc=Khmer}\\p{sc=Myanmar}]]';
 

@@ -47,7 +47,7 @@ function keyOf(chunk, row, el) {
 function hasKey(key, row, el, nearest) {
   const text = squeeze(key.text);
   return chunksAround(row, el).some(chunk => {
-    if (chunk.text !== text) return false;
+    if (!sameWording(chunk.text, text)) return false;
     const live = keyOf(chunk, row, el);
     if (key.alone && !live.alone && placeInTable(chunk.owner)) return false;
     if (key.column && live.column) {
@@ -80,7 +80,7 @@ function crowding(elements) {
  * @param {Element} el @param {Key[]} keys @param {Map<Element, number>} crowd the look-alikes under each ancestor; a row holds one at most
  */
 function rowWith(el, keys, crowd) {
-  const words = keys.map(key => squeeze(key.text).split(' ')[0]);
+  const words = keys.map(key => straighten(squeeze(key.text)).split(/[ '"-]+/).find(Boolean) ?? '');
   let nearest = true;
   for (let row = parentOf(el); row && !row.matches(BEYOND_ROWS); row = parentOf(row)) {
     const isRow = row.matches(ROWS);
@@ -118,7 +118,7 @@ function describeRows(el, peers, task, spare) {
     if (chunks.length > 60) break;
     const repeated = crowd.get(parentOf(row)) > crowd.get(row);
     const unit = isRow || repeated || looksLikeCard(row);
-    const byValue = values.map(value => chunks.find(chunk => chunk.text === value && (unit || hasTwin(row) || chunk.owner.matches('h2, h3, h4, h5, h6, b, strong') || leadsLoneCard(chunk, row)))
+    const byValue = values.map(value => chunks.find(chunk => chunk.text === value && (unit || namesPart(chunk, row, el)))
       ?? chunks.find(chunk => unit && mentions(chunk.text, value)));
     let chosen = [...new Set(byValue.filter(Boolean))];
     const ownText = chunks.some(chunk => !chunk.control);
@@ -144,6 +144,14 @@ function sharedWithPeer(chunk, el, peers) {
   if (!cell || rowsSpanned(cell) === 1) return false;
   const rows = peers.filter(peer => peer !== el).map(peer => closest(peer, TABLE_ROWS));
   return rows.some(row => row && row !== closest(el, TABLE_ROWS) && (holds(row, cell) || cellsFromAbove(row).includes(cell)));
+}
+
+/** Whether a text says whose part of the page this is, where nothing marks the part as a row. @param {Chunk} chunk @param {Element} part @param {Element} el */
+function namesPart(chunk, part, el) {
+  // A box's label, or an item of a list beside the element, is one choice of several.
+  const choice = closest(chunk.owner, `label, ${ROWS}`);
+  const isChoice = choice !== null && !holds(choice, el) && (choice.control ? choice.control.matches(TICKS) : hasTwin(choice) && !textBefore(chunk.owner).firm);
+  return !isChoice && (hasTwin(part) || chunk.owner.matches('h2, h3, h4, h5, h6, b, strong') || leadsLoneCard(chunk, part));
 }
 
 /** Whether a text is the title of a card that has no twin to show that it is one. @param {Chunk} chunk @param {Element} row */

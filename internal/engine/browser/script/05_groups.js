@@ -22,14 +22,20 @@ const sectionsOf = remembered(el => {
 
 const pageHeadings = () => queryAll('h1, h2, h3, [role=heading]').filter(visible).map(textOf);
 
+/** A group's name without a count of what is in it, as in "Drafts (3)". @param {string} name */
+const withoutCount = name => name.replace(/\s*[(（[]\d+\+?[)）\]]/g, '');
+
+/** Whether a group or a section has a scope's name. One that was stored without its count fits any. @param {string} shown @param {string} name */
+const isCalled = (shown, name) => sameWording(shown, name) || sameWording(withoutCount(shown), name);
+
 /** @param {Element} el @param {Scope} scope */
 function inScope(el, scope) {
   const name = squeeze(scope.name);
-  if (scope.kind === 'page') return pageHeadings().includes(name);
-  if (scope.kind === 'section') return sectionsOf(el).some(section => section.name === name);
+  if (scope.kind === 'page') return pageHeadings().some(heading => sameWording(heading, name));
+  if (scope.kind === 'section') return sectionsOf(el).some(section => isCalled(section.name, name));
   // A dialog's title often holds an id. What it asks is checked separately.
   const comparable = (/** @type {string} */ text) => (scope.kind === 'dialog' ? text.replace(/\d+/g, '0') : text);
-  return groupsOf(el).some(group => group.kind === scope.kind && comparable(group.name) === comparable(name));
+  return groupsOf(el).some(group => group.kind === scope.kind && isCalled(comparable(group.name), comparable(name)));
 }
 
 /** @param {Element} el */

@@ -11,15 +11,15 @@ const usable = el => visible(el) || el.matches('input[type=file]');
 
 /** Elements without a role that say exactly this. @param {string} name */
 function saying(name) {
-  const owners = pageChunks().filter(chunk => chunk.text === name).map(chunk => chunk.owner);
-  return [...new Set([...owners, ...queryAll('[aria-label], [title], img[alt]')])].filter(el => targetRole(el) === 'generic' && targetName(el) === name);
+  const owners = pageChunks().filter(chunk => sameWording(chunk.text, name)).map(chunk => chunk.owner);
+  return [...new Set([...owners, ...queryAll('[aria-label], [title], img[alt]')])].filter(el => targetRole(el) === 'generic' && sameWording(targetName(el), name));
 }
 
 /** Everything visible that has a described target's role, name and mark. @param {Target} target @returns {Element[]} */
 function peersOf({ role, name: given, mark, hints }) {
   const name = squeeze(given), marked = (/** @type {Element} */ el) => (!mark || hasMark(el, mark)) && usable(el);
   if (role === 'generic' && name) return saying(name).filter(marked);
-  if (role !== 'generic' && role !== 'value') return queryAll(selectorFor(role)).filter(el => roleOf(el) === role && nameOf(el) === name && marked(el));
+  if (role !== 'generic' && role !== 'value') return queryAll(selectorFor(role)).filter(el => roleOf(el) === role && sameWording(nameOf(el), name) && marked(el));
   if (!mark) return [];
   const placed = (/** @type {Element} */ el) => (role === 'value' ? rendered(el) && hasMark(el, mark) : marked(el));
   const outermost = (/** @type {Element[]} */ found) => {
@@ -66,7 +66,7 @@ function pointedAt({ css, role, name: given }) {
   const pools = !role || role === 'generic' || role === 'text' ? [() => queryAll(CONTROLS).filter(isControl), () => saying(name)]
     : [() => ofRole(role), () => (role === 'textbox' ? textRoles.flatMap(ofRole) : role === 'button' ? ofRole('file') : [])];
   // A person who types a name may leave out its capitals, colon or asterisk.
-  const plain = (/** @type {string} */ text) => text.toLowerCase().replace(/[\s:*]+$/, '');
+  const plain = (/** @type {string} */ text) => straighten(text).toLowerCase().replace(/[\s:*]+$/, '');
   for (const same of [(/** @type {string} */ text) => text === name, (/** @type {string} */ text) => plain(text) === plain(name)]) {
     for (const pool of pools) {
       const found = pool().filter(el => (!name || same(targetName(el))) && usable(el));
@@ -156,6 +156,6 @@ function belongsToRow(el) {
 
 /** Which of the values the page shows as a whole text. @param {string[]} values */
 function shows(values) {
-  const texts = new Set([...pageChunks().map(chunk => chunk.text), ...queryAll('option').map(option => squeeze(option.label))]);
-  return values.map(value => texts.has(squeeze(value)));
+  const texts = new Set([...pageChunks().map(chunk => chunk.text), ...queryAll('option').map(option => squeeze(option.label))].map(straighten));
+  return values.map(value => texts.has(straighten(squeeze(value))));
 }

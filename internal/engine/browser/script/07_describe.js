@@ -75,17 +75,50 @@ function similarNames(el) {
 function describe(handle, action, task) {
   const pointed = elementOf(handle);
   if (!pointed) return { gone: true };
-  task.values = task.values.map(squeeze);
+  const given = task.values.map(squeeze);
+  task.values = given.map(spellingOnPage);
   const el = intended(pointed, action, task.values);
   const readsText = action === 'read' && !(FIELD_ROLES.has(roleOf(el)) && nameOf(el));
   const base = { role: readsText ? 'value' : targetRole(el), name: readsText ? '' : targetName(el), hints: hintsOf(el) };
-  const unique = narrowDown(el, base, task);
+  const unique = withoutCounts(narrowDown(el, base, task), task);
   const target = unique ?? { ...base, within: groupsOf(el) };
   if (unique) foundBy.set(el, { target: structuredClone(unique), mutations: countMutations() });
   target.hints.others = similarNames(el);
   const heading = pageHeadings().find(text => task.values.some(value => mentions(text, value)) && !(readsText && text.includes(textOf(el))));
   if (heading) target.within.push({ kind: 'page', name: heading });
+  given.forEach((value, i) => respell(target, task.values[i], value));
   return { handle: handleOf(el), target, unique: unique !== null, offered: wasOffered(el), floating: layerOf(el) ? clip(textOf(layerOf(el)), 300) : '' };
+}
+
+/** A value as the page spells it, if that has other quotes or hyphens. @param {string} value */
+function spellingOnPage(value) {
+  if (!/['"-]/.test(straighten(value)) || pageChunks().some(({ text }) => mentions(text, value))) return value;
+  const shown = pageChunks().find(({ text }) => mentions(straighten(text), straighten(value)))?.text;
+  const from = shown ? straighten(shown).indexOf(straighten(value)) : 0;
+  return shown?.slice(from, from + value.length) ?? value;
+}
+
+/** Puts a value in place of the page's spelling of it, so that it can become a slot. @param {Target} target @param {string} shown @param {string} value */
+function respell(target, shown, value) {
+  if (shown === value) return;
+  const respelled = (/** @type {string | undefined} */ text) => text?.replaceAll(shown, () => value);
+  target.name = respelled(target.name);
+  for (const scope of target.within) {
+    scope.name = respelled(scope.name);
+    for (const key of scope.keys ?? []) key.text = respelled(key.text);
+  }
+}
+
+/**
+ * Takes the counts out of the names of a target's groups and sections. A number stays if the task names it, or if the target needs it.
+ * @param {Target | null} target @param {{values: string[], wording: string}} task
+ */
+function withoutCounts(target, task) {
+  const isAsked = (/** @type {string} */ name) => name.match(/\d+/g).some(number => [task.wording, ...task.values].some(text => mentions(text, number)));
+  const isCounted = (/** @type {Scope} */ scope) => scope.name && withoutCount(scope.name) && withoutCount(scope.name) !== scope.name && !isAsked(scope.name);
+  if (!target?.within.some(isCounted)) return target;
+  const plain = { ...target, within: target.within.map(scope => (isCounted(scope) ? { ...scope, name: withoutCount(scope.name) } : scope)) };
+  return matchesOf(plain).length === 1 ? plain : target;
 }
 
 /** The plainest description that finds this element and no other, or null. @param {Element} el @param {Target} base @param {{values: string[], wording: string}} task */

@@ -10,7 +10,7 @@ const MAX_UNMARKED_TABS = 12;
 const controlKey = el => el.getAttribute('name') || MARKS.id(el) || nameOf(el) || textBefore(el).text || kindOf(el);
 
 /** A tab's words without the count of what lies behind it. @param {Element} el */
-const tabLabel = el => (chunksOf(el).find(({ text }) => /\p{L}/u.test(text))?.text ?? (textOf(el) || nameOf(el))).replace(/\s*[(（[][\d.,+ ]+[)）\]]$/, '');
+const tabLabel = el => withoutCount(chunksOf(el).find(({ text }) => /\p{L}/u.test(text))?.text ?? (textOf(el) || nameOf(el)));
 
 /** @returns {FilterControl[]} */
 function filterFields() {
