@@ -29,6 +29,7 @@ type actor struct {
 	gatekeeper *gatekeeper
 	ledger     *ledger
 	subjects   *subjects
+	twins      *twins
 
 	// baseline is the page's text before the last step that may write, and acted is set once there has been one.
 	baseline []observed.Text
@@ -43,6 +44,9 @@ func (act *actor) use(ctx context.Context, a *attempt, input func(context.Contex
 		var aim browser.Aim
 		if a.Template.Target != nil || a.located.pointed != nil {
 			if err := act.locator.locate(ctx, a, search, last); err != nil || a.outcome.skipped {
+				return err
+			}
+			if err := act.twins.check(ctx, a, last); err != nil {
 				return err
 			}
 			var err error

@@ -26,6 +26,7 @@ type attempt struct {
 	gated   gated
 	outcome outcome
 	subject surveyed
+	edges   edges
 }
 
 // input is when a step first reached the page.

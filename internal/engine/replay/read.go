@@ -30,6 +30,7 @@ type reader struct {
 	signIn   *signIn
 	ledger   *ledger
 	subjects *subjects
+	twins    *twins
 
 	outputs map[string]run.Output
 }
@@ -87,6 +88,9 @@ func (r *reader) read(ctx context.Context, a *attempt) error {
 	search, fetching := &search{began: time.Now()}, false
 	return r.waiter.until(ctx, a, func(ctx context.Context, last bool) error {
 		if err := r.locator.locate(ctx, a, search, last); err != nil {
+			return err
+		}
+		if err := r.twins.check(ctx, a, last); err != nil {
 			return err
 		}
 		if err := r.subjects.survey(ctx, a); err != nil {

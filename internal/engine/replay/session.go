@@ -109,6 +109,8 @@ func New(ctx context.Context, page *browser.Page, options Options) *Session {
 	}
 	s.subjects = newSubjects(page, s.waiter, log)
 	s.actor.subjects, s.reader.subjects = s.subjects, s.subjects
+	twins := &twins{page: page, values: values, waiter: s.waiter}
+	s.actor.twins, s.reader.twins = twins, twins
 	s.verifier = &verifier{page: page, judge: judge, waiter: s.waiter, fields: s.fields, gatekeeper: s.gatekeeper}
 
 	page.Monitor.SetHooks(browser.Hooks{Allow: func(r observed.Request) observed.Permit { return s.gatekeeper.allow(ctx, r) }, Answer: s.gatekeeper.answer})

@@ -46,7 +46,7 @@ func (n *Notes) Learn(lesson Lesson) *skill.Subject {
 	var s skill.Subject
 	for slot := range n.values {
 		// A target that is found by the value says for itself whose it is.
-		findsByValue := slices.Contains(pointedAt(skill.Step{Target: lesson.Step.Target}), slot)
+		findsByValue := slices.Contains(FoundByValue(lesson.Step.Target), slot)
 		if n.used[slot] && !findsByValue {
 			s.Places = append(s.Places, n.places(slot, lesson)...)
 			s.Narrowed = append(s.Narrowed, n.narrowed(slot, lesson)...)

@@ -4,7 +4,7 @@ const calls = {
   find, candidates, shows, describe, noteBeforeTyping, aim, aimThrough, expectPress, endPress, coverControls, focus, prepareTyping,
   setPicker, choose, option, attach, inspect, read, scroll, nextFrame, snapshot, showsText, conceal, reveal, storage, restoreStorage, outline,
   scrollList,
-  survey,
+  survey, listEdges, listPage, turnListPage,
   textsToJudge, countRows, at, boxOf, usage,
 };
 
