@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"rote/db"
 	"rote/internal/model/scope"
@@ -34,7 +35,7 @@ type Recorded struct {
 	Skill skill.Skill
 	// Revised is set if the recording made the skill or its next revision.
 	Revised bool
-	// Note says why the steps were not kept, or cannot be replayed. It quotes nothing.
+	// Note says why the steps were not kept, cannot be replayed, or may save nothing. It quotes nothing.
 	Note string
 }
 
@@ -115,7 +116,8 @@ func (l *Library) Record(ctx context.Context, q *db.Queries, r Recording) (Recor
 	if err == nil && isNew {
 		err = inheritApproval(ctx, q, &s, r.By)
 	}
-	return Recorded{Skill: l.shown(s), Revised: revised, Note: s.Obstacle}, err
+	note := strings.TrimSpace(s.Obstacle + " " + skill.UnsentCaution(r.Draft.Steps))
+	return Recorded{Skill: l.shown(s), Revised: revised, Note: note}, err
 }
 
 // knownSteps returns the steps that a recording replaces, if there are any and this process holds them.

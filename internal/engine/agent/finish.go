@@ -86,14 +86,17 @@ func (a *agent) objection(ctx context.Context, evidence, answer string) (say.Tex
 	if evidence == "" || len(skill.References(evidence)) > 0 {
 		return say.Textf("the evidence must be text from the page, without secrets"), nil
 	}
-	err := a.Session.Finish(ctx)
+	// Finishing leaves a field, which may close the suggestions that hold the evidence, or bring up the confirmation that is it.
+	found, err := a.Session.Weigh(ctx, evidence)
+	if err == nil {
+		err = a.Session.Finish(ctx)
+	}
+	if err == nil && !found.Shown {
+		found, err = a.Session.Weigh(ctx, evidence)
+	}
 	if failure := run.AsFailure(err); failure != nil && !failure.Reason.EndsRun() {
 		return say.Textf("the run cannot end here (%s)", failure.Fact()), nil
 	}
-	if err != nil {
-		return say.Text{}, err
-	}
-	found, err := a.Session.Weigh(ctx, evidence)
 	if err != nil {
 		return say.Text{}, err
 	}

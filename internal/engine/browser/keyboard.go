@@ -18,45 +18,6 @@ type Keyboard struct{ tabs *Tabs }
 // ErrNotAField means that an element cannot take what a step wants to give it.
 var ErrNotAField = errors.New("the element cannot take this input")
 
-// Fill replaces what a field holds. The text arrives as one edit between a key's down and up, so a page that saves on each edit
-// never sees half of it. With byKey it is typed key by key, for fields that only understand that.
-// It returns ErrStale only before anything was typed.
-func (k Keyboard) Fill(ctx context.Context, el *Element, text string, byKey bool) error {
-	state, err := ask[string](ctx, el.world, "prepareTyping", el.handle)
-	s := k.tabs.tab().session
-	var replies []*reply
-	switch {
-	case err != nil:
-		return err
-	case state == "gone":
-		return ErrStale
-	case state == "unfocusable":
-		return ErrNotAField
-	case state == "picker":
-		return sent(el.world.start("setPicker", el.handle, text).wait(ctx, nil))
-	case state == "editor":
-		replies = press(s, skill.Chord{Key: "a", Control: true})
-	}
-	switch last, _ := utf8.DecodeLastRuneInString(text); {
-	case text == "":
-		replies = append(replies, press(s, skill.Chord{Key: "Delete"})...)
-	case byKey:
-		for _, r := range text {
-			replies = append(replies, press(s, skill.Chord{Key: string(r)})...)
-		}
-	default:
-		down := keyEvent(skill.Chord{Key: string(last)})
-		if last < ' ' { // a line break's key would submit the form
-			down = input.DispatchKeyEventParams{Key: "Unidentified"}
-		}
-		down.Type, down.Text = input.DispatchKeyEventTypeRawKeyDown, ""
-		up := down
-		up.Type = input.DispatchKeyEventTypeKeyUp
-		replies = append(replies, send(s, input.DispatchKeyEvent, down), send(s, input.InsertText, input.InsertTextParams{Text: text}), send(s, input.DispatchKeyEvent, up))
-	}
-	return sent(waitAll(ctx, replies...))
-}
-
 // Press presses a key on an element, or with a nil element on whatever has the focus.
 func (k Keyboard) Press(ctx context.Context, el *Element, chord skill.Chord) error {
 	if el != nil {

@@ -1,7 +1,6 @@
 package browser
 
 import (
-	"cmp"
 	"context"
 	"embed"
 	"encoding/json"
@@ -12,7 +11,6 @@ import (
 	"sync"
 
 	"github.com/chromedp/cdproto/cdp"
-	"github.com/chromedp/cdproto/dom"
 	"github.com/chromedp/cdproto/runtime"
 )
 
@@ -147,20 +145,11 @@ func ask[R any](ctx context.Context, w *world, name string, args ...any) (R, err
 
 // inside returns the world of the document in an iframe.
 func (ts *Tabs) inside(ctx context.Context, iframe *Element) (*world, error) {
-	w := iframe.world
-	object, err := call(ctx, w.session, runtime.Evaluate, runtime.EvaluateParams{Expression: fmt.Sprintf("rote.elementOf(%d)", iframe.handle), UniqueContextID: w.unique})
-	if err != nil || object.Result.ObjectID == "" {
-		return nil, cmp.Or(staleIfRefused(err), ErrStale)
+	node, err := iframe.node(ctx)
+	if err != nil {
+		return nil, err
 	}
-	var described struct {
-		Node struct {
-			Frame cdp.FrameID `json:"frameId"`
-		} `json:"node"`
-	}
-	if err := send(w.session, dom.DescribeNode, dom.DescribeNodeParams{ObjectID: object.Result.ObjectID}).wait(ctx, &described); err != nil {
-		return nil, staleIfRefused(err)
-	}
-	if inner, ok := ts.world(described.Node.Frame); ok && described.Node.Frame != "" {
+	if inner, ok := ts.world(node.Frame); ok && node.Frame != "" {
 		return inner, nil
 	}
 	return nil, ErrStale

@@ -57,6 +57,8 @@ type finishCheck struct {
 	noSteps, lastWriteFailed, seemedRefused, lacksWrite bool
 	// obstacle says why no skill can be replayed from the steps.
 	obstacle string
+	// unsent warns of a form that was filled and never sent.
+	unsent string
 }
 
 // problem returns what speaks against finishing, if anything does. If it is only a warning, the person may overrule it.
@@ -71,14 +73,14 @@ func (f finishCheck) problem() (text string, onlyWarning bool) {
 	case f.lacksWrite:
 		return "The steps that were passed over may be what saves the task, and nothing has been saved since.", true
 	}
-	return f.obstacle, true
+	return strings.TrimSpace(f.unsent + " " + f.obstacle), true
 }
 
 func (c *Coach) checkFinish() finishCheck {
 	draft, err := c.options.Draft(c.session.Route())
 	check := finishCheck{
 		noSteps: err != nil, lastWriteFailed: c.session.Result().LastWriteFailed(), seemedRefused: c.session.Doubted(),
-		lacksWrite: c.lacksWrite(), obstacle: draft.Obstacle,
+		lacksWrite: c.lacksWrite(), obstacle: draft.Obstacle, unsent: skill.UnsentCaution(draft.Steps),
 	}
 	if why := c.session.Unlearnable(); !why.IsEmpty() {
 		check.obstacle = "No skill can be made, because " + why.String() + "."

@@ -53,6 +53,8 @@ type Status struct {
 	Gone, Hidden, Focused bool
 	Value                 string
 	Field                 skill.Field
+	// Boxes has what the field and the short ones after it hold, if it may be one of a code's boxes.
+	Boxes []string
 	// Chosen has the labels of a <select>'s chosen options.
 	Chosen []string
 	// Toggle is "true" or "false" for an element that is checked, pressed or selected, and otherwise empty.

@@ -16,43 +16,64 @@ import (
 	"rote/internal/model/skill"
 )
 
+// typed is what a fill has put into its field, in the notation that the field takes, and when.
+type typed struct {
+	text string
+	at   time.Time
+}
+
 func (act *actor) fill(ctx context.Context, a *attempt) error {
-	var text string
-	var typedAt time.Time
-	typeIt := func(byKey bool) error {
-		return act.use(ctx, a, func(ctx context.Context, _ browser.Aim) error {
-			act.secrets.hideTyped(a.Template, a.Element.Concealed)
-			if a.Element.Concealed && a.Template.Target.Described() {
-				a.Template.Target.Hints.Type = "password"
-			}
-			if a.Learned == nil {
-				if err := a.el.NoteBeforeTyping(ctx, act.values.Slots); err != nil {
-					return err
-				}
-			}
-			text, typedAt = act.values.Fill(a.Template.Value), time.Now()
-			err := act.page.Keyboard.Fill(ctx, a.el, text, byKey)
-			if errors.Is(err, browser.ErrNotAField) && !a.Template.Target.Described() {
-				text, err = act.fillList(ctx, a, text)
-			}
-			return err
-		})
+	if a.Learned != nil {
+		a.Seen.Entry = a.Learned.Entry
 	}
-	err := typeIt(false)
-	if err == nil {
-		err = act.checkTyped(ctx, a, text, typedAt)
-	}
-	// A field that was redrawn, or that takes one key at a time, gets a second try, unless the first has sent something.
-	const longestByKey = 200
-	if run.AsFailure(err) != nil && !typedAt.IsZero() && len(text) <= longestByKey && !strings.Contains(text, "\n") && !act.sentSince(a) {
-		if err = typeIt(true); err == nil {
-			err = act.checkTyped(ctx, a, text, typedAt)
+	var last typed
+	err := act.typeValue(ctx, a, &last, act.sendKeys)
+	// The field may have been redrawn, or take its text in another way.
+	for _, keys := range otherWays(a.Seen.Entry.Keys) {
+		if run.AsFailure(err) == nil || last.at.IsZero() || !hasKeys(last.text) || act.sentSince(a) {
+			break
 		}
+		err = act.typeAgain(ctx, a, &last, keys)
 	}
-	if format := cmp.Or(a.Learned, &a.Seen).Holds; err == nil && format != "" {
-		act.fields.enter(a, func(status observed.Status) bool { return format.Allows(text, status.Value) })
+	if effect := cmp.Or(a.Learned, &a.Seen); err == nil && effect.Holds != "" {
+		act.fields.enter(a, func(status observed.Status) bool { return effect.FieldHolds(last.text, status.Value, status.Boxes) })
 	}
 	return err
+}
+
+// typeValue gives the field the step's value once, and checks that it holds it.
+func (act *actor) typeValue(ctx context.Context, a *attempt, last *typed, send keySender) error {
+	err := act.use(ctx, a, func(ctx context.Context, _ browser.Aim) error {
+		act.secrets.hideTyped(a.Template, a.Element.Concealed)
+		if a.Element.Concealed && a.Template.Target.Described() {
+			a.Template.Target.Hints.Type = "password"
+		}
+		if a.Learned == nil {
+			if err := a.el.NoteBeforeTyping(ctx, act.values.Slots); err != nil {
+				return err
+			}
+		}
+		value := act.values.Fill(a.Template.Value)
+		caret, err := act.page.Keyboard.Enter(ctx, a.el, a.learning())
+		if errors.Is(err, browser.ErrNotAField) && !a.Template.Target.Described() {
+			last.text, err = act.fillList(ctx, a, value)
+			last.at = time.Now()
+			return err
+		}
+		if err != nil {
+			return err
+		}
+		text, certain := a.Seen.Entry.Spell(value, caret.FieldType)
+		if !certain {
+			return run.Fail(run.ValueRejected, "The date for %s can be read in two ways.", a.Target()).Advise("Write it as YYYY-MM-DD, or with the month’s name.")
+		}
+		*last, act.fields.caret = typed{text: text, at: time.Now()}, nil
+		return send(ctx, a, caret, text)
+	})
+	if err != nil || a.outcome.skipped || a.Learned != nil && a.Learned.Holds == "" {
+		return err
+	}
+	return act.checkTyped(ctx, a, *last)
 }
 
 // fillList chooses an option, and returns its label. A recording says only that an element took a value, also if it is a <select>.
@@ -72,32 +93,18 @@ func (act *actor) sentSince(a *attempt) bool {
 	return activity.Navigated || slices.ContainsFunc(activity.Requests, func(r observed.Request) bool { return !r.OnlyReads() && !r.IsBeacon() && !r.NeedsNoAnswer() })
 }
 
-func (act *actor) checkTyped(ctx context.Context, a *attempt, text string, typedAt time.Time) error {
-	if a.Learned != nil && a.Learned.Holds == "" {
-		return nil
-	}
+func (act *actor) checkTyped(ctx context.Context, a *attempt, last typed) error {
 	return act.waiter.until(ctx, a, func(ctx context.Context, _ bool) error {
 		status, err := act.fields.statusOf(ctx, a.el, a.Template.Target)
-		format, early := skill.FormatOf(text, status.Value), time.Since(typedAt) < wait.Idle
-		switch {
-		case err != nil:
+		if err != nil {
 			return err
-		case a.Learned != nil && !status.Gone && a.Learned.Holds.Allows(text, status.Value):
-			return nil
-		case a.Learned == nil && status.Gone && !early: // the page took the value and moved on
-			return nil
-		case a.Learned == nil && !status.Gone && act.acceptable(ctx, a, format, text, early):
-			a.Seen.Holds = format
+		}
+		early := time.Since(last.at) < wait.Idle
+		if act.tookValue(ctx, a, last.text, status, early) {
+			learnSpellings(a, act.values.Fill(a.Template.Value), status)
 			return nil
 		}
-		reason := run.ValueNotHeld
-		if valueAtFault(a.Template, text, status) {
-			reason = run.ValueRejected
-		}
-		failure := run.Fail(reason, "%s holds “%s” after “%s” was typed. Check that the value suits the field.", a.Subject(), status.Value, text)
-		if status.Concealed || a.Template.TypesSecret() || len(skill.References(a.Template.Value)) > 0 {
-			failure = run.Fail(reason, "%s does not hold what was typed. Check that the value suits the field.", a.Subject())
-		}
+		failure := notHeld(a, last.text, status)
 		if early {
 			return &wait.Pending{What: say.Textf("%s to hold the value", a.Target()), Otherwise: failure}
 		}
@@ -105,16 +112,60 @@ func (act *actor) checkTyped(ctx context.Context, a *attempt, text string, typed
 	})
 }
 
+// tookValue reports whether a field took a text, and learns in which format. early is set while the page may yet change it.
+func (act *actor) tookValue(ctx context.Context, a *attempt, text string, status observed.Status, early bool) bool {
+	switch {
+	case a.Learned != nil && status.Gone: // a field may send its form with the last key, sooner than it did in teaching
+		return a.Learned.Wrote() && !a.Learned.Entry.Leaves && act.sentSince(a)
+	case a.Learned != nil:
+		return a.Learned.FieldHolds(text, status.Value, status.Boxes)
+	case status.Gone: // the page took the value and moved on
+		return !early
+	}
+	format := skill.FormatOf(text, status.Value)
+	if format == skill.CutShort && skill.SpreadsOver(text, status.Boxes) {
+		format = skill.Spread
+	}
+	if !act.acceptable(ctx, a, format, text, early) {
+		return false
+	}
+	a.Seen.Holds = format
+	return true
+}
+
 // acceptable decides, while teaching, whether a field took the value. An emptied one did only if the page shows the value elsewhere.
 func (act *actor) acceptable(ctx context.Context, a *attempt, format skill.Format, text string, early bool) bool {
 	switch format {
-	case skill.CutShort:
+	case skill.CutShort, skill.Altered:
 		return false
 	case skill.Cleared:
 		shown, _ := act.page.Screen.ShowsText(ctx, strings.TrimRight(text, ",; ")) // an error means that it was not seen
 		return shown || act.sentSince(a)
-	case skill.Rewritten:
-		return !early
+	case skill.Rewritten: // a field that enters each key by itself has had the text twice
+		return !early && a.Seen.Entry.Keys != skill.EveryKey
 	}
 	return true
+}
+
+func learnSpellings(a *attempt, value string, status observed.Status) {
+	entry := &a.Seen.Entry
+	known := entry.Given.Date || entry.Given.DecimalMark != "" || entry.Shown.DecimalMark != ""
+	if a.learning() && !known && !isSecret(a, status) {
+		entry.Given, entry.Shown = skill.Spellings(value, status.Value)
+	}
+}
+
+func isSecret(a *attempt, status observed.Status) bool {
+	return status.Concealed || a.Template.TypesSecret() || len(skill.References(a.Template.Value)) > 0
+}
+
+func notHeld(a *attempt, text string, status observed.Status) *run.Failure {
+	reason := run.ValueNotHeld
+	if valueAtFault(a.Template, text, status) {
+		reason = run.ValueRejected
+	}
+	if isSecret(a, status) {
+		return run.Fail(reason, "%s does not hold what was typed. Check that the value suits the field.", a.Subject())
+	}
+	return run.Fail(reason, "%s holds “%s” after “%s” was typed. Check that the value suits the field.", a.Subject(), status.Value, text)
 }

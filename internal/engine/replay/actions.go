@@ -12,10 +12,11 @@ import (
 // performer does a step's action. What the action brought about is learned or checked afterwards.
 type performer func(context.Context, *attempt) error
 
-// performer returns the code for a row of the table of actions. An action that is not here cannot run.
-func (s *Session) performer(action skill.Action) (performer, error) {
-	act, read := s.actor, s.reader
-	perform, known := map[skill.Action]performer{
+// performers has the code for each row of the table of actions. An action that is not here cannot run.
+type performers map[skill.Action]performer
+
+func newPerformers(act *actor, read *reader) performers {
+	return performers{
 		skill.Navigate: act.navigate,
 		skill.Back:     act.back,
 		skill.Click:    act.click,
@@ -28,7 +29,11 @@ func (s *Session) performer(action skill.Action) (performer, error) {
 		skill.Upload:   act.upload,
 		skill.Expect:   read.expect,
 		skill.Read:     read.read,
-	}[action]
+	}
+}
+
+func (all performers) of(action skill.Action) (performer, error) {
+	perform, known := all[action]
 	if !known {
 		return nil, fault.Invalid("action", "%.40q is not an action that Rote can perform", action)
 	}

@@ -19,6 +19,8 @@ type fields struct {
 	finder  browser.Finder
 	values  skill.Values
 	entered []*entry
+	// caret is nil unless the run may still be in a field that it has changed.
+	caret *caret
 }
 
 // entry is a field that a step has set, to be checked again just before a write.
@@ -73,7 +75,7 @@ func (f *fields) recheck(ctx context.Context, a *attempt) error {
 }
 
 func valueAtFault(step skill.Step, typed string, status observed.Status) bool {
-	return !status.Gone && skill.Typing{Step: step, Typed: typed, Held: status.Value, Field: status.Field}.ValueAtFault()
+	return !status.Gone && skill.Typing{Step: step, Typed: typed, Held: status.Value, Boxes: status.Boxes, Field: status.Field}.ValueAtFault()
 }
 
 // blameValue returns the failure for a value of the task's that has kept a form from being sent, or else err.

@@ -98,7 +98,7 @@ func (v *verifier) settle(ctx context.Context, a *attempt) (*evidence.Settling, 
 // relearn replaces the effect of a corrected step that has passed its former checks. The new one never checks less.
 func (v *verifier) relearn(ctx context.Context, a *attempt) {
 	former := a.Learned
-	a.Seen = skill.Effect{Holds: former.Holds, Kept: former.Kept, InField: former.InField, Asks: former.Asks}
+	a.Seen = skill.Effect{Holds: former.Holds, Entry: a.Seen.Entry, Kept: former.Kept, InField: former.InField, Asks: former.Asks}
 	a.Learned = nil
 	err := v.learn(ctx, a)
 	if a.Learned = former; err != nil || former.Wrote() && !a.Seen.Wrote() {

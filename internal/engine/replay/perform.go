@@ -18,7 +18,7 @@ func (s *Session) attempt(index int, step skill.Step, rest []skill.Step) *attemp
 // preflight finds an unknown action, or a missing secret or file, before the first step, when nothing has been written.
 func (s *Session) preflight(steps []skill.Step) error {
 	for i, step := range steps {
-		if _, err := s.performer(step.Action); err != nil {
+		if _, err := s.performers.of(step.Action); err != nil {
 			return err
 		}
 		if failure := s.checkInputs(step); failure != nil {
@@ -43,8 +43,14 @@ func (s *Session) perform(ctx context.Context, a *attempt) error {
 	if err := s.secrets.askFor(ctx, a.Template); err != nil {
 		return s.stop(ctx, a, err, false)
 	}
+	if err := s.leaver.before(ctx, a); err != nil {
+		return err
+	}
 	began := time.Now()
 	err := s.act(ctx, a)
+	if err == nil {
+		err = s.leaver.asTaught(ctx, a)
+	}
 	if err == nil && a.input.sent {
 		err = s.verifier.check(ctx, a)
 	}
@@ -53,6 +59,7 @@ func (s *Session) perform(ctx context.Context, a *attempt) error {
 	if err != nil {
 		return s.stop(ctx, a, s.fields.blameValue(ctx, a, err), accepted)
 	}
+	s.verifier.learnFiltering(ctx, a)
 	s.keep(a)
 	if !a.OpensRun() && !a.outcome.skipped {
 		event := a.event(run.EventAction, string(a.Template.Action), "%s", s.StepText(a.Template))
@@ -64,7 +71,7 @@ func (s *Session) perform(ctx context.Context, a *attempt) error {
 }
 
 func (s *Session) act(ctx context.Context, a *attempt) error {
-	perform, err := s.performer(a.Template.Action)
+	perform, err := s.performers.of(a.Template.Action)
 	if err != nil {
 		return err
 	}
@@ -95,6 +102,7 @@ func (s *Session) keep(a *attempt) {
 	s.blanker.Done(step)
 	s.history.taken = append(s.history.taken, &taken{step: step, from: a.From, to: s.page.URL(), inert: a.outcome.inert, positional: a.located.positional})
 	s.fields.stepDone(a, step.Effect)
+	s.leaver.stepDone(a)
 }
 
 // stop turns a step's error into its failure. A step whose write was accepted counts as done, so that nobody does it again.
@@ -113,7 +121,7 @@ func (s *Session) stop(ctx context.Context, a *attempt, err error, accepted bool
 	if accepted && !a.OpensRun() {
 		if a.Learned != nil && failure.Reason.BlamesSkill() {
 			// What the page does now is what the next revision must expect.
-			a.Seen, a.Learned = skill.Effect{Holds: a.Learned.Holds, Asks: a.Learned.Asks}, nil
+			a.Seen, a.Learned = skill.Effect{Holds: a.Learned.Holds, Entry: a.Learned.Entry, Asks: a.Learned.Asks}, nil
 			_ = s.verifier.learn(ctx, a)
 		}
 		s.keep(a)

@@ -12,7 +12,7 @@ import (
 
 func TestEveryActionHasAPerformer(t *testing.T) {
 	for _, row := range skill.Actions() {
-		if _, err := new(Session).performer(row.Action); err != nil {
+		if _, err := newPerformers(nil, nil).of(row.Action); err != nil {
 			t.Error(err)
 		}
 	}

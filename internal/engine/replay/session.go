@@ -77,6 +77,8 @@ type Session struct {
 	actor       *actor
 	reader      *reader
 	verifier    *verifier
+	leaver      *leaver
+	performers  performers
 }
 
 // New begins a session on a page. ctx bounds the session's work in the page's hooks.
@@ -112,6 +114,11 @@ func New(ctx context.Context, page *browser.Page, options Options) *Session {
 	twins := &twins{page: page, values: values, waiter: s.waiter}
 	s.actor.twins, s.reader.twins = twins, twins
 	s.verifier = &verifier{page: page, judge: judge, waiter: s.waiter, fields: s.fields, gatekeeper: s.gatekeeper}
+	s.performers = newPerformers(s.actor, s.reader)
+	s.leaver = &leaver{
+		page: page, values: values, history: &s.history, log: log,
+		fields: s.fields, waiter: s.waiter, verifier: s.verifier, gatekeeper: s.gatekeeper, ledger: s.ledger,
+	}
 
 	page.Monitor.SetHooks(browser.Hooks{Allow: func(r observed.Request) observed.Permit { return s.gatekeeper.allow(ctx, r) }, Answer: s.gatekeeper.answer})
 	return s
@@ -159,7 +166,10 @@ func (s *Session) Demonstrate(ctx context.Context, steps []skill.Step) error {
 			return err
 		}
 	}
-	return s.Finish(ctx)
+	if err := s.Finish(ctx); err != nil {
+		return err
+	}
+	return s.history.checkDidSomething()
 }
 
 // Do performs one step on an element of an outline, or on none, and learns from it. It returns what the step did, in words.

@@ -1,6 +1,7 @@
 package skill
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strconv"
@@ -24,7 +25,9 @@ type Typing struct {
 	// Step is the template, with its effect if it has learned one.
 	Step        Step
 	Typed, Held string
-	Field       Field
+	// Boxes are as for SpreadsOver.
+	Boxes []string
+	Field Field
 }
 
 // ValueAtFault reports whether the value came from the task and does not suit the field. That is the caller's mistake.
@@ -37,9 +40,11 @@ func (t Typing) ValueAtFault() bool {
 		return t.Field.Invalid || t.Held != ""
 	case t.Field.Invalid && t.Held != "":
 		return true
-	case t.taughtFormat().Allows(t.Typed, t.Held):
+	case t.taught().FieldHolds(t.Typed, t.Held, t.Boxes):
 		return false
-	case !t.Field.takes(t.Typed):
+	case t.taught().Holds == Spread: // too long or too short for the boxes
+		return t.Held != ""
+	case !t.Field.takes(t.spelled()), t.isOpenDate():
 		return true
 	case t.Field.Type == "range": // it moves to its nearest step
 		return true
@@ -57,11 +62,20 @@ func (t Typing) typeChanged() bool {
 	return taught != "" && taught != "password" && taught != t.Field.Type // a field that shows dots is noted as a password field
 }
 
-func (t Typing) taughtFormat() Format {
-	if t.Step.Effect == nil {
-		return Verbatim
-	}
-	return t.Step.Effect.Holds
+func (t Typing) taught() *Effect {
+	return cmp.Or(t.Step.Effect, &Effect{Holds: Verbatim})
+}
+
+func (t Typing) spelled() string {
+	text, _ := t.taught().Entry.Spell(t.Typed, t.Field.Type)
+	return text
+}
+
+// isOpenDate reports whether the field had to choose between day and month, which the value leaves open.
+func (t Typing) isOpenDate() bool {
+	given := t.taught().Entry.Given
+	readings := given.readings(t.Typed)
+	return given.Date && len(readings) > 0 && !isOneDay(readings)
 }
 
 // wantsDigits reports whether the field asks for digits, or reshaped the taught value and has kept no letter of this one.
@@ -69,7 +83,7 @@ func (t Typing) wantsDigits() bool {
 	if t.Field.Type == "tel" || slices.Contains([]string{"numeric", "decimal", "tel"}, t.Field.InputMode) {
 		return true
 	}
-	reshapes := t.taughtFormat() == Masked || t.taughtFormat() == Rewritten
+	reshapes := slices.Contains([]Format{Respelled, Masked, Rewritten}, t.taught().Holds)
 	return reshapes && !strings.ContainsFunc(t.Held, unicode.IsLetter)
 }
 

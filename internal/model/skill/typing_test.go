@@ -20,7 +20,7 @@ func TestValueAtFault(t *testing.T) {
 		{field: Field{Type: "date", Invalid: true}, typed: "2027-02-03", want: changed},
 		{field: Field{Type: "date", Invalid: true}, typed: "1999-02-03", held: "1999-02-03", want: caller},
 		{field: Field{Type: "date"}, typed: "3 May", wasType: "text", want: changed},
-		{field: Field{Type: "time"}, typed: "9:30", want: caller},
+		{field: Field{Type: "time"}, typed: "9:75", want: caller},
 		{field: Field{Type: "time"}, typed: "09:30", want: changed},
 		{field: Field{Type: "month"}, typed: "2027-13", want: caller},
 		{field: Field{Type: "week"}, typed: "2027-W53", want: caller},

@@ -152,6 +152,7 @@ func (s Step) CheckWords(values Values) []say.Text {
 	checks = append(checks, e.Subject.words(values)...)
 	add(e.Holds != "" && e.Holds != Cleared, "the field holds the value")
 	add(s.Action == Select || s.Action == Check || s.Action == Upload && e.Kept, "the choice is made")
+	add(e.Entry.Leaves, "the field is left")
 	add(e.Kept, "still so before the next write")
 	add(e.Asks != "", "the dialog says %s", quote(e.Asks))
 	for _, dialog := range e.Dialogs {

@@ -240,9 +240,12 @@ func (b *Blanker) SameFields(w Write, request Request) bool {
 func (w Write) LostValue(request Request, values Values) string {
 	for _, name := range slices.Sorted(maps.Keys(w.Carries)) {
 		sent, present := request.Fields[name]
-		typed := tidy(values.Fill(w.Carries[name]))
+		typed := values.Fill(w.Carries[name])
 		// 50 holds the digits of 5, and is another number.
-		if groupedNumber.MatchString(typed) && groupedNumber.MatchString(sent) && tidy(sent) != typed {
+		switch (Entry{}).compare(typed, sent) {
+		case sameMeaning:
+			continue
+		case otherMeaning:
 			return name
 		}
 		// Markup and masks may change a value's marks, and an editor may wrap it, but its letters and digits stay.

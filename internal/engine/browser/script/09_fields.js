@@ -1,8 +1,5 @@
 // Fields: preparing to type, choosing, uploading, and reading what an element holds.
 
-/** Inputs that take no typed text in a form that is the same in every locale. */
-const PICKERS = new Set(['date', 'time', 'datetime-local', 'month', 'week', 'color', 'range']);
-
 /** @param {Element} el */
 function announceChange(el) {
   el.dispatchEvent(new Event('input', { bubbles: true, composed: true }));
@@ -20,29 +17,6 @@ function focus(handle) {
   const el = elementOf(handle);
   el?.focus({ preventScroll: true });
   return !el?.isConnected ? 'gone' : holds(el, focused()) ? 'focused' : 'unfocusable';
-}
-
-/** Focuses a field and selects what it holds, so that typing replaces it. @param {number} handle @returns {string} */
-function prepareTyping(handle) {
-  const el = elementOf(handle);
-  if (!el) return 'gone';
-  const typeable = el.isContentEditable || el.editContext || el.localName === 'textarea' || el.localName === 'input' && !['button', 'checkbox', 'radio', 'file'].includes(INPUT_ROLES[el.type]);
-  if (!typeable) return 'unfocusable';
-  const state = focus(handle);
-  if (state !== 'focused') return state;
-  if (PICKERS.has(el.type)) return 'picker';
-  if (el.isContentEditable) getSelection().selectAllChildren(el);
-  else el.select?.();
-  // A code editor keeps its text elsewhere, and only its own shortcut selects it.
-  return el.editContext || el.localName === 'textarea' && el.getBoundingClientRect().width < 20 ? 'editor' : state;
-}
-
-/** @param {number} handle @param {string} value */
-function setPicker(handle, value) {
-  const el = elementOf(handle);
-  if (!el) return;
-  el.value = value;
-  announceChange(el);
 }
 
 /** Chooses the one option with exactly this label. @param {number} handle @param {string} label @param {boolean} [byValue] an option's value counts first */
@@ -112,6 +86,7 @@ function inspect(handle) {
       min: el.getAttribute('min') ?? el.getAttribute('aria-valuemin') ?? '', max: el.getAttribute('max') ?? el.getAttribute('aria-valuemax') ?? '',
       invalid: el.matches('[aria-invalid=true]') || !el.form?.noValidate && el.matches(':invalid'),
     },
+    boxes: boxesFrom(el).map(valueOf),
     concealed: el.type === 'password' || !['none', undefined].includes(styleOf(el).webkitTextSecurity),
   };
 }

@@ -1,6 +1,7 @@
 // What Go can call.
 
 const calls = {
+  guardKeys, endKeys, readyForKey, hasCaret, leaveField, besideCaret,
   find, candidates, shows, describe, noteBeforeTyping, aim, aimThrough, expectPress, endPress, coverControls, focus, prepareTyping,
   setPicker, choose, option, attach, inspect, read, scroll, nextFrame, snapshot, showsText, conceal, reveal, storage, restoreStorage, outline,
   scrollList,
