@@ -62,6 +62,10 @@ func TestPagesAboutARecord(t *testing.T) {
 		weigh("the former result stays under a heading that echoes the search", lookup(card, "")).asked(`Weigh "Spring"`).stopsAs(run.ValueNotOnPage),
 		weigh("the result's place says that there is none", lookup(card, "document.querySelector('.name').textContent = 'Unbekannt: ' + name")).
 			asked(`Weigh "Spring"`).stopsAs(run.ValueNotOnPage),
+		weigh("the former result stays in a long table without headers", lookup("<table><tr><td>Teil<td class=name>Rivet<tr><td>Gewicht<td id=weight>40"+
+			repeated("<tr><td>Maß @<td>ja", strings.Fields("a b c d e f g h")...)+"</table>", "")).asked(`Weigh "Spring"`).stopsAs(run.ValueNotOnPage),
+		measure("an echo of the search is no title", "<p>Suche: @</p><p>Ein Treffer</p><h1>@</h1>").
+			changing("/part", record("<p>Suche: @</p><p>Ähnlich</p><h1>Wascher</h1><p>Stahl</p>")).stopsAs(run.ValueNotOnPage),
 		assign("enter takes the right driver", "運転手：@様").asked(`Assign "Eli Roe"`).sends(`/tour {"driver":3}`),
 		assign("enter takes a longer name", "運転手：@様").asked(`Assign "Jon Ash"`).stopsAs(run.ValueNotOnPage),
 		assign("enter adds a chip with a longer name", chips).asked(`Assign "Jon Ash"`).stopsAs(run.ValueNotOnPage),
@@ -123,6 +127,7 @@ func TestPagesWithSearchesAndFilters(t *testing.T) {
 		changed("another radio button", "<label><input type=radio name=k %s>Netto</label><label><input type=radio name=k %s>Brutto</label>", "checked"),
 		changed("another tab", "<div role=tablist><button role=tab %s>今月</button><button role=tab %s>先月</button></div>", "aria-selected=true"),
 		changed("another tab that only looks selected", "<div><a href=/a class='t %s'>Ein</a> <a href=/b class='t %s'>Aus</a></div>", "gewaehlt"),
+		tonnes("a toggle is left pressed", "<button aria-pressed=false>Late only</button>", "<button aria-pressed=true>Late only</button>").stopsAs(run.EffectMissing),
 		tonnes("a search is left over", "<input name=q aria-label=Search>", "<input name=q aria-label=Search value=north>").stopsAs(run.EffectMissing),
 		tonnes("the default date moves on", fmt.Sprintf(from, "2031-03-01"), fmt.Sprintf(from, "2031-04-01")),
 		tonnes("the date lies further back", fmt.Sprintf(from, "2031-03-01"), fmt.Sprintf(from, "2029-01-01")).stopsAs(run.EffectMissing),

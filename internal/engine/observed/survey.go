@@ -32,6 +32,8 @@ type Sighting struct {
 	Nearness int
 	// InTarget is set if the target holds it, and BesideTarget if its row holds the target.
 	InTarget, BesideTarget bool
+	// AmongTarget is set if any row of its place holds the target.
+	AmongTarget bool
 }
 
 // ControlKind is how a control shows what is selected.

@@ -52,6 +52,7 @@ func (n *Notes) Learn(lesson Lesson) *skill.Subject {
 			s.Narrowed = append(s.Narrowed, n.narrowed(slot, lesson)...)
 		}
 	}
+	s.Echoes = n.echoes(s.Places)
 	if lesson.reads() {
 		if s.Filters = n.filters(lesson); len(s.Filters) > 0 {
 			s.Start = n.startDigest()
@@ -66,6 +67,21 @@ func (n *Notes) Learn(lesson Lesson) *skill.Subject {
 	return &s
 }
 
+// echoes returns the places that show a required input and are not among those learned for it.
+func (n *Notes) echoes(learned []skill.Place) (echoes []string) {
+	for _, at := range placesIn(n.latest) {
+		repeats := func(place skill.Place) bool {
+			slot, _ := skill.Slot(place.Value)
+			_, shows := n.showing[slotAt{slot, at}]
+			return shows && !place.Minor
+		}
+		if slices.ContainsFunc(learned, repeats) && !slices.ContainsFunc(learned, func(place skill.Place) bool { return place.At == at }) {
+			echoes = append(echoes, at)
+		}
+	}
+	return echoes
+}
+
 // candidate is a place that may be learned, with what it showed.
 type candidate struct {
 	skill.Place
@@ -78,18 +94,22 @@ func (n *Notes) places(slot int, lesson Lesson) []skill.Place {
 	if n.justTyped && !lesson.decides() && !lesson.pressesKey() {
 		return nil // what typing brings up is a preview or a suggestion, until a step takes it
 	}
+	carried := slices.ContainsFunc(lesson.Sent, func(sent string) bool { return len(mentionsOf(sent, n.values[slot])) > 0 })
 	var candidates []candidate
 	for _, at := range placesIn(n.latest) {
-		if c, ok := n.candidateAt(slotAt{slot, at}, lesson); ok {
+		key := slotAt{slot, at}
+		if c, ok := n.candidateAt(key, lesson); ok {
+			// The gate checks a typed text that the write carries, and a preview may show it in any way.
+			isPreview := carried && n.showing[key].byTyping && !c.Picked
+			// What a suggestion leads to is checked later, and another value may have none.
+			c.Minor = c.Minor || isPreview || c.sighting.Passing && !c.Picked && !lesson.decides()
 			candidates = append(candidates, c)
 		}
 	}
-	// The gate checks a typed text that the write carries, and the page may show such a text in any way.
-	carried := !n.picked[slot] && slices.ContainsFunc(lesson.Sent, func(sent string) bool { return len(mentionsOf(sent, n.values[slot])) > 0 })
 	var major, minor []skill.Place
 	for _, c := range candidates {
 		switch {
-		case !carried && !c.Minor && leads(c, candidates):
+		case !c.Minor && leads(c, candidates):
 			major = append(major, c.Place)
 		case c.Mark != "" || c.sighting.Rows == 1:
 			c.Minor = true
@@ -123,6 +143,8 @@ func (n *Notes) candidateAt(key slotAt, lesson Lesson) (c candidate, ok bool) {
 	switch {
 	case insideNumber(m, value), isDerived(sighting, value):
 		return c, false
+	case sighting.InTarget && isList(lesson.Reading):
+		return c, false
 	case o.mark != "":
 		c.Mark, c.weak, since = o.mark, true, o.marked
 	case sighting.Passing:
@@ -131,16 +153,23 @@ func (n *Notes) candidateAt(key slotAt, lesson Lesson) (c candidate, ok bool) {
 		// The record that the steps picked may have been open from the start.
 		c.Minor = true
 		return c, lesson.decides() && c.Picked && sighting.Title && sighting.Rows == 1 && fitOf(skill.Place{}, sighting.Text, value) == exact
-	case sighting.Rows > 1 || sighting.Listed:
-		isHit := m.before.spaced() || m.after.spaced() || lesson.reads() && !sighting.BesideTarget && isNarrowed(o, sighting)
-		if isHit || sighting.Rows > fewRows {
-			return c, false
-		}
-	}
-	if lesson.reads() && sighting.InTarget && isList(lesson.Reading) {
+	case onlyLists(sighting, o, m, lesson):
 		return c, false
 	}
 	return c, lesson.decides() || since == n.surveys
+}
+
+// onlyLists reports whether a place has the value among many records or as a search's hit, where another value need not be.
+// Labels with their values may be built like such a list. Then the step reads one of the rows, which no value has picked.
+func onlyLists(s observed.Sighting, o origin, m mention, lesson Lesson) bool {
+	narrowed := isNarrowed(o, s)
+	switch {
+	case (s.Listed || narrowed) && (m.before.spaced() || m.after.spaced()):
+		return true
+	case narrowed && lesson.reads():
+		return !s.BesideTarget
+	}
+	return s.Rows > fewRows && !(lesson.reads() && s.AmongTarget && !s.Listed)
 }
 
 // mayBeChance reports whether a value is so short that a page may have it as a count or a step's number, and no step or address vouches for it.

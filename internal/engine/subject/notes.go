@@ -4,6 +4,7 @@
 package subject
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -16,8 +17,8 @@ type Notes struct {
 	values []string
 	// start is the template of the address at which the run began.
 	start string
-	// used has the slots that a step or the start address has used, and picked those that one pointed at and did not only type.
-	used, picked map[int]bool
+	// used has the slots that a step or the start address has used. A step has typed those in typed, and pointed at those in picked.
+	used, typed, picked map[int]bool
 	// typedInto has the places of the fields that a step has set.
 	typedInto map[string]bool
 	// justTyped is set if the last step that could change the page typed a text.
@@ -46,6 +47,8 @@ type origin struct {
 	survey int
 	// brought is set if the value had been used by then. Otherwise the page shows it anyway, or by chance.
 	brought bool
+	// byTyping is set if nothing but typing brought it up.
+	byTyping bool
 	// mark is what the value's row has gained as the selected one, and marked is the survey in which it did.
 	mark   string
 	marked int
@@ -58,8 +61,8 @@ type origin struct {
 // NewNotes begins the notes of a run with a task's values.
 func NewNotes(values []string) *Notes {
 	return &Notes{
-		values: values, used: map[int]bool{}, picked: map[int]bool{}, typedInto: map[string]bool{},
-		settings: map[string]string{}, set: map[string]bool{},
+		values: values, used: map[int]bool{}, typed: map[int]bool{}, picked: map[int]bool{},
+		typedInto: map[string]bool{}, settings: map[string]string{}, set: map[string]bool{},
 	}
 }
 
@@ -75,7 +78,14 @@ func (n *Notes) Did(step skill.Step) {
 	for _, slot := range step.Slots() {
 		n.used[slot] = true
 	}
+	if e := step.Effect; e.Wrote() && e.Guest && !e.GuestAfter {
+		// What was typed to sign in names no record, and a site may greet its user in any way.
+		maps.DeleteFunc(n.used, func(slot int, _ bool) bool { return n.typed[slot] })
+	}
 	if step.Action.Has(skill.Types) {
+		for _, slot := range (skill.Step{Value: step.Value}).Slots() {
+			n.typed[slot] = true
+		}
 		step.Value = ""
 	}
 	if !step.Action.Has(skill.Observes) {
@@ -123,7 +133,7 @@ func (n *Notes) Saw(step skill.Step, survey observed.Survey) {
 func (n *Notes) originOf(key slotAt, survey observed.Survey) origin {
 	o, known := n.showing[key]
 	if !known {
-		o = origin{survey: n.surveys, brought: n.used[key.slot]}
+		o = origin{survey: n.surveys, brought: n.used[key.slot], byTyping: n.justTyped}
 	}
 	value, rows := n.values[key.slot], sightingsAt(survey, key.at)
 	o.wasList = o.wasList || rows[0].Rows > 1

@@ -2,6 +2,8 @@ package subject
 
 import (
 	"slices"
+	"strings"
+	"unicode/utf8"
 
 	"rote/internal/engine/observed"
 	"rote/internal/engine/wait"
@@ -36,7 +38,7 @@ func (c check) place(place skill.Place) ([]skill.Place, error) {
 	value, now := c.values.Fill(place.Value), c.standingOf(place)
 	same := []skill.Place{place}
 	switch {
-	case now.fit == exact, len(parse(value).words) == 0:
+	case now.fit == exact, !namesSomething(value):
 		return same, nil
 	case now.fit == reworded, now.fit == annotated && c.mayBeAnnotated(place, now.text):
 		return same, c.renewed(place, now)
@@ -51,6 +53,12 @@ func (c check) place(place skill.Place) ([]skill.Place, error) {
 		return nil, nil // it held the value by chance
 	}
 	return c.moved(place, now)
+}
+
+// namesSomething reports whether a value can be a record's name. A page shows prose in pieces, or not at all.
+func namesSomething(value string) bool {
+	const longestName = 200
+	return len(parse(value).words) > 0 && utf8.RuneCountInString(value) <= longestName && !strings.Contains(strings.TrimSpace(value), "\n")
 }
 
 // mayBeAnnotated reports whether more words around a value leave no doubt that it is the one which a step pointed at.
@@ -111,7 +119,7 @@ func (c check) standIn(place skill.Place) (moved skill.Place, text string, found
 	value := c.values.Fill(place.Value)
 	for _, s := range c.Survey.Sightings {
 		wasTaught := slices.ContainsFunc(c.taught.Places, func(p skill.Place) bool { return p.At == s.At && p.Value == place.Value && p != place })
-		if wasTaught || s.Field || !showsPlainly(place, s, value) {
+		if wasTaught || slices.Contains(c.taught.Echoes, s.At) || s.Field || !showsPlainly(place, s, value) {
 			continue
 		}
 		m := mentionsOf(s.Text, value)[0]

@@ -81,7 +81,9 @@ func TestWhichPlacesAreRequired(t *testing.T) {
 	typed, picked := []skill.Step{typing, enter}, []skill.Step{picking}
 	blank, save := showing(), Lesson{Step: saving}
 	many := list("all", "A", "B", "C", "D", "E", "F", "G", "H", "Mia Fox")
-	typedField := text("target", "Mia Fox")
+	typedField, preview := text("target", "Mia Fox"), showing(text("p", "Mia Fox"))
+	signIn := saving
+	signIn.Effect = &skill.Effect{Writes: saving.Effect.Writes, Guest: true}
 	for name, c := range map[string]struct {
 		got  *skill.Subject
 		want []string
@@ -98,7 +100,9 @@ func TestWhichPlacesAreRequired(t *testing.T) {
 		"not a slug":                    {teach("Mia Fox", save, picked, blank, showing(text("slug", "mia-fox"))), nil},
 		"not a step's number":           {teach("2", save, typed, blank, blank, showing(title("h", "Step 2"))), nil},
 		"a number that the address has": {teach("32", Lesson{Step: saving, Address: "https://a.test/jobs/32"}, typed, blank, blank, showing(title("h", "Job #32"))), []string{"h"}},
-		"not a preview of what is sent": {teach("Mia Fox", Lesson{Step: saving, Sent: []string{"Mia Fox"}}, typed, blank, blank, showing(text("p", "Mia Fox"))), nil},
+		"not a preview of what is sent": {teach("Mia Fox", Lesson{Step: saving, Sent: []string{"Mia Fox"}}, typed, blank, preview, preview), nil},
+		"a choice that is also sent":    {teach("Mia Fox", Lesson{Step: saving, Sent: []string{"Mia Fox"}}, typed, blank, blank, preview), []string{"p"}},
+		"not the user who signed in":    {teach("Mia Fox", save, []skill.Step{typing, signIn}, blank, blank, preview), nil},
 		"not where the target names it": {teach("Mia Fox", Lesson{Step: skill.Step{Action: skill.Click, Target: picking.Target, Effect: saving.Effect}}, typed, blank, blank, showing(title("h", "Mia Fox"))), nil},
 	} {
 		if got := required(c.got); !slices.Equal(got, c.want) {

@@ -11,6 +11,8 @@ import (
 type Subject struct {
 	// Places are where the page had come to show an input.
 	Places []Place `json:"places,omitempty"`
+	// Echoes are the digests of the other places that showed one. None of them can stand in for a place that has moved.
+	Echoes []string `json:"echoes,omitempty"`
 	// Narrowed are the lists that had only rows which held an input.
 	Narrowed []Narrowed `json:"narrowed,omitempty"`
 	// Filters are the filters and tabs above what a read step read.

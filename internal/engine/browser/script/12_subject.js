@@ -122,7 +122,7 @@ function sightingsIn(at, texts, values, target) {
     at, text, field, ...marks, rows: rows.size, row: clip(textOf(item), 1000) || text, listed: isListRow(item, owner),
     title: !field && looksLikeTitle(owner), passing: isPassing(owner),
     nearness: around.filter(up => holds(up, owner)).length,
-    inTarget: target !== null && holds(target, owner), besideTarget: target !== null && holds(item, target),
+    inTarget: target !== null && holds(target, owner), besideTarget: around.includes(item), amongTarget: around.some(up => rows.has(up)),
   }));
 }
 

@@ -12,13 +12,16 @@ const controlKey = el => el.getAttribute('name') || MARKS.id(el) || nameOf(el) |
 /** A tab's words without the count of what lies behind it. @param {Element} el */
 const tabLabel = el => withoutCount(chunksOf(el).find(({ text }) => /\p{L}/u.test(text))?.text ?? (textOf(el) || nameOf(el)));
 
+/** The position of the one option that is selected, or else a number below 0 that says how many are. @param {Element[]} options @param {Element[]} selected */
+const choiceIndex = (options, selected) => (selected.length === 1 ? options.indexOf(selected[0]) : -1 - selected.length);
+
 /** @returns {FilterControl[]} */
 function filterFields() {
   const fields = queryAll(`${TEXT_FIELDS}, input[type=checkbox], [role=switch], [role=combobox]`).filter(el => visible(el) && el.localName !== 'textarea');
   return fields.map(el => {
     const field = { anchor: el, members: [el], kind: 'field', key: controlKey(el), options: [], index: 0 };
     if (el instanceof HTMLSelectElement) {
-      return { ...field, options: [...el.options].slice(0, 300).map(option => squeeze(option.label)), chosen: valueOf(el), index: el.selectedIndex };
+      return { ...field, options: [...el.options].slice(0, 300).map(option => withoutCount(squeeze(option.label))), chosen: withoutCount(valueOf(el)), index: choiceIndex([...el.options], [...el.selectedOptions]) };
     }
     if (el.matches('[type=checkbox], [role=switch]')) return { ...field, key: `${field.key} ${el.getAttribute('value') ?? ''}`, chosen: toggleOf(el) };
     // A list that the page draws itself shows its choice beside an empty field.
@@ -31,7 +34,7 @@ function filterFields() {
 function optionGroup(members, selected, kind, labelOf) {
   const holder = ancestorsOf(members[0]).find(up => holds(up, members[members.length - 1])) ?? members[0];
   const key = members[0].matches('input[name]') ? controlKey(members[0]) : `${MARKS.id(holder) || labelledName(holder) || kindOf(holder)} ${members[0].localName}`;
-  return { anchor: members[0], members, kind, key, options: members.map(labelOf), chosen: selected.map(labelOf).join(', '), index: members.indexOf(selected[0]) };
+  return { anchor: members[0], members, kind, key, options: members.map(labelOf), chosen: selected.map(labelOf).join(', '), index: choiceIndex(members, selected) };
 }
 
 /** @returns {FilterControl[]} */
@@ -68,9 +71,11 @@ function tabRows() {
   const bars = new Set(queryAll(`${TAB_LIKE}, [aria-current]`).filter(el => !closest(el, CELLS)).slice(0, 400).map(tabsBeside));
   return [...bars].flatMap(bar => {
     const tabs = [...bar?.children ?? []].filter(el => visible(el) && /[\p{L}\p{N}]/u.test(tabLabel(el)));
+    const toggles = tabs.filter(tab => [tab, ...tab.children].some(el => el.matches(`:is(${TAB_LIKE})[aria-pressed]`)));
+    if (toggles.length) return [optionGroup(toggles, toggles.filter(isSelectedTab), 'buttons', tabLabel)];
     if (tabs.length < 2) return [];
     const marked = tabs.filter(isSelectedTab);
-    if (marked.length) return [optionGroup(tabs, marked, marked[0].ariaPressed ? 'buttons' : 'tabs', tabLabel)];
+    if (marked.length) return [optionGroup(tabs, marked, 'tabs', tabLabel)];
     const inOneLine = tabs.every(tab => Math.abs(tab.getBoundingClientRect().top - tabs[0].getBoundingClientRect().top) < 10);
     const odd = inOneLine && tabs.length <= MAX_UNMARKED_TABS && tabs.every(tab => tabLabel(tab).length <= 40) ? oddTabOut(tabs) : [];
     const othersAreControls = tabs.every(tab => odd.includes(tab) || tab.matches(TAB_LIKE) || tab.querySelector(TAB_LIKE));
