@@ -2,14 +2,12 @@ package browser
 
 import (
 	"cmp"
-	"net/http"
 	"slices"
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/page"
 
 	"rote/internal/engine/observed"
-	"rote/internal/model/skill"
 )
 
 // maxLogged bounds each list of the activity log, for pages that never go idle.
@@ -92,9 +90,7 @@ func (m *Monitor) requestsSince(moment observed.Moment) (requests []observed.Req
 		passedUnpaused := !request.paused && request.Kind != observed.Beacon && (request.Ended || request.Status != 0)
 		if request.decided || passedUnpaused || request.OnlyReads() {
 			seen := request.seen()
-			if seen.Error != "" || seen.Status == http.StatusBadGateway {
-				m.proxy.explain(&seen)
-			}
+			m.proxy.explain(&seen, request.ticket)
 			requests = append(requests, seen)
 		}
 	}
@@ -112,10 +108,6 @@ func (m *Monitor) InFlight() []observed.Request {
 		}
 	}
 	return requests
-}
-
-func (m *Monitor) awaitsAnswer(host string) bool {
-	return slices.ContainsFunc(m.InFlight(), func(r observed.Request) bool { return r.Status == 0 && !r.OnlyReads() && skill.HostOf(r.URL) == host })
 }
 
 type navigation struct {

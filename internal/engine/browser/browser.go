@@ -49,7 +49,12 @@ type Browser struct {
 
 // Start launches Chromium and warms a context.
 func Start(ctx context.Context, options Options) (*Browser, error) {
-	b := &Browser{options: options, upstream: newUpstream(options.Guard, options.Sites)}
+	b := &Browser{options: options}
+	upstream, err := newUpstream(b)
+	if err != nil {
+		return nil, err
+	}
+	b.upstream, b.options.Flags = upstream, upstream.standIn.addTo(options.Flags)
 	if _, err := b.running(ctx); err != nil {
 		return nil, err
 	}
@@ -70,7 +75,7 @@ func (b *Browser) Close() {
 	for _, page := range b.warm {
 		page.dispose()
 	}
-	b.upstream.close()
+	b.upstream.plain.close()
 }
 
 // Ready starts Chromium again if it has died, and reports whether it runs.

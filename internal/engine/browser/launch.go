@@ -30,6 +30,8 @@ var launchFlags = []string{
 	// Nothing leaves but through a run's own proxy.
 	"--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic", "--disable-breakpad",
 	"--disable-extensions", "--disable-default-apps", "--no-pings", "--dns-prefetch-disable", "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
+	// A page that failed to load may have been a write.
+	"--disable-auto-reload",
 	"--disable-gpu", "--disable-dev-shm-usage", "--mute-audio", "--hide-scrollbars", "--password-store=basic", "--use-mock-keychain",
 	// Every tab is worked on as if it were in front, from its first moment.
 	"--disable-background-timer-throttling", "--disable-backgrounding-occluded-windows", "--disable-renderer-backgrounding",

@@ -129,10 +129,12 @@ func (m *Monitor) decide(from session, event pause, request *loggedRequest, redi
 		send(from, fetch.FailRequest, fetch.FailRequestParams{RequestID: event.ID, ErrorReason: network.ErrorReasonAborted})
 		return
 	}
+	ticket := ticketFor(event.Request.Method, permit)
 	m.tabs.mu.Lock()
+	request.ticket = ticket
 	wanted := request.answerIsWanted()
 	m.tabs.mu.Unlock()
-	send(from, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: event.ID, InterceptResponse: &wanted})
+	send(from, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: event.ID, Headers: ticket.addTo(event.Request.Headers), InterceptResponse: &wanted})
 }
 
 // ask returns the hook's permit for what a request is about to send, and records both. After a redirect, the record keeps what was sent first.

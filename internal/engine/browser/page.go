@@ -67,7 +67,7 @@ func (b *Browser) open(ctx context.Context) (*Page, error) {
 		return nil, err
 	}
 	p := newPage(b, process)
-	if p.Monitor.proxy, err = startProxy(b.upstream, p.Monitor.awaitsAnswer); err != nil {
+	if p.Monitor.proxy, err = startProxy(b.upstream); err != nil {
 		return nil, err
 	}
 	// A cancelled run must not leave a context that nobody knows of, so opening has its own deadline.

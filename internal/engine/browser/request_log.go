@@ -27,6 +27,8 @@ type loggedRequest struct {
 	// started is set once the Network domain has reported the request, paused once the Fetch domain has, and decided once it has been let go or held.
 	started, paused, decided bool
 	answer                   answerState
+	// ticket is the one on which it, or its latest redirect, was let go.
+	ticket ticket
 	// size is about what its body and its answer take in memory.
 	size int
 }

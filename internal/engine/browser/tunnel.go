@@ -1,84 +1,95 @@
 package browser
 
 import (
+	"bufio"
 	"context"
-	"errors"
+	"crypto/tls"
 	"io"
 	"net"
 	"net/http"
-	"os"
-	"sync/atomic"
-	"time"
 )
 
-const (
-	// goodbyeSize is the most that a TLS alert or a few HTTP/2 control frames take. Anything longer is an answer.
-	goodbyeSize = 128
-	// goodbyeWait is how long after such bytes the connection's end is looked for.
-	goodbyeWait = 10 * time.Millisecond
-)
+// tlsHandshake is the first byte of a TLS connection.
+const tlsHandshake = 0x16
 
-// tunnel carries an https connection or a WebSocket.
+// tunnel takes a connection that Chromium means for an https site or a WebSocket. It stands in for the site, so that it sees each request.
 func (p *proxy) tunnel(w http.ResponseWriter, r *http.Request) {
-	site, err := p.upstream.guard.DialContext(r.Context(), "tcp", r.URL.Host)
-	if err != nil {
-		p.fail(w, r, err)
-		return
-	}
-	defer site.Close()
-	browser, buffered, err := http.NewResponseController(w).Hijack()
+	conn, err := acceptTunnel(r.Context(), w)
 	if err != nil {
 		return
 	}
-	defer browser.Close()
-	defer context.AfterFunc(r.Context(), func() { _ = site.Close() })()
-	if _, err := io.WriteString(browser, "HTTP/1.1 200 OK\r\n\r\n"); err != nil {
+	defer conn.Close()
+	first, err := conn.reader.Peek(1)
+	if err != nil {
 		return
 	}
-	upload := &upload{site: site}
-	go func() {
-		_, _ = io.Copy(upload, buffered)
-		_ = site.Close()
-	}()
-	// Chromium sends a request again, even a write, if a connection that it reused ends before any answer.
-	// It does not after a protocol error, so such an end is passed on as one.
-	if dropped := relay(browser, upload, func() bool { return p.writing(hostOf(r)) }); dropped {
-		_, _ = io.WriteString(browser, "this is no TLS record")
+	if first[0] != tlsHandshake {
+		p.serveTunnel(conn.open, conn, "http", r.URL.Host, p.upstream.plain)
+		return
 	}
-}
-
-// upload is the way to the site. It counts what has come back since the browser last spoke.
-type upload struct {
-	site     net.Conn
-	answered atomic.Int64
-}
-
-func (u *upload) Write(data []byte) (int, error) {
-	u.answered.Store(0)
-	return u.site.Write(data)
-}
-
-// relay copies from the site to the browser, and reports whether the site hung up on a write without answering.
-func relay(browser io.Writer, u *upload, writing func() bool) (dropped bool) {
-	buffer := make([]byte, 32<<10)
-	for {
-		n, err := u.site.Read(buffer)
-		unanswered := func() bool { return u.answered.Load()+int64(n) <= goodbyeSize && writing() }
-		if err == nil && unanswered() { // the site's goodbye must not reach the browser first
-			var more int
-			_ = u.site.SetReadDeadline(time.Now().Add(goodbyeWait))
-			if more, err = u.site.Read(buffer[n:]); errors.Is(err, os.ErrDeadlineExceeded) {
-				err = nil
-			}
-			_ = u.site.SetReadDeadline(time.Time{})
-			n += more
-		}
-		if err != nil && unanswered() {
-			return true
-		}
-		u.answered.Add(int64(n))
-		if _, failed := browser.Write(buffer[:n]); failed != nil || err != nil {
-			return false
-		}
+	if trial := p.trial.Load(); trial != nil {
+		trial.present(conn.open, conn, r.URL.Host)
+		return
 	}
+	secure := newSecureSender(p.upstream.guard, p.upstream.trust.configFor(r.URL.Host))
+	defer secure.close()
+	p.serveTunnel(conn.open, tls.Server(conn, p.upstream.standIn.config), "https", r.URL.Host, secure)
 }
+
+// serveTunnel forwards a connection's requests to one site, until ctx ends.
+func (p *proxy) serveTunnel(ctx context.Context, conn net.Conn, scheme, site string, through *sender) {
+	server := newServer(ctx, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		r.URL.Scheme, r.URL.Host = scheme, site
+		p.forward(w, r, through)
+	}))
+	_ = server.Serve(&singleListener{conn: conn, done: ctx.Done()})
+}
+
+// tunnelConn is Chromium's end of a tunnel.
+type tunnelConn struct {
+	net.Conn
+	reader *bufio.Reader
+	// open ends when the connection is closed.
+	open context.Context
+	end  context.CancelFunc
+}
+
+// acceptTunnel answers a CONNECT. The connection is closed when ctx ends.
+func acceptTunnel(ctx context.Context, w http.ResponseWriter) (*tunnelConn, error) {
+	// The server's reader is empty, since Chromium waits for the answer. Using it would end ctx at the first read that times out.
+	raw, _, err := http.NewResponseController(w).Hijack()
+	if err != nil {
+		return nil, err
+	}
+	conn := &tunnelConn{Conn: raw, reader: bufio.NewReader(raw)}
+	conn.open, conn.end = context.WithCancel(ctx)
+	context.AfterFunc(conn.open, func() { _ = raw.Close() })
+	_, _ = io.WriteString(raw, "HTTP/1.1 200 OK\r\n\r\n") // if this fails, so does the first read
+	return conn, nil
+}
+
+func (c *tunnelConn) Read(into []byte) (int, error) { return c.reader.Read(into) }
+
+func (c *tunnelConn) Close() error {
+	c.end()
+	return nil
+}
+
+// singleListener gives a server one connection, and then keeps it waiting until that is done.
+type singleListener struct {
+	conn  net.Conn
+	done  <-chan struct{}
+	taken bool
+}
+
+func (l *singleListener) Accept() (net.Conn, error) {
+	if l.taken {
+		<-l.done
+		return nil, net.ErrClosed
+	}
+	l.taken = true
+	return l.conn, nil
+}
+
+func (l *singleListener) Close() error   { return nil }
+func (l *singleListener) Addr() net.Addr { return l.conn.LocalAddr() }
