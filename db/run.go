@@ -52,6 +52,7 @@ func (q runStore) scanRun(row pgx.CollectableRow) (run.Run, error) {
 	if r.Outputs == nil {
 		r.Outputs = map[string]run.Output{}
 	}
+	r.Partial = append([]string{}, r.Partial...)
 	r.Task, r.URL, r.Setup, r.Call = about.Task, about.URL, about.Setup, about.Call
 	r.Corrections, r.Writes, r.Files = append([]string{}, r.Corrections...), append([]run.Write{}, r.Writes...), []run.File{}
 	return r, err

@@ -125,6 +125,12 @@ func stepEditOf(step skillview.DraftStep) (e skill.StepEdit, err error) {
 	if step.Changed("checked") {
 		e.Checked = new(step.Texts["checked"] == "true")
 	}
+	if step.Changed("all") {
+		e.All = new(step.Texts["all"] == "true")
+	}
+	if step.Changed("links") {
+		e.Links = new(step.Texts["links"] == "true")
+	}
 	if step.Changed("amount") {
 		e.Amount = new(int(number("amount", 0, 100_000)))
 	}

@@ -42,7 +42,7 @@ func printEvent(w io.Writer, event run.Event) {
 
 // report puts what a script would read on standard output, and the outcome in words on standard error.
 func (c runCommand) report(r run.Run, page string, streams console) error {
-	if !c.Quiet || r.Status != run.Succeeded {
+	if !c.Quiet || r.Status != run.Succeeded || len(r.Partial) > 0 {
 		fmt.Fprintln(streams.err, printable(outcome(r))+page)
 	}
 	if c.JSON {
@@ -75,6 +75,9 @@ func outcome(r run.Run) string {
 		for _, candidate := range f.Candidates {
 			fmt.Fprintf(&text, "  nearest: %s\n", candidate.Words)
 		}
+	}
+	if len(r.Partial) > 0 {
+		fmt.Fprintln(&text, run.PartialNote(r.Partial))
 	}
 	if r.Note != "" {
 		fmt.Fprintln(&text, r.Note)

@@ -20,6 +20,7 @@ type runReport struct {
 	ModelCalls     int                   `json:"model_calls"`
 	DurationMS     int                   `json:"duration_ms"`
 	Outputs        map[string]run.Output `json:"outputs" jsonschema:"What the run read from the site"`
+	Partial        []string              `json:"partial" jsonschema:"The outputs whose list goes on past what was read"`
 	MayHaveWritten bool                  `json:"may_have_written" jsonschema:"Whether running the task again could repeat a change on the site"`
 	Skill          *run.SkillRef         `json:"skill,omitempty"`
 	Failure        *failureReport        `json:"failure,omitempty"`
@@ -42,7 +43,7 @@ type candidateReport struct {
 func reportOf(ctx context.Context, r run.Run) runReport {
 	report := runReport{
 		Summary: summary(r), ID: r.ID, Status: r.Status, Host: r.Host, Task: r.Task, Via: r.Via, ModelCalls: r.ModelCalls, DurationMS: r.DurationMS,
-		Outputs: r.Outputs, MayHaveWritten: r.MayHaveWritten() || !r.Status.Ended(), Skill: r.Skill, Page: auth.Origin(ctx) + ui.RunPath(r.ID),
+		Outputs: r.Outputs, Partial: r.Partial, MayHaveWritten: r.MayHaveWritten() || !r.Status.Ended(), Skill: r.Skill, Page: auth.Origin(ctx) + ui.RunPath(r.ID),
 	}
 	if f := r.Failure; f != nil {
 		report.Failure = &failureReport{Step: f.Step, Reason: f.Reason, Message: f.Message, Differences: f.Differences}
@@ -56,6 +57,8 @@ func reportOf(ctx context.Context, r run.Run) runReport {
 // summary holds no text from the site, since a model takes it as Rote's own word.
 func summary(r run.Run) string {
 	switch {
+	case r.Status == run.Succeeded && len(r.Partial) > 0:
+		return "Done, but the outputs that partial names hold only part of their lists."
 	case r.Status == run.Succeeded:
 		return "Done."
 	case r.Status == run.Waiting:

@@ -60,6 +60,7 @@ var runNotes = []note{
 		"skill": "The skill as it stood once the run had been counted.", "by": "The person or token that asked for it.",
 		"files": "Listed once the run has ended. The screenshot may arrive just after that.", "cost": "Only where prices are set.",
 		"outputs":     "What read steps found, by name: a text, a list, or a table as a list of objects.",
+		"partial":     "The outputs whose list goes on, or may, past what was read.",
 		"corrections": "The ids of the corrections that were applied.", "writes": "What the run sent to the site.",
 		"heals": "What stood in for what.", "note": "Why a success made no usable skill.",
 		"unsure": "The run was cut off during a step that may write, so writes may lack one.",

@@ -52,6 +52,7 @@ var skillNotes = []note{
 		"url": "For navigate.", "value": "For fill, or an option's label for select. It may hold {{secret:name}} or {{totp:name}}.",
 		"checked": "For check. Default true.", "key": "For press, such as Enter or Control+a.", "direction": "For scroll: up, down, left or right.",
 		"amount": "For scroll, in pixels.", "text": "For expect.", "as": "For read: the output's name.", "file": "For upload: one of the request's files.",
+		"all": "For read: follow a list through all its pages.", "links": "For read: add each row's addresses.",
 		"dialog": "The answer to a native dialog: accept or dismiss.", "wait_ms": "Time on top of the run's step timeout.",
 		"effect": "What teaching saw the step do. Rote fills it in.",
 	}},

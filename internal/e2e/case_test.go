@@ -38,6 +38,8 @@ type pageCase struct {
 	writes []string
 	// outputs is the JSON of what the replay must read.
 	outputs string
+	// partial has the outputs whose list the replay must say goes on.
+	partial []string
 	// stops is why the replay must stop. If it is empty, the replay must succeed.
 	stops run.Reason
 	// rev is the revision that the skill must have afterwards. The default is 1.
@@ -85,6 +87,9 @@ func (c pageCase) run(t *testing.T, rote *Rote) {
 	}
 	if outputs := string(Must(json.Marshal(got.Outputs))); c.stops == "" && outputs != cmp.Or(c.outputs, "{}") {
 		t.Errorf("the replay read %s, want %s", outputs, c.outputs)
+	}
+	if c.stops == "" && !slices.Equal(got.Partial, c.partial) {
+		t.Errorf("the replay calls %q partial, want %q", got.Partial, c.partial)
 	}
 	if got.Skill != nil && got.Skill.Rev != max(c.rev, 1) {
 		t.Errorf("the skill is at revision %d, want %d", got.Skill.Rev, max(c.rev, 1))

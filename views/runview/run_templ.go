@@ -290,7 +290,7 @@ func RunSnapshot(d RunData) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = outputs(d.Outputs).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = outputs(d.Outputs, d.Partial).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

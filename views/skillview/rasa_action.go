@@ -51,6 +51,9 @@ func rasaDomain(a rasaaction.Action) string {
 		statuses = append(statuses, string(status))
 	}
 	own := rasaaction.OutcomeSlots()
+	if a.MayBePartial() {
+		own = append(own, rasaaction.PartialSlot)
+	}
 	lines = append(lines, "  "+own[0]+":", "    type: categorical", "    values: ["+strings.Join(statuses, ", ")+"]", setByAction)
 	for _, slot := range slices.Concat(own[1:], slices.Sorted(maps.Values(a.Outputs))) {
 		if !slices.Contains(slices.Collect(maps.Values(a.Inputs)), slot) {

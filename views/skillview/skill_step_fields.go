@@ -39,6 +39,8 @@ func paramInput(step skill.Step, param skill.Param) ui.Input {
 	switch {
 	case param.Name == "checked":
 		in.Options = []ui.Option{{Value: "true", Label: "Ticked"}, {Value: "false", Label: "Unticked"}}
+	case param.Switch != nil:
+		in.Options = ui.SwitchOptions(param.Switch.Off, param.Switch.On)
 	case param.Name == "amount":
 		in.Default, in.Placeholder = numberOrBlank(float64(step.Amount)), "600"
 	case len(param.Choices) > 0:

@@ -88,6 +88,11 @@ type Input struct {
 // Option is one entry of a list to choose from.
 type Option struct{ Value, Label string }
 
+// SwitchOptions are those of a list that sends false or true.
+func SwitchOptions(off, on string) []Option {
+	return []Option{{Value: "false", Label: off}, {Value: "true", Label: on}}
+}
+
 // FieldID is unique on a page, even if two of its forms have a field of the same name.
 func (f Form) FieldID(in Input) string { return string(f.ID) + "-" + in.Name }
 

@@ -113,7 +113,7 @@ func checkSlots(field string, slots map[string]string, known func(string) bool) 
 			return fault.Invalid(field, "has %.80q, which is not one of this skill's", name)
 		case slot != "" && !rasaName.MatchString(slot):
 			return fault.Invalid(field+"."+name, "must be a slot's name: up to 100 letters, digits and _ . -")
-		case slices.Contains(OutcomeSlots(), slot):
+		case slices.Contains(OutcomeSlots(), slot), slot == PartialSlot:
 			return fault.Invalid(field+"."+name, "cannot be %s, which Rote sets itself", slot)
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"rote/internal/model/run"
+	"rote/internal/model/skill"
 	"rote/internal/platform/clip"
 )
 
@@ -44,6 +45,16 @@ const statusSlot, runSlot, reasonSlot = "rote_status", "rote_run_id", "rote_reas
 // OutcomeSlots lists the slots that every reply sets, the status first.
 func OutcomeSlots() []string { return []string{statusSlot, runSlot, reasonSlot} }
 
+// PartialSlot lists the outputs whose list goes on. Only an action that MayBePartial sets it.
+const PartialSlot = "rote_partial"
+
+// MayBePartial reports whether the action's skill reads a list, or may.
+func (action Action) MayBePartial() bool {
+	return slices.ContainsFunc(action.Skill.Steps, func(step skill.Step) bool {
+		return step.Action.Has(skill.Outputs) && (step.Effect == nil || step.Effect.Reads == skill.ShapeRows || step.Effect.Listing != skill.Listing{})
+	})
+}
+
 // ResponseFor names the domain's response for a status.
 func (action Action) ResponseFor(status Status) string {
 	return "utter_" + strings.TrimPrefix(action.Name, "action_") + "_" + string(status)
@@ -54,6 +65,7 @@ type outcome struct {
 	runID   string
 	reason  run.Reason
 	outputs map[string]run.Output
+	partial []string
 	// text replaces the status's sentence.
 	text string
 }
@@ -62,7 +74,7 @@ func outcomeOf(r run.Run) outcome {
 	o := outcome{status: Failed, runID: r.ID}
 	switch {
 	case r.Status == run.Succeeded:
-		o.status, o.outputs = Succeeded, r.Outputs
+		o.status, o.outputs, o.partial = Succeeded, r.Outputs, r.Partial
 	case !r.Status.Ended():
 		o.status = Pending
 	case r.MayHaveWritten():
@@ -95,6 +107,12 @@ func (action Action) reply(o outcome) Reply {
 		} else if !slices.Contains(slices.Collect(maps.Values(action.Inputs)), action.Outputs[name]) {
 			set(action.Outputs[name], nil) // or an earlier run's value would pass for this one's
 		}
+	}
+	if len(o.partial) > 0 {
+		said = append(said, run.PartialNote(o.partial))
+	}
+	if len(o.partial) > 0 || action.MayBePartial() {
+		set(PartialSlot, append([]string{}, o.partial...))
 	}
 	set(statusSlot, o.status)
 	set(runSlot, orNull(o.runID))

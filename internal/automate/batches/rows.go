@@ -1,6 +1,7 @@
 package batches
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"path"
@@ -92,7 +93,7 @@ func shown(batch batch.Batch, row batch.Row) Row {
 // withoutHiddenRun keeps a row's state, and takes out what it copied from a run that the reader may not see.
 func withoutHiddenRun(row batch.Row) batch.Row {
 	if row.RunHidden {
-		row.RunID, row.Reason, row.Outputs = "", "", nil
+		row.RunID, row.Reason, row.Outputs, row.Partial = "", "", nil, nil
 		row.Message = "Its run used a restricted host."
 	}
 	return row
@@ -134,7 +135,7 @@ func (b *Batches) Results(ctx context.Context, id string) (name string, file []b
 		if row.Erased {
 			row.Message = "Its content was erased."
 		}
-		cells = append(cells, strconv.Itoa(row.Number), string(row.State), row.Message, row.RunID)
+		cells = append(cells, strconv.Itoa(row.Number), string(row.State), cmp.Or(row.Message, run.PartialNote(row.Partial)), row.RunID)
 		for _, output := range outputs {
 			cells = append(cells, OutputText(row.Outputs[output]))
 		}

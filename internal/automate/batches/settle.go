@@ -50,7 +50,8 @@ func takeOutcome(ctx context.Context, q *db.Queries, row *batch.Row) error {
 	if err != nil || !r.Status.Ended() {
 		return err
 	}
-	if row.Outputs = r.Outputs; r.Status == run.Succeeded {
+	row.Outputs, row.Partial = r.Outputs, r.Partial
+	if r.Status == run.Succeeded {
 		files, err := q.Runs.Files(ctx, r.ID)
 		read := len(r.Outputs) > 0 || slices.ContainsFunc(files, func(f run.File) bool { return f.Kind == run.Download })
 		// A run that neither wrote nor read did its work in some way that Rote does not see, such as through a link.

@@ -41,7 +41,7 @@ type arguments struct {
 	Checked                                          *bool
 	Amount, From                                     float64
 	Find, Search, ID, Reason                         string
-	Success, Judged                                  bool
+	All, Links, Success, Judged                      bool
 	Evidence, Answer                                 looseText
 }
 
@@ -107,6 +107,9 @@ func stepOf(action skill.Action, args arguments, pageURL string) skill.Step {
 	}
 	if action.Has(skill.TakesAddress) {
 		step.URL = absolute(args.URL, pageURL)
+	}
+	if action.Has(skill.Outputs) {
+		step.All, step.Links = args.All, args.Links
 	}
 	return step
 }

@@ -11,6 +11,8 @@ import (
 type ReadOptions struct {
 	// Shape is what the step read when it was taught. A text stays a text, even if it looks like a table.
 	Shape skill.Shape `json:"shape"`
+	// Item is the kind of element that the cards were then.
+	Item string `json:"item"`
 	// All and Links are the step's. With either, cards are read as a list.
 	All   bool `json:"all"`
 	Links bool `json:"links"`

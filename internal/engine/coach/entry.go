@@ -65,7 +65,7 @@ func (e *entry) stepFor(move run.Move) skill.Step {
 	case run.EnterExpect:
 		return skill.Step{Action: skill.Expect, Text: strings.TrimSpace(move.Value)}
 	case run.EnterRead:
-		return skill.Step{Action: skill.Read, As: strings.TrimSpace(move.Value)}
+		return skill.Step{Action: skill.Read, As: strings.TrimSpace(move.Value), All: move.All, Links: move.Links}
 	case run.EnterDialog:
 		return withDialogAnswer(e.step, move)
 	}

@@ -214,8 +214,7 @@ func TestCheckReading(t *testing.T) {
 	} {
 		j := judgeFor("Lee")
 		step := click(j, c.learned)
-		_, shape := OutputOf(c.reading)
-		if err := cmp.Or(j.CheckReading(step, &c.seen, c.reading, shape), CheckBlank(step, &c.seen, c.reading)); outcome(err) != c.want {
+		if err := j.CheckReading(step, &c.seen, c.reading); outcome(err) != c.want {
 			t.Errorf("%s: %s, want %s", name, outcome(err), c.want)
 		}
 	}

@@ -2,7 +2,6 @@ package evidence
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -15,34 +14,104 @@ import (
 	"rote/internal/model/skill"
 )
 
-// CheckReading refuses what is only a placeholder for the value that teaching read.
-func (j Judge) CheckReading(step *observed.Step, seen *Observation, reading observed.Reading, shape skill.Shape) error {
+// maxReadLoads bounds the requests that a read step learns to wait for.
+const maxReadLoads = 10
+
+// ShapeOf returns the kind of value that a reading is.
+func ShapeOf(reading observed.Reading) skill.Shape {
+	switch {
+	case reading.HasRows():
+		return skill.ShapeRows
+	case strings.Trim(reading.Text, " -–—") == "":
+		return skill.ShapeEmpty
+	case skill.IsAmount(reading.Text):
+		return skill.ShapeNumber
+	}
+	return skill.ShapeText
+}
+
+// CheckReading refuses what is only a placeholder for the value that teaching read. The activity that it is given is that of the whole run.
+func (j Judge) CheckReading(step *observed.Step, seen *Observation, reading observed.Reading) error {
 	unready := func(format string, args ...any) error {
 		return wait.For(say.Textf("%s to show its value", step.Target()), run.EffectMissing, "%s shows %s.", step.Subject(), say.Textf(format, args...)).Advise("Teach the task again if the value has moved.")
 	}
-	learned := cmp.Or(step.Learned, &skill.Effect{})
-	// A page that is still fetching may be about to replace what it shows.
-	if !seen.Last && seen.Loading && seen.Elapsed < j.StepTimeout/2 {
-		return wait.For(say.Textf("the page's requests to finish"), run.EffectMissing, "The page never finished loading.")
+	if err := j.awaitData(step, seen); err != nil {
+		return err
 	}
-	switch empty := shape == skill.ShapeRows && len(reading.Rows)+len(reading.Items) == 0; {
-	case reading.Busy || skill.InProgress(reading.Text) || len(reading.Items) == 1 && skill.InProgress(reading.Items[0]):
+	learned, shape := cmp.Or(step.Learned, &skill.Effect{}), ShapeOf(reading)
+	switch {
+	case showsOnlyWaiting(reading):
 		return unready("only that it is loading")
+	case reading.CutShort:
+		return wait.For(say.Textf("the whole text"), run.EffectMissing, "%s shows only the beginning of its text.", step.Subject()).Advise("Teach the task with the click that shows the rest.")
 	case learned.Reads == "" || learned.Reads == skill.ShapeEmpty:
-		return nil
+		return CheckBlank(step, seen, reading)
 	case shape == skill.ShapeEmpty:
 		return unready("nothing")
 	case (learned.Reads == skill.ShapeRows) != (shape == skill.ShapeRows) || learned.Reads == skill.ShapeNumber && shape != skill.ShapeNumber:
 		return unready("“%s”, which is not the kind of value that was taught", reading.Text)
-	case empty && !seen.Last && reading.Text == "":
-		return unready("no rows") // no rows is an answer, but only once the rows have had their time
+	case reading.IsEmptyList() && !j.emptinessStands(seen, []string{reading.Text}):
+		return unready("no rows")
 	}
 	for _, column := range learned.Columns {
 		if !slices.ContainsFunc(slices.Concat(reading.Columns, reading.LowestHeaders), func(live string) bool { return j.Blanker.Says(column, live) }) {
 			return unready("no column “%s”", step.Values.Fill(column))
 		}
 	}
+	return CheckBlank(step, seen, reading)
+}
+
+func showsOnlyWaiting(reading observed.Reading) bool {
+	return reading.Busy || observed.TrailsOff(reading.Text) ||
+		len(reading.Items) == 1 && observed.TrailsOff(reading.Items[0]) ||
+		len(reading.Rows) == 1 && observed.TrailsOff(strings.Join(reading.Rows[0], ""))
+}
+
+// awaitData waits for a page that is still fetching, since it may be about to replace what it shows.
+// What had been answered before the taught read is awaited for as long as any answer of the site.
+func (j Judge) awaitData(step *observed.Step, seen *Observation) error {
+	if !seen.Last && seen.Loading && seen.Elapsed < j.StepTimeout/2 {
+		return wait.For(say.Textf("the page's requests to finish"), run.EffectMissing, "The page never finished loading.")
+	}
+	if step.Learned == nil {
+		return nil
+	}
+	for _, path := range step.Learned.Loads {
+		matching := slices.DeleteFunc(loadsOfPage(seen), func(r observed.Request) bool { return !path.Matches(j.Blanker.Fold(r.URL), j.Blanker.Fold(seen.URL)) })
+		if len(matching) > 0 && !slices.ContainsFunc(matching, func(r observed.Request) bool { return r.Ended }) {
+			return wait.ForSite(say.Textf("%s to load", path.Pattern), run.SiteUnreachable, "%s did not answer in time.", observed.WithoutQuery(matching[0].URL)).Advise(run.CheckSiteUp)
+		}
+	}
 	return nil
+}
+
+// LoadsBeforeReading returns the paths that a page had fetched when it was read. Its last requests are the likeliest to have brought the value.
+func (j Judge) LoadsBeforeReading(seen *Observation) (paths []skill.Path) {
+	for _, r := range slices.Backward(loadsOfPage(seen)) {
+		path := j.Blanker.Path(r.URL, seen.URL)
+		if r.Ended && r.Status/100 == 2 && len(paths) < maxReadLoads && !slices.ContainsFunc(paths, func(p skill.Path) bool { return p.Pattern == path.Pattern }) {
+			paths = append(paths, path)
+		}
+	}
+	return paths
+}
+
+// loadsOfPage returns what the tab's present document has fetched from its site.
+func loadsOfPage(seen *Observation) []observed.Request {
+	return slices.DeleteFunc(slices.Clone(seen.Activity.Requests), func(r observed.Request) bool {
+		return r.At <= seen.Activity.NavigatedAt || !traffic.IsLoad(r) || !traffic.SameSite(r.URL, seen.URL)
+	})
+}
+
+// emptinessStands reports whether a page without rows has had its time to draw some. A count of zero says most, and no message least.
+func (j Judge) emptinessStands(seen *Observation, messages []string) bool {
+	switch {
+	case seen.Last:
+		return true
+	case slices.ContainsFunc(messages, j.countsZero):
+		return seen.Elapsed >= 2*wait.Idle
+	}
+	return strings.Join(messages, "") != "" && seen.Elapsed >= j.StepTimeout/2
 }
 
 // CheckBlank refuses a zero or an empty list on a page that could not fetch its data, since that is what such a page starts with.
@@ -52,11 +121,9 @@ func CheckBlank(step *observed.Step, seen *Observation, reading observed.Reading
 	if step.Learned == nil || !blank {
 		return nil
 	}
-	activity, failed := seen.Activity, map[string]bool{}
-	for _, r := range activity.Requests {
-		if r.At > activity.NavigatedAt && r.Kind == observed.Data && r.OnlyReads() && !r.IsBeacon() && traffic.SameSite(r.URL, seen.URL) {
-			failed[observed.WithoutQuery(r.URL)] = r.Status >= 500 || r.Status == statusTooManyRequests || r.Error != ""
-		}
+	failed := map[string]bool{}
+	for _, r := range loadsOfPage(seen) {
+		failed[observed.WithoutQuery(r.URL)] = r.Status >= 500 || r.Status == statusTooManyRequests || r.Error != ""
 	}
 	for _, address := range slices.Sorted(maps.Keys(failed)) {
 		if failed[address] {
@@ -64,39 +131,4 @@ func CheckBlank(step *observed.Step, seen *Observation, reading observed.Reading
 		}
 	}
 	return nil
-}
-
-// OutputOf returns what a reading gives the caller, and its shape.
-func OutputOf(reading observed.Reading) (run.Output, skill.Shape) {
-	switch {
-	case reading.List:
-		return run.Output{Items: append([]string{}, reading.Items...)}, skill.ShapeRows
-	case reading.Table:
-		return tableOf(reading), skill.ShapeRows
-	case strings.Trim(reading.Text, " -–—") == "":
-		return run.Output{Text: reading.Text}, skill.ShapeEmpty
-	}
-	if skill.IsAmount(reading.Text) {
-		return run.Output{Text: reading.Text}, skill.ShapeNumber
-	}
-	return run.Output{Text: reading.Text}, skill.ShapeText
-}
-
-// tableOf gives every column a name of its own, and every row a cell in each.
-func tableOf(reading observed.Reading) run.Output {
-	width := len(reading.Columns)
-	for _, row := range reading.Rows {
-		width = max(width, len(row))
-	}
-	output := run.Output{Columns: make([]string, width)}
-	copy(output.Columns, reading.Columns)
-	for i, name := range output.Columns {
-		if name == "" || slices.Contains(output.Columns[:i], name) {
-			output.Columns[i] = fmt.Sprintf("%s %d", cmp.Or(name, "Column"), i+1)
-		}
-	}
-	for _, row := range reading.Rows {
-		output.Rows = append(output.Rows, append(row, make([]string, width-len(row))...))
-	}
-	return output
 }

@@ -1,5 +1,7 @@
 package observed
 
+import "regexp"
+
 // Reading is what an element says.
 type Reading struct {
 	Gone, TooLarge bool
@@ -14,6 +16,8 @@ type Reading struct {
 	LowestHeaders []string
 	Rows          [][]string
 
+	// Item is the kind of element that each of Items is, if no markup makes them a list.
+	Item string
 	// Repeats is set for a text that is made of things that are built alike, such as cards.
 	Repeats bool
 	// CutShort is set for a text that breaks off at a button that would show the rest.
@@ -67,3 +71,17 @@ type Sequel struct {
 	Handle int
 	Label  string
 }
+
+// HasRows reports whether it is a table or a list, however many rows it has.
+func (r Reading) HasRows() bool { return r.Table || r.List }
+
+// IsEmptyList reports whether it is a table or a list without a row.
+func (r Reading) IsEmptyList() bool { return r.HasRows() && len(r.Rows)+len(r.Items) == 0 }
+
+// GoesOnSurely reports whether the list certainly has more rows.
+func (r Reading) GoesOnSurely() bool { return r.Sequel != nil && r.Sequel.Sure }
+
+var trailingOff = regexp.MustCompile(`^(?:[^\s\d]+\s+){0,3}[^\s\d]{0,24}\s?(?:…|\.\.\.|・・・)$`)
+
+// TrailsOff reports whether a text is a few words and an ellipsis. That is how a page in any language says that it is still at work.
+func TrailsOff(text string) bool { return trailingOff.MatchString(text) }

@@ -49,6 +49,8 @@ type outcome struct {
 	wrote, kept bool
 	// intact are the entered fields that still held their values before its input.
 	intact []*entry
+	// read is what a read step found.
+	read *readPart
 	// refreshed is the learned effect with what this run saw in its place, where that differed harmlessly.
 	refreshed *skill.Effect
 

@@ -21,6 +21,9 @@ type taken struct {
 	inert bool
 	// positional is as in located.
 	positional say.Text
+	// skipped is set if it was passed over, and read is what it read.
+	skipped bool
+	read    *readPart
 }
 
 func stepsOf(all []*taken) []skill.Step {
@@ -115,7 +118,7 @@ func needless(t *taken, later []*taken) bool {
 	case step.Effect.Wrote():
 		return false
 	case step.Action.Has(skill.Outputs):
-		return slices.ContainsFunc(later, func(other *taken) bool { return other.step.Action.Has(skill.Outputs) && other.step.As == step.As })
+		return slices.ContainsFunc(later, t.replacedBy)
 	case step.Action.Has(skill.Clicks) && t.inert:
 		return len(later) == 0 || !later[0].step.Action.Has(skill.UsesFocus) // a click may only have placed the focus
 	case step.Action.Has(skill.SetsField):

@@ -72,7 +72,7 @@ func (s *Session) perform(ctx context.Context, a *attempt) error {
 
 func (s *Session) act(ctx context.Context, a *attempt) error {
 	perform, err := s.performers.of(a.Template.Action)
-	if err != nil {
+	if err != nil || s.reader.skipsPage(ctx, a) {
 		return err
 	}
 	if a.learning() {
@@ -101,6 +101,7 @@ func (s *Session) keep(a *attempt) {
 	step.Effect = s.subjects.stepDone(a, step)
 	s.blanker.Done(step)
 	s.history.taken = append(s.history.taken, &taken{step: step, from: a.From, to: s.page.URL(), inert: a.outcome.inert, positional: a.located.positional})
+	s.history.last().skipped, s.history.last().read = a.outcome.skipped, a.outcome.read
 	s.fields.stepDone(a, step.Effect)
 	s.leaver.stepDone(a)
 }

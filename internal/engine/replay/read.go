@@ -3,13 +3,14 @@ package replay
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
 	"rote/internal/engine/browser"
 	"rote/internal/engine/evidence"
+	"rote/internal/engine/listing"
 	"rote/internal/engine/observed"
 	"rote/internal/engine/wait"
 	"rote/internal/model/run"
@@ -17,127 +18,244 @@ import (
 	"rote/internal/model/skill"
 )
 
-const maxReadBytes = 2 << 20
-
 // reader performs the steps that only look at the page.
 type reader struct {
-	page     *browser.Page
-	values   skill.Values
-	judge    evidence.Judge
-	log      eventLog
-	waiter   *waiter
-	locator  *locator
-	signIn   *signIn
-	ledger   *ledger
-	subjects *subjects
-	twins    *twins
-
-	outputs map[string]run.Output
+	page       *browser.Page
+	values     skill.Values
+	judge      evidence.Judge
+	log        eventLog
+	history    *history
+	waiter     *waiter
+	locator    *locator
+	signIn     *signIn
+	ledger     *ledger
+	gatekeeper *gatekeeper
+	pageGuard  *pageGuard
+	subjects   *subjects
+	twins      *twins
 }
 
-func (r *reader) expect(ctx context.Context, a *attempt) error {
-	text := r.values.Fill(a.Template.Text)
-	if a.Learned != nil && len(a.Learned.Shows) > 0 {
-		return r.expectWhole(ctx, a, text)
-	}
-	err := r.waiter.until(ctx, a, func(ctx context.Context, last bool) error {
-		if shown, err := r.page.Screen.ShowsText(ctx, text); shown || err != nil {
-			return err
-		}
-		return r.textMissing(ctx, a, text, last)
-	})
-	if err == nil && a.Learned == nil {
-		page := r.waiter.glance(ctx, nil)
-		a.Seen.Guest = page.Guest
-		if skill.HasSlot(a.Template.Text) && showsWhole(page, text) {
-			a.Seen.Shows = []string{a.Template.Text}
-		}
-	}
-	return err
+// readPart is what one read step found.
+type readPart struct {
+	list listing.List
+	// goesOn is set if the list has, or may have, rows past those.
+	goesOn bool
 }
 
-// expectWhole waits for a text that stood alone when it was taught, so that "Bob Junior" does not pass for "Bob".
-func (r *reader) expectWhole(ctx context.Context, a *attempt, text string) error {
-	return r.waiter.until(ctx, a, func(ctx context.Context, last bool) error {
-		if page, err := r.page.Screen.Snapshot(ctx, nil); err != nil || showsWhole(page, text) {
-			return err
-		}
-		return r.textMissing(ctx, a, text, last)
-	})
-}
-
-func showsWhole(page observed.Snapshot, text string) bool {
-	text = strings.Join(strings.Fields(text), " ")
-	return slices.ContainsFunc(page.Texts, func(t observed.Text) bool { return strings.EqualFold(t.Text, text) })
-}
-
-func (r *reader) textMissing(ctx context.Context, a *attempt, text string, last bool) error {
-	if last {
-		if failure := r.signIn.lost(ctx, a, last); failure != nil {
-			return failure
-		}
-	}
-	reason := run.TextNotFound
-	if skill.HasSlot(a.Template.Text) && !r.ledger.wrote() {
-		reason = run.ValueNotOnPage
-	}
-	return wait.For(say.Textf("the text “%s”", text), reason, "The page does not show “%s”.", text)
+// readStep is one read step under way.
+type readStep struct {
+	*reader
+	a       *attempt
+	options browser.ReadOptions
+	paging  paging
+	// taught is what the step learned of its list before, and seen is what this run learns.
+	taught, seen skill.Listing
 }
 
 func (r *reader) read(ctx context.Context, a *attempt) error {
+	learned := cmp.Or(a.Learned, &skill.Effect{})
+	step := &readStep{reader: r, a: a, taught: learned.Listing, seen: learned.Listing}
+	step.options = browser.ReadOptions{Shape: learned.Reads, Item: learned.Listing.Item, All: a.Template.All, Links: a.Template.Links}
+	reading, err := step.awaitValue(ctx)
+	if err != nil {
+		return err
+	}
+	if a.learning() && !reading.Gone {
+		if err := step.learn(ctx, reading); err != nil {
+			return err
+		}
+	}
+	part, err := step.complete(ctx, reading)
+	if err != nil {
+		return err
+	}
+	return step.keep(part)
+}
+
+// awaitValue reads the target once it shows its value. A search that has found nothing gives an empty list that is Gone.
+func (s *readStep) awaitValue(ctx context.Context) (reading observed.Reading, err error) {
 	search, fetching := &search{began: time.Now()}, false
-	return r.waiter.until(ctx, a, func(ctx context.Context, last bool) error {
-		if err := r.locator.locate(ctx, a, search, last); err != nil {
+	err = s.waiter.until(ctx, s.a, func(ctx context.Context, last bool) (err error) {
+		fetching = fetching || s.waiter.loading()
+		reading, err = s.look(ctx, search, last)
+		if _, waiting := errors.AsType[*wait.Pending](err); err != nil && !waiting {
 			return err
 		}
-		if err := r.twins.check(ctx, a, last); err != nil {
-			return err
+		if fetching && !last && !s.waiter.loading() {
+			// An answer has only just come, and what was read may be from before the page drew it.
+			fetching = false
+			return cmp.Or(s.page.Screen.NextFrame(ctx), error(wait.Briefly("the page to show what it fetched")))
 		}
-		if err := r.subjects.survey(ctx, a); err != nil {
-			return err
+		seen := s.observe(search.began, last)
+		if s.history.searched(s.a) && s.lacksList(ctx, reading, err) && s.foundNothing(ctx, s.lastInput(), seen) {
+			reading = observed.Reading{Gone: true, Table: true}
+			return s.checkNothing(ctx, seen, reading)
 		}
-		fetching = fetching || r.waiter.loading()
-		reading, err := a.el.Read(ctx, readOptions(a))
 		if err != nil {
 			return err
 		}
-		if fetching && !last && !r.waiter.loading() {
-			// An answer has only just come, and what was read may be from before the page drew it.
-			fetching = false
-			return cmp.Or(r.page.Screen.NextFrame(ctx), error(wait.Briefly("the page to show what it fetched")))
-		}
-		output, shape := evidence.OutputOf(reading)
-		if encoded, _ := output.MarshalJSON(); reading.TooLarge || len(encoded) > maxReadBytes {
-			return run.Fail(run.TooLarge, "%s holds more than a run can read (10,000 rows or %d MB).", a.Subject(), maxReadBytes>>20)
-		}
-		seen := &evidence.Observation{
-			Activity: r.page.Monitor.Since(0, nil), URL: r.page.URL(), Elapsed: time.Since(search.began), Last: last, Loading: r.waiter.loading(),
-		}
-		if err := r.judge.CheckReading(&a.Step, seen, reading, shape); err != nil {
-			return err
-		}
-		if err := evidence.CheckBlank(&a.Step, seen, reading); err != nil {
-			return err
-		}
-		if err := r.subjects.check(ctx, a, &reading, last); err != nil {
-			return err
-		}
-		if a.Learned == nil {
-			page := r.waiter.glance(ctx, nil)
-			a.Seen.Reads, a.Seen.Guest = shape, page.Guest
-			for _, column := range reading.Columns {
-				a.Seen.Columns = append(a.Seen.Columns, r.judge.Blanker.Phrase(column))
-			}
-		}
-		r.outputs[a.Template.As] = output
-		a.outcome.report = []string{fmt.Sprintf("%s is now %s", a.Template.As, summary(output))}
-		r.log.Add(a.event(run.EventSlot, a.Template.As, "%s", summary(output)))
-		return nil
+		return s.check(ctx, seen, reading)
 	})
+	return reading, err
 }
 
-func readOptions(a *attempt) browser.ReadOptions {
-	return browser.ReadOptions{Shape: cmp.Or(a.Learned, &skill.Effect{}).Reads}
+func (s *readStep) look(ctx context.Context, search *search, last bool) (observed.Reading, error) {
+	if err := s.locator.locate(ctx, s.a, search, last); err != nil {
+		return observed.Reading{}, err
+	}
+	if err := s.twins.check(ctx, s.a, last); err != nil {
+		return observed.Reading{}, err
+	}
+	if err := s.subjects.survey(ctx, s.a); err != nil {
+		return observed.Reading{}, err
+	}
+	s.paging = s.history.pagingBefore(s.a.Template, s.values) // a new step's target has only now been described
+	if s.taught.Exhausted || s.paging.wentOn() {
+		s.options.Pager = s.paging.label
+	}
+	return s.readElement(ctx)
+}
+
+func (s *readStep) readElement(ctx context.Context) (observed.Reading, error) {
+	reading, err := s.a.el.Read(ctx, s.options)
+	if reading.TooLarge {
+		return reading, s.tooLarge()
+	}
+	return reading, err
+}
+
+func (s *readStep) check(ctx context.Context, seen *evidence.Observation, reading observed.Reading) error {
+	if err := s.judge.CheckReading(&s.a.Step, seen, reading); err != nil {
+		return err
+	}
+	if s.taught.Exhausted && reading.GoesOnSurely() && !s.a.Template.All {
+		return wait.For(say.Textf("the list's last page"), run.EffectMissing, "%s goes on past the page where it ended when the task was taught.", s.a.Subject()).
+			Advise("Have the step read all pages.")
+	}
+	return s.subjects.check(ctx, s.a, &reading, seen.Last)
+}
+
+// checkNothing holds a search that found nothing to the filters of the taught one.
+func (s *readStep) checkNothing(ctx context.Context, seen *evidence.Observation, nothing observed.Reading) error {
+	s.a.el = nil
+	if err := cmp.Or(evidence.CheckBlank(&s.a.Step, seen, nothing), s.subjects.survey(ctx, s.a)); err != nil {
+		return err
+	}
+	return s.subjects.check(ctx, s.a, &nothing, seen.Last)
+}
+
+func (s *readStep) observe(began time.Time, last bool) *evidence.Observation {
+	return &evidence.Observation{Activity: s.page.Monitor.Since(0, nil), URL: s.page.URL(), Elapsed: time.Since(began), Last: last, Loading: s.waiter.loading()}
+}
+
+// lacksList reports whether a look found no list where teaching did, and not several either.
+func (s *readStep) lacksList(ctx context.Context, reading observed.Reading, err error) bool {
+	if s.options.Shape != skill.ShapeRows || reading.HasRows() {
+		return false
+	}
+	if err == nil {
+		return true
+	}
+	_, err = s.page.Finder.Find(ctx, s.values.FillTarget(s.a.Template.Target))
+	miss, missed := errors.AsType[*browser.Miss](err)
+	return missed && miss.Count == 0 && !miss.Loading
+}
+
+// cause is what was done to the page last, and how the page stood before.
+type cause struct {
+	before []observed.Text
+	since  observed.Moment
+	at     time.Time
+}
+
+func (s *readStep) causeNow() cause { return cause{since: s.page.Monitor.Now(), at: time.Now()} }
+
+func (s *readStep) lastInput() cause {
+	if _, previous := s.gatekeeper.stateAndStep(); previous != nil {
+		return cause{before: previous.Before.Texts, since: previous.input.since}
+	}
+	return cause{}
+}
+
+func (s *readStep) searchAfter(ctx context.Context, c cause) evidence.Search {
+	return evidence.Search{Before: c.before, After: s.waiter.glance(ctx, s.a.el), Activity: s.page.Monitor.Since(c.since, nil)}
+}
+
+func (s *readStep) foundNothing(ctx context.Context, c cause, seen *evidence.Observation) bool {
+	if seen.Elapsed < wait.Idle || seen.Loading {
+		return false
+	}
+	search := s.searchAfter(ctx, c)
+	signedOut := search.After.Password && s.a.Learned != nil && !s.a.Learned.Guest
+	return !signedOut && s.judge.FoundNothing(s.seen.Beside, search, seen)
+}
+
+// learn notes what a replay must find here.
+func (s *readStep) learn(ctx context.Context, reading observed.Reading) error {
+	search, e := s.searchAfter(ctx, s.lastInput()), &s.a.Seen
+	if s.a.Learned != nil { // its columns and its shape have just been checked, and stay
+		e = new(*s.a.Learned)
+		s.a.outcome.refreshed = e
+	} else {
+		e.Reads, e.Guest = evidence.ShapeOf(reading), search.After.Guest
+		for _, column := range reading.Columns {
+			e.Columns = append(e.Columns, s.judge.Blanker.Phrase(column))
+		}
+	}
+	e.Loads = s.judge.LoadsBeforeReading(s.observe(time.Now(), false))
+	if !reading.HasRows() && !reading.Repeats {
+		return nil
+	}
+	s.options.Shape, s.options.Item, s.seen.Item, s.seen.GoesOn = e.Reads, reading.Item, reading.Item, reading.GoesOnSurely()
+	s.seen.Beside = s.judge.CountBeside(search, reading)
+	if s.a.Template.All || !s.paging.paged(s.a.Template, listing.Of(reading, false), search.Before) {
+		return nil
+	}
+	options := s.options
+	options.Pager = s.paging.label
+	again, err := s.a.el.Read(ctx, options)
+	s.seen.Exhausted = s.taught.Exhausted || err == nil && !again.GoesOnSurely()
+	return ctx.Err()
+}
+
+// complete reads what the page has not drawn, as far as the step asks for it.
+func (s *readStep) complete(ctx context.Context, reading observed.Reading) (part readPart, err error) {
+	switch {
+	case reading.Gone:
+	case reading.HasRows() && s.a.Template.All:
+		return s.readAll(ctx, reading)
+	case reading.HasRows():
+		part.goesOn, err = s.goesOn(ctx, reading)
+	case reading.PartlyDrawn:
+		reading, err = s.scrollThrough(ctx, reading)
+	default:
+		part.goesOn = reading.Sequel != nil
+	}
+	part.list = listing.Of(reading, s.a.Template.Links)
+	return part, err
+}
+
+// keep gives a part to the step, which takes it into the history.
+func (s *readStep) keep(part readPart) error {
+	a := s.a
+	whole := outputsOf(append(s.history.reads(), &taken{step: a.Template, read: &part}))[a.Template.As]
+	if whole.list.TooLarge() {
+		return s.tooLarge()
+	}
+	if a.Learned == nil || a.outcome.refreshed != nil {
+		cmp.Or(a.outcome.refreshed, &a.Seen).Listing = s.seen
+	}
+	words := summary(whole.list.Output())
+	if part.goesOn {
+		words = words.Addf(", and the list goes on")
+	}
+	a.outcome.read, a.outcome.report = &part, []string{fmt.Sprintf("%s is now %s", a.Template.As, words)}
+	s.log.Add(a.event(run.EventSlot, a.Template.As, "%s", words))
+	return nil
+}
+
+func (s *readStep) tooLarge() *run.Failure {
+	return run.Fail(run.TooLarge, "%s holds more than a run can read (10,000 rows, %d pages or %d MB).", s.a.Subject(), maxPages, listing.MaxBytes>>20)
 }
 
 func summary(output run.Output) say.Text {

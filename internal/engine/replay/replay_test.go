@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"rote/internal/engine/listing"
+	"rote/internal/engine/observed"
 	"rote/internal/model/run"
 	"rote/internal/model/skill"
 )
@@ -42,6 +44,11 @@ func TestRouteLeavesOutDetours(t *testing.T) {
 		step.step.Effect.Writes, step.doubted = []skill.Write{{Method: "POST"}}, doubted
 		return step
 	}
+	read := func(name string, items ...string) *taken {
+		step := on(skill.Read, name)
+		step.read = &readPart{list: listing.Of(observed.Reading{List: items != nil, Items: items}, false)}
+		return step
+	}
 	inert := on(skill.Click, "Name")
 	inert.inert = true
 	for name, c := range map[string]struct {
@@ -52,7 +59,9 @@ func TestRouteLeavesOutDetours(t *testing.T) {
 		"a link before a jump":   {[]*taken{move(skill.Click, "a", "b"), move(skill.Navigate, "b", "c")}, []int{1}},
 		"a value replaced":       {[]*taken{on(skill.Fill, "Name"), on(skill.Scroll, ""), on(skill.Check, "New"), on(skill.Fill, "Name")}, []int{1, 2, 3}},
 		"a value that was saved": {[]*taken{on(skill.Fill, "Name"), save(false), on(skill.Fill, "Name")}, []int{0, 1, 2}},
-		"a read done again":      {[]*taken{on(skill.Read, "total"), on(skill.Read, "tax"), on(skill.Read, "total")}, []int{1, 2}},
+		"a read done again":      {[]*taken{read("total"), read("tax"), read("total")}, []int{1, 2}},
+		"a list read again":      {[]*taken{read("vans", "a"), read("vans", "a")}, []int{1}},
+		"a list's next page":     {[]*taken{read("vans", "a"), read("vans", "b")}, []int{0, 1}},
 		"a click on nothing":     {[]*taken{inert, save(false)}, []int{1}},
 		"a click for the focus":  {[]*taken{inert, on(skill.Press, "")}, []int{0, 1}},
 		"a refused write redone": {[]*taken{save(true), save(false)}, []int{1}},

@@ -2,6 +2,7 @@ package replay
 
 import (
 	"context"
+	"slices"
 
 	"rote/internal/model/run"
 	"rote/internal/model/say"
@@ -57,9 +58,13 @@ func (s *Session) Result() run.Result {
 	for _, applied := range s.corrections.applied {
 		result.Corrections = append(result.Corrections, applied.ID)
 	}
-	for name, output := range s.reader.outputs {
-		result.Outputs[name] = output.Masked(mask)
+	for name, output := range outputsOf(s.history.reads()) {
+		result.Outputs[name] = output.list.Output().Masked(mask)
+		if output.goesOn {
+			result.Partial = append(result.Partial, name)
+		}
 	}
+	slices.Sort(result.Partial)
 	for _, heal := range s.locator.heals {
 		result.AddHeal(heal.Masked(mask))
 	}

@@ -106,7 +106,8 @@ func New(ctx context.Context, page *browser.Page, options Options) *Session {
 		popups: &popups{pointer: page.Pointer, gatekeeper: s.gatekeeper, ledger: s.ledger, log: log},
 	}
 	s.reader = &reader{
-		page: page, values: values, judge: judge, log: log, outputs: map[string]run.Output{},
+		page: page, values: values, judge: judge, log: log, history: &s.history,
+		gatekeeper: s.gatekeeper, pageGuard: &pageGuard{gatekeeper: s.gatekeeper, monitor: page.Monitor},
 		waiter: s.waiter, locator: s.locator, signIn: s.signIn, ledger: s.ledger,
 	}
 	s.subjects = newSubjects(page, s.waiter, log)
@@ -120,7 +121,8 @@ func New(ctx context.Context, page *browser.Page, options Options) *Session {
 		fields: s.fields, waiter: s.waiter, verifier: s.verifier, gatekeeper: s.gatekeeper, ledger: s.ledger,
 	}
 
-	page.Monitor.SetHooks(browser.Hooks{Allow: func(r observed.Request) observed.Permit { return s.gatekeeper.allow(ctx, r) }, Answer: s.gatekeeper.answer})
+	hooks := browser.Hooks{Allow: func(r observed.Request) observed.Permit { return s.gatekeeper.allow(ctx, r) }, Answer: s.gatekeeper.answer}
+	page.Monitor.SetHooks(s.reader.pageGuard.around(hooks))
 	return s
 }
 

@@ -55,6 +55,8 @@ type RowContent struct {
 	Reason  run.Reason            `json:"reason,omitempty"`
 	Message string                `json:"message,omitempty"`
 	Outputs map[string]run.Output `json:"outputs,omitempty"`
+	// Partial names the outputs whose list goes on past what was read.
+	Partial []string `json:"partial,omitempty"`
 	// Twin is the row for whose sake this one is held.
 	Twin *RowRef `json:"same_as,omitempty"`
 }

@@ -88,6 +88,9 @@ type Move struct {
 	Name string `json:"name,omitempty"`
 	// Number is the pixels to scroll down, the seconds to wait, or the place of the step to remove.
 	Number float64 `json:"number,omitempty"`
+	// All and Links are those of the read step that an entry makes.
+	All   bool `json:"all,omitempty"`
+	Links bool `json:"links,omitempty"`
 	// Shown is when the page that the move came from was made. It is zero for a program's move.
 	Shown time.Time `json:"-"`
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"slices"
+	"strings"
 )
 
 // Output is what a read step found. In JSON it is a string, a list of strings for a list, or a list of objects for a table.
@@ -84,4 +85,12 @@ func (o Output) Masked(mask func(string) string) Output {
 		masked.Rows = append(masked.Rows, all(row))
 	}
 	return masked
+}
+
+// PartialNote says that some outputs hold only part of their lists. It is empty if none does.
+func PartialNote(partial []string) string {
+	if len(partial) == 0 {
+		return ""
+	}
+	return "The list goes on past what was read as “" + strings.Join(partial, "” and “") + "”."
 }

@@ -76,6 +76,8 @@ type Usage struct {
 // Result is the part of a run's outcome that may hold users' data. It is stored sealed.
 type Result struct {
 	Outputs map[string]Output `json:"outputs"`
+	// Partial names the outputs whose list goes on, or may, past what was read.
+	Partial []string `json:"partial"`
 	// Corrections has the ids of the corrections that were applied.
 	Corrections []string `json:"corrections"`
 	Failure     *Failure `json:"failure"`

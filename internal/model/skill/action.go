@@ -138,9 +138,13 @@ var actionTable = []ActionSpec{{
 	words: func(s Step) say.Text { return say.Textf("Wait for the text %s", quote(s.Text)) },
 }, {
 	Action: Read, traits: NeedsTarget | Observes | Outputs, CoachLabel: "Read",
-	Params:      []Param{{Name: "as", Label: "Output", Description: "A short name for the output, such as total."}},
+	Params: []Param{
+		{Name: "as", Label: "Output", Description: "A short name for the output, such as total. Lists that are read under one name add up."},
+		{Name: "all", Optional: true, Label: "Pages of a list", Description: "Follow a list through all its pages.", Switch: &Switch{"Only this one", "All, to the end"}},
+		{Name: "links", Optional: true, Label: "Links in rows", Description: "Add each row's addresses.", Switch: &Switch{"Only their words", "Their addresses too"}},
+	},
 	Description: "Return an element's text to the person, or all the rows of a table or list.",
-	words:       func(s Step) say.Text { return say.Textf("Read %s as %s", s.Target, quote(s.As)) },
+	words:       readWords,
 }}
 
 // Actions returns the table's rows: those of the given actions first, and then the rest in the table's order.

@@ -35,6 +35,9 @@ func TestEveryParamIsTheStepsFieldOfThatName(t *testing.T) {
 			if param.Name == "checked" {
 				text = "false"
 			}
+			if param.Switch != nil {
+				text = "true"
+			}
 			var step Step
 			step.SetParam(param.Name, text)
 			encoded, _ := json.Marshal(step)

@@ -30,6 +30,8 @@ type StepEdit struct {
 	Amount    *int     `json:"amount,omitempty"`
 	Text      *string  `json:"text,omitempty"`
 	As        *string  `json:"as,omitempty"`
+	All       *bool    `json:"all,omitempty"`
+	Links     *bool    `json:"links,omitempty"`
 	File      *string  `json:"file,omitempty"`
 	Dialog    *string  `json:"dialog,omitempty"`
 	WaitMS    *int     `json:"wait_ms,omitempty"`
@@ -58,13 +60,15 @@ func (e StepEdit) Apply(old Step) Step {
 		assign(field, value)
 	}
 	assign(&step.Amount, e.Amount)
+	assign(&step.All, e.All)
+	assign(&step.Links, e.Links)
 	assign(&step.WaitMS, e.WaitMS)
 	if step.Offset = cmp.Or(e.Offset, old.Offset); step.Offset != nil && *step.Offset == (Offset{}) {
 		step.Offset = nil
 	}
 	step.URL = encodeSlots(step.URL)
 	// An address and an expected text are their own checks, so what was learned about others does not apply.
-	if e.Relearn || step.URL != old.URL || step.Text != old.Text {
+	if e.Relearn || step.URL != old.URL || step.Text != old.Text || step.nowReadsRows(old) {
 		step.Effect, step.Corrected, step.Lent = nil, nil, nil
 	}
 	return step

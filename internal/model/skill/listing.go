@@ -1,7 +1,11 @@
 package skill
 
+import "rote/internal/model/say"
+
 // Listing is what a read step learned of its list, besides the columns. It holds none of the page's words.
 type Listing struct {
+	// Item is the kind of element that each card was, such as div.result, if no markup made them a list.
+	Item string `json:"item,omitempty"`
 	// GoesOn is set if the list certainly had more rows than the step read.
 	GoesOn bool `json:"goes_on,omitempty"`
 	// Exhausted is set if the steps before it had paged through the list, and the step read its end.
@@ -10,7 +14,7 @@ type Listing struct {
 	Scrolling Scrolling `json:"scrolling,omitempty"`
 	// NoPager is a checksum of the label of a control under the list that turned out to bring no rows.
 	NoPager uint32 `json:"no_pager,omitempty"`
-	// Beside counts what came onto the page with the list. A search that finds nothing brings little more than that.
+	// Beside counts the page's other texts. A search that finds nothing shows little more than those.
 	Beside TextCounts `json:"beside,omitzero"`
 }
 
@@ -26,9 +30,28 @@ const (
 // TextCounts counts a page's texts by what each could be a sign of.
 type TextCounts struct {
 	All int `json:"all,omitempty"`
-	// Figures have a number other than zero, as a count of hits or an error's code does.
+	// Kept were there before the search too.
+	Kept int `json:"kept,omitempty"`
+	// Figures are new, and have a number other than zero, as a count of hits or an error's code does.
 	Figures int `json:"figures,omitempty"`
 	// Records stand in a row or an item, or are one of the task's values and nothing else.
 	Records int `json:"records,omitempty"`
-	Alerts  int `json:"alerts,omitempty"`
+	// Alerts are new, and stand where a page reports trouble.
+	Alerts int `json:"alerts,omitempty"`
+}
+
+func readWords(s Step) say.Text {
+	words := say.Textf("Read %s as %s", s.Target, quote(s.As))
+	if s.All {
+		words = words.Addf(", through all its pages")
+	}
+	if s.Links {
+		words = words.Addf(", with its links")
+	}
+	return words
+}
+
+// nowReadsRows reports whether an edit has a step read as a list what it learned as a text.
+func (s Step) nowReadsRows(old Step) bool {
+	return (s.All || s.Links) && !old.All && !old.Links && old.Effect != nil && old.Effect.Reads != ShapeRows
 }

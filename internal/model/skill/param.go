@@ -20,11 +20,16 @@ type Param struct {
 	// Label and Hint show it in the editor, which offers to seal it if it MayBeSecret.
 	Label, Hint string
 	MayBeSecret bool
+	// Switch is set for one that is true or false, and false unless it is given.
+	Switch *Switch
 	// CorrectedAs has the names by which a correction sets it, the usual one first.
 	CorrectedAs []string
 	// logged is its name in an outside agent's action log.
 	logged string
 }
+
+// Switch has what the editor and the coach call a parameter's two states.
+type Switch struct{ Off, On string }
 
 var (
 	directions   = []string{"down", "up", "left", "right"}
@@ -58,6 +63,10 @@ func (s Step) Param(name string) string {
 		return strconv.Itoa(s.Amount)
 	case "checked":
 		return strconv.FormatBool(s.WantsChecked())
+	case "all":
+		return strconv.FormatBool(s.All)
+	case "links":
+		return strconv.FormatBool(s.Links)
 	}
 	return *s.textParams()[name]
 }
@@ -69,6 +78,10 @@ func (s *Step) SetParam(name, text string) {
 		s.Amount, _ = strconv.Atoi(text) // what is no number leaves the default
 	case "checked":
 		s.Checked = new(text == "true")
+	case "all":
+		s.All = text == "true"
+	case "links":
+		s.Links = text == "true"
 	default:
 		*s.textParams()[name] = text
 	}

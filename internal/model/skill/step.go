@@ -28,6 +28,9 @@ type Step struct {
 	Amount    int     `json:"amount,omitempty"`
 	Text      string  `json:"text,omitempty"`
 	As        string  `json:"as,omitempty"`
+	// All has a read follow its list to the end, and Links has it add each row's addresses.
+	All   bool `json:"all,omitempty"`
+	Links bool `json:"links,omitempty"`
 	// File names one of the run's files.
 	File string `json:"file,omitempty"`
 	// Dialog is the answer to a native dialog: accept or dismiss. Value is what a prompt is told.
@@ -88,6 +91,10 @@ func (s Step) Validate() error {
 		return fault.Invalid("wait_ms", "must be from 0 to %d", MaxWaitMS)
 	case s.Dialog != "" && s.Dialog != "accept" && s.Dialog != "dismiss":
 		return fault.Invalid("dialog", "must be accept or dismiss")
+	case s.All && !s.Action.Has(Outputs):
+		return fault.Invalid("all", "is only for read")
+	case s.Links && !s.Action.Has(Outputs):
+		return fault.Invalid("links", "is only for read")
 	case s.Target != nil:
 		return fault.Under("target", s.Target.validate())
 	case s.Action.Has(NeedsTarget):

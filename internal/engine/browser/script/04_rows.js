@@ -151,7 +151,15 @@ function namesPart(chunk, part, el) {
   // A box's label, or an item of a list beside the element, is one choice of several.
   const choice = closest(chunk.owner, `label, ${ROWS}`);
   const isChoice = choice !== null && !holds(choice, el) && (choice.control ? choice.control.matches(TICKS) : hasTwin(choice) && !textBefore(chunk.owner).firm);
-  return !isChoice && (hasTwin(part) || chunk.owner.matches('h2, h3, h4, h5, h6, b, strong') || leadsLoneCard(chunk, part));
+  return !isChoice && !isChoiceBeside(chunk, el) && (hasTwin(part) || chunk.owner.matches('h2, h3, h4, h5, h6, b, strong') || leadsLoneCard(chunk, part));
+}
+
+/** Whether a chunk is one of the links of a menu or a filter that stands beside an element, and so says nothing of that element. @param {Chunk} chunk @param {Element} el */
+function isChoiceBeside(chunk, el) {
+  const menu = chunk.control && ancestorsOf(chunk.control).find(up => chunksOf(up).length > 1);
+  if (!menu || holds(menu, el) || !chunksOf(menu).every(other => other.control)) return false;
+  const landmark = closest(menu, 'nav, aside, [role=navigation]');
+  return el.matches(`${TABLES}, ul, ol`) || landmark !== null && !holds(landmark, el);
 }
 
 /** Whether a text is the title of a card that has no twin to show that it is one. @param {Chunk} chunk @param {Element} row */

@@ -1,9 +1,9 @@
 // Reading an element: a table's rows, a list's items, or any other element's text.
 
 /**
- * `shape` is what the step read when it was taught, and `pager` the label of a control that has turned the list's page.
+ * `shape` is what the step read when it was taught, and `item` the kind of its cards. `pager` is the label of a control that has turned the list's page.
  * `placed` asks where each row lies, also if all of them seem to be drawn.
- * @typedef {{shape: string, all: boolean, links: boolean, pager: string, placed: boolean}} ReadOptions
+ * @typedef {{shape: string, item: string, all: boolean, links: boolean, pager: string, placed: boolean}} ReadOptions
  */
 
 const MAX_READ_ROWS = 10_000;
@@ -17,15 +17,25 @@ function isBusy(el) {
 }
 
 /** The list that a read of an element gives, or null if it gives a text. @param {Element} el @param {ReadOptions} options @returns {List | null} */
-function listToRead(el, { shape, all, links }) {
+function listToRead(el, { shape, item, all, links }) {
   const wantsRows = all || links || shape === 'rows';
   // What was a text when it was taught stays one, since its callers expect that.
   if (shape && !wantsRows && shape !== 'empty' && !el.matches(`${TABLES}, ${LISTS}`) || el.matches(VALUED)) return null;
+  if (item) return cardsIn(el, item);
   const table = el.matches(LISTS) ? null : tableIn(el, wantsRows);
   if (table) return listOfTable(table);
   if (el.matches('ul, ol, [role=list]')) return listOfChildren(el);
-  if (!wantsRows || el instanceof HTMLElement && el.isContentEditable) return null;
+  if (!wantsRows || shape === 'rows' || el instanceof HTMLElement && el.isContentEditable) return null;
   return repeatsIn(el) ?? (links && linksIn(el).length ? { root: el, rows: [el], messages: [], table: null } : null);
+}
+
+/** The cards of a known kind in an element, however few are left. @param {Element} el @param {string} kind @returns {List | null} */
+function cardsIn(el, kind) {
+  const card = [...el.querySelectorAll(kind.split('.')[0]), el].find(part => kindOf(part) === kind && visible(part) && !isBlank(part));
+  const repeated = repeatsIn(el), root = card && parentOf(card);
+  if (repeated?.rows.some(row => kindOf(row) === kind) && (repeated.root === root || kind === card?.localName)) return repeated;
+  if (card === el) return { root: el, rows: [el], messages: [], table: null };
+  return root ? listOfChildren(root) : null;
 }
 
 /** The addresses that an element leads to. @param {Element} el */
@@ -71,11 +81,12 @@ function aboutList(list, records, options) {
   };
 }
 
-/** @param {List} list @param {ReadOptions} options */
-function readList(list, options) {
+/** @param {Element} el @param {List} list @param {ReadOptions} options */
+function readList(el, list, options) {
   if (list.rows.length > MAX_READ_ROWS) return { tooLarge: true };
   const records = recordsOf(list), about = aboutList(list, records, options);
-  if (!list.table) return { ...about, list: true, items: records.map(({ row }) => meaningOf(row, true)) };
+  const item = list.rows.length && !el.matches('ul, ol, [role=list]') ? kindOf(list.rows[0]) : '';
+  if (!list.table) return { ...about, list: true, item, items: records.map(({ row }) => meaningOf(row, true)) };
   const textsOf = (/** @type {Element[]} */ cells) => Array.from(cells, (cell, column) => (cell && cell !== cells[column - 1] ? meaningOf(cell, column === 0) : ''));
   return {
     ...about, table: true, columns: headersOf(list.table), lowestHeaders: lowestHeadersOf(list.table),
@@ -112,12 +123,15 @@ function read(handle, options) {
   const el = elementOf(handle);
   if (!el) return { gone: true };
   const list = listToRead(el, options);
-  return { busy: isBusy(el), ...(list ? readList(list, options) : readText(el, options)) };
+  return { busy: isBusy(el), ...(list ? readList(el, list, options) : readText(el, options)) };
 }
 
 /** Scrolls the pane of what a read reads, to some pixels from its top. @param {number} handle @param {ReadOptions} options @param {number} top */
 function scrollList(handle, options, top) {
   const el = elementOf(handle), list = el && (listToRead(el, options) ?? linesOfText(el));
-  if (list) paneOfList(list).scrollTo({ top, behavior: 'instant' });
+  const pane = list && paneOfList(list);
+  // A page loads more only for what is on the screen.
+  if (pane && pane !== document.scrollingElement) pane.scrollIntoView({ block: 'nearest', behavior: 'instant' });
+  pane?.scrollTo({ top, behavior: 'instant' });
   return nextFrame();
 }
