@@ -95,8 +95,8 @@ func TestPagesWithEffects(t *testing.T) {
 		formatted("mask adds dashes", `oninput="value = value.replace(/-/g, '').replace(/(...)(?=.)/g, '$1-')"`, "ABCDEF", "KLMNOP").sends("/save entry=KLM-NOP"),
 		formatted("amount formatted on blur", `onblur="value = Number(value).toFixed(2)"`, "12", "7.5").sends("/save entry=7.50"),
 		formatted("decimal point dropped", `oninput="value = value.replace(/\D/g, '')"`, "12", "7.5").stopsAs(run.ValueRejected),
-		formatted("amount capped on blur", `onblur="value = Math.min(value, 100)"`, "12", "250").stopsAs(run.ValueNotHeld),
-		formatted("amount multiplied on blur", `onblur="if (value < 10) value *= 10"`, "12", "5").stopsAs(run.ValueNotHeld),
+		formatted("amount capped on blur", `onblur="value = Math.min(value, 100)"`, "12", "250").stopsAs(run.WriteHeld),
+		formatted("amount multiplied on blur", `onblur="if (value < 10) value *= 10"`, "12", "5").stopsAs(run.WriteHeld),
 		lesson("choice wipes an earlier field", `Add part "Bolt"`, form(partField+"<select name=bin aria-label=Bin><option>A<option>B</select>"+saveButton),
 			Fill("#part", "Bolt"), Select("select", "B"), Click("#save")).
 			becomes(form(partField + `<select name=bin aria-label=Bin onchange="form.reset(); value = 'B'"><option>A<option>B</select>` + saveButton)).stopsAs(run.ValueNotHeld),

@@ -59,7 +59,7 @@ var fields = map[string]classes{
 	"skill.Hints":  {template: "Submits Section Others", address: "Href Form", markup: "ID TestID Field", own: "Tag Type Autocomplete"},
 	"skill.Effect": {template: "Asks Notices Shows Warnings Columns", own: "Holds Toggles Reads FileKind"},
 	"skill.Dialog": {template: "Message", own: "Type"},
-	"skill.Write":  {template: "Carries", markup: "Operation Fields Verb Intent", own: "Method Class"},
+	"skill.Write":  {template: "Carries", markup: "Operation Fields Verb Intent Site", own: "Method Class"},
 	"skill.Term":   {template: "Value Chance", markup: "Field", own: "Origin Digest Form Factor Order Source"},
 	"skill.Path":   {address: "Pattern"},
 

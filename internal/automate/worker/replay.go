@@ -74,6 +74,7 @@ func (x *execution) play(ctx context.Context, start string, steps []skill.Step) 
 	if start == "" && steps[0].Action != skill.Navigate {
 		return errNoAddress
 	}
+	x.session.Plan(steps, skill.OtherRecord(x.match.Script.Start, start))
 	if start != "" {
 		if err := x.session.Open(ctx, start, lacksEffects(steps) || x.stepwise); err != nil {
 			return err

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"rote/internal/engine/observed"
+	"rote/internal/model/skill"
 )
 
 const busyPage = `<body><a id=file href=/file download></a><script>
@@ -33,7 +34,7 @@ func TestAPageAsideOnlyReadsAndLeavesNoTrace(t *testing.T) {
 		before, asked := v.Monitor.Now(), len(v.questions())
 		for range 2 {
 			shown := false
-			isQuery := func(r observed.Request) bool { return r.Path() == "/query" }
+			isQuery := func(r observed.Request) bool { return skill.WithoutOrigin(observed.WithoutQuery(r.URL)) == "/query" }
 			err := v.LoadAside(t.Context(), v.site.URL+"/form", isQuery, func(ctx context.Context, screen Screen) (err error) {
 				shown, err = screen.ShowsText(ctx, "found false user=kim t1")
 				return err

@@ -42,28 +42,7 @@ func (w wireRequest) read(charset string) skill.Request {
 	// What Chromium leaves out of a multipart form is its files, whose content is not wanted.
 	onlyFilesWithheld := len(body) > 0 && strings.HasPrefix(contentType, "multipart/")
 	return skill.Request{
-		Method: w.Method, URL: w.URL, Body: reading.Pairs, Fields: firstValues(reading),
+		Method: w.Method, URL: w.URL, Body: reading.Pairs,
 		Unread: reading.Unread || withheld && !onlyFilesWithheld,
 	}
-}
-
-// firstValues gives each name its first value, and leaves a text that was JSON unopened.
-func firstValues(reading payload.Reading) map[string]string {
-	fields := map[string]string{}
-	if _, isText := reading.Text(); isText {
-		return fields
-	}
-	opened := ""
-	for _, pair := range reading.Pairs {
-		if pair.Whole != nil && pair.Whole.Name != opened {
-			pair, opened = *pair.Whole, pair.Whole.Name
-		} else if opened != "" && (strings.HasPrefix(pair.Name, opened+".") || strings.HasPrefix(pair.Name, opened+"[]")) {
-			continue
-		}
-		name := strings.TrimPrefix(pair.Name, "[].") // a batch of calls
-		if _, known := fields[name]; !known && name != "" {
-			fields[name] = pair.Value
-		}
-	}
-	return fields
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/chromedp/cdproto/runtime"
 
 	"rote/internal/engine/observed"
+	"rote/internal/model/skill"
 )
 
 func TestEveryWayOfSendingIsAskedAbout(t *testing.T) {
@@ -148,7 +149,7 @@ func TestARedirectIsAskedAboutAsWhatItSends(t *testing.T) {
 		var asked []string
 		for _, r := range v.questions() {
 			if r.At == sent.At {
-				asked = append(asked, fmt.Sprint(r.Method, " ", r.Path(), " ", pairs(r.Body), " ", r.Redirected))
+				asked = append(asked, fmt.Sprint(r.Method, " ", skill.WithoutOrigin(observed.WithoutQuery(r.URL)), " ", pairs(r.Body), " ", r.Redirected))
 			}
 		}
 		if want := []string{"POST /moved a=1 false", "POST /there a=1 true", "GET /result  true"}; !slices.Equal(asked, want) {

@@ -154,7 +154,7 @@ func (v *visit) logged(path string, state func(observed.Request) bool) (found ob
 	v.t.Helper()
 	v.until(path, func() bool {
 		requests := v.Monitor.Since(0, nil).Requests
-		i := slices.IndexFunc(requests, func(r observed.Request) bool { return r.Path() == path })
+		i := slices.IndexFunc(requests, func(r observed.Request) bool { return skill.WithoutOrigin(observed.WithoutQuery(r.URL)) == path })
 		if i >= 0 {
 			found = requests[i]
 		}

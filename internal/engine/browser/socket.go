@@ -111,7 +111,7 @@ func (s *sockets) decideAll(from session, own *sessionSockets, next outgoing) {
 
 func (s *sockets) decide(from session, own *sessionSockets, out outgoing) {
 	m, reading := s.monitor, out.message.read()
-	sent := skill.Request{Method: socketMethod, URL: out.message.URL, Body: reading.Pairs, Fields: firstValues(reading), Unread: reading.Unread}
+	sent := skill.Request{Method: socketMethod, URL: out.message.URL, Body: reading.Pairs, Unread: reading.Unread}
 	permit := m.ask(out.request, sent, false)
 	if permit != observed.Refuse {
 		m.tabs.mu.Lock()

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/net/websocket"
 
 	"rote/internal/engine/observed"
+	"rote/internal/model/skill"
 )
 
 // socketServer keeps what it is sent. It answers a message with "ask" in it, and hangs up on one with "bye".
@@ -144,7 +145,7 @@ func TestAMessagesAnswer(t *testing.T) {
 		}
 		v.run(`socket.send('42["ask",{"a":"x"}]')`)
 		r := v.message("prefix=42 []=ask [].a=x", isEnded)
-		if r.Method != "WS" || r.Path() != "/live" || r.Status != 200 || answerWords(r.Answer) != " ok=false" || r.AnsweredAt <= r.At || r.FromTimer {
+		if r.Method != "WS" || skill.WithoutOrigin(observed.WithoutQuery(r.URL)) != "/live" || r.Status != 200 || answerWords(r.Answer) != " ok=false" || r.AnsweredAt <= r.At || r.FromTimer {
 			t.Errorf("the message is %+v, with %q", r, answerWords(r.Answer))
 		}
 		v.run(`socket.send('bye')`)

@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"rote/internal/engine/contract"
 	"rote/internal/engine/observed"
 	"rote/internal/engine/traffic"
 	"rote/internal/engine/wait"
@@ -15,9 +16,26 @@ import (
 
 const form = "https://shop.test/new"
 
+// typedRun has typed one value, and its gate takes every request for the one write that these tests teach.
+type typedRun struct {
+	blanker *skill.Blanker
+	value   string
+}
+
+func (r typedRun) Scene() contract.Scene {
+	typing := contract.Note{Step: skill.Step{Action: skill.Fill, Value: skill.SlotTemplate(0)}}
+	return contract.Scene{Blanker: r.blanker, Values: skill.Values{Slots: []string{r.value}}, Notes: []contract.Note{typing, {}}}
+}
+
+func (r typedRun) SentAs(sent observed.Request) (skill.Write, bool) {
+	write := r.blanker.Write(sent.Request, form, nil)
+	write.Class = skill.ClassWrite
+	return write, !sent.OnlyReads()
+}
+
 func judgeFor(name string) Judge {
 	blanker := skill.NewBlanker([]string{name})
-	return Judge{Blanker: blanker, Sorter: traffic.NewSorter(blanker), Values: skill.Values{Slots: []string{name}}, StepTimeout: 5 * time.Second}
+	return Judge{Blanker: blanker, Sorter: traffic.NewSorter(typedRun{blanker, name}), Values: skill.Values{Slots: []string{name}}, StepTimeout: 5 * time.Second}
 }
 
 func page(texts ...observed.Text) observed.Snapshot {

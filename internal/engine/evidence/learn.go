@@ -40,13 +40,13 @@ func (j Judge) Learn(step observed.Step, lesson Lesson) (skill.Effect, error) {
 		e.Dialogs = append(e.Dialogs, skill.Dialog{Type: dialog.Type, Message: j.Blanker.Phrase(dialog.Message)})
 	}
 	// Only with the notices is it known whether a doubtful request was the step's work.
-	own, incidental := j.Sorter.Sort(&step, activity)
+	own, _ := j.Sorter.Sort(&step, activity)
 	for _, r := range own {
 		if r.Status >= 400 {
 			return *e, checkWrite(r)
 		}
 	}
-	j.learnWrites(&step, own, incidental, lesson.Typed)
+	j.learnWrites(&step, activity, lesson.Typed)
 	j.learnLoads(&step, lesson)
 	if !step.Has(skill.TakesAddress) && !skill.SamePlace(step.From, end.page.URL) {
 		e.Address = new(j.Blanker.Path(end.page.URL, step.From))

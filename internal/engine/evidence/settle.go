@@ -75,5 +75,8 @@ func (s *Settling) Settled(busy bool, now time.Duration) bool {
 	return outOfTime || !busy && now-max(s.changedAt, s.answeredAt) > settleTime
 }
 
+// Page returns the page as it was last seen.
+func (s *Settling) Page() observed.Snapshot { return s.page }
+
 // Notices returns the last notices that the step brought up.
 func (s *Settling) Notices() []observed.Text { return s.notices }

@@ -1,28 +1,27 @@
 package evidence
 
 import (
-	"slices"
-
 	"rote/internal/engine/observed"
+	"rote/internal/engine/traffic"
 	"rote/internal/model/skill"
 )
 
-func (j Judge) learnWrites(step *observed.Step, own, incidental []observed.Request, typed []string) {
-	for i, r := range slices.Concat(own, incidental) {
-		write := j.Blanker.Write(r.Request, step.From, typed)
-		write.Class = skill.ClassWrite
-		if i >= len(own) || r.Abandoned() {
-			write.Class = skill.ClassHousekeeping
-		}
-		write.Ends = r.Kind == observed.Data && r.Ended
-		if !write.Required() {
-			write.Carries = nil
-		}
-		// How often a call is repeated depends on the data, so it is learned once.
-		if !slices.ContainsFunc(step.Seen.Writes, func(w skill.Write) bool {
-			return w.String() == write.String() && w.Intent == write.Intent && slices.Equal(w.Fields, write.Fields)
-		}) {
-			step.Seen.Writes = append(step.Seen.Writes, write)
-		}
+// learnWrites adds a step's requests to its effect. They get their contracts, and their final classes, when the run has ended.
+func (j Judge) learnWrites(step *observed.Step, activity observed.Activity, typed []string) {
+	for _, c := range j.Sorter.Classify(step, activity) {
+		step.Seen.Writes = skill.AddRequest(step.Seen.Writes, j.LearnRequest(step, c, typed))
 	}
+}
+
+// LearnRequest learns one request of a step. typed has the templates of what was typed since the last write.
+func (j Judge) LearnRequest(step *observed.Step, c traffic.Classed, typed []string) skill.Write {
+	if c.Class != skill.ClassWrite {
+		typed = nil
+	}
+	write := j.Blanker.Write(c.Request.Request, step.From, typed)
+	write.Class, write.Ends = c.Class, c.Kind == observed.Data && c.Ended
+	if !traffic.SameSite(c.URL, step.From) {
+		write.Site = traffic.SiteOf(c.URL)
+	}
+	return write
 }

@@ -19,13 +19,17 @@ const (
 )
 
 // Covers reports whether a step's writes need approval.
-func (c Consent) Covers(step *observed.Step) bool { return c != NotNeeded && step.Has(skill.MayWrite) }
+func (c Consent) Covers(step *observed.Step) bool {
+	return c != NotNeeded && (step.Has(skill.MayWrite) || step.Learned.Wrote())
+}
 
 // NeededBefore reports whether a step must not even send its input without approval.
-// In a rehearsal, one that is not known to write goes on until the gate sees a write.
+// In a rehearsal, one that is not known to write goes on until the gate sees a write. The last action is not done at all,
+// since it is what the task is for, and may write in a way that the gate takes for a read.
 func (c Consent) NeededBefore(step *observed.Step) bool {
 	writeUnknown := step.Learned == nil || step.Corrected && !step.Learned.Wrote()
-	return c.Covers(step) && (step.MustWrite() || writeUnknown && c == AskFirst)
+	isLastAction := step.SubmitsLast() && (step.Learned == nil || !step.Learned.Popup && !step.Learned.Downloads)
+	return c.Covers(step) && (step.MustWrite() || writeUnknown && c == AskFirst || isLastAction && c == Rehearsal)
 }
 
 // missingFor is the failure for a write that nobody has approved.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"rote/internal/engine/contract"
 	"rote/internal/engine/observed"
 	"rote/internal/model/run"
 	"rote/internal/model/skill"
@@ -52,6 +53,9 @@ func (g *Gate) dialogFailure(dialog observed.Dialog) *run.Failure {
 
 func (g *Gate) sameDialog(learned skill.Dialog, live observed.Dialog) bool {
 	if learned.Type != live.Type {
+		return false
+	}
+	if !contract.SameNumbers(g.scene, learned.Numbers, live.Message) {
 		return false
 	}
 	return g.Blanker.Says(learned.Message, live.Message) || live.Type == "alert" && g.Blanker.Rewords(learned.Message, live.Message)

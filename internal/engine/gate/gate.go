@@ -5,6 +5,7 @@ package gate
 import (
 	"slices"
 
+	"rote/internal/engine/contract"
 	"rote/internal/engine/observed"
 	"rote/internal/engine/traffic"
 	"rote/internal/model/run"
@@ -16,6 +17,14 @@ type Gate struct {
 	Blanker *skill.Blanker
 	Consent Consent
 
+	// others are the requests of all the skill's steps that are no required writes. Any of them may come during any step.
+	others []skill.Write
+	// knowsAll is set if teaching noted all that the skill's pages send by themselves.
+	knowsAll bool
+	// scene is what the run has seen, and loadedAt is when the step led to another page, if it has.
+	scene    contract.Scene
+	loadedAt observed.Moment
+
 	// step is the one that last sent input, as it was then. It is nil if what the page does is no step's doing.
 	step *observed.Step
 	// turn counts the steps that have sent input, and so tells two tries of one step apart.
@@ -24,8 +33,11 @@ type Gate struct {
 	unapproved bool
 	// exact is set after a heal: a write leaves only if it is the learned one.
 	exact bool
-	// borrowed is set after a borrowed correction: a write needs the learned method and path, and may have other fields.
-	borrowed bool
+	// borrowed is set after a borrowed correction. borrowedFields are the form names of its target and of the one that it replaced.
+	borrowed       bool
+	borrowedFields []string
+	// corrected is set from a step that a person has corrected until the write that it leads to. That write may differ, if it carries the inputs.
+	corrected bool
 	// dismissing is set from the press on a popup until the next step's input.
 	dismissing bool
 	// byPerson is set once a person does the steps.
@@ -34,6 +46,41 @@ type Gate struct {
 	agentHosts []string
 	// sent has each write that left, until it is known to be harmless to repeat.
 	sent []SentWrite
+	// ruled has each request that left as a learned one.
+	ruled []SentWrite
+	// suspect is a held request that may have been a step's work, unless a required write has left since.
+	suspect *run.Failure
+}
+
+// Expect says which steps are to be replayed.
+func (g *Gate) Expect(steps []skill.Step) {
+	g.others, g.knowsAll = nil, true
+	for _, step := range steps {
+		if g.knowsAll = g.knowsAll && step.Effect != nil && step.Effect.Edition > 0; step.Effect != nil {
+			g.others = append(g.others, slices.DeleteFunc(slices.Clone(step.Effect.Writes), skill.Write.Required)...)
+		}
+	}
+}
+
+// See says what the run has seen by now.
+func (g *Gate) See(scene contract.Scene) { g.scene = scene }
+
+// SeeLatest adds the run's requests with their answers, and when the present step led to another page.
+func (g *Gate) SeeLatest(requests []observed.Request, loadedAt observed.Moment) {
+	g.scene.Requests, g.loadedAt = requests, loadedAt
+}
+
+// Suspect notes a held request whose decision says so.
+func (g *Gate) Suspect(failure *run.Failure) { g.suspect = failure }
+
+// Suspected returns why the run cannot be called done although each step has passed, or nil.
+func (g *Gate) Suspected() *run.Failure { return g.suspect }
+
+func (g *Gate) from() string {
+	if g.step == nil || g.step.OpensRun() {
+		return ""
+	}
+	return g.step.From
 }
 
 // Begin says that a step is about to send input. approved is set if a person has allowed its writes.
@@ -41,6 +88,8 @@ func (g *Gate) Begin(step observed.Step, approved bool) {
 	// A write that comes late, during a step that only looks or scrolls, is no more allowed than it was before.
 	stillUnapproved := g.unapproved && step.Learned != nil && !step.Has(skill.MayWrite)
 	g.unapproved = stillUnapproved || !approved && g.Consent.Covers(&step)
+	wrote := slices.ContainsFunc(g.sent, func(w SentWrite) bool { return w.turn == g.turn && g.step != nil && g.step.Has(skill.Submits) })
+	g.corrected = step.Corrected || g.corrected && !wrote
 	g.step, g.dismissing = &step, false
 	g.turn++
 }
@@ -59,12 +108,18 @@ func (g *Gate) Healed() { g.exact = true }
 // Borrowed says that the run uses a correction that was made in another skill.
 func (g *Gate) Borrowed() { g.borrowed = true }
 
+// BorrowedTarget says which fields of a write a borrowed target may add or take away.
+func (g *Gate) BorrowedTarget(fields ...string) {
+	g.borrowedFields = append(slices.Clip(g.borrowedFields), fields...)
+}
+
 // Dismissing says that Rote is about to press something on a popup. No write leaves until the next Begin.
 func (g *Gate) Dismissing() { g.step, g.exact, g.dismissing = nil, true, true }
 
 // HandToAgent keeps tabs on the given hosts, and lets any write leave that has not left before.
 func (g *Gate) HandToAgent(hosts []string) {
 	g.agentHosts, g.exact, g.borrowed, g.dismissing = hosts, false, false, false
+	g.suspect = nil
 }
 
 // HandToPerson lets any write leave, except one that a replay or the agent has sent.
@@ -103,7 +158,9 @@ type Decision struct {
 	Verdict Verdict
 	// Failure says why, for Hold, HoldAndFail and RefuseHost.
 	Failure *run.Failure
-	// Write is what to Record, for Send.
+	// Suspect is set, for Hold, if the request may be the step's work. See Gate.Suspect.
+	Suspect bool
+	// Write is what to Record, for Send and Pass.
 	Write SentWrite
 }
 
@@ -114,21 +171,40 @@ func (g *Gate) Decide(r observed.Request) Decision {
 	case g.WithAgent() && r.LoadsPage() && !slices.Contains(g.agentHosts, host):
 		failure := run.Fail(run.HostRefused, "The run may not visit %s. To allow it, add it to the run's allow_hosts.", host)
 		return Decision{Verdict: RefuseHost, Failure: failure}
-	case r.OnlyReads(), r.Redirected, r.NeedsNoAnswer():
+	case r.Redirected: // it goes on with a request that was allowed
 		return Decision{Verdict: Pass}
-	case g.dismissing:
-		return Decision{Verdict: Drop}
+	case r.OnlyReads():
+		return g.decideRead(r)
 	case g.step == nil || g.step.OpensRun():
-		return Decision{Verdict: Pass}
+		return g.decideWithoutStep(r)
+	case g.step.Learned != nil:
+		return g.decideLearned(r)
 	}
-	failure, decisive := g.objection(r)
+	return g.decideNew(r)
+}
+
+// decideWithoutStep decides what the start page sends by itself, or what a popup sends as it is closed.
+func (g *Gate) decideWithoutStep(r observed.Request) Decision {
+	other, known := g.otherLike(r, nil)
 	switch {
-	case failure == nil:
-		return Decision{Verdict: Send, Write: g.sentWrite(r)}
-	case decisive:
-		return Decision{Verdict: HoldAndFail, Failure: failure}
-	case traffic.LooksLikeReport(g.step, r):
+	case known && !other.Class.Changes(), r.Kind == observed.Socket && g.scene.Carries(r) == contract.Nothing:
+		return Decision{Verdict: Pass}
+	case g.dismissing, g.Consent == Rehearsal && g.knowsAll:
 		return Decision{Verdict: Drop}
 	}
-	return Decision{Verdict: Hold, Failure: failure}
+	return Decision{Verdict: Pass}
+}
+
+// decideNew decides a request of a step that is being learned. Which of them were its writes is found out afterwards.
+func (g *Gate) decideNew(r observed.Request) Decision {
+	isChatter := (r.Kind == observed.Beacon || r.Kind == observed.Socket) && g.scene.Carries(r) == contract.Nothing
+	switch {
+	case isChatter && g.unapproved && r.Kind == observed.Beacon:
+		return Decision{Verdict: Drop}
+	case isChatter:
+		return Decision{Verdict: Pass}
+	case g.unapproved:
+		return hold(g.Consent.missingFor(r), r.LoadsPage() || !r.Polling && (traffic.AtSite(g.step, r) || g.scene.Carries(r) == contract.Entered))
+	}
+	return g.send(r, nil)
 }

@@ -3,8 +3,11 @@ package gate
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"testing"
+	"time"
 
+	"rote/internal/engine/contract"
 	"rote/internal/engine/observed"
 	"rote/internal/model/run"
 	"rote/internal/model/skill"
@@ -14,9 +17,9 @@ const site = "https://shop.test"
 
 // post returns a script's write, whose fields are given as names and values in turn.
 func post(path string, fields ...string) observed.Request {
-	r := observed.Request{Request: skill.Request{Method: "POST", URL: site + path, Fields: map[string]string{}}, Kind: observed.Data}
+	r := observed.Request{Request: skill.Request{Method: "POST", URL: site + path}, Kind: observed.Data}
 	for pair := range slices.Chunk(fields, 2) {
-		r.Fields[pair[0]] = pair[1]
+		r.Body = append(r.Body, skill.Pair{Name: pair[0], Value: pair[1]})
 	}
 	return r
 }
@@ -26,8 +29,43 @@ func asPage(r observed.Request) observed.Request {
 	return r
 }
 
+func as(kind observed.RequestKind, r observed.Request) observed.Request {
+	r.Kind = kind
+	return r
+}
+
 func get(address string) observed.Request {
 	return asPage(observed.Request{Request: skill.Request{Method: "GET", URL: address}})
+}
+
+var now = time.Date(2030, 5, 6, 12, 0, 0, 0, time.UTC)
+
+func sceneWith(slots ...string) contract.Scene {
+	return contract.Scene{Blanker: skill.NewBlanker(slots), Values: skill.Values{Slots: slots}, Digest: strings.ToUpper, Now: now}
+}
+
+// newGate returns a gate in a run that has typed its one value.
+func newGate() *Gate {
+	scene := sceneWith("Kim")
+	scene.Notes = []contract.Note{{Step: skill.Step{Action: skill.Fill, Value: skill.SlotTemplate(0)}}, {Step: skill.Step{Action: skill.Click}, From: site + "/new"}}
+	g := &Gate{Blanker: blanker}
+	g.See(scene)
+	return g
+}
+
+// learned returns a request as teaching keeps it.
+func learned(r observed.Request, class skill.Class) skill.Write {
+	write, scene := blanker.Write(r.Request, site+"/new", nil), newGate().scene
+	if write.Class = class; class != skill.ClassWrite {
+		write.Contract = contract.Marks(scene, r)
+		return write
+	}
+	return contract.Learn(scene, write, r, nil)
+}
+
+// stepWith is a step that has learned some requests in full.
+func stepWith(writes ...skill.Write) observed.Step {
+	return click(&skill.Effect{Edition: skill.Edition, Writes: writes})
 }
 
 var (
@@ -40,7 +78,7 @@ func click(learned *skill.Effect) observed.Step {
 	return observed.Step{Template: skill.Step{Action: skill.Click}, Values: values, From: site + "/new", Learned: learned}
 }
 
-// saving is a step that has learned to send save.
+// saving is a step that has learned to send save, and has no contract for it yet.
 func saving() observed.Step {
 	return click(&skill.Effect{Writes: []skill.Write{blanker.Write(save.Request, site+"/new", []string{blanker.Text("Kim")})}})
 }
@@ -75,9 +113,9 @@ func TestDecide(t *testing.T) {
 		"the learned write":                {[]event{replaying}, save, Send, ""},
 		"another value than was typed":     {[]event{replaying}, post("/contacts", "name", "Lee"), HoldAndFail, run.ValueNotHeld},
 		"an untaught form":                 {[]event{replaying}, asPage(other), HoldAndFail, run.WriteHeld},
-		"an untaught form, corrected":      {[]event{begin(corrected(saving()))}, asPage(other), Send, ""},
+		"an untaught form, corrected":      {[]event{begin(corrected(saving()))}, asPage(post("/orders", "for", "Kim")), Send, ""},
 		"an untaught call after a heal":    {[]event{healed, replaying}, other, Hold, run.WriteHeld},
-		"a report after a heal":            {[]event{healed, replaying}, post("/analytics"), Drop, ""},
+		"a report after a heal":            {[]event{healed, replaying}, as(observed.Beacon, post("/report")), Hold, run.WriteHeld},
 		"other fields after a heal":        {[]event{healed, replaying}, wider, HoldAndFail, run.WriteHeld},
 		"other fields after a borrow":      {[]event{borrowed, replaying}, wider, Send, ""},
 		"an untaught call after a borrow":  {[]event{borrowed, replaying}, other, Hold, run.WriteHeld},
@@ -93,7 +131,7 @@ func TestDecide(t *testing.T) {
 		"the agent on another host":        {[]event{toAgent}, get("https://else.test/"), RefuseHost, run.HostRefused},
 		"the agent repeats a write":        {[]event{replaying, sent(save), toAgent, teaching}, save, HoldAndFail, run.WriteHeld},
 		"the agent sends another value":    {[]event{replaying, sent(save), toAgent, teaching}, post("/contacts", "name", "Lee"), Send, ""},
-		"a repeat with a new token":        {[]event{toAgent, teaching, sent(post("/pay", "csrf", "a")), teaching}, post("/pay", "csrf", "b"), HoldAndFail, run.WriteHeld},
+		"a repeat with a new token":        {[]event{toAgent, teaching, sent(post("/pay", "guard", "9f2c4e81b7a0")), teaching}, post("/pay", "guard", "03d1aa6e5c77"), HoldAndFail, run.WriteHeld},
 		"a repeat of a refused write":      {[]event{toAgent, teaching, sent(save), func(g *Gate) { g.Release([]observed.Request{save}) }, teaching}, save, Send, ""},
 		"a repeat within one step":         {[]event{toAgent, teaching, sent(save)}, save, Send, ""},
 		"a repeat that was taught":         {[]event{replaying, sent(save), replaying}, save, Send, ""},
@@ -101,7 +139,7 @@ func TestDecide(t *testing.T) {
 		"a person repeats their own":       {[]event{toPerson, teaching, sent(save), teaching}, save, Send, ""},
 		"a correction did the step's work": {[]event{begin(corrected(click(nil))), sent(save), replaying}, save, HoldAndFail, run.WriteHeld},
 	} {
-		g := &Gate{Blanker: blanker}
+		g := newGate()
 		for _, happen := range c.events {
 			happen(g)
 		}
@@ -111,10 +149,63 @@ func TestDecide(t *testing.T) {
 	}
 }
 
+func TestDecideByContract(t *testing.T) {
+	call := func(verb, argument string) observed.Request { return post("/rpc", "call", verb, "args[]", argument) }
+	add, list, draft := call("addContact", "Kim"), call("listStates", ""), post("/draft", "text", "Kim")
+	drop, lock := get(site+"/drop?who=Kim"), post("/lock")
+	taught := stepWith(learned(add, skill.ClassWrite), learned(list, skill.ClassRead), learned(draft, skill.ClassDraft), learned(lock, skill.ClassHousekeeping))
+	planned := func(g *Gate) { g.Expect([]skill.Step{{Effect: taught.Learned}}) }
+	replaying, linking, rehearsing := begin(taught), begin(stepWith(learned(drop, skill.ClassWrite))), needs(Rehearsal)
+	elsewhere := func(r observed.Request) observed.Request {
+		r.URL = strings.Replace(r.URL, site, "https://else.test", 1)
+		return r
+	}
+	borrowing := func(g *Gate) { g.BorrowedTarget("via") }
+	withButton := post("/rpc", "call", "addContact", "args[]", "Kim", "via", "menu")
+	for name, c := range map[string]struct {
+		events  []event
+		request observed.Request
+		verdict Verdict
+	}{
+		"the taught write":                      {[]event{replaying}, add, Send},
+		"another verb":                          {[]event{replaying}, call("purgeContact", "Kim"), HoldAndFail},
+		"the write, to another site":            {[]event{replaying}, elsewhere(add), Hold},
+		"the write twice":                       {[]event{replaying, sent(add)}, add, Hold},
+		"a query at the write's address":        {[]event{replaying}, list, Pass},
+		"a query in a rehearsal":                {[]event{rehearsing, replaying}, list, Pass},
+		"a draft":                               {[]event{replaying}, post("/draft", "text", "K"), Send},
+		"a draft in a rehearsal":                {[]event{rehearsing, replaying}, draft, Hold},
+		"a write that teaching did not see":     {[]event{replaying}, post("/announce"), Hold},
+		"a report to another site":              {[]event{replaying}, elsewhere(post("/collect")), Pass},
+		"the input to another site":             {[]event{replaying}, elsewhere(post("/collect", "text", "Kim")), Hold},
+		"a socket's heartbeat":                  {[]event{replaying}, as(observed.Socket, post("/live", "type", "ping")), Pass},
+		"taught housekeeping before any step":   {[]event{rehearsing}, lock, Pass},
+		"untaught housekeeping in a rehearsal":  {[]event{rehearsing}, post("/seen"), Drop},
+		"a corrected step's other write":        {[]event{begin(corrected(taught))}, post("/people", "who", "Kim"), Send},
+		"a corrected step that loses the input": {[]event{begin(corrected(taught))}, post("/people", "who", ""), Hold},
+		"a borrowed target's own field":         {[]event{borrowing, replaying}, withButton, Send},
+		"the same field, not borrowed":          {[]event{replaying}, withButton, HoldAndFail},
+		"a link that writes":                    {[]event{linking}, drop, Send},
+		"the link with one more field":          {[]event{linking}, get(site + "/drop?who=Kim&cascade=1"), HoldAndFail},
+		"the link to another place":             {[]event{linking}, get(site + "/purge?who=Kim"), HoldAndFail},
+		"the link in a rehearsal":               {[]event{rehearsing, linking}, drop, HoldAndFail},
+		"the page after the link":               {[]event{linking, sent(drop)}, get(site + "/new"), Pass},
+		"the link again, by the agent":          {[]event{linking, sent(drop), toAgent, begin(click(nil))}, drop, HoldAndFail},
+	} {
+		g := newGate()
+		for _, happen := range append([]event{planned}, c.events...) {
+			happen(g)
+		}
+		if got := g.Decide(c.request); got.Verdict != c.verdict {
+			t.Errorf("%s: verdict %d (%v), want %d", name, got.Verdict, got.Failure, c.verdict)
+		}
+	}
+}
+
 func reasonOf(failure *run.Failure) run.Reason { return cmp.Or(failure, &run.Failure{}).Reason }
 
 func TestACopyOfTheGateStaysAsItWas(t *testing.T) {
-	g := &Gate{Blanker: blanker}
+	g := newGate()
 	for _, happen := range []event{begin(saving()), sent(save), toAgent, begin(saving())} {
 		happen(g)
 	}
@@ -127,18 +218,23 @@ func TestACopyOfTheGateStaysAsItWas(t *testing.T) {
 }
 
 func TestConsentBeforeInput(t *testing.T) {
+	notLast := func(step observed.Step) observed.Step {
+		step.Rest = []skill.Step{{Action: skill.Read}}
+		return step
+	}
 	validated := saving()
 	validated.Template.Action, validated.Rest = skill.Fill, []skill.Step{{Action: skill.Click, Effect: saving().Learned}}
 	for name, c := range map[string]struct {
 		step                observed.Step
 		askFirst, rehearsal bool
 	}{
-		"a learned write":            {saving(), true, true},
-		"a learned step without one": {click(&skill.Effect{}), false, false},
-		"the same, corrected":        {corrected(click(&skill.Effect{})), true, false},
-		"a new step":                 {click(nil), true, false},
-		"a new step that only looks": {observed.Step{Template: skill.Step{Action: skill.Hover}}, false, false},
-		"typing that is validated":   {validated, false, false},
+		"a learned write":              {saving(), true, true},
+		"a learned step without one":   {notLast(click(&skill.Effect{})), false, false},
+		"the same, as the last action": {click(&skill.Effect{}), false, true},
+		"the same, corrected":          {notLast(corrected(click(&skill.Effect{}))), true, false},
+		"a new step":                   {notLast(click(nil)), true, false},
+		"a new step that only looks":   {observed.Step{Template: skill.Step{Action: skill.Hover}}, false, false},
+		"typing that is validated":     {validated, false, false},
 	} {
 		got := [3]bool{NotNeeded.NeededBefore(&c.step), AskFirst.NeededBefore(&c.step), Rehearsal.NeededBefore(&c.step)}
 		if want := [3]bool{false, c.askFirst, c.rehearsal}; got != want {
@@ -167,7 +263,7 @@ func TestAnswer(t *testing.T) {
 		"an alert of a refusal":   {taught, "alert", "Error: not allowed", Answer{Accept: true}, run.WriteRefused},
 		"a question on scrolling": {observed.Step{Template: skill.Step{Action: skill.Scroll}}, "confirm", "Sure?", Answer{}, ""},
 	} {
-		g := &Gate{Blanker: blanker}
+		g := newGate()
 		g.Begin(c.step, false)
 		got := g.Answer(observed.Dialog{Type: c.kind, Message: c.message})
 		if got.Accept != c.want.Accept || got.Text != c.want.Text || reasonOf(got.Failure) != c.reason {

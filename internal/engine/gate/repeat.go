@@ -1,28 +1,88 @@
 package gate
 
 import (
-	"regexp"
 	"slices"
 
 	"rote/internal/engine/observed"
+	"rote/internal/model/run"
 	"rote/internal/model/skill"
 )
 
-// SentWrite is a write that has left the browser.
+// SentWrite is a request that has left the browser as a write, or as a learned request of another class.
 type SentWrite struct {
 	request observed.Request
+	// identity is what makes it the same write as another.
+	identity string
+	// as is the learned request that it was taken for, if any, and revises is set if it differs from that one with a correction's leave.
+	as      *skill.Write
+	revises bool
 	turn    int
-	step    skill.Step
 	// replayed is set if its step had a learned effect, corrected if a person had corrected the step, and byPerson if a person did it.
 	replayed, corrected, byPerson bool
 }
 
-func (g *Gate) sentWrite(r observed.Request) SentWrite {
-	return SentWrite{request: r, turn: g.turn, step: g.step.Template, replayed: g.step.Learned != nil, corrected: g.step.Corrected, byPerson: g.byPerson}
+// Identity is what makes the write the same as another.
+func (w SentWrite) Identity() string { return w.identity }
+
+// send lets a write out, unless an earlier step has sent it.
+func (g *Gate) send(r observed.Request, as *skill.Write) Decision {
+	write := g.SentWrite(r)
+	write.as = as
+	if g.repeats(write) {
+		return hold(repeated(r), !r.Polling)
+	}
+	return Decision{Verdict: Send, Write: write}
 }
 
-// Record notes that a write has left, so that it cannot leave again.
-func (g *Gate) Record(write SentWrite) { g.sent = append(slices.Clip(g.sent), write) }
+func (d Decision) revised(revises bool) Decision {
+	d.Write.revises = revises
+	return d
+}
+
+// SentWrite describes a write of the present step, for Record.
+func (g *Gate) SentWrite(r observed.Request) SentWrite {
+	write := SentWrite{request: r, identity: g.scene.Identity(r), turn: g.turn, byPerson: g.byPerson}
+	if g.step != nil {
+		write.replayed, write.corrected = g.step.Learned != nil, g.step.Corrected
+	}
+	return write
+}
+
+func repeated(r observed.Request) *run.Failure {
+	return run.Fail(run.WriteHeld, "This run has already sent %s with the same values, and a write is never repeated.", r.Words())
+}
+
+// Record notes that a request has left. A write then cannot leave again.
+func (g *Gate) Record(write SentWrite) {
+	const mostRemembered = 2000
+	if write.as != nil && (write.as.Class.Changes() || len(g.ruled) < mostRemembered) {
+		g.ruled = append(slices.Clip(g.ruled), write)
+	}
+	if write.identity != "" {
+		g.sent = append(slices.Clip(g.sent), write)
+	}
+	if write.as != nil && write.as.Required() {
+		g.suspect = nil
+	}
+}
+
+// SentAs returns the learned request that a request was let out as. exactly is false if a correction let it differ.
+func (g *Gate) SentAs(r observed.Request) (as skill.Write, exactly, found bool) {
+	at := slices.IndexFunc(g.ruled, func(w SentWrite) bool { return w.request.At == r.At })
+	if at < 0 {
+		return skill.Write{}, false, false
+	}
+	return *g.ruled[at].as, !g.ruled[at].revises, true
+}
+
+// hasSent reports whether the present step has sent one of its learned writes.
+func (g *Gate) hasSent(write skill.Write) bool {
+	return slices.ContainsFunc(g.ruled, func(w SentWrite) bool { return w.turn == g.turn && w.as.Is(write) })
+}
+
+func (g *Gate) sentThisTurn(r observed.Request) bool {
+	return slices.ContainsFunc(g.sent, func(w SentWrite) bool { return w.turn == g.turn && w.request.URL == r.URL })
+}
 
 // Release lets requests leave again that are known to have changed nothing.
 func (g *Gate) Release(harmless []observed.Request) {
@@ -30,15 +90,15 @@ func (g *Gate) Release(harmless []observed.Request) {
 }
 
 // repeats reports whether a write is one that an earlier step has sent.
-func (g *Gate) repeats(r observed.Request) bool {
+func (g *Gate) repeats(write SentWrite) bool {
 	// Some pages reload themselves after each save by posting a form, which is the same every time.
 	savedByScript := slices.ContainsFunc(g.sent, func(w SentWrite) bool {
 		return w.turn == g.turn && w.request.Kind == observed.Data && !w.request.Polling
 	})
-	if r.Kind == observed.Document && savedByScript {
+	if write.request.Kind == observed.Document && savedByScript {
 		return false
 	}
-	return slices.ContainsFunc(g.sent, func(w SentWrite) bool { return w.turn != g.turn && g.mustNotRepeat(w) && g.sameWrite(w, r) })
+	return slices.ContainsFunc(g.sent, func(w SentWrite) bool { return w.turn != g.turn && g.mustNotRepeat(w) && w.identity == write.identity })
 }
 
 // mustNotRepeat reports whether an earlier write must not go again. One may if it was taught so, or if the same person sends both.
@@ -47,30 +107,4 @@ func (g *Gate) mustNotRepeat(w SentWrite) bool {
 		return w.corrected && !w.replayed // a correction has had an earlier step do this one's work
 	}
 	return g.WithAgent() || g.step.Corrected || g.byPerson && !w.byPerson
-}
-
-var (
-	freshName  = regexp.MustCompile(`(?i)csrf|xsrf|token|nonce|timestamp|idempotency|request_?id|viewstate`)
-	freshValue = regexp.MustCompile(`^(?:[\w+/=-]{8,}|0\.\d{6,}|\d{4}-\d\d-\d\dT.*)$`)
-)
-
-func (g *Gate) sameWrite(w SentWrite, r observed.Request) bool {
-	earlier := w.request
-	if earlier.Method != r.Method || earlier.URL != r.URL || len(earlier.Fields) != len(r.Fields) {
-		return false
-	}
-	// When the same thing is done again, what looks generated is taken to be so, whatever its name.
-	again := w.replayed || skill.SameTarget(w.step, g.step.Template)
-	for name, value := range r.Fields {
-		before, present := earlier.Fields[name]
-		generated := freshName.MatchString(name) || again && looksGenerated(before) && looksGenerated(value)
-		if !present || before != value && !generated {
-			return false
-		}
-	}
-	return true
-}
-
-func looksGenerated(value string) bool {
-	return freshValue.MatchString(value) && skill.Loose(value) != value
 }

@@ -26,6 +26,9 @@ type Step struct {
 	From    string
 	Before  Snapshot
 	Element Status
+	// After is the page once a step that is being learned has played out, and Confirmed is set if it gave a notice meanwhile.
+	After     Snapshot
+	Confirmed bool
 	// Hung is set if the page stopped responding during the step.
 	Hung bool
 }

@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"rote/internal/engine/browser"
+	"rote/internal/engine/contract"
+	"rote/internal/engine/gate"
 	"rote/internal/engine/observed"
 	"rote/internal/engine/wait"
 	"rote/internal/model/run"
@@ -30,6 +32,7 @@ type actor struct {
 	ledger     *ledger
 	subjects   *subjects
 	twins      *twins
+	trail      *trail
 
 	// baseline is the page's text before the last step that may write, and acted is set once there has been one.
 	baseline []observed.Text
@@ -129,8 +132,7 @@ func (act *actor) prepare(ctx context.Context, a *attempt, last bool) (err error
 			act.baseline = act.waiter.allTexts(ctx)
 		}
 	}
-	act.begin(a)
-	return nil
+	return act.begin(ctx, a)
 }
 
 // inspect looks at the step's element, and checks that it stands as it did in teaching. It skips a step whose work is done already.
@@ -179,9 +181,21 @@ func flips(a *attempt) bool {
 }
 
 // begin says that a step's input is about to be sent. A second try is part of the same step.
-func (act *actor) begin(a *attempt) {
-	if !a.input.sent {
-		act.ledger.accountLate()
-		act.gatekeeper.begin(a, act.page)
+func (act *actor) begin(ctx context.Context, a *attempt) error {
+	if a.input.sent {
+		return nil
 	}
+	act.ledger.accountLate()
+	if err := act.trail.note(ctx, a); err != nil {
+		return err
+	}
+	if e := a.Learned; e != nil && a.Element.Around != "" && !contract.SameNumbers(act.trail.scene, e.AsksNumbers, a.Element.Asks) {
+		return run.Fail(run.DialogChanged, "The dialog now says “%s”, with another number than when it was taught. Nothing was confirmed.", a.Element.Asks).Advise(run.TeachIfRight)
+	}
+	if a.fixes.borrowed && a.Template.Target != nil && a.Template.Target.Described() {
+		act.gatekeeper.tell(func(g *gate.Gate) { g.BorrowedTarget(a.Template.Target.Hints.Field, a.fixes.formerField) })
+	}
+	act.gatekeeper.see(act.trail.scene)
+	act.gatekeeper.begin(a, act.page)
+	return nil
 }

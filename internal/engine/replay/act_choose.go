@@ -133,6 +133,9 @@ func (act *actor) chooseFromList(ctx context.Context, a *attempt, label string, 
 		if err != nil || aim.State != browser.Ready {
 			return cmp.Or(err, error(missing))
 		}
+		if err := act.trail.noteOption(ctx, a, option); err != nil {
+			return err
+		}
 		return act.page.Pointer.Click(ctx, option, aim)
 	})
 }

@@ -90,7 +90,7 @@ func (act *actor) fillList(ctx context.Context, a *attempt, value string) (strin
 
 func (act *actor) sentSince(a *attempt) bool {
 	activity := act.page.Monitor.Since(a.input.since, a.el)
-	return activity.Navigated || slices.ContainsFunc(activity.Requests, func(r observed.Request) bool { return !r.OnlyReads() && !r.IsBeacon() && !r.NeedsNoAnswer() })
+	return activity.Navigated || slices.ContainsFunc(activity.Requests, func(r observed.Request) bool { return !r.OnlyReads() && !r.NeedsNoAnswer() })
 }
 
 func (act *actor) checkTyped(ctx context.Context, a *attempt, last typed) error {

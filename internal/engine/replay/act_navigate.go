@@ -27,7 +27,14 @@ func (act *actor) load(ctx context.Context, a *attempt, address string, start fu
 	if !a.OpensRun() {
 		a.Before = act.waiter.glance(ctx, nil)
 	}
-	act.begin(a)
+	if act.gatekeeper.needsApproval(a) {
+		if err := act.gatekeeper.getApproval(ctx, a); err != nil {
+			return err
+		}
+	}
+	if err := act.waiter.until(ctx, a, func(ctx context.Context, _ bool) error { return act.begin(ctx, a) }); err != nil {
+		return err
+	}
 	bounded, cancel := context.WithTimeout(ctx, max(act.waiter.timeout(a), siteTimeout))
 	defer cancel()
 	err := start(bounded)

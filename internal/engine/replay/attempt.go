@@ -54,6 +54,9 @@ type outcome struct {
 	// refreshed is the learned effect with what this run saw in its place, where that differed harmlessly.
 	refreshed *skill.Effect
 
+	// activity is what the page had done when the step ended.
+	activity observed.Activity
+
 	awaited []say.Text
 	// report says what the step did, for the agent.
 	report []string

@@ -42,6 +42,8 @@ type fixes struct {
 	borrowed bool
 	// relearns is set if its effect is learned afresh once it has passed the checks of the former one.
 	relearns bool
+	// formerField is the form name of the target that a borrowed one has replaced.
+	formerField string
 	// A step borrows a target, and more time, once at most.
 	retargeted, extended bool
 }

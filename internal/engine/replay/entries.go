@@ -1,7 +1,6 @@
 package replay
 
 import (
-	"fmt"
 	"sync"
 
 	"rote/internal/engine/observed"
@@ -28,8 +27,8 @@ func (e *entries) enter(r observed.Request, write run.Write, identity string) in
 }
 
 // settle records a write's answer so far. One that left as no step's doing, and is only now known to be a write, is entered first.
-func (e *entries) settle(r observed.Request, write run.Write) {
-	e.journal.Settle(e.enter(r, write, literalIdentity(r)), write)
+func (e *entries) settle(r observed.Request, write run.Write, identity string) {
+	e.journal.Settle(e.enter(r, write, identity), write)
 }
 
 // strike records that a request was no write, if it was entered as one. A later settle takes that back.
@@ -39,9 +38,4 @@ func (e *entries) strike(r observed.Request) {
 	if number := e.numbers[r.At]; number != 0 {
 		e.journal.Strike(number)
 	}
-}
-
-// literalIdentity takes two writes to be the same only if their method, address and all their fields are.
-func literalIdentity(r observed.Request) string {
-	return fmt.Sprintf("%s %q %q", r.Method, r.URL, r.Fields)
 }

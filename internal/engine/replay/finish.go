@@ -9,5 +9,9 @@ func (s *Session) Finish(ctx context.Context) error {
 		return err
 	}
 	s.ledger.accountLate()
+	if failure := s.gatekeeper.state().Suspected(); failure != nil {
+		return failure
+	}
+	s.student.study(ctx, s.history.taken)
 	return nil
 }

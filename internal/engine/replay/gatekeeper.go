@@ -8,9 +8,11 @@ import (
 	"time"
 
 	"rote/internal/engine/browser"
+	"rote/internal/engine/contract"
 	"rote/internal/engine/gate"
 	"rote/internal/engine/observed"
 	"rote/internal/model/run"
+	"rote/internal/model/say"
 	"rote/internal/model/skill"
 )
 
@@ -29,10 +31,12 @@ var errUnapproved = errors.New("the step needs approval")
 type gatekeeper struct {
 	ask     func(context.Context, Proposal) error
 	secrets *secrets
+	monitor *browser.Monitor
 	log     eventLog
 
-	mu   sync.Mutex
-	gate gate.Gate
+	deciding sync.Mutex
+	mu       sync.Mutex
+	gate     gate.Gate
 	// current is the step that the gate was last told of.
 	current *attempt
 }
@@ -72,6 +76,9 @@ func (k *gatekeeper) begin(a *attempt, page *browser.Page) {
 	k.current = a
 }
 
+// see tells the gate what the run has seen.
+func (k *gatekeeper) see(scene contract.Scene) { k.tell(func(g *gate.Gate) { g.See(scene) }) }
+
 // dismissing holds every write until the next step's input.
 func (k *gatekeeper) dismissing() {
 	k.mu.Lock()
@@ -103,27 +110,44 @@ func (k *gatekeeper) commitAnnouncement(ctx context.Context, a *attempt) error {
 
 // allow reports whether a request may leave. A step's write does only once the journal has stored that it does.
 func (k *gatekeeper) allow(ctx context.Context, r observed.Request) observed.Permit {
+	// Writes are decided in turn, so that two which leave together cannot both be taken for the first.
+	if !r.OnlyReads() || k.state().AwaitsLink() {
+		k.deciding.Lock()
+		defer k.deciding.Unlock()
+	}
 	g, a := k.stateAndStep()
+	if a != nil && (!r.OnlyReads() || g.AwaitsLink()) {
+		g.SeeLatest(k.monitor.Since(0, nil).Requests, k.monitor.Since(a.input.since, nil).NavigatedAt)
+	}
 	switch decision := g.Decide(r); decision.Verdict {
 	case gate.Pass:
+		k.tell(func(g *gate.Gate) { g.Record(decision.Write) })
 		return observed.Pass
 	case gate.RefuseHost:
 		k.fail(a, decision.Failure, true)
 	case gate.Hold, gate.HoldAndFail:
 		k.fail(a, decision.Failure, decision.Verdict == gate.HoldAndFail)
 		k.log.Add(a.event(run.EventWrite, "held", "Held %s, so it never reached the site.", r.Words()))
-	case gate.Send:
-		k.announce(a)
-		sending := a.event(run.EventWriting, run.Sending, "%s", r.Words())
-		sending.Write = new(a.write(r))
-		k.log.entries.enter(r, a.write(r), literalIdentity(r))
-		k.log.Add(sending)
-		if k.log.Commit(ctx) == nil {
-			k.tell(func(g *gate.Gate) { g.Record(decision.Write) })
-			return observed.Write
+		if decision.Suspect {
+			k.tell(func(g *gate.Gate) { g.Suspect(decision.Failure.At(a.Index)) })
 		}
+	case gate.Send:
+		return k.send(ctx, a, r, decision.Write)
 	}
 	return observed.Refuse
+}
+
+func (k *gatekeeper) send(ctx context.Context, a *attempt, r observed.Request, write gate.SentWrite) observed.Permit {
+	k.announce(a)
+	sending := a.event(run.EventWriting, run.Sending, "%s", r.Words())
+	sending.Write = new(a.write(r))
+	k.log.entries.enter(r, a.write(r), write.Identity())
+	k.log.Add(sending)
+	if k.log.Commit(ctx) != nil {
+		return observed.Refuse
+	}
+	k.tell(func(g *gate.Gate) { g.Record(write) })
+	return observed.Write
 }
 
 // answer decides a native dialog.
@@ -169,7 +193,11 @@ func (k *gatekeeper) needsApproval(a *attempt) bool {
 
 func (k *gatekeeper) getApproval(ctx context.Context, a *attempt) error {
 	if k.gate.Consent == gate.Rehearsal {
-		return run.Fail(run.Rehearsed, "The rehearsal stopped before its first write, which is this step: %s. Nothing was sent.", k.log.stepText(a.Template))
+		what := say.Own("its first write")
+		if !a.MustWrite() {
+			what = "an action that may write"
+		}
+		return run.Fail(run.Rehearsed, "The rehearsal stopped before %s, which is this step: %s. Nothing was sent.", what, k.log.stepText(a.Template))
 	}
 	if err := k.ask(ctx, Proposal{Step: a.Template, Rest: a.Rest, Element: a.el}); err != nil {
 		return err

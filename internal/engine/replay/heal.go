@@ -1,6 +1,7 @@
 package replay
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -113,6 +114,7 @@ func (l *locator) borrowTarget(ctx context.Context, a *attempt, last bool) (foun
 			l.corrections.borrow(a)
 			l.gatekeeper.tell((*gate.Gate).Borrowed)
 			l.tabs.Learn()
+			a.fixes.formerField = cmp.Or(a.Template.Target.Hints, &skill.Hints{}).Field
 			a.Template, a.fixes.retargeted, a.located.redescribed = o.step, true, false
 			return true, errRetargeted
 		}

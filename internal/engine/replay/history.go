@@ -13,6 +13,8 @@ type history struct{ taken []*taken }
 // taken is a step that was done, as a template with its effect.
 type taken struct {
 	step skill.Step
+	// by is nil for a step that a person passed over.
+	by *attempt
 	// from and to are the tab's address before and after it.
 	from, to string
 	// doubted is set if the site accepted its write and then seemed to refuse it.

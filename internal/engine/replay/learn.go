@@ -22,6 +22,9 @@ func (v *verifier) learn(ctx context.Context, a *attempt) error {
 	if err != nil {
 		return err
 	}
+	// Which requests are the step's writes depends on their answers, and on what the page made of them.
+	v.page.Monitor.ReadAnswers(ctx, a.input.since)
+	a.After, a.Confirmed = end.Page(), len(end.Notices()) > 0
 	activity := v.page.Monitor.Since(a.input.since, a.el)
 	lesson := evidence.Lesson{
 		End: end, Activity: activity, InputAt: a.input.at, Typed: v.fields.typed(),

@@ -16,6 +16,7 @@ type ledger struct {
 	monitor    *browser.Monitor
 	sorter     *traffic.Sorter
 	gatekeeper *gatekeeper
+	trail      *trail
 	log        eventLog
 
 	writes []listedWrite
@@ -32,8 +33,9 @@ type ledger struct {
 }
 
 type listedWrite struct {
-	request observed.Request
-	by      *attempt
+	request  observed.Request
+	by       *attempt
+	identity string
 }
 
 func (l *ledger) wrote() bool { return len(l.writes) > 0 }
@@ -44,7 +46,7 @@ func (l *ledger) account(a *attempt) (accepted bool) {
 		return false
 	}
 	activity := l.monitor.Since(a.input.since, a.el)
-	l.accounted, l.latest = l.monitor.Now(), a
+	l.accounted, l.latest, a.outcome.activity = l.monitor.Now(), a, activity
 	own, _ := l.sorter.Sort(&a.Step, activity)
 	for _, r := range own {
 		accepted = accepted || r.Status/100 == 2 || r.Redirected
@@ -79,15 +81,19 @@ func (l *ledger) list(a *attempt, activity observed.Activity, own []observed.Req
 		if slices.ContainsFunc(l.writes, func(w listedWrite) bool { return w.request.At == r.At }) {
 			continue
 		}
-		write := a.write(r)
-		l.log.entries.settle(r, write)
+		write, sent := a.write(r), l.gatekeeper.state().SentWrite(r)
+		l.log.entries.settle(r, write, sent.Identity())
+		if r.Permit != observed.Write { // it left as a read, and must not leave again
+			l.gatekeeper.tell(func(g *gate.Gate) { g.Record(sent) })
+		}
+		l.trail.noteWrite(a)
 		words := r.Words().Addf(" was answered %d", r.Status)
 		if r.Status == 0 {
 			words = r.Words().Addf(" has no answer")
 		}
 		event := a.event(run.EventWrite, writeEventNames[write.Written()], "%s.", words)
 		event.Write = &write
-		a.outcome.wrote, l.writes = true, append(l.writes, listedWrite{request: r, by: a})
+		a.outcome.wrote, l.writes = true, append(l.writes, listedWrite{request: r, by: a, identity: sent.Identity()})
 		a.outcome.report, a.outcome.events = append(a.outcome.report, words.String()), append(a.outcome.events, event)
 	}
 	for _, r := range activity.Requests {
@@ -100,6 +106,22 @@ func (l *ledger) list(a *attempt, activity observed.Activity, own []observed.Req
 	})
 	harmless := slices.DeleteFunc(slices.Clone(activity.Requests), func(r observed.Request) bool { return r.Among(mayHaveLanded) })
 	l.gatekeeper.tell(func(g *gate.Gate) { g.Release(harmless) })
+}
+
+// reclass takes off the list what a step's lesson has shown to be no write.
+func (l *ledger) reclass(a *attempt, classed []traffic.Classed) {
+	for _, c := range classed {
+		at := slices.IndexFunc(l.writes, func(w listedWrite) bool { return w.request.At == c.At && w.by == a })
+		if at >= 0 && !c.Class.Changes() {
+			l.writes = slices.Delete(l.writes, at, at+1)
+			l.log.entries.strike(c.Request)
+		}
+	}
+}
+
+// wroteBy reports whether a GET of an address has been a write.
+func (l *ledger) wroteBy(address string) bool {
+	return slices.ContainsFunc(l.writes, func(w listedWrite) bool { return w.request.OnlyReads() && w.request.URL == address })
 }
 
 // flush adds the events of a step's writes and downloads, once the step has its own.
@@ -121,7 +143,7 @@ func (l *ledger) allWrites() []run.Write {
 			r = latest[i]
 		}
 		write := w.by.write(r)
-		l.log.entries.settle(r, write)
+		l.log.entries.settle(r, write, w.identity)
 		write.URL = l.log.masker.Mask(write.URL)
 		writes = append(writes, write)
 	}

@@ -100,7 +100,7 @@ func (s *Session) keep(a *attempt) {
 	a.outcome.kept, step.Effect = true, cmp.Or(a.outcome.refreshed, a.Learned, &a.Seen)
 	step.Effect = s.subjects.stepDone(a, step)
 	s.blanker.Done(step)
-	s.history.taken = append(s.history.taken, &taken{step: step, from: a.From, to: s.page.URL(), inert: a.outcome.inert, positional: a.located.positional})
+	s.history.taken = append(s.history.taken, &taken{step: step, by: a, from: a.From, to: s.page.URL(), inert: a.outcome.inert, positional: a.located.positional})
 	s.history.last().skipped, s.history.last().read = a.outcome.skipped, a.outcome.read
 	s.fields.stepDone(a, step.Effect)
 	s.leaver.stepDone(a)

@@ -4,9 +4,11 @@ package replay
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"rote/internal/engine/browser"
+	"rote/internal/engine/contract"
 	"rote/internal/engine/evidence"
 	"rote/internal/engine/gate"
 	"rote/internal/engine/observed"
@@ -74,6 +76,8 @@ type Session struct {
 	fields      *fields
 	ledger      *ledger
 	subjects    *subjects
+	trail       *trail
+	student     *student
 	actor       *actor
 	reader      *reader
 	verifier    *verifier
@@ -86,22 +90,27 @@ func New(ctx context.Context, page *browser.Page, options Options) *Session {
 	blanker := skill.NewBlanker(options.Task.Slots).Hiding(options.Secrets, options.Masker)
 	log := eventLog{Journal: options.Journal, values: skill.Values{Slots: options.Task.Slots}, masker: options.Masker}
 	log.entries = &entries{journal: options.Journal, numbers: map[observed.Moment]int{}}
-	s := &Session{page: page, blanker: blanker, log: log, sorter: traffic.NewSorter(blanker), secrets: newSecrets(options)}
+	s := &Session{page: page, blanker: blanker, log: log, secrets: newSecrets(options)}
 	values := s.secrets.values
+	scene := contract.Scene{Blanker: blanker, Values: values, Files: options.Files, Digest: options.Digest, Now: time.Now()}
+	s.gatekeeper = &gatekeeper{gate: gate.Gate{Blanker: blanker, Consent: options.consent()}, ask: options.Consent, secrets: s.secrets, monitor: page.Monitor, log: log}
+	s.gatekeeper.see(scene)
+	s.trail = &trail{page: page, gatekeeper: s.gatekeeper, scene: scene, thorough: !options.Rehearse}
+	s.sorter = traffic.NewSorter(s.trail)
 	judge := evidence.Judge{Blanker: blanker, Sorter: s.sorter, Values: log.values, SignedIn: options.SignedIn, StepTimeout: options.StepTimeout}
 
 	s.corrections = &corrections{source: options.Corrections, values: log.values, log: log, checkInputs: s.checkInputs}
-	s.gatekeeper = &gatekeeper{gate: gate.Gate{Blanker: blanker, Consent: options.consent()}, ask: options.Consent, secrets: s.secrets, log: log}
 	s.waiter = &waiter{page: page, stepTimeout: options.StepTimeout, sorter: s.sorter, corrections: s.corrections}
 	s.signIn = &signIn{screen: page.Screen, saved: options.SignedIn, waiter: s.waiter}
 	s.fields = &fields{finder: page.Finder, values: values}
-	s.ledger = &ledger{monitor: page.Monitor, sorter: s.sorter, gatekeeper: s.gatekeeper, log: log}
+	s.ledger = &ledger{monitor: page.Monitor, sorter: s.sorter, gatekeeper: s.gatekeeper, trail: s.trail, log: log}
+	s.student = &student{page: page, trail: s.trail, sorter: s.sorter, judge: judge, gatekeeper: s.gatekeeper, ledger: s.ledger, loads: map[string]*observed.Holdings{}}
 	s.locator = &locator{
 		finder: page.Finder, tabs: page.Tabs, task: options.Task, values: values, blanker: blanker, log: log,
 		waiter: s.waiter, signIn: s.signIn, corrections: s.corrections, gatekeeper: s.gatekeeper,
 	}
 	s.actor = &actor{
-		page: page, values: values, blanker: blanker, files: options.Files, log: log,
+		page: page, values: values, blanker: blanker, files: options.Files, log: log, trail: s.trail,
 		waiter: s.waiter, locator: s.locator, fields: s.fields, secrets: s.secrets, gatekeeper: s.gatekeeper, ledger: s.ledger,
 		popups: &popups{pointer: page.Pointer, gatekeeper: s.gatekeeper, ledger: s.ledger, log: log},
 	}
@@ -139,13 +148,24 @@ func (o Options) consent() gate.Consent {
 // Page returns the session's page, for looking at it.
 func (s *Session) Page() *browser.Page { return s.page }
 
+// Plan says, before Open, which steps are to be replayed. otherStart is set if the run starts at another record than they were taught on.
+// Steps that Rote has yet to learn in full are watched as closely as in teaching.
+func (s *Session) Plan(steps []skill.Step, otherStart bool) {
+	s.gatekeeper.tell(func(g *gate.Gate) { g.Expect(steps) })
+	s.trail.scene.OtherStart = otherStart
+	s.trail.thorough = s.trail.thorough && slices.ContainsFunc(steps, func(step skill.Step) bool {
+		return step.Effect == nil || step.Effect.Edition < skill.Edition || len(step.Corrected)+len(step.Lent) > 0
+	})
+}
+
 // Open goes to the address where the run starts, which may be a template. With learn, it also waits for the page to settle.
 func (s *Session) Open(ctx context.Context, address string, learn bool) error {
 	s.subjects.opened(s.Template(s.log.values.FillURL(address)))
 	a := s.attempt(-1, skill.Step{Action: skill.Navigate, URL: address}, nil)
-	if !learn {
+	if !learn && !s.trail.thorough {
 		a.Learned = &skill.Effect{}
 	}
+	s.student.opening = a
 	return s.perform(ctx, a)
 }
 
@@ -210,7 +230,6 @@ func (s *Session) Begin(ctx context.Context, steps []skill.Step) error {
 	if err := s.preflight(steps); err != nil {
 		return err
 	}
-	s.sorter.NoteIncidental(steps)
 	return s.signIn.check(ctx, steps)
 }
 
@@ -221,6 +240,9 @@ func (s *Session) Next(ctx context.Context, steps []skill.Step) error {
 	a := s.attempt(i, steps[i], steps[i+1:])
 	a.Learned, a.fixes.replayed = steps[i].Effect, true
 	s.corrections.take(ctx, a)
+	// A write after a corrected step may have changed with it.
+	outdated := a.Learned != nil && (a.Learned.Edition < skill.Edition || a.Learned.Wrote() && s.corrections.revised)
+	a.fixes.relearns = a.fixes.relearns || outdated && s.trail.thorough
 	if a.fixes.borrowed {
 		s.gatekeeper.tell((*gate.Gate).Borrowed)
 	}

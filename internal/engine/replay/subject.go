@@ -178,7 +178,7 @@ func (s *subjects) sent(a *attempt) (values []string) {
 		return nil
 	}
 	for _, r := range s.page.Monitor.Since(a.input.since, a.el).Requests {
-		if r.OnlyReads() || r.IsBeacon() {
+		if r.OnlyReads() || r.NeedsNoAnswer() {
 			continue
 		}
 		for _, pair := range r.Body {

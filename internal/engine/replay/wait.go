@@ -83,7 +83,7 @@ func (w *waiter) loading() bool {
 	const longPoll = 3 * time.Second
 	return slices.ContainsFunc(w.page.Monitor.InFlight(), func(r observed.Request) bool {
 		answered := r.Kind == observed.Data && r.Status != 0 && !r.OnlyReads()
-		return !answered && !r.Polling && !r.IsBeacon() && !w.sorter.IsBackground(r) && time.Since(r.Started) < longPoll
+		return !answered && !r.Polling && !w.sorter.IsBackground(r) && time.Since(r.Started) < longPoll
 	})
 }
 

@@ -1,165 +1,158 @@
-// Package traffic tells a step's own writes from the other requests of its page. It does no I/O.
+// Package traffic tells a step's own writes from the other requests of its page, by what they carry and do. It does no I/O.
 package traffic
 
 import (
-	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
 	"golang.org/x/net/publicsuffix"
 
+	"rote/internal/engine/contract"
 	"rote/internal/engine/observed"
 	"rote/internal/model/skill"
 )
 
+// Run is what a Sorter asks of the run that it sorts for.
+type Run interface {
+	// Scene returns all that the run has seen up to its present step.
+	Scene() contract.Scene
+	// SentAs returns the learned request that the gate took a request for.
+	SentAs(observed.Request) (skill.Write, bool)
+}
+
 // Sorter sorts requests by what a run has seen of its page so far.
 type Sorter struct {
-	blanker *skill.Blanker
+	run Run
 	// background has the signatures of the requests that the page sends by itself.
 	background map[string]bool
-	// incidental are the requests that came with any step of the skill without being its work.
-	incidental []skill.Write
+	// known has what has been worked out of each request, since a step sorts them at each look.
+	known map[observed.Moment]facts
+}
+
+type facts struct {
+	signature string
+	carries   contract.Carried
 }
 
 // NewSorter returns a Sorter that has seen nothing.
-func NewSorter(blanker *skill.Blanker) *Sorter {
-	return &Sorter{blanker: blanker, background: map[string]bool{}}
+func NewSorter(run Run) *Sorter {
+	return &Sorter{run: run, background: map[string]bool{}, known: map[observed.Moment]facts{}}
 }
 
-// NoteIncidental takes in the incidental requests that a skill's steps have learned.
-func (s *Sorter) NoteIncidental(steps []skill.Step) {
-	for _, step := range steps {
-		if step.Effect != nil {
-			s.incidental = append(s.incidental, slices.DeleteFunc(slices.Clone(step.Effect.Writes), func(w skill.Write) bool { return w.Required() })...)
-		}
+func (s *Sorter) factsOf(scene contract.Scene, r observed.Request) facts {
+	known, found := s.known[r.At]
+	if !found {
+		known = facts{signature: contract.Signature(scene, r), carries: scene.Carries(r)}
+		s.known[r.At] = known
 	}
+	return known
 }
 
 // NoteBackground records that the page sends such a request by itself.
-func (s *Sorter) NoteBackground(r observed.Request) { s.background[signature(r)] = true }
-
-// IsBackground reports whether the page is known to send such a request by itself.
-func (s *Sorter) IsBackground(r observed.Request) bool { return s.background[signature(r)] }
-
-// signature is what a request has in common with its repeats.
-func signature(r observed.Request) string {
-	return fmt.Sprint(r.Method, skill.Loose(observed.WithoutQuery(r.URL)), r.Operation(), slices.Sorted(maps.Keys(r.Fields)))
+func (s *Sorter) NoteBackground(r observed.Request) {
+	s.background[contract.Signature(s.run.Scene(), r)] = true
 }
 
-// IsWrite reports whether a request has left, and may change something.
-func IsWrite(r observed.Request) bool { return !r.Held && !r.OnlyReads() && !r.NeedsNoAnswer() }
+// IsBackground reports whether the page is known to send such a request by itself.
+func (s *Sorter) IsBackground(r observed.Request) bool {
+	return len(s.background) > 0 && s.background[contract.Signature(s.run.Scene(), r)]
+}
 
 // IsLoad reports whether a request fetches data for the page once.
 func IsLoad(r observed.Request) bool {
-	return r.Kind == observed.Data && r.OnlyReads() && !r.Polling && !r.IsBeacon()
+	return r.Kind == observed.Data && r.OnlyReads() && !r.Polling && r.Permit != observed.Write
 }
 
-// Sort separates the writes that are a step's work from those that merely came with it.
-func (s *Sorter) Sort(step *observed.Step, activity observed.Activity) (own, incidental []observed.Request) {
-	writes := slices.DeleteFunc(slices.Clone(activity.Requests), func(r observed.Request) bool { return !IsWrite(r) })
-	repeats := map[string]int{}
-	for _, r := range writes {
-		repeats[signature(r)]++
-	}
-	var doubtful []observed.Request
-	for _, r := range writes {
-		byNextPage := activity.NavigatedAt != 0 && r.At > activity.NavigatedAt
-		switch {
-		case step.OpensRun() || !step.Has(skill.MayWrite):
-			incidental = append(incidental, r)
-		case r.Kind == observed.Document || s.IsLearned(step, r):
-			own = append(own, r)
-		case s.IsBackground(r) || s.isLearnedIncidental(step, r) || byNextPage || r.Polling && repeats[signature(r)] > 1:
-			incidental = append(incidental, r)
-		case r.Polling || LooksLikeReport(step, r) || !SameSite(r.URL, step.From) && !SameSite(r.URL, step.Element.Origin):
-			doubtful = append(doubtful, r)
-		default:
-			own = append(own, r)
-		}
-	}
-	// What looks like polling or a report is the step's work after all if it sent nothing else, and has something to show for it.
-	sentNothing := len(own) == 0 && step.Has(skill.Submits) && !activity.Navigated
-	for _, r := range doubtful {
-		if sentNothing && mayBeWork(step, r) {
-			own = append(own, r)
+// Classed is a request with the part that it played in its step.
+type Classed struct {
+	observed.Request
+	Class skill.Class
+	// Varies is set for a draft whose fields depend on when it is sent, so that it can have no contract.
+	Varies bool
+}
+
+// Sort separates the writes that are a step's work from the other requests that came with it. Plain reads are in neither.
+func (s *Sorter) Sort(step *observed.Step, activity observed.Activity) (own, others []observed.Request) {
+	for _, c := range s.Classify(step, activity) {
+		if c.Class.Changes() {
+			own = append(own, c.Request)
 		} else {
-			incidental = append(incidental, r)
+			others = append(others, c.Request)
 		}
 	}
-	return own, incidental
+	return own, others
+}
+
+// Classify gives each request of a step a class. In a replay the gate has done so, except for what teaching never saw.
+func (s *Sorter) Classify(step *observed.Step, activity observed.Activity) []Classed {
+	var classed []Classed
+	var unknown []observed.Request
+	for _, r := range activity.Requests {
+		learned, isLearned := s.run.SentAs(r)
+		switch {
+		case r.Held:
+		case step.Learned == nil:
+			unknown = append(unknown, r)
+		case isLearned:
+			classed = append(classed, Classed{Request: r, Class: learned.Class})
+		case r.Permit == observed.Write:
+			unknown = append(unknown, r)
+		}
+	}
+	if len(unknown) == 0 {
+		return classed
+	}
+	activity.Requests = unknown
+	return append(classed, s.byWhatTheyDo(s.run.Scene(), step, activity)...)
 }
 
 // Awaited returns a step's own writes, except those that their page abandoned, which will get no answer.
 func (s *Sorter) Awaited(step *observed.Step, activity observed.Activity) []observed.Request {
 	own, _ := s.Sort(step, activity)
-	return slices.DeleteFunc(own, observed.Request.Abandoned)
+	return slices.DeleteFunc(own, func(r observed.Request) bool { return r.Abandoned() || r.NeedsNoAnswer() })
 }
 
 // SortLate returns a step's own writes among the requests that came after it had ended. It notes the rest as background.
 func (s *Sorter) SortLate(step *observed.Step, activity observed.Activity, wroteAlready bool) []observed.Request {
-	own, _ := s.Sort(step, activity)
+	ended := *step
+	ended.After, ended.Confirmed = observed.Snapshot{}, false // what the step showed was not the work of these
+	own, _ := s.Sort(&ended, activity)
 	own = slices.DeleteFunc(own, func(r observed.Request) bool {
-		return r.Kind == observed.Data && !s.IsLearned(step, r) && (r.Polling || wroteAlready || step.Has(skill.Types))
+		_, isLearned := s.run.SentAs(r)
+		isEntry := s.factsOf(s.run.Scene(), r).carries == contract.Entered
+		return r.Kind != observed.Document && !isLearned && !isEntry && (r.Polling || wroteAlready || step.Has(skill.Types))
 	})
 	for _, r := range activity.Requests {
 		// A replay does not wait for a page to settle, so a read between its steps may be the page still loading.
-		if r.Kind == observed.Data && !r.Among(own) && (step.Learned == nil || IsWrite(r)) {
+		if r.Kind != observed.Document && r.Kind != observed.Script && !r.Among(own) && !r.Held && (step.Learned == nil || !r.OnlyReads()) {
 			s.NoteBackground(r)
 		}
 	}
 	return own
 }
 
-// mayBeWork reports whether a doubtful request has something to show for it. A page that hung had no chance to show anything.
-func mayBeWork(step *observed.Step, r observed.Request) bool {
-	switch {
-	case len(step.Seen.Notices) > 0:
-		return true
-	case r.Polling:
-		return step.Final() || step.Values.AppearIn(fmt.Sprint(r.Fields))
-	}
-	return step.Hung && !LooksLikeReport(step, r)
-}
-
-// LooksLikeReport goes by the path, unless the task's own value put the word there.
-func LooksLikeReport(step *observed.Step, r observed.Request) bool {
-	return (r.IsBeacon() || r.MayBeBeacon()) && !step.Values.AppearIn(r.Path())
-}
-
-// IsLearned reports whether a request is one that the step must send.
-func (s *Sorter) IsLearned(step *observed.Step, r observed.Request) bool {
-	return step.Learned != nil && slices.ContainsFunc(step.Learned.Writes, func(w skill.Write) bool { return s.Matches(step, w, r) })
-}
-
-// Matches reports whether a request is a given learned write. Where background work shares the endpoint, the fields tell the two apart.
-func (s *Sorter) Matches(step *observed.Step, w skill.Write, r observed.Request) bool {
-	if !IsWrite(r) || !w.Required() || !SameCall(s.blanker, step, w, r) {
-		return false
-	}
-	return s.blanker.SameFields(w, r.Request) || !s.isLearnedIncidental(step, r)
-}
-
-func (s *Sorter) isLearnedIncidental(step *observed.Step, r observed.Request) bool {
-	return slices.ContainsFunc(s.incidental, func(w skill.Write) bool {
-		return SameCall(s.blanker, step, w, r) && s.blanker.SameFields(w, r.Request)
-	})
-}
-
-// SameCall reports whether a request has the method, path and operation of a learned write.
-func SameCall(blanker *skill.Blanker, step *observed.Step, w skill.Write, r observed.Request) bool {
-	r.URL = blanker.Fold(r.URL)
-	return w.SameCall(r.Request, blanker.Fold(step.From), len(step.Template.Target.SlotTexts()) > 0)
+// Matches reports whether the gate let a request out as a given required write.
+func (s *Sorter) Matches(_ *observed.Step, w skill.Write, r observed.Request) bool {
+	sentAs, found := s.run.SentAs(r)
+	return found && !r.Held && w.Required() && sentAs.Is(w)
 }
 
 // SameSite reports whether two addresses share their registered domain.
-func SameSite(a, b string) bool {
-	site := func(address string) string {
-		name, _, _ := strings.Cut(skill.HostOf(address), ":")
-		if domain, err := publicsuffix.EffectiveTLDPlusOne(name); err == nil {
-			return domain
-		}
-		return name
+func SameSite(a, b string) bool { return SiteOf(a) == SiteOf(b) }
+
+// SiteOf returns an address's registered domain.
+func SiteOf(address string) string {
+	if rest, isSocket := strings.CutPrefix(address, "ws"); isSocket {
+		address = "http" + rest
 	}
-	return site(a) == site(b)
+	name, _, _ := strings.Cut(skill.HostOf(address), ":")
+	if domain, err := publicsuffix.EffectiveTLDPlusOne(name); err == nil && !strings.ContainsAny(name[len(name)-1:], "0123456789") {
+		return domain
+	}
+	return name
+}
+
+// AtSite reports whether a request goes to the site of a step's page or frame.
+func AtSite(step *observed.Step, r observed.Request) bool {
+	return SameSite(r.URL, step.From) || step.Element.Origin != "" && SameSite(r.URL, step.Element.Origin)
 }

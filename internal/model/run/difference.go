@@ -13,6 +13,8 @@ type Difference struct {
 
 	// Name is the Field of the contract's terms for it. A field that is new has none yet.
 	Name string `json:"-"`
+	// OfTypedValue is set if the field only fails to carry a value of the task's that a step typed.
+	OfTypedValue bool `json:"-"`
 	// CanAccept is set if the sent value may become the taught one. It may not where an input or a record decides the value.
 	CanAccept bool `json:"-"`
 	// Accept are the terms that then replace all those of the name. They are as safe to store as a contract.

@@ -180,6 +180,13 @@ func (f *Failure) reword(fact say.Text, advice string) {
 	}
 }
 
+// At returns a copy of the failure that belongs to a step.
+func (f *Failure) At(step int) *Failure {
+	c := *f
+	c.Step = &step
+	return &c
+}
+
 func (f *Failure) isAt(step int) bool { return f.Step != nil && *f.Step == step }
 
 func (f *Failure) Error() string { return f.Message }

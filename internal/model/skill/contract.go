@@ -6,6 +6,8 @@ import "strings"
 type Contract struct {
 	// Terms has one term for each value that teaching saw sent. A name that is sent several times has several.
 	Terms []Term `json:"terms"`
+	// OnlyMarks is set for a request that is no required write, and whose terms only tell it from other calls to its address.
+	OnlyMarks bool `json:"only_marks,omitempty"`
 }
 
 // FieldOrigin is where a field's value comes from.
@@ -38,6 +40,12 @@ const (
 	AsNumber Form = "number"
 	// AsDate is the same date or time, in the term's Order.
 	AsDate Form = "date"
+	// AsDay is a date of which an input gives only the day.
+	AsDay Form = "day"
+	// AsPart is any text that has the input in it.
+	AsPart Form = "part"
+	// AsFile is the content, size or type of the file that the input names.
+	AsFile Form = "file"
 	// AsChoice is what the page holds for the option, box or field that the step set, such as the option's id.
 	AsChoice Form = "choice"
 )
@@ -61,6 +69,8 @@ const (
 	InControl Source = "control"
 	// InRecordRow is the row that an input pointed at.
 	InRecordRow Source = "row"
+	// InAddresses is the address of one of the run's pages.
+	InAddresses Source = "address"
 	// InPage is anywhere in the record's page.
 	InPage Source = "page"
 	// InData is the data that the page fetched.
@@ -94,4 +104,24 @@ type Term struct {
 // InAddress reports whether the field is part of the write's path or query.
 func (t Term) InAddress() bool {
 	return strings.HasPrefix(t.Field, "?") || strings.HasPrefix(t.Field, "/")
+}
+
+// Terms returns those of all the effect's writes and questions.
+func (e *Effect) Terms() (terms []Term) {
+	if e == nil {
+		return nil
+	}
+	contracts := []*Contract{e.AsksNumbers}
+	for _, write := range e.Writes {
+		contracts = append(contracts, write.Contract)
+	}
+	for _, dialog := range e.Dialogs {
+		contracts = append(contracts, dialog.Numbers)
+	}
+	for _, contract := range contracts {
+		if contract != nil {
+			terms = append(terms, contract.Terms...)
+		}
+	}
+	return terms
 }

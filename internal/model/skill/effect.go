@@ -22,7 +22,10 @@ type Effect struct {
 	// Dialogs are the native dialogs that the step opened.
 	Dialogs []Dialog `json:"dialogs,omitempty"`
 	// Asks is the text of the dialog in the page that the step answered.
-	Asks   string  `json:"asks,omitempty"`
+	Asks string `json:"asks,omitempty"`
+	// AsksNumbers says where the numbers in that text come from.
+	AsksNumbers *Contract `json:"asks_numbers,omitempty"`
+	// Writes are the step's requests, other than plain reads.
 	Writes []Write `json:"writes,omitempty"`
 	// Loads are the paths that the page fetched because of the step. A replay waits for them and does not insist on them.
 	Loads []Path `json:"loads,omitempty"`
@@ -81,6 +84,8 @@ func (e *Effect) Wrote() bool {
 type Dialog struct {
 	Type    string `json:"type"`
 	Message string `json:"message"`
+	// Numbers says where the numbers in a question come from.
+	Numbers *Contract `json:"numbers,omitempty"`
 }
 
 // Shape is the kind of value that a read step found.

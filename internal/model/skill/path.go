@@ -118,6 +118,67 @@ func mismatches(pattern, segments []string) (count int) {
 	return count
 }
 
+// Widened returns the path with * for each part of an address that passes a test. The parts that came from the page stay.
+func (p Path) Widened(address string, varies func(segment string) bool) Path {
+	pattern, segments := strings.FieldsFunc(p.Pattern, func(r rune) bool { return r == '/' }), segmentsOf(address)
+	if len(pattern) != len(segments) {
+		return p
+	}
+	for i := p.Shared; i < len(pattern); i++ {
+		if pattern[i] != "*" && varies(segments[i]) {
+			pattern[i] = "*"
+		}
+	}
+	p.Pattern = "/" + strings.Join(pattern, "/")
+	return p
+}
+
+// Variables returns what an address has in the place of each *. Each is named after the part before it, as /orders/* is.
+// If the page's own address has become longer or shorter, the parts that came from it are left out.
+func (p Path) Variables(address string) (variables []Pair) {
+	pattern, segments := strings.FieldsFunc(p.Pattern, func(r rune) bool { return r == '/' }), segmentsOf(address)
+	shift := len(segments) - len(pattern)
+	for i, part := range pattern {
+		if part != "*" || shift != 0 && i < p.Shared || i+shift < 0 {
+			continue
+		}
+		name := "/*"
+		if i > 0 {
+			name = "/" + pattern[i-1] + name
+		}
+		variables = append(variables, Pair{Name: name, Value: segments[i+shift]})
+	}
+	return variables
+}
+
+// Segments returns the parts of an address's path and route.
+func Segments(address string) []string { return segmentsOf(address) }
+
+// WithoutOrigin returns an address from its path on.
+func WithoutOrigin(address string) string {
+	_, rest := splitOrigin(address)
+	return rest
+}
+
+// OtherRecord reports whether a run's start address may name another record than the skill's own does. A parameter that only one of them has does not.
+func OtherRecord(taught, start string) bool {
+	if taught == "" || start == "" {
+		return false
+	}
+	query := func(address string) url.Values {
+		_, text, _ := strings.Cut(address, "?")
+		values, _ := url.ParseQuery(text) // keeps the pairs that it can read
+		return values
+	}
+	now := query(start)
+	for name, values := range query(taught) {
+		if now.Has(name) && !slices.Equal(now[name], values) {
+			return true
+		}
+	}
+	return !slices.Equal(segmentsOf(taught), segmentsOf(start))
+}
+
 // SamePlace reports whether two addresses have the same host, path and route.
 func SamePlace(a, b string) bool {
 	return HostOf(a) == HostOf(b) && slices.Equal(segmentsOf(a), segmentsOf(b))

@@ -1,9 +1,9 @@
 package skill
 
 import (
-	"cmp"
 	"encoding/json"
 	"maps"
+	"reflect"
 	"regexp"
 	"slices"
 	"strings"
@@ -13,40 +13,23 @@ import (
 
 const maxLearnedFields = 200
 
-// Request is a request as a page sent it.
-type Request struct {
-	Method string
-	URL    string
-	// Fields has the body's form or JSON fields, each with its first value.
-	Fields map[string]string
-	// Body has the body's fields, in their order. A name may come several times.
-	Body []Pair
-	// Unread is set if Body is not the whole body, because that is past a limit or the browser withheld it.
-	Unread bool
-}
-
-// Pair is one value of a request or an answer, with its name.
-type Pair struct {
-	Name, Value string
-	// File is set if Value is only the name of a file, whose content is left out.
-	File bool
-	// Whole is set on the first pair of a text that was itself JSON, and has been opened. It is that text, with its own name.
-	Whole *Pair
-}
-
-// Write is a learned request other than GET.
+// Write is a learned request that is more than a plain read. Its class says whether it changes anything.
 type Write struct {
 	Method string `json:"method"`
 	Path   Path   `json:"path"`
+	// Site is the registered domain that it goes to, if that is not the page's.
+	Site string `json:"site,omitempty"`
 	// Operation is the name of a GraphQL or RPC call, where one path serves many.
-	Operation string   `json:"operation,omitempty"`
-	Fields    []string `json:"fields,omitempty"`
-	// Carries gives, for each field that carried a typed value, the template of that value.
+	Operation string `json:"operation,omitempty"`
+	// Fields are the names in its Outline.
+	Fields []string `json:"fields,omitempty"`
+	// Carries gives, for each field that carried a typed value, the template of that value. A write has it until it has a contract.
 	Carries map[string]string `json:"carries,omitempty"`
-	// Verb is the action that the address's query names, where one script serves many.
-	Verb string `json:"verb,omitempty"`
-	// Intent is the same for an action named in the body. It may follow a choice on the page, so only a heal insists on it.
+	// Verb is a word that the address's query must have, and Intent one that the body must have after a heal. Only library format 1 has them.
+	Verb   string `json:"verb,omitempty"`
 	Intent string `json:"intent,omitempty"`
+	// Repeats is set if the step sent it more than once.
+	Repeats bool `json:"repeats,omitempty"`
 	// Answer is nil until Rote has seen the site accept the write.
 	Answer *Answer `json:"answer,omitempty"`
 	// Ends is set if the page took in the whole answer, which it may act on.
@@ -84,89 +67,46 @@ func (w Write) Required() bool { return w.Class == ClassWrite || w.Class == "" }
 
 func (w Write) String() string { return strings.TrimSpace(w.Words().String()) }
 
-var (
-	digitRun         = regexp.MustCompile(`[0-9a-f]*\d[0-9a-f-]*`)
-	graphQLOperation = regexp.MustCompile(`^\s*(query\b|mutation\b|\{)\s*(\w*)`)
-	unnamedMutation  = regexp.MustCompile(`^\s*mutation\s*(?:\([^)]*\))?\s*\{\s*(\w+)`)
-	operationName    = regexp.MustCompile(`^[A-Za-z_][A-Za-z_./-]{0,60}$`)
-)
+var digitRun = regexp.MustCompile(`[0-9a-f]*\d[0-9a-f-]*`)
 
-// Operation names the call that a request makes through a shared endpoint, or returns "".
-func (r Request) Operation() string {
-	names := []string{r.Fields["operationName"], r.Fields["_method"]}
-	if match := graphQLOperation.FindStringSubmatch(r.Fields["query"]); match != nil {
-		names = append(names, match[2])
-	}
-	if match := unnamedMutation.FindStringSubmatch(r.Fields["query"]); match != nil {
-		names = append(names, match[1])
-	}
-	if r.Fields["jsonrpc"] != "" {
-		names = append(names, r.Fields["method"])
-	}
-	for _, name := range names {
-		if operationName.MatchString(name) {
-			return name
-		}
-	}
-	return ""
+// IsLink reports whether the write is made by a GET.
+func (w Write) IsLink() bool { return w.Method == "GET" } //nolint:usestdlibvars // a pure package cannot import net/http
+
+// SameAsLearned reports whether two learned requests are the same call with the same names of fields.
+func (w Write) SameAsLearned(other Write) bool {
+	return w.String() == other.String() && w.Site == other.Site && slices.Equal(w.Fields, other.Fields)
 }
 
-var verbInQuery = regexp.MustCompile(`[?&](?:action|act|op|do|cmd|_method)=([A-Za-z_.-]{1,40})(?:&|$)`)
+// Is reports whether two values are the very same learned request of a step.
+func (w Write) Is(other Write) bool {
+	return w.Contract == other.Contract && w.Class == other.Class && w.Intent == other.Intent && w.SameAsLearned(other)
+}
 
-func (r Request) verb() string {
-	if match := verbInQuery.FindStringSubmatch(r.URL); match != nil {
-		return match[1]
+// AddRequest adds a learned request to a step's. How often a call is repeated depends on the data, so it is learned once.
+func AddRequest(writes []Write, write Write) []Write {
+	const mostOthers = 40
+	at := slices.IndexFunc(writes, func(w Write) bool {
+		return w.Class == write.Class && w.SameAsLearned(write) && reflect.DeepEqual(w.Contract, write.Contract)
+	})
+	switch {
+	case at >= 0:
+		writes[at].Repeats = write.Required()
+	case write.Required() || len(writes) < mostOthers:
+		writes = append(writes, write)
 	}
-	return ""
-}
-
-func (r Request) intent() string {
-	return cmp.Or(r.Fields["action"], r.Fields["_action"], r.Fields["intent"], r.Fields["op"])
-}
-
-// OnlyReads reports whether a request changes nothing by its own account: a GET, or a GraphQL query sent by POST.
-func (r Request) OnlyReads() bool {
-	if slices.Contains([]string{"GET", "HEAD", "OPTIONS"}, r.Method) {
-		return true
-	}
-	query := r.Fields["query"]
-	return graphQLOperation.MatchString(query) && strings.Contains(query, "{") && !strings.Contains(query, "mutation")
-}
-
-var (
-	beaconPath     = regexp.MustCompile(`(?i)/(?:beacons?|analytics|telemetry|rum|heartbeat|keepalive|csp-report|g/collect|cdn-cgi)(?:[/.?]|$)`)
-	incidentalPath = regexp.MustCompile(`(?i)/(?:collect|metrics|track(?:ing)?|logs?|events?|ping|stats|views?|envelope)(?:[/.?]|$)`)
-)
-
-// IsBeacon reports whether a script's request only reports on the visitor, going by its path.
-func (r Request) IsBeacon() bool { return beaconPath.MatchString(r.Path()) }
-
-// MayBeBeacon reports whether a request looks like a report, although some sites do real work at such a path.
-func (r Request) MayBeBeacon() bool { return incidentalPath.MatchString(r.Path()) }
-
-// Path returns the address without its origin and query.
-func (r Request) Path() string {
-	_, rest := splitOrigin(r.URL)
-	path, _, _ := strings.Cut(rest, "?")
-	return path
+	return writes
 }
 
 // Write learns a request that a step on a page sent. typed has the templates of the values entered since the last write.
 func (b *Blanker) Write(request Request, page string, typed []string) Write {
 	write := Write{Method: request.Method, Path: b.Path(request.URL, page), Operation: request.Operation(), Fields: b.FieldNames(request)}
-	if verb := request.verb(); !b.madeFromSlot(verb) && !b.holdsSecret(verb) {
-		write.Verb = verb
-	}
-	if intent := request.intent(); operationName.MatchString(intent) && !b.madeFromSlot(intent) && !b.holdsSecret(intent) {
-		write.Intent = intent
-	}
 	values := Values{Slots: b.slots}
 	for _, template := range typed {
 		if len(References(template)) > 0 || !HasSlot(template) || secret.Detect(literalPart(template)) != "" {
 			continue
 		}
 		var carriers []string
-		for name, value := range request.Fields {
+		for name, value := range request.Outline() {
 			if Verbatim.Allows(values.Fill(template), value) {
 				carriers = append(carriers, name)
 			}
@@ -196,7 +136,7 @@ func (b *Blanker) namedByOther(field, typed string) bool {
 // FieldNames lists the names of a request's fields, without numbers or secrets.
 func (b *Blanker) FieldNames(request Request) []string {
 	var names []string
-	for name := range maps.Keys(request.Fields) {
+	for name := range maps.Keys(request.Outline()) {
 		if b.namedBySecret(name) {
 			continue
 		}
@@ -211,47 +151,31 @@ func (b *Blanker) FieldNames(request Request) []string {
 }
 
 // SameCall reports whether a request has a learned write's method, path and operation.
-// perRow allows one inner or final segment to differ, for a site that names each row in a way that Rote did not recognise.
-func (w Write) SameCall(request Request, page string, perRow bool) bool {
-	if request.Method != w.Method || request.Operation() != w.Operation || w.Verb != "" && request.verb() != w.Verb {
+// One part of the path may differ if isRows says that it is the record's own, for a site that names each row by a word.
+func (w Write) SameCall(request Request, page string, isRows func(segment string) bool) bool {
+	if request.Method != w.Method || request.Operation() != w.Operation || w.Verb != "" && !hasInQuery(request.URL, w.Verb) {
 		return false
 	}
-	differences := w.Path.differences(request.URL, page)
-	if differences != 1 || !perRow || strings.Contains(w.Path.Pattern, "*") {
-		return differences == 0
+	switch w.Path.differences(request.URL, page) {
+	case 0:
+		return true
+	case 1:
+		return w.Path.Widened(request.URL, isRows).Matches(request.URL, page)
 	}
-	pattern, segments := segmentsOf(w.Path.Pattern), segmentsOf(request.URL)
-	if len(pattern) < 2 || pattern[0] != segments[0] {
-		return false
-	}
-	last := len(pattern) - 1
-	endsInRow := w.Method != "POST" && !actionWords[pattern[last]] && !actionWords[segments[last]] //nolint:usestdlibvars // a pure package cannot import net/http
-	return pattern[last] == segments[last] || endsInRow || actionWords[pattern[last-1]]
+	return false
 }
 
-var actionWords = wordSet("delete remove edit update archive close cancel approve reject refund enable disable lock unlock publish restore")
+func hasInQuery(address, value string) bool {
+	return strings.Contains(address+"&", "="+value+"&")
+}
 
 // SameFields reports whether a request has exactly a learned write's field names, and names no other action.
 func (b *Blanker) SameFields(w Write, request Request) bool {
-	return slices.Equal(b.FieldNames(request), w.Fields) && (w.Intent == "" || w.Intent == request.intent())
-}
-
-// LostValue names a field of the request that should carry a typed value and holds something else, or returns "".
-func (w Write) LostValue(request Request, values Values) string {
-	for _, name := range slices.Sorted(maps.Keys(w.Carries)) {
-		sent, present := request.Fields[name]
-		typed := values.Fill(w.Carries[name])
-		// 50 holds the digits of 5, and is another number.
-		switch (Entry{}).compare(typed, sent) {
-		case sameMeaning:
-			continue
-		case otherMeaning:
-			return name
-		}
-		// Markup and masks may change a value's marks, and an editor may wrap it, but its letters and digits stay.
-		if present && !strings.Contains(alphanumeric(sent), alphanumeric(typed)) {
-			return name
-		}
+	var learned []string
+	for _, name := range w.Fields {
+		learned = append(learned, strings.TrimSuffix(name, "[]")) // library format 1 keeps the brackets of a form's list
 	}
-	return ""
+	slices.Sort(learned)
+	namesIntent := w.Intent == "" || slices.ContainsFunc(request.Body, func(pair Pair) bool { return pair.Value == w.Intent })
+	return slices.Equal(b.FieldNames(request), slices.Compact(learned)) && namesIntent
 }

@@ -1,12 +1,23 @@
 package skill_test
 
 import (
+	"encoding/json"
+	"slices"
 	"testing"
 
 	"rote/internal/model/skill"
 )
 
 const site = "http://a.test"
+
+func isRows(segment string) bool { return segment == "xyz" }
+
+func body(namesAndValues ...string) (pairs []skill.Pair) {
+	for pair := range slices.Chunk(namesAndValues, 2) {
+		pairs = append(pairs, skill.Pair{Name: pair[0], Value: pair[1]})
+	}
+	return pairs
+}
 
 func TestPaths(t *testing.T) {
 	for _, c := range []struct{ taught, pattern, fits, differs string }{
@@ -26,8 +37,11 @@ func TestPaths(t *testing.T) {
 		t.Errorf("%+v must take a value with a slash", file)
 	}
 	approve := skill.NewBlanker(nil).Write(skill.Request{Method: "PUT", URL: site + "/orders/abc/approve"}, site, nil)
-	if approve.SameCall(skill.Request{Method: "PUT", URL: site + "/orders/abc/reject"}, site, true) {
+	if approve.SameCall(skill.Request{Method: "PUT", URL: site + "/orders/abc/reject"}, site, isRows) {
 		t.Errorf("%+v must not pass for another action", approve)
+	}
+	if !approve.SameCall(skill.Request{Method: "PUT", URL: site + "/orders/xyz/approve"}, site, isRows) {
+		t.Errorf("%+v must take another row's name", approve)
 	}
 	own := skill.NewBlanker(nil).Path(site+"/eu/save", site+"/eu")
 	if !own.Matches(site+"/us/save", site+"/us") || own.Matches(site+"/us/save", site+"/eu") {
@@ -36,39 +50,46 @@ func TestPaths(t *testing.T) {
 }
 
 func TestLearnedWrite(t *testing.T) {
-	type fields = map[string]string
 	b := skill.NewBlanker([]string{"red"})
-	write := b.Write(skill.Request{Method: "POST", URL: site + "/items/1", Fields: fields{"colour": "red", "rows[1]": "x"}}, site, []string{"{{slot:1}}"})
+	write := b.Write(skill.Request{Method: "POST", URL: site + "/items/1", Body: body("colour", "red", "rows[1]", "x")}, site, []string{"{{slot:1}}"})
 	for _, c := range []struct {
 		method, path     string
-		fields           fields
+		body             []skill.Pair
 		call, sameFields bool
-		lost             string
 	}{
-		{"POST", "/items/2", fields{"colour": "<p>Blue</p>", "rows[7]": ""}, true, true, ""},
-		{"POST", "/items/2", fields{"colour": "red", "rows[7]": ""}, true, true, "colour"},
-		{"POST", "/items/2", fields{"_method": "delete"}, false, false, ""},
-		{"DELETE", "/items/2", nil, false, false, ""},
-		{"POST", "/users/2", nil, false, false, ""},
+		{"POST", "/items/2", body("colour", "blue", "rows[7]", ""), true, true},
+		{"POST", "/items/2", body("_method", "delete"), false, false},
+		{"DELETE", "/items/2", nil, false, false},
+		{"POST", "/users/2", nil, false, false},
 	} {
-		r := skill.Request{Method: c.method, URL: site + c.path, Fields: c.fields}
-		if write.SameCall(r, site, true) != c.call || b.SameFields(write, r) != c.sameFields || write.LostValue(r, skill.Values{Slots: []string{"blue"}}) != c.lost {
+		r := skill.Request{Method: c.method, URL: site + c.path, Body: c.body}
+		if write.SameCall(r, site, isRows) != c.call || b.SameFields(write, r) != c.sameFields {
 			t.Errorf("%+v against %+v", c, write)
 		}
 	}
 }
 
-func TestRequestsThatAreNoWrites(t *testing.T) {
-	for _, c := range []struct {
-		path, query   string
-		reads, beacon bool
-	}{
-		{"/graphql", "query Q { a }", true, false}, {"/graphql", "mutation M { a }", false, false},
-		{"/analytics/hit", "", false, true}, {"/forum?next=/beacon", "", false, false},
+func TestAWriteOfLibraryFormat1KeepsItsFieldsAndClass(t *testing.T) {
+	var writes []skill.Write
+	stored := `[{"method":"POST","path":{"pattern":"/x"},"fields":["ids[]","item.tags","json"]},{"method":"POST","path":{"pattern":"/y"},"aside":true}]`
+	if err := json.Unmarshal([]byte(stored), &writes); err != nil || !writes[0].Required() || writes[1].Class != skill.ClassHousekeeping {
+		t.Fatalf("%+v, %v", writes, err)
+	}
+	sent := append(body("ids[]", "1", "ids[]", "2", "item.tags[].name", "a"), skill.Pair{Name: "json.a", Whole: &skill.Pair{Name: "json"}}, skill.Pair{Name: "json.b"})
+	if !skill.NewBlanker(nil).SameFields(writes[0], skill.Request{Body: sent}) {
+		t.Errorf("%v are not the fields %v", sent, writes[0].Fields)
+	}
+}
+
+func TestOnlyQueriesRead(t *testing.T) {
+	for want, bodies := range map[bool][][]skill.Pair{
+		true:  {body("query", "query Q { a }"), body("[].query", "{ a }", "[].query", "query B { b }")},
+		false: {nil, body("query", "shoes"), body("query", "mutation M { a }"), body("[].query", "{ a }", "[].query", "mutation M { b }")},
 	} {
-		r := skill.Request{Method: "POST", URL: site + c.path, Fields: map[string]string{"query": c.query}}
-		if r.OnlyReads() != c.reads || r.IsBeacon() != c.beacon {
-			t.Errorf("%+v", c)
+		for _, sent := range bodies {
+			if got := (skill.Request{Method: "POST", Body: sent}).OnlyReads(); got != want {
+				t.Errorf("%v only reads: %v", sent, got)
+			}
 		}
 	}
 }

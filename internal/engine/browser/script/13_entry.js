@@ -6,6 +6,7 @@ const calls = {
   setPicker, choose, option, attach, inspect, read, scroll, nextFrame, snapshot, showsText, conceal, reveal, storage, restoreStorage, outline,
   scrollList,
   survey, listEdges, listPage, turnListPage,
+  holdings, rowValues,
   textsToJudge, countRows, at, boxOf, usage,
 };
 

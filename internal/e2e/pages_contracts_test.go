@@ -1,0 +1,122 @@
+package e2e
+
+import (
+	"fmt"
+	"net/http"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	. "rote/internal/e2e/rig"
+	"rote/internal/model/run"
+	"rote/internal/model/skill"
+)
+
+func hidden(name, value string) string {
+	return fmt.Sprintf(`<input type=hidden name="%s" value="%s">`, name, value)
+}
+
+// partWith is the form of addPart with more fields.
+func partWith(more string) string { return form(partField + more + saveButton) }
+
+// withEachLoad serves a page in which @ is one higher each time.
+func withEachLoad(body string) http.HandlerFunc {
+	var loads atomic.Int64
+	return func(w http.ResponseWriter, r *http.Request) {
+		HTML(strings.ReplaceAll(body, "@", fmt.Sprint(7000+loads.Add(1))))(w, r)
+	}
+}
+
+func TestPagesWhoseWritesHaveChanged(t *testing.T) {
+	t.Parallel()
+	const held = run.WriteHeld
+	ticks := func(state string) string {
+		return "<label><input type=checkbox name=urgent " + state + "> Eilig</label>"
+	}
+	sending := func(body string) string {
+		return partField + saveButton + js("save.onclick = async () => { await post('/save', "+body+"); say('保存しました') }")
+	}
+	quantity := func(price string) string {
+		return "<p>Stückpreis: " + price + " €</p>" + field("Menge", "count") + saveButton +
+			js("save.onclick = async () => { await post('/save', {count: +count.value, total: count.value * "+price+"}); say('Bestellt') }")
+	}
+	order := func(name string) pageCase {
+		return lesson(name, `Order "4"`, quantity("12.50"), Fill("#count", "4"), Click("#save")).asked(`Order "6"`)
+	}
+	question := func(count string) string {
+		return form(`<button id=save onclick="return confirm('` + count + ` Entwürfe löschen?')">Leeren</button>`)
+	}
+	calendar := func(month string) string {
+		return form("<input id=day name=day readonly aria-label=Tag>"+saveButton) + repeated("<button id=d@ onclick=\"day.value = '@."+month+".2031'\">@</button>", "05", "17", "23")
+	}
+	delivery := func(name string) pageCase {
+		return lesson(name, `Deliver on "17"`, calendar("03"), Click("#day"), Click("#d17"), Click("#save")).asked(`Deliver on "23"`)
+	}
+	workspace := func(id string) string { return partWith(hidden("space", id)) }
+	runCases(t, []pageCase{
+		addPart("a hidden price", partWith(hidden("fee", "4.00"))).becomes(partWith(hidden("fee", "40.00"))).stopsAs(held),
+		addPart("an account that looks like a token", workspace("0b8f6c1e-3d52-4a7b-9c10-5e2f7a9d4b63")).becomes(workspace("7c1d2e90-66aa-4f03-8b21-d04c9e5f1a37")).stopsAs(held),
+		addPart("a box that is now ticked", partWith(ticks(""))).becomes(partWith(ticks("checked"))).stopsAs(held),
+		addPart("a box that is no longer ticked", partWith(ticks("checked"))).becomes(partWith(ticks(""))).stopsAs(held),
+		addPart("a flag deep in JSON", sending("{a: {b: [{c: {d: {part: part.value, erase: false}}}]}}")).
+			becomes(sending("{a: {b: [{c: {d: {part: part.value, erase: true}}}]}}")).stopsAs(held),
+		addPart("a second member of a list", sending("{parts: [part.value]}")).becomes(sending("{parts: [part.value, 'Nut']}")).stopsAs(held),
+		addPart("a new empty field", partForm).becomes(partWith(field("Note", "note"))).sends("/save note=&part=Washer"),
+		delivery("another day").sends("/save day=23.03.2031"),
+		delivery("another month").becomes(calendar("04")).stopsAs(held),
+		order("a total that follows the input").sends(`/save {"count":6,"total":75}`),
+		order("a total at another price").becomes(quantity("15.00")).stopsAs(held),
+		lesson("a question with another number", "Empty the drafts", question("3"), accepting(Click("#save"))).becomes(question("3000")).stopsAs(run.DialogChanged),
+	})
+}
+
+func TestPagesWhoseWritesDifferForGoodReason(t *testing.T) {
+	t.Parallel()
+	people := `[{"id":"k7","name":"Ida","tier":"gold","tags":[],"vip":false},{"id":"m2","name":"Omar","tier":"plain","tags":["x","y"],"vip":true}]`
+	app := "<ul id=list></ul><div id=card hidden>" + field("Note", "memo") + saveButton + "</div>" + js(`
+		var chosen; fetch('/people').then(r => r.json()).then(all => all.forEach(p => {
+			const item = list.appendChild(document.createElement('li')).appendChild(document.createElement('button'));
+			item.textContent = item.id = p.name; item.onclick = () => { chosen = p; card.hidden = false } }));
+		save.onclick = async () => { await post('/save', {...chosen, memo: memo.value}, 'PUT'); say('Gespeichert') }`)
+	rows := func(verb string) string {
+		return "<table>" + repeated("<tr><td>@<td>"+form(hidden("do", verb)+"<button id=@ name=slug value=@-page>Weg</button>"), "home", "about", "terms") + "</table>"
+	}
+	remove := func(name string) pageCase {
+		return lesson(name, `Remove "about"`, rows("archive"), Click("#about")).asked(`Remove "terms"`)
+	}
+	search := field("Suche", "q") + "<button id=find>Los</button><ul id=hits></ul>" + js(`$ = id => document.getElementById(id);
+		$('find').onclick = async () => { hits.innerHTML = (await (await post('/beacon', {q: q.value})).json()).map(hit => '<li>' + hit + ' ' + q.value).join('') }`)
+	fresh := addPart("a number that is new on each load", "").serving("/", withEachLoad(partWith(hidden("draft", "@")))).sends("/save draft=7003&part=Washer")
+	own := lesson("another record's start address", "Close this ticket", "", Click("#save")).
+		serving("/wiki/lamps", HTML(form(hidden("title", "Lamps")+saveButton))).serving("/wiki/doors", HTML(form(hidden("title", "Doors")+saveButton))).sends("/save title=Doors")
+	own.start, own.startAgain = "/wiki/lamps", "/wiki/doors"
+	runCases(t, []pageCase{
+		lesson("a whole record is sent back", `Note "Called" for "Ida"`, app, Click("#Ida"), Fill("#memo", "Called"), Click("#save")).serving("/people", answerJSON(people)).
+			asked(`Note "Wrote" for "Omar"`).sends(`/save {"id":"m2","name":"Omar","tier":"plain","tags":["x","y"],"vip":true,"memo":"Wrote"}`),
+		remove("a row's own value").sends("/save do=archive&slug=terms-page"),
+		remove("what all rows share is fixed").becomes(rows("purge")).stopsAs(run.WriteHeld),
+		lesson("a search by POST", `Find "nut"`, search, Fill("#q", "nut"), Click("#find"), Read("#hits", "hits")).serving("POST /beacon", answerJSON(`["M4","M5"]`)).
+			asked(`Find "bolt"`).reads(`{"hits":["M4 bolt","M5 bolt"]}`),
+		fresh, own,
+	})
+}
+
+func TestALinkThatDeletesIsAWrite(t *testing.T) {
+	t.Parallel()
+	var dropped atomic.Value
+	dropped.Store("")
+	site := NewSite(t, Pages{
+		"/": HTML("<table>" + repeated("<tr><td>@<td><a id=@ href='/weg?name=@'>削除</a>", "Menu", "Rota", "Yard") + "</table>"),
+		"/weg": func(w http.ResponseWriter, r *http.Request) {
+			dropped.Store(dropped.Load().(string) + r.FormValue("name"))
+			http.Redirect(w, r, "/", http.StatusSeeOther)
+		},
+	})
+	rote := Start(t)
+	rote.Succeed(t, run.Request{Task: `Drop "Menu"`, URL: site.URL, Steps: []skill.Step{Click("#Menu")}})
+	rehearsal := rote.Run(t, run.Request{Task: `Drop "Rota"`, URL: site.URL, Rehearse: true})
+	replay := rote.Succeed(t, run.Request{Task: `Drop "Yard"`, URL: site.URL})
+	if dropped.Load() != "MenuYard" || rehearsal.Failure.Reason != run.Rehearsed || len(replay.Writes) != 1 {
+		t.Errorf("the site dropped %q, the rehearsal ended as %v, and the replay lists %v", dropped.Load(), rehearsal.Failure, replay.Writes)
+	}
+}

@@ -1,0 +1,252 @@
+package contract
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"rote/internal/engine/observed"
+	"rote/internal/model/notation"
+	"rote/internal/model/run"
+	"rote/internal/model/skill"
+)
+
+// Check returns the fields of a request that a write's contract does not explain. With none, the request is that write.
+func Check(s Scene, write skill.Write, r observed.Request) []run.Difference {
+	terms := write.Contract.Terms
+	address := s.Blanker.Fold(r.URL)
+	fields := fieldsOf(r, func(whole skill.Pair) bool {
+		return hasField(terms, s.nameIn(terms, whole.Name)) || s.isTyped(whole.Value)
+	})
+	if r.Unread && s.uploaded() { // a large file hides what follows it, and is itself explained
+		fields = fields[:len(fields)-1]
+		terms = slices.DeleteFunc(slices.Clone(terms), func(t skill.Term) bool {
+			return !slices.ContainsFunc(fields, func(field skill.Pair) bool { return s.nameIn(terms, field.Name) == t.Field })
+		})
+	}
+	return s.compare(terms, slices.Concat(write.Path.Variables(address), fields), s.answersBefore(r))
+}
+
+// Resembles reports whether a request that breaks a contract is still mostly that write, and not another call to its address.
+func Resembles(write skill.Write, differences []run.Difference) bool {
+	absent := slices.DeleteFunc(slices.Clone(differences), func(d run.Difference) bool { return d.Sent != "" })
+	return 2*len(absent) <= len(write.Contract.Terms)
+}
+
+// LostInput names a field that should carry a typed value and does not, in a write that has no contract yet. It may be "".
+func LostInput(s Scene, write skill.Write, r observed.Request) string {
+	outline := r.Outline()
+	for _, name := range slices.Sorted(maps.Keys(write.Carries)) {
+		sent, present := outline[strings.TrimSuffix(name, "[]")]
+		text := s.Values.Fill(write.Carries[name])
+		_, isNumber := notation.Number(sent)
+		// Markup and masks may change a value's marks, and an editor may wrap it, but its letters and digits stay.
+		wrapped := !isNumber && strings.Contains(squashed(textOf(sent)), squashed(text))
+		switch {
+		case present && !sameValue(text, sent) && !wrapped:
+			return name
+		case !present && text != "" && !slices.ContainsFunc(valuesOf(r), func(field skill.Pair) bool { return s.hasText(field, write.Carries[name]) }):
+			return name
+		}
+	}
+	return ""
+}
+
+func (s Scene) isTyped(value string) bool {
+	return slices.ContainsFunc(s.Notes, func(n Note) bool { return n.types() && sameText(s.Values.Fill(n.entered()), value) })
+}
+
+// group is all that a contract and a request have under one name.
+type group struct {
+	name  string
+	terms []skill.Term
+	sent  []skill.Pair
+	// unmet are the terms that found no value, and left the values that found no term.
+	unmet []skill.Term
+	left  []skill.Pair
+	// met are the terms that found theirs, and byChance those that found only the taught one.
+	met, byChance []skill.Term
+}
+
+func (s Scene) compare(terms []skill.Term, fields []skill.Pair, answers bag) []run.Difference {
+	groups := s.grouped(terms, fields)
+	checker := &checker{Scene: s, terms: terms, data: append(s.recordData(0), answers...)}
+	var met []skill.Term
+	for _, g := range groups {
+		checker.match(g)
+		met = append(met, g.met...)
+	}
+	var differences []run.Difference
+	for _, g := range groups {
+		// A taught value may stand only where another field shows that the input or the row has arrived.
+		for _, term := range g.byChance {
+			if !slices.ContainsFunc(met, func(other skill.Term) bool { return sameSource(other, term) }) {
+				g.unmet = append(g.unmet, term)
+			}
+		}
+		if len(g.unmet)+len(g.left) > 0 {
+			differences = append(differences, s.difference(g))
+		}
+	}
+	return differences
+}
+
+func (s Scene) grouped(terms []skill.Term, fields []skill.Pair) []*group {
+	var groups []*group
+	byName := map[string]*group{}
+	of := func(name string) *group {
+		if byName[name] == nil {
+			byName[name] = &group{name: name}
+			groups = append(groups, byName[name])
+		}
+		return byName[name]
+	}
+	for _, term := range terms {
+		of(term.Field).terms = append(of(term.Field).terms, term)
+	}
+	for _, field := range fields {
+		g := of(s.nameIn(terms, field.Name))
+		g.sent = append(g.sent, field)
+	}
+	return groups
+}
+
+type checker struct {
+	Scene
+	terms []skill.Term
+	data  bag
+}
+
+// strictness orders terms so that one which takes many values does not take that of one which takes few.
+var strictness = map[skill.FieldOrigin]int{skill.OriginInput: 0, skill.OriginFixed: 1, skill.OriginRecord: 2, skill.OriginGenerated: 3, skill.OriginAny: 4}
+
+// match gives each term of a group its values. An empty value needs no term.
+func (c *checker) match(g *group) {
+	free := make([]bool, len(g.sent))
+	for i, field := range g.sent {
+		free[i] = field.Value != "" || field.File
+	}
+	terms := slices.Clone(g.terms)
+	slices.SortStableFunc(terms, func(a, b skill.Term) int { return strictness[a.Origin] - strictness[b.Origin] })
+	lastTyped := -1
+	for _, term := range terms {
+		// Typed values keep their order, as a payer and a payee must. Chosen ones are a set.
+		from, inOrder := 0, term.Origin == skill.OriginInput && c.typed(term.Value)
+		if inOrder {
+			from = lastTyped + 1
+		}
+		at := c.take(term, g.sent, free, from)
+		switch {
+		case at >= 0 && inOrder:
+			g.met, lastTyped = append(g.met, term), at
+		case at >= 0:
+			g.met = append(g.met, term)
+		case term.Chance != "" && c.take(c.fixed(term.Chance), g.sent, free, 0) >= 0:
+			g.byChance = append(g.byChance, term)
+		case !c.mayBeAbsent(term, g):
+			g.unmet = append(g.unmet, term)
+		}
+	}
+	for i, field := range g.sent {
+		if free[i] && (len(g.terms) > 0 || !c.mayBeNew(field)) {
+			g.left = append(g.left, field)
+		}
+	}
+}
+
+// take marks the values that a term explains as no longer free, and returns the place of the last one, or -1.
+func (c *checker) take(term skill.Term, sent []skill.Pair, free []bool, from int) int {
+	last := -1
+	for i := from; i < len(sent) && (last < 0 || takesMany(term)); i++ {
+		if free[i] && c.allows(term, sent[i]) {
+			free[i], last = false, i
+		}
+	}
+	return last
+}
+
+func (c *checker) allows(term skill.Term, field skill.Pair) bool {
+	switch term.Origin {
+	case skill.OriginInput:
+		return slices.ContainsFunc(c.templatesOf(term), func(template string) bool { return c.follows(term, template, field.Value) })
+	case skill.OriginRecord:
+		return c.cameWith(term.Source, field) && !(term.Blank && isVersion(field.Value))
+	case skill.OriginGenerated:
+		return isOfForm(term, field.Value) || c.cameWithOtherStart(term, field)
+	case skill.OriginFixed:
+		return c.isFixedValue(term, field.Value) || c.cameWithOtherStart(term, field)
+	}
+	return term.Origin == skill.OriginAny
+}
+
+// templatesOf returns a term's template, or what a correction has had a step enter in its place.
+func (s Scene) templatesOf(term skill.Term) []string {
+	var corrected []string
+	for _, note := range s.Notes {
+		if note.entered() == term.Value {
+			return []string{term.Value}
+		}
+		if note.Corrected && note.entered() != "" {
+			corrected = append(corrected, note.entered())
+		}
+	}
+	return append(corrected, term.Value)
+}
+
+func (s Scene) isFixedValue(term skill.Term, sent string) bool {
+	switch {
+	case term.Digest != "":
+		return term.Digest == s.Digest(sent)
+	case term.Form == skill.AsAddress:
+		return sameAddress(term.Value, sent)
+	case isAmount(term.Value) || isAmount(sent):
+		return sameNumber(term.Value, sent, "") || sameText(term.Value, sent)
+	}
+	return sameText(term.Value, sent)
+}
+
+func (c *checker) cameWithOtherStart(term skill.Term, field skill.Pair) bool {
+	return c.OtherStart && term.Source != "" && !term.ByPerson && c.cameWith(term.Source, field)
+}
+
+// cameWith reports whether this run's record has a value where the taught record had its own.
+func (c *checker) cameWith(source skill.Source, field skill.Pair) bool {
+	page := bag(c.current().Page.Values)
+	switch source {
+	case skill.InControl:
+		return slices.ContainsFunc(controlsNamed(c.current().Page, field.Name), func(control observed.FormField) bool {
+			return holdsValue(control, field.Value) || control.Ticks && (field.Value == "true") == (len(control.Values) > 0) && !isDistinctive(field.Value)
+		})
+	case skill.InRecordRow:
+		return c.rows().has(field.Value) || c.rows().mentions(field.Value)
+	case skill.InAddresses:
+		return c.addresses().mentions(field.Value)
+	case skill.InPage:
+		return page.has(field.Value) || page.names(field.Name, field.Value)
+	case skill.InData:
+		return c.data.has(field.Value) || c.data.mentions(field.Value)
+	}
+	return true
+}
+
+func (c *checker) mayBeAbsent(term skill.Term, g *group) bool {
+	switch {
+	case term.Origin == skill.OriginAny:
+		return true
+	case isPath(term.Field): // a start address of another depth has other parts
+		return len(g.sent) == 0
+	case term.Origin == skill.OriginRecord:
+		return !term.Filled
+	case term.Origin == skill.OriginInput:
+		return c.Values.Fill(term.Value) == "" || term.Form == skill.AsFile && len(g.sent) > 0 && g.sent[0].Value == ""
+	}
+	return c.OtherStart && term.Source != "" && !term.ByPerson
+}
+
+// mayBeNew reports whether a field that teaching did not see is harmless: a flag that is off, or more of a record that is sent back whole.
+func (c *checker) mayBeNew(field skill.Pair) bool {
+	sendsData := slices.ContainsFunc(c.terms, func(t skill.Term) bool { return t.Source == skill.InData && !isPath(t.Field) && !t.Filled })
+	isNested := strings.ContainsAny(field.Name, ".[")
+	return field.Value == "false" || sendsData && (c.data.names(field.Name, field.Value) || isNested && c.data.has(field.Value)) ||
+		c.OtherStart && c.cameWith(skill.InControl, field)
+}

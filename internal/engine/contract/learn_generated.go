@@ -1,0 +1,172 @@
+package contract
+
+import (
+	"slices"
+	"strconv"
+
+	"rote/internal/engine/observed"
+	"rote/internal/model/skill"
+)
+
+// longestRise is how far a number may run ahead that only looks like the next of a series. Further off, it may be another account's.
+const longestRise = 200
+
+func generatedTerm(form skill.Form) skill.Term {
+	return skill.Term{Origin: skill.OriginGenerated, Form: form}
+}
+
+// explainDefault explains a field of a form that no step and no record has had a say in.
+func (l *learner) explainDefault(field skill.Pair, c observed.FormField) skill.Term {
+	value := field.Value
+	if term, found := l.wholeInput(value); found && c.Hidden && skill.HasSlot(term.Value) && !isShort(value) {
+		return term // an earlier page's input, handed on
+	}
+	if term, renewed := l.renewed(c, value); renewed {
+		return term
+	}
+	switch {
+	case isDate(value), c.Hidden && isTime(value, l.Now):
+		return generatedTerm(skill.AsDate)
+	case l.wasVisited(value):
+		return generatedTerm(skill.AsAddress)
+	case c.Hidden && isToken(value) && !l.isLastingID(field):
+		return generatedTerm(skill.AsToken)
+	}
+	term := l.fixed(value)
+	if c.Visible && !c.Ticks && c.Types && term.Digest == "" && looksNumbered(value) {
+		term.Origin, term.Form = skill.OriginGenerated, skill.AsNext
+	}
+	term.Source = skill.InControl
+	return term
+}
+
+// looksNumbered reports whether a value is spelled like an invoice's number.
+func looksNumbered(value string) bool {
+	_, isSerial := rise(value, value)
+	return isSerial && isID(value) && !isInteger(value) && !isShort(digits.FindAllString(value, -1)[len(digits.FindAllString(value, -1))-1])
+}
+
+// explainUnseen explains a value that no field of a form holds under its name.
+func (l *learner) explainUnseen(field skill.Pair, r observed.Request) skill.Term {
+	value := field.Value
+	if !isToken(value) || uuid.MatchString(value) || isPath(field.Name) {
+		if term, found := l.recordOrigin(field); found {
+			return term
+		}
+	}
+	if term, renewed := l.renewedAnywhere(field); renewed {
+		return term
+	}
+	onPage := l.wasOnPageAtFirst(field)
+	switch {
+	case isToken(value) && !l.isLastingID(field), mayBeRandom(value) && !onPage && !isPath(field.Name):
+		return generatedTerm(skill.AsToken)
+	case isTime(value, l.Now), isDate(value) && (onPage || isToday(value, l.Now)):
+		return generatedTerm(skill.AsDate)
+	case l.counts(field, r):
+		return generatedTerm(skill.AsNumber)
+	}
+	term := l.fixed(value)
+	if isAddress(value) && term.Digest == "" && l.hasVaryingID(value) {
+		term.Value, term.Form = withoutIDs(value), skill.AsAddress
+	}
+	if onPage {
+		term.Source = skill.InPage
+	}
+	return term
+}
+
+// isLastingID reports whether what looks like a token is the id of an account or the like: a UUID that the page has again on a second load.
+func (l *learner) isLastingID(field skill.Pair) bool {
+	mayBeID := uuid.MatchString(field.Value) || isPath(field.Name)
+	return mayBeID && l.again != nil && bag(l.again.Values).has(field.Value)
+}
+
+// renewed reports whether a form's field holds something new on a second load. A write may change a total or a state, so only
+// a number that rises, or a text that looks made up, counts.
+func (l *learner) renewed(c observed.FormField, value string) (skill.Term, bool) {
+	if l.again == nil || c.Name == "" || value == "" {
+		return skill.Term{}, false
+	}
+	now := slices.DeleteFunc(slices.Clone(l.again.Controls), func(other observed.FormField) bool { return other.Name != c.Name })
+	if len(now) != 1 || len(now[0].Values) != 1 || holdsValue(now[0], value) || !now[0].Hidden && !now[0].Types {
+		return skill.Term{}, false
+	}
+	const shortestMadeUp = 8
+	other := now[0].Values[0]
+	switch by, isSerial := rise(value, other); {
+	case isAmount(value), isDate(value):
+		return skill.Term{}, false
+	case isSerial && by > 0 && isInteger(value):
+		return generatedTerm(skill.AsNumber), true
+	case isSerial && by > 0:
+		return generatedTerm(""), true
+	}
+	return generatedTerm(""), len(value) >= shortestMadeUp && len(other) == len(value) && (!isWord(value) || changesOfKind(value) > 2)
+}
+
+// renewedAnywhere is renewed for a value that the page holds under another name, or in a script.
+func (l *learner) renewedAnywhere(field skill.Pair) (skill.Term, bool) {
+	const shortestTelling = 6
+	for _, c := range l.current().Page.Controls {
+		if !c.Hidden || !holdsValue(c, field.Value) {
+			continue
+		}
+		if term, renewed := l.renewed(c, field.Value); renewed {
+			return term, true
+		}
+	}
+	if l.again == nil || !isID(field.Value) || len(field.Value) < shortestTelling {
+		return skill.Term{}, false
+	}
+	return generatedTerm(""), l.wasOnPageAtFirst(field) && !bag(l.again.Values).has(field.Value)
+}
+
+// hasVaryingID reports whether a number in an address is the record's, or is new on each load.
+func (l *learner) hasVaryingID(address string) bool {
+	return slices.ContainsFunc(digits.FindAllString(skill.WithoutOrigin(address), -1), func(number string) bool {
+		part := skill.Pair{Name: "/*", Value: number}
+		_, renewed := l.renewedAnywhere(part)
+		_, inRow := l.rowOrigin(part)
+		return renewed || inRow || l.lead.found()
+	})
+}
+
+// counts reports whether a field numbers the page's requests.
+func (l *learner) counts(field skill.Pair, r observed.Request) bool {
+	number, err := strconv.Atoi(field.Value)
+	if err != nil {
+		return false
+	}
+	isCall := slices.ContainsFunc(r.Body, func(pair skill.Pair) bool { return keyOf(pair.Name) == "jsonrpc" })
+	if isCall && (field.Name == "id" || field.Name == "[].id") {
+		return true
+	}
+	for _, earlier := range slices.Backward(l.Requests) {
+		at := slices.IndexFunc(earlier.Body, func(pair skill.Pair) bool { return pair.Name == field.Name })
+		if earlier.At < r.At && at >= 0 {
+			return earlier.Body[at].Value == strconv.Itoa(number-1)
+		}
+	}
+	return false
+}
+
+// isOfForm reports whether a value is of the form of a generated one.
+func isOfForm(term skill.Term, sent string) bool {
+	const shortestToken = 6
+	switch term.Form {
+	case skill.AsToken:
+		return len(sent) >= shortestToken && tokenText.MatchString(sent)
+	case skill.AsNumber:
+		return isInteger(sent)
+	case skill.AsDate:
+		_, isUnix := unixSeconds(sent)
+		return isUnix || isDate(sent)
+	case skill.AsAddress:
+		return isAddress(sent)
+	case skill.AsNext:
+		by, isSerial := rise(term.Value, sent)
+		return isSerial && by >= 0 && by <= longestRise
+	}
+	return true
+}

@@ -1,0 +1,191 @@
+package contract
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"rote/internal/engine/observed"
+	"rote/internal/model/skill"
+)
+
+// rows returns the values of the rows that inputs have pointed at.
+func (s Scene) rows() (values bag) {
+	for _, note := range s.Notes {
+		if note.pointsAtRecord() {
+			values = append(values, note.Row.Own...)
+		}
+	}
+	return values
+}
+
+// addresses returns those of the run's pages so far.
+func (s Scene) addresses() (values bag) {
+	for _, note := range s.Notes {
+		values = append(values, skill.Pair{Name: observed.PageAddress, Value: skill.WithoutOrigin(note.From)})
+	}
+	return values
+}
+
+// wasVisited reports whether a value is the address of one of the run's pages, which forms often send in order to lead back to it.
+func (s Scene) wasVisited(value string) bool {
+	return isAddress(value) && slices.ContainsFunc(s.addresses(), func(page skill.Pair) bool {
+		return unescaped(page.Value) == unescaped(skill.WithoutOrigin(value))
+	})
+}
+
+// rowOrigin finds a value in an option that a step chose, or in a row that an input pointed at.
+func (l *learner) rowOrigin(field skill.Pair) (skill.Term, bool) {
+	// A value that stands there under the field's name is surer than one that only stands there.
+	for _, byName := range []bool{true, false} {
+		for _, note := range slices.Backward(l.Notes) {
+			switch choice := note.choice(); {
+			case choice == "" && !note.pointsAtRecord(), !isRowsOwn(note.Row, field, byName):
+			case choice != "" && l.Blanker.MayStore(choice):
+				return skill.Term{Origin: skill.OriginInput, Value: choice, Form: skill.AsChoice, Source: skill.InRecordRow}, true
+			case choice == "":
+				return skill.Term{Origin: skill.OriginRecord, Source: skill.InRecordRow, Filled: isID(field.Value)}, true
+			}
+		}
+	}
+	return skill.Term{}, false
+}
+
+// isRowsOwn reports whether a value belongs to one row. What every row has out of sight, such as a verb or a token, belongs to none.
+func isRowsOwn(row observed.Row, field skill.Pair, byName bool) bool {
+	own := bag(row.Own)
+	hasIt := func(values []skill.Pair) bool {
+		if own.names(field.Name, field.Value) {
+			return bag(values).names(field.Name, field.Value)
+		}
+		return bag(values).has(field.Value) || bag(values).mentions(field.Value)
+	}
+	switch {
+	case field.Value == "", byName && !own.names(field.Name, field.Value), !hasIt(row.Own):
+		return false
+	case len(row.Others) > 0 && slices.ContainsFunc(row.Others, func(other []skill.Pair) bool { return !hasIt(other) }):
+		return true
+	case len(row.Others) > 0:
+		return isDistinctive(field.Value) && !isWord(field.Value) && own.shows(field.Value)
+	}
+	// With no row to compare, a word is taken for a verb unless the row shows it, or it is an option's only value.
+	return !isWord(field.Value) || own.shows(field.Value) || len(row.Own) == 1 || row.Option
+}
+
+// isRecordsSegment reports whether a part of a path that has no digit is nevertheless the record's.
+func (l *learner) isRecordsSegment(segment string) bool {
+	differsByRow := slices.ContainsFunc(l.Notes, func(n Note) bool {
+		return (n.pointsAtRecord() && len(n.Row.Others) > 0 || n.choice() != "") && isRowsOwn(n.Row, skill.Pair{Value: segment}, false)
+	})
+	// The site's own words for its resources and verbs are in small letters, and may stand in a record's data too.
+	isName := segment != strings.ToLower(segment) || strings.ContainsAny(segment, " .")
+	return differsByRow || isName && l.data.has(segment)
+}
+
+// explainRecordsControl explains a field of a form that came with the record.
+func (l *learner) explainRecordsControl(field skill.Pair, c observed.FormField) skill.Term {
+	if c.Hidden && isToken(field.Value) && !uuid.MatchString(field.Value) {
+		return skill.Term{Origin: skill.OriginGenerated, Form: skill.AsToken}
+	}
+	term := skill.Term{Origin: skill.OriginRecord, Source: skill.InControl}
+	// A record that was asked for by name need not exist. Only its hidden version or time then tells creating from overwriting.
+	mayNotExist := !l.lead.byRow && !l.comesBack
+	if c.Hidden && (mayNotExist || isTime(field.Value, l.Now)) {
+		term.Filled, term.Blank = isVersion(field.Value), field.Value == ""
+	}
+	return term
+}
+
+// isVersion reports whether a value could say which state of a record a form was made from.
+func isVersion(value string) bool {
+	return isInteger(value) || isDate(value) || isToken(strings.Trim(value, `"`))
+}
+
+// isMadeAmount reports whether a value is a price on a page that only the run's own write led to. No input chose such a price.
+func (l *learner) isMadeAmount(value string) bool {
+	return l.lead.onlyMade && (isAmount(value) || isInteger(value) && !isShort(value) && l.showsAsPrice(value))
+}
+
+func (l *learner) showsAsPrice(value string) bool {
+	return slices.ContainsFunc(l.current().Page.Values, func(pair skill.Pair) bool {
+		return pair.Name == observed.PageText && currency.MatchString(pair.Value) && bag{pair}.has(value)
+	})
+}
+
+// recordOrigin finds a value that no field of a form holds among all else that came with the record.
+func (l *learner) recordOrigin(field skill.Pair) (skill.Term, bool) {
+	term, name, value := skill.Term{Origin: skill.OriginRecord, Filled: isPath(field.Name)}, field.Name, field.Value
+	page := bag(l.current().Page.Values)
+	isOwnVerb := isWord(value) && bag(l.current().Row.Own).names(name, value)
+	// A script may call an id anything, and a path calls it nothing.
+	isBareID := isID(value) && (isPath(name) || l.lead.found())
+	switch {
+	case isOwnVerb, l.isMadeAmount(value):
+		return term, false
+	case l.lead.found() && isID(value) && (l.addresses().holds(name, value) || isPath(name) && l.addresses().has(value)):
+		term.Source = skill.InAddresses
+	case l.data.holds(name, value), isPath(name) && l.data.has(value):
+		term.Source = skill.InData
+	case l.lead.found() && page.holds(name, value) && !bag(l.before.Values).holds(name, value):
+		term.Source = skill.InPage
+	case l.heldByRecordsControl(value):
+		term.Source = skill.InPage
+	case isBareID && isPath(name) && l.lead.found():
+	default:
+		return term, false
+	}
+	return term, true
+}
+
+// heldByRecordsControl is for a script that sends a form's field under another name.
+func (l *learner) heldByRecordsControl(value string) bool {
+	return value != "" && slices.ContainsFunc(l.current().Page.Controls, func(c observed.FormField) bool {
+		if !holdsValue(c, value) {
+			return false
+		}
+		by := l.setBy(c)
+		return by == byInput || by == byRecord && isDistinctive(value)
+	})
+}
+
+// adoptOrphans deals with an input that picked something, and of which the write shows no trace.
+// Something in the write must name what was picked. It is among the fields whose values were nowhere to be seen.
+func (l *learner) adoptOrphans(learned []learnedField) {
+	var unseen, ids []int
+	for i, field := range learned {
+		if field.Origin == skill.OriginFixed && field.Source == "" && !l.wasOnPageAtFirst(field.sent) {
+			if unseen = append(unseen, i); isID(field.sent.Value) {
+				ids = append(ids, i)
+			}
+		}
+	}
+	for _, note := range l.Notes {
+		input := cmp.Or(note.choice(), note.entered(), strings.Join(Pointing(note.Step), " "))
+		if note.Wrote || !skill.HasSlot(input) || traces(learned, input) {
+			continue
+		}
+		adopted := ids
+		if len(ids) == 0 && len(unseen) == 1 && note.choice() != "" {
+			adopted = unseen
+		}
+		for _, i := range adopted {
+			learned[i].Term = skill.Term{Field: learned[i].Field, Origin: skill.OriginRecord, Filled: true}
+		}
+	}
+}
+
+// traces reports whether any field follows from an input or from a record.
+func traces(learned []learnedField, input string) bool {
+	slots := skill.Step{Value: input}.Slots()
+	return slices.ContainsFunc(learned, func(field learnedField) bool {
+		own := skill.Step{Value: field.Field, Text: field.Value}.Slots()
+		return field.Origin == skill.OriginRecord || slices.ContainsFunc(own, func(slot int) bool { return slices.Contains(slots, slot) })
+	})
+}
+
+// wasOnPageAtFirst reports whether the page had a value before any step acted on it.
+func (l *learner) wasOnPageAtFirst(field skill.Pair) bool {
+	first := slices.IndexFunc(l.Notes, func(n Note) bool { return n.Page.Document == l.current().Page.Document })
+	values := bag(l.Notes[first].Page.Values)
+	return values.holds(field.Name, field.Value) || isWord(field.Value) && values.mentions(field.Value)
+}

@@ -1,0 +1,124 @@
+// Package contract learns where each field of a write comes from, and checks a later write against that. It does no I/O.
+package contract
+
+import (
+	"slices"
+	"time"
+
+	"rote/internal/engine/observed"
+	"rote/internal/model/skill"
+)
+
+// Scene is all that a run has seen up to one step. That step's note is the last.
+type Scene struct {
+	Blanker *skill.Blanker
+	// Values fill templates, secrets and all.
+	Values skill.Values
+	Files  map[string][]byte
+	// Digest returns a keyed hash.
+	Digest func(string) string
+	// OtherStart is set if the run began at another record's address than the skill's own.
+	OtherStart bool
+	Notes      []Note
+	// Requests are the run's, with those answers that have been read.
+	Requests []observed.Request
+	Now      time.Time
+}
+
+// Note is how the page stood just before a step's input. Teaching looks at everything, and a replay only at what its contracts need.
+type Note struct {
+	// Step is the template, and Corrected is set if a correction has changed it.
+	Step      skill.Step
+	Corrected bool
+	From      string
+	At        observed.Moment
+	Page      observed.Holdings
+	Row       observed.Row
+	// Wrote is set once the step has sent a write.
+	Wrote bool
+}
+
+// Until returns the scene as it stood at one of its notes.
+func (s Scene) Until(note int) Scene {
+	s.Notes = s.Notes[:note+1]
+	return s
+}
+
+func (s Scene) current() Note {
+	if len(s.Notes) == 0 {
+		return Note{}
+	}
+	return s.Notes[len(s.Notes)-1]
+}
+
+// RequestsOf returns what the page sent from a note's step until the next one.
+func (s Scene) RequestsOf(note int) []observed.Request {
+	return slices.DeleteFunc(slices.Clone(s.Requests), func(r observed.Request) bool {
+		return r.At <= s.Notes[note].At || note+1 < len(s.Notes) && r.At > s.Notes[note+1].At
+	})
+}
+
+// Pointing returns the templates by which a step picks its element, such as its row's name. Which page it is on does not count.
+func Pointing(step skill.Step) []string {
+	if step.Target == nil {
+		return nil
+	}
+	target := *step.Target
+	target.Within = slices.DeleteFunc(slices.Clone(target.Within), func(scope skill.Scope) bool { return scope.Kind == skill.OnPage })
+	return target.SlotTexts()
+}
+
+// entered returns the template of what a step types, chooses or uploads, or "".
+func (n Note) entered() string {
+	if n.Step.Action.Has(skill.TakesFile) {
+		return n.Step.File
+	}
+	return n.Step.Value
+}
+
+func (n Note) types() bool { return n.Step.Action.Has(skill.Types) }
+
+// choice returns the template that names the option or box which the step chose, or "" if it chose none.
+func (n Note) choice() string {
+	switch pointing := Pointing(n.Step); {
+	case n.types():
+		return ""
+	case n.Step.Action.Has(skill.SetsField) && n.Step.Value != "":
+		return n.Step.Value
+	case len(pointing) > 0 && (n.Step.Action.Has(skill.Ticks) || n.Row.Option):
+		return pointing[0]
+	}
+	return ""
+}
+
+// pointsAtRecord reports whether an input picks the row that the step acts on.
+func (n Note) pointsAtRecord() bool { return len(Pointing(n.Step)) > 0 }
+
+// inputs lists the templates of all that a write's field may follow from: what was entered, latest first, and then each slot.
+func (s Scene) inputs() []string {
+	var templates []string
+	add := func(template string) {
+		if s.Values.Fill(template) != "" && !slices.Contains(templates, template) {
+			templates = append(templates, template)
+		}
+	}
+	for _, note := range slices.Backward(s.Notes) {
+		add(note.entered())
+	}
+	for slot := range s.Values.Slots {
+		add(skill.SlotTemplate(slot))
+	}
+	return templates
+}
+
+func (s Scene) typed(template string) bool {
+	return slices.ContainsFunc(s.Notes, func(n Note) bool { return n.types() && n.entered() == template })
+}
+
+func (s Scene) uploads(template string) bool {
+	return slices.ContainsFunc(s.Notes, func(n Note) bool { return n.Step.Action.Has(skill.TakesFile) && n.Step.File == template })
+}
+
+func (s Scene) uploaded() bool {
+	return slices.ContainsFunc(s.Notes, func(n Note) bool { return n.Step.Action.Has(skill.TakesFile) })
+}

@@ -1,0 +1,148 @@
+package traffic
+
+import (
+	"slices"
+
+	"rote/internal/engine/contract"
+	"rote/internal/engine/observed"
+	"rote/internal/model/skill"
+)
+
+// Lesson is all that one step of a finished run did.
+type Lesson struct {
+	// Step has the steps that really followed it as its Rest, and Note is its place in the scene.
+	Step     observed.Step
+	Note     int
+	Activity observed.Activity
+	// Again returns the step's page on a second load, or nil if that is not to be had.
+	Again func() *observed.Holdings
+
+	// Classed is what Review has made of its requests.
+	Classed []Classed
+}
+
+// Review classes the requests of a whole run. What a step's request was for often shows only in the steps that follow.
+func (s *Sorter) Review(scene contract.Scene, lessons []*Lesson) {
+	// routine has the signatures of what came with some step as no part of its work.
+	routine := map[string]bool{}
+	for _, lesson := range lessons {
+		lesson.Classed = s.byWhatTheyDo(scene.Until(lesson.Note), &lesson.Step, lesson.Activity)
+		for _, c := range lesson.Classed {
+			if c.Class == skill.ClassHousekeeping {
+				routine[s.known[c.At].signature] = true
+			}
+		}
+	}
+	// Going backwards, each step is set against the final classes of those after it.
+	for i, lesson := range slices.Backward(lessons) {
+		for k, c := range lesson.Classed {
+			if c.Class.Changes() && !c.OnlyReads() {
+				r := reviewed{Classed: c, lesson: lesson, later: lessons[i+1:], scene: scene, facts: s.known[c.At]}
+				lesson.Classed[k] = r.final(routine[r.signature])
+			}
+		}
+	}
+}
+
+// reviewed is one request that looked like a write when its step ended.
+type reviewed struct {
+	Classed
+	facts
+	lesson *Lesson
+	later  []*Lesson
+	scene  contract.Scene
+}
+
+func (r reviewed) final(routine bool) Classed {
+	c, step := r.Classed, &r.lesson.Step
+	isResult := step.Confirmed && c.Class == skill.ClassWrite || step.Final() && c.Class == skill.ClassWrite
+	switch {
+	case r.isQuery():
+		c.Class = skill.ClassRead
+	case !step.Has(skill.Submits) && r.isSentAgainLater():
+		c.Class, c.Varies = skill.ClassDraft, true
+	case isResult, r.carries == contract.Entered, c.Kind == observed.Document:
+	case routine && (c.Class == skill.ClassDraft || r.carries == contract.Nothing), r.comesWithOpening():
+		c.Class = skill.ClassHousekeeping
+	case r.onlyBringsUpMore():
+		c.Class = skill.ClassDraft
+	}
+	return c
+}
+
+// isSentAgainLater reports whether a later write carries what this step entered.
+func (r reviewed) isSentAgainLater() bool {
+	return slices.ContainsFunc(r.later, func(later *Lesson) bool {
+		return slices.ContainsFunc(later.Classed, func(c Classed) bool {
+			return c.Class == skill.ClassWrite && r.scene.CarriesEntryOf(r.lesson.Note, c.Request)
+		})
+	})
+}
+
+// isQuery reports whether a request's answer only filled a list or suggestions, for a later step to work on.
+func (r reviewed) isQuery() bool {
+	const ok = 200
+	step := &r.lesson.Step
+	asksPlainly := (r.Method == "POST" || r.Kind == observed.Socket) && r.Status == ok && !r.Redirected //nolint:usestdlibvars // a pure package cannot import net/http
+	isMarkup := r.Kind == observed.Document || r.Answer != nil && r.Answer.MediaType == "text/html"
+	if !asksPlainly || step.Final() || !IsList(r.Answer) && !(isMarkup && r.changesList()) || step.Seen.Toggles != "" || len(step.Seen.Dialogs) > 0 {
+		return false
+	}
+	gone, fresh := without(step.Before.Texts, step.After.Texts), without(step.After.Texts, step.Before.Texts)
+	switch {
+	case r.carries == contract.RecordID, len(gone)+len(fresh) == 0:
+		return false
+	case r.carries == contract.Nothing: // another page of a list, and not a list from which something was taken, or to which it was added
+		return !step.Confirmed && slices.ContainsFunc(gone, isRow) && slices.ContainsFunc(fresh, isRow)
+	case !step.Has(skill.Submits) && r.isSentAgainLater():
+		return true
+	}
+	again := r.lesson.Again()
+	return again != nil && !r.onlyAddsEntry(gone, fresh) && !contract.WasSaved(r.scene.Until(r.lesson.Note), *again)
+}
+
+func isRow(t observed.Text) bool { return t.Kind == observed.RowText || t.Kind == observed.ControlText }
+
+func (r reviewed) changesList() bool {
+	step := &r.lesson.Step
+	return slices.ContainsFunc(without(step.After.Texts, step.Before.Texts), isRow) || slices.ContainsFunc(without(step.Before.Texts, step.After.Texts), isRow)
+}
+
+// onlyAddsEntry reports whether a list kept all its rows and gained one, or the page confirmed something without changing a list.
+func (r reviewed) onlyAddsEntry(gone, fresh []observed.Text) bool {
+	step := &r.lesson.Step
+	hadRows := slices.ContainsFunc(step.Before.Texts, func(t observed.Text) bool { return t.Kind == observed.RowText })
+	showsEntry := slices.ContainsFunc(fresh, func(t observed.Text) bool { return step.Values.AppearIn(t.Text) })
+	return step.Has(skill.Submits) && hadRows && showsEntry && !slices.ContainsFunc(gone, isRow) && !r.listsSeveral() || step.Confirmed && !r.changesList()
+}
+
+// listsSeveral reports whether an answer's list lacks rows that the page had, so that it is a selection and not the old list grown.
+func (r reviewed) listsSeveral() bool {
+	if r.Answer == nil || !IsList(r.Answer) {
+		return false
+	}
+	return !slices.ContainsFunc(r.lesson.Step.Before.Texts, func(t observed.Text) bool {
+		return t.Kind == observed.RowText && slices.ContainsFunc(r.Answer.Fields, func(field skill.Pair) bool { return field.Value == t.Text })
+	})
+}
+
+// showsNoResult reports whether a step showed nothing that a write would: no answer to a question, and no switch that flipped.
+func (r reviewed) showsNoResult() bool {
+	seen := r.lesson.Step.Seen
+	return r.lesson.Step.Has(skill.Submits) && len(seen.Dialogs) == 0 && seen.Asks == "" && seen.Toggles == "" && r.Method != "DELETE" //nolint:usestdlibvars // as above
+}
+
+// comesWithOpening reports whether a request followed the step's loading of the record, as a lock or a checkpoint does.
+func (r reviewed) comesWithOpening() bool {
+	scene := r.scene.Until(r.lesson.Note)
+	return r.showsNoResult() && !isRowsAction(&r.lesson.Step) && slices.ContainsFunc(r.lesson.Activity.Requests, func(earlier observed.Request) bool {
+		return earlier.At < r.At && IsLoad(earlier) && scene.Carries(earlier) > contract.Nothing
+	})
+}
+
+// onlyBringsUpMore reports whether a step added something to the page for later steps to work on, and took nothing away.
+// Those steps will tell whether it has worked, with the request or without.
+func (r reviewed) onlyBringsUpMore() bool {
+	step := &r.lesson.Step
+	return r.showsNoResult() && len(without(step.Before.Texts, step.After.Texts)) == 0 && len(without(step.After.Texts, step.Before.Texts)) > 0
+}

@@ -1,0 +1,30 @@
+package skill
+
+import (
+	"slices"
+
+	"rote/internal/platform/secret"
+)
+
+// Among makes a template of a text that a page sent, with a reference for each named secret and a slot for each of some values.
+func (b *Blanker) Among(text string, counts func(value string) bool) string {
+	slots := slices.DeleteFunc(b.all(), func(slot int) bool { return !counts(b.slots[slot]) })
+	return b.text(b.referToSecretsOutsideSlots(Inert(text)), slots)
+}
+
+// MayStore reports whether a template spells out no secret and nothing sensitive.
+func (b *Blanker) MayStore(template string) bool {
+	literal := literalPart(template)
+	return !b.holdsSecret(literal) && secret.Detect(literal) == "" && secret.DetectInURL(literal) == ""
+}
+
+// Masked returns a text with the run's secrets hidden.
+func (b *Blanker) Masked(text string) string { return b.masker.Mask(text) }
+
+// MapLiterals changes the text between a template's placeholders.
+func MapLiterals(template string, change func(string) string) string {
+	return mapLiterals(template, change)
+}
+
+// LiteralPart returns a template without its placeholders.
+func LiteralPart(template string) string { return literalPart(template) }
