@@ -105,23 +105,3 @@ type Term struct {
 func (t Term) InAddress() bool {
 	return strings.HasPrefix(t.Field, "?") || strings.HasPrefix(t.Field, "/")
 }
-
-// Terms returns those of all the effect's writes and questions.
-func (e *Effect) Terms() (terms []Term) {
-	if e == nil {
-		return nil
-	}
-	contracts := []*Contract{e.AsksNumbers}
-	for _, write := range e.Writes {
-		contracts = append(contracts, write.Contract)
-	}
-	for _, dialog := range e.Dialogs {
-		contracts = append(contracts, dialog.Numbers)
-	}
-	for _, contract := range contracts {
-		if contract != nil {
-			terms = append(terms, contract.Terms...)
-		}
-	}
-	return terms
-}

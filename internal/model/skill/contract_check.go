@@ -2,6 +2,7 @@ package skill
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -29,6 +30,8 @@ func (c Class) validate() error {
 	return nil
 }
 
+var fraction = regexp.MustCompile(`^-?\d{1,30}(?:/[1-9]\d{0,29})?$`)
+
 // Validate checks a term that Rote may not have written.
 func (t Term) Validate() error {
 	_, knownForm := formWords[t.Form]
@@ -46,6 +49,8 @@ func (t Term) Validate() error {
 		return fault.Invalid("value", "is longer than %d bytes", MaxValueLength)
 	case len(t.Digest+t.Chance+t.Factor+t.Order) > maxTextLength:
 		return fault.Invalid("", "has more than %d bytes of digest, chance, factor and order", maxTextLength)
+	case t.Factor != "" && !fraction.MatchString(t.Factor):
+		return fault.Invalid("factor", "must be a whole number or a fraction, such as 100 or 25/2")
 	case t.Origin == OriginRecord && t.Value != "":
 		return fault.Invalid("value", "must be left out, since a record's value is never stored")
 	case strings.ContainsRune(t.Field+t.Value+t.Digest+t.Chance+t.Factor+t.Order, 0):
@@ -62,6 +67,11 @@ func (s Step) checkRequests() error {
 	for i, request := range s.Requests() {
 		if err := request.check(); err != nil {
 			return fault.Under(fmt.Sprintf("writes[%d]", i), err)
+		}
+	}
+	for _, term := range s.Effect.questionTerms() {
+		if err := term.Validate(); err != nil {
+			return fault.Under("numbers", err)
 		}
 	}
 	return nil

@@ -120,6 +120,9 @@ var formWords = map[Form]struct{ before, after, generated say.Own }{
 	AsMarkup:  {after: ", inside HTML"},
 	AsNumber:  {before: "the number ", generated: "any number"},
 	AsDate:    {before: "the date or time ", generated: "any date or time"},
+	AsDay:     {before: "the date "},
+	AsPart:    {before: "a text with ", after: " in it"},
+	AsFile:    {before: "the content, size or type of the file "},
 	AsChoice:  {before: "the page's own value for "},
 	AsToken:   {generated: "any token"},
 	AsNext:    {},
@@ -130,6 +133,7 @@ var sourceWords = map[Source]say.Own{
 	"":          "the record's own value",
 	InControl:   "what the record's form came with",
 	InRecordRow: "a value from the record's row",
+	InAddresses: "a value from the record's address",
 	InPage:      "a value from the record's page",
 	InData:      "a value from the record's data",
 }

@@ -127,6 +127,7 @@ func (e *Effect) renumbered(to func(slot int) int) *Effect {
 	}
 	gone := slotPlaceholder(-1, "")
 	c := e.mapPhrases(func(phrase string) string { return strings.ReplaceAll(Renumber(phrase, to), gone, "#") })
+	c.renumberQuestions(to)
 	for _, write := range c.Writes {
 		for field, template := range write.Carries {
 			write.Carries[field] = Renumber(template, to)
