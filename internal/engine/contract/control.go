@@ -63,26 +63,26 @@ func (l *learner) setBy(c observed.FormField) setBy {
 
 // enteredInto reports whether a step has set a field. The page may have drawn the field again since.
 func (l *learner) enteredInto(c observed.FormField) bool {
-	return slices.ContainsFunc(l.Notes, func(n Note) bool {
+	return slices.ContainsFunc(l.scene.Notes, func(n Note) bool {
 		if !n.Step.Action.Has(skill.SetsField | skill.TakesFile) {
 			return false
 		}
 		entered, _ := controlByID(n.Page, n.Row.Element)
-		_, remains := controlByID(l.current().Page, entered.ID)
+		_, remains := controlByID(l.scene.current().Page, entered.ID)
 		return entered.ID == c.ID || !remains && !c.Ticks && c.Name != "" && c.Name == entered.Name && c.ID.Document == entered.ID.Document
 	})
 }
 
 func (l *learner) inEnteredForm(c observed.FormField) bool {
-	return slices.ContainsFunc(l.Notes, func(n Note) bool { return n.Step.Action.Has(skill.SetsField) && n.Row.Form == c.Form })
+	return slices.ContainsFunc(l.scene.Notes, func(n Note) bool { return n.Step.Action.Has(skill.SetsField) && n.Row.Form == c.Form })
 }
 
 // changedBy returns the last step during which a field came to hold its value, on the same page.
 func (l *learner) changedBy(c observed.FormField) (note int, changed bool) {
-	document := l.current().Page.Document
-	for i := len(l.Notes) - 2; i >= 0 && l.Notes[i].Page.Document == document; i-- {
-		former, existed := controlByID(l.Notes[i].Page, c.ID)
-		redrawn := !existed && c.Name != "" && slices.ContainsFunc(l.Notes[i].Page.Controls, func(old observed.FormField) bool {
+	document := l.scene.current().Page.Document
+	for i := len(l.scene.Notes) - 2; i >= 0 && l.scene.Notes[i].Page.Document == document; i-- {
+		former, existed := controlByID(l.scene.Notes[i].Page, c.ID)
+		redrawn := !existed && c.Name != "" && slices.ContainsFunc(l.scene.Notes[i].Page.Controls, func(old observed.FormField) bool {
 			return old.Name == c.Name && slices.Equal(old.Values, c.Values)
 		})
 		if !redrawn && (!existed || !slices.Equal(former.Values, c.Values)) {
@@ -93,20 +93,20 @@ func (l *learner) changedBy(c observed.FormField) (note int, changed bool) {
 }
 
 func (l *learner) existedAt(note int, c observed.FormField) bool {
-	_, existed := controlByID(l.Notes[note].Page, c.ID)
+	_, existed := controlByID(l.scene.Notes[note].Page, c.ID)
 	return existed
 }
 
 // answersInput reports whether a step entered or pointed at an input, or only confirmed one that the step before it typed.
 func (l *learner) answersInput(note int) bool {
-	step := l.Notes[note].Step
-	confirms := note > 0 && step.Action.Has(skill.UsesFocus) && skill.HasSlot(l.Notes[note-1].entered())
-	return confirms || skill.HasSlot(l.Notes[note].entered()) || l.Notes[note].pointsAtRecord() || step.Action.Has(skill.TakesFile)
+	step := l.scene.Notes[note].Step
+	confirms := note > 0 && step.Action.Has(skill.UsesFocus) && skill.HasSlot(l.scene.Notes[note-1].entered())
+	return confirms || skill.HasSlot(l.scene.Notes[note].entered()) || l.scene.Notes[note].pointsAtRecord() || step.Action.Has(skill.TakesFile)
 }
 
 // cameWithRecord reports whether a field that no step has changed belongs to the record.
 func (l *learner) cameWithRecord(c observed.FormField) bool {
-	for _, note := range l.Notes {
+	for _, note := range l.scene.Notes {
 		switch {
 		case !note.pointsAtRecord():
 		case slices.Contains(note.Row.Controls, c.ID):
@@ -132,14 +132,14 @@ func (l *learner) isFurniture(c observed.FormField) bool {
 		return false
 	}
 	inRow := func(old observed.FormField) bool {
-		return slices.ContainsFunc(l.Notes, func(n Note) bool { return slices.Contains(n.Row.Controls, old.ID) })
+		return slices.ContainsFunc(l.scene.Notes, func(n Note) bool { return slices.Contains(n.Row.Controls, old.ID) })
 	}
 	return !slices.ContainsFunc(alike, func(old observed.FormField) bool { return !slices.Equal(old.Values, c.Values) || inRow(old) })
 }
 
 // formWasFilled reports whether a step that led to the record, from outside a form, put other values into that form.
 func (l *learner) formWasFilled(form observed.ElementID) bool {
-	return slices.ContainsFunc(l.current().Page.Controls, func(c observed.FormField) bool {
+	return slices.ContainsFunc(l.scene.current().Page.Controls, func(c observed.FormField) bool {
 		if c.Form != form {
 			return false
 		}
@@ -148,6 +148,6 @@ func (l *learner) formWasFilled(form observed.ElementID) bool {
 			return false
 		}
 		// A picker that the form itself has opened fills in one field, and brings no record.
-		return !slices.ContainsFunc(l.Notes[:changer+1], func(n Note) bool { return n.Row.Element == c.ID || form.Handle != 0 && n.Row.Form == form })
+		return !slices.ContainsFunc(l.scene.Notes[:changer+1], func(n Note) bool { return n.Row.Element == c.ID || form.Handle != 0 && n.Row.Form == form })
 	})
 }

@@ -10,8 +10,8 @@ import (
 
 // learner gives the fields of one step's write their origins.
 type learner struct {
-	Scene
-	lead lead
+	scene Scene
+	lead  lead
 	// before is the page before the record was led to, and again is the step's page on a second load, if there was one.
 	before observed.Holdings
 	again  *observed.Holdings
@@ -21,7 +21,7 @@ type learner struct {
 }
 
 func newLearner(s Scene, again *observed.Holdings) *learner {
-	l := &learner{Scene: s, lead: s.lead(), again: again}
+	l := &learner{scene: s, lead: s.lead(), again: again}
 	l.before, l.comesBack = s.before(l.lead), s.comesBack(again)
 	fetchedAfter := s.current().At
 	switch {
@@ -63,35 +63,35 @@ type learnedField struct {
 
 // keepsWhole reports whether a text that happens to be JSON is one value to the person, or to the form.
 func (l *learner) keepsWhole(whole skill.Pair) bool {
-	isInput := slices.ContainsFunc(l.inputs(), func(template string) bool { return sameText(l.Values.Fill(template), whole.Value) })
-	return isInput || slices.ContainsFunc(controlsNamed(l.current().Page, whole.Name), func(c observed.FormField) bool {
+	isInput := slices.ContainsFunc(l.scene.inputs(), func(template string) bool { return sameText(l.scene.Values.Fill(template), whole.Value) })
+	return isInput || slices.ContainsFunc(controlsNamed(l.scene.current().Page, whole.Name), func(c observed.FormField) bool {
 		return holdsValue(c, whole.Value) && l.setBy(c) == byRecord
 	})
 }
 
 // nameOf keeps an input in a field's name only if a step pointed at it. A field that is typed into has its name by chance.
 func (l *learner) nameOf(field skill.Pair) string {
-	blanked := l.nameWithInputs(field.Name)
-	pointedAt := slices.ContainsFunc(l.Notes, func(n Note) bool {
+	blanked := l.scene.nameWithInputs(field.Name)
+	pointedAt := slices.ContainsFunc(l.scene.Notes, func(n Note) bool {
 		slots := skill.Step{Value: strings.Join(Pointing(n.Step), " ")}.Slots()
 		return slices.ContainsFunc(skill.Step{Value: blanked}.Slots(), func(slot int) bool { return slices.Contains(slots, slot) })
 	})
-	outsideRows := slices.ContainsFunc(controlsNamed(l.current().Page, field.Name), func(c observed.FormField) bool {
-		return !slices.ContainsFunc(l.Notes, func(n Note) bool { return slices.Contains(n.Row.Controls, c.ID) })
+	outsideRows := slices.ContainsFunc(controlsNamed(l.scene.current().Page, field.Name), func(c observed.FormField) bool {
+		return !slices.ContainsFunc(l.scene.Notes, func(n Note) bool { return slices.Contains(n.Row.Controls, c.ID) })
 	})
 	if pointedAt && !outsideRows && !isPath(field.Name) {
 		return blanked
 	}
-	return l.plainName(field.Name)
+	return l.scene.plainName(field.Name)
 }
 
 // explain finds the origin of one value. The order matters: what is known for certain comes before what only looks so.
 func (l *learner) explain(field skill.Pair, r observed.Request) skill.Term {
 	if field.Name == unreadField {
-		return l.fixed(field.Value)
+		return l.scene.fixed(field.Value)
 	}
 	control, by, isControl := l.controlOf(field)
-	if term, found := l.dayOfDate(field.Value); found && (!isControl || by != byPage) {
+	if term, found := l.scene.dayOfDate(field.Value); found && (!isControl || by != byPage) {
 		return term
 	}
 	if isControl && by == byPage && !l.inPointedRow(control) {
@@ -116,7 +116,7 @@ func (l *learner) explain(field skill.Pair, r observed.Request) skill.Term {
 
 // controlOf returns the form's field that sent a value, and what set it.
 func (l *learner) controlOf(field skill.Pair) (control observed.FormField, by setBy, found bool) {
-	for _, c := range controlsNamed(l.current().Page, field.Name) {
+	for _, c := range controlsNamed(l.scene.current().Page, field.Name) {
 		tickedAsFlag := c.Ticks && (field.Value == "true" && len(c.Values) > 0 || field.Value == "false" && len(c.Values) == 0)
 		if !holdsValue(c, field.Value) && !tickedAsFlag {
 			continue
@@ -130,11 +130,11 @@ func (l *learner) controlOf(field skill.Pair) (control observed.FormField, by se
 }
 
 func (l *learner) inPointedRow(c observed.FormField) bool {
-	return slices.ContainsFunc(l.Notes, func(n Note) bool { return n.pointsAtRecord() && slices.Contains(n.Row.Controls, c.ID) })
+	return slices.ContainsFunc(l.scene.Notes, func(n Note) bool { return n.pointsAtRecord() && slices.Contains(n.Row.Controls, c.ID) })
 }
 
 func (l *learner) inputOrigin(field skill.Pair) (skill.Term, bool) {
-	switch term, found := l.wholeInput(field.Value); {
+	switch term, found := l.scene.wholeInput(field.Value); {
 	case found && field.Value != "":
 		return term, true
 	case field.File: // a file that the page has named itself
@@ -144,22 +144,22 @@ func (l *learner) inputOrigin(field skill.Pair) (skill.Term, bool) {
 }
 
 func (l *learner) looseInputOrigin(field skill.Pair) (skill.Term, bool) {
-	if l.wasVisited(field.Value) {
+	if l.scene.wasVisited(field.Value) {
 		return skill.Term{Origin: skill.OriginGenerated, Form: skill.AsAddress}, true
 	}
-	if term, found := l.partOfText(field.Value); found || l.lead.found() && !l.lead.onlyMade {
+	if term, found := l.scene.partOfText(field.Value); found || l.lead.found() && !l.lead.onlyMade {
 		return term, found
 	}
-	return l.multipleOfInput(field.Value)
+	return l.scene.multipleOfInput(field.Value)
 }
 
 // explainEntered explains a field that a step has set, and whose value is no input in any spelling that Rote knows.
 func (l *learner) explainEntered(field skill.Pair, c observed.FormField) skill.Term {
-	rewritten := slices.ContainsFunc(l.Notes, func(n Note) bool { return n.Row.Element == c.ID && n.types() && skill.HasSlot(n.entered()) })
+	rewritten := slices.ContainsFunc(l.scene.Notes, func(n Note) bool { return n.Row.Element == c.ID && n.types() && skill.HasSlot(n.entered()) })
 	if rewritten {
 		return skill.Term{Origin: skill.OriginRecord, Source: skill.InControl, Filled: true}
 	}
-	return l.fixed(field.Value)
+	return l.scene.fixed(field.Value)
 }
 
 // fixed keeps a value, or its keyed hash if it is sensitive or long.
@@ -173,10 +173,10 @@ func (s Scene) fixed(value string) skill.Term {
 // noteChances marks each field that may have held a short input or id by chance, since another field holds it too.
 func (l *learner) noteChances(learned []learnedField) {
 	for i, field := range learned {
-		followsRow := field.Source == skill.InRecordRow && isShort(field.sent.Value) && !l.rows().names(field.sent.Name, field.sent.Value)
-		followsInput := field.Origin == skill.OriginInput && field.Source == "" && (isShort(l.Values.Fill(field.Value)) || field.Factor != "")
+		followsRow := field.Source == skill.InRecordRow && isShort(field.sent.Value) && !l.scene.rows().names(field.sent.Name, field.sent.Value)
+		followsInput := field.Origin == skill.OriginInput && field.Source == "" && (isShort(l.scene.Values.Fill(field.Value)) || field.Factor != "")
 		_, by, isControl := l.controlOf(field.sent)
-		if !followsRow && !followsInput || isControl && by == byStep || !l.Blanker.MayStore(field.sent.Value) {
+		if !followsRow && !followsInput || isControl && by == byStep || !l.scene.Blanker.MayStore(field.sent.Value) {
 			continue
 		}
 		rivals := slices.Delete(slices.Clone(learned), i, i+1)
@@ -206,9 +206,9 @@ func (l *learner) withUnsentControls(learned []learnedField) []skill.Term {
 			forms[control.Form] = true
 		}
 	}
-	for _, c := range l.current().Page.Controls {
+	for _, c := range l.scene.current().Page.Controls {
 		if len(c.Values) == 0 && c.Name != "" && forms[c.Form] && l.setBy(c) == byRecord {
-			add(skill.Term{Field: l.plainName(c.Name), Origin: skill.OriginRecord, Source: skill.InControl})
+			add(skill.Term{Field: l.scene.plainName(c.Name), Origin: skill.OriginRecord, Source: skill.InControl})
 		}
 	}
 	return terms

@@ -18,21 +18,21 @@ func generatedTerm(form skill.Form) skill.Term {
 // explainDefault explains a field of a form that no step and no record has had a say in.
 func (l *learner) explainDefault(field skill.Pair, c observed.FormField) skill.Term {
 	value := field.Value
-	if term, found := l.wholeInput(value); found && c.Hidden && skill.HasSlot(term.Value) && !isShort(value) {
+	if term, found := l.scene.wholeInput(value); found && c.Hidden && skill.HasSlot(term.Value) && !isShort(value) {
 		return term // an earlier page's input, handed on
 	}
 	if term, renewed := l.renewed(c, value); renewed {
 		return term
 	}
 	switch {
-	case isDate(value), c.Hidden && isTime(value, l.Now):
+	case isDate(value), c.Hidden && isTime(value, l.scene.Now):
 		return generatedTerm(skill.AsDate)
-	case l.wasVisited(value):
+	case l.scene.wasVisited(value):
 		return generatedTerm(skill.AsAddress)
 	case c.Hidden && isToken(value) && !l.isLastingID(field):
 		return generatedTerm(skill.AsToken)
 	}
-	term := l.fixed(value)
+	term := l.scene.fixed(value)
 	if c.Visible && !c.Ticks && c.Types && term.Digest == "" && looksNumbered(value) {
 		term.Origin, term.Form = skill.OriginGenerated, skill.AsNext
 	}
@@ -61,12 +61,12 @@ func (l *learner) explainUnseen(field skill.Pair, r observed.Request) skill.Term
 	switch {
 	case isToken(value) && !l.isLastingID(field), mayBeRandom(value) && !onPage && !isPath(field.Name):
 		return generatedTerm(skill.AsToken)
-	case isTime(value, l.Now), isDate(value) && (onPage || isToday(value, l.Now)):
+	case isTime(value, l.scene.Now), isDate(value) && (onPage || isToday(value, l.scene.Now)):
 		return generatedTerm(skill.AsDate)
 	case l.counts(field, r):
 		return generatedTerm(skill.AsNumber)
 	}
-	term := l.fixed(value)
+	term := l.scene.fixed(value)
 	if isAddress(value) && term.Digest == "" && l.hasVaryingID(value) {
 		term.Value, term.Form = withoutIDs(value), skill.AsAddress
 	}
@@ -108,7 +108,7 @@ func (l *learner) renewed(c observed.FormField, value string) (skill.Term, bool)
 // renewedAnywhere is renewed for a value that the page holds under another name, or in a script.
 func (l *learner) renewedAnywhere(field skill.Pair) (skill.Term, bool) {
 	const shortestTelling = 6
-	for _, c := range l.current().Page.Controls {
+	for _, c := range l.scene.current().Page.Controls {
 		if !c.Hidden || !holdsValue(c, field.Value) {
 			continue
 		}
@@ -142,7 +142,7 @@ func (l *learner) counts(field skill.Pair, r observed.Request) bool {
 	if isCall && (field.Name == "id" || field.Name == "[].id") {
 		return true
 	}
-	for _, earlier := range slices.Backward(l.Requests) {
+	for _, earlier := range slices.Backward(l.scene.Requests) {
 		at := slices.IndexFunc(earlier.Body, func(pair skill.Pair) bool { return pair.Name == field.Name })
 		if earlier.At < r.At && at >= 0 {
 			return earlier.Body[at].Value == strconv.Itoa(number-1)

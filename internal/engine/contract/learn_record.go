@@ -38,10 +38,10 @@ func (s Scene) wasVisited(value string) bool {
 func (l *learner) rowOrigin(field skill.Pair) (skill.Term, bool) {
 	// A value that stands there under the field's name is surer than one that only stands there.
 	for _, byName := range []bool{true, false} {
-		for _, note := range slices.Backward(l.Notes) {
+		for _, note := range slices.Backward(l.scene.Notes) {
 			switch choice := note.choice(); {
 			case choice == "" && !note.pointsAtRecord(), !isRowsOwn(note.Row, field, byName):
-			case choice != "" && l.Blanker.MayStore(choice):
+			case choice != "" && l.scene.Blanker.MayStore(choice):
 				return skill.Term{Origin: skill.OriginInput, Value: choice, Form: skill.AsChoice, Source: skill.InRecordRow}, true
 			case choice == "":
 				return skill.Term{Origin: skill.OriginRecord, Source: skill.InRecordRow, Filled: isID(field.Value)}, true
@@ -74,7 +74,7 @@ func isRowsOwn(row observed.Row, field skill.Pair, byName bool) bool {
 
 // isRecordsSegment reports whether a part of a path that has no digit is nevertheless the record's.
 func (l *learner) isRecordsSegment(segment string) bool {
-	differsByRow := slices.ContainsFunc(l.Notes, func(n Note) bool {
+	differsByRow := slices.ContainsFunc(l.scene.Notes, func(n Note) bool {
 		return (n.pointsAtRecord() && len(n.Row.Others) > 0 || n.choice() != "") && isRowsOwn(n.Row, skill.Pair{Value: segment}, false)
 	})
 	// The site's own words for its resources and verbs are in small letters, and may stand in a record's data too.
@@ -90,7 +90,7 @@ func (l *learner) explainRecordsControl(field skill.Pair, c observed.FormField) 
 	term := skill.Term{Origin: skill.OriginRecord, Source: skill.InControl}
 	// A record that was asked for by name need not exist. Only its hidden version or time then tells creating from overwriting.
 	mayNotExist := !l.lead.byRow && !l.comesBack
-	if c.Hidden && (mayNotExist || isTime(field.Value, l.Now)) {
+	if c.Hidden && (mayNotExist || isTime(field.Value, l.scene.Now)) {
 		term.Filled, term.Blank = isVersion(field.Value), field.Value == ""
 	}
 	return term
@@ -107,7 +107,7 @@ func (l *learner) isMadeAmount(value string) bool {
 }
 
 func (l *learner) showsAsPrice(value string) bool {
-	return slices.ContainsFunc(l.current().Page.Values, func(pair skill.Pair) bool {
+	return slices.ContainsFunc(l.scene.current().Page.Values, func(pair skill.Pair) bool {
 		return pair.Name == observed.PageText && currency.MatchString(pair.Value) && bag{pair}.has(value)
 	})
 }
@@ -115,14 +115,14 @@ func (l *learner) showsAsPrice(value string) bool {
 // recordOrigin finds a value that no field of a form holds among all else that came with the record.
 func (l *learner) recordOrigin(field skill.Pair) (skill.Term, bool) {
 	term, name, value := skill.Term{Origin: skill.OriginRecord, Filled: isPath(field.Name)}, field.Name, field.Value
-	page := bag(l.current().Page.Values)
-	isOwnVerb := isWord(value) && bag(l.current().Row.Own).names(name, value)
+	page := bag(l.scene.current().Page.Values)
+	isOwnVerb := isWord(value) && bag(l.scene.current().Row.Own).names(name, value)
 	// A script may call an id anything, and a path calls it nothing.
 	isBareID := isID(value) && (isPath(name) || l.lead.found())
 	switch {
 	case isOwnVerb, l.isMadeAmount(value):
 		return term, false
-	case l.lead.found() && isID(value) && (l.addresses().holds(name, value) || isPath(name) && l.addresses().has(value)):
+	case l.lead.found() && isID(value) && (l.scene.addresses().holds(name, value) || isPath(name) && l.scene.addresses().has(value)):
 		term.Source = skill.InAddresses
 	case l.data.holds(name, value), isPath(name) && l.data.has(value):
 		term.Source = skill.InData
@@ -139,7 +139,7 @@ func (l *learner) recordOrigin(field skill.Pair) (skill.Term, bool) {
 
 // heldByRecordsControl is for a script that sends a form's field under another name.
 func (l *learner) heldByRecordsControl(value string) bool {
-	return value != "" && slices.ContainsFunc(l.current().Page.Controls, func(c observed.FormField) bool {
+	return value != "" && slices.ContainsFunc(l.scene.current().Page.Controls, func(c observed.FormField) bool {
 		if !holdsValue(c, value) {
 			return false
 		}
@@ -159,7 +159,7 @@ func (l *learner) adoptOrphans(learned []learnedField) {
 			}
 		}
 	}
-	for _, note := range l.Notes {
+	for _, note := range l.scene.Notes {
 		input := cmp.Or(note.choice(), note.entered(), strings.Join(Pointing(note.Step), " "))
 		if note.Wrote || !skill.HasSlot(input) || traces(learned, input) {
 			continue
@@ -185,7 +185,7 @@ func traces(learned []learnedField, input string) bool {
 
 // wasOnPageAtFirst reports whether the page had a value before any step acted on it.
 func (l *learner) wasOnPageAtFirst(field skill.Pair) bool {
-	first := slices.IndexFunc(l.Notes, func(n Note) bool { return n.Page.Document == l.current().Page.Document })
-	values := bag(l.Notes[first].Page.Values)
+	first := slices.IndexFunc(l.scene.Notes, func(n Note) bool { return n.Page.Document == l.scene.current().Page.Document })
+	values := bag(l.scene.Notes[first].Page.Values)
 	return values.holds(field.Name, field.Value) || isWord(field.Value) && values.mentions(field.Value)
 }

@@ -31,7 +31,7 @@ func Marks(s Scene, r observed.Request) *skill.Contract {
 
 // followsTask reports whether a field holds an input, or anything that a form or a row may hold otherwise next time.
 func (s Scene) followsTask(field skill.Pair) bool {
-	inForm := slices.ContainsFunc(controlsNamed(s.current().Page, field.Name), func(c observed.FormField) bool { return !c.Hidden })
+	inForm := slices.ContainsFunc(controlsNamed(s.current().Page, field.Name), func(c observed.FormField) bool { return !c.Hidden && holdsValue(c, field.Value) })
 	return inForm || s.RowHas(field.Value) || slices.ContainsFunc(s.inputs(), func(template string) bool { return s.hasText(field, template) })
 }
 

@@ -37,10 +37,10 @@ func (l *learner) explainNumber(field skill.Pair) skill.Term {
 		}
 	}
 	// A question that an input led to is the record's, and may have worked its numbers out.
-	if l.lead.found() && !l.lead.onlyMade && bag(l.current().Page.Values).has(field.Value) {
+	if l.lead.found() && !l.lead.onlyMade && bag(l.scene.current().Page.Values).has(field.Value) {
 		return skill.Term{Origin: skill.OriginRecord, Source: skill.InPage}
 	}
-	if term, found := l.multipleOfInput(field.Value); found {
+	if term, found := l.scene.multipleOfInput(field.Value); found {
 		return term
 	}
 	return l.explainUnseen(field, observed.Request{})

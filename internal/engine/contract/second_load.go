@@ -24,7 +24,7 @@ func WantsSecondLoad(s Scene, write skill.Write) bool {
 }
 
 func (l *learner) pageHasUUID() bool {
-	return slices.ContainsFunc(l.current().Page.Values, func(pair skill.Pair) bool { return uuid.MatchString(pair.Value) })
+	return slices.ContainsFunc(l.scene.current().Page.Values, func(pair skill.Pair) bool { return uuid.MatchString(pair.Value) })
 }
 
 // PageToLoadAgain returns the address of the last step's page, and whether loading that again surely changes nothing.
