@@ -17,7 +17,8 @@ import (
 )
 
 const (
-	// asideWait is the longest that a page aside is given to load, and asideQuiet is how long it must have sent nothing.
+	// asideLoad is the longest that a page aside is given to load. It then has asideWait to go quiet, which is to send nothing for asideQuiet.
+	asideLoad  = 30 * time.Second
 	asideWait  = 5 * time.Second
 	asideQuiet = 150 * time.Millisecond
 )
@@ -74,7 +75,7 @@ func (p *Page) sessionStorage(ctx context.Context) originStorage {
 }
 
 func (p *Page) loadQuietly(ctx context.Context, address string, stored originStorage) error {
-	loading, cancel := context.WithTimeout(ctx, asideWait)
+	loading, cancel := context.WithTimeout(ctx, asideLoad)
 	defer cancel()
 	send(p.Tabs.tab().session, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: withoutSharing})
 	var err error
@@ -106,7 +107,7 @@ func (p *Page) awaitQuiet(ctx context.Context, since observed.Moment) (parsed bo
 		now       observed.Moment
 		mutations int
 	}
-	last, changed := state{}, time.Now()
+	last, changed, unparsedAt := state{}, time.Now(), time.Now()
 	for err == nil {
 		snapshot, _ := p.Screen.Snapshot(ctx, nil) // it is between documents
 		activity := p.Monitor.Since(since, nil)
@@ -119,7 +120,10 @@ func (p *Page) awaitQuiet(ctx context.Context, since observed.Moment) (parsed bo
 		if now := (state{p.Monitor.Now(), snapshot.Mutations}); now != last || !parsed || len(p.Monitor.InFlight()) > 0 {
 			last, changed = now, time.Now()
 		}
-		if time.Since(changed) >= asideQuiet {
+		if !parsed {
+			unparsedAt = time.Now()
+		}
+		if time.Since(changed) >= asideQuiet || time.Since(unparsedAt) >= asideWait {
 			return true, nil
 		}
 		err = p.Pause(ctx, asideQuiet/3)

@@ -132,20 +132,20 @@ func (st *student) request(scene contract.Scene, lesson *traffic.Lesson, c traff
 
 // withOpening adds what the start page sends by itself. A replay does not wait for that, so it may come during any step.
 func (st *student) withOpening(scene contract.Scene, writes []skill.Write) []skill.Write {
-	if st.opening == nil || len(scene.Notes) == 0 {
-		return writes
-	}
-	scene = scene.Until(0)
-	opening := st.opening.Step
-	opening.From = scene.Notes[0].From
-	for _, r := range scene.Requests {
-		if r.At > st.opening.input.since && r.At <= scene.Notes[0].At && !r.Held && !r.OnlyReads() {
-			write := st.judge.LearnRequest(&opening, traffic.Classed{Request: r, Class: skill.ClassHousekeeping}, nil)
-			write.Contract = contract.Marks(scene, r)
-			writes = skill.AddRequest(writes, write)
-		}
+	for _, r := range st.openingRequests(scene) {
+		opening := observed.Step{From: scene.Notes[0].From}
+		write := st.judge.LearnRequest(&opening, traffic.Classed{Request: r, Class: skill.ClassHousekeeping}, nil)
+		write.Contract = contract.Marks(scene.Until(0), r)
+		writes = skill.AddRequest(writes, write)
 	}
 	return writes
+}
+
+// openingRequests returns what the start page sent before the first step, other than reads.
+func (st *student) openingRequests(scene contract.Scene) []observed.Request {
+	return slices.DeleteFunc(slices.Clone(scene.Requests), func(r observed.Request) bool {
+		return st.opening == nil || len(scene.Notes) == 0 || r.At <= st.opening.input.since || r.At > scene.Notes[0].At || r.Held || r.OnlyReads()
+	})
 }
 
 // secondLoad returns what the page of a scene's last step holds when it is loaded again, or nil.
@@ -157,8 +157,12 @@ func (st *student) secondLoad(ctx context.Context, scene contract.Scene) *observ
 	if again, loaded := st.loads[address]; loaded {
 		return again
 	}
-	// The page may need its own queries in order to draw itself.
-	allow := func(r observed.Request) bool { return r.OnlyReads() }
+	// In order to draw itself, the page may need again what it sent by itself before any step.
+	own := map[string]bool{}
+	for _, r := range st.openingRequests(scene) {
+		own[contract.Signature(scene, r)] = r.Kind != observed.Document
+	}
+	allow := func(r observed.Request) bool { return r.OnlyReads() || own[contract.Signature(scene, r)] }
 	// A page that does not load again teaches nothing, and its fields stay fixed.
 	_ = st.page.LoadAside(ctx, address, allow, func(ctx context.Context, screen browser.Screen) error {
 		again, err := screen.Holdings(ctx, true)
