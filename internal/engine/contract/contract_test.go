@@ -1,0 +1,187 @@
+package contract
+
+import (
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"rote/internal/engine/observed"
+	"rote/internal/model/skill"
+	"rote/internal/platform/secret"
+)
+
+const site = "https://shop.test"
+
+func pairs(namesAndValues ...string) (all []skill.Pair) {
+	for pair := range slices.Chunk(namesAndValues, 2) {
+		all = append(all, skill.Pair{Name: pair[0], Value: pair[1]})
+	}
+	return all
+}
+
+func post(namesAndValues ...string) observed.Request {
+	return observed.Request{Request: skill.Request{Method: "POST", URL: site + "/save", Body: pairs(namesAndValues...)}, At: 99}
+}
+
+// formWith is a document whose first field is the one that is typed into. A name that begins with _ is that of a hidden field.
+func formWith(document, typed string, namesAndValues ...string) observed.Holdings {
+	page := observed.Holdings{Document: document}
+	for i, pair := range pairs(append([]string{"text", typed}, namesAndValues...)...) {
+		hidden := strings.HasPrefix(pair.Name, "_")
+		page.Controls = append(page.Controls, observed.FormField{
+			ID: observed.ElementID{Document: document, Handle: i + 1}, Name: pair.Name, Values: []string{pair.Value}, Hidden: hidden, Visible: !hidden, Types: !hidden,
+		})
+		page.Values = append(page.Values, pair)
+	}
+	return page
+}
+
+// filling is a run that types its first value into a form with other fields, and saves.
+func filling(text string, others ...string) Scene {
+	slots := []string{text, "bins"}
+	return Scene{
+		Blanker: skill.NewBlanker(slots), Values: skill.Values{Slots: slots}, Now: time.Unix(1_900_000_000, 0), Digest: func(value string) string { return "hash of " + squashed(value) },
+		Notes: []Note{
+			{Step: skill.Step{Action: skill.Fill, Value: "{{slot:1}}"}, At: 10, From: site + "/new", Page: formWith("d", "", others...), Row: observed.Row{Element: observed.ElementID{Document: "d", Handle: 1}}},
+			{Step: skill.Step{Action: skill.Click}, At: 20, From: site + "/new", Page: formWith("d", text, others...)},
+		},
+	}
+}
+
+// afterLookUp is the same run, once it has asked for the form by its second value.
+func afterLookUp(s Scene) Scene {
+	s.Notes = append([]Note{{Step: skill.Step{Action: skill.Click}, At: 1, From: site, Page: observed.Holdings{Document: "start"}}}, s.Notes...)
+	s.Requests = []observed.Request{{Request: skill.Request{Method: "GET", URL: site + "/new?name=bins"}, Kind: observed.Document, At: 2}}
+	return s
+}
+
+func teach(s Scene, r observed.Request, again *observed.Holdings) skill.Write {
+	return Learn(s, s.Blanker.Write(r.Request, s.current().From, nil), r, again)
+}
+
+func heldFields(s Scene, write skill.Write, r observed.Request) string {
+	var fields []string
+	for _, d := range Check(s, write, r) {
+		fields = append(fields, d.Field)
+	}
+	return strings.Join(fields, " ")
+}
+
+func TestAFormsUntouchedFields(t *testing.T) {
+	for name, c := range map[string]struct {
+		field, taught, now string
+		// again is what the field holds on a second load, and comesBack is set if the typed text is there too.
+		again               string
+		comesBack, lookedUp bool
+		held                bool
+	}{
+		"a price":                            {field: "_total", taught: "49.00", now: "59.00", held: true},
+		"a price that the write has changed": {field: "_total", taught: "49.00", now: "59.00", again: "98.00", held: true},
+		"a count that the write has lowered": {field: "_purge", taught: "3", now: "4812", again: "0", held: true},
+		"a state that the write has flipped": {field: "_set", taught: "enable", now: "disable", again: "disable", held: true},
+		"an account":                         {field: "from", taught: "DE89370400440532013000", now: "DE02120300000000202051", held: true},
+		"an account with a prefix":           {field: "_org", taught: "acct_1Hh1XYZ2eZvK", now: "acct_9Qq7ABC4rTuM", held: true},
+		"a token":                            {field: "_a", taught: "7f3a91c0de", now: "0be41d77a2"},
+		"a time":                             {field: "_at", taught: "1899999990", now: "1900086400"},
+		"a default date":                     {field: "since", taught: "29.01.2027", now: "01.02.2027"},
+		"a next number":                      {field: "number", taught: "S-118", now: "S-131"},
+		"a number far from the next":         {field: "number", taught: "ACC-1001", now: "ACC-7300", held: true},
+		"a number that rises with each load": {field: "_draft", taught: "32", now: "9000", again: "33"},
+		"a made-up password":                 {field: "word", taught: "k!V9#pq2$Lx", now: "Zz@81&hhQ^e", again: "r5%TTa*0b(c"},
+		"a setting that comes back":          {field: "theme", taught: "light", now: "dark", again: "light", comesBack: true},
+		"a default that does not":            {field: "theme", taught: "light", now: "dark", again: "light", held: true},
+		"a record's own field":               {field: "_tier", taught: "gold", now: "plain", lookedUp: true},
+		"another version":                    {field: "_rev", taught: "4", now: "17", lookedUp: true},
+		"creating would overwrite":           {field: "_rev", taught: "", now: "17", lookedUp: true, held: true},
+		"overwriting would create":           {field: "_rev", taught: "4", now: "", lookedUp: true, held: true},
+	} {
+		teaching, replay := filling("Desk", c.field, c.taught), filling("Friday", c.field, c.now)
+		if c.lookedUp {
+			teaching, replay = afterLookUp(teaching), afterLookUp(replay)
+		}
+		var again *observed.Holdings
+		if c.again != "" {
+			again = new(formWith("e", map[bool]string{true: "Desk"}[c.comesBack], c.field, c.again))
+		}
+		write := teach(teaching, post("text", "Desk", c.field, c.taught), again)
+		if held := heldFields(replay, write, post("text", "Friday", c.field, c.now)); (held != "") != c.held {
+			t.Errorf("%s: held for %q, with %+v", name, held, write.Contract.Terms)
+		}
+	}
+}
+
+func TestAnInputInItsSpellings(t *testing.T) {
+	for name, c := range map[string]struct{ taught, sent, input, right, wrong string }{
+		"a number":        {"18.50", "USD 18.50", "240", "USD 240.00", "USD 2.40"},
+		"cents":           {"850", "85000", "2,400", "240000", "200"},
+		"a decimal comma": {"18,50", "18.5", "1.415,50", "1415.5", "1.4155"},
+		"a postcode":      {"10115", "10115", "01067", "01067", "1067"},
+		"a date":          {"2027-03-14", "14 Mar 2027", "2027-09-20", "20 Sep 2027", "30 Jun 2027"},
+		"day and month":   {"2027-03-14", "03/14/2027", "2027-05-06", "05/06/2027", "06/05/2027"},
+		"a phone number":  {"2025550143", "+1 (202) 555-0143", "3125550188", "+1 (312) 555-0188", "+1 (312) 555-018"},
+		"a slug":          {"Next Week", "next-week", "Été & hiver", "ete-hiver", "ete"},
+		"markup":          {"We close.", "<!-- p --><p>We close.</p>", "Tea & cake", "<!-- p --><p>Tea &amp; cake</p>", "<p></p>"},
+		"a template":      {"Desk", "Re: Desk", "Door", "Re: Door", "Fwd: Door"},
+	} {
+		write := teach(filling(c.taught), post("v", c.sent), nil)
+		right, wrong := heldFields(filling(c.input), write, post("v", c.right)), heldFields(filling(c.input), write, post("v", c.wrong))
+		if right != "" || wrong != "v" {
+			t.Errorf("%s: the right value is held for %q and the wrong one for %q, with %+v", name, right, wrong, write.Contract.Terms)
+		}
+	}
+}
+
+func TestAShortInputMayStandInAFieldByChance(t *testing.T) {
+	write := teach(filling("1"), post("count", "1", "page", "1"), nil)
+	if held := heldFields(filling("7"), write, post("count", "7", "page", "1")); held != "" {
+		t.Errorf("held for %q", held)
+	}
+	if held := heldFields(filling("7"), write, post("count", "1", "page", "1")); held == "" {
+		t.Error("a write without the input may leave")
+	}
+}
+
+func TestAContractSpellsOutNoSecretAndNothingOfARecord(t *testing.T) {
+	teaching := filling("Desk", "_copy", "boss@example.com")
+	masker := &secret.Masker{}
+	masker.Add("hunter two", secret.Hidden)
+	teaching.Blanker.Hiding(nil, masker)
+	write := teach(teaching, post("text", "Desk", "_copy", "boss@example.com", "word", "hunter two"), nil)
+	record := teach(afterLookUp(filling("Desk", "town", "Oslo")), post("text", "Desk", "town", "Oslo"), nil)
+	for _, term := range slices.Concat(write.Contract.Terms, record.Contract.Terms) {
+		if term.Value != "" && term.Value != "{{slot:1}}" {
+			t.Errorf("the contract has %+v", term)
+		}
+	}
+	if held := heldFields(teaching, write, post("text", "Desk", "_copy", "thief@example.com", "word", "hunter two")); held != "_copy" {
+		t.Errorf("held for %q", held)
+	}
+}
+
+func TestOnlyWhatIsFixedOrNewCanBeAccepted(t *testing.T) {
+	write := teach(filling("Desk", "_total", "49.00"), post("text", "Desk", "_total", "49.00"), nil)
+	replay, sent := filling("Friday"), post("text", "Fri", "_total", "59.00")
+	got := Check(replay, write, sent)
+	if len(got) != 2 || got[0].CanAccept || !got[0].OfTypedValue || got[1].Expected != "49.00" || got[1].Sent != "59.00" || !got[1].CanAccept {
+		t.Fatalf("%+v", got)
+	}
+	write.Contract.Terms = append(write.Contract.Terms[:1], got[1].Accept...)
+	if held := heldFields(replay, write, sent); held != "text" {
+		t.Errorf("after accepting the total, the write is held for %q", held)
+	}
+}
+
+func TestAWriteWithoutAContractMustCarryItsInputs(t *testing.T) {
+	write := skill.Write{Carries: map[string]string{"colour": "{{slot:1}}"}}
+	for want, r := range map[string][]observed.Request{
+		"":       {post("colour", "<p>Blue</p>"), post("shade", "blue")},
+		"colour": {post("colour", "red"), post("other", "1")},
+	} {
+		for _, sent := range r {
+			if lost := LostInput(filling("blue"), write, sent); lost != want {
+				t.Errorf("%v has lost %q", sent.Body, lost)
+			}
+		}
+	}
+}
