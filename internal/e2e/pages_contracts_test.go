@@ -84,6 +84,8 @@ func TestPagesWhoseWritesDifferForGoodReason(t *testing.T) {
 	remove := func(name string) pageCase {
 		return lesson(name, `Remove "about"`, rows("archive"), Click("#about")).asked(`Remove "terms"`)
 	}
+	boxes := repeated("<li><label><input type=checkbox name=tag value=t-@ id=@> @</label>", "red", "green", "blue")
+	editedRow := form("<table><tr><td>Lamp<tr><td>" + hidden("view", "list") + "<ul>" + boxes + "</ul>" + saveButton + "</table>")
 	search := field("Suche", "q") + "<button id=find>Los</button><ul id=hits></ul>" + js(`$ = id => document.getElementById(id);
 		$('find').onclick = async () => { hits.innerHTML = (await (await post('/beacon', {q: q.value})).json()).map(hit => '<li>' + hit + ' ' + q.value).join('') }`)
 	fresh := addPart("a number that is new on each load", "").serving("/", withEachLoad(partWith(hidden("draft", "@")))).sends("/save draft=7003&part=Washer")
@@ -97,6 +99,7 @@ func TestPagesWhoseWritesDifferForGoodReason(t *testing.T) {
 		remove("what all rows share is fixed").becomes(rows("purge")).stopsAs(run.WriteHeld),
 		lesson("a search by POST", `Find "nut"`, search, Fill("#q", "nut"), Click("#find"), Read("#hits", "hits")).serving("POST /beacon", answerJSON(`["M4","M5"]`)).
 			asked(`Find "bolt"`).reads(`{"hits":["M4 bolt","M5 bolt"]}`),
+		lesson("a box in a row that is being edited", `Tag it "green"`, editedRow, Check("#green"), Click("#save")).asked(`Tag it "red"`).sends("/save tag=t-red&view=list"),
 		fresh, own,
 	})
 }

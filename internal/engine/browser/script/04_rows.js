@@ -114,7 +114,7 @@ function describeRows(el, peers, task, spare) {
     const isRow = row.matches(ROWS);
     if (crowd.get(row) > 1 && !isRow && !scopes.length) break;
     if (row.matches(CELLS)) continue;
-    const chunks = chunksAround(row, from).filter(chunk => identifies(chunk) && chunk.text.length <= 200);
+    const chunks = chunksAround(row, from).filter(chunk => identifies(chunk) && chunk.text.length <= 200 && !isOneOfSeveralBoxes(chunk, row, el));
     if (chunks.length > 60) break;
     const repeated = crowd.get(parentOf(row)) > crowd.get(row);
     const unit = isRow || repeated || looksLikeCard(row);
@@ -144,6 +144,13 @@ function sharedWithPeer(chunk, el, peers) {
   if (!cell || rowsSpanned(cell) === 1) return false;
   const rows = peers.filter(peer => peer !== el).map(peer => closest(peer, TABLE_ROWS));
   return rows.some(row => row && row !== closest(el, TABLE_ROWS) && (holds(row, cell) || cellsFromAbove(row).includes(cell)));
+}
+
+/** Whether a chunk labels one of several boxes in a row that is being edited. It is then a choice, and not whose row it is. @param {Chunk} chunk @param {Element} row @param {Element} el */
+function isOneOfSeveralBoxes(chunk, row, el) {
+  const label = closest(chunk.owner, 'label');
+  if (!label?.control?.matches(TICKS) || holds(label, el) || label.control === el) return false;
+  return [...row.querySelectorAll('label')].some(other => other !== label && other.control?.matches(TICKS) && other.control.name === label.control.name);
 }
 
 /** Whether a text says whose part of the page this is, where nothing marks the part as a row. @param {Chunk} chunk @param {Element} part @param {Element} el */

@@ -9,6 +9,8 @@ const MAX_HELD_FIELDS = 3000;
 const MAX_PAGE_VALUES = 600_000;
 const MAX_ROW_VALUES = 40_000;
 const MAX_COMPARED_ROWS = 12;
+/** A table's row with more fields than this is a form. */
+const MOST_FIELDS_IN_ROW = 12;
 /** Attributes that say how an element looks, and never whose it is. */
 const LOOKS = /^(?:class|style|role|type|d|width|height|tabindex|viewBox|points)$/;
 
@@ -71,8 +73,11 @@ function recordAround(el, texts) {
   const end = line.findIndex(node => node.matches(BEYOND_ROWS));
   const says = (/** @type {Element} */ node) => texts.every(text => squeeze(node.textContent).includes(squeeze(text)));
   const around = line.slice(0, Math.max(end, 1)).filter(node => node.textContent.length < MAX_ROW_VALUES / 8 && says(node));
-  return around.find(node => node.matches('tr, [role=row], [role=option]'))
-    ?? around.find(node => node.matches(ROWS))
+  const rows = around.filter(node => node.matches(`${ROWS}, [role=option], label`));
+  const isOneOfSeveral = (/** @type {Element} */ node) => [node.previousElementSibling, node.nextElementSibling].some(other => other?.localName === node.localName);
+  return rows.find(isOneOfSeveral)
+    ?? rows.find(node => node.matches('tr, [role=row]') && node.querySelectorAll(FORM_FIELDS).length <= MOST_FIELDS_IN_ROW)
+    ?? rows.find(node => !node.matches('label'))
     ?? around.find(node => hasTwin(node) && !node.matches(CELLS))
     ?? around[0] ?? el;
 }
