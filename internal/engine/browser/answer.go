@@ -59,21 +59,27 @@ type answerHead struct {
 	redirects, isAttachment bool
 }
 
-func headOf(event pause) answerHead {
-	headers := http.Header{}
-	for _, header := range event.Headers {
-		headers.Add(header.Name, header.Value)
-	}
+func headOf(header http.Header) answerHead {
 	head := answerHead{
-		contentType: headers.Get("Content-Type"), length: -1,
-		redirects:    event.Status/100 == 3 && headers.Get("Location") != "",
-		isAttachment: strings.HasPrefix(strings.ToLower(headers.Get("Content-Disposition")), "attachment"),
+		contentType: header.Get("Content-Type"), length: -1,
+		isAttachment: strings.HasPrefix(strings.ToLower(header.Get("Content-Disposition")), "attachment"),
 	}
 	head.mediaType, _, _ = mime.ParseMediaType(head.contentType) // an unreadable type is an unknown one
-	if length, err := strconv.Atoi(headers.Get("Content-Length")); err == nil {
+	if length, err := strconv.Atoi(header.Get("Content-Length")); err == nil {
 		head.length = length
 	}
-	if event.Status == http.StatusNoContent || event.Request.Method == http.MethodHead {
+	return head
+}
+
+// head returns that of a paused answer.
+func (p pause) head() answerHead {
+	header := http.Header{}
+	for _, entry := range p.Headers {
+		header.Add(entry.Name, entry.Value)
+	}
+	head := headOf(header)
+	head.redirects = p.Status/100 == 3 && header.Get("Location") != ""
+	if p.Status == http.StatusNoContent || p.Request.Method == http.MethodHead {
 		head.length = 0
 	}
 	return head
@@ -83,14 +89,9 @@ func isJSON(mediaType string) bool {
 	return strings.HasSuffix(mediaType, "/json") || strings.HasSuffix(mediaType, "+json") && !strings.Contains(mediaType, "stream")
 }
 
-// isDocument reports whether the answer is of a type that means something only when it is whole.
-func (h answerHead) isDocument() bool {
-	return isJSON(h.mediaType) || strings.HasSuffix(h.mediaType, "xml") || h.mediaType == "text/html"
-}
-
 // isReadable reports whether the answer may be a text within the limit. Some sites mark all their JSON as an attachment.
 func (h answerHead) isReadable() bool {
-	isText := h.isDocument() || h.mediaType == "" || strings.HasPrefix(h.mediaType, "text/") ||
+	isText := strings.HasSuffix(h.mediaType, "xml") || h.mediaType == "" || strings.HasPrefix(h.mediaType, "text/") ||
 		strings.Contains(h.mediaType, "json") || strings.Contains(h.mediaType, "javascript")
 	isFile := h.isAttachment && !isJSON(h.mediaType)
 	return isText && !isFile && h.mediaType != eventStream && h.length <= maxAnswerBytes
@@ -99,9 +100,10 @@ func (h answerHead) isReadable() bool {
 // answerPaused reads an answer on its way to the page.
 //
 // The sure way is to take the body before the page gets it, since a page may ignore it or leave at once. But Chromium then gives
-// the page nothing until the body has ended. So an answer that may be a stream goes to the page first, and is read when it ends.
+// the page nothing until the body has ended. So an answer of unknown length, which the proxy found too slow or too long to
+// measure, goes to the page first, and is read when it ends.
 func (m *Monitor) answerPaused(from session, event pause) {
-	request, head := m.intercepted(event.ID), headOf(event)
+	request, head := m.intercepted(event.ID), event.head()
 	if request == nil || head.redirects {
 		passOn(from, event)
 		return
@@ -118,7 +120,7 @@ func (m *Monitor) answerPaused(from session, event pause) {
 	m.keepAnswer(request, &observed.Answer{MediaType: head.mediaType, Unread: head.length != 0})
 	switch {
 	case head.length == 0 || !head.isReadable():
-	case head.length > 0 || request.Permit == observed.Write && head.isDocument():
+	case head.length > 0:
 		go m.takeAnswer(from, event, request, head)
 		return
 	case request.Kind == observed.Data:

@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"strings"
 	"testing"
+	"time"
 
 	"rote/internal/engine/observed"
 )
@@ -28,6 +29,13 @@ func endless(contentType string) http.HandlerFunc {
 		inPieces(contentType, "first\n")(w, r)
 		<-r.Context().Done()
 	}
+}
+
+// slowly pauses for longer than the proxy gathers a text.
+func slowly(w http.ResponseWriter, r *http.Request) {
+	inPieces("text/plain", "No")(w, r)
+	time.Sleep(answerGathering * 3 / 2)
+	_, _ = io.WriteString(w, "pe")
 }
 
 func zipped(w http.ResponseWriter, _ *http.Request) {
@@ -65,14 +73,17 @@ func TestAnAnswerIsReadBeforeItIsReported(t *testing.T) {
 		{"POST", "/ignored", inPieces("application/json", `{"ok":`, `false}`), ignores, "200", "application/json ok=false"},
 		{"POST", "/zipped", zipped, `return await r.text() + document.cookie`, `{"ok":"ü"}seen=yes`, "application/json ok=ü"},
 		{"POST", "/xml", serve("text/xml", `<r ok="0"/>`), ignores, "200", "text/xml r.@ok=0"},
-		{"POST", "/mistyped", inPieces("text/html", `{"ok":0}`), ignores, "200", "text/html ok=0"},
-		{"POST", "/text", inPieces("text/plain", "No", "pe"), reads, "Nope", "text/plain Nope"},
+		{"POST", "/mistyped", serve("text/html", `{"ok":0}`), ignores, "200", "text/html ok=0"},
+		{"POST", "/text", serve("text/plain", "Nope"), ignores, "200", "text/plain Nope"},
 		{"POST", "/read", inPieces("application/json", `[1,`, `2]`), reads, "[1,2]", "application/json []=1 []=2"},
 		{"GET", "/write", serve("application/json", `{"gone":1}`), ignores, "200", "application/json gone=1"},
 		{"GET", "/plain", serve("application/json", `{"a":1}`), reads, `{"a":1}`, "none"},
 		{"DELETE", "/empty", func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusNoContent) }, ignores, "204", " "},
 		{"POST", "/events", endless(eventStream), firstOnly, "first\n", "text/event-stream unread"},
 		{"POST", "/lines", endless("application/x-ndjson"), firstOnly, "first\n", "application/x-ndjson unread"},
+		{"POST", "/watch", endless("application/json"), firstOnly, "first\n", "application/json unread"},
+		{"POST", "/slow", slowly, reads, "Nope", "text/plain Nope"},
+		{"POST", "/huge", inPieces("application/json", long, "y"), `return (await r.text()).slice(2097151)`, "xxy", "application/json unread"},
 		{"POST", "/file", inPieces("application/pdf", "%PDF"), reads, "%PDF", "application/pdf unread"},
 		{"POST", "/long", serve("application/json", long), `return (await r.text()).length`, "2097153", "application/json unread"},
 		{"POST", "/leaves", inPieces("application/json", `{"ok":false}`), `location = '/next'; return 'left'`, "left", "application/json ok=false"},
@@ -85,6 +96,9 @@ func TestAnAnswerIsReadBeforeItIsReported(t *testing.T) {
 		v := open(served)
 		for _, c := range cases {
 			v.run(`window.got = fetch('` + c.path + `', {method: '` + c.method + `'}).then(async r => {` + c.then + `})`)
+			if c.path == "/slow" {
+				v.logged(c.path, isEnded) // on a busy machine it passes for a stream until then
+			}
 			if answer := answerWords(v.logged(c.path, isAnswered).Answer); answer != c.want {
 				t.Errorf("%s: the answer is %q, want %q", c.path, answer, c.want)
 			}
@@ -102,6 +116,7 @@ func TestAnAnswerThatBreaksOffIsNotWhole(t *testing.T) {
 	overBoth(t, func(t *testing.T, open func(routes) *visit) {
 		broken := make(chan struct{})
 		v := open(routes{"/save": func(w http.ResponseWriter, r *http.Request) {
+			w.Header().Set("Content-Length", "9000")
 			inPieces("application/json", `{"ok":true,`, strings.Repeat(" ", 8000))(w, r)
 			<-broken
 			panic(http.ErrAbortHandler)

@@ -35,6 +35,7 @@ func (p *proxy) forwardOnce(w http.ResponseWriter, r *http.Request, through *sen
 		if answer.StatusCode >= http.StatusBadRequest {
 			p.deliveries.record(t, delivery{status: answer.StatusCode, header: crossOriginHeaders(answer.Header)})
 		}
+		measure(answer)
 		answer.ContentLength = max(answer.ContentLength, 0) // the forwarder would gather nothing of an answer of unknown length
 		answer.Body = watchedBody{answer.Body, func(err error) {
 			failed(fmt.Errorf("an answer with status %d broke off: %w", answer.StatusCode, err))
