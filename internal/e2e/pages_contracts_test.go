@@ -52,6 +52,20 @@ func TestPagesWhoseWritesHaveChanged(t *testing.T) {
 	delivery := func(name string) pageCase {
 		return lesson(name, `Deliver on "17"`, calendar("03"), Click("#day"), Click("#d17"), Click("#save")).asked(`Deliver on "23"`)
 	}
+	inWorkspace := func(name, taught, now string) pageCase {
+		at := func(space string) string {
+			return "<form method=post action=/" + space + "/save>" + partField + saveButton + "</form>"
+		}
+		return addPart(name, "").serving("/", Redirect("/"+taught+"/new")).serving("/"+taught+"/new", HTML(at(taught))).
+			changing("/", Redirect("/"+now+"/new")).changing("/"+now+"/new", HTML(at(now))).stopsAs(held)
+	}
+	picked := func(already string) string {
+		rows := repeated("<tr><td>Rechnung @<td><button type=button id=r@ data-n=@ onclick=\"ids.value += (ids.value && ',') + dataset.n\">Wählen</button>", "711", "712", "713")
+		return form("<input type=hidden id=ids name=ids value='" + already + "'><table>" + rows + "</table>" + saveButton)
+	}
+	voiding := func(name string) pageCase {
+		return lesson(name, `Void "Rechnung 712"`, picked(""), Click("#r712"), Click("#save")).asked(`Void "Rechnung 711"`)
+	}
 	workspace := func(id string) string { return partWith(hidden("space", id)) }
 	runCases(t, []pageCase{
 		addPart("a hidden price", partWith(hidden("fee", "4.00"))).becomes(partWith(hidden("fee", "40.00"))).stopsAs(held),
@@ -61,7 +75,13 @@ func TestPagesWhoseWritesHaveChanged(t *testing.T) {
 		addPart("a flag deep in JSON", sending("{a: {b: [{c: {d: {part: part.value, erase: false}}}]}}")).
 			becomes(sending("{a: {b: [{c: {d: {part: part.value, erase: true}}}]}}")).stopsAs(held),
 		addPart("a second member of a list", sending("{parts: [part.value]}")).becomes(sending("{parts: [part.value, 'Nut']}")).stopsAs(held),
+		addPart("a file field that is left empty", "<form method=post action=/save enctype=multipart/form-data>"+partField+"<input type=file name=scan>"+saveButton+"</form>").
+			sends("/save part=Washer&scan="),
 		addPart("a new empty field", partForm).becomes(partWith(field("Note", "note"))).sends("/save note=&part=Washer"),
+		inWorkspace("the start leads to another workspace", "sandbox", "live"),
+		inWorkspace("the same, by its number", "12", "31"),
+		voiding("a selection").sends("/save ids=711"),
+		voiding("a selection that was left over").becomes(picked("713")).stopsAs(held),
 		delivery("another day").sends("/save day=23.03.2031"),
 		delivery("another month").becomes(calendar("04")).stopsAs(held),
 		order("a total that follows the input").sends(`/save {"count":6,"total":75}`),

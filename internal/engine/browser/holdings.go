@@ -57,7 +57,7 @@ func (el *Element) Row(ctx context.Context, texts []string, label string) (obser
 	row, err := ask[struct {
 		Handle, Form            int
 		Option                  bool
-		Own                     []skill.Pair
+		Self, Own               []skill.Pair
 		Others                  [][]skill.Pair
 		Controls, OtherControls []int
 	}](ctx, w, "rowValues", el.handle, append([]string{}, texts...), label)
@@ -65,7 +65,7 @@ func (el *Element) Row(ctx context.Context, texts []string, label string) (obser
 		err = ErrStale
 	}
 	return observed.Row{
-		Element: w.idOf(row.Handle), Form: w.idOf(row.Form), Option: row.Option, Own: row.Own, Others: row.Others,
+		Element: w.idOf(row.Handle), Form: w.idOf(row.Form), Option: row.Option, Self: row.Self, Own: row.Own, Others: row.Others,
 		Controls: w.idsOf(row.Controls), OtherControls: w.idsOf(row.OtherControls),
 	}, err
 }

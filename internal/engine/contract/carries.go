@@ -32,7 +32,7 @@ func valuesOf(r observed.Request) []skill.Pair {
 			fields = append(fields, *field.Whole)
 		}
 	}
-	return slices.DeleteFunc(fields, func(field skill.Pair) bool { return field.Value == "" && !field.File })
+	return slices.DeleteFunc(fields, func(field skill.Pair) bool { return field.Value == "" })
 }
 
 // Carries says what a request has of the task.
@@ -150,7 +150,7 @@ func (s Scene) Identity(r observed.Request) string {
 	parts := []string{r.Method, address}
 	for _, field := range fieldsOf(r, never) {
 		isFresh := isToken(field.Value) || isTime(field.Value, s.Now)
-		if isFresh && !s.isTyped(field.Value) && !isRowsOwn(s.current().Row, field, false) || field.Value == "" && !field.File {
+		if isFresh && !s.isTyped(field.Value) && !isRowsOwn(s.current().Row, field, false) || field.Value == "" {
 			continue
 		}
 		parts = append(parts, field.Name, field.Value)

@@ -124,7 +124,7 @@ var strictness = map[skill.FieldOrigin]int{skill.OriginInput: 0, skill.OriginFix
 func (c *checker) match(g *group) {
 	free := make([]bool, len(g.sent))
 	for i, field := range g.sent {
-		free[i] = field.Value != "" || field.File
+		free[i] = field.Value != ""
 	}
 	terms := slices.Clone(g.terms)
 	slices.SortStableFunc(terms, func(a, b skill.Term) int { return strictness[a.Origin] - strictness[b.Origin] })

@@ -24,6 +24,15 @@ func fieldsOf(r observed.Request, keepsWhole func(skill.Pair) bool) []skill.Pair
 		all = append(all, pair)
 	}
 	all = skill.Closed(append(all, r.Body...), keepsWhole)
+	for i, field := range all {
+		switch {
+		case !field.File || field.Value != "":
+		case field.Name == payload.BodyName:
+			all[i].Value = "(a file)"
+		default: // a field for a file, which was left empty
+			all[i].File = false
+		}
+	}
 	if r.Unread {
 		all = append(all, skill.Pair{Name: unreadField, Value: "the rest of a body that is too large to read"})
 	}

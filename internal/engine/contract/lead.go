@@ -23,10 +23,7 @@ func (l lead) found() bool { return l.byStart || len(l.steps) > 0 }
 
 // lead follows the steps before the current one.
 func (s Scene) lead() lead {
-	var l lead
-	if len(s.Notes) > 0 {
-		l.byStart = s.namesRecord(s.Notes[0].From)
-	}
+	l := lead{byStart: s.namesRecord(s.Start)}
 	for i := range len(s.Notes) - 1 {
 		note, next := s.Notes[i], s.Notes[i+1]
 		moved := !skill.SamePlace(note.From, next.From)
@@ -48,7 +45,7 @@ func (s Scene) lead() lead {
 func (s Scene) looksUp(i int) bool {
 	note := s.Notes[i]
 	if note.Step.Action.Has(skill.TakesAddress) {
-		return s.namesRecord(s.Notes[i+1].From)
+		return s.namesRecord(s.Values.FillURL(note.Step.URL))
 	}
 	if note.Wrote || note.choice() != "" && note.Page.Document == s.Notes[i+1].Page.Document {
 		return false

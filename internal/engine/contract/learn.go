@@ -46,13 +46,17 @@ func Learn(s Scene, write skill.Write, r observed.Request, again *observed.Holdi
 	var learned []learnedField
 	for _, field := range fields {
 		term := l.explain(field, r)
-		if term.Field = l.nameOf(field); field.Value != "" || term.Origin == skill.OriginRecord {
+		term.Field = l.nameOf(field)
+		if term.Origin == skill.OriginFixed && term.Sensitive() != "" {
+			term.Value, term.Form, term.Digest = "", "", s.Digest(field.Value)
+		}
+		if field.Value != "" || term.Origin == skill.OriginRecord {
 			learned = append(learned, learnedField{Term: term, sent: field})
 		}
 	}
 	l.noteChances(learned)
 	l.adoptOrphans(learned)
-	write.Contract, write.Carries = &skill.Contract{Terms: l.withUnsentControls(learned)}, nil
+	write.Contract, write.Carries = &skill.Contract{Terms: l.withUnsentControls(learned), FixedPath: write.Path.Shared > 0 && !l.lead.found()}, nil
 	return write
 }
 
@@ -108,6 +112,8 @@ func (l *learner) explain(field skill.Pair, r observed.Request) skill.Term {
 	switch {
 	case isControl && by == byInput:
 		return skill.Term{Origin: skill.OriginRecord, Source: skill.InControl, Filled: control.Hidden && field.Value != ""}
+	case isControl && by == byPage: // every row has the same
+		return l.explainDefault(field, control)
 	case isControl && by == byStep:
 		return l.explainEntered(field, control)
 	}

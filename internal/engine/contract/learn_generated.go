@@ -78,8 +78,10 @@ func (l *learner) explainUnseen(field skill.Pair, r observed.Request) skill.Term
 
 // isLastingID reports whether what looks like a token is the id of an account or the like: a UUID that the page has again on a second load.
 func (l *learner) isLastingID(field skill.Pair) bool {
-	mayBeID := uuid.MatchString(field.Value) || isPath(field.Name)
-	return mayBeID && l.again != nil && bag(l.again.Values).has(field.Value)
+	if l.again == nil {
+		return isPath(field.Name) && l.scene.addresses().mentions(field.Value)
+	}
+	return (uuid.MatchString(field.Value) || isPath(field.Name)) && bag(l.again.Values).has(field.Value)
 }
 
 // renewed reports whether a form's field holds something new on a second load. A write may change a total or a state, so only
@@ -92,14 +94,14 @@ func (l *learner) renewed(c observed.FormField, value string) (skill.Term, bool)
 	if len(now) != 1 || len(now[0].Values) != 1 || holdsValue(now[0], value) || !now[0].Hidden && !now[0].Types {
 		return skill.Term{}, false
 	}
-	const shortestMadeUp = 8
+	const shortestMadeUp, shortestUnseen = 8, 4
 	other := now[0].Values[0]
 	switch by, isSerial := rise(value, other); {
 	case isAmount(value), isDate(value):
 		return skill.Term{}, false
 	case isSerial && by > 0 && isInteger(value):
 		return generatedTerm(skill.AsNumber), true
-	case isSerial && by > 0:
+	case isSerial && by > 0, isID(value) && isID(other) && len(value) >= shortestUnseen && !bag(l.scene.current().Page.Values).shows(value):
 		return generatedTerm(""), true
 	}
 	return generatedTerm(""), len(value) >= shortestMadeUp && len(other) == len(value) && (!isWord(value) || changesOfKind(value) > 2)

@@ -66,7 +66,7 @@ func isRowsOwn(row observed.Row, field skill.Pair, byName bool) bool {
 	case len(row.Others) > 0 && slices.ContainsFunc(row.Others, func(other []skill.Pair) bool { return !hasIt(other) }):
 		return true
 	case len(row.Others) > 0:
-		return isDistinctive(field.Value) && !isWord(field.Value) && own.shows(field.Value)
+		return !isWord(field.Value) && own.shows(field.Value)
 	}
 	// With no row to compare, a word is taken for a verb unless the row shows it, or it is an option's only value.
 	return !isWord(field.Value) || own.shows(field.Value) || len(row.Own) == 1 || row.Option
@@ -86,6 +86,14 @@ func (l *learner) isRecordsSegment(segment string) bool {
 func (l *learner) explainRecordsControl(field skill.Pair, c observed.FormField) skill.Term {
 	if c.Hidden && isToken(field.Value) && !uuid.MatchString(field.Value) {
 		return skill.Term{Origin: skill.OriginGenerated, Form: skill.AsToken}
+	}
+	// A hidden field that a step has filled in may gather a selection, and must then hold no more than what the step pointed at.
+	if _, existed := controlByID(l.before, c.ID); c.Hidden && existed {
+		for _, find := range []func(skill.Pair) (skill.Term, bool){l.inputOrigin, l.rowOrigin} {
+			if term, found := find(field); found {
+				return term
+			}
+		}
 	}
 	term := skill.Term{Origin: skill.OriginRecord, Source: skill.InControl}
 	// A record that was asked for by name need not exist. Only its hidden version or time then tells creating from overwriting.
@@ -116,7 +124,8 @@ func (l *learner) showsAsPrice(value string) bool {
 func (l *learner) recordOrigin(field skill.Pair) (skill.Term, bool) {
 	term, name, value := skill.Term{Origin: skill.OriginRecord, Filled: isPath(field.Name)}, field.Name, field.Value
 	page := bag(l.scene.current().Page.Values)
-	isOwnVerb := isWord(value) && bag(l.scene.current().Row.Own).names(name, value)
+	isHidden := bag(l.scene.current().Row.Self).mentions(value) || l.scene.rows().has(value) && !l.scene.rows().shows(value)
+	isOwnVerb := isWord(value) && isHidden && !l.data.names(name, value)
 	// A script may call an id anything, and a path calls it nothing.
 	isBareID := isID(value) && (isPath(name) || l.lead.found())
 	switch {

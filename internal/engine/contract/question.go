@@ -40,6 +40,9 @@ func (l *learner) explainNumber(field skill.Pair) skill.Term {
 	if l.lead.found() && !l.lead.onlyMade && bag(l.scene.current().Page.Values).has(field.Value) {
 		return skill.Term{Origin: skill.OriginRecord, Source: skill.InPage}
 	}
+	if l.data.has(field.Value) {
+		return skill.Term{Origin: skill.OriginRecord, Source: skill.InData}
+	}
 	if term, found := l.scene.multipleOfInput(field.Value); found {
 		return term
 	}

@@ -17,6 +17,8 @@ type Scene struct {
 	Files  map[string][]byte
 	// Digest returns a keyed hash.
 	Digest func(string) string
+	// Start is the address that the run was given. Where the site leads from there is its own choice, and names no record.
+	Start string
 	// OtherStart is set if the run began at another record's address than the skill's own.
 	OtherStart bool
 	Notes      []Note

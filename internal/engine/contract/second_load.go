@@ -18,13 +18,13 @@ func WantsSecondLoad(s Scene, write skill.Write) bool {
 	})
 	return mayBeSettings && hasDefaults || slices.ContainsFunc(write.Contract.Terms, func(t skill.Term) bool {
 		cameWithPage := t.Source != "" && (t.Origin == skill.OriginFixed || t.Form == skill.AsNext)
-		mayBeID := t.Origin == skill.OriginFixed && digits.MatchString(t.Value) || t.Form == skill.AsToken && l.pageHasUUID()
+		mayBeID := t.Origin == skill.OriginFixed && digits.MatchString(t.Value) || t.Form == skill.AsToken && (isPath(t.Field) || l.pageHasUUID())
 		return cameWithPage && (mayBeSettings || !isWord(t.Value)) || mayBeID
 	})
 }
 
 func (l *learner) pageHasUUID() bool {
-	return slices.ContainsFunc(l.scene.current().Page.Values, func(pair skill.Pair) bool { return uuid.MatchString(pair.Value) })
+	return slices.ContainsFunc(l.scene.current().Page.Values, func(pair skill.Pair) bool { return uuidInText.MatchString(pair.Value) })
 }
 
 // PageToLoadAgain returns the address of the last step's page, and whether loading that again surely changes nothing.

@@ -12,11 +12,12 @@ import (
 )
 
 var (
-	integer   = regexp.MustCompile(`^\d+$`)
-	word      = regexp.MustCompile(`^\pL[\pL_ .:/-]*$`)
-	uuid      = regexp.MustCompile(`(?i)^[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}$`)
-	lowerHex  = regexp.MustCompile(`^[0-9a-f]{8,}$`)
-	tokenText = regexp.MustCompile(`^[\w+/=.:|%~$-]+$`)
+	integer    = regexp.MustCompile(`^\d+$`)
+	word       = regexp.MustCompile(`^\pL[\pL_ .:/-]*$`)
+	uuid       = regexp.MustCompile(`(?i)^[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}$`)
+	uuidInText = regexp.MustCompile(`[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}`)
+	lowerHex   = regexp.MustCompile(`^[0-9a-f]{8,}$`)
+	tokenText  = regexp.MustCompile(`^[\w+/=.:|%~$-]+$`)
 	// prefixedID is how many services spell the id of an account or a product.
 	prefixedID   = regexp.MustCompile(`^[a-z]{2,}[_-]\w{1,28}$`)
 	longFraction = regexp.MustCompile(`^\d+\.\d{7,}$`)

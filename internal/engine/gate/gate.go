@@ -204,7 +204,7 @@ func (g *Gate) decideNew(r observed.Request) Decision {
 	case isChatter:
 		return Decision{Verdict: Pass}
 	case g.unapproved:
-		return hold(g.Consent.missingFor(r), r.LoadsPage() || !r.Polling && (traffic.AtSite(g.step, r) || g.scene.Carries(r) == contract.Entered))
+		return g.holdUnapproved(r, r.LoadsPage() || !r.Polling && (traffic.AtSite(g.step, r) || g.scene.Carries(r) == contract.Entered))
 	}
 	return g.send(r, nil)
 }

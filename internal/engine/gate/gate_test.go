@@ -160,6 +160,9 @@ func TestDecideByContract(t *testing.T) {
 		r.URL = strings.Replace(r.URL, site, "https://else.test", 1)
 		return r
 	}
+	reporting := func(g *Gate) {
+		g.others = append(g.others, skill.Write{Site: "else.test", Class: skill.ClassHousekeeping})
+	}
 	borrowing := func(g *Gate) { g.BorrowedTarget("via") }
 	withButton := post("/rpc", "call", "addContact", "args[]", "Kim", "via", "menu")
 	for name, c := range map[string]struct {
@@ -176,8 +179,9 @@ func TestDecideByContract(t *testing.T) {
 		"a draft":                               {[]event{replaying}, post("/draft", "text", "K"), Send},
 		"a draft in a rehearsal":                {[]event{rehearsing, replaying}, draft, Hold},
 		"a write that teaching did not see":     {[]event{replaying}, post("/announce"), Hold},
-		"a report to another site":              {[]event{replaying}, elsewhere(post("/collect")), Pass},
-		"the input to another site":             {[]event{replaying}, elsewhere(post("/collect", "text", "Kim")), Hold},
+		"a report to a site that teaching saw":  {[]event{reporting, replaying}, elsewhere(post("/collect")), Pass},
+		"a report to any other site":            {[]event{replaying}, elsewhere(post("/collect")), Hold},
+		"the input to another site":             {[]event{reporting, replaying}, elsewhere(post("/collect", "text", "Kim")), Hold},
 		"a socket's heartbeat":                  {[]event{replaying}, as(observed.Socket, post("/live", "type", "ping")), Pass},
 		"taught housekeeping before any step":   {[]event{rehearsing}, lock, Pass},
 		"untaught housekeeping in a rehearsal":  {[]event{rehearsing}, post("/seen"), Drop},

@@ -51,6 +51,9 @@ func (g *Gate) requiredAt(r observed.Request) []skill.Write {
 func (g *Gate) sameCall(write skill.Write, r observed.Request) bool {
 	page := g.from()
 	wentElsewhere := write.Site != "" && write.Site != traffic.SiteOf(r.URL) || write.Site == "" && write.Contract != nil && page != "" && !traffic.SameSite(r.URL, page)
+	if write.Contract != nil && write.Contract.FixedPath && !g.scene.OtherStart {
+		page = ""
+	}
 	r.URL = g.Blanker.Fold(r.URL)
 	return !wentElsewhere && write.SameCall(r.Request, g.Blanker.Fold(page), func(segment string) bool { return write.Contract == nil && g.scene.RowHas(segment) })
 }
@@ -106,7 +109,7 @@ func (g *Gate) decideOther(other skill.Write, r observed.Request) Decision {
 	case !other.Class.Changes():
 		return Decision{Verdict: Pass, Write: SentWrite{request: r, as: &other}}
 	case g.unapproved:
-		return Decision{Verdict: Hold, Failure: g.Consent.missingFor(r)}
+		return g.holdUnapproved(r, false)
 	}
 	return g.send(r, &other)
 }
@@ -191,7 +194,7 @@ func (g *Gate) decideUnknown(r observed.Request) Decision {
 	case isOwnBusiness && carries == contract.Nothing:
 		return Decision{Verdict: Drop}
 	case g.unapproved:
-		return hold(g.Consent.missingFor(r), r.LoadsPage())
+		return g.holdUnapproved(r, r.LoadsPage())
 	case g.corrected && g.standsIn(r):
 		return g.send(r, nil)
 	case step.Learned.Edition == 0 && !r.LoadsPage() && !g.exact && !g.borrowed:
@@ -199,18 +202,23 @@ func (g *Gate) decideUnknown(r observed.Request) Decision {
 		return g.send(r, nil)
 	}
 	decision := hold(untaught(r), r.LoadsPage())
-	decision.Suspect = carries == contract.Entered || step.SubmitsLast() && !step.Learned.Wrote()
+	decision.Suspect = carries == contract.Entered || step.SubmitsLast() && !step.Learned.Wrote() && traffic.AtSite(step, r)
 	return decision
 }
 
-// isOwnBusiness reports whether a request is plainly no step's doing: the next page's as it loads, or a report to another site.
+// isOwnBusiness reports whether a request is plainly no step's doing: the next page's as it loads, or one more word with another site's service.
 func (g *Gate) isOwnBusiness(r observed.Request, carries contract.Carried) bool {
 	if g.loadedAt != 0 && r.At > g.loadedAt {
 		return true
 	}
-	writesThere := slices.ContainsFunc(g.step.Learned.Writes, func(w skill.Write) bool { return w.Required() && w.Site == traffic.SiteOf(r.URL) })
-	return carries != contract.Entered && !writesThere && !traffic.AtSite(g.step, r) && g.step.Learned.Edition > 0 ||
-		carries == contract.Nothing && r.Kind == observed.Beacon && !g.step.Learned.Wrote()
+	if carries == contract.Nothing && r.Kind == observed.Beacon && !g.step.Learned.Wrote() {
+		return true
+	}
+	// A service that teaching saw the page talk to, such as a captcha's, has more to say than teaching can note.
+	site := traffic.SiteOf(r.URL)
+	isThere := func(w skill.Write) bool { return w.Site == site && w.Class.Changes() }
+	knowsService := slices.ContainsFunc(g.others, func(w skill.Write) bool { return w.Site == site && !w.Class.Changes() })
+	return knowsService && carries != contract.Entered && !slices.ContainsFunc(g.step.Learned.Writes, isThere)
 }
 
 // standsIn reports whether a corrected step's request may take the place of the learned writes, or come with them.

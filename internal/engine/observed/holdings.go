@@ -43,6 +43,8 @@ type Row struct {
 	Element, Form ElementID
 	// Option is set if the element is one to choose, and not one that opens something.
 	Option bool
+	// Self are the attributes of the element and of its form, which say what it does.
+	Self []skill.Pair
 	// Own are the row's values, and Others are those of some rows like it.
 	Own    []skill.Pair
 	Others [][]skill.Pair

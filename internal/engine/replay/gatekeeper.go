@@ -39,6 +39,7 @@ type gatekeeper struct {
 	gate     gate.Gate
 	// current is the step that the gate was last told of.
 	current *attempt
+	since   observed.Moment
 }
 
 // gated is what the gatekeeper knows of one step. Its lock guards all but approved.
@@ -67,13 +68,19 @@ func (k *gatekeeper) stateAndStep() (*gate.Gate, *attempt) {
 	return new(k.gate), k.current
 }
 
+func (k *gatekeeper) began() observed.Moment {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	return k.since
+}
+
 // begin marks the moment from which what the page does is a step's doing.
 func (k *gatekeeper) begin(a *attempt, page *browser.Page) {
 	k.mu.Lock()
 	defer k.mu.Unlock()
 	a.input, a.From = input{sent: true, at: time.Now(), since: page.Monitor.Now()}, page.URL()
 	k.gate.Begin(a.Step, a.gated.approved)
-	k.current = a
+	k.current, k.since = a, a.input.since
 }
 
 // see tells the gate what the run has seen.
@@ -117,7 +124,7 @@ func (k *gatekeeper) allow(ctx context.Context, r observed.Request) observed.Per
 	}
 	g, a := k.stateAndStep()
 	if a != nil && (!r.OnlyReads() || g.AwaitsLink()) {
-		g.SeeLatest(k.monitor.Since(0, nil).Requests, k.monitor.Since(a.input.since, nil).NavigatedAt)
+		g.SeeLatest(k.monitor.Since(0, nil).Requests, k.monitor.Since(k.began(), nil).NavigatedAt)
 	}
 	switch decision := g.Decide(r); decision.Verdict {
 	case gate.Pass:

@@ -165,7 +165,7 @@ func (s *Session) Open(ctx context.Context, address string, learn bool) error {
 	if !learn && !s.trail.thorough {
 		a.Learned = &skill.Effect{}
 	}
-	s.student.opening = a
+	s.student.opening, s.trail.scene.Start = a, s.log.values.FillURL(address)
 	return s.perform(ctx, a)
 }
 

@@ -3,6 +3,7 @@ package traffic
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"rote/internal/engine/contract"
 	"rote/internal/engine/observed"
@@ -52,7 +53,13 @@ func changedSomething(scene contract.Scene, step *observed.Step, r observed.Requ
 // isRowsAction reports whether a step's target is something that is done to a row, and not the row's own name.
 func isRowsAction(step *observed.Step) bool {
 	target := step.Template.Target
-	return target != nil && !skill.HasSlot(target.Name) && slices.ContainsFunc(target.Within, func(scope skill.Scope) bool { return scope.Kind == skill.InRow })
+	if target == nil {
+		return false
+	}
+	if skill.HasSlot(target.Name) { // as in "Delete Kim"
+		return strings.ContainsFunc(skill.LiteralPart(target.Name), unicode.IsLetter)
+	}
+	return slices.ContainsFunc(target.Within, func(scope skill.Scope) bool { return scope.Kind == skill.InRow })
 }
 
 // isBareAnswer reports whether a step brought up a few words and nothing else, as it does where a site says that it has done something.
@@ -74,15 +81,22 @@ func rowIsGone(step *observed.Step) bool {
 	}
 	gone, fresh := without(step.Before.Texts, step.After.Texts), without(step.After.Texts, step.Before.Texts)
 	listRemains := len(fresh) <= max(fewTexts, len(gone)) && 2*len(gone) <= len(step.Before.Texts)
+	return listRemains && slices.ContainsFunc(namesOfRow(step), func(name string) bool {
+		isName := func(t observed.Text) bool { return t.Text == name }
+		return slices.ContainsFunc(gone, isName) && !slices.ContainsFunc(step.After.Texts, isName)
+	})
+}
+
+func namesOfRow(step *observed.Step) (names []string) {
+	for _, slot := range (skill.Step{Value: step.Template.Target.Name}).Slots() {
+		names = append(names, step.Values.Fill(skill.SlotTemplate(slot)))
+	}
 	for _, scope := range step.Template.Target.Within {
 		for _, key := range scope.Keys {
-			isKey := func(t observed.Text) bool { return t.Text == step.Values.Fill(key.Text) }
-			if listRemains && slices.ContainsFunc(gone, isKey) && !slices.ContainsFunc(step.After.Texts, isKey) {
-				return true
-			}
+			names = append(names, step.Values.Fill(key.Text))
 		}
 	}
-	return false
+	return names
 }
 
 // without returns the texts that another page lacks.

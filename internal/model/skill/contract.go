@@ -6,6 +6,8 @@ import "strings"
 type Contract struct {
 	// Terms has one term for each value that teaching saw sent. A name that is sent several times has several.
 	Terms []Term `json:"terms"`
+	// FixedPath is set if no record led to the page, so that the write may not follow the page to another address, such as another account's.
+	FixedPath bool `json:"fixed_path,omitempty"`
 	// OnlyMarks is set for a request that is no required write, and whose terms only tell it from other calls to its address.
 	OnlyMarks bool `json:"only_marks,omitempty"`
 }

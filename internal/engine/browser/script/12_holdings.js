@@ -99,7 +99,7 @@ function rowValues(handle, texts, label) {
   const alike = others.filter(other => other.childElementCount === row.childElementCount).slice(0, MAX_COMPARED_ROWS);
   const valuesOf = (/** @type {Element} */ root) => valuesIn([root, ...root.querySelectorAll('*')], MAX_ROW_VALUES);
   return {
-    ...place, own: valuesOf(row), others: alike.map(valuesOf),
+    ...place, self: valuesIn([el, closest(el, 'form') ?? el], MAX_ROW_VALUES), own: valuesOf(row), others: alike.map(valuesOf),
     controls: fieldsIn(row).map(handleOf), otherControls: others.flatMap(fieldsIn).slice(0, MAX_HELD_FIELDS).map(handleOf),
   };
 }
