@@ -4,12 +4,10 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 
 	"rote/db"
 	"rote/internal/format/skillfile"
 	"rote/internal/model/skill"
-	"rote/internal/platform/fault"
 	"rote/internal/platform/secret"
 )
 
@@ -18,15 +16,14 @@ type importSettings struct {
 	q *db.Queries
 	// claimed has the host and signature of each task of the file, and of each wording that an entry has been given.
 	claimed map[[2]string]bool
-	// essences has, for each host so far, those of its skills that ask first.
-	essences map[string][]string
+	asking  askingSkills
 	// switchedOn has the ids of the stored skills that the plan makes ask first.
 	switchedOn     map[string]bool
 	approvalsAdded int
 }
 
 func newImportSettings(q *db.Queries, entries []skillfile.Entry) *importSettings {
-	settings := &importSettings{q: q, claimed: map[[2]string]bool{}, essences: map[string][]string{}, switchedOn: map[string]bool{}}
+	settings := &importSettings{q: q, claimed: map[[2]string]bool{}, asking: newAskingSkills(q), switchedOn: map[string]bool{}}
 	for _, entry := range entries {
 		settings.claimed[[2]string{entry.Host, entry.Task.Signature}] = true
 	}
@@ -49,34 +46,26 @@ func (s *importSettings) plan(ctx context.Context, entry skillfile.Entry, item *
 }
 
 // planApproval only ever switches Ask first on. It does so whatever becomes of the steps, since the setting is about the task.
-func (s *importSettings) planApproval(ctx context.Context, entry skillfile.Entry, item *ImportedItem) (err error) {
-	if _, known := s.essences[entry.Host]; !known {
-		if s.essences[entry.Host], err = s.q.Skills.EssencesThatAskFirst(ctx, entry.Host); err != nil {
-			return err
-		}
-	}
-	erasedAskedFirst, err := s.q.Erasure.AskedFirst(ctx, entry.Host, entry.Task.Signature)
-	if err != nil {
-		return err
-	}
+func (s *importSettings) planApproval(ctx context.Context, entry skillfile.Entry, item *ImportedItem) error {
 	switch {
 	case item.ApproveWrites && !entry.ApproveWrites:
 		item.Notes = append(item.Notes, "Ask first stays on, although the file does not have it.")
 	case item.ApproveWrites:
 	case entry.ApproveWrites:
-		item.ApproveWrites = true
-		item.Notes = append(item.Notes, "The file switches Ask first on, so its runs wait for approval before each write.")
-		s.switchOn(item.ID)
-	case item.Action == Add && slices.Contains(s.essences[entry.Host], string(essenceOf(s.q, entry.Draft.Steps))):
-		item.ApproveWrites = true
-		item.Notes = append(item.Notes, "Ask first is switched on, because another skill with the same steps has it.")
-		s.switchOn(item.ID)
-	case item.Action == Add && erasedAskedFirst:
-		item.ApproveWrites = true
-		item.Notes = append(item.Notes, "Ask first is switched on, because an erased skill for this task had it.")
-		s.switchOn(item.ID)
+		s.askFirst(item, "The file switches Ask first on, so its runs wait for approval before each write.")
+	case item.Action == Add:
+		inherited, err := s.asking.inheritanceOf(ctx, entry.Host, entry.Task.Signature, essenceOf(s.q, entry.Draft.Steps))
+		if err != nil || inherited.importNote == "" {
+			return err
+		}
+		s.askFirst(item, inherited.importNote)
 	}
 	return nil
+}
+
+func (s *importSettings) askFirst(item *ImportedItem, note string) {
+	item.ApproveWrites, item.Notes = true, append(item.Notes, note)
+	s.switchOn(item.ID)
 }
 
 // switchOn counts a skill once, however many entries reach it. A new skill has no id.
@@ -92,36 +81,18 @@ func (s *importSettings) planWordings(ctx context.Context, entry skillfile.Entry
 	if len(entry.Wordings) == 0 {
 		return nil
 	}
-	has, err := s.q.Skills.Wordings(ctx, item.ID)
+	taker := wordingTaker{host: entry.Host, id: item.ID, signature: entry.Task.Signature, memoryOnly: entry.Draft.Sensitive != ""}
+	offer, err := taker.sort(ctx, s.q, entry.Wordings, s.claimed)
 	if err != nil {
 		return err
 	}
-	wordingsLeft := MaxWordings - max(len(has), 1)
-	if entry.Draft.Sensitive != "" {
-		wordingsLeft = 0
+	for _, task := range offer.free {
+		item.Wordings = append(item.Wordings, task.Wording)
 	}
-	wordings := entry.Wordings
-	unfit := max(len(wordings)-MaxWordings, 0)
-	for _, wording := range wordings[:len(wordings)-unfit] {
-		task, err := skill.ParseTask(wording)
-		if err != nil {
-			return err
-		}
-		key := [2]string{entry.Host, task.Signature}
-		owner, err := s.q.Skills.BySignature(ctx, entry.Host, task.Signature)
-		switch free := fault.Is(err, fault.KindNotFound); {
-		case err != nil && !free:
-			return err
-		case task.Signature == entry.Task.Signature, !free && owner.ID == item.ID, slices.Contains(item.Wordings, task.Wording):
-		case !free, s.claimed[key]:
-			s.leaveToOwner(entry, item, wording, owner)
-		case len(item.Wordings) >= wordingsLeft, secret.DetectInTask(wording) != "":
-			unfit++
-		default:
-			s.claimed[key] = true
-			item.Wordings = append(item.Wordings, task.Wording)
-		}
+	for _, taken := range offer.taken {
+		s.leaveToOwner(entry, item, taken.wording, taken.owner)
 	}
+	unfit := offer.unfit
 	if unfit > 0 {
 		item.Notes = append(item.Notes, fmt.Sprintf("It leaves out %d %s. A skill has at most %d, none with sensitive text, and a memory-only skill has one.", unfit, plural(unfit, "wording"), MaxWordings))
 	}

@@ -95,23 +95,17 @@ func finds(ctx context.Context, q *db.Queries, host string, task skill.Task) (st
 
 // addFreeWordings gives a stored skill those of some wordings that find no skill yet, as far as it has room.
 func addFreeWordings(ctx context.Context, q *db.Queries, s *db.Skill, wordings []string) error {
-	if len(wordings) == 0 || !s.Persisted {
+	if len(wordings) == 0 {
 		return nil
 	}
-	has, err := q.Skills.Wordings(ctx, s.ID)
-	wordingsLeft := MaxWordings - len(has)
-	for _, wording := range wordings {
-		var task skill.Task
-		var taken string
-		if err == nil {
-			task, err = skill.ParseTask(wording)
-		}
-		if err == nil {
-			taken, err = finds(ctx, q, s.Host, task)
-		}
-		if err == nil && taken == "" && wordingsLeft > 0 && secret.DetectInTask(wording) == "" {
-			err, wordingsLeft = q.Skills.AddWording(ctx, s.Host, s.ID, task.Signature, task.Wording), wordingsLeft-1
+	offer, err := wordingTaker{host: s.Host, id: s.ID, memoryOnly: !s.Persisted}.sort(ctx, q, wordings, map[[2]string]bool{})
+	if err != nil {
+		return err
+	}
+	for _, task := range offer.free {
+		if err := q.Skills.AddWording(ctx, s.Host, s.ID, task.Signature, task.Wording); err != nil {
+			return err
 		}
 	}
-	return err
+	return nil
 }
