@@ -55,7 +55,9 @@ func TestFieldsThatCountKeys(t *testing.T) {
 		keyed("with a timer, as for a scanner", serial, `var idle; serial.onkeydown = e => { code += e.key; clearTimeout(idle); idle = setTimeout(() => {}, 300) }`),
 		keyed("and draws them itself", serial, `serial.onkeydown = e => { e.preventDefault(); if (e.key.length == 1) serial.value = code += e.key }`),
 		keyed("and appends them itself", serial, `serial.onkeydown = e => { if (e.key.length == 1) { e.preventDefault(); code = serial.value += e.key } }`),
-		keyed("over boxes", boxes, `row.oninput = e => { if (e.target.value) e.target.nextSibling?.focus();`+joined+`}`),
+		keyed("over boxes that listen for keys", boxes, `row.onkeydown = e => { if (e.key == 'Backspace') e.target.previousSibling?.focus() };
+			row.oninput = e => { e.target.nextSibling?.focus();`+joined+`}`),
+		keyed("over boxes", boxes, `row.oninput = e => { e.target.nextSibling?.focus();`+joined+`}`),
 		keyed("over boxes that move on late", boxes, `row.oninput = e => { if (e.target.value) setTimeout(() => e.target.nextSibling?.focus(), 50);`+joined+`}`),
 		keyed("over too few boxes", boxes, `row.oninput = e => { if (e.target.value) e.target.nextSibling?.focus();`+joined+`}`).
 			asked(`Link "90-113755"`).sends().stopsAs(run.ValueRejected),
@@ -67,7 +69,7 @@ func TestAPageThatSavesOnEachKeyGetsOneWholeValue(t *testing.T) {
 	rote := Start(t)
 	for _, listener := range []string{
 		`part.onkeyup = store`,
-		`part.oninput = store; part.onkeydown = e => e.key == 'Escape' && say('')`,
+		`part.oninput = store; part.onkeydown = e => { if (e.key == 'Escape') say('') }`,
 		`part.onkeyup = () => setTimeout(store, 200)`,
 	} {
 		site := NewSite(t, page(partField+js(`var store = async () => { await post('/save', part.value); say('Gespeichert') };`+listener)))
@@ -93,7 +95,7 @@ func TestAChangedFieldIsLeft(t *testing.T) {
 	hints := partField + "<ul id=hints aria-label=Vorschläge></ul>" +
 		js(`part.oninput = () => hints.innerHTML = '<li>' + part.value.toUpperCase() + 'S'; part.onblur = () => hints.innerHTML = ''`)
 	both := partField + js(`var store = async () => { await post('/save', part.value); say('Gespeichert') };
-		part.onblur = store; part.onkeydown = e => e.key == 'Enter' && store()`)
+		part.onblur = store; part.onkeydown = e => { if (e.key == 'Enter') store() }`)
 	runCases(t, []pageCase{
 		naming("at the end", savesWhenLeft("change")),
 		naming("at the end, on blur", savesWhenLeft("blur")),

@@ -29,11 +29,12 @@ func (act *actor) fill(ctx context.Context, a *attempt) error {
 	var last typed
 	err := act.typeValue(ctx, a, &last, act.sendKeys)
 	// The field may have been redrawn, or take its text in another way.
-	for _, keys := range otherWays(a.Seen.Entry.Keys) {
+	first := a.Seen.Entry.Keys
+	for _, keys := range otherWays(first) {
 		if run.AsFailure(err) == nil || last.at.IsZero() || !hasKeys(last.text) || act.sentSince(a) {
 			break
 		}
-		err = act.typeAgain(ctx, a, &last, keys)
+		err = act.typeAgain(ctx, a, &last, keys, first == skill.EveryKey && keys == skill.KeyByKey)
 	}
 	if effect := cmp.Or(a.Learned, &a.Seen); err == nil && effect.Holds != "" {
 		act.fields.enter(a, func(status observed.Status) bool { return effect.FieldHolds(last.text, status.Value, status.Boxes) })
@@ -123,7 +124,7 @@ func (act *actor) tookValue(ctx context.Context, a *attempt, text string, status
 		return !early
 	}
 	format := skill.FormatOf(text, status.Value)
-	if format == skill.CutShort && skill.SpreadsOver(text, status.Boxes) {
+	if skill.SpreadsOver(text, status.Boxes) && status.Boxes[1] != "" {
 		format = skill.Spread
 	}
 	if !act.acceptable(ctx, a, format, text, early) {

@@ -27,13 +27,16 @@ func otherWays(failed skill.Keys) []skill.Keys {
 	return []skill.Keys{skill.KeyByKey}
 }
 
-// typeAgain empties the field and types in another way.
-func (act *actor) typeAgain(ctx context.Context, a *attempt, last *typed, keys skill.Keys) error {
+// typeAgain types in another way. With emptying, it first deletes what a field that enters keys by itself has piled up.
+func (act *actor) typeAgain(ctx context.Context, a *attempt, last *typed, keys skill.Keys, emptying bool) error {
 	before, field := a.Seen.Entry.Keys, a.el.Identity()
 	a.Seen.Entry.Keys = keys
-	err := act.typeValue(ctx, a, last, func(ctx context.Context, _ *attempt, caret browser.Caret, text string) error {
-		if keys == skill.KeyByKey && caret.Plain() { // a field that enters keys by itself may ignore the selection
+	err := act.typeValue(ctx, a, last, func(ctx context.Context, a *attempt, caret browser.Caret, text string) (err error) {
+		if emptying {
 			if err := caret.Type(ctx, "", skill.OneEdit); err != nil {
+				return err
+			}
+			if caret, err = act.page.Keyboard.Enter(ctx, a.el, false); err != nil { // a box may have moved the caret on
 				return err
 			}
 		}
