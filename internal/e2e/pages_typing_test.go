@@ -30,6 +30,7 @@ func TestFieldsThatRespellTheirValue(t *testing.T) {
 		entering("a date that is moved", weekdays, "2027-03-02", "2027-10-03").stopsAs(run.ValueNotHeld),
 		entering("a picker takes a month's name", "type=date", "2027-03-02", "5. Oktober 2027").sends("/save entry=2027-10-05"),
 		entering("a picker takes a time of twelve hours", "type=time", "08:15", "6:05 PM").sends("/save entry=18:05"),
+		entering("a picker takes a month in words", "type=month", "2027-03", "Oktober 2027").sends("/save entry=2027-10"),
 		entering("day or month is open", "type=date", "2027-03-02", "07/08/2027").stopsAs(run.ValueRejected),
 		entering("day or month is open in a text field", "", "2027-03-02", "07/08/2027").stopsAs(run.ValueRejected),
 		entering("teaching settled day or month", "type=date", "23/03/2027", "07/08/2027").sends("/save entry=2027-08-07"),

@@ -61,6 +61,9 @@ func sameValue(text, sent string) bool {
 	if isDate(text) && isDate(sent) {
 		return sameDate(text, sent, "")
 	}
+	if skill.IsPickersSpelling(text, sent) {
+		return true
+	}
 	if strings.HasPrefix(text, "-") != strings.HasPrefix(sent, "-") {
 		return false
 	}

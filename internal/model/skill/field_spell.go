@@ -28,6 +28,14 @@ func (e Entry) Spell(value, fieldType string) (text string, ok bool) {
 	return value, !e.Given.Date || !e.Given.leavesOpen(value)
 }
 
+// IsPickersSpelling reports whether a text is a time of day or a month as its picker sends it.
+func IsPickersSpelling(value, sent string) bool {
+	if clock, isClock := notation.Clock(value); isClock {
+		return spellClock(clock) == sent
+	}
+	return notations["month"](sent) && spellMonth(value) == sent
+}
+
 func spellDate(value string, readings []notation.Date, withClock bool) (string, bool) {
 	if !isOneDay(readings) {
 		return value, len(readings) == 0
