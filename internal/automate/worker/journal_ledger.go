@@ -47,7 +47,7 @@ func (j *journal) queueEntry(entry run.LedgerEntry) {
 	if j.closed {
 		return
 	}
-	others := slices.DeleteFunc(j.waiting.Ledger, func(e run.LedgerEntry) bool { return e.Number == entry.Number })
-	j.waiting.Ledger = append(others, entry)
+	j.waiting.Ledger = slices.DeleteFunc(j.waiting.Ledger, func(e run.LedgerEntry) bool { return e.Number == entry.Number })
+	j.waiting.Ledger = append(j.waiting.Ledger, entry)
 	j.commitSoon()
 }

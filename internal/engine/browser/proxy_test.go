@@ -8,12 +8,14 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"net/http/httptest"
 	"reflect"
 	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"golang.org/x/net/websocket"
 )
@@ -149,4 +151,34 @@ func TestAChainThatNamesTheStandInsKeyIsRefused(t *testing.T) {
 	if credulous.verify("depot.test:443", []*x509.Certificate{leaf, {RawSubjectPublicKeyInfo: standIn.publicKey}}) == nil {
 		t.Error("the chain was accepted")
 	}
+}
+
+func TestAWriteCanDownloadFromASiteWithAnEllipticCurveKey(t *testing.T) {
+	t.Parallel()
+	selfSigned, err := newStandIn()
+	if err != nil {
+		t.Fatal(err)
+	}
+	report := strings.Repeat("nut,3\n", 100_000)
+	site := httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.Method == http.MethodGet {
+			writePage(w, senders["form"])
+			return
+		}
+		w.Header().Set("Content-Disposition", "attachment; filename=parts.csv")
+		fmt.Fprint(w, report)
+	}))
+	site.TLS, site.EnableHTTP2 = selfSigned.config, true
+	site.StartTLS()
+	t.Cleanup(site.Close)
+	page := pageAt(t, startOnLoopback(t, trustAnyCertificate), site.URL)
+	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
+		if downloads := page.Monitor.Since(0, nil).Downloads; len(downloads) > 0 && downloads[0].Ended {
+			if data, err := page.Monitor.Collect(downloads[0]); string(data) != report {
+				t.Errorf("got %d of %d bytes, and %v", len(data), len(report), err)
+			}
+			return
+		}
+	}
+	t.Errorf("nothing was downloaded: %+v", page.Monitor.Since(0, nil))
 }
