@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"rote/internal/engine/observed"
 	"rote/internal/engine/traffic"
@@ -16,6 +17,9 @@ import (
 
 // maxReadLoads bounds the requests that a read step learns to wait for.
 const maxReadLoads = 10
+
+// messageTime is the least time that words in place of rows must stand, since they may only say that the rows are on their way.
+const messageTime = 2 * time.Second
 
 // ShapeOf returns the kind of value that a reading is.
 func ShapeOf(reading observed.Reading) skill.Shape {
@@ -111,7 +115,7 @@ func (j Judge) emptinessStands(seen *Observation, messages []string) bool {
 	case slices.ContainsFunc(messages, j.countsZero):
 		return seen.Elapsed >= 2*wait.Idle
 	}
-	return strings.Join(messages, "") != "" && seen.Elapsed >= j.StepTimeout/2
+	return strings.Join(messages, "") != "" && seen.Elapsed >= max(j.StepTimeout/2, messageTime)
 }
 
 // CheckBlank refuses a zero or an empty list on a page that could not fetch its data, since that is what such a page starts with.

@@ -26,6 +26,8 @@ type turn struct {
 	reading *observed.Reading
 	// ended is set if the page has shown that there are none.
 	ended bool
+	// atWork is set if the page still seemed about to draw some when the step's time was over.
+	atWork bool
 }
 
 // readAll follows a list to its end. No write leaves meanwhile.
@@ -105,10 +107,10 @@ func (s *readStep) press(ctx context.Context, view observed.Reading, sequel *obs
 		return turn{}, s.stuck()
 	case sequel.Sure:
 		// Many a pager stays enabled on its last page. One that has never turned a page may also be broken.
-		return turn{ended: next.ended || known != ""}, err
+		return turn{ended: next.ended || known != "" && !next.atWork}, err
 	}
 	s.options.Pager = known
-	if held != nil || s.failedLoad(c) != nil {
+	if held != nil || next.atWork || s.failedLoad(c) != nil {
 		return turn{}, nil
 	}
 	s.seen.NoPager = checksum(sequel.Label)
@@ -175,7 +177,10 @@ func (s *readStep) awaitRows(ctx context.Context, view observed.Reading, c cause
 			idle.reset()
 		}
 		if shown.Compare(list) == listing.Same {
-			return s.awaitChange(c, last, due || idle.lasted() < 2*wait.Idle)
+			// A page that asks its site for nothing may only switch its control off while it works.
+			switchedOff := view.Sequel != nil && reading.Sequel == nil && len(s.requestsAfter(c)) == 0
+			next.atWork = reading.AwaitsMore || switchedOff
+			return s.awaitChange(c, last, due || next.atWork || idle.lasted() < 2*wait.Idle)
 		}
 		// A pager may be drawn after its rows, so a page that seems to be the last gets a moment more.
 		if !last && (!steady || !reading.GoesOnSurely() && idle.lasted() < wait.Idle) {

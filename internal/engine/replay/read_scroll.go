@@ -33,7 +33,7 @@ func (s *readStep) goesOn(ctx context.Context, reading observed.Reading) (bool, 
 	if next.reading == nil {
 		_ = s.a.el.ScrollList(ctx, s.options, extent.Scrolled) // the next step scrolls to its own target anyway
 	}
-	return err != nil || next.reading != nil, nil
+	return err != nil || next.reading != nil || next.atWork, nil
 }
 
 // scrollToEnd brings a list's end into view, and waits for the rows that this loads.
@@ -57,7 +57,7 @@ func (s *readStep) scrollToEnd(ctx context.Context, view observed.Reading) (turn
 	case s.seen.Scrolling == "" && err == nil && extent.Bottom > extent.View:
 		s.seen.Scrolling = skill.ScrollingEnds
 	}
-	next.ended = next.reading == nil && s.pageGuard.heldWrite() == nil
+	next.ended = next.reading == nil && !next.atWork && s.pageGuard.heldWrite() == nil
 	return next, err
 }
 
