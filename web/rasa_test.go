@@ -157,3 +157,13 @@ func TestRasaActionIsNamedOnItsPage(t *testing.T) {
 		{"PUT", page, `{}`, 200, `"name":"action_rote_` + id},
 	})
 }
+
+func TestTheAPIAndRasaNameAPartialOutput(t *testing.T) {
+	s := newSite(t)
+	chat := s.rasaChat("action_rote_"+s.refundThatReads(), `{"order": 1042.0}`, 1)
+	id := chat.unheard().is(200, slotEvent("rote_partial", "[]")).rasaRun()
+	s.api("GET", "/runs/"+id, "").is(200, `"partial":[]`)
+	s.endRunWith(id, run.Succeeded, run.Result{Outputs: map[string]run.Output{"total": {Items: []string{"9.50"}}}, Partial: []string{"total"}})
+	s.api("GET", "/runs/"+id, "").is(200, `"partial":["total"]`)
+	chat.ask().is(200, slotEvent("rote_partial", `["total"]`), "The list goes on")
+}

@@ -76,6 +76,8 @@ func TestListsWithPages(t *testing.T) {
 	endless := "<style>td{height:500px}</style>" + vans("AB") + js(draw+`var left = ['CD', 'E'], busy;
 		onscroll = () => { if (busy || !left.length || scrollY + innerHeight < document.body.scrollHeight - 50) return;
 			busy = setTimeout(() => { rows.innerHTML += draw(left.shift()); busy = 0 }, 600) }`)
+	numbered := vans("AB") + "<p id=bar></p>" + js(draw+`var show = at => { rows.innerHTML = draw(['AB', 'CD', 'E'][at - 1]);
+		bar.innerHTML = [1, 2, 3].map(n => '<button aria-label="Sivu ' + n + '" aria-current=' + (n == at) + ' onclick=show(' + n + ')>' + n + '</button>').join('') }; show(1)`)
 	withLinks := Read("#it", "it")
 	withLinks.Links = true
 
@@ -89,6 +91,8 @@ func TestListsWithPages(t *testing.T) {
 		lesson("more to load than taught", "List the vans", strings.Replace(loadMore, ", 'E'", "", 1), Click("#on"), Read("#it", "it")).becomes(loadMore).stopsAs(run.EffectMissing),
 		all("a lone button writes", vans("AB")+"<button onclick=\"post('/purge', {})\">Poista</button>"+js("")).reads(vansRead("AB")).inPart("it"),
 		all("a lone button does something else", vans("AB")+"<button onclick=\"say('ok')\">Kopioi</button>"+js("")).reads(vansRead("AB")),
+		all("numbers with names", numbered).reads(vansRead("ABCDE")),
+		all("a pager that starts over", vans("AB")+"<button id=on>›</button>"+js(draw+`var at = 0; on.onclick = () => rows.innerHTML = draw(++at % 2 ? 'C' : 'AB')`)).reads(vansRead("ABC")).inPart("it"),
 		all("a slow page", arrows).serving("/page", answerJSON(`"C"`)).changing("/page", Slow(time.Second, answerJSON(`"CD"`))).reads(vansRead("ABCD")),
 		all("a page that fails", arrows).serving("/page", answerJSON(`"C"`)).changing("/page", Status(500, "")).stopsAs(run.SiteUnreachable),
 		all("an arrow that writes", vans("AB")).becomes(vans("AB") + "<button onclick=\"post('/promote', {})\">›</button>" + js("")).stopsAs(run.WriteHeld),

@@ -59,3 +59,11 @@ func TestWhichTypedTextsAreSensitive(t *testing.T) {
 		}
 	}
 }
+
+func TestAReadEntryTakesAllPagesAndLinks(t *testing.T) {
+	read := entry{Entry: run.Entry{Kind: run.EnterRead}}
+	want := skill.Step{Action: skill.Read, As: "vans", All: true, Links: true}
+	if diff := cmp.Diff(want, read.stepFor(run.Move{Value: "vans", All: true, Links: true})); diff != "" {
+		t.Error(diff)
+	}
+}

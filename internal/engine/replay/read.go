@@ -206,7 +206,7 @@ func (s *readStep) learn(ctx context.Context, reading observed.Reading) error {
 	if !reading.HasRows() && !reading.Repeats {
 		return nil
 	}
-	s.options.Shape, s.options.Item, s.seen.Item, s.seen.GoesOn = e.Reads, reading.Item, reading.Item, reading.GoesOnSurely()
+	s.options.Shape, s.options.Item, s.seen.Item, s.seen.GoesOn = e.Reads, reading.Item, reading.Item, reading.Sequel != nil
 	s.seen.Beside = s.judge.CountBeside(search, reading)
 	if s.a.Template.All || !s.paging.paged(s.a.Template, listing.Of(reading, false), search.Before) {
 		return nil

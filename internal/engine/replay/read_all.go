@@ -49,7 +49,7 @@ func (s *readStep) readAll(ctx context.Context, reading observed.Reading) (readP
 			}
 		}
 		if pages.Add(listing.Of(reading, s.a.Template.Links)) == listing.Repeated {
-			return readPart{list: pages.Whole()}, nil
+			return readPart{list: pages.Whole(), goesOn: true}, nil // the control may have led back before the end
 		}
 		if pages.Whole().TooLarge() {
 			break

@@ -6,7 +6,7 @@ import "rote/internal/model/say"
 type Listing struct {
 	// Item is the kind of element that each card was, such as div.result, if no markup made them a list.
 	Item string `json:"item,omitempty"`
-	// GoesOn is set if the list certainly had more rows than the step read.
+	// GoesOn is set if the list seemed to have more rows than the step read.
 	GoesOn bool `json:"goes_on,omitempty"`
 	// Exhausted is set if the steps before it had paged through the list, and the step read its end.
 	Exhausted bool `json:"exhausted,omitempty"`

@@ -11,15 +11,15 @@
 /** @type {Direction} */
 const ONWARD = {
   step: 1, rel: '[rel~=next i]', arrow: /[›>＞→⟶▶▸►❯⟩〉]/u, double: /[»≫⏩]|>>|››/u, icon: /(?<!double[-_])(?:right|next|forward)(?![-_]double)/i,
-  words: /^(?:(?:go to )?next(?: page| \d+)?|older(?: \p{L}+)?|(?:(?:load|show|view|see) )?(?:\d+ )?more(?: results| rows| items)?|(?:load|show) more .*|nächste(?: seite)?|mehr (?:laden|anzeigen)|(?:page )?suivante?|siguiente|次へ|次のページ|もっと見る|下一页)$/iu,
+  words: /^(?:(?:go to )?next(?: page| \d+)?|older(?: \p{L}+)?|(?:(?:load|show|view|see) )?(?:\d+ )?more(?: results| rows| items)?|(?:load|show) more .*|weiter|nächste(?: seite)?|ältere(?: \p{L}+)?|mehr|(?:mehr|weitere)(?: \p{L}+)? (?:laden|anzeigen)|(?:page )?suivante?|siguiente|次へ?|次の(?:ページ|\d+件)|もっと見る|さらに(?:表示|読み込む)|下一页)$/iu,
 };
 /** @type {Direction} */
 const BACKWARD = {
   step: -1, rel: '[rel~=prev i], [rel~=previous i]', arrow: /[‹<＜←⟵◀◂◄❮⟨〈]/u, double: /[«≪⏪]|<<|‹‹/u, icon: /(?<!double[-_])(?:left|prev|before)(?![-_]double)/i,
-  words: /^(?:(?:go to )?prev(?:ious)?(?: page| \d+)?|newer(?: \p{L}+)?|vorherige(?: seite)?|(?:page )?précédente?|anterior|前へ|前のページ|上一页)$/iu,
+  words: /^(?:(?:go to )?prev(?:ious)?(?: page| \d+)?|newer(?: \p{L}+)?|zurück|vorherige(?: seite)?|(?:page )?précédente?|anterior|前へ|前のページ|上一页)$/iu,
 };
 
-const SIDE_PARTS = `aside, [role=complementary], [role=tablist], [role=menu], body > header, [role=banner], ${DIALOGS}`;
+const SIDE_PARTS = `aside, [role=complementary], [role=tablist], [role=menu], body > header, [role=banner], [role=contentinfo], ${DIALOGS}`;
 const MAX_NEARBY = 150;
 
 /** @param {Element} el */
@@ -203,11 +203,12 @@ function controlUnder(list, counted) {
   const { after, controls } = nearbyOf(list), bottom = rectOf(list.rows.at(-1) ?? list.root).bottom;
   const field = after.findIndex(el => el.matches(TYPED_FIELDS));
   const reachable = counted || field < 0 ? after : after.slice(0, field);
-  const under = controls.filter(el => reachable.includes(el) && rectOf(el).top >= bottom - 2 && rectOf(el).top < bottom + 120);
+  const near = controls.filter(el => reachable.includes(el) && staysOnPage(el) && rectOf(el).top >= bottom - 2 && rectOf(el).top < bottom + 120);
+  const under = near.filter(el => rectOf(el).top < rectOf(near[0]).bottom);
   const pair = under.length === 2 && (counted || !isUsable(under[0]));
   // Of "first, back, on, last", the third turns one page.
   const control = under.length === 1 ? under[0] : pair ? under[1] : counted && under.length === 4 ? under[2] : null;
-  if (!control || !isUsable(control) || postsForm(control) && !counted || !staysOnPage(control)) return null;
+  if (!control || !isUsable(control) || postsForm(control) && !counted) return null;
   const change = numberChangedBy(control), address = addressOf(control);
   const leadsBack = address !== null && (change ? change.to < (change.from ?? 0) : address.search === '') || control === controlByLooks([control], BACKWARD);
   return leadsBack ? null : control;
@@ -217,8 +218,9 @@ function controlUnder(list, counted) {
 function sequelOf(list, known) {
   if (!list.rows.length) return null;
   const tallies = [declaredTally(list), tallyBeside(list)], counted = tallies.includes('more');
-  const same = known ? nearbyOf(list).controls.find(el => pagerLabel(el) === known && known !== '0') : undefined;
-  const turner = same && isUsable(same) ? same : pageTurner(list, ONWARD);
+  // A page's number is no label to go by, since the same control leads back from the page after.
+  const same = known ? nearbyOf(list).controls.find(el => pagerLabel(el) === known && !/^\W*\d+\W*$/.test(textOf(el)) && isUsable(el)) : undefined;
+  const byItsSigns = pageTurner(list, ONWARD), turner = byItsSigns ?? same ?? byItsSigns;
   if (turner && (tallies[1] !== 'end' || counted || addressOf(turner))) return { sure: true, counted, control: turner };
   if (counted) return { sure: true, counted, control: controlUnder(list, true) };
   if (undrawnRows(list) > 3) return { sure: true, counted, control: null };
