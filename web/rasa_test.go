@@ -140,7 +140,7 @@ func TestRasaActionIsNamedOnItsPage(t *testing.T) {
 		Slots, Responses map[string]any
 	}
 	check(yaml.Unmarshal([]byte(html.UnescapeString(ada.get(page).find(`<code>(actions:[^<]+)`))), &domain))
-	if domain.Actions[0] != "action_refund" || len(domain.Slots) != 4 || domain.Slots["no"] == nil || domain.Responses["utter_refund_unsure"] == nil {
+	if domain.Actions[0] != "action_refund" || len(domain.Slots) != 5 || domain.Slots["rote_partial"] == nil || domain.Slots["no"] == nil || domain.Responses["utter_refund_unsure"] == nil {
 		t.Errorf("the domain to paste is %+v", domain)
 	}
 	chat := s.rasaChat("action_refund", `{"order": "1", "order_id": "2"}`, 1)

@@ -60,7 +60,7 @@ func Of(reading observed.Reading, links bool) List {
 	case reading.Repeats:
 		return List{kind: cardsText, text: reading.Text}
 	default:
-		return List{text: reading.Text}
+		return List{kind: plainText, text: reading.Text}
 	}
 	for i, line := range reading.Lines {
 		list.rows[i].identity, list.rows[i].foot = line.Identity, line.Foot

@@ -47,9 +47,11 @@ func (s *readStep) readAll(ctx context.Context, reading observed.Reading) (readP
 			if view, err = s.readElement(ctx); err != nil {
 				return readPart{}, s.unsteady(err)
 			}
+			view.Sequel = reading.Sequel // the room that stands for the rows above is no sign of more
 		}
-		if pages.Add(listing.Of(reading, s.a.Template.Links)) == listing.Repeated {
-			return readPart{list: pages.Whole(), goesOn: true}, nil // the control may have led back before the end
+		// A control that leads to a page that has been read may have led back before the end.
+		if change := pages.Add(listing.Of(reading, s.a.Template.Links)); change == listing.Repeated || change == listing.Same {
+			return readPart{list: pages.Whole(), goesOn: change == listing.Repeated || reading.Sequel != nil}, nil
 		}
 		if pages.Whole().TooLarge() {
 			break
@@ -110,8 +112,9 @@ func (s *readStep) press(ctx context.Context, view observed.Reading, sequel *obs
 		return turn{ended: next.ended || known != "" && !next.atWork}, err
 	}
 	s.options.Pager = known
-	if held != nil || next.atWork || s.failedLoad(c) != nil {
-		return turn{}, nil
+	unanswered := run.AsFailure(err) != nil && run.AsFailure(err).Reason == run.SiteUnreachable
+	if held != nil || next.atWork || unanswered { // it may have been a pager all the same
+		return turn{}, ctx.Err()
 	}
 	s.seen.NoPager = checksum(sequel.Label)
 	if !skill.SamePlace(from, s.page.URL()) {
@@ -150,49 +153,76 @@ func (s *readStep) lookAgain(ctx context.Context) (observed.Reading, error) {
 	return s.readElement(ctx)
 }
 
+// rowsWait is one wait for a list to differ from a view of it.
+type rowsWait struct {
+	*readStep
+	cause cause
+	view  observed.Reading
+	// due is set if the page has said that there are more rows.
+	due bool
+	// shown has the view, and latest the reading before this one.
+	shown, latest listing.Pages
+	idle          idleClock
+	next          turn
+}
+
 // awaitRows waits until a list differs from a view of it and stands still. Where rows are due, it waits for a step's whole time,
 // and otherwise until the page has been idle for a moment.
-func (s *readStep) awaitRows(ctx context.Context, view observed.Reading, c cause, due bool) (next turn, err error) {
-	var shown, latest listing.Pages
-	shown.Add(listing.Of(view, false))
-	began, idle := time.Now(), idleClock{since: time.Now()}
-	err = s.waiter.until(ctx, s.a, func(ctx context.Context, last bool) error {
-		if err := s.awaitAnswers(c, last); err != nil {
-			idle.reset()
-			return err
-		}
-		reading, err := s.lookAgain(ctx)
-		if ignoreMiss(err) != nil {
-			return err
-		}
-		seen := s.observe(began, last)
-		if err != nil || !reading.HasRows() || reading.IsEmptyList() {
-			next.ended, err = s.awaitNoRows(ctx, reading, c, seen, due)
-			return err
-		}
-		list := listing.Of(reading, false)
-		steady := latest.Add(list) == listing.Same
-		timers := s.page.Tabs.PendingTimers(ctx, c.at) > 0
-		if !steady || reading.AwaitsMore && shown.Compare(list) == listing.Same || timers {
-			idle.reset()
-		}
-		if shown.Compare(list) == listing.Same {
-			// A page that asks its site for nothing may only switch its control off while it works.
-			switchedOff := view.Sequel != nil && reading.Sequel == nil && len(s.requestsAfter(c)) == 0
-			next.atWork = reading.AwaitsMore || switchedOff
-			return s.awaitChange(c, last, due || next.atWork || idle.lasted() < 2*wait.Idle)
-		}
-		// A pager may be drawn after its rows, so a page that seems to be the last gets a moment more.
-		if !last && (!steady || !reading.GoesOnSurely() && idle.lasted() < wait.Idle) {
-			return cmp.Or(s.page.Screen.NextFrame(ctx), error(wait.Briefly("the rows to stand still")))
-		}
-		if err := s.checkNextPage(seen, reading); err != nil {
-			return err
-		}
-		next.reading = &reading
-		return nil
-	})
-	return next, err
+func (s *readStep) awaitRows(ctx context.Context, view observed.Reading, c cause, due bool) (turn, error) {
+	w := &rowsWait{readStep: s, cause: c, view: view, due: due, idle: idleClock{since: time.Now()}}
+	w.shown.Add(listing.Of(view, false))
+	err := s.waiter.until(ctx, s.a, w.look)
+	return w.next, err
+}
+
+func (w *rowsWait) look(ctx context.Context, last bool) error {
+	if err := w.awaitAnswers(w.cause, last); err != nil {
+		w.idle.reset()
+		return err
+	}
+	reading, err := w.lookAgain(ctx)
+	if ignoreMiss(err) != nil {
+		return err
+	}
+	seen := w.observe(w.cause.at, last)
+	if !reading.HasRows() || reading.IsEmptyList() {
+		w.next.ended, err = w.awaitNoRows(ctx, reading, w.cause, seen, w.due)
+		return err
+	}
+	list := listing.Of(reading, false)
+	steady := w.latest.Add(list) == listing.Same
+	if !steady || w.page.Tabs.PendingTimers(ctx, w.cause.at) > 0 {
+		w.idle.reset()
+	}
+	if w.shown.Compare(list) == listing.Same {
+		return w.awaitChange(reading, last)
+	}
+	// A pager may be drawn after its rows, so a page that seems to be the last gets a moment more.
+	if !last && (!steady || !reading.GoesOnSurely() && w.idle.lasted() < wait.Idle) {
+		return cmp.Or(w.page.Screen.NextFrame(ctx), error(wait.Briefly("the rows to stand still")))
+	}
+	if err := w.checkNextPage(seen, reading); err != nil {
+		return err
+	}
+	w.next = turn{reading: &reading}
+	return nil
+}
+
+// awaitChange is for a list that is as it was. It returns nil once no rows will come.
+func (w *rowsWait) awaitChange(reading observed.Reading, last bool) error {
+	// A page that asks its site for nothing may only switch its control off while it works.
+	switchedOff := w.view.Sequel != nil && reading.Sequel == nil && len(w.requestsAfter(w.cause)) == 0
+	w.next.atWork = reading.AwaitsMore || switchedOff
+	mayCome := w.due || w.next.atWork || w.idle.lasted() < 2*wait.Idle
+	// A page may report the press by a request that is held, and still bring its rows.
+	blocked := w.pageGuard.heldWrite() != nil && w.idle.lasted() >= 2*wait.Idle
+	if mayCome && !blocked && !last {
+		return wait.Briefly("more rows of %s", w.a.Target())
+	}
+	if failure := w.failedLoad(w.cause); failure != nil {
+		return failure
+	}
+	return nil
 }
 
 // idleClock measures how long a page has done nothing.
@@ -200,17 +230,6 @@ type idleClock struct{ since time.Time }
 
 func (c *idleClock) reset()                { c.since = time.Now() }
 func (c *idleClock) lasted() time.Duration { return time.Since(c.since) }
-
-// awaitChange is for a list that is as it was. It returns nil once no rows will come.
-func (s *readStep) awaitChange(c cause, last, mayCome bool) error {
-	if mayCome && !last && s.pageGuard.heldWrite() == nil {
-		return wait.Briefly("more rows of %s", s.a.Target())
-	}
-	if failure := s.failedLoad(c); failure != nil {
-		return failure
-	}
-	return nil
-}
 
 // awaitNoRows is for a list that is gone or empty. That is its end only if the page is otherwise as it should be.
 func (s *readStep) awaitNoRows(ctx context.Context, reading observed.Reading, c cause, seen *evidence.Observation, due bool) (ended bool, err error) {

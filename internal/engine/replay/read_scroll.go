@@ -33,7 +33,8 @@ func (s *readStep) goesOn(ctx context.Context, reading observed.Reading) (bool, 
 	if next.reading == nil {
 		_ = s.a.el.ScrollList(ctx, s.options, extent.Scrolled) // the next step scrolls to its own target anyway
 	}
-	return err != nil || next.reading != nil || next.atWork, nil
+	// A page that failed to load more has still tried to.
+	return err != nil || next.reading != nil || next.atWork, ctx.Err()
 }
 
 // scrollToEnd brings a list's end into view, and waits for the rows that this loads.

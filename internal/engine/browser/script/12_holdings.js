@@ -71,7 +71,7 @@ function holdings(withValues) {
 function recordAround(el, texts) {
   const line = [el, ...ancestorsOf(el)];
   const end = line.findIndex(node => node.matches(BEYOND_ROWS));
-  const says = (/** @type {Element} */ node) => texts.every(text => squeeze(node.textContent).includes(squeeze(text)));
+  const says = (/** @type {Element} */ node) => texts.every(text => [node, ...cellsFromAbove(node)].some(part => squeeze(part.textContent).includes(squeeze(text))));
   const around = line.slice(0, Math.max(end, 1)).filter(node => node.textContent.length < MAX_ROW_VALUES / 8 && says(node));
   const rows = around.filter(node => node.matches(`${ROWS}, [role=option], label`));
   const isOneOfSeveral = (/** @type {Element} */ node) => [node.previousElementSibling, node.nextElementSibling].some(other => other?.localName === node.localName);
