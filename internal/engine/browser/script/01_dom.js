@@ -62,6 +62,9 @@ function childrenOf(el) {
   return assigned.length ? assigned : el.childNodes;
 }
 
+/** A node's own child elements. On a form, `children` is the field of that name if it has one. @param {ParentNode | null} node @returns {Element[]} */
+const childElementsOf = node => [...(node instanceof HTMLFormElement ? Reflect.get(Element.prototype, 'children', node) : node?.children ?? [])];
+
 /** An element's ancestors, nearest first. @param {Node} node */
 function ancestorsOf(node) {
   const found = [];
@@ -109,7 +112,7 @@ const surfaceOf = remembered(el => {
   }
   if (hasBox(el)) return el;
   // A link around a floated image has no box of its own.
-  return rendered(el) && styleOf(el).overflow === 'visible' ? [...el.children].find(hasBox) ?? null : null;
+  return rendered(el) && styleOf(el).overflow === 'visible' ? childElementsOf(el).find(hasBox) ?? null : null;
 });
 
 /** @param {Element} el */

@@ -80,7 +80,7 @@ function wordsAfterTick(el) {
   // Words that go on in another element are only part of the name: "Bob <b>Junior</b>".
   const next = el.nextSibling.nextSibling;
   if (next && !(next.nodeType === Node.ELEMENT_NODE && (isControl(next) && roleOf(next) !== 'link' || !isInline(next)))) return '';
-  return [...el.parentNode.children].every(box => !box.matches(TICKS) || after(box)) ? after(el) : '';
+  return childElementsOf(el.parentNode).every(box => !box.matches(TICKS) || after(box)) ? after(el) : '';
 }
 
 /** The text that names an element, without the control that is being named. @param {Element} el @param {Element | null} control */

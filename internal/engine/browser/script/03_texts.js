@@ -60,7 +60,7 @@ const mentions = (text, value) => text.includes(value) && wholeValue(value).test
 
 /** Whether an element is one of several that are built alike, such as tiles. Its neighbours' words are then their own. @type {(el: Element) => boolean} */
 const isTile = remembered(el => el.childElementCount > 1 && !el.matches(CELLS) && [el.previousElementSibling, el.nextElementSibling].some(other => other
-  && kindOf(other) === kindOf(el) && other.childElementCount === el.childElementCount && [...el.children].every((child, i) => kindOf(child) === kindOf(other.children[i]))));
+  && kindOf(other) === kindOf(el) && other.childElementCount === el.childElementCount && childElementsOf(el).every((child, i) => kindOf(child) === kindOf(childElementsOf(other)[i]))));
 
 /** The label under a tile's leading value. @param {Element} tile @param {Element} el */
 function captionIn(tile, el) {

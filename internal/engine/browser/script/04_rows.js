@@ -184,7 +184,7 @@ function actsOnRow(el, row) {
 function literalKeys(chunks, row, wording) {
   const inTask = chunks.filter(chunk => chunk.text.length > 1 && mentions(wording.toLowerCase(), chunk.text.toLowerCase()));
   if (inTask.length) return inTask.slice(0, 2);
-  const position = [...row.parentNode.children].indexOf(row);
+  const position = childElementsOf(row.parentNode).indexOf(row);
   const lasting = chunks.filter(chunk => !VOLATILE.test(chunk.text) && !(/^\d+\.?$/.test(chunk.text) && Math.abs(parseInt(chunk.text) - position) <= 1));
   return lasting.slice(0, 1);
 }

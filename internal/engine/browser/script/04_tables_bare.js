@@ -6,7 +6,7 @@
 const rectOf = remembered(el => el.getBoundingClientRect());
 
 /** The children that take up room, through any wrapper that has no box of its own. @param {Element} el @returns {Element[]} */
-const boxedChildren = el => [...el.children].flatMap(child => (styleOf(child).display === 'contents' ? boxedChildren(child) : rectOf(child).width > 1 ? [child] : []));
+const boxedChildren = el => childElementsOf(el).flatMap(child => (styleOf(child).display === 'contents' ? boxedChildren(child) : rectOf(child).width > 1 ? [child] : []));
 
 /** How many pixels two elements share from left to right. @param {Element} a @param {Element} b */
 const sharedWidth = (a, b) => Math.min(rectOf(a).right, rectOf(b).right) - Math.max(rectOf(a).left, rectOf(b).left);
@@ -44,12 +44,12 @@ function linesOfFlatGrid(grid) {
 
 /** @param {Element} el */
 function isFlatGrid(el) {
-  const [first, second] = styleOf(el).display.endsWith('grid') && [...el.children].every(child => styleOf(child).display !== 'contents') ? boxedChildren(el) : [];
+  const [first, second] = styleOf(el).display.endsWith('grid') && childElementsOf(el).every(child => styleOf(child).display !== 'contents') ? boxedChildren(el) : [];
   return second !== undefined && sideBySide(first, second);
 }
 
 /** The lines among an element's first children. @param {Element} el @param {number} count @returns {CellLine[]} */
-const linesIn = (el, count) => (isFlatGrid(el) ? linesOfFlatGrid(el) : [...el.children].slice(0, count).flatMap(child => cellLineOf(child) ?? []));
+const linesIn = (el, count) => (isFlatGrid(el) ? linesOfFlatGrid(el) : childElementsOf(el).slice(0, count).flatMap(child => cellLineOf(child) ?? []));
 
 /** The last lines in an element, which may head the rows after it. @param {Element} el @returns {CellLine[]} */
 function linesAtEndOf(el) {

@@ -4,7 +4,7 @@
 let beforeTyping = null;
 
 /** @param {Element} el */
-const listLength = el => [...(closest(el, ROWS) ?? el).parentNode.children].filter(visible).length;
+const listLength = el => childElementsOf((closest(el, ROWS) ?? el).parentNode).filter(visible).length;
 
 /** Notes what already shows the values that are about to be typed. @param {string[]} values */
 function noteBeforeTyping(values) {

@@ -27,7 +27,7 @@ const listOfTable = remembered(table => {
 function bareTablesIn(el, depth) {
   const own = bareTable(el);
   if (own || depth === 0 || el.childElementCount > 8) return own ? [own] : [];
-  return [...el.children].flatMap(child => bareTablesIn(child, depth - 1));
+  return childElementsOf(el).flatMap(child => bareTablesIn(child, depth - 1));
 }
 
 /** The table that holds the rows of one that has only headers, or else the table itself. @param {Element} root */
@@ -60,7 +60,7 @@ function tableIn(el, amongWords) {
 function listOfChildren(root) {
   const children = [...childrenOf(root)].flatMap(node => (node instanceof HTMLSlotElement ? [...childrenOf(node)] : [node]));
   const rows = children.filter(node => node instanceof Element).filter(child => visible(child) && meaningOf(child, true) !== '');
-  const build = (/** @type {Element} */ el) => [el, ...el.children].map(part => part.localName).join();
+  const build = (/** @type {Element} */ el) => [el, ...childElementsOf(el)].map(part => part.localName).join();
   const standsOut = (/** @type {Element} */ el) => rows.length > 1 && rows.every(other => other === el || build(other) !== build(el) || kindOf(other) !== kindOf(el));
   const pagesOn = (/** @type {Element} */ el) => isPagerPart(el) && !rows.every(isPagerPart) && chunksOf(el).every(chunk => !chunk.control || staysOnPage(chunk.control));
   const messages = [...rows.slice(0, 1).filter(el => el.matches(HEADINGS)), ...rows.slice(-1).filter(pagesOn)].filter(standsOut);

@@ -28,7 +28,7 @@ const hasSetHeight = el => ['height', 'min-height'].some(name => /^[1-9][\d.e+]*
 const isBlank = el => !/\S/.test(el.textContent ?? '') && !el.matches(DRAWN) && !el.querySelector(DRAWN) && !el.shadowRoot;
 
 /** @param {Element} el */
-const isSpacer = el => isBlank(el) && [el, ...el.children].some(hasSetHeight) && styleOf(el).backgroundImage === 'none';
+const isSpacer = el => isBlank(el) && [el, ...childElementsOf(el)].some(hasSetHeight) && styleOf(el).backgroundImage === 'none';
 
 /** @param {List} list */
 const paneOfList = list => paneOf((list.rows[0] && parentOf(list.rows[0])) ?? list.root);
@@ -51,7 +51,7 @@ const extentOf = remembered(list => {
   const first = Math.min(...spans.map(span => span.top)), last = Math.max(...spans.map(span => span.bottom));
   const wrappers = pane.scrollHeight > view + 4 ? wrappersOf(list, pane) : [];
   const tall = wrappers.filter(up => up !== pane && rectOf(up).height > view && (setPadding(up) !== null || hasSetHeight(up)));
-  const spacers = wrappers.flatMap(up => [...up.children].filter(isSpacer)).map(spacer => spanIn(spacer, pane));
+  const spacers = wrappers.flatMap(up => childElementsOf(up).filter(isSpacer)).map(spacer => spanIn(spacer, pane));
   const rooms = [...spacers, ...tall.map(up => spanIn(up, pane))];
   const between = spacers.filter(room => room.top >= first && room.bottom <= last && room.bottom - room.top > 1.5 * line);
   const heads = list.table?.heads.flat().filter(cell => tall.some(up => holds(up, cell))).map(cell => rectOf(cell).height) ?? [];
@@ -71,7 +71,7 @@ const undrawnRows = list => (extentOf(list).empty - extentOf(list).slack) / exte
 
 /** A text as a list of its lines, or null if it is not made of blocks. @param {Element} el @returns {List | null} */
 function linesOfText(el) {
-  const children = [...el.children].filter(rendered), worded = children.filter(child => !isBlank(child));
+  const children = childElementsOf(el).filter(rendered), worded = children.filter(child => !isBlank(child));
   if (hasOwnWords(el) || !worded.length || worded.some(isInline)) return null;
   const inner = worded.length === 1 ? linesOfText(worded[0]) : null;
   if (inner) return inner;

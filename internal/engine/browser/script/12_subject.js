@@ -91,7 +91,7 @@ function selectionMarks(item, owner, classCounts) {
 }
 
 /** @type {(item: Element) => Set<string>} */
-const classesIn = remembered(item => new Set([item, ...item.children].flatMap(el => [...el.classList])));
+const classesIn = remembered(item => new Set([item, ...childElementsOf(item)].flatMap(el => [...el.classList])));
 
 /** Whether a text is a heading, or is drawn as large as one. @param {Element} el */
 const looksLikeTitle = el => closest(el, `${HEADINGS}, legend, caption`) !== null

@@ -52,11 +52,11 @@ function tabsBeside(el) {
 }
 
 /** @param {Element} tab */
-const isSelectedTab = tab => [tab, ...tab.children].some(el => ['aria-selected', 'aria-current', 'aria-pressed'].some(state => hasState(el, state)) && el.ariaCurrent !== 'step');
+const isSelectedTab = tab => [tab, ...childElementsOf(tab)].some(el => ['aria-selected', 'aria-current', 'aria-pressed'].some(state => hasState(el, state)) && el.ariaCurrent !== 'step');
 
 /** The one tab that is built or styled otherwise than all the rest, which is how a page without ARIA shows the selected one. @param {Element[]} tabs */
 function oddTabOut(tabs) {
-  const style = (/** @type {Element} */ tab) => [tab, ...[...tab.children].slice(0, 1).filter(el => el.matches(TAB_LIKE))]
+  const style = (/** @type {Element} */ tab) => [tab, ...childElementsOf(tab).slice(0, 1).filter(el => el.matches(TAB_LIKE))]
     .map(el => `${el.matches(TAB_LIKE) ? '' : 'no control, only text'} ${el.getAttribute('class') ?? ''}`).join(' ');
   // Classes that name each tab make all of them differ, so only the number of classes is compared then.
   for (const measure of [style, (/** @type {Element} */ tab) => String(style(tab).match(/\S+/g)?.length)]) {
@@ -70,8 +70,8 @@ function oddTabOut(tabs) {
 function tabRows() {
   const bars = new Set(queryAll(`${TAB_LIKE}, [aria-current]`).filter(el => !closest(el, CELLS)).slice(0, 400).map(tabsBeside));
   return [...bars].flatMap(bar => {
-    const tabs = [...bar?.children ?? []].filter(el => visible(el) && /[\p{L}\p{N}]/u.test(tabLabel(el)));
-    const toggles = tabs.filter(tab => [tab, ...tab.children].some(el => el.matches(`:is(${TAB_LIKE})[aria-pressed]`)));
+    const tabs = childElementsOf(bar).filter(el => visible(el) && /[\p{L}\p{N}]/u.test(tabLabel(el)));
+    const toggles = tabs.filter(tab => [tab, ...childElementsOf(tab)].some(el => el.matches(`:is(${TAB_LIKE})[aria-pressed]`)));
     if (toggles.length) return [optionGroup(toggles, toggles.filter(isSelectedTab), 'buttons', tabLabel)];
     if (tabs.length < 2) return [];
     const marked = tabs.filter(isSelectedTab);
