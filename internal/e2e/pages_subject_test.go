@@ -8,6 +8,7 @@ import (
 
 	. "rote/internal/e2e/rig"
 	"rote/internal/model/run"
+	"rote/internal/model/skill"
 )
 
 func TestPagesAboutARecord(t *testing.T) {
@@ -80,6 +81,29 @@ func TestPagesAboutARecord(t *testing.T) {
 		measure("the footer had the value by chance", "<main><h1>@</h1></main><footer><p><small id=by>Admin</small></p></footer><h3>@</h3>").reads(`{"length":"6"}`),
 		measure("the site opens another record", "<h1>Part @</h1>").changing("/part", record("<h1>Part @-XL</h1>")).stopsAs(run.ValueNotOnPage),
 	})
+}
+
+func TestASkillLearnsWhereItsSubjectHasMoved(t *testing.T) {
+	rote := Start(t)
+	part := func(layout string) http.HandlerFunc {
+		return Render(func(r *http.Request) string {
+			return repeated(layout, r.FormValue("q")) + "<dl><dt>Stock<dd id=stock>Plenty</dl>"
+		})
+	}
+	site := NewSite(t, Pages{"/": HTML("<form action=/part>" + field("Part", "q") + "</form>"), "/part": part("<h1>@</h1>")})
+	rote.Succeed(t, run.Request{Task: `Count "Bolt"`, URL: site.URL, Steps: Steps(Fill("#q", "Bolt"), Press("Enter"), Read("#stock", "stock"))})
+	placeAfter := func(task string) string {
+		got := rote.Succeed(t, run.Request{Task: task, URL: site.URL})
+		if got.Skill.Rev != 1 {
+			t.Errorf("the skill is at revision %d", got.Skill.Rev)
+		}
+		return Call[skill.Script](t, rote.Client, http.MethodGet, "/skills/"+got.Skill.ID, nil).Steps[2].Effect.Subject.Places[0].At
+	}
+	before := placeAfter(`Count "Nut"`)
+	site.Change(Pages{"/part": part("<header><h2>@</h2></header>")})
+	if after := placeAfter(`Count "Washer"`); after == before {
+		t.Errorf("the subject is still expected at %s", before)
+	}
 }
 
 func TestPagesWithSearchesAndFilters(t *testing.T) {

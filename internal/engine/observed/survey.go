@@ -50,6 +50,15 @@ const (
 	StyledControl ControlKind = "styled"
 )
 
+// FormKind is how a form is sent.
+type FormKind string
+
+// The kinds of form. A search landmark counts as one that is sent by GET.
+const (
+	GetForm  FormKind = "get"
+	PostForm FormKind = "post"
+)
+
 // Control is a field or a row of tabs, which may be a filter.
 type Control struct {
 	// At is the digest of what tells it from the others.
@@ -60,8 +69,8 @@ type Control struct {
 	// Chosen is what it holds, or the label of what is selected. Index is that option's position.
 	Chosen string
 	Index  int
-	// Method is get or post, if a form sends it.
-	Method string
+	// Form is how it is sent. It is empty if only a script knows.
+	Form FormKind
 	// Above is set if it comes before the step's target, and IsTarget if the step works on it.
 	Above, IsTarget bool
 }

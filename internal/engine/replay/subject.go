@@ -25,6 +25,8 @@ type subjects struct {
 	first, former []observed.Text
 	// unsurveyed is set once a step has gone by without a survey, so that the notes cannot tell what the steps brought up.
 	unsurveyed bool
+	// moved is set once the page has shown a step's subject in another way than was taught.
+	moved bool
 }
 
 // surveyed is what subjects knows of one step.
@@ -48,6 +50,9 @@ func (s *subjects) opened(address string) {
 	*s = *newSubjects(s.page, s.waiter, s.log)
 	s.notes.Opened(address)
 }
+
+// SubjectMoved reports whether Steps has a subject in a new place, which later runs need not wait to find.
+func (s *Session) SubjectMoved() bool { return s.subjects.moved }
 
 // await returns a *wait.Pending until the page is about what a learned step is meant for. For a new step, it notes what the page is about.
 func (s *subjects) await(ctx context.Context, a *attempt, last bool) error {
@@ -168,7 +173,7 @@ func (s *subjects) stepDone(a *attempt, step skill.Step) *skill.Effect {
 	case effect == a.Learned: // that one is the caller's
 		effect = new(*effect)
 	}
-	effect.Subject = about
+	effect.Subject, s.moved = about, s.moved || !a.learning()
 	return effect
 }
 

@@ -53,7 +53,8 @@ func (n *Notes) filters(lesson Lesson) []skill.Filter {
 		if dates := datesOf(control.Chosen); len(dates) > 0 {
 			filter.Date = slices.Min(dates)
 		}
-		if onRecordsPage := len(n.used) > 0; !(filter.Doubtful && onRecordsPage) && len(filters) < maxFilters {
+		isRecords := filter.Doubtful && len(n.used) > 0
+		if !isRecords && len(filters) < maxFilters {
 			filters = append(filters, filter)
 		}
 	}
@@ -64,7 +65,7 @@ func (n *Notes) filters(lesson Lesson) []skill.Filter {
 func isNoFilter(control observed.Control, lesson Lesson) bool {
 	const longID = 8
 	holdsID := slices.ContainsFunc(parse(control.Chosen).words, func(w word) bool { return len(w.text) >= longID && wordDigest(w) == "#" })
-	return secret.Detect(control.Chosen) != "" || len(control.Options) == 0 && holdsID || control.Method == "post" && !lesson.readsFigures()
+	return secret.Detect(control.Chosen) != "" || len(control.Options) == 0 && holdsID || control.Form == observed.PostForm && !lesson.readsFigures()
 }
 
 // mayBeRecords reports whether a control on a record's page may be one of the record's own fields.
@@ -72,9 +73,9 @@ func isNoFilter(control observed.Control, lesson Lesson) bool {
 // if the step reads a figure or rows, since those are what filters change.
 func mayBeRecords(control observed.Control, lesson Lesson) bool {
 	switch {
-	case control.Kind == observed.TabsControl, control.Method == "get":
+	case control.Kind == observed.TabsControl, control.Form == observed.GetForm:
 		return false
-	case control.Method == "post":
+	case control.Form == observed.PostForm:
 		return true
 	}
 	return len(control.Options) == 0 || !lesson.readsFigures()

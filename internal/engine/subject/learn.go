@@ -116,7 +116,7 @@ func (n *Notes) places(slot int, lesson Lesson) []skill.Place {
 			minor = append(minor, c.Place)
 		}
 	}
-	places := append(major, minor...)
+	places := slices.Concat(major, minor)
 	return places[:min(len(places), maxPlacesOfValue)]
 }
 
@@ -169,7 +169,8 @@ func onlyLists(s observed.Sighting, o origin, m mention, lesson Lesson) bool {
 	case narrowed && lesson.reads():
 		return !s.BesideTarget
 	}
-	return s.Rows > fewRows && !(lesson.reads() && s.AmongTarget && !s.Listed)
+	isLabelledValue := lesson.reads() && s.AmongTarget && !s.Listed
+	return s.Rows > fewRows && !isLabelledValue
 }
 
 // mayBeChance reports whether a value is so short that a page may have it as a count or a step's number, and no step or address vouches for it.

@@ -49,8 +49,10 @@ func (c check) place(place skill.Place) ([]skill.Place, error) {
 		return nil, c.notShown(place, now)
 	case now.text == "" && (place.Minor || c.foundNothing()):
 		return same, nil
-	case place.Minor && c.Last:
+	case place.Minor && (c.Last || c.Quiet && place.Mark == "" && c.Former != nil && !hasText(c.Former, now.text)):
 		return nil, nil // it held the value by chance
+	case place.Minor:
+		return nil, c.notShown(place, now)
 	}
 	return c.moved(place, now)
 }
@@ -97,7 +99,7 @@ func (c check) moved(place skill.Place, now standing) ([]skill.Place, error) {
 		return []skill.Place{moved}, c.renewed(place, standing{reworded, text})
 	}
 	if c.Last && now.text == "" && c.shownInAnotherPlace(place) && !c.Blind {
-		return nil, c.renewed(place, now)
+		return []skill.Place{place}, c.renewed(place, now) // another record may have the place again
 	}
 	return nil, c.notShown(place, now)
 }
@@ -124,10 +126,12 @@ func (c check) standIn(place skill.Place) (moved skill.Place, text string, found
 		}
 		m := mentionsOf(s.Text, value)[0]
 		moved = skill.Place{Value: place.Value, At: s.At, Before: m.before.stored(), After: m.after.stored(), Picked: place.Picked}
-		switch marks := marksOf(s); {
-		case place.Mark != "" && len(marks) > 0 && s.At != place.At, place.Mark != "" && len(s.States) > 0:
-			moved.Mark = marks[0]
-		case s.Passing || s.At == place.At || s.Listed && s.Rows > 1 || hasText(c.First, s.Text) && !(s.Title && s.Rows == 1):
+		isSelected := len(s.States) > 0 || len(s.Classes) > 0 && s.At != place.At
+		isLoneTitle := s.Title && s.Rows == 1
+		switch {
+		case place.Mark != "" && isSelected:
+			moved.Mark = marksOf(s)[0]
+		case s.Passing, s.At == place.At, s.Listed && s.Rows > 1, hasText(c.First, s.Text) && !isLoneTitle:
 			continue
 		}
 		return moved, s.Text, true

@@ -85,6 +85,8 @@ func WithStudies(steps, run []Step) (studied []Step, changed bool) {
 		learned := run[i].Studied() || step.Effect == nil && run[i].Effect != nil
 		if learned && !step.Studied() {
 			studied[i], changed = run[i], true
+		} else if moved, differs := step.Effect.withSubjectOf(run[i].Effect); differs {
+			studied[i].Effect, changed = moved, true
 		}
 	}
 	return KeepDecisions(steps, studied), changed

@@ -105,6 +105,16 @@ func (s *Subject) mapValues(change func(string) string) *Subject {
 	return &c
 }
 
+// withSubjectOf returns an effect with the subject of another take of its step, and whether that is another one.
+func (e *Effect) withSubjectOf(take *Effect) (moved *Effect, differs bool) {
+	if e == nil || take == nil || e.Subject == nil || take.Subject == nil {
+		return e, false
+	}
+	moved = new(*e)
+	moved.Subject = take.Subject
+	return moved, !slices.Equal(e.Subject.Places, take.Subject.Places) || !slices.Equal(e.Subject.Filters, take.Subject.Filters)
+}
+
 // words says what a replay requires of the page.
 func (s *Subject) words(values Values) []say.Text {
 	if s == nil {

@@ -98,6 +98,6 @@ function filterControls(target) {
   const controls = [...filterFields(), ...radioGroups(), ...tabRows()].filter(({ anchor }) => !inRecordRow(anchor));
   return controls.slice(0, MAX_FILTER_CONTROLS).map(({ anchor, members, key, ...control }) => ({
     ...control, at: shortDigest(`${control.kind === 'field'} ${key}`), name: members.length === 1 ? clip(nameOf(anchor), 80) : '',
-    above: above(anchor), method: formMethodOf(anchor), isTarget: target !== null && members.some(member => holds(member, target) || holds(target, member)),
+    above: above(anchor), form: formMethodOf(anchor), isTarget: target !== null && members.some(member => holds(member, target) || holds(target, member)),
   }));
 }
