@@ -80,7 +80,7 @@ func (s Scene) compare(terms []skill.Term, fields []skill.Pair, answers bag) []r
 	for _, g := range groups {
 		// A taught value may stand only where another field shows that the input or the row has arrived.
 		for _, term := range g.byChance {
-			if !slices.ContainsFunc(met, func(other skill.Term) bool { return sameSource(other, term) }) {
+			if !slices.ContainsFunc(met, func(other skill.Term) bool { return vouchesFor(other, term) }) {
 				g.unmet = append(g.unmet, term)
 			}
 		}

@@ -179,22 +179,31 @@ func (s Scene) fixed(value string) skill.Term {
 // noteChances marks each field that may have held a short input or id by chance, since another field holds it too.
 func (l *learner) noteChances(learned []learnedField) {
 	for i, field := range learned {
-		followsRow := field.Source == skill.InRecordRow && isShort(field.sent.Value) && !l.scene.rows().names(field.sent.Name, field.sent.Value)
+		followsRow := field.Source == skill.InRecordRow && l.mayBeInRowByChance(field.sent)
 		followsInput := field.Origin == skill.OriginInput && field.Source == "" && (isShort(l.scene.Values.Fill(field.Value)) || field.Factor != "")
 		_, by, isControl := l.controlOf(field.sent)
 		if !followsRow && !followsInput || isControl && by == byStep || !l.scene.Blanker.MayStore(field.sent.Value) {
 			continue
 		}
 		rivals := slices.Delete(slices.Clone(learned), i, i+1)
-		if slices.ContainsFunc(rivals, func(other learnedField) bool { return sameSource(other.Term, field.Term) }) {
+		if slices.ContainsFunc(rivals, func(other learnedField) bool { return vouchesFor(other.Term, field.Term) }) {
 			learned[i].Chance = field.sent.Value
 		}
 	}
 }
 
-// sameSource reports whether two terms follow from the same input, or from the same row.
-func sameSource(a, b skill.Term) bool {
-	return a.Origin == b.Origin && a.Value == b.Value && (a.Origin == skill.OriginInput || a.Source == b.Source)
+// mayBeInRowByChance reports whether a row has a short value, or a word out of sight, under another name than the field's.
+func (l *learner) mayBeInRowByChance(field skill.Pair) bool {
+	rows := l.scene.rows()
+	return (isShort(field.Value) || isWord(field.Value) && !rows.shows(field.Value)) && !rows.names(field.Name, field.Value)
+}
+
+// vouchesFor reports whether one term's value shows that the input or the row of another has reached the write.
+func vouchesFor(other, term skill.Term) bool {
+	if term.Origin == skill.OriginRecord {
+		return other.Source == term.Source || other.Origin == skill.OriginInput && other.Chance == "" && isPath(other.Field)
+	}
+	return other.Origin == term.Origin && other.Value == term.Value
 }
 
 // withUnsentControls returns the terms, and one for each box of the record's form that is not ticked, since another record's may be.

@@ -23,9 +23,11 @@ type ledger struct {
 	// earlier are the writes that the site refused before a second try.
 	earlier   []run.Write
 	downloads []run.File
-	// latest is the last step that sent input, and accounted is how far the page's activity has been looked at.
-	latest    *attempt
-	accounted observed.Moment
+	// latest is the last step that sent input, and began is when the first one did.
+	latest *attempt
+	began  observed.Moment
+	// accounted has the requests that have been looked at. One that was still at the gate then shows up later, out of its order.
+	accounted map[observed.Moment]bool
 	// strayWrite is set if a step wrote after it had been given up, so that the steps taken are not the whole task.
 	strayWrite bool
 	// unsure is set if a step may have written although no write was seen.
@@ -46,7 +48,10 @@ func (l *ledger) account(a *attempt) (accepted bool) {
 		return false
 	}
 	activity := l.monitor.Since(a.input.since, a.el)
-	l.accounted, l.latest, a.outcome.activity = l.monitor.Now(), a, activity
+	if l.latest == nil {
+		l.began = a.input.since
+	}
+	l.latest, a.outcome.activity = a, activity
 	own, _ := l.sorter.Sort(&a.Step, activity)
 	for _, r := range own {
 		accepted = accepted || r.Status/100 == 2 || r.Redirected
@@ -64,9 +69,9 @@ func (l *ledger) accountLate() {
 	if a == nil {
 		return
 	}
-	activity := l.monitor.Since(l.accounted, nil)
+	activity := l.monitor.Since(l.began, nil)
+	activity.Requests = slices.DeleteFunc(activity.Requests, func(r observed.Request) bool { return l.accounted[r.At] })
 	activity.NavigatedAt = l.monitor.Since(a.input.since, nil).NavigatedAt
-	l.accounted = l.monitor.Now()
 	own := l.sorter.SortLate(&a.Step, activity, a.outcome.wrote)
 	l.strayWrite = l.strayWrite || len(own) > 0 && !a.outcome.kept
 	l.list(a, activity, own)
@@ -97,6 +102,8 @@ func (l *ledger) list(a *attempt, activity observed.Activity, own []observed.Req
 		a.outcome.report, a.outcome.events = append(a.outcome.report, words.String()), append(a.outcome.events, event)
 	}
 	for _, r := range activity.Requests {
+		// A link is known to be a write only once the gate has said so.
+		l.accounted[r.At] = r.Permit != observed.Refuse || r.Ended || r.Status != 0
 		if !slices.ContainsFunc(l.writes, func(w listedWrite) bool { return w.request.At == r.At }) {
 			l.log.entries.strike(r)
 		}

@@ -112,7 +112,11 @@ func (l *ledger) lists(r observed.Request) bool {
 }
 
 // passOver keeps the queries that a read has sent for its pages from counting as late writes of the step before.
-func (l *ledger) passOver() { l.accounted = l.monitor.Now() }
+func (l *ledger) passOver() {
+	for _, r := range l.monitor.Since(l.began, nil).Requests {
+		l.accounted[r.At] = true
+	}
+}
 
 // requestsAfter returns what the page has asked of its site since a cause.
 func (s *readStep) requestsAfter(c cause) []observed.Request {

@@ -103,7 +103,7 @@ func New(ctx context.Context, page *browser.Page, options Options) *Session {
 	s.waiter = &waiter{page: page, stepTimeout: options.StepTimeout, sorter: s.sorter, corrections: s.corrections}
 	s.signIn = &signIn{screen: page.Screen, saved: options.SignedIn, waiter: s.waiter}
 	s.fields = &fields{finder: page.Finder, values: values}
-	s.ledger = &ledger{monitor: page.Monitor, sorter: s.sorter, gatekeeper: s.gatekeeper, trail: s.trail, log: log}
+	s.ledger = &ledger{monitor: page.Monitor, sorter: s.sorter, gatekeeper: s.gatekeeper, trail: s.trail, log: log, accounted: map[observed.Moment]bool{}}
 	s.student = &student{page: page, trail: s.trail, sorter: s.sorter, judge: judge, gatekeeper: s.gatekeeper, ledger: s.ledger, loads: map[string]*observed.Holdings{}}
 	s.locator = &locator{
 		finder: page.Finder, tabs: page.Tabs, task: options.Task, values: values, blanker: blanker, log: log,

@@ -26,15 +26,21 @@ const (
 // byWhatTheyDo classes the requests of a step that has not been learned. It leaves out those that only read.
 func (s *Sorter) byWhatTheyDo(scene contract.Scene, step *observed.Step, activity observed.Activity) []Classed {
 	sent := slices.DeleteFunc(slices.Clone(activity.Requests), func(r observed.Request) bool { return r.Held || r.OnlyReads() })
-	repeats := map[string]int{}
+	repeats, byClock := map[string]int{}, map[string]bool{}
 	for _, r := range sent {
-		repeats[s.factsOf(scene, r).signature]++
+		known := s.factsOf(scene, r)
+		repeats[known.signature]++
+		// A call that a timer also makes with nothing of the task is the page's own, such as one that saves its layout.
+		byClock[known.signature] = byClock[known.signature] || r.FromTimer && known.carries == contract.Nothing
 	}
 	claims, best := make([]claim, len(sent)), noClaim
 	for i, r := range sent {
 		known := s.factsOf(scene, r)
-		unprompted := s.background[known.signature] || r.Polling && repeats[known.signature] > 1
+		unprompted := s.background[known.signature] || (r.Polling || byClock[known.signature]) && repeats[known.signature] > 1
 		claims[i] = claimOf(step, activity, r, known.carries, unprompted)
+		if r.FromTimer && r.Kind == observed.Data && claims[i] == carriesEntry && followsAnother(r, sent[:i], claims, carriesEntry) && !sameCall(r, sent[:i]) {
+			claims[i] = noClaim // the work is done, and the page notes what it now shows
+		}
 		best = max(best, claims[i])
 	}
 	var classed []Classed
@@ -98,6 +104,12 @@ func accountsForResult(step *observed.Step, activity observed.Activity, r observ
 // byNextPage reports whether a request came from the page that a step led to, which sends it with no step at all.
 func byNextPage(activity observed.Activity, r observed.Request) bool {
 	return activity.NavigatedAt != 0 && r.At > activity.NavigatedAt
+}
+
+func sameCall(r observed.Request, earlier []observed.Request) bool {
+	return slices.ContainsFunc(earlier, func(other observed.Request) bool {
+		return other.URL == r.URL && other.Method == r.Method && !other.FromTimer
+	})
 }
 
 // mayBeMoreWork leaves out a request that only fetches a list again, and one with nothing of the task that gets no answer to speak of.

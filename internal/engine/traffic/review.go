@@ -144,5 +144,10 @@ func (r reviewed) comesWithOpening() bool {
 // Those steps will tell whether it has worked, with the request or without.
 func (r reviewed) onlyBringsUpMore() bool {
 	step := &r.lesson.Step
-	return r.showsNoResult() && len(without(step.Before.Texts, step.After.Texts)) == 0 && len(without(step.After.Texts, step.Before.Texts)) > 0
+	fresh := without(step.After.Texts, step.Before.Texts)
+	showsAnswer := r.Answer != nil && slices.ContainsFunc(fresh, func(t observed.Text) bool {
+		return slices.ContainsFunc(r.Answer.Fields, func(field skill.Pair) bool { return field.Value == t.Text })
+	})
+	const created = 201
+	return r.showsNoResult() && r.Status != created && !showsAnswer && len(fresh) > 0 && len(without(step.Before.Texts, step.After.Texts)) == 0
 }

@@ -62,6 +62,8 @@ func TestAStepsRequestsAreClassedByWhatTheyCarry(t *testing.T) {
 	save, ping, drop := post("/contacts", "name", "Kim"), post("/presence"), post("/people/41/drop")
 	polled := with(post("/sync"), func(r *observed.Request) { r.Polling, r.FromTimer = true, true })
 	elsewhere := func(r *observed.Request) { r.URL = "https://else.test/x" }
+	onTimer := func(r *observed.Request) { r.FromTimer = true }
+	layout := with(post("/layout", "open", "Kim"), onTimer)
 	answered := with(save, func(r *observed.Request) { r.AnsweredAt = 2 })
 	for name, c := range map[string]struct {
 		action   skill.Action
@@ -81,6 +83,8 @@ func TestAStepsRequestsAreClassedByWhatTheyCarry(t *testing.T) {
 		"a write to the site's API":          {skill.Click, inTurn(with(save, func(r *observed.Request) { r.URL = "https://api.shop.test/x" })), "write"},
 		"the second half of a piece of work": {skill.Click, inTurn(answered, drop), "write write"},
 		"a lock beside a write":              {skill.Click, inTurn(drop, save), "draft write"},
+		"a layout that is saved afterwards":  {skill.Click, inTurn(answered, layout), "write draft"},
+		"a layout that is saved anyway":      {skill.Click, inTurn(with(post("/layout", "open", ""), onTimer), layout, save), "housekeeping draft write"},
 		"a timer's only write":               {skill.Click, inTurn(polled), "write"},
 		"a timer's write, repeated":          {skill.Click, inTurn(polled, polled), "housekeeping housekeeping"},
 		"a write by the page beyond":         {skill.Click, inTurn(with(save, func(r *observed.Request) { r.At = 99 })), "housekeeping"},
