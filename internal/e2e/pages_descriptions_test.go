@@ -22,6 +22,8 @@ func TestPagesThatADescriptionCouldMisread(t *testing.T) {
 		lesson("the value is also a box's label", `Give the tour to "Mia Fox"`, tour, Select("#driver", "Mia Fox"), Click("#save")).
 			asked(`Give the tour to "Eli Roe"`).sends("/save driver=Eli Roe"),
 		addPart("a field is called children", "<div>"+form(partField+field("Children", "children")+saveButton)+"</div><div>Help</div>").sends("/save children=&part=Washer"),
+		addPart("a time stands before a field", "<p>just now</p>"+form("<input id=part name=part>"+saveButton)).
+			becomes("<p>2 minutes ago</p>" + form("<input id=part name=part>"+saveButton)).sends(partWrite),
 		ship("a legend counts", group("Crates (2)", "crates"), group("Crates (11)", "crates")).sends("/save ship=crates"),
 		ship("only its number tells a legend from the next", group("Bay (1)", "barrels")+group("Bay (2)", "crates"), group("Bay (1)", "barrels")).stopsAs(run.TargetNotFound),
 		ship("a legend holds a script", group("Crates<script>// a</script>", "crates"), group("Crates<script>// b</script>", "crates")).sends("/save ship=crates"),

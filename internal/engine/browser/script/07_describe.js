@@ -123,7 +123,8 @@ function withoutCounts(target, task) {
 
 /** The plainest description that finds this element and no other, or null. @param {Element} el @param {Target} base @param {{values: string[], wording: string}} task */
 function narrowDown(el, base, task) {
-  const marks = marksOf(el, base.role);
+  // A time beside an element, such as a neighbour's "5 minutes ago", is no label of it.
+  const marks = marksOf(el, base.role).filter(mark => mark.by !== 'label' || textBefore(el).firm || !VOLATILE.test(mark.value));
   const valued = (/** @type {string} */ text) => task.values.some(value => mentions(text, value));
   // A text that holds a slot's value comes first, or the value would have no effect on what is found.
   // Under a header, the cell before is only a neighbour, and the row takes the value.
