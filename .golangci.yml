@@ -56,7 +56,6 @@ linters:
       - {linters: [gocognit], path: internal/model/skill/, text: '\b(labelOf|compare)` is high'}
       - {linters: [gocognit], path: internal/model/correction/, text: '\b(WithoutSensitive)` is high'}
       - {linters: [gocognit], path: internal/format/, text: '\b(check|eachRecord|replay)` is high'}
-      - {linters: [gocognit], path: internal/engine/evidence/confirm, text: '\b(confirm|otherEvidence)` is high'}
       - {linters: [gocognit], path: internal/engine/replay/act, text: '\buse` is high'}
       - {linters: [gocognit], path: internal/automate/library/import, text: '\b(Import)` is high'}
       - {linters: [gocognit], path: internal/access/auth/people, text: '\b(Change)` is high'}

@@ -23,7 +23,7 @@ func TestAFailureAfterAWriteSaysSoFirst(t *testing.T) {
 		reason run.Reason
 		start  string
 	}{
-		"the next page is down":    {Pages{"/next": Status(503, ""), "POST /save": HTML("<script>location = '/next'</script>")}, run.SiteUnreachable, "This run has already written: it sent POST"},
+		"the next page is down":    {Pages{"/next": Status(503, ""), "/done": HTML("<script>location = '/next'</script>")}, run.SiteUnreachable, "This run has already written: it sent POST"},
 		"the write gets a 500":     {Pages{"POST /save": Status(500, "")}, run.WriteUnanswered, "This run may have written: it sent POST"},
 		"the write is turned down": {Pages{"POST /save": Status(409, "")}, run.WriteRefused, "The site answered POST"},
 	} {

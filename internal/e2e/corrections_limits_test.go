@@ -121,8 +121,8 @@ func TestCorrectionsOnHarderPages(t *testing.T) {
 
 	t.Run("teaching takes no password in a prompt, and doubts a refusal", func(t *testing.T) {
 		t.Parallel()
-		site := NewSite(t, page(`<button id=lock onclick="prompt('Password?')">Unlock</button>`+form(saveButton)))
-		site.Change(Pages{"POST /save": HTML(`<p role=alert>That failed.</p>`)})
+		site := NewSite(t, page(`<button id=lock onclick="prompt('Password?')">Unlock</button>`+partForm))
+		site.Change(Pages{"POST /save": HTML(`<p role=alert>That failed.</p>` + form(`<input name=part aria-invalid=true>`))})
 		s := sitAt(t, rote, run.Request{Task: "Save it", URL: site.URL + "/", Teach: true}, run.NeedsTeaching)
 		wantText(t, s.points("Unlock", "").enters("larch-wood").Problem, "looks like a secret")
 		wantText(t, s.says(run.Dismiss).points("Save", "").says(run.Finish).expects(run.NeedsTeaching).Problem, "seemed to refuse")

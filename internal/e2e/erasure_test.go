@@ -71,7 +71,7 @@ func TestNoTraceIsLeftOfAnErasedValueOrAForgottenHost(t *testing.T) {
 	const person, other = "Quillon Marsh", "Quillon Marshall"
 	site := NewSite(t, Pages{
 		"/":       HTML(form(partField+saveButton) + `<a id=report href=/report download>Report</a><p>Owner: <b id=owner>QUILLON MARSH</b>`),
-		"/done":   HTML(`<h1>Thanks</h1><p>Checked by Quillon Marsh</p><p role=status>Saved in the larchstore.</p>`),
+		"/done":   HTML(`<h1>Thanks</h1><p role=status>Saved in the larchstore.</p>`),
 		"/report": func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "name\nQuillon Marsh\n") },
 	})
 	teach := func(task string, request run.Request) run.Run {
@@ -81,6 +81,7 @@ func TestNoTraceIsLeftOfAnErasedValueOrAForgottenHost(t *testing.T) {
 	adds := teach(`Add larchpart "`+person+`"`, run.Request{Steps: Steps(Fill("#part", person), Click("#save")), SaveSignIn: "shop"})
 	teach("Get the report", run.Request{Steps: Steps(Click("#report"))})
 	read := teach("Read the owner", run.Request{Steps: Steps(Read("#owner", "owner"))})
+	site.Change(Pages{"/done": HTML(`<h1>Thanks</h1><p>Checked by Quillon Marsh</p><p role=status>Saved in the larchstore.</p>`)})
 	teach("Add the usual", run.Request{Steps: Steps(Fill("#part", person), Click("#save"))})
 	site.Change(Pages{"/done": HTML(`<p role=status>Saved in the larchstore.</p>`)})
 	b := Call[batch.Batch](t, rote.Client, http.MethodGet, "/batches/"+regexp.MustCompile(`"id":"(\w+)"`).FindStringSubmatch(

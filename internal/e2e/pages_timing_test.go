@@ -48,7 +48,7 @@ func TestPagesWithTiming(t *testing.T) {
 			sends(partWrite),
 		addPart("toast that is soon gone", partField+saveButton+js(`save.onclick = () => post('/parts', part.value).then(() => { say('Saved'); setTimeout(say, 1900, '') })`)).sends(sentJSON),
 		addPart("progress, then a refusal", partField+saveButton+js(`save.onclick = async () => { say('Saving…'); await post('/parts', part.value); say(await (await fetch('/job')).json()) }`)).
-			serving("/job", answerJSON(`"Saved"`)).changing("/job", Slow(late, answerJSON(`"The import failed"`))).sends(sentJSON).stopsAs(run.WriteRefused),
+			serving("/job", answerJSON(`"Saved"`)).changing("/job", Slow(late, answerJSON(`"The import failed"`))).sends(sentJSON).stopsAs(run.EffectMissing),
 		lesson("saves itself after a pause", `Note "Bolt"`, partField+js(`let timer; part.oninput = () => { clearTimeout(timer); timer = setTimeout(() => post('/parts', part.value).then(() => say('Saved')), 400) }`),
 			Fill("#part", "Bolt")).asked(`Note "Washer"`).sends(sentJSON),
 		lesson("slow search results", `Order "Kettle"`, search, Fill("#find", "Kettle"), Click("[value=Kettle]")).serving("/find", finds).changing("/find", Slow(late, finds)).

@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -52,4 +53,15 @@ func (m *Monitor) Collect(download observed.Download) ([]byte, error) {
 	path := filepath.Join(m.folder, filepath.Base(download.ID))
 	defer os.Remove(path)
 	return os.ReadFile(path)
+}
+
+// Head returns the beginning of a finished download, which is enough to tell its kind.
+func (m *Monitor) Head(download observed.Download) ([]byte, error) {
+	const headBytes = 8 << 10
+	file, err := os.Open(filepath.Join(m.folder, filepath.Base(download.ID)))
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return io.ReadAll(io.LimitReader(file, headBytes))
 }

@@ -24,11 +24,12 @@ func (s Screen) Snapshot(ctx context.Context, near *Element) (observed.Snapshot,
 		return snapshot, err
 	}
 	if w, ok := s.tabs.world(near.world.frame); ok {
-		inner, err := ask[observed.Snapshot](ctx, w, "snapshot")
+		inner, err := ask[observed.Snapshot](ctx, w, "snapshot", len(snapshot.Texts))
 		snapshot.Texts, snapshot.Invalid = append(snapshot.Texts, inner.Texts...), append(snapshot.Invalid, inner.Invalid...)
 		snapshot.Ready, snapshot.Busy = snapshot.Ready && inner.Ready, snapshot.Busy || inner.Busy
 		snapshot.Password, snapshot.Guest = snapshot.Password || inner.Password, snapshot.Guest || inner.Guest
 		snapshot.Mutations += inner.Mutations
+		snapshot.Fields, snapshot.Animating = append(snapshot.Fields, inner.Fields...), snapshot.Animating || inner.Animating
 		return snapshot, err
 	}
 	return snapshot, nil

@@ -152,14 +152,18 @@ func watchTimers(s session) {
 	send(s, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: timersScript, RunImmediately: new(true)})
 }
 
-// PendingTimers counts the short timers that the tab has set since a time and that have yet to fire. It needs Learn.
-func (ts *Tabs) PendingTimers(ctx context.Context, since time.Time) int {
-	var count int
-	expression := "window[Symbol.for('rote.timers')]?.(" + strconv.FormatInt(since.UnixMilli(), 10) + ") ?? 0"
-	if result, err := call(ctx, ts.tab().session, runtime.Evaluate, runtime.EvaluateParams{Expression: expression, ReturnByValue: new(true)}); err == nil && result.Result != nil {
-		_ = decode(result.Result.Value, &count) // a page that tampers with the count has none
+// PendingTimers counts the timers that the tab has set since a time and that have yet to fire. It needs Learn.
+func (ts *Tabs) PendingTimers(ctx context.Context, since time.Time) (observed.Timers, error) {
+	var timers observed.Timers
+	expression := "window[Symbol.for('rote.timers')]?.(" + strconv.FormatInt(since.UnixMilli(), 10) + ") ?? {}"
+	result, err := call(ctx, ts.tab().session, runtime.Evaluate, runtime.EvaluateParams{Expression: expression, ReturnByValue: new(true)})
+	if err != nil {
+		return timers, staleIfRefused(err)
 	}
-	return count
+	if result.Result != nil {
+		_ = decode(result.Result.Value, &timers) // a page that tampers with the count has none
+	}
+	return timers, nil
 }
 
 // Follow moves to the newest tab that opened after a moment and shows a page, and reports whether there is one.

@@ -1,11 +1,11 @@
-// Runs in the page's own world, and only while teaching. It counts the short timers that are pending,
+// Runs in the page's own world, and only while teaching. It counts the timers that are pending,
 // so that teaching waits for an effect that a page delays, such as a debounced search or a save.
 // It also tells sockets.js whether a timer is running.
 (() => {
-  const LONGEST_MS = 2000;
+  const SHORT_MS = 2000, LONG_MS = 5000;
   /** A timer that timers keep setting is a clock, and never ends. This is the depth from which one counts as such. */
   const CLOCK = 3;
-  /** When each pending timer was set. @type {Map<number, number>} */
+  /** @type {Map<number, {at: number, delay: number, repeats: boolean}>} */
   const pending = new Map();
   /** How many timers have led to the code that runs now. */
   let depth = 0;
@@ -23,22 +23,31 @@
       }
     };
 
+  /** @param {number} id @param {unknown} delay @param {boolean} repeats */
+  function note(id, delay, repeats) {
+    const ms = Number(delay) || 0;
+    if (ms <= LONG_MS) pending.set(id, { at: Date.now(), delay: ms, repeats });
+  }
+
   window.setTimeout = new Proxy(setTimeout, {
     apply(set, self, [callback, delay, ...rest]) {
       if (typeof callback !== 'function') return Reflect.apply(set, self, [callback, delay, ...rest]);
       const level = depth + 1;
       /** @type {number} */
       const id = Reflect.apply(set, self, [atDepth(callback, level, () => pending.delete(id)), delay, ...rest]);
-      if (!(delay > LONGEST_MS) && level < CLOCK) pending.set(id, Date.now());
+      if (level < CLOCK) note(id, delay, false);
       return id;
     },
   });
-  window.clearTimeout = new Proxy(clearTimeout, {
+  /** @type {ProxyHandler<typeof clearTimeout>} */
+  const forgetting = {
     apply(clear, self, [id]) {
       pending.delete(id);
       return Reflect.apply(clear, self, [id]);
     },
-  });
+  };
+  window.clearTimeout = new Proxy(clearTimeout, forgetting);
+  window.clearInterval = new Proxy(clearInterval, forgetting);
 
   let inInterval = false;
   window.setInterval = new Proxy(setInterval, {
@@ -54,7 +63,9 @@
           }
         },
       });
-      return Reflect.apply(set, self, [noted, ...rest]);
+      const id = Reflect.apply(set, self, [noted, ...rest]);
+      note(id, rest[0], true);
+      return id;
     },
   });
 
@@ -63,6 +74,17 @@
     return depth > 0 ? 'once' : undefined;
   }
 
+  /** @param {number} since */
+  function count(since) {
+    const all = [...pending.values()], recent = all.filter(timer => timer.at >= since);
+    return {
+      short: recent.filter(timer => !timer.repeats && timer.delay <= SHORT_MS).length,
+      long: recent.filter(timer => !timer.repeats && timer.delay > SHORT_MS).length,
+      repeating: recent.filter(timer => timer.repeats).length,
+      slowestMS: Math.ceil(Math.max(0, ...all.filter(timer => timer.repeats).map(timer => timer.delay))),
+    };
+  }
+
   Object.defineProperty(window, Symbol.for('rote.timer'), { value: runningTimer });
-  Object.defineProperty(window, Symbol.for('rote.timers'), { value: (/** @type {number} */ since) => [...pending.values()].filter(at => at >= since).length });
+  Object.defineProperty(window, Symbol.for('rote.timers'), { value: count });
 })();

@@ -1,9 +1,9 @@
 package evidence
 
 import (
-	"cmp"
 	"errors"
 	"slices"
+	"time"
 
 	"rote/internal/engine/observed"
 	"rote/internal/engine/wait"
@@ -15,8 +15,17 @@ import (
 // CheckActivity checks that a learned step has caused the requests, dialogs, tabs and downloads that it did when it was taught.
 // CheckPage comes after it.
 func (j Judge) CheckActivity(step *observed.Step, seen *Observation) error {
+	if seen.Stopped != nil {
+		return seen.Stopped
+	}
+	if err := j.notePassing(step, seen); err != nil {
+		return err
+	}
 	sent, unsent := j.matchWrites(step, seen.Activity)
 	if err := j.CheckAnswers(step, seen, sent); err != nil {
+		return err
+	}
+	if err := j.checkAccepted(step, seen, sent); err != nil {
 		return err
 	}
 	if err := j.checkUntaught(step, seen); err != nil {
@@ -25,24 +34,26 @@ func (j Judge) CheckActivity(step *observed.Step, seen *Observation) error {
 	if unsent != nil && (!step.MayGoUnsent() || j.withinExpectedDuration(step, seen)) {
 		return j.notSent(step, seen, unsent)
 	}
-	if err := awaitTakenIn(step.Learned, seen, sent); err != nil {
+	if err := j.awaitResult(step, seen, sent); err != nil {
 		return err
 	}
 	if err := j.awaitLoads(step, seen); err != nil {
 		return err
 	}
-	return j.awaitBrowser(step, seen)
+	if err := j.awaitBrowser(step, seen); err != nil {
+		return err
+	}
+	return awaitTakenIn(step, seen, sent)
 }
 
-// awaitTakenIn waits for a page that gives no confirmation to act on the answer to a write.
-// Such a page often shows the change at once, and undoes it if the answer's body is a refusal.
-func awaitTakenIn(e *skill.Effect, seen *Observation, sent []observed.Request) error {
-	ignoresAnswer := slices.ContainsFunc(e.Writes, func(w skill.Write) bool { return w.Required() && !w.Ends })
-	if seen.Last || len(sent) == 0 || len(e.Notices) > 0 || e.Navigates || !e.Changes || ignoresAnswer {
+// awaitTakenIn waits for a page to act on the answer to a write. Many show the change at once, and undo it if the answer is a refusal.
+func awaitTakenIn(step *observed.Step, seen *Observation, sent []observed.Request) error {
+	if seen.Last || len(sent) == 0 || seen.Activity.Navigated || !step.MustWrite() {
 		return nil
 	}
+	ignoresAnswer := slices.ContainsFunc(step.Learned.Writes, func(w skill.Write) bool { return w.Required() && !w.Ends })
 	switch {
-	case slices.ContainsFunc(sent, func(r observed.Request) bool { return !r.Ended }):
+	case !ignoresAnswer && slices.ContainsFunc(sent, func(r observed.Request) bool { return !r.Ended }):
 	case seen.Drawn == nil:
 		return NeedsDrawn
 	case *seen.Drawn:
@@ -57,6 +68,9 @@ func (j Judge) checkUntaught(step *observed.Step, seen *Observation) error {
 		return nil
 	}
 	for _, r := range j.Sorter.Awaited(step, seen.Activity) {
+		if failure := refusedByProtocol(r); failure != nil {
+			return Unexplained{failure}
+		}
 		err := checkWrite(r)
 		if waiting, unanswered := errors.AsType[*wait.Pending](err); unanswered {
 			if seen.Last {
@@ -97,6 +111,8 @@ func (j Judge) matchWrites(step *observed.Step, activity observed.Activity) (sen
 
 func (j Judge) notSent(step *observed.Step, seen *Observation, write *skill.Write) error {
 	waiting := wait.For(say.Textf("%s to be sent", write.Words()), run.WriteNotSent, "The step did not send %s, as it did when it was taught.", write.Words()).Advise(run.TeachAgain)
+	// A write that the page sent late in teaching gets its usual time from then on.
+	waiting.OnSite = seen.Held == nil && seen.Elapsed < time.Duration(step.Learned.SettlesMS)*time.Millisecond
 	if !seen.Last && j.withinExpectedDuration(step, seen) || seen.Activity.Navigated && seen.Loading {
 		return waiting
 	}
@@ -104,11 +120,13 @@ func (j Judge) notSent(step *observed.Step, seen *Observation, write *skill.Writ
 		return NeedsPage
 	}
 	page := *seen.Page
-	waiting.Otherwise = cmp.Or(seen.Held, waiting.Otherwise)
-	if len(page.Invalid) > 0 {
+	switch said := j.NewlySaid(step, page); {
+	case seen.Held != nil:
+		waiting.Otherwise = seen.Held
+	case len(page.Invalid) > 0:
 		waiting.Otherwise = invalidField(page)
-	} else if refusals := j.alarms(step.Learned, notices(j.freshTexts(step.Before, page))); len(refusals) > 0 {
-		waiting.Otherwise.Addf("The page says: “%s”", refusals[0].Text)
+	case said != "":
+		waiting.Otherwise.Addf("The page says: “%s”", said)
 	}
 	return waiting
 }
@@ -157,10 +175,12 @@ func (j Judge) awaitBrowser(step *observed.Step, seen *Observation) error {
 		return missing("the tab to close")
 	case e.OpensTab && !moved:
 		return missing("a new tab")
-	case e.Navigates && !moved && !step.Has(skill.TakesAddress) && (!e.Wrote() || j.withinExpectedDuration(step, seen) || slices.ContainsFunc(activity.Requests, pageOnItsWay)):
+	case e.Navigates && !moved && !step.Has(skill.TakesAddress) && (!e.Wrote() || j.withinExpectedDuration(step, seen) || pageIsOnItsWay(activity)):
 		return missing("the next page")
 	}
 	return nil
 }
 
-func pageOnItsWay(r observed.Request) bool { return r.LoadsPage() && !r.Ended }
+func pageIsOnItsWay(activity observed.Activity) bool {
+	return slices.ContainsFunc(activity.Requests, func(r observed.Request) bool { return r.LoadsPage() && !r.Ended })
+}

@@ -11,24 +11,13 @@ import (
 )
 
 const (
+	statusOK              = 200
+	statusAccepted        = 202
 	statusUnauthorized    = 401
 	statusForbidden       = 403
 	statusTooManyRequests = 429
 	statusBadGateway      = 502
 )
-
-// Unexplained is the failure of a write that was answered with an error. The page may say why in a moment: see Judge.Explain.
-type Unexplained struct{ *run.Failure }
-
-// Explain adds to a failure what the page newly says against the step, and reports whether it says anything.
-func (j Judge) Explain(failure Unexplained, step *observed.Step, page observed.Snapshot) bool {
-	fresh := j.freshTexts(step.Before, page)
-	words := append(notices(fresh), j.alarms(&skill.Effect{}, fresh)...)
-	if len(words) > 0 {
-		failure.Addf("It says: “%s”", words[0].Text)
-	}
-	return len(words) > 0
-}
 
 // CheckAnswers checks what the gate decided, and then the answers to the given writes and to a step's page loads and downloads.
 func (j Judge) CheckAnswers(step *observed.Step, seen *Observation, writes []observed.Request) error {
@@ -51,7 +40,7 @@ func (j Judge) CheckAnswers(step *observed.Step, seen *Observation, writes []obs
 			}
 		}
 	}
-	return checkDownloads(seen.Activity.Downloads)
+	return j.checkDownloads(step, seen.Activity.Downloads)
 }
 
 // checkWrite checks that a write has ended in a 2xx.
@@ -68,6 +57,8 @@ func checkWrite(r observed.Request) error {
 		return run.Fail(run.WriteUnanswered, "The site answered %s with %d.", r.Words(), r.Status)
 	case r.Status >= 400:
 		return run.Fail(run.WriteRefused, "The site answered %s with %d.", r.Words(), r.Status)
+	case r.Kind == observed.Socket: // a message need not be answered, unless it was in teaching
+		return nil
 	case r.Status/100 == 2, r.Status/100 == 3 && r.Ended: // a request whose body the page never reads does not end
 		return nil
 	case r.Ended:
@@ -125,18 +116,4 @@ func (j Judge) checkLoad(step *observed.Step, seen *Observation, r observed.Requ
 		return run.Fail(run.ValueNotOnPage, "%s answered %d.", observed.WithoutQuery(r.Final), r.Status).Advise("Check the address and the task's values.")
 	}
 	return run.Fail(run.PageNotFound, "%s answered %d. The site may have moved the page.", observed.WithoutQuery(r.Final), r.Status).Advise("Teach the task again if so.")
-}
-
-func checkDownloads(downloads []observed.Download) error {
-	for _, download := range downloads {
-		switch {
-		case download.TooLarge:
-			return run.Fail(run.TooLarge, "“%s” is over the limit of %d downloads of %d MB each.", download.Name, observed.MaxDownloads, observed.MaxDownloadBytes>>20)
-		case download.Failed:
-			return run.Fail(run.SiteUnreachable, "The download of “%s” broke off.", download.Name)
-		case !download.Ended:
-			return wait.ForSite(say.Textf("the download to finish"), run.SiteUnreachable, "The download of “%s” did not finish in time.", download.Name)
-		}
-	}
-	return nil
 }

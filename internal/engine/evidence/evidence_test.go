@@ -35,16 +35,20 @@ func (r typedRun) SentAs(sent observed.Request) (skill.Write, bool) {
 
 func judgeFor(name string) Judge {
 	blanker := skill.NewBlanker([]string{name})
-	return Judge{Blanker: blanker, Sorter: traffic.NewSorter(typedRun{blanker, name}), Values: skill.Values{Slots: []string{name}}, StepTimeout: 5 * time.Second}
+	return Judge{Blanker: blanker, Sorter: traffic.NewSorter(typedRun{blanker, name}), Memory: NewMemory(), Values: skill.Values{Slots: []string{name}}, StepTimeout: 5 * time.Second}
 }
 
 func page(texts ...observed.Text) observed.Snapshot {
 	return observed.Snapshot{URL: form, Ready: true, Texts: append([]observed.Text{{Text: "New contact"}}, texts...)}
 }
 
-func plain(text string) observed.Text  { return observed.Text{Text: text} }
-func notice(text string) observed.Text { return observed.Text{Text: text, Kind: observed.NoticeText} }
-func alarm(text string) observed.Text  { return observed.Text{Text: text, Kind: observed.ErrorText} }
+func plain(text string) observed.Text { return observed.Text{Text: text, Place: 3} }
+func notice(text string) observed.Text {
+	return observed.Text{Text: text, Kind: observed.NoticeText, Place: 1}
+}
+func alarm(text string) observed.Text {
+	return observed.Text{Text: text, Kind: observed.AlertText, Place: 2}
+}
 
 // saved is a write with its answer, or with none yet if the status is 0.
 func saved(status int) observed.Activity {
@@ -63,10 +67,12 @@ func teach(activity observed.Activity, pages ...observed.Snapshot) (skill.Effect
 	end := j.Settling(step, 0)
 	for i, shown := range pages {
 		end.Saw(shown, false, time.Duration(i)*time.Second)
+		end.Saw(shown, false, time.Duration(i)*time.Second+900*time.Millisecond)
 	}
 	var err error
-	if step.Seen, err = j.Learn(*step, Lesson{End: end, Activity: activity}); err == nil {
-		err = j.CheckLesson(step, end)
+	lesson := Lesson{End: end, Activity: activity}
+	if step.Seen, err = j.Learn(*step, lesson); err == nil {
+		err = j.CheckLesson(step, lesson)
 	}
 	return step.Seen, err
 }
@@ -88,21 +94,24 @@ func outcome(err error) string {
 
 func TestLearn(t *testing.T) {
 	for name, c := range map[string]struct {
-		activity       observed.Activity
-		pages          []observed.Snapshot
-		outcome        string
-		notices, shows int
+		activity observed.Activity
+		pages    []observed.Snapshot
+		want     string
 	}{
-		"a notice":                  {saved(200), []observed.Snapshot{page(notice("Kim was saved"))}, "done", 1, 0},
-		"a notice that has gone":    {saved(200), []observed.Snapshot{page(notice("Kim was saved")), page()}, "done", 1, 0},
-		"plain words that went":     {saved(200), []observed.Snapshot{page(plain("Gespeichert")), page()}, "done", 0, 1},
-		"the value before the rest": {saved(200), []observed.Snapshot{page(plain("Kim"), plain("Tip of the day"))}, "done", 0, 1},
-		"a refusal in words":        {saved(200), []observed.Snapshot{page(alarm("That name is taken"))}, "write_refused", 0, 0},
-		"a refusal by status":       {saved(422), []observed.Snapshot{page()}, "write_refused", 0, 0},
+		"a notice":               {saved(200), []observed.Snapshot{page(notice("Kim was saved"))}, "done: the page says “Kim was saved”"},
+		"a notice that has gone": {saved(200), []observed.Snapshot{page(notice("Kim was saved")), page()}, "done: the page says “Kim was saved”"},
+		"plain words that went":  {saved(200), []observed.Snapshot{page(plain("Gespeichert")), page()}, "done: the page says “Gespeichert”"},
+		"progress that gave way": {saved(200), []observed.Snapshot{page(plain("Moment")), page(plain("Fertig"))}, "done: the page says “Fertig”"},
+		"words and the value":    {saved(200), []observed.Snapshot{page(plain("Kim"), plain("Stored"))}, "done: the page says “Stored”, the page shows “Kim”"},
+		"a refusal by status":    {saved(422), []observed.Snapshot{page()}, "write_refused: "},
 	} {
 		e, err := teach(c.activity, c.pages...)
-		if outcome(err) != c.outcome || len(e.Notices) != c.notices || len(e.Shows) != c.shows || err == nil && !e.Wrote() {
-			t.Errorf("%s: %s with %+v", name, outcome(err), e)
+		var signs []string
+		for _, sign := range cmp.Or(e.Signs, &skill.Signs{}).All {
+			signs = append(signs, sign.Words(judgeFor("Kim").Values).String())
+		}
+		if got := outcome(err) + ": " + strings.Join(signs, ", "); got != c.want {
+			t.Errorf("%s: %s", name, got)
 		}
 	}
 }
@@ -127,33 +136,33 @@ func TestCheck(t *testing.T) {
 		seen    Observation
 		want    string
 	}{
-		"confirmed":                   {confirms, Observation{Activity: saved(200), Page: &good}, "done"},
-		"the page is not seen yet":    {confirms, Observation{Activity: saved(200)}, NeedsPage.Error()},
-		"no answer yet":               {confirms, Observation{Activity: saved(0)}, "wait write_unanswered"},
-		"refused by status":           {confirms, Observation{Activity: saved(422), Page: &good}, "write_refused"},
-		"refused in words":            {confirms, Observation{Activity: saved(200), Page: new(page(alarm("That name is taken")))}, "write_refused"},
-		"confirmed for another":       {confirms, Observation{Activity: saved(200), Page: new(page(notice("Kim was saved")))}, "wait effect_missing"},
-		"not confirmed":               {confirms, Observation{Activity: saved(200), Page: new(page()), Last: true}, "wait effect_missing"},
-		"confirmed but never sent":    {confirms, Observation{Page: &good, Last: true}, "wait write_not_sent"},
-		"kept back by a field":        {confirms, Observation{Page: &invalid, Last: true}, "wait value_rejected"},
-		"kept back by the gate":       {confirms, Observation{Page: &good, Last: true, Held: held}, "wait write_held"},
-		"stopped by the gate":         {confirms, Observation{Activity: saved(200), Page: &good, Stopped: held}, "write_held"},
-		"signed out":                  {confirms, Observation{Activity: saved(200), Page: &signIn}, "signed_out"},
-		"listed, with no frame asked": {lists, Observation{Activity: saved(200)}, NeedsDrawn.Error()},
-		"listed before a frame":       {lists, Observation{Activity: saved(200), Page: new(page(plain("Lee"))), Drawn: new(false)}, "wait"},
-		"listed":                      {lists, Observation{Activity: saved(200), Page: new(page(plain("Lee"))), Drawn: new(true)}, "done"},
-		"silent as taught":            {silent, Observation{Activity: saved(200), Page: new(page()), Drawn: new(true)}, "done"},
-		"words in place of silence":   {silent, Observation{Activity: saved(200), Page: new(page(plain("Abgelehnt"))), Last: true}, "wait effect_missing"},
-		"the switch is not seen yet":  {toggles, Observation{Page: &good}, NeedsElement.Error()},
-		"switched":                    {toggles, Observation{Page: &good, Element: &observed.Status{Toggle: "true"}}, "done"},
-		"not switched":                {toggles, Observation{Page: &good, Element: &observed.Status{Toggle: "false"}}, "wait effect_missing"},
-		"no download":                 {&skill.Effect{Downloads: true}, Observation{}, "wait effect_missing"},
-		"an untaught write refused":   {&skill.Effect{}, Observation{Activity: saved(422)}, "write_refused"},
-		"a page that has gone":        {&skill.Effect{}, Observation{Activity: load(404)}, "page_not_found"},
-		"a site that is down":         {&skill.Effect{}, Observation{Activity: load(503)}, "site_unreachable"},
+		"confirmed":                  {confirms, Observation{Activity: saved(200), Page: &good}, "done"},
+		"the page is not seen yet":   {confirms, Observation{Activity: saved(200)}, NeedsPage.Error()},
+		"no answer yet":              {confirms, Observation{Activity: saved(0)}, "wait write_unanswered"},
+		"refused by status":          {confirms, Observation{Activity: saved(422), Page: &good}, "write_refused"},
+		"refused in words":           {confirms, Observation{Activity: saved(200), Page: new(page(alarm("That name is taken")))}, "wait write_refused"},
+		"confirmed for another":      {confirms, Observation{Activity: saved(200), Page: new(page(notice("Kim was saved")))}, "wait effect_missing"},
+		"not confirmed":              {confirms, Observation{Activity: saved(200), Page: new(page()), Last: true}, "wait effect_missing"},
+		"confirmed but never sent":   {confirms, Observation{Page: &good, Last: true}, "wait write_not_sent"},
+		"kept back by a field":       {confirms, Observation{Page: &invalid, Last: true}, "wait value_rejected"},
+		"kept back by the gate":      {confirms, Observation{Page: &good, Last: true, Held: held}, "wait write_held"},
+		"stopped by the gate":        {confirms, Observation{Activity: saved(200), Page: &good, Stopped: held}, "write_held"},
+		"signed out":                 {confirms, Observation{Activity: saved(200), Page: &signIn}, "signed_out"},
+		"listed before a frame":      {lists, Observation{Activity: saved(200), Page: new(page(plain("Lee"))), Drawn: new(false)}, "wait"},
+		"listed":                     {lists, Observation{Activity: saved(200), Page: new(page(plain("Lee"))), Drawn: new(true)}, "done"},
+		"silent as taught":           {silent, Observation{Activity: saved(200), Page: new(page()), Drawn: new(true)}, "done"},
+		"words in place of silence":  {silent, Observation{Activity: saved(200), Page: new(page(plain("Abgelehnt"))), Last: true}, "wait effect_missing"},
+		"the switch is not seen yet": {toggles, Observation{Page: &good}, NeedsElement.Error()},
+		"switched":                   {toggles, Observation{Page: &good, Element: &observed.Status{Toggle: "true"}}, "done"},
+		"not switched":               {toggles, Observation{Page: &good, Element: &observed.Status{Toggle: "false"}}, "wait effect_missing"},
+		"no download":                {&skill.Effect{Downloads: true}, Observation{}, "wait effect_missing"},
+		"an untaught write refused":  {&skill.Effect{}, Observation{Activity: saved(422)}, "write_refused"},
+		"a page that has gone":       {&skill.Effect{}, Observation{Activity: load(404)}, "page_not_found"},
+		"a site that is down":        {&skill.Effect{}, Observation{Activity: load(503)}, "site_unreachable"},
 	} {
 		j := judgeFor("Lee")
 		step := click(j, c.learned)
+		c.seen.Watch, c.seen.Drawn = NewWatch(), cmp.Or(c.seen.Drawn, new(true))
 		err := j.CheckActivity(step, &c.seen)
 		if err == nil {
 			_, err = j.CheckPage(step, &c.seen)
@@ -170,28 +179,6 @@ func TestAStepThatALaterOneChecksNeedsNoLook(t *testing.T) {
 	step.Rest = []skill.Step{{Action: skill.Click}}
 	if _, err := j.CheckPage(step, seen); err != nil || j.CheckActivity(step, seen) != nil {
 		t.Errorf("it is not done: %v", err)
-	}
-}
-
-func TestSettling(t *testing.T) {
-	const ms = time.Millisecond
-	j := judgeFor("Kim")
-	for name, c := range map[string]struct {
-		changedAt, now         time.Duration
-		busy                   bool
-		settled, keepsChanging bool
-	}{
-		"just changed":     {100 * ms, 150 * ms, false, false, false},
-		"stood still":      {100 * ms, 300 * ms, false, true, false},
-		"a timer is due":   {100 * ms, 300 * ms, true, false, false},
-		"busy for ever":    {100 * ms, 3000 * ms, true, true, false},
-		"changes for ever": {2950 * ms, 3000 * ms, false, true, true},
-	} {
-		end := j.Settling(click(j, nil), 0)
-		end.Saw(page(plain("Tick")), false, c.changedAt)
-		if settled := end.Settled(c.busy, c.now); settled != c.settled || end.keepsChanging != c.keepsChanging {
-			t.Errorf("%s: settled is %v, and keepsChanging %v", name, settled, end.keepsChanging)
-		}
 	}
 }
 

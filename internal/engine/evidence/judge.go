@@ -17,6 +17,7 @@ import (
 type Judge struct {
 	Blanker *skill.Blanker
 	Sorter  *traffic.Sorter
+	Memory  *Memory
 	// Values are the task's.
 	Values skill.Values
 	// SignedIn is set if the run started from a saved sign-in.
@@ -42,11 +43,16 @@ type Observation struct {
 	// HeldIsSuspect is set if a held write is likely to be the step's work, although teaching saw it send none.
 	HeldIsSuspect bool
 
+	// Watch has what the earlier looks at a learned step have shown.
+	Watch *Watch
+
 	// The rest each cost a call to the browser, so they are nil until a check has returned their Need.
 	Page, TopPage *observed.Snapshot
 	Element       *observed.Status
 	// Drawn says whether the page had drawn a frame, since the answer to the step, before this look.
 	Drawn *bool
+	// AnswersRead is set once the Activity has the answers to the page's reads.
+	AnswersRead bool
 }
 
 // Need is the error of a check that cannot decide without a part of the Observation. The caller adds that part, and asks again.
@@ -55,10 +61,12 @@ type Need string
 // The parts that a check may need.
 const (
 	// NeedsPage is for the page with the frame of the step's element, and NeedsTopPage for the page alone.
-	NeedsPage    Need = "the page"
-	NeedsTopPage Need = "the top page"
-	NeedsElement Need = "the step's element"
-	NeedsDrawn   Need = "whether a frame was drawn"
+	NeedsPage      Need = "the page"
+	NeedsTopPage   Need = "the top page"
+	NeedsElement   Need = "the step's element"
+	NeedsDrawn     Need = "whether a frame was drawn"
+	NeedsAnswers   Need = "the answers to the page's reads"
+	NeedsDownloads Need = "the beginning of each download"
 )
 
 func (n Need) Error() string { return "the check needs " + string(n) }

@@ -6,7 +6,6 @@ import (
 
 	"rote/internal/engine/observed"
 	"rote/internal/engine/traffic"
-	"rote/internal/model/run"
 	"rote/internal/model/skill"
 )
 
@@ -27,18 +26,12 @@ type Lesson struct {
 // Learn returns step.Seen with what the page did added to it. If the site refused a write, that has no requests, and comes with the failure.
 func (j Judge) Learn(step observed.Step, lesson Lesson) (skill.Effect, error) {
 	e, end, activity := &step.Seen, lesson.End, lesson.Activity
-	fresh := j.freshTexts(step.Before, end.page)
 	e.Guest, e.GuestAfter = step.Before.Guest, end.page.Guest
 	e.Navigates, e.OpensTab, e.ClosesTab = activity.Navigated, lesson.FollowedTab, activity.TabClosed
-	e.Downloads = len(activity.Downloads) > 0
-	e.Changes = !end.keepsChanging && !slices.Equal(step.Before.Texts, end.page.Texts)
+	e.Changes = !end.keepsChanging && !sameTexts(step.Before.Texts, end.page.Texts)
 	e.SettlesMS = int(end.changedAt.Milliseconds())
-	e.Notices = j.phrases(slices.DeleteFunc(slices.Clone(end.notices), j.alarming), maxLearned)
-	e.Warnings = j.phrases(j.alarms(&skill.Effect{}, slices.Concat(end.notices, notices(end.page.Texts), fresh)), 4*maxLearned)
-	e.Shows = j.mostSpecific(step.Before, fresh, end)
-	for _, dialog := range activity.Dialogs {
-		e.Dialogs = append(e.Dialogs, skill.Dialog{Type: dialog.Type, Message: j.Blanker.Phrase(dialog.Message)})
-	}
+	j.learnTexts(&step, lesson)
+	j.learnBrowser(e, activity)
 	// Only with the notices is it known whether a doubtful request was the step's work.
 	own, _ := j.Sorter.Sort(&step, activity)
 	for _, r := range own {
@@ -52,11 +45,88 @@ func (j Judge) Learn(step observed.Step, lesson Lesson) (skill.Effect, error) {
 		e.Address = new(j.Blanker.Path(end.page.URL, step.From))
 		e.Redirects = !slices.ContainsFunc(own, func(r observed.Request) bool { return skill.SamePlace(r.URL, end.page.URL) })
 	}
-	if e.Wrote() && !e.Navigates && !end.keepsChanging && len(e.Notices)+len(e.Shows) == 0 && len(end.transient) <= fewTexts {
-		// Words that came and went are then the only sign of how the site took the write.
-		e.Shows = j.phrases(slices.DeleteFunc(slices.Clone(end.transient), func(t observed.Text) bool { return t.Kind != "" || j.alarming(t) }), maxLearned)
+	if e.Wrote() {
+		j.learnConfirmation(&step, lesson, own)
 	}
 	return *e, nil
+}
+
+// learnConfirmation learns how the site showed that it had taken the step's writes.
+func (j Judge) learnConfirmation(step *observed.Step, lesson Lesson, own []observed.Request) {
+	e := &step.Seen
+	j.learnAnswers(step, lesson.Activity)
+	e.Signs = j.learnSigns(step, lesson, own)
+	j.learnLate(step, lesson, own)
+	e.Notices, e.Shows, e.Warnings = nil, nil, nil
+	for _, sign := range e.Signs.All {
+		if sign.Kind == skill.Says && !sign.Optional {
+			e.Notices = append(e.Notices, sign.Text)
+		}
+	}
+	for _, r := range own { // a page may send its write long after it has last changed
+		if !r.Started.IsZero() {
+			e.SettlesMS = max(e.SettlesMS, int(r.Started.Sub(lesson.InputAt).Milliseconds()))
+		}
+	}
+}
+
+func (j Judge) learnBrowser(e *skill.Effect, activity observed.Activity) {
+	if e.Downloads = len(activity.Downloads) > 0; e.Downloads {
+		e.FileKind = fileKind(activity.Downloads[0].Head)
+	}
+	for _, dialog := range activity.Dialogs {
+		message := j.Blanker.Phrase(dialog.Message)
+		if dialog.Type == "alert" {
+			message = j.Blanker.Message(dialog.Message, nil)
+		}
+		e.Dialogs = append(e.Dialogs, skill.Dialog{Type: dialog.Type, Message: message})
+	}
+}
+
+// learnTexts learns a few of the texts that any step brings up. A step that writes has its signs in their place.
+func (j Judge) learnTexts(step *observed.Step, lesson Lesson) {
+	e, end := &step.Seen, lesson.End
+	c := j.changeOf(step, end.page, lesson.Activity)
+	e.Notices, e.Shows = j.phrases(end.Notices(), nil), c.mostSpecific(end)
+	if passing := where(end.gone(), isProse); step.NextHas(skill.Outputs) && len(passing) <= 2 {
+		e.Warnings = j.phrases(where(passing, c.isNews), nil)
+	}
+}
+
+// mostSpecific picks the fresh texts that say most about a step: those with an input, else headings, else new words, else new numbers.
+// Words and numbers that never stop changing cannot be put down to the step.
+func (c change) mostSpecific(end *Settling) []string {
+	steady := where(c.fresh, func(t observed.Text) bool { return !t.IsNotice() && !end.restless[t.Place] })
+	for _, tier := range []func(observed.Text) bool{
+		func(t observed.Text) bool { return c.judge.Values.AppearIn(t.Text) },
+		ofKind(observed.HeadingText),
+		func(t observed.Text) bool { return t.Kind != observed.RowText && !c.isRecount(t) },
+		func(t observed.Text) bool { return t.Kind != observed.RowText && !end.keepsChanging },
+	} {
+		if learned := c.judge.phrases(where(steady, tier), nil); len(learned) > 0 {
+			return learned
+		}
+	}
+	return nil
+}
+
+// KeepMessages gives an effect that was learned afresh, and has no message, those that the step has just been checked by.
+// A message may have gone again before the page had settled.
+func KeepMessages(afresh *skill.Effect, former *skill.Effect, watch *Watch) {
+	if len(afresh.Notices) > 0 {
+		return
+	}
+	if afresh.Signs == nil {
+		afresh.Notices = former.Notices
+		return
+	}
+	var kept []skill.Sign
+	for _, phrase := range former.Notices {
+		if former.Signs != nil || watch.passed[phrase] {
+			kept, afresh.Notices = append(kept, skill.Sign{Kind: skill.Says, Text: phrase, Passing: true}), append(afresh.Notices, phrase)
+		}
+	}
+	afresh.Signs.All = append(kept, afresh.Signs.All...)
 }
 
 func (j Judge) learnLoads(step *observed.Step, lesson Lesson) {
@@ -84,38 +154,4 @@ func (j Judge) LearnElement(step *observed.Step, after observed.Status) skill.Ef
 	}
 	e.Unfolds = step.Has(skill.Clicks) && after.Unfolded && !before.Unfolded && !e.Wrote() && !e.Navigates
 	return e
-}
-
-// Inert reports whether a step that has been learned did nothing at all to the page.
-func (l Lesson) Inert(step *observed.Step) bool {
-	e := step.Seen
-	showed := e.Changes || e.Navigates || e.Toggles != "" || len(e.Dialogs) > 0 || e.Downloads
-	return !showed && l.End.page.Mutations == step.Before.Mutations && !l.Activity.Requested()
-}
-
-// CheckLesson fails a new step that plainly did not work, so that a refusal is never learned as the way things go.
-func (j Judge) CheckLesson(step *observed.Step, end *Settling) error {
-	if !step.Has(skill.Submits) || step.NextHas(skill.Asserts) {
-		return nil // an expect step is the teacher's own word on what success looks like
-	}
-	submits := step.Template.Target != nil && step.Template.Target.Described() && step.Template.Target.Hints.Type == "submit" && step.Template.Target.Hints.Form != "" || step.Template.Key == "Enter"
-	if !step.Seen.Wrote() && !step.Seen.Navigates && submits && len(end.page.Invalid) > 0 {
-		return invalidField(end.page)
-	}
-	refusals := j.alarms(&skill.Effect{}, end.notices)
-	if len(refusals) > 0 && len(step.Seen.Notices) == 0 && (step.Seen.Wrote() || submits && step.Final()) {
-		return run.Fail(run.WriteRefused, "The site says: “%s” If that is how this task succeeds, follow the step with an expect step.", refusals[0].Text)
-	}
-	if step.Seen.Wrote() && j.SignedIn && end.page.Password && !step.Before.Guest {
-		return SignedOut(j.SignedIn)
-	}
-	return nil
-}
-
-func invalidField(page observed.Snapshot) *run.Failure {
-	field := page.Invalid[0]
-	if field.Empty {
-		return run.Fail(run.WriteNotSent, "The form was not sent, because it needs “%s”, which no step fills.", field.Name).Advise("Teach the task again with that field.")
-	}
-	return run.Fail(run.ValueRejected, "The form was not sent, because it rejects the value in “%s”. %s", field.Name, field.Message)
 }

@@ -10,78 +10,81 @@ import (
 )
 
 const (
-	// maxJudged bounds the plain texts that are judged after a step. Notices, headings and texts with a value always are.
-	maxJudged  = 100
 	maxLearned = 5
-	// fewTexts is how many fresh texts a page may have for each of them to be its answer to the step, and not other content.
+	// fewTexts is how many new texts a page may have for each of them to be its answer to the step, and not other content.
 	fewTexts = 6
 )
 
-// freshTexts returns the texts that a page shows now and did not show before.
-func (j Judge) freshTexts(before, after observed.Snapshot) []observed.Text {
-	had := make(map[string]int, len(before.Texts))
-	for _, text := range before.Texts {
-		had[text.Text]++
+// freshTexts returns the texts that a page shows now and did not show before, anywhere.
+func freshTexts(before, after []observed.Text) []observed.Text {
+	return surplus(before, after, func(t observed.Text) string { return t.Text })
+}
+
+// placedText is a text in its place.
+type placedText struct {
+	text  string
+	place uint32
+}
+
+func placed(t observed.Text) placedText { return placedText{t.Text, t.Place} }
+
+// surplus returns the texts of which there are more after than before.
+func surplus[K comparable](before, after []observed.Text, key func(observed.Text) K) []observed.Text {
+	had := make(map[K]int, len(before))
+	for _, text := range before {
+		had[key(text)]++
 	}
-	var fresh []observed.Text
-	for _, text := range after.Texts {
-		if had[text.Text]--; had[text.Text] >= 0 {
-			continue
-		}
-		if len(fresh) < maxJudged || len(fresh) < 3*maxJudged && (text.IsNotice() || text.Kind == observed.HeadingText || j.Values.AppearIn(text.Text)) {
-			fresh = append(fresh, text)
+	var more []observed.Text
+	for _, text := range after {
+		if had[key(text)]--; had[key(text)] < 0 {
+			more = append(more, text)
 		}
 	}
-	return fresh
+	return more
+}
+
+// sameTexts reports whether two pages show the same.
+func sameTexts(a, b []observed.Text) bool {
+	return slices.EqualFunc(a, b, func(x, y observed.Text) bool { return x.Text == y.Text })
+}
+
+func where(texts []observed.Text, test func(observed.Text) bool) []observed.Text {
+	var kept []observed.Text
+	for _, text := range texts {
+		if test(text) {
+			kept = append(kept, text)
+		}
+	}
+	return kept
+}
+
+func inPlace(place uint32) func(observed.Text) bool {
+	return func(t observed.Text) bool { return t.Place == place }
+}
+
+func ofKind(kinds ...observed.TextKind) func(observed.Text) bool {
+	return func(t observed.Text) bool { return slices.Contains(kinds, t.Kind) }
 }
 
 func notices(texts []observed.Text) []observed.Text {
-	return slices.DeleteFunc(slices.Clone(texts), func(t observed.Text) bool { return !t.IsNotice() || skill.InProgress(t.Text) })
+	return where(texts, func(t observed.Text) bool { return t.IsNotice() && !skill.InProgress(t.Text) })
 }
 
-// said reports whether any of the texts is any of the learned phrases.
-func (j Judge) said(phrases []string, texts []observed.Text) bool {
-	return anyPair(phrases, texts, j.Blanker.Confirms)
+func isWorking(t observed.Text) bool {
+	return t.Kind != observed.RowText && skill.InProgress(t.Text)
 }
 
-func anyPair(phrases []string, texts []observed.Text, match func(phrase, text string) bool) bool {
-	return slices.ContainsFunc(texts, func(text observed.Text) bool {
-		return slices.ContainsFunc(phrases, func(phrase string) bool { return match(phrase, text.Text) })
-	})
+// isProse reports whether a text is the page's own voice, and not a row, a control, a label or a value.
+func isProse(t observed.Text) bool {
+	return t.Kind == "" || t.Kind == observed.HeadingText || t.Kind == observed.BoxText
 }
 
-// phrases learns texts, without repeats.
-func (j Judge) phrases(texts []observed.Text, most int) []string {
-	var learned []string
-	for _, text := range texts {
-		if phrase := j.Blanker.Phrase(text.Text); len(learned) < most && skill.Learnable(phrase) && !slices.Contains(learned, phrase) {
-			learned = append(learned, phrase)
-		}
+// hasWords reports whether a text has more to it than numbers, dates and marks.
+func hasWords(text string) bool {
+	if strings.ContainsFunc(text, unicode.IsDigit) {
+		text = skill.WithoutFigures(text)
 	}
-	return learned
-}
-
-// mostSpecific picks the fresh texts that say most about a step: a plain word of success, else those with a value, else headings,
-// else new words, else new numbers. Words and numbers that never stop changing cannot be put down to the step.
-func (j Judge) mostSpecific(before observed.Snapshot, fresh []observed.Text, end *Settling) []string {
-	hadWords := map[string]bool{}
-	for _, text := range before.Texts {
-		hadWords[withoutDigits(text.Text)] = true
-	}
-	for _, tier := range []func(observed.Text) bool{
-		func(t observed.Text) bool { return len(fresh) <= fewTexts && !end.wordsKeepChanging && j.reassuring(t) },
-		func(t observed.Text) bool { return j.Values.AppearIn(t.Text) },
-		func(t observed.Text) bool { return t.Kind == observed.HeadingText },
-		func(t observed.Text) bool {
-			return !end.wordsKeepChanging && t.Kind != observed.RowText && !hadWords[withoutDigits(t.Text)]
-		},
-		func(t observed.Text) bool { return !end.keepsChanging && t.Kind != observed.RowText },
-	} {
-		if learned := j.phrases(slices.DeleteFunc(slices.Clone(fresh), func(t observed.Text) bool { return t.IsNotice() || !tier(t) }), maxLearned); len(learned) > 0 {
-			return learned
-		}
-	}
-	return nil
+	return strings.ContainsFunc(text, func(r rune) bool { return unicode.IsLetter(r) || unicode.Is(unicode.So, r) })
 }
 
 func withoutDigits(text string) string {
@@ -93,27 +96,55 @@ func withoutDigits(text string) string {
 	}, text)
 }
 
-func sameWords(a, b observed.Text) bool { return withoutDigits(a.Text) == withoutDigits(b.Text) }
-
-// reassuring reports whether the page itself, and not a record or a button on it, announces a success.
-func (j Judge) reassuring(text observed.Text) bool {
-	return text.Kind != observed.RowText && text.Kind != observed.ControlText && skill.Reassuring(j.Blanker.Phrase(text.Text))
-}
-
-// alarming reports whether a text is shown as an error or reads like one. The task's own values are set aside.
-func (j Judge) alarming(text observed.Text) bool {
-	const longestMessage = 300
-	if text.Kind == observed.RowText || text.Kind == observed.ControlText || len(text.Text) > longestMessage && !text.IsNotice() {
-		return false
+// findRun returns the first neighbouring texts that are a phrase, since links and markup may cut a sentence up.
+func findRun(pattern skill.Pattern, texts []observed.Text) []observed.Text {
+	const longestRun, mostStarts = 24, 40
+	for i, text := range texts {
+		if pattern.Is(text.Text) {
+			return texts[i : i+1]
+		}
 	}
-	phrase := j.Blanker.Phrase(text.Text)
-	return text.Kind == observed.ErrorText && !skill.Reassuring(phrase) || skill.Alarming(phrase)
+	starts := 0
+	for i, first := range texts {
+		if !pattern.MayBegin(first.Text) {
+			continue
+		}
+		if starts++; starts > mostStarts {
+			break
+		}
+		joined := first.Text
+		for end := i + 1; end < min(i+longestRun, len(texts)); end++ {
+			if joined += " " + texts[end].Text; pattern.Is(joined) {
+				return texts[i : end+1]
+			}
+		}
+	}
+	return nil
 }
 
-// alarms returns the alarming texts that teaching did not see.
-func (j Judge) alarms(e *skill.Effect, texts []observed.Text) []observed.Text {
-	known := slices.Concat(e.Warnings, e.Notices, e.Shows)
-	return slices.DeleteFunc(slices.Clone(texts), func(t observed.Text) bool { return !j.alarming(t) || j.said(known, []observed.Text{t}) })
+// said reports whether any of the texts is any of the learned phrases.
+func (j Judge) said(phrases []string, texts []observed.Text) bool {
+	return slices.ContainsFunc(phrases, func(phrase string) bool { return findRun(j.pattern(phrase, nil), texts) != nil })
+}
+
+// phrases learns some texts, without repeats.
+func (j Judge) phrases(texts []observed.Text, record skill.Known) []string {
+	var learned []string
+	for _, text := range texts {
+		if len(learned) == maxLearned {
+			break
+		}
+		if phrase, ok := j.phrase(text.Text, record); ok && !slices.Contains(learned, phrase) {
+			learned = append(learned, phrase)
+		}
+	}
+	return learned
+}
+
+// phrase learns a text, unless it says too little, or the phrase would not find that very text again.
+func (j Judge) phrase(text string, record skill.Known) (string, bool) {
+	phrase := j.Blanker.Message(text, record)
+	return phrase, skill.Learnable(phrase) && j.Blanker.Pattern(phrase, record).Is(text)
 }
 
 // Showed reports whether texts held some words.

@@ -39,9 +39,10 @@ func (g *Gate) dialogFailure(dialog observed.Dialog) *run.Failure {
 	learned, alert := g.step.Learned, dialog.Type == "alert"
 	switch {
 	case learned != nil && slices.ContainsFunc(learned.Dialogs, func(d skill.Dialog) bool { return g.sameDialog(d, dialog) }):
-	case alert && skill.Alarming(g.Blanker.Phrase(dialog.Message)):
+	case alert && learned != nil && !slices.ContainsFunc(learned.Dialogs, isAlert):
+		// An alert in place of another may be that one reworded. One where there was none is an objection.
 		return run.Fail(run.WriteRefused, "The site answered “%s”.", dialog.Message)
-	case learned != nil && (!alert || !skill.Reassuring(dialog.Message)):
+	case learned != nil:
 		return run.Fail(run.DialogChanged, "The page says “%s”, which it did not when it was taught, so Rote did not accept it.", dialog.Message).Advise(run.TeachIfRight)
 	case !alert && g.step.Template.Dialog == "":
 		failure := run.Fail(run.DialogChanged, `The page asks “%s”, and Rote dismissed it. Give the step "dialog": "accept" or "dismiss".`, dialog.Message)
@@ -55,8 +56,10 @@ func (g *Gate) sameDialog(learned skill.Dialog, live observed.Dialog) bool {
 	if learned.Type != live.Type {
 		return false
 	}
-	if !contract.SameNumbers(g.scene, learned.Numbers, live.Message) {
-		return false
+	if isAlert(learned) {
+		return g.Blanker.Pattern(learned.Message, nil).Is(live.Message)
 	}
-	return g.Blanker.Says(learned.Message, live.Message) || live.Type == "alert" && g.Blanker.Rewords(learned.Message, live.Message)
+	return contract.SameNumbers(g.scene, learned.Numbers, live.Message) && g.Blanker.Says(learned.Message, live.Message)
 }
+
+func isAlert(dialog skill.Dialog) bool { return dialog.Type == "alert" }

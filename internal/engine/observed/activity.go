@@ -153,5 +153,7 @@ type Download struct {
 	// Ended is set once it is whole or has failed.
 	Ended, Failed, TooLarge bool
 	ID                      string
-	At                      Moment
+	// Head is the beginning of a whole file. It is nil until that has been read.
+	Head []byte
+	At   Moment
 }

@@ -82,5 +82,6 @@ func (act *actor) tryEveryKey(ctx context.Context, a *attempt, caret browser.Car
 
 // beganWork reports whether the page has sent a request or set a timer since a step's input.
 func (act *actor) beganWork(ctx context.Context, a *attempt) bool {
-	return len(act.waiter.requestsSince(a.input.since)) > 0 || act.page.Tabs.PendingTimers(ctx, a.input.at) > 0
+	timers, err := act.page.Tabs.PendingTimers(ctx, a.input.at)
+	return err != nil || timers.Short > 0 || len(act.waiter.requestsSince(a.input.since)) > 0
 }

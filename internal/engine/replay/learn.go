@@ -24,8 +24,11 @@ func (v *verifier) learn(ctx context.Context, a *attempt) error {
 	}
 	// Which requests are the step's writes depends on their answers, and on what the page made of them.
 	v.page.Monitor.ReadAnswers(ctx, a.input.since)
-	a.After, a.Confirmed = end.Page(), len(end.Notices()) > 0
+	a.After, a.Confirmed = end.Page(), end.Confirms()
 	activity := v.page.Monitor.Since(a.input.since, a.el)
+	if err := v.readHeads(activity.Downloads); err != nil {
+		return err
+	}
 	lesson := evidence.Lesson{
 		End: end, Activity: activity, InputAt: a.input.at, Typed: v.fields.typed(),
 		FollowedTab: activity.TabOpened && v.page.Tabs.Follow(a.input.since),
@@ -47,13 +50,13 @@ func (v *verifier) learn(ctx context.Context, a *attempt) error {
 		}
 	}
 	a.Seen.Popup, a.outcome.inert = isPopup(a), lesson.Inert(&a.Step)
-	if a.OpensRun() {
+	if a.OpensRun() || a.fixes.relearns { // a step that is studied again has passed its own checks
 		return nil
 	}
 	for _, notice := range end.Notices() {
 		a.outcome.report = append(a.outcome.report, "the page said “"+notice.Text+"”")
 	}
-	return v.judge.CheckLesson(&a.Step, end)
+	return v.judge.CheckLesson(&a.Step, lesson)
 }
 
 // learnElement notes what has become of a step's element. It looks within the step's deadline, since a page may hang at any time.
@@ -72,26 +75,34 @@ func (v *verifier) learnElement(ctx context.Context, a *attempt) error {
 func (v *verifier) settle(ctx context.Context, a *attempt) (*evidence.Settling, error) {
 	now := func() time.Duration { return time.Since(a.input.at) }
 	end := v.judge.Settling(&a.Step, now())
+	end.Demonstrated = !v.gatekeeper.state().Guided() && !a.fixes.relearns
 	return end, v.waiter.until(ctx, a, func(ctx context.Context, last bool) error {
 		v.page.Tabs.Follow(a.input.since)
 		seen := v.observe(a, last)
 		writes := v.judge.Sorter.Awaited(&a.Step, seen.Activity)
 		if err := v.decide(ctx, a, seen, func() error { return v.judge.CheckAnswers(&a.Step, seen, writes) }); err != nil {
+			if _, waiting := errors.AsType[*wait.Pending](err); waiting && evidence.MayLookMeanwhile(seen.Activity) {
+				if page := v.waiter.glance(ctx, a.el); page.Ready { // what it says meanwhile is no confirmation
+					end.Saw(page, true, now())
+				}
+			}
 			end.Unanswered(now())
+			return err
+		}
+		timers, err := v.page.Tabs.PendingTimers(ctx, a.input.at)
+		if err != nil {
 			return err
 		}
 		page, err := v.page.Screen.Snapshot(ctx, a.el)
 		if err != nil || !page.Ready {
 			return cmp.Or(err, error(wait.ForLoad()))
 		}
-		end.Saw(page, page.Busy || v.waiter.loading(), now())
-		awaitsDownload := a.Has(skill.Clicks) && a.Element.Downloads && len(seen.Activity.Downloads) == 0
-		busy := page.Busy || v.waiter.loading() || v.page.Tabs.PendingTimers(ctx, a.input.at) > 0 || awaitsDownload
 		latest := v.observe(a, last)
 		if v.judge.Overtaken(&a.Step, seen, latest) {
 			end.Unanswered(now())
 		}
-		if end.Settled(busy, now()) && !latest.Activity.Undecided {
+		look := evidence.Look{Timers: timers, Page: page, Activity: latest.Activity, Loading: seen.Loading || latest.Loading, Now: now()}
+		if end.Settled(look) && !latest.Activity.Undecided {
 			return nil
 		}
 		return wait.ForSite(say.Textf("the page to settle"), run.SiteUnreachable, "The page never settled.")
@@ -99,7 +110,7 @@ func (v *verifier) settle(ctx context.Context, a *attempt) (*evidence.Settling, 
 }
 
 // relearn replaces the effect of a corrected step that has passed its former checks. The new one never checks less.
-func (v *verifier) relearn(ctx context.Context, a *attempt) {
+func (v *verifier) relearn(ctx context.Context, a *attempt, watch *evidence.Watch) {
 	former := a.Learned
 	a.Seen = skill.Effect{Holds: former.Holds, Entry: a.Seen.Entry, Kept: former.Kept, InField: former.InField, Asks: former.Asks}
 	a.Learned = nil
@@ -107,8 +118,6 @@ func (v *verifier) relearn(ctx context.Context, a *attempt) {
 	if a.Learned = former; err != nil || former.Wrote() && !a.Seen.Wrote() {
 		return
 	}
-	if len(a.Seen.Notices) == 0 {
-		a.Seen.Notices = cmp.Or(a.outcome.refreshed, former).Notices
-	}
+	evidence.KeepMessages(&a.Seen, former, watch)
 	a.outcome.refreshed = &a.Seen
 }

@@ -59,8 +59,8 @@ func (p *popups) dismiss(ctx context.Context, a *attempt, done *dismissals, aim 
 		return nil
 	}
 	cover, err := aim.FindCover(ctx)
-	if err != nil || skill.Alarming(cover.Text) && !aboutCookies.MatchString(cover.Text) && p.ledger.wrote() {
-		return err // it may be the site's answer to a write
+	if err != nil || a.previous.Wrote() && !a.previous.Navigates && !aboutCookies.MatchString(cover.Text) {
+		return err // it may be the site's answer to that write
 	}
 	controls := slices.DeleteFunc(cover.Controls, func(c browser.Control) bool {
 		return dismissRank(c.Name, cover.Text) == 0 || slices.Contains(done.tried, c.Element.Identity())

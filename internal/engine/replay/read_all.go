@@ -191,7 +191,8 @@ func (w *rowsWait) look(ctx context.Context, last bool) error {
 	}
 	list := listing.Of(reading, false)
 	steady := w.latest.Add(list) == listing.Same
-	if !steady || w.page.Tabs.PendingTimers(ctx, w.cause.at) > 0 {
+	timers, uncounted := w.page.Tabs.PendingTimers(ctx, w.cause.at)
+	if !steady || uncounted != nil || timers.Short > 0 {
 		w.idle.reset()
 	}
 	if w.shown.Compare(list) == listing.Same {

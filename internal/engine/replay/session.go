@@ -97,7 +97,7 @@ func New(ctx context.Context, page *browser.Page, options Options) *Session {
 	s.gatekeeper.see(scene)
 	s.trail = &trail{page: page, gatekeeper: s.gatekeeper, scene: scene, thorough: !options.Rehearse}
 	s.sorter = traffic.NewSorter(s.trail)
-	judge := evidence.Judge{Blanker: blanker, Sorter: s.sorter, Values: log.values, SignedIn: options.SignedIn, StepTimeout: options.StepTimeout}
+	judge := evidence.Judge{Blanker: blanker, Sorter: s.sorter, Memory: evidence.NewMemory(), Values: log.values, SignedIn: options.SignedIn, StepTimeout: options.StepTimeout}
 
 	s.corrections = &corrections{source: options.Corrections, values: log.values, log: log, checkInputs: s.checkInputs}
 	s.waiter = &waiter{page: page, stepTimeout: options.StepTimeout, sorter: s.sorter, corrections: s.corrections}

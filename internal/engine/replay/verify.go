@@ -1,8 +1,10 @@
 package replay
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"time"
 
 	"rote/internal/engine/browser"
@@ -23,17 +25,19 @@ type verifier struct {
 
 // check learns what a new step does, or waits for a learned step to do it again.
 func (v *verifier) check(ctx context.Context, a *attempt) error {
+	v.judge.Memory.Note(a.Before)
 	if a.Learned == nil {
 		return v.learn(ctx, a)
 	}
-	err := v.verify(ctx, a)
+	watch := evidence.NewWatch()
+	err := v.verify(ctx, a, watch)
 	if err == nil && a.fixes.relearns {
-		v.relearn(ctx, a)
+		v.relearn(ctx, a, watch)
 	}
 	return err
 }
 
-func (v *verifier) verify(ctx context.Context, a *attempt) error {
+func (v *verifier) verify(ctx context.Context, a *attempt, watch *evidence.Watch) error {
 	var idleSince time.Time
 	return v.waiter.until(ctx, a, func(ctx context.Context, last bool) error {
 		seen := v.observe(a, last)
@@ -42,6 +46,7 @@ func (v *verifier) verify(ctx context.Context, a *attempt) error {
 			seen = v.observe(a, last)
 			seen.FollowedTab = true
 		}
+		seen.Watch = watch
 		if err := v.decide(ctx, a, seen, func() error { return v.judge.CheckActivity(&a.Step, seen) }); err != nil {
 			return err
 		}
@@ -98,18 +103,46 @@ func (v *verifier) supply(ctx context.Context, a *attempt, seen *evidence.Observ
 	case evidence.NeedsDrawn: // the page gets one frame to react to an answer, which the next look sees
 		seen.Drawn = new(a.input.drawn)
 		a.input.drawn = a.input.drawn || v.page.Screen.NextFrame(ctx) == nil
+	case evidence.NeedsAnswers:
+		v.page.Monitor.ReadAnswers(ctx, a.input.since)
+		seen.Activity.Requests, seen.AnswersRead = v.page.Monitor.Since(a.input.since, a.el).Requests, true
+	case evidence.NeedsDownloads:
+		err = v.readHeads(seen.Activity.Downloads)
 	default:
 		return need
 	}
 	return err
 }
 
-// explain adds to a refusal what the page says about it, which takes a moment to be drawn.
+// readHeads fills in the beginning of each download that is whole.
+func (v *verifier) readHeads(downloads []observed.Download) (err error) {
+	for i, download := range downloads {
+		if download.Ended && !download.Failed {
+			if downloads[i].Head, err = v.page.Monitor.Head(download); err != nil {
+				return fmt.Errorf("reading a download: %w", err)
+			}
+		}
+	}
+	return nil
+}
+
+// explain adds to a refusal all that the page says about it, which takes a moment to be loaded and drawn.
 func (v *verifier) explain(ctx context.Context, a *attempt, refusal evidence.Unexplained) *run.Failure {
-	for began := time.Now(); time.Since(began) < wait.Idle && v.page.Pause(ctx, longestPause) == nil; {
-		if v.judge.Explain(refusal, &a.Step, v.waiter.glance(ctx, a.el)) {
+	const fewestLooks = 4
+	said, began, changedAt := "", time.Now(), time.Now()
+	for looks := 0; (looks < fewestLooks || time.Since(changedAt) < 2*wait.Idle) && time.Since(began) < v.judge.StepTimeout; looks++ {
+		if v.page.Pause(ctx, longestPause) != nil {
 			break
 		}
+		page := v.waiter.glance(ctx, a.el)
+		now := v.judge.NewlySaid(&a.Step, page)
+		loading := !page.Ready || !evidence.MayLookMeanwhile(v.page.Monitor.Since(a.input.since, a.el))
+		if loading || now != said && now != "" {
+			said, changedAt = cmp.Or(now, said), time.Now()
+		}
+	}
+	if said != "" {
+		refusal.Addf("It says: “%s”", said)
 	}
 	return refusal.Failure
 }

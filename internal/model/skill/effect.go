@@ -47,7 +47,7 @@ type Effect struct {
 	Redirects bool `json:"redirects,omitempty"`
 	// Shows are other texts that appeared. Any one of them will do.
 	Shows []string `json:"shows,omitempty"`
-	// Warnings are the alarming texts that appeared although the step worked.
+	// Warnings are texts that appeared although the step worked, and confirm nothing, such as a word of progress.
 	Warnings []string `json:"warnings,omitempty"`
 	// Removes is set if the target was gone afterwards.
 	Removes bool `json:"removes,omitempty"`

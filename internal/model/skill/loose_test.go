@@ -17,26 +17,24 @@ func TestPhrasesLoseWhatVaries(t *testing.T) {
 	}
 }
 
-func TestRecognisingAConfirmation(t *testing.T) {
-	b, phrase := skill.NewBlanker([]string{"1043"}), "Order {{slot:1}} refunded at #"
-	for text, want := range map[string][2]bool{
-		"Order 1043 refunded at 10:15": {true, true}, "We have refunded 1043": {false, true}, "Order 1042 refunded at 10:15": {},
-		"Order 1043 was not refunded": {}, "Order 1043 cancelled": {}, "Order 1043 refunded, pending approval": {},
+func TestAQuestionMustBeTheSame(t *testing.T) {
+	b := skill.NewBlanker([]string{"1043"})
+	for text, want := range map[string]bool{
+		"Refund order 1043 at 10:15?": true, "Refund order 1042 at 10:15?": false, "Cancel order 1043 at 10:15?": false,
 	} {
-		if got := [2]bool{b.Says(phrase, text), b.Rewords(phrase, text)}; got != want {
-			t.Errorf("%s: says and rewords are %v", text, got)
+		if got := b.Says("Refund order {{slot:1}} at #?", text); got != want {
+			t.Errorf("%s: got %t", text, got)
 		}
 	}
 }
 
-func TestTones(t *testing.T) {
-	for texts, want := range map[string][3]bool{
-		"Couldn't be saved|Already refunded|Ошибка": {true, false, false}, "Changes saved|Thanks!": {false, true, false},
-		"Saving…|Please wait": {false, false, true}, "Saved as a draft|Notes": {},
+func TestWordsThatTrailOffAreInProgress(t *testing.T) {
+	for texts, want := range map[string]bool{
+		"Saving…|Wird gespeichert ...|保存しています…|…": true, "Saved.|Gespeichert|A long title that the list has cut short…": false,
 	} {
 		for text := range strings.SplitSeq(texts, "|") {
-			if got := [3]bool{skill.Alarming(text), skill.Reassuring(text), skill.InProgress(text)}; got != want {
-				t.Errorf("%s: alarming, reassuring and in progress are %v", text, got)
+			if skill.InProgress(text) != want {
+				t.Errorf("%s: want %t", text, want)
 			}
 		}
 	}

@@ -1,46 +1,140 @@
 // What the page shows, for learning and checking a step's effect.
 
 const NOTICES = '[role=status], [role=alert], [aria-live]:not([aria-live=off]), output';
-const NOTICE_CLASS = /(?:^|[-_])(?:flash|toast|snackbar|alert|notice|notification|success|error|danger|negative|feedback|invalid|confirmation)(?:$|[-_])/i;
-const ERROR_CLASS = /(?:^|[-_])(?:error|errors|danger|negative|invalid|failure)(?:$|[-_])/i;
 const SIGN_IN = /^(?:(?:sign|log) ?(?:in|on)|anmelden|se connecter|connexion|iniciar sesión|entrar|войти|登录|ログイン)$|^(?:sign|log) ?in (?:with|to|using)\b/i;
 const MAX_TEXTS = 5000;
+const MAX_FIELDS = 200;
 
-/** The status line, toast or error box that an element lies in, or null. @type {(el: Element) => Element | null} */
+/** Whether an element is a live region that holds messages. One around a whole app or a form does not. @type {(el: Element) => boolean} */
+const isLive = remembered(el => el.matches(NOTICES) && !isControl(el) && !el.matches('html, body') && el.textContent.length < 2000 && !el.querySelector('input, table'));
+
+/** Whether a live region is a stack of messages, each of which is a notice of its own. @param {Element} el */
+const isStack = el => isLive(el) && (el.matches('ul, ol') || !el.matches('[role=status], [role=alert], output'))
+  && chunksOf(el).every(chunk => chunk.owner !== el) && childElementsOf(el).every(child => !isInline(child));
+
+/** The status line or alert that an element lies in, or null. @type {(el: Element) => Element | null} */
 const noticeAround = remembered(el => {
-  const named = [...el.classList, el.getAttribute('id') ?? ''].some(name => NOTICE_CLASS.test(name));
   const parent = parentOf(el), outer = parent && noticeAround(parent);
-  // A live region around a whole app or a form is no notice.
-  const own = (named || el.matches(NOTICES)) && !isControl(el) && !el.matches('html, body') && el.textContent.length < 2000 && !el.querySelector('input, table');
-  return own && !outer?.matches('[role=status], [role=alert]') ? el : outer;
+  if (outer === parent && parent && isStack(parent)) return el;
+  return isLive(el) && !outer?.matches('[role=status], [role=alert]') ? el : outer;
 });
 
 /** @param {Element} notice */
-const noticeKind = notice => ([notice, parentOf(notice)].some(el => [...el.classList, el.getAttribute('id') ?? ''].some(name => ERROR_CLASS.test(name))) ? 'error'
-  : closest(notice, '[role=alert]') ? 'alert' : 'notice');
+const noticeKind = notice => (closest(notice, '[role=alert]') ? 'alert' : 'notice');
 
-function snapshot() {
-  if (!documentReady()) return { url: location.href };
-  const texts = [], notices = new Map();
-  for (const { owner, text, control } of pageChunks()) {
+/** Whether an element has a neighbour that plays the same part. @param {Element} el */
+const hasLikeNeighbour = el => [el.previousElementSibling, el.nextElementSibling].some(other => other?.localName === el.localName);
+
+/** Whether an element is one of three or more in a row that have one class and hold only text. @param {Element} el */
+function isRepeatedLine(el) {
+  if (!el.classList.length || el.childElementCount || isInline(el)) return false;
+  const alike = (/** @type {Element | null | undefined} */ other) => !!other && kindOf(other) === kindOf(el);
+  const before = el.previousElementSibling, after = el.nextElementSibling;
+  return alike(before) && (alike(after) || alike(before?.previousElementSibling)) || alike(after) && alike(after?.nextElementSibling);
+}
+
+/** The row, item or card that an element lies in, or null. One that holds a whole page is only its layout. @type {(el: Element) => Element | null} */
+const listedIn = remembered(el => {
+  if (el.matches(BEYOND_ROWS)) return null;
+  if (el.matches(ROWS)) return el.textContent.length < 5000 && !el.querySelector('h1') ? el : null;
+  const parent = parentOf(el), outer = parent && listedIn(parent);
+  return outer ?? (isRepeatedLine(el) || isTile(el) && el.textContent.length < 1000 && !el.querySelector('h1') ? el : null);
+});
+
+/** Whether an element lies in a small box of its own colour or outline that holds a sentence. @param {Element} el */
+function isBoxed(el) {
+  const box = [el, ...ancestorsOf(el).slice(0, 2)].find(candidate => {
+    const style = styleOf(candidate);
+    return !style.display.startsWith('inline') && (style.backgroundColor !== 'rgba(0, 0, 0, 0)' || parseFloat(style.borderLeftWidth) > 0);
+  });
+  if (!box || box.matches('html, body') || box.childElementCount > 6 || closest(box, 'header, nav, footer')) return false;
+  if (chunksOf(box).length > 5 || box.querySelector('input:not([type=hidden]), select, textarea, table, h1, h2')) return false;
+  const words = chunksOf(box).filter(chunk => !chunk.control).map(chunk => chunk.text).join(' ');
+  return words.length <= 300 && /\p{L}.*\s.*\p{L}|\p{Sentence_Terminal}$|[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]{4}/u.test(words);
+}
+
+/** The part that a text plays outside any notice. @param {Chunk} chunk */
+function textKind({ owner, control }) {
+  if (control) return 'control';
+  const part = closest(owner, 'label, legend, caption, dt, dd, th, td');
+  if (part?.matches('dd, tr > th:first-child + td:last-child')) return 'value';
+  if (part && !part.matches('td, th:has(~ td ~ td)')) return 'label';
+  const row = listedIn(owner);
+  if (row && (row.matches('tr, [role=row]') || hasLikeNeighbour(row))) return 'row';
+  if (closest(owner, HEADINGS)) return 'heading';
+  return isBoxed(owner) ? 'box' : '';
+}
+
+/** FNV-1a, continued from an earlier digest. @param {number} digest @param {string} text */
+function digestOn(digest, text) {
+  for (let i = 0; i < text.length; i++) digest = Math.imul(digest ^ text.charCodeAt(i), 16777619);
+  return digest >>> 0;
+}
+
+/** A digest of the tags from the body down to an element, with a cell's column. @type {(el: Element | null) => number} */
+const tagPath = remembered(el => {
+  if (!el || el.matches('html, body')) return 2166136261;
+  return digestOn(tagPath(parentOf(el)), `/${el.localName}${el instanceof HTMLTableCellElement ? el.cellIndex : ''}`);
+});
+
+/** A digest of where an element stands. In a row, classes and ids often tell the record's state, so they are left out. @type {(el: Element) => number} */
+const textPlace = remembered(el => {
+  const named = listedIn(el) ? [] : [el, parentOf(el)].filter(part => part && !part.matches('html, body'));
+  return digestOn(tagPath(el), named.map(part => kindOf(part) + (stable(part.getAttribute('id') ?? '') ? part.getAttribute('id') : '')).join());
+});
+
+/** Whether the page marks an element as telling a time. @param {Element} el */
+function tellsTime(el) {
+  const marked = 'time, [datetime]';
+  return closest(el, marked) !== null || el.childElementCount > 0 && el.querySelector(marked) !== null || /\d:\d\d/.test(el.getAttribute('title') ?? '');
+}
+
+/** @param {number} firstRow how many numbers the rows of an outer document may have taken */
+function snapshotTexts(firstRow) {
+  const texts = [], notices = new Map(), rows = new Map();
+  for (const chunk of pageChunks()) {
+    const { owner, text, control } = chunk;
     if (control?.isContentEditable) continue; // what was typed is no confirmation
     const notice = noticeAround(owner);
     if (notice && control && roleOf(control) !== 'link') continue;
     if (notices.has(notice)) {
       notices.get(notice).text = clip(`${notices.get(notice).text} ${text}`, 500);
     } else if (notice) {
-      notices.set(notice, texts[texts.push({ text: clip(text, 500), kind: noticeKind(notice) }) - 1]);
+      notices.set(notice, { text: clip(text, 500), kind: noticeKind(notice), place: digestOn(textPlace(notice), noticeKind(notice)) });
+      texts.push(notices.get(notice));
     } else if (texts.length < MAX_TEXTS) {
-      texts.push({ text: clip(text, 500), kind: control ? 'control' : closest(owner, HEADINGS) ? 'heading' : closest(owner, ROWS) ? 'row' : '' });
+      const row = listedIn(owner);
+      if (row && !rows.has(row)) rows.set(row, firstRow + rows.size + 1);
+      texts.push({ text: clip(text, 500), kind: textKind(chunk), place: textPlace(owner), row: rows.get(row), dated: tellsTime(owner) || undefined });
     }
   }
+  return texts;
+}
+
+/** The visible fields, by which a form is known again. */
+function snapshotFields() {
+  const fields = queryAll('input:not([type=hidden], [type=submit], [type=button], [type=reset], [type=image]), select, textarea');
+  return fields.slice(0, MAX_FIELDS).filter(visible).map(el => {
+    const key = digestOn(2166136261, el.getAttribute('name') || nameOf(el));
+    if (el.matches(`select, ${TICKS}`)) return { key };
+    return { key, filled: el.value !== '', preset: el.defaultValue !== '', edited: el.value !== el.defaultValue };
+  });
+}
+
+/** @param {number} [firstRow] as for snapshotTexts */
+function snapshot(firstRow = 0) {
+  if (!documentReady()) return { url: location.href };
+  const texts = snapshotTexts(firstRow);
   const offersSignIn = texts.some(({ text, kind }) => (kind === 'control' || kind === 'heading') && SIGN_IN.test(text));
   // Some sign-in forms call their field a new password, only to stop autofill.
   const password = queryAll('input[type=password]').some(el => visible(el) && (offersSignIn || el.autocomplete !== 'new-password'));
   return {
     url: location.href, title: document.title, ready: documentReady(), mutations: countMutations(), texts, password,
     guest: password || offersSignIn,
+    fields: snapshotFields(),
     busy: queryAll('[aria-busy=true]').some(visible),
+    animating: document.getAnimations().some(animation => animation.playState === 'running' && animation.effect?.getComputedTiming().endTime !== Infinity),
+    reloads: parseFloat(document.querySelector('meta[http-equiv=refresh i]')?.getAttribute('content') ?? '') <= 5,
     invalid: queryAll(':is(input, select, textarea):is(:user-invalid, [aria-invalid=true])').filter(visible).slice(0, 5)
       .map(el => ({ name: nameOf(el), message: el.validationMessage, empty: !el.value })),
   };
