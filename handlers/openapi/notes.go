@@ -18,6 +18,8 @@ type note struct {
 	shapes map[string]any
 	// mayBeEmpty is set for a type that is sometimes {}.
 	mayBeEmpty bool
+	// keepsFields is set for a type that makes its own JSON, with just the fields that it declares.
+	keepsFields bool
 }
 
 // words describes fields, by their names in JSON.

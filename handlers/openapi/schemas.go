@@ -99,7 +99,7 @@ func (s *schemas) component(t reflect.Type, d direction) *openapi3.SchemaRef {
 
 func (s *schemas) fill(object *openapi3.Schema, t reflect.Type, d direction) {
 	n := notes[t]
-	if t.Implements(reflect.TypeFor[json.Marshaler]()) && !n.mayBeEmpty {
+	if t.Implements(reflect.TypeFor[json.Marshaler]()) && !n.mayBeEmpty && !n.keepsFields {
 		s.problems = append(s.problems, fmt.Sprintf("%s makes its own JSON; add it to ownSchemas", t))
 	}
 	object.Description = n.about

@@ -60,6 +60,7 @@ var skillNotes = []note{
 		fields: words{"frames": "CSS for each iframe, from the outermost in.", "within": "The rows and groups that must surround it."}},
 	{of: library.Imported{}, fields: words{"approvals_added": "How many skills begin to ask first.", "wordings_added": "How many further wordings skills gain."}},
 	{of: library.ImportedItem{}, fields: words{"approve_writes": "Whether it asks first after the import, which never switches that off.", "wordings": "The further ones that it gains."}},
+	{of: skill.Write{}, keepsFields: true, fields: words{"aside": "Set if a replay need not send it."}},
 	{of: skill.Key{}, name: "RowKey"},
 	{of: skill.Input{}, fields: words{"number": "Its place in the task, from 1.", "aliases": "Other names that are taken for it."}},
 	{of: api.SkillLog{}, needs: needs("host", "task", "action_log"), shapes: map[string]any{"action_log": []skill.LogEntry{}}},

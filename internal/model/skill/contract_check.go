@@ -78,6 +78,9 @@ func (s Step) checkRequests() error {
 }
 
 func (w Write) check() error {
+	if strings.ContainsRune(w.Method+w.Path.Pattern+w.Site+w.Operation+w.Verb+w.Intent+strings.Join(w.Fields, ""), 0) {
+		return fault.Invalid("", "may not hold NUL characters")
+	}
 	if count := len(w.allTerms()); count > maxTerms {
 		return fault.Invalid("contract", "has %d terms; the limit is %d", count, maxTerms)
 	}

@@ -35,6 +35,8 @@ type Write struct {
 	// Ends is set if the page took in the whole answer, which it may act on.
 	Ends  bool  `json:"ends,omitempty"`
 	Class Class `json:"class"`
+	// Aside says, in JSON only, that a replay need not send the request.
+	Aside bool `json:"aside,omitempty"`
 	// ByPerson is set if a person decided the class, so that teaching the same steps again keeps it.
 	ByPerson bool `json:"by_person,omitempty"`
 	// Contract is nil until Rote has seen the write leave in a good run.
@@ -42,23 +44,28 @@ type Write struct {
 	Decided  Decided   `json:"decided,omitzero"`
 }
 
-// UnmarshalJSON also reads a write of library format 1, which says only whether it was the step's work.
+// plainWrite is a Write without its methods for JSON.
+type plainWrite Write
+
+// MarshalJSON fills in Aside.
+func (w Write) MarshalJSON() ([]byte, error) {
+	w.Aside = !w.Required()
+	return json.Marshal(plainWrite(w))
+}
+
+// UnmarshalJSON also reads a write of library format 1, which has Aside and no class.
 func (w *Write) UnmarshalJSON(data []byte) error {
-	type plain Write
-	stored := struct {
-		*plain
-		Aside bool `json:"aside"`
-	}{plain: (*plain)(w)}
-	if err := json.Unmarshal(data, &stored); err != nil {
+	if err := json.Unmarshal(data, (*plainWrite)(w)); err != nil {
 		return err
 	}
 	switch {
 	case w.Class != "":
-	case stored.Aside:
+	case w.Aside:
 		w.Class = ClassHousekeeping
 	default:
 		w.Class = ClassWrite
 	}
+	w.Aside = false
 	return nil
 }
 

@@ -3,6 +3,7 @@ package skill_test
 import (
 	"encoding/json"
 	"slices"
+	"strings"
 	"testing"
 
 	"rote/internal/model/skill"
@@ -74,6 +75,9 @@ func TestAWriteOfLibraryFormat1KeepsItsFieldsAndClass(t *testing.T) {
 	stored := `[{"method":"POST","path":{"pattern":"/x"},"fields":["ids[]","item.tags","json"]},{"method":"POST","path":{"pattern":"/y"},"aside":true}]`
 	if err := json.Unmarshal([]byte(stored), &writes); err != nil || !writes[0].Required() || writes[1].Class != skill.ClassHousekeeping {
 		t.Fatalf("%+v, %v", writes, err)
+	}
+	if encoded, _ := json.Marshal(writes); strings.Count(string(encoded), `"aside":true`) != 1 {
+		t.Errorf("they are written as %s", encoded)
 	}
 	sent := append(body("ids[]", "1", "ids[]", "2", "item.tags[].name", "a"), skill.Pair{Name: "json.a", Whole: &skill.Pair{Name: "json"}}, skill.Pair{Name: "json.b"})
 	if !skill.NewBlanker(nil).SameFields(writes[0], skill.Request{Body: sent}) {
