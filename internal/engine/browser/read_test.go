@@ -148,6 +148,7 @@ func TestAListThatGoesOnIsKnownInAnyLanguage(t *testing.T) {
 		"a button as last item":      {"", "<ul id=it><li>V1<li>V2<li><button>Lisää</button></ul>", "perhaps Lisää"},
 		"a later table's pager":      {"", vans + other + "<a rel=next href='?s=2'>Eteen</a>", "ends"},
 		"an earlier table's pager":   {"", other + "<a rel=next href='?s=2'>Eteen</a>" + vans, "ends"},
+		"numbers of lines":           {"", "<div><p>1<p>2<p>3</div><ul id=it><li>V1<li>V2</ul>", "ends"},
 		"a count of rows":            {"", strings.Replace(vans, "id=it", "id=it aria-rowcount=40", 1), "sure "},
 		"a count that fits":          {"", strings.Replace(vans, "id=it", "id=it aria-rowcount=4", 1), "ends"},
 		"a spacer":                   {"", "<div style='height:90px;overflow:auto'>" + vans + "<div style=height:900px></div></div>", "sure "},

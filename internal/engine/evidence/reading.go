@@ -82,7 +82,7 @@ func (j Judge) awaitData(step *observed.Step, seen *Observation) error {
 	}
 	for _, path := range step.Learned.Loads {
 		matching := slices.DeleteFunc(loadsOfPage(seen), func(r observed.Request) bool { return !path.Matches(j.Blanker.Fold(r.URL), j.Blanker.Fold(seen.URL)) })
-		if len(matching) > 0 && !slices.ContainsFunc(matching, func(r observed.Request) bool { return r.Ended }) {
+		if len(matching) > 0 && !slices.ContainsFunc(matching, isAnswered) {
 			return wait.ForSite(say.Textf("%s to load", path.Pattern), run.SiteUnreachable, "%s did not answer in time.", observed.WithoutQuery(matching[0].URL)).Advise(run.CheckSiteUp)
 		}
 	}
@@ -91,14 +91,20 @@ func (j Judge) awaitData(step *observed.Step, seen *Observation) error {
 
 // LoadsBeforeReading returns the paths that a page had fetched when it was read. Its last requests are the likeliest to have brought the value.
 func (j Judge) LoadsBeforeReading(seen *Observation) (paths []skill.Path) {
-	for _, r := range slices.Backward(loadsOfPage(seen)) {
+	loads := loadsOfPage(seen)
+	for _, r := range slices.Backward(loads) {
 		path := j.Blanker.Path(r.URL, seen.URL)
-		if r.Ended && r.Status/100 == 2 && len(paths) < maxReadLoads && !slices.ContainsFunc(paths, func(p skill.Path) bool { return p.Pattern == path.Pattern }) {
+		longPoll := slices.ContainsFunc(loads, func(other observed.Request) bool {
+			return observed.WithoutQuery(other.URL) == observed.WithoutQuery(r.URL) && !isAnswered(other)
+		})
+		if !longPoll && r.Status/100 == 2 && len(paths) < maxReadLoads && !slices.ContainsFunc(paths, func(p skill.Path) bool { return p.Pattern == path.Pattern }) {
 			paths = append(paths, path)
 		}
 	}
 	return paths
 }
+
+func isAnswered(r observed.Request) bool { return r.Ended || r.Status != 0 }
 
 // loadsOfPage returns what the tab's present document has fetched from its site.
 func loadsOfPage(seen *Observation) []observed.Request {

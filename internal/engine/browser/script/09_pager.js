@@ -184,7 +184,9 @@ function tallyBeside(list) {
   const figured = all.filter(el => hasOwnWords(el) && /\d/.test(textOf(el)) && !controls.some(control => holds(control, el)));
   const sentences = figured.flatMap(el => [chunksOf(el).filter(chunk => !chunk.control), ...[parentOf(el)].map(up => (up && near.has(up) ? chunksOf(up).filter(chunk => !chunk.control) : []))]);
   const records = list.rows.filter(row => !row.matches('tfoot > *')).length;
-  const tallies = sentences.map(chunks => tallyOf(countsIn(chunks.map(chunk => chunk.text).join(' | ')), records));
+  // Bare numbers, such as those of an editor's lines, count nothing.
+  const texts = sentences.map(chunks => chunks.map(chunk => chunk.text).join(' | ')).filter(text => /[^\d\s|]/.test(text));
+  const tallies = texts.map(text => tallyOf(countsIn(text), records));
   return /** @type {Tally[]} */ (['more', 'end', 'perhaps']).find(tally => tallies.includes(tally)) ?? '';
 }
 
