@@ -50,7 +50,7 @@ func (h RunFixes) Answer(c echo.Context) error {
 		return fault.Invalid("", "That is not a field for which this run's write was held.")
 	}
 	heard, err := h.Packs.AnswerField(ctx, r, r.Failure.Differences[at].Field, correction.Answer(posted(c, "answer")), actor(c))
-	page := ui.RunPath(r.ID) + "#" + runview.HeldAnchor
+	page := ui.RunPath(r.ID)
 	switch {
 	case err != nil:
 		return err
@@ -58,6 +58,8 @@ func (h RunFixes) Answer(c echo.Context) error {
 		return done(c, nil, page, "The skill has that answer already.")
 	case heard.Correction == nil:
 		return done(c, nil, page, flashOf("The answer was not kept.", nil, heard.CaptureError))
+	case heard.Notice == "": // the next field matters more than the flash above it
+		page += "#" + runview.HeldAnchor
 	}
 	return done(c, nil, page, savedFlash(*heard.Correction))
 }

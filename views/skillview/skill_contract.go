@@ -92,7 +92,7 @@ func ruleInput(index int, rule skill.Rule) ui.Input {
 }
 
 func valueInput(index int, rule skill.Rule) ui.Input {
-	return ui.Input{Name: ValueField(index), Label: "Value of " + clip.Runes(rule.Label, 80), Placeholder: "The value, exactly as it is sent", Code: true}
+	return ui.Input{Name: ValueField(index), Label: "Value of " + clip.Runes(rule.Label, 80), Placeholder: "As it is sent, or empty", Code: true}
 }
 
 // ownProblems lists the controls that show their own errors.

@@ -60,8 +60,20 @@ func (l *Library) ChangeRequest(ctx context.Context, id string, change RequestCh
 		if err != nil {
 			return err
 		}
-		r.Origin, r.By, r.why = skill.FromEdit, by, fmt.Sprintf("A person changed a request of step %d.", change.Step+1)
+		r.Origin, r.By, r.why = skill.FromEdit, by, storable(change.words())
 		return l.keep(ctx, q, s, r, true)
 	})
 	return changed, err
+}
+
+// words is the change for the skill's history. It has no values, since that of a memory-only skill is stored too.
+func (c RequestChange) words() string {
+	if len(c.Fields) == 0 {
+		return fmt.Sprintf("A person changed the class of a request of step %d.", c.Step+1)
+	}
+	fields := make([]string, len(c.Fields))
+	for i, field := range c.Fields {
+		fields[i] = field.Field
+	}
+	return fmt.Sprintf("A person changed what step %d may send in %s.", c.Step+1, skill.FieldList(fields))
 }

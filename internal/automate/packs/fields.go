@@ -200,13 +200,14 @@ func answeredScript(script skill.Script, held *run.Failure, fix correction.Fix) 
 	}
 	script.Steps = slices.Clone(script.Steps)
 	script.Steps[step] = script.Steps[step].WithRequest(index, write)
-	return new(ContractEdit(script, step)), nil
+	return new(ContractEdit(script, step, names)), nil
 }
 
 // ContractEdit is the revision of a script in which corrections have changed a step's contract.
 // Its diff has the values, and its words leave them out, since a memory-only skill's history is stored.
-func ContractEdit(script skill.Script, step int) library.Edit {
-	return library.Edit{Script: script, Origin: skill.FromCorrection, Why: fmt.Sprintf("A correction changed what the write of step %d may hold.", step+1)}
+func ContractEdit(script skill.Script, step int, fields []string) library.Edit {
+	why := fmt.Sprintf("A correction changed what step %d may send in %s.", step+1, skill.FieldList(fields))
+	return library.Edit{Script: script, Origin: skill.FromCorrection, Why: why}
 }
 
 // mendContract is mend for a skill whose write was held. Its fields may each have a correction of their own, so it takes all of the host's.
@@ -220,7 +221,7 @@ func (p *Packs) mendContract(ctx context.Context, s skill.Skill, failed *place, 
 		return nil, nil
 	}
 	failed.script.Steps = amendment.Steps
-	edit := ContractEdit(failed.script, amendment.Step)
+	edit := ContractEdit(failed.script, amendment.Step, failed.failure.HeldNames())
 	edit.SkillID, edit.BaseRev, edit.By = s.ID, s.Rev, by
 	if s, err = p.options.Library.Revise(ctx, edit); err != nil {
 		return nil, err

@@ -86,7 +86,7 @@ func (x *execution) amendForNextRun(ctx context.Context, failure *run.Failure) {
 		return
 	}
 	script.Steps = amendment.Steps
-	edit := packs.ContractEdit(script, amendment.Step)
+	edit := packs.ContractEdit(script, amendment.Step, failure.HeldNames())
 	edit.SkillID, edit.BaseRev, edit.By, edit.RunID = x.match.Skill.ID, x.match.Skill.Rev, x.by, x.id
 	x.changes.amendment = &edit
 }

@@ -28,7 +28,7 @@ func (cs *corrections) takeAmendments(amendments []run.Amendment) {
 	cs.amendments = amendments
 	for _, amendment := range amendments {
 		for _, c := range amendment.Used {
-			cs.revised, cs.applied = true, append(cs.applied, Applied{ID: c.ID, Step: amendment.Step})
+			cs.applied = append(cs.applied, Applied{ID: c.ID, Step: amendment.Step})
 			cs.log.Add(run.RawEvent{Kind: run.EventCorrection, Name: c.ID, Step: &amendment.Step, Text: say.Textf("Used a correction: %s.", c.Words())})
 		}
 	}

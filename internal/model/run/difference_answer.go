@@ -2,16 +2,11 @@ package run
 
 import (
 	"slices"
-	"strings"
 
 	"rote/internal/model/correction"
 	"rote/internal/model/skill"
-	"rote/internal/platform/clip"
 	"rote/internal/platform/fault"
 )
-
-// maxNamedFields bounds the fields that a refusal lists.
-const maxNamedFields = 10
 
 // HeldFields reports whether the run stopped because fields of a write broke its contract, so that a person can answer for them.
 func (f *Failure) HeldFields() bool { return f != nil && f.Write != nil && len(f.Differences) > 0 }
@@ -60,7 +55,7 @@ func (f *Failure) differenceFor(name string, answer correction.Answer) (Differen
 		at = slices.IndexFunc(f.Differences, func(d Difference) bool { return d.Name == name })
 	}
 	if at < 0 {
-		return Difference{}, fault.Invalid("fields", "names a field for which the write was not held; it was held for %s", f.heldNames())
+		return Difference{}, fault.Invalid("fields", "names a field for which the write was not held; it was held for %s", skill.FieldList(f.HeldNames()))
 	}
 	d := f.Differences[at]
 	if answer == correction.Accept && !d.CanAccept {
@@ -69,17 +64,12 @@ func (f *Failure) differenceFor(name string, answer correction.Answer) (Differen
 	return d, nil
 }
 
-func (f *Failure) heldNames() string {
-	var names []string
+// HeldNames lists the fields for which the write was held, as its contract names them.
+func (f *Failure) HeldNames() (names []string) {
 	for _, d := range f.Differences {
-		if name := "“" + clip.Runes(skill.FieldLabel(d.Name), 80) + "”"; !slices.Contains(names, name) {
-			names = append(names, name)
-		}
+		names = append(names, d.Name)
 	}
-	if len(names) > maxNamedFields {
-		names = append(names[:maxNamedFields], "and more")
-	}
-	return strings.Join(names, ", ")
+	return names
 }
 
 // HeldIn finds the held write among a skill's steps, which may have been revised since. It looks first at the step that failed,
@@ -134,8 +124,11 @@ func (f *Failure) Amend(steps []skill.Step, corrections []correction.Correction)
 		if at < 0 {
 			return Amendment{}, false
 		}
-		c := ranked[at]
-		amended = amended.Decide(d.Name, c.Terms(d.Name))
+		c, terms := ranked[at], d.Accept // these have this skill's own slots
+		if c.Fields[d.Name] == correction.Vary {
+			terms = skill.Varying(d.Name)
+		}
+		amended = amended.Decide(d.Name, terms)
 		if !a.Uses(c) {
 			a.Used = append(a.Used, c)
 		}

@@ -23,7 +23,7 @@ type Endpoint struct {
 
 // Endpoint returns where the request goes.
 func (w Write) Endpoint() Endpoint {
-	return Endpoint{Method: w.Method, Path: w.Path.Pattern, Operation: cmp.Or(w.Operation, w.Verb)}
+	return Endpoint{Method: w.Method, Path: w.Path.Pattern, Operation: w.Operation}
 }
 
 // Terms returns the terms of the write's contract, if it has one.
@@ -139,78 +139,11 @@ func (s Step) WithRequest(index int, request Write) Step {
 	return s
 }
 
-// KeepDecisions returns freshly learned steps with what people had decided about the same requests of the old ones.
-// Requests to one endpoint are paired in their order, since a popup may have come or gone between the steps.
-func KeepDecisions(old, fresh []Step) []Step {
-	fresh = slices.Clone(fresh)
-	paired := map[Endpoint]int{}
-	for _, step := range old {
-		for _, former := range step.Requests() {
-			at, index := nthRequest(fresh, former.Endpoint(), paired[former.Endpoint()])
-			paired[former.Endpoint()]++
-			if at >= 0 {
-				fresh[at] = fresh[at].WithRequest(index, fresh[at].Requests()[index].inheriting(former))
-			} else if former.ByPerson && !former.Required() {
-				keepUnseen(fresh, step, former)
-			}
-		}
-	}
-	return fresh
-}
+// HasContract reports whether each of the request's fields has been explained.
+func (w Write) HasContract() bool { return w.Contract != nil }
 
-// nthRequest finds a request to an endpoint, counted from 0. step is -1 if there are not so many.
-func nthRequest(steps []Step, endpoint Endpoint, nth int) (step, index int) {
-	for step := range steps {
-		for index, request := range steps[step].Requests() {
-			if request.Endpoint() != endpoint {
-				continue
-			}
-			if nth == 0 {
-				return step, index
-			}
-			nth--
-		}
-	}
-	return -1, -1
-}
-
-// keepUnseen keeps a request that a person has classed, and that happened not to come this time.
-func keepUnseen(fresh []Step, owner Step, request Write) {
-	at := slices.IndexFunc(fresh, func(s Step) bool { return s.Effect != nil && SameStep(s, owner) })
-	if at >= 0 {
-		fresh[at] = fresh[at].WithRequest(len(fresh[at].Requests()), request)
-	}
-}
-
-func (w Write) inheriting(former Write) Write {
-	if former.ByPerson {
-		w.Class, w.ByPerson = former.Class, true
-	}
-	decided := former.personsTerms()
-	if w.Contract == nil {
-		if len(decided) > 0 {
-			w.Decided = former.withoutContract().Decided
-		}
-		return w
-	}
-	for _, field := range fieldsOf(decided) {
-		terms := TermsOf(decided, field)
-		if !w.isDecided(field) && stillHolds(terms, TermsOf(former.Decided.Taught, field), TermsOf(w.Terms(), field)) {
-			w = w.Decide(field, terms)
-		}
-	}
+// classed returns the request in the class that a person has given it.
+func (w Write) classed(class Class) Write {
+	w.Class, w.ByPerson = class, true
 	return w
-}
-
-// stillHolds reports whether a person's terms for a field outlast a fresh teaching. taught are those that the person overruled.
-func stillHolds(decided, taught, fresh []Term) bool {
-	switch {
-	case HasOrigin(fresh, OriginInput):
-		return HasOrigin(taught, OriginInput) // nobody has said that this input may go unchecked
-	case HasOrigin(decided, OriginAny):
-		return true
-	case len(fresh) == 0, HasOrigin(fresh, OriginFixed):
-		return SameTerms(decided, fresh) // what has just been taught is the later word
-	}
-	return true
 }

@@ -52,7 +52,7 @@ func (e RequestEdit) Apply(steps []Step, digest func(string) string) (edited []S
 		if err := e.Class.validate(); err != nil {
 			return nil, nil, err
 		}
-		request.Class, request.ByPerson = e.Class, true
+		request = request.classed(e.Class)
 	}
 	if err := e.checkFields(old); err != nil {
 		return nil, nil, err
@@ -128,8 +128,10 @@ func (f FieldEdit) apply(request Write, digest func(string) string) Write {
 	if f.Rule == RuleTaught {
 		return request.AsTaught(f.Field)
 	}
-	terms := Varying(f.Field)
-	if f.Rule == RuleFixed {
+	var terms []Term // a field that must be empty needs none
+	if f.Rule == RuleVary {
+		terms = Varying(f.Field)
+	} else if f.Value != "" {
 		terms = []Term{fixedTerm(f.Field, f.Value, digest)}
 	}
 	if current := TermsOf(request.Terms(), f.Field); SameTerms(current, terms) && !slices.ContainsFunc(current, Term.isUnlearned) {

@@ -204,3 +204,29 @@ func TestAValueThatWasAnInputByChanceIsNoOtherContract(t *testing.T) {
 		t.Error("they differ")
 	}
 }
+
+func TestAPersonsClassNeverReachesAnotherCallAtTheSameAddress(t *testing.T) {
+	calling := func(verbs ...string) []Step {
+		step := Step{Action: Click, Effect: &Effect{Edition: Edition}}
+		for i, verb := range verbs {
+			step = step.WithRequest(i, Write{Method: "POST", Class: ClassWrite, Contract: &Contract{Terms: []Term{fixed("do", verb)}}})
+		}
+		return []Step{step}
+	}
+	old, _, _ := RequestEdit{Class: ClassHousekeeping}.Apply(calling("lock", "save"), nil)
+	for _, fresh := range [][]Step{calling("save"), calling("save", "lock"), calling("delete")} {
+		for _, request := range KeepDecisions(old, fresh)[0].Requests() {
+			if verb := request.Terms()[0].Value; (request.Class == ClassHousekeeping) != (verb == "lock") {
+				t.Errorf("%s is %s", verb, request.Class)
+			}
+		}
+	}
+}
+
+func TestAFieldThatMustBeEmptyHasNoTermAndStaysListed(t *testing.T) {
+	steps := ruled(t, refundSending(fixed("fee", "4.00")).Steps, FieldEdit{Field: "fee", Rule: RuleFixed})
+	wantRules(t, KeepDecisions(steps, steps), "fee nothing")
+	if terms := lastWrite(steps).Terms(); len(terms) > 0 {
+		t.Errorf("%+v", terms)
+	}
+}

@@ -83,7 +83,7 @@ func TestDecisionsWaitWhileAContractIsLearnedAgain(t *testing.T) {
 	script.Steps = ruled(t, script.Steps, FieldEdit{Field: "fee", Rule: RuleVary}, FieldEdit{Field: "reason", Rule: RuleVary})
 	dropped := script.WithStart("http://shop.test/archive").Steps
 	studied, changed := WithStudies(dropped, contractedRefund().Steps)
-	wantRules(t, studied, "order “‹value 1›” | fee anything | reason anything | csrf any token")
+	wantRules(t, studied, "order “‹value 1›” | reason anything | fee anything | csrf any token")
 	if _, again := WithStudies(studied, refundSending().Steps); !changed || again {
 		t.Errorf("changed is %t, and then %t", changed, again)
 	}

@@ -3,8 +3,10 @@ package skill
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"rote/internal/model/say"
+	"rote/internal/platform/clip"
 )
 
 // maxShownTerms bounds the values that the rule of a repeated field spells out.
@@ -19,8 +21,10 @@ type Rule struct {
 	From, Must string
 	// Taught is what teaching asked for, if a person has decided otherwise since.
 	Taught string
-	// Minor is set for a field that people seldom look for: one that must be empty, or that the page or the record fills.
-	Minor bool
+	// minor is set for a field that people seldom look for: one that must be empty, or that the page or the record fills.
+	minor bool
+	// wasInput keeps a field that a person has freed from its input among the inputs, where it is seen.
+	wasInput bool
 }
 
 // Rules puts a write's contract in plain words, with inputs and fixed values first.
@@ -34,7 +38,10 @@ func (w Write) Rules() []Rule {
 		rules = append(rules, ruleOf(field, terms[field], taught[field]))
 	}
 	rank := func(r Rule) int {
-		if r.Minor {
+		switch {
+		case r.wasInput:
+			return 0
+		case r.minor:
 			return len(FieldOrigins) + slices.Index(FieldOrigins, r.Origin)
 		}
 		return slices.Index(FieldOrigins, r.Origin)
@@ -60,15 +67,30 @@ func ruleOf(field string, terms, taught []Term) Rule {
 	}
 	rule := Rule{Field: field, Label: FieldLabel(field), Origin: lead.Origin, From: lead.originWords(), Must: TermWords(terms)}
 	if lead.ByPerson || len(taught) > 0 {
-		rule.From, rule.Taught = "A person", TermWords(taught)
+		rule.From, rule.Taught, rule.wasInput = "A person", TermWords(taught), HasOrigin(taught, OriginInput)
 		return rule
 	}
-	rule.Minor = lead.Origin == OriginRecord || lead.Origin == OriginGenerated || len(termKeys(terms)) == 0
+	rule.minor = lead.Origin == OriginRecord || lead.Origin == OriginGenerated || len(termKeys(terms)) == 0
 	return rule
 }
 
 // FieldLabel shows a term's field to a person.
 func FieldLabel(field string) string { return cmp.Or(Readable(field), "the body") }
+
+// FieldList names some fields for a person, and no more than fit in a sentence.
+func FieldList(fields []string) string {
+	const mostNamed, longestName = 10, 80
+	var names []string
+	for _, field := range fields {
+		if name := "“" + clip.Runes(FieldLabel(field), longestName) + "”"; !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	if len(names) > mostNamed {
+		names = append(names[:mostNamed], "and more")
+	}
+	return strings.Join(names, ", ")
+}
 
 func (t Term) originWords() string {
 	switch t.Origin {
@@ -230,19 +252,24 @@ type RequestChange struct{ Before, After string }
 
 // RequestChanges compares the requests of two takes of a step. What one of them had yet to learn is no change.
 func RequestChanges(before, after Step) (changes []RequestChange) {
-	comparable := before.Studied() && after.Studied()
-	left := slices.Clone(after.Requests())
-	for _, old := range before.Requests() {
-		at := slices.IndexFunc(left, func(w Write) bool { return w.Endpoint() == old.Endpoint() })
-		if at >= 0 {
-			changes = append(changes, old.changesTo(left[at])...)
-			left = slices.Delete(left, at, at+1)
-		} else if comparable && old.Required() {
-			changes = append(changes, RequestChange{Before: old.classLine()})
+	old, current := before.Requests(), after.Requests()
+	if slices.EqualFunc(old, current, func(a, b Write) bool { return a.Endpoint() == b.Endpoint() }) {
+		for i := range old {
+			changes = append(changes, old[i].changesTo(current[i])...)
+		}
+		return changes
+	}
+	bothStudied := before.Studied() && after.Studied()
+	successors, paired := pairRequests([]Step{before}, []Step{after}), map[int]bool{}
+	for i, former := range old {
+		if next, found := successors[i]; found {
+			changes, paired[next.index] = append(changes, former.changesTo(next.Write)...), true
+		} else if bothStudied && former.Required() {
+			changes = append(changes, RequestChange{Before: former.classLine()})
 		}
 	}
-	for _, added := range left {
-		if comparable && added.Required() {
+	for i, added := range current {
+		if bothStudied && added.Required() && !paired[i] {
 			changes = append(changes, RequestChange{After: added.classLine()})
 		}
 	}
