@@ -120,6 +120,7 @@ func furnish(t *testing.T, rote *Rote, p *person) furnished {
 	invitation := send(http.MethodPost, "/people", `{"name": "grace", "role": "builder"}`, "url")
 	taught := add("/runs", `{"task": "Look up \"1006\"", "url": "`+practice.URL+`orders", "teach": true}`)
 
+	held := heldRenewal(t, rote)
 	paying := add("/skills/import", `{"format": "rote.library", "version": 1, "skills": [{"host": "shop.example.com", "task": "Pay", "steps": [
 		{"action": "click", "target": {"css": "#pay"}, "effect": {"edition": 1, "writes": [{"method": "POST", "path": {"pattern": "/pay"},
 			"contract": {"terms": [{"field": `+quoted+`, "origin": "fixed", "value": `+quoted+`}, {"field": "id", "origin": "record"}]}}]}}]}]}`)
@@ -135,7 +136,7 @@ func furnish(t *testing.T, rote *Rote, p *person) furnished {
 		},
 		otherStates: []string{
 			"/runs/" + corrected.ID, "/runs/" + taught, "/batches/" + draft, "/batches/new?skill=" + ids["skills"], "/manual?q=replay", "/skills?q=nothing",
-			"/skills/" + paying,
+			"/skills/" + paying, "/runs/" + held.ID,
 		},
 	}
 }

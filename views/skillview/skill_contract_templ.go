@@ -251,9 +251,9 @@ func contract(request skill.Write, studied bool) templ.Component {
 
 func noRulesWords(request skill.Write, studied bool) string {
 	switch {
-	case request.Contract != nil:
+	case request.HasContract():
 		return "It has no fields, and is held if it gains one that is not empty."
-	case studied:
+	case studied, !request.AwaitsStudy():
 		return "It has no contract, so its fields are not checked one by one."
 	}
 	return "It has no contract yet. The next good run learns one."

@@ -78,5 +78,5 @@ func (s Scene) accepting(g *group) (terms []skill.Term, possible bool) {
 		term.Field, term.ByPerson = g.name, true
 		terms = append(terms, term)
 	}
-	return terms, true
+	return s.screened(terms), true
 }

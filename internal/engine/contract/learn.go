@@ -56,7 +56,7 @@ func Learn(s Scene, write skill.Write, r observed.Request, again *observed.Holdi
 	}
 	l.noteChances(learned)
 	l.adoptOrphans(learned)
-	write.Contract, write.Carries = &skill.Contract{Terms: l.withUnsentControls(learned), FixedPath: write.Path.Shared > 0 && !l.lead.found()}, nil
+	write.Contract, write.Carries = &skill.Contract{Terms: s.screened(l.withUnsentControls(learned)), FixedPath: write.Path.Shared > 0 && !l.lead.found()}, nil
 	return write
 }
 
@@ -174,6 +174,16 @@ func (s Scene) fixed(value string) skill.Term {
 		return skill.Term{Origin: skill.OriginFixed, Digest: s.Digest(value)}
 	}
 	return skill.Term{Origin: skill.OriginFixed, Value: value}
+}
+
+// screened hashes the fixed values that are sensitive because of their field's name, such as a password or a phone number.
+func (s Scene) screened(terms []skill.Term) []skill.Term {
+	for i, term := range terms {
+		if term.Origin == skill.OriginFixed && term.Value != "" && term.Form == "" && term.Sensitive() != "" {
+			terms[i].Value, terms[i].Digest = "", s.Digest(term.Value)
+		}
+	}
+	return terms
 }
 
 // noteChances marks each field that may have held a short input or id by chance, since another field holds it too.

@@ -5,6 +5,7 @@ import (
 
 	"rote/internal/engine/observed"
 	"rote/internal/model/skill"
+	"rote/internal/platform/secret"
 )
 
 // WantsSecondLoad reports whether loading the step's page again could tell more about a write that was learned without that.
@@ -19,7 +20,8 @@ func WantsSecondLoad(s Scene, write skill.Write) bool {
 	return mayBeSettings && hasDefaults || slices.ContainsFunc(write.Contract.Terms, func(t skill.Term) bool {
 		cameWithPage := t.Source != "" && (t.Origin == skill.OriginFixed || t.Form == skill.AsNext)
 		mayBeID := t.Origin == skill.OriginFixed && digits.MatchString(t.Value) || t.Form == skill.AsToken && (isPath(t.Field) || l.pageHasUUID())
-		return cameWithPage && (mayBeSettings || !isWord(t.Value)) || mayBeID
+		mayBeToken := t.Digest != "" && secret.PasswordLike(t.Field)
+		return cameWithPage && (mayBeSettings || !isWord(t.Value)) || mayBeID || mayBeToken
 	})
 }
 

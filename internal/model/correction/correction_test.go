@@ -137,7 +137,7 @@ func TestRewordingTwiceChangesNothingMore(t *testing.T) {
 
 func TestACorrectedValueIsTheOneThatTheWriteMustCarry(t *testing.T) {
 	form := func(carried skill.Term) []skill.Step {
-		write := skill.Write{Class: skill.ClassWrite, Contract: &skill.Contract{Terms: []skill.Term{carried}}}
+		write := skill.Write{Method: "POST", Class: skill.ClassWrite, Contract: &skill.Contract{Terms: []skill.Term{carried}}}
 		return []skill.Step{
 			{Action: skill.Fill, Target: &skill.Target{CSS: "#item"}, Value: "tea"},
 			{Action: skill.Click, Effect: &skill.Effect{Edition: skill.Edition, Writes: []skill.Write{write}}},

@@ -69,7 +69,11 @@ func (s Step) checkRequests() error {
 			return fault.Under(fmt.Sprintf("writes[%d]", i), err)
 		}
 	}
-	for _, term := range s.Effect.questionTerms() {
+	numbers := s.Effect.questionTerms()
+	if len(numbers) > maxTerms {
+		return fault.Invalid("numbers", "has %d terms; the limit is %d", len(numbers), maxTerms)
+	}
+	for _, term := range numbers {
 		if err := term.Validate(); err != nil {
 			return fault.Under("numbers", err)
 		}

@@ -100,7 +100,7 @@ func (w Write) isDecided(field string) bool {
 }
 
 func (w Write) personsTerms() []Term {
-	if w.Contract == nil {
+	if !w.HasContract() {
 		return w.Decided.Waiting
 	}
 	return termsWhere(w.Terms(), func(t Term) bool { return t.ByPerson })
@@ -132,18 +132,26 @@ func (s Step) Requests() []Write {
 }
 
 // WithRequest returns the step with one of its learned requests replaced, or with one more if index is their number.
+// If the new one has terms to learn, the step is studied again.
 func (s Step) WithRequest(index int, request Write) Step {
 	effect := *s.Effect
 	effect.Writes = slices.Concat(effect.Writes[:index], []Write{request}, effect.Writes[min(index+1, len(effect.Writes)):])
+	if index < len(s.Requests()) && request.losesTermsOf(s.Requests()[index]) {
+		effect.Edition = 0
+	}
 	s.Effect = &effect
 	return s
 }
 
 // HasContract reports whether each of the request's fields has been explained.
-func (w Write) HasContract() bool { return w.Contract != nil }
+func (w Write) HasContract() bool { return w.Contract != nil && !w.Contract.OnlyMarks }
 
 // classed returns the request in the class that a person has given it.
+// Marks explain only a few fields, so a request that becomes a write gives them up and learns a contract.
 func (w Write) classed(class Class) Write {
 	w.Class, w.ByPerson = class, true
+	if w.Required() && !w.HasContract() {
+		w.Contract = nil
+	}
 	return w
 }

@@ -64,9 +64,6 @@ func (e RequestEdit) Apply(steps []Step, digest func(string) string) (edited []S
 	}
 	edited = slices.Clone(steps)
 	edited[e.Step] = steps[e.Step].WithRequest(e.Request, request)
-	if request.AwaitsStudy() && !old.AwaitsStudy() {
-		edited[e.Step].Effect.Edition = 0
-	}
 	return edited, cautions, nil
 }
 
@@ -86,8 +83,8 @@ func RequestAt(steps []Step, step, request int) (Write, error) {
 }
 
 func (e RequestEdit) checkFields(request Write) error {
-	if len(e.Fields) > 0 && request.Contract == nil {
-		return fault.Invalid("fields", "cannot be changed, since this request has no contract yet")
+	if len(e.Fields) > 0 && !request.HasContract() {
+		return fault.Invalid("fields", "cannot be changed, since this request has no contract")
 	}
 	open := map[string]bool{}
 	for _, field := range fieldsOf(request.allTerms()) {

@@ -230,3 +230,21 @@ func TestAFieldThatMustBeEmptyHasNoTermAndStaysListed(t *testing.T) {
 		t.Errorf("%+v", terms)
 	}
 }
+
+func TestARequestThatBecomesAWriteLearnsAContractInPlaceOfItsMarks(t *testing.T) {
+	marked := func() []Step {
+		steps := refundSending(fixed("do", "save")).Steps
+		write := &steps[2].Effect.Writes[0]
+		write.Class, write.Contract.OnlyMarks = ClassRead, true
+		return steps
+	}
+	if _, _, err := (RequestEdit{Step: 2, Fields: []FieldEdit{{Field: "do", Rule: RuleVary}}}).Apply(marked(), nil); err == nil {
+		t.Error("a mark took a rule")
+	}
+	if diff := cmp.Diff(marked(), withoutContracts(marked())); diff != "" {
+		t.Errorf("an edit took the marks away:\n%s", diff)
+	}
+	edited, _, _ := RequestEdit{Step: 2, Class: ClassWrite}.Apply(marked(), nil)
+	wantRules(t, edited, "?")
+	wantRules(t, KeepDecisions(edited, marked()), "?")
+}

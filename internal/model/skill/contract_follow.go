@@ -5,20 +5,34 @@ import (
 	"strings"
 )
 
-// mapRequests returns a copy of an effect with each request changed. One that loses its contract has the step studied again.
+// mapRequests returns a copy of an effect with each request changed. One that loses terms has the step studied again.
+// The numbers in a question have a contract too, which is changed as if it were a write's.
 func (e *Effect) mapRequests(change func(Write) Write) *Effect {
-	if e == nil || len(e.Writes) == 0 {
-		return e
+	if e == nil {
+		return nil
 	}
 	c := *e
-	c.Writes = slices.Clone(e.Writes)
-	for i, old := range e.Writes {
-		c.Writes[i] = change(old)
-		if c.Writes[i].AwaitsStudy() && !old.AwaitsStudy() || c.Writes[i].Contract == nil && old.Contract != nil {
+	changeRequest := func(old Write) Write {
+		changed := change(old)
+		if changed.losesTermsOf(old) {
 			c.Edition = 0
 		}
+		return changed
 	}
+	changeNumbers := func(numbers *Contract) *Contract { return changeRequest(Write{Contract: numbers}).Contract }
+	c.Writes, c.Dialogs = slices.Clone(e.Writes), slices.Clone(e.Dialogs)
+	for i, old := range e.Writes {
+		c.Writes[i] = changeRequest(old)
+	}
+	for i, dialog := range e.Dialogs {
+		c.Dialogs[i].Numbers = changeNumbers(dialog.Numbers)
+	}
+	c.AsksNumbers = changeNumbers(e.AsksNumbers)
 	return &c
+}
+
+func (w Write) losesTermsOf(old Write) bool {
+	return w.AwaitsStudy() && !old.AwaitsStudy() || w.Contract == nil && old.Contract != nil
 }
 
 // AwaitsStudy reports whether a write lacks its contract, or a term of it.
@@ -42,6 +56,26 @@ func (w Write) withoutContract() Write {
 		}
 	}
 	w.Contract, w.Decided = nil, Decided{Taught: taught, Waiting: waiting}
+	return w
+}
+
+// relearning is withoutContract for a write that steps lead up to. Until it has a contract again, it must carry the inputs that they still type.
+// A request that has only marks keeps them, since they follow no step.
+func (w Write) relearning(steps []Step) Write {
+	if !w.HasContract() {
+		return w
+	}
+	carries := map[string]string{}
+	for _, term := range w.Terms() {
+		spelledOut := term.Origin == OriginInput && term.Form == "" && term.Chance == "" && HasSlot(term.Value) && len(References(term.Value)) == 0
+		typesIt := func(s Step) bool { return s.Action.Has(Types) && s.Value == term.Value }
+		if spelledOut && slices.ContainsFunc(steps, typesIt) && len(TermsOf(w.Terms(), term.Field)) == 1 {
+			carries[term.Field] = term.Value
+		}
+	}
+	if w = w.withoutContract(); len(carries) > 0 {
+		w.Carries = carries
+	}
 	return w
 }
 
@@ -107,15 +141,10 @@ func (t Term) slots() []int {
 	return slotsIn(t.Field)
 }
 
-// renumbered returns a write with other numbers for its slots. A contract that needs one which is gone is learned again.
-func (w Write) renumbered(to func(slot int) int) Write {
+// withTermsRenumbered returns an effect with other numbers for the slots of its terms. A term whose slot is gone is learned again.
+func (e *Effect) withTermsRenumbered(to func(slot int) int) *Effect {
 	lostSlot := func(t Term) bool { return slices.ContainsFunc(t.slots(), func(slot int) bool { return to(slot) < 0 }) }
-	if slices.ContainsFunc(w.allTerms(), lostSlot) {
-		w = w.withoutContract()
-		kept := func(t Term) bool { return !lostSlot(t) }
-		w.Decided = Decided{Taught: termsWhere(w.Decided.Taught, kept), Waiting: termsWhere(w.Decided.Waiting, kept)}
-	}
-	return w.MapTerms(func(t Term) Term {
+	return e.WithoutTerms(lostSlot).MapTerms(func(t Term) Term {
 		t.Field = Renumber(t.Field, to)
 		if t.Origin == OriginInput {
 			t.Value = Renumber(t.Value, to)
@@ -163,16 +192,13 @@ func inPlace(count int) []int {
 // A contract is kept wherever it can be told what has changed, since the run that learns one checks only its inputs.
 func followContracts(steps, old []Step, origins []int) {
 	for at, origin := range origins {
-		if origin < 0 || len(steps[at].Requests()) == 0 {
+		if origin < 0 || len(steps[at].Effect.Terms()) == 0 && len(steps[at].Requests()) == 0 {
 			continue
 		}
 		retyped, known := retypedBefore(steps[:at+1], old[:origin+1], origins)
 		steps[at].Effect = steps[at].Effect.mapRequests(func(w Write) Write {
-			if w.Contract == nil {
-				return w
-			}
 			if !known || !w.canFollow(retyped) {
-				return w.withoutContract()
+				return w.relearning(unmovedSteps(steps[:at+1], old, origins))
 			}
 			return w.MapTerms(func(t Term) Term {
 				if typed, changed := retyped[t.Value]; changed && t.carries(t.Value) {
@@ -182,6 +208,16 @@ func followContracts(steps, old []Step, origins []int) {
 			})
 		})
 	}
+}
+
+// unmovedSteps returns the steps that work on the same element as before an edit.
+func unmovedSteps(steps, old []Step, origins []int) (unmoved []Step) {
+	for i, step := range steps {
+		if origins[i] >= 0 && SameTarget(step, old[origins[i]]) {
+			unmoved = append(unmoved, step)
+		}
+	}
+	return unmoved
 }
 
 // retypedBefore compares the steps that lead up to a write with those that did. It returns the texts that are typed in place of others.
@@ -233,7 +269,7 @@ func typedTwice(steps []Step, index int) bool {
 	return slices.ContainsFunc(steps[:index], sameValue) || slices.ContainsFunc(steps[index+1:], sameValue)
 }
 
-// canFollow reports whether each retyped text shows in the contract only as the whole of an input.
+// canFollow reports whether each retyped text shows in the contract, and only as the whole of an input. A question need not show it.
 func (w Write) canFollow(retyped map[string]string) bool {
 	for old := range retyped {
 		literal := strings.TrimSpace(literalPart(old))
@@ -241,7 +277,7 @@ func (w Write) canFollow(retyped map[string]string) bool {
 		elsewhere := slices.ContainsFunc(w.allTerms(), func(t Term) bool {
 			return !t.carries(old) && (t.holds(literal) || t.Origin == OriginInput && HasSlot(old) && strings.Contains(t.Value, old))
 		})
-		if elsewhere || !carried {
+		if isQuestion := w.Method == ""; elsewhere || !carried && !isQuestion {
 			return false
 		}
 	}
@@ -252,7 +288,7 @@ func (w Write) canFollow(retyped map[string]string) bool {
 func withoutContracts(steps []Step) []Step {
 	steps = slices.Clone(steps)
 	for i := range steps {
-		steps[i].Effect = steps[i].Effect.mapRequests(Write.withoutContract)
+		steps[i].Effect = steps[i].Effect.mapRequests(func(w Write) Write { return w.relearning(steps[:i+1]) })
 	}
 	return steps
 }

@@ -2,6 +2,8 @@ package skill
 
 import (
 	"encoding/json"
+	"os"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -93,7 +95,7 @@ func TestASecretLeavesTheContractsOfEarlierRevisions(t *testing.T) {
 	script := refundSending(input("reason", "Damaged"), fixed("title", "Damaged goods"), fixed("fee", "4.00"))
 	script.Steps = ruled(t, script.Steps, FieldEdit{Field: "reason", Rule: RuleVary})
 	steps := script.WithSecret("why", "Damaged").Steps
-	wantRules(t, steps, "fee “4.00” | reason anything | title anything, until a good run has learned it | ?")
+	wantRules(t, steps, "reason anything | fee “4.00” | title anything, until a good run has learned it | ?")
 	if stored, _ := json.Marshal(steps); strings.Contains(string(stored), "Damaged") {
 		t.Errorf("%s", stored)
 	}
@@ -125,4 +127,58 @@ func TestAnImportedContractIsCheckedAndScreened(t *testing.T) {
 	const unlearned = " anything, until a good run has learned it | "
 	wantRules(t, draft.Adoptable(1, func(digest string) bool { return digest == "here:1" }).Steps,
 		"fee “4.00” | ours one value, kept only as a hash (…here:1) | card"+unlearned+"other"+unlearned+"theirs"+unlearned+"?")
+}
+
+func TestAWriteThatLearnsItsContractAgainMustStillCarryItsInputs(t *testing.T) {
+	for name, c := range map[string]struct {
+		edits []StepEdit
+		want  map[string]string
+	}{
+		"another step is removed":         {editsFrom(0, 2), map[string]string{"order": "{{slot:1}}"}},
+		"the input goes to another field": {append([]StepEdit{{From: new(0), Name: new("Invoice")}}, editsFrom(1, 2)...), nil},
+	} {
+		old := contractedRefund()
+		old.Steps[2].Effect.Writes[0].Carries = nil
+		edited, _ := Edit(old, c.edits)
+		if diff := cmp.Diff(c.want, lastWrite(edited.Steps).Carries); diff != "" {
+			t.Errorf("%s:\n%s", name, diff)
+		}
+	}
+}
+
+func TestTheNumbersOfAQuestionFollowTheirSlots(t *testing.T) {
+	script, numbers := contractedRefund(), &Contract{Terms: []Term{input("number a", "{{slot:1}}")}}
+	script.Steps[2].Effect.AsksNumbers, script.Steps[2].Effect.Dialogs = numbers, []Dialog{{Numbers: numbers}}
+	task, _ := ParseTask(`Refund as "Damaged" order "…"`)
+	moved, _, err := Reslot(script, 1, task)
+	if err != nil {
+		t.Fatal(err)
+	}
+	effect := moved.Steps[2].Effect
+	if got := TermWords(effect.AsksNumbers.Terms) + TermWords(effect.Dialogs[0].Numbers.Terms); got != "“‹value 2›”“‹value 2›”" {
+		t.Error(got)
+	}
+	numbers.Terms[0].Origin = "guessed"
+	if _, _, err := Adopt(`Refund order "…"`, script); err == nil || !strings.Contains(err.Error(), "numbers.origin") {
+		t.Errorf("imported with %v", err)
+	}
+}
+
+// An exported contract whose form or source has no words could not be imported again.
+func TestEveryFormAndSourceHasWords(t *testing.T) {
+	source, err := os.ReadFile("contract.go")
+	if err != nil {
+		t.Fatal(err)
+	}
+	constants := regexp.MustCompile(`(Form|Source) = "(\w+)"`).FindAllStringSubmatch(string(source), -1)
+	for _, constant := range constants {
+		_, isForm := formWords[Form(constant[2])]
+		_, isSource := sourceWords[Source(constant[2])]
+		if constant[1] == "Form" && !isForm || constant[1] == "Source" && !isSource {
+			t.Errorf("%s has no words", constant[0])
+		}
+	}
+	if len(constants) == 0 {
+		t.Error("contract.go declares no form")
+	}
 }

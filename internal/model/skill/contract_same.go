@@ -64,7 +64,7 @@ func sameWrite(a, b Write) bool {
 	if a.Endpoint() != b.Endpoint() {
 		return false
 	}
-	if a.Contract == nil || b.Contract == nil {
+	if !a.HasContract() || !b.HasContract() {
 		return true
 	}
 	byChance := fieldsOf(termsWhere(slices.Concat(a.Terms(), b.Terms()), func(t Term) bool { return t.Chance != "" }))

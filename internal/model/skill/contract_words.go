@@ -29,7 +29,7 @@ type Rule struct {
 
 // Rules puts a write's contract in plain words, with inputs and fixed values first.
 func (w Write) Rules() []Rule {
-	if w.Contract == nil {
+	if !w.HasContract() {
 		return nil
 	}
 	terms, taught := byField(w.Terms()), byField(w.Decided.Taught)
@@ -280,11 +280,11 @@ func (w Write) changesTo(next Write) (changes []RequestChange) {
 	if w.classLine() != next.classLine() {
 		changes = append(changes, RequestChange{w.classLine(), next.classLine()})
 	}
-	if w.Contract == nil {
-		return changes
-	}
-	if next.Contract == nil {
+	if w.HasContract() && next.Contract == nil {
 		return append(changes, RequestChange{After: w.String() + " learns its contract again on its next good run"})
+	}
+	if !w.HasContract() || !next.HasContract() {
+		return changes
 	}
 	old, current := byField(w.Terms()), byField(next.Terms())
 	for _, field := range fieldsOf(w.Terms(), next.Terms()) {

@@ -127,12 +127,11 @@ func (e *Effect) renumbered(to func(slot int) int) *Effect {
 	}
 	gone := slotPlaceholder(-1, "")
 	c := e.mapPhrases(func(phrase string) string { return strings.ReplaceAll(Renumber(phrase, to), gone, "#") })
-	c.renumberQuestions(to)
 	for _, write := range c.Writes {
 		for field, template := range write.Carries {
 			write.Carries[field] = Renumber(template, to)
 		}
 		maps.DeleteFunc(write.Carries, func(_, template string) bool { return strings.Contains(template, gone) })
 	}
-	return c
+	return c.withTermsRenumbered(to)
 }

@@ -78,7 +78,7 @@ func (s Script) renumbered(to func(slot int) int) Script {
 			}
 			return Renumber(template, to)
 		})
-		s.Steps[i].Effect = step.Effect.renumbered(to).mapRequests(func(w Write) Write { return w.renumbered(to) })
+		s.Steps[i].Effect = step.Effect.renumbered(to)
 	}
 	return s
 }
