@@ -3,16 +3,22 @@
 /** Inputs that take no typed text in a form that is the same in every locale. */
 const PICKERS = new Set(['date', 'time', 'datetime-local', 'month', 'week', 'color', 'range']);
 
-/** @param {Element} el */
+/** @typedef {HTMLInputElement & {editContext?: object}} TypedField What is typed into. Other elements lack some of an input's properties. */
+
+/** @param {number} handle */
+const typedField = handle => /** @type {TypedField | null} */ (elementOf(handle));
+const focusedField = () => /** @type {TypedField | null} */ (focused());
+
+/** @param {TypedField} el */
 function isTypeable(el) {
-  if (el.localName === 'input') return !['button', 'checkbox', 'radio', 'file'].includes(INPUT_ROLES[el.type]);
+  if (el.localName === 'input') return !['button', 'checkbox', 'radio', 'file'].includes(/** @type {Record<string, string>} */ (INPUT_ROLES)[el.type]);
   return Boolean(el.isContentEditable || el.editContext) || el.localName === 'textarea';
 }
 
 /**
  * How a field takes text. An editor keeps its text elsewhere, and only its own shortcut selects it.
  * Rich text and a field with suggestions act on single keys, and never count them.
- * @param {Element} el @returns {'picker' | 'editor' | 'rich' | 'plain'}
+ * @param {TypedField} el @returns {'picker' | 'editor' | 'rich' | 'plain'}
  */
 function fieldKind(el) {
   if (PICKERS.has(el.type)) return 'picker';
@@ -22,20 +28,20 @@ function fieldKind(el) {
 
 /** Focuses a field and selects what it holds, so that typing replaces it. @param {number} handle @param {boolean} watch notes what the page changes from now on */
 function prepareTyping(handle, watch) {
-  const el = elementOf(handle);
+  const el = typedField(handle);
   if (!el) return { state: 'gone' };
   if (!isTypeable(el)) return { state: 'unfocusable' };
   if (watch) watchTyping();
   const state = focus(handle), kind = fieldKind(el);
   if (state !== 'focused') return { state };
-  if (el.isContentEditable) getSelection().selectAllChildren(el);
+  if (el.isContentEditable) getSelection()?.selectAllChildren(el);
   else if (kind !== 'picker') el.select?.();
   return { state, kind, type: el.localName === 'input' ? el.type : '' };
 }
 
 /** @param {number} handle @param {string} value */
 function setPicker(handle, value) {
-  const el = elementOf(handle);
+  const el = typedField(handle);
   if (!el) return;
   el.value = value;
   announceChange(el);
@@ -46,7 +52,7 @@ let keyGuard;
 
 /** Until endKeys, keys reach only this field, and the whole text is the only edit that they make. @param {number} handle @param {string} text */
 function guardKeys(handle, text) {
-  const el = elementOf(handle);
+  const el = typedField(handle);
   const swallow = (/** @type {Event} */ event) => {
     event.preventDefault();
     event.stopImmediatePropagation();
@@ -56,7 +62,7 @@ function guardKeys(handle, text) {
   const options = { capture: true, signal: keyGuard.signal };
   addEventListener('beforeinput', event => event.isTrusted && event.data !== text && swallow(event), options);
   for (const type of ['keydown', 'keypress', 'keyup']) {
-    addEventListener(type, event => event.isTrusted && focused() !== el && swallow(event), options);
+    addEventListener(type, event => event.isTrusted && focusedField() !== el && swallow(event), options);
   }
 }
 
@@ -67,7 +73,7 @@ function endKeys() {
 /** The most characters that one box of a code holds. */
 const BOX_LENGTH = 6;
 
-/** The field and the short ones that follow it in its group, as the boxes of a code do. @param {Element} el @returns {Element[]} */
+/** The field and the short ones that follow it in its group, as the boxes of a code do. @param {TypedField} el @returns {TypedField[]} */
 function boxesFrom(el) {
   if (el.localName !== 'input' || el.value.length > BOX_LENGTH) return [];
   const alike = (/** @type {Element} */ group) => [...group.querySelectorAll('input')].filter(box => box.type === el.type && visible(box));
@@ -78,27 +84,27 @@ function boxesFrom(el) {
 /** Resolves when the next key may come. A page may take a moment to move the caret on from a box that is full. @param {number} handle */
 async function readyForKey(handle) {
   const PATIENCE_MS = 1000;
-  const el = elementOf(handle), box = focused(), began = performance.now();
+  const el = typedField(handle), box = focusedField(), began = performance.now();
   const boxes = el ? boxesFrom(el) : [];
   if (!box || !boxes.slice(0, -1).includes(box)) return;
   await nextFrame();
-  while (focused() === box && box.value.length === box.maxLength && performance.now() - began < PATIENCE_MS) await nextFrame();
+  while (focusedField() === box && box.value.length === box.maxLength && performance.now() - began < PATIENCE_MS) await nextFrame();
 }
 
 /** Whether the caret is still in a field, in its redrawn self, or in one of its boxes. @param {number} handle */
 function hasCaret(handle) {
-  const el = elementOf(handle), active = focused();
+  const el = typedField(handle), active = focusedField();
   if (!active || !isTypeable(active)) return false;
   return !el || holds(el, active) || holds(active, el) || el.value?.length === el.maxLength && boxesFrom(el).includes(active);
 }
 
 /** @param {number} handle */
 function leaveField(handle) {
-  if (hasCaret(handle)) focused()?.blur();
+  if (hasCaret(handle)) focusedField()?.blur();
 }
 
 /** The nodes that the page has changed, and those that it has added, since the caret was put in a field. */
-let sinceTyping = { changed: /** @type {Set<Node>} */ (new Set()), added: /** @type {Set<Node>} */ (new Set()) };
+let sinceTyping = { changed: /** @type {Set<Element>} */ (new Set()), added: /** @type {Set<Element>} */ (new Set()) };
 /** @type {MutationObserver | undefined} */
 let typingObserver;
 
@@ -108,8 +114,8 @@ function watchTyping() {
   sinceTyping = { changed: new Set(), added: new Set() };
   typingObserver = new MutationObserver((records, self) => {
     for (const record of records) {
-      sinceTyping.changed.add(record.target);
-      for (const node of record.addedNodes) sinceTyping.added.add(node);
+      sinceTyping.changed.add(/** @type {Element} */ (record.target));
+      for (const node of record.addedNodes) sinceTyping.added.add(/** @type {Element} */ (node));
     }
     if (sinceTyping.changed.size + sinceTyping.added.size > MOST_NODES) self.disconnect();
   });
@@ -121,9 +127,9 @@ function besideCaret(handle) {
   const el = elementOf(handle), field = focused();
   if (!el) return {};
   // A part that holds the field, such as its form, changes with it and says nothing of the element.
-  const apart = (/** @type {Node} */ node) => !holds(node, field);
+  const apart = (/** @type {Element} */ node) => !holds(node, field);
   const within = [...sinceTyping.changed].some(node => apart(node) && (holds(el, node) || holds(node, el)));
-  const link = closest(el, 'a[href]');
+  const link = /** @type {HTMLAnchorElement | null} */ (closest(el, 'a[href]'));
   return {
     answers: within || [...sinceTyping.added].some(node => apart(node) && holds(node, el)),
     isField: el === field,
