@@ -109,8 +109,8 @@ func TestASkillLearnsWhereItsSubjectHasMoved(t *testing.T) {
 func TestPagesWithSearchesAndFilters(t *testing.T) {
 	// search hides the rows that lack the typed text. Its script listens after a delay, and takes another one to answer.
 	search := func(listens, answers int) string {
-		return field("Town", "q") + "<p id=state></p><table id=list><tr><th>Depot<th>Town" + repeated("<tr><td>@", "A<td>Bern", "B<td>Graz", "C<td>Graz") + "</table>" +
-			"<button id=all>Close all</button>" + js(fmt.Sprintf(`var rows = [...list.rows].slice(1);
+		return field("Town", "q") + "<button id=all>Close all</button><p id=state></p><table id=list><tr><th>Depot<th>Town" + repeated("<tr><td>@", "A<td>Bern", "B<td>Graz", "C<td>Graz") + "</table>" +
+			js(fmt.Sprintf(`var rows = [...list.rows].slice(1);
 			setTimeout(() => q.onkeydown = e => { if (e.key != 'Enter') return; state.textContent = 'Gefiltert';
 			setTimeout(() => rows.forEach(r => r.hidden = !r.textContent.includes(q.value)), %d) }, %d);
 			all.onclick = () => post('/close', {town: q.value, rows: rows.some(r => r.hidden) ? 'some' : 'all'}).then(() => say('Closed'))`, answers, listens))
