@@ -78,21 +78,17 @@ func (j Judge) fieldName(name string) string {
 
 // formOf returns the form of an answer's body, and its fields. A short text is one field.
 func formOf(answer *observed.Answer) (skill.BodyForm, []skill.Pair) {
-	switch text := ""; {
-	case answer == nil || answer.Unread:
+	if answer == nil || answer.Unread {
 		return "", nil
-	case len(answer.Fields) > 0:
-		return skill.BodyOfFields, answer.Fields
-	default:
-		text = strings.TrimSpace(answer.Text)
-		if strings.Contains(text, "<") || len(text) > longestStatus || strings.Contains(answer.MediaType, "javascript") {
-			return skill.BodyOfMarkup, nil
-		}
-		if text == "" || text == "null" {
-			return skill.BodyOfFields, nil
-		}
-		return skill.BodyOfFields, []skill.Pair{{Name: payload.BodyName, Value: text}}
 	}
+	text := strings.TrimSpace(answer.Text)
+	switch {
+	case len(answer.Fields) > 0, text == "", text == "null":
+		return skill.BodyOfFields, answer.Fields
+	case strings.Contains(text, "<"), len(text) > longestStatus, strings.Contains(answer.MediaType, "javascript"):
+		return skill.BodyOfMarkup, nil
+	}
+	return skill.BodyOfFields, []skill.Pair{{Name: payload.BodyName, Value: text}}
 }
 
 // bodyOf reads the answer to one of a step's requests.
@@ -235,6 +231,8 @@ func (b body) holding(name, value string) skill.Holding {
 		return skill.HoldsFlag
 	case b.echoed(value) && value != "0" && value != "1":
 		return skill.HoldsSomething
+	case err == nil && strings.Count(name, ".") > 1 && len(b.names) > widestReport:
+		return skill.HoldsAnything // a count deep in a long answer is one of the page's totals
 	case err == nil && number == 0:
 		return skill.HoldsZero
 	case err == nil && number == statusOK:

@@ -37,6 +37,7 @@ func TestAnAnswersBodyCounts(t *testing.T) {
 		"a report around a record":       {`{"done":true,"who":{"name":"Kim","vip":true,"debts":0}}`, `{"done":false,"who":{"name":"Lee","vip":true,"debts":0}}`, "write_refused", true},
 		"a report in place of a record":  {`{"id":4,"name":"Kim","vip":true}`, `{"grund":"gesperrt"}`, "write_refused", true},
 		"a receipt":                      {`{"name":"Kim","stand":"gebucht"}`, `{"name":"Lee","stand":"gesperrt"}`, "write_refused", true},
+		"a total deep in a long answer":  {`{"r":{"a":{"b":"","c":"","d":"","e":"","f":""},"more":{"left":1,"g":"","h":"","i":""}}}`, `{"r":{"more":{"left":0}}}`, "done", false},
 		"other rows":                     {`{"all":[{"name":"Ann","vip":true}]}`, `{"all":[{"name":"Bo","vip":false},{"name":"Cy","vip":true}]}`, "done", false},
 		"teaching is refused":            {`{"ok":false}`, `{"ok":false}`, "untaught write_refused", false},
 	} {

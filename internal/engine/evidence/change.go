@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"rote/internal/engine/observed"
 	"rote/internal/model/skill"
@@ -12,6 +13,7 @@ import (
 // change is a page after a step, set against how it was before. Teaching and replay read a page through it alike.
 type change struct {
 	judge         Judge
+	inputs        []input
 	before, after observed.Snapshot
 	// fresh are the texts that it did not show before, and arrived those that it did not show in their place.
 	fresh, arrived []observed.Text
@@ -28,7 +30,7 @@ func (j Judge) changeOf(step *observed.Step, after observed.Snapshot, activity o
 	c := change{
 		judge: j, before: step.Before, after: after, navigated: activity.Navigated, samePage: skill.SamePlace(step.From, after.URL),
 		fresh: freshTexts(step.Before.Texts, after.Texts), arrived: surplus(step.Before.Texts, after.Texts, placed),
-		sent: skill.Known{}, shapes: map[placedText]bool{}, places: map[uint32]int{},
+		inputs: j.inputs(), sent: skill.Known{}, shapes: map[placedText]bool{}, places: map[uint32]int{},
 	}
 	for _, r := range activity.Requests {
 		for _, pair := range r.Body {
@@ -53,7 +55,7 @@ func (c change) isData(t observed.Text) bool {
 }
 
 func (c change) isInput(text string) bool {
-	return slices.ContainsFunc(c.judge.inputs(), func(in input) bool { return in.Is(text) })
+	return slices.ContainsFunc(c.inputs, func(in input) bool { return in.Is(text) })
 }
 
 // isNews reports whether a fresh text says something of its own.
@@ -75,6 +77,32 @@ func (c change) crowded() bool {
 	return false
 }
 
+// isLargeNewPage reports whether the step has led to another page of an application, which is full of captions and badges.
+func (c change) isLargeNewPage() bool {
+	const smallPage = 30
+	return !c.samePage && len(c.after.Texts) > smallPage
+}
+
+// mayBeMessage reports whether a text without a role may tell how a write went.
+// Among much else, that takes a whole sentence, or a box that comes before the rest.
+func (c change) mayBeMessage(t observed.Text) bool {
+	if !c.isLargeNewPage() && !c.crowded() || endsSentence(t) {
+		return true
+	}
+	if t.Kind != observed.BoxText {
+		return false
+	}
+	const leading = 3
+	prose := where(c.fresh, isProse)
+	leads := slices.Contains(prose[:min(len(prose), leading)], t) && t.Text == withoutDigits(t.Text)
+	return leads || slices.ContainsFunc(where(prose, inPlace(t.Place)), endsSentence)
+}
+
+func endsSentence(t observed.Text) bool {
+	last, _ := utf8.DecodeLastRuneInString(t.Text)
+	return unicode.Is(unicode.Sentence_Terminal, last)
+}
+
 // mayTellOfNone reports whether a text may only say that a list, which the step has emptied, has no rows.
 func (c change) mayTellOfNone(t observed.Text) bool {
 	return !t.IsNotice() && t.Text == withoutDigits(t.Text) && !c.holdsInput(t.Text) && c.emptiedList()
@@ -92,7 +120,7 @@ func (c change) emptiedList() bool {
 }
 
 func (c change) holdsInput(text string) bool {
-	return slices.ContainsFunc(c.judge.inputs(), func(in input) bool { return in.In(text) })
+	return slices.ContainsFunc(c.inputs, func(in input) bool { return in.In(text) })
 }
 
 // formStands reports whether the fields that held text before the step are all still there. With none, it asks that of every field.

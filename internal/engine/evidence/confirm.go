@@ -107,9 +107,6 @@ func (c *confirmation) check() error {
 		return err
 	}
 	objections := c.objections()
-	if said := c.newlySaid(); len(said) > 0 {
-		c.watch.said = said
-	}
 	switch {
 	case c.stillAsksToSignIn():
 		return wait.For(say.Textf("the sign-in to be accepted"), run.WriteRefused, "The site still asks to sign in, so it did not accept the credentials.")
@@ -118,7 +115,7 @@ func (c *confirmation) check() error {
 	case !c.isWhereTaught():
 		return wrongAddress(c.step, c.after.URL)
 	case c.queryObjects():
-		return &wait.Pending{What: say.Textf("the confirmation"), Otherwise: c.failure(run.WriteRefused, say.Textf("The site led to %s, which reports another outcome than when it was taught.", skill.CleanURL(c.after.URL)))}
+		return wait.For(say.Textf("the confirmation"), run.WriteRefused, "The site led to %s, which reports another outcome than when it was taught.", skill.CleanURL(c.after.URL))
 	}
 	c.watch.stood("", c.seen.Elapsed)
 	return c.awaitLastWord(all)
@@ -215,8 +212,7 @@ func (c *confirmation) isWhereTaught() bool {
 	if e.Address == nil {
 		return c.samePage || c.confirmed || !e.Wrote() || c.step.Has(skill.TakesAddress) || c.step.Corrected || e.Signs == nil
 	}
-	showsInput := slices.ContainsFunc(c.signs.All, func(s skill.Sign) bool { return s.Kind == skill.ShowsValue || s.Kind == skill.RowAdded })
-	return c.judge.atAddress(c.step, c.after.URL) || c.confirmed || showsInput && e.Redirects && !c.samePage && !c.formStands()
+	return c.judge.atAddress(c.step, c.after.URL) || c.confirmed || c.showsInput() && e.Redirects && !c.samePage && !c.formStands()
 }
 
 // queryObjects reports whether the address says otherwise than it did, on a site that confirms in no other words.

@@ -53,14 +53,24 @@ func (c *confirmation) mayObject(t observed.Text, crowded bool) bool {
 		return true
 	case e.Signs == nil && len(e.Notices)+len(e.Shows) == 0 && (e.Changes || e.Navigates):
 		return false // what else such a page showed in teaching is not known
+	case c.isLargeNewPage() && c.showsInput():
+		return false // the record's own page, which has remarks of its own
 	case t.Kind == observed.BoxText:
-		return e.Signs != nil || !crowded
+		return (e.Signs != nil || !crowded) && c.mayBeMessage(t)
 	case crowded:
 		return false
 	case isProse(t):
-		return true
+		return c.mayBeMessage(t)
+	case !c.step.Has(skill.Submits) && t.Kind == observed.LabelText:
+		return false // a choice may bring up more fields
 	}
 	return c.samePage && c.places[t.Place] == 0 && (t.Kind != observed.ValueText || !c.navigated) // such as a list of errors
+}
+
+// showsInput reports whether the page has shown an input anew, as it did in teaching.
+func (c *confirmation) showsInput() bool {
+	isInput := func(s skill.Sign) bool { return s.Kind == skill.ShowsValue || s.Kind == skill.RowAdded }
+	return c.absent.IsEmpty() && slices.ContainsFunc(c.signs.All, isInput)
 }
 
 func (c *confirmation) inConfirmationsPlace(t observed.Text) bool {
@@ -69,6 +79,9 @@ func (c *confirmation) inConfirmationsPlace(t observed.Text) bool {
 
 // unconfirmed says why a step is not done, and whether to wait for it to be.
 func (c *confirmation) unconfirmed(objections []observed.Text, lacksSign bool) error {
+	if said := c.newlySaid(); len(said) > 0 {
+		c.watch.said = said
+	}
 	failure := c.blame(objections, lacksSign)
 	working := c.after.Busy || c.seen.Loading || slices.ContainsFunc(c.fresh, isWorking) || c.judge.said(c.signs.Meanwhile, c.fresh)
 	polled := len(c.seen.Activity.Requests) > c.watch.requests
@@ -139,7 +152,9 @@ func (c *confirmation) failure(reason run.Reason, fact say.Text) *run.Failure {
 
 // newlySaid returns the page's new words, without the furniture of a page that has much else to show.
 func (c change) newlySaid() []observed.Text {
-	said := where(c.fresh, func(t observed.Text) bool {
+	const mostRead = 200
+	first := c.fresh[:min(len(c.fresh), mostRead)]
+	said := where(slices.Concat(first, where(c.fresh[len(first):], observed.Text.IsNotice)), func(t observed.Text) bool {
 		return hasWords(t.Text) && !isWorking(t) && (t.IsNotice() || t.Kind != observed.ControlText && !c.isRecount(t) && !c.isInput(t.Text))
 	})
 	prominent := where(said, ofKind(observed.AlertText, observed.NoticeText, observed.BoxText))

@@ -109,7 +109,9 @@ func (l *signLearner) firstBox() []observed.Text {
 	if len(l.signs) > 0 {
 		return nil
 	}
-	boxed := where(l.fresh, func(t observed.Text) bool { return t.Kind == observed.BoxText && l.isNews(t) && !l.mayTellOfNone(t) })
+	boxed := where(l.fresh, func(t observed.Text) bool {
+		return t.Kind == observed.BoxText && l.isNews(t) && l.mayBeMessage(t) && !l.mayTellOfNone(t)
+	})
 	if len(boxed) == 0 || !l.crowded() && l.samePage {
 		return boxed
 	}
@@ -123,7 +125,7 @@ func (l *signLearner) learnProse() {
 	recordsPage := l.aboutRecord && !l.samePage && l.step.Seen.Redirects
 	for _, text := range l.fresh {
 		isState := text.Kind == observed.ValueText && (l.samePage || !l.aboutRecord)
-		if !isProse(text) && !isState || slices.Contains(l.taken, text) || !l.isNews(text) {
+		if !isProse(text) && !isState || slices.Contains(l.taken, text) || !l.isNews(text) || !l.mayBeMessage(text) {
 			continue
 		}
 		// On the record's own page, a message comes before what the record says.
@@ -158,7 +160,7 @@ func (l *signLearner) learnRows() {
 		return
 	}
 	var gone []skill.Sign
-	for _, in := range l.judge.inputs() {
+	for _, in := range l.inputs {
 		_, whole := rowsOf(l.before.Texts, in.Is)
 		find := finder(in.Pattern, whole == 0)
 		was, rowsBefore := rowsOf(l.before.Texts, find)
@@ -179,7 +181,7 @@ func (l *signLearner) learnRows() {
 }
 
 func (l *signLearner) holdsAllInputs(texts []observed.Text) bool {
-	return !slices.ContainsFunc(l.judge.inputs(), func(in input) bool {
+	return !slices.ContainsFunc(l.inputs, func(in input) bool {
 		return !slices.ContainsFunc(texts, func(t observed.Text) bool { return in.In(t.Text) })
 	})
 }
@@ -210,7 +212,7 @@ func (l *signLearner) learnValues() {
 	candidates := where(l.arrived, func(t observed.Text) bool {
 		return !t.IsNotice() && t.Kind != observed.LabelText && !slices.Contains(l.taken, t)
 	})
-	for _, in := range l.judge.inputs() {
+	for _, in := range l.inputs {
 		told := slices.ContainsFunc(l.signs, func(s skill.Sign) bool { return s.Kind != skill.Says && (s.Text == in.phrase || s.Row == in.phrase) })
 		if told || !in.telling && len(candidates) > fewTexts {
 			continue

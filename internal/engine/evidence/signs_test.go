@@ -27,6 +27,10 @@ func TestSigns(t *testing.T) {
 	boxed := func(words string, rest ...observed.Text) []observed.Text {
 		return append(texts(observed.Text{Text: words, Kind: observed.BoxText, Place: 4}), rest...)
 	}
+	// large has a menu, as an application's page does.
+	large := func(own ...observed.Text) []observed.Text {
+		return append(slices.Repeat(texts(observed.Text{Text: "Menu", Kind: observed.ControlText, Place: 30}), 40), own...)
+	}
 	otherArticle := slices.Repeat(texts(observed.Text{Text: "Other words", Place: 21}), 9)
 	settings := func(value string, after ...observed.Text) scene {
 		return scene{value: value, fields: []observed.ShownField{{Key: 1, Filled: true, Preset: true, Edited: true}}, fieldsAfter: keptField, after: after}
@@ -58,6 +62,9 @@ func TestSigns(t *testing.T) {
 		"another id in the address":      {posted("Kim", "/list?id=4", nil), posted("Lee", "/list?id=9", nil), done},
 		"a line beside the status":       {posted("Kim", "/list", nil, notice("Sent"), plain("Payment: approved")), posted("Lee", "/list", nil, notice("Sent"), plain("Payment: declined")), "effect_missing"},
 		"other news beside the status":   {posted("Kim", "/list", nil, notice("Sent"), plain("Open until six")), posted("Lee", "/list", nil, notice("Sent"), plain("Closed on Sundays")), done},
+		"captions on a large page":       {posted("Kim", "/p/4", nil, large(plain("Plain text"))...), posted("Lee", "/p/9", nil, large(boxed("2 lines")...)...), done},
+		"a sentence on a large page":     {posted("Kim", "/list", nil, large(plain("Stored."))...), posted("Lee", "/list", nil, large(plain("Voll."))...), "effect_missing"},
+		"a remark on the record's page":  {posted("Kim", "/p/4", nil, large(plain("Kim"))...), posted("Lee", "/p/9", nil, large(boxed("It has odd letters.", plain("Lee"))...)...), done},
 		"a box on a full page":           {posted("Kim", "/p/4", nil, boxed("It is stored.", article...)...), posted("Lee", "/p/9", nil, boxed("It is stored.", otherArticle...)...), done},
 		"another box on a full page":     {posted("Kim", "/p/4", nil, boxed("It is stored.", article...)...), posted("Lee", "/p/9", nil, boxed("It is held.", article...)...), "effect_missing"},
 		"a box where there was none":     {posted("Kim", "/p/4", nil, article...), posted("Lee", "/p/9", nil, boxed("It is held.", article...)...), "effect_missing"},
