@@ -149,7 +149,7 @@ func (b body) addGains(result *comparison, taught []skill.Indicator, affirms boo
 
 // listsInput reports whether a field is in a list that has an input as one of its values, and so is a list of records.
 func (b body) listsInput(field string) bool {
-	list := field[:strings.Index(field, "[]")]
+	list, _, _ := strings.Cut(field, "[]")
 	return slices.ContainsFunc(b.names, func(name string) bool {
 		return strings.HasPrefix(name, list+"[]") && len(b.values[name]) > 1 && slices.ContainsFunc(b.values[name], b.echoed)
 	})

@@ -82,9 +82,7 @@ func (v *verifier) settle(ctx context.Context, a *attempt) (*evidence.Settling, 
 		writes := v.judge.Sorter.Awaited(&a.Step, seen.Activity)
 		if err := v.decide(ctx, a, seen, func() error { return v.judge.CheckAnswers(&a.Step, seen, writes) }); err != nil {
 			if _, waiting := errors.AsType[*wait.Pending](err); waiting && evidence.MayLookMeanwhile(seen.Activity) {
-				if page := v.waiter.glance(ctx, a.el); page.Ready { // what it says meanwhile is no confirmation
-					end.Saw(page, true, now())
-				}
+				v.lookMeanwhile(ctx, a, end)
 			}
 			end.Unanswered(now())
 			return err
@@ -107,6 +105,13 @@ func (v *verifier) settle(ctx context.Context, a *attempt) (*evidence.Settling, 
 		}
 		return wait.ForSite(say.Textf("the page to settle"), run.SiteUnreachable, "The page never settled.")
 	})
+}
+
+// lookMeanwhile notes what a page says while its write waits for an answer, since that is no confirmation.
+func (v *verifier) lookMeanwhile(ctx context.Context, a *attempt, end *evidence.Settling) {
+	if page := v.waiter.glance(ctx, a.el); page.Ready {
+		end.Saw(page, true, time.Since(a.input.at))
+	}
 }
 
 // relearn replaces the effect of a corrected step that has passed its former checks. The new one never checks less.
