@@ -206,3 +206,18 @@ func TestAnAcceptedSensitiveValueIsStoredNowhereInClear(t *testing.T) {
 		}
 	}
 }
+
+func TestTheAgentDoesNotSendAWriteThatWasHeld(t *testing.T) {
+	t.Parallel()
+	d := newDesk(t, startWithACopilot(t))
+	d.teach("Renew")
+	d.site.Change(licenceDesk("59.00"))
+	for _, reason := range []run.Reason{run.WriteHeld, run.SkillQuarantined} {
+		task := d.task("Renew")
+		task.Fallback = run.FallbackAgent
+		if ended := d.Fail(t, task, reason); ended.ModelCalls > 0 {
+			t.Errorf("%s: the model was called", reason)
+		}
+		d.saw()
+	}
+}

@@ -104,6 +104,12 @@ func stateOf(failure *run.Failure, d run.Difference, steps []skill.Step) FieldSt
 	return FieldChanged
 }
 
+// AwaitsAnswer reports whether a skill's revision last failed for a write that only a person may let go.
+func (p *Packs) AwaitsAnswer(ctx context.Context, s skill.Skill) (bool, error) {
+	failed, err := p.lastMiss(ctx, s.ID, s.Rev)
+	return failed != nil && failed.failure.AwaitsAnswer(), err
+}
+
 // AnswerField answers for one field of a run's held write, as feedback on that run. The same answer again changes nothing and
 // returns no feedback. One that the skill cannot take is refused, and nothing is stored.
 func (p *Packs) AnswerField(ctx context.Context, r run.Run, field string, answer correction.Answer, by string) (*Heard, error) {

@@ -90,3 +90,16 @@ func (x *execution) amendForNextRun(ctx context.Context, failure *run.Failure) {
 	edit.SkillID, edit.BaseRev, edit.By, edit.RunID = x.match.Skill.ID, x.match.Skill.Rev, x.by, x.id
 	x.changes.amendment = &edit
 }
+
+// checkUnanswered keeps the agent from a task whose skill is in quarantine for a write that awaits a person's answer.
+func (x *execution) checkUnanswered(ctx context.Context, miss *run.Failure) error {
+	if miss.Reason != run.SkillQuarantined {
+		return nil
+	}
+	awaits, err := x.worker.options.Packs.AwaitsAnswer(ctx, x.match.Skill)
+	if err != nil || !awaits {
+		return err
+	}
+	return run.Fail(run.SkillQuarantined, "The skill for this task is in quarantine because its write was held, and the agent may not send that write in its place.").
+		Advise("Answer for the fields on the page of the run that was held, or teach the task again.")
+}

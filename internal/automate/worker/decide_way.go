@@ -55,7 +55,7 @@ func fallbackAfter(failure *run.Failure, asked run.Fallback, stepwise bool) run.
 		return run.FallbackNone
 	case asked == run.FallbackCoach && coach.CanHelp(failure):
 		return run.FallbackCoach
-	case asked == run.FallbackAgent && failure.Reason.BlamesSkill():
+	case asked == run.FallbackAgent && failure.Reason.BlamesSkill() && !failure.AwaitsAnswer():
 		return run.FallbackAgent
 	}
 	return run.FallbackNone

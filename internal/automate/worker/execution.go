@@ -99,6 +99,9 @@ func (x *execution) attempt(ctx context.Context) error {
 		x.coach = x.newCoach()
 		return x.startReplay(ctx)
 	case byAgent:
+		if err := x.checkUnanswered(ctx, miss); err != nil {
+			return err
+		}
 		return x.learnWithAgent(ctx, miss)
 	case byTeaching:
 		return x.teach(ctx)

@@ -11,6 +11,17 @@ import (
 // HeldFields reports whether the run stopped because fields of a write broke its contract, so that a person can answer for them.
 func (f *Failure) HeldFields() bool { return f != nil && f.Write != nil && len(f.Differences) > 0 }
 
+// AwaitsAnswer reports whether only a person may let the held write go. The agent has no contract, and would send what was held.
+// A write that has only lost an input is another matter: its form has changed, and the steps need mending.
+func (f *Failure) AwaitsAnswer() bool {
+	if !f.HeldFields() {
+		return false
+	}
+	otherValue := func(d Difference) bool { return d.Sent != "" && len(f.TermsFor(d)) > 0 }
+	lostInput := func(d Difference) bool { return d.Sent == "" && skill.HasOrigin(f.TermsFor(d), skill.OriginInput) }
+	return slices.ContainsFunc(f.Differences, otherValue) || !slices.ContainsFunc(f.Differences, lostInput)
+}
+
 // TermsFor returns the terms that a difference broke.
 func (f *Failure) TermsFor(d Difference) []skill.Term { return skill.TermsOf(f.Write.Terms(), d.Name) }
 

@@ -97,3 +97,14 @@ func TestDifferencesAreMaskedAndAMaskedValueCannotBeAccepted(t *testing.T) {
 		t.Errorf("erasure sees %q", said)
 	}
 }
+
+func TestOnlyAWriteThatHasLostAnInputMayGoToTheAgent(t *testing.T) {
+	steps := payingSteps("/pay", fixedTerms("total", "49"), []skill.Term{{Field: "tag", Origin: skill.OriginInput, Value: "{{slot:1}}"}})
+	for sent, want := range map[string]bool{
+		"total,59": true, "tip,2": true, "total,": true, "tag,other": true, "tag,,total,59": true, "tag,": false, "tag,,label,blue": false,
+	} {
+		if got := heldAt(steps, strings.Split(sent, ",")...).AwaitsAnswer(); got != want {
+			t.Errorf("%s: got %t", sent, got)
+		}
+	}
+}
