@@ -111,6 +111,14 @@ func TestAFormsUntouchedFields(t *testing.T) {
 	}
 }
 
+func TestAMadeUpValueMayBeSentTwice(t *testing.T) {
+	again := formWith("e", "", "word", "r5%TTa*0b(c")
+	write := teach(filling("Desk", "word", "k!V9#pq2$Lx"), post("word", "k!V9#pq2$Lx", "copy", "k!V9#pq2$Lx"), &again)
+	if held := heldFields(filling("Desk", "word", "Zz@81&hhQ^e"), write, post("word", "Zz@81&hhQ^e", "copy", "Zz@81&hhQ^e")); held != "" {
+		t.Errorf("held for %q, with %+v", held, write.Contract.Terms)
+	}
+}
+
 func TestAnInputInItsSpellings(t *testing.T) {
 	for name, c := range map[string]struct{ taught, sent, input, right, wrong string }{
 		"a number":        {"18.50", "USD 18.50", "240", "USD 240.00", "USD 2.40"},

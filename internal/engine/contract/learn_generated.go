@@ -111,7 +111,7 @@ func (l *learner) renewed(c observed.FormField, value string) (skill.Term, bool)
 func (l *learner) renewedAnywhere(field skill.Pair) (skill.Term, bool) {
 	const shortestTelling = 6
 	for _, c := range l.scene.current().Page.Controls {
-		if !c.Hidden || !holdsValue(c, field.Value) {
+		if !c.Hidden && (!c.Types || isShort(field.Value)) || !holdsValue(c, field.Value) {
 			continue
 		}
 		if term, renewed := l.renewed(c, field.Value); renewed {

@@ -25,6 +25,9 @@ func (c *confirmation) objections() []observed.Text {
 		if !c.mayObject(t, crowded) || slices.Contains(c.claimed, t) || slices.Contains(c.signs.Varying, t.Place) {
 			return false
 		}
+		if drawnLate := c.places[t.Place] == 0 && slices.Contains(c.signs.Furniture, t.Place); drawnLate && !t.IsNotice() {
+			return false
+		}
 		taught := slices.Concat(e.Notices, e.Warnings, e.Shows, c.signs.Meanwhile)
 		return c.isNews(t) && !isWorking(t) && !c.judge.said(taught, []observed.Text{t}) && !c.isPartOfAny(taught, t) && !c.mayTellOfNone(t)
 	})

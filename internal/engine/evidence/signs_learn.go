@@ -40,7 +40,7 @@ func (j Judge) learnSigns(step *observed.Step, lesson Lesson, own []observed.Req
 	signs := &skill.Signs{All: l.signs, FormGoes: len(filled(l.before.Fields)) > 0 && !l.formStands(), Query: j.learnQuery(step, l.after.URL)}
 	meanwhile := where(l.end.gone(), func(t observed.Text) bool { return !slices.Contains(l.taken, t) && !l.end.restless[t.Place] })
 	signs.Meanwhile = j.phrases(where(meanwhile, func(t observed.Text) bool { return t.Row == 0 && l.isNews(t) }), l.record)
-	signs.Varying = l.varyingPlaces()
+	signs.Varying, signs.Furniture = l.varyingPlaces(), l.furniturePlaces()
 	return signs
 }
 
@@ -269,6 +269,19 @@ func (l *signLearner) varyingPlaces() []uint32 {
 	}
 	slices.Sort(places)
 	return slices.Compact(places)
+}
+
+// furniturePlaces returns where the page had a caption or prose that the write left as it was.
+func (l *signLearner) furniturePlaces() []uint32 {
+	var places []uint32
+	for _, text := range l.after.Texts {
+		isFurniture := text.Row == 0 && text.Kind != observed.ControlText && !text.IsNotice() && !l.navigated
+		if isFurniture && len(places) < maxVarying && !slices.Contains(places, text.Place) && !slices.ContainsFunc(l.arrived, inPlace(text.Place)) {
+			places = append(places, text.Place)
+		}
+	}
+	slices.Sort(places)
+	return places
 }
 
 func isRequired(sign skill.Sign) bool { return !sign.Optional }

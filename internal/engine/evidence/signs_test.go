@@ -51,6 +51,8 @@ func TestSigns(t *testing.T) {
 		"an alert beside the toast":     {script("Kim", nil, saved), script("Lee", nil, saved, texts(alarm("Zeile 2 fehlt"))), "write_refused"},
 		"a second toast":                {script("Kim", nil, saved), script("Lee", nil, saved, texts(notice("同期できません"))), "effect_missing"},
 		"a tip beside the toast":        {script("Kim", nil, saved), script("Lee", nil, saved, texts(plain("Try the app"))), done},
+		"furniture that is drawn late":  {script("Kim", texts(plain("Start here")), texts(plain("Start here")), rows("Kim", "New")), script("Lee", nil, texts(plain("Start here")), rows("Lee", "New")), done},
+		"new words beside furniture":    {script("Kim", texts(plain("Start here")), texts(plain("Start here")), rows("Kim", "New")), script("Lee", texts(plain("Start here")), texts(plain("Start here"), plain("Voll")), rows("Lee", "New")), "effect_missing"},
 		"a count that stays":            {script("Kim", texts(plain("Basket (2)")), texts(plain("Basket (3)"))), script("Lee", texts(plain("Basket (7)")), texts(plain("Basket (7)"))), "effect_missing"},
 		"a count that moves":            {script("Kim", texts(plain("Basket (2)")), texts(plain("Basket (3)"))), script("Lee", texts(plain("Basket (7)")), texts(plain("Basket (8)"))), done},
 

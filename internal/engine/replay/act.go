@@ -119,7 +119,7 @@ func (act *actor) prepare(ctx context.Context, a *attempt, last bool) (err error
 		return errUnapproved
 	}
 	if needsPageBefore(a) {
-		if a.Before, err = act.page.Screen.Snapshot(ctx, a.el); err != nil {
+		if err := act.lookBefore(ctx, a); err != nil {
 			return err
 		}
 	}
@@ -133,6 +133,17 @@ func (act *actor) prepare(ctx context.Context, a *attempt, last bool) (err error
 		}
 	}
 	return act.begin(ctx, a)
+}
+
+// lookBefore notes the page before a step. One that is learned from a script has had no person or model to wait for the page.
+func (act *actor) lookBefore(ctx context.Context, a *attempt) (err error) {
+	if a.Before, err = act.page.Screen.Snapshot(ctx, a.el); err != nil {
+		return err
+	}
+	if !a.learning() || a.input.sent || a.drawing.texts == 0 || act.gatekeeper.state().Guided() {
+		return nil
+	}
+	return a.drawing.await(a.Before, act.waiter.loading(), time.Now())
 }
 
 // inspect looks at the step's element, and checks that it stands as it did in teaching. It skips a step whose work is done already.

@@ -20,6 +20,7 @@ type attempt struct {
 	// previous is the effect of the step before, if there is one.
 	previous *skill.Effect
 
+	drawing drawing
 	located located
 	fixes   fixes
 	input   input

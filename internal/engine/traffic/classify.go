@@ -33,11 +33,11 @@ func (s *Sorter) byWhatTheyDo(scene contract.Scene, step *observed.Step, activit
 		// A call that a timer also makes with nothing of the task is the page's own, such as one that saves its layout.
 		byClock[known.signature] = byClock[known.signature] || r.FromTimer && known.carries == contract.Nothing
 	}
-	claims, best := make([]claim, len(sent)), noClaim
+	claims, unprompted, best := make([]claim, len(sent)), make([]bool, len(sent)), noClaim
 	for i, r := range sent {
 		known := s.factsOf(scene, r)
-		unprompted := s.background[known.signature] || (r.Polling || byClock[known.signature]) && repeats[known.signature] > 1
-		claims[i] = claimOf(step, activity, r, known.carries, unprompted)
+		unprompted[i] = s.background[known.signature] || (r.Polling || byClock[known.signature]) && repeats[known.signature] > 1
+		claims[i] = claimOf(step, activity, r, known.carries, unprompted[i])
 		if r.FromTimer && r.Kind == observed.Data && claims[i] == carriesEntry && followsAnother(r, sent[:i], claims, carriesEntry) && !sameCall(r, sent[:i]) {
 			claims[i] = noClaim // the work is done, and the page notes what it now shows
 		}
@@ -53,7 +53,7 @@ func (s *Sorter) byWhatTheyDo(scene contract.Scene, step *observed.Step, activit
 		switch {
 		case claims[i] == best && best != noClaim, mayBeMoreWork(r, claims[i]) && followsAnother(r, sent, claims, best):
 			c.Class = skill.ClassWrite
-		case mayBeDraft(step, activity, r, known.carries) && (known.carries == contract.Entered || !s.background[known.signature]):
+		case mayBeDraft(step, activity, r, known.carries) && (!unprompted[i] || known.carries == contract.Entered && best < carriesEntry):
 			c.Class, c.Varies = skill.ClassDraft, true
 		}
 		classed = append(classed, c)

@@ -106,10 +106,17 @@ func (s *Sorter) Classify(step *observed.Step, activity observed.Activity) []Cla
 	return append(classed, s.byWhatTheyDo(s.run.Scene(), step, activity)...)
 }
 
-// Awaited returns a step's own writes, except those that their page abandoned, which will get no answer.
-func (s *Sorter) Awaited(step *observed.Step, activity observed.Activity) []observed.Request {
-	own, _ := s.Sort(step, activity)
-	return slices.DeleteFunc(own, func(r observed.Request) bool { return r.Abandoned() || r.NeedsNoAnswer() })
+// Awaited returns the writes whose answers a step waits for. It leaves out those that their page abandoned, which will get none,
+// and the drafts beside a write, of which a page may send any number.
+func (s *Sorter) Awaited(step *observed.Step, activity observed.Activity) (awaited []observed.Request) {
+	classed := s.Classify(step, activity)
+	hasWrite := slices.ContainsFunc(classed, func(c Classed) bool { return c.Class == skill.ClassWrite })
+	for _, c := range classed {
+		if (c.Class == skill.ClassWrite || c.Class == skill.ClassDraft && !hasWrite) && !c.Abandoned() && !c.NeedsNoAnswer() {
+			awaited = append(awaited, c.Request)
+		}
+	}
+	return awaited
 }
 
 // SortLate returns a step's own writes among the requests that came after it had ended. It notes the rest as background.

@@ -84,7 +84,7 @@ func TestAStepsRequestsAreClassedByWhatTheyCarry(t *testing.T) {
 		"the second half of a piece of work": {skill.Click, inTurn(answered, drop), "write write"},
 		"a lock beside a write":              {skill.Click, inTurn(drop, save), "draft write"},
 		"a layout that is saved afterwards":  {skill.Click, inTurn(answered, layout), "write draft"},
-		"a layout that is saved anyway":      {skill.Click, inTurn(with(post("/layout", "open", ""), onTimer), layout, save), "housekeeping draft write"},
+		"a layout that is saved anyway":      {skill.Click, inTurn(with(post("/layout", "open", ""), onTimer), layout, save), "housekeeping housekeeping write"},
 		"a timer's only write":               {skill.Click, inTurn(polled), "write"},
 		"a timer's write, repeated":          {skill.Click, inTurn(polled, polled), "housekeeping housekeeping"},
 		"a write by the page beyond":         {skill.Click, inTurn(with(save, func(r *observed.Request) { r.At = 99 })), "housekeeping"},

@@ -12,6 +12,8 @@ type Signs struct {
 	All []Sign `json:"all,omitempty"`
 	// Varying are the places whose text changed without being a sign, such as a clock or a record's own data.
 	Varying []uint32 `json:"varying,omitempty"`
+	// Furniture are the places whose text stood unchanged throughout. A replay may act before the page has drawn them.
+	Furniture []uint32 `json:"furniture,omitempty"`
 	// Meanwhile is what the page said while it was still working.
 	Meanwhile []string `json:"meanwhile,omitempty"`
 	// FormGoes is set if the fields that had been filled were gone afterwards.
