@@ -68,7 +68,7 @@ func (s Scene) comesBack(again *observed.Holdings) bool {
 // WasSaved reports whether a second load shows a typed input that the step's page did not show at first. A search leaves no such trace.
 func WasSaved(s Scene, again observed.Holdings) bool {
 	first := s.Notes[slices.IndexFunc(s.Notes, func(n Note) bool { return n.Page.Document == s.current().Page.Document })]
-	return slices.ContainsFunc(s.Notes, func(n Note) bool {
+	return s.comesBack(&again) || slices.ContainsFunc(s.Notes, func(n Note) bool {
 		text := s.Values.Fill(n.entered())
 		return n.types() && bag(again.Values).shows(text) && !bag(first.Page.Values).shows(text)
 	})

@@ -84,8 +84,7 @@ func (r reviewed) isQuery() bool {
 	const ok = 200
 	step := &r.lesson.Step
 	asksPlainly := (r.Method == "POST" || r.Kind == observed.Socket) && r.Status == ok && !r.Redirected //nolint:usestdlibvars // a pure package cannot import net/http
-	isMarkup := r.Kind == observed.Document || r.Answer != nil && r.Answer.MediaType == "text/html"
-	if !asksPlainly || step.Final() || !IsList(r.Answer) && !(isMarkup && r.changesList()) || step.Seen.Toggles != "" || len(step.Seen.Dialogs) > 0 {
+	if !asksPlainly || !r.bringsList() || !r.listIsUsed() || step.Seen.Toggles != "" || len(step.Seen.Dialogs) > 0 {
 		return false
 	}
 	gone, fresh := without(step.Before.Texts, step.After.Texts), without(step.After.Texts, step.Before.Texts)
@@ -101,7 +100,33 @@ func (r reviewed) isQuery() bool {
 	return again != nil && !r.onlyAddsEntry(gone, fresh) && !contract.WasSaved(r.scene.Until(r.lesson.Note), *again)
 }
 
-func isRow(t observed.Text) bool { return t.Kind == observed.RowText || t.Kind == observed.ControlText }
+// bringsList reports whether an answer is a list. A whole page is one only if it still has the search in its form, as no wizard's next page does.
+func (r reviewed) bringsList() bool {
+	step := &r.lesson.Step
+	if r.Kind != observed.Document {
+		return IsList(r.Answer) || r.Answer != nil && r.Answer.MediaType == "text/html" && r.changesList()
+	}
+	keepsSearch := !slices.ContainsFunc(step.Before.Fields, func(typed observed.ShownField) bool {
+		return typed.Edited && !slices.ContainsFunc(step.After.Fields, func(f observed.ShownField) bool { return f.Key == typed.Key && f.Filled })
+	})
+	return keepsSearch && r.changesList()
+}
+
+// listIsUsed reports whether the next step reads, picks by an input, or confirms a suggestion. A fixed button after it says nothing of a list.
+func (r reviewed) listIsUsed() bool {
+	step := &r.lesson.Step
+	for _, next := range step.Rest {
+		switch {
+		case next.Action.Has(skill.Outputs), len(contract.Pointing(next)) > 0:
+			return true
+		case next.Action.Has(skill.MayWrite | skill.Navigates):
+			return !step.Has(skill.Submits) && (next.Action.Has(skill.UsesFocus) || r.isSentAgainLater() || next.Target != nil && next.Target.Role == "option")
+		}
+	}
+	return false
+}
+
+func isRow(t observed.Text) bool { return t.Kind == observed.RowText || t.Row > 0 }
 
 func (r reviewed) changesList() bool {
 	step := &r.lesson.Step
