@@ -47,7 +47,7 @@ var fields = map[string]classes{
 	"batch.Input":      {said: "Label", markup: "Name"},
 	"batch.Options":    {address: "URL", said: "SignIn", own: "Fallback"},
 	"batch.Layout":     {name: "Columns", own: "Encoding Separator"},
-	"batch.RowContent": {special: "Cells", sentence: "Message", own: "Flaw Reason"},
+	"batch.RowContent": {special: "Cells", sentence: "Message", own: "Flaw Reason Partial"},
 	"batch.RowRef":     {own: "BatchID State"},
 
 	"skill.Script": {address: "Start", said: "SignIn"},
@@ -67,6 +67,15 @@ var fields = map[string]classes{
 	"skill.Sign":      {template: "Text Row", own: "Kind"},
 	"skill.Answer":    {own: "Body"},
 	"skill.Indicator": {template: "Value", markup: "Field", own: "Holds"},
+
+	"skill.Subject":  {own: "Echoes Start Parts"},
+	"skill.Place":    {own: "Value At Mark"},
+	"skill.Side":     {own: "Joint Word"},
+	"skill.Narrowed": {own: "Value At"},
+	"skill.Filter":   {said: "Date", own: "At Chosen"},
+	"skill.Entry":    {own: "Keys"},
+	"skill.Spelling": {own: "DecimalMark Orders"},
+	"skill.Listing":  {markup: "Item", own: "Scrolling"},
 
 	"correction.Fix": {
 		name: "Description", json: "OriginalParams CorrectedParams", markup: "FailureReason Action ElementType Timing", own: "Host Type Fields",
