@@ -54,6 +54,8 @@ func (r *loggedRequest) answerIsWanted() bool {
 // answerHead is what is known of an answer before its body.
 type answerHead struct {
 	contentType, mediaType string
+	// encoding is how the body is packed, if it is.
+	encoding string
 	// length is -1 if the answer does not say.
 	length                  int
 	redirects, isAttachment bool
@@ -63,6 +65,9 @@ func headOf(header http.Header) answerHead {
 	head := answerHead{
 		contentType: header.Get("Content-Type"), length: -1,
 		isAttachment: strings.HasPrefix(strings.ToLower(header.Get("Content-Disposition")), "attachment"),
+	}
+	if encoding := strings.ToLower(strings.Join(header.Values("Content-Encoding"), ",")); encoding != "identity" {
+		head.encoding = encoding
 	}
 	head.mediaType, _, _ = mime.ParseMediaType(head.contentType) // an unreadable type is an unknown one
 	if length, err := strconv.Atoi(header.Get("Content-Length")); err == nil {
@@ -120,7 +125,7 @@ func (m *Monitor) answerPaused(from session, event pause) {
 	m.keepAnswer(request, &observed.Answer{MediaType: head.mediaType, Unread: head.length != 0})
 	switch {
 	case head.length == 0 || !head.isReadable():
-	case head.length > 0:
+	case head.length > 0 && (head.encoding == "" || request.ticket != ""): // only on a ticket has the proxy seen what it unpacks to
 		go m.takeAnswer(from, event, request, head)
 		return
 	case request.Kind == observed.Data:

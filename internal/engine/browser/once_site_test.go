@@ -33,7 +33,12 @@ func startOnLoopback(t *testing.T, flags ...string) *Browser {
 	if err != nil {
 		t.Fatal(err)
 	}
-	b, err := Start(t.Context(), Options{Executable: os.Getenv("ROTE_CHROMIUM"), Flags: flags, Guard: loopback, Log: slog.New(slog.DiscardHandler)})
+	return startGuarded(t, loopback, flags...)
+}
+
+func startGuarded(t *testing.T, allowed *guard.Guard, flags ...string) *Browser {
+	t.Helper()
+	b, err := Start(t.Context(), Options{Executable: os.Getenv("ROTE_CHROMIUM"), Flags: flags, Guard: allowed, Log: slog.New(slog.DiscardHandler)})
 	if err != nil {
 		t.Fatal(err)
 	}

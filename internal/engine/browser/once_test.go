@@ -45,7 +45,7 @@ func TestAWriteReachesTheSiteOnceWhateverItsAnswer(t *testing.T) {
 	}{
 		"408":        {answerWith(http.StatusRequestTimeout), http.StatusRequestTimeout},
 		"421":        {answerWith(http.StatusMisdirectedRequest), http.StatusMisdirectedRequest},
-		"challenge":  {answerWith(http.StatusUnauthorized, "WWW-Authenticate", `Basic realm="depot"`), http.StatusUnauthorized},
+		"challenge":  {answerWith(http.StatusUnauthorized, "WWW-Authenticate", `Basic realm="vault"`), http.StatusUnauthorized},
 		"dropped":    {func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }, 0},
 		"broken off": {breakOff, 0},
 	}
@@ -55,13 +55,16 @@ func TestAWriteReachesTheSiteOnceWhateverItsAnswer(t *testing.T) {
 				t.Run(protocol+"/"+sender+"/"+name, func(t *testing.T) {
 					var saves atomic.Int32
 					site := serveOver(t, protocol, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-						if r.URL.Path != "/save" {
+						switch _, _, signedIn := r.BasicAuth(); {
+						case !signedIn:
+							answerWith(http.StatusUnauthorized, "WWW-Authenticate", `Basic realm="depot"`)(w, r)
+						case r.URL.Path != "/save":
 							writePage(w, body)
-							return
+						default:
+							saves.Add(1)
+							_, _ = io.Copy(io.Discard, r.Body)
+							fault.meet(w, r)
 						}
-						saves.Add(1)
-						_, _ = io.Copy(io.Discard, r.Body)
-						fault.meet(w, r)
 					}))
 					// Chromium answers a challenge with the name and password in an address.
 					write := endOf(t, pageAt(t, b, strings.Replace(site.URL, "//", "//kim:larch@", 1)), "/save")

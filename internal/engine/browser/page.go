@@ -125,7 +125,9 @@ func (p *Page) Close() {
 func (p *Page) dispose() {
 	p.closing.Do(func() {
 		p.Monitor.SetHooks(Hooks{Allow: func(observed.Request) observed.Permit { return observed.Refuse }})
-		p.Monitor.proxy.close()
+		// The port stays taken until the context has gone, since Chromium would accept the stand-in's key from whoever took it.
+		p.Monitor.proxy.stop()
+		defer p.Monitor.proxy.close()
 		if p.context == "" {
 			return
 		}

@@ -80,6 +80,8 @@ func (p *proxy) close() {
 
 func (p *proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	switch site := p.upstream.sites[r.URL.Host]; {
+	case r.Context().Err() != nil: // the proxy has been stopped
+		hangUp()
 	case r.Method == http.MethodConnect:
 		p.tunnel(w, r)
 	case r.URL.Scheme != "http":

@@ -9,23 +9,25 @@ import (
 	"time"
 )
 
-// jsonGathering is answerGathering for JSON, which a page can seldom use before its end.
+// jsonGathering is answerGathering for JSON, which a page can seldom use before its end, and for what is known to end.
 const jsonGathering = 2 * time.Second
 
-// measure gives an answer its length if that is missing, and the body is a text that ends soon and within the limit.
-// This is what tells it from a stream, so that the monitor can read it before the page does. The body stays as it was.
+// measure gives an answer its length if the body is a text that ends soon and unpacks within the limit. Any other packed text
+// loses its length. The monitor reads an answer before the page does only if it has one. The body stays as it was.
 func measure(answer *http.Response) {
 	head := headOf(answer.Header)
-	if answer.ContentLength >= 0 || len(answer.Trailer) > 0 || !head.isReadable() {
+	isMeasured := answer.ContentLength == 0 || answer.ContentLength > 0 && head.encoding == ""
+	if isMeasured || !head.isReadable() {
 		return
 	}
 	wait := answerGathering
-	if isJSON(head.mediaType) {
+	if isJSON(head.mediaType) || answer.ContentLength > 0 {
 		wait = jsonGathering
 	}
 	body := &gatheredBody{ReadCloser: answer.Body}
 	answer.Body = body
-	if body.gather(wait) {
+	answer.Header.Del("Content-Length")
+	if len(answer.Trailer) == 0 && body.gather(wait) && unpacksWithinLimit(head.encoding, body.gathered.Bytes()) {
 		answer.Header.Set("Content-Length", strconv.Itoa(body.gathered.Len()))
 	}
 }

@@ -16,7 +16,8 @@ const answerGathering = 200 * time.Millisecond
 
 // forwardOnce sends the first request that has a ticket to the site, and answers its copies in the site's place.
 func (p *proxy) forwardOnce(w http.ResponseWriter, r *http.Request, through *sender, t ticket) {
-	if earlier, first := p.deliveries.spend(t); !first {
+	authorized := r.Header.Get("Authorization") != ""
+	if earlier, first := p.deliveries.spend(t, authorized); !first {
 		answerCopy(w, earlier)
 		return
 	}
@@ -33,7 +34,8 @@ func (p *proxy) forwardOnce(w http.ResponseWriter, r *http.Request, through *sen
 	}
 	forward.ModifyResponse = func(answer *http.Response) error {
 		if answer.StatusCode >= http.StatusBadRequest {
-			p.deliveries.record(t, delivery{status: answer.StatusCode, header: crossOriginHeaders(answer.Header)})
+			challenged := answer.StatusCode == http.StatusUnauthorized && !authorized
+			p.deliveries.record(t, delivery{status: answer.StatusCode, header: crossOriginHeaders(answer.Header), challenged: challenged})
 		}
 		measure(answer)
 		answer.ContentLength = max(answer.ContentLength, 0) // the forwarder would gather nothing of an answer of unknown length
@@ -43,6 +45,9 @@ func (p *proxy) forwardOnce(w http.ResponseWriter, r *http.Request, through *sen
 		return nil
 	}
 	forward.ServeHTTP(w, r)
+	if w.Header().Get("Content-Length") == "" {
+		_ = http.NewResponseController(w).Flush() // or the server would give a short body the length that measure has withheld
+	}
 }
 
 // answerCopy gives Chromium the error status that made it try again, which it then passes on to the page. If there was none, it hangs up.

@@ -73,6 +73,8 @@ type delivery struct {
 	// status and header are the site's answer, if that was an error.
 	status int
 	header http.Header
+	// challenged is set if the site turned the request away for having no credentials.
+	challenged bool
 	// problem is why no whole answer came.
 	problem error
 }
@@ -84,10 +86,14 @@ type deliveries struct {
 }
 
 // spend reports whether a ticket is used for the first time. If not, it returns what came of that time.
-func (d *deliveries) spend(t ticket) (earlier delivery, first bool) {
+// A challenge does not use it up for the copy that brings the credentials, since that is how HTTP signs in.
+func (d *deliveries) spend(t ticket, authorized bool) (earlier delivery, first bool) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	earlier, spent := d.spent[t]
+	if earlier.challenged && authorized {
+		earlier, spent = delivery{}, false
+	}
 	d.spent[t] = earlier
 	return earlier, !spent
 }

@@ -25,6 +25,8 @@ const (
 // vouch for it, or else if Chromium would accept it: that has its own authorities and flags, and completes a chain with a gap.
 type trust struct {
 	standIn *standIn
+	// authorities is nil for the system's.
+	authorities *x509.CertPool
 	// askChromium reports whether Chromium would accept a chain from a host and port.
 	askChromium func(ctx context.Context, site string, chain []*x509.Certificate) (bool, error)
 
@@ -76,7 +78,7 @@ func (t *trust) verify(site string, chain []*x509.Certificate) error {
 	if slices.ContainsFunc(chain, func(c *x509.Certificate) bool { return bytes.Equal(c.RawSubjectPublicKeyInfo, t.standIn.publicKey) }) {
 		return errors.New("its certificate names the key of Rote's own proxy")
 	}
-	options := x509.VerifyOptions{DNSName: host, Intermediates: x509.NewCertPool()}
+	options := x509.VerifyOptions{DNSName: host, Roots: t.authorities, Intermediates: x509.NewCertPool()}
 	for _, certificate := range chain[1:] {
 		options.Intermediates.AddCert(certificate)
 	}
