@@ -29,8 +29,9 @@ func recoveryOf(missed db.Attempt, record run.Record) (why *run.Failure, again b
 }
 
 // repeatable reports whether starting a run again would repeat no write, no person's work and no call to the model.
+// A struck entry counts too, since only a guess says that it was no write.
 func repeatable(attempt db.Attempt, record run.Record) bool {
-	if attempt.Number >= MaxAttempts || attempt.Pinned || attempt.CancelAsked || record.MayHaveWritten() {
+	if attempt.Number >= MaxAttempts || attempt.Pinned || attempt.CancelAsked || len(record.Ledger) > 0 || record.MayHaveWritten() {
 		return false
 	}
 	return !slices.ContainsFunc(record.Events, func(event run.Event) bool {
@@ -41,7 +42,7 @@ func repeatable(attempt db.Attempt, record run.Record) bool {
 // endsInWriteOrRead reports whether learned steps end in a write or a read. Other steps may do their work where the gate
 // does not see it, as through a link or a WebSocket.
 func endsInWriteOrRead(steps []skill.Step) bool {
-	if lacksEffects(steps) {
+	if lacksEffects(steps) || slices.ContainsFunc(steps, mayBeUnknownLink) {
 		return false
 	}
 	for _, step := range slices.Backward(steps) {
@@ -53,6 +54,11 @@ func endsInWriteOrRead(steps []skill.Step) bool {
 		}
 	}
 	return false
+}
+
+// mayBeUnknownLink reports whether a step may write by a link, which an effect from before contracts does not say.
+func mayBeUnknownLink(step skill.Step) bool {
+	return !step.Studied() && step.Action.Has(skill.Submits) && !step.Effect.Wrote()
 }
 
 // lacksEffects reports whether some step has yet to learn what it does.

@@ -173,20 +173,22 @@ func TestRecoveryOf(t *testing.T) {
 
 func TestEndsInWriteOrRead(t *testing.T) {
 	var (
-		writes = skill.Step{Action: skill.Click, Effect: &skill.Effect{Writes: []skill.Write{{Method: "POST"}}}}
-		clicks = skill.Step{Action: skill.Click, Effect: &skill.Effect{}}
-		reads  = skill.Step{Action: skill.Read, Effect: &skill.Effect{}}
-		hovers = skill.Step{Action: skill.Hover, Effect: &skill.Effect{}}
+		writes = skill.Step{Action: skill.Click, Effect: &skill.Effect{Edition: skill.Edition, Writes: []skill.Write{{Method: "POST"}}}}
+		clicks = skill.Step{Action: skill.Click, Effect: &skill.Effect{Edition: skill.Edition}}
+		reads  = skill.Step{Action: skill.Read, Effect: &skill.Effect{Edition: skill.Edition}}
+		hovers = skill.Step{Action: skill.Hover, Effect: &skill.Effect{Edition: skill.Edition}}
 	)
 	for name, c := range map[string]struct {
 		steps []skill.Step
 		want  bool
 	}{
-		"a write":                   {[]skill.Step{clicks, writes}, true},
-		"a read":                    {[]skill.Step{clicks, reads}, true},
-		"a hover after a write":     {[]skill.Step{writes, hovers}, true},
-		"a click with no write":     {[]skill.Step{writes, clicks}, false},
-		"a step that is not learnt": {[]skill.Step{{Action: skill.Click}, writes}, false},
+		"a write":                      {[]skill.Step{clicks, writes}, true},
+		"a read":                       {[]skill.Step{clicks, reads}, true},
+		"a hover after a write":        {[]skill.Step{writes, hovers}, true},
+		"a click with no write":        {[]skill.Step{writes, clicks}, false},
+		"a link that may write unseen": {[]skill.Step{{Action: skill.Click, Effect: &skill.Effect{}}, reads}, false},
+		"an earlier edition's read":    {[]skill.Step{{Action: skill.Read, Effect: &skill.Effect{}}}, true},
+		"a step that is not learnt":    {[]skill.Step{{Action: skill.Click}, writes}, false},
 	} {
 		if got := endsInWriteOrRead(c.steps); got != c.want {
 			t.Errorf("%s: got %t", name, got)
@@ -216,14 +218,10 @@ func TestRefusedCredentials(t *testing.T) {
 	}
 }
 
-func TestTheLedgerDecidesWhetherARunIsRepeatable(t *testing.T) {
-	sending := []run.Event{{Kind: run.EventWriting, Name: run.Sending}}
-	for outcome, want := range map[run.WriteOutcome]bool{
-		run.OutcomeStruck: true, run.OutcomeUnknown: false, run.OutcomeAccepted: false, run.OutcomeRefused: false,
-	} {
-		record := run.Record{Events: sending, Ledger: []run.LedgerEntry{{Outcome: outcome}}}
-		if got := repeatable(db.Attempt{Number: 1}, record); got != want {
-			t.Errorf("%s: got %t", outcome, got)
+func TestNoRunWithAnEntryInItsLedgerIsRepeatable(t *testing.T) {
+	for _, outcome := range []run.WriteOutcome{run.OutcomeStruck, run.OutcomeUnknown, run.OutcomeAccepted, run.OutcomeRefused} {
+		if repeatable(db.Attempt{Number: 1}, run.Record{Ledger: []run.LedgerEntry{{Outcome: outcome}}}) {
+			t.Errorf("a run is repeated after an entry that is %s", outcome)
 		}
 	}
 }

@@ -35,7 +35,8 @@ func (e *entries) settle(r observed.Request, write run.Write, identity string) {
 func (e *entries) strike(r observed.Request) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	if number := e.numbers[r.At]; number != 0 {
+	atGate := r.Permit == observed.Refuse && !r.Held // a link is reported before the gate has let it go
+	if number := e.numbers[r.At]; number != 0 && !atGate {
 		e.journal.Strike(number)
 	}
 }
