@@ -80,7 +80,7 @@ func unreachable(r observed.Request) *run.Failure {
 		return nil // the site's own 502
 	}
 	why := cmp.Or(r.Unreachable, r.Error)
-	if !r.OnlyReads() {
+	if r.Permit == observed.Write || !r.OnlyReads() {
 		return run.Fail(run.WriteUnanswered, "%s got no answer (%s).", r.Words(), why)
 	}
 	return run.Fail(run.SiteUnreachable, "%s could not be reached (%s).", skill.HostOf(r.Final), why).Advise("Check the address, and that the site is up.")

@@ -59,9 +59,9 @@ func (j Judge) newBody(pairs []skill.Pair) body {
 
 var slotInName = regexp.MustCompile(`\{\{slot:\d+\}\}`)
 
-// fieldName leaves out of a name the ids and inputs that some answers use as keys.
+// fieldName leaves out of a name the ids, inputs and secrets that some answers use as keys.
 func (j Judge) fieldName(name string) string {
-	parts := strings.Split(name, ".")
+	parts := strings.Split(j.Blanker.Masked(name), ".") // a secret may have points of its own
 	for i, part := range parts {
 		key, isList := strings.CutSuffix(part, "[]")
 		if phrase := j.Blanker.Message(key, nil); phrase != key && !hasWords(slotInName.ReplaceAllString(phrase, "")) || len(key) > longestStatus {
