@@ -107,25 +107,49 @@ func (e *Effect) MapTerms(change func(Term) Term) *Effect {
 // WithoutTerms returns an effect without the terms that may not be kept. Their fields go unchecked until the next good run
 // learns them again. The other fields stay checked, unless the fault is in a field's name.
 func (e *Effect) WithoutTerms(unwanted func(Term) bool) *Effect {
-	return e.mapRequests(func(w Write) Write {
-		for _, field := range fieldsOf(termsWhere(w.allTerms(), unwanted)) {
-			w = w.withoutField(field, unwanted)
-		}
-		return w
-	})
+	return e.mapRequests(func(w Write) Write { return w.withoutTerms(unwanted) })
 }
 
-func (w Write) withoutField(field string, unwanted func(Term) bool) Write {
-	inName := unwanted(Term{Field: field})
-	if inName {
-		w = w.withoutContract()
+func (w Write) withoutTerms(unwanted func(Term) bool) Write {
+	faulty := fieldsWhere(w.allTerms(), unwanted)
+	if len(faulty) == 0 {
+		return w
+	}
+	for field := range faulty {
+		if unwanted(Term{Field: field}) {
+			w = w.withoutContract()
+			break
+		}
 	}
 	w.Decided.Waiting = termsWhere(w.Decided.Waiting, func(t Term) bool { return !unwanted(t) })
-	if slices.ContainsFunc(TermsOf(w.Terms(), field), unwanted) {
-		w = w.withTerms(field, Varying(field))
+	w.Decided.Taught = termsWhere(w.Decided.Taught, func(t Term) bool { return !faulty[t.Field] })
+	if inForce := fieldsWhere(w.Terms(), unwanted); len(inForce) > 0 {
+		w = w.withContract(varyingIn(w.Terms(), inForce))
 	}
-	w.Decided.Taught = termsWithout(w.Decided.Taught, field)
 	return w
+}
+
+// fieldsWhere returns the set of the fields that have a term which passes a test.
+func fieldsWhere(terms []Term, test func(Term) bool) map[string]bool {
+	fields := map[string]bool{}
+	for _, term := range termsWhere(terms, test) {
+		fields[term.Field] = true
+	}
+	return fields
+}
+
+// varyingIn returns terms by which some fields may hold anything.
+func varyingIn(terms []Term, fields map[string]bool) (changed []Term) {
+	done := map[string]bool{}
+	for _, term := range terms {
+		switch {
+		case !fields[term.Field]:
+			changed = append(changed, term)
+		case !done[term.Field]:
+			changed, done[term.Field] = append(changed, Varying(term.Field)...), true
+		}
+	}
+	return changed
 }
 
 // holds reports whether a term spells out a text, in any letter case.

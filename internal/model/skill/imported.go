@@ -1,6 +1,7 @@
 package skill
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -33,7 +34,7 @@ func Adopt(wording string, script Script) (Task, Draft, error) {
 		if err := step.Target.checkDescription(0); err != nil {
 			return Task{}, Draft{}, fault.Under(fmt.Sprintf("steps[%d].target", i), err)
 		}
-		if err := step.checkRequests(); err != nil {
+		if err := cmp.Or(step.checkRequests(), step.Effect.checkExpectations()); err != nil {
 			return Task{}, Draft{}, fault.Under(fmt.Sprintf("steps[%d].effect", i), err)
 		}
 		step = step.mapText(func(p part, text string) string {
@@ -59,6 +60,9 @@ func (e *Effect) redacted() *Effect {
 	}
 	c := e.mapPhrases(redact("#"))
 	c.eachPath(func(path *Path) { path.Pattern = redact("*")(path.Pattern) })
+	c.eachIndicator(func(indicator *Indicator) {
+		indicator.Field, indicator.Value = redact("#")(indicator.Field), redact("#")(indicator.Value)
+	})
 	for _, write := range c.Writes {
 		for field, template := range write.Carries {
 			if secret.Detect(field+" "+literalPart(template)) != "" {

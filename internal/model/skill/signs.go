@@ -151,7 +151,8 @@ func (s *Signs) MapPhrases(change func(string) string) *Signs {
 		return nil
 	}
 	c := *s
-	c.All, c.Meanwhile, c.Result = nil, nil, s.Result.mapPhrases(change)
+	c.All, c.Meanwhile = nil, nil
+	c.Query, c.Result = mapIndicators(s.Query, change), s.Result.mapPhrases(change)
 	for _, sign := range s.All {
 		sign.Text, sign.Row = change(sign.Text), change(sign.Row)
 		if sign.Kind == Says || sign.Text != "#" && sign.Row != "#" {
@@ -183,11 +184,36 @@ func (a *Answer) mapPhrases(change func(string) string) *Answer {
 		return nil
 	}
 	c := *a
-	c.Indicators = slices.Clone(a.Indicators)
-	for i, indicator := range c.Indicators {
+	c.Indicators = mapIndicators(a.Indicators, change)
+	return &c
+}
+
+// mapIndicators returns a copy with each word and sentence changed.
+func mapIndicators(indicators []Indicator, change func(string) string) []Indicator {
+	indicators = slices.Clone(indicators)
+	for i, indicator := range indicators {
 		if indicator.Holds == HoldsWord || indicator.Holds == HoldsSentence {
-			c.Indicators[i].Value = change(indicator.Value)
+			indicators[i].Value = change(indicator.Value)
 		}
 	}
-	return &c
+	return indicators
+}
+
+// eachIndicator visits those of an effect's answers and of its query.
+func (e *Effect) eachIndicator(visit func(*Indicator)) {
+	var answers []*Answer
+	for _, write := range e.Writes {
+		answers = append(answers, write.Answer)
+	}
+	if e.Signs != nil {
+		answers = append(answers, e.Signs.Result, &Answer{Indicators: e.Signs.Query})
+	}
+	for _, answer := range answers {
+		if answer == nil {
+			continue
+		}
+		for i := range answer.Indicators {
+			visit(&answer.Indicators[i])
+		}
+	}
 }
