@@ -144,7 +144,7 @@ func (b *Blanker) encoded(piece, encoding string, decode func(string) (string, e
 	if !HasSlot(blanked) {
 		return piece
 	}
-	blanked = mapLiterals(blanked, func(literal string) string { return encode(literal, encoding) })
+	blanked = MapLiterals(blanked, func(literal string) string { return encode(literal, encoding) })
 	return bareSlot.ReplaceAllString(blanked, "$1|"+encoding+"}}")
 }
 
@@ -189,7 +189,8 @@ func (b *Blanker) text(template string, slots []int) string {
 	return template
 }
 
-func mapLiterals(template string, change func(string) string) string {
+// MapLiterals changes the text between a template's placeholders.
+func MapLiterals(template string, change func(string) string) string {
 	var out strings.Builder
 	from := 0
 	for _, at := range placeholder.FindAllStringIndex(template, -1) {
@@ -201,7 +202,7 @@ func mapLiterals(template string, change func(string) string) string {
 
 // replaceWhole replaces a value in a template's literal text wherever it is not part of a longer word or number.
 func replaceWhole(template, value, with string) string {
-	return mapLiterals(template, func(literal string) string {
+	return MapLiterals(template, func(literal string) string {
 		var out strings.Builder
 		from := 0
 		for at := indexWhole(literal, value, 0); at >= 0; at = indexWhole(literal, value, from) {

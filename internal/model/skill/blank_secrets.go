@@ -43,7 +43,7 @@ func (b *Blanker) referTo(names []string, template string) string {
 			template = replaceWhole(template, value, reference)
 			continue
 		}
-		template = mapLiterals(template, func(literal string) string { return strings.ReplaceAll(literal, value, reference) })
+		template = MapLiterals(template, func(literal string) string { return strings.ReplaceAll(literal, value, reference) })
 	}
 	return template
 }
@@ -64,7 +64,7 @@ func (b *Blanker) referToSecretsInAddress(template string) string {
 
 // hideEchoes masks the secrets in a target's text that neither a reference nor a slot can stand for.
 func (b *Blanker) hideEchoes(p part, template string) string {
-	return mapLiterals(template, func(literal string) string {
+	return MapLiterals(template, func(literal string) string {
 		return b.masker.Replace(literal, func(spelling, _ string) string {
 			becomesSlot := p != partMarkup && b.inSlot(spelling)
 			if becomesSlot || mayBeChance(spelling) {

@@ -14,17 +14,9 @@ func (b *Blanker) Among(text string, counts func(value string) bool) string {
 
 // MayStore reports whether a template spells out no secret and nothing sensitive.
 func (b *Blanker) MayStore(template string) bool {
-	literal := literalPart(template)
+	literal := LiteralPart(template)
 	return !b.holdsSecret(literal) && secret.Detect(literal) == "" && secret.DetectInURL(literal) == ""
 }
 
 // Masked returns a text with the run's secrets hidden.
 func (b *Blanker) Masked(text string) string { return b.masker.Mask(text) }
-
-// MapLiterals changes the text between a template's placeholders.
-func MapLiterals(template string, change func(string) string) string {
-	return mapLiterals(template, change)
-}
-
-// LiteralPart returns a template without its placeholders.
-func LiteralPart(template string) string { return literalPart(template) }

@@ -106,7 +106,7 @@ func (w Write) check() error {
 
 // Sensitive names the kind of sensitive text that a term spells out, or returns "".
 func (t Term) Sensitive() string {
-	value := strings.TrimSpace(literalPart(t.Value) + " " + t.Chance)
+	value := strings.TrimSpace(LiteralPart(t.Value) + " " + t.Chance)
 	// A switch such as change_password=1 is named like a secret, and is none.
 	if len(value) >= minSecretLength && secret.SensitiveField(value, t.Field) {
 		return "what was sent in a password-like field"
@@ -114,7 +114,7 @@ func (t Term) Sensitive() string {
 	if kind := secret.Detect(value); kind != "" {
 		return kind
 	}
-	return secret.Detect(literalPart(t.Field))
+	return secret.Detect(LiteralPart(t.Field))
 }
 
 const minSecretLength = 3

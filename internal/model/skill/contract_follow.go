@@ -154,7 +154,7 @@ func varyingIn(terms []Term, fields map[string]bool) (changed []Term) {
 
 // holds reports whether a term spells out a text, in any letter case.
 func (t Term) holds(text string) bool {
-	spelled := strings.ToLower(literalPart(t.Field + " " + t.Value + " " + t.Chance))
+	spelled := strings.ToLower(LiteralPart(t.Field + " " + t.Value + " " + t.Chance))
 	return ContainsWhole(spelled, strings.ToLower(text))
 }
 
@@ -296,7 +296,7 @@ func typedTwice(steps []Step, index int) bool {
 // canFollow reports whether each retyped text shows in the contract, and only as the whole of an input. A question need not show it.
 func (w Write) canFollow(retyped map[string]string) bool {
 	for old := range retyped {
-		literal := strings.TrimSpace(literalPart(old))
+		literal := strings.TrimSpace(LiteralPart(old))
 		carried := slices.ContainsFunc(w.allTerms(), func(t Term) bool { return t.carries(old) })
 		elsewhere := slices.ContainsFunc(w.allTerms(), func(t Term) bool {
 			return !t.carries(old) && (t.holds(literal) || t.Origin == OriginInput && HasSlot(old) && strings.Contains(t.Value, old))

@@ -117,7 +117,7 @@ var quotedInSelector = regexp.MustCompile(`"[^"]*"|'[^']*'|\btext=.*`)
 // namesInSelector finds a value that a selector still spells out, as in #row-alice, #alice or [data-key="user:alice"].
 func namesInSelector(css, value string) bool {
 	plain := func(text string) string { return strings.ReplaceAll(strings.ToLower(text), "_", "-") }
-	css, value = plain(literalPart(css)), plain(value)
+	css, value = plain(LiteralPart(css)), plain(value)
 	if strings.TrimSpace(css) == "" || strings.TrimSpace(value) == "" {
 		return false
 	}
@@ -145,7 +145,7 @@ func sensitiveLiteral(task Task, script Script) string {
 }
 
 func (s Step) sensitiveLiteral() (kind string) {
-	if s.TypesSecret() && strings.TrimSpace(literalPart(s.Value)) != "" {
+	if s.TypesSecret() && strings.TrimSpace(LiteralPart(s.Value)) != "" {
 		return "what was typed into a password-like field"
 	}
 	s.eachText(func(p part, template string) {

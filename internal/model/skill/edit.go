@@ -205,7 +205,7 @@ func (e StepEdit) applyChecked(old Step, secrets map[string]string) (Step, error
 		secrets[e.Secret], step.Value = literal, Reference{Name: e.Secret}.String()
 	}
 	// Otherwise renaming its field would show a hidden value, and store it.
-	if step.Value == old.Value && strings.TrimSpace(literalPart(old.Value)) != "" && old.TypesSecret() && !step.TypesSecret() {
+	if step.Value == old.Value && strings.TrimSpace(LiteralPart(old.Value)) != "" && old.TypesSecret() && !step.TypesSecret() {
 		return step, fault.Invalid("value", "was meant for a password-like field; make it a secret or a slot, or enter another")
 	}
 	return step, step.validateStored()

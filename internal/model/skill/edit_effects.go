@@ -39,7 +39,7 @@ func (e *Effect) replacing(old, phrase, typed string) *Effect {
 		return nil
 	}
 	c := e.mapPhrases(phraseReplacer(old, phrase))
-	slugged := NewBlanker([]string{strings.TrimSpace(literalPart(old))})
+	slugged := NewBlanker([]string{strings.TrimSpace(LiteralPart(old))})
 	c.eachPath(func(path *Path) {
 		segments := strings.Split(path.Pattern, "/")
 		for i, segment := range segments {

@@ -55,7 +55,7 @@ func (e *Effect) redacted() *Effect {
 	}
 	redact := func(with string) func(string) string {
 		return func(text string) string {
-			return mapLiterals(text, func(literal string) string { return secret.Redact(literal, with) })
+			return MapLiterals(text, func(literal string) string { return secret.Redact(literal, with) })
 		}
 	}
 	c := e.mapPhrases(redact("#"))
@@ -65,7 +65,7 @@ func (e *Effect) redacted() *Effect {
 	})
 	for _, write := range c.Writes {
 		for field, template := range write.Carries {
-			if secret.Detect(field+" "+literalPart(template)) != "" {
+			if secret.Detect(field+" "+LiteralPart(template)) != "" {
 				delete(write.Carries, field)
 			}
 		}

@@ -24,7 +24,7 @@ var (
 
 // Loose returns a text without what varies from run to run: ids, counts, amounts, dates and sensitive parts each become #.
 func Loose(text string) string {
-	return mapLiterals(squeeze(text), func(literal string) string {
+	return MapLiterals(squeeze(text), func(literal string) string {
 		return WithoutFigures(secret.Redact(literal, "#"))
 	})
 }

@@ -29,7 +29,7 @@ func (b *Blanker) Message(text string, record Known) string {
 			phrase = replaceRuns(phrase, slotPlaceholder(slot, ""), func(p passage, at int) int { return p.valueEnd(at, value) })
 		}
 	}
-	phrase = mapLiterals(phrase, func(literal string) string { return secret.Redact(literal, "#") })
+	phrase = MapLiterals(phrase, func(literal string) string { return secret.Redact(literal, "#") })
 	phrase = withoutDates(phrase)
 	if len(record) > 0 {
 		phrase = replaceRuns(phrase, recordPart, func(p passage, at int) int {
@@ -48,7 +48,7 @@ func withoutDates(text string) string {
 
 // TellsCount reports whether a phrase has a count that is an outcome: none, or as many as another.
 func TellsCount(phrase string) bool {
-	return ContainsWhole(literalPart(phrase), "0") || strings.Contains(phrase, sameNumber)
+	return ContainsWhole(LiteralPart(phrase), "0") || strings.Contains(phrase, sameNumber)
 }
 
 func isRecordPart(p passage, from, to int, record Known) bool {

@@ -22,7 +22,7 @@ var versionSegment = regexp.MustCompile(`^v\d{1,2}$`)
 
 // Path learns the path of an address that a step on a page led to.
 func (b *Blanker) Path(address, page string) Path {
-	segments, own := segmentsOf(b.Fold(address)), segmentsOf(b.Fold(page))
+	segments, own := Segments(b.Fold(address)), Segments(b.Fold(page))
 	var path Path
 	for path.Shared < min(len(segments), len(own)) && segments[path.Shared] == own[path.Shared] {
 		path.Shared++
@@ -65,7 +65,8 @@ func isID(segment string) bool {
 // numberedWord is a name such as step2 or oauth2, which is part of the site and no id.
 var numberedWord = regexp.MustCompile(`^(?:step|part|page|stage|oauth|form)-?\d$|^2fa$`)
 
-func segmentsOf(address string) []string {
+// Segments returns the parts of an address's path and route.
+func Segments(address string) []string {
 	_, rest := splitOrigin(dropFragment(address))
 	rest, route, _ := strings.Cut(rest, "#")
 	var segments []string
@@ -90,7 +91,7 @@ func (p Path) Matches(address, page string) bool {
 // differences counts the segments that do not fit the pattern. A path of another length differs in all of them.
 func (p Path) differences(address, page string) int {
 	pattern := strings.FieldsFunc(p.Pattern, func(r rune) bool { return r == '/' })
-	segments, own := segmentsOf(address), segmentsOf(page)
+	segments, own := Segments(address), Segments(page)
 	// Leading segments that came from the page follow it, however long its address is now.
 	if p.Shared > 0 && p.Shared <= len(pattern) {
 		tail := len(pattern) - p.Shared
@@ -100,7 +101,7 @@ func (p Path) differences(address, page string) int {
 		}
 	}
 	// A stored pattern may have a segment for each part of a secret.
-	if len(pattern) > len(segments) && mismatches(pattern, segmentsOf(strings.ReplaceAll(address, "%2F", "/"))) == 0 {
+	if len(pattern) > len(segments) && mismatches(pattern, Segments(strings.ReplaceAll(address, "%2F", "/"))) == 0 {
 		return 0
 	}
 	return mismatches(pattern, segments)
@@ -120,7 +121,7 @@ func mismatches(pattern, segments []string) (count int) {
 
 // Widened returns the path with * for each part of an address that passes a test. The parts that came from the page stay.
 func (p Path) Widened(address string, varies func(segment string) bool) Path {
-	pattern, segments := strings.FieldsFunc(p.Pattern, func(r rune) bool { return r == '/' }), segmentsOf(address)
+	pattern, segments := strings.FieldsFunc(p.Pattern, func(r rune) bool { return r == '/' }), Segments(address)
 	if len(pattern) != len(segments) {
 		return p
 	}
@@ -136,7 +137,7 @@ func (p Path) Widened(address string, varies func(segment string) bool) Path {
 // Variables returns what an address has in the place of each *. Each is named after the part before it, as /orders/* is.
 // If the page's own address has become longer or shorter, the parts that came from it are left out.
 func (p Path) Variables(address string) (variables []Pair) {
-	pattern, segments := strings.FieldsFunc(p.Pattern, func(r rune) bool { return r == '/' }), segmentsOf(address)
+	pattern, segments := strings.FieldsFunc(p.Pattern, func(r rune) bool { return r == '/' }), Segments(address)
 	shift := len(segments) - len(pattern)
 	for i, part := range pattern {
 		if part != "*" || shift != 0 && i < p.Shared || i+shift < 0 {
@@ -150,9 +151,6 @@ func (p Path) Variables(address string) (variables []Pair) {
 	}
 	return variables
 }
-
-// Segments returns the parts of an address's path and route.
-func Segments(address string) []string { return segmentsOf(address) }
 
 // WithoutOrigin returns an address from its path on.
 func WithoutOrigin(address string) string {
@@ -176,10 +174,10 @@ func OtherRecord(taught, start string) bool {
 			return true
 		}
 	}
-	return !slices.Equal(segmentsOf(taught), segmentsOf(start))
+	return !slices.Equal(Segments(taught), Segments(start))
 }
 
 // SamePlace reports whether two addresses have the same host, path and route.
 func SamePlace(a, b string) bool {
-	return HostOf(a) == HostOf(b) && slices.Equal(segmentsOf(a), segmentsOf(b))
+	return HostOf(a) == HostOf(b) && slices.Equal(Segments(a), Segments(b))
 }

@@ -108,8 +108,8 @@ func Inert(text string) string {
 	return placeholder.ReplaceAllStringFunc(text, func(match string) string { return "{{brace}}" + match[2:] })
 }
 
-// literalPart returns a template without its placeholders.
-func literalPart(template string) string { return placeholder.ReplaceAllString(template, " ") }
+// LiteralPart returns a template without its placeholders.
+func LiteralPart(template string) string { return placeholder.ReplaceAllString(template, " ") }
 
 // Values fills templates. It does so in one pass, so a value that looks like a placeholder stays text.
 type Values struct {

@@ -109,7 +109,7 @@ func (b *Blanker) Write(request Request, page string, typed []string) Write {
 	write := Write{Method: request.Method, Path: b.Path(request.URL, page), Operation: request.Operation(), Fields: b.FieldNames(request)}
 	values := Values{Slots: b.slots}
 	for _, template := range typed {
-		if len(References(template)) > 0 || !HasSlot(template) || secret.Detect(literalPart(template)) != "" {
+		if len(References(template)) > 0 || !HasSlot(template) || secret.Detect(LiteralPart(template)) != "" {
 			continue
 		}
 		var carriers []string
