@@ -275,3 +275,26 @@ func TestAnswer(t *testing.T) {
 		}
 	}
 }
+
+func TestWhatTeachingNeverSawDoesNotPassAsThePagesOwn(t *testing.T) {
+	message := func(fields ...string) observed.Request { return as(observed.Socket, post("/live", fields...)) }
+	onNextPage := func(r observed.Request) observed.Request {
+		r.At = 9
+		return r
+	}
+	for name, c := range map[string]struct {
+		taught, request observed.Request
+		verdict         Verdict
+	}{
+		"the next page reports its visit":    {save, onNextPage(post("/visits")), Pass},
+		"the next page sends what was typed": {save, onNextPage(post("/newsletter", "name", "Kim")), Hold},
+		"another message in a write's place": {message("do", "pause"), message("op", "drain"), Hold},
+	} {
+		g := newGate()
+		g.Begin(stepWith(learned(c.taught, skill.ClassWrite)), false)
+		g.SeeLatest(nil, 5)
+		if got := g.Decide(c.request); got.Verdict != c.verdict || got.Suspect {
+			t.Errorf("%s: %+v", name, got)
+		}
+	}
+}

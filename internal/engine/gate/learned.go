@@ -146,7 +146,7 @@ func (g *Gate) decideMismatch(m mismatch, r observed.Request) Decision {
 	switch {
 	case r.Kind == observed.Document, resembles && !mayBeDraft && !g.hasSent(m.write):
 		return Decision{Verdict: HoldAndFail, Failure: failure}
-	case !resembles && r.Kind == observed.Socket && g.scene.Carries(r) == contract.Nothing:
+	case !resembles && r.Kind == observed.Socket && g.scene.Carries(r) == contract.Nothing && (g.hasSent(m.write) || r.FromTimer):
 		return Decision{Verdict: Pass}
 	}
 	return Decision{Verdict: Hold, Failure: failure}
@@ -202,14 +202,18 @@ func (g *Gate) decideUnknown(r observed.Request) Decision {
 		return g.send(r, nil)
 	}
 	decision := hold(untaught(r), r.LoadsPage())
-	decision.Suspect = carries == contract.Entered || step.SubmitsLast() && !step.Learned.Wrote() && traffic.AtSite(step, r)
+	mayBeSteps := carries == contract.Entered || step.SubmitsLast() && !step.Learned.Wrote() && traffic.AtSite(step, r)
+	decision.Suspect = mayBeSteps && !g.byNextPage(r)
 	return decision
 }
 
+func (g *Gate) byNextPage(r observed.Request) bool { return g.loadedAt != 0 && r.At > g.loadedAt }
+
 // isOwnBusiness reports whether a request is plainly no step's doing: the next page's as it loads, or one more word with another site's service.
 func (g *Gate) isOwnBusiness(r observed.Request, carries contract.Carried) bool {
-	if g.loadedAt != 0 && r.At > g.loadedAt {
-		return true
+	if g.byNextPage(r) {
+		// Sending what was entered to the site once more is a write, whichever page does it.
+		return carries != contract.Entered || r.Kind == observed.Beacon || !traffic.AtSite(g.step, r) || g.step.Learned.Edition == 0
 	}
 	if carries == contract.Nothing && r.Kind == observed.Beacon && !g.step.Learned.Wrote() {
 		return true

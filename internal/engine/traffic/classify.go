@@ -2,6 +2,7 @@ package traffic
 
 import (
 	"slices"
+	"strings"
 
 	"rote/internal/engine/contract"
 	"rote/internal/engine/observed"
@@ -94,6 +95,8 @@ func accountsForResult(step *observed.Step, activity observed.Activity, r observ
 		return step.Confirmed || step.Final()
 	case step.Has(skill.Types) || activity.Navigated:
 		return false
+	case r.Kind == observed.Socket && !unprompted && !r.FromTimer && step.SubmitsLast():
+		return true
 	case unprompted, r.Kind == observed.Socket, r.Kind == observed.Beacon && carries == contract.Nothing:
 		return step.Confirmed && !r.Polling
 	}
@@ -115,7 +118,12 @@ func sameCall(r observed.Request, earlier []observed.Request) bool {
 // mayBeMoreWork leaves out a request that only fetches a list again, and one with nothing of the task that gets no answer to speak of.
 func mayBeMoreWork(r observed.Request, c claim) bool {
 	const noContent = 204
-	return c == namesRecord && !IsList(r.Answer) || c == prompt && !IsList(r.Answer) && r.Status != noContent
+	saysNothing := r.Status == noContent || r.Answer != nil && strings.HasSuffix(r.Answer.MediaType, "json") && !slices.ContainsFunc(r.Answer.Fields, hasValue)
+	return !IsList(r.Answer) && (c == namesRecord || c == prompt && !saysNothing)
+}
+
+func hasValue(field skill.Pair) bool {
+	return field.Value != ""
 }
 
 // followsAnother reports whether a request waited for the answer to one of the step's writes, as the second half of a piece of work does.

@@ -20,10 +20,13 @@ func (s *Sorter) linkWrite(scene contract.Scene, step *observed.Step, activity o
 	}
 	for _, r := range activity.Requests {
 		isSteps := r.Method == "GET" && !r.Held && !r.Polling && !byNextPage(activity, r) && AtSite(step, r) //nolint:usestdlibvars // a pure package cannot import net/http
-		if !isSteps || r.Kind != observed.Document && (r.Kind != observed.Data || s.IsBackground(r)) {
+		if !isSteps || r.Kind != observed.Document && r.Kind != observed.Data {
 			continue
 		}
-		if carries := scene.Carries(r); changedSomething(scene, step, r, carries) {
+		carries := scene.Carries(r)
+		// A request whose answer the page never reads does not end, and so is taken for a stream.
+		isBackground := r.Kind == observed.Data && s.IsBackground(r) && (r.Ended || carries == contract.Nothing)
+		if !isBackground && changedSomething(scene, step, r, carries) {
 			return r, true
 		}
 	}
@@ -47,7 +50,13 @@ func changedSomething(scene contract.Scene, step *observed.Step, r observed.Requ
 	case step.Confirmed:
 		return step.Final() && (asksForSomething || r.Kind == observed.Data) || leftBehind && carries == contract.RecordID && isRowsAction(step)
 	}
-	return step.Final() && carries == contract.RecordID && isRowsAction(step) && isBareAnswer(step)
+	sentForm := carries == contract.Entered && r.Kind == observed.Document && !mayBeSearch(step)
+	return step.Final() && isBareAnswer(step) && (sentForm || carries == contract.RecordID && isRowsAction(step))
+}
+
+// mayBeSearch reports whether a step brought up a list, or left a field in which to ask again.
+func mayBeSearch(step *observed.Step) bool {
+	return len(step.After.Fields) > 0 || slices.ContainsFunc(step.After.Texts, func(t observed.Text) bool { return t.Kind == observed.RowText })
 }
 
 // isRowsAction reports whether a step's target is something that is done to a row, and not the row's own name.

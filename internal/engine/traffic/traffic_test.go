@@ -63,6 +63,7 @@ func TestAStepsRequestsAreClassedByWhatTheyCarry(t *testing.T) {
 	polled := with(post("/sync"), func(r *observed.Request) { r.Polling, r.FromTimer = true, true })
 	elsewhere := func(r *observed.Request) { r.URL = "https://else.test/x" }
 	onTimer := func(r *observed.Request) { r.FromTimer = true }
+	answeredEmpty := func(r *observed.Request) { r.Answer = &observed.Answer{MediaType: "application/json"} }
 	layout := with(post("/layout", "open", "Kim"), onTimer)
 	answered := with(save, func(r *observed.Request) { r.AnsweredAt = 2 })
 	for name, c := range map[string]struct {
@@ -82,6 +83,8 @@ func TestAStepsRequestsAreClassedByWhatTheyCarry(t *testing.T) {
 		"a copy to another site":             {skill.Click, inTurn(with(save, elsewhere), save), "housekeeping write"},
 		"a write to the site's API":          {skill.Click, inTurn(with(save, func(r *observed.Request) { r.URL = "https://api.shop.test/x" })), "write"},
 		"the second half of a piece of work": {skill.Click, inTurn(answered, drop), "write write"},
+		"a report after a write":             {skill.Click, inTurn(answered, with(post("/x", "event", "saved"), answeredEmpty)), "write housekeeping"},
+		"a message with no value":            {skill.Click, inTurn(with(post("/live", "do", "pause"), func(r *observed.Request) { r.Kind = observed.Socket })), "write"},
 		"a lock beside a write":              {skill.Click, inTurn(drop, save), "draft write"},
 		"a layout that is saved afterwards":  {skill.Click, inTurn(answered, layout), "write draft"},
 		"a layout that is saved anyway":      {skill.Click, inTurn(with(post("/layout", "open", ""), onTimer), layout, save), "housekeeping housekeeping write"},
@@ -132,6 +135,33 @@ func TestALinkIsAWriteByWhatItDoes(t *testing.T) {
 		if got := classesOf(NewSorter(typedKim{}).Classify(step, inTurn(c.request))); got != c.want {
 			t.Errorf("%s: %q, want %q", name, got, c.want)
 		}
+	}
+}
+
+func TestALastFormThatIsSentByGetIsAWriteUnlessItSearches(t *testing.T) {
+	thanks := observed.Snapshot{Ready: true, Texts: []observed.Text{{Text: "Danke"}}}
+	noHits := observed.Snapshot{Ready: true, Texts: []observed.Text{{Text: "Nichts gefunden"}}, Fields: []observed.ShownField{{}}}
+	sent := observed.Request{Request: skill.Request{Method: "GET", URL: site + "/go?name=Kim"}, Kind: observed.Document, Top: true}
+	for want, pages := range map[string][]observed.Snapshot{"write": {thanks}, "": {noHits, page("Kim Lee")}} {
+		for _, after := range pages {
+			step := &observed.Step{Template: skill.Step{Action: skill.Click}, From: site + "/", After: after}
+			if got := classesOf(NewSorter(typedKim{}).Classify(step, inTurn(sent))); got != want {
+				t.Errorf("before %v: %q, want %q", after.Texts, got, want)
+			}
+		}
+	}
+}
+
+func TestALinkWhoseAnswerIsNeverReadMayStillWrite(t *testing.T) {
+	drop := observed.Request{Request: skill.Request{Method: "GET", URL: site + "/weg?id=41"}, Kind: observed.Data}
+	sorter := NewSorter(typedKim{})
+	sorter.NoteBackground(drop)
+	step := &observed.Step{
+		Template: skill.Step{Action: skill.Click, Target: inRow}, Values: typedKim{}.Scene().Values,
+		From: site + "/", Before: page("Name", "Ann", "Bob", "Cy"), After: page("Name", "Bob", "Cy"),
+	}
+	if got := classesOf(sorter.Classify(step, inTurn(drop))); got != "write" {
+		t.Errorf("it is classed as %q", got)
 	}
 }
 

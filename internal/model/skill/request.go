@@ -62,6 +62,7 @@ func (r Request) value(name string) string { return append(r.values(name), "")[0
 var (
 	graphQLOperation = regexp.MustCompile(`^\s*(query\b|mutation\b|\{)\s*(\w*)`)
 	unnamedMutation  = regexp.MustCompile(`^\s*mutation\s*(?:\([^)]*\))?\s*\{\s*(\w+)`)
+	graphQLField     = regexp.MustCompile(`^(?:\[\]\.)?(?:variables|operationName|extensions)\b`)
 	operationName    = regexp.MustCompile(`^[A-Za-z_][A-Za-z_./-]{0,60}$`)
 )
 
@@ -91,9 +92,15 @@ func (r Request) OnlyReads() bool {
 		return true
 	}
 	queries := r.values("query")
-	return len(queries) > 0 && !r.Unread && !slices.ContainsFunc(queries, func(query string) bool {
+	return len(queries) > 0 && !r.Unread && !r.savesQuery() && !slices.ContainsFunc(queries, func(query string) bool {
 		return !graphQLOperation.MatchString(query) || !strings.Contains(query, "{") || strings.Contains(query, "mutation")
 	})
+}
+
+// savesQuery reports whether a query comes with fields of which none is GraphQL's, as it does in a form that gives it a name.
+func (r Request) savesQuery() bool {
+	hasGraphQLs := slices.ContainsFunc(r.Body, func(field Pair) bool { return graphQLField.MatchString(field.Name) })
+	return !hasGraphQLs && len(r.values("query")) < len(r.Body)
 }
 
 // Outline returns the body's outer fields, each with its first value: lists stay closed, and so does what lies more than four levels deep.

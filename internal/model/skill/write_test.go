@@ -88,7 +88,7 @@ func TestAWriteOfLibraryFormat1KeepsItsFieldsAndClass(t *testing.T) {
 func TestOnlyQueriesRead(t *testing.T) {
 	for want, bodies := range map[bool][][]skill.Pair{
 		true:  {body("query", "query Q { a }"), body("[].query", "{ a }", "[].query", "query B { b }")},
-		false: {nil, body("query", "shoes"), body("query", "mutation M { a }"), body("[].query", "{ a }", "[].query", "mutation M { b }")},
+		false: {nil, body("query", "shoes"), body("title", "Errors", "query", `{job="web"}`), body("query", "mutation M { a }"), body("[].query", "{ a }", "[].query", "mutation M { b }")},
 	} {
 		for _, sent := range bodies {
 			if got := (skill.Request{Method: "POST", Body: sent}).OnlyReads(); got != want {
