@@ -143,3 +143,36 @@ func TestALinkThatDeletesIsAWrite(t *testing.T) {
 		t.Errorf("the site dropped %q, the rehearsal ended as %v, and the replay lists %v", dropped.Load(), rehearsal.Failure, replay.Writes)
 	}
 }
+
+func TestPagesThatStandOtherwiseBeforeTheirWrite(t *testing.T) {
+	t.Parallel()
+	lamp := func(on string) string {
+		return "<p>Licht <button id=save title=Licht style='padding:1em'></button> <i id=word></i></p>" + js("var on = "+on+`, draw = () => word.textContent = on ? 'an' : 'aus'; draw();
+			save.onclick = async () => { await post('/save', {flip: 'lamp'}); on = !on; draw() }`)
+	}
+	switchOn := func(name string) pageCase { return lesson(name, "Turn the light on", lamp("false"), Click("#save")) }
+	asking := func(count string) string {
+		return "<h1>Sicher?</h1><p>" + count + " Einträge gehen verloren.</p>" + form(saveButton)
+	}
+	checkout := func(price string) http.HandlerFunc {
+		return HTML("<p>Summe: " + price + " €</p>" + form(hidden("sum", price)+saveButton))
+	}
+	wizard := lesson("a price on a wizard's second page", `Order "Bolt"`, "<form method=post action=/beacon>"+partField+"<button id=next>Weiter</button></form>",
+		Fill("#part", "Bolt"), Click("#next"), Click("#save")).asked(`Order "Washer"`)
+	own := lesson("a price at the skill's own address", "Pay this order", "", Click("#save")).serving("/orders/17", checkout("49"))
+	own.start, own.startAgain = "/orders/17", "/orders/17"
+	grid := form("<table>" + repeated("<tr><td>@<td><input aria-label=Punkte id=@ name=p_@ value=0>", "ida", "kim", "lev") + "</table>" + saveButton)
+	gathering := func(already string) string {
+		return repeated("<p><button id=@ onclick='all.push(this.textContent.length)'>@</button>", "Ida", "Omar") + saveButton +
+			js("var all = ["+already+"]; save.onclick = async () => { await post('/save', {ids: all.join()}); say('Weg') }")
+	}
+	runCases(t, []pageCase{
+		switchOn("a switch that is off").sends(`/save {"flip":"lamp"}`),
+		switchOn("a switch that is on already").becomes(lamp("true")).stopsAs(run.EffectMissing),
+		lesson("a page that asks about another number", "Empty the log", asking("3"), Click("#save")).becomes(asking("3000")).stopsAs(run.DialogChanged),
+		wizard.serving("POST /beacon", checkout("49,00")).changing("POST /beacon", checkout("490,00")).stopsAs(run.WriteHeld),
+		own.changing("/orders/17", checkout("79")).stopsAs(run.WriteHeld),
+		lesson("a grid that names its fields by row", `Give "ida" "14"`, grid, Fill("#ida", "14"), Click("#save")).asked(`Give "lev" "13"`).sends("/save p_ida=0&p_kim=0&p_lev=13"),
+		lesson("ids that a script joins", `Drop "Ida"`, gathering(""), Click("#Ida"), Click("#save")).asked(`Drop "Omar"`).becomes(gathering("9")).stopsAs(run.WriteHeld),
+	})
+}

@@ -61,6 +61,7 @@ var fields = map[string]classes{
 	"skill.Dialog": {template: "Message", own: "Type"},
 	"skill.Write":  {template: "Carries", markup: "Operation Fields Verb Intent Site", own: "Method Class"},
 	"skill.Term":   {template: "Value Chance", markup: "Field", own: "Origin Digest Form Factor Order Source"},
+	"skill.Flip":   {own: "From To"},
 	"skill.Path":   {address: "Pattern"},
 
 	"skill.Signs":     {template: "Meanwhile"},

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"rote/internal/engine/observed"
 	"rote/internal/model/notation"
@@ -70,7 +71,7 @@ type group struct {
 
 func (s Scene) compare(terms []skill.Term, fields []skill.Pair, answers bag) []run.Difference {
 	groups := s.grouped(terms, fields)
-	checker := &checker{Scene: s, terms: terms, data: append(s.recordData(0), answers...)}
+	checker := &checker{Scene: s, terms: terms, data: append(s.recordData(0), answers...), entries: sync.OnceValue(s.entries)}
 	var met []skill.Term
 	for _, g := range groups {
 		checker.match(g)
@@ -113,8 +114,9 @@ func (s Scene) grouped(terms []skill.Term, fields []skill.Pair) []*group {
 
 type checker struct {
 	Scene
-	terms []skill.Term
-	data  bag
+	terms   []skill.Term
+	data    bag
+	entries func() bag
 }
 
 // strictness orders terms so that one which takes many values does not take that of one which takes few.
@@ -170,7 +172,8 @@ func (c *checker) allows(term skill.Term, field skill.Pair) bool {
 	case skill.OriginInput:
 		return slices.ContainsFunc(c.templatesOf(term), func(template string) bool { return c.follows(term, template, field.Value) })
 	case skill.OriginRecord:
-		return c.cameWith(term.Source, field) && !(term.Blank && isVersion(field.Value))
+		overwrites := term.Blank && field.Value != "0" && isVersion(field.Value)
+		return c.cameWith(term.Source, field) && !overwrites && (term.Form != skill.AsToken || tokenText.MatchString(field.Value))
 	case skill.OriginGenerated:
 		return isOfForm(term, field.Value) || c.cameWithOtherStart(term, field)
 	case skill.OriginFixed:
@@ -225,8 +228,18 @@ func (c *checker) cameWith(source skill.Source, field skill.Pair) bool {
 		return page.has(field.Value) || page.names(field.Name, field.Value)
 	case skill.InData:
 		return c.data.has(field.Value) || c.data.mentions(field.Value)
+	case skill.InEntry:
+		return c.isInEntry(field.Value)
 	}
 	return true
+}
+
+// isInEntry allows for an input that is only a part of its record's name, and so finds no entry.
+func (c *checker) isInEntry(value string) bool {
+	if entries := c.entries(); len(entries) > 0 {
+		return entries.has(value) || entries.mentions(value)
+	}
+	return c.data.has(value) || bag(c.current().Page.Values).has(value)
 }
 
 func (c *checker) mayBeAbsent(term skill.Term, g *group) bool {
@@ -243,10 +256,29 @@ func (c *checker) mayBeAbsent(term skill.Term, g *group) bool {
 	return c.OtherStart && term.Source != "" && !term.ByPerson
 }
 
-// mayBeNew reports whether a field that teaching did not see is harmless: a flag that is off, or more of a record that is sent back whole.
+// mayBeNew reports whether a field that teaching did not see is harmless: more of a record that is sent back whole, or of a grid.
 func (c *checker) mayBeNew(field skill.Pair) bool {
-	sendsData := slices.ContainsFunc(c.terms, func(t skill.Term) bool { return t.Source == skill.InData && !isPath(t.Field) && !t.Filled })
+	sendsData := slices.ContainsFunc(c.terms, func(t skill.Term) bool {
+		return (t.Source == skill.InData || t.Source == skill.InEntry) && !isPath(t.Field) && !t.Filled
+	})
 	isNested := strings.ContainsAny(field.Name, ".[")
-	return field.Value == "false" || sendsData && (c.data.names(field.Name, field.Value) || isNested && c.data.has(field.Value)) ||
-		c.OtherStart && c.cameWith(skill.InControl, field)
+	if sendsData && (c.data.names(field.Name, field.Value) || isNested && c.data.has(field.Value)) {
+		return true
+	}
+	return (c.OtherStart || c.isOfAnotherRow(field.Name)) && c.cameWith(skill.InControl, field)
+}
+
+// isOfAnotherRow reports whether a field is named as the one of the input's row is, in a form that sends those of all its rows.
+func (c *checker) isOfAnotherRow(name string) bool {
+	if slices.ContainsFunc(controlsNamed(c.current().Page, name), func(control observed.FormField) bool { return control.Ticks }) {
+		return false
+	}
+	return slices.ContainsFunc(c.terms, func(own skill.Term) bool {
+		before, rest, hasInput := strings.Cut(own.Field, "{{")
+		_, after, _ := strings.Cut(rest, "}}")
+		isAlike := func(other string) bool { return strings.HasPrefix(other, before) && strings.HasSuffix(other, after) }
+		return hasInput && before+after != "" && isAlike(c.plainName(name)) && slices.ContainsFunc(c.terms, func(t skill.Term) bool {
+			return t.Origin == skill.OriginRecord && t.Source == skill.InControl && isAlike(t.Field)
+		})
+	})
 }

@@ -2,6 +2,7 @@ package contract
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -82,6 +83,10 @@ func TestAFormsUntouchedFields(t *testing.T) {
 		"a state that the write has flipped": {field: "_set", taught: "enable", now: "disable", again: "disable", held: true},
 		"an account":                         {field: "from", taught: "DE89370400440532013000", now: "DE02120300000000202051", held: true},
 		"an account with a prefix":           {field: "_org", taught: "acct_1Hh1XYZ2eZvK", now: "acct_9Qq7ABC4rTuM", held: true},
+		"an account's ObjectId":              {field: "_org", taught: "64f1a2b3c4d5e6f708192a3b", now: "650c9d8e7f6a5b4c3d2e1f00", again: "64f1a2b3c4d5e6f708192a3b", held: true},
+		"a number of the year":               {field: "number", taught: "2030-0118", now: "2030-0131"},
+		"creating from version zero":         {field: "_rev", taught: "0", now: "17", lookedUp: true, held: true},
+		"creating another":                   {field: "_rev", taught: "0", now: "0", lookedUp: true},
 		"a token":                            {field: "_a", taught: "7f3a91c0de", now: "0be41d77a2"},
 		"a time":                             {field: "_at", taught: "1899999990", now: "1900086400"},
 		"a default date":                     {field: "since", taught: "29.01.2027", now: "01.02.2027"},
@@ -121,16 +126,17 @@ func TestAMadeUpValueMayBeSentTwice(t *testing.T) {
 
 func TestAnInputInItsSpellings(t *testing.T) {
 	for name, c := range map[string]struct{ taught, sent, input, right, wrong string }{
-		"a number":        {"18.50", "USD 18.50", "240", "USD 240.00", "USD 2.40"},
-		"cents":           {"850", "85000", "2,400", "240000", "200"},
-		"a decimal comma": {"18,50", "18.5", "1.415,50", "1415.5", "1.4155"},
-		"a postcode":      {"10115", "10115", "01067", "01067", "1067"},
-		"a date":          {"2027-03-14", "14 Mar 2027", "2027-09-20", "20 Sep 2027", "30 Jun 2027"},
-		"day and month":   {"2027-03-14", "03/14/2027", "2027-05-06", "05/06/2027", "06/05/2027"},
-		"a phone number":  {"2025550143", "+1 (202) 555-0143", "3125550188", "+1 (312) 555-0188", "+1 (312) 555-018"},
-		"a slug":          {"Next Week", "next-week", "Été & hiver", "ete-hiver", "ete"},
-		"markup":          {"We close.", "<!-- p --><p>We close.</p>", "Tea & cake", "<!-- p --><p>Tea &amp; cake</p>", "<p></p>"},
-		"a template":      {"Desk", "Re: Desk", "Door", "Re: Door", "Fwd: Door"},
+		"a number":         {"18.50", "USD 18.50", "240", "USD 240.00", "USD 2.40"},
+		"cents":            {"850", "85000", "2,400", "240000", "200"},
+		"a decimal comma":  {"18,50", "18.5", "1.415,50", "1415.5", "1.4155"},
+		"a postcode":       {"10115", "10115", "01067", "01067", "1067"},
+		"a date":           {"2027-03-14", "14 Mar 2027", "2027-09-20", "20 Sep 2027", "30 Jun 2027"},
+		"day and month":    {"2027-03-14", "03/14/2027", "2027-05-06", "05/06/2027", "06/05/2027"},
+		"a phone number":   {"2025550143", "+1 (202) 555-0143", "3125550188", "+1 (312) 555-0188", "+1 (312) 555-018"},
+		"a slug":           {"Next Week", "next-week", "Été & hiver", "ete-hiver", "ete"},
+		"markup":           {"We close.", "<!-- p --><p>We close.</p>", "Tea & cake", "<!-- p --><p>Tea &amp; cake</p>", "<p></p>"},
+		"hours as minutes": {"2", "120", "1.5", "90", "60"},
+		"a template":       {"Desk", "Re: Desk", "Door", "Re: Door", "Fwd: Door"},
 	} {
 		write := teach(filling(c.taught), post("v", c.sent), nil)
 		right, wrong := heldFields(filling(c.input), write, post("v", c.right)), heldFields(filling(c.input), write, post("v", c.wrong))
@@ -191,5 +197,90 @@ func TestAWriteWithoutAContractMustCarryItsInputs(t *testing.T) {
 				t.Errorf("%v has lost %q", sent.Body, lost)
 			}
 		}
+	}
+}
+
+// fetched is a run whose page has fetched some data before the first step.
+func fetched(s Scene, path string, namesAndValues ...string) Scene {
+	answer := &observed.Answer{Fields: pairs(namesAndValues...)}
+	s.Requests = append(s.Requests, observed.Request{Request: skill.Request{Method: "GET", URL: site + path}, Kind: observed.Data, At: 3, Answer: answer})
+	return s
+}
+
+// picking is a run that presses a button in the row that its value names, in a list that the page has fetched.
+func picking(name string) Scene {
+	s := filling(name)
+	s.Notes = []Note{{Step: skill.Step{Action: skill.Click, Target: &skill.Target{Role: "button", Name: "{{slot:1}}"}}, At: 20, From: site}}
+	return fetched(s, "/rooms", "[].id", "1", "[].name", "Aula", "[].rev", "5", "[].id", "2", "[].name", "Labor", "[].rev", "8", "[].id", "3", "[].name", "Studio", "[].rev", "9")
+}
+
+func TestARecordsIDsAreThoseOfItsOwnEntry(t *testing.T) {
+	for name, c := range map[string]struct {
+		taught, sent observed.Request
+		held         string
+	}{
+		"short ids under other names": {post("room", "1", "seen", "5"), post("room", "2", "seen", "8"), ""},
+		"another record's id":         {post("room", "1"), post("room", "3"), "room"},
+		"a selection left over":       {post("all[].id", "1"), post("all[].id", "2", "all[].id", "3"), "all[].id"},
+		"a number that is the id too": {post("id", "1", "mode", "1"), post("id", "2", "mode", "1"), ""},
+		"the same, when it changes":   {post("id", "1", "mode", "1"), post("id", "2", "mode", "2"), "mode"},
+		"an id in an address":         {post("at", "/rooms/1/seats"), post("at", "/rooms/2/seats"), ""},
+	} {
+		write := teach(picking("Aula"), c.taught, nil)
+		if held := heldFields(picking("Labor"), write, c.sent); held != c.held {
+			t.Errorf("%s: held for %q, with %+v", name, held, write.Contract.Terms)
+		}
+	}
+}
+
+func TestAFetchedVersionTellsCreatingFromOverwriting(t *testing.T) {
+	for _, c := range []struct{ taught, now, held string }{{"", "7", "rev"}, {"0", "7", "rev"}, {"3", "", "rev"}, {"3", "7", ""}, {"0", "0", ""}} {
+		at := func(version string) Scene {
+			return fetched(afterLookUp(filling("Desk")), "/page?name=bins", "rev", version)
+		}
+		write := teach(at(c.taught), post("text", "Desk", "rev", c.taught), nil)
+		if held := heldFields(at(c.now), write, post("text", "Desk", "rev", c.now)); held != c.held {
+			t.Errorf("%+v: held for %q, with %+v", c, held, write.Contract.Terms)
+		}
+	}
+}
+
+func TestValuesThatOnlyAScriptHolds(t *testing.T) {
+	const account, other = "3f2b8c1e-5a47-4d09-9c3e-7b1a2d4e6f80", "a81d44c2-0e6b-4f35-8d72-c95e1b3a7f04"
+	scene := fetched(filling("Desk", "shown", "Sandbox"), "/me", "id", account, "name", "Sandbox")
+	scene.Notes[1].Page.Values = append(scene.Notes[1].Page.Values, pairs(observed.PageText, "Sandbox")...)
+	for name, c := range map[string]struct {
+		taught, sent []string
+		held         string
+	}{
+		"an account that was fetched": {[]string{"org", account}, []string{"org", other}, "org"},
+		"an id that the page made":    {[]string{"key", other}, []string{"key", account}, ""},
+		"a word with a number":        {[]string{"plan", "basic_2024"}, []string{"plan", "gold_2024"}, "plan"},
+		"a new flag that is off":      {nil, []string{"private", "false"}, "private"},
+		"today, in three fields":      {[]string{"y", "2030", "m", "3", "d", "17"}, []string{"y", "2030", "m", "4", "d", "2"}, ""},
+		"another day in three fields": {[]string{"y", "2030", "m", "9", "d", "17"}, []string{"y", "2030", "m", "4", "d", "17"}, "m"},
+	} {
+		write := teach(scene, post(append(c.taught, "text", "Desk")...), nil)
+		if held := heldFields(scene, write, post(append(c.sent, "text", "Desk")...)); held != c.held {
+			t.Errorf("%s: held for %q, with %+v", name, held, write.Contract.Terms)
+		}
+	}
+}
+
+func TestADayThatIsSentInSecondsKeepsItsMonth(t *testing.T) {
+	on := func(month time.Month, day int) observed.Request {
+		return post("at", strconv.FormatInt(time.Date(2030, month, day, 0, 0, 0, 0, time.FixedZone("", 3600)).Unix(), 10))
+	}
+	write := teach(picking("14"), on(time.May, 14), nil)
+	if right, wrong := heldFields(picking("5"), write, on(time.May, 5)), heldFields(picking("5"), write, on(time.June, 5)); right != "" || wrong != "at" {
+		t.Errorf("May is held for %q and June for %q, with %+v", right, wrong, write.Contract.Terms)
+	}
+}
+
+func BenchmarkLearningAFormOfManyRows(b *testing.B) {
+	rows := slices.Repeat([]string{"count[]", "0"}, 1000)
+	scene, sent := filling("Desk", rows...), post(append(rows, "text", "Desk")...)
+	for b.Loop() {
+		teach(scene, sent, nil)
 	}
 }

@@ -2,6 +2,7 @@ package contract
 
 import (
 	"slices"
+	"strings"
 
 	"rote/internal/engine/observed"
 	"rote/internal/model/skill"
@@ -31,11 +32,21 @@ func controlByID(page observed.Holdings, id observed.ElementID) (observed.FormFi
 
 // controlsNamed returns the fields that a write's field may be, going by the name. A script often sends a field under the last word of its name.
 func controlsNamed(page observed.Holdings, field string) []observed.FormField {
-	exact := slices.DeleteFunc(slices.Clone(page.Controls), func(c observed.FormField) bool { return c.Name != field && "?"+c.Name != field })
+	inQuery := strings.TrimPrefix(field, "?")
+	exact := controlsWhose(page, func(name string) bool { return name == field || name == inQuery })
 	if key := keyOf(field); len(exact) == 0 && key != "" && !isPath(field) {
-		return slices.DeleteFunc(slices.Clone(page.Controls), func(c observed.FormField) bool { return keyOf(c.Name) != key })
+		return controlsWhose(page, func(name string) bool { return keyOf(name) == key })
 	}
 	return exact
+}
+
+func controlsWhose(page observed.Holdings, nameFits func(string) bool) (controls []observed.FormField) {
+	for _, c := range page.Controls {
+		if nameFits(c.Name) {
+			controls = append(controls, c)
+		}
+	}
+	return controls
 }
 
 func holdsValue(c observed.FormField, value string) bool {
@@ -44,6 +55,15 @@ func holdsValue(c observed.FormField, value string) bool {
 
 // setBy explains the present value of a form's field.
 func (l *learner) setBy(c observed.FormField) setBy {
+	setter, known := l.setters[c.ID]
+	if !known {
+		setter = l.findSetter(c)
+		l.setters[c.ID] = setter
+	}
+	return setter
+}
+
+func (l *learner) findSetter(c observed.FormField) setBy {
 	if l.enteredInto(c) {
 		return byStep
 	}

@@ -32,6 +32,18 @@ func (s Scene) recordData(after observed.Moment) (data bag) {
 	return data
 }
 
+// entries returns only what the page's data says of the records that the inputs name. That is so little that even a short id stands out in it.
+func (s Scene) entries() (data bag) {
+	s.Values.Slots = slices.DeleteFunc(slices.Clone(s.Values.Slots), isShort)
+	inList := func(field skill.Pair) bool { return strings.Contains(field.Name, "[]") }
+	for _, r := range s.Requests {
+		if r.Answer != nil && r.At <= s.current().At && !slices.ContainsFunc(r.Answer.Fields, inList) && s.hasSlotValue(r) {
+			data = append(data, r.Answer.Fields...)
+		}
+	}
+	return append(data, s.recordData(s.current().At)...)
+}
+
 // answersBefore returns what the site has answered to the present step before a request, which may have given that one its ids.
 func (s Scene) answersBefore(r observed.Request) (data bag) {
 	for _, earlier := range s.Requests {

@@ -46,9 +46,19 @@ var numberInName = regexp.MustCompile(`(^|\PL)(?:[0-9a-f]{8}(?:-?[0-9a-f]{4}){2,
 // plainName is the name by which a contract knows a field: with # for each id or index, and nothing sensitive.
 func (s Scene) plainName(name string) string { return s.storableName(skill.Inert(name)) }
 
-// nameWithInputs is plainName with a slot for each input in it, as in drop[kim].
+// nameWithInputs is plainName with a slot for each input in it, as in drop[kim] or drop_kim.
 func (s Scene) nameWithInputs(name string) string {
-	return s.storableName(s.Blanker.Among(name, func(input string) bool { return len(input) > 1 }))
+	blank := func(text string) string {
+		return s.Blanker.Among(text, func(input string) bool { return len(input) > 1 })
+	}
+	if template := blank(name); skill.HasSlot(template) || len(skill.References(template)) > 0 {
+		return s.storableName(template)
+	}
+	parts := strings.Split(name, "_")
+	for i, part := range parts {
+		parts[i] = blank(part)
+	}
+	return s.storableName(strings.Join(parts, "_"))
 }
 
 func (s Scene) storableName(template string) string {

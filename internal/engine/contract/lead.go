@@ -17,6 +17,8 @@ type lead struct {
 	byStart, byRow bool
 	// onlyMade is set if nothing but the run's own write led there, as to a page that asks to confirm an order.
 	onlyMade bool
+	// byInput is set if an input picked among things that were there already: a row, an option, or what a search found.
+	byInput bool
 }
 
 func (l lead) found() bool { return l.byStart || len(l.steps) > 0 }
@@ -27,6 +29,7 @@ func (s Scene) lead() lead {
 	for i := range len(s.Notes) - 1 {
 		note, next := s.Notes[i], s.Notes[i+1]
 		moved := !skill.SamePlace(note.From, next.From)
+		l.byInput = l.byInput || note.pointsAtRecord() || skill.HasSlot(note.choice()) || s.looksUp(i) && !s.postsForm(i)
 		switch pointed := note.pointsAtRecord() && note.choice() == "" && !note.types(); {
 		case pointed, s.looksUp(i):
 			l.steps, l.byRow, l.onlyMade = append(l.steps, i), l.byRow || pointed, false
@@ -53,6 +56,11 @@ func (s Scene) looksUp(i int) bool {
 	return !note.types() && slices.ContainsFunc(s.RequestsOf(i), func(r observed.Request) bool {
 		return r.Kind != observed.Script && r.Kind != observed.Beacon && s.hasSlotValue(r)
 	})
+}
+
+// postsForm reports whether a step posted a form. That may be a search, and may as well be one page of several.
+func (s Scene) postsForm(i int) bool {
+	return slices.ContainsFunc(s.RequestsOf(i), func(r observed.Request) bool { return r.Kind == observed.Document && !r.OnlyReads() })
 }
 
 // namesRecord reports whether an address holds an id or an input.

@@ -17,11 +17,15 @@ type learner struct {
 	again  *observed.Holdings
 	// comesBack is set if the form shows what was saved when it is loaded again, as settings do.
 	comesBack bool
-	data      bag
+	// data is all that came with the record, and entries the part of it that names an input.
+	data, entries bag
+	// fields are those of the write, and setters has what has been found out about the page's controls.
+	fields  []skill.Pair
+	setters map[observed.ElementID]setBy
 }
 
 func newLearner(s Scene, again *observed.Holdings) *learner {
-	l := &learner{scene: s, lead: s.lead(), again: again}
+	l := &learner{scene: s, lead: s.lead(), again: again, entries: s.entries(), setters: map[observed.ElementID]setBy{}}
 	l.before, l.comesBack = s.before(l.lead), s.comesBack(again)
 	fetchedAfter := s.current().At
 	switch {
@@ -41,10 +45,10 @@ func Learn(s Scene, write skill.Write, r observed.Request, again *observed.Holdi
 	l.data = append(l.data, s.answersBefore(r)...)
 	address := s.Blanker.Fold(r.URL)
 	write.Path = write.Path.Widened(address, l.isRecordsSegment)
-	fields := slices.Concat(write.Path.Variables(address), fieldsOf(r, l.keepsWhole))
+	l.fields = slices.Concat(write.Path.Variables(address), fieldsOf(r, l.keepsWhole))
 
 	var learned []learnedField
-	for _, field := range fields {
+	for _, field := range l.fields {
 		term := l.explain(field, r)
 		term.Field = l.nameOf(field)
 		if term.Origin == skill.OriginFixed && term.Sensitive() != "" {
@@ -56,6 +60,8 @@ func Learn(s Scene, write skill.Write, r observed.Request, again *observed.Holdi
 	}
 	l.noteChances(learned)
 	l.adoptOrphans(learned)
+	l.noteExistence(learned)
+	l.noteSplitDate(learned)
 	write.Contract, write.Carries = &skill.Contract{Terms: s.screened(l.withUnsentControls(learned)), FixedPath: write.Path.Shared > 0 && !l.lead.found()}, nil
 	return write
 }
@@ -189,7 +195,8 @@ func (s Scene) screened(terms []skill.Term) []skill.Term {
 // noteChances marks each field that may have held a short input or id by chance, since another field holds it too.
 func (l *learner) noteChances(learned []learnedField) {
 	for i, field := range learned {
-		followsRow := field.Source == skill.InRecordRow && l.mayBeInRowByChance(field.sent)
+		followsRow := field.Source == skill.InRecordRow && l.mayBeInRowByChance(field.sent) ||
+			field.Source == skill.InEntry && field.Filled && isShort(field.sent.Value)
 		followsInput := field.Origin == skill.OriginInput && field.Source == "" && (isShort(l.scene.Values.Fill(field.Value)) || field.Factor != "")
 		_, by, isControl := l.controlOf(field.sent)
 		if !followsRow && !followsInput || isControl && by == byStep || !l.scene.Blanker.MayStore(field.sent.Value) {
@@ -210,6 +217,9 @@ func (l *learner) mayBeInRowByChance(field skill.Pair) bool {
 
 // vouchesFor reports whether one term's value shows that the input or the row of another has reached the write.
 func vouchesFor(other, term skill.Term) bool {
+	if term.Source == skill.InEntry {
+		return other.Origin == skill.OriginRecord || other.Origin == skill.OriginInput
+	}
 	if term.Origin == skill.OriginRecord {
 		return other.Source == term.Source || other.Origin == skill.OriginInput && other.Chance == "" && isPath(other.Field)
 	}
@@ -241,5 +251,6 @@ func (l *learner) withUnsentControls(learned []learnedField) []skill.Term {
 
 // takesMany reports whether a term explains any number of values. A record may have any number of tags, and has only one id.
 func takesMany(term skill.Term) bool {
-	return term.Origin == skill.OriginAny || term.Origin == skill.OriginRecord && term.Source != skill.InRecordRow && term.Source != ""
+	isOneID := term.Source == skill.InRecordRow || term.Source == "" || term.Source == skill.InEntry && term.Filled
+	return term.Origin == skill.OriginAny || term.Origin == skill.OriginRecord && !isOneID
 }

@@ -3,6 +3,8 @@ package contract
 import (
 	"slices"
 	"strconv"
+	"strings"
+	"time"
 
 	"rote/internal/engine/observed"
 	"rote/internal/model/skill"
@@ -33,7 +35,7 @@ func (l *learner) explainDefault(field skill.Pair, c observed.FormField) skill.T
 		return generatedTerm(skill.AsToken)
 	}
 	term := l.scene.fixed(value)
-	if c.Visible && !c.Ticks && c.Types && term.Digest == "" && looksNumbered(value) {
+	if term.Digest == "" && (c.Visible && c.Types && looksNumbered(value) || (c.Types || c.Hidden) && isNumberOfYear(value, l.scene.Now)) {
 		term.Origin, term.Form = skill.OriginGenerated, skill.AsNext
 	}
 	term.Source = skill.InControl
@@ -44,6 +46,39 @@ func (l *learner) explainDefault(field skill.Pair, c observed.FormField) skill.T
 func looksNumbered(value string) bool {
 	_, isSerial := rise(value, value)
 	return isSerial && isID(value) && !isInteger(value) && !isShort(digits.FindAllString(value, -1)[len(digits.FindAllString(value, -1))-1])
+}
+
+// isNumberOfYear reports whether a value is a year of these days with a count after it, as 2027-0118 is.
+func isNumberOfYear(value string, now time.Time) bool {
+	match := yearAndCount.FindStringSubmatch(value)
+	if match == nil {
+		return false
+	}
+	year, _ := strconv.Atoi(match[1]) // four digits always fit
+	return year >= now.Year()-1 && year <= now.Year()+1
+}
+
+// noteSplitDate finds today's date in three fields that stand together, and lets those move on with the days.
+func (l *learner) noteSplitDate(learned []learnedField) {
+	const parts = 3
+	for i := 0; i+parts <= len(learned); i++ {
+		var numbers []string
+		for _, field := range learned[i : i+parts] {
+			if field.Origin == skill.OriginFixed && isInteger(field.Value) {
+				numbers = append(numbers, field.Value)
+			}
+		}
+		if len(numbers) < parts || !yearAmong(numbers) || !isToday(strings.Join(numbers, "/"), l.scene.Now) {
+			continue
+		}
+		for k := i; k < i+parts; k++ {
+			learned[k].Term = skill.Term{Field: learned[k].Field, Origin: skill.OriginGenerated, Form: skill.AsNumber}
+		}
+	}
+}
+
+func yearAmong(numbers []string) bool {
+	return slices.ContainsFunc(numbers, func(number string) bool { return len(number) == len("2006") })
 }
 
 // explainUnseen explains a value that no field of a form holds under its name.
@@ -59,7 +94,8 @@ func (l *learner) explainUnseen(field skill.Pair, r observed.Request) skill.Term
 	}
 	onPage := l.wasOnPageAtFirst(field)
 	switch {
-	case isToken(value) && !l.isLastingID(field), mayBeRandom(value) && !onPage && !isPath(field.Name):
+	case l.namesShownThing(value):
+	case isToken(value) && !l.isLastingID(field), mayBeRandom(value) && !onPage && !isPath(field.Name) && !isNumberOfYear(value, l.scene.Now):
 		return generatedTerm(skill.AsToken)
 	case isTime(value, l.scene.Now), isDate(value) && (onPage || isToday(value, l.scene.Now)):
 		return generatedTerm(skill.AsDate)
@@ -70,18 +106,37 @@ func (l *learner) explainUnseen(field skill.Pair, r observed.Request) skill.Term
 	if isAddress(value) && term.Digest == "" && l.hasVaryingID(value) {
 		term.Value, term.Form = withoutIDs(value), skill.AsAddress
 	}
+	if term.Digest == "" && isNumberOfYear(value, l.scene.Now) {
+		term.Origin, term.Form = skill.OriginGenerated, skill.AsNext
+	}
 	if onPage {
 		term.Source = skill.InPage
 	}
 	return term
 }
 
-// isLastingID reports whether what looks like a token is the id of an account or the like: a UUID that the page has again on a second load.
+// isLastingID reports whether what looks like a token is the id of an account or the like: a UUID or an ObjectId that the page has again on a second load.
 func (l *learner) isLastingID(field skill.Pair) bool {
 	if l.again == nil {
 		return isPath(field.Name) && l.scene.addresses().mentions(field.Value)
 	}
-	return (uuid.MatchString(field.Value) || isPath(field.Name)) && bag(l.again.Values).has(field.Value)
+	return (isUniqueID(field.Value, l.scene.Now) || isPath(field.Name)) && bag(l.again.Values).has(field.Value)
+}
+
+// namesShownThing reports whether a UUID or an ObjectId was fetched, before any step, beside a name that the page shows, as an account's is.
+func (l *learner) namesShownThing(value string) bool {
+	if !isUniqueID(value, l.scene.Now) || l.lead.found() {
+		return false
+	}
+	page := bag(l.scene.current().Page.Values)
+	return slices.ContainsFunc(l.scene.Requests, func(r observed.Request) bool {
+		if r.Answer == nil || r.At > l.scene.Notes[0].At {
+			return false
+		}
+		return slices.ContainsFunc(recordsNaming(r.Answer.Fields, value), func(beside skill.Pair) bool {
+			return isWord(beside.Value) && isDistinctive(beside.Value) && page.shows(beside.Value)
+		})
+	})
 }
 
 // renewed reports whether a form's field holds something new on a second load. A write may change a total or a state, so only
@@ -130,7 +185,7 @@ func (l *learner) hasVaryingID(address string) bool {
 		part := skill.Pair{Name: "/*", Value: number}
 		_, renewed := l.renewedAnywhere(part)
 		_, inRow := l.rowOrigin(part)
-		return renewed || inRow || l.lead.found()
+		return renewed || inRow || l.lead.found() || l.entries.has(number)
 	})
 }
 

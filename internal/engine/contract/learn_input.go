@@ -3,7 +3,9 @@ package contract
 import (
 	"math/big"
 	"slices"
+	"strconv"
 	"strings"
+	"time"
 
 	"rote/internal/model/notation"
 	"rote/internal/model/skill"
@@ -121,13 +123,16 @@ func (s Scene) hasGeneratedPart(text string) bool {
 
 // dayOfDate finds the input that a step pointed at in a calendar. The month and the year are then as fixed as any other text.
 func (s Scene) dayOfDate(value string) (skill.Term, bool) {
+	if at, isUnix := unixSeconds(value); isUnix {
+		return s.dayOfMoment(at)
+	}
 	dates := notation.Dates(value)
 	if !isDate(value) {
 		return skill.Term{}, false
 	}
 	for slot, input := range s.Values.Slots {
 		template := skill.SlotTemplate(slot)
-		pointedAt := slices.ContainsFunc(s.Notes, func(n Note) bool { return slices.Contains(Pointing(n.Step), template) })
+		pointedAt := s.pointedAt(template)
 		for _, date := range dates {
 			if at := placeOfDay(value, date, input); pointedAt && at != nil {
 				return inputTerm(value[:at[0]]+template+value[at[1]:], skill.AsDay), true
@@ -135,6 +140,27 @@ func (s Scene) dayOfDate(value string) (skill.Term, bool) {
 		}
 	}
 	return skill.Term{}, false
+}
+
+// dayOfMoment is dayOfDate for a date that is sent as a number of seconds. A clock's reading is seldom on the quarter of an hour.
+func (s Scene) dayOfMoment(at time.Time) (skill.Term, bool) {
+	const quarter, halfDay = 15 * time.Minute, 12 * time.Hour
+	if !at.Truncate(quarter).Equal(at) {
+		return skill.Term{}, false
+	}
+	day := at.UTC().Add(halfDay - time.Second) // midnight in any zone falls on its own day
+	for slot, input := range s.Values.Slots {
+		if template := skill.SlotTemplate(slot); s.pointedAt(template) && withoutLeadingZeros(input) == strconv.Itoa(day.Day()) {
+			term := inputTerm(day.Format("2006-01-")+template, skill.AsDate)
+			term.Order = string(notation.YMD) + " " + unixOrder
+			return term, true
+		}
+	}
+	return skill.Term{}, false
+}
+
+func (s Scene) pointedAt(template string) bool {
+	return slices.ContainsFunc(s.Notes, func(n Note) bool { return slices.Contains(Pointing(n.Step), template) })
 }
 
 // placeOfDay returns where a date spells its day, if that is the given one.

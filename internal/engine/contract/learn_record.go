@@ -1,11 +1,11 @@
 package contract
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
 	"rote/internal/engine/observed"
+	"rote/internal/model/notation"
 	"rote/internal/model/skill"
 )
 
@@ -95,6 +95,9 @@ func (l *learner) explainRecordsControl(field skill.Pair, c observed.FormField) 
 			}
 		}
 	}
+	if c.Hidden && !l.lead.byInput && !l.comesBack && l.showsAsPrice(field.Value) {
+		return l.explainPrice(field.Value)
+	}
 	term := skill.Term{Origin: skill.OriginRecord, Source: skill.InControl}
 	// A record that was asked for by name need not exist. Only its hidden version or time then tells creating from overwriting.
 	mayNotExist := !l.lead.byRow && !l.comesBack
@@ -104,19 +107,39 @@ func (l *learner) explainRecordsControl(field skill.Pair, c observed.FormField) 
 	return term
 }
 
+// explainPrice explains a hidden price on a page that no input has picked. Only another start address may bring another.
+func (l *learner) explainPrice(value string) skill.Term {
+	for _, find := range []func(string) (skill.Term, bool){l.scene.wholeInput, l.scene.multipleOfInput} {
+		if term, found := find(value); found {
+			return term
+		}
+	}
+	term := l.scene.fixed(value)
+	if l.lead.byStart { // it is a record's value, which is never spelled out
+		term = skill.Term{Origin: skill.OriginFixed, Digest: l.scene.Digest(value)}
+	}
+	term.Source = skill.InControl
+	return term
+}
+
 // isVersion reports whether a value could say which state of a record a form was made from.
 func isVersion(value string) bool {
-	return isInteger(value) || isDate(value) || isToken(strings.Trim(value, `"`))
+	value = strings.Trim(value, `"`)
+	return isID(value) || isDate(value) || isToken(value)
 }
 
 // isMadeAmount reports whether a value is a price on a page that only the run's own write led to. No input chose such a price.
 func (l *learner) isMadeAmount(value string) bool {
-	return l.lead.onlyMade && (isAmount(value) || isInteger(value) && !isShort(value) && l.showsAsPrice(value))
+	return l.lead.onlyMade && (isAmount(value) || l.showsAsPrice(value))
 }
 
+// showsAsPrice reports whether a number stands in a text with a currency. A short one must be that text's only number, since it may be a count.
 func (l *learner) showsAsPrice(value string) bool {
-	return slices.ContainsFunc(l.scene.current().Page.Values, func(pair skill.Pair) bool {
-		return pair.Name == observed.PageText && currency.MatchString(pair.Value) && bag{pair}.has(value)
+	return (isInteger(value) || isAmount(value)) && slices.ContainsFunc(l.scene.current().Page.Values, func(pair skill.Pair) bool {
+		if pair.Name != observed.PageText || !currency.MatchString(pair.Value) {
+			return false
+		}
+		return bag{pair}.has(value) && (!isShort(value) || len(notation.Numbers(pair.Value)) == 1)
 	})
 }
 
@@ -133,6 +156,10 @@ func (l *learner) recordOrigin(field skill.Pair) (skill.Term, bool) {
 		return term, false
 	case l.lead.found() && isID(value) && (l.scene.addresses().holds(name, value) || isPath(name) && l.scene.addresses().has(value)):
 		term.Source = skill.InAddresses
+	case isID(value) && l.entries.names(name, value):
+		term.Source = skill.InEntry
+	case isID(value) && !l.data.names(name, value) && l.isRenamedInEntry(value):
+		term.Source, term.Filled = skill.InEntry, true
 	case l.data.holds(name, value), isPath(name) && l.data.has(value):
 		term.Source = skill.InData
 	case l.lead.found() && page.holds(name, value) && !bag(l.before.Values).holds(name, value):
@@ -146,6 +173,14 @@ func (l *learner) recordOrigin(field skill.Pair) (skill.Term, bool) {
 	return term, true
 }
 
+// isRenamedInEntry reports whether the record's entry has a value which the write does not already send under the entry's own name for it.
+func (l *learner) isRenamedInEntry(value string) bool {
+	return value != "0" && slices.ContainsFunc(l.entries, func(pair skill.Pair) bool {
+		isSent := func(field skill.Pair) bool { return field.Value == value && bag{pair}.names(field.Name, value) }
+		return bag{pair}.has(value) && (!isShort(value) || !slices.ContainsFunc(l.fields, isSent))
+	})
+}
+
 // heldByRecordsControl is for a script that sends a form's field under another name.
 func (l *learner) heldByRecordsControl(value string) bool {
 	return value != "" && slices.ContainsFunc(l.scene.current().Page.Controls, func(c observed.FormField) bool {
@@ -154,41 +189,6 @@ func (l *learner) heldByRecordsControl(value string) bool {
 		}
 		by := l.setBy(c)
 		return by == byInput || by == byRecord && isDistinctive(value)
-	})
-}
-
-// adoptOrphans deals with an input that picked something, and of which the write shows no trace.
-// Something in the write must name what was picked. It is among the fields whose values were nowhere to be seen.
-func (l *learner) adoptOrphans(learned []learnedField) {
-	var unseen, ids []int
-	for i, field := range learned {
-		if field.Origin == skill.OriginFixed && field.Source == "" && !l.wasOnPageAtFirst(field.sent) {
-			if unseen = append(unseen, i); isID(field.sent.Value) {
-				ids = append(ids, i)
-			}
-		}
-	}
-	for _, note := range l.scene.Notes {
-		input := cmp.Or(note.choice(), note.entered(), strings.Join(Pointing(note.Step), " "))
-		if note.Wrote || !skill.HasSlot(input) || traces(learned, input) {
-			continue
-		}
-		adopted := ids
-		if len(ids) == 0 && len(unseen) == 1 && note.choice() != "" {
-			adopted = unseen
-		}
-		for _, i := range adopted {
-			learned[i].Term = skill.Term{Field: learned[i].Field, Origin: skill.OriginRecord, Filled: true}
-		}
-	}
-}
-
-// traces reports whether any field follows from an input or from a record.
-func traces(learned []learnedField, input string) bool {
-	slots := skill.Step{Value: input}.Slots()
-	return slices.ContainsFunc(learned, func(field learnedField) bool {
-		own := skill.Step{Value: field.Field, Text: field.Value}.Slots()
-		return field.Origin == skill.OriginRecord || slices.ContainsFunc(own, func(slot int) bool { return slices.Contains(slots, slot) })
 	})
 }
 

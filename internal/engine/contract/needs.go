@@ -23,7 +23,7 @@ func NeedsOf(step skill.Step, rest []skill.Step, otherStart bool) Needs {
 		if term.Origin != skill.OriginRecord && !otherStart {
 			continue
 		}
-		needs.Data = needs.Data || term.Source == skill.InData
+		needs.Data = needs.Data || term.Source == skill.InData || term.Source == skill.InEntry
 		needs.Values = needs.Values || term.Source == skill.InPage || needs.Data
 		needs.Controls = needs.Controls || term.Source == skill.InControl || needs.Values
 	}

@@ -1,6 +1,8 @@
 package contract
 
 import (
+	"strings"
+
 	"rote/internal/engine/observed"
 	"rote/internal/model/notation"
 	"rote/internal/model/skill"
@@ -13,6 +15,30 @@ func (s Scene) numbersIn(question string) (fields []skill.Pair) {
 		fields = append(fields, skill.Pair{Name: "number " + string(rune('a'+min(i, 25))), Value: number})
 	}
 	return fields
+}
+
+// PageQuestion returns what a page says if it only asks a question, as a dialog would. Otherwise it returns "".
+func PageQuestion(page observed.Snapshot) string {
+	const longest = 300
+	var said []string
+	for _, text := range page.Texts {
+		if text.Kind != observed.ControlText && text.Kind != observed.RowText && !text.Dated {
+			said = append(said, text.Text)
+		}
+	}
+	question := strings.Join(said, " ")
+	if len(page.Fields) > 0 || len(question) > longest || !strings.ContainsAny(question, "?？") {
+		return ""
+	}
+	return question
+}
+
+// LearnPageQuestion is LearnQuestion for a page that only asks. A record's page may say anything of it, and gives nil.
+func LearnPageQuestion(s Scene, page observed.Snapshot) *skill.Contract {
+	if l := s.lead(); l.found() && !l.onlyMade || s.current().pointsAtRecord() {
+		return nil
+	}
+	return LearnQuestion(s, PageQuestion(page))
 }
 
 // LearnQuestion gives each number in a question that the scene's last step answered an origin, as in "Delete 3 contacts?".

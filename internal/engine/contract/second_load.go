@@ -19,14 +19,16 @@ func WantsSecondLoad(s Scene, write skill.Write) bool {
 	})
 	return mayBeSettings && hasDefaults || slices.ContainsFunc(write.Contract.Terms, func(t skill.Term) bool {
 		cameWithPage := t.Source != "" && (t.Origin == skill.OriginFixed || t.Form == skill.AsNext)
-		mayBeID := t.Origin == skill.OriginFixed && digits.MatchString(t.Value) || t.Form == skill.AsToken && (isPath(t.Field) || l.pageHasUUID())
+		mayBeID := t.Origin == skill.OriginFixed && digits.MatchString(t.Value) || t.Form == skill.AsToken && (isPath(t.Field) || l.pageHasUniqueID())
 		mayBeToken := t.Digest != "" && secret.PasswordLike(t.Field)
 		return cameWithPage && (mayBeSettings || !isWord(t.Value)) || mayBeID || mayBeToken
 	})
 }
 
-func (l *learner) pageHasUUID() bool {
-	return slices.ContainsFunc(l.scene.current().Page.Values, func(pair skill.Pair) bool { return uuidInText.MatchString(pair.Value) })
+func (l *learner) pageHasUniqueID() bool {
+	return slices.ContainsFunc(l.scene.current().Page.Values, func(pair skill.Pair) bool {
+		return uuidInText.MatchString(pair.Value) || isUniqueID(pair.Value, l.scene.Now)
+	})
 }
 
 // PageToLoadAgain returns the address of the last step's page, and whether loading that again surely changes nothing.

@@ -23,6 +23,9 @@ var (
 	longFraction = regexp.MustCompile(`^\d+\.\d{7,}$`)
 	unixTime     = regexp.MustCompile(`^(\d{10})(?:\d{3}|\d{6}|\.\d+)?$`)
 	serialNumber = regexp.MustCompile(`^(\D.*?)(\d{1,12})$`)
+	yearAndCount = regexp.MustCompile(`^\D{0,12}(20\d\d)\D{0,4}\d{3,8}$`)
+	objectID     = regexp.MustCompile(`^([0-9a-f]{8})[0-9a-f]{16}$`)
+	longNumber   = regexp.MustCompile(`\d{8}`)
 	mediaType    = regexp.MustCompile(`^[a-z]+/[\w.+-]+(?:;.*)?$`)
 	digits       = regexp.MustCompile(`\d+`)
 	currency     = regexp.MustCompile(`\p{Sc}|\d\s?[A-Z]{3}\b|\b[A-Z]{3}\s?\d`)
@@ -97,10 +100,22 @@ func changesOfKind(value string) (changes int) {
 	return changes
 }
 
-// mayBeRandom is isToken for a value that a script has made up, where less suffices.
+// isUniqueID reports whether a value is spelled as databases spell ids: a UUID, or an ObjectId, which begins with the time of its making.
+func isUniqueID(value string, now time.Time) bool {
+	const oldest = 15
+	match := objectID.FindStringSubmatch(value)
+	if match == nil {
+		return uuid.MatchString(value)
+	}
+	seconds, _ := strconv.ParseInt(match[1], 16, 64) // eight digits always fit
+	made := time.Unix(seconds, 0)
+	return made.After(now.AddDate(-oldest, 0, 0)) && made.Before(now.AddDate(1, 0, 0))
+}
+
+// mayBeRandom is isToken for a value that a script has made up, where less suffices. A word with a number, such as plan_2024, is not.
 func mayBeRandom(value string) bool {
 	const shortest = 8
-	return len(value) >= shortest && isID(value) && !isInteger(value) && !isAddress(value)
+	return len(value) >= shortest && isID(value) && !isInteger(value) && !isAddress(value) && (changesOfKind(value) > 0 || longNumber.MatchString(value))
 }
 
 // unixSeconds reads a time in seconds, milliseconds or microseconds since 1970.

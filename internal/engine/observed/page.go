@@ -92,6 +92,8 @@ type Status struct {
 	// Toggle is "true" or "false" for an element that is checked, pressed or selected, and otherwise empty.
 	Toggle string
 	Radio  bool
+	// Looks are how a control is drawn, and the words beside it.
+	Looks []string
 	// Unfolded is set for the control of a part that can be folded away, while that part is open.
 	Unfolded bool
 	// Downloads is set for a link that says that it saves a file.

@@ -164,7 +164,7 @@ func (act *actor) inspect(ctx context.Context, a *attempt) (err error) {
 	case e.Unfolds && a.Element.Unfolded && !a.input.sent && !a.Final(): // the later steps show whether it really is open
 		a.outcome.skipped = true
 		act.log.Add(a.event(run.EventAction, string(a.Template.Action), "It was open already, so this step was skipped: %s", act.log.stepText(a.Template)))
-	case flips(a) && a.Element.Toggle == e.Toggles:
+	case flips(a) && a.Element.Toggle == e.Toggles, e.Wrote() && !a.input.sent && e.Flip.IsDone(a.Element.Looks):
 		return wait.For(say.Textf("%s to stand as it did before", a.Target()), run.EffectMissing,
 			"%s is already as this step should leave it, so Rote did not switch it back.", a.Subject()).Advise("Teach the task again with a check step, which allows for that.")
 	}
@@ -174,7 +174,7 @@ func (act *actor) inspect(ctx context.Context, a *attempt) (err error) {
 // needsElementBefore and needsPageBefore spare a replay the looks that none of a step's checks would use.
 func needsElementBefore(a *attempt) bool {
 	e := a.Learned
-	return a.learning() || a.Has(skill.Ticks) || e.Asks != "" || e.Unfolds || flips(a) || len(a.Template.References()) > 0
+	return a.learning() || a.Has(skill.Ticks) || e.Asks != "" || e.Unfolds || flips(a) || e.Flip != nil || len(a.Template.References()) > 0
 }
 
 func needsPageBefore(a *attempt) bool {
@@ -191,6 +191,18 @@ func flips(a *attempt) bool {
 	return role == "switch" || role == "checkbox" || role == "menuitemcheckbox" || role == "button" && a.Learned.Wrote()
 }
 
+// questionOf returns what a learned step is about to answer: a dialog, or a page that only asks.
+func questionOf(a *attempt) (question string, asked bool) {
+	switch {
+	case a.Learned == nil || a.Learned.AsksNumbers == nil:
+		return "", false
+	case a.Learned.Asks != "":
+		return a.Element.Asks, a.Element.Around != ""
+	}
+	question = contract.PageQuestion(a.Before)
+	return question, question != ""
+}
+
 // begin says that a step's input is about to be sent. A second try is part of the same step.
 func (act *actor) begin(ctx context.Context, a *attempt) error {
 	if a.input.sent {
@@ -200,8 +212,8 @@ func (act *actor) begin(ctx context.Context, a *attempt) error {
 	if err := act.trail.note(ctx, a); err != nil {
 		return err
 	}
-	if e := a.Learned; e != nil && a.Element.Around != "" && !contract.SameNumbers(act.trail.scene, e.AsksNumbers, a.Element.Asks) {
-		return run.Fail(run.DialogChanged, "The dialog now says “%s”, with another number than when it was taught. Nothing was confirmed.", a.Element.Asks).Advise(run.TeachIfRight)
+	if question, asked := questionOf(a); asked && !contract.SameNumbers(act.trail.scene, a.Learned.AsksNumbers, question) {
+		return run.Fail(run.DialogChanged, "The page now asks “%s”, with another number than when it was taught. Nothing was confirmed.", question).Advise(run.TeachIfRight)
 	}
 	if a.fixes.borrowed && a.Template.Target != nil && a.Template.Target.Described() {
 		act.gatekeeper.tell(func(g *gate.Gate) { g.BorrowedTarget(a.Template.Target.Hints.Field, a.fixes.formerField) })

@@ -67,6 +67,9 @@ func (v *verifier) learnElement(ctx context.Context, a *attempt) error {
 			return err
 		}
 		a.Seen = v.judge.LearnElement(&a.Step, after)
+		if a.Has(skill.Clicks) && a.Seen.Wrote() && !a.Seen.Removes && a.Seen.Toggles == "" && len(v.fields.typed()) == 0 {
+			a.Seen.Flip = skill.LearnFlip(a.Element.Looks, after.Looks)
+		}
 		return nil
 	})
 }

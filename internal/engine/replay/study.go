@@ -98,6 +98,8 @@ func (st *student) learn(scene contract.Scene, lesson *traffic.Lesson, effect *s
 	}
 	if effect.Asks != "" {
 		effect.AsksNumbers = contract.LearnQuestion(scene, lesson.Step.Element.Asks)
+	} else if effect.Wrote() {
+		effect.AsksNumbers = contract.LearnPageQuestion(scene, lesson.Step.Before)
 	}
 }
 

@@ -77,6 +77,8 @@ const (
 	InPage Source = "page"
 	// InData is the data that the page fetched.
 	InData Source = "data"
+	// InEntry is the part of that data, or of a script, that is about the record which an input names.
+	InEntry Source = "entry"
 )
 
 // Term explains one value of a write.

@@ -158,6 +158,7 @@ var sourceWords = map[Source]say.Own{
 	InAddresses: "a value from the record's address",
 	InPage:      "a value from the record's page",
 	InData:      "a value from the record's data",
+	InEntry:     "a value from the record's own entry in the page's data",
 }
 
 func (t Term) words() say.Text {

@@ -55,6 +55,8 @@ type Effect struct {
 	Changes bool `json:"changes,omitempty"`
 	// Toggles is the target's pressed, selected or checked state afterwards, if the step changed it.
 	Toggles string `json:"toggles,omitempty"`
+	// Flip is how a target that declares no such state changed its looks.
+	Flip *Flip `json:"flip,omitempty"`
 	// Unfolds is set if a click only opened a folded part of the page, which another click would close.
 	Unfolds bool `json:"unfolds,omitempty"`
 	// Untried is set if a box was already as the step wanted it, so that what a click on it does was never seen.

@@ -71,12 +71,27 @@ function toggleOf(el) {
   return el.ariaChecked ?? el.ariaPressed ?? (roleOf(el) === 'tab' ? el.ariaSelected : null) ?? '';
 }
 
+/** How a control is drawn, and the words of its row or of what stands beside it. A switch that declares no state shows it so. @param {Element} el */
+function looksOf(el) {
+  const MOST_PARTS = 80;
+  if (el.matches('textarea, select, input:not([type=button], [type=submit], [type=image])')) return [];
+  const isSmall = (/** @type {Element} */ node) => node.querySelectorAll('*').length <= MOST_PARTS;
+  if (!isSmall(el)) return [];
+  const drawn = [el.parentElement ?? el, el, ...el.querySelectorAll('*')].flatMap((part, i) =>
+    ['class', 'src', 'alt', 'title', 'aria-label', 'data-state'].map(name => `${i} ${name}=${part.getAttribute(name) ?? ''}`));
+  const around = closest(el, ROWS) ?? ancestorsOf(el).find(node => squeeze(node.textContent) !== squeeze(el.textContent)) ?? el;
+  // A count goes on rising, and is no state to come back to.
+  const words = chunksOf(isSmall(around) ? around : el).map(chunk => chunk.text).filter(text => !/\d/.test(text));
+  return [...drawn, ...words].map(look => clip(look, 200).toWellFormed());
+}
+
 /** @param {number} handle */
 function inspect(handle) {
   const el = elementOf(handle);
   if (!el) return { gone: true };
   return {
     hidden: !usable(el), focused: el === focused(), value: valueOf(el), toggle: toggleOf(el), origin, asks: questionAround(el), around: clip(wordsAround(el), 500),
+    looks: looksOf(el),
     chosen: el.localName === 'select' ? [...el.selectedOptions].map(option => squeeze(option.label)) : undefined,
     unfolded: el.matches('details[open] > summary, [aria-expanded=true]:not([aria-haspopup])') && roleOf(el) === 'button',
     downloads: el.matches('a[href][download]'), radio: roleOf(el) === 'radio', singleLine: el.localName === 'input',

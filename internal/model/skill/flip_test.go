@@ -1,0 +1,27 @@
+package skill_test
+
+import (
+	"testing"
+
+	"rote/internal/model/skill"
+)
+
+func TestAFlipIsDoneIfItsControlLooksAsItWasLeft(t *testing.T) {
+	flip := skill.LearnFlip([]string{"Cache", "class=knob", "Aus"}, []string{"Cache", "class=knob lit", "An", "Gespeichert"})
+	for name, c := range map[string]struct {
+		looks []string
+		done  bool
+	}{
+		"another row that is off":       {[]string{"Forum", "class=knob", "Aus"}, false},
+		"one that is on":                {[]string{"Forum", "class=knob lit", "An"}, true},
+		"one beside an earlier message": {[]string{"Forum", "class=knob", "Aus", "Gespeichert"}, false},
+		"a page that was redesigned":    {[]string{"Forum", "class=lever", "Off"}, false},
+	} {
+		if got := flip.IsDone(c.looks); got != c.done {
+			t.Errorf("%s: done is %v", name, got)
+		}
+	}
+	if flip := skill.LearnFlip([]string{"Senden"}, []string{"Senden", "Gesendet"}); flip != nil {
+		t.Errorf("a message alone makes the flip %v", flip)
+	}
+}
