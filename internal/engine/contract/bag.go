@@ -95,7 +95,7 @@ func (b bag) mentions(value string) bool {
 
 // shows reports whether a person can see a value in the bag.
 func (b bag) shows(value string) bool {
-	return bag(slices.DeleteFunc(slices.Clone(b), func(pair skill.Pair) bool { return pair.Name != observed.PageText })).has(value)
+	return slices.DeleteFunc(slices.Clone(b), func(pair skill.Pair) bool { return pair.Name != observed.PageText }).has(value)
 }
 
 // keyOf returns the last word of a name, as lock_version in issue[lock_version], without its marks.

@@ -71,7 +71,7 @@ type group struct {
 
 func (s Scene) compare(terms []skill.Term, fields []skill.Pair, answers bag) []run.Difference {
 	groups := s.grouped(terms, fields)
-	checker := &checker{Scene: s, terms: terms, data: append(s.recordData(0), answers...), entries: sync.OnceValue(s.entries)}
+	checker := &checker{scene: s, terms: terms, data: append(s.recordData(0), answers...), entries: sync.OnceValue(s.entries)}
 	var met []skill.Term
 	for _, g := range groups {
 		checker.match(g)
@@ -113,7 +113,7 @@ func (s Scene) grouped(terms []skill.Term, fields []skill.Pair) []*group {
 }
 
 type checker struct {
-	Scene
+	scene   Scene
 	terms   []skill.Term
 	data    bag
 	entries func() bag
@@ -133,7 +133,7 @@ func (c *checker) match(g *group) {
 	lastTyped := -1
 	for _, term := range terms {
 		// Typed values keep their order, as a payer and a payee must. Chosen ones are a set.
-		from, inOrder := 0, term.Origin == skill.OriginInput && c.typed(term.Value)
+		from, inOrder := 0, term.Origin == skill.OriginInput && c.scene.typed(term.Value)
 		if inOrder {
 			from = lastTyped + 1
 		}
@@ -143,7 +143,7 @@ func (c *checker) match(g *group) {
 			g.met, lastTyped = append(g.met, term), at
 		case at >= 0:
 			g.met = append(g.met, term)
-		case term.Chance != "" && c.take(c.fixed(term.Chance), g.sent, free, 0) >= 0:
+		case term.Chance != "" && c.take(c.scene.fixed(term.Chance), g.sent, free, 0) >= 0:
 			g.byChance = append(g.byChance, term)
 		case !c.mayBeAbsent(term, g):
 			g.unmet = append(g.unmet, term)
@@ -170,14 +170,14 @@ func (c *checker) take(term skill.Term, sent []skill.Pair, free []bool, from int
 func (c *checker) allows(term skill.Term, field skill.Pair) bool {
 	switch term.Origin {
 	case skill.OriginInput:
-		return slices.ContainsFunc(c.templatesOf(term), func(template string) bool { return c.follows(term, template, field.Value) })
+		return slices.ContainsFunc(c.scene.templatesOf(term), func(template string) bool { return c.scene.follows(term, template, field.Value) })
 	case skill.OriginRecord:
 		overwrites := term.Blank && field.Value != "0" && isVersion(field.Value)
 		return c.cameWith(term.Source, field) && !overwrites && (term.Form != skill.AsToken || tokenText.MatchString(field.Value))
 	case skill.OriginGenerated:
 		return isOfForm(term, field.Value) || c.cameWithOtherStart(term, field)
 	case skill.OriginFixed:
-		return c.isFixedValue(term, field.Value) || c.cameWithOtherStart(term, field)
+		return c.scene.isFixedValue(term, field.Value) || c.cameWithOtherStart(term, field)
 	}
 	return term.Origin == skill.OriginAny
 }
@@ -209,21 +209,21 @@ func (s Scene) isFixedValue(term skill.Term, sent string) bool {
 }
 
 func (c *checker) cameWithOtherStart(term skill.Term, field skill.Pair) bool {
-	return c.OtherStart && term.Source != "" && !term.ByPerson && c.cameWith(term.Source, field)
+	return c.scene.OtherStart && term.Source != "" && !term.ByPerson && c.cameWith(term.Source, field)
 }
 
 // cameWith reports whether this run's record has a value where the taught record had its own.
 func (c *checker) cameWith(source skill.Source, field skill.Pair) bool {
-	page := bag(c.current().Page.Values)
+	page := bag(c.scene.current().Page.Values)
 	switch source {
 	case skill.InControl:
-		return slices.ContainsFunc(controlsNamed(c.current().Page, field.Name), func(control observed.FormField) bool {
+		return slices.ContainsFunc(controlsNamed(c.scene.current().Page, field.Name), func(control observed.FormField) bool {
 			return holdsValue(control, field.Value) || control.Ticks && (field.Value == "true") == (len(control.Values) > 0) && !isDistinctive(field.Value)
 		})
 	case skill.InRecordRow:
-		return c.rows().has(field.Value) || c.rows().mentions(field.Value)
+		return c.scene.rows().has(field.Value) || c.scene.rows().mentions(field.Value)
 	case skill.InAddresses:
-		return c.addresses().mentions(field.Value)
+		return c.scene.addresses().mentions(field.Value)
 	case skill.InPage:
 		return page.has(field.Value) || page.names(field.Name, field.Value)
 	case skill.InData:
@@ -239,7 +239,7 @@ func (c *checker) isInEntry(value string) bool {
 	if entries := c.entries(); len(entries) > 0 {
 		return entries.has(value) || entries.mentions(value)
 	}
-	return c.data.has(value) || bag(c.current().Page.Values).has(value)
+	return c.data.has(value) || bag(c.scene.current().Page.Values).has(value)
 }
 
 func (c *checker) mayBeAbsent(term skill.Term, g *group) bool {
@@ -251,9 +251,9 @@ func (c *checker) mayBeAbsent(term skill.Term, g *group) bool {
 	case term.Origin == skill.OriginRecord:
 		return !term.Filled
 	case term.Origin == skill.OriginInput:
-		return c.Values.Fill(term.Value) == "" || term.Form == skill.AsFile && len(g.sent) > 0 && g.sent[0].Value == ""
+		return c.scene.Values.Fill(term.Value) == "" || term.Form == skill.AsFile && len(g.sent) > 0 && g.sent[0].Value == ""
 	}
-	return c.OtherStart && term.Source != "" && !term.ByPerson
+	return c.scene.OtherStart && term.Source != "" && !term.ByPerson
 }
 
 // mayBeNew reports whether a field that teaching did not see is harmless: more of a record that is sent back whole, or of a grid.
@@ -265,19 +265,19 @@ func (c *checker) mayBeNew(field skill.Pair) bool {
 	if sendsData && (c.data.names(field.Name, field.Value) || isNested && c.data.has(field.Value)) {
 		return true
 	}
-	return (c.OtherStart || c.isOfAnotherRow(field.Name)) && c.cameWith(skill.InControl, field)
+	return (c.scene.OtherStart || c.isOfAnotherRow(field.Name)) && c.cameWith(skill.InControl, field)
 }
 
 // isOfAnotherRow reports whether a field is named as the one of the input's row is, in a form that sends those of all its rows.
 func (c *checker) isOfAnotherRow(name string) bool {
-	if slices.ContainsFunc(controlsNamed(c.current().Page, name), func(control observed.FormField) bool { return control.Ticks }) {
+	if slices.ContainsFunc(controlsNamed(c.scene.current().Page, name), func(control observed.FormField) bool { return control.Ticks }) {
 		return false
 	}
 	return slices.ContainsFunc(c.terms, func(own skill.Term) bool {
 		before, rest, hasInput := strings.Cut(own.Field, "{{")
 		_, after, _ := strings.Cut(rest, "}}")
 		isAlike := func(other string) bool { return strings.HasPrefix(other, before) && strings.HasSuffix(other, after) }
-		return hasInput && before+after != "" && isAlike(c.plainName(name)) && slices.ContainsFunc(c.terms, func(t skill.Term) bool {
+		return hasInput && before+after != "" && isAlike(c.scene.plainName(name)) && slices.ContainsFunc(c.terms, func(t skill.Term) bool {
 			return t.Origin == skill.OriginRecord && t.Source == skill.InControl && isAlike(t.Field)
 		})
 	})

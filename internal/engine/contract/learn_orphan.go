@@ -32,12 +32,17 @@ func (l *learner) adoptOrphans(learned []learnedField) {
 			adopted = unseen
 		}
 		for _, i := range adopted {
-			learned[i].Term = skill.Term{Field: learned[i].Field, Origin: skill.OriginRecord, Filled: true}
-			if isID(learned[i].sent.Value) {
-				learned[i].Form = skill.AsToken // one id, and not a list of them
-			}
+			learned[i].Term = adoptedTerm(learned[i])
 		}
 	}
+}
+
+func adoptedTerm(field learnedField) skill.Term {
+	term := skill.Term{Field: field.Field, Origin: skill.OriginRecord, Filled: true}
+	if isID(field.sent.Value) {
+		term.Form = skill.AsToken // one id, and not a list of them
+	}
+	return term
 }
 
 // adoptInOtherUnit finds a typed number that is sent in a smaller or a larger unit, as hours are in minutes.

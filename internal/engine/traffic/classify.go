@@ -27,18 +27,9 @@ const (
 // byWhatTheyDo classes the requests of a step that has not been learned. It leaves out those that only read.
 func (s *Sorter) byWhatTheyDo(scene contract.Scene, step *observed.Step, activity observed.Activity) []Classed {
 	sent := slices.DeleteFunc(slices.Clone(activity.Requests), func(r observed.Request) bool { return r.Held || r.OnlyReads() })
-	repeats, byClock := map[string]int{}, map[string]bool{}
-	for _, r := range sent {
-		known := s.factsOf(scene, r)
-		repeats[known.signature]++
-		// A call that a timer also makes with nothing of the task is the page's own, such as one that saves its layout.
-		byClock[known.signature] = byClock[known.signature] || r.FromTimer && known.carries == contract.Nothing
-	}
-	claims, unprompted, best := make([]claim, len(sent)), make([]bool, len(sent)), noClaim
+	claims, unprompted, best := make([]claim, len(sent)), s.unprompted(scene, sent), noClaim
 	for i, r := range sent {
-		known := s.factsOf(scene, r)
-		unprompted[i] = s.background[known.signature] || (r.Polling || byClock[known.signature]) && repeats[known.signature] > 1
-		claims[i] = claimOf(step, activity, r, known.carries, unprompted[i])
+		claims[i] = claimOf(step, activity, r, s.factsOf(scene, r).carries, unprompted[i])
 		if r.FromTimer && r.Kind == observed.Data && claims[i] == carriesEntry && followsAnother(r, sent[:i], claims, carriesEntry) && !sameCall(r, sent[:i]) {
 			claims[i] = noClaim // the work is done, and the page notes what it now shows
 		}
@@ -60,6 +51,23 @@ func (s *Sorter) byWhatTheyDo(scene contract.Scene, step *observed.Step, activit
 		classed = append(classed, c)
 	}
 	return classed
+}
+
+// unprompted says of each request whether the page sends it by itself.
+func (s *Sorter) unprompted(scene contract.Scene, sent []observed.Request) []bool {
+	repeats, byClock := map[string]int{}, map[string]bool{}
+	for _, r := range sent {
+		known := s.factsOf(scene, r)
+		repeats[known.signature]++
+		// A call that a timer also makes with nothing of the task is the page's own, such as one that saves its layout.
+		byClock[known.signature] = byClock[known.signature] || r.FromTimer && known.carries == contract.Nothing
+	}
+	unprompted := make([]bool, len(sent))
+	for i, r := range sent {
+		signature := s.factsOf(scene, r).signature
+		unprompted[i] = s.background[signature] || (r.Polling || byClock[signature]) && repeats[signature] > 1
+	}
+	return unprompted
 }
 
 func claimOf(step *observed.Step, activity observed.Activity, r observed.Request, carries contract.Carried, unprompted bool) claim {
