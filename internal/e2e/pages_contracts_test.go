@@ -162,11 +162,17 @@ func TestPagesThatStandOtherwiseBeforeTheirWrite(t *testing.T) {
 	own := lesson("a price at the skill's own address", "Pay this order", "", Click("#save")).serving("/orders/17", checkout("49"))
 	own.start, own.startAgain = "/orders/17", "/orders/17"
 	grid := form("<table>" + repeated("<tr><td>@<td><input aria-label=Punkte id=@ name=p_@ value=0>", "ida", "kim", "lev") + "</table>" + saveButton)
+	labels := func(state string) http.HandlerFunc {
+		boxes := repeated("<label><input type=checkbox name=tag id=@ value=@> @</label>", "red", "green")
+		return HTML(form(boxes + "<label><input type=checkbox name=tag value=blue " + state + "> blue</label>" + saveButton))
+	}
 	gathering := func(already string) string {
 		return repeated("<p><button id=@ onclick='all.push(this.textContent.length)'>@</button>", "Ida", "Omar") + saveButton +
 			js("var all = ["+already+"]; save.onclick = async () => { await post('/save', {ids: all.join()}); say('Weg') }")
 	}
 	runCases(t, []pageCase{
+		lesson("a record that has other labels", `Give "Roof" the label "red"`, repeated("<p><a id=@ href=/@>@</a>", "Roof", "Door"), Click("#Roof"), Check("#red"), Click("#save")).
+			serving("/Roof", labels("")).serving("/Door", labels("checked")).asked(`Give "Door" the label "green"`).sends("/save tag=green&tag=blue"),
 		switchOn("a switch that is off").sends(`/save {"flip":"lamp"}`),
 		switchOn("a switch that is on already").becomes(lamp("true")).stopsAs(run.EffectMissing),
 		lesson("a page that asks about another number", "Empty the log", asking("3"), Click("#save")).becomes(asking("3000")).stopsAs(run.DialogChanged),

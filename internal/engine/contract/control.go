@@ -131,6 +131,7 @@ func (l *learner) cameWithRecord(c observed.FormField) bool {
 		case !note.pointsAtRecord():
 		case slices.Contains(note.Row.Controls, c.ID):
 			return !c.Hidden // rowOrigin decides those, by the other rows
+		case c.Ticks && note.Row.Option && l.lead.byRow: // the other labels or groups of a record that was opened
 		case slices.Contains(note.Row.OtherControls, c.ID):
 			return !c.Ticks // a tick in another row would make the write act on that row too
 		}

@@ -45,6 +45,23 @@ func HasMarks(s Scene, learned skill.Write, r observed.Request) bool {
 	})
 }
 
+// Outgrows reports whether a request at the address of a learned one, which has no marks, plainly is another call:
+// a step has set it off, and it has what was entered under a name that the learned one lacks.
+func Outgrows(s Scene, learned skill.Write, r observed.Request) bool {
+	if learned.Contract == nil || len(learned.Contract.Terms) > 0 || r.Kind != observed.Data || r.FromTimer || r.Polling {
+		return false
+	}
+	added := observed.Request{Request: skill.Request{Body: slices.DeleteFunc(slices.Clone(r.Body), func(field skill.Pair) bool {
+		return slices.ContainsFunc(learned.Fields, func(name string) bool { return outerName(name) == outerName(field.Name) })
+	})}}
+	return s.Carries(added) == Entered
+}
+
+func outerName(field string) string {
+	name, _, _ := strings.Cut(strings.ReplaceAll(strings.TrimPrefix(field, "[]."), "[", "."), ".")
+	return name
+}
+
 // TellsApart reports whether a request's marks include one that a write does not have, so that it cannot be that write gone wrong.
 func TellsApart(marked, write skill.Write) bool {
 	return write.Contract != nil && slices.ContainsFunc(termsOf(marked), func(mark skill.Term) bool {
@@ -58,8 +75,7 @@ func TellsApart(marked, write skill.Write) bool {
 func Signature(s Scene, r observed.Request) string {
 	outerNames := map[string]bool{}
 	for _, field := range r.Body {
-		name, _, _ := strings.Cut(strings.ReplaceAll(strings.TrimPrefix(field.Name, "[]."), "[", "."), ".")
-		outerNames[name] = true
+		outerNames[outerName(field.Name)] = true
 	}
 	path := s.Blanker.Path(r.URL, "").Pattern
 	return fmt.Sprint(r.Method, skill.HostOf(r.URL), path, r.Operation(), slices.Sorted(maps.Keys(outerNames)), Marks(s, r).Terms)

@@ -298,3 +298,14 @@ func TestWhatTeachingNeverSawDoesNotPassAsThePagesOwn(t *testing.T) {
 		}
 	}
 }
+
+func TestHousekeepingDoesNotCoverAnotherCallToItsAddress(t *testing.T) {
+	step := stepWith(learned(save, skill.ClassWrite), learned(post("/api", "op", "1"), skill.ClassHousekeeping))
+	g := newGate()
+	g.Expect([]skill.Step{{Effect: step.Learned}})
+	g.Begin(step, false)
+	again, another := g.Decide(post("/api", "op", "1", "idle", "40")), g.Decide(post("/api", "op", "2", "invite", "Kim"))
+	if again.Verdict != Pass || another.Verdict != Hold {
+		t.Errorf("the same call: %+v; another: %+v", again, another)
+	}
+}

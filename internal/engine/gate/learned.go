@@ -100,6 +100,8 @@ func (g *Gate) isLike(other skill.Write, r observed.Request) bool {
 		return false
 	case other.Contract != nil && !other.Contract.OnlyMarks && other.Class.Changes():
 		return len(contract.Check(g.scene, other, r)) == 0
+	case other.Class == skill.ClassHousekeeping && contract.Outgrows(g.scene, other, r):
+		return false
 	}
 	return contract.HasMarks(g.scene, other, r)
 }
