@@ -91,6 +91,7 @@ func TestAFormsUntouchedFields(t *testing.T) {
 		"a time":                             {field: "_at", taught: "1899999990", now: "1900086400"},
 		"a default date":                     {field: "since", taught: "29.01.2027", now: "01.02.2027"},
 		"a next number":                      {field: "number", taught: "S-118", now: "S-131"},
+		"a price that looks numbered":        {field: "fee", taught: "EUR190", now: "EUR290", held: true},
 		"a number far from the next":         {field: "number", taught: "ACC-1001", now: "ACC-7300", held: true},
 		"a number that rises with each load": {field: "_draft", taught: "32", now: "9000", again: "33"},
 		"a made-up password":                 {field: "word", taught: "k!V9#pq2$Lx", now: "Zz@81&hhQ^e", again: "r5%TTa*0b(c"},
@@ -113,6 +114,20 @@ func TestAFormsUntouchedFields(t *testing.T) {
 		if held := heldFields(replay, write, post("text", "Friday", c.field, c.now)); (held != "") != c.held {
 			t.Errorf("%s: held for %q, with %+v", name, held, write.Contract.Terms)
 		}
+	}
+}
+
+func TestADefaultOptionIsFixedEvenIfItIsADate(t *testing.T) {
+	choosing := func(date string) Scene {
+		scene := filling("Desk", "from", date)
+		for _, note := range scene.Notes {
+			note.Page.Controls[1].Types = false
+		}
+		return scene
+	}
+	write := teach(choosing("2027-03-01"), post("from", "2027-03-01"), nil)
+	if held := heldFields(choosing("2027-09-01"), write, post("from", "2027-09-01")); held != "from" {
+		t.Errorf("held for %q, with %+v", held, write.Contract.Terms)
 	}
 }
 

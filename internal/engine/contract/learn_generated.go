@@ -6,7 +6,10 @@ import (
 	"strings"
 	"time"
 
+	iso4217 "golang.org/x/text/currency"
+
 	"rote/internal/engine/observed"
+	"rote/internal/model/notation"
 	"rote/internal/model/skill"
 )
 
@@ -27,7 +30,7 @@ func (l *learner) explainDefault(field skill.Pair, c observed.FormField) skill.T
 		return term
 	}
 	switch {
-	case isDate(value), c.Hidden && isTime(value, l.scene.Now):
+	case isDate(value) && (c.Types || c.Hidden), c.Hidden && isTime(value, l.scene.Now):
 		return generatedTerm(skill.AsDate)
 	case l.scene.wasVisited(value):
 		return generatedTerm(skill.AsAddress)
@@ -42,10 +45,16 @@ func (l *learner) explainDefault(field skill.Pair, c observed.FormField) skill.T
 	return term
 }
 
+// isMoney reports whether a value is a number with the code of a currency, as EUR290 is.
+func isMoney(value string) bool {
+	_, err := iso4217.ParseISO(notation.Unit(value))
+	return err == nil
+}
+
 // looksNumbered reports whether a value is spelled like an invoice's number.
 func looksNumbered(value string) bool {
 	_, isSerial := rise(value, value)
-	return isSerial && isID(value) && !isInteger(value) && !isShort(digits.FindAllString(value, -1)[len(digits.FindAllString(value, -1))-1])
+	return isSerial && isID(value) && !isMoney(value) && !isInteger(value) && !isShort(digits.FindAllString(value, -1)[len(digits.FindAllString(value, -1))-1])
 }
 
 // isNumberOfYear reports whether a value is a year of these days with a count after it, as 2027-0118 is.
@@ -117,10 +126,11 @@ func (l *learner) explainUnseen(field skill.Pair, r observed.Request) skill.Term
 
 // isLastingID reports whether what looks like a token is the id of an account or the like: a UUID or an ObjectId that the page has again on a second load.
 func (l *learner) isLastingID(field skill.Pair) bool {
+	inPagesAddress := isPath(field.Name) && l.scene.addresses().mentions(field.Value)
 	if l.again == nil {
-		return isPath(field.Name) && l.scene.addresses().mentions(field.Value)
+		return inPagesAddress
 	}
-	return (isUniqueID(field.Value, l.scene.Now) || isPath(field.Name)) && bag(l.again.Values).has(field.Value)
+	return (isUniqueID(field.Value, l.scene.Now) || inPagesAddress) && bag(l.again.Values).has(field.Value)
 }
 
 // namesShownThing reports whether a UUID or an ObjectId was fetched, before any step, beside a name that the page shows, as an account's is.
