@@ -92,6 +92,8 @@ func (j Judge) checkAnswer(step *observed.Step, seen *Observation, taught *skill
 	switch {
 	case taught.Redirected && !r.Redirected && !pageDecides:
 		return Unexplained{run.Fail(run.WriteRefused, "The site answered %s without the redirect that it gave when it was taught.", r.Words())}
+	case !taught.Redirected && r.Redirected && r.Kind == observed.Data && !pageDecides && !isData(r.Answer):
+		return Unexplained{run.Fail(run.WriteRefused, "The site sent %s on to another page, which it did not when it was taught.", r.Words())}
 	case r.Status == statusAccepted && taught.Status != statusAccepted:
 		return Unexplained{run.Fail(run.WriteUnanswered, "The site answered %s with 202, so it has only queued what it did at once when it was taught.", r.Words())}
 	case r.Kind == observed.Socket && taught.Body != "" && r.Answer == nil:
@@ -106,6 +108,8 @@ func (j Judge) checkAnswer(step *observed.Step, seen *Observation, taught *skill
 	}
 	return nil
 }
+
+func isData(answer *observed.Answer) bool { return answer != nil && len(answer.Fields) > 0 }
 
 func (j Judge) compareBody(step *observed.Step, taught *skill.Answer, r observed.Request) comparison {
 	switch form, _ := formOf(r.Answer); {

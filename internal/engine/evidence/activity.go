@@ -139,10 +139,10 @@ func (j Judge) awaitLoads(step *observed.Step, seen *Observation) error {
 			if r.Kind != observed.Data || !r.OnlyReads() || !path.Matches(j.Blanker.Fold(r.URL), j.Blanker.Fold(step.From)) {
 				continue
 			}
-			if step.NextHas(skill.Outputs) && r.Ended && (r.Status >= 400 || r.Error != "") {
+			if step.NextHas(skill.Outputs) && (r.Status >= 400 || r.Ended && r.Error != "") {
 				return run.Fail(run.SiteUnreachable, "The page could not load %s, so what it shows may be out of date.", observed.WithoutQuery(r.URL))
 			}
-			if !r.Ended && !started {
+			if !r.Ended && r.Status < 400 && !started { // a page need not read the body of an error, which then never ends
 				return wait.ForSite(say.Textf("%s to load", path.Pattern), run.SiteUnreachable, "%s did not answer in time.", observed.WithoutQuery(r.URL)).Advise(run.CheckSiteUp)
 			}
 			started = true

@@ -1,6 +1,8 @@
 package evidence
 
 import (
+	"hash/crc32"
+	"math"
 	"regexp"
 	"slices"
 	"strconv"
@@ -144,6 +146,20 @@ func (b body) echoed(value string) bool {
 	return b.echoes.Has(value) || slices.ContainsFunc(b.judge.inputs(), func(in input) bool { return in.Is(value) })
 }
 
+// repeatsInput reports whether a value is words that the task gave and the request sent.
+func (b body) repeatsInput(value string) bool {
+	return hasWords(value) && b.echoes.Has(value) && slices.Contains(b.judge.Values.Slots, value)
+}
+
+// mayBeInput reports whether a site can have made a value from one of the inputs, however much it has tidied it.
+func (b body) mayBeInput(value string) bool {
+	const shared = 3
+	folded := []rune(skill.Folded(value))
+	return len(folded) < shared || b.echoed(value) || slices.ContainsFunc(b.judge.Values.Slots, func(slot string) bool {
+		return strings.Contains(skill.Folded(slot), string(folded[:shared]))
+	})
+}
+
 // recordOf returns the beginning of a field's name that is a list or a record, and whether there is one. The whole body may be a record.
 func (b body) recordOf(name string) (string, bool) {
 	if at := strings.Index(name, "[]"); at > 0 || at == 0 && len(b.values[name]) > 1 {
@@ -164,10 +180,23 @@ func (b body) recordOf(name string) (string, bool) {
 // isRecord reports whether an object is a record whose flags and words are its own: one that is wide, or is the one that was changed.
 // A record that has just been made has the same ones in every run, and an id with one more field is only a receipt.
 func (b body) isRecord(object string) bool {
-	fields := slices.DeleteFunc(slices.Clone(b.names), func(name string) bool { return objectOf(name) != object })
+	fields := b.fieldsOf(object)
 	echoes := slices.ContainsFunc(fields, func(name string) bool { return b.echoed(b.values[name][0]) })
 	return len(fields) > widestReport || echoes && (b.aboutRecord && len(fields) > 2 || object == "[].")
 }
+
+// mayTellOutcome reports whether a record's field is a flag or a word in so small a record that it may be a report on the write.
+func (b body) mayTellOutcome(name, record string) bool {
+	holds := b.holding(name, b.values[name][0])
+	isSmall := objectOf(name) == record && len(b.fieldsOf(record)) <= widestReport
+	return isSmall && !strings.Contains(name, "[]") && (holds == skill.HoldsFlag || holds == skill.HoldsWord)
+}
+
+func (b body) fieldsOf(object string) []string {
+	return slices.DeleteFunc(slices.Clone(b.names), func(name string) bool { return objectOf(name) != object })
+}
+
+func checksum(value string) uint16 { return uint16(crc32.ChecksumIEEE([]byte(value)) % math.MaxUint16) }
 
 // indicators learns the body.
 func (b body) indicators() []skill.Indicator {
@@ -179,11 +208,16 @@ func (b body) indicators() []skill.Indicator {
 	}
 	for i, name := range b.names {
 		record, inRecord := b.recordOf(name)
+		if inRecord && b.mayTellOutcome(name, record) {
+			add(skill.Indicator{Field: name, Holds: skill.HoldsUsual, Usual: checksum(b.values[name][0])})
+		}
 		switch {
 		case !inRecord:
 			add(b.indicator(name))
 		case record != "":
 			add(skill.Indicator{Field: record, Holds: skill.HoldsRecord})
+		case objectOf(name) == "" && b.repeatsInput(b.values[name][0]):
+			add(skill.Indicator{Field: name, Holds: skill.HoldsInput})
 		case objectOf(name) == "" && b.values[name][0] != "" && (i == 0 || b.echoed(b.values[name][0])):
 			add(skill.Indicator{Field: name, Holds: skill.HoldsSomething})
 		case len(b.names) <= widestReport:
@@ -199,8 +233,10 @@ func (b body) indicators() []skill.Indicator {
 }
 
 var (
-	// statusWord is one word in one letter case or with a capital. A token of letters mixes its cases.
-	statusWord  = regexp.MustCompile(`^(?:\p{Lu}?[\p{Ll}_-]{1,24}|[\p{Lu}_-]{2,32}|[\p{Lo}\pM]{1,4})$`)
+	// statusWord is one word in one letter case, or a few that are run together with capitals. A token of letters mixes its cases more.
+	statusWord = regexp.MustCompile(`^(?:\p{Lu}?[\p{Ll}_-]{1,24}|\p{Lu}?\p{Ll}{2,16}(?:\p{Lu}\p{Ll}{2,16}){1,3}|[\p{Lu}_.-]{2,32}|[\p{Lo}\pM]{1,4})$`)
+	// zeroCode is a result code of zeros, such as 0, 0000 or S000, which no id is.
+	zeroCode    = regexp.MustCompile(`^(?:0+|[A-Z]{1,3}-?00+)$`)
 	machineWord = regexp.MustCompile(`^(?:[a-z_-]+|[A-Z_-]+)$`)
 )
 
@@ -229,11 +265,13 @@ func (b body) holding(name, value string) skill.Holding {
 		return skill.HoldsAnything
 	case isFlag(value):
 		return skill.HoldsFlag
+	case b.repeatsInput(value):
+		return skill.HoldsInput
 	case b.echoed(value) && value != "0" && value != "1":
 		return skill.HoldsSomething
 	case err == nil && strings.Count(name, ".") > 1 && len(b.names) > widestReport:
 		return skill.HoldsAnything // a count deep in a long answer is one of the page's totals
-	case err == nil && number == 0:
+	case zeroCode.MatchString(value):
 		return skill.HoldsZero
 	case err == nil && number == statusOK:
 		return skill.HoldsSuccessCode

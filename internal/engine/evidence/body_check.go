@@ -52,7 +52,7 @@ func (b body) against(taught []skill.Indicator) comparison {
 		}
 		for _, value := range b.values[indicator.Field] {
 			v := b.compare(indicator, value)
-			if v == differs && indicator.Holds == skill.HoldsSentence && (affirms || b.aboutRecord) {
+			if v == differs && indicator.Holds == skill.HoldsSentence && (affirms || b.aboutRecord && len(b.names) > 1) {
 				v = unusual
 			}
 			result.add(v, indicator.Field, value)
@@ -73,7 +73,7 @@ func (b body) against(taught []skill.Indicator) comparison {
 // isNeeded reports whether an answer that lacks a field lacks something. A list may be empty with other records.
 func isNeeded(indicator skill.Indicator) bool {
 	switch indicator.Holds {
-	case skill.HoldsNothing, skill.HoldsAnything, skill.HoldsZero:
+	case skill.HoldsNothing, skill.HoldsAnything, skill.HoldsZero, skill.HoldsUsual:
 		return false
 	case skill.HoldsRecord:
 		return !strings.HasSuffix(indicator.Field, "[]")
@@ -97,7 +97,11 @@ func (b body) compare(indicator skill.Indicator, value string) verdict {
 	case skill.HoldsFlag:
 		holds = value == indicator.Value
 	case skill.HoldsZero:
-		holds = value == "0"
+		holds = zeroCode.MatchString(value)
+	case skill.HoldsUsual:
+		return unusualUnless(checksum(value) == indicator.Usual)
+	case skill.HoldsInput:
+		return b.compareInput(value)
 	case skill.HoldsPositive:
 		holds = value != "false" && (err != nil || number > 0 || b.echoed(value))
 	case skill.HoldsSuccessCode:
@@ -112,6 +116,28 @@ func (b body) compare(indicator skill.Indicator, value string) verdict {
 		return alike
 	}
 	return refuses
+}
+
+func unusualUnless(same bool) verdict {
+	if same {
+		return alike
+	}
+	return unusual
+}
+
+// compareInput takes wholly other words in the place of an input for what somebody else has saved.
+// The input may also have moved to another field, or the site may have given it a name that is made for machines.
+func (b body) compareInput(value string) verdict {
+	standsElsewhere := slices.ContainsFunc(b.names, func(name string) bool { return b.repeatsInput(b.values[name][0]) })
+	switch {
+	case value == "false":
+		return refuses
+	case b.mayBeInput(value):
+		return alike
+	case standsElsewhere, !strings.Contains(value, " ") && value == strings.ToLower(value):
+		return unusual
+	}
+	return differs
 }
 
 // compareWords takes another status word for a refusal. Other words for a person to read may be the same ones reworded.

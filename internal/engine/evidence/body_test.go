@@ -39,6 +39,13 @@ func TestAnAnswersBodyCounts(t *testing.T) {
 		"a receipt":                      {`{"name":"Kim","stand":"gebucht"}`, `{"name":"Lee","stand":"gesperrt"}`, "write_refused", true},
 		"a total deep in a long answer":  {`{"r":{"a":{"b":"","c":"","d":"","e":"","f":""},"more":{"left":1,"g":"","h":"","i":""}}}`, `{"r":{"more":{"left":0}}}`, "done", false},
 		"other rows":                     {`{"all":[{"name":"Ann","vip":true}]}`, `{"all":[{"name":"Bo","vip":false},{"name":"Cy","vip":true}]}`, "done", false},
+		"a word of several parts":        {`{"r":"saveDone"}`, `{"r":"saveFailed"}`, "effect_missing", false},
+		"an abbreviation":                {`{"r":"I.O."}`, `{"r":"N.I.O."}`, "effect_missing", false},
+		"a code of zeros":                {`{"rc":"0000"}`, `{"rc":"0000"}`, "done", false},
+		"a code that had zeros":          {`{"rc":"S000"}`, `{"rc":"E102"}`, "write_refused", false},
+		"somebody else's value":          {`{"name":"Kim","rev":2}`, `{"name":"Ann Roe","rev":3}`, "effect_missing", false},
+		"a value that was made unique":   {`{"name":"Kim","rev":2}`, `{"name":"Lee (2)","rev":3}`, "done", false},
+		"a lone sentence on a record":    {`{"text":"Es ist gesichert"}`, `{"text":"Es ist nicht gesichert"}`, "effect_missing", true},
 		"teaching is refused":            {`{"ok":false}`, `{"ok":false}`, "untaught write_refused", false},
 	} {
 		taught, now := scene{value: "Kim", answer: c.taught, after: texts(notice("Saved"))}, scene{value: "Lee", answer: c.now, after: texts(notice("Saved"))}
@@ -49,6 +56,31 @@ func TestAnAnswersBodyCounts(t *testing.T) {
 		if got := verdictOn(t, taught, now); got != c.want {
 			t.Errorf("%s: %s, want %s", name, got, c.want)
 		}
+	}
+}
+
+func TestAPageMayTakeBackWhatASmallRecordDenies(t *testing.T) {
+	list := rows("Kim", "Oslo", "Lee", "Lyon")
+	shown := append(texts(notice("Saved")), list...)
+	effect, _ := scene{value: "Kim", before: list, after: shown, answer: `{"id":4,"name":"Kim","gesichert":true}`}.teach(t)
+	for flag, doubted := range map[string]bool{"true": false, "false": true} {
+		now := scene{value: "Lee", before: list, after: shown, answer: `{"id":5,"name":"Lee","gesichert":` + flag + `}`}
+		j, step, _ := now.begin(effect)
+		seen := &Observation{Activity: now.activity(), Watch: NewWatch(), Drawn: new(true)}
+		if err := j.CheckActivity(step, seen); err != nil || seen.Watch.doubted != doubted {
+			t.Errorf("with %s, it doubts: %t (%v)", flag, seen.Watch.doubted, err)
+		}
+	}
+}
+
+func TestAScriptsWriteThatIsSentOnToAPageIsRefused(t *testing.T) {
+	effect, _ := scene{value: "Kim", answer: "{}"}.teach(t)
+	now := scene{value: "Lee", answer: "<h1>Anmelden</h1>"}
+	j, step, _ := now.begin(effect)
+	seen := &Observation{Activity: now.activity(), Watch: NewWatch(), Drawn: new(true)}
+	seen.Activity.Requests[0].Redirected = true
+	if err := j.CheckActivity(step, seen); err == nil || !strings.Contains(err.Error(), "on to another page") {
+		t.Errorf("got %v", err)
 	}
 }
 

@@ -98,6 +98,15 @@ func (c change) mayBeMessage(t observed.Text) bool {
 	return leads || slices.ContainsFunc(where(prose, inPlace(t.Place)), endsSentence)
 }
 
+// standsAboveTitle reports whether a text is a new sentence just above a new page's title, where a site puts its message.
+func (c change) standsAboveTitle(t observed.Text) bool {
+	if !c.navigated || !isProse(t) || !endsSentence(t) {
+		return false
+	}
+	title := slices.IndexFunc(c.fresh, ofKind(observed.HeadingText))
+	return title > 0 && c.fresh[title-1] == t && c.isNews(t)
+}
+
 func endsSentence(t observed.Text) bool {
 	last, _ := utf8.DecodeLastRuneInString(t.Text)
 	return unicode.Is(unicode.Sentence_Terminal, last)

@@ -21,6 +21,9 @@ const (
 // CheckPage checks what the page shows after a learned step. Where the step needed a confirmation and has it, the result is
 // its effect with this run's address in place of one that has changed harmlessly.
 func (j Judge) CheckPage(step *observed.Step, seen *Observation) (*skill.Effect, error) {
+	if err := j.awaitRefill(step, seen); err != nil {
+		return nil, err
+	}
 	e := step.Learned
 	decisive := !e.Popup && (step.MustWrite() || step.SubmitsLast())
 	awaitsChange := e.Changes && (step.Has(skill.Submits) || step.NextHas(skill.Outputs)) && !step.Has(skill.TakesAddress)
@@ -131,6 +134,8 @@ func (c *confirmation) findSigns() (standing, error) {
 	switch {
 	case all == missing:
 		c.absent = absent.Words(c.step.Values)
+	case c.talliesDiffer(c.signs.Tallies):
+		all, c.absent = missing, say.Textf("its counts are zero only where they were")
 	case c.signs.FormGoes && len(filled(c.before.Fields)) > 0 && c.formStands():
 		all, c.absent = missing, say.Textf("the form has closed")
 	case !slices.ContainsFunc(c.signs.All, isRequired):

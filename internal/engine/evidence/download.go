@@ -2,6 +2,7 @@ package evidence
 
 import (
 	"bytes"
+	"encoding/csv"
 	"path"
 	"regexp"
 	"slices"
@@ -54,8 +55,11 @@ func (j Judge) checkDownloads(step *observed.Step, downloads []observed.Download
 		}
 		kinds = append(kinds, fileKind(download.Head))
 	}
-	if step.Learned == nil || step.Learned.FileKind == "" || len(downloads) == 0 || slices.Contains(kinds, step.Learned.FileKind) {
+	if step.Learned == nil || step.Learned.FileKind == "" || len(downloads) == 0 {
 		return nil
+	}
+	if at := slices.Index(kinds, step.Learned.FileKind); at >= 0 {
+		return j.checkColumns(step.Learned.FileColumns, downloads[at])
 	}
 	// Where an input names the file, it may name one of another kind.
 	name := downloads[0].Name
@@ -63,6 +67,47 @@ func (j Judge) checkDownloads(step *observed.Step, downloads []observed.Download
 		return nil
 	}
 	return run.Fail(run.EffectMissing, "The download “%s” is a file of the kind %s, where it was %s when it was taught.", name, kinds[0], step.Learned.FileKind).Advise(run.TeachAgain)
+}
+
+// checkColumns refuses a message in the place of a table. A table may have other columns now, or only its headers.
+func (j Judge) checkColumns(taught int, download observed.Download) error {
+	ending := strings.ToLower(path.Ext(download.Name))
+	mayBeAnyText := ending == ".txt" || j.Values.AppearIn(download.Name) && ending != ".csv"
+	lines := linesOf(download.Head)
+	isMessage := len(lines) <= longestMessageLines && columnsOf(download.Head) == 0 && !slices.ContainsFunc(separators, func(separator rune) bool {
+		return fieldsIn(lines[0], separator) >= taught
+	})
+	if taught == 0 || mayBeAnyText || !isMessage {
+		return nil
+	}
+	return run.Fail(run.EffectMissing, "The download “%s” is a short text, where it was a table when it was taught.", download.Name).Advise(run.TeachAgain)
+}
+
+const longestMessageLines = 5
+
+var separators = []rune{',', ';', '\t', '|'}
+
+func linesOf(head []byte) []string { return strings.Split(strings.TrimSpace(string(head)), "\n") }
+
+// columnsOf returns the columns of a table in plain text, whose first two lines have as many fields. It is 0 for any other file.
+func columnsOf(head []byte) (columns int) {
+	lines := linesOf(head)
+	if fileKind(head) != plainText || len(lines) < 2 {
+		return 0
+	}
+	for _, separator := range separators {
+		if fields := fieldsIn(lines[0], separator); fields > 1 && fields == fieldsIn(lines[1], separator) {
+			columns = max(columns, fields)
+		}
+	}
+	return columns
+}
+
+func fieldsIn(line string, separator rune) int {
+	reader := csv.NewReader(strings.NewReader(line))
+	reader.Comma, reader.LazyQuotes = separator, true
+	fields, _ := reader.Read() // a line that cannot be read has none
+	return len(fields)
 }
 
 func checkDownload(download observed.Download) error {

@@ -30,6 +30,9 @@ func (j Judge) Learn(step observed.Step, lesson Lesson) (skill.Effect, error) {
 	e.Navigates, e.OpensTab, e.ClosesTab = activity.Navigated, lesson.FollowedTab, activity.TabClosed
 	e.Changes = !end.keepsChanging && !sameTexts(step.Before.Texts, end.page.Texts)
 	e.SettlesMS = int(end.changedAt.Milliseconds())
+	if !activity.Navigated && step.Has(skill.SetsField) {
+		e.Refills = refilled(step.Before, end.page)
+	}
 	j.learnTexts(&step, lesson)
 	j.learnBrowser(e, activity)
 	// Only with the notices is it known whether a doubtful request was the step's work.
@@ -72,7 +75,7 @@ func (j Judge) learnConfirmation(step *observed.Step, lesson Lesson, own []obser
 
 func (j Judge) learnBrowser(e *skill.Effect, activity observed.Activity) {
 	if e.Downloads = len(activity.Downloads) > 0; e.Downloads {
-		e.FileKind = fileKind(activity.Downloads[0].Head)
+		e.FileKind, e.FileColumns = fileKind(activity.Downloads[0].Head), columnsOf(activity.Downloads[0].Head)
 	}
 	for _, dialog := range activity.Dialogs {
 		message := j.Blanker.Phrase(dialog.Message)

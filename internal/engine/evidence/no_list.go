@@ -112,5 +112,19 @@ func wasAnswered(search Search, address string) bool {
 	if slices.ContainsFunc(asked, func(r observed.Request) bool { return r.Status/100 != 2 || r.Error != "" }) {
 		return false
 	}
+	if len(asked) > 0 && !slices.ContainsFunc(asked, mayListNothing) {
+		return false
+	}
 	return len(asked) > 0 || !slices.Equal(search.Before, search.After.Texts)
+}
+
+// mayListNothing reports whether an answer can be one with no hits. Data that has only words, and no list, count or flag, reports trouble.
+func mayListNothing(r observed.Request) bool {
+	if r.Answer == nil || len(r.Answer.Fields) == 0 {
+		return true
+	}
+	return refusedByProtocol(r) == nil && slices.ContainsFunc(r.Answer.Fields, func(field skill.Pair) bool {
+		isNone := field.Value == "" || field.Value == "0" || field.Value == "false"
+		return isNone || strings.Contains(field.Name, "[]") || strings.Contains(field.Value, "<")
+	})
 }

@@ -56,6 +56,8 @@ func (c *confirmation) mayObject(t observed.Text, crowded bool) bool {
 		return true
 	case e.Signs == nil && len(e.Notices)+len(e.Shows) == 0 && (e.Changes || e.Navigates):
 		return false // what else such a page showed in teaching is not known
+	case e.Signs != nil && c.standsAboveTitle(t):
+		return true
 	case c.isLargeNewPage() && c.showsInput():
 		return false // the record's own page, which has remarks of its own
 	case t.Kind == observed.BoxText:

@@ -35,12 +35,14 @@ func (j Judge) learnSigns(step *observed.Step, lesson Lesson, own []observed.Req
 	j.Memory.noteMessages(l.taken)
 	l.learnRows()
 	l.learnValues()
+	l.learnAddedRow(slices.ContainsFunc(own, isQueued))
 	l.learnLastResort()
 
 	signs := &skill.Signs{All: l.signs, FormGoes: len(filled(l.before.Fields)) > 0 && !l.formStands(), Query: j.learnQuery(step, l.after.URL)}
 	meanwhile := where(l.end.gone(), func(t observed.Text) bool { return !slices.Contains(l.taken, t) && !l.end.restless[t.Place] })
 	signs.Meanwhile = j.phrases(where(meanwhile, func(t observed.Text) bool { return t.Row == 0 && l.isNews(t) }), l.record)
 	signs.Varying, signs.Furniture = l.varyingPlaces(), l.furniturePlaces()
+	signs.Tallies = l.learnTallies()
 	return signs
 }
 
@@ -96,6 +98,11 @@ func (l *signLearner) learnMessages() {
 	}
 	if !l.crowded() {
 		l.learnProse()
+		l.learnReport()
+	} else if len(l.signs) == 0 {
+		for _, text := range where(l.fresh, l.standsAboveTitle) {
+			l.addMessage(text, skill.Sign{})
+		}
 	}
 	if passed = where(passed, func(t observed.Text) bool { return isProse(t) && l.isNews(t) }); !hasMessage(l.signs) && len(passed) <= fewTexts {
 		for _, text := range passed {
@@ -258,7 +265,7 @@ func (l *signLearner) varyingPlaces() []uint32 {
 	crowded := l.crowded()
 	var places []uint32
 	for _, text := range l.fresh {
-		mayObject := text.IsNotice() || text.Kind == observed.BoxText || !crowded && text.Kind != observed.ControlText
+		mayObject := text.IsNotice() || text.Kind == observed.BoxText || l.standsAboveTitle(text) || !crowded && text.Kind != observed.ControlText
 		onlySigns := slices.ContainsFunc(l.taken, inPlace(text.Place)) && (slices.Contains(l.taken, text) || !l.isNews(text))
 		if mayObject && !onlySigns && !slices.Contains(places, text.Place) && len(places) < maxVarying {
 			places = append(places, text.Place)

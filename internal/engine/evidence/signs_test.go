@@ -31,6 +31,15 @@ func TestSigns(t *testing.T) {
 	large := func(own ...observed.Text) []observed.Text {
 		return append(slices.Repeat(texts(observed.Text{Text: "Menu", Kind: observed.ControlText, Place: 30}), 40), own...)
 	}
+	items := func(words ...string) (list []observed.Text) {
+		for i, item := range words {
+			list = append(list, observed.Text{Text: item, Kind: observed.RowText, Row: i + 1, Place: 30})
+		}
+		return list
+	}
+	titled := func(title string, above ...observed.Text) []observed.Text {
+		return slices.Concat(above, texts(observed.Text{Text: title, Kind: observed.HeadingText, Place: 5}), article, article, article)
+	}
 	otherArticle := slices.Repeat(texts(observed.Text{Text: "Other words", Place: 21}), 9)
 	settings := func(value string, after ...observed.Text) scene {
 		return scene{value: value, fields: []observed.ShownField{{Key: 1, Filled: true, Preset: true, Edited: true}}, fieldsAfter: keptField, after: after}
@@ -70,6 +79,21 @@ func TestSigns(t *testing.T) {
 		"a box on a full page":           {posted("Kim", "/p/4", nil, boxed("It is stored.", article...)...), posted("Lee", "/p/9", nil, boxed("It is stored.", otherArticle...)...), done},
 		"another box on a full page":     {posted("Kim", "/p/4", nil, boxed("It is stored.", article...)...), posted("Lee", "/p/9", nil, boxed("It is held.", article...)...), "effect_missing"},
 		"a box where there was none":     {posted("Kim", "/p/4", nil, article...), posted("Lee", "/p/9", nil, boxed("It is held.", article...)...), "effect_missing"},
+
+		"a report that counts none":     {posted("Kim", "/report", nil, rows("Taken", "1", "Dropped", "0")...), posted("Lee", "/report", nil, rows("Taken", "0", "Dropped", "1")...), "effect_missing"},
+		"a report that counts more":     {posted("Kim", "/report", nil, rows("Taken", "1", "Dropped", "0")...), posted("Lee", "/report", nil, rows("Taken", "12", "Dropped", "0")...), done},
+		"a count in a list of records":  {posted("Kim", "/list", nil, rows("Ann", "1", "Kim", "0")...), posted("Lee", "/list", nil, rows("Ann", "0", "Lee", "0")...), done},
+		"an umlaut that is spelled out": {script("Kim", nil, texts(plain("kim"))), script("Müller Süd", nil, texts(plain("mueller-sued"))), done},
+
+		"a new row in another state":    {posted("Kim", "/list", nil, rows("Ann", "Entered", "Kim", "Entered")...), posted("Lee", "/list", nil, rows("Ann", "Entered", "Lee", "Rejected")...), "effect_missing"},
+		"a new row with its own town":   {posted("Kim", "/list", nil, rows("Ann", "Oslo", "Kim", "Lyon")...), posted("Lee", "/list", nil, rows("Ann", "Oslo", "Lee", "Riga")...), done},
+		"a report in a list":            {posted("Kim", "", nil, items("Checked", "Entered")...), posted("Lee", "", nil, items("Checked", "No room")...), "effect_missing"},
+		"a report of counts in a list":  {script("Kim", nil, items("New: 1", "Left: 0")), script("Lee", nil, items("New: 0", "Left: 1")), "effect_missing"},
+		"a report in a table":           {posted("Kim", "", nil, rows("Name", "Kim", "State", "Entered")...), posted("Lee", "", nil, rows("Name", "Lee", "State", "Rejected")...), "effect_missing"},
+		"a list of names as the answer": {posted("Kim", "", nil, items("Ann", "Kim")...), posted("Lee", "", nil, items("Bo", "Cy", "Lee")...), done},
+		"a sentence above the title":    {posted("Kim", "/p/4", nil, titled("Kim")...), posted("Lee", "/p/9", nil, titled("Lee", plain("Ann was quicker."))...), "effect_missing"},
+		"no sentence above the title":   {posted("Kim", "/p/4", nil, titled("Kim", plain("It is stored."))...), posted("Lee", "/p/9", nil, titled("Lee")...), "effect_missing"},
+		"the same sentence above it":    {posted("Kim", "/p/4", nil, titled("Kim", plain("It is stored."))...), posted("Lee", "/p/9", nil, titled("Lee", plain("It is stored."))...), done},
 
 		"teaching gets its form back": {posted("Kim", "", emptyField, plain("Der Name ist vergeben")), scene{}, "untaught write_refused"},
 		"settings come back":          {settings("Kim", plain("Gespeichert")), settings("Lee", plain("Gespeichert")), done},

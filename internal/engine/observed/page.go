@@ -42,6 +42,9 @@ type ShownField struct {
 	Key uint32
 	// Filled is set if it holds text, Preset if it came with some, and Edited if it holds other text than it came with.
 	Filled, Preset, Edited bool
+	// Options is a digest of what a list to choose from offers. Chosen numbers its chosen option from 1, and is 1 for a box that is ticked.
+	Options uint32
+	Chosen  int
 }
 
 // Timers counts what a page has set going and has yet to finish.

@@ -48,6 +48,8 @@ const (
 	ButtonsControl ControlKind = "buttons"
 	// StyledControl is a row of links or buttons, of which one only looks different.
 	StyledControl ControlKind = "styled"
+	// MenuControl is a button that opens a list, and shows what is chosen in it.
+	MenuControl ControlKind = "menu"
 )
 
 // FormKind is how a form is sent.

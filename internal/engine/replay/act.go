@@ -179,7 +179,7 @@ func needsElementBefore(a *attempt) bool {
 
 func needsPageBefore(a *attempt) bool {
 	e := a.Learned
-	return a.learning() || a.Has(skill.Submits) || e.Wrote() || e.Changes && a.NextHas(skill.Outputs)
+	return a.learning() || a.Has(skill.Submits) || e.Wrote() || e.Changes && a.NextHas(skill.Outputs) || len(e.Refills) > 0
 }
 
 // flips reports whether a learned step would undo its own work if that were already done. Choosing a tab or a radio button again would not.

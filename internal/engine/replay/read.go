@@ -132,7 +132,23 @@ func (s *readStep) check(ctx context.Context, seen *evidence.Observation, readin
 		return wait.For(say.Textf("the list's last page"), run.EffectMissing, "%s goes on past the page where it ended when the task was taught.", s.a.Subject()).
 			Advise("Have the step read all pages.")
 	}
+	if err := s.checkRenewed(ctx, reading); err != nil {
+		return err
+	}
 	return s.subjects.check(ctx, s.a, &reading, seen.Last)
+}
+
+// checkRenewed makes sure that a value is not the former one, where the page names no subject by which to tell.
+func (s *readStep) checkRenewed(ctx context.Context, reading observed.Reading) error {
+	_, previous := s.gatekeeper.stateAndStep()
+	if !s.history.searched(s.a) || !s.a.Learned.Renewed || previous == nil || previous.Learned == nil {
+		return nil
+	}
+	about := s.a.Learned.Subject
+	if about != nil && len(about.Places)+len(about.Narrowed) > 0 || !evidence.MayBeStale(previous.Before.Texts, reading) {
+		return nil
+	}
+	return s.judge.CheckRenewed(&s.a.Step, &previous.Step, s.searchAfter(ctx, s.lastInput()), reading)
 }
 
 // checkNothing holds a search that found nothing to the filters of the taught one.
@@ -185,6 +201,7 @@ func (s *readStep) foundNothing(ctx context.Context, c cause, seen *evidence.Obs
 	if seen.Elapsed < wait.Idle || seen.Loading {
 		return false
 	}
+	s.page.Monitor.ReadAnswers(ctx, c.since)
 	search := s.searchAfter(ctx, c)
 	signedOut := search.After.Password && s.a.Learned != nil && !s.a.Learned.Guest
 	return !signedOut && s.judge.FoundNothing(s.seen.Beside, search, seen)
@@ -202,6 +219,7 @@ func (s *readStep) learn(ctx context.Context, reading observed.Reading) error {
 			e.Columns = append(e.Columns, s.judge.Blanker.Phrase(column))
 		}
 	}
+	e.Renewed = e.Renewed || search.Renewed(reading)
 	e.Loads = s.judge.LoadsBeforeReading(s.observe(time.Now(), false))
 	if !reading.HasRows() && !reading.Repeats {
 		return nil

@@ -65,6 +65,9 @@ func (n *Notes) filters(lesson Lesson) []skill.Filter {
 func isNoFilter(control observed.Control, lesson Lesson) bool {
 	const longID = 8
 	holdsID := slices.ContainsFunc(parse(control.Chosen).words, func(w word) bool { return len(w.text) >= longID && wordDigest(w) == "#" })
+	if control.Kind == observed.MenuControl && !lesson.readsFigures() {
+		return true // such a button may as well be a menu of actions
+	}
 	return secret.Detect(control.Chosen) != "" || len(control.Options) == 0 && holdsID || control.Form == observed.PostForm && !lesson.readsFigures()
 }
 

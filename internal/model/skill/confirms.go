@@ -24,7 +24,7 @@ func (b *Blanker) Pattern(phrase string, record Known) Pattern {
 	for _, part := range p.parts {
 		word := part.folded
 		if part.kind == slotToken && !onlyFigures.MatchString(p.value(part)) {
-			word = Folded(p.value(part))
+			word = Folded(beforeSpelledOut(p.value(part)))
 		} else if part.kind != wordToken || word == storedZero {
 			continue
 		}
@@ -32,6 +32,15 @@ func (b *Blanker) Pattern(phrase string, record Known) Pattern {
 		break
 	}
 	return p
+}
+
+// beforeSpelledOut returns a value up to and with the first letter that a site may spell as two.
+func beforeSpelledOut(value string) string {
+	if at := strings.IndexAny(value, lettersSpelledOut); at >= 0 {
+		_, size := utf8.DecodeRuneInString(value[at:])
+		return value[:at+size]
+	}
+	return value
 }
 
 func (p Pattern) value(part token) string {

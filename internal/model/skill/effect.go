@@ -29,6 +29,8 @@ type Effect struct {
 	Writes []Write `json:"writes,omitempty"`
 	// Loads are the paths that the page fetched because of the step. A replay waits for them and does not insist on them.
 	Loads []Path `json:"loads,omitempty"`
+	// Refills has the keys of the lists to choose from that the step gave other options.
+	Refills []uint32 `json:"refills,omitempty"`
 	// Navigates is set if a new document loaded.
 	Navigates bool `json:"navigates,omitempty"`
 	// Address is where the tab went, if that changed.
@@ -39,6 +41,8 @@ type Effect struct {
 	Downloads bool `json:"downloads,omitempty"`
 	// FileKind is the kind of file that was downloaded, by its bytes.
 	FileKind string `json:"file_kind,omitempty"`
+	// FileColumns is how many columns it had, if it was a table in plain text.
+	FileColumns int `json:"file_columns,omitempty"`
 	// Signs are how the page confirmed the step's write. An effect without them is checked by its Notices or Shows.
 	Signs *Signs `json:"signs,omitempty"`
 	// Notices are the confirmations that appeared in a status, toast or similar place.
@@ -69,6 +73,8 @@ type Effect struct {
 	GuestAfter bool `json:"guest_after,omitempty"`
 	// Reads is the shape of what a read step found.
 	Reads Shape `json:"reads,omitempty"`
+	// Renewed is set if the step before a read brought up what was read.
+	Renewed bool `json:"renewed,omitempty"`
 	// Columns are the headers of the table that a read step found.
 	Columns []string `json:"columns,omitempty"`
 	// Listing is what a read step learned of the list around its rows.

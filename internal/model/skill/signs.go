@@ -10,6 +10,8 @@ import (
 // A place is a digest of where a text stands in its page's markup.
 type Signs struct {
 	All []Sign `json:"all,omitempty"`
+	// Tallies are the counts that stood on their own, as in a table of what was accepted and what was not.
+	Tallies []Tally `json:"tallies,omitempty"`
 	// Varying are the places whose text changed without being a sign, such as a clock or a record's own data.
 	Varying []uint32 `json:"varying,omitempty"`
 	// Furniture are the places whose text stood unchanged throughout. A replay may act before the page has drawn them.
@@ -25,6 +27,12 @@ type Signs struct {
 	// Poll is the request that the page repeated until it had the result, and Result is its last answer.
 	Poll   *Path   `json:"poll,omitempty"`
 	Result *Answer `json:"result,omitempty"`
+}
+
+// Tally says of each count in one place whether it was zero.
+type Tally struct {
+	Place uint32 `json:"place"`
+	Zero  []bool `json:"zero"`
 }
 
 // SignKind is the way in which a page shows that a write has worked.
@@ -86,6 +94,8 @@ type Indicator struct {
 	Holds Holding `json:"holds"`
 	// Value is a flag, a status word or the phrase of a sentence.
 	Value string `json:"value,omitempty"`
+	// Usual is a checksum of what a record's own flag or word was, for HoldsUsual.
+	Usual uint16 `json:"usual,omitempty"`
 }
 
 // Holding is the kind of thing that a field of an answer holds.
@@ -101,7 +111,11 @@ const (
 	HoldsPositive Holding = "positive"
 	// HoldsSuccessCode is a number from 200 to 299 that repeats the answer's status.
 	HoldsSuccessCode Holding = "success_code"
-	// HoldsSomething is an id, an input or anything else that only has to be there.
+	// HoldsInput is an input that the answer repeats.
+	HoldsInput Holding = "input"
+	// HoldsUsual is a flag or a word of a small record, which may be the record's own or tell how the write went.
+	HoldsUsual Holding = "usual"
+	// HoldsSomething is an id or anything else that only has to be there.
 	HoldsSomething Holding = "something"
 	// HoldsRecord is a record or a list, whose fields are their own business. Its name is the beginning of theirs.
 	HoldsRecord Holding = "record"

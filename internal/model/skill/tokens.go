@@ -139,6 +139,19 @@ func (p passage) isDate(from, to int) bool {
 // valueEnd returns where an input ends that is shown from a token on, or -1.
 // The site may have changed its case, accents and marks, formatted it as a number, or cut it short with an ellipsis.
 func (p passage) valueEnd(from int, value string) int {
+	end := p.spellingEnd(from, value)
+	if end < 0 && strings.ContainsAny(value, lettersSpelledOut) {
+		return p.spellingEnd(from, spelledOut.Replace(strings.ToLower(value)))
+	}
+	return end
+}
+
+// lettersSpelledOut are those that a slug may have as two letters, and not only without their accent.
+const lettersSpelledOut = "äöüøåÄÖÜØÅ"
+
+var spelledOut = strings.NewReplacer("ä", "ae", "ö", "oe", "ü", "ue", "ø", "oe", "å", "aa")
+
+func (p passage) spellingEnd(from int, value string) int {
 	const shortestStart = 8
 	want, have := Folded(value), ""
 	if want == "" {

@@ -121,6 +121,18 @@ const bareTable = remembered(root => {
   };
 });
 
+/** What labels a cell in a grid that has no element for each row: the first cell of its line, and its header. @type {(el: Element) => string} */
+const flatCellLabel = remembered(el => {
+  const around = [el, ...ancestorsOf(el).slice(0, 3)], at = around.slice(1).findIndex(isFlatGrid);
+  if (at < 0) return '';
+  const cell = around[at], table = bareTable(around[at + 1]), cells = table && flatLineOf(table).get(cell);
+  if (!table || !cells || cells[0] === cell || chunksOf(cell).length !== chunksOf(el).length) return '';
+  return `${textOf(cells[0])} · ${headersOf(table)[cells.indexOf(cell)]}`;
+});
+
+/** The cells in the line of each of a table's cells. @type {(table: Table) => Map<Element, Element[]>} */
+const flatLineOf = remembered(table => new Map(table.rows().map(row => table.slots(row)).flatMap(cells => cells.map(cell => [cell, cells]))));
+
 /** @param {Element} el @returns {Place | null} */
 function placeInBareTable(el) {
   for (const row of ancestorsOf(el).slice(0, 6)) {

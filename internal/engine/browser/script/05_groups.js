@@ -63,7 +63,7 @@ function iconOf(el) {
 
 /** How to read each kind of mark from an element. @type {Record<string, (el: Element) => string>} */
 const MARKS = {
-  label: el => textBefore(el).text,
+  label: el => flatCellLabel(el) || textBefore(el).text,
   column: columnOf,
   heading: headingBefore,
   text: el => (el.isContentEditable || el.matches('input, select, textarea') ? '' : clip(chunksOf(el)[0]?.text ?? '', 80)),
@@ -79,6 +79,7 @@ const MARKS = {
 /** @param {Element} el @param {Mark} mark */
 function hasMark(el, { by, value }) {
   if (by === 'class') return value.split(' ').every(name => el.classList.contains(name));
+  if (by === 'label' && textBefore(el).text === squeeze(value)) return true; // a stored skill may know a grid's cell by its neighbour
   return by === 'column' ? inColumn(el, squeeze(value)) : MARKS[by]?.(el) === squeeze(value);
 }
 

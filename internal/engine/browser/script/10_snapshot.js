@@ -116,7 +116,8 @@ function snapshotFields() {
   const fields = queryAll('input:not([type=hidden], [type=submit], [type=button], [type=reset], [type=image]), select, textarea');
   return fields.slice(0, MAX_FIELDS).filter(visible).map(el => {
     const key = digestOn(2166136261, el.getAttribute('name') || nameOf(el));
-    if (el.matches(`select, ${TICKS}`)) return { key };
+    if (el.localName === 'select') return { key, options: digestOn(key, [...el.options].map(option => option.value).join()), chosen: el.selectedIndex + 1 };
+    if (el.matches(TICKS)) return { key, chosen: Number(el.checked === true) };
     return { key, filled: el.value !== '', preset: el.defaultValue !== '', edited: el.value !== el.defaultValue };
   });
 }

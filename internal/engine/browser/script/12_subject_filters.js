@@ -6,6 +6,9 @@ const TAB_LIKE = 'a, button, [role=tab], [role=button], [role=link], [onclick]';
 const MAX_FILTER_CONTROLS = 60;
 const MAX_UNMARKED_TABS = 12;
 
+/** Whether an element can be pressed as a tab can. @param {Element} el */
+const isTabLike = el => el.matches(TAB_LIKE) || styleOf(el).cursor === 'pointer';
+
 /** What tells a control from the others on its page. @param {Element} el */
 const controlKey = el => el.getAttribute('name') || MARKS.id(el) || nameOf(el) || textBefore(el).text || kindOf(el);
 
@@ -47,7 +50,7 @@ function radioGroups() {
 /** The siblings that a tab stands among. A list's item that only wraps the tab stands for it. @param {Element} el */
 function tabsBeside(el) {
   const wrapper = parentOf(el);
-  const tab = wrapper && wrapper.childElementCount === 1 && hasTwin(wrapper) ? wrapper : el;
+  const tab = wrapper && wrapper.childElementCount === 1 && (hasTwin(wrapper) || wrapper.localName === 'li') ? wrapper : el;
   return tab.parentElement;
 }
 
@@ -59,16 +62,36 @@ function oddTabOut(tabs) {
   const style = (/** @type {Element} */ tab) => [tab, ...childElementsOf(tab).slice(0, 1).filter(el => el.matches(TAB_LIKE))]
     .map(el => `${el.matches(TAB_LIKE) ? '' : 'no control, only text'} ${el.getAttribute('class') ?? ''}`).join(' ');
   // Classes that name each tab make all of them differ, so only the number of classes is compared then.
-  for (const measure of [style, (/** @type {Element} */ tab) => String(style(tab).match(/\S+/g)?.length)]) {
-    const alike = [...Map.groupBy(tabs, measure).values()].sort((a, b) => a.length - b.length || style(b[0]).length - style(a[0]).length);
+  const classCount = (/** @type {Element} */ tab) => String(style(tab).match(/\S+/g)?.length);
+  const states = ['style', 'disabled', ...new Set(tabs.flatMap(tab => tab.getAttributeNames().filter(name => name.startsWith('data-'))))];
+  const stateOf = (/** @type {string} */ name) => (/** @type {Element} */ tab) => (tab.hasAttribute(name) ? `=${tab.getAttribute(name)}` : '');
+  for (const measure of [style, classCount, ...states.map(stateOf)]) {
+    const alike = [...Map.groupBy(tabs, measure).values()].sort((a, b) => a.length - b.length || measure(b[0]).length - measure(a[0]).length);
     if (alike.length === 2 && alike[0].length === 1) return alike[0];
   }
   return [];
 }
 
+/** Whether a tab is nothing but a link to another view of this page. @param {Element} tab */
+function showsOtherView(tab) {
+  const links = [tab, ...tab.querySelectorAll('a')].filter(el => el instanceof HTMLAnchorElement);
+  return links.length === 1 && links[0].pathname === location.pathname && tabLabel(links[0]) === tabLabel(tab);
+}
+
+/** The buttons that open a list to choose from, and show what is chosen in it. @returns {FilterControl[]} */
+function menuButtons() {
+  const opensChoices = (/** @type {Element} */ el) => el.matches('[aria-haspopup=listbox], [aria-haspopup=menu], [aria-haspopup=true]') || /[▾▼⌄⏷]$/.test(textOf(el))
+    || el.matches('details:not([open]) > summary') && (el.parentElement ?? el).querySelectorAll(`${TAB_LIKE}, [type=radio]`).length > 1;
+  const buttons = queryAll('button, summary, [role=button], [aria-haspopup]:not(input)').slice(0, 400).filter(el => opensChoices(el) && visible(el));
+  const ofThePage = buttons.filter(el => !closest(el, `body > header, nav, [role=banner], [role=combobox], ${ROWS}`) && /\p{L}/u.test(textOf(el)));
+  return ofThePage.map(el => ({ anchor: el, members: [el], kind: 'menu', key: MARKS.id(el) || `${kindOf(parentOf(el) ?? el)} ${kindOf(el)}`, options: [], chosen: clip(withoutCount(textOf(el)), 200), index: 0 }));
+}
+
 /** @returns {FilterControl[]} */
 function tabRows() {
-  const bars = new Set(queryAll(`${TAB_LIKE}, [aria-current]`).filter(el => !closest(el, CELLS)).slice(0, 400).map(tabsBeside));
+  const withoutRoles = pageChunks().slice(0, 400).filter(chunk => !chunk.control && isTabLike(chunk.owner)).map(chunk => chunk.owner);
+  const pressable = queryAll(`${TAB_LIKE}, [aria-current]`).filter(el => !closest(el, CELLS)).slice(0, 400);
+  const bars = new Set([...pressable, ...withoutRoles.filter(el => !closest(el, CELLS) && !isTabLike(parentOf(el) ?? el))].map(tabsBeside));
   return [...bars].flatMap(bar => {
     const tabs = childElementsOf(bar).filter(el => visible(el) && /[\p{L}\p{N}]/u.test(tabLabel(el)));
     const toggles = tabs.filter(tab => [tab, ...childElementsOf(tab)].some(el => el.matches(`:is(${TAB_LIKE})[aria-pressed]`)));
@@ -77,8 +100,8 @@ function tabRows() {
     const marked = tabs.filter(isSelectedTab);
     if (marked.length) return [optionGroup(tabs, marked, 'tabs', tabLabel)];
     const inOneLine = tabs.every(tab => Math.abs(tab.getBoundingClientRect().top - tabs[0].getBoundingClientRect().top) < 10);
-    const odd = inOneLine && tabs.length <= MAX_UNMARKED_TABS && tabs.every(tab => tabLabel(tab).length <= 40) ? oddTabOut(tabs) : [];
-    const othersAreControls = tabs.every(tab => odd.includes(tab) || tab.matches(TAB_LIKE) || tab.querySelector(TAB_LIKE));
+    const odd = (inOneLine || tabs.every(showsOtherView)) && tabs.length <= MAX_UNMARKED_TABS && tabs.every(tab => tabLabel(tab).length <= 40) ? oddTabOut(tabs) : [];
+    const othersAreControls = tabs.every(tab => odd.includes(tab) || isTabLike(tab) || tab.querySelector(TAB_LIKE));
     return odd.length && othersAreControls ? [optionGroup(tabs, odd, 'styled', tabLabel)] : [];
   });
 }
@@ -95,7 +118,7 @@ function filterControls(target) {
   const above = (/** @type {Element} */ el) => target !== null && !holds(target, el)
     && (Boolean(el.compareDocumentPosition(target) & Node.DOCUMENT_POSITION_FOLLOWING) || el.getBoundingClientRect().top <= target.getBoundingClientRect().top);
   const inRecordRow = (/** @type {Element} */ el) => columnOf(el) !== '' && !closest(el, 'thead');
-  const controls = [...filterFields(), ...radioGroups(), ...tabRows()].filter(({ anchor }) => !inRecordRow(anchor));
+  const controls = [...filterFields(), ...radioGroups(), ...tabRows(), ...menuButtons()].filter(({ anchor }) => !inRecordRow(anchor));
   return controls.slice(0, MAX_FILTER_CONTROLS).map(({ anchor, members, key, ...control }) => ({
     ...control, at: shortDigest(`${control.kind === 'field'} ${key}`), name: members.length === 1 ? clip(nameOf(anchor), 80) : '',
     above: above(anchor), form: formMethodOf(anchor), isTarget: target !== null && members.some(member => holds(member, target) || holds(target, member)),
