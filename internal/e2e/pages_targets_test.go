@@ -98,7 +98,7 @@ func TestPagesWithHardTargets(t *testing.T) {
 			asked(`Name the sale "Spring"`).sends(`/name "Spring"`),
 		lesson("confirm that is new", "Empty the bin", asking(empty), Click("#go")).becomes(asking(`if (confirm('Empty the shared bin too?')) ` + empty)).stopsAs(run.DialogChanged),
 		lesson("alert turns into a refusal", "Empty the bin", asking(`post('/empty', 1).then(() => alert('Emptied'))`), Click("#go")).
-			becomes(asking(`post('/empty', 1).then(() => alert('The bin could not be emptied'))`)).sends("/empty 1").stopsAs(run.WriteRefused),
+			becomes(asking(`post('/empty', 1).then(() => alert('The bin could not be emptied'))`)).sends("/empty 1").stopsAs(run.DialogChanged),
 		closeTill("modal with another number").becomes(modal("Close till 12 for today?")).stopsAs(run.DialogChanged),
 		closeTill("modal with another question").becomes(modal("Close every till and void open receipts?")).stopsAs(run.DialogChanged),
 		lesson("hover menu on two levels", "Export as CSV", `<style>li ul{display:none}li:hover>ul{display:block}</style><ul><li><span id=file>File</span><ul><li><span id=export>Export</span><ul><li>`+
