@@ -22,8 +22,8 @@ const (
 )
 
 // valuesOf returns a request's fields with the parts of its path.
-func valuesOf(r observed.Request) []skill.Pair {
-	fields := skill.Closed(fieldsOf(r, never), never)
+func (s Scene) valuesOf(r observed.Request) []skill.Pair {
+	fields := skill.Closed(s.fieldsOf(r, never), never)
 	for _, segment := range skill.Segments(r.URL) {
 		fields = append(fields, skill.Pair{Name: "/*", Value: segment})
 	}
@@ -37,7 +37,7 @@ func valuesOf(r observed.Request) []skill.Pair {
 
 // Carries says what a request has of the task.
 func (s Scene) Carries(r observed.Request) Carried {
-	fields := valuesOf(r)
+	fields := s.valuesOf(r)
 	switch {
 	case slices.ContainsFunc(s.unsentEntries(), func(n Note) bool { return s.hasEntryOf(n, fields) }):
 		return Entered
@@ -59,7 +59,7 @@ func (s Scene) unsentEntries() []Note {
 
 // CarriesEntryOf reports whether a request has what the step of one of the notes entered.
 func (s Scene) CarriesEntryOf(note int, r observed.Request) bool {
-	return s.hasEntryOf(s.Notes[note], valuesOf(r))
+	return s.hasEntryOf(s.Notes[note], s.valuesOf(r))
 }
 
 func (s Scene) hasEntryOf(n Note, fields []skill.Pair) bool {
@@ -91,7 +91,7 @@ func (s Scene) hasText(field skill.Pair, template string) bool {
 }
 
 func (s Scene) hasSlotValue(r observed.Request) bool {
-	return slices.ContainsFunc(valuesOf(r), func(field skill.Pair) bool {
+	return slices.ContainsFunc(s.valuesOf(r), func(field skill.Pair) bool {
 		for slot := range s.Values.Slots {
 			if s.hasText(field, skill.SlotTemplate(slot)) {
 				return true
@@ -118,7 +118,7 @@ func (s Scene) isRecordsID(field skill.Pair, r observed.Request) bool {
 
 // CarriesInputsOf reports whether a request has each input that a learned write had, under whatever names.
 func (s Scene) CarriesInputsOf(write skill.Write, r observed.Request) bool {
-	fields := valuesOf(r)
+	fields := s.valuesOf(r)
 	for _, term := range termsOf(write) {
 		templates := s.templatesOf(term)
 		arrived := slices.ContainsFunc(fields, func(field skill.Pair) bool {
@@ -148,7 +148,7 @@ func termsOf(write skill.Write) (terms []skill.Term) {
 func (s Scene) Identity(r observed.Request) string {
 	address, _, _ := strings.Cut(r.URL, "?")
 	parts := []string{r.Method, address}
-	for _, field := range fieldsOf(r, never) {
+	for _, field := range s.fieldsOf(r, never) {
 		isFresh := isToken(field.Value) || isTime(field.Value, s.Now)
 		if isFresh && !s.isTyped(field.Value) && !isRowsOwn(s.current().Row, field, false) || field.Value == "" {
 			continue

@@ -16,7 +16,7 @@ import (
 func Check(s Scene, write skill.Write, r observed.Request) []run.Difference {
 	terms := write.Contract.Terms
 	address := s.Blanker.Fold(r.URL)
-	fields := fieldsOf(r, func(whole skill.Pair) bool {
+	fields := s.fieldsOf(r, func(whole skill.Pair) bool {
 		return hasField(terms, s.nameIn(terms, whole.Name)) || s.isTyped(whole.Value)
 	})
 	if r.Unread && s.uploaded() { // a large file hides what follows it, and is itself explained
@@ -46,7 +46,7 @@ func LostInput(s Scene, write skill.Write, r observed.Request) string {
 		switch {
 		case present && !sameValue(text, sent) && !wrapped:
 			return name
-		case !present && text != "" && !slices.ContainsFunc(valuesOf(r), func(field skill.Pair) bool { return s.hasText(field, write.Carries[name]) }):
+		case !present && text != "" && !slices.ContainsFunc(s.valuesOf(r), func(field skill.Pair) bool { return s.hasText(field, write.Carries[name]) }):
 			return name
 		}
 	}

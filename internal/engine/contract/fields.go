@@ -14,7 +14,7 @@ import (
 const unreadField = "(unread)"
 
 // fieldsOf returns a request's query and body. A text that is JSON stays opened unless keepsWhole says otherwise.
-func fieldsOf(r observed.Request, keepsWhole func(skill.Pair) bool) []skill.Pair {
+func (s Scene) fieldsOf(r observed.Request, keepsWhole func(skill.Pair) bool) []skill.Pair {
 	var all []skill.Pair
 	for _, pair := range payload.Query(r.URL).Pairs {
 		pair.Name = "?" + pair.Name
@@ -24,6 +24,7 @@ func fieldsOf(r observed.Request, keepsWhole func(skill.Pair) bool) []skill.Pair
 		all = append(all, pair)
 	}
 	all = skill.Closed(append(all, r.Body...), keepsWhole)
+	all = slices.DeleteFunc(all, func(field skill.Pair) bool { return s.Blanker.IsPieceOfSecret(strings.TrimPrefix(field.Name, "?")) })
 	for i, field := range all {
 		switch {
 		case !field.File || field.Value != "":

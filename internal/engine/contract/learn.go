@@ -45,7 +45,7 @@ func Learn(s Scene, write skill.Write, r observed.Request, again *observed.Holdi
 	l.data = append(l.data, s.answersBefore(r)...)
 	address := s.Blanker.Fold(r.URL)
 	write.Path = write.Path.Widened(address, l.isRecordsSegment)
-	l.fields = slices.Concat(write.Path.Variables(address), fieldsOf(r, l.keepsWhole))
+	l.fields = slices.Concat(write.Path.Variables(address), s.fieldsOf(r, l.keepsWhole))
 
 	var learned []learnedField
 	for _, field := range l.fields {
@@ -97,8 +97,11 @@ func (l *learner) nameOf(field skill.Pair) string {
 
 // explain finds the origin of one value. The order matters: what is known for certain comes before what only looks so.
 func (l *learner) explain(field skill.Pair, r observed.Request) skill.Term {
-	if field.Name == unreadField {
+	switch {
+	case field.Name == unreadField:
 		return l.scene.fixed(field.Value)
+	case l.scene.Blanker.IsPieceOfSecret(field.Value):
+		return generatedTerm("")
 	}
 	control, by, isControl := l.controlOf(field)
 	if term, found := l.scene.dayOfDate(field.Value); found && (!isControl || by != byPage) {

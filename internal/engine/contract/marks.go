@@ -14,10 +14,10 @@ import (
 func Marks(s Scene, r observed.Request) *skill.Contract {
 	const mostMarks, longestMark = 8, 60
 	terms := []skill.Term{}
-	for _, field := range fieldsOf(r, never) {
+	for _, field := range s.fieldsOf(r, never) {
 		isOuter := strings.Count(strings.TrimPrefix(field.Name, "[]."), ".") == 0 && !strings.Contains(strings.TrimPrefix(field.Name, "[]."), "[")
 		isVerb := isWord(field.Value) && isDistinctive(field.Value) && !strings.Contains(field.Value, " ") || isPath(field.Value) && !s.wasVisited(field.Value)
-		if !isOuter || !isVerb || len(field.Value) > longestMark || len(terms) == mostMarks || !s.Blanker.MayStore(field.Value) || s.followsTask(field) {
+		if !isOuter || !isVerb || len(field.Value) > longestMark || len(terms) == mostMarks || !s.Blanker.MayStore(field.Value) || s.Blanker.IsPieceOfSecret(field.Value) || s.followsTask(field) {
 			continue
 		}
 		term := skill.Term{Field: s.plainName(field.Name), Origin: skill.OriginFixed, Value: field.Value}
@@ -37,7 +37,7 @@ func (s Scene) followsTask(field skill.Pair) bool {
 
 // HasMarks reports whether a request has the words of a learned one that is no required write.
 func HasMarks(s Scene, learned skill.Write, r observed.Request) bool {
-	fields := fieldsOf(r, never)
+	fields := s.fieldsOf(r, never)
 	return !slices.ContainsFunc(termsOf(learned), func(mark skill.Term) bool {
 		return mark.Origin == skill.OriginFixed && !slices.ContainsFunc(fields, func(field skill.Pair) bool {
 			return s.plainName(field.Name) == mark.Field && s.isFixedValue(mark, field.Value)

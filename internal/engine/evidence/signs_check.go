@@ -35,7 +35,9 @@ func (f *signFinder) pattern(phrase string) skill.Pattern {
 
 // find returns how the signs stand, and the first that is missing. Messages come first in signs.
 func (f *signFinder) find(signs []skill.Sign) (all standing, absent skill.Sign) {
-	for _, sign := range signs {
+	// An optional text may be the very row that a required sign looks for, so it must not claim that first.
+	required := slices.DeleteFunc(slices.Clone(signs), func(s skill.Sign) bool { return s.Optional })
+	for _, sign := range append(required, slices.DeleteFunc(slices.Clone(signs), isRequired)...) {
 		one := f.findOne(sign)
 		if one == missing && all != missing {
 			absent = sign

@@ -109,6 +109,7 @@ func (n *Notes) places(slot int, lesson Lesson) []skill.Place {
 	var major, minor []skill.Place
 	for _, c := range candidates {
 		switch {
+		case isLongerName(c, candidates, n.values[slot]):
 		case !c.Minor && leads(c, candidates):
 			major = append(major, c.Place)
 		case c.Mark != "" || c.sighting.Rows == 1:
@@ -118,6 +119,12 @@ func (n *Notes) places(slot int, lesson Lesson) []skill.Place {
 	}
 	places := slices.Concat(major, minor)
 	return places[:min(len(places), maxPlacesOfValue)]
+}
+
+// isLongerName reports whether a place is another of several options, whose name only goes on from the value, as "red wine" does from "red".
+func isLongerName(c candidate, all []candidate, value string) bool {
+	isExact := func(other candidate) bool { return fitOf(skill.Place{}, other.sighting.Text, value) == exact }
+	return c.sighting.Rows > 1 && mentionsOf(c.sighting.Text, value)[0].after.spaced() && slices.ContainsFunc(all, isExact)
 }
 
 // leads reports whether a place is the subject's own: a title, or the one nearest to the step's target.

@@ -2,6 +2,7 @@ package skill
 
 import (
 	"slices"
+	"strings"
 
 	"rote/internal/platform/secret"
 )
@@ -16,6 +17,14 @@ func (b *Blanker) Among(text string, counts func(value string) bool) string {
 func (b *Blanker) MayStore(template string) bool {
 	literal := LiteralPart(template)
 	return !b.holdsSecret(literal) && secret.Detect(literal) == "" && secret.DetectInURL(literal) == ""
+}
+
+// IsPieceOfSecret reports whether a text is what is left of a secret that a page has sent with an unescaped ?, & or the like.
+func (b *Blanker) IsPieceOfSecret(text string) bool {
+	const shortest = 4
+	return len(text) >= shortest && slices.ContainsFunc(b.masker.Values(), func(value string) bool {
+		return value != text && strings.ContainsAny(value, "?&#;") && strings.Contains(value, text)
+	})
 }
 
 // Masked returns a text with the run's secrets hidden.
