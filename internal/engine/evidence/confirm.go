@@ -217,7 +217,15 @@ func (c *confirmation) isWhereTaught() bool {
 	if e.Address == nil {
 		return c.samePage || c.confirmed || !e.Wrote() || c.step.Has(skill.TakesAddress) || c.step.Corrected || e.Signs == nil
 	}
-	return c.judge.atAddress(c.step, c.after.URL) || c.confirmed || c.showsInput() && e.Redirects && !c.samePage && !c.formStands()
+	movedOn := e.Redirects && !c.samePage && !c.formStands()
+	// An application that is still starting may not yet keep its address up to date.
+	onlyAddressLags := !e.Navigates && c.samePage && slices.ContainsFunc(c.seen.Activity.Requests, hasCreated)
+	return c.judge.atAddress(c.step, c.after.URL) || c.confirmed || c.showsInput() && (movedOn || onlyAddressLags)
+}
+
+func hasCreated(r observed.Request) bool {
+	const created = 201
+	return r.Permit == observed.Write && r.Status == created
 }
 
 // queryObjects reports whether the address says otherwise than it did, on a site that confirms in no other words.

@@ -45,7 +45,7 @@ func (s scene) begin(learned *skill.Effect) (Judge, *observed.Step, observed.Sna
 	step, after := click(j, learned), page(s.after...)
 	step.Before = page(s.before...)
 	step.Before.Fields, after.Fields = s.fields, s.fieldsAfter
-	if s.answer == "" {
+	if s.answer == "" || s.lands != "" {
 		after.URL = "https://shop.test" + cmp.Or(s.lands, "/contacts")
 	}
 	j.Memory.Note(step.Before)

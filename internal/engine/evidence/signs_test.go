@@ -15,6 +15,9 @@ func TestSigns(t *testing.T) {
 	script := func(value string, before []observed.Text, after ...[]observed.Text) scene {
 		return scene{value: value, answer: "{}", before: before, after: slices.Concat(after...)}
 	}
+	routed := func(value, lands string, status int) scene {
+		return scene{value: value, answer: "{}", lands: lands, status: status, after: rows(value, "New")}
+	}
 	posted := func(value, lands string, fields []observed.ShownField, after ...observed.Text) scene {
 		return scene{value: value, lands: lands, fields: typedField, fieldsAfter: fields, after: after}
 	}
@@ -62,6 +65,8 @@ func TestSigns(t *testing.T) {
 		"a tip beside the toast":        {script("Kim", nil, saved), script("Lee", nil, saved, texts(plain("Try the app"))), done},
 		"furniture that is drawn late":  {script("Kim", texts(plain("Start here")), texts(plain("Start here")), rows("Kim", "New")), script("Lee", nil, texts(plain("Start here")), rows("Lee", "New")), done},
 		"new words beside furniture":    {script("Kim", texts(plain("Start here")), texts(plain("Start here")), rows("Kim", "New")), script("Lee", texts(plain("Start here")), texts(plain("Start here"), plain("Voll")), rows("Lee", "New")), "effect_missing"},
+		"an address that lags":          {routed("Kim", "/people/7", 201), routed("Lee", "", 201), done},
+		"an address that stays":         {routed("Kim", "/people/7", 200), routed("Lee", "", 200), "effect_missing"},
 		"a count that stays":            {script("Kim", texts(plain("Basket (2)")), texts(plain("Basket (3)"))), script("Lee", texts(plain("Basket (7)")), texts(plain("Basket (7)"))), "effect_missing"},
 		"a count that moves":            {script("Kim", texts(plain("Basket (2)")), texts(plain("Basket (3)"))), script("Lee", texts(plain("Basket (7)")), texts(plain("Basket (8)"))), done},
 
