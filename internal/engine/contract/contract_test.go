@@ -131,6 +131,20 @@ func TestADefaultOptionIsFixedEvenIfItIsADate(t *testing.T) {
 	}
 }
 
+func TestARecordsIDMayEqualTheNumberThatLedToIt(t *testing.T) {
+	onIssue := func(id string) Scene {
+		scene := filling("Desk")
+		scene.Values.Slots[1], scene.Start = "1", site+"/issues/1"
+		scene.Notes[1].Page.Values = pairs("data-url", "/labels?issue_id="+id)
+		return scene
+	}
+	write := teach(onIssue("1"), post("text", "Desk", "issue_id", "1"), nil)
+	right, wrong := heldFields(onIssue("58"), write, post("text", "Desk", "issue_id", "58")), heldFields(onIssue("58"), write, post("text", "Desk", "issue_id", "1"))
+	if right != "" || wrong != "issue_id" {
+		t.Errorf("the record's id is held for %q and the taught one for %q, with %+v", right, wrong, write.Contract.Terms)
+	}
+}
+
 func TestAMadeUpValueMayBeSentTwice(t *testing.T) {
 	again := formWith("e", "", "word", "r5%TTa*0b(c")
 	write := teach(filling("Desk", "word", "k!V9#pq2$Lx"), post("word", "k!V9#pq2$Lx", "copy", "k!V9#pq2$Lx"), &again)

@@ -113,7 +113,7 @@ func (l *learner) explain(field skill.Pair, r observed.Request) skill.Term {
 	if isControl && by == byRecord && !l.isMadeAmount(field.Value) {
 		return l.explainRecordsControl(field, control)
 	}
-	for _, find := range []func(skill.Pair) (skill.Term, bool){l.inputOrigin, l.rowOrigin, l.looseInputOrigin} {
+	for _, find := range []func(skill.Pair) (skill.Term, bool){l.idLikeInput, l.inputOrigin, l.rowOrigin, l.looseInputOrigin} {
 		if term, found := find(field); found {
 			return term
 		}

@@ -51,12 +51,32 @@ func (l *learner) rowOrigin(field skill.Pair) (skill.Term, bool) {
 	return skill.Term{}, false
 }
 
+// idLikeInput explains a small number that equals an input which only led to the record. The first issue of a project is
+// number 1, and may well have the id 1 and the label 1 too, which the next one does not.
+func (l *learner) idLikeInput(field skill.Pair) (skill.Term, bool) {
+	input, isInput := l.scene.wholeInput(field.Value)
+	wasEntered := slices.ContainsFunc(l.scene.Notes, func(n Note) bool { return n.entered() == input.Value })
+	onlyLedThere := isInput && l.lead.found() && (!wasEntered || l.scene.Carries(observed.Request{Request: skill.Request{Body: []skill.Pair{field}}}) != Entered)
+	if !onlyLedThere || !isShort(field.Value) || !isInteger(field.Value) || isPath(field.Name) {
+		return skill.Term{}, false
+	}
+	namedInPage := bag(l.scene.current().Page.Values).names(field.Name, field.Value) && !l.scene.rows().names(field.Name, field.Value)
+	if namedInPage {
+		return skill.Term{Origin: skill.OriginRecord, Source: skill.InPage, Filled: true}, true
+	}
+	return l.rowOrigin(field)
+}
+
 // isRowsOwn reports whether a value belongs to one row. What every row has out of sight, such as a verb or a token, belongs to none.
 func isRowsOwn(row observed.Row, field skill.Pair, byName bool) bool {
 	own := bag(row.Own)
 	hasIt := func(values []skill.Pair) bool {
 		if own.names(field.Name, field.Value) {
 			return bag(values).names(field.Name, field.Value)
+		}
+		// A small number stands somewhere in most rows, so it counts only in the attribute that it is the whole of.
+		if at := slices.IndexFunc(own, func(pair skill.Pair) bool { return pair.Value == field.Value }); at >= 0 && isShort(field.Value) {
+			return slices.Contains(values, own[at])
 		}
 		return bag(values).has(field.Value) || bag(values).mentions(field.Value)
 	}

@@ -43,7 +43,7 @@ func (s *Sorter) byWhatTheyDo(scene contract.Scene, step *observed.Step, activit
 		known := s.factsOf(scene, r)
 		c := Classed{Request: r, Class: skill.ClassHousekeeping}
 		switch {
-		case claims[i] == best && best != noClaim, mayBeMoreWork(r, claims[i]) && followsAnother(r, sent, claims, best):
+		case claims[i] == best && best != noClaim, mayBeMoreWork(r, claims[i]) && (followsAnother(r, sent, claims, best) || leadsToPage(r, sent)):
 			c.Class = skill.ClassWrite
 		case mayBeDraft(step, activity, r, known.carries) && (!unprompted[i] || known.carries == contract.Entered && best < carriesEntry):
 			c.Class, c.Varies = skill.ClassDraft, true
@@ -132,6 +132,11 @@ func mayBeMoreWork(r observed.Request, c claim) bool {
 
 func hasValue(field skill.Pair) bool {
 	return field.Value != ""
+}
+
+// leadsToPage reports whether a form was posted only after a request's answer, as it is where a script saves and then has the page move on.
+func leadsToPage(r observed.Request, sent []observed.Request) bool {
+	return r.AnsweredAt != 0 && slices.ContainsFunc(sent, func(later observed.Request) bool { return later.LoadsPage() && later.At > r.AnsweredAt })
 }
 
 // followsAnother reports whether a request waited for the answer to one of the step's writes, as the second half of a piece of work does.

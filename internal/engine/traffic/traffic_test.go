@@ -62,6 +62,7 @@ func TestAStepsRequestsAreClassedByWhatTheyCarry(t *testing.T) {
 	save, ping, drop := post("/contacts", "name", "Kim"), post("/presence"), post("/people/41/drop")
 	polled := with(post("/sync"), func(r *observed.Request) { r.Polling, r.FromTimer = true, true })
 	elsewhere := func(r *observed.Request) { r.URL = "https://else.test/x" }
+	asForm := func(r *observed.Request) { r.Kind, r.Top = observed.Document, true }
 	onTimer := func(r *observed.Request) { r.FromTimer = true }
 	answeredEmpty := func(r *observed.Request) { r.Answer = &observed.Answer{MediaType: "application/json"} }
 	layout := with(post("/layout", "open", "Kim"), onTimer)
@@ -85,6 +86,7 @@ func TestAStepsRequestsAreClassedByWhatTheyCarry(t *testing.T) {
 		"the second half of a piece of work": {skill.Click, inTurn(answered, drop), "write write"},
 		"a report after a write":             {skill.Click, inTurn(answered, with(post("/x", "event", "saved"), answeredEmpty)), "write housekeeping"},
 		"a message with no value":            {skill.Click, inTurn(with(post("/live", "do", "pause"), func(r *observed.Request) { r.Kind = observed.Socket })), "write"},
+		"a save before the page moves on":    {skill.Click, inTurn(with(drop, func(r *observed.Request) { r.AnsweredAt = 2 }), with(post("/go"), asForm)), "write write"},
 		"a lock beside a write":              {skill.Click, inTurn(drop, save), "draft write"},
 		"a layout that is saved afterwards":  {skill.Click, inTurn(answered, layout), "write draft"},
 		"a layout that is saved anyway":      {skill.Click, inTurn(with(post("/layout", "open", ""), onTimer), layout, save), "housekeeping housekeeping write"},
