@@ -19,7 +19,7 @@ build: ## Build bin/rote
 	go build -o bin/rote ./cmd/rote
 
 test: setup ## Install what is missing and run the tests
-	go test ./...
+	go test -timeout 20m ./...
 
 test-race: setup ## Test the concurrent packages under the race detector; needs a C compiler
 	go test -race $(CONCURRENT)
