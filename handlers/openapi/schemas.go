@@ -76,7 +76,7 @@ func (s *schemas) of(t reflect.Type, d direction) *openapi3.SchemaRef {
 		return openapi3.NewStringSchema().WithEnum(enums[t]...).NewRef()
 	case reflect.Bool:
 		return openapi3.NewBoolSchema().NewRef()
-	case reflect.Int, reflect.Int16, reflect.Int32, reflect.Int64, reflect.Uint32:
+	case reflect.Int, reflect.Int16, reflect.Int32, reflect.Int64, reflect.Uint16, reflect.Uint32:
 		return openapi3.NewIntegerSchema().NewRef()
 	case reflect.Float32, reflect.Float64:
 		return openapi3.NewFloat64Schema().NewRef()

@@ -67,11 +67,16 @@ func (v *verifier) learnElement(ctx context.Context, a *attempt) error {
 			return err
 		}
 		a.Seen = v.judge.LearnElement(&a.Step, after)
-		if a.Has(skill.Clicks) && a.Seen.Wrote() && !a.Seen.Removes && a.Seen.Toggles == "" && len(v.fields.typed()) == 0 {
+		if mayBeSwitch(a) && len(v.fields.typed()) == 0 {
 			a.Seen.Flip = skill.LearnFlip(a.Element.Looks, after.Looks)
 		}
 		return nil
 	})
+}
+
+// mayBeSwitch reports whether a click that wrote could have flipped a control which does not say that it is a switch.
+func mayBeSwitch(a *attempt) bool {
+	return a.Has(skill.Clicks) && a.Seen.Wrote() && !a.Seen.Removes && a.Seen.Toggles == "" && !a.Seen.Signs.NamesOutcome()
 }
 
 // settle waits for everything that a new step set off: its requests, its timers, and the changes to the page.

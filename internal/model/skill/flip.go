@@ -49,3 +49,9 @@ func lookDigest(look string) string {
 	_, _ = hash.Write([]byte(look)) // a hash takes any bytes
 	return strconv.FormatUint(uint64(hash.Sum32()>>droppedBits), base)
 }
+
+// NamesOutcome reports whether the site says what it has done to the input's record, as in "Order 7 was refunded".
+// Such a control is an action and no switch, and the site itself refuses to do it twice.
+func (s *Signs) NamesOutcome() bool {
+	return s != nil && slices.ContainsFunc(s.All, func(sign Sign) bool { return sign.Kind == Says && !sign.Optional && HasSlot(sign.Text) })
+}
