@@ -13,4 +13,7 @@ if [ ! -x "$folder/bin/golangci-lint" ]; then
 	echo "Installing golangci-lint $version into $folder" >&2
 	from_conda || GOBIN=$folder/bin go install -ldflags='-s -w' "github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$version"
 fi
+# The cache finds results by a file's content but reports them under the path where it first saw the file.
+# Shared between two copies of the project, it names the other copy's files, which no exclusion matches.
+export GOLANGCI_LINT_CACHE=$PWD/.tools/lint-cache
 exec "$folder/bin/golangci-lint" "$@"
