@@ -33,6 +33,7 @@ type actor struct {
 	subjects   *subjects
 	twins      *twins
 	trail      *trail
+	widgets    *widgets
 
 	// baseline is the page's text before the last step that may write, and acted is set once there has been one.
 	baseline []observed.Text

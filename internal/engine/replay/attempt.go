@@ -22,6 +22,8 @@ type attempt struct {
 
 	drawing drawing
 	located located
+	further lookedFurther
+	healing healing
 	fixes   fixes
 	input   input
 	gated   gated

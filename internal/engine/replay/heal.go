@@ -4,62 +4,14 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"time"
 
 	"rote/internal/engine/browser"
 	"rote/internal/engine/gate"
-	"rote/internal/engine/wait"
 	"rote/internal/model/correction"
 	"rote/internal/model/run"
 	"rote/internal/model/say"
 	"rote/internal/model/skill"
 )
-
-func (l *locator) missed(ctx context.Context, a *attempt, search *search, miss *browser.Miss, last bool) error {
-	if miss.Loading {
-		return wait.ForLoad()
-	}
-	idle := time.Since(search.began) >= wait.Idle && time.Since(search.lastHeal) >= wait.Idle && !l.waiter.loading()
-	if idle || last {
-		search.lastHeal = time.Now()
-		if failure := l.signIn.lost(ctx, a, last); failure != nil {
-			return failure
-		}
-		if a.Learned != nil && a.Learned.Popup {
-			return l.skipPopup(ctx, a, last)
-		}
-		// A person's correction outranks a heal.
-		if found, err := l.borrowTarget(ctx, a, last); err != nil {
-			return err
-		} else if found {
-			return wait.Briefly("%s to appear", a.Target())
-		}
-		if healed, err := l.heal(ctx, a, search, last); healed || err != nil {
-			return err
-		}
-	}
-	waiting := wait.Briefly("%s to appear", a.Target())
-	if miss.Count > 1 {
-		waiting.What = say.Textf("only one match for %s", a.Target())
-	}
-	if last {
-		waiting.Otherwise = l.explainMiss(ctx, a, miss)
-	}
-	return waiting
-}
-
-// skipPopup passes over a dismissal whose popup is not there, once the next step's target is.
-func (l *locator) skipPopup(ctx context.Context, a *attempt, last bool) error {
-	if len(a.Rest) > 0 && a.Rest[0].Target != nil && !last {
-		if _, err := l.finder.Find(ctx, l.values.FillTarget(a.Rest[0].Target)); err != nil {
-			return wait.Briefly("the popup, or the page behind it")
-		}
-	}
-	a.outcome.skipped = true
-	l.gatekeeper.tell((*gate.Gate).Healed)
-	l.log.Add(a.event(run.EventPopup, "skipped", "The popup was not there, so this step was skipped: %s", l.log.stepText(a.Template)))
-	return nil
-}
 
 // heal looks for the one element that is clearly the target under another description.
 // Until the deadline it settles only for a certain one, since the original may be about to appear.

@@ -25,6 +25,8 @@ type locator struct {
 	signIn      *signIn
 	corrections *corrections
 	gatekeeper  *gatekeeper
+	further     *further
+	interposed  *interposed
 
 	heals []say.Text
 	// revised is set if a heal changed a step.

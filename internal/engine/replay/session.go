@@ -129,6 +129,9 @@ func New(ctx context.Context, page *browser.Page, options Options) *Session {
 		page: page, values: values, history: &s.history, log: log,
 		fields: s.fields, waiter: s.waiter, verifier: s.verifier, gatekeeper: s.gatekeeper, ledger: s.ledger,
 	}
+	s.locator.further = newFurther(s)
+	s.locator.interposed = newInterposed(s)
+	s.actor.widgets = newWidgets(s)
 
 	hooks := browser.Hooks{Allow: func(r observed.Request) observed.Permit { return s.gatekeeper.allow(ctx, r) }, Answer: s.gatekeeper.answer}
 	page.Monitor.SetHooks(s.reader.pageGuard.around(hooks))

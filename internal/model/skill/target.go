@@ -72,24 +72,6 @@ type Mark struct {
 	Value string `json:"value"`
 }
 
-// Hints are an element's other properties when it was taught.
-type Hints struct {
-	Tag          string `json:"tag,omitempty"`
-	Type         string `json:"type,omitempty"`
-	ID           string `json:"id,omitempty"`
-	TestID       string `json:"testid,omitempty"`
-	Autocomplete string `json:"autocomplete,omitempty"`
-	// Field is the element's form name, and Submits the value that a button, checkbox or radio sends under it.
-	Field   string `json:"field,omitempty"`
-	Submits string `json:"submits,omitempty"`
-	Href    string `json:"href,omitempty"`
-	// Form is the path that the element's form posts to.
-	Form    string `json:"form,omitempty"`
-	Section string `json:"section,omitempty"`
-	// Others are the names of similar controls that stood beside it. None of them is this control renamed.
-	Others []string `json:"others,omitempty"`
-}
-
 // Described reports whether Rote wrote this target from a live element.
 func (t *Target) Described() bool { return t.Hints != nil }
 

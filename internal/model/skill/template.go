@@ -191,47 +191,6 @@ func (s Step) mapText(change func(part, string) string) Step {
 	return s
 }
 
-func (t *Target) mapText(name part, change func(part, string) string) *Target {
-	if t == nil {
-		return nil
-	}
-	all := func(p part, texts []string) []string {
-		texts = slices.Clone(texts)
-		for i := range texts {
-			texts[i] = change(p, texts[i])
-		}
-		return texts
-	}
-	c := *t
-	c.Name, c.CSS, c.Frames = change(name, t.Name), change(partCSS, t.CSS), all(partMarkup, t.Frames)
-	c.Frame = t.Frame.mapText(partContext, change)
-	c.Within = slices.Clone(t.Within)
-	for i := range c.Within {
-		scope := &c.Within[i]
-		scope.Name, scope.Keys = change(partContext, scope.Name), slices.Clone(scope.Keys)
-		for k := range scope.Keys {
-			key := &scope.Keys[k]
-			key.Text, key.Column = change(partContext, key.Text), change(partMarkup, key.Column)
-		}
-	}
-	if t.Mark != nil {
-		kind := partMarkup
-		if slices.Contains([]string{"label", "column", "heading"}, t.Mark.By) {
-			kind = partContext
-		}
-		c.Mark = &Mark{By: t.Mark.By, Value: change(kind, t.Mark.Value)}
-	}
-	if t.Hints != nil {
-		h := *t.Hints
-		for _, text := range []*string{&h.ID, &h.TestID, &h.Field, &h.Submits, &h.Href, &h.Form, &h.Section} {
-			*text = change(partHint, *text)
-		}
-		h.Others = all(partHint, h.Others)
-		c.Hints = &h
-	}
-	return &c
-}
-
 // eachText visits the texts that decide what a step does, which leaves hints out.
 func (s Step) eachText(visit func(part, string)) {
 	s.mapText(func(p part, text string) string {

@@ -6,6 +6,9 @@
 /** @typedef {{by: string, value: string}} Mark */
 /** @typedef {{role?: string, name?: string, css?: string, within?: Scope[], mark?: Mark, hints?: Record<string, any>}} Target */
 
+/** What Go can call. Each file adds its own. @type {Record<string, (...args: any[]) => unknown>} */
+const calls = {};
+
 /** What one call has worked out. The page may change between calls, so each call starts afresh. @type {Map<Function, Map<unknown, any>>} */
 let memo = new Map();
 

@@ -94,14 +94,3 @@ function marksOf(el, role) {
   // Text with a number in it is more likely a neighbouring value than a label.
   return marks.filter(mark => mark.value && (mark.by !== 'label' || firm.length || !/\d/.test(mark.value)));
 }
-
-/** @param {Element} el */
-function hintsOf(el) {
-  const submits = el.matches('button, input:is([type=submit], [type=checkbox], [type=radio])') && el.name;
-  const action = el.form && URL.parse(el.getAttribute('formaction') ?? el.form.getAttribute('action') ?? '', document.baseURI);
-  return {
-    tag: el.localName, type: el.matches('input, button') ? el.type : '', id: MARKS.id(el), testid: testIdOf(el),
-    autocomplete: el.getAttribute('autocomplete') ?? '', field: MARKS.field(el), submits: submits ? clip(el.getAttribute('value') ?? '', 200) : '',
-    href: clip(hrefOf(el), 500), form: action?.pathname ?? '', section: headingBefore(el),
-  };
-}

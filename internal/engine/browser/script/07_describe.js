@@ -21,32 +21,6 @@ function wasOffered(el) {
   return closest(el, ROWS) !== null && beforeTyping.get(el) !== listLength(el);
 }
 
-const EDITABLE = 'input:not([type=hidden]), textarea, select, [contenteditable]:not([contenteditable=false])';
-
-/** The element that a finger on this one really uses. @param {Element} el @param {string} action @param {string[]} values */
-function intended(el, action, values) {
-  if (action === 'read' || el.localName === 'iframe') return el;
-  const labelled = el.localName === 'label' || action === 'check' ? closest(el, 'label')?.control : null;
-  if (labelled) return labelled;
-  if (['fill', 'select', 'check', 'upload'].includes(action) && !el.matches(EDITABLE)) {
-    const inside = [...(el.shadowRoot ?? el).querySelectorAll(action === 'upload' ? 'input[type=file]' : EDITABLE)].filter(usable);
-    if (inside.length === 1 && !(action === 'select' && isControl(el))) return inside[0];
-  }
-  const control = [el, ...ancestorsOf(el)].find(isControl);
-  // Inside a custom list, the item is what was meant, and not the list.
-  const item = control !== el && control && FIELD_ROLES.has(roleOf(control)) && !control.isContentEditable && action === 'click' && hasTwin(el);
-  if (control && !item) return control;
-  // A component that only wraps a control is that control.
-  const wrapped = [...el.shadowRoot?.querySelectorAll(CONTROLS) ?? []].filter(inner => isControl(inner) && visible(inner));
-  if (wrapped.length === 1 && chunksOf(el).every(chunk => chunk.control === wrapped[0])) return wrapped[0];
-  if (targetName(el)) return el;
-  const chunks = chunksOf(el).filter(chunk => !chunk.control);
-  const chunk = chunks.find(({ text }) => values.some(value => mentions(text, value))) ?? chunks[0];
-  if (chunk) return chunk.owner;
-  const only = [...el.querySelectorAll(CONTROLS)].filter(inner => isControl(inner) && visible(inner));
-  return only.length === 1 ? only[0] : [el, ...ancestorsOf(el).slice(0, 3)].find(looksClickable) ?? closest(el, 'svg') ?? el;
-}
-
 /** The floating layer that an element lies in, such as a dialog or a banner, or null. @param {Element} el */
 const layerOf = el => closest(el, DIALOGS) ?? [el, ...ancestorsOf(el)].findLast(up => styleOf(up).position === 'fixed') ?? null;
 
@@ -59,13 +33,6 @@ function questionAround(el) {
   if (!dialog || [...dialog.querySelectorAll('input:not([type=checkbox]), textarea, select')].some(visible)) return '';
   const text = wordsAround(el);
   return text.length <= 300 && (dialog.matches(DIALOGS) || /[?？]/.test(text)) ? text : '';
-}
-
-/** The names of nearby controls that share a word with this one. @param {Element} el */
-function similarNames(el) {
-  const own = targetName(el), words = own.toLowerCase().match(/\p{L}+/gu) ?? [];
-  const others = queryAll(CONTROLS).filter(other => other !== el && isControl(other) && words.some(word => nameOf(other).toLowerCase().includes(word)) && visible(other));
-  return [...new Set(others.filter(other => closest(other, 'tr') === closest(el, 'tr')).map(nameOf))].filter(name => name !== own && name.length <= 60).slice(0, 20);
 }
 
 /**
@@ -163,3 +130,5 @@ function headingIsAsked(el, peers, values, wording) {
   const bare = roleOf(el) === 'button' && ![...el.form?.elements ?? heading.parentNode.querySelectorAll(EDITABLE)].some(field => FIELD_ROLES.has(roleOf(field)));
   return mentions(wording.toLowerCase(), text.toLowerCase()) && (bare || peers.some(peer => headingOver(peer) !== heading));
 }
+
+Object.assign(calls, { describe, noteBeforeTyping });

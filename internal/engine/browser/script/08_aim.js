@@ -170,3 +170,5 @@ function coverControls() {
     })),
   };
 }
+
+Object.assign(calls, { aim, aimThrough, expectPress, endPress, coverControls });

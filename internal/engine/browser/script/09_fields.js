@@ -122,3 +122,5 @@ const nextFrame = () => new Promise(resolve => {
   requestAnimationFrame(() => setTimeout(resolve));
   setTimeout(resolve, 100);
 });
+
+Object.assign(calls, { focus, choose, option, attach, inspect, scroll, nextFrame });

@@ -135,3 +135,5 @@ function scrollList(handle, options, top) {
   pane?.scrollTo({ top, behavior: 'instant' });
   return nextFrame();
 }
+
+Object.assign(calls, { read, scrollList });

@@ -136,3 +136,5 @@ function besideCaret(handle) {
     leadsAway: link !== null && /^https?:/.test(link.href) && link.href.split('#')[0] !== location.href.split('#')[0],
   };
 }
+
+Object.assign(calls, { guardKeys, endKeys, readyForKey, hasCaret, leaveField, besideCaret, prepareTyping, setPicker });

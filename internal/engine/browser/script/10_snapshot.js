@@ -203,3 +203,5 @@ function restoreStorage(saved) {
   for (const [name, value] of Object.entries(saved.session)) sessionStorage.setItem(name, value);
   return true;
 }
+
+Object.assign(calls, { snapshot, showsText, conceal, reveal, storage, restoreStorage, textsToJudge });

@@ -104,3 +104,5 @@ function outline() {
   if (document.documentElement) visit(document.body ?? document.documentElement, 0);
   return { url: location.href, title: document.title, lines: lines.filter((line, i) => i < count || !first.has(line.handle)) };
 }
+
+Object.assign(calls, { outline });

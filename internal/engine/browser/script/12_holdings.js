@@ -103,3 +103,5 @@ function rowValues(handle, texts, label) {
     controls: fieldsIn(row).map(handleOf), otherControls: others.flatMap(fieldsIn).slice(0, MAX_HELD_FIELDS).map(handleOf),
   };
 }
+
+Object.assign(calls, { holdings, rowValues });

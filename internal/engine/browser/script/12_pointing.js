@@ -47,3 +47,5 @@ function usage(handle) {
     clues: ['type', 'autocomplete', 'name', 'id', 'placeholder'].map(name => el.getAttribute(name) ?? ''),
   };
 }
+
+Object.assign(calls, { at, boxOf, usage });

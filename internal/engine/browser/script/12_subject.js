@@ -156,3 +156,5 @@ function survey(request, handle) {
     parts: request.parts ? pageParts(pathOf) : [],
   };
 }
+
+Object.assign(calls, { survey });

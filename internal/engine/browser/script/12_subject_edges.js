@@ -66,3 +66,5 @@ function turnListPage(place, onward) {
   control.click();
   return true;
 }
+
+Object.assign(calls, { listEdges, listPage, turnListPage });

@@ -1,17 +1,7 @@
-// What Go can call.
-
-const calls = {
-  guardKeys, endKeys, readyForKey, hasCaret, leaveField, besideCaret,
-  find, candidates, shows, describe, noteBeforeTyping, aim, aimThrough, expectPress, endPress, coverControls, focus, prepareTyping,
-  setPicker, choose, option, attach, inspect, read, scroll, nextFrame, snapshot, showsText, conceal, reveal, storage, restoreStorage, outline,
-  scrollList,
-  survey, listEdges, listPage, turnListPage,
-  holdings, rowValues,
-  textsToJudge, countRows, at, boxOf, usage,
-};
+// How Go calls this script.
 
 globalThis.rote = {
-  /** @param {keyof typeof calls} name @param {unknown[]} args */
+  /** @param {string} name @param {unknown[]} args */
   call(name, args) {
     memo = new Map();
     try {
