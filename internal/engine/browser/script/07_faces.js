@@ -8,7 +8,7 @@ const OPTIONS = '[role=option], [role=menuitem], [role=menuitemradio], [role=men
 const FACE_DEPTH = 6;
 
 /** An element and its nearest ancestors, short of the parts that a page is made of. @param {Element} el @returns {Element[]} */
-function wrappersOf(el) {
+function withWrappers(el) {
   const line = [el, ...ancestorsOf(el).slice(0, FACE_DEPTH)];
   const end = line.findIndex(node => node !== el && node.matches(`${BEYOND_ROWS}, form, tr, [role=row]`));
   return end < 0 ? line : line.slice(0, end);
@@ -43,7 +43,7 @@ const faceOf = remembered(field => {
   if (!field.matches(FIELDS) || field.localName === 'select' || ticks && !isTucked(field)) return null;
   const own = field.getBoundingClientRect();
   let face = null;
-  for (const wrapper of wrappersOf(field).slice(1).filter(hasBox)) {
+  for (const wrapper of withWrappers(field).slice(1).filter(hasBox)) {
     const box = wrapper.getBoundingClientRect();
     const holdsMore = usedFieldsIn(wrapper).some(other => !holds(other, field)) || wrapper.querySelector(`a[href], ${HEADINGS}`) !== null;
     if (holdsMore || box.width > widest || box.height > tallest || wrapper.matches(CELLS)) break;
@@ -82,7 +82,7 @@ function liesWithin(el, outer) {
 
 /** The field whose face, or whose bare wrapper, an element is part of, or null. @param {Element} el @returns {Element | null} */
 function fieldBehind(el) {
-  const fields = wrappersOf(el).map(usedFieldsIn).find(found => found.length) ?? [];
+  const fields = withWrappers(el).map(usedFieldsIn).find(found => found.length) ?? [];
   const field = fields.length === 1 ? fields[0] : null, face = field && faceOf(field);
   if (!field || !face) return null;
   const onlyWraps = holds(el, face) && textOf(el) === textOf(face) && ![...el.querySelectorAll('a, button')].some(control => !holds(face, control));
@@ -91,7 +91,7 @@ function fieldBehind(el) {
 
 /** The label of the hidden field that a widget stands in for. @param {Element} widget */
 function carriersLabel(widget) {
-  for (const wrapper of wrappersOf(widget)) {
+  for (const wrapper of withWrappers(widget)) {
     if (usedFieldsIn(wrapper).some(other => !holds(widget, other) && !holds(other, widget))) break;
     const carrier = [...wrapper.querySelectorAll('select, input')].find(field => labelsOf(field).length);
     if (carrier) return squeeze(labelsOf(carrier).map(label => contentOf(label, wrapper.contains(label) ? carrier : wrapper)).join(' '));
