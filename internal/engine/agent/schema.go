@@ -30,7 +30,7 @@ var tools = sync.OnceValue(func() (all []llm.Tool) {
 	return append(all, others...)
 })
 
-var paramTypes = map[string]string{"checked": "boolean", "all": "boolean", "links": "boolean", "amount": "integer"}
+var paramTypes = map[string]string{"checked": "boolean", "all": "boolean", "links": "boolean", "amount": "integer", "count": "integer"}
 
 // schemaOf keeps the properties in the table's order, which is the order that a model fills them in.
 func schemaOf(spec skill.ActionSpec) json.RawMessage {

@@ -36,13 +36,13 @@ func toolErrorf(format string, args ...any) error { return toolError(fmt.Sprintf
 
 // arguments has those of every tool.
 type arguments struct {
-	Ref, URL, Key, Direction, Text, As, File, Dialog string
-	Value                                            looseText
-	Checked                                          *bool
-	Amount, From                                     float64
-	Find, Search, ID, Reason                         string
-	All, Links, Success, Judged                      bool
-	Evidence, Answer                                 looseText
+	Ref, URL, Key, Direction, Text, As, File, Dialog, Button string
+	Value                                                    looseText
+	Checked                                                  *bool
+	Amount, From, Count                                      float64
+	Find, Search, ID, Reason                                 string
+	All, Links, Success, Judged                              bool
+	Evidence, Answer                                         looseText
 }
 
 // looseText also takes a number, which models often send for a numeric field.
@@ -107,6 +107,9 @@ func stepOf(action skill.Action, args arguments, pageURL string) skill.Step {
 	}
 	if action.Has(skill.TakesAddress) {
 		step.URL = absolute(args.URL, pageURL)
+	}
+	if action.Has(skill.Clicks) {
+		step.Count, step.Button = int(args.Count), args.Button
 	}
 	if action.Has(skill.Outputs) {
 		step.All, step.Links = args.All, args.Links

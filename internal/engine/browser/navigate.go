@@ -10,8 +10,8 @@ import (
 	"rote/internal/model/skill"
 )
 
-// ErrNoHistory means that there is no earlier page to go back to.
-var ErrNoHistory = errors.New("there is no earlier page")
+// ErrNoHistory means that there is no page to go back or forward to.
+var ErrNoHistory = errors.New("the tab has no such page")
 
 // Navigate opens an http or https address and returns once it has been answered. How it was answered is in the page's activity.
 func (p *Page) Navigate(ctx context.Context, address string) error {
@@ -23,7 +23,12 @@ func (p *Page) Navigate(ctx context.Context, address string) error {
 }
 
 // Back starts going to the tab's previous page.
-func (p *Page) Back(ctx context.Context) error {
+func (p *Page) Back(ctx context.Context) error { return p.travel(ctx, -1) }
+
+// Forward starts going to the page that the tab went back from.
+func (p *Page) Forward(ctx context.Context) error { return p.travel(ctx, 1) }
+
+func (p *Page) travel(ctx context.Context, pages int) error {
 	s := p.Tabs.tab().session
 	var history struct {
 		Current int `json:"currentIndex"`
@@ -35,9 +40,10 @@ func (p *Page) Back(ctx context.Context) error {
 	if err := send(s, page.GetNavigationHistory, cdp.Empty{}).wait(ctx, &history); err != nil {
 		return staleIfRefused(err)
 	}
-	if history.Current < 1 || skill.HostOf(history.Entries[history.Current-1].URL) == "" {
+	to := history.Current + pages
+	if to < 0 || to >= len(history.Entries) || skill.HostOf(history.Entries[to].URL) == "" {
 		return ErrNoHistory
 	}
-	_, err := call(ctx, s, page.NavigateToHistoryEntry, page.NavigateToHistoryEntryParams{EntryID: history.Entries[history.Current-1].ID})
+	_, err := call(ctx, s, page.NavigateToHistoryEntry, page.NavigateToHistoryEntryParams{EntryID: history.Entries[to].ID})
 	return staleIfRefused(err)
 }

@@ -36,6 +36,8 @@ type Aim struct {
 	State Readiness
 	// X and Y are in the tab's viewport.
 	X, Y float64
+	// Native is set for a control that the browser works by itself, such as a form's button.
+	Native bool
 	// Cover is the text of what lies over the element.
 	Cover string
 	// coveredIn is the document in which it does.
@@ -50,11 +52,21 @@ func (el *Element) Aim(ctx context.Context, action skill.Action) (Aim, error) {
 // AimAt is Aim for one point of the element. With no offset, any point that can be pressed will do.
 func (el *Element) AimAt(ctx context.Context, action skill.Action, offset *skill.Offset) (Aim, error) {
 	aim, err := ask[Aim](ctx, el.world, "aim", el.handle, action, offset)
-	for err == nil && aim.State == Ready && el.frame != nil && !action.Has(skill.TakesFile) {
+	if err != nil || action.Has(skill.TakesFile) {
+		aim.coveredIn = el
+		return aim, err
+	}
+	return el.throughFrames(ctx, aim)
+}
+
+// throughFrames turns an aim in an element's document into one in the tab.
+func (el *Element) throughFrames(ctx context.Context, aim Aim) (_ Aim, err error) {
+	native := aim.Native
+	for err == nil && aim.State == Ready && el.frame != nil {
 		el = el.frame
 		aim, err = ask[Aim](ctx, el.world, "aimThrough", el.handle, aim.X, aim.Y)
 	}
-	aim.coveredIn = el
+	aim.Native, aim.coveredIn = native, el
 	return aim, err
 }
 
@@ -93,24 +105,79 @@ func (p Pointer) Hover(ctx context.Context, el *Element, aim Aim) error {
 	if err := el.drawn(ctx); err != nil {
 		return err
 	}
-	return staleIfRefused(p.mouse(input.DispatchMouseEventTypeMouseMoved, aim).wait(ctx, nil))
+	return staleIfRefused(p.move(aim).wait(ctx, nil))
 }
 
 // Click presses an element with real mouse events. It returns ErrStale only if the press provably did not reach the element, so trying again is safe.
 func (p Pointer) Click(ctx context.Context, el *Element, aim Aim) error {
+	return p.click(ctx, el, aim, leftButton)
+}
+
+// RightClick is Click with the button that opens a context menu.
+func (p Pointer) RightClick(ctx context.Context, el *Element, aim Aim) error {
+	return p.click(ctx, el, aim, rightButton)
+}
+
+// DoubleClick is Click with a second press. That one is swallowed if the first has put something else under the pointer.
+func (p Pointer) DoubleClick(ctx context.Context, el *Element, aim Aim) error {
+	if err := p.Click(ctx, el, aim); err != nil {
+		return err
+	}
+	_, err := ask[struct{}](ctx, el.world, "expectSecondPress")
+	if err == nil {
+		err = p.pressAndRelease(ctx, el, aim, leftButtonAgain)
+	}
+	if errors.Is(err, ErrStale) {
+		return nil // the first press has arrived, and must not be made again
+	}
+	return err
+}
+
+// button is a button of the mouse, with its bit among those that are held, and which press of a series it makes.
+type button struct {
+	name       input.MouseButton
+	bit, count int64
+}
+
+var (
+	leftButton      = button{input.MouseButtonLeft, 1, 1}
+	leftButtonAgain = button{input.MouseButtonLeft, 1, 2}
+	rightButton     = button{input.MouseButtonRight, 2, 1}
+)
+
+func (p Pointer) click(ctx context.Context, el *Element, aim Aim, b button) error {
+	if err := p.approach(ctx, el, aim); err != nil {
+		return err
+	}
+	if aim.Native {
+		p.move(aim) // sent with the press, since a move on its own waits for the next frame
+	}
+	return p.pressAndRelease(ctx, el, aim, b)
+}
+
+// approach has the page watch the next press. Where a script may have to see the pointer come, it comes a frame earlier.
+func (p Pointer) approach(ctx context.Context, el *Element, aim Aim) error {
 	if err := el.drawn(ctx); err != nil {
 		return err
 	}
+	if !aim.Native {
+		if err := p.move(aim).wait(ctx, nil); err != nil {
+			return staleIfRefused(err)
+		}
+	}
+	if watching, err := ask[bool](ctx, el.world, "expectPress", el.handle, !aim.Native); err != nil || !watching {
+		return cmp.Or(err, ErrStale)
+	}
+	return nil
+}
+
+// pressAndRelease makes the press that the page is watching for, and returns ErrStale if it did not reach the element.
+func (p Pointer) pressAndRelease(ctx context.Context, el *Element, aim Aim, b button) error {
 	select {
 	case <-p.presses: // an earlier press's report
 	default:
 	}
-	if watching, err := ask[bool](ctx, el.world, "expectPress", el.handle); err != nil || !watching {
-		return cmp.Or(err, ErrStale)
-	}
-	// The three are sent together: a move on its own would wait for the next frame.
-	err := waitAll(ctx, p.mouse(input.DispatchMouseEventTypeMouseMoved, aim),
-		p.mouse(input.DispatchMouseEventTypeMousePressed, aim), p.mouse(input.DispatchMouseEventTypeMouseReleased, aim))
+	err := waitAll(ctx, p.down(aim, b), p.up(aim, b))
 	if err = staleIfRefused(err); err != nil && !errors.Is(err, ErrStale) {
 		return err
 	}
@@ -141,14 +208,19 @@ func (el *Element) drawn(ctx context.Context) error {
 	return nil
 }
 
-func (p Pointer) mouse(kind input.DispatchMouseEventType, aim Aim) *reply {
-	event := input.DispatchMouseEventParams{Type: kind, X: aim.X, Y: aim.Y}
-	if kind != input.DispatchMouseEventTypeMouseMoved {
-		event.Button, event.ClickCount = input.MouseButtonLeft, 1
-	}
-	if kind == input.DispatchMouseEventTypeMousePressed {
-		event.Buttons = 1
-	}
+func (p Pointer) move(to Aim) *reply {
+	return p.mouse(input.DispatchMouseEventParams{Type: input.DispatchMouseEventTypeMouseMoved, X: to.X, Y: to.Y})
+}
+
+func (p Pointer) down(at Aim, b button) *reply {
+	return p.mouse(input.DispatchMouseEventParams{Type: input.DispatchMouseEventTypeMousePressed, X: at.X, Y: at.Y, Button: b.name, ClickCount: b.count, Buttons: b.bit})
+}
+
+func (p Pointer) up(at Aim, b button) *reply {
+	return p.mouse(input.DispatchMouseEventParams{Type: input.DispatchMouseEventTypeMouseReleased, X: at.X, Y: at.Y, Button: b.name, ClickCount: b.count})
+}
+
+func (p Pointer) mouse(event input.DispatchMouseEventParams) *reply {
 	return send(p.tabs.tab().session, input.DispatchMouseEvent, event)
 }
 

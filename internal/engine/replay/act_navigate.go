@@ -19,7 +19,19 @@ func (act *actor) navigate(ctx context.Context, a *attempt) error {
 }
 
 func (act *actor) back(ctx context.Context, a *attempt) error {
-	return act.load(ctx, a, "", act.page.Back)
+	err := act.load(ctx, a, "", act.page.Back)
+	if errors.Is(err, browser.ErrNoHistory) {
+		return run.Fail(run.EffectMissing, "There is no earlier page to go back to.")
+	}
+	return err
+}
+
+func (act *actor) forward(ctx context.Context, a *attempt) error {
+	err := act.load(ctx, a, "", act.page.Forward)
+	if errors.Is(err, browser.ErrNoHistory) {
+		return run.Fail(run.EffectMissing, "There is no later page to go forward to.")
+	}
+	return err
 }
 
 // load has the tab begin to load another page. address is for messages.
@@ -39,8 +51,6 @@ func (act *actor) load(ctx context.Context, a *attempt, address string, start fu
 	defer cancel()
 	err := start(bounded)
 	switch {
-	case errors.Is(err, browser.ErrNoHistory):
-		return run.Fail(run.EffectMissing, "There is no earlier page to go back to.")
 	case errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil:
 		return run.Fail(run.SiteUnreachable, "%s did not answer in time.", skill.HostOf(address)).Advise(run.CheckSiteUp)
 	case errors.Is(err, browser.ErrStale):

@@ -19,6 +19,7 @@ func newPerformers(act *actor, read *reader) performers {
 	return performers{
 		skill.Navigate: act.navigate,
 		skill.Back:     act.back,
+		skill.Forward:  act.forward,
 		skill.Click:    act.click,
 		skill.Fill:     act.fill,
 		skill.Select:   act.choose,
@@ -41,7 +42,14 @@ func (all performers) of(action skill.Action) (performer, error) {
 }
 
 func (act *actor) click(ctx context.Context, a *attempt) error {
-	return act.use(ctx, a, func(ctx context.Context, aim browser.Aim) error { return act.page.Pointer.Click(ctx, a.el, aim) })
+	click := act.page.Pointer.Click
+	switch {
+	case a.Template.Button == skill.RightButton:
+		click = act.page.Pointer.RightClick
+	case a.Template.Count == 2:
+		click = act.page.Pointer.DoubleClick
+	}
+	return act.use(ctx, a, func(ctx context.Context, aim browser.Aim) error { return click(ctx, a.el, aim) })
 }
 
 func (act *actor) hover(ctx context.Context, a *attempt) error {

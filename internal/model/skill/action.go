@@ -16,6 +16,7 @@ type Action string
 const (
 	Navigate Action = "navigate"
 	Back     Action = "back"
+	Forward  Action = "forward"
 	Click    Action = "click"
 	Fill     Action = "fill"
 	Select   Action = "select"
@@ -74,10 +75,10 @@ type ActionSpec struct {
 
 // actionTable has every action. One that is not here is refused by Step.Validate, and cannot run.
 var actionTable = []ActionSpec{{
-	Action: Click, traits: NeedsTarget | MayWrite | Submits | Clicks | HasOffset, Params: dialogParams,
+	Action: Click, traits: NeedsTarget | MayWrite | Submits | Clicks | HasOffset, Params: clickParams,
 	Description: "Click an element. If the click opens a confirm or prompt box of the browser, say how to answer it.",
 	EditorLabel: "Click", Recorded: "click", logTool: "BrowserClick", batchType: "click",
-	words: func(s Step) say.Text { return say.Textf("Click %s", s.Target) },
+	words: clickWords,
 }, {
 	Action: Fill, traits: NeedsTarget | MayWrite | SetsField | Repeatable | Types,
 	Params:      []Param{{Name: "value", Label: "Text to type", MayBeSecret: true, CorrectedAs: []string{"value", "text"}, logged: "text"}},
@@ -123,7 +124,12 @@ var actionTable = []ActionSpec{{
 	words: func(s Step) say.Text { return say.Textf("Go to %s", Readable(CleanURL(s.URL))) },
 }, {
 	Action: Back, traits: Navigates | OnlyMoves, Description: "Go back to the previous page.", EditorLabel: "Go back",
+	logTool: "BrowserBack", batchType: "back",
 	words: func(Step) say.Text { return say.Textf("Go back") },
+}, {
+	Action: Forward, traits: Navigates | OnlyMoves, Description: "Go forward again, after going back.", EditorLabel: "Go forward",
+	logTool: "BrowserForward", batchType: "forward",
+	words: func(Step) say.Text { return say.Textf("Go forward") },
 }, {
 	Action: Upload, traits: NeedsTarget | MayWrite | TakesFile,
 	Params:      []Param{{Name: "file", Label: "File", Hint: "The name of one of the run's files."}},
@@ -159,7 +165,7 @@ func Actions(first ...Action) []ActionSpec {
 
 // ActionNames lists the actions as the API does.
 func ActionNames() (names []Action) {
-	for _, spec := range Actions(Navigate, Back) {
+	for _, spec := range Actions(Navigate, Back, Forward) {
 		names = append(names, spec.Action)
 	}
 	return names

@@ -49,7 +49,7 @@ func TestEveryParamIsTheStepsFieldOfThatName(t *testing.T) {
 }
 
 func TestAnActionOutsideTheTableIsRefused(t *testing.T) {
-	const offered = "is not an action; use navigate, back, click, fill, select, check, hover, press, scroll, upload, expect or read"
+	const offered = "is not an action; use navigate, back, forward, click, fill, select, check, hover, press, scroll, upload, expect or read"
 	for _, action := range []Action{"", "evaluate", "Click"} {
 		err := Step{Action: action, Target: &Target{CSS: "#a"}}.Validate()
 		if err == nil || !strings.HasSuffix(err.Error(), offered) || action.Has(^Trait(0)) {
@@ -67,7 +67,7 @@ func TestWhichActionsHaveATrait(t *testing.T) {
 		NeedsTarget: {Click, Fill, Select, Check, Hover, Upload, Read},
 		Submits:     {Click, Press},
 		Repeatable:  {Navigate, Fill, Select, Expect},
-		OnlyMoves:   {Navigate, Back, Hover, Scroll},
+		OnlyMoves:   {Navigate, Back, Forward, Hover, Scroll},
 	} {
 		if got := slices.DeleteFunc(ActionNames(), func(a Action) bool { return !a.Has(trait) }); !slices.Equal(got, want) {
 			t.Errorf("got %v, want %v", got, want)

@@ -30,6 +30,9 @@ type LogInput struct {
 	Key       string        `json:"key"`
 	Direction string        `json:"direction"`
 	Amount    float64       `json:"amount"`
+	Count     int           `json:"count"`
+	Button    string        `json:"button"`
+	Optional  bool          `json:"optional"`
 	Role      string        `json:"role"`
 	Name      string        `json:"name"`
 	Actions   []BatchAction `json:"actions"`
@@ -107,9 +110,9 @@ func (e LogEntry) Steps() ([]Step, error) {
 	case "BrowserBatch":
 		return batchSteps(e.Input.Actions)
 	case "BrowserClickByName":
-		return clickByName(e.Input.Role, e.Input.Name)
+		return e.Input.clickByName(e.Input.Role, e.Input.Name)
 	case "BrowserClickIndex":
-		return clickByName(e.ClickedRole, e.ClickedName)
+		return e.Input.clickByName(e.ClickedRole, e.ClickedName)
 	}
 	if spec, ok := FindAction(func(spec ActionSpec) bool { return spec.logTool == e.Tool }); ok && e.Tool != "" {
 		return e.Input.steps(spec)
@@ -120,24 +123,27 @@ func (e LogEntry) Steps() ([]Step, error) {
 	return nil, fault.Invalid("tool", "%.60q may have changed the page, and Rote cannot replay it", e.Tool)
 }
 
-func clickByName(role, name string) ([]Step, error) {
+func (in LogInput) clickByName(role, name string) ([]Step, error) {
 	name = strings.Join(strings.Fields(name), " ")
 	if name == "" {
 		return nil, fault.Invalid("clicked_name", "is missing, and a click by position alone cannot be replayed safely")
 	}
-	step := Step{Action: Click, Target: &Target{Role: strings.ToLower(role), Name: name}}
+	step := Step{Action: Click, Target: &Target{Role: strings.ToLower(role), Name: name}, Count: in.Count, Button: strings.ToLower(in.Button), Optional: in.Optional}
 	return []Step{step}, fault.Under("input", step.Validate())
 }
 
 func (in LogInput) steps(spec ActionSpec) ([]Step, error) {
-	step := Step{Action: spec.Action}
+	step := Step{Action: spec.Action, Optional: in.Optional}
 	if spec.Action.Has(NeedsTarget) {
 		if strings.TrimSpace(in.Selector) == "" {
 			return nil, fault.Invalid("input.selector", "is missing, so the element cannot be found again")
 		}
 		step.Target = &Target{CSS: in.Selector}
 	}
-	given := map[string]string{"url": in.URL, "text": in.Text, "key": in.Key, "direction": strings.ToLower(in.Direction), "amount": strconv.Itoa(int(in.Amount))}
+	given := map[string]string{
+		"url": in.URL, "text": in.Text, "key": in.Key, "direction": strings.ToLower(in.Direction), "amount": strconv.Itoa(int(in.Amount)),
+		"count": strconv.Itoa(in.Count), "button": strings.ToLower(in.Button),
+	}
 	for _, param := range spec.Params {
 		step.SetParam(param.Name, given[param.logged])
 	}

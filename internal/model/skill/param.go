@@ -32,8 +32,11 @@ type Param struct {
 type Switch struct{ Off, On string }
 
 var (
-	directions   = []string{"down", "up", "left", "right"}
-	dialogParams = []Param{
+	directions  = []string{"down", "up", "left", "right"}
+	buttons     = []string{"left", RightButton}
+	clickParams = []Param{
+		{Name: "count", Optional: true, Description: "2 for a double click.", CorrectedAs: []string{"count"}, logged: "count"},
+		{Name: "button", Optional: true, Choices: buttons, Description: "right opens a context menu.", CorrectedAs: []string{"button"}, logged: "button"},
 		{Name: "dialog", Optional: true, Choices: []string{"accept", "dismiss"}, CorrectedAs: []string{"dialog"}},
 		{Name: "value", Optional: true, Description: "The text for a prompt box.", Label: "Answer to its prompt", MayBeSecret: true},
 	}
@@ -53,6 +56,7 @@ func (a Action) CorrectedParam(name string) (string, bool) {
 func (s *Step) textParams() map[string]*string {
 	return map[string]*string{
 		"url": &s.URL, "value": &s.Value, "key": &s.Key, "direction": &s.Direction, "text": &s.Text, "as": &s.As, "file": &s.File, "dialog": &s.Dialog,
+		"button": &s.Button,
 	}
 }
 
@@ -61,6 +65,8 @@ func (s Step) Param(name string) string {
 	switch name {
 	case "amount":
 		return strconv.Itoa(s.Amount)
+	case "count":
+		return strconv.Itoa(s.Count)
 	case "checked":
 		return strconv.FormatBool(s.WantsChecked())
 	case "all":
@@ -76,6 +82,8 @@ func (s *Step) SetParam(name, text string) {
 	switch name {
 	case "amount":
 		s.Amount, _ = strconv.Atoi(text) // what is no number leaves the default
+	case "count":
+		s.Count, _ = strconv.Atoi(text)
 	case "checked":
 		s.Checked = new(text == "true")
 	case "all":
@@ -104,6 +112,20 @@ func (s Step) validateParam(name string) error {
 		return fault.Invalid("as", "must name the output in up to 64 letters, digits, spaces and _ . -")
 	case name == "file" && s.File == "":
 		return fault.Invalid("file", "must name one of the run's files")
+	case name == "button":
+		return s.validateClick()
+	}
+	return nil
+}
+
+func (s Step) validateClick() error {
+	switch {
+	case s.Count < 0 || s.Count > 2:
+		return fault.Invalid("count", "must be 1, or 2 for a double click")
+	case s.Button != "" && !slices.Contains(buttons, s.Button):
+		return fault.Invalid("button", "must be %s", OneOf(buttons))
+	case s.Count == 2 && s.Button == RightButton:
+		return fault.Invalid("count", "must be 1 for a right click")
 	}
 	return nil
 }

@@ -21,7 +21,11 @@ func Essences(steps []Step) []string {
 		if step.Effect != nil && step.Effect.Popup {
 			continue
 		}
-		step.Effect, step.Corrected, step.Lent, step.Target = nil, nil, nil, step.Target.essence()
+		step.Effect, step.Corrected, step.Lent = nil, nil, nil
+		step.Target, step.To = step.Target.essence(), step.To.essence()
+		if step.ClicksPlainly() {
+			step.Count, step.Button = 0, ""
+		}
 		switch step.Action {
 		case Check:
 			step.Checked = new(step.WantsChecked())

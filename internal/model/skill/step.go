@@ -39,6 +39,13 @@ type Step struct {
 	WaitMS int `json:"wait_ms,omitempty"`
 	// Offset moves a click inside its element.
 	Offset *Offset `json:"offset,omitempty"`
+	// Count is 2 for a double click, and Button is RightButton for a right click.
+	Count  int    `json:"count,omitempty"`
+	Button string `json:"button,omitempty"`
+	// To is where a drag drops its target.
+	To *Target `json:"to,omitempty"`
+	// Optional has the step skipped if the page is ready and does not have its target.
+	Optional bool `json:"optional,omitempty"`
 	// Corrected has the corrections that a person made to the step since Effect was learned. Its next good run learns again.
 	Corrected []string `json:"corrected,omitempty"`
 	// Lent has the corrections that it has borrowed since then. Its next good run learns again too, but must send the learned write.
@@ -57,6 +64,14 @@ type Offset struct {
 
 // WantsChecked reports the state that a check step asks for; the default is ticked.
 func (s Step) WantsChecked() bool { return s.Checked == nil || *s.Checked }
+
+// RightButton is the Button of a right click.
+const RightButton = "right"
+
+// ClicksPlainly reports whether a step is one click of the left button, which is all that works a link, a box or a switch.
+func (s Step) ClicksPlainly() bool {
+	return s.Action.Has(Clicks) && s.Count < 2 && s.Button != RightButton
+}
 
 // actsOrReads reports whether a step can be what a task is for.
 func (s Step) actsOrReads() bool { return s.Action.Productive() || s.Action.Has(Outputs) }
@@ -95,6 +110,10 @@ func (s Step) Validate() error {
 		return fault.Invalid("all", "is only for read")
 	case s.Links && !s.Action.Has(Outputs):
 		return fault.Invalid("links", "is only for read")
+	case s.Count != 0 && !s.Action.Has(Clicks):
+		return fault.Invalid("count", "is only for click")
+	case s.Button != "" && !s.Action.Has(Clicks):
+		return fault.Invalid("button", "is only for click")
 	case s.Target != nil:
 		return fault.Under("target", s.Target.validate())
 	case s.Action.Has(NeedsTarget):

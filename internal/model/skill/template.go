@@ -187,7 +187,7 @@ const (
 func (s Step) mapText(change func(part, string) string) Step {
 	s.URL = change(partURL, s.URL)
 	s.Value, s.Text, s.File = change(partValue, s.Value), change(partValue, s.Text), change(partValue, s.File)
-	s.Target = s.Target.mapText(partName, change)
+	s.Target, s.To = s.Target.mapText(partName, change), s.To.mapText(partName, change)
 	return s
 }
 

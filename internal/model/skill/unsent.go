@@ -74,5 +74,5 @@ func fetches(step Step) bool {
 
 // FollowsLink reports whether a step clicks a link.
 func (s Step) FollowsLink() bool {
-	return s.Action.Has(Clicks) && s.Target != nil && s.Target.Role == "link"
+	return s.ClicksPlainly() && s.Target != nil && s.Target.Role == "link"
 }

@@ -43,6 +43,9 @@ func (s Step) Words() say.Text {
 	if s.WaitMS > 0 {
 		words = words.Addf(", waiting up to %g s longer", float64(s.WaitMS)/1000)
 	}
+	if s.Optional {
+		words = words.Addf(", if it is there")
+	}
 	return words
 }
 
@@ -58,6 +61,16 @@ func (o Offset) String() string {
 		return fmt.Sprintf("%g px %s", pixels, more)
 	}
 	return fmt.Sprintf("%s and %s from its %s", along(o.X, "left", "right"), along(o.Y, "up", "down"), origin)
+}
+
+func clickWords(s Step) say.Text {
+	switch {
+	case s.Button == RightButton:
+		return say.Textf("Right-click %s", s.Target)
+	case s.Count == 2:
+		return say.Textf("Double-click %s", s.Target)
+	}
+	return say.Textf("Click %s", s.Target)
 }
 
 func checkWords(s Step) say.Text {

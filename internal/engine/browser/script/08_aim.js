@@ -1,6 +1,6 @@
-// Deciding whether an element can be used now, where to press it, and making sure that the press lands on it.
+// Deciding whether an element can be used now, and where to press it.
 
-/** @typedef {{state: 'ready' | 'gone' | 'hidden' | 'disabled' | 'moving' | 'covered', x?: number, y?: number, cover?: string}} Aim */
+/** @typedef {{state: 'ready' | 'gone' | 'hidden' | 'disabled' | 'moving' | 'covered', x?: number, y?: number, native?: boolean, cover?: string}} Aim */
 
 /** @param {number} x @param {number} y @returns {Element | null} */
 function elementAt(x, y) {
@@ -53,6 +53,13 @@ function pointAt(surface, offset) {
   return { x: box.left + along(box.width, offset.x), y: box.top + along(box.height, offset.y) };
 }
 
+/** Whether the browser itself acts on a press of an element, so that no script has to see the pointer come. @param {Element} el */
+function worksNatively(el) {
+  if (el instanceof HTMLButtonElement) return el.form !== null && el.type === 'submit';
+  if (el instanceof HTMLInputElement) return el.type !== 'button' && !el.readOnly && !el.hasAttribute('role');
+  return el.matches('a:not([role], [href^="#"])') && hrefOf(el) !== '' || el.matches('select, textarea, summary');
+}
+
 /** What last stood in the way. @type {WeakRef<Element> | null} */
 let lastCover = null;
 
@@ -73,7 +80,7 @@ function aim(handle, action, offset) {
     if (block) surface.scrollIntoView({ block, inline: 'nearest', behavior: 'instant' });
     for (const point of offset ? [pointAt(surface, offset)] : pointsOn(surface)) {
       const hit = elementAt(point.x, point.y);
-      if (reaches(hit, el) || byKeyboard && hit && decorates(hit, el)) return { state: 'ready', ...point };
+      if (reaches(hit, el) || byKeyboard && hit && decorates(hit, el)) return { state: 'ready', native: worksNatively(el), ...point };
       if (block !== 'end' && block !== 'start' || !cover) cover = hit ?? cover;
     }
   }
@@ -102,58 +109,6 @@ function aimThrough(handle, innerX, innerY) {
   return hit ? coveredBy(hit) : { state: 'hidden' };
 }
 
-/** The press that Rote is about to make. @type {{el: Element, outcome: string} | null} */
-let press = null;
-
-/** @param {number} handle */
-function expectPress(handle) {
-  const el = elementOf(handle);
-  press = el && { el, outcome: '' };
-  watchPresses(); // document.open() keeps this script and drops its listeners
-  return press !== null;
-}
-
-/** 'hit', 'missed', 'lost' if the element was redrawn under the pointer, or '' if no press came. Later presses are not watched. */
-function endPress() {
-  const outcome = press?.outcome ?? '';
-  press = null;
-  return outcome;
-}
-
-/** The page can change between aiming and pressing. A press that would land elsewhere is swallowed whole. @param {Event} event */
-function guardPress(event) {
-  if (!press || !event.isTrusted) return;
-  const { el } = press;
-  if (event.type === 'pointerdown' && !press.outcome) {
-    memo = new Map();
-    const found = foundBy.get(el);
-    // A list that is redrawn in place can give the same element to another row.
-    const same = () => !found || found.mutations === countMutations() || matchesOf(found.target).some(match => match === el || interchangeable(el, match));
-    press.outcome = el.isConnected && reaches(event.composedPath()[0], el) && same() ? 'hit' : 'missed';
-  }
-  if (press.outcome === 'missed') {
-    event.preventDefault();
-    event.stopImmediatePropagation();
-  }
-  if (event.type === 'pointerup') {
-    if (press.outcome === 'hit' && !el.isConnected && el.matches('a[href], button, input')) press.outcome = 'lost';
-    globalThis.rotePressed?.(press.outcome);
-  }
-}
-
-let watched = document;
-
-function watchPresses() {
-  for (const type of ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click']) {
-    // A new window keeps the listeners of its blank page, but they hear nothing until they are added afresh.
-    if (watched !== document) removeEventListener(type, guardPress, true);
-    addEventListener(type, guardPress, true);
-  }
-  watched = document;
-}
-
-watchPresses();
-
 /** The controls of whatever last covered a target, for dismissing it. */
 function coverControls() {
   const cover = lastCover?.deref();
@@ -171,4 +126,4 @@ function coverControls() {
   };
 }
 
-Object.assign(calls, { aim, aimThrough, expectPress, endPress, coverControls });
+Object.assign(calls, { aim, aimThrough, coverControls });
