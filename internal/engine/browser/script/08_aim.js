@@ -17,6 +17,9 @@ function reaches(hit, el) {
     const inner = [hit, ...ancestorsOf(hit)].find(up => up === el || up.matches('a[href], button'));
     return inner === el;
   }
+  // A field may lie under its own placeholder or track.
+  const face = faceOf(el);
+  if (face && holds(face, hit) && !labelsOf(el).some(label => holds(label, hit))) return pressesField(hit, el);
   return [surfaceOf(el), ...labelsOf(el)].some(part => part && holds(part, hit)) || hit.shadowRoot !== null && holds(hit, el)
     || styleOf(el).pointerEvents === 'none' && !isControl(el) && holds(hit, el);
 }
