@@ -29,7 +29,7 @@ type change struct {
 func (j Judge) changeOf(step *observed.Step, after observed.Snapshot, activity observed.Activity) change {
 	c := change{
 		judge: j, before: step.Before, after: after, navigated: activity.Navigated, samePage: skill.SamePlace(step.From, after.URL),
-		fresh: freshTexts(step.Before.Texts, after.Texts), arrived: surplus(step.Before.Texts, after.Texts, placed),
+		fresh: observed.FreshTexts(step.Before.Texts, after.Texts), arrived: observed.Surplus(step.Before.Texts, after.Texts, placed),
 		inputs: j.inputs(), sent: skill.Known{}, shapes: map[placedText]bool{}, places: map[uint32]int{},
 	}
 	for _, r := range activity.Requests {
@@ -70,7 +70,7 @@ func (c change) crowded() bool {
 		if isProse(text) && c.isNews(text) {
 			prose++
 		}
-		if prose > fewTexts {
+		if prose > observed.FewTexts {
 			return true
 		}
 	}
@@ -122,7 +122,7 @@ func (c change) emptiedList() bool {
 	if !c.samePage {
 		return false
 	}
-	gone := surplus(c.after.Texts, c.before.Texts, placed)
+	gone := observed.Surplus(c.after.Texts, c.before.Texts, placed)
 	return slices.ContainsFunc(gone, func(t observed.Text) bool {
 		return t.Row > 0 && c.holdsInput(t.Text) && !slices.ContainsFunc(c.after.Texts, inPlace(t.Place))
 	})

@@ -64,7 +64,7 @@ func (j Judge) atAddress(step *observed.Step, address string) bool {
 // checkChange checks a step whose failure a later one would notice.
 func (j Judge) checkChange(step *observed.Step, seen *Observation, awaitsChange bool) error {
 	e, page := step.Learned, *seen.Page
-	fresh := freshTexts(step.Before.Texts, page.Texts)
+	fresh := observed.FreshTexts(step.Before.Texts, page.Texts)
 	if !j.atAddress(step, page.URL) {
 		// A page that has moved is still the right one if it shows what it showed.
 		left := step.Corrected || !skill.SamePlace(step.From, page.URL)
@@ -224,8 +224,7 @@ func (c *confirmation) isWhereTaught() bool {
 }
 
 func hasCreated(r observed.Request) bool {
-	const created = 201
-	return r.Permit == observed.Write && r.Status == created
+	return r.Permit == observed.Write && r.Created()
 }
 
 // queryObjects reports whether the address says otherwise than it did, on a site that confirms in no other words.

@@ -163,7 +163,7 @@ func (c change) newlySaid() []observed.Text {
 		return hasWords(t.Text) && !isWorking(t) && (t.IsNotice() || t.Kind != observed.ControlText && !c.isRecount(t) && !c.isInput(t.Text))
 	})
 	prominent := where(said, ofKind(observed.AlertText, observed.NoticeText, observed.BoxText))
-	if len(prominent) > 0 && len(said) > 2*fewTexts {
+	if len(prominent) > 0 && len(said) > 2*observed.FewTexts {
 		return prominent
 	}
 	return said

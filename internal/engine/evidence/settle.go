@@ -91,10 +91,10 @@ func (s *Settling) Saw(page observed.Snapshot, loading bool, now time.Duration) 
 	}
 	if page.URL != former.URL || !sameTexts(page.Texts, former.Texts) {
 		s.changedAt, s.quietLooks = now, 0
-		s.countChanges(surplus(former.Texts, page.Texts, placed))
+		s.countChanges(observed.Surplus(former.Texts, page.Texts, placed))
 	}
 	const mostStints = 200
-	for _, text := range where(freshTexts(s.step.Before.Texts, page.Texts), func(t observed.Text) bool { return t.Kind != observed.RowText }) {
+	for _, text := range where(observed.FreshTexts(s.step.Before.Texts, page.Texts), func(t observed.Text) bool { return t.Kind != observed.RowText }) {
 		at := slices.IndexFunc(s.stints, func(known *stint) bool { return placed(known.text) == placed(text) })
 		switch {
 		case at >= 0 && s.stints[at].lastSeen == s.lookedAt:
@@ -164,7 +164,7 @@ func (s *Settling) expectation(look Look) (busy bool, limit time.Duration) {
 		}
 		return busy, longestSettling
 	}
-	working := page.Reloads || slices.ContainsFunc(freshTexts(s.step.Before.Texts, page.Texts), func(t observed.Text) bool { return isWorking(t) && t.Kind != observed.ControlText })
+	working := page.Reloads || slices.ContainsFunc(observed.FreshTexts(s.step.Before.Texts, page.Texts), func(t observed.Text) bool { return isWorking(t) && t.Kind != observed.ControlText })
 	asks := timers.Long+timers.Repeating > 0
 	switch {
 	case slices.ContainsFunc(own, isQueued):
@@ -214,7 +214,7 @@ func (s *Settling) gone() []observed.Text {
 
 // passed returns the messages that stood after the site's answer, and then went away without giving way to others.
 func (s *Settling) passed() []observed.Text {
-	standing := freshTexts(s.step.Before.Texts, s.page.Texts)
+	standing := observed.FreshTexts(s.step.Before.Texts, s.page.Texts)
 	return s.texts(func(one *stint) bool {
 		wasMessage := one.idle >= toastTime && one.lastSeen > s.answeredAt+wait.Idle && !isWorking(one.text)
 		return one.lastSeen < s.lookedAt && wasMessage && !slices.ContainsFunc(standing, inPlace(one.text.Place))
@@ -249,5 +249,5 @@ func MayLookMeanwhile(activity observed.Activity) bool { return !pageIsOnItsWay(
 func (s *Settling) Confirms() bool {
 	c := s.judge.changeOf(s.step, s.page, observed.Activity{})
 	isMessage := func(t observed.Text) bool { return t.Kind == observed.BoxText && t.Row == 0 && c.isNews(t) }
-	return len(s.Notices()) > 0 || c.samePage && len(c.fresh) <= fewTexts && slices.ContainsFunc(c.fresh, isMessage)
+	return len(s.Notices()) > 0 || c.samePage && len(c.fresh) <= observed.FewTexts && slices.ContainsFunc(c.fresh, isMessage)
 }

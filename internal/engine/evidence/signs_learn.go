@@ -53,7 +53,7 @@ func (l *signLearner) recordWords(own []observed.Request) skill.Known {
 		return words
 	}
 	row, _ := rowsOf(l.before.Texts, l.holdsInput)
-	replaced := where(surplus(l.after.Texts, l.before.Texts, placed), func(t observed.Text) bool { return l.samePage && t.Kind == "" })
+	replaced := where(observed.Surplus(l.after.Texts, l.before.Texts, placed), func(t observed.Text) bool { return l.samePage && t.Kind == "" })
 	titles := where(l.before.Texts, func(t observed.Text) bool { return t.Kind == observed.HeadingText && strings.Contains(t.Text, " ") })
 	for _, text := range slices.Concat(row, replaced, titles, where(l.before.Texts, ofKind(observed.ValueText))) {
 		if text.Kind != observed.ControlText || text.Row > 0 && strings.Contains(text.Text, " ") {
@@ -104,7 +104,7 @@ func (l *signLearner) learnMessages() {
 			l.addMessage(text, skill.Sign{})
 		}
 	}
-	if passed = where(passed, func(t observed.Text) bool { return isProse(t) && l.isNews(t) }); !hasMessage(l.signs) && len(passed) <= fewTexts {
+	if passed = where(passed, func(t observed.Text) bool { return isProse(t) && l.isNews(t) }); !hasMessage(l.signs) && len(passed) <= observed.FewTexts {
 		for _, text := range passed {
 			l.addMessage(text, skill.Sign{Passing: true})
 		}
@@ -156,7 +156,7 @@ func (l *signLearner) leadsToNextForm() bool {
 
 // showsNextRecord reports whether another record has taken the place of the one that an input names, as in a queue or an inbox.
 func (l *signLearner) showsNextRecord() bool {
-	return l.samePage && slices.ContainsFunc(surplus(l.after.Texts, l.before.Texts, placed), func(t observed.Text) bool {
+	return l.samePage && slices.ContainsFunc(observed.Surplus(l.after.Texts, l.before.Texts, placed), func(t observed.Text) bool {
 		return t.Kind == observed.HeadingText && l.isInput(t.Text) && slices.ContainsFunc(l.arrived, inPlace(t.Place))
 	})
 }
@@ -199,7 +199,7 @@ func (l *signLearner) learnChangedRow(sign skill.Sign, was, is []observed.Text) 
 	hadNumber := func(t observed.Text) bool {
 		return slices.ContainsFunc(was, func(old observed.Text) bool { return old.Place == t.Place && old.Text != withoutDigits(old.Text) })
 	}
-	cells := where(freshTexts(was, is), func(t observed.Text) bool {
+	cells := where(observed.FreshTexts(was, is), func(t observed.Text) bool {
 		return l.isInput(t.Text) || t.Kind != observed.ControlText && hasWords(t.Text) && !t.Dated && !hadNumber(t) && !l.holdsInput(t.Text)
 	})
 	if len(cells) > mostCells || slices.ContainsFunc(l.signs, func(s skill.Sign) bool { return s.Kind == skill.RowSays }) {
@@ -221,7 +221,7 @@ func (l *signLearner) learnValues() {
 	})
 	for _, in := range l.inputs {
 		told := slices.ContainsFunc(l.signs, func(s skill.Sign) bool { return s.Kind != skill.Says && (s.Text == in.phrase || s.Row == in.phrase) })
-		if told || !in.telling && len(candidates) > fewTexts {
+		if told || !in.telling && len(candidates) > observed.FewTexts {
 			continue
 		}
 		holding := where(candidates, func(t observed.Text) bool { return in.Is(t.Text) })

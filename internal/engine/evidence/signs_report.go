@@ -13,7 +13,7 @@ import (
 // learnReport learns a short list or table with which the site has answered the write itself, where there was none before.
 func (l *signLearner) learnReport() {
 	rows := where(l.arrived, func(t observed.Text) bool { return t.Kind == observed.RowText && l.places[t.Place] == 0 })
-	if len(rows) > 2*fewTexts || l.step.Seen.Redirects || l.isLargeNewPage() || l.navigated && l.samePage {
+	if len(rows) > 2*observed.FewTexts || l.step.Seen.Redirects || l.isLargeNewPage() || l.navigated && l.samePage {
 		return
 	}
 	for _, text := range l.reportedIn(rows) {

@@ -31,7 +31,7 @@ func (s Search) Renewed(reading observed.Reading) bool {
 		inList := func(t observed.Text) bool { return t.Row > 0 || strings.Contains(own, t.Text) }
 		return !sameTexts(where(s.Before, inList), where(s.After.Texts, inList))
 	}
-	return Showed(surplus(s.Before, s.After.Texts, placed), reading.Text)
+	return Showed(observed.Surplus(s.Before, s.After.Texts, placed), reading.Text)
 }
 
 // CheckRenewed refuses a value that a search has left as it was, on a page that does not say whose value it is. Two searches may

@@ -9,16 +9,7 @@ import (
 	"rote/internal/model/skill"
 )
 
-const (
-	maxLearned = 5
-	// fewTexts is how many new texts a page may have for each of them to be its answer to the step, and not other content.
-	fewTexts = 6
-)
-
-// freshTexts returns the texts that a page shows now and did not show before, anywhere.
-func freshTexts(before, after []observed.Text) []observed.Text {
-	return surplus(before, after, func(t observed.Text) string { return t.Text })
-}
+const maxLearned = 5
 
 // placedText is a text in its place.
 type placedText struct {
@@ -27,21 +18,6 @@ type placedText struct {
 }
 
 func placed(t observed.Text) placedText { return placedText{t.Text, t.Place} }
-
-// surplus returns the texts of which there are more after than before.
-func surplus[K comparable](before, after []observed.Text, key func(observed.Text) K) []observed.Text {
-	had := make(map[K]int, len(before))
-	for _, text := range before {
-		had[key(text)]++
-	}
-	var more []observed.Text
-	for _, text := range after {
-		if had[key(text)]--; had[key(text)] < 0 {
-			more = append(more, text)
-		}
-	}
-	return more
-}
 
 // sameTexts reports whether two pages show the same.
 func sameTexts(a, b []observed.Text) bool {

@@ -52,7 +52,7 @@ func (j Judge) notePassing(step *observed.Step, seen *Observation) error {
 		if seen.Page == nil {
 			return NeedsPage
 		}
-		seen.Watch.passed[sign.Text] = j.said([]string{sign.Text}, freshTexts(step.Before.Texts, seen.Page.Texts))
+		seen.Watch.passed[sign.Text] = j.said([]string{sign.Text}, observed.FreshTexts(step.Before.Texts, seen.Page.Texts))
 	}
 	return nil
 }

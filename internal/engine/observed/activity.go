@@ -157,3 +157,9 @@ type Download struct {
 	Head []byte
 	At   Moment
 }
+
+// Created reports whether the site answered that it has made a new record.
+func (r Request) Created() bool {
+	const created = 201
+	return r.Status == created
+}

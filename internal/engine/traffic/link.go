@@ -10,9 +10,6 @@ import (
 	"rote/internal/model/skill"
 )
 
-// fewTexts is how much a page may say for it to be only the answer to a step.
-const fewTexts = 6
-
 // linkWrite finds the GET of a step after which the page confirmed, the row was gone, or the site redirected back.
 func (s *Sorter) linkWrite(scene contract.Scene, step *observed.Step, activity observed.Activity) (observed.Request, bool) {
 	if step.OpensRun() || !step.After.Ready || !step.Has(skill.Submits|skill.Ticks|skill.TakesAddress) || len(activity.Downloads) > 0 {
@@ -73,13 +70,13 @@ func isRowsAction(step *observed.Step) bool {
 
 // isBareAnswer reports whether a step brought up a few words and nothing else, as it does where a site says that it has done something.
 func isBareAnswer(step *observed.Step) bool {
-	fresh := without(step.After.Texts, step.Before.Texts)
-	return len(fresh) > 0 && len(fresh) <= fewTexts
+	fresh := observed.FreshTexts(step.Before.Texts, step.After.Texts)
+	return len(fresh) > 0 && len(fresh) <= observed.FewTexts
 }
 
 // onlyRearranged reports whether a step left the page saying the same, as a link that sorts a list does.
 func onlyRearranged(step *observed.Step) bool {
-	same := len(without(step.After.Texts, step.Before.Texts)) == 0 && len(without(step.Before.Texts, step.After.Texts)) == 0
+	same := len(observed.FreshTexts(step.Before.Texts, step.After.Texts)) == 0 && len(observed.FreshTexts(step.After.Texts, step.Before.Texts)) == 0
 	return same && !slices.Equal(step.After.Texts, step.Before.Texts)
 }
 
@@ -88,8 +85,8 @@ func rowIsGone(step *observed.Step) bool {
 	if !isRowsAction(step) {
 		return false
 	}
-	gone, fresh := without(step.Before.Texts, step.After.Texts), without(step.After.Texts, step.Before.Texts)
-	listRemains := len(fresh) <= max(fewTexts, len(gone)) && 2*len(gone) <= len(step.Before.Texts)
+	gone, fresh := observed.FreshTexts(step.After.Texts, step.Before.Texts), observed.FreshTexts(step.Before.Texts, step.After.Texts)
+	listRemains := len(fresh) <= max(observed.FewTexts, len(gone)) && 2*len(gone) <= len(step.Before.Texts)
 	return listRemains && slices.ContainsFunc(namesOfRow(step), func(name string) bool {
 		isName := func(t observed.Text) bool { return t.Text == name }
 		return slices.ContainsFunc(gone, isName) && !slices.ContainsFunc(step.After.Texts, isName)
@@ -106,20 +103,6 @@ func namesOfRow(step *observed.Step) (names []string) {
 		}
 	}
 	return names
-}
-
-// without returns the texts that another page lacks.
-func without(texts, other []observed.Text) (lacking []observed.Text) {
-	left := map[string]int{}
-	for _, t := range other {
-		left[t.Text]++
-	}
-	for _, t := range texts {
-		if left[t.Text]--; left[t.Text] < 0 {
-			lacking = append(lacking, t)
-		}
-	}
-	return lacking
 }
 
 // IsList reports whether an answer is a list, or mostly one.

@@ -87,7 +87,7 @@ func (r reviewed) isQuery() bool {
 	if !asksPlainly || !r.bringsList() || !r.listIsUsed() || step.Seen.Toggles != "" || len(step.Seen.Dialogs) > 0 {
 		return false
 	}
-	gone, fresh := without(step.Before.Texts, step.After.Texts), without(step.After.Texts, step.Before.Texts)
+	gone, fresh := observed.FreshTexts(step.After.Texts, step.Before.Texts), observed.FreshTexts(step.Before.Texts, step.After.Texts)
 	switch {
 	case r.carries == contract.RecordID, len(gone)+len(fresh) == 0:
 		return false
@@ -130,7 +130,7 @@ func isRow(t observed.Text) bool { return t.Kind == observed.RowText || t.Row > 
 
 func (r reviewed) changesList() bool {
 	step := &r.lesson.Step
-	return slices.ContainsFunc(without(step.After.Texts, step.Before.Texts), isRow) || slices.ContainsFunc(without(step.Before.Texts, step.After.Texts), isRow)
+	return slices.ContainsFunc(observed.FreshTexts(step.Before.Texts, step.After.Texts), isRow) || slices.ContainsFunc(observed.FreshTexts(step.After.Texts, step.Before.Texts), isRow)
 }
 
 // onlyAddsEntry reports whether a list kept all its rows and gained one, or the page confirmed something without changing a list.
@@ -169,10 +169,9 @@ func (r reviewed) comesWithOpening() bool {
 // Those steps will tell whether it has worked, with the request or without.
 func (r reviewed) onlyBringsUpMore() bool {
 	step := &r.lesson.Step
-	fresh := without(step.After.Texts, step.Before.Texts)
+	fresh := observed.FreshTexts(step.Before.Texts, step.After.Texts)
 	showsAnswer := r.Answer != nil && slices.ContainsFunc(fresh, func(t observed.Text) bool {
 		return slices.ContainsFunc(r.Answer.Fields, func(field skill.Pair) bool { return field.Value == t.Text })
 	})
-	const created = 201
-	return r.showsNoResult() && r.Status != created && !showsAnswer && len(fresh) > 0 && len(without(step.Before.Texts, step.After.Texts)) == 0
+	return r.showsNoResult() && !r.Created() && !showsAnswer && len(fresh) > 0 && len(observed.FreshTexts(step.After.Texts, step.Before.Texts)) == 0
 }
