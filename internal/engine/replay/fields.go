@@ -21,10 +21,13 @@ type fields struct {
 	entered []*entry
 	// caret is nil unless the run may still be in a field that it has changed.
 	caret *caret
+	// filledAgain is set once the run has gone back to a field that the page emptied.
+	filledAgain bool
 }
 
 // entry is a field that a step has set, to be checked again just before a write.
 type entry struct {
+	by     *attempt
 	step   skill.Step
 	el     *browser.Element
 	effect *skill.Effect
@@ -35,7 +38,7 @@ type entry struct {
 
 func (f *fields) enter(a *attempt, holds func(observed.Status) bool) {
 	f.entered = slices.DeleteFunc(f.entered, func(e *entry) bool { return e.el.Identity() == a.el.Identity() })
-	f.entered = append(f.entered, &entry{step: a.Template, el: a.el, effect: cmp.Or(a.Learned, &a.Seen), learning: a.Learned == nil, holds: holds})
+	f.entered = append(f.entered, &entry{by: a, step: a.Template, el: a.el, effect: cmp.Or(a.Learned, &a.Seen), learning: a.Learned == nil, holds: holds})
 }
 
 // statusOf inspects a field, and finds it again if it has been redrawn.
@@ -68,7 +71,11 @@ func (f *fields) recheck(ctx context.Context, a *attempt) error {
 			a.outcome.intact = append(a.outcome.intact, e)
 		case !e.learning && a.Learned != nil:
 			field := a.Values.FillTarget(e.step.Target).Words()
-			return wait.For(say.Textf("%s to hold its value", field), run.ValueNotHeld, "Just before the write, %s no longer held what was entered, so that write was not sent.", field)
+			waiting := wait.For(say.Textf("%s to hold its value", field), run.ValueNotHeld, "Just before the write, %s no longer held what was entered, so that write was not sent.", field)
+			if e.isEmptied(status) && f.mayFillAgain(a) { // sooner than waiting for the text to come back
+				return waiting.Otherwise
+			}
+			return waiting
 		}
 	}
 	return nil
@@ -82,7 +89,7 @@ func valueAtFault(step skill.Step, typed string, status observed.Status) bool {
 // Many fields object to a value only once it is to be sent, so that the step that fails is a later one.
 func (f *fields) blameValue(ctx context.Context, a *attempt, err error) error {
 	failure := run.AsFailure(err)
-	if failure == nil || !slices.Contains([]run.Reason{run.ValueNotHeld, run.WriteNotSent, run.TargetDisabled}, failure.Reason) {
+	if failure == nil || !formWasNotSent(failure.Reason) {
 		return err
 	}
 	ctx, cancel := context.WithTimeout(ctx, lastLook)
