@@ -160,7 +160,7 @@ func (c *checker) match(g *group) {
 func (c *checker) take(term skill.Term, sent []skill.Pair, free []bool, from int) int {
 	last := -1
 	for i := from; i < len(sent) && (last < 0 || takesMany(term)); i++ {
-		if free[i] && c.allows(term, sent[i]) {
+		if free[i] && (c.allows(term, sent[i]) || c.allowsBeforeTurn(term, sent[i])) {
 			free[i], last = false, i
 		}
 	}
@@ -180,6 +180,12 @@ func (c *checker) allows(term skill.Term, field skill.Pair) bool {
 		return c.scene.isFixedValue(term, field.Value) || c.cameWithOtherStart(term, field)
 	}
 	return term.Origin == skill.OriginAny
+}
+
+// allowsBeforeTurn reports whether a fixed field differs only by naming the page that Rote has turned to.
+func (c *checker) allowsBeforeTurn(term skill.Term, field skill.Pair) bool {
+	isTaught := func(value string) bool { return c.scene.isFixedValue(term, value) }
+	return term.Origin == skill.OriginFixed && slices.ContainsFunc(c.scene.Turns.Undone(field), isTaught)
 }
 
 // templatesOf returns a term's template, or what a correction has had a step enter in its place.
@@ -258,6 +264,9 @@ func (c *checker) mayBeAbsent(term skill.Term, g *group) bool {
 
 // mayBeNew reports whether a field that teaching did not see is harmless: more of a record that is sent back whole, or of a grid.
 func (c *checker) mayBeNew(field skill.Pair) bool {
+	if slices.Contains(c.scene.Turns.Undone(field), "") {
+		return true
+	}
 	sendsData := slices.ContainsFunc(c.terms, func(t skill.Term) bool {
 		return (t.Source == skill.InData || t.Source == skill.InEntry) && !isPath(t.Field) && !t.Filled
 	})

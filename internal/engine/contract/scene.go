@@ -22,6 +22,8 @@ type Scene struct {
 	// OtherStart is set if the run began at another record's address than the skill's own.
 	OtherStart bool
 	Notes      []Note
+	// Turns are the run's own moves to another page of a list.
+	Turns Turns
 	// Requests are the run's, with those answers that have been read.
 	Requests []observed.Request
 	Now      time.Time

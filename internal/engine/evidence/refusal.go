@@ -20,8 +20,11 @@ const longestQuotation = 400
 // Rote cannot read it, so it takes it for a refusal. Beside a confirmation, only an alert or a second message in the same place is one.
 func (c *confirmation) objections() []observed.Text {
 	e := c.step.Learned
-	crowded := c.crowded()
-	return where(c.fresh, func(t observed.Text) bool {
+	crowded, said := c.crowded(), c.fresh
+	if c.drewAnotherPart() || c.answerSaysCreated() {
+		said = where(said, isStatement)
+	}
+	return where(said, func(t observed.Text) bool {
 		if !c.mayObject(t, crowded) || slices.Contains(c.claimed, t) || slices.Contains(c.signs.Varying, t.Place) {
 			return false
 		}
@@ -31,6 +34,23 @@ func (c *confirmation) objections() []observed.Text {
 		taught := slices.Concat(e.Notices, e.Warnings, e.Shows, c.signs.Meanwhile)
 		return c.isNews(t) && !isWorking(t) && !c.judge.said(taught, []observed.Text{t}) && !c.isPartOfAny(taught, t) && !c.mayTellOfNone(t)
 	})
+}
+
+// drewAnotherPart reports whether a whole panel of controls has come up where the page had nothing. An application that is
+// still starting does that at any moment, and the panel's captions say nothing of the write.
+func (c *confirmation) drewAnotherPart() bool {
+	controls := where(c.fresh, func(t observed.Text) bool { return t.Kind == observed.ControlText && c.places[t.Place] == 0 })
+	return !c.navigated && !c.watch.doubted && len(controls) > observed.FewTexts
+}
+
+// answerSaysCreated reports whether the site has said with a 201, as it did in teaching, that the record now exists.
+func (c *confirmation) answerSaysCreated() bool {
+	return !c.watch.doubted && !c.signs.Late && slices.ContainsFunc(c.seen.Activity.Requests, hasCreated)
+}
+
+// isStatement reports whether a text is more than a caption or a cell.
+func isStatement(t observed.Text) bool {
+	return t.IsNotice() || t.Kind == observed.BoxText || endsSentence(t)
 }
 
 // isPartOfAny reports whether a text is a piece of a phrase that was learned from several.

@@ -43,6 +43,10 @@ func TestSigns(t *testing.T) {
 	titled := func(title string, above ...observed.Text) []observed.Text {
 		return slices.Concat(above, texts(observed.Text{Text: title, Kind: observed.HeadingText, Place: 5}), article, article, article)
 	}
+	panel := append(texts(observed.Text{Text: "Shortcuts", Kind: observed.HeadingText, Place: 40}), large()...)
+	created := func(after ...observed.Text) scene {
+		return scene{value: "Ida", answer: "{}", status: 201, before: list, after: after}
+	}
 	otherArticle := slices.Repeat(texts(observed.Text{Text: "Other words", Place: 21}), 9)
 	settings := func(value string, after ...observed.Text) scene {
 		return scene{value: value, fields: []observed.ShownField{{Key: 1, Filled: true, Preset: true, Edited: true}}, fieldsAfter: keptField, after: after}
@@ -51,24 +55,28 @@ func TestSigns(t *testing.T) {
 		taught, now scene
 		want        string
 	}{
-		"a toast without its row":       {script("Kim", nil, saved, rows("Kim", "New")), script("Lee", nil, saved), "effect_missing"},
-		"a row that was there already":  {script("Kim", nil, saved, rows("Kim", "New")), script("Lee", rows("Lee", "New"), saved, rows("Lee", "New")), "effect_missing"},
-		"a row on another page":         {script("Kim", nil, saved, rows("Kim", "New")), script("Lee", fullPage, saved, fullPage), done},
-		"a toast is not the row":        {script("Kim", nil, texts(notice("Kim saved")), rows("Kim", "New")), script("Lee", nil, texts(notice("Lee saved"))), "effect_missing"},
-		"a row that stays":              {script("Kim", list, saved, list[2:]), script("Lee", list, saved, list), "effect_missing"},
-		"the last row goes":             {script("Kim", list, list[2:]), script("Lee", list[2:], texts(plain("Nothing here"))), done},
-		"the last row went in teaching": {script("Kim", list[:2], texts(plain("Nothing here"))), script("Lee", list, list[:2]), done},
-		"a row that keeps its state":    {script("Kim", list, saved, rows("Kim", "Shut", "Lee", "Open")), script("Lee", list, saved, list), "effect_missing"},
-		"a row that leaves its list":    {script("Kim", list, saved, rows("Kim", "Shut", "Lee", "Open")), script("Lee", list, saved, list[:2]), done},
-		"an alert beside the toast":     {script("Kim", nil, saved), script("Lee", nil, saved, texts(alarm("Zeile 2 fehlt"))), "write_refused"},
-		"a second toast":                {script("Kim", nil, saved), script("Lee", nil, saved, texts(notice("同期できません"))), "effect_missing"},
-		"a tip beside the toast":        {script("Kim", nil, saved), script("Lee", nil, saved, texts(plain("Try the app"))), done},
-		"furniture that is drawn late":  {script("Kim", texts(plain("Start here")), texts(plain("Start here")), rows("Kim", "New")), script("Lee", nil, texts(plain("Start here")), rows("Lee", "New")), done},
-		"new words beside furniture":    {script("Kim", texts(plain("Start here")), texts(plain("Start here")), rows("Kim", "New")), script("Lee", texts(plain("Start here")), texts(plain("Start here"), plain("Voll")), rows("Lee", "New")), "effect_missing"},
-		"an address that lags":          {routed("Kim", "/people/7", 201), routed("Lee", "", 201), done},
-		"an address that stays":         {routed("Kim", "/people/7", 200), routed("Lee", "", 200), "effect_missing"},
-		"a count that stays":            {script("Kim", texts(plain("Basket (2)")), texts(plain("Basket (3)"))), script("Lee", texts(plain("Basket (7)")), texts(plain("Basket (7)"))), "effect_missing"},
-		"a count that moves":            {script("Kim", texts(plain("Basket (2)")), texts(plain("Basket (3)"))), script("Lee", texts(plain("Basket (7)")), texts(plain("Basket (8)"))), done},
+		"a panel that is drawn late":     {script("Kim", list, list), script("Lee", list, list, panel), done},
+		"a sentence beside such a panel": {script("Kim", list, list), script("Lee", list, list, panel, texts(plain("No room is left."))), "effect_missing"},
+		"a caption without a panel":      {script("Kim", list, list), script("Lee", list, list, panel[:2]), "effect_missing"},
+		"a caption after a 201":          {created(list...), created(slices.Concat(list, panel[:2])...), done},
+		"a toast without its row":        {script("Kim", nil, saved, rows("Kim", "New")), script("Lee", nil, saved), "effect_missing"},
+		"a row that was there already":   {script("Kim", nil, saved, rows("Kim", "New")), script("Lee", rows("Lee", "New"), saved, rows("Lee", "New")), "effect_missing"},
+		"a row on another page":          {script("Kim", nil, saved, rows("Kim", "New")), script("Lee", fullPage, saved, fullPage), done},
+		"a toast is not the row":         {script("Kim", nil, texts(notice("Kim saved")), rows("Kim", "New")), script("Lee", nil, texts(notice("Lee saved"))), "effect_missing"},
+		"a row that stays":               {script("Kim", list, saved, list[2:]), script("Lee", list, saved, list), "effect_missing"},
+		"the last row goes":              {script("Kim", list, list[2:]), script("Lee", list[2:], texts(plain("Nothing here"))), done},
+		"the last row went in teaching":  {script("Kim", list[:2], texts(plain("Nothing here"))), script("Lee", list, list[:2]), done},
+		"a row that keeps its state":     {script("Kim", list, saved, rows("Kim", "Shut", "Lee", "Open")), script("Lee", list, saved, list), "effect_missing"},
+		"a row that leaves its list":     {script("Kim", list, saved, rows("Kim", "Shut", "Lee", "Open")), script("Lee", list, saved, list[:2]), done},
+		"an alert beside the toast":      {script("Kim", nil, saved), script("Lee", nil, saved, texts(alarm("Zeile 2 fehlt"))), "write_refused"},
+		"a second toast":                 {script("Kim", nil, saved), script("Lee", nil, saved, texts(notice("同期できません"))), "effect_missing"},
+		"a tip beside the toast":         {script("Kim", nil, saved), script("Lee", nil, saved, texts(plain("Try the app"))), done},
+		"furniture that is drawn late":   {script("Kim", texts(plain("Start here")), texts(plain("Start here")), rows("Kim", "New")), script("Lee", nil, texts(plain("Start here")), rows("Lee", "New")), done},
+		"new words beside furniture":     {script("Kim", texts(plain("Start here")), texts(plain("Start here")), rows("Kim", "New")), script("Lee", texts(plain("Start here")), texts(plain("Start here"), plain("Voll")), rows("Lee", "New")), "effect_missing"},
+		"an address that lags":           {routed("Kim", "/people/7", 201), routed("Lee", "", 201), done},
+		"an address that stays":          {routed("Kim", "/people/7", 200), routed("Lee", "", 200), "effect_missing"},
+		"a count that stays":             {script("Kim", texts(plain("Basket (2)")), texts(plain("Basket (3)"))), script("Lee", texts(plain("Basket (7)")), texts(plain("Basket (7)"))), "effect_missing"},
+		"a count that moves":             {script("Kim", texts(plain("Basket (2)")), texts(plain("Basket (3)"))), script("Lee", texts(plain("Basket (7)")), texts(plain("Basket (8)"))), done},
 
 		"no redirect":                    {posted("Kim", "/list", nil, plain("Kim")), posted("Lee", "", nil, plain("Lee")), "write_refused"},
 		"the form back with new words":   {posted("Kim", "/list", nil, plain("Stored")), posted("Lee", "/new", emptyField, plain("Voll")), "write_refused"},

@@ -93,7 +93,7 @@ function rowValues(handle, texts, label) {
   if (el instanceof HTMLSelectElement) {
     return { ...place, own: [...el.options].filter(option => squeeze(option.label) === squeeze(label)).map(({ value }) => ({ name: el.name || el.id, value })) };
   }
-  const row = recordAround(el, texts);
+  const row = recordAround(openedBy.get(el) ?? el, texts);
   const others = childElementsOf(row.parentElement).filter(other => other !== row && other.localName === row.localName && !isHeaderRow(other));
   // A row that is built otherwise, such as a heading or a total, says nothing of what all records share.
   const alike = others.filter(other => other.childElementCount === row.childElementCount).slice(0, MAX_COMPARED_ROWS);
