@@ -80,7 +80,7 @@ func (h Skills) postedCall(c echo.Context) (run.Call, error) {
 			return run.Call{}, fault.Under(field, err)
 		}
 	}
-	return callable.Call(values, run.Request{URL: posted(c, "url")})
+	return callable.Call(values, run.Request{URL: posted(c, "url"), Rehearse: posted(c, "rehearse") == "true"})
 }
 
 // Deprecate stops the skill from being found.

@@ -116,7 +116,8 @@ func (l *Library) Record(ctx context.Context, q *db.Queries, r Recording) (Recor
 	if err == nil && isNew {
 		err = inheritApproval(ctx, q, &s, r.By)
 	}
-	note := strings.TrimSpace(s.Obstacle + " " + skill.UnsentCaution(r.Draft.Steps))
+	cautions := []string{s.Obstacle, skill.UnsentCaution(r.Draft.Steps), skill.TiedNote(r.Draft.Steps)}
+	note := strings.Join(slices.DeleteFunc(cautions, func(caution string) bool { return caution == "" }), " ")
 	return Recorded{Skill: l.shown(s), Revised: revised, Note: note}, err
 }
 

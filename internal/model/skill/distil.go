@@ -179,6 +179,8 @@ func (s Script) CheckValues(values []string, ownStart string) error {
 				problem = fmt.Errorf("the task has no value %d", slot+1)
 			case strings.TrimSpace(values[slot]) == "" && !typed:
 				problem = fmt.Errorf("value %d is empty, and the skill needs it to find something", slot+1)
+			case (p == partName || p == partContext) && HasGap(values[slot]):
+				problem = fmt.Errorf("value %d holds a sign such as %s, which stands for any text where Rote looks for an element", slot+1, AnyName)
 			case p == partURL && slices.ContainsFunc(strings.Split(values[slot], "/"), func(s string) bool { return s == "." || s == ".." }):
 				problem = fmt.Errorf("value %d would lead to another part of the site", slot+1)
 			}

@@ -26,6 +26,8 @@ type Target struct {
 	Mark *Mark `json:"mark,omitempty"`
 	// Hints are for healing only. They never find an element by themselves.
 	Hints *Hints `json:"hints,omitempty"`
+	// Tied is set if the description fitted none of the other values that the page offered in teaching.
+	Tied bool `json:"tied,omitempty"`
 }
 
 // ScopeKind is a way in which a page groups elements.
@@ -67,7 +69,7 @@ type Key struct {
 
 // Mark is one property that a target must have.
 type Mark struct {
-	// By is label, column, heading, text, field, testid, id, href, icon, class or tag.
+	// By is label, column, cell, heading, text, field, testid, id, href, icon, class or tag.
 	By    string `json:"by"`
 	Value string `json:"value"`
 }

@@ -4,7 +4,7 @@
 /** @typedef {{text: string, column?: string, place?: string, lead?: boolean, alone?: boolean}} Key */
 /** @typedef {{kind: string, name?: string, keys?: Key[]}} Scope */
 /** @typedef {{by: string, value: string}} Mark */
-/** @typedef {{role?: string, name?: string, css?: string, within?: Scope[], mark?: Mark, hints?: Record<string, any>}} Target */
+/** @typedef {{role?: string, name?: string, css?: string, within?: Scope[], mark?: Mark, tied?: boolean, hints?: Record<string, any>}} Target */
 
 /** What Go can call. Each file adds its own. @type {Record<string, (...args: any[]) => unknown>} */
 const calls = {};
@@ -111,9 +111,10 @@ const surfaceOf = remembered(el => {
   if (el.matches('input:is([type=checkbox], [type=radio], [type=file])')) {
     const box = el.getBoundingClientRect();
     const tucked = !hasBox(el) || box.width < 4 || box.right < 0 || styleOf(el).pointerEvents === 'none' || styleOf(el).zIndex.startsWith('-');
-    if (tucked) return labelsOf(el).find(hasBox) ?? (el.nextElementSibling?.matches('label') && hasBox(el.nextElementSibling) ? el.nextElementSibling : hasBox(el) ? el : null);
+    if (tucked) return labelsOf(el).find(hasBox) ?? (el.nextElementSibling?.matches('label') && hasBox(el.nextElementSibling) ? el.nextElementSibling : faceOf(el) ?? (hasBox(el) ? el : null));
   }
   if (hasBox(el)) return el;
+  if (el.matches(DROP_DOWNS) && el.checkVisibility({ visibilityProperty: true }) && faceOf(el)) return faceOf(el);
   // A link around a floated image has no box of its own.
   return rendered(el) && styleOf(el).overflow === 'visible' ? childElementsOf(el).find(hasBox) ?? null : null;
 });

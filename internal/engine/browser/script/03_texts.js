@@ -68,18 +68,25 @@ function captionIn(tile, el) {
   return caption && caption.text.length <= 80 ? caption.text : '';
 }
 
-/** The text just before an element, which labels it if nothing else does. @type {(el: Element) => {text: string, firm: boolean}} */
+/** Whether a field is kept out of sight, because the page draws a control of its own after it. @param {Element} el */
+const isReplacedField = el => el.matches('select, textarea, input:not([type=hidden], [type=checkbox], [type=radio], [type=file])') && (!hasBox(el) || keptFromSight(el));
+
+/** The text just before an element, which labels it if nothing else does. @type {(el: Element) => {text: string, firm: boolean, isLabel?: boolean}} */
 const textBefore = remembered(el => {
   for (let node = el, climbed = 0; node && climbed < 4; node = parentOf(node), climbed++) {
     // What follows a custom list in its tile is more likely what has been chosen in it.
     if (isTile(node)) return { text: el.matches('[role=combobox]:first-child') ? '' : captionIn(node, el), firm: false };
     for (let before = node.previousSibling; before; before = before.previousSibling) {
+      if (before instanceof Element && isReplacedField(before)) {
+        if (labelsOf(before).length) return { text: nameOf(before).replace(/\s*[:：]$/, ''), firm: true, isLabel: true };
+        continue;
+      }
       if (before.nodeType === Node.ELEMENT_NODE && (isControl(before) || before.querySelector('input:not([type=hidden]), select, textarea, [role=combobox], [role=textbox]'))) return { text: '', firm: false };
       const text = before.nodeType === Node.TEXT_NODE ? squeeze(before.data)
         : before.nodeType === Node.ELEMENT_NODE && !NEVER_TEXT.has(before.localName) ? chunksOf(before).at(-1)?.text : '';
       if (!text || !/[\p{L}\p{N}]/u.test(text)) continue;
       const firm = /[:：]$/.test(text) || before.nodeType === Node.ELEMENT_NODE && before.matches('dt, th, label, legend');
-      return { text: text.length > 80 ? '' : text.replace(/\s*[:：]$/, ''), firm };
+      return { text: text.length > 80 ? '' : text.replace(/\s*[:：]$/, ''), firm, isLabel: before.localName === 'label' };
     }
     if (node.matches('tr, li')) break;
   }

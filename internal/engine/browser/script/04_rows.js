@@ -4,6 +4,8 @@ const ROWS = 'tr, li, article, [role=row], [role=listitem], [role=article]';
 const CELLS = 'td, th, [role=cell], [role=gridcell], [role=rowheader], [role=columnheader]';
 const TABLES = 'table, [role=table], [role=grid], [role=treegrid]';
 const DIALOGS = 'dialog, [role=dialog], [role=alertdialog], [aria-modal=true], .modal';
+/** What no row holds, even one of a table that lays out the whole page. */
+const PAGE_PARTS = 'main, [role=main]';
 const BEYOND_ROWS = `html, body, main, [role=main], ${DIALOGS}`;
 
 /** A row's chunks, with those of the cells that reach down into it. @param {Element} row */
@@ -47,7 +49,7 @@ function keyOf(chunk, row, el) {
 function hasKey(key, row, el, nearest) {
   const text = squeeze(key.text);
   return chunksAround(row, el).some(chunk => {
-    if (!sameWording(chunk.text, text)) return false;
+    if (!fits(chunk.text, chunk.owner, text)) return false;
     const live = keyOf(chunk, row, el);
     if (key.alone && !live.alone && placeInTable(chunk.owner)) return false;
     if (key.column && live.column) {
@@ -80,7 +82,7 @@ function crowding(elements) {
  * @param {Element} el @param {Key[]} keys @param {Map<Element, number>} crowd the look-alikes under each ancestor; a row holds one at most
  */
 function rowWith(el, keys, crowd) {
-  const words = keys.map(key => straighten(squeeze(key.text)).split(/[ '"-]+/).find(Boolean) ?? '');
+  const words = keys.map(key => straighten(squeeze(key.text)).split(/[ '"-]+|‹.›|[([]/).find(Boolean) ?? '');
   let nearest = true;
   for (let row = parentOf(el); row && !row.matches(BEYOND_ROWS); row = parentOf(row)) {
     const isRow = row.matches(ROWS);
@@ -102,7 +104,7 @@ const VOLATILE = /\bago\b|\bjust now\b|\b(?:yesterday|today|now)$|\d[:/-]\d\d|^\
 /**
  * The rows around an element, innermost first.
  * @param {Element} el @param {Element[]} peers its look-alikes, itself included
- * @param {{values: string[], wording: string}} task @param {number} spare how many more keys to take than seem needed
+ * @param {Task & {gaps: boolean}} task @param {number} spare how many more keys to take than seem needed
  * @returns {Scope[]}
  */
 function describeRows(el, peers, task, spare) {
@@ -115,23 +117,23 @@ function describeRows(el, peers, task, spare) {
     if (crowd.get(row) > 1 && !isRow && !scopes.length) break;
     if (row.matches(CELLS)) continue;
     const chunks = chunksAround(row, from).filter(chunk => identifies(chunk) && chunk.text.length <= 200 && !isOneOfSeveralBoxes(chunk, row, el));
-    if (chunks.length > 60) break;
+    if (chunks.length > 60 || row.querySelector(PAGE_PARTS)) break;
     const repeated = crowd.get(parentOf(row)) > crowd.get(row);
     const unit = isRow || repeated || looksLikeCard(row);
-    const byValue = values.map(value => chunks.find(chunk => chunk.text === value && (unit || namesPart(chunk, row, el)))
-      ?? chunks.find(chunk => unit && mentions(chunk.text, value)));
+    const naming = repeated ? chunks : chunks.filter(chunk => namesLonePart(chunk, row, el, unit));
+    const byValue = values.map(value => naming.find(chunk => chunk.text === value) ?? naming.find(chunk => unit && mentions(chunk.text, value)));
     let chosen = [...new Set(byValue.filter(Boolean))];
     const ownText = chunks.some(chunk => !chunk.control);
     // A row with text of its own must be described before any row around it can be.
     const blocksOuter = isRow && ownText && values.some(value => mentions(textOf(parentOf(row).closest(ROWS) ?? row), value));
     const needsKey = unit && !scopes.length && !enclosed && (repeated && !namedByValue || repeated && spare > 0 || !namedByValue && actsOnRow(el, row));
-    if (!chosen.length && (needsKey || blocksOuter)) chosen = literalKeys(chunks, row, task.wording);
+    if (!chosen.length && (needsKey || blocksOuter) && (repeated || !isFormOrPage(row, chunks, task.wording))) chosen = literalKeys(chunks, row, task.wording);
     enclosed ||= isRow && ownText; // rowWith looks no further, so a card around it could never be matched
     if (!chosen.length) continue;
     if (chosen.every(chunk => sharedWithPeer(chunk, el, peers))) chosen.push(...literalKeys(chunks.filter(chunk => !sharedWithPeer(chunk, el, peers)), row, task.wording));
     // A value that two rows share stays ambiguous: another cell of the taught row would not fit other values.
     if (!byValue.some(Boolean)) chosen.push(...chunks.filter(chunk => !chosen.includes(chunk) && !VOLATILE.test(chunk.text)).slice(0, spare));
-    scopes.push({ kind: 'row', keys: chosen.map(chunk => keyOf(chunk, row, from)) });
+    scopes.push({ kind: 'row', keys: chosen.map(chunk => ({ ...keyOf(chunk, row, from), text: task.gaps ? keyWithGaps(chunk, task) : chunk.text })) });
     values = values.filter((_, i) => !byValue[i]);
     from = row;
   }
@@ -153,12 +155,21 @@ function isOneOfSeveralBoxes(chunk, row, el) {
   return [...row.querySelectorAll('label')].some(other => other !== label && other.control?.matches(TICKS) && other.control.name === label.control.name);
 }
 
-/** Whether a text says whose part of the page this is, where nothing marks the part as a row. @param {Chunk} chunk @param {Element} part @param {Element} el */
-function namesPart(chunk, part, el) {
-  // A box's label, or an item of a list beside the element, is one choice of several.
+/**
+ * Whether a text says whose part of the page this is, where no other part has the same control.
+ * @param {Chunk} chunk @param {Element} part @param {Element} el @param {boolean} marked whether its markup makes it a row or a card
+ */
+function namesLonePart(chunk, part, el, marked) {
+  if (hasLikeSibling(part, chunk) && (marked || !isChoice(chunk, el))) return true;
+  if (isChoice(chunk, el) || isChoiceBeside(chunk, el)) return false;
+  return marked || chunk.owner.matches('h2, h3, h4, h5, h6, b, strong') || leadsLoneCard(chunk, part) || hasTwin(part) && textBefore(chunk.owner).firm;
+}
+
+/** Whether a chunk is one choice of several beside an element: a box's label, or an item of a list. @param {Chunk} chunk @param {Element} el */
+function isChoice(chunk, el) {
   const choice = closest(chunk.owner, `label, ${ROWS}`);
-  const isChoice = choice !== null && !holds(choice, el) && (choice.control ? choice.control.matches(TICKS) : hasTwin(choice) && !textBefore(chunk.owner).firm);
-  return !isChoice && !isChoiceBeside(chunk, el) && (hasTwin(part) || chunk.owner.matches('h2, h3, h4, h5, h6, b, strong') || leadsLoneCard(chunk, part));
+  if (choice === null || holds(choice, el) || cellsFromAbove(closest(el, TABLE_ROWS) ?? el).some(cell => holds(cell, chunk.owner))) return false;
+  return choice.control ? choice.control.matches(TICKS) : hasTwin(choice) && !textBefore(chunk.owner).firm;
 }
 
 /** Whether a chunk is one of the links of a menu or a filter that stands beside an element, and so says nothing of that element. @param {Chunk} chunk @param {Element} el */
@@ -172,6 +183,14 @@ function isChoiceBeside(chunk, el) {
 /** Whether a text is the title of a card that has no twin to show that it is one. @param {Chunk} chunk @param {Element} row */
 const leadsLoneCard = (chunk, row) => chunksOf(row)[0] === chunk && chunksOf(row).length <= 12 && !chunk.control && !closest(chunk.owner, 'h1, label, legend')
   && !row.querySelector('input:not([type=hidden], [type=submit]), select, textarea');
+
+/** Whether a part that is marked up as a row holds a form or a page, and no record that the task names. @param {Element} part @param {Chunk[]} chunks @param {string} wording */
+function isFormOrPage(part, chunks, wording) {
+  const fields = [...part.querySelectorAll(TYPED_FIELDS)].filter(field => labelsOf(field).length > 0 && visible(field));
+  const isOneOfSeveral = chunks.length > 0 && hasLikeSibling(part, chunks[0]);
+  const isNamed = chunks.some(chunk => chunk.text.length > 1 && mentions(wording.toLowerCase(), chunk.text.toLowerCase()));
+  return !isOneOfSeveral && !isNamed && (fields.length > 1 || part.querySelector('h1, nav, [role=navigation]') !== null);
+}
 
 /** Whether an element is something done to a row, like "Delete", and not the row's own title or a labelled field. @param {Element} el @param {Element} row */
 function actsOnRow(el, row) {

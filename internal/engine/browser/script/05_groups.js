@@ -61,10 +61,14 @@ function iconOf(el) {
   return outline ? 'shape ' + [...outline].reduce((hash, c) => (hash * 31 + c.charCodeAt(0)) % 46656, 0).toString(36) : '';
 }
 
+/** The marks that a person can see. Only these may hold a slot. */
+const SHOWN_MARKS = ['label', 'column', 'heading'];
+
 /** How to read each kind of mark from an element. @type {Record<string, (el: Element) => string>} */
 const MARKS = {
   label: el => flatCellLabel(el) || textBefore(el).text,
   column: columnOf,
+  cell: el => (columnNumberOf(el) >= 0 && !columnOf(el) ? String(columnNumberOf(el) + 1) : ''),
   heading: headingBefore,
   text: el => (el.isContentEditable || el.matches('input, select, textarea') ? '' : clip(chunksOf(el)[0]?.text ?? '', 80)),
   field: el => (el.matches('input, select, textarea, button, iframe') ? el.getAttribute('name') ?? '' : ''),
@@ -80,17 +84,18 @@ const MARKS = {
 function hasMark(el, { by, value }) {
   if (by === 'class') return value.split(' ').every(name => el.classList.contains(name));
   if (by === 'label' && textBefore(el).text === squeeze(value)) return true; // a stored skill may know a grid's cell by its neighbour
-  return by === 'column' ? inColumn(el, squeeze(value)) : MARKS[by]?.(el) === squeeze(value);
+  return by === 'column' ? inColumn(el, squeeze(value)) : by in MARKS && fits(MARKS[by](el), el, squeeze(value));
 }
 
 /** An element's marks, from the most meaningful down. @param {Element} el @param {string} role @returns {Mark[]} */
 function marksOf(el, role) {
   const firm = textBefore(el).firm ? ['label'] : [];
   const order = role === 'value' ? (el.matches(`${TABLES}, ul, ol`) || tableIn(el, false) ? ['testid', 'id', 'heading', 'class', 'tag'] : ['column', ...firm, 'testid', 'id', 'label', 'class', 'tag'])
+    : showsItsChoice(el) ? ['column', ...firm, 'field', 'testid', 'id', 'label', 'class', 'heading', 'tag', 'text']
     : FIELD_ROLES.has(role) ? ['column', ...firm, 'field', 'testid', 'id', 'label', 'text', 'class', 'heading', 'tag']
       : role === 'iframe' ? ['testid', 'field', 'id', 'href', 'class', 'heading', 'tag']
         : ['testid', 'icon', 'id', 'field', 'href', 'column', 'class', 'label'];
-  const marks = [...new Set(order)].map(by => ({ by, value: MARKS[by](el) }));
+  const marks = [...new Set([...order, 'cell'])].map(by => ({ by, value: MARKS[by](el) }));
   // Text with a number in it is more likely a neighbouring value than a label.
   return marks.filter(mark => mark.value && (mark.by !== 'label' || firm.length || !/\d/.test(mark.value)));
 }

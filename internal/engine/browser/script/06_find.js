@@ -1,7 +1,14 @@
 // Finding the one element that a target means.
 
 /** The name that a target uses: the accessible name, or for an element without a role its own words. @param {Element} el */
-const targetName = el => nameOf(el) || (isControl(el) || el.localName === 'iframe' ? '' : chunksOf(el).find(chunk => chunk.owner === el)?.text ?? '');
+function targetName(el) {
+  const label = nameWithoutValue(el);
+  if (label !== null) return label;
+  return nameOf(el) || (isControl(el) || el.localName === 'iframe' ? '' : chunksOf(el).find(chunk => chunk.owner === el)?.text ?? '');
+}
+
+/** Whether a control has a name. A drop-down has its label, and also the name that it takes from its present value. @param {Element} el @param {string} name */
+const hasName = (el, name) => fits(nameOf(el), el, name) || nameWithoutValue(el) === name;
 
 /** @param {Element} el */
 const targetRole = el => (isControl(el) || el.localName === 'iframe' || roleOf(el) === 'listbox' ? roleOf(el) : 'generic');
@@ -9,17 +16,18 @@ const targetRole = el => (isControl(el) || el.localName === 'iframe' || roleOf(e
 /** A file field is usually hidden behind a button, and works all the same. @param {Element} el */
 const usable = el => visible(el) || el.matches('input[type=file]');
 
-/** Elements without a role that say exactly this. @param {string} name */
+/** Elements without a role that say exactly this. A tooltip only repeats another element. @param {string} name */
 function saying(name) {
-  const owners = pageChunks().filter(chunk => sameWording(chunk.text, name)).map(chunk => chunk.owner);
-  return [...new Set([...owners, ...queryAll('[aria-label], [title], img[alt]')])].filter(el => targetRole(el) === 'generic' && sameWording(targetName(el), name));
+  const owners = pageChunks().filter(chunk => fits(chunk.text, chunk.owner, name)).map(chunk => chunk.owner);
+  const isCalledSo = (/** @type {Element} */ el) => targetRole(el) === 'generic' && fits(targetName(el), el, name) && !closest(el, '[role=tooltip]');
+  return [...new Set([...owners, ...queryAll('[aria-label], [title], img[alt]')])].filter(isCalledSo);
 }
 
 /** Everything visible that has a described target's role, name and mark. @param {Target} target @returns {Element[]} */
 function peersOf({ role, name: given, mark, hints }) {
   const name = squeeze(given), marked = (/** @type {Element} */ el) => (!mark || hasMark(el, mark)) && usable(el);
-  if (role === 'generic' && name) return saying(name).filter(marked);
-  if (role !== 'generic' && role !== 'value') return queryAll(selectorFor(role)).filter(el => roleOf(el) === role && sameWording(nameOf(el), name) && marked(el));
+  if (role === 'generic' && name && !isAnyName(name)) return saying(name).filter(marked);
+  if (role !== 'generic' && role !== 'value') return queryAll(selectorFor(role)).filter(el => roleOf(el) === role && hasName(el, name) && marked(el));
   if (!mark) return [];
   const placed = (/** @type {Element} */ el) => (role === 'value' ? rendered(el) && hasMark(el, mark) : marked(el));
   const outermost = (/** @type {Element[]} */ found) => {
@@ -44,7 +52,12 @@ function withinScopes(peers, scopes) {
 
 /** Whether two elements do the very same thing, like a form's Save at its top and at its bottom. @param {Element} a @param {Element} b */
 function interchangeable(a, b) {
-  if (a.localName === 'a') return hrefOf(a) !== '' && a.href === b.href && !a.hasAttribute('onclick') && JSON.stringify({ ...a.dataset }) === JSON.stringify({ ...b.dataset });
+  const script = a.getAttribute('onclick');
+  // A script that looks at its element can do something else for each.
+  const sameScript = script === b.getAttribute('onclick') && !/\b(?:this|event)\b/.test(script ?? '');
+  const sameData = JSON.stringify({ ...a.dataset }) === JSON.stringify({ ...b.dataset });
+  if (a.localName === 'a') return (hrefOf(a) !== '' || script !== null) && a.href === b.href && sameScript && sameData;
+  if (script !== null && a.type === 'button') return b.type === 'button' && sameScript && sameData && a.form === b.form;
   return a.type === 'submit' && b.type === 'submit' && a.form !== null && a.form === b.form && closest(a, ROWS) === closest(b, ROWS)
     && ['name', 'value', 'formaction', 'formmethod', 'onclick'].every(name => a.getAttribute(name) === b.getAttribute(name));
 }
@@ -69,11 +82,12 @@ function pointedAt({ css, role, name: given }) {
   const plain = (/** @type {string} */ text) => straighten(text).toLowerCase().replace(/[\s:*]+$/, '');
   for (const same of [(/** @type {string} */ text) => text === name, (/** @type {string} */ text) => plain(text) === plain(name)]) {
     for (const pool of pools) {
-      const found = pool().filter(el => (!name || same(targetName(el))) && usable(el));
+      const found = pool().filter(el => (!name || same(targetName(el)) || same(nameOf(el)) || GAP.test(name) && fits(targetName(el), el, name)) && usable(el));
       if (found.length) return found;
     }
   }
-  return [];
+  // A field that the page draws itself is often tied to its label by nothing but its place.
+  return FIELD_ROLES.has(role) ? ofRole(role).filter(el => textBefore(el).firm && plain(textBefore(el).text) === plain(name) && usable(el)) : [];
 }
 
 /** @param {Target} target @returns {Element[]} */
@@ -82,8 +96,8 @@ function matchesOf(target) {
   const scopes = target.within ?? [];
   // A popup that happens to have a button of the same name is not the page.
   const inDialog = scopes.some(scope => scope.kind === 'dialog');
-  const found = withinScopes(peersOf(target), scopes);
-  return distinct(inDialog ? found : found.filter(el => !closest(parentOf(el), DIALOGS)));
+  const found = withinScopes(peersOf(target), scopes).filter(el => inDialog || !closest(parentOf(el), DIALOGS));
+  return found.length ? distinct(found) : foundBeforeHover(target);
 }
 
 /** How each found element was found, so that a click can check it again at the last moment. @type {WeakMap<Element, {target: Target, mutations: number}>} */
@@ -100,6 +114,7 @@ function find(target) {
   const seen = countMutations(), found = matchesOf(target);
   if (found.length !== 1) return { count: found.length };
   foundBy.set(found[0], { target, mutations: seen });
+  if (target.hints && found[0] !== foundBeforeHover(target)[0]) noteFound(found[0], target);
   return { count: 1, handle: handleOf(found[0]) };
 }
 

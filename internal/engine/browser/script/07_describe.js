@@ -42,18 +42,24 @@ function questionAround(el) {
 function describe(handle, action, task) {
   const pointed = elementOf(handle);
   if (!pointed) return { gone: true };
+  lastFound = null;
   const given = task.values.map(squeeze);
   task.values = given.map(spellingOnPage);
-  const el = intended(pointed, action, task.values);
+  const meant = intended(pointed, action, task.values);
+  const cell = action === 'read' ? null : cellUsed(meant, task), el = cell ?? meant;
   const readsText = action === 'read' && !(FIELD_ROLES.has(roleOf(el)) && nameOf(el));
   const base = { role: readsText ? 'value' : targetRole(el), name: readsText ? '' : targetName(el), hints: hintsOf(el) };
-  const unique = withoutCounts(narrowDown(el, base, task), task);
+  const unique = withoutCounts(provenDescription(el, base, readsText || cell ? '' : lastingName(el, task), task), task);
   const target = unique ?? { ...base, within: groupsOf(el) };
-  if (unique) foundBy.set(el, { target: structuredClone(unique), mutations: countMutations() });
+  if (unique) {
+    foundBy.set(el, { target: structuredClone(unique), mutations: countMutations() });
+    noteFound(el, unique);
+  }
   target.hints.others = similarNames(el);
   const heading = pageHeadings().find(text => task.values.some(value => mentions(text, value)) && !(readsText && text.includes(textOf(el))));
   if (heading) target.within.push({ kind: 'page', name: heading });
-  given.forEach((value, i) => respell(target, task.values[i], value));
+  // A value takes the place of the page's spelling of it, so that it can become a slot.
+  given.forEach((value, i) => value === task.values[i] || changeTexts(target, text => text.replaceAll(task.values[i], () => value)));
   return { handle: handleOf(el), target, unique: unique !== null, offered: wasOffered(el), floating: layerOf(el) ? clip(textOf(layerOf(el)), 300) : '' };
 }
 
@@ -63,17 +69,6 @@ function spellingOnPage(value) {
   const shown = pageChunks().find(({ text }) => mentions(straighten(text), straighten(value)))?.text;
   const from = shown ? straighten(shown).indexOf(straighten(value)) : 0;
   return shown?.slice(from, from + value.length) ?? value;
-}
-
-/** Puts a value in place of the page's spelling of it, so that it can become a slot. @param {Target} target @param {string} shown @param {string} value */
-function respell(target, shown, value) {
-  if (shown === value) return;
-  const respelled = (/** @type {string | undefined} */ text) => text?.replaceAll(shown, () => value);
-  target.name = respelled(target.name);
-  for (const scope of target.within) {
-    scope.name = respelled(scope.name);
-    for (const key of scope.keys ?? []) key.text = respelled(key.text);
-  }
 }
 
 /**
@@ -88,32 +83,63 @@ function withoutCounts(target, task) {
   return matchesOf(plain).length === 1 ? plain : target;
 }
 
-/** The plainest description that finds this element and no other, or null. @param {Element} el @param {Target} base @param {{values: string[], wording: string}} task */
-function narrowDown(el, base, task) {
+/**
+ * The plainest description that finds this element and no other, and that holds for most other values. It is null if none finds it.
+ * @param {Element} el @param {Target} base @param {string} name the one to try before its exact name @param {Task} task @returns {Target | null}
+ */
+function provenDescription(el, base, name, task) {
+  const trials = trialsFor(el, task);
+  let best = null, mostPassed = -1;
+  for (const widened of [true, false]) {
+    for (const target of descriptions(el, widened ? { ...base, name } : base, { ...task, gaps: widened })) {
+      const { tried, passed } = prove(target, el, trials);
+      if (passed === tried && (tried > 0 || !best)) return target;
+      if (passed > mostPassed) [best, mostPassed] = [target, passed];
+    }
+  }
+  return best && mostPassed === 0 ? { ...best, tied: true } : best;
+}
+
+/** The descriptions that find this element and no other, the plainest first. @param {Element} el @param {Target} base @param {Task & {gaps: boolean}} task */
+function* descriptions(el, base, task) {
   // A time beside an element, such as a neighbour's "5 minutes ago", is no label of it.
   const marks = marksOf(el, base.role).filter(mark => mark.by !== 'label' || textBefore(el).firm || !VOLATILE.test(mark.value));
   const valued = (/** @type {string} */ text) => task.values.some(value => mentions(text, value));
   // A text that holds a slot's value comes first, or the value would have no effect on what is found.
   // Under a header, the cell before is only a neighbour, and the row takes the value.
   const byValue = marks.filter(mark => (mark.by === 'column' || mark.by === 'label' && !columnOf(el)) && valued(mark.value));
-  const sections = sectionsOf(el);
-  for (const mark of base.name ? [undefined, ...marks] : [...byValue, ...marks]) {
+  const inValuesRow = namesInOtherRows(el, task) !== null;
+  // A mark that is nothing but a gap would fit any element.
+  const first = inValuesRow ? marks.map(mark => withoutRecord(mark, task)).filter(mark => !GAP.test(mark.value) || /\p{L}/u.test(mark.value)) : marks;
+  const last = marks.filter(mark => !first.some(other => other.value === mark.value));
+  const named = base.name && !isAnyName(base.name);
+  for (const mark of named ? [undefined, ...first, ...last] : [...byValue, ...first, ...last]) {
     const peers = peersOf({ ...base, mark });
     if (!peers.includes(el)) continue;
-    for (const spare of [0, 1, 2, 4]) {
-      const rows = describeRows(el, peers, { ...task, values: task.values.filter(value => !mentions(mark?.value ?? '', value)) }, spare);
-      const used = [base.name, mark?.value, ...rows.flatMap(row => row.keys.map(key => key.text))].join(' ');
-      const asked = headingIsAsked(el, peers, task.values.filter(value => !mentions(used, value)), task.wording) ? sections.slice(0, 1) : [];
-      for (const section of [...asked, null, ...sections.filter(({ name }) => valued(name)), ...sections]) {
-        const target = { ...base, mark, within: [...rows, ...groupsOf(el), ...(section ? [section] : [])] };
-        const found = matchesOf(target);
-        if (found.length === 1 && (found[0] === el || interchangeable(el, found[0]))) return target;
-      }
-      if (!rows.length && spare > 0) break;
-    }
+    const target = placedAmong(peers, el, { ...base, mark }, task);
+    if (target) yield target;
     // Twin rows differ at most by an id, and an id would pick the taught row whatever the task's value.
     const row = closest(el, ROWS);
-    if (base.name && row && peers.some(peer => closest(peer, ROWS) !== row && closest(peer, ROWS)?.parentNode === row.parentNode)) return null;
+    if (!target && named && row && peers.some(peer => closest(peer, ROWS) !== row && closest(peer, ROWS)?.parentNode === row.parentNode)) return;
+  }
+}
+
+/** A target with the rows and the section that tell an element from its peers, or null. @param {Element[]} peers @param {Element} el @param {Target} base @param {Task & {gaps: boolean}} task */
+function placedAmong(peers, el, base, task) {
+  const sections = sectionsOf(el), { mark } = base;
+  const valued = sections.filter(({ name }) => task.values.some(value => mentions(name, value)));
+  // A value in a mark from the page's source becomes no slot, so the row must still take it.
+  const shownMark = mark && SHOWN_MARKS.includes(mark.by) ? mark.value : '';
+  for (const spare of [0, 1, 2, 4]) {
+    const rows = describeRows(el, peers, { ...task, values: task.values.filter(value => !mentions(shownMark, value)) }, spare);
+    const used = [base.name, shownMark, ...rows.flatMap(row => row.keys.map(key => key.text))].join(' ');
+    const asked = headingIsAsked(el, peers, task.values.filter(value => !mentions(used, value)), task.wording) ? sections.slice(0, 1) : [];
+    for (const section of [...asked, null, ...valued, ...sections]) {
+      const target = { ...base, within: [...rows, ...groupsOf(el), ...(section ? [section] : [])] };
+      const found = matchesOf(target);
+      if (found.length === 1 && (found[0] === el || interchangeable(el, found[0]))) return target;
+    }
+    if (!rows.length && spare > 0) break;
   }
   return null;
 }
