@@ -249,5 +249,5 @@ func (s *Session) Next(ctx context.Context, steps []skill.Step) error {
 	if a.fixes.borrowed {
 		s.gatekeeper.tell((*gate.Gate).Borrowed)
 	}
-	return s.perform(ctx, a)
+	return s.orFillAgain(ctx, a, s.perform(ctx, a))
 }

@@ -1,14 +1,7 @@
 // Finding the one element that a target means.
 
 /** The name that a target uses: the accessible name, or for an element without a role its own words. @param {Element} el */
-function targetName(el) {
-  const label = nameWithoutValue(el);
-  if (label !== null) return label;
-  return nameOf(el) || (isControl(el) || el.localName === 'iframe' ? '' : chunksOf(el).find(chunk => chunk.owner === el)?.text ?? '');
-}
-
-/** Whether a control has a name. A drop-down has its label, and also the name that it takes from its present value. @param {Element} el @param {string} name */
-const hasName = (el, name) => fits(nameOf(el), el, name) || nameWithoutValue(el) === name;
+const targetName = el => nameOf(el) || (isControl(el) || el.localName === 'iframe' ? '' : chunksOf(el).find(chunk => chunk.owner === el)?.text ?? '');
 
 /** @param {Element} el */
 const targetRole = el => (isControl(el) || el.localName === 'iframe' || roleOf(el) === 'listbox' ? roleOf(el) : 'generic');
@@ -27,7 +20,7 @@ function saying(name) {
 function peersOf({ role, name: given, mark, hints }) {
   const name = squeeze(given), marked = (/** @type {Element} */ el) => (!mark || hasMark(el, mark)) && usable(el);
   if (role === 'generic' && name && !isAnyName(name)) return saying(name).filter(marked);
-  if (role !== 'generic' && role !== 'value') return queryAll(selectorFor(role)).filter(el => roleOf(el) === role && hasName(el, name) && marked(el));
+  if (role !== 'generic' && role !== 'value') return queryAll(selectorFor(role)).filter(el => roleOf(el) === role && fits(nameOf(el), el, name) && marked(el));
   if (!mark) return [];
   const placed = (/** @type {Element} */ el) => (role === 'value' ? rendered(el) && hasMark(el, mark) : marked(el));
   const outermost = (/** @type {Element[]} */ found) => {
@@ -82,7 +75,7 @@ function pointedAt({ css, role, name: given }) {
   const plain = (/** @type {string} */ text) => straighten(text).toLowerCase().replace(/[\s:*]+$/, '');
   for (const same of [(/** @type {string} */ text) => text === name, (/** @type {string} */ text) => plain(text) === plain(name)]) {
     for (const pool of pools) {
-      const found = pool().filter(el => (!name || same(targetName(el)) || same(nameOf(el)) || GAP.test(name) && fits(targetName(el), el, name)) && usable(el));
+      const found = pool().filter(el => (!name || same(targetName(el)) || GAP.test(name) && fits(targetName(el), el, name)) && usable(el));
       if (found.length) return found;
     }
   }

@@ -122,7 +122,9 @@ function nameWithoutChoice(el) {
   const rest = chosen ? name.replace(wholeValue(chosen), ANY_WORDS) : name;
   // A placeholder often gives way to the choice, so a label counts for more.
   const onlyPlaceholder = !labelledName(el) && !nativeName(el) && textBefore(el).firm;
-  return onlyPlaceholder || !/\p{L}/u.test(rest) ? ANY_WORDS : rest;
+  const root = /** @type {Document} */ (el.getRootNode());
+  const namedByOwnPart = el.getAttribute('aria-labelledby')?.split(/\s+/).every(id => holds(el, root.getElementById(id)));
+  return onlyPlaceholder || namedByOwnPart || !/\p{L}/u.test(rest) ? ANY_WORDS : rest;
 }
 
 /** A link's name without the counts that stand in brackets or in a badge. @param {Element} el @param {Task} task */
@@ -137,7 +139,6 @@ function nameWithoutCounts(el, task) {
 function lastingName(el, task) {
   const name = targetName(el);
   if (!name || GAP.test(name)) return name;
-  if (nameWithoutValue(el) !== null) return name;
   if (showsItsChoice(el)) return nameWithoutChoice(el);
   const values = task.values.filter(value => mentions(name, value));
   if (values.length) return nameAroundValues(el, values, task);
