@@ -32,6 +32,14 @@ func TestPagesWhereEachRecordHasItsOwnWords(t *testing.T) {
 	}
 	picksCell := js(`for (const cell of document.querySelectorAll('td + td')) cell.onclick = () => post('/pick', cell.previousSibling.textContent).then(() => say('Picked'))`)
 	icons := "<ul>" + repeated("<li><span>@</span><p>Ready</p>"+form("<button id=lend-@ name=lend value=@ style=width:2em;height:2em></button>"), "Atlas", "Knots") + "</ul>"
+	byButton := func(title, id string) string {
+		return "<li><button>" + title + "</button>" + postButton("Lend", "lend", id)
+	}
+	line := func(index, cell string) string {
+		return "<div role=row aria-rowindex=" + index + "><div role=gridcell>" + cell + "</div></div>"
+	}
+	pinned := "<div role=grid style=display:flex><div>" + line("1", "Atlas") + line("2", "Knots") + "</div><div>" +
+		line("1", postButton("Lend", "lend", "1")) + line("2", postButton("Lend", "lend", "2")) + "</div></div>"
 
 	runCases(t, []pageCase{
 		shelf("a hit has its own number and state", lone).becomes(hit("3", "Map 7 (lost): Knots at sea") + hit("2", "Book 52 (in repair): Knots")).sends("/save lend=2"),
@@ -44,6 +52,11 @@ func TestPagesWhereEachRecordHasItsOwnWords(t *testing.T) {
 		lesson("an id spells the value", `Lend "Atlas"`, icons, Click("#lend-Atlas")).asked(`Lend "Knots"`).sends("/save lend=Knots"),
 		lesson("a field's name holds the record's number", `Price "Atlas" at "12"`, prices("41", "52"), Fill("[name='price[41]']", "12"), Click("#save")).
 			asked(`Price "Knots" at "30"`).sends("/save count[41]=&count[52]=&price[41]=&price[52]=30"),
+		shelf("a later step repeats the record's number", rows(hit("1", "B-41"), hit("2", "B-52"))).
+			serving("/1", HTML("<h1>Atlas</h1><fieldset><legend>Copy B-41</legend>"+postButton("Lend B-41", "lend", "1")+"</fieldset>")).
+			serving("/2", HTML("<h1>Knots</h1><fieldset><legend>Copy B-52</legend>"+postButton("Lend B-52", "lend", "2")+"</fieldset>")).sends("/save lend=2"),
+		lend("the record's name is a button", "<ul>"+byButton("Atlas", "1")+byButton("Knots", "2")+"</ul>").sends("/save lend=2"),
+		lend("the name is in a pinned column", pinned).sends("/save lend=2"),
 		addPart("a form stands in an article beside the value", "<article><h1>Parts</h1><ul><li>Nut<li>Bolt</ul>"+partForm+"</article>").sends(partWrite),
 	})
 }

@@ -87,6 +87,8 @@ type Subject struct {
 	Values []string `json:"values"`
 	// Wording is the task without its values.
 	Wording string `json:"wording"`
+	// Record has the other words of the records that the values have picked so far.
+	Record []string `json:"record,omitempty"`
 }
 
 // Description is Rote's own account of an element.
@@ -100,6 +102,8 @@ type Description struct {
 	Offered bool
 	// Floating is the text of the dialog or banner that the element lies in.
 	Floating string
+	// Record has the other words of the record that a value picks in this step.
+	Record []string
 }
 
 // Describe finds the plainest description of an element for an action.

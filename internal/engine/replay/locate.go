@@ -28,7 +28,9 @@ type locator struct {
 	further     *further
 	interposed  *interposed
 
-	heals []say.Text
+	// record is as in browser.Subject.
+	record []string
+	heals  []say.Text
 	// revised is set if a heal changed a step.
 	revised bool
 }
@@ -81,10 +83,11 @@ func (l *locator) locate(ctx context.Context, a *attempt, search *search, last b
 
 // describe replaces a pointer by Rote's own description, which from then on is what finds the element.
 func (l *locator) describe(ctx context.Context, a *attempt) error {
-	described, err := a.el.Describe(ctx, a.Template.Action, browser.Subject{Values: l.blanker.Pointing(a.Template), Wording: l.task.Wording})
+	described, err := a.el.Describe(ctx, a.Template.Action, l.subject(a.Template))
 	if err != nil {
 		return err
 	}
+	l.record = append(l.record, described.Record...)
 	a.el, a.located.floating, a.located.describe = described.Element, described.Floating, false
 	a.Template.Target = l.blanker.Target(a.Template, described.Target, described.Offered)
 	if a.located.pointed = nil; !described.Unique {
@@ -96,6 +99,10 @@ func (l *locator) describe(ctx context.Context, a *attempt) error {
 		a.located.positional = say.Textf("the element in step %d is known only by a text that gives a secret away", a.Index+1)
 	}
 	return nil
+}
+
+func (l *locator) subject(step skill.Step) browser.Subject {
+	return browser.Subject{Values: l.blanker.Pointing(step), Wording: l.task.Wording, Record: l.record}
 }
 
 // redescribe gives a corrected target, which is only a role and a name or a selector, Rote's own description.
@@ -115,7 +122,7 @@ func (l *locator) redescribe(ctx context.Context, a *attempt) error {
 
 // described returns a template with an element, in Rote's own description, in place of its target.
 func (l *locator) described(ctx context.Context, step skill.Step, el *browser.Element) (skill.Step, browser.Description, error) {
-	described, err := el.Describe(ctx, step.Action, browser.Subject{Values: l.blanker.Pointing(step), Wording: l.task.Wording})
+	described, err := el.Describe(ctx, step.Action, l.subject(step))
 	if err == nil {
 		step.Target = l.blanker.Target(step, described.Target, step.Target != nil && skill.HasSlot(step.Target.Name))
 	}

@@ -27,17 +27,17 @@ func NewBlanker(slots []string) *Blanker {
 	return &Blanker{slots: slots, typed: make([]bool, len(slots)), masker: &secret.Masker{}}
 }
 
-// Step blanks what a step was told to do. Its target is blanked separately, once it has been described.
+// Step blanks what a step was told to do. Its targets are blanked separately, once they have been described.
 func (b *Blanker) Step(step Step) Step {
-	target := step.Target
-	step.Target = nil
+	target, to := step.Target, step.To
+	step.Target, step.To = nil, nil
 	step = step.mapText(func(p part, text string) string {
 		if p == partURL {
 			return b.URL(text)
 		}
 		return b.referToSecrets(b.text(b.referToSecretsOutsideSlots(Literal(text)), b.all()))
 	})
-	step.Target = target
+	step.Target, step.To = target, to
 	return step
 }
 

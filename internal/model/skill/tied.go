@@ -9,7 +9,7 @@ import (
 // tiedSteps returns the numbers, from 1, of the steps whose description fitted only the value that was taught.
 func tiedSteps(steps []Step) (numbers []int) {
 	for i, step := range steps {
-		if step.Target != nil && step.Target.Tied {
+		if step.Target.isTied() || step.To.isTied() {
 			numbers = append(numbers, i+1)
 		}
 	}
@@ -32,3 +32,5 @@ func TiedNote(steps []Step) string {
 		return fmt.Sprintf("Steps %s and %s are %s", strings.Join(numbers[:last], ", "), numbers[last], cause)
 	}
 }
+
+func (t *Target) isTied() bool { return t != nil && t.Tied }

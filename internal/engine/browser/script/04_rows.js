@@ -121,7 +121,9 @@ function describeRows(el, peers, task, spare) {
     const repeated = crowd.get(parentOf(row)) > crowd.get(row);
     const unit = isRow || repeated || looksLikeCard(row);
     const naming = repeated ? chunks : chunks.filter(chunk => namesLonePart(chunk, row, el, unit));
-    const byValue = values.map(value => naming.find(chunk => chunk.text === value) ?? naming.find(chunk => unit && mentions(chunk.text, value)));
+    // A record's name may itself be a button, or the whole row may be one.
+    const inControls = repeated ? chunksAround(row, from).filter(chunk => !identifies(chunk) && !isOneOfSeveralBoxes(chunk, row, el)) : [];
+    const byValue = values.map(value => [...naming, ...inControls].find(chunk => chunk.text === value) ?? naming.find(chunk => unit && mentions(chunk.text, value)));
     let chosen = [...new Set(byValue.filter(Boolean))];
     const ownText = chunks.some(chunk => !chunk.control);
     // A row with text of its own must be described before any row around it can be.

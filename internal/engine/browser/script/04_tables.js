@@ -172,11 +172,16 @@ function inColumn(el, name) {
   return place !== null && (columnOf(el) === name || !headersOf(place.table).includes(name) && lowestHeadersOf(place.table)[columnNumberOf(el)] === name);
 }
 
-/** The cells of rows further up that reach down into a row. @type {(row: Element) => Element[]} */
+/** The cells of a row that lie outside it: those that reach down from rows further up, and those of pinned columns. @type {(row: Element) => Element[]} */
 const cellsFromAbove = remembered(row => {
   const root = row.matches(TABLE_ROWS) ? closest(row, TABLES) : null;
-  return root && hasRowSpans(root) ? [...new Set(markedTable(root).slots(row))].filter(cell => cell && !holds(row, cell)) : [];
+  if (root && hasRowSpans(root)) return [...new Set(markedTable(root).slots(row))].filter(cell => cell && !holds(row, cell));
+  const parts = root && row.ariaRowIndex ? rowsByIndex(root).get(row.ariaRowIndex) ?? [] : [];
+  return parts.filter(part => part.parentNode !== row.parentNode).flatMap(cellsOf);
 });
+
+/** @type {(root: Element) => Map<string | null, Element[]>} */
+const rowsByIndex = remembered(root => Map.groupBy(rowsOf(root), row => row.ariaRowIndex));
 
 /** @type {(root: Element) => boolean} */
 const hasRowSpans = remembered(root => root.querySelector('[rowspan]:not([rowspan="1"]), [aria-rowspan]') !== null);

@@ -63,10 +63,13 @@ const partsOf = remembered(el => {
 /** What a text with gaps is compared with. @param {string} shown @param {Element} el what shows it @param {string} template */
 const comparedWith = (shown, el, template) => straighten(template.includes(OTHER_PART) ? partsOf(el).join('\n') : shown);
 
-/** Whether an element's text is a stored one, gaps aside. @param {string} shown @param {Element} el what shows it @param {string} template */
+/** Whether a text is a stored one, gaps aside. @param {string} shown @param {string} template */
+const fitsText = (shown, template) => (template.includes('‹') && GAP.test(template) ? patternOf(template).test(straighten(shown)) : sameWording(shown, template));
+
+/** The same for an element's text, which the page may have cut short. @param {string} shown @param {Element} el what shows it @param {string} template */
 function fits(shown, el, template) {
-  if (!template.includes('‹') || !GAP.test(template)) return sameWording(shown, template);
-  return patternOf(template).test(comparedWith(shown, el, template));
+  if (fitsText(template.includes(OTHER_PART) ? partsOf(el).join('\n') : shown, template)) return true;
+  return (shown.endsWith('…') || shown.endsWith('...')) && fitsText(uncut(el, shown), template);
 }
 
 /** Whether a name says nothing, since all of it is the record's or the present value. @param {string | undefined} name */

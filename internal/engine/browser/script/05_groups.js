@@ -26,7 +26,7 @@ const pageHeadings = () => queryAll('h1, h2, h3, [role=heading]').filter(visible
 const withoutCount = name => name.replace(/\s*[(（[]\d+\+?[)）\]]/g, '');
 
 /** Whether a group or a section has a scope's name. One that was stored without its count fits any. @param {string} shown @param {string} name */
-const isCalled = (shown, name) => sameWording(shown, name) || sameWording(withoutCount(shown), name);
+const isCalled = (shown, name) => fitsText(shown, name) || fitsText(withoutCount(shown), name);
 
 /** @param {Element} el @param {Scope} scope */
 function inScope(el, scope) {

@@ -49,7 +49,9 @@ function describe(handle, action, task) {
   const cell = action === 'read' ? null : cellUsed(meant, task), el = cell ?? meant;
   const readsText = action === 'read' && !(FIELD_ROLES.has(roleOf(el)) && nameOf(el));
   const base = { role: readsText ? 'value' : targetRole(el), name: readsText ? '' : targetName(el), hints: hintsOf(el) };
-  const unique = withoutCounts(provenDescription(el, base, readsText || cell ? '' : lastingName(el, task), task), task);
+  const proven = provenDescription(el, base, readsText || cell ? '' : lastingName(el, task), task);
+  const unique = apartFromRecord(withoutCounts(proven, task), task);
+  const isPicked = task.values.some(value => mentions(signatureOf(unique ?? {}), value));
   const target = unique ?? { ...base, within: groupsOf(el) };
   if (unique) {
     foundBy.set(el, { target: structuredClone(unique), mutations: countMutations() });
@@ -60,7 +62,8 @@ function describe(handle, action, task) {
   if (heading) target.within.push({ kind: 'page', name: heading });
   // A value takes the place of the page's spelling of it, so that it can become a slot.
   given.forEach((value, i) => value === task.values[i] || changeTexts(target, text => text.replaceAll(task.values[i], () => value)));
-  return { handle: handleOf(el), target, unique: unique !== null, offered: wasOffered(el), floating: layerOf(el) ? clip(textOf(layerOf(el)), 300) : '' };
+  const floating = layerOf(el) ? clip(textOf(layerOf(el)), 300) : '';
+  return { handle: handleOf(el), target, unique: unique !== null, offered: wasOffered(el), floating, record: isPicked ? wordsOfRecord(el, task) : [] };
 }
 
 /** A value as the page spells it, if that has other quotes or hyphens. @param {string} value */

@@ -1,6 +1,6 @@
 // The name that a description uses: without a field's present value, a count, or what belongs to the taught record.
 
-/** @typedef {{values: string[], wording: string}} Task */
+/** @typedef {{values: string[], wording: string, record?: string[]}} Task */
 /** A text that holds one of the task's values, and the element that shows it. @typedef {{value: string, owner: Element, textIn: (owner: Element) => string}} Bearer */
 
 const ACTION_ROLES = new Set(['button', 'menuitem']);
@@ -74,7 +74,7 @@ function bearerOf(el, value) {
   if (mentions(targetName(el), value)) return { value, owner: el, textIn: targetName };
   for (const part of ancestorsOf(el)) {
     if (part.matches(BEYOND_ROWS)) break;
-    const chunks = chunksAround(part, el).filter(identifies);
+    const chunks = chunksAround(part, el).filter(chunk => identifies(chunk) || chunk.text === value && part.matches(ROWS));
     const chunk = chunks.find(({ text }) => text === value) ?? chunks.find(({ text }) => mentions(text, value));
     if (chunk) return { value, owner: chunk.owner, textIn: ownText };
   }
