@@ -174,7 +174,7 @@ func TestPagesThatStandOtherwiseBeforeTheirWrite(t *testing.T) {
 		lesson("a record that has other labels", `Give "Roof" the label "red"`, repeated("<p><a id=@ href=/@>@</a>", "Roof", "Door"), Click("#Roof"), Check("#red"), Click("#save")).
 			serving("/Roof", labels("")).serving("/Door", labels("checked")).asked(`Give "Door" the label "green"`).sends("/save tag=green&tag=blue"),
 		switchOn("a switch that is off").sends(`/save {"flip":"lamp"}`),
-		switchOn("a switch that is on already").becomes(lamp("true")).stopsAs(run.EffectMissing),
+		switchOn("a switch that is on already").becomes(lamp("true")),
 		lesson("a page that asks about another number", "Empty the log", asking("3"), Click("#save")).becomes(asking("3000")).stopsAs(run.DialogChanged),
 		wizard.serving("POST /beacon", checkout("49,00")).changing("POST /beacon", checkout("490,00")).stopsAs(run.WriteHeld),
 		own.changing("/orders/17", checkout("79")).stopsAs(run.WriteHeld),

@@ -100,7 +100,7 @@ func TestPagesWithEffects(t *testing.T) {
 		lesson("choice wipes an earlier field", `Add part "Bolt"`, form(partField+"<select name=bin aria-label=Bin><option>A<option>B</select>"+saveButton),
 			Fill("#part", "Bolt"), Select("select", "B"), Click("#save")).
 			becomes(form(partField + `<select name=bin aria-label=Bin onchange="form.reset(); value = 'B'"><option>A<option>B</select>` + saveButton)).stopsAs(run.ValueNotHeld),
-		lesson("switch is already on", "Turn gift wrap on", toggle("false"), Click("#go")).becomes(toggle("true")).stopsAs(run.EffectMissing),
+		lesson("switch is already on", "Turn gift wrap on", toggle("false"), Click("#go")).becomes(toggle("true")),
 		addPart("a passing plain message is another", byFetch(`const words = await (await post('/parts', part.value)).json();
 			parts.before(Object.assign(document.createElement('div'), {id: 'word', textContent: words})); setTimeout(() => word.remove(), 1200)`)).
 			serving("POST /parts", answerJSON(`"All set"`)).changing("POST /parts", answerJSON(`"Read-only mode"`)).sends(sentJSON).stopsAs(run.EffectMissing),

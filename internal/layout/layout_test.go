@@ -41,7 +41,7 @@ var layers = []string{
 var pure = []string{
 	"internal/format", "internal/model", "internal/platform/clip", "internal/platform/fault", "internal/platform/secret",
 	"internal/engine/gate", "internal/engine/evidence", "internal/engine/listing", "internal/engine/traffic", "internal/engine/observed", "internal/engine/wait",
-	"internal/engine/subject",
+	"internal/engine/widget",
 	"internal/engine/contract", "internal/engine/subject",
 }
 

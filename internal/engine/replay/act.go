@@ -45,21 +45,9 @@ type actor struct {
 func (act *actor) use(ctx context.Context, a *attempt, input func(context.Context, browser.Aim) error) error {
 	search, dismissed := &search{began: time.Now()}, &dismissals{}
 	try := func(ctx context.Context, last bool) error {
-		var aim browser.Aim
-		if a.Template.Target != nil || a.located.pointed != nil {
-			if err := act.locator.locate(ctx, a, search, last); err != nil || a.outcome.skipped {
-				return err
-			}
-			if err := act.twins.check(ctx, a, last); err != nil {
-				return err
-			}
-			var err error
-			if aim, err = a.el.AimAt(ctx, a.Template.Action, a.Template.Offset); err != nil {
-				return err
-			}
-			if aim.State != browser.Ready {
-				return act.notReady(ctx, a, dismissed, aim)
-			}
+		aim, err := act.aim(ctx, a, search, dismissed, last)
+		if err != nil || a.outcome.skipped {
+			return err
 		}
 		if !last && act.waiter.scriptsComing() {
 			return wait.Briefly("the page's scripts to load")
@@ -79,6 +67,27 @@ func (act *actor) use(ctx context.Context, a *attempt, input func(context.Contex
 		return run.Fail(run.TargetUnusable, "%s cannot take this step (%s). Point at the field itself.", a.Subject(), say.Own(a.Template.Action))
 	}
 	return err
+}
+
+// aim finds the step's target, if it has one, and returns where to press it.
+func (act *actor) aim(ctx context.Context, a *attempt, search *search, dismissed *dismissals, last bool) (aim browser.Aim, err error) {
+	if a.Template.Target == nil && a.located.pointed == nil {
+		return aim, nil
+	}
+	if err := act.widgets.locate(ctx, a, search, last); err != nil || a.outcome.skipped || a.widget.done {
+		return aim, err
+	}
+	if err := act.twins.check(ctx, a, last); err != nil {
+		return aim, err
+	}
+	action := a.Template.Action
+	if setsGauge(a) { // its input may lie under its handle
+		action = skill.Press
+	}
+	if aim, err = a.el.AimAt(ctx, action, a.Template.Offset); err != nil || aim.State == browser.Ready {
+		return aim, err
+	}
+	return aim, act.notReady(ctx, a, dismissed, aim)
 }
 
 func (act *actor) notReady(ctx context.Context, a *attempt, dismissed *dismissals, aim browser.Aim) error {
@@ -108,9 +117,20 @@ func (act *actor) prepare(ctx context.Context, a *attempt, last bool) (err error
 	if err := act.inspect(ctx, a); err != nil || a.outcome.skipped {
 		return err
 	}
+	if err := act.widgets.lookBefore(ctx, a); err != nil {
+		return err
+	}
 	if err := act.subjects.await(ctx, a, last); err != nil {
 		return err
 	}
+	if err := act.widgets.skipIfDone(ctx, a, last); err != nil || a.outcome.skipped {
+		return err
+	}
+	return act.prepareInput(ctx, a)
+}
+
+// prepareInput is the part of prepare that is only for a step with something to do.
+func (act *actor) prepareInput(ctx context.Context, a *attempt) error {
 	if a.Learned == nil || a.Learned.Wrote() {
 		if err := act.fields.recheck(ctx, a); err != nil {
 			return err
@@ -147,7 +167,7 @@ func (act *actor) lookBefore(ctx context.Context, a *attempt) (err error) {
 	return a.drawing.await(a.Before, act.waiter.loading(), time.Now())
 }
 
-// inspect looks at the step's element, and checks that it stands as it did in teaching. It skips a step whose work is done already.
+// inspect looks at the step's element, and checks that it stands as it did in teaching. It skips a step that would only fold an open part away.
 func (act *actor) inspect(ctx context.Context, a *attempt) (err error) {
 	if a.el != nil && needsElementBefore(a) {
 		if a.Element, err = a.el.Inspect(ctx); err != nil || a.Element.Gone {
@@ -165,9 +185,6 @@ func (act *actor) inspect(ctx context.Context, a *attempt) (err error) {
 	case e.Unfolds && a.Element.Unfolded && !a.input.sent && !a.Final(): // the later steps show whether it really is open
 		a.outcome.skipped = true
 		act.log.Add(a.event(run.EventAction, string(a.Template.Action), "It was open already, so this step was skipped: %s", act.log.stepText(a.Template)))
-	case flips(a) && a.Element.Toggle == e.Toggles, e.Wrote() && !a.input.sent && e.Flip.IsDone(a.Element.Looks):
-		return wait.For(say.Textf("%s to stand as it did before", a.Target()), run.EffectMissing,
-			"%s is already as this step should leave it, so Rote did not switch it back.", a.Subject()).Advise("Teach the task again with a check step, which allows for that.")
 	}
 	return nil
 }
@@ -175,21 +192,12 @@ func (act *actor) inspect(ctx context.Context, a *attempt) (err error) {
 // needsElementBefore and needsPageBefore spare a replay the looks that none of a step's checks would use.
 func needsElementBefore(a *attempt) bool {
 	e := a.Learned
-	return a.learning() || a.Has(skill.Ticks) || e.Asks != "" || e.Unfolds || flips(a) || e.Flip != nil || len(a.Template.References()) > 0
+	return a.learning() || a.Has(skill.Ticks) || e.Asks != "" || e.Unfolds || leavesState(a) || len(a.Template.References()) > 0
 }
 
 func needsPageBefore(a *attempt) bool {
 	e := a.Learned
 	return a.learning() || a.Has(skill.Submits) || e.Wrote() || e.Changes && a.NextHas(skill.Outputs) || len(e.Refills) > 0
-}
-
-// flips reports whether a learned step would undo its own work if that were already done. Choosing a tab or a radio button again would not.
-func flips(a *attempt) bool {
-	if a.Learned.Toggles == "" || a.Template.Target == nil {
-		return false
-	}
-	role := a.Template.Target.Role
-	return role == "switch" || role == "checkbox" || role == "menuitemcheckbox" || role == "button" && a.Learned.Wrote()
 }
 
 // questionOf returns what a learned step is about to answer: a dialog, or a page that only asks.

@@ -6,11 +6,13 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"rote/internal/engine/browser"
 	"rote/internal/engine/gate"
 	"rote/internal/engine/observed"
 	"rote/internal/engine/wait"
+	"rote/internal/engine/widget"
 	"rote/internal/model/run"
 	"rote/internal/model/say"
 	"rote/internal/model/skill"
@@ -33,7 +35,7 @@ func (act *actor) check(ctx context.Context, a *attempt) error {
 		}
 		return act.page.Pointer.Click(ctx, a.el, aim)
 	})
-	if err != nil {
+	if err != nil || a.outcome.skipped {
 		return err
 	}
 	holds := func(status observed.Status) bool { return status.Toggle == want }
@@ -74,6 +76,9 @@ func (act *actor) awaitHeld(ctx context.Context, a *attempt, holds func(observed
 func (act *actor) choose(ctx context.Context, a *attempt) error {
 	label, custom := act.values.Fill(a.Template.Value), false
 	err := act.use(ctx, a, func(ctx context.Context, aim browser.Aim) error {
+		if setsGauge(a) {
+			return nil
+		}
 		choice, err := a.el.Choose(ctx, label)
 		switch {
 		case err != nil:
@@ -81,18 +86,16 @@ func (act *actor) choose(ctx context.Context, a *attempt) error {
 		case choice.Outcome == "missing" || choice.Outcome == "ambiguous":
 			return optionMissing(a, label, choice.Options)
 		case choice.Outcome == "custom":
-			if custom = true; a.fixes.borrowed { // the first try may have left it open
-				if option, err := a.el.Option(ctx, label); option != nil || err != nil {
-					return err
-				}
-			}
-			return act.page.Pointer.Click(ctx, a.el, aim)
+			custom = true
+			return act.openList(ctx, a, label, aim)
 		}
 		return nil
 	})
 	switch {
-	case err != nil:
+	case err != nil || a.outcome.skipped:
 		return err
+	case setsGauge(a):
+		return act.widgets.setGauge(ctx, a)
 	case custom:
 		// It is checked before the write only if it showed its choice when it was taught.
 		act.fields.enter(a, func(status observed.Status) bool {
@@ -107,6 +110,16 @@ func (act *actor) choose(ctx context.Context, a *attempt) error {
 	}
 	act.fields.enter(a, holds)
 	return act.awaitHeld(ctx, a, holds, say.Textf("set to “%s”", label))
+}
+
+// openList opens a list that the page draws itself. A former try, or a former choice in the same field, may have left it open.
+func (act *actor) openList(ctx context.Context, a *attempt, label string, aim browser.Aim) error {
+	if former := act.widgets.pressed; a.fixes.borrowed || former != nil && former.Identity() == a.el.Identity() && a.previous.StaysOpen() {
+		if option, err := a.el.Option(ctx, label); option != nil || err != nil {
+			return err
+		}
+	}
+	return act.page.Pointer.Click(ctx, a.el, aim)
 }
 
 // optionMissing blames the task's value if the option comes from one, and otherwise the skill.
@@ -124,10 +137,22 @@ func optionMissing(a *attempt, label string, options []string) *wait.Pending {
 
 // chooseFromList clicks an option of a list that the page draws itself, and that has just been opened.
 func (act *actor) chooseFromList(ctx context.Context, a *attempt, label string, missing *wait.Pending) error {
+	began := time.Now()
 	return act.waiter.until(ctx, a, func(ctx context.Context, _ bool) error {
-		option, err := a.el.Option(ctx, label)
-		if err != nil || option == nil {
-			return cmp.Or(err, error(missing))
+		offer, option, err := browser.Openers{a.el}.Offer(ctx, label, nil)
+		if err == nil && option == nil {
+			option, err = a.el.Option(ctx, label)
+		}
+		if err != nil {
+			return err
+		}
+		if option == nil {
+			return act.widgets.scrollList(ctx, a, began, missing)
+		}
+		a.widget.offered = &offered{Offer: offer, label: label, declared: true}
+		// A select step never takes an option out. Only the open list shows this if the field names several in one text.
+		if offer.Several && offer.Selected == "true" && widget.Holds(offer, label) {
+			return nil
 		}
 		aim, err := option.Aim(ctx, skill.Click)
 		if err != nil || aim.State != browser.Ready {

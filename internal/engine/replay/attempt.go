@@ -1,6 +1,7 @@
 package replay
 
 import (
+	"context"
 	"slices"
 	"time"
 
@@ -30,6 +31,7 @@ type attempt struct {
 	outcome outcome
 	subject surveyed
 	edges   edges
+	widget  handling
 }
 
 // input is when a step first reached the page.
@@ -54,6 +56,8 @@ type outcome struct {
 	intact []*entry
 	// read is what a read step found.
 	read *readPart
+	// confirm, if set, is the action's own last check, once the page has shown its effect.
+	confirm func(context.Context) error
 	// refreshed is the learned effect with what this run saw in its place, where that differed harmlessly.
 	refreshed *skill.Effect
 
@@ -92,10 +96,16 @@ type eventLog struct {
 }
 
 func (l eventLog) stepText(step skill.Step) say.Text {
-	if step.Target != nil { // which page it was goes without saying
-		target := *step.Target
-		target.Within = slices.DeleteFunc(slices.Clone(target.Within), func(scope skill.Scope) bool { return scope.Kind == skill.OnPage })
-		step.Target = &target
-	}
+	step.Target, step.To = withoutPage(step.Target), withoutPage(step.To)
 	return l.values.FillStep(step).Words().Masked(l.masker.Mask)
+}
+
+// withoutPage returns a target without the page that it is on, which goes without saying.
+func withoutPage(target *skill.Target) *skill.Target {
+	if target == nil {
+		return nil
+	}
+	c := *target
+	c.Within = slices.DeleteFunc(slices.Clone(c.Within), func(scope skill.Scope) bool { return scope.Kind == skill.OnPage })
+	return &c
 }

@@ -67,7 +67,7 @@ func (v *verifier) learnElement(ctx context.Context, a *attempt) error {
 			return err
 		}
 		a.Seen = v.judge.LearnElement(&a.Step, after)
-		if mayBeSwitch(a) && len(v.fields.typed()) == 0 {
+		if mayBeSwitch(a) && len(v.fields.typed()) == 0 || mayBeChip(a) {
 			a.Seen.Flip = skill.LearnFlip(a.Element.Looks, after.Looks)
 		}
 		return nil
@@ -76,7 +76,17 @@ func (v *verifier) learnElement(ctx context.Context, a *attempt) error {
 
 // mayBeSwitch reports whether a click that wrote could have flipped a control which does not say that it is a switch.
 func mayBeSwitch(a *attempt) bool {
-	return a.Has(skill.Clicks) && a.Seen.Wrote() && !a.Seen.Removes && a.Seen.Toggles == "" && !a.Seen.Signs.NamesOutcome()
+	return hasNoState(a) && a.Seen.Wrote() && !a.Seen.Signs.NamesOutcome()
+}
+
+// mayBeChip reports whether a click on an input's own words changed only the page, and so may have chosen them as one of several.
+func mayBeChip(a *attempt) bool {
+	onlyRestyles := len(a.Seen.Writes)+len(a.Seen.Loads) == 0 && !a.Seen.Navigates && a.Seen.Address == nil && len(a.Seen.Shows) == 0
+	return hasNoState(a) && onlyRestyles && skill.HasSlot(a.Template.Target.Name) && !isDay(a.Template)
+}
+
+func hasNoState(a *attempt) bool {
+	return a.Template.ClicksPlainly() && !a.Seen.Removes && a.Seen.Toggles == ""
 }
 
 // settle waits for everything that a new step set off: its requests, its timers, and the changes to the page.
@@ -125,7 +135,10 @@ func (v *verifier) lookMeanwhile(ctx context.Context, a *attempt, end *evidence.
 // relearn replaces the effect of a corrected step that has passed its former checks. The new one never checks less.
 func (v *verifier) relearn(ctx context.Context, a *attempt, watch *evidence.Watch) {
 	former := a.Learned
-	a.Seen = skill.Effect{Holds: former.Holds, Entry: a.Seen.Entry, Kept: former.Kept, InField: former.InField, Asks: former.Asks}
+	a.Seen = skill.Effect{Holds: former.Holds, Entry: a.Seen.Entry, Kept: former.Kept, InField: former.InField, Asks: former.Asks, Pick: former.Pick, Gauge: former.Gauge}
+	if isDay(a.Template) {
+		a.Seen.Entry = former.Entry
+	}
 	a.Learned = nil
 	err := v.learn(ctx, a)
 	if a.Learned = former; err != nil || former.Wrote() && !a.Seen.Wrote() {

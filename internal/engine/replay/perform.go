@@ -52,7 +52,7 @@ func (s *Session) perform(ctx context.Context, a *attempt) error {
 		err = s.leaver.asTaught(ctx, a)
 	}
 	if err == nil && a.input.sent {
-		err = s.verifier.check(ctx, a)
+		err = s.check(ctx, a)
 	}
 	accepted := s.ledger.account(a)
 	defer s.ledger.flush(a)
@@ -68,6 +68,17 @@ func (s *Session) perform(ctx context.Context, a *attempt) error {
 		s.log.Add(event)
 	}
 	return nil
+}
+
+// check learns or checks all that a step's input has brought about.
+func (s *Session) check(ctx context.Context, a *attempt) error {
+	if err := s.verifier.check(ctx, a); err != nil {
+		return err
+	}
+	if err := s.actor.widgets.conclude(ctx, a); err != nil || a.outcome.confirm == nil || a.Seen.Gauge {
+		return err
+	}
+	return a.outcome.confirm(ctx)
 }
 
 func (s *Session) act(ctx context.Context, a *attempt) error {
@@ -104,6 +115,7 @@ func (s *Session) keep(a *attempt) {
 	s.history.last().skipped, s.history.last().read = a.outcome.skipped, a.outcome.read
 	s.fields.stepDone(a, step.Effect)
 	s.leaver.stepDone(a)
+	s.actor.widgets.stepDone(a, s.history.last())
 }
 
 // stop turns a step's error into its failure. A step whose write was accepted counts as done, so that nobody does it again.
@@ -122,7 +134,7 @@ func (s *Session) stop(ctx context.Context, a *attempt, err error, accepted bool
 	if accepted && !a.OpensRun() {
 		if a.Learned != nil && failure.Reason.BlamesSkill() {
 			// What the page does now is what the next revision must expect.
-			a.Seen, a.Learned = skill.Effect{Holds: a.Learned.Holds, Entry: a.Learned.Entry, Asks: a.Learned.Asks}, nil
+			a.Seen, a.Learned = skill.Effect{Holds: a.Learned.Holds, Entry: a.Learned.Entry, Asks: a.Learned.Asks, Pick: a.Learned.Pick, Gauge: a.Learned.Gauge}, nil
 			_ = s.verifier.learn(ctx, a)
 		}
 		s.keep(a)

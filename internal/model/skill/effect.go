@@ -61,6 +61,10 @@ type Effect struct {
 	Toggles string `json:"toggles,omitempty"`
 	// Flip is how a target that declares no such state changed its looks.
 	Flip *Flip `json:"flip,omitempty"`
+	// Pick is what a click on an option or a day did to its field.
+	Pick *Pick `json:"pick,omitempty"`
+	// Gauge is set if the step gives a slider or a stepper its value.
+	Gauge bool `json:"gauge,omitempty"`
 	// Unfolds is set if a click only opened a folded part of the page, which another click would close.
 	Unfolds bool `json:"unfolds,omitempty"`
 	// Untried is set if a box was already as the step wanted it, so that what a click on it does was never seen.

@@ -6,7 +6,7 @@ import (
 	"strconv"
 )
 
-// Flip is how a click that wrote changed the looks of its control, and the words beside it. A switch may send the same write to turn on
+// Flip is how a click changed the looks of its control, and the words beside it. A switch may send the same write to turn on
 // and to turn off, so that only its looks tell which it will do. Each look is kept as a digest that is too short to give it back.
 type Flip struct {
 	From []string `json:"from"`
@@ -23,8 +23,16 @@ func LearnFlip(before, after []string) *Flip {
 	return flip
 }
 
-// IsDone reports whether a control looks as the click left it, and not at all as the click found it.
+// IsDone reports whether a control looks in every way as the click left it.
 func (f *Flip) IsDone(looks []string) bool {
+	lacks := func(digest string) bool {
+		return !slices.ContainsFunc(looks, func(look string) bool { return lookDigest(look) == digest })
+	}
+	return f.MayBeDone(looks) && !slices.ContainsFunc(f.To, lacks)
+}
+
+// MayBeDone reports whether a control looks in some way as the click left it, and not at all as the click found it.
+func (f *Flip) MayBeDone(looks []string) bool {
 	if f == nil {
 		return false
 	}

@@ -17,7 +17,7 @@ func TestAFlipIsDoneIfItsControlLooksAsItWasLeft(t *testing.T) {
 		"one beside an earlier message": {[]string{"Forum", "class=knob", "Aus", "Gespeichert"}, false},
 		"a page that was redesigned":    {[]string{"Forum", "class=lever", "Off"}, false},
 	} {
-		if got := flip.IsDone(c.looks); got != c.done {
+		if got := flip.MayBeDone(c.looks); got != c.done {
 			t.Errorf("%s: done is %v", name, got)
 		}
 	}

@@ -88,25 +88,3 @@ function fieldBehind(el) {
   const onlyWraps = holds(el, face) && textOf(el) === textOf(face) && ![...el.querySelectorAll('a, button')].some(control => !holds(face, control));
   return onlyWraps || pressesField(el, field) ? field : null;
 }
-
-/** The label of the hidden field that a widget stands in for. @param {Element} widget */
-function carriersLabel(widget) {
-  for (const wrapper of withWrappers(widget)) {
-    if (usedFieldsIn(wrapper).some(other => !holds(widget, other) && !holds(other, widget))) break;
-    const carrier = [...wrapper.querySelectorAll('select, input')].find(field => labelsOf(field).length);
-    if (carrier) return squeeze(labelsOf(carrier).map(label => contentOf(label, wrapper.contains(label) ? carrier : wrapper)).join(' '));
-  }
-  return '';
-}
-
-/** The name of a drop-down that is named by what it now shows, less that part. It is null for any other element. @type {(el: Element) => string | null} */
-const nameWithoutValue = remembered(el => {
-  if (!el.matches(DROP_DOWNS)) return null;
-  const root = /** @type {Document} */ (el.getRootNode()), face = faceOf(el) ?? el;
-  const named = (el.getAttribute('aria-labelledby') ?? '').split(/\s+/).flatMap(id => root.getElementById(id) ?? []);
-  const labels = named.filter(label => !holds(el, label) && (label.localName === 'label' || !holds(face, label)));
-  const byContent = !named.length && el.localName !== 'input' && nameOf(el) !== '' && nameOf(el) === squeeze(contentOf(el, null));
-  if (labels.length === named.length && !byContent) return null;
-  const label = squeeze([...new Set([...labels, ...labelsOf(el)])].map(part => contentOf(part, el)).join(' '));
-  return clip(label || (byContent ? '' : squeeze(el.ariaLabel)) || carriersLabel(el), 300);
-});

@@ -67,7 +67,8 @@ function valueOf(el) {
 
 /** An element's pressed, selected or checked state, or '' if it has none. @param {Element} el */
 function toggleOf(el) {
-  if (el.matches('input:is([type=checkbox], [type=radio])')) return String(el.checked);
+  // A script that cancels the click and keeps the state itself leaves the input's own behind.
+  if (el.matches(TICKS)) return el.matches('[role=switch][aria-checked]') ? el.ariaChecked : String(el.checked);
   return el.ariaChecked ?? el.ariaPressed ?? (roleOf(el) === 'tab' ? el.ariaSelected : null) ?? '';
 }
 
