@@ -1,6 +1,6 @@
 # Programs that are fetched for this user alone go here, outside the clone.
 export ROTE_TOOLS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/rote
-export PATH := $(PATH):$(ROTE_TOOLS)/bin:$(CURDIR)/.tools/gitea/bin
+export PATH := $(PATH):$(ROTE_TOOLS)/bin:$(CURDIR)/.tools/gitea/bin:$(CURDIR)/.tools/jupyterlab/bin
 
 CONCURRENT = ./db/... ./internal/engine/... ./internal/automate/... ./internal/assist/copilot ./internal/assist/search ./internal/platform/llm/...
 # The browser and the runner meet their goroutines only in whole runs.
@@ -42,11 +42,11 @@ bench: setup ## Run the benchmarks; needs npm. ONLY=PATTERN picks some
 	cd internal/e2e/bench/peer && npm install
 	go test -p 1 -tags bench -run '^$$' -bench '$(or $(ONLY),.)' -benchtime 1x -timeout 60m ./internal/e2e/bench ./internal/assist/search
 
-test-real: setup ## Test against Gitea, nginx, the MCP client, Chrome's recorder and a 200-row batch; needs npm
-	@scripts/setup.sh gitea nginx
+test-real: setup ## Test against Gitea, JupyterLab, nginx, the MCP client, Chrome's recorder and a 200-row batch; needs npm
+	@scripts/setup.sh gitea jupyterlab nginx
 	cd internal/e2e/mcpclient && npm install
 	cd internal/e2e/recorder && npm install
-	go test -p 1 -tags real -count=1 -timeout 30m -v $(addprefix ./internal/e2e/,gitea nginx mcpclient recorder)
+	go test -p 1 -tags real -count=1 -timeout 30m -v $(addprefix ./internal/e2e/,gitea jupyterlab nginx mcpclient recorder)
 	go test -tags real -count=1 -v -run ABatchOf200 ./internal/e2e
 
 chaos: setup ## Run 300 tasks while workers, Chromium and Postgres are killed

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs those of the named programs (chromium, postgres, curl, jq, npm, gitea, nginx) that are missing.
+# Installs those of the named programs (chromium, postgres, curl, jq, npm, gitea, jupyterlab, nginx) that are missing.
 # Run it through make, which sets ROTE_TOOLS and adds the programs kept there to PATH.
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -125,6 +125,16 @@ need_gitea() {
 	exit 1
 }
 
+need_jupyterlab() {
+	have jupyter-lab && return
+	if have micromamba; then
+		say "JupyterLab is missing; installing it from conda-forge into .tools/jupyterlab"
+		micromamba create -y -p "$PWD/.tools/jupyterlab" -c conda-forge jupyterlab=4.6 && have jupyter-lab && return
+	fi
+	say "could not install JupyterLab. Put jupyter-lab on PATH (pipx install jupyterlab), or install micromamba and try again."
+	exit 1
+}
+
 # Installing nginx would also start it on port 80, so that is left to the machine's owner.
 need_nginx() {
 	if have nginx || have /usr/sbin/nginx; then return; fi
@@ -135,8 +145,8 @@ need_nginx() {
 
 for program; do
 	case $program in
-	chromium | postgres | gitea | nginx) "need_$program" ;;
+	chromium | postgres | gitea | jupyterlab | nginx) "need_$program" ;;
 	curl | jq | npm) need_tool "$program" ;;
-	*) say "unknown program $program; choose from chromium, postgres, curl, jq, npm, gitea and nginx" && exit 2 ;;
+	*) say "unknown program $program; choose from chromium, postgres, curl, jq, npm, gitea, jupyterlab and nginx" && exit 2 ;;
 	esac
 done
