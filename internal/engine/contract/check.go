@@ -44,7 +44,7 @@ func LostInput(s Scene, write skill.Write, r observed.Request) string {
 		// Markup and masks may change a value's marks, and an editor may wrap it, but its letters and digits stay.
 		wrapped := !isNumber && strings.Contains(squashed(textOf(sent)), squashed(text))
 		switch {
-		case present && !sameValue(text, sent) && !wrapped:
+		case present && !sameValue(text, s.decimalMarkOf(write.Carries[name]), sent) && !wrapped:
 			return name
 		case !present && text != "" && !slices.ContainsFunc(s.valuesOf(r), func(field skill.Pair) bool { return s.hasText(field, write.Carries[name]) }):
 			return name

@@ -313,3 +313,17 @@ func BenchmarkLearningAFormOfManyRows(b *testing.B) {
 		teach(scene, sent, nil)
 	}
 }
+
+func TestANumberIsReadWithItsTaughtDecimalMark(t *testing.T) {
+	for _, c := range []struct{ taughtAs, sent, held string }{
+		{"12,50", "2.400,00", ""}, {"12,50", "2.400", ""}, {"12,50", "2,40", "amount"},
+		{"12.5", "2400", ""}, {"12.5", "2.4", "amount"},
+		{"1250", "240000", ""}, {"1250", "240", "amount"},
+	} {
+		write, replay := teach(filling("12,50"), post("amount", c.taughtAs), nil), filling("2.400")
+		replay.Notes[0].Step.Effect = &skill.Effect{Entry: skill.Entry{Given: skill.Spelling{DecimalMark: ","}}}
+		if held := heldFields(replay, write, post("amount", c.sent)); held != c.held {
+			t.Errorf("taught as %s and sent as %s: held %q, want %q", c.taughtAs, c.sent, held, c.held)
+		}
+	}
+}

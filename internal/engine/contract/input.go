@@ -19,16 +19,16 @@ const unixOrder = "unix"
 
 // follows reports whether a sent value is what an input's term makes of this run's values.
 func (s Scene) follows(term skill.Term, template, sent string) bool {
-	text := s.Values.Fill(template)
+	text, mark := s.Values.Fill(template), s.decimalMarkOf(template)
 	switch term.Form {
 	case skill.AsTidied:
-		return squashed(text) != "" && squashed(text) == squashed(sent) || sameValue(text, sent)
+		return squashed(text) != "" && squashed(text) == squashed(sent) || sameValue(text, mark, sent)
 	case skill.AsMarkup:
 		return squeezed(textOf(sent)) == squeezed(text)
 	case skill.AsPart:
 		return hasPart(sent, text)
 	case skill.AsNumber:
-		return sameNumber(text, sent, term.Factor)
+		return sameNumberIn(text, mark, sent, term.Factor) || term.Factor == "" && sameText(text, sent)
 	case skill.AsDate:
 		return sameDate(text, sent, term.Order)
 	case skill.AsDay:
@@ -42,20 +42,30 @@ func (s Scene) follows(term skill.Term, template, sent string) bool {
 	case skill.AsChoice:
 		return term.Source == "" || s.chosen(template).has(sent) || s.chosen(template).mentions(sent)
 	}
-	return sameValue(text, sent) || template != text && s.sameInTemplate(template, sent)
+	return sameValue(text, mark, sent) || template != text && s.sameInTemplate(template, sent)
+}
+
+// decimalMarkOf returns the decimal mark that an input was taught with. It says whether "2.400" is more than two thousand.
+func (s Scene) decimalMarkOf(template string) rune {
+	for _, note := range s.Notes {
+		if effect := note.Step.Effect; effect != nil && note.entered() == template && effect.Entry.Given.DecimalMark == "," {
+			return ','
+		}
+	}
+	return '.'
 }
 
 var groupingMarks = strings.NewReplacer(" ", "", "(", "", ")", "", "-", "", "/", "")
 
 // sameValue reports whether a field that was taught as holding an input itself does so now.
 // Teaching may not have shown how the page spells a harder value, so what means the same is allowed.
-func sameValue(text, sent string) bool {
+func sameValue(text string, decimalMark rune, sent string) bool {
 	if sameText(text, sent) {
 		return true
 	}
 	if _, isNumber := notation.Number(text); isNumber && !hasLeadingZero(text) {
 		if _, alsoNumber := notation.Number(sent); alsoNumber {
-			return sameNumber(text, sent, "")
+			return sameNumberIn(text, decimalMark, sent, "")
 		}
 	}
 	if isDate(text) && isDate(sent) {
@@ -92,9 +102,11 @@ func sameAddress(a, b string) bool { return withoutIDs(unescaped(a)) == withoutI
 
 func hasLeadingZero(text string) bool { return len(text) > 1 && text[0] == '0' && isInteger(text) }
 
-// sameNumber lets a number lose its unit or gain one, and never trade it for another.
-func sameNumber(text, sent, factor string) bool {
-	want, isNumber := notation.Number(text)
+func sameNumber(text, sent, factor string) bool { return sameNumberIn(text, '.', sent, factor) }
+
+// sameNumberIn reads a text with its decimal mark. It lets a number lose its unit or gain one, and never trade it for another.
+func sameNumberIn(text string, decimalMark rune, sent, factor string) bool {
+	want, isNumber := notation.NumberIn(text, decimalMark)
 	got, alsoNumber := notation.Number(sent)
 	if !isNumber || !alsoNumber {
 		return false
