@@ -9,7 +9,7 @@ import (
 	"rote/internal/model/skill"
 )
 
-// orFillAgain returns a replayed step's error, unless the step stopped because a late script had emptied a field.
+// orFillAgain returns a replayed step's error, unless the step stopped because a late script had emptied or reset a field.
 // It then takes the run back to the step that filled the field, once, and returns nil.
 //
 // The stopped step may have been a press of a button that had no behaviour yet. It is done again only if the page has
@@ -19,17 +19,17 @@ func (s *Session) orFillAgain(ctx context.Context, a *attempt, err error) error 
 	if failure == nil || !formWasNotSent(failure.Reason) || !s.fields.mayFillAgain(a) {
 		return err
 	}
-	emptied := s.fields.firstEmptied(ctx)
-	if emptied == nil {
+	lost := s.fields.firstLost(ctx)
+	if lost == nil {
 		return err
 	}
-	from := slices.IndexFunc(s.history.taken, func(t *taken) bool { return t.by == emptied.by })
-	if from < 0 || slices.ContainsFunc(s.history.taken[from:], cannotBeSetAgain) || s.pageHasActed(ctx, emptied.by, a) {
+	from := slices.IndexFunc(s.history.taken, func(t *taken) bool { return t.by == lost.by })
+	if from < 0 || slices.ContainsFunc(s.history.taken[from:], cannotBeSetAgain) || s.pageHasActed(ctx, lost.by, a) {
 		return err
 	}
 	s.fields.filledAgain, s.fields.caret = true, nil
 	s.history.taken = s.history.taken[:from]
-	s.log.Add(emptied.by.event(run.EventAction, string(skill.Fill), "The page emptied the field before anything was sent, so it is filled again."))
+	s.log.Add(lost.by.event(run.EventAction, string(skill.Fill), "The field lost its text before anything was sent, so it is filled again."))
 	return nil
 }
 
@@ -40,21 +40,21 @@ func formWasNotSent(reason run.Reason) bool {
 
 func (f *fields) mayFillAgain(a *attempt) bool { return !f.filledAgain && !a.learning() }
 
-// firstEmptied returns the first typed field that has lost the text which it kept in teaching, or nil.
-func (f *fields) firstEmptied(ctx context.Context) *entry {
+// firstLost returns the first typed field that has lost the text which it kept in teaching, or nil.
+func (f *fields) firstLost(ctx context.Context) *entry {
 	ctx, cancel := context.WithTimeout(ctx, lastLook)
 	defer cancel()
 	for _, e := range f.entered {
-		if status, err := f.statusOf(ctx, e.el, e.step.Target); err == nil && e.isEmptied(status) {
+		if status, err := f.statusOf(ctx, e.el, e.step.Target); err == nil && e.hasLostText(status) {
 			return e
 		}
 	}
 	return nil
 }
 
-func (e *entry) isEmptied(status observed.Status) bool {
+func (e *entry) hasLostText(status observed.Status) bool {
 	keptInTeaching := e.step.Action.Has(skill.Types) && e.effect.Kept && !e.learning
-	return keptInTeaching && !status.Gone && status.Value == "" && !e.holds(status)
+	return keptInTeaching && !status.Gone && !e.holds(status)
 }
 
 // cannotBeSetAgain reports whether doing a step twice could differ from doing it once. A field that takes tags would get two.

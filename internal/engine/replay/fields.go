@@ -21,7 +21,7 @@ type fields struct {
 	entered []*entry
 	// caret is nil unless the run may still be in a field that it has changed.
 	caret *caret
-	// filledAgain is set once the run has gone back to a field that the page emptied.
+	// filledAgain is set once the run has gone back to a field that lost its text.
 	filledAgain bool
 }
 
@@ -72,7 +72,7 @@ func (f *fields) recheck(ctx context.Context, a *attempt) error {
 		case !e.learning && a.Learned != nil:
 			field := a.Values.FillTarget(e.step.Target).Words()
 			waiting := wait.For(say.Textf("%s to hold its value", field), run.ValueNotHeld, "Just before the write, %s no longer held what was entered, so that write was not sent.", field)
-			if e.isEmptied(status) && f.mayFillAgain(a) { // sooner than waiting for the text to come back
+			if e.hasLostText(status) && f.mayFillAgain(a) { // sooner than waiting for the text to come back
 				return waiting.Otherwise
 			}
 			return waiting

@@ -15,6 +15,24 @@ function isTypeable(el) {
   return Boolean(el.isContentEditable || el.editContext) || el.localName === 'textarea';
 }
 
+/** Whether an element is the tiny or clipped box through which an editor that draws its own text gets its keys. @param {Element} el */
+function isEditorsInput(el) {
+  const LEAST_WIDTH = 20;
+  const isTiny = (/** @type {Element} */ box) => box.getBoundingClientRect().width < LEAST_WIDTH;
+  const parent = parentOf(el);
+  return el.localName === 'textarea' && (isTiny(el) || parent !== null && isTiny(parent) && styleOf(parent).overflow === 'hidden');
+}
+
+/** The input of the editor that has drawn an element, or null. @param {Element} el @returns {Element | null} */
+function editorBehind(el) {
+  const DEEPEST = 10;
+  const fieldsIn = (/** @type {Element} */ box) => [...box.querySelectorAll(EDITABLE)].filter(usable);
+  const editor = [el, ...ancestorsOf(el).slice(0, DEEPEST)].find(box => fieldsIn(box).length > 0);
+  if (!editor || editor.matches('html, body, form')) return null;
+  const fields = fieldsIn(editor);
+  return fields.length === 1 && isEditorsInput(fields[0]) ? fields[0] : null;
+}
+
 /**
  * How a field takes text. An editor keeps its text elsewhere, and only its own shortcut selects it.
  * Rich text and a field with suggestions act on single keys, and never count them.
@@ -22,7 +40,7 @@ function isTypeable(el) {
  */
 function fieldKind(el) {
   if (PICKERS.has(el.type)) return 'picker';
-  if (el.editContext || el.localName === 'textarea' && el.getBoundingClientRect().width < 20) return 'editor';
+  if (el.editContext || isEditorsInput(el)) return 'editor';
   return el.isContentEditable || el.matches('[role=combobox], [aria-autocomplete=list], [aria-autocomplete=both]') ? 'rich' : 'plain';
 }
 
