@@ -53,6 +53,7 @@ func TestEditorsThatDrawTheirOwnText(t *testing.T) {
 	wide := "<style>#keys { min-width: 900px !important }</style>"
 	runCases(t, []pageCase{
 		writing("a wide input that is clipped", wide+drawnEditor(clipped), "#keys"),
+		writing("several lines", drawnEditor(tiny), "#keys").asked("Write \"Bis bald\nIda\"").sends(`/save "Bis bald\nIda"`),
 		writing("pointed at by its text", drawnEditor(tiny), "#line"),
 	})
 }

@@ -36,13 +36,16 @@ func (k Keyboard) Enter(ctx context.Context, el *Element, watch bool) (Caret, er
 // Plain reports whether the field is an ordinary one: no picker, no editor, and without suggestions.
 func (c Caret) Plain() bool { return c.kind == "plain" }
 
+// InEditor reports whether the field only brings the keys to an editor, which keeps the text and draws it.
+func (c Caret) InEditor() bool { return c.kind == "editor" }
+
 // Type replaces what the field holds. It never returns ErrStale, since something may have been typed.
 func (c Caret) Type(ctx context.Context, text string, keys skill.Keys) error {
 	if c.kind == "picker" {
 		return sent(c.el.world.start("setPicker", c.el.handle, text).wait(ctx, nil))
 	}
 	var replies []*reply
-	if c.kind == "editor" {
+	if c.InEditor() {
 		replies = press(c.tab, skill.Chord{Key: "a", Control: true})
 	}
 	switch {

@@ -20,6 +20,8 @@ import (
 type typed struct {
 	text string
 	at   time.Time
+	// inEditor is set if the field only brings an editor its keys, and drawn once the text has been seen in that editor instead.
+	inEditor, drawn bool
 }
 
 func (act *actor) fill(ctx context.Context, a *attempt) error {
@@ -37,7 +39,9 @@ func (act *actor) fill(ctx context.Context, a *attempt) error {
 		err = act.typeAgain(ctx, a, &last, keys, first == skill.EveryKey && keys == skill.KeyByKey)
 	}
 	if effect := cmp.Or(a.Learned, &a.Seen); err == nil && effect.Holds != "" {
-		act.fields.enter(a, func(status observed.Status) bool { return effect.FieldHolds(last.text, status.Value, status.Boxes) })
+		act.fields.enter(a, func(status observed.Status) bool {
+			return last.drawn || effect.FieldHolds(last.text, status.Value, status.Boxes)
+		})
 	}
 	return err
 }
@@ -68,13 +72,13 @@ func (act *actor) typeValue(ctx context.Context, a *attempt, last *typed, send k
 		if !certain {
 			return run.Fail(run.ValueRejected, "The date for %s can be read in two ways.", a.Target()).Advise("Write it as YYYY-MM-DD, or with the month’s name.")
 		}
-		*last, act.fields.caret = typed{text: text, at: time.Now()}, nil
+		*last, act.fields.caret = typed{text: text, at: time.Now(), inEditor: caret.InEditor()}, nil
 		return send(ctx, a, caret, text)
 	})
 	if err != nil || a.outcome.skipped || a.Learned != nil && a.Learned.Holds == "" {
 		return err
 	}
-	return act.checkTyped(ctx, a, *last)
+	return act.checkTyped(ctx, a, last)
 }
 
 // fillList chooses an option, and returns its label. A recording says only that an element took a value, also if it is a <select>.
@@ -94,11 +98,16 @@ func (act *actor) sentSince(a *attempt) bool {
 	return activity.Navigated || slices.ContainsFunc(activity.Requests, func(r observed.Request) bool { return !r.OnlyReads() && !r.NeedsNoAnswer() })
 }
 
-func (act *actor) checkTyped(ctx context.Context, a *attempt, last typed) error {
+func (act *actor) checkTyped(ctx context.Context, a *attempt, last *typed) error {
 	return act.waiter.until(ctx, a, func(ctx context.Context, _ bool) error {
 		status, err := act.fields.statusOf(ctx, a.el, a.Template.Target)
 		if err != nil {
 			return err
+		}
+		last.drawn = last.inEditor && act.editorDrew(ctx, last.text, status.Value)
+		if last.drawn {
+			a.Seen.Holds = skill.Verbatim
+			return nil
 		}
 		early := time.Since(last.at) < wait.Idle
 		if act.tookValue(ctx, a, last.text, status, early) {
@@ -111,6 +120,18 @@ func (act *actor) checkTyped(ctx context.Context, a *attempt, last typed) error 
 		}
 		return failure
 	})
+}
+
+// editorDrew reports whether an editor has taken a text of several lines. Its input is left with the last line or with none,
+// and it may draw only the lines around the caret. The write's contract checks the whole text.
+func (act *actor) editorDrew(ctx context.Context, text, held string) bool {
+	lines := strings.Split(strings.TrimSpace(text), "\n")
+	lastLine, held := strings.TrimSpace(lines[len(lines)-1]), strings.TrimSpace(held)
+	if len(lines) == 1 || held != "" && held != lastLine {
+		return false
+	}
+	shown, _ := act.page.Screen.ShowsText(ctx, lastLine) // an error means that it was not seen
+	return shown
 }
 
 // tookValue reports whether a field took a text, and learns in which format. early is set while the page may yet change it.
