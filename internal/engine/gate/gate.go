@@ -40,6 +40,8 @@ type Gate struct {
 	corrected bool
 	// dismissing is set from the press on a popup until the next step's input.
 	dismissing bool
+	// onTheWay is set from the press on an interposed page until the next page or the next step's input, and says where the tab may go.
+	onTheWay func(address string) bool
 	// byPerson is set once a person does the steps.
 	byPerson bool
 	// agentHosts is set while the agent is at work, and lists where a tab may go.
@@ -90,7 +92,7 @@ func (g *Gate) Begin(step observed.Step, approved bool) {
 	g.unapproved = stillUnapproved || !approved && g.Consent.Covers(&step)
 	wrote := slices.ContainsFunc(g.sent, func(w SentWrite) bool { return w.turn == g.turn && g.step != nil && g.step.Has(skill.Submits) })
 	g.corrected = step.Corrected || g.corrected && !wrote
-	g.step, g.dismissing = &step, false
+	g.step, g.dismissing, g.onTheWay = &step, false, nil
 	g.turn++
 }
 
@@ -105,6 +107,9 @@ func (g *Gate) Untried() {
 // Healed says that the run has departed from what was taught.
 func (g *Gate) Healed() { g.exact = true }
 
+// Lenient reports whether a correction may let the next write differ from its contract.
+func (g *Gate) Lenient() bool { return g.corrected || len(g.borrowedFields) > 0 }
+
 // Borrowed says that the run uses a correction that was made in another skill.
 func (g *Gate) Borrowed() { g.borrowed = true }
 
@@ -116,10 +121,17 @@ func (g *Gate) BorrowedTarget(fields ...string) {
 // Dismissing says that Rote is about to press something on a popup. No write leaves until the next Begin.
 func (g *Gate) Dismissing() { g.step, g.exact, g.dismissing = nil, true, true }
 
+// Leaving says that Rote is about to press something on a page that stands in the way. It is Dismissing, and since a script
+// may write by sending the tab to an address, the tab may go only where the run was going anyway.
+func (g *Gate) Leaving(onTheWay func(address string) bool) {
+	g.Dismissing()
+	g.onTheWay = onTheWay
+}
+
 // HandToAgent keeps tabs on the given hosts, and lets any write leave that has not left before.
 func (g *Gate) HandToAgent(hosts []string) {
 	g.agentHosts, g.exact, g.borrowed, g.dismissing = hosts, false, false, false
-	g.suspect = nil
+	g.suspect, g.onTheWay = nil, nil
 }
 
 // HandToPerson lets any write leave, except one that a replay or the agent has sent.
@@ -173,6 +185,8 @@ func (g *Gate) Decide(r observed.Request) Decision {
 		return Decision{Verdict: RefuseHost, Failure: failure}
 	case r.Redirected: // it goes on with a request that was allowed
 		return Decision{Verdict: Pass}
+	case g.onTheWay != nil && r.LoadsPage():
+		return g.decideLeaving(r)
 	case r.OnlyReads():
 		return g.decideRead(r)
 	case g.step == nil || g.step.OpensRun():
@@ -181,6 +195,14 @@ func (g *Gate) Decide(r observed.Request) Decision {
 		return g.decideLearned(r)
 	}
 	return g.decideNew(r)
+}
+
+// decideLeaving decides where the tab goes from a page that stood in the way.
+func (g *Gate) decideLeaving(r observed.Request) Decision {
+	if r.OnlyReads() && g.onTheWay(r.URL) {
+		return Decision{Verdict: Pass, Write: SentWrite{leavesNotice: true}}
+	}
+	return Decision{Verdict: Drop}
 }
 
 // decideWithoutStep decides what the start page sends by itself, or what a popup sends as it is closed.

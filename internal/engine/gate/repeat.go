@@ -19,6 +19,8 @@ type SentWrite struct {
 	turn    int
 	// replayed is set if its step had a learned effect, corrected if a person had corrected the step, and byPerson if a person did it.
 	replayed, corrected, byPerson bool
+	// leavesNotice is set for no write at all, but the load that leaves an interposed page.
+	leavesNotice bool
 }
 
 // Identity is what makes the write the same as another.
@@ -63,6 +65,9 @@ func (g *Gate) Record(write SentWrite) {
 	}
 	if write.as != nil && write.as.Required() {
 		g.suspect = nil
+	}
+	if write.leavesNotice {
+		g.onTheWay = nil
 	}
 }
 

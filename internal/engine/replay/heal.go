@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
+	"time"
 
 	"rote/internal/engine/browser"
 	"rote/internal/engine/gate"
@@ -13,17 +15,26 @@ import (
 	"rote/internal/model/skill"
 )
 
+// healing is what the heals of one step have done.
+type healing struct {
+	// bold is set if the step's element is one that only its write can show to be right.
+	bold bool
+	// exits counts the presses on pages that stood in the way, and leftAt is the time of the last.
+	exits  int
+	leftAt time.Time
+}
+
 // heal looks for the one element that is clearly the target under another description.
 // Until the deadline it settles only for a certain one, since the original may be about to appear.
 func (l *locator) heal(ctx context.Context, a *attempt, search *search, last bool) (bool, error) {
 	if a.Learned == nil || !a.Template.Target.Described() || a.Has(skill.Outputs) || search.standIn != nil {
 		return false, nil
 	}
-	candidates, elements, err := l.finder.Candidates(ctx, l.values.FillTarget(a.Template.Target), false)
+	lineup, elements, err := l.finder.Lineup(ctx, l.values.FillTarget(a.Template.Target))
 	if err != nil {
 		return false, ignoreMiss(err)
 	}
-	choice, found := skill.ChooseHeal(a.Template.Target, l.task, candidates)
+	choice, found := skill.ChooseHeal(a.Template.Target, l.task, l.backingOf(a), lineup)
 	if !found || !choice.Certain && !last {
 		return false, nil
 	}
@@ -32,6 +43,7 @@ func (l *locator) heal(ctx context.Context, a *attempt, search *search, last boo
 		return false, err
 	}
 	l.gatekeeper.tell((*gate.Gate).Healed)
+	a.healing.bold = choice.Bold
 	words := say.Textf("Step %d used %s in place of %s.", a.Index+1, a.Values.FillTarget(revised.Target), a.Target())
 	if !choice.CountOnly && keepsSlots(a.Template, revised) {
 		a.Template, l.revised = revised, true
@@ -39,6 +51,29 @@ func (l *locator) heal(ctx context.Context, a *attempt, search *search, last boo
 	a.el, a.located.healed, search.standIn, l.heals = described.Element, true, described.Target, append(l.heals, words)
 	l.log.Add(a.event(run.EventHeal, "", "%s", words))
 	return true, nil
+}
+
+// backingOf returns what would catch a wrong heal of a step. Nothing would while a correction lets a write differ.
+func (l *locator) backingOf(a *attempt) skill.Backing {
+	if a.Corrected || a.fixes.borrowed || l.gatekeeper.state().Lenient() {
+		return skill.Backing{}
+	}
+	step := a.Template
+	step.Effect = a.Learned
+	return skill.BackingOf(step, a.Rest, l.interposed.history.filledSinceWrite())
+}
+
+// filledSinceWrite reports whether a step has set a field since the last one that wrote.
+func (h *history) filledSinceWrite() bool {
+	for _, t := range slices.Backward(h.taken) {
+		if t.step.Action.Has(skill.SetsField | skill.TakesFile) {
+			return true
+		}
+		if t.step.Effect.Wrote() {
+			return false
+		}
+	}
+	return false
 }
 
 // errRetargeted has a step begin again with a borrowed target, which gets its own time to become usable.

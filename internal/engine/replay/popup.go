@@ -38,6 +38,19 @@ func dismissRank(name, popupText string) int {
 	return 0
 }
 
+// coverRank is dismissRank for a popup that teaching never saw, which may also be left as an interposed page is.
+func coverRank(name, popupText string) int {
+	const afterAllOthers = 4
+	if rank := dismissRank(name, popupText); rank != 0 {
+		return rank
+	}
+	// The rest of a text that was cut short may ask for consent, and a question is for a person to answer.
+	if strings.HasSuffix(popupText, "…") || strings.ContainsAny(popupText, "?？") || skill.ExitRank(name, popupText) == 0 {
+		return 0
+	}
+	return afterAllOthers
+}
+
 // popups closes what covers a step's target.
 type popups struct {
 	pointer    browser.Pointer
@@ -63,13 +76,13 @@ func (p *popups) dismiss(ctx context.Context, a *attempt, done *dismissals, aim 
 		return err // it may be the site's answer to that write
 	}
 	controls := slices.DeleteFunc(cover.Controls, func(c browser.Control) bool {
-		return dismissRank(c.Name, cover.Text) == 0 || slices.Contains(done.tried, c.Element.Identity())
+		return coverRank(c.Name, cover.Text) == 0 || slices.Contains(done.tried, c.Element.Identity())
 	})
 	if len(controls) == 0 {
 		return nil
 	}
 	control := slices.MinFunc(controls, func(x, y browser.Control) int {
-		return dismissRank(x.Name, cover.Text) - dismissRank(y.Name, cover.Text)
+		return coverRank(x.Name, cover.Text) - coverRank(y.Name, cover.Text)
 	})
 	at, err := control.Element.Aim(ctx, skill.Click)
 	if err != nil || at.State != browser.Ready {

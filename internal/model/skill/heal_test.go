@@ -11,6 +11,13 @@ func control(role, name string, hints skill.Hints) skill.Target {
 	return skill.Target{Role: role, Name: name, Hints: &hints}
 }
 
+func lineupOf(targets ...skill.Target) (lineup skill.Lineup) {
+	for _, target := range targets {
+		lineup.Candidates = append(lineup.Candidates, skill.Candidate{Target: target})
+	}
+	return lineup
+}
+
 func TestHealingButtons(t *testing.T) {
 	task := parse(t, `Pay 20 to "Bob"`)
 	for _, c := range []struct {
@@ -22,12 +29,14 @@ func TestHealingButtons(t *testing.T) {
 		{"Save", "Save changes|Save now", false}, {"Pay 20 now", "Pay 30 now", false}, {"Order 7", "Order 8", false},
 		{"Pay {{slot:1}}", "Pay Bob Junior", false}, {"Pay {{slot:1}}", "Pay 20 (2)", false},
 		{"Salvar", "Não salvar", false}, {"Löschen", "Alle löschen", false}, {"Check", "Check out", false},
+		{"Save", "Save and print", false}, {"Save", "Save & continue", true}, {"Follow shop", "Unfollow shop", false}, {"保存", "保存 删除全部", false},
 	} {
 		var candidates []skill.Target
 		for name := range strings.SplitSeq(c.live, "|") {
 			candidates = append(candidates, control("button", name, skill.Hints{}))
 		}
-		if heal, ok := skill.ChooseHeal(new(control("button", c.taught, skill.Hints{})), task, candidates); ok != c.want || ok && heal.Index != len(candidates)-1 {
+		heal, ok := skill.ChooseHeal(new(control("button", c.taught, skill.Hints{})), task, skill.Backing{}, lineupOf(candidates...))
+		if ok != c.want || ok && heal.Index != len(candidates)-1 {
 			t.Errorf("%+v: %+v, %v", c, heal, ok)
 		}
 	}
@@ -42,13 +51,15 @@ func TestHealingByOtherProperties(t *testing.T) {
 		{control("textbox", "Town", field), control("textbox", "City", field), true},
 		{control("textbox", "Town", field), control("textbox", "Town", skill.Hints{Field: "g"}), false},
 		{control("textbox", "Key", field), control("textbox", "Key", skill.Hints{Field: "f", Type: "password"}), false},
+		{control("textbox", "Price in dollars", field), control("textbox", "Price in cents", field), false},
+		{control("textbox", "Price (€)", field), control("textbox", "Amount in EUR", field), true},
 		{control("checkbox", "Subscribe", field), control("checkbox", "Unsubscribe", field), false},
 		{control("checkbox", "Make public", field), control("checkbox", "Make private", field), false},
 		{control("link", "Edit", skill.Hints{Href: "/a"}), control("link", "Edit it", skill.Hints{Href: "/b"}), false},
 		{control("button", "Save", skill.Hints{Others: []string{"Save view"}}), control("button", "Save view", skill.Hints{}), false},
 		{skill.Target{Role: "button", Name: "Save"}, control("button", "Save it", skill.Hints{}), false},
 	} {
-		if _, ok := skill.ChooseHeal(&c.taught, skill.Task{}, []skill.Target{c.live}); ok != c.want {
+		if _, ok := skill.ChooseHeal(&c.taught, skill.Task{}, skill.Backing{}, lineupOf(c.live)); ok != c.want {
 			t.Errorf("%s as %s: %v", &c.taught, &c.live, ok)
 		}
 	}

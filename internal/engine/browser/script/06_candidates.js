@@ -1,57 +1,15 @@
-// The controls that could stand in for a target that has changed, and the properties by which they are compared.
+// The controls that could stand in for a target that has changed.
 
-/** @param {Element} el */
-function hintsOf(el) {
-  const submits = el.matches('button, input:is([type=submit], [type=checkbox], [type=radio])') && el.name;
-  const action = el.form && URL.parse(el.getAttribute('formaction') ?? el.form.getAttribute('action') ?? '', document.baseURI);
-  return {
-    tag: el.localName, type: el.matches('input, button') ? el.type : '', id: MARKS.id(el), testid: testIdOf(el),
-    autocomplete: el.getAttribute('autocomplete') ?? '', field: MARKS.field(el), submits: submits ? clip(el.getAttribute('value') ?? '', 200) : '',
-    href: clip(hrefOf(el), 500), form: action?.pathname ?? '', section: headingBefore(el),
-  };
-}
+const MOST_CANDIDATES = 200;
 
-/** The names of nearby controls that share a word with this one. @param {Element} el */
-function similarNames(el) {
-  const own = targetName(el), words = own.toLowerCase().match(/\p{L}+/gu) ?? [];
-  const others = queryAll(CONTROLS).filter(other => other !== el && isControl(other) && words.some(word => nameOf(other).toLowerCase().includes(word)) && visible(other));
-  return [...new Set(others.filter(other => closest(other, 'tr') === closest(el, 'tr')).map(nameOf))].filter(name => name !== own && name.length <= 60).slice(0, 20);
-}
+/** Everything visible that a step could act on. @returns {Element[]} */
+const usableControls = () => queryAll(`${CONTROLS}, [onclick]`).filter(el => (isControl(el) || el.hasAttribute('onclick')) && usable(el));
 
-/**
- * The controls that could be a missed target under another description: those in its rows, on its page.
- * @param {Target} target @param {boolean} anywhere also those outside its rows, for listing the nearest
- */
-function candidates(target, anywhere) {
-  const scopes = anywhere ? [] : (target.within ?? []).filter(scope => scope.kind === 'row' || scope.kind === 'page');
-  let pool = queryAll(`${CONTROLS}, [onclick]`).filter(el => (isControl(el) || el.hasAttribute('onclick')) && usable(el));
-  if (scopes.length) pool = [...Map.groupBy(pool, el => targetRole(el) + targetName(el)).values()].flatMap(peers => withinScopes(peers, scopes));
-  const rows = new Set(pool.map(el => closest(el, ROWS)));
-  // A row that two texts fit is no place to heal in.
-  if (scopes.some(scope => scope.kind === 'row') && new Set([...rows].map(row => closest(row, 'tr, [role=row]'))).size > 1) return [];
-  if (!anywhere && !scopes.some(scope => scope.kind === 'row')) pool = pool.filter(el => !belongsToRow(el));
-  const words = squeeze(target.name).toLowerCase().split(' ');
-  const related = (/** @type {Element} */ el) => words.some(word => targetName(el).toLowerCase().includes(word)) || MARKS.field(el) && MARKS.field(el) === target.hints?.field;
-  const { true: near = [], false: far = [] } = Object.groupBy(pool, el => Boolean(related(el)));
-  if (!anywhere && near.length > 200) return [];
-  return [...near, ...far].slice(0, 200).map(el => {
-    const lead = anywhere && closest(el, ROWS) ? chunksAround(closest(el, ROWS), el).find(identifies) : null;
-    const within = [...(lead ? [{ kind: 'row', keys: [{ text: clip(lead.text, 80) }] }] : []), ...groupsOf(el), ...(anywhere ? [] : sectionsOf(el))];
-    return { handle: handleOf(el), target: { role: targetRole(el), name: targetName(el), within, hints: hintsOf(el) } };
-  });
-}
+/** Sorts controls into those of one role and name. @param {Element[]} controls @returns {Element[][]} */
+const lookAlikes = controls => [...Map.groupBy(controls, el => targetRole(el) + targetName(el)).values()];
 
-/** How many rows fit a target's keys, whatever controls they hold. A target outside any row has one place. @param {Target} target */
-function countRows(target) {
-  const scopes = (target.within ?? []).filter(scope => scope.kind === 'row');
-  if (!scopes.length) return 1;
-  const controls = queryAll(`${CONTROLS}, [onclick]`).filter(usable);
-  const rows = new Set([...Map.groupBy(controls, el => targetRole(el) + targetName(el)).values()].flatMap(peers => {
-    const crowd = crowding(peers);
-    return withinScopes(peers, scopes).map(el => rowWith(el, scopes[0].keys, crowd));
-  }));
-  return innermostSaying([...rows]).length;
-}
+/** @param {Target} target @param {string} kind */
+const scopesOfKind = (target, kind) => (target.within ?? []).filter(scope => scope.kind === kind);
 
 /** A control that acts on a table's row cannot stand in for one that was taught outside any row. @param {Element} el */
 function belongsToRow(el) {
@@ -59,4 +17,74 @@ function belongsToRow(el) {
   return row !== null && !FIELD_ROLES.has(roleOf(el)) && actsOnRow(el, row);
 }
 
-Object.assign(calls, { candidates, countRows });
+/** The controls in a target's rows, on its page. @param {Target} target @returns {Element[]} */
+function controlsWithin(target) {
+  const rows = scopesOfKind(target, 'row'), scopes = [...rows, ...scopesOfKind(target, 'page')];
+  const controls = scopes.length ? lookAlikes(usableControls()).flatMap(peers => withinScopes(peers, scopes)) : usableControls();
+  return rows.length ? controls : controls.filter(el => !belongsToRow(el));
+}
+
+/** A row that two texts fit is no place to heal in. @param {Target} target @param {Element[]} controls */
+const inSeveralRows = (target, controls) => scopesOfKind(target, 'row').length > 0 && new Set(controls.map(el => closest(el, 'tr, [role=row]'))).size > 1;
+
+/** Parts controls into those that share a word or a property with a target, and the rest. @param {Target} target @param {Element[]} controls */
+function byRelation(target, controls) {
+  const words = squeeze(target.name).toLowerCase().split(' '), hints = target.hints ?? {};
+  const shares = (/** @type {Element} */ el) => ['field', 'id', 'testid', 'href'].some(by => hints[by] && MARKS[by](el) === hints[by]);
+  const isRelated = (/** @type {Element} */ el) => words.some(word => targetName(el).toLowerCase().includes(word)) || shares(el);
+  const near = new Set(controls.filter(isRelated));
+  const far = controls.filter(el => !near.has(el));
+  const inTaughtForm = new Set(far.filter(el => hints.form && formPathOf(el) === hints.form));
+  return { near: [...near], far: [...inTaughtForm, ...far.filter(el => !inTaughtForm.has(el))] };
+}
+
+/** @param {Element} el @param {Scope[]} within */
+const candidateOf = (el, within) => ({
+  handle: handleOf(el), checksum: nameChecksum(el), target: { role: targetRole(el), name: targetName(el), within, hints: propertiesOf(el) },
+});
+
+/** The controls among which a heal may choose. A crowd of related ones leaves no clear winner. @param {Target} target @param {Element[]} controls */
+function choicesAmong(target, controls) {
+  const { near, far } = byRelation(target, controls);
+  if (near.length > MOST_CANDIDATES || inSeveralRows(target, controls)) return [];
+  return [...near, ...far].slice(0, MOST_CANDIDATES).map(el => candidateOf(el, [...groupsOf(el), ...sectionsOf(el)]));
+}
+
+/**
+ * The controls that a missed target might have meant, for a person to choose from.
+ * @param {Target} target @param {boolean} anywhere also those outside its rows
+ */
+function candidates(target, anywhere) {
+  if (!anywhere) return choicesAmong(target, controlsWithin(target));
+  const { near, far } = byRelation(target, usableControls());
+  return [...near, ...far].slice(0, MOST_CANDIDATES).map(el => {
+    const row = closest(el, ROWS);
+    const lead = row && chunksAround(row, el).find(identifies);
+    return candidateOf(el, [...(lead ? [{ kind: 'row', keys: [{ text: clip(lead.text, 80) }] }] : []), ...groupsOf(el)]);
+  });
+}
+
+/** All that a heal needs to know of the page, as skill.Lineup has it. @param {Target} target */
+function lineup(target) {
+  const controls = controlsWithin(target);
+  const redrawn = controls.length ? null : redrawnRow(target);
+  const isNamesake = (/** @type {Element} */ el) => sameWording(targetName(el), squeeze(target.name));
+  return {
+    candidates: choicesAmong(target, redrawn ? usableControls().filter(el => holds(redrawn.row, el)) : controls),
+    row: redrawn?.match ?? '', words: pageWords(null), language: pageLanguage(), nameRemains: usableControls().some(isNamesake),
+  };
+}
+
+/** How many rows fit a target's keys, whatever controls they hold. A target outside any row has one place. @param {Target} target */
+function countRows(target) {
+  const scopes = scopesOfKind(target, 'row');
+  if (!scopes.length) return 1;
+  const controls = queryAll(`${CONTROLS}, [onclick]`).filter(usable);
+  const rows = new Set(lookAlikes(controls).flatMap(peers => {
+    const crowd = crowding(peers);
+    return withinScopes(peers, scopes).flatMap(el => rowWith(el, scopes[0].keys ?? [], crowd) ?? []);
+  }));
+  return innermostSaying([...rows]).length;
+}
+
+Object.assign(calls, { candidates, lineup, countRows });
