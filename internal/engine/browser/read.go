@@ -20,6 +20,8 @@ type ReadOptions struct {
 	Pager string `json:"pager"`
 	// Placed asks where each row lies, also if all of them seem to be drawn.
 	Placed bool `json:"placed"`
+	// Backward makes the reading's sequel the control that leads to the page before.
+	Backward bool `json:"backward"`
 }
 
 // Read returns a table's rows, a list's items, or any other element's text.

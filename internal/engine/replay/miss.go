@@ -21,8 +21,12 @@ func (l *locator) explainMiss(ctx context.Context, a *attempt, miss *browser.Mis
 		failure = run.Fail(run.ValueAmbiguous, "%d elements match %s, so Rote chose none.", miss.Count, a.Target()).Advise("Use a value that names only one.")
 	case miss.Count > 1:
 		failure = run.Fail(run.TargetAmbiguous, "%d elements match %s, so Rote chose none.", miss.Count, a.Target()).Advise("Teach the task again, pointing at the right one.")
+	case a.further.obstacle != nil && a.further.obstacle.Reason == run.SiteUnreachable:
+		return a.further.obstacle
 	case value != "":
-		failure = run.Fail(run.ValueNotOnPage, "Nothing on the page is exactly “%s”, so Rote did not find %s.", value, a.Target()).Advise("Check the value.")
+		failure = run.Fail(run.ValueNotOnPage, "Nothing on the page is exactly “%s”, so Rote did not find %s.", value, a.Target())
+		a.further.howFar(failure)
+		failure.Advise("Check the value.")
 	case a.Learned == nil && a.Template.Effect == nil:
 		failure = run.Fail(run.TargetNotFound, "%s is not on the page. Check the step's target.", a.Subject())
 	default:

@@ -9,6 +9,7 @@ import (
 	"rote/internal/model/say"
 )
 
+// missed says what to do about a target that matches no element or several. It returns nil only if the step is skipped or healed.
 func (l *locator) missed(ctx context.Context, a *attempt, search *search, miss *browser.Miss, last bool) error {
 	if miss.Loading {
 		return wait.ForLoad()
@@ -16,22 +17,7 @@ func (l *locator) missed(ctx context.Context, a *attempt, search *search, miss *
 	idle := time.Since(search.began) >= wait.Idle && time.Since(search.lastHeal) >= wait.Idle && !l.waiter.loading()
 	if idle || last {
 		search.lastHeal = time.Now()
-		if failure := l.signIn.lost(ctx, a, last); failure != nil {
-			return failure
-		}
-		if mayBeSkipped(a) {
-			return l.skip(ctx, a, last)
-		}
-		// A person's correction outranks a heal.
-		if found, err := l.borrowTarget(ctx, a, last); err != nil {
-			return err
-		} else if found {
-			return wait.Briefly("%s to appear", a.Target())
-		}
-		if healed, err := l.heal(ctx, a, search, last); healed || err != nil {
-			return err
-		}
-		if err := l.interposed.leave(ctx, a, last); err != nil {
+		if settled, err := l.mend(ctx, a, search, miss, last); settled || err != nil {
 			return err
 		}
 	}
@@ -43,4 +29,29 @@ func (l *locator) missed(ctx context.Context, a *attempt, search *search, miss *
 		waiting.Otherwise = l.explainMiss(ctx, a, miss)
 	}
 	return waiting
+}
+
+// mend tries each way around a miss, the least bold first. It reports whether the step is skipped or healed.
+func (l *locator) mend(ctx context.Context, a *attempt, search *search, miss *browser.Miss, last bool) (settled bool, err error) {
+	if failure := l.signIn.lost(ctx, a, last); failure != nil {
+		return false, failure
+	}
+	if mayLook(a, search, miss, last) {
+		if err := l.further.look(ctx, a, last); err != nil {
+			return false, err
+		}
+	}
+	if mayBeSkipped(a) {
+		return true, l.skip(ctx, a, last)
+	}
+	// A person's correction outranks a heal.
+	if found, err := l.borrowTarget(ctx, a, last); err != nil {
+		return false, err
+	} else if found {
+		return false, wait.Briefly("%s to appear", a.Target())
+	}
+	if healed, err := l.heal(ctx, a, search, last); healed || err != nil {
+		return healed, err
+	}
+	return false, l.interposed.leave(ctx, a, last)
 }

@@ -48,6 +48,8 @@ type readStep struct {
 	a       *attempt
 	options browser.ReadOptions
 	paging  paging
+	// find finds the list again if no step's target names it.
+	find func(context.Context) (*browser.Element, error)
 	// taught is what the step learned of its list before, and seen is what this run learns.
 	taught, seen skill.Listing
 }

@@ -32,10 +32,8 @@ type turn struct {
 
 // readAll follows a list to its end. No write leaves meanwhile.
 func (s *readStep) readAll(ctx context.Context, reading observed.Reading) (readPart, error) {
-	s.page.Tabs.Learn() // only its timers tell that a page is about to draw more
-	s.ledger.accountLate()
+	s.holdWrites(reading)
 	defer s.ledger.passOver()
-	s.pageGuard.raise(s.queriesBehind(reading))
 	var pages listing.Pages
 	for range maxPages {
 		view := reading
@@ -63,6 +61,13 @@ func (s *readStep) readAll(ctx context.Context, reading observed.Reading) (readP
 		reading = *next.reading
 	}
 	return readPart{}, s.tooLarge()
+}
+
+// holdWrites prepares to move through a list. Until the next step's input, only the queries that filled it may be sent.
+func (s *readStep) holdWrites(reading observed.Reading) {
+	s.page.Tabs.Learn() // only its timers tell that a page is about to draw more
+	s.ledger.accountLate()
+	s.pageGuard.raise(s.queriesBehind(reading))
 }
 
 // askForMore presses the control that leads on, or scrolls. view is the part of the reading that is drawn.
@@ -143,14 +148,22 @@ func (s *readStep) click(ctx context.Context, sequel *observed.Sequel) error {
 
 // lookAgain reads the target afresh. It neither heals nor explains a miss.
 func (s *readStep) lookAgain(ctx context.Context) (observed.Reading, error) {
-	if s.a.located.pointed == nil {
-		el, err := s.page.Finder.Find(ctx, s.values.FillTarget(s.a.Template.Target))
-		if err != nil {
-			return observed.Reading{}, err
-		}
-		s.a.el = el
+	el, err := s.findAgain(ctx)
+	if err != nil {
+		return observed.Reading{}, err
 	}
+	s.a.el = el
 	return s.readElement(ctx)
+}
+
+func (s *readStep) findAgain(ctx context.Context) (*browser.Element, error) {
+	switch {
+	case s.find != nil:
+		return s.find(ctx)
+	case s.a.located.pointed != nil:
+		return s.a.el, nil
+	}
+	return s.page.Finder.Find(ctx, s.values.FillTarget(s.a.Template.Target))
 }
 
 // rowsWait is one wait for a list to differ from a view of it.

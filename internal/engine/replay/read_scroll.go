@@ -64,29 +64,42 @@ func (s *readStep) scrollToEnd(ctx context.Context, view observed.Reading) (turn
 
 // scrollThrough reads a list or a text that draws only what is in view, from its top to its end.
 func (s *readStep) scrollThrough(ctx context.Context, first observed.Reading) (observed.Reading, error) {
-	s.options.Placed = true
-	defer func() { s.options.Placed = false }()
 	window := listing.NewWindow(first)
 	if first.Extent.Scrolled <= first.Extent.Top {
 		window.Take(first)
 	}
-	for ended := false; !ended; {
+	err := s.scrollWindow(ctx, window, func() (bool, error) {
 		if window.Len() > listing.MaxRows {
-			return first, s.tooLarge()
+			return false, s.tooLarge()
 		}
-		c := s.causeNow()
-		err := s.a.el.ScrollList(ctx, s.options, window.Next())
-		if err == nil || errors.Is(err, browser.ErrStale) {
-			ended, err = s.awaitView(ctx, window, c)
-		}
-		if err != nil {
-			return first, err
-		}
+		return true, nil
+	})
+	if err != nil {
+		return first, err
 	}
 	if !first.HasRows() {
 		_ = s.a.el.ScrollList(ctx, s.options, first.Extent.Scrolled) // the text has been read, wherever the pane now stands
 	}
 	return window.Whole(), nil
+}
+
+// scrollWindow brings view after view into a window, until the list ends or goOn, which is asked after each, says no.
+func (s *readStep) scrollWindow(ctx context.Context, window *listing.Window, goOn func() (bool, error)) error {
+	s.options.Placed = true
+	defer func() { s.options.Placed = false }()
+	for {
+		c := s.causeNow()
+		if err := ignoreStale(s.a.el.ScrollList(ctx, s.options, window.Next())); err != nil {
+			return err
+		}
+		ended, err := s.awaitView(ctx, window, c)
+		if err != nil {
+			return err
+		}
+		if more, err := goOn(); ended || !more || err != nil {
+			return err
+		}
+	}
 }
 
 // awaitView waits for the rows that a scroll brings into view, and reports whether the list has ended instead.

@@ -30,6 +30,8 @@ type twins struct {
 // edges is what twins knows of one step.
 type edges struct {
 	checked bool
+	// swept is set if the step has looked through the list beyond its row already.
+	swept bool
 	// scrolledAt is when the target's row was scrolled to, so that the rows beyond it would be drawn.
 	scrolledAt time.Time
 }
@@ -48,13 +50,14 @@ func (t *twins) check(ctx context.Context, a *attempt, last bool) error {
 	if err != nil {
 		return err
 	}
-	if own.Scrolled && !last {
+	if own.Scrolled && !last && !a.edges.swept {
 		a.edges.scrolledAt = cmp.Or(a.edges.scrolledAt, time.Now())
 		if time.Since(a.edges.scrolledAt) < wait.Idle || t.waiter.loading() {
 			return wait.Briefly("the rows beyond %s to be drawn", a.Target())
 		}
 	}
-	if own.Address != t.cleared.Address || !slices.Equal(own.Rows, t.cleared.Rows) || !slices.Equal(slots, t.clearedFor) {
+	cleared := own.Address == t.cleared.Address && slices.Equal(own.Rows, t.cleared.Rows) && slices.Equal(slots, t.clearedFor)
+	if !cleared && !a.edges.swept {
 		for _, side := range own.Sides {
 			if failure := subject.CheckNeighbour(own, t.neighbour(ctx, a, own, side), a.Target()); failure != nil {
 				return cmp.Or(ctx.Err(), error(failure))

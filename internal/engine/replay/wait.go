@@ -30,10 +30,39 @@ type waiter struct {
 	corrections *corrections
 }
 
+// errand is a check's answer that it has something longer to do first, for which the step's deadline does not hold.
+// If the errand finds what it went for, the step has its whole time again.
+type errand func(context.Context) (found bool, err error)
+
+func (errand) Error() string { return "the step has an errand to run" }
+
 // until repeats a check, whenever the page reports something, until it returns something other than *wait.Pending or the step's deadline passes.
 // last tells the check that it will not be asked again.
 func (w *waiter) until(ctx context.Context, a *attempt, check func(ctx context.Context, last bool) error) error {
-	began, timeout := time.Now(), w.timeout(a)
+	for began := time.Now(); ; {
+		err := w.untilDeadline(ctx, a, began, check)
+		first, hasErrand := errors.AsType[errand](err)
+		if !hasErrand {
+			return err
+		}
+		found, err := first(ctx)
+		if err != nil {
+			return err
+		}
+		began = w.beganAfterErrand(a, began, found)
+	}
+}
+
+// beganAfterErrand returns the time from which a step's deadline counts. An errand that outlasted the deadline leaves time for one last look.
+func (w *waiter) beganAfterErrand(a *attempt, began time.Time, found bool) time.Time {
+	if found {
+		return time.Now()
+	}
+	return time.Now().Add(-min(time.Since(began), w.timeout(a)))
+}
+
+func (w *waiter) untilDeadline(ctx context.Context, a *attempt, began time.Time, check func(ctx context.Context, last bool) error) error {
+	timeout := w.timeout(a)
 	deadline, limit := began.Add(timeout), began.Add(max(timeout, siteTimeout))
 	for pause := time.Millisecond; ; pause = min(2*pause, longestPause) {
 		if time.Now().After(deadline) {

@@ -231,6 +231,12 @@ function sequelOf(list, known) {
   return control || hinted ? { sure: hinted && control !== null && !postsForm(control), counted, control } : null;
 }
 
+/** The way to a list's page before, as a sequel. @param {List} list @returns {Sequel | null} */
+function prequelOf(list) {
+  const control = list.rows.length ? pageTurner(list, BACKWARD) : null;
+  return control ? { sure: true, counted: false, control } : null;
+}
+
 /** What follows the list that an element is or lies in, or null if nothing does. @param {Element} el */
 function listGoesOn(el) {
   const list = listAround(el);

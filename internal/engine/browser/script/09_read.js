@@ -2,8 +2,8 @@
 
 /**
  * `shape` is what the step read when it was taught, and `item` the kind of its cards. `pager` is the label of a control that has turned the list's page.
- * `placed` asks where each row lies, also if all of them seem to be drawn.
- * @typedef {{shape: string, item: string, all: boolean, links: boolean, pager: string, placed: boolean}} ReadOptions
+ * `placed` asks where each row lies, also if all of them seem to be drawn. With `backward`, what follows a list is its page before.
+ * @typedef {{shape: string, item: string, all: boolean, links: boolean, pager: string, placed: boolean, backward: boolean}} ReadOptions
  */
 
 const MAX_READ_ROWS = 10_000;
@@ -62,7 +62,7 @@ function recordsOf(list) {
 
 /** What Go needs to know of a list besides its words, to join it with its other pages. @param {List} list @param {ReturnType<typeof recordsOf>} records @param {ReadOptions} options */
 function aboutList(list, records, options) {
-  const { empty, ...extent } = extentOf(list), pane = paneOfList(list), sequel = sequelOf(list, options.pager);
+  const { empty, ...extent } = extentOf(list), pane = paneOfList(list), sequel = options.backward ? prequelOf(list) : sequelOf(list, options.pager);
   const linksOf = (/** @type {Element} */ row, /** @type {Element[]} */ cells) => [
     ...Array.from(cells, (cell, column) => (cell && cell !== cells[column - 1] ? linksIn(cell).map(address => ({ column, address })) : [])).flat(),
     ...(row instanceof HTMLAnchorElement && !cells.includes(row) ? [{ column: -1, address: row.href }] : []),

@@ -54,7 +54,8 @@ function listEdges(handle, values) {
 function listPage(place, target) {
   const list = documentReady() ? listAtPlace(place) : null;
   if (!list) return {};
-  const matches = withinScopes(peersOf(target), (target.within ?? []).filter(scope => scope.kind === 'row'));
+  const peers = peersOf(target); // there are none if each row keeps its own in a menu
+  const matches = peers.length ? withinScopes(peers, rowScopesOf(target)) : rowsWithKeysOf(target);
   return { rows: list.rows.map(rowLead), matches: list.rows.filter(row => matches.some(el => holds(row, el))).length };
 }
 

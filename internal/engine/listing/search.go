@@ -1,0 +1,86 @@
+package listing
+
+import (
+	"math"
+
+	"rote/internal/engine/observed"
+	"rote/internal/model/say"
+)
+
+// How far a search for one row goes in all, and how far it goes on past that row to see that there is no second one.
+const (
+	SearchPages = 50
+	SearchRows  = 5000
+	pagesPast   = 10
+	rowsPast    = 1000
+)
+
+// Spot is where a row lies: on which page, counted from the one where the search began, and how far down.
+type Spot struct {
+	Page int
+	Top  float64
+}
+
+// Search is the tally of a look through a list for the row that a value names. Its zero value has seen nothing.
+type Search struct {
+	// Found is the first such row, and Twin is set once there has been another.
+	Found *Spot
+	Twin  bool
+
+	// rows has the most that each page has shown. loads counts the pages, and each time that one grew.
+	rows  map[int]int
+	loads int
+	// rowsAtFound and loadsAtFound are the counts when the row was found.
+	rowsAtFound, loadsAtFound int
+}
+
+// Loaded counts a page, or more rows on the same page.
+func (s *Search) Loaded() { s.loads++ }
+
+// Saw takes in one view of a page: how many rows that page has shown so far, and the tops of those in view that the value names.
+func (s *Search) Saw(page, rows int, tops []float64, extent observed.Extent) {
+	if s.rows == nil {
+		s.rows = map[int]int{}
+	}
+	s.rows[page] = max(s.rows[page], rows)
+	for _, top := range tops {
+		switch {
+		case s.Found == nil:
+			s.Found, s.rowsAtFound, s.loadsAtFound = &Spot{Page: page, Top: top}, s.Rows(), s.loads
+		case s.Found.Page != page || math.Abs(s.Found.Top-top) > 0.8*extent.Line: // views overlap, and a row may move a little between them
+			s.Twin = true
+		}
+	}
+}
+
+// Rows counts those that have been looked at.
+func (s *Search) Rows() (count int) {
+	for _, rows := range s.rows {
+		count += rows
+	}
+	return count
+}
+
+// WantsRows reports whether to scroll on within a page.
+func (s *Search) WantsRows() bool {
+	if s.Found != nil {
+		return !s.Twin && s.Rows()-s.rowsAtFound < rowsPast
+	}
+	return s.Rows() < SearchRows
+}
+
+// WantsPage reports whether to ask the list for another page.
+func (s *Search) WantsPage() bool {
+	if s.Found != nil {
+		return s.WantsRows() && s.loads-s.loadsAtFound < pagesPast
+	}
+	return s.WantsRows() && s.loads < SearchPages
+}
+
+// Words says how far the search went, as in "120 rows on 5 pages".
+func (s *Search) Words() say.Text {
+	if len(s.rows) > 1 {
+		return say.Textf("%d rows on %d pages", s.Rows(), len(s.rows))
+	}
+	return say.Textf("%d rows", s.Rows())
+}

@@ -1,0 +1,217 @@
+package replay
+
+import (
+	"cmp"
+	"context"
+	"errors"
+
+	"rote/internal/engine/browser"
+	"rote/internal/engine/listing"
+	"rote/internal/engine/observed"
+	"rote/internal/model/run"
+	"rote/internal/model/skill"
+)
+
+// sweep is one look through a list for a step's row. It moves through the list as a read of all its pages does.
+// It goes on past the row to see that there is no second one, and then comes back to it.
+type sweep struct {
+	*further
+	// step is the one whose row is missing, and target is its target with this run's values.
+	step   *attempt
+	target *skill.Target
+	// list stands for a read of the list, and view is what that list shows now.
+	list *readStep
+	view observed.Reading
+	// at is the present page, counted from the one where the sweep began, and addresses has the tab's for each.
+	at        int
+	addresses map[int]string
+	// hasFormer is set if the sweep began after the list's first page, and loadsDocuments once a turn has loaded a new document.
+	hasFormer, loadsDocuments bool
+	search                    listing.Search
+}
+
+func (f *further) newSweep(a *attempt) *sweep {
+	s := &sweep{further: f, step: a, target: f.values.FillTarget(a.Template.Target), addresses: map[int]string{0: f.page.URL()}}
+	reading := skill.Step{Action: skill.Read, Target: &skill.Target{Role: "listbox"}, WaitMS: a.Template.WaitMS}
+	s.list = &readStep{reader: f.reader, a: &attempt{Step: observed.Step{Index: a.Index, Template: reading, Values: a.Values}}, options: browser.ReadOptions{All: true}}
+	a.further.list = browser.List{}
+	s.list.find = s.findList
+	return s
+}
+
+func (s *sweep) findList(ctx context.Context) (*browser.Element, error) {
+	known := &s.step.further.list
+	list, err := s.page.Finder.ListFor(ctx, s.target, s.patternOf(s.step), known.Place)
+	if err == nil && known.Place == nil {
+		*known = list
+	}
+	return list.Element, err
+}
+
+// begin reads the list as it stands, and reports whether it lacks the row and may have rows that it does not show.
+func (s *sweep) begin(ctx context.Context) (promising bool, err error) {
+	if s.view, err = s.list.lookAgain(ctx); err != nil || !s.view.HasRows() || s.view.IsEmptyList() || s.view.Busy {
+		return false, ignoreTooLarge(err)
+	}
+	s.list.options.Item = s.view.Item
+	if tops, err := s.list.a.el.RowsMeant(ctx, s.list.options, s.target); err != nil || len(tops) > 0 {
+		return false, err
+	}
+	former, err := s.readFacing(ctx, true)
+	s.hasFormer = former.Sequel != nil
+	if s.view.PartlyDrawn || s.view.GoesOnSurely() || s.hasFormer {
+		return err == nil, err
+	}
+	// An endless list gives no sign of more until it is scrolled, which is worth one try.
+	endInView := s.view.Extent.Bottom <= s.view.Extent.Scrolled+s.view.Extent.View/2
+	untried := s.step.further.tried.Add(listing.Of(s.view, false)) != listing.Same
+	return err == nil && untried && (!endInView || s.view.AwaitsMore), err
+}
+
+func ignoreTooLarge(err error) error {
+	if failure := run.AsFailure(err); failure != nil && failure.Reason == run.TooLarge {
+		return nil
+	}
+	return err
+}
+
+// readFacing reads the list with the control that leads one way as its sequel.
+func (s *sweep) readFacing(ctx context.Context, backward bool) (observed.Reading, error) {
+	options := s.list.options
+	options.Backward = backward
+	return s.list.a.el.Read(ctx, options)
+}
+
+// run sweeps the list. It leaves the page at the row, or else where it was, and reports whether it found the row.
+func (s *sweep) run(ctx context.Context) (found bool, err error) {
+	s.list.holdWrites(s.view)
+	defer s.ledger.passOver()
+	start, looked := s.view, &s.step.further
+	ended, err := s.bothWays(ctx)
+	if err != nil && run.AsFailure(err) == nil && !errors.Is(err, browser.ErrStale) {
+		return false, err
+	}
+	looked.search, looked.ended, looked.obstacle = s.search, ended, run.AsFailure(err)
+	looked.swept = start.PartlyDrawn || start.GoesOnSurely() || s.hasFormer || s.search.Rows() > len(start.Lines)
+	if s.search.Twin {
+		return false, run.Fail(run.ValueAmbiguous, "More than one row of the list matches %s, so Rote chose none.", s.step.Target()).Advise("Use a value that names only one.")
+	}
+	if s.search.Found == nil {
+		_ = s.returnTo(ctx, 0, start.Extent.Scrolled) // the row may yet come there, and the step fails if it does not
+		return false, ctx.Err()
+	}
+	if err := s.returnTo(ctx, s.search.Found.Page, s.search.Found.Top-start.Extent.View/2); err != nil {
+		return false, s.list.unsteady(err)
+	}
+	s.arrived()
+	return true, nil
+}
+
+// arrived tells the rest of the run that the page now shows another part of its list.
+func (s *sweep) arrived() {
+	looked := &s.step.further
+	s.step.edges.swept = looked.ended || !s.search.WantsPage()
+	s.noteTurn(s.addresses[0])
+	s.log.Add(s.step.event(run.EventHeal, "further", "Step %d looked through %s to find %s.", s.step.Index+1, s.search.Words(), s.step.Target()))
+}
+
+// bothWays looks onward, and then through the pages before the first one. It reports whether it reached both ends of the list.
+func (s *sweep) bothWays(ctx context.Context) (ended bool, err error) {
+	s.search.Loaded()
+	if ended, err = s.walk(ctx); err != nil || !s.hasFormer {
+		return ended, err
+	}
+	if !s.search.WantsPage() {
+		return false, nil
+	}
+	if err := cmp.Or(s.goTo(ctx, 0), s.face(ctx, true)); err != nil {
+		return false, err
+	}
+	began, err := s.walk(ctx)
+	return ended && began, err
+}
+
+// walk looks at page after page in the direction that the sweep faces, and reports whether it came to the list's end.
+func (s *sweep) walk(ctx context.Context) (ended bool, err error) {
+	var pages listing.Pages
+	var window *listing.Window
+	for {
+		whole, err := s.lookThrough(ctx, &window)
+		if err != nil || !s.search.WantsRows() {
+			return false, err
+		}
+		pages.Add(listing.Of(whole, false))
+		if mayGoOn, err := s.mayGoOn(ctx); !mayGoOn {
+			return whole.Sequel == nil && s.addresses[s.at] != s.addresses[0], err
+		}
+		pressed := whole.GoesOnSurely() && whole.Sequel.Handle != 0
+		next, err := s.askForMore(ctx, whole, pressed)
+		if err != nil || next.reading == nil {
+			return next.ended, err
+		}
+		change := pages.Compare(listing.Of(*next.reading, false))
+		s.view = *next.reading
+		s.search.Loaded()
+		if pressed {
+			window = nil
+		}
+		if pressed && change != listing.Grown {
+			s.turned()
+		}
+		if pressed && change == listing.Repeated {
+			return true, nil // the pager has started over
+		}
+	}
+}
+
+// lookThrough looks at all of the present page, and returns it whole. A window that it began goes on where it stopped, for a list that grows as it is scrolled.
+func (s *sweep) lookThrough(ctx context.Context, window **listing.Window) (observed.Reading, error) {
+	if !s.view.PartlyDrawn {
+		return s.view, s.tally(ctx, len(s.view.Lines))
+	}
+	if *window == nil {
+		*window = listing.NewWindow(s.view)
+	}
+	err := s.list.scrollWindow(ctx, *window, func() (bool, error) {
+		err := s.tally(ctx, (*window).Len())
+		return s.search.WantsRows(), err
+	})
+	if err != nil {
+		return s.view, err
+	}
+	whole := (*window).Whole()
+	s.view, err = s.list.readElement(ctx)
+	s.view.Sequel = whole.Sequel // the room that stands for the rows above is no sign of more
+	return whole, err
+}
+
+func (s *sweep) tally(ctx context.Context, rows int) error {
+	tops, err := s.list.a.el.RowsMeant(ctx, s.list.options, s.target)
+	s.search.Saw(s.at, rows, tops, s.view.Extent)
+	return err
+}
+
+// mayGoOn reports whether to ask for more rows. The row's own page is left only if there is a way back to it.
+func (s *sweep) mayGoOn(ctx context.Context) (bool, error) {
+	if !s.search.WantsPage() {
+		return false, nil
+	}
+	if s.search.Found == nil || s.at == 0 || s.mayLoad(s.search.Found.Page) {
+		return true, nil
+	}
+	back, err := s.readFacing(ctx, !s.list.options.Backward)
+	return back.GoesOnSurely(), err
+}
+
+// askForMore presses a control that surely pages, or else scrolls. Unlike a read, it tries no control that may be something else.
+func (s *sweep) askForMore(ctx context.Context, whole observed.Reading, press bool) (turn, error) {
+	switch {
+	case press:
+		return s.press(ctx, whole.Sequel)
+	case s.list.options.Backward:
+		return turn{ended: true}, nil
+	}
+	next, err := s.list.scrollToEnd(ctx, s.view)
+	next.ended = next.ended && whole.Sequel == nil
+	return next, err
+}
