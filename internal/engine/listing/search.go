@@ -2,9 +2,11 @@ package listing
 
 import (
 	"math"
+	"slices"
 
 	"rote/internal/engine/observed"
 	"rote/internal/model/say"
+	"rote/internal/model/skill"
 )
 
 // How far a search for one row goes in all, and how far it goes on past that row to see that there is no second one.
@@ -75,6 +77,19 @@ func (s *Search) WantsPage() bool {
 		return s.WantsRows() && s.loads-s.loadsAtFound < pagesPast
 	}
 	return s.WantsRows() && s.loads < SearchPages
+}
+
+// Lacks reports whether no row of a list mentions a value. If the list has the column, only that one counts.
+func Lacks(list observed.Reading, column, value string) bool {
+	texts := slices.Clone(list.Items)
+	at := slices.Index(list.Columns, column)
+	for _, cells := range list.Rows {
+		if column != "" && at >= 0 && at < len(cells) {
+			cells = cells[at : at+1]
+		}
+		texts = append(texts, cells...)
+	}
+	return !slices.ContainsFunc(texts, func(text string) bool { return skill.ContainsWhole(text, value) })
 }
 
 // Words says how far the search went, as in "120 rows on 5 pages".

@@ -24,6 +24,8 @@ type further struct {
 type lookedFurther struct {
 	// list is the one in which the target's row would be. Its place is nil if the page has none.
 	list browser.List
+	// namesNoRow is set if that list is as it was taught, and the step's value is not among its rows.
+	namesNoRow bool
 	// tried has the list as it stood when it last gave no more rows, and swept is set once it has given some.
 	tried listing.Pages
 	swept bool

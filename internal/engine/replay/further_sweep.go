@@ -4,10 +4,13 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
+	"strings"
 
 	"rote/internal/engine/browser"
 	"rote/internal/engine/listing"
 	"rote/internal/engine/observed"
+	"rote/internal/engine/subject"
 	"rote/internal/model/run"
 	"rote/internal/model/skill"
 )
@@ -34,7 +37,7 @@ func (f *further) newSweep(a *attempt) *sweep {
 	s := &sweep{further: f, step: a, target: f.values.FillTarget(a.Template.Target), addresses: map[int]string{0: f.page.URL()}}
 	reading := skill.Step{Action: skill.Read, Target: &skill.Target{Role: "listbox"}, WaitMS: a.Template.WaitMS}
 	s.list = &readStep{reader: f.reader, a: &attempt{Step: observed.Step{Index: a.Index, Template: reading, Values: a.Values}}, options: browser.ReadOptions{All: true}}
-	a.further.list = browser.List{}
+	a.further.list, a.further.namesNoRow = browser.List{}, false
 	s.list.find = s.findList
 	return s
 }
@@ -57,6 +60,7 @@ func (s *sweep) begin(ctx context.Context) (promising bool, err error) {
 	if tops, err := s.list.a.el.RowsMeant(ctx, s.list.options, s.target); err != nil || len(tops) > 0 {
 		return false, err
 	}
+	s.step.further.namesNoRow = s.step.further.list.Alike && s.lacksValue()
 	former, err := s.readFacing(ctx, true)
 	s.hasFormer = former.Sequel != nil
 	if s.view.PartlyDrawn || s.view.GoesOnSurely() || s.hasFormer {
@@ -66,6 +70,26 @@ func (s *sweep) begin(ctx context.Context) (promising bool, err error) {
 	endInView := s.view.Extent.Bottom <= s.view.Extent.Scrolled+s.view.Extent.View/2
 	untried := s.step.further.tried.Add(listing.Of(s.view, false)) != listing.Same
 	return err == nil && untried && (!endInView || s.view.AwaitsMore), err
+}
+
+// lacksValue reports whether one of the values that find the step's target is missing from the list's drawn rows.
+func (s *sweep) lacksValue() bool {
+	return slices.ContainsFunc(subject.FoundByValue(s.step.Template.Target), func(slot int) bool {
+		template := skill.SlotTemplate(slot)
+		return listing.Lacks(s.view, keyColumnOf(s.step.Template.Target, template), s.values.Fill(template))
+	})
+}
+
+// keyColumnOf returns the column in which a target's row has a slot's value, or "".
+func keyColumnOf(target *skill.Target, slot string) string {
+	for _, scope := range target.Within {
+		for _, key := range scope.Keys {
+			if strings.Contains(key.Text, slot) {
+				return key.Column
+			}
+		}
+	}
+	return ""
 }
 
 func ignoreTooLarge(err error) error {
@@ -110,6 +134,7 @@ func (s *sweep) run(ctx context.Context) (found bool, err error) {
 // arrived tells the rest of the run that the page now shows another part of its list.
 func (s *sweep) arrived() {
 	looked := &s.step.further
+	looked.namesNoRow = false
 	s.step.edges.swept = looked.ended || !s.search.WantsPage()
 	s.noteTurn(s.addresses[0])
 	s.log.Add(s.step.event(run.EventHeal, "further", "Step %d looked through %s to find %s.", s.step.Index+1, s.search.Words(), s.step.Target()))

@@ -5,7 +5,10 @@ import (
 	"slices"
 
 	"rote/internal/engine/browser"
+	"rote/internal/engine/subject"
+	"rote/internal/engine/wait"
 	"rote/internal/model/run"
+	"rote/internal/model/say"
 	"rote/internal/model/skill"
 )
 
@@ -24,9 +27,11 @@ func (l *locator) explainMiss(ctx context.Context, a *attempt, miss *browser.Mis
 	case a.further.obstacle != nil && a.further.obstacle.Reason == run.SiteUnreachable:
 		return a.further.obstacle
 	case value != "":
-		failure = run.Fail(run.ValueNotOnPage, "Nothing on the page is exactly “%s”, so Rote did not find %s.", value, a.Target())
+		failure = run.Fail(run.ValueNotOnPage, "Nothing on the page is exactly “%s”, so Rote did not find %s.", value, a.Target()).Advise("Check the value.")
 		a.further.howFar(failure)
-		failure.Advise("Check the value.")
+	case a.further.namesNoRow:
+		failure = run.Fail(run.ValueNotOnPage, "No row of the list has the value where the step looks for it, so Rote did not find %s.", a.Target()).Advise("Check the value.")
+		a.further.howFar(failure)
 	case a.Learned == nil && a.Template.Effect == nil:
 		failure = run.Fail(run.TargetNotFound, "%s is not on the page. Check the step's target.", a.Subject())
 	default:
@@ -34,6 +39,15 @@ func (l *locator) explainMiss(ctx context.Context, a *attempt, miss *browser.Mis
 	}
 	l.addNearest(ctx, a, want, failure)
 	return failure
+}
+
+// stayedDisabled waits for a target to be enabled. If the task's value picked it, the value is to blame and the skill is not.
+func stayedDisabled(a *attempt) *wait.Pending {
+	awaited := say.Textf("%s to be enabled", a.Target())
+	if a.fixes.replayed && len(subject.FoundByValue(a.Template.Target)) > 0 {
+		return wait.For(awaited, run.ValueNotOnPage, "%s is disabled, so the page does not offer this step for that value.", a.Subject()).Advise("Check the value.")
+	}
+	return wait.For(awaited, run.TargetDisabled, "%s stayed disabled. The page may now need something else first.", a.Subject()).Advise("Teach the task again if so.")
 }
 
 // absentValue returns a slot's value that the target needs and the page does not show. byValue says whether the target needs any.
