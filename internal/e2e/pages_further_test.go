@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"fmt"
+	"io"
 	"net/http"
 	"strconv"
 	"strings"
@@ -33,6 +34,13 @@ func hivePages(names, cell string) http.HandlerFunc {
 	})
 }
 
+func withBulkButton(list http.HandlerFunc) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		list(w, r)
+		_, _ = io.WriteString(w, "<form id=bulk method=post action=/save><button id=save>Feed</button></form>")
+	}
+}
+
 // hiveScript defines all, the hives' names, and item(name), and posts a hive when its button is pressed.
 func hiveScript(code string) string {
 	return js(`var all = Array.from({length: 200}, (_, i) => 'H-' + (100 + i));
@@ -60,6 +68,10 @@ func TestPagesWithTheRowFurtherOn(t *testing.T) {
 	runCases(t, []pageCase{
 		linked("on the second of three pages", hives, "Elm").sends("/save feed=Elm"),
 		before,
+		lesson("its write names its page", `Feed "Birch"`, "", Click("[value=Birch]")).asked(`Feed "Elm"`).sends("/save back=/?leaf=1&feed=Elm").
+			serving("/", hivePages(hives, form(`<input type=hidden name=back value="%[2]s"><button name=feed value=%[1]s>Feed</button>`))),
+		lesson("turning the page loses a tick", `Feed "Ash" and "Birch"`, "", Check("[value=Ash]"), Check("[value=Birch]"), Click("#save")).asked(`Feed "Ash" and "Elm"`).stopsAs(run.ValueNotOnPage).
+			serving("/", withBulkButton(hivePages(hives, "<input type=checkbox form=bulk name=hive value=%[1]s>"))),
 		linked("its twin is a page further still", "Ash Birch Cedar Dill Elm Fern Gorse Elm Iris", "Elm").stopsAs(run.ValueAmbiguous),
 		lesson("its cell is read", `Count the frames of "Birch"`, "", Read("tr:nth-child(3) .frames", "frames")).serving("/", hivePages(hives, feedButton)).
 			asked(`Count the frames of "Hazel"`).reads(`{"frames":"27"}`),

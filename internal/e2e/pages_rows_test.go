@@ -81,7 +81,7 @@ func TestPagesWithRows(t *testing.T) {
 		remove("value only in another card's link", grid(related("Mug", "Tray")+related("Kettle", "Tray"))).
 			becomes(grid(related("Mug", "Lamp") + related("Kettle", "Tray"))).stopsAs(run.TargetNotFound),
 		remove("value also in another column", stock).becomes(table("Item Replaces", row("Torch", "Torch", "Lamp"), row("Lamp", "Lamp", "Candle"))).sends(lamp),
-		remove("value only in another column", stock).becomes(table("Item Replaces", row("Torch", "Torch", "Lamp"))).stopsAs(run.TargetNotFound),
+		remove("value only in another column", stock).becomes(table("Item Replaces", row("Torch", "Torch", "Lamp"))).stopsAs(run.ValueNotOnPage),
 		remove("columns reordered", stock).becomes(table("Replaces Item", row("Torch", "Lamp", "Torch"), row("Lamp", "Candle", "Lamp"))).sends(lamp),
 		remove("table without headers", "<table>"+row("Mug", "Mug", "Cup")+row("Kettle", "Kettle", "Pot")+"</table>").
 			becomes("<table>" + row("Torch", "Torch", "Lamp") + row("Lamp", "Lamp", "Candle") + "</table>").sends(lamp),
@@ -94,7 +94,7 @@ func TestPagesWithRows(t *testing.T) {
 		remove("flat entry without the button", repeated(flat, "Kettle")).becomes("<h3>Lamp</h3><p>Sold.</p>" + repeated(flat, "Mug")).stopsAs(run.TargetNotFound),
 		remove("terms and definitions", "<dl>"+repeated("<dt>@<dd>"+drop, "Mug", "Kettle", "Lamp")+"</dl>").sends(lamp),
 		remove("only a child has the button", "<ul>"+folder("Mug", repeated(drop, "Mug"))+folder("Kettle", repeated(drop, "Kettle"))+"</ul>").
-			becomes("<ul>" + folder("Lamp", "<ul>"+folder("Bulb", repeated(drop, "Bulb"))+"</ul>") + "</ul>").stopsAs(run.TargetNotFound),
+			becomes("<ul>" + folder("Lamp", "<ul>"+folder("Bulb", repeated(drop, "Bulb"))+"</ul>") + "</ul>").stopsAs(run.ValueNotOnPage),
 		fromShelf("row inside a row").sends("/save drop=South/Lamp"),
 		fromShelf("inner row under another outer row").becomes("<ul>" + shelf("North", "Lamp") + shelf("South", "Mug") + "</ul>").stopsAs(run.TargetNotFound),
 		remove("slug in the row's path", bySlug("Mug=stoneware", "Kettle=boiler", "Lamp=desk-light")).sends("/items/desk-light/delete"),
@@ -106,10 +106,10 @@ func TestPagesWithRows(t *testing.T) {
 		remove("card's name has a second part", grid(repeated(card, "Mug", "Kettle"))).
 			becomes(grid(strings.Replace(repeated(card, "Lamp"), ">Lamp<", "><span>Lamp</span> <span>shade</span><", 1) + repeated(card, "Mug"))).stopsAs(run.TargetNotFound),
 		lesson("row is in another table than the task names", `Remove "Kettle" from stock`, twoTables, Click("[value=Kettle]")).
-			asked(`Remove "Lamp" from stock`).stopsAs(run.TargetNotFound),
+			asked(`Remove "Lamp" from stock`).stopsAs(run.ValueNotOnPage),
 		lesson("value picks the table", `Remove "Kettle" from "Stock"`, twoTables, Click("[value=Kettle]")).asked(`Remove "Lamp" from "Archive"`).sends(lamp),
 		lesson("row is in another table than the value picks", `Remove "Kettle" from "Stock"`, twoTables, Click("[value=Kettle]")).
-			asked(`Remove "Lamp" from "Stock"`).stopsAs(run.TargetNotFound),
+			asked(`Remove "Lamp" from "Stock"`).stopsAs(run.ValueNotOnPage),
 		street("fieldsets swapped").becomes(form(address("Shipping") + address("Billing") + saveButton)).sends("/save Billing=&Shipping=Quay 1"),
 		street("fieldset gone").becomes(form(address("Billing") + saveButton)).stopsAs(run.TargetNotFound),
 		resetAlerts("section gone", panel("Theme")+panel("Alerts")).becomes(panel("Theme")).stopsAs(run.TargetNotFound),

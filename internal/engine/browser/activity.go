@@ -87,14 +87,18 @@ func (m *Monitor) requestsSince(moment observed.Moment) (requests []observed.Req
 		if request.paused && !request.decided && !request.Polling {
 			undecided = true
 		}
-		passedUnpaused := !request.paused && request.Kind != observed.Beacon && (request.Ended || request.Status != 0)
-		if request.decided || passedUnpaused || request.OnlyReads() {
+		if request.isReported() {
 			seen := request.seen()
 			m.proxy.explain(&seen, request.ticket)
 			requests = append(requests, seen)
 		}
 	}
 	return requests, undecided
+}
+
+func (r *loggedRequest) isReported() bool {
+	passedUnpaused := !r.paused && r.Kind != observed.Beacon && (r.Ended || r.Status != 0)
+	return r.decided || passedUnpaused || r.OnlyReads()
 }
 
 // InFlight returns the requests that have not ended, except those that need no answer.

@@ -3,6 +3,7 @@ package browser
 import (
 	"context"
 
+	"rote/internal/engine/observed"
 	"rote/internal/model/skill"
 )
 
@@ -42,9 +43,9 @@ func (f Finder) ListFor(ctx context.Context, target, pattern *skill.Target, plac
 	return found.List, err
 }
 
-// RowsMeant returns the tops of the drawn rows that a target means, in a list that Read reads. They are measured as in observed.Extent.
-func (el *Element) RowsMeant(ctx context.Context, options ReadOptions, target *skill.Target) ([]float64, error) {
-	return ask[[]float64](ctx, el.world, "rowsMeant", el.handle, options, local(target))
+// RowsMeant returns the drawn rows that a target means, in a list that Read reads.
+func (el *Element) RowsMeant(ctx context.Context, options ReadOptions, target *skill.Target) ([]observed.MeantRow, error) {
+	return ask[[]observed.MeantRow](ctx, el.world, "rowsMeant", el.handle, options, local(target))
 }
 
 // Folds is what may hide a target.

@@ -17,10 +17,23 @@ const (
 	rowsPast    = 1000
 )
 
-// Spot is where a row lies: on which page, counted from the one where the search began, and how far down.
+// Spot is where a row lies: on which page, counted from the one where the search began, and where on that page.
 type Spot struct {
 	Page int
-	Top  float64
+	observed.MeantRow
+}
+
+// isSeenAgainAs reports whether a row of a later view is this one. Views overlap, and rows move when a page measures the heights that it had guessed.
+func (s Spot) isSeenAgainAs(later Spot, extent observed.Extent) bool {
+	agree := func(a, b string) bool { return a == b || a == "" || b == "" }
+	moved := math.Abs(s.Top - later.Top)
+	switch {
+	case s.Page != later.Page:
+		return false
+	case moved < extent.Line/2:
+		return true
+	}
+	return moved < 2*extent.View && s.Words == later.Words && agree(s.Above, later.Above) && agree(s.Below, later.Below)
 }
 
 // Search is the tally of a look through a list for the row that a value names. Its zero value has seen nothing.
@@ -39,20 +52,20 @@ type Search struct {
 // Loaded counts a page, or more rows on the same page.
 func (s *Search) Loaded() { s.loads++ }
 
-// Saw takes in one view of a page: how many rows that page has shown so far, and the tops of those in view that the value names.
-func (s *Search) Saw(page, rows int, tops []float64, extent observed.Extent) {
+// Saw takes in one view of a page: how many rows that page has shown so far, and those in view that the value names.
+func (s *Search) Saw(page, rows int, meant []observed.MeantRow, extent observed.Extent) {
 	if s.rows == nil {
 		s.rows = map[int]int{}
 	}
 	s.rows[page] = max(s.rows[page], rows)
-	for _, top := range tops {
-		switch {
-		case s.Found == nil:
-			s.Found, s.rowsAtFound, s.loadsAtFound = &Spot{Page: page, Top: top}, s.Rows(), s.loads
-		case s.Found.Page != page || math.Abs(s.Found.Top-top) > 0.8*extent.Line: // views overlap, and a row may move a little between them
-			s.Twin = true
-		}
+	if len(meant) == 0 {
+		return
 	}
+	spot := Spot{Page: page, MeantRow: meant[0]}
+	if s.Found == nil {
+		s.Found, s.rowsAtFound, s.loadsAtFound = &spot, s.Rows(), s.loads
+	}
+	s.Twin = s.Twin || len(meant) > 1 || !s.Found.isSeenAgainAs(spot, extent)
 }
 
 // Rows counts those that have been looked at.

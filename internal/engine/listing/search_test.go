@@ -6,22 +6,27 @@ import (
 	"rote/internal/engine/observed"
 )
 
-var rowsOf30 = observed.Extent{Line: 30}
+var rowsOf30 = observed.Extent{Line: 30, View: 300}
 
 func TestASearchTellsARowSeenAgainFromItsTwin(t *testing.T) {
+	first := observed.MeantRow{Top: 600, Words: "Elm", Above: "Dill"}
 	for name, c := range map[string]struct {
-		second Spot
-		twin   bool
+		page  int
+		later []observed.MeantRow
+		twin  bool
 	}{
-		"in the next view":      {Spot{Page: 1, Top: 600}, false},
-		"moved a little":        {Spot{Page: 1, Top: 608}, false},
-		"the row under it":      {Spot{Page: 1, Top: 630}, true},
-		"as far down next page": {Spot{Page: 2, Top: 600}, true},
+		"in the next view":          {1, []observed.MeantRow{{Top: 604, Words: "Elm, 2 seconds ago"}}, false},
+		"moved with its neighbours": {1, []observed.MeantRow{{Top: 680, Words: "Elm", Above: "Dill", Below: "Fern"}}, false},
+		"under another row":         {1, []observed.MeantRow{{Top: 680, Words: "Elm", Above: "Gorse"}}, true},
+		"with other words":          {1, []observed.MeantRow{{Top: 680, Words: "Elm 2"}}, true},
+		"far below":                 {1, []observed.MeantRow{{Top: 3000, Words: "Elm", Above: "Dill"}}, true},
+		"two in one view":           {1, []observed.MeantRow{first, {Top: 630, Words: "Elm"}}, true},
+		"as far down the next page": {2, []observed.MeantRow{first}, true},
 	} {
 		var s Search
-		s.Saw(1, 25, []float64{600}, rowsOf30)
-		s.Saw(c.second.Page, 25, []float64{c.second.Top}, rowsOf30)
-		if s.Twin != c.twin || s.WantsRows() == c.twin || *s.Found != (Spot{Page: 1, Top: 600}) {
+		s.Saw(1, 25, []observed.MeantRow{first}, rowsOf30)
+		s.Saw(c.page, 25, c.later, rowsOf30)
+		if s.Twin != c.twin || s.WantsRows() == c.twin || *s.Found != (Spot{Page: 1, MeantRow: first}) {
 			t.Errorf("%s: %+v", name, s)
 		}
 	}
@@ -40,12 +45,12 @@ func TestASearchEndsAtItsLimits(t *testing.T) {
 	} {
 		var s Search
 		for page := 0; s.WantsPage(); page++ {
-			var tops []float64
+			var meant []observed.MeantRow
 			if page == c.foundOn {
-				tops = []float64{0}
+				meant = []observed.MeantRow{{}}
 			}
 			s.Loaded()
-			s.Saw(page, c.rowsOnPage, tops, rowsOf30)
+			s.Saw(page, c.rowsOnPage, meant, rowsOf30)
 		}
 		if got := s.Words().String(); got != c.want {
 			t.Errorf("%+v: it looked through %s", c, got)

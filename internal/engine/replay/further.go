@@ -17,7 +17,8 @@ import (
 // Nobody taught what it presses, so the page guard holds every write meanwhile.
 type further struct {
 	*reader
-	trail *trail
+	trail  *trail
+	fields *fields
 }
 
 // lookedFurther is how far one step has looked.
@@ -37,7 +38,9 @@ type lookedFurther struct {
 	unfolded bool
 }
 
-func newFurther(s *Session) *further { return &further{reader: s.reader, trail: s.trail} }
+func newFurther(s *Session) *further {
+	return &further{reader: s.reader, trail: s.trail, fields: s.fields}
+}
 
 // mayLook reports whether a step's target is missing in a way that looking further could mend.
 // The page first gets the time that it took to settle in teaching, since it may be about to narrow its list or to open a menu.
@@ -76,6 +79,22 @@ func (f *further) patternOf(a *attempt) *skill.Target {
 	values := f.values
 	values.Slots = slices.Repeat([]string{browser.AnyValue}, len(values.Slots))
 	return values.FillTarget(a.Template.Target)
+}
+
+// await reports whether something holds before the page has been idle for a time, or the step's time is over.
+func (f *further) await(ctx context.Context, a *attempt, idleFor time.Duration, holds func(context.Context) (bool, error)) (held bool, err error) {
+	idle := idleClock{since: time.Now()}
+	err = f.waiter.until(ctx, a, func(ctx context.Context, last bool) (err error) {
+		if f.waiter.loading() {
+			idle.reset()
+		}
+		late := idle.lasted() > idleFor // before the look, so that a slow one is not the last
+		if held, err = holds(ctx); held || err != nil || last || late {
+			return err
+		}
+		return wait.Briefly("%s to appear", a.Target())
+	})
+	return held, err
 }
 
 // howFar adds to a failure how much of its list a step has looked through.

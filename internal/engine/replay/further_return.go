@@ -1,9 +1,14 @@
 package replay
 
 import (
+	"cmp"
 	"context"
+	"slices"
 
+	"rote/internal/engine/listing"
 	"rote/internal/engine/observed"
+	"rote/internal/engine/subject"
+	"rote/internal/engine/wait"
 	"rote/internal/model/run"
 )
 
@@ -53,6 +58,25 @@ func (s *sweep) returnTo(ctx context.Context, page int, top float64) error {
 	return s.list.a.el.ScrollList(ctx, s.list.options, top)
 }
 
+// returnToRow shows the row that was found. A page that guesses the heights of its rows may draw others at that place, and is then scrolled through again.
+func (s *sweep) returnToRow(ctx context.Context, row listing.Spot) error {
+	if err := s.returnTo(ctx, row.Page, row.Top-s.view.Extent.View/2); err != nil || !s.view.PartlyDrawn {
+		return err
+	}
+	isMissing := func() (bool, error) {
+		meant, err := s.list.a.el.RowsMeant(ctx, s.list.options, s.target)
+		return len(meant) == 0, err
+	}
+	drawn, err := s.await(ctx, s.list.a, 2*wait.Idle, func(context.Context) (bool, error) {
+		missing, err := isMissing()
+		return !missing, err
+	})
+	if drawn || err != nil {
+		return err
+	}
+	return s.list.scrollWindow(ctx, listing.NewWindow(s.view), isMissing)
+}
+
 // goTo shows a page that the sweep has seen, by its address or else by the list's controls.
 func (s *sweep) goTo(ctx context.Context, page int) error {
 	if page != s.at && s.mayLoad(page) {
@@ -94,7 +118,22 @@ func (s *sweep) lostWay(err error) error {
 	return run.Fail(run.TargetUnstable, "The list could not be turned back to the page of %s.", s.step.Target()).Advise("Teach the task with a step that searches for the value first.")
 }
 
+// checkEarlierRows fails a step that has left behind a row in which an earlier step set a field for the coming write.
+// That field can no longer be checked. The values are to blame for lying so far apart, and the skill is not.
+func (s *sweep) checkEarlierRows(ctx context.Context) error {
+	for _, e := range s.fields.entered {
+		if !e.effect.Kept || len(subject.FoundByValue(e.step.Target)) == 0 {
+			continue
+		}
+		if _, err := s.page.Finder.Find(ctx, s.values.FillTarget(e.step.Target)); err != nil {
+			failure := run.Fail(run.ValueNotOnPage, "%s is in another part of the list than %s, and one write needs both.", s.step.Subject(), e.by.Target())
+			return cmp.Or(ctx.Err(), error(failure.Advise("Use values that the list shows together.")))
+		}
+	}
+	return nil
+}
+
 // noteTurn lets later writes name the page that the tab has gone to from an address.
 func (f *further) noteTurn(from string) {
-	_ = observed.Turn{From: from, To: f.page.URL()}
+	f.trail.scene.Turns = append(slices.Clip(f.trail.scene.Turns), observed.Turn{From: from, To: f.page.URL()})
 }

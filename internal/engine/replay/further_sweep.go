@@ -57,7 +57,7 @@ func (s *sweep) begin(ctx context.Context) (promising bool, err error) {
 		return false, ignoreTooLarge(err)
 	}
 	s.list.options.Item = s.view.Item
-	if tops, err := s.list.a.el.RowsMeant(ctx, s.list.options, s.target); err != nil || len(tops) > 0 {
+	if meant, err := s.list.a.el.RowsMeant(ctx, s.list.options, s.target); err != nil || len(meant) > 0 {
 		return false, err
 	}
 	s.step.further.namesNoRow = s.step.further.list.Alike && s.lacksValue()
@@ -124,11 +124,11 @@ func (s *sweep) run(ctx context.Context) (found bool, err error) {
 		_ = s.returnTo(ctx, 0, start.Extent.Scrolled) // the row may yet come there, and the step fails if it does not
 		return false, ctx.Err()
 	}
-	if err := s.returnTo(ctx, s.search.Found.Page, s.search.Found.Top-start.Extent.View/2); err != nil {
+	if err := s.returnToRow(ctx, *s.search.Found); err != nil {
 		return false, s.list.unsteady(err)
 	}
 	s.arrived()
-	return true, nil
+	return true, s.checkEarlierRows(ctx)
 }
 
 // arrived tells the rest of the run that the page now shows another part of its list.
@@ -211,8 +211,8 @@ func (s *sweep) lookThrough(ctx context.Context, window **listing.Window) (obser
 }
 
 func (s *sweep) tally(ctx context.Context, rows int) error {
-	tops, err := s.list.a.el.RowsMeant(ctx, s.list.options, s.target)
-	s.search.Saw(s.at, rows, tops, s.view.Extent)
+	meant, err := s.list.a.el.RowsMeant(ctx, s.list.options, s.target)
+	s.search.Saw(s.at, rows, meant, s.view.Extent)
 	return err
 }
 

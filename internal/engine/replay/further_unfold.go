@@ -3,7 +3,6 @@ package replay
 import (
 	"context"
 	"slices"
-	"time"
 
 	"rote/internal/engine/browser"
 	"rote/internal/engine/gate"
@@ -99,7 +98,7 @@ func (u *unfolding) hover(ctx context.Context) (found bool, err error) {
 	if err := u.page.Pointer.Hover(ctx, u.folds.Row, aim); err != nil {
 		return false, err
 	}
-	return u.await(ctx, wait.Idle, u.isShown)
+	return u.await(ctx, u.a, wait.Idle, u.isShown)
 }
 
 // open presses one opener. A row's is closed again if it does not show the target. A section's stays open, since it may hold another fold.
@@ -108,10 +107,10 @@ func (u *unfolding) open(ctx context.Context, opener browser.Opener) (found bool
 	if err := opener.NoteItems(ctx, u.target); err != nil {
 		return false, err
 	}
-	if pressed, err := u.await(ctx, openingTime, func(ctx context.Context) (bool, error) { return u.click(ctx, opener.Element) }); !pressed {
+	if pressed, err := u.await(ctx, u.a, openingTime, func(ctx context.Context) (bool, error) { return u.click(ctx, opener.Element) }); !pressed {
 		return false, err
 	}
-	found, err = u.await(ctx, openingTime, func(ctx context.Context) (bool, error) { return u.isShownBy(ctx, opener) })
+	found, err = u.await(ctx, u.a, openingTime, func(ctx context.Context) (bool, error) { return u.isShownBy(ctx, opener) })
 	switch {
 	case found:
 		u.healed(say.Textf("Step %d pressed “%s” to show %s.", u.a.Index+1, opener.Name, u.a.Target()))
@@ -147,22 +146,6 @@ func (u *unfolding) isShownBy(ctx context.Context, opener browser.Opener) (bool,
 	item, err := opener.OpenedItem(ctx, u.folds.Row, u.target)
 	u.a.located.pointed = item
 	return item != nil, err
-}
-
-// await reports whether something holds before the page has been idle for a time, or the step's time is over.
-func (u *unfolding) await(ctx context.Context, idleFor time.Duration, holds func(context.Context) (bool, error)) (held bool, err error) {
-	idle := idleClock{since: time.Now()}
-	err = u.waiter.until(ctx, u.a, func(ctx context.Context, last bool) (err error) {
-		if u.waiter.loading() {
-			idle.reset()
-		}
-		late := idle.lasted() > idleFor // before the look, so that a slow one is not the last
-		if held, err = holds(ctx); held || err != nil || last || late {
-			return err
-		}
-		return wait.Briefly("%s to appear", u.a.Target())
-	})
-	return held, err
 }
 
 // healed notes that the run has departed from what was taught. The skill stays as it is, since the next page may be unfolded again.

@@ -163,7 +163,7 @@ func (s *readStep) checkNothing(ctx context.Context, seen *evidence.Observation,
 }
 
 func (s *readStep) observe(began time.Time, last bool) *evidence.Observation {
-	return &evidence.Observation{Activity: s.page.Monitor.Since(0, nil), URL: s.page.URL(), Elapsed: time.Since(began), Last: last, Loading: s.waiter.loading()}
+	return &evidence.Observation{Activity: s.page.Monitor.SinceLoad(), URL: s.page.URL(), Elapsed: time.Since(began), Last: last, Loading: s.waiter.loading()}
 }
 
 // lacksList reports whether a look found no list where teaching did, and not several either.

@@ -72,7 +72,7 @@ func (g *pageGuard) expect(surelyPaging bool) {
 }
 
 func (g *pageGuard) permit(r observed.Request) observed.Permit {
-	answered := g.monitor.Since(0, nil).Requests
+	answered := g.monitor.RequestsTo(r.URL)
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	// The cursor for a page is in the answer for the page before.

@@ -85,9 +85,9 @@ func (t *twins) neighbour(ctx context.Context, a *attempt, own observed.ListEdge
 
 // mayLoadAgain reports whether an address was loaded by a GET that was no write, or only by a script's routing.
 func (t *twins) mayLoadAgain(address string) bool {
-	return !slices.ContainsFunc(t.page.Monitor.Since(0, nil).Requests, func(r observed.Request) bool {
+	return !slices.ContainsFunc(t.page.Monitor.RequestsTo(address), func(r observed.Request) bool {
 		isWrite := r.Permit == observed.Write || !r.OnlyReads()
-		return r.Kind == observed.Document && isWrite && !r.Redirected && observed.WithoutQuery(r.URL) == observed.WithoutQuery(address)
+		return r.Kind == observed.Document && isWrite && !r.Redirected
 	})
 }
 
@@ -96,12 +96,7 @@ func (t *twins) passedBefore(r observed.Request) bool {
 	if r.OnlyReads() {
 		return true
 	}
-	var like []observed.Request
-	for _, earlier := range t.page.Monitor.Since(0, nil).Requests {
-		if earlier.Method == r.Method && observed.WithoutQuery(earlier.URL) == observed.WithoutQuery(r.URL) {
-			like = append(like, earlier)
-		}
-	}
+	like := slices.DeleteFunc(t.page.Monitor.RequestsTo(r.URL), func(earlier observed.Request) bool { return earlier.Method != r.Method })
 	return r.Kind == observed.Data && len(like) > 0 && !slices.ContainsFunc(like, func(earlier observed.Request) bool { return earlier.Permit != observed.Pass })
 }
 

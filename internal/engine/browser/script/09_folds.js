@@ -18,11 +18,11 @@ const liesInNamedRow = (el, row, scopes) => rowWith(el, scopes[0].keys ?? [], ne
 
 /** The rows that have a target's keys, whether or not they show the target. @param {Target} target @returns {Element[]} */
 function rowsWithKeysOf(target) {
-  const scopes = rowScopesOf(target), text = straighten(squeeze(scopes[0]?.keys?.[0]?.text));
+  const scopes = rowScopesOf(target), text = squeeze(scopes[0]?.keys?.[0]?.text);
   if (!text) return [];
   const mayBeRow = (/** @type {Element} */ el) => el.matches(ROWS) || !el.matches(CELLS) && (hasTwin(el) || looksLikeCard(el));
-  const saying = pageChunks().filter(chunk => mentions(straighten(chunk.text), text));
-  const rows = new Set(saying.flatMap(chunk => [chunk.owner, ...ancestorsOf(chunk.owner)].filter(mayBeRow).slice(0, 4)));
+  const keyed = pageChunks().filter(chunk => fits(chunk.text, chunk.owner, text));
+  const rows = new Set(keyed.flatMap(chunk => [chunk.owner, ...ancestorsOf(chunk.owner)].filter(mayBeRow).slice(0, 4)));
   // Keys are placed as seen from an element of the row, so some element must stand in for the target.
   const standIns = (/** @type {Element} */ row) => [...row.querySelectorAll(CONTROLS), ...childElementsOf(row).slice(-1)].slice(-30);
   return innermostSaying([...rows].filter(row => standIns(row).some(el => liesInNamedRow(el, row, scopes))));
@@ -56,7 +56,7 @@ const holdsAnyVisible = el => chunksOf(el).some(chunk => visible(chunk.owner));
 
 /** The elements out of sight that would be a target if they were shown. @param {Target} target */
 function hiddenPeersOf({ role, name, mark, hints }) {
-  const isNamed = (/** @type {Element} */ el) => [nameOf(el), squeeze(el.textContent)].some(text => sameWording(text, squeeze(name)));
+  const isNamed = (/** @type {Element} */ el) => [nameOf(el), squeeze(el.textContent)].some(text => fitsText(text, squeeze(name)));
   const isAlike = (/** @type {Element} */ el) => (role === 'value' || targetRole(el) === role && isNamed(el)) && MARKS.field(el) === (hints?.field ?? '');
   return queryAll(CSS.escape(hints?.tag)).filter(el => !visible(el) && isAlike(el) && (!mark || hasMark(el, mark)) && !closest(el, DIALOGS));
 }
@@ -97,9 +97,13 @@ function foldsOver(target) {
   return { rows: 1, row: handleOf(rows[0]), openers: openers.filter(el => !openers.some(inner => inner !== el && holds(el, inner))).map(told) };
 }
 
-/** What can be pressed and has a target's name. @param {Target} target */
-const itemsNamed = ({ role, name }) => (name && PRESSED_ROLES.includes(role ?? '')
-  ? queryAll(CONTROLS).filter(el => PRESSED_ROLES.includes(roleOf(el)) && visible(el) && sameWording(nameOf(el), squeeze(name))) : []);
+/** What has the name of a target that is pressed. Many menus give their items no role. @param {Target} target @returns {Element[]} */
+function itemsNamed({ role, name }) {
+  if (!name || isAnyName(name) || !PRESSED_ROLES.includes(role ?? '')) return [];
+  const controls = queryAll(CONTROLS).filter(el => PRESSED_ROLES.includes(roleOf(el)) && fits(nameOf(el), el, squeeze(name)));
+  const plain = saying(squeeze(name)).filter(el => !ancestorsOf(el).some(isControl) && styleOf(el).cursor === 'pointer');
+  return [...controls, ...plain].filter(visible);
+}
 
 /** The items that were in sight before an opener was pressed, and so are not its own. @type {WeakSet<Element>} */
 let itemsBefore = new WeakSet();

@@ -20,7 +20,8 @@ const preferring = (all, test) => (all.some(test) ? all.filter(test) : all);
 function lookAlikesOf(pattern) {
   const { role, name, hints } = pattern, mark = holdsValue(pattern.mark?.value) ? undefined : pattern.mark;
   if (!holdsValue(name) && mark === pattern.mark) return peersOf(pattern);
-  const isAlike = (/** @type {Element} */ el) => (role === 'value' || targetRole(el) === role) && (holdsValue(name) ? targetName(el) !== '' : role === 'value' || targetName(el) === name);
+  const isNamed = (/** @type {Element} */ el) => (holdsValue(name) ? targetName(el) !== '' : fits(targetName(el), el, name ?? ''));
+  const isAlike = (/** @type {Element} */ el) => role === 'value' || targetRole(el) === role && isNamed(el);
   const alike = queryAll(CSS.escape(hints?.tag)).filter(el => visible(el) && isAlike(el) && (!mark || hasMark(el, mark)));
   return hints?.href ? alike.filter(el => addressShape(hrefOf(el)) === addressShape(hints.href)) : alike;
 }
@@ -76,13 +77,17 @@ function listToSearch(target, pattern, place) {
   return list ? { ...toldList(list.root), alike: alike.length > 0 } : {};
 }
 
-/** Where the drawn rows that a target means begin in their pane. A row counts even if it hides the target. @param {number} handle @param {ReadOptions} options @param {Target} target */
+/** The drawn rows that a target means, each with its place and its neighbours' words. A row counts even if it hides the target. @param {number} handle @param {ReadOptions} options @param {Target} target */
 function rowsMeant(handle, options, target) {
   const el = elementOf(handle), list = el && listToRead(el, options);
   if (!list) return [];
   const matches = matchesOf(target), parts = matches.length ? matches : rowsWithKeysOf(target);
-  const holdsPart = (/** @type {Element} */ row) => [row, ...list.table?.slots(row) ?? []].some(cell => cell && parts.some(part => holds(cell, part)));
-  return parts.length ? list.rows.filter(holdsPart).map(row => spanIn(row, paneOfList(list)).top) : [];
+  const records = parts.length ? recordsOf(list) : [];
+  const wordsAt = (/** @type {number} */ at) => (records[at] ? clip(textOf(records[at].row), 200) : '');
+  return records.flatMap(({ row, cells }, at) => {
+    const isMeant = [row, ...cells].some(piece => piece && parts.some(part => holds(piece, part)));
+    return isMeant ? [{ top: spanIn(row, paneOfList(list)).top, words: wordsAt(at), above: wordsAt(at - 1), below: wordsAt(at + 1) }] : [];
+  });
 }
 
 Object.assign(calls, { listToSearch, rowsMeant });
