@@ -32,6 +32,7 @@ func TestPagesWhereEachRecordHasItsOwnWords(t *testing.T) {
 	}
 	picksCell := js(`for (const cell of document.querySelectorAll('td + td')) cell.onclick = () => post('/pick', cell.previousSibling.textContent).then(() => say('Picked'))`)
 	icons := "<ul>" + repeated("<li><span>@</span><p>Ready</p>"+form("<button id=lend-@ name=lend value=@ style=width:2em;height:2em></button>"), "Atlas", "Knots") + "</ul>"
+	cards := "<section id=Atlas><h3>Atlas</h3><ul><li>Room 1<li>Shelf 4</ul></section><section><h3>Knots</h3><ul><li>Room 2<li>Shelf 9</ul></section>"
 	byButton := func(title, id string) string {
 		return "<li><button>" + title + "</button>" + postButton("Lend", "lend", id)
 	}
@@ -57,6 +58,7 @@ func TestPagesWhereEachRecordHasItsOwnWords(t *testing.T) {
 			serving("/2", HTML("<h1>Knots</h1><fieldset><legend>Copy B-52</legend>"+postButton("Lend B-52", "lend", "2")+"</fieldset>")).sends("/save lend=2"),
 		lend("the record's name is a button", "<ul>"+byButton("Atlas", "1")+byButton("Knots", "2")+"</ul>").sends("/save lend=2"),
 		lend("the name is in a pinned column", pinned).sends("/save lend=2"),
+		lesson("a card's text has no label", `Where is "Atlas"`, cards, Read("#Atlas li + li", "shelf")).asked(`Where is "Knots"`).reads(`{"shelf":"Shelf 9"}`),
 		addPart("a form stands in an article beside the value", "<article><h1>Parts</h1><ul><li>Nut<li>Bolt</ul>"+partForm+"</article>").sends(partWrite),
 	})
 }

@@ -69,7 +69,7 @@ type Key struct {
 
 // Mark is one property that a target must have.
 type Mark struct {
-	// By is label, column, cell, heading, text, field, testid, id, href, icon, class or tag.
+	// By is label, column, place, heading, text, field, testid, id, href, icon, class or tag.
 	By    string `json:"by"`
 	Value string `json:"value"`
 }

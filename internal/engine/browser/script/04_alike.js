@@ -47,3 +47,22 @@ function hasLikeSibling(part, chunk) {
     return counterpart && kindOf(counterpart) === kindOf(chunk.owner) && chunksOf(counterpart).length > 0 && 2 * shared.length >= kindsIn(part).size;
   });
 }
+
+/**
+ * An element's place in its record, as in "ul > li 2/3". It counts the like siblings too, so that it fits nothing
+ * in a record that lacks one of them.
+ * @param {Element} el @param {number} depth
+ */
+function pathTo(el, depth) {
+  return [el, ...ancestorsOf(el)].slice(0, depth).reverse().map(part => {
+    const like = childElementsOf(part.parentNode).filter(other => other.localName === part.localName);
+    return like.length > 1 ? `${part.localName} ${like.indexOf(part) + 1}/${like.length}` : part.localName;
+  }).join(' > ');
+}
+
+/** The marks for an element's place inside the record of a value, the shortest first. @param {Element} el @param {Element} owner what shows the value @returns {Mark[]} */
+function placesIn(el, owner) {
+  const DEEPEST = 6;
+  const depth = [el, ...ancestorsOf(el)].findIndex(up => holds(up, owner));
+  return Array.from({ length: Math.min(depth, DEEPEST) }, (_, at) => ({ by: 'place', value: pathTo(el, at + 1) }));
+}

@@ -68,7 +68,6 @@ const SHOWN_MARKS = ['label', 'column', 'heading'];
 const MARKS = {
   label: el => flatCellLabel(el) || textBefore(el).text,
   column: columnOf,
-  cell: el => (columnNumberOf(el) >= 0 && !columnOf(el) ? String(columnNumberOf(el) + 1) : ''),
   heading: headingBefore,
   text: el => (el.isContentEditable || el.matches('input, select, textarea') ? '' : clip(chunksOf(el)[0]?.text ?? '', 80)),
   field: el => (el.matches('input, select, textarea, button, iframe') ? el.getAttribute('name') ?? '' : ''),
@@ -82,6 +81,7 @@ const MARKS = {
 
 /** @param {Element} el @param {Mark} mark */
 function hasMark(el, { by, value }) {
+  if (by === 'place') return pathTo(el, value.split(' > ').length) === value;
   if (by === 'class') return value.split(' ').every(name => el.classList.contains(name));
   if (by === 'label' && textBefore(el).text === squeeze(value)) return true; // a stored skill may know a grid's cell by its neighbour
   return by === 'column' ? inColumn(el, squeeze(value)) : by in MARKS && fits(MARKS[by](el), el, squeeze(value));
@@ -95,7 +95,7 @@ function marksOf(el, role) {
     : FIELD_ROLES.has(role) ? ['column', ...firm, 'field', 'testid', 'id', 'label', 'text', 'class', 'heading', 'tag']
       : role === 'iframe' ? ['testid', 'field', 'id', 'href', 'class', 'heading', 'tag']
         : ['testid', 'icon', 'id', 'field', 'href', 'column', 'class', 'label'];
-  const marks = [...new Set([...order, 'cell'])].map(by => ({ by, value: MARKS[by](el) }));
+  const marks = [...new Set(order)].map(by => ({ by, value: MARKS[by](el) }));
   // Text with a number in it is more likely a neighbouring value than a label.
   return marks.filter(mark => mark.value && (mark.by !== 'label' || firm.length || !/\d/.test(mark.value)));
 }

@@ -115,8 +115,11 @@ function* descriptions(el, base, task) {
   // A mark that is nothing but a gap would fit any element.
   const first = inValuesRow ? marks.map(mark => withoutRecord(mark, task)).filter(mark => !GAP.test(mark.value) || /\p{L}/u.test(mark.value)) : marks;
   const last = marks.filter(mark => !first.some(other => other.value === mark.value));
+  // What a control does is never told by its place alone.
+  const bearer = inValuesRow && ['value', 'generic', 'textbox', 'spinbutton'].includes(base.role) ? task.values.map(value => bearerOf(el, value)).find(Boolean) : null;
+  const places = bearer && !columnOf(el) && !actsByItself(el) ? placesIn(el, bearer.owner) : [];
   const named = base.name && !isAnyName(base.name);
-  for (const mark of named ? [undefined, ...first, ...last] : [...byValue, ...first, ...last]) {
+  for (const mark of named ? [undefined, ...first, ...last] : [...byValue, ...first, ...places, ...last]) {
     const peers = peersOf({ ...base, mark });
     if (!peers.includes(el)) continue;
     const target = placedAmong(peers, el, { ...base, mark }, task);

@@ -103,6 +103,7 @@ function nameWithoutRecord(el, others, task) {
   const plain = repeated ? name.replace(wholeValue(repeated), ANY_WORDS) : name;
   const widened = plain.replace(NUMBER, number => (isAskedFor(number, task) ? number : ANY_NUMBER));
   if (ACTION_ROLES.has(roleOf(el)) || isAskedFor(name, task) || others.some(other => widened !== name && fits(other, el, widened))) return widened;
+  if (targetRole(el) === 'generic' && !actsByItself(el) && others.length > 0) return ANY_WORDS;
   const row = closest(el, ROWS);
   const isTitle = row !== null && chunksOf(row).find(identifies)?.control === el && others.length > 0 && !others.includes(name);
   return differAsData([name, ...others]) || isTitle && new Set(others).size === others.length ? ANY_WORDS : widened;
@@ -156,6 +157,11 @@ function cellUsed(el, task) {
   if (!place || targetRole(el) !== 'generic' || columnNumberOf(el) < 0 || textOf(el) !== textOf(place.cell)) return null;
   const holdsValue = (/** @type {Chunk} */ chunk) => task.values.some(value => mentions(chunk.text, value));
   if (chunksOf(place.cell).some(holdsValue) || !chunksOfRow(place.row).some(holdsValue)) return null;
-  const actsByItself = [el, ...ancestorsOf(el)].some(up => up !== place.cell && holds(place.cell, up) && (looksClickable(up) || up.matches('a, svg, img, i')));
-  return actsByItself ? null : place.cell;
+  return actsByItself(el) ? null : place.cell;
+}
+
+/** Whether a text without a role is a control of its own, and not just a part of its cell or its card. @param {Element} el */
+function actsByItself(el) {
+  const wrappers = [el, ...ancestorsOf(el)], end = wrappers.findIndex(up => up.matches(CELLS) || textOf(up) !== textOf(el));
+  return targetRole(el) === 'generic' && wrappers.slice(0, Math.max(end, 0)).some(up => looksClickable(up) || up.matches('a, svg, img, i'));
 }
