@@ -59,6 +59,8 @@ func TestPagesWhereEachRecordHasItsOwnWords(t *testing.T) {
 		lend("the record's name is a button", "<ul>"+byButton("Atlas", "1")+byButton("Knots", "2")+"</ul>").sends("/save lend=2"),
 		lend("the name is in a pinned column", pinned).sends("/save lend=2"),
 		lesson("a card's text has no label", `Where is "Atlas"`, cards, Read("#Atlas li + li", "shelf")).asked(`Where is "Knots"`).reads(`{"shelf":"Shelf 9"}`),
+		lesson("a cell's text has two wrappers", `What is "Atlas" about`, rows("<span><span id=about>Maps</span></span>", "<span><span>Sea</span></span>"), Read("#about", "about")).
+			asked(`What is "Knots" about`).becomes("<table><tr><th>Title<th>Shelf<th>More</tr><tr><td>Knots<td>9<td><span><span>Sea</span></span></table>").reads(`{"about":"Sea"}`),
 		addPart("a form stands in an article beside the value", "<article><h1>Parts</h1><ul><li>Nut<li>Bolt</ul>"+partForm+"</article>").sends(partWrite),
 	})
 }

@@ -113,8 +113,9 @@ const surfaceOf = remembered(el => {
     const tucked = !hasBox(el) || box.width < 4 || box.right < 0 || styleOf(el).pointerEvents === 'none' || styleOf(el).zIndex.startsWith('-');
     if (tucked) return labelsOf(el).find(hasBox) ?? (el.nextElementSibling?.matches('label') && hasBox(el.nextElementSibling) ? el.nextElementSibling : faceOf(el) ?? (hasBox(el) ? el : null));
   }
+  const parked = el.matches(DROP_DOWNS) && (!hasBox(el) || keptFromSight(el)) && el.checkVisibility({ visibilityProperty: true });
+  if (parked && faceOf(el)) return faceOf(el);
   if (hasBox(el)) return el;
-  if (el.matches(DROP_DOWNS) && el.checkVisibility({ visibilityProperty: true }) && faceOf(el)) return faceOf(el);
   // A link around a floated image has no box of its own.
   return rendered(el) && styleOf(el).overflow === 'visible' ? childElementsOf(el).find(hasBox) ?? null : null;
 });

@@ -7,7 +7,10 @@ const targetName = el => nameOf(el) || (isControl(el) || el.localName === 'ifram
 const targetRole = el => (isControl(el) || el.localName === 'iframe' || roleOf(el) === 'listbox' ? roleOf(el) : 'generic');
 
 /** A file field is usually hidden behind a button, and works all the same. @param {Element} el */
-const usable = el => visible(el) || el.matches('input[type=file]');
+const usable = el => visible(el) && !isCarriersOption(el) || el.matches('input[type=file]');
+
+/** Whether an element is an option of a hidden list, for which the page draws its own. @param {Element} el */
+const isCarriersOption = el => el.localName === 'option' && closest(el, 'select') !== null && isCarrier(closest(el, 'select'));
 
 /** Elements without a role that say exactly this. A tooltip only repeats another element. @param {string} name */
 function saying(name) {

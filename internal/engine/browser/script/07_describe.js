@@ -45,7 +45,7 @@ function describe(handle, action, task) {
   lastFound = null;
   const given = task.values.map(squeeze);
   task.values = given.map(spellingOnPage);
-  const meant = intended(pointed, action, task.values);
+  const meant = action === 'read' ? outermostInCell(pointed) : intended(pointed, action, task.values);
   const cell = action === 'read' ? null : cellUsed(meant, task), el = cell ?? meant;
   const readsText = action === 'read' && !(FIELD_ROLES.has(roleOf(el)) && nameOf(el));
   const base = { role: readsText ? 'value' : targetRole(el), name: readsText ? '' : targetName(el), hints: hintsOf(el) };
@@ -64,6 +64,13 @@ function describe(handle, action, task) {
   given.forEach((value, i) => value === task.values[i] || changeTexts(target, text => text.replaceAll(task.values[i], () => value)));
   const floating = layerOf(el) ? clip(textOf(layerOf(el)), 300) : '';
   return { handle: handleOf(el), target, unique: unique !== null, offered: wasOffered(el), floating, record: isPicked ? wordsOfRecord(el, task) : [] };
+}
+
+/** A column finds the outermost of a cell's like wrappers, so that is the one to describe. @param {Element} el */
+function outermostInCell(el) {
+  const cell = placeInTable(el)?.cell;
+  const wrapsOnlyIt = (/** @type {Element} */ up) => up.localName === el.localName && holds(cell, up) && textOf(up) === textOf(el);
+  return (cell && textOf(el) && ancestorsOf(el).findLast(wrapsOnlyIt)) || el;
 }
 
 /** A value as the page spells it, if that has other quotes or hyphens. @param {string} value */
