@@ -162,8 +162,8 @@ function isOneOfSeveralBoxes(chunk, row, el) {
  * @param {Chunk} chunk @param {Element} part @param {Element} el @param {boolean} marked whether its markup makes it a row or a card
  */
 function namesLonePart(chunk, part, el, marked) {
-  if (hasLikeSibling(part, chunk) && (marked || !isChoice(chunk, el))) return true;
-  if (isChoice(chunk, el) || isChoiceBeside(chunk, el)) return false;
+  if (hasLikeSibling(part, chunk) && (marked || !isChoice(chunk, el) && !isFellowChoice(chunk, el))) return true;
+  if (isChoice(chunk, el) || isChoiceBeside(chunk, el) || !marked && isFellowChoice(chunk, el)) return false;
   return marked || chunk.owner.matches('h2, h3, h4, h5, h6, b, strong') || leadsLoneCard(chunk, part) || hasTwin(part) && textBefore(chunk.owner).firm;
 }
 
@@ -172,6 +172,13 @@ function isChoice(chunk, el) {
   const choice = closest(chunk.owner, `label, ${ROWS}`);
   if (choice === null || holds(choice, el) || cellsFromAbove(closest(el, TABLE_ROWS) ?? el).some(cell => holds(cell, chunk.owner))) return false;
   return choice.control ? choice.control.matches(TICKS) : hasTwin(choice) && !textBefore(chunk.owner).firm;
+}
+
+/** Whether a chunk and an element are two of a strip of like choices, such as chips. @param {Chunk} chunk @param {Element} el */
+function isFellowChoice(chunk, el) {
+  const choice = [el, ...ancestorsOf(el)].findLast(up => !holds(up, chunk.owner) && textOf(up) === textOf(el));
+  const fellows = choice && !choice.matches(CELLS) ? siblingsLike(choice) : [];
+  return fellows.length > 1 && fellows.some(fellow => holds(fellow, chunk.owner));
 }
 
 /** Whether a chunk is one of the links of a menu or a filter that stands beside an element, and so says nothing of that element. @param {Chunk} chunk @param {Element} el */
