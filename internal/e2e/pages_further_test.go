@@ -64,6 +64,9 @@ func TestPagesWithTheRowFurtherOn(t *testing.T) {
 	const pane = "<div id=pane style='height:300px;overflow:auto'><ul id=list style='height:6000px;margin:0;position:relative'></ul></div>"
 	const windowed = `(pane.onscroll = () => { const at = Math.floor(pane.scrollTop / 30);
 		list.innerHTML = all.slice(at, at + 11).map((name, i) => item(name, 'position:absolute;top:' + (at + i) * 30 + 'px')).join('') })();`
+	const margins = "<div id=pane style='height:300px;overflow:auto;overflow-anchor:none'><ul id=list></ul></div>"
+	const spaced = `(pane.onscroll = () => { const at = Math.min(Math.floor(pane.scrollTop / 30), 189);
+		list.style.margin = at * 30 + 'px 0 ' + (189 - at) * 30 + 'px'; list.innerHTML = all.slice(at, at + 11).map(name => item(name)).join('') })();`
 	const growing = `all.length = 90; var grow = () => list.insertAdjacentHTML('beforeend', all.splice(0, 30).map(name => item(name)).join('')); grow();`
 	runCases(t, []pageCase{
 		linked("on the second of three pages", hives, "Elm").sends("/save feed=Elm"),
@@ -81,6 +84,7 @@ func TestPagesWithTheRowFurtherOn(t *testing.T) {
 		scripted("the pager would write", pager, turning+`onward.onclick = () => post('/advance', 1).then(() => draw(3))`, "H-104").stopsAs(run.ValueNotOnPage),
 		scripted("above the view of a virtual list", pane, windowed, "H-130").becomes(pane + hiveScript(windowed+"pane.scrollTop = 4000")).sends(`/feed "H-130"`),
 		scripted("twice in a virtual list", pane, "all[150] = 'H-130';"+windowed, "H-130").stopsAs(run.ValueAmbiguous),
+		scripted("twice in a list whose room is made by margins", margins, "all[150] = 'H-130';"+spaced, "H-130").stopsAs(run.ValueAmbiguous),
 		scripted("scrolling loads it", "<ul id=list></ul>", growing+"onscroll = () => scrollY + innerHeight > list.offsetHeight && grow()", "H-175").sends(`/feed "H-175"`),
 		scripted("a button loads it", "<ul id=list></ul><button id=more>Load more</button>", growing+"more.onclick = () => { grow(); more.hidden = !all.length }", "H-140").sends(`/feed "H-140"`),
 	})

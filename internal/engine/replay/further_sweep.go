@@ -116,7 +116,7 @@ func (s *sweep) run(ctx context.Context) (found bool, err error) {
 		return false, err
 	}
 	looked.search, looked.ended, looked.obstacle = s.search, ended, run.AsFailure(err)
-	looked.swept = start.PartlyDrawn || start.GoesOnSurely() || s.hasFormer || s.search.Rows() > len(start.Lines)
+	looked.swept = start.PartlyDrawn || start.GoesOnSurely() || s.hasFormer || s.search.Rows() > len(start.Lines) || err != nil
 	if s.search.Twin {
 		return false, run.Fail(run.ValueAmbiguous, "More than one row of the list matches %s, so Rote chose none.", s.step.Target()).Advise("Use a value that names only one.")
 	}
@@ -175,6 +175,9 @@ func (s *sweep) walk(ctx context.Context) (ended bool, err error) {
 			return next.ended, err
 		}
 		change := pages.Compare(listing.Of(*next.reading, false))
+		if !pressed && window == nil && change != listing.Grown {
+			return false, s.list.stuck() // scrolling has replaced the rows, so any number may have gone by unseen
+		}
 		s.view = *next.reading
 		s.search.Loaded()
 		if pressed {

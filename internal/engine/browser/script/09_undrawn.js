@@ -42,6 +42,20 @@ function wrappersOf(list, pane) {
 /** The padding that a script has put under an element's content. @param {Element} el */
 const setPadding = el => (el instanceof HTMLElement && (el.style.paddingTop || el.style.paddingBottom) ? parseFloat(styleOf(el).paddingBottom) : null);
 
+/**
+ * All the room of a pane that holds only a list and scrolls much further than its rows go. However the page makes that room, it stands for rows.
+ * @param {List} list @param {Element} pane @param {number} drawn the height of the rows that are drawn @returns {{top: number, bottom: number}[]}
+ */
+function roomOfPane(list, pane, drawn) {
+  const { paddingTop, paddingBottom } = styleOf(pane), top = parseFloat(paddingTop), bottom = pane.scrollHeight - parseFloat(paddingBottom);
+  if (pane === document.scrollingElement || bottom - top - drawn <= pane.clientHeight) return [];
+  const parts = new Set([...list.rows, ...list.table?.heads.flat() ?? []]);
+  const isListed = (/** @type {Element} */ el) => [el, ...ancestorsOf(el)].some(up => parts.has(up));
+  const shown = [...chunksOf(pane).map(chunk => chunk.owner), ...[...pane.querySelectorAll(DRAWN)].filter(hasBox)];
+  const headHeight = Math.max(0, ...(list.table?.heads.flat() ?? []).filter(cell => holds(pane, cell)).map(cell => rectOf(cell).height));
+  return shown.every(isListed) ? [{ top: top + headHeight, bottom }] : [];
+}
+
 /** A list's room, and how much of it stands for rows that are not drawn. @type {(list: List) => Extent & {empty: number}} */
 const extentOf = remembered(list => {
   const pane = paneOfList(list), view = pane.clientHeight, scrolled = pane.scrollTop, spans = list.rows.map(row => spanIn(row, pane));
@@ -52,7 +66,8 @@ const extentOf = remembered(list => {
   const wrappers = pane.scrollHeight > view + 4 ? wrappersOf(list, pane) : [];
   const tall = wrappers.filter(up => up !== pane && rectOf(up).height > view && (setPadding(up) !== null || hasSetHeight(up)));
   const spacers = wrappers.flatMap(up => childElementsOf(up).filter(isSpacer)).map(spacer => spanIn(spacer, pane));
-  const rooms = [...spacers, ...tall.map(up => spanIn(up, pane))];
+  const marked = [...spacers, ...tall.map(up => spanIn(up, pane))];
+  const rooms = marked.some(room => room.bottom - room.top > line) ? marked : [...marked, ...roomOfPane(list, pane, last - first)];
   const between = spacers.filter(room => room.top >= first && room.bottom <= last && room.bottom - room.top > 1.5 * line);
   const heads = list.table?.heads.flat().filter(cell => tall.some(up => holds(up, cell))).map(cell => rectOf(cell).height) ?? [];
   // A page that draws what is in view leaves no empty room in view. Such room is only layout.
