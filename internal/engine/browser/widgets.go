@@ -83,8 +83,8 @@ type Calendar struct {
 	// Days has the days of each month.
 	Days   [][]*Element
 	Arrows Arrows
-	// Inside is set if the element that was asked about lies in it, and Sliding while one month gives way to another.
-	Inside, Sliding bool
+	// Turns is set if the element that was asked about changes which month it shows, and Sliding while one month gives way to another.
+	Turns, Sliding bool
 }
 
 // Calendar returns the one in a target's document.
@@ -104,9 +104,9 @@ func (el *Element) Calendar(ctx context.Context) (Calendar, error) {
 			Handles []int
 		}
 		Arrows          []arrow
-		Inside, Sliding bool
+		Turns, Sliding bool
 	}](ctx, el.world, "calendar", el.handle)
-	calendar := Calendar{Arrows: el.arrows(found.Arrows), Inside: found.Inside, Sliding: found.Sliding}
+	calendar := Calendar{Arrows: el.arrows(found.Arrows), Turns: found.Turns, Sliding: found.Sliding}
 	for _, month := range found.Months {
 		var days []*Element
 		for _, handle := range month.Handles {

@@ -46,7 +46,7 @@ func (act *actor) use(ctx context.Context, a *attempt, input func(context.Contex
 	search, dismissed := &search{began: time.Now()}, &dismissals{}
 	try := func(ctx context.Context, last bool) error {
 		aim, err := act.aim(ctx, a, search, dismissed, last)
-		if err != nil || a.outcome.skipped {
+		if err != nil || a.outcome.skipped || a.widget.done && a.input.sent {
 			return err
 		}
 		if !last && act.waiter.scriptsComing() {

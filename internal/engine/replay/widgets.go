@@ -40,7 +40,8 @@ func newWidgets(s *Session) *widgets {
 
 // handling is what widgets knows of one step.
 type handling struct {
-	// done is set if the step's field is already as the step should leave it.
+	// done is set if the step's field is already as the step should leave it. After the step's input, that means a press was taken
+	// although its element was redrawn under the pointer.
 	done bool
 	// offered is the option that a new step clicks, and candidates are those that its Enter may take.
 	offered    *offered
@@ -79,7 +80,7 @@ func isDay(step skill.Step) bool { return step.Target != nil && step.Target.Role
 func (w *widgets) locate(ctx context.Context, a *attempt, search *search, last bool) error {
 	switch {
 	case isDay(a.Template):
-		return w.locateDay(ctx, a, search)
+		return w.locateDay(ctx, a)
 	case a.Learned != nil && a.Learned.Pick != nil && a.Has(skill.Clicks):
 		return w.locateOption(ctx, a, search, last)
 	}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"time"
 
 	"rote/internal/engine/browser"
 	"rote/internal/engine/wait"
@@ -15,9 +14,10 @@ import (
 	"rote/internal/model/skill"
 )
 
-// noteCalendar reports whether a new step clicks in a calendar. A click on a day is recorded as its date.
+// noteCalendar reports whether a new step clicks in a calendar. A click on the day that an input names is recorded as that date.
+// Any other day keeps its own description, since only the task could say which month it is meant to lie in.
 func (w *widgets) noteCalendar(ctx context.Context, a *attempt) (inside bool, err error) {
-	if a.fixes.replayed || isDay(a.Template) {
+	if a.fixes.replayed || isDay(a.Template) || !widget.HasDate(w.values.Slots) {
 		return isDay(a.Template), nil
 	}
 	calendar, err := a.el.Calendar(ctx)
@@ -25,36 +25,39 @@ func (w *widgets) noteCalendar(ctx context.Context, a *attempt) (inside bool, er
 		return false, err
 	}
 	for i, month := range widget.MonthsShown(calendar.Months) {
-		if day := calendar.Months[i].Pointed; day > 0 {
-			target, spelling := widget.DayTarget(month.Day(day), w.values.Slots)
-			target.Frame, target.Hints = a.Template.Target.Frame, &skill.Hints{Tag: a.Template.Target.Hints.Tag}
-			w.recordAs(a, skill.Step{Action: skill.Click, Target: &target, Dialog: a.Template.Dialog}, approach{calendar: true})
-			a.Seen.Entry.Given = spelling
-			return true, nil
+		template, spelling := widget.DateTemplate(month.Day(calendar.Months[i].Pointed), w.values.Slots)
+		if calendar.Months[i].Pointed == 0 || template == "" {
+			continue
 		}
+		pointed := a.Template.Target
+		day := &skill.Target{Role: skill.RoleDay, Name: template, Frame: pointed.Frame, Hints: &skill.Hints{Tag: pointed.Hints.Tag}}
+		w.recordAs(a, skill.Step{Action: skill.Click, Target: day, Dialog: a.Template.Dialog}, approach{calendar: true})
+		a.Seen.Entry.Given = spelling
+		return true, nil
 	}
-	// While it lists months or years, a calendar shows no days.
-	turning := len(calendar.Months) == 0 && len(w.approach) > 0 && w.approach[len(w.approach)-1].by.widget.towards.calendar
-	if calendar.Inside || turning {
-		a.widget.towards = approach{calendar: true}
-	}
-	return calendar.Inside, nil
+	a.widget.towards.calendar = calendar.Turns
+	return calendar.Turns, nil
 }
 
 func (w *widgets) dayMeant(a *attempt) (notation.Date, error) {
-	target := w.values.FillTarget(a.Template.Target)
-	day, certain := widget.DayMeant(target, cmp.Or(a.Learned, &a.Seen).Entry.Given)
+	text := w.values.Fill(a.Template.Target.Name)
+	day, certain := widget.DayMeant(text, cmp.Or(a.Learned, &a.Seen).Entry.Given)
 	if !certain {
-		return day, run.Fail(run.ValueRejected, "“%s” is no day in the calendar, or can be read in two ways.", target.Name).Advise("Write a date as YYYY-MM-DD, or with the month’s name.")
+		return day, run.Fail(run.ValueRejected, "“%s” is no date, or can be read in two ways.", text).Advise("Write a date as YYYY-MM-DD, or with the month’s name.")
 	}
 	return day, nil
 }
 
 // locateDay finds a day in the calendar that is open, and turns it towards the day's month if it shows another.
-func (w *widgets) locateDay(ctx context.Context, a *attempt, search *search) error {
+func (w *widgets) locateDay(ctx context.Context, a *attempt) error {
 	day, err := w.dayMeant(a)
 	if err != nil {
 		return err
+	}
+	if a.input.sent {
+		if a.widget.done, _, err = w.fieldHolds(ctx, day); a.widget.done || err != nil {
+			return err
+		}
 	}
 	calendar, err := w.page.Finder.Calendar(ctx, w.values.FillTarget(a.Template.Target))
 	if ignoreMiss(err) != nil {
@@ -67,9 +70,6 @@ func (w *widgets) locateDay(ctx context.Context, a *attempt, search *search) err
 	if at := slices.Index(months, widget.MonthOf(day)); at >= 0 && day.Day <= len(calendar.Days[at]) {
 		a.el = calendar.Days[at][day.Day-1]
 		return nil
-	}
-	if time.Since(search.began) < wait.Idle && w.waiter.loading() {
-		return wait.Briefly("the calendar to load")
 	}
 	return w.turnCalendar(ctx, a, calendar.Arrows, float64(months[0]), float64(widget.MonthOf(day)))
 }
@@ -92,21 +92,25 @@ func (w *widgets) turnCalendar(ctx context.Context, a *attempt, arrows browser.A
 	return waiting
 }
 
+// fieldHolds reports whether the field that opened the calendar shows a date, or has left the page.
+func (w *widgets) fieldHolds(ctx context.Context, day notation.Date) (holds, gone bool, err error) {
+	field, _, err := w.openers().Offer(ctx, "", nil)
+	return widget.IsDate(day, slices.Concat(field.Typed, field.Chosen)...), field.Gone, err
+}
+
 // concludeDay learns whether the calendar's field shows the date, or waits for it to if it did in teaching.
 func (w *widgets) concludeDay(ctx context.Context, a *attempt) error {
 	day, err := w.dayMeant(a)
 	if err != nil {
 		return err
 	}
-	field, _, err := w.openers().Offer(ctx, "", nil)
-	if err != nil {
-		return err
-	}
-	holds := widget.IsDate(day, slices.Concat(field.Typed, field.Chosen)...)
+	holds, gone, err := w.fieldHolds(ctx, day)
 	switch {
+	case err != nil:
+		return err
 	case a.Learned == nil:
 		a.Seen.Pick, a.Seen.Toggles = &skill.Pick{Shown: holds}, ""
-	case a.Learned.Pick.Shown && !holds && !field.Gone:
+	case a.Learned.Pick.Shown && !holds && !gone:
 		return wait.For(say.Textf("the field to hold the date"), run.ValueRejected, "The calendar's field did not take %s.", a.Target()).Advise("Check the value.")
 	}
 	return nil

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strings"
 	"time"
 
 	"rote/internal/engine/browser"
@@ -40,7 +39,7 @@ func (w *widgets) optionLabel(step skill.Step) string {
 		return w.values.Fill(step.Value)
 	}
 	name := step.Target.Name
-	if slots := (skill.Step{Value: name}).Slots(); len(slots) == 1 && strings.Contains(name, "‹") {
+	if slots := (skill.Step{Value: name}).Slots(); len(slots) == 1 && skill.HasGap(name) {
 		name = skill.SlotTemplate(slots[0])
 	}
 	return w.values.Fill(name)
@@ -162,7 +161,7 @@ func (w *widgets) locateOption(ctx context.Context, a *attempt, search *search, 
 		return nil
 	}
 	// Without a role, the description would also fit the same words elsewhere on the page.
-	if offer.Count == 0 && !offer.Gone && a.Template.Target.Role == "generic" && skill.HasSlot(a.Template.Target.Name) && label == w.values.Fill(a.Template.Target.Name) {
+	if offer.Count == 0 && !offer.Gone && isBareInput(a.Template.Target) {
 		err = wait.For(say.Textf("the option “%s”", label), run.ValueNotOnPage, "The list has no option that is exactly “%s”.", label).Advise("Check the value.")
 	} else {
 		err = w.locator.locate(ctx, a, search, last)
@@ -176,7 +175,12 @@ func (w *widgets) locateOption(ctx context.Context, a *attempt, search *search, 
 // isPicked reports whether a pick has nothing left to do. A single choice is simply made again, unless that is meant to write.
 func isPicked(a *attempt, offer observed.Offer, label string) bool {
 	pick := a.Learned.Pick
-	return !a.input.sent && (pick.Several || a.Learned.Wrote()) && widget.IsDone(pick, offer, label)
+	return (pick.Several || a.Learned.Wrote()) && widget.IsDone(pick, offer, label)
+}
+
+// isBareInput reports whether a target has no role, and is named by an input with no words of its record.
+func isBareInput(target *skill.Target) bool {
+	return target.Role == "generic" && skill.HasSlot(target.Name) && !skill.HasGap(target.Name)
 }
 
 // isInValuesPart reports whether an input picks the row or group that a target lies in.

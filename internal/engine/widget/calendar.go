@@ -3,7 +3,6 @@ package widget
 import (
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -19,7 +18,6 @@ const (
 	monthsInYear = 12
 	// labelledDay is the day whose labels a month comes with. It cannot be taken for a month's number.
 	labelledDay = 15
-	monthLayout = "2006-01"
 )
 
 // MonthOf returns the month in which a date lies.
@@ -84,29 +82,23 @@ func datesInCaption(caption string) (dates []string) {
 	return append(dates, numbered...)
 }
 
-// DayTarget describes a day by the input that is its date, or else by the one that is its number, or else as a fixed date.
-// The spelling is that of such an input.
-func DayTarget(day notation.Date, values []string) (target skill.Target, spelling skill.Spelling) {
-	iso := day.Time().Format(time.DateOnly)
-	target = skill.Target{Role: skill.RoleDay, Name: iso}
-	if slot := slices.IndexFunc(values, func(value string) bool { return IsDate(day, value) }); slot >= 0 {
-		target.Name = skill.SlotTemplate(slot)
-		spelling, _ = skill.Spellings(values[slot], iso)
-		return target, spelling
-	}
-	if slot := slices.IndexFunc(values, func(value string) bool { return strings.TrimPrefix(value, "0") == strconv.Itoa(day.Day) }); slot >= 0 {
-		target.Name = skill.SlotTemplate(slot)
-		target.Within = []skill.Scope{{Kind: skill.InGroup, Name: day.Time().Format(monthLayout)}}
-	}
-	return target, spelling
+// HasDate reports whether any of a task's values is a date.
+func HasDate(values []string) bool {
+	return slices.ContainsFunc(values, func(value string) bool { return len(notation.Dates(value)) > 0 })
 }
 
-// DayMeant returns the date that a filled DayTarget stands for, unless it is none or can be read in two ways.
-func DayMeant(target *skill.Target, spelling skill.Spelling) (notation.Date, bool) {
-	text := target.Name
-	if at := slices.IndexFunc(target.Within, func(scope skill.Scope) bool { return scope.Kind == skill.InGroup }); at >= 0 {
-		text = target.Within[at].Name + "-" + text
+// DateTemplate returns the slot whose value is a day, or "", and how that value is spelled.
+func DateTemplate(day notation.Date, values []string) (template string, spelling skill.Spelling) {
+	slot := slices.IndexFunc(values, func(value string) bool { return IsDate(day, value) })
+	if slot < 0 {
+		return "", spelling
 	}
+	spelling, _ = skill.Spellings(values[slot], day.Time().Format(time.DateOnly))
+	return skill.SlotTemplate(slot), spelling
+}
+
+// DayMeant returns the day that a text stands for, unless it is none or the taught spelling leaves two readings.
+func DayMeant(text string, spelling skill.Spelling) (notation.Date, bool) {
 	var order notation.Order
 	if len(spelling.Orders) == 1 {
 		order = spelling.Orders[0]

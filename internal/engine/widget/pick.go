@@ -13,19 +13,17 @@ import (
 // declared is set if the element says that it is an option. Any other is one only if the field took it.
 func LearnPick(label string, before, after observed.Offer, declared bool) *skill.Pick {
 	had, has := shows(before.Chosen, label), Holds(after, label)
-	pick := &skill.Pick{Closes: after.Count == 0 && !after.Open, Shown: has, Drops: had && !has && !after.Gone}
-	took := has && (!had && shows(after.Chosen, label) || pick.Closes)
-	if !declared && (!before.Exact || !took && !pick.Drops) {
+	// Words that stood there already prove nothing: "Save" may open a question with another "Save".
+	gained := has && !had
+	lost := had && !has && !after.Gone && (declared || before.Selected == "true")
+	closes := after.Count == 0 && !after.Open
+	took := gained && (closes || shows(after.Chosen, label))
+	if !declared && (!before.Exact || !took && !lost) {
 		return nil
 	}
-	if pick.Drops {
-		pick.Shown = true
-	} else if !has && before.Several {
-		pick.Drops = before.Selected == "true"
-	}
-	staysOpen := after.Open && (has || after.Selected != before.Selected)
-	pick.Several = before.Several || pick.Drops || staysOpen
-	return pick
+	drops := lost || !has && before.Several && before.Selected == "true"
+	staysOpen := after.Open && gained
+	return &skill.Pick{Shown: gained || lost, Several: before.Several || drops || staysOpen, Drops: drops, Closes: closes}
 }
 
 // Holds reports whether a field shows an option as chosen, also as one of a list with commas.

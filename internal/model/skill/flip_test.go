@@ -21,6 +21,9 @@ func TestAFlipIsDoneIfItsControlLooksAsItWasLeft(t *testing.T) {
 			t.Errorf("%s: done is %v", name, got)
 		}
 	}
+	if flip.IsDone([]string{"Forum", "class=knob lit", "Gesperrt"}) || !flip.IsDone([]string{"class=knob lit", "An", "Gespeichert"}) {
+		t.Error("a flip is done only if its control has every look that it was left with")
+	}
 	if flip := skill.LearnFlip([]string{"Senden"}, []string{"Senden", "Gesendet"}); flip != nil {
 		t.Errorf("a message alone makes the flip %v", flip)
 	}

@@ -1,6 +1,6 @@
 package skill
 
-// RoleDay is the role of a target that is a day in a calendar. Its name is the date, or the day's number in a group that is named for its month.
+// RoleDay is the role of a target that is a day in a calendar. Its name is the date.
 const RoleDay = "day"
 
 // Pick is what a click on an option or a day did to the field that offered it.

@@ -16,7 +16,8 @@ function withWrappers(el) {
 
 /** The fields that a person can use in an element. One that lies in another, or only carries its value, does not count. @param {Element} part */
 function usedFieldsIn(part) {
-  const fields = [...part.querySelectorAll(FIELDS)].filter(field => rendered(field) && !isCarrier(field) && !closest(field, OPTIONS));
+  const inside = roots().length > 1 ? queryAll(FIELDS).filter(field => field !== part && holds(part, field)) : [...part.querySelectorAll(FIELDS)];
+  const fields = inside.filter(field => rendered(field) && !isCarrier(field) && !closest(field, OPTIONS));
   return fields.filter(field => !fields.some(outer => outer !== field && holds(outer, field)));
 }
 
@@ -36,25 +37,38 @@ function isTucked(box) {
   return box.getBoundingClientRect().width < LEAST_WIDTH || styleOf(box).opacity === '0' || keptFromSight(box) || styleOf(box).zIndex.startsWith('-');
 }
 
+/** The wrappers that hold a field and nothing else, from the nearest. @param {Element} field @param {number} widest @param {number} tallest */
+function soleWrappers(field, widest, tallest) {
+  const wrappers = withWrappers(field).slice(1).filter(hasBox);
+  const end = wrappers.findIndex(wrapper => {
+    const box = wrapper.getBoundingClientRect();
+    if (box.width > widest || box.height > tallest || wrapper.matches(CELLS)) return true;
+    return usedFieldsIn(wrapper).some(other => !holds(other, field)) || wrapper.querySelector(`a[href], ${HEADINGS}`) !== null;
+  });
+  return end < 0 ? wrappers : wrappers.slice(0, end);
+}
+
+/** The track or the square that shows the state of a hidden box, or null. @param {Element} box */
+function faceOfBox(box) {
+  const WIDEST = 160, TALLEST = 64;
+  const wrappers = isTucked(box) ? soleWrappers(box, WIDEST, TALLEST) : [];
+  return wrappers.findLast(wrapper => !chunksOf(wrapper).length) ?? wrappers[0] ?? null;
+}
+
 /** The outermost wrapper that is drawn as this field and nothing else, or null. @type {(field: Element) => Element | null} */
 const faceOf = remembered(field => {
-  const ticks = field.matches(TICKS);
-  const [widest, tallest] = ticks ? [160, 64] : [Infinity, 160];
-  if (!field.matches(FIELDS) || field.localName === 'select' || ticks && !isTucked(field)) return null;
-  const own = field.getBoundingClientRect();
+  const TALLEST = 160, PADDING = 12;
+  if (field.matches(TICKS)) return faceOfBox(field);
+  if (!field.matches(FIELDS) || field.localName === 'select' || hasOutline(field)) return null;
+  /** @type {Element | null} */
   let face = null;
-  for (const wrapper of withWrappers(field).slice(1).filter(hasBox)) {
-    const box = wrapper.getBoundingClientRect();
-    const holdsMore = usedFieldsIn(wrapper).some(other => !holds(other, field)) || wrapper.querySelector(`a[href], ${HEADINGS}`) !== null;
-    if (holdsMore || box.width > widest || box.height > tallest || wrapper.matches(CELLS)) break;
-    if (ticks) return wrapper;
+  for (const wrapper of soleWrappers(field, Infinity, TALLEST)) {
+    if (hasOutline(wrapper)) return face && wrapper.clientHeight > face.clientHeight + 2 * PADDING ? face : wrapper;
     // Around a field's box come its label and its help, which make the wrapper much taller.
-    const PADDING = 12;
-    if (box.height > (face?.getBoundingClientRect().height ?? (isDrawnAsBox(field) && hasOutline(field) ? own.height : Infinity)) + PADDING) break;
-    if (isDrawnAsBox(wrapper) && (hasOutline(wrapper) || !face || styleOf(wrapper).cursor === styleOf(face).cursor)) face = wrapper;
-    if (hasOutline(wrapper)) break;
+    const isLikeFace = !face || styleOf(wrapper).cursor === styleOf(face).cursor && wrapper.clientHeight <= face.clientHeight + PADDING;
+    if (isDrawnAsBox(wrapper) && isLikeFace) face = wrapper;
   }
-  return hasOutline(field) && !field.matches(TICKS) ? null : face;
+  return face;
 });
 
 /** @param {Element} el */
@@ -84,7 +98,11 @@ function liesWithin(el, outer) {
 function fieldBehind(el) {
   const fields = withWrappers(el).map(usedFieldsIn).find(found => found.length) ?? [];
   const field = fields.length === 1 ? fields[0] : null, face = field && faceOf(field);
-  if (!field || !face) return null;
-  const onlyWraps = holds(el, face) && textOf(el) === textOf(face) && ![...el.querySelectorAll('a, button')].some(control => !holds(face, control));
+  if (!field || !face || field.matches(SLIDERS)) return null;
+  const isOwnText = (/** @type {Chunk} */ chunk) => holds(face, chunk.owner) || !chunk.control && nameOf(field).includes(chunk.text);
+  const hasOtherControl = [...el.querySelectorAll('a, button')].some(control => !holds(face, control));
+  // A clickable card around a plain field does something of its own.
+  const servesField = el === face || !looksClickable(el) || field.matches(`${TICKS}, ${DROP_DOWNS}`);
+  const onlyWraps = holds(el, face) && chunksOf(el).every(isOwnText) && !hasOtherControl && servesField;
   return onlyWraps || pressesField(el, field) ? field : null;
 }

@@ -6,8 +6,7 @@ const EDITABLE = 'input:not([type=hidden]), textarea, select, [contenteditable]:
 function intended(el, action, values) {
   if (action === 'read' || el.localName === 'iframe') return el;
   const control = [el, ...ancestorsOf(el)].find(isControl);
-  const label = closest(el, 'label'), onlyLabels = label && (!control || holds(control, label));
-  const labelled = el === label || action === 'check' || action === 'click' && onlyLabels ? /** @type {HTMLLabelElement | null} */ (label)?.control : null;
+  const labelled = fieldLabelledAt(el, action, control);
   if (labelled) return labelled;
   if (['fill', 'select', 'check', 'upload'].includes(action) && !el.matches(EDITABLE)) {
     const inside = [...(el.shadowRoot ?? el).querySelectorAll(action === 'upload' ? 'input[type=file]' : EDITABLE)].filter(usable);
@@ -15,6 +14,8 @@ function intended(el, action, values) {
   }
   const behind = !control && ['click', 'select', 'check', 'press'].includes(action) ? fieldBehind(el) : null;
   if (behind) return behind;
+  // Where a track is pressed decides the value, so it is not its handle.
+  if (action === 'click' && !control && el.querySelector(SLIDERS) && !textOf(el)) return el;
   // Inside a custom list, the item is what was meant, and not the list.
   const item = control !== el && control && FIELD_ROLES.has(roleOf(control)) && !control.isContentEditable && action === 'click' && hasTwin(el) && !isShownIn(el, control);
   if (control && !item) return control;
@@ -27,6 +28,14 @@ function intended(el, action, values) {
   if (chunk) return chunk.owner;
   const only = [...el.querySelectorAll(CONTROLS)].filter(inner => isControl(inner) && visible(inner));
   return only.length === 1 ? only[0] : [el, ...ancestorsOf(el).slice(0, 3)].find(looksClickable) ?? closest(el, 'svg') ?? el;
+}
+
+/** The field whose label is pointed at, or a part of it. Only a box takes a click on all of its label. @param {Element} el @param {string} action @param {Element | undefined} control */
+function fieldLabelledAt(el, action, control) {
+  const label = /** @type {HTMLLabelElement | null} */ (closest(el, 'label'));
+  if (!label?.control) return null;
+  const ticksIt = action === 'click' && label.control.matches(TICKS) && (!control || holds(control, label));
+  return el === label || action === 'check' || ticksIt ? label.control : null;
 }
 
 /** Whether an element is only a part of what a closed drop-down shows, such as its placeholder. @param {Element} el @param {Element} control */

@@ -92,6 +92,17 @@ function monthsInUse() {
   return floating.length ? floating : months;
 }
 
+/** The parts of the calendar that last showed its days. It lists months or years in the same place. @type {WeakSet<Element>} */
+let lastPanel = new WeakSet();
+
+/** Whether an element only changes which month a calendar shows. @param {Element} el @param {Element[][]} months @param {Element[]} frames */
+function turnsCalendar(el, months, frames) {
+  if (el.matches(FIELDS) || el.ariaHasPopup) return false;
+  if (!months.length) return ancestorsOf(el).some(up => lastPanel.has(up));
+  lastPanel = new WeakSet(frames.flatMap(frame => [frame, parentOf(frame) ?? frame]).filter(part => !part.matches(BEYOND_ROWS) && !part.querySelector('input')));
+  return frames.some(frame => holds(frame, el)) && middleOf(el).y < months[0][0].getBoundingClientRect().top;
+}
+
 /** @param {number} handle an element to place in the calendar, or 0 */
 function calendar(handle) {
   const months = monthsInUse(), panels = months.map(panelOf), el = elementOf(handle), MIDDLE = 14;
@@ -103,7 +114,7 @@ function calendar(handle) {
       pointed: el ? days.findIndex((day, i) => holds(day, el) || holds(el, day) && !holds(el, days[i ? i - 1 : 1])) + 1 : 0,
     })),
     arrows: asMoves([...new Set(panels.flatMap(panel => panel.arrows))]),
-    inside: panels.some(({ frame }) => holds(frame, el)) && !el?.matches('input:not([type=number])'),
+    turns: el !== null && turnsCalendar(el, months, panels.map(panel => panel.frame)),
     sliding: document.getAnimations().some(isSliding),
   };
 }
