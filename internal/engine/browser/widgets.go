@@ -103,7 +103,7 @@ func (el *Element) Calendar(ctx context.Context) (Calendar, error) {
 			observed.Month
 			Handles []int
 		}
-		Arrows          []arrow
+		Arrows         []arrow
 		Turns, Sliding bool
 	}](ctx, el.world, "calendar", el.handle)
 	calendar := Calendar{Arrows: el.arrows(found.Arrows), Turns: found.Turns, Sliding: found.Sliding}

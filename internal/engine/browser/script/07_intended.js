@@ -12,6 +12,8 @@ function intended(el, action, values) {
     const inside = [...(el.shadowRoot ?? el).querySelectorAll(action === 'upload' ? 'input[type=file]' : EDITABLE)].filter(usable);
     if (inside.length === 1 && !(action === 'select' && isControl(el))) return inside[0];
   }
+  const editor = action === 'fill' && !control ? editorBehind(el) : null;
+  if (editor) return editor;
   const behind = !control && ['click', 'select', 'check', 'press'].includes(action) ? fieldBehind(el) : null;
   if (behind) return behind;
   // Where a track is pressed decides the value, so it is not its handle.
