@@ -26,7 +26,7 @@ func TestPagesThatWereRedesigned(t *testing.T) {
 	}
 
 	runCases(t, []pageCase{
-		renamed("button has another plain name", heading+form(partField+"<a href=/>Back</a> <button>Confirm</button>")).sends(partWrite).revised(),
+		renamed("button has another plain name, and stands twice", heading+form("<button>Confirm</button>"+partField+"<a href=/>Back</a> <button>Confirm</button>")).sends(partWrite).revised(),
 		addPart("page in another language", heading+partForm+language("en")).
 			becomes("<h1>Varasto</h1>" + form(field("Osa", "part")+"<button>Tallenna</button>") + language("fi")).sends(partWrite).revised(),
 		renamed("same form and request under another verb", heading+form(partField+"<button id=save>Write off</button>")).stopsAs(run.TargetNotFound),

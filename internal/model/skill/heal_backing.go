@@ -16,7 +16,7 @@ type Backing struct {
 	Filled bool
 	// Row is set if the write must carry each input that picks the step's row.
 	Row bool
-	// Address is set if the step writes nothing, and must lead to a taught address.
+	// Address is set if the step writes nothing, and must lead to a taught address, where the task goes on.
 	Address bool
 }
 
@@ -25,7 +25,9 @@ func BackingOf(step Step, rest []Step, filled bool) Backing {
 	if step.Effect == nil || len(step.References()) > 0 { // a secret is never typed on a guess
 		return Backing{}
 	}
-	backing := Backing{Address: !step.Effect.Wrote() && step.Effect.Address != nil}
+	// A last link is what the task is for, and may change something without a sign of it.
+	leadsOn := slices.ContainsFunc(rest, func(later Step) bool { return later.Action.Has(MayWrite | Observes) })
+	backing := Backing{Address: !step.Effect.Wrote() && step.Effect.Address != nil && leadsOn}
 	at, writer := nextWriter(append([]Step{step}, rest...))
 	if writer == nil {
 		return backing

@@ -29,15 +29,16 @@ var (
 	putsOff = regexp.MustCompile(`(?i)^(?:skip(?: (?:this|the )?(?:tour|intro|step|for now)?)?|not now|no,? thanks?(?: you)?|(?:maybe |remind me )?later|` +
 		`(?:ok(?:ay)?,? )?got it|close|dismiss|später|überspringen|plus tard|más tarde)$`)
 	// binding finds what a person must decide for themselves: an agreement, a payment, a loss, or a change of account.
-	binding = regexp.MustCompile(`(?i)\b(?:terms|conditions|agree|accept|consent|acknowledg|polic(?:y|ies)|licen[cs]e|charge|billed|upgrad|subscri|trial|` +
-		`delet|eras|discard|overwrit|cancel|lost|lose|(?:sign|log)(?:ged|ed|ging|ing)?[ _-]?(?:you )?(?:out|off)|` +
+	binding = regexp.MustCompile(`(?i)\b(?:terms|conditions|agree|accept|consent|acknowledg|polic(?:y|ies)|licen[cs]e|charge|billed|upgrade\b|subscri|trial|` +
+		`(?:will|to|ing|this) (?:\S+ ){0,2}(?:delet|eras|remov|discard|overwrit|cancel)|permanently|lost\b|lose\b|` +
+		`(?:sign|log)(?:ged|ed|ging|ing)?[ _-]?(?:you )?(?:out|off)|` +
 		`agb|zustimm|stimmen sie|akzeptier|abmeld|lösch|déconne|supprim|términos|condiciones|acept|termini|accett|termos|aceit|voorwaarden)|` +
 		`bedingungen|услови|соглас|同意|規約|条款|\p{Sc}\s?\d|\d\s?\p{Sc}`)
 	// notesVisit finds the name of a query's field that is about the notice itself, or says where a visitor came from.
 	notesVisit = regexp.MustCompile(`(?i)seen|skip|dismiss|continue|later|intro|tour|welcome|notice|splash|news$|whats.?new|onboard|^utm_|` +
 		`^(?:ok|go|ack|read|done|next|from|ref|source|_|t)$`)
 	// objects finds a site's objection or question, which going on would overrule.
-	objects = regexp.MustCompile(`(?i)\b(?:are you sure|warning|error|failed|could not|cannot|already|duplicate|not saved|unsaved|anyway|fehler|erreur)`)
+	objects = regexp.MustCompile(`(?i)^error|\b(?:are you sure|warning|error (?:has )?occurred|went wrong|failed|could not|cannot|already|duplicate|not saved|unsaved|anyway|fehler|erreur)`)
 )
 
 // ExitRank orders the names that only leave a notice, the most harmless first. It is 0 for any other name, and on a notice that binds or objects.

@@ -23,6 +23,8 @@ func TestChoosingTheExitOfANotice(t *testing.T) {
 		"a form that posts":   {skill.Notice{Text: news, Exits: []skill.Exit{{Name: "Continue", Posts: true}}}, false},
 		"a name that agrees":  {skill.Notice{Text: news, Exits: link("Accept and continue", "/book")}, false},
 		"a text that agrees":  {skill.Notice{Text: "By going on you agree to our terms.", Exits: link("Continue", "/book")}, false},
+		"news of a feature":   {skill.Notice{Text: "You can now delete rooms. An error in lists is gone.", Exits: link("Continue", "/book")}, true},
+		"a loss":              {skill.Notice{Text: "Old bookings will be deleted.", Exits: link("Continue", "/book")}, false},
 		"a price":             {skill.Notice{Text: "Rooms are now 40 € a day.", Exits: link("Continue", "/book")}, false},
 		"an objection":        {skill.Notice{Text: "That room is already taken.", Exits: link("Continue", "/book")}, false},
 		"about the record":    {skill.Notice{Text: "Oak seats only four.", Exits: link("Continue", "/book")}, false},

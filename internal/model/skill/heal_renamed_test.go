@@ -166,6 +166,7 @@ func TestBacking(t *testing.T) {
 	}
 	save, corrected := writing(contract), writing(contract)
 	corrected.Corrected = []string{"c1"}
+	follow := skill.Step{Action: skill.Click, Effect: &skill.Effect{Address: &skill.Path{Pattern: "/rooms"}}}
 	read := skill.Step{Action: skill.Read, Effect: &skill.Effect{}}
 	for name, c := range map[string]struct {
 		steps []skill.Step
@@ -175,6 +176,8 @@ func TestBacking(t *testing.T) {
 		"a value that is sent":    {[]skill.Step{fill("{{slot:1}}"), save}, skill.Backing{LaterWrite: true, Entered: true}},
 		"a value that is not":     {[]skill.Step{fill("{{slot:2}}"), save}, skill.Backing{LaterWrite: true}},
 		"a secret":                {[]skill.Step{fill("{{secret:pin}}"), save}, skill.Backing{}},
+		"a link to a read":        {[]skill.Step{follow, read}, skill.Backing{Address: true}},
+		"a last link":             {[]skill.Step{follow}, skill.Backing{}},
 		"no write":                {[]skill.Step{fill("{{slot:1}}")}, skill.Backing{}},
 		"no contract yet":         {[]skill.Step{writing(nil)}, skill.Backing{}},
 		"a corrected write":       {[]skill.Step{fill("{{slot:1}}"), corrected}, skill.Backing{}},

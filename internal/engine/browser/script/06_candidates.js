@@ -47,7 +47,8 @@ const candidateOf = (el, within) => ({
 function choicesAmong(target, controls) {
   const { near, far } = byRelation(target, controls);
   if (near.length > MOST_CANDIDATES || inSeveralRows(target, controls)) return [];
-  return [...near, ...far].slice(0, MOST_CANDIDATES).map(el => candidateOf(el, [...groupsOf(el), ...sectionsOf(el)]));
+  const choices = lookAlikes([...near, ...far].slice(0, MOST_CANDIDATES)).flatMap(peers => (peers.every(el => interchangeable(peers[0], el)) ? [peers[0]] : peers));
+  return choices.map(el => candidateOf(el, [...groupsOf(el), ...sectionsOf(el)]));
 }
 
 /**
