@@ -54,7 +54,7 @@ const (
 
 // plainWords has the lines of those meanings first.
 var plainWords = meaningsFrom(
-	"save submit ok okay done apply confirm finish complete store go | speichern sichern übernehmen bestätigen fertig enregistrer sauvegarder "+
+	"save submit ok okay done apply confirm finish complete store | speichern sichern übernehmen bestätigen fertig enregistrer sauvegarder "+
 		"valider confirmer soumettre guardar confirmar aplicar salva salvare conferma salvar gravar opslaan bevestigen zapisz spara сохранить 保存 提交 确定",
 	"send | senden absenden abschicken envoyer enviar invia verzenden versturen wyślij skicka отправить 发送 送信",
 	"add create new register | hinzufügen anlegen erstellen neu neuer neue ajouter créer nouveau añadir agregar crear nuevo aggiungi crea adicionar criar "+
