@@ -80,7 +80,7 @@ func (h Coach) Move(c echo.Context) error {
 	move := run.Move{
 		Turn: int(number("turn")), Kind: run.MoveKind(posted(c, "move")), Tool: run.Tool(posted(c, "tool")), Ref: posted(c, "ref"),
 		X: number("x"), Y: number("y"), Value: strings.ReplaceAll(posted(c, "value"), "\r\n", "\n"), Name: posted(c, "name"), Number: number("number"),
-		All: posted(c, "all") == "true", Links: posted(c, "links") == "true",
+		All: posted(c, "all") == "true", Links: posted(c, "links") == "true", Optional: posted(c, "optional") == "true",
 	}
 	if shown := number("shown"); shown > 0 {
 		move.Shown = time.UnixMilli(int64(shown))

@@ -99,6 +99,17 @@ func rewriteOf(d skillview.SkillDraft) (library.Rewrite, error) {
 	return change, first
 }
 
+// clickOf returns the count and the button of a kind of click.
+func clickOf(kind string) (*int, *string) {
+	switch kind {
+	case skillview.DoubleClick:
+		return new(2), new("")
+	case skillview.RightClick:
+		return new(0), new(skill.RightButton)
+	}
+	return new(0), new("")
+}
+
 func stepEditOf(step skillview.DraftStep) (e skill.StepEdit, err error) {
 	changed := func(name string) *string {
 		if step.Changed(name) {
@@ -117,19 +128,19 @@ func stepEditOf(step skillview.DraftStep) (e skill.StepEdit, err error) {
 	e = skill.StepEdit{
 		Action: step.Old.Action, Role: changed("role"), Name: changed("name"), URL: changed("url"), Value: changed("value"), Key: changed("key"),
 		Direction: changed("direction"), Text: changed("text"), As: changed("as"), File: changed("file"), Dialog: changed("dialog"),
+		ToRole: changed("to_role"), ToName: changed("to_name"),
 		Secret: strings.TrimSpace(step.Texts["secret"]), Relearn: step.Changed("relearn"), Around: step.Around(),
 	}
 	if step.From >= 0 {
 		e.From = &step.From
 	}
-	if step.Changed("checked") {
-		e.Checked = new(step.Texts["checked"] == "true")
+	for name, field := range map[string]**bool{"checked": &e.Checked, "all": &e.All, "links": &e.Links, "optional": &e.Optional} {
+		if step.Changed(name) {
+			*field = new(step.Texts[name] == "true")
+		}
 	}
-	if step.Changed("all") {
-		e.All = new(step.Texts["all"] == "true")
-	}
-	if step.Changed("links") {
-		e.Links = new(step.Texts["links"] == "true")
+	if step.Changed("clicks") {
+		e.Count, e.Button = clickOf(step.Texts["clicks"])
 	}
 	if step.Changed("amount") {
 		e.Amount = new(int(number("amount", 0, 100_000)))

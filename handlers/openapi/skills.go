@@ -54,6 +54,8 @@ var skillNotes = []note{
 		"amount": "For scroll, in pixels.", "text": "For expect.", "as": "For read: the output's name.", "file": "For upload: one of the request's files.",
 		"all": "For read: follow a list through all its pages.", "links": "For read: add each row's addresses.",
 		"dialog": "The answer to a native dialog: accept or dismiss.", "wait_ms": "Time on top of the run's step timeout.",
+		"count": "For click: 2 for a double click.", "button": "For click: left, or right to open a context menu.",
+		"to": "For drag: where to drop the target.", "optional": "Skip the step if the page is ready and does not have its target.",
 		"effect": "What teaching saw the step do. Rote fills it in.",
 	}},
 	{of: skill.Target{}, name: "Target", about: "An element. A demonstration only points, by role and name or by css; Rote describes the element for itself.",

@@ -21,9 +21,18 @@
 
   const typing = () => /** @type {HTMLTextAreaElement | null} */ (document.getElementById("coach-text"));
 
-  picture.addEventListener("click", (event) => {
+  /** @param {MouseEvent} event */
+  const pointOf = (event) => {
     const box = picture.getBoundingClientRect();
-    send("coach-point", { x: (event.clientX - box.left) / box.width, y: (event.clientY - box.top) / box.height, value: typing()?.value ?? "" });
+    return { x: (event.clientX - box.left) / box.width, y: (event.clientY - box.top) / box.height, value: typing()?.value ?? "" };
+  };
+
+  picture.addEventListener("click", (event) => send("coach-point", pointOf(event)));
+
+  picture.addEventListener("contextmenu", (event) => {
+    if (!document.getElementById("tool-right_click")) return;
+    event.preventDefault();
+    send("coach-point", { ...pointOf(event), tool: "right_click" });
   });
 
   // One turn of the wheel is many events, and one move.

@@ -62,13 +62,15 @@ func (d CoachData) offers(kind run.MoveKind) bool { return slices.Contains(d.Mov
 
 func (d CoachData) teaching() bool { return d.Need == run.NeedsTeaching }
 
+func (d CoachData) awaitsDrop() bool { return d.Entry != nil && d.Entry.Kind == run.EnterDrop }
+
 // tools lists what pointing can mean in this turn. The first is the default.
 func (d CoachData) tools() []ui.Option {
 	if !d.teaching() {
 		return []ui.Option{{Value: "", Label: "Correct the target"}, {Value: string(run.ToAim), Label: "Move the click point"}}
 	}
-	tools := []ui.Option{{Value: "", Label: "Use"}}
-	for _, spec := range skill.Actions(skill.Expect, skill.Read) {
+	tools := []ui.Option{{Value: "", Label: "Use"}, {Value: string(run.ToDoubleClick), Label: "Double-click"}, {Value: string(run.ToRightClick), Label: "Right-click"}}
+	for _, spec := range skill.Actions(skill.Drag, skill.Expect, skill.Read) {
 		if spec.CoachLabel != "" {
 			tools = append(tools, ui.Option{Value: string(spec.Action), Label: spec.CoachLabel})
 		}

@@ -36,7 +36,7 @@ func coachEntry(d CoachData) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		if e := d.Entry; e != nil {
+		if e := d.Entry; e != nil && !d.awaitsDrop() {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, "<div class=\"card card-body stack tight\" role=\"group\" aria-label=\"Finish this step\">")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

@@ -97,8 +97,8 @@ func (s DraftStep) Around() []string {
 // CanBeSlot reports whether a field holds a literal that a task could quote.
 func (s DraftStep) CanBeSlot(field string) bool {
 	text := strings.TrimSpace(s.Texts[field])
-	chooses := s.Old.Action == skill.Check || s.Old.Action.Has(skill.Clicks) && s.Texts["role"] != "button"
-	return (field == "value" || field == "file" || field == "name" && chooses || strings.HasPrefix(field, "around")) &&
+	chooses := s.Old.Action.Has(skill.Ticks|skill.Drops) || s.Old.Action.Has(skill.Clicks) && s.Texts["role"] != "button"
+	return (field == "value" || field == "file" || (field == "name" || field == "to_name") && chooses || strings.HasPrefix(field, "around")) &&
 		text != "" && utf8.RuneCountInString(text) <= skill.MaxSlotLength && !strings.Contains(text, "{{") && !strings.Contains(text, "\n")
 }
 

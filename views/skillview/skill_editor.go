@@ -114,7 +114,7 @@ func (d SkillEditorData) changes() []library.DiffLine {
 }
 
 func addableSteps() (all []ui.Option) {
-	for _, spec := range skill.Actions(skill.Click, skill.Fill, skill.Select, skill.Check, skill.Expect, skill.Press, skill.Navigate, skill.Back) {
+	for _, spec := range skill.Actions(skill.Click, skill.Fill, skill.Select, skill.Check, skill.Expect, skill.Press, skill.Navigate, skill.Back, skill.Forward) {
 		if spec.EditorLabel != "" {
 			all = append(all, ui.Option{Value: string(spec.Action), Label: spec.EditorLabel})
 		}

@@ -30,7 +30,7 @@ func stepInputs(step skill.Step) []ui.Input {
 			inputs = append(inputs, ui.Input{Name: "secret", Label: "Keep it as the secret named", Hint: "Optional. The text is sealed with the host, and leaves the skill."})
 		}
 	}
-	return slices.Concat(inputs, targetInputs(step), mannerInputs(step))
+	return slices.Concat(inputs, targetInputs(step), destinationInputs(step), mannerInputs(step))
 }
 
 func paramInput(step skill.Step, param skill.Param) ui.Input {
@@ -63,11 +63,7 @@ func targetInputs(step skill.Step) []ui.Input {
 		if target.CSS != "" {
 			name.Hint = "It is found by a selector now. Its label or its words can take that place."
 		}
-		roles := elementKinds
-		if !slices.ContainsFunc(roles, func(o ui.Option) bool { return o.Value == target.Role }) {
-			roles = append(slices.Clone(roles), ui.Option{Value: target.Role, Label: ui.Capital(target.Role)})
-		}
-		inputs = []ui.Input{name, {Name: "role", Label: "Kind of element", Default: target.Role, Options: roles}}
+		inputs = []ui.Input{name, {Name: "role", Label: "Kind of element", Default: target.Role, Options: including(elementKinds, target.Role)}}
 	}
 	for i, around := range target.Surroundings() {
 		inputs = append(inputs, ui.Input{Name: aroundField(i), Label: around.Label, Default: around.Text})
@@ -75,12 +71,53 @@ func targetInputs(step skill.Step) []ui.Input {
 	return inputs
 }
 
+func including(kinds []ui.Option, role string) []ui.Option {
+	if slices.ContainsFunc(kinds, func(o ui.Option) bool { return o.Value == role }) {
+		return kinds
+	}
+	return append(slices.Clone(kinds), ui.Option{Value: role, Label: ui.Capital(role)})
+}
+
+func destinationInputs(step skill.Step) []ui.Input {
+	if !step.Action.Has(skill.Drops) {
+		return nil
+	}
+	to := cmp.Or(step.To, &skill.Target{})
+	kinds := slices.Insert(slices.Clone(elementKinds), 1, ui.Option{Value: skill.AreaRole, Label: "Column or list"})
+	return []ui.Input{
+		{Name: "to_name", Label: "Drop it on", Default: to.Name, Hint: "An element's name, or the title of a column."},
+		{Name: "to_role", Label: "Kind of destination", Default: to.Role, Options: including(kinds, to.Role)},
+	}
+}
+
+// The values of the field that says how a step clicks.
+const (
+	DoubleClick = "double"
+	RightClick  = "right"
+)
+
+func clickInput(step skill.Step) ui.Input {
+	in := ui.Input{Name: "clicks", Label: "Kind of click", Options: []ui.Option{
+		{Value: "", Label: "Single click"}, {Value: DoubleClick, Label: "Double click"}, {Value: RightClick, Label: "Right click"},
+	}}
+	switch {
+	case step.Button == skill.RightButton:
+		in.Default = RightClick
+	case step.Count == 2:
+		in.Default = DoubleClick
+	}
+	return in
+}
+
 // mannerInputs are the fields that say how a step is done, and not what it does.
 func mannerInputs(step skill.Step) []ui.Input {
 	inputs := []ui.Input{{Name: "wait", Label: "Extra wait", Default: numberOrBlank(float64(step.WaitMS) / 1000), Placeholder: "0", Hint: "Seconds, on top of the run's step timeout."}}
+	if step.Target != nil || step.Action.Has(skill.NeedsTarget|skill.Asserts) {
+		inputs = append(inputs, ui.Input{Name: "optional", Label: "If it is not on the page", Default: strconv.FormatBool(step.Optional), Options: ui.SwitchOptions("Stop the run", "Skip the step")})
+	}
 	if step.Action.Has(skill.Clicks) {
 		point := cmp.Or(step.Offset, &skill.Offset{})
-		inputs = append(inputs,
+		inputs = append(inputs, clickInput(step),
 			ui.Input{Name: "dialog", Label: "If it asks to confirm", Default: step.Dialog, Options: []ui.Option{{Value: "", Label: "Stop the run"}, {Value: "accept", Label: "Accept"}, {Value: "dismiss", Label: "Dismiss"}}},
 			ui.Input{Name: "corner", Label: "Click point, from its", Default: strconv.FormatBool(point.FromCorner), Options: []ui.Option{{Value: "false", Label: "Centre"}, {Value: "true", Label: "Top left corner"}}},
 			ui.Input{Name: "x", Label: "Pixels to the right", Default: numberOrBlank(point.X), Placeholder: "0"},

@@ -14,7 +14,8 @@ func withoutSeenWords(script skill.Script, value mention.Value) skill.Script {
 	for i := range script.Steps {
 		step := &script.Steps[i]
 		step.Effect = step.Effect.WithoutTerms(func(term skill.Term) bool { return holds(value, term) })
-		step.Target, step.Effect = withoutHints(step.Target, value), withoutShown(step.Effect, value)
+		step.Target, step.To = withoutHints(step.Target, value), withoutHints(step.To, value)
+		step.Effect = withoutShown(step.Effect, value)
 	}
 	return script
 }

@@ -129,7 +129,8 @@ func (x *execution) learnFromReplay(replayed []skill.Step) {
 // study keeps the effects that a replay has learned for steps which lacked them. Equal values would not show which of them a field follows.
 func (x *execution) study() {
 	distinct := slices.Compact(slices.Sorted(slices.Values(x.task.Slots)))
-	hasNews := skill.NeedsStudy(x.match.Script.Steps) || x.session.SubjectMoved()
+	steps := x.match.Script.Steps
+	hasNews := skill.NeedsStudy(steps) || slices.ContainsFunc(steps, skill.Step.Unseen) || x.session.SubjectMoved()
 	if hasNews && len(distinct) == len(x.task.Slots) && x.session.Unlearnable().IsEmpty() {
 		x.changes.study = &library.Study{SkillID: x.match.Skill.ID, Rev: x.match.Skill.Rev, Steps: x.session.Steps()}
 	}

@@ -46,3 +46,24 @@ func Expect(text string) skill.Step { return skill.Step{Action: skill.Expect, Te
 
 // Steps lists steps.
 func Steps(steps ...skill.Step) []skill.Step { return steps }
+
+// DoubleClick makes a step that clicks twice.
+func DoubleClick(selector string) skill.Step {
+	return skill.Step{Action: skill.Click, Target: CSS(selector), Count: 2}
+}
+
+// RightClick makes a step that opens a context menu.
+func RightClick(selector string) skill.Step {
+	return skill.Step{Action: skill.Click, Target: CSS(selector), Button: skill.RightButton}
+}
+
+// Drag makes a drag step.
+func Drag(selector, to string) skill.Step {
+	return skill.Step{Action: skill.Drag, Target: CSS(selector), To: CSS(to)}
+}
+
+// Optional makes a step optional.
+func Optional(step skill.Step) skill.Step {
+	step.Optional = true
+	return step
+}

@@ -30,7 +30,7 @@ var tools = sync.OnceValue(func() (all []llm.Tool) {
 	return append(all, others...)
 })
 
-var paramTypes = map[string]string{"checked": "boolean", "all": "boolean", "links": "boolean", "amount": "integer", "count": "integer"}
+var paramTypes = map[string]string{"checked": "boolean", "all": "boolean", "links": "boolean", "optional": "boolean", "amount": "integer", "count": "integer"}
 
 // schemaOf keeps the properties in the table's order, which is the order that a model fills them in.
 func schemaOf(spec skill.ActionSpec) json.RawMessage {
@@ -40,6 +40,12 @@ func schemaOf(spec skill.ActionSpec) json.RawMessage {
 		params = slices.Concat([]skill.Param{{Name: "ref"}}, params)
 	case spec.Action.Has(skill.MayHaveTarget):
 		params = slices.Concat(params, []skill.Param{{Name: "ref", Optional: true}})
+	}
+	if spec.Action.Has(skill.Drops) {
+		params = slices.Insert(params, 1, skill.Param{Name: "to", Description: "The ref of where to drop it."})
+	}
+	if spec.Action.Has(skill.NeedsTarget) {
+		params = append(params, skill.Param{Name: "optional", Optional: true})
 	}
 	var required, properties []string
 	for _, param := range params {

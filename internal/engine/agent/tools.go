@@ -36,13 +36,13 @@ func toolErrorf(format string, args ...any) error { return toolError(fmt.Sprintf
 
 // arguments has those of every tool.
 type arguments struct {
-	Ref, URL, Key, Direction, Text, As, File, Dialog, Button string
-	Value                                                    looseText
-	Checked                                                  *bool
-	Amount, From, Count                                      float64
-	Find, Search, ID, Reason                                 string
-	All, Links, Success, Judged                              bool
-	Evidence, Answer                                         looseText
+	Ref, To, URL, Key, Direction, Text, As, File, Dialog, Button string
+	Value                                                        looseText
+	Checked                                                      *bool
+	Amount, From, Count                                          float64
+	Find, Search, ID, Reason                                     string
+	All, Links, Optional, Success, Judged                        bool
+	Evidence, Answer                                             looseText
 }
 
 // looseText also takes a number, which models often send for a numeric field.
@@ -100,10 +100,13 @@ func toolWords(name string) say.Text {
 func stepOf(action skill.Action, args arguments, pageURL string) skill.Step {
 	step := skill.Step{
 		Action: action, Value: string(args.Value), Checked: args.Checked, Key: args.Key, Direction: args.Direction, Amount: int(args.Amount),
-		Text: args.Text, As: args.As, File: args.File, Dialog: args.Dialog,
+		Text: args.Text, As: args.As, File: args.File, Dialog: args.Dialog, Optional: args.Optional,
 	}
 	if ref := strings.Trim(args.Ref, "[] "); ref != "" && action.Has(skill.NeedsTarget|skill.MayHaveTarget) {
 		step.Target = &skill.Target{Ref: ref}
+	}
+	if ref := strings.Trim(args.To, "[] "); ref != "" && action.Has(skill.Drops) {
+		step.To = &skill.Target{Ref: ref}
 	}
 	if action.Has(skill.TakesAddress) {
 		step.URL = absolute(args.URL, pageURL)
@@ -122,6 +125,9 @@ func checkStep(step skill.Step, hosts []string) error {
 	if step.Target == nil && step.Action.Has(skill.NeedsTarget) {
 		return toolErrorf("ref is missing.")
 	}
+	if step.To == nil && step.Action.Has(skill.Drops) {
+		return toolErrorf("to is missing.")
+	}
 	if err := step.Validate(); err != nil {
 		return toolErrorf("%s.", err)
 	}
@@ -131,14 +137,37 @@ func checkStep(step skill.Step, hosts []string) error {
 	return nil
 }
 
-func (a *agent) step(ctx context.Context, step skill.Step) (string, error) {
-	var el *browser.Element
-	if step.Target != nil {
-		if el = a.view.refs.Element(step.Target.Ref); el == nil {
-			return "", toolErrorf("the page has no element %q. Use a ref from the page below.", clip.Runes(step.Target.Ref, 40))
-		}
+// element returns what a target points at, which is nil for no target.
+func (a *agent) element(target *skill.Target) (*browser.Element, error) {
+	if target == nil {
+		return nil, nil
 	}
-	if err := checkStep(step, a.Hosts); err != nil {
+	el := a.view.refs.Element(target.Ref)
+	if el == nil {
+		return nil, toolErrorf("the page has no element %q. Use a ref from the page below.", clip.Runes(target.Ref, 40))
+	}
+	return el, nil
+}
+
+// destination describes where a drag is to end.
+func (a *agent) destination(ctx context.Context, step skill.Step, dragged *browser.Element) (*skill.Target, error) {
+	el, err := a.element(step.To)
+	if el == nil {
+		return nil, err
+	}
+	to, err := a.Session.Destination(ctx, dragged, el)
+	if refusal, refused := errors.AsType[*fault.Error](err); refused {
+		return nil, toolError(refusal.Error())
+	}
+	return to, err
+}
+
+func (a *agent) step(ctx context.Context, step skill.Step) (string, error) {
+	el, err := a.element(step.Target)
+	if err = cmp.Or(err, checkStep(step, a.Hosts)); err != nil {
+		return "", err
+	}
+	if step.To, err = a.destination(ctx, step, el); err != nil {
 		return "", err
 	}
 	if err := a.checkSecrets(ctx, step, el); err != nil {

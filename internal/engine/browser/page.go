@@ -10,6 +10,7 @@ import (
 	"github.com/chromedp/cdproto"
 	cdpbrowser "github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/cdproto/target"
 
 	"rote/internal/engine/observed"
@@ -53,7 +54,7 @@ type Page struct {
 func newPage(b *Browser, process *process) *Page {
 	tabs := &Tabs{conn: process.root.conn, sessions: map[target.SessionID]*tab{}, worlds: map[cdp.FrameID]*world{}}
 	p := &Page{
-		Tabs: tabs, Finder: Finder{tabs}, Screen: Screen{tabs}, Pointer: Pointer{tabs, make(chan string, 1)}, Keyboard: Keyboard{tabs},
+		Tabs: tabs, Finder: Finder{tabs}, Screen: Screen{tabs}, Pointer: Pointer{tabs, make(chan string, 1), make(chan *input.DragData, 1)}, Keyboard: Keyboard{tabs},
 		browser: b, process: process, changed: make(chan struct{}, 1),
 	}
 	p.Monitor = &Monitor{tabs: tabs, root: process.root, wake: p.wake, underWay: map[string]*loggedRequest{}, loaded: map[cdp.FrameID]observed.Moment{}}
@@ -208,6 +209,8 @@ func (p *Page) handle(message *cdproto.Message) {
 		on(message, from, p.Monitor.dialogOpened)
 	case cdproto.EventPageFileChooserOpened:
 		on(message, from, p.Monitor.chooserOpened)
+	case cdproto.EventInputDragIntercepted:
+		on(message, from, p.Pointer.dragIntercepted)
 	case cdproto.EventFetchRequestPaused:
 		on(message, from, p.Monitor.requestPaused)
 	case cdproto.EventNetworkRequestWillBeSent:

@@ -16,6 +16,8 @@ type Pointer struct {
 	tabs *Tabs
 	// presses has the page script's report of where a press landed.
 	presses chan string
+	// drags has what a page has put on an HTML drag.
+	drags chan *input.DragData
 }
 
 // Readiness says whether an element can be used.

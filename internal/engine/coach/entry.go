@@ -21,7 +21,11 @@ type entry struct {
 	clues []string
 	// step is the one that made the page ask its question.
 	step skill.Step
+	// optional is set if the step is to be.
+	optional bool
 }
+
+func (e *entry) awaitsDrop() bool { return e != nil && e.Kind == run.EnterDrop }
 
 // entryFor returns what the person must enter to use an element with a tool, or nil if pointing was enough.
 func (c *Coach) entryFor(pointed *browser.Element, usage browser.Usage, tool run.Tool) *entry {
@@ -32,6 +36,8 @@ func (c *Coach) entryFor(pointed *browser.Element, usage browser.Usage, tool run
 		e.Kind, e.Value, e.el = run.EnterExpect, mask(usage.Text), pointed
 	case tool == run.ToRead:
 		e.Kind, e.Label, e.el = run.EnterRead, clip.Runes(mask(cmp.Or(usage.Text, usage.Value)), maxLineText), pointed
+	case tool == run.ToDrag:
+		e.Kind, e.Label, e.el = run.EnterDrop, clip.Runes(mask(cmp.Or(usage.Text, usage.Name)), maxLineText), pointed
 	case tool != "":
 		return nil
 	case usage.Kind == browser.TypedInto && (usage.Concealed || secret.PasswordLike(e.clues...)):
@@ -90,7 +96,10 @@ func (c *Coach) enter(ctx context.Context, e *entry, move run.Move) (err error) 
 		return fault.Invalid("", "Point at a field first.")
 	}
 	step, el := e.stepFor(move), e.el
+	step.Optional = step.Optional || e.optional
 	switch {
+	case e.awaitsDrop():
+		err = fault.Invalid("", "Point at where to drop it.")
 	case move.Tool == run.ToClick:
 	case e.Kind == run.EnterSecret:
 		step.Value, err = c.nameSecret(move)

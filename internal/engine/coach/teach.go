@@ -11,7 +11,7 @@ import (
 	"rote/internal/platform/fault"
 )
 
-var teachingMoves = []run.MoveKind{run.Point, run.Enter, run.Dismiss, run.Press, run.Back, run.Open, run.Find, run.Remove, run.Finish}
+var teachingMoves = []run.MoveKind{run.Point, run.Enter, run.Dismiss, run.Press, run.Back, run.Forward, run.Open, run.Find, run.Remove, run.Finish}
 
 // Teach has a person do the task, or the rest of it, until they say that it is done.
 func (c *Coach) Teach(ctx context.Context) error {
@@ -113,23 +113,18 @@ func (c *Coach) applyMove(ctx context.Context, move run.Move) error {
 	case run.Enter:
 		return c.enter(ctx, open, move)
 	case run.Point:
-		el, err := c.pointed(ctx, move)
-		// Clicking elsewhere ends the typing, as it does on any page.
-		if err == nil && open != nil && open.Kind == run.EnterText && move.Value != "" && move.Value != open.Value {
-			if err = c.enter(ctx, open, run.Move{Value: move.Value}); c.entry != nil {
-				return err
-			}
-		}
-		if err != nil {
-			return err
-		}
-		return c.point(ctx, el, move)
+		return c.pointWith(ctx, open, move)
 	case run.Scroll:
+		if open.awaitsDrop() {
+			c.entry = open
+		}
 		return c.scroll(ctx, int(move.Number))
 	case run.Press:
 		return c.do(ctx, skill.Step{Action: skill.Press, Key: move.Value}, nil)
 	case run.Back:
 		return c.do(ctx, skill.Step{Action: skill.Back}, nil)
+	case run.Forward:
+		return c.do(ctx, skill.Step{Action: skill.Forward}, nil)
 	case run.Open:
 		return c.do(ctx, skill.Step{Action: skill.Navigate, URL: strings.TrimSpace(move.Value)}, nil)
 	case run.Remove:
@@ -141,15 +136,43 @@ func (c *Coach) applyMove(ctx context.Context, move run.Move) error {
 	return nil
 }
 
+// pointWith takes a point, which may first end an open entry.
+func (c *Coach) pointWith(ctx context.Context, open *entry, move run.Move) error {
+	el, err := c.pointed(ctx, move)
+	switch {
+	case err != nil:
+		return err
+	case open.awaitsDrop():
+		return c.drop(ctx, open, el)
+	case open != nil && open.Kind == run.EnterText && move.Value != "" && move.Value != open.Value:
+		// Clicking elsewhere ends the typing, as it does on any page.
+		if err := c.enter(ctx, open, run.Move{Value: move.Value}); err != nil || c.entry != nil {
+			return err
+		}
+	}
+	return c.point(ctx, el, move)
+}
+
+// drop drags an entry's element to another.
+func (c *Coach) drop(ctx context.Context, e *entry, onto *browser.Element) error {
+	to, err := c.session.Destination(ctx, e.el, onto)
+	if err != nil {
+		return err
+	}
+	return c.do(ctx, skill.Step{Action: skill.Drag, To: to, Optional: e.optional}, e.el)
+}
+
 func (c *Coach) point(ctx context.Context, el *browser.Element, move run.Move) error {
 	usage, err := el.UsageOf(ctx)
 	if err != nil {
 		return err
 	}
 	if c.entry = c.entryFor(el, usage, move.Tool); c.entry != nil {
+		c.entry.optional = move.Optional
 		return nil
 	}
 	step := pointedStep(move.Tool, usage.Kind == browser.Toggled, usage.Checked)
+	step.Optional = move.Optional
 	if usage.Kind == browser.Surface && step.Action == skill.Click {
 		step.Offset = c.offsetIn(ctx, el, move)
 	}
@@ -161,6 +184,10 @@ func pointedStep(tool run.Tool, toggles, checked bool) skill.Step {
 	switch action := skill.Action(tool); {
 	case action.Spec().CoachLabel != "":
 		return skill.Step{Action: action}
+	case tool == run.ToDoubleClick:
+		return skill.Step{Action: skill.Click, Count: 2}
+	case tool == run.ToRightClick:
+		return skill.Step{Action: skill.Click, Button: skill.RightButton}
 	case toggles && tool != run.ToClick:
 		return skill.Step{Action: skill.Check, Checked: new(!checked)}
 	}

@@ -36,17 +36,20 @@ type Step struct {
 // Has reports whether the step's action has any of the traits.
 func (s *Step) Has(traits skill.Trait) bool { return s.Template.Action.Has(traits) }
 
-// NextHas is Has for the following step.
+// NextHas is Has for the following step. One that may be skipped vouches for nothing.
 func (s *Step) NextHas(traits skill.Trait) bool {
+	if len(s.Rest) > 0 && s.Rest[0].Optional {
+		traits &^= skill.Asserts
+	}
 	return len(s.Rest) > 0 && s.Rest[0].Action.Has(traits)
 }
 
 // OpensRun reports whether the step only opens the start address, and is none of the skill's.
 func (s *Step) OpensRun() bool { return s.Index < 0 }
 
-// Final reports whether no later step would notice that this one had no effect.
+// Final reports whether no later step would notice that this one had no effect. An optional one would only be skipped.
 func (s *Step) Final() bool {
-	return !slices.ContainsFunc(s.Rest, func(later skill.Step) bool { return later.Action.Has(skill.MayWrite | skill.Observes) })
+	return !slices.ContainsFunc(s.Rest, func(later skill.Step) bool { return !later.Optional && later.Action.Has(skill.MayWrite|skill.Observes) })
 }
 
 // SubmitsLast reports whether the step may send a form, and is final.
@@ -54,7 +57,7 @@ func (s *Step) SubmitsLast() bool { return s.Has(skill.Submits) && s.Final() }
 
 // MayGoUnsent reports whether a learned step's write was only a by-product, such as a validation before the real write.
 func (s *Step) MayGoUnsent() bool {
-	writesLater := slices.ContainsFunc(s.Rest, func(later skill.Step) bool { return later.Effect.Wrote() && !later.Action.Has(skill.Types) })
+	writesLater := slices.ContainsFunc(s.Rest, func(later skill.Step) bool { return later.Effect.Wrote() && !later.Optional && !later.Action.Has(skill.Types) })
 	return s.Learned.Popup || s.Has(skill.Types) && writesLater
 }
 

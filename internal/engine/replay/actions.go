@@ -16,7 +16,7 @@ type performer func(context.Context, *attempt) error
 type performers map[skill.Action]performer
 
 func newPerformers(act *actor, read *reader) performers {
-	return performers{
+	all := performers{
 		skill.Navigate: act.navigate,
 		skill.Back:     act.back,
 		skill.Forward:  act.forward,
@@ -25,12 +25,17 @@ func newPerformers(act *actor, read *reader) performers {
 		skill.Select:   act.choose,
 		skill.Check:    act.check,
 		skill.Hover:    act.hover,
+		skill.Drag:     act.drag,
 		skill.Press:    act.press,
 		skill.Scroll:   act.scroll,
 		skill.Upload:   act.upload,
 		skill.Expect:   read.expect,
 		skill.Read:     read.read,
 	}
+	for action, perform := range all {
+		all[action] = act.allowingAbsence(perform)
+	}
+	return all
 }
 
 func (all performers) of(action skill.Action) (performer, error) {

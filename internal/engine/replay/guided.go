@@ -2,6 +2,7 @@ package replay
 
 import (
 	"context"
+	"errors"
 	"maps"
 	"slices"
 
@@ -99,6 +100,25 @@ func (s *Session) Retarget(ctx context.Context, step skill.Step, el *browser.Ele
 		return step, nil, fault.Invalid("", "The step picks its element by the task's value, and that element has nothing to do with the value. Point at the one that belongs to it.")
 	}
 	return moved, described.Element, nil
+}
+
+// Destination describes the element that a drag is to end on, for the To of a step that Do is given.
+func (s *Session) Destination(ctx context.Context, dragged, el *browser.Element) (*skill.Target, error) {
+	var described browser.Description
+	to, err := el.AsDestination(ctx, dragged)
+	if err == nil {
+		described, err = to.Describe(ctx, browser.Subject{Wording: s.locator.task.Wording})
+	}
+	switch {
+	case errors.Is(err, browser.ErrStale):
+		return nil, fault.Invalid("", "The place to drop it on is no longer on the page.")
+	case err != nil:
+		return nil, err
+	case !described.Unique:
+		return nil, fault.Invalid("", "Nothing but its position tells that place from others like it, so a replay could not find it again.")
+	}
+	// A text of the page must not name a secret, and the page's own words are blanked once the step is done.
+	return skill.InertTarget(described.Target), nil
 }
 
 // SecretNames lists the named secrets that the session may type.

@@ -118,8 +118,13 @@ func (s Saved) entry() (e Entry, err error) {
 // lowerNames puts the words that Rote knows only in lower case into it.
 func lowerNames(step *skill.Step) {
 	step.Action = skill.Action(strings.ToLower(string(step.Action)))
-	step.Direction, step.Dialog = strings.ToLower(step.Direction), strings.ToLower(step.Dialog)
-	for target := step.Target; target != nil; target = target.Frame {
+	step.Direction, step.Dialog, step.Button = strings.ToLower(step.Direction), strings.ToLower(step.Dialog), strings.ToLower(step.Button)
+	lowerTarget(step.Target)
+	lowerTarget(step.To)
+}
+
+func lowerTarget(target *skill.Target) {
+	for ; target != nil; target = target.Frame {
 		if target.Role = strings.ToLower(target.Role); target.Mark != nil {
 			target.Mark.By = strings.ToLower(target.Mark.By)
 		}

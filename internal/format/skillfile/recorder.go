@@ -101,8 +101,9 @@ func (c *conversion) convert(i int) error {
 		return c.await(s, next)
 	case "doubleClick":
 		if next.Type == "change" && next.sameElement(s) { // it selects what the typing then replaces
-			return c.click(s, skill.Click)
+			return c.click(s, skill.Step{Action: skill.Click})
 		}
+		return c.click(s, skill.Step{Action: skill.Click, Count: 2})
 	case "customStep":
 		return cannotRun(fmt.Sprintf("customStep %.60q", s.Name))
 	case "waitForExpression":
@@ -118,7 +119,7 @@ func (c *conversion) convertByTable(s recordedStep) error {
 	case !ok:
 		return cannotRun(s.Type)
 	case spec.Action.Has(skill.Clicks):
-		return c.click(s, spec.Action)
+		return c.click(s, skill.Step{Action: spec.Action})
 	case spec.Action.Has(skill.SetsField):
 		return c.add(s, skill.Step{Action: spec.Action, Value: *s.Value})
 	}
@@ -136,14 +137,18 @@ func (c *conversion) navigate(s recordedStep) error {
 	return skill.CheckURL("url", *s.URL)
 }
 
-func (c *conversion) click(s recordedStep, action skill.Action) error {
-	if s.Button != "" && !strings.EqualFold(s.Button, "primary") {
-		return cannotRun("click with the " + strings.ToLower(s.Button) + " button")
+func (c *conversion) click(s recordedStep, step skill.Step) error {
+	switch button := strings.ToLower(s.Button); {
+	case button == "secondary" && step.Count == 0:
+		step.Button = skill.RightButton
+	case button != "" && button != "primary":
+		return cannotRun(s.Type + " with the " + button + " button")
 	}
 	if len(c.held) > 0 {
 		return cannotRun("click with " + strings.Join(slices.Sorted(maps.Keys(c.held)), "+") + " held down")
 	}
-	return c.add(s, skill.Step{Action: action, Offset: s.clickPoint()})
+	step.Offset = s.clickPoint()
+	return c.add(s, step)
 }
 
 // add gives a step the recorded one's target and timeout, and appends it.

@@ -34,10 +34,11 @@ var recordedCases = []struct{ steps, want string }{
 
 	{`{"type": "waitForExpression", "expression": "true"}`, "steps[1].type: waitForExpression, which is a script, is not a step that Rote can run"},
 	{`{"type": "customStep", "name": "seed"}`, `steps[1].type: customStep "seed" is not`},
-	{`{"type": "doubleClick", "selectors": ["#a"], @@}`, "steps[1].type: doubleClick is not"},
+	{`{"type": "doubleClick", "selectors": ["#a"], @@}`, "Double-click the element #a"},
 	{`{"type": "close"}`, "steps[1].type: close is not"},
 	{`{"type": "drag"}`, `steps[1].type: "drag" is not a step of Chrome's Recorder`},
-	{`{"type": "click", "button": "secondary", "selectors": ["#a"], @@}`, "steps[1].type: click with the secondary button is not"},
+	{`{"type": "click", "button": "secondary", "selectors": ["#a"], @@}`, "Right-click the element #a"},
+	{`{"type": "click", "button": "auxiliary", "selectors": ["#a"], @@}`, "steps[1].type: click with the auxiliary button is not"},
 	{`{"type": "keyDown", "key": "Shift"}`, "steps[2].type: click with Shift held down is not"},
 	{`{"type": "keyDown", "key": "Eject"}`, `steps[1].key: "Eject" is not a key`},
 	{`{"type": "emulateNetworkConditions", "download": 0, "upload": 0, "latency": 0}`, "steps[1].type: emulateNetworkConditions with no network"},

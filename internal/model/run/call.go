@@ -79,7 +79,9 @@ func (c *Call) Normalise() (skill.Task, error) {
 		return task, fault.Invalid("steps", "is empty; give the steps of a demonstration, or leave it out to replay")
 	}
 	for i := range c.Steps {
-		c.Steps[i].Target, c.Steps[i].Effect, c.Steps[i].Corrected, c.Steps[i].Lent = c.Steps[i].Target.Pointer(), nil, nil, nil
+		step := &c.Steps[i]
+		step.Target, step.To = step.Target.Pointer(), step.To.Pointer()
+		step.Effect, step.Corrected, step.Lent = nil, nil, nil
 	}
 	for _, check := range []func() error{
 		func() error { return skill.CheckSteps(c.Steps) }, c.normaliseHosts, c.checkOptions, c.checkSecrets, c.checkFiles,

@@ -31,13 +31,14 @@ const (
 
 // Moves on the page.
 const (
-	Point  MoveKind = "point"
-	Enter  MoveKind = "enter"
-	Scroll MoveKind = "scroll"
-	Press  MoveKind = "press"
-	Back   MoveKind = "back"
-	Open   MoveKind = "open"
-	Find   MoveKind = "find"
+	Point   MoveKind = "point"
+	Enter   MoveKind = "enter"
+	Scroll  MoveKind = "scroll"
+	Press   MoveKind = "press"
+	Back    MoveKind = "back"
+	Forward MoveKind = "forward"
+	Open    MoveKind = "open"
+	Find    MoveKind = "find"
 	// Dismiss drops an entry, and Remove a step so far.
 	Dismiss MoveKind = "dismiss"
 	Remove  MoveKind = "remove"
@@ -49,9 +50,13 @@ type Tool string
 
 // The tools with a meaning of their own. Without one, the element is used in its usual way or, in a step under review, becomes the target.
 const (
-	ToClick  Tool = "click"
-	ToExpect Tool = "expect"
-	ToRead   Tool = "read"
+	ToClick       Tool = "click"
+	ToExpect      Tool = "expect"
+	ToRead        Tool = "read"
+	ToDoubleClick Tool = "double_click"
+	ToRightClick  Tool = "right_click"
+	// ToDrag takes two moves: one points at what to drag, and the next at where to drop it.
+	ToDrag Tool = "drag"
 	// ToAim corrects a step's click point.
 	ToAim Tool = "aim"
 	// ToSubmit presses Enter after typing.
@@ -64,7 +69,7 @@ const (
 
 // tools lists every tool. An action that can be taught by pointing is a tool of the same name.
 func tools() []Tool {
-	all := []Tool{ToClick}
+	all := []Tool{ToClick, ToDoubleClick, ToRightClick}
 	for _, spec := range skill.Actions() {
 		if spec.CoachLabel != "" {
 			all = append(all, Tool(spec.Action))
@@ -91,6 +96,8 @@ type Move struct {
 	// All and Links are those of the read step that an entry makes.
 	All   bool `json:"all,omitempty"`
 	Links bool `json:"links,omitempty"`
+	// Optional has replays skip the step that a point makes, if its element is not there.
+	Optional bool `json:"optional,omitempty"`
 	// Shown is when the page that the move came from was made. It is zero for a program's move.
 	Shown time.Time `json:"-"`
 }

@@ -88,6 +88,8 @@ const (
 	EnterSecret EntryKind = "secret"
 	EnterChoice EntryKind = "choice"
 	EnterFile   EntryKind = "file"
+	// EnterDrop is answered by pointing at where to drop the element.
+	EnterDrop   EntryKind = "drop"
 	EnterExpect EntryKind = "expect"
 	EnterRead   EntryKind = "read"
 	EnterDialog EntryKind = "dialog"

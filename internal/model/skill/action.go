@@ -22,6 +22,7 @@ const (
 	Select   Action = "select"
 	Check    Action = "check"
 	Hover    Action = "hover"
+	Drag     Action = "drag"
 	Press    Action = "press"
 	Scroll   Action = "scroll"
 	Upload   Action = "upload"
@@ -53,6 +54,7 @@ const (
 	Scrolls             // it only moves the page under the window
 	TakesAddress        // it is told where to go
 	TakesFile           // it needs one of the run's files
+	Drops               // it carries its target to a destination
 )
 
 // ActionSpec is a row of the table of actions.
@@ -101,6 +103,10 @@ var actionTable = []ActionSpec{{
 	Description: "Rest the pointer on an element, to open its menu.",
 	EditorLabel: "Point at", CoachLabel: "Hover", Recorded: "hover",
 	words: func(s Step) say.Text { return say.Textf("Point at %s", s.Target) },
+}, {
+	Action: Drag, traits: NeedsTarget | MayWrite | Submits | HasOffset | Drops, Params: []Param{dialogParam},
+	Description: "Drag an element, and drop it on another. To drop it in a column or a list, give the ref of that one's title.",
+	EditorLabel: "Drag", CoachLabel: "Drag", logTool: "BrowserDrag", batchType: "drag", words: dragWords,
 }, {
 	Action: Press, traits: MayHaveTarget | MayWrite | Submits | UsesFocus,
 	Params:      []Param{{Name: "key", Label: "Key", Hint: "Such as Enter, Tab or Control+a.", CorrectedAs: []string{"value", "key"}, logged: "key"}},

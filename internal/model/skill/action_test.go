@@ -49,7 +49,7 @@ func TestEveryParamIsTheStepsFieldOfThatName(t *testing.T) {
 }
 
 func TestAnActionOutsideTheTableIsRefused(t *testing.T) {
-	const offered = "is not an action; use navigate, back, forward, click, fill, select, check, hover, press, scroll, upload, expect or read"
+	const offered = "is not an action; use navigate, back, forward, click, fill, select, check, hover, drag, press, scroll, upload, expect or read"
 	for _, action := range []Action{"", "evaluate", "Click"} {
 		err := Step{Action: action, Target: &Target{CSS: "#a"}}.Validate()
 		if err == nil || !strings.HasSuffix(err.Error(), offered) || action.Has(^Trait(0)) {
@@ -63,9 +63,9 @@ func TestAnActionOutsideTheTableIsRefused(t *testing.T) {
 
 func TestWhichActionsHaveATrait(t *testing.T) {
 	for trait, want := range map[Trait][]Action{
-		MayWrite:    {Click, Fill, Select, Check, Press, Upload},
-		NeedsTarget: {Click, Fill, Select, Check, Hover, Upload, Read},
-		Submits:     {Click, Press},
+		MayWrite:    {Click, Fill, Select, Check, Drag, Press, Upload},
+		NeedsTarget: {Click, Fill, Select, Check, Hover, Drag, Upload, Read},
+		Submits:     {Click, Drag, Press},
 		Repeatable:  {Navigate, Fill, Select, Expect},
 		OnlyMoves:   {Navigate, Back, Forward, Hover, Scroll},
 	} {

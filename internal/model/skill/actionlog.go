@@ -24,18 +24,20 @@ type LogEntry struct {
 
 // LogInput has the parameters of every tool that Rote reads.
 type LogInput struct {
-	URL       string        `json:"url"`
-	Selector  string        `json:"selector"`
-	Text      string        `json:"text"`
-	Key       string        `json:"key"`
-	Direction string        `json:"direction"`
-	Amount    float64       `json:"amount"`
-	Count     int           `json:"count"`
-	Button    string        `json:"button"`
-	Optional  bool          `json:"optional"`
-	Role      string        `json:"role"`
-	Name      string        `json:"name"`
-	Actions   []BatchAction `json:"actions"`
+	URL       string  `json:"url"`
+	Selector  string  `json:"selector"`
+	Text      string  `json:"text"`
+	Key       string  `json:"key"`
+	Direction string  `json:"direction"`
+	Amount    float64 `json:"amount"`
+	// To is the selector of a drag's destination.
+	To       string        `json:"to"`
+	Count    int           `json:"count"`
+	Button   string        `json:"button"`
+	Optional bool          `json:"optional"`
+	Role     string        `json:"role"`
+	Name     string        `json:"name"`
+	Actions  []BatchAction `json:"actions"`
 }
 
 // BatchAction is one action of a BrowserBatch.
@@ -88,6 +90,7 @@ func blankUnseen(task Task, steps []Step) []Step {
 		if step.Target != nil {
 			step.Target = blanker.Target(step, step.Target, !justTyped || offeredInLog(step.Target, task.Slots))
 		}
+		step.To = blanker.Destination(step, step.To)
 		blanker.Done(step)
 		templates[i], justTyped = step, step.Action.Has(Types) || justTyped && step.Action == Scroll
 	}
@@ -139,6 +142,9 @@ func (in LogInput) steps(spec ActionSpec) ([]Step, error) {
 			return nil, fault.Invalid("input.selector", "is missing, so the element cannot be found again")
 		}
 		step.Target = &Target{CSS: in.Selector}
+	}
+	if spec.Action.Has(Drops) && strings.TrimSpace(in.To) != "" {
+		step.To = &Target{CSS: in.To}
 	}
 	given := map[string]string{
 		"url": in.URL, "text": in.Text, "key": in.Key, "direction": strings.ToLower(in.Direction), "amount": strconv.Itoa(int(in.Amount)),

@@ -83,7 +83,7 @@ func WithStudies(steps, run []Step) (studied []Step, changed bool) {
 	studied = slices.Clone(steps)
 	for i, step := range steps {
 		learned := run[i].Studied() || step.Effect == nil && run[i].Effect != nil
-		if learned && !step.Studied() {
+		if learned && !step.Studied() || step.Unseen() && !run[i].Unseen() {
 			studied[i], changed = run[i], true
 		} else if moved, differs := step.Effect.withSubjectOf(run[i].Effect); differs {
 			studied[i].Effect, changed = moved, true

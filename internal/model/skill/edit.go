@@ -35,6 +35,13 @@ type StepEdit struct {
 	File      *string  `json:"file,omitempty"`
 	Dialog    *string  `json:"dialog,omitempty"`
 	WaitMS    *int     `json:"wait_ms,omitempty"`
+	Count     *int     `json:"count,omitempty"`
+	Button    *string  `json:"button,omitempty"`
+	Optional  *bool    `json:"optional,omitempty"`
+	// To, ToRole and ToName are Target, Role and Name for a drag's destination.
+	To     *Target `json:"to,omitempty"`
+	ToRole *string `json:"to_role,omitempty"`
+	ToName *string `json:"to_name,omitempty"`
 	// Offset moves the click. A zero one puts it back at the centre.
 	Offset *Offset `json:"offset,omitempty"`
 	// Secret turns the step's literal value into the named secret of this name.
@@ -55,10 +62,13 @@ func (e StepEdit) Apply(old Step) Step {
 	step.Action, step.Checked, step.Target = cmp.Or(old.Action, e.Action), cmp.Or(e.Checked, old.Checked), e.retarget(old.Target)
 	for field, value := range map[*string]*string{
 		&step.URL: e.URL, &step.Value: e.Value, &step.Key: e.Key, &step.Direction: e.Direction,
-		&step.Text: e.Text, &step.As: e.As, &step.File: e.File, &step.Dialog: e.Dialog,
+		&step.Text: e.Text, &step.As: e.As, &step.File: e.File, &step.Dialog: e.Dialog, &step.Button: e.Button,
 	} {
 		assign(field, value)
 	}
+	step.To = StepEdit{Target: e.To, Role: e.ToRole, Name: e.ToName}.retarget(old.To)
+	assign(&step.Count, e.Count)
+	assign(&step.Optional, e.Optional)
 	assign(&step.Amount, e.Amount)
 	assign(&step.All, e.All)
 	assign(&step.Links, e.Links)
@@ -68,7 +78,7 @@ func (e StepEdit) Apply(old Step) Step {
 	}
 	step.URL = encodeSlots(step.URL)
 	// An address and an expected text are their own checks, so what was learned about others does not apply.
-	if e.Relearn || step.URL != old.URL || step.Text != old.Text || step.nowReadsRows(old) {
+	if e.Relearn || step.URL != old.URL || step.Text != old.Text || step.nowReadsRows(old) || old.Unseen() && !step.Unseen() {
 		step.Effect, step.Corrected, step.Lent = nil, nil, nil
 	}
 	return step
@@ -186,8 +196,8 @@ func (e StepEdit) applyChecked(old Step, secrets map[string]string) (Step, error
 			return step, fault.Invalid(fmt.Sprintf("around[%d]", i), "is empty")
 		}
 	}
-	if step.Action.Has(NeedsTarget) && (e.From == nil || old.Target != nil && old.Target.Name != "") && e.Target == nil && (step.Target == nil || step.Target.Name == "") {
-		return step, fault.Invalid("name", "is empty; give the name that the element shows")
+	if err := e.checkNames(old, step); err != nil {
+		return step, err
 	}
 	if step.Value == secret.Hidden {
 		return step, fault.Invalid("value", "is hidden; enter it again")
@@ -209,6 +219,19 @@ func (e StepEdit) applyChecked(old Step, secrets map[string]string) (Step, error
 		return step, fault.Invalid("value", "was meant for a password-like field; make it a secret or a slot, or enter another")
 	}
 	return step, step.validateStored()
+}
+
+// checkNames refuses a new step whose elements have no names, and an old one whose elements have lost theirs.
+func (e StepEdit) checkNames(old, step Step) error {
+	named := func(t *Target) bool { return t != nil && t.Name != "" }
+	lacksName := func(given, was, is *Target) bool { return given == nil && (e.From == nil || named(was)) && !named(is) }
+	switch {
+	case step.Action.Has(NeedsTarget) && lacksName(e.Target, old.Target, step.Target):
+		return fault.Invalid("name", "is empty; give the name that the element shows")
+	case step.Action.Has(Drops) && lacksName(e.To, old.To, step.To):
+		return fault.Invalid("to_name", "is empty; give the name or the title of the place to drop it on")
+	}
+	return nil
 }
 
 // TypesLiteral reports whether a step types a text that has no slot and no named secret in it.

@@ -15,6 +15,8 @@ func cautions(old, steps []Step, origins []int) []string {
 			if caution := removalCaution(old, i); caution != "" {
 				found = append(found, caution)
 			}
+		case steps[at].Optional && !step.Optional && step.Effect.Wrote():
+			found = append(found, fmt.Sprintf("Step %d writes. If it is optional, a run that does not find its element can end as done without that write.", at+1))
 		case step.Effect != nil && step.Effect.Kept:
 			// Only the step that next leaves the form looks at the field again.
 			sender := slices.Index(origins, nextToLeave(old, i))

@@ -22,6 +22,9 @@ func followValues(steps, before []Step) {
 		if old.Target != nil && step.Target != nil && (old.Target.Role == "link" || slices.Contains(optionRoles, old.Target.Role)) {
 			changes = append(changes, [2]string{old.Target.Name, step.Target.Name})
 		}
+		if old.To != nil && step.To != nil {
+			changes = append(changes, [2]string{old.To.Name, step.To.Name})
+		}
 		for _, change := range changes {
 			if change[0] == "" || change[0] == change[1] {
 				continue

@@ -34,6 +34,9 @@ func Adopt(wording string, script Script) (Task, Draft, error) {
 		if err := step.Target.checkDescription(0); err != nil {
 			return Task{}, Draft{}, fault.Under(fmt.Sprintf("steps[%d].target", i), err)
 		}
+		if err := step.To.checkDescription(0); err != nil {
+			return Task{}, Draft{}, fault.Under(fmt.Sprintf("steps[%d].to", i), err)
+		}
 		if err := cmp.Or(step.checkRequests(), step.Effect.checkExpectations()); err != nil {
 			return Task{}, Draft{}, fault.Under(fmt.Sprintf("steps[%d].effect", i), err)
 		}

@@ -34,10 +34,11 @@ type Switch struct{ Off, On string }
 var (
 	directions  = []string{"down", "up", "left", "right"}
 	buttons     = []string{"left", RightButton}
+	dialogParam = Param{Name: "dialog", Optional: true, Choices: []string{"accept", "dismiss"}, CorrectedAs: []string{"dialog"}}
 	clickParams = []Param{
 		{Name: "count", Optional: true, Description: "2 for a double click.", CorrectedAs: []string{"count"}, logged: "count"},
 		{Name: "button", Optional: true, Choices: buttons, Description: "right opens a context menu.", CorrectedAs: []string{"button"}, logged: "button"},
-		{Name: "dialog", Optional: true, Choices: []string{"accept", "dismiss"}, CorrectedAs: []string{"dialog"}},
+		dialogParam,
 		{Name: "value", Optional: true, Description: "The text for a prompt box.", Label: "Answer to its prompt", MayBeSecret: true},
 	}
 	outputName = regexp.MustCompile(`^[\pL_][\pL\pN_ .-]{0,63}$`)

@@ -71,9 +71,15 @@ func (s Script) check(slots int) error {
 
 // validateStored is Validate for a step whose target may be Rote's own description, which can do without a role and a name.
 func (s Step) validateStored() error {
-	if t := s.Target; t != nil && t.Role == "" && (t.Mark != nil || t.Described()) {
-		described := *t
-		described.Role, s.Target = "generic", &described
-	}
+	s.Target, s.To = s.Target.withRole(), s.To.withRole()
 	return s.Validate()
+}
+
+func (t *Target) withRole() *Target {
+	if t == nil || t.Role != "" || t.Mark == nil && !t.Described() {
+		return t
+	}
+	described := *t
+	described.Role = "generic"
+	return &described
 }

@@ -39,7 +39,7 @@ func Reslot(script Script, had int, task Task) (fitted Script, moved bool, err e
 			return script, false, fault.Invalid("task", "quotes value %d, which no step holds; spell it exactly as a step does", slot+1)
 		}
 		for i, step := range script.Steps {
-			if !step.Action.Has(Types) && step.Target != nil && namesInSelector(step.Target.CSS, value) {
+			if step.spellsOut(value) {
 				return script, false, fault.Invalid("task", "quotes value %d, which the selector of step %d spells out; give that step a name first", slot+1, i+1)
 			}
 		}
@@ -97,6 +97,7 @@ func (s Script) blanked(literals []string) Script {
 		if step.Target != nil {
 			step.Target = b.targetTemplate(step, !justTyped || offeredInLog(step.Target, literals))
 		}
+		step.To = b.targetTemplate(Step{Action: step.Action, Target: step.To}, true)
 		for _, slot := range b.all() {
 			step.Effect = step.Effect.replacing(literals[slot], slotPlaceholder(slot, ""), "")
 		}

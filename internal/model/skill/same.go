@@ -66,6 +66,7 @@ func (t *Target) essence() *Target {
 	}
 	c := *t
 	c.Name, c.Hints, c.Frame = countInName.ReplaceAllString(t.Name, ""), nil, t.Frame.essence()
+	c.Tied = false
 	c.Within = slices.Clone(t.Within)
 	for i, scope := range c.Within {
 		c.Within[i].Keys = nil

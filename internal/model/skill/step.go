@@ -99,6 +99,9 @@ func (s Step) Validate() error {
 			return err
 		}
 	}
+	if err := s.validateDestination(); err != nil {
+		return err
+	}
 	switch {
 	case len(s.Value) > MaxValueLength:
 		return fault.Invalid("value", "is longer than %d bytes", MaxValueLength)

@@ -34,7 +34,7 @@ func (s Step) Words() say.Text {
 	if describe := s.Action.Spec().words; describe != nil {
 		words = describe(s)
 	}
-	if s.Action.Has(Clicks) && s.Dialog != "" {
+	if s.Action.Has(Clicks|Drops) && s.Dialog != "" {
 		words = words.Addf(" and %s its dialog", say.Own(s.Dialog))
 	}
 	if s.Offset != nil {
@@ -97,7 +97,7 @@ func (t *Target) Words() say.Text {
 	switch {
 	case t.CSS != "":
 		words = say.Textf("the element %s", Readable(t.CSS))
-	case t.Name != "":
+	case t.Name != "" && t.Name != AnyName:
 		words = say.Textf("the %s %s", quote(t.Name), noun)
 	default:
 		words = say.Textf("the %s", noun)
@@ -164,6 +164,7 @@ func (s Step) CheckWords(values Values) []say.Text {
 		}
 	}
 	add(e.Popup, "skipped if the popup is gone")
+	add(s.Action.Has(Drops) && !e.Untried, "the drop is taken")
 	checks = append(checks, e.Subject.words(values)...)
 	add(e.Holds != "" && e.Holds != Cleared, "the field holds the value")
 	add(s.Action == Select || s.Action == Check || s.Action == Upload && e.Kept, "the choice is made")

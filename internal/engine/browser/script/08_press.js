@@ -25,9 +25,12 @@ function expectSecondPress() {
   press = el ? { el, outcome: '', second: true } : null;
 }
 
-/** 'hit', 'missed', 'lost' if the element was redrawn under the pointer, or '' if no press came. Later presses are not watched. */
+/** 'hit', 'missed', 'lost' if the element was redrawn under the pointer, or '' if no press came. */
+const pressOutcome = () => press?.outcome ?? '';
+
+/** Returns the outcome. Later presses are not watched. */
 function endPress() {
-  const outcome = press?.outcome ?? '';
+  const outcome = pressOutcome();
   press = null;
   return outcome;
 }
@@ -90,4 +93,4 @@ function watchPresses() {
 
 watchPresses();
 
-Object.assign(calls, { expectPress, expectSecondPress, endPress });
+Object.assign(calls, { expectPress, expectSecondPress, pressOutcome, endPress });
