@@ -63,6 +63,9 @@ func TestEveryToolOfTheTableCanBeTaught(t *testing.T) {
 		}
 		step := pointedStep(tool, false, false)
 		step.Target = &skill.Target{Ref: "e1"}
+		if spec.Action.Has(skill.Drops) {
+			step.To = &skill.Target{Ref: "e2"} // the next point gives it
+		}
 		if err := step.Validate(); err != nil || step.Action != spec.Action {
 			t.Errorf("%s makes a %s step: %v", tool, step.Action, err)
 		}

@@ -120,8 +120,8 @@ func (m Mark) words() say.Text {
 		return say.Textf("beside %s", quote(m.Value))
 	case "text":
 		return say.Textf("that says %s", quote(m.Value))
-	case "cell":
-		return say.Textf("in column %s", m.Value)
+	case "place":
+		return say.Textf("at the place %s", quote(m.Value))
 	case "column", "heading":
 		return say.Textf("under %s", quote(m.Value))
 	}
