@@ -7,7 +7,7 @@ import (
 
 	"rote/internal/engine/browser"
 	"rote/internal/engine/contract"
-	"rote/internal/engine/evidence"
+	"rote/internal/engine/observed"
 	"rote/internal/engine/subject"
 	"rote/internal/engine/wait"
 	"rote/internal/model/run"
@@ -24,7 +24,7 @@ type dragStep struct {
 	to       *browser.Destination
 	// words are the card's.
 	words string
-	drop  evidence.Drop
+	drop  observed.Drop
 }
 
 func (act *actor) drag(ctx context.Context, a *attempt) error {

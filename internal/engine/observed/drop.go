@@ -1,10 +1,8 @@
-package evidence
-
-import "rote/internal/engine/observed"
+package observed
 
 // Drop is what is known of a drag that has ended.
 type Drop struct {
-	Before, After observed.Standing
+	Before, After Standing
 	// Native is set for an HTML drag, of which the browser says whether the page accepted it.
 	Native bool
 	// Acted is set if the step sent a write, opened a dialog of the browser or downloaded a file.
