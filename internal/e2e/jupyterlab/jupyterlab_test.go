@@ -39,7 +39,7 @@ type task struct {
 	// change does the task to a copy of the files. Afterwards the disk must hold exactly these.
 	change func(f files, v []string)
 	// result returns what a run has brought back, and what it should have.
-	result func(got run.Run, f files, v []string) (is, want any)
+	result func(got run.Run, f files, v []string) (is, want string)
 }
 
 func listed(name string) *skill.Target {
@@ -59,13 +59,15 @@ func command(id string) skill.Step { return Click(`.lm-Menu-item[data-command="`
 var tasks = []task{{
 	name: "read", wording: `Read the log of "…"`,
 	values: [][]string{{"orchard"}, {"north"}, {"north field"}, {"Côte sud"}}, impossible: []string{"field"},
-	steps:  Steps(open("orchard"), open("log.txt"), Read(".cm-content", "log")),
-	result: func(got run.Run, f files, v []string) (any, any) { return got.Outputs["log"], f[v[0]+"/log.txt"] },
+	steps: Steps(open("orchard"), open("log.txt"), Read(".cm-content", "log")),
+	result: func(got run.Run, f files, v []string) (string, string) {
+		return got.Outputs["log"].Text, f[v[0]+"/log.txt"]
+	},
 }, {
 	name: "download", wording: `Download "…"`,
 	values: [][]string{{"yield.md"}, {"hives.md"}, {"Größe & Maße.md"}, {"wax.md"}}, impossible: []string{"honey.md"},
 	steps: Steps(menuOf("yield.md"), command("filebrowser:download")),
-	result: func(got run.Run, _ files, v []string) (any, any) {
+	result: func(got run.Run, _ files, v []string) (string, string) {
 		var names []string
 		for _, file := range got.FilesOf(run.Download) {
 			names = append(names, file.Name)
@@ -93,7 +95,7 @@ var tasks = []task{{
 	name: "move", wording: `Move "…" to the folder "…"`,
 	values:     [][]string{{"swarm.md", "orchard"}, {"hives.md", "north"}, {"Größe & Maße.md", "north field"}, {"queens.md", "Côte sud"}},
 	impossible: []string{"hives.md", "orchard"},
-	steps:      Steps(menuOf("swarm.md"), command("filebrowser:cut"), menuOf("orchard"), command("filebrowser:open"), skill.Step{Action: skill.Click, Target: listed("log.txt"), Button: "right"}, command("filebrowser:paste")),
+	steps:      Steps(skill.Step{Action: "drag", Target: listed("swarm.md"), To: listed("orchard")}),
 	change: func(f files, v []string) {
 		f[v[1]+"/"+v[0]] = f[v[0]]
 		delete(f, v[0])

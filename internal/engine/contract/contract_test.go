@@ -327,3 +327,36 @@ func TestANumberIsReadWithItsTaughtDecimalMark(t *testing.T) {
 		}
 	}
 }
+
+func TestAFilesPathIsNoMediaType(t *testing.T) {
+	uploading := func(name string) Scene {
+		s := filling(name)
+		s.Notes[0].Step = skill.Step{Action: skill.Upload, File: "{{slot:1}}"}
+		s.Files = map[string][]byte{name: []byte("1,2")}
+		return s
+	}
+	write := teach(uploading("rain.csv"), post("path", "bins/rain.csv", "type", "text/csv"), nil)
+	for path, want := range map[string]string{"bins/été.txt": "", "attic/wind.txt": "path"} {
+		if held := heldFields(uploading("été.txt"), write, post("path", path, "type", "text/plain")); held != want {
+			t.Errorf("%s: held %q, want %q", path, held, want)
+		}
+	}
+}
+
+func TestARecordsOwnPageIsNoRow(t *testing.T) {
+	// opened has picked a record from a list, and then pressed something beside its title.
+	opened := func(text string, hidden ...string) Scene {
+		s := filling(text, hidden...)
+		pointing, form := skill.Step{Action: skill.Click, Target: &skill.Target{Role: "link", Name: "{{slot:2}}"}}, s.Notes[0].Page
+		around := observed.Row{Own: form.Values}
+		for _, control := range form.Controls {
+			around.Controls = append(around.Controls, control.ID)
+		}
+		s.Notes = append([]Note{{Step: pointing, At: 1, Page: observed.Holdings{Document: "list"}}, {Step: pointing, At: 2, Page: form, Row: around}}, s.Notes...)
+		return s
+	}
+	write := teach(opened("Desk", "_next", "4107"), post("text", "Desk", "_next", "4107"), nil)
+	if held := heldFields(opened("Lamp"), write, post("text", "Lamp")); held != "" {
+		t.Errorf("the last record, which has no next one, is held for %q", held)
+	}
+}

@@ -126,9 +126,9 @@ func (l *learner) answersInput(note int) bool {
 
 // cameWithRecord reports whether a field that no step has changed belongs to the record.
 func (l *learner) cameWithRecord(c observed.FormField) bool {
-	for _, note := range l.scene.Notes {
+	for i, note := range l.scene.Notes {
 		switch {
-		case !note.pointsAtRecord():
+		case !note.pointsAtRecord(), l.scene.isOnRecordsPage(i):
 		case slices.Contains(note.Row.Controls, c.ID):
 			return !c.Hidden // rowOrigin decides those, by the other rows
 		case c.Ticks && note.Row.Option && l.lead.byRow: // the other labels or groups of a record that was opened
@@ -144,6 +144,15 @@ func (l *learner) cameWithRecord(c observed.FormField) bool {
 		return !l.isFurniture(c)
 	}
 	return c.Visible && !former.Visible || !c.Hidden && l.formWasFilled(c.Form)
+}
+
+// isOnRecordsPage reports whether a step names the record that an earlier one has opened, on a page that lists no others.
+// What stands around its target is then that record's page, and no row.
+func (s Scene) isOnRecordsPage(note int) bool {
+	own := s.Notes[note]
+	return len(own.Row.Others) == 0 && slices.ContainsFunc(s.Notes[:note], func(earlier Note) bool {
+		return earlier.Page.Document != own.Page.Document && slices.Equal(Pointing(earlier.Step), Pointing(own.Step))
+	})
 }
 
 // isFurniture reports whether a hidden field was on the page before the record too, as the id of a workspace is.

@@ -26,7 +26,7 @@ var (
 	yearAndCount = regexp.MustCompile(`^\D{0,12}(20\d\d)\D{0,4}\d{3,8}$`)
 	objectID     = regexp.MustCompile(`^([0-9a-f]{8})[0-9a-f]{16}$`)
 	longNumber   = regexp.MustCompile(`\d{8}`)
-	mediaType    = regexp.MustCompile(`^[a-z]+/[\w.+-]+(?:;.*)?$`)
+	mediaType    = regexp.MustCompile(`^(?:application|audio|font|image|message|model|multipart|text|video)/[\w.+-]+(?:;.*)?$`)
 	digits       = regexp.MustCompile(`\d+`)
 	currency     = regexp.MustCompile(`\p{Sc}|\d\s?[A-Z]{3}\b|\b[A-Z]{3}\s?\d`)
 )

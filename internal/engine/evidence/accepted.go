@@ -98,6 +98,8 @@ func (j Judge) checkAnswer(step *observed.Step, seen *Observation, taught *skill
 		return Unexplained{run.Fail(run.WriteUnanswered, "The site answered %s with 202, so it has only queued what it did at once when it was taught.", r.Words())}
 	case r.Kind == observed.Socket && taught.Body != "" && r.Answer == nil:
 		return wait.For(say.Textf("the site to answer %s", r.Words()), run.WriteUnanswered, "The site did not answer %s in time.", r.Words())
+	case seen.Healed && (r.Status != taught.Status || r.Redirected != taught.Redirected):
+		return Unexplained{run.Fail(run.EffectMissing, "After a heal, the site answered %s in another way than when it was taught.", r.Words())}
 	}
 	result := j.compareBody(step, taught, r)
 	if result.verdict == unusual || r.Status != taught.Status || r.Redirected != taught.Redirected {

@@ -42,6 +42,8 @@ type Observation struct {
 	Stopped, Held *run.Failure
 	// HeldIsSuspect is set if a held write is likely to be the step's work, although teaching saw it send none.
 	HeldIsSuspect bool
+	// Healed is set if the step's element was a guess that only its write can bear out.
+	Healed bool
 
 	// Watch has what the earlier looks at a learned step have shown.
 	Watch *Watch

@@ -21,6 +21,7 @@ type verifier struct {
 	waiter     *waiter
 	fields     *fields
 	gatekeeper *gatekeeper
+	interposed *interposed
 }
 
 // check learns what a new step does, or waits for a learned step to do it again.
@@ -31,6 +32,9 @@ func (v *verifier) check(ctx context.Context, a *attempt) error {
 	}
 	watch := evidence.NewWatch()
 	err := v.verify(ctx, a, watch)
+	for err != nil && v.interposed != nil && v.interposed.leftAfter(ctx, a, err) { // it leaves only a few pages
+		err = v.verify(ctx, a, watch)
+	}
 	if err == nil && a.fixes.relearns {
 		v.relearn(ctx, a, watch)
 	}
@@ -66,6 +70,7 @@ func (v *verifier) observe(a *attempt, last bool) *evidence.Observation {
 	seen := &evidence.Observation{
 		Activity: v.page.Monitor.Since(a.input.since, a.el), URL: v.page.URL(), Elapsed: time.Since(a.input.at), Last: last, Loading: v.waiter.loading(),
 		HeldIsSuspect: a.located.healed || a.fixes.borrowed || v.gatekeeper.unapproved(a) && a.SubmitsLast(),
+		Healed:        a.healing.bold,
 	}
 	seen.Stopped, seen.Held = v.gatekeeper.verdicts(a)
 	return seen
