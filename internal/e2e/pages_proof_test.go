@@ -33,6 +33,7 @@ func TestPagesWhereEachRecordHasItsOwnWords(t *testing.T) {
 	picksCell := js(`for (const cell of document.querySelectorAll('td + td')) cell.onclick = () => post('/pick', cell.previousSibling.textContent).then(() => say('Picked'))`)
 	icons := "<ul>" + repeated("<li><span>@</span><p>Ready</p>"+form("<button id=lend-@ name=lend value=@ style=width:2em;height:2em></button>"), "Atlas", "Knots") + "</ul>"
 	cards := "<section id=Atlas><h3>Atlas</h3><ul><li>Room 1<li>Shelf 4</ul></section><section><h3>Knots</h3><ul><li>Room 2<li>Shelf 9</ul></section>"
+	picksRow := js(`for (const row of document.querySelectorAll('tr')) row.onclick = () => post('/pick', row.cells[0].textContent).then(() => say('Picked'))`)
 	byButton := func(title, id string) string {
 		return "<li><button>" + title + "</button>" + postButton("Lend", "lend", id)
 	}
@@ -61,6 +62,7 @@ func TestPagesWhereEachRecordHasItsOwnWords(t *testing.T) {
 		lesson("a card's text has no label", `Where is "Atlas"`, cards, Read("#Atlas li + li", "shelf")).asked(`Where is "Knots"`).reads(`{"shelf":"Shelf 9"}`),
 		lesson("a cell's text has two wrappers", `What is "Atlas" about`, rows("<span><span id=about>Maps</span></span>", "<span><span>Sea</span></span>"), Read("#about", "about")).
 			asked(`What is "Knots" about`).becomes("<table><tr><th>Title<th>Shelf<th>More</tr><tr><td>Knots<td>9<td><span><span>Sea</span></span></table>").reads(`{"about":"Sea"}`),
+		lesson("a whole row is clicked", `Pick "Atlas"`, rows("Maps", "Sea")+picksRow, Click("tr:nth-child(2)")).asked(`Pick "Knots"`).sends(`/pick "Knots"`),
 		addPart("a form stands in an article beside the value", "<article><h1>Parts</h1><ul><li>Nut<li>Bolt</ul>"+partForm+"</article>").sends(partWrite),
 	})
 }

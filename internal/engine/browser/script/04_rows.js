@@ -164,7 +164,7 @@ function isOneOfSeveralBoxes(chunk, row, el) {
 function namesLonePart(chunk, part, el, marked) {
   if (hasLikeSibling(part, chunk) && (marked || !isChoice(chunk, el) && !isFellowChoice(chunk, el))) return true;
   if (isChoice(chunk, el) || isChoiceBeside(chunk, el) || !marked && isFellowChoice(chunk, el)) return false;
-  return marked || chunk.owner.matches('h2, h3, h4, h5, h6, b, strong') || leadsLoneCard(chunk, part) || hasTwin(part) && textBefore(chunk.owner).firm;
+  return marked || titlesLonePart(chunk, part) || leadsLoneCard(chunk, part) || hasTwin(part) && textBefore(chunk.owner).firm;
 }
 
 /** Whether a chunk is one choice of several beside an element: a box's label, or an item of a list. @param {Chunk} chunk @param {Element} el */
@@ -187,6 +187,14 @@ function isChoiceBeside(chunk, el) {
   if (!menu || holds(menu, el) || !chunksOf(menu).every(other => other.control)) return false;
   const landmark = closest(menu, 'nav, aside, [role=navigation]');
   return el.matches(`${TABLES}, ul, ol`) || landmark !== null && !holds(landmark, el);
+}
+
+/** Whether a text is the heading of a part that is small enough to be a card, and not a record's whole page. @param {Chunk} chunk @param {Element} part */
+function titlesLonePart(chunk, part) {
+  const MOST_TEXTS = 25;
+  const firstHeading = [...part.querySelectorAll(HEADINGS)].find(visible);
+  const isTitle = chunk.owner.matches('h2, h3, h4, h5, h6') ? firstHeading === chunk.owner : chunk.owner.matches('b, strong');
+  return isTitle && chunksOf(part).length <= MOST_TEXTS;
 }
 
 /** Whether a text is the title of a card that has no twin to show that it is one. @param {Chunk} chunk @param {Element} row */

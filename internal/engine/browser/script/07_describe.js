@@ -46,7 +46,7 @@ function describe(handle, action, task) {
   const given = task.values.map(squeeze);
   task.values = given.map(spellingOnPage);
   const meant = action === 'read' ? outermostInCell(pointed) : intended(pointed, action, task.values);
-  const cell = action === 'read' ? null : cellUsed(meant, task), el = cell ?? meant;
+  const cell = action === 'read' ? null : cellUsed(meant, task), el = cell ?? (action === 'read' ? meant : withOwnWords(meant, action, task.values));
   const readsText = action === 'read' && !(FIELD_ROLES.has(roleOf(el)) && nameOf(el));
   const base = { role: readsText ? 'value' : targetRole(el), name: readsText ? '' : targetName(el), hints: hintsOf(el) };
   const proven = provenDescription(el, base, readsText || cell ? '' : lastingName(el, task), task);
@@ -64,6 +64,16 @@ function describe(handle, action, task) {
   given.forEach((value, i) => value === task.values[i] || changeTexts(target, text => text.replaceAll(task.values[i], () => value)));
   const floating = layerOf(el) ? clip(textOf(layerOf(el)), 300) : '';
   return { handle: handleOf(el), target, unique: unique !== null, offered: wasOffered(el), floating, record: isPicked ? wordsOfRecord(el, task) : [] };
+}
+
+/** A row or a cell is found by the words of a part of it, so that part stands for it. @param {Element} el @param {string} action @param {string[]} values */
+function withOwnWords(el, action, values) {
+  if (targetRole(el) !== 'generic' || !targetName(el) || saying(targetName(el)).includes(el)) return el;
+  const chunks = chunksOf(el);
+  // A press on a row is not a press on its link, unless the link is all there is.
+  const usableChunks = action === 'hover' || chunks.length === 1 ? chunks : chunks.filter(chunk => !chunk.control);
+  const chunk = usableChunks.find(({ text }) => values.some(value => mentions(text, value))) ?? usableChunks[0];
+  return chunk ? chunk.control ?? chunk.owner : el;
 }
 
 /** A column finds the outermost of a cell's like wrappers, so that is the one to describe. @param {Element} el */
@@ -127,7 +137,8 @@ function* descriptions(el, base, task) {
   const places = bearer && !columnOf(el) && !actsByItself(el) ? placesIn(el, bearer.owner) : [];
   const named = base.name && !isAnyName(base.name);
   for (const mark of named ? [undefined, ...first, ...last] : [...byValue, ...first, ...places, ...last]) {
-    const peers = peersOf({ ...base, mark });
+    // A copy that does the same is no sign that each has a row.
+    const peers = peersOf({ ...base, mark }).filter(peer => peer === el || closest(el, ROWS) || !interchangeable(el, peer));
     if (!peers.includes(el)) continue;
     const target = placedAmong(peers, el, { ...base, mark }, task);
     if (target) yield target;
