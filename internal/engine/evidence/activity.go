@@ -40,6 +40,9 @@ func (j Judge) CheckActivity(step *observed.Step, seen *Observation) error {
 	if err := j.awaitLoads(step, seen); err != nil {
 		return err
 	}
+	if err := j.awaitRedrawing(step, seen); err != nil {
+		return err
+	}
 	if err := j.awaitBrowser(step, seen); err != nil {
 		return err
 	}
@@ -149,6 +152,29 @@ func (j Judge) awaitLoads(step *observed.Step, seen *Observation) error {
 		}
 		if !started && !seen.Last && j.withinExpectedDuration(step, seen) {
 			return wait.Briefly("%s to be fetched", path.Pattern)
+		}
+	}
+	return nil
+}
+
+// awaitRedrawing waits for a POST that a choice or a click sent in teaching, and whose answer the page took in, as a form
+// does that is drawn anew for each choice. It is no required write, so the step goes on without it if it does not come at once.
+func (j Judge) awaitRedrawing(step *observed.Step, seen *Observation) error {
+	const promptly = time.Second
+	if seen.Last || step.Has(skill.Types) || step.Final() || seen.Activity.Navigated {
+		return nil
+	}
+	mayYetCome := seen.Activity.Undecided || seen.Elapsed < promptly && j.withinExpectedDuration(step, seen)
+	for _, write := range step.Learned.Writes {
+		if !write.Ends || write.Class != skill.ClassDraft && write.Class != skill.ClassRead {
+			continue
+		}
+		at := slices.IndexFunc(seen.Activity.Requests, func(r observed.Request) bool { return j.Sorter.WasSentAs(write, r) })
+		switch {
+		case at < 0 && mayYetCome:
+			return wait.Briefly("%s to be sent", write.Words())
+		case at >= 0 && !seen.Activity.Requests[at].Ended && seen.Activity.Requests[at].Status < 400:
+			return wait.Briefly("the answer to %s", write.Words())
 		}
 	}
 	return nil

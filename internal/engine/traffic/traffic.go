@@ -140,8 +140,13 @@ func (s *Sorter) SortLate(step *observed.Step, activity observed.Activity, wrote
 
 // Matches reports whether the gate let a request out as a given required write.
 func (s *Sorter) Matches(_ *observed.Step, w skill.Write, r observed.Request) bool {
+	return w.Required() && s.WasSentAs(w, r)
+}
+
+// WasSentAs reports whether the gate let a request out as a given learned one, of any class.
+func (s *Sorter) WasSentAs(w skill.Write, r observed.Request) bool {
 	sentAs, found := s.run.SentAs(r)
-	return found && !r.Held && w.Required() && sentAs.Is(w)
+	return found && !r.Held && sentAs.Is(w)
 }
 
 // SameSite reports whether two addresses share their registered domain.
