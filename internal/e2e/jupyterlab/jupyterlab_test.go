@@ -95,7 +95,7 @@ var tasks = []task{{
 	name: "move", wording: `Move "…" to the folder "…"`,
 	values:     [][]string{{"swarm.md", "orchard"}, {"hives.md", "north"}, {"Größe & Maße.md", "north field"}, {"queens.md", "Côte sud"}},
 	impossible: []string{"hives.md", "orchard"},
-	steps:      Steps(skill.Step{Action: "drag", Target: listed("swarm.md"), To: listed("orchard")}),
+	steps:      Steps(skill.Step{Action: skill.Drag, Target: listed("swarm.md"), To: listed("orchard")}),
 	change: func(f files, v []string) {
 		f[v[1]+"/"+v[0]] = f[v[0]]
 		delete(f, v[0])
