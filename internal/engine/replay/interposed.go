@@ -27,7 +27,9 @@ type interposed struct {
 }
 
 func newInterposed(s *Session) *interposed {
-	return &interposed{page: s.page, history: &s.history, gatekeeper: s.gatekeeper, log: s.log}
+	p := &interposed{page: s.page, history: &s.history, gatekeeper: s.gatekeeper, log: s.log}
+	s.verifier.interposed = p
+	return p
 }
 
 // leave is for a step whose target is missing. Once it has pressed something, it returns a wait that gives the step its time anew.
