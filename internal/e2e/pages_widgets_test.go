@@ -44,6 +44,11 @@ func TestDropDowns(t *testing.T) {
 	byEnter := func(name string) pageCase {
 		return lesson(name, `Hire "Kim Roe"`, suggestions, Fill("#who", "Kim Roe"), Press("Enter"), Click("#save"))
 	}
+	bare := func(held string) string {
+		return widgetPage(`<p>Wood</p><div class=box id=box></div><div class=drop id=list hidden>`+repeated("<div id=@>@</div>", "Ash", "Oak", "Elm")+"</div>", held, `
+		var draw = () => box.innerHTML = '<span id=shown>' + held + '</span>'; draw(); box.onclick = () => list.hidden = false;
+		list.onclick = e => { held = e.target.id; list.hidden = true; draw() }`)
+	}
 	asksAgain := `<button id=ask>Publish</button><div id=sure hidden style="position:absolute"><button id=yes style="display:block">Publish</button></div>` +
 		js(`ask.onclick = () => sure.hidden = false; yes.onclick = async () => { sure.hidden = true; await post('/save', 1); say('Published') }`)
 
@@ -53,6 +58,8 @@ func TestDropDowns(t *testing.T) {
 		pickOak("the option is not drawn yet", one("['Ash']")).asked(`Use "Yew"`).sends(`/save ["Yew"]`),
 		pickOak("one of several is chosen already", several("[]")).becomes(several("['Elm']")).asked(`Use "Elm"`).sends(`/save ["Elm"]`),
 		pickOak("the field does not take it", one("['Ash']")).becomes(woodList("['Ash']", "list.hidden = true")).stopsAs(run.ValueNotHeld),
+		lesson("nothing says that it is a field", `Use "Oak"`, bare("'Ash'"), Click("#shown"), Click("#Oak"), Click("#save")).
+			becomes(bare("'Fir'")).asked(`Use "Elm"`).sends(`/save "Elm"`),
 		byEnter("Enter would take a longer name").asked(`Hire "Lev Ama"`).sends(`/save "Lev Ama"`),
 		byEnter("only a longer name is offered").asked(`Hire "Kim"`).stopsAs(run.ValueNotOnPage),
 		lesson("a button that asks again is no drop-down", "Publish it", asksAgain, Click("#ask"), Click("#yes")).sends("/save 1"),

@@ -59,6 +59,25 @@ func (o Openers) ScrollList(ctx context.Context) (scrolled, atEnd bool, err erro
 	return went == "on" || went == "back", went == "back", sent(err)
 }
 
+// Trigger is what may open a list, though it does not say that it is a field.
+type Trigger struct {
+	Element *Element `json:"-"`
+	// Text is what it shows, and Target finds it without that. Target is nil if nothing else tells it from others.
+	Text   string
+	Target *skill.Target
+}
+
+// Trigger returns the one that an element is part of.
+func (el *Element) Trigger(ctx context.Context, subject Subject) (Trigger, error) {
+	subject.Values = append([]string{}, subject.Values...)
+	found, err := ask[struct {
+		Trigger
+		Handle int
+	}](ctx, el.world, "describeTrigger", el.handle, subject)
+	found.Element = el.beside(found.Handle)
+	return found.Trigger, err
+}
+
 // Arrows are the buttons that move a calendar or a stepper.
 type Arrows struct {
 	Moves    []observed.Move

@@ -1,6 +1,7 @@
 package replay
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -25,6 +26,8 @@ type widgets struct {
 
 	// pressed is the element that was last clicked, other than an option or a part of a calendar, and typedIn the field that was typed into since.
 	pressed, typedIn *browser.Element
+	// opener is the step that clicked it.
+	opener *taken
 	// approach has the latest steps, if they only led towards a value: months that were turned, or presses of an arrow.
 	approach []*taken
 	// unsent has the steps that have set something since the last write.
@@ -46,6 +49,8 @@ type handling struct {
 	// offered is the option that a new step clicks, and candidates are those that its Enter may take.
 	offered    *offered
 	candidates []offered
+	// trigger is the whole of what a new step clicks a text in.
+	trigger browser.Trigger
 	// gauges are those that a new step may move.
 	gauges []reading
 	// towards is set if the step may only lead towards a value.
@@ -106,6 +111,9 @@ func (w *widgets) lookBefore(ctx context.Context, a *attempt) error {
 	if err := w.noteKeyInList(ctx, a); err != nil {
 		return err
 	}
+	if err := w.noteTrigger(ctx, a); err != nil {
+		return err
+	}
 	return w.noteGauges(ctx, a)
 }
 
@@ -148,13 +156,13 @@ func (w *widgets) stepDone(a *attempt, kept *taken) {
 	}
 	switch {
 	case effect.Navigates || effect.OpensTab:
-		w.pressed, w.typedIn = nil, nil
+		w.pressed, w.typedIn, w.opener = nil, nil, nil
 	case a.el == nil:
 	case a.Has(skill.Types):
 		w.typedIn = a.el
 	case a.Has(skill.Clicks) && (effect.Pick != nil || a.widget.towards.calendar):
 	case a.Has(skill.Clicks | skill.SetsField):
-		w.pressed, w.typedIn = a.el, nil
+		w.pressed, w.typedIn, w.opener = cmp.Or(a.widget.trigger.Element, a.el), nil, kept
 	}
 	switch sets := a.Has(skill.SetsField|skill.TakesFile) || effect.Pick != nil || effect.Toggles != "" && !isTab(kept.step); {
 	case a.outcome.skipped:

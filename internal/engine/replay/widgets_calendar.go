@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"rote/internal/engine/browser"
+	"rote/internal/engine/observed"
 	"rote/internal/engine/wait"
 	"rote/internal/engine/widget"
 	"rote/internal/model/notation"
@@ -92,10 +93,10 @@ func (w *widgets) turnCalendar(ctx context.Context, a *attempt, arrows browser.A
 	return waiting
 }
 
-// fieldHolds reports whether the field that opened the calendar shows a date, or has left the page.
-func (w *widgets) fieldHolds(ctx context.Context, day notation.Date) (holds, gone bool, err error) {
-	field, _, err := w.openers().Offer(ctx, "", nil)
-	return widget.IsDate(day, slices.Concat(field.Typed, field.Chosen)...), field.Gone, err
+// fieldHolds reports whether the field that opened the calendar shows a date, and how it stands.
+func (w *widgets) fieldHolds(ctx context.Context, day notation.Date) (holds bool, field observed.Offer, err error) {
+	field, _, err = w.openers().Offer(ctx, "", nil)
+	return widget.IsDate(day, slices.Concat(field.Typed, field.Chosen)...), field, err
 }
 
 // concludeDay learns whether the calendar's field shows the date, or waits for it to if it did in teaching.
@@ -104,13 +105,14 @@ func (w *widgets) concludeDay(ctx context.Context, a *attempt) error {
 	if err != nil {
 		return err
 	}
-	holds, gone, err := w.fieldHolds(ctx, day)
+	holds, field, err := w.fieldHolds(ctx, day)
 	switch {
 	case err != nil:
 		return err
 	case a.Learned == nil:
 		a.Seen.Pick, a.Seen.Toggles = &skill.Pick{Shown: holds}, ""
-	case a.Learned.Pick.Shown && !holds && !gone:
+		w.renameOpener(a.Seen.Pick, field)
+	case a.Learned.Pick.Shown && !holds && !field.Gone:
 		return wait.For(say.Textf("the field to hold the date"), run.ValueRejected, "The calendar's field did not take %s.", a.Target()).Advise("Check the value.")
 	}
 	return nil

@@ -121,6 +121,7 @@ func (w *widgets) learnPick(ctx context.Context, a *attempt) error {
 		if a.Seen.Pick != nil && a.Seen.Pick.Shown {
 			a.Seen.Flip = nil // the field says more than the option's looks
 		}
+		w.renameOpener(a.Seen.Pick, after)
 		return err
 	}
 	for _, before := range a.widget.candidates {
@@ -133,6 +134,7 @@ func (w *widgets) learnPick(ctx context.Context, a *attempt) error {
 		}
 		w.recordAs(a, before.click, approach{list: true})
 		a.Seen.Pick, a.Seen.InField = widget.LearnPick(before.label, before.Offer, after, true), false
+		w.renameOpener(a.Seen.Pick, after)
 		w.trail.amend(a, func(note *contract.Note) { note.Step, note.Row, note.Row.Option = a.Template, before.row, true })
 		return nil
 	}
@@ -152,7 +154,9 @@ func (w *widgets) locateOption(ctx context.Context, a *attempt, search *search, 
 	if err != nil {
 		return err
 	}
-	if a.widget.done = isPicked(a, offer, label); a.widget.done {
+	// Many lists leave out what is chosen.
+	leftOut := offer.Count == 0 && time.Since(search.began) > wait.Idle && widget.IsDone(a.Learned.Pick, offer, label)
+	if a.widget.done = leftOut || isPicked(a, offer, label); a.widget.done {
 		a.el = w.openers()[0]
 		return nil
 	}

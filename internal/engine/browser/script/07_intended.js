@@ -19,15 +19,16 @@ function intended(el, action, values) {
   // Where a track is pressed decides the value, so it is not its handle.
   if (action === 'click' && !control && el.querySelector(SLIDERS) && !textOf(el)) return el;
   // Inside a custom list, the item is what was meant, and not the list.
-  const item = control !== el && control && FIELD_ROLES.has(roleOf(control)) && !control.isContentEditable && action === 'click' && hasTwin(el) && !isShownIn(el, control);
+  const item = control !== el && control && FIELD_ROLES.has(roleOf(control)) && !control.matches('[contenteditable]') && action === 'click' && hasTwin(el) && !isShownIn(el, control);
   if (control && !item) return control;
   // A component that only wraps a control is that control.
   const wrapped = [...el.shadowRoot?.querySelectorAll(CONTROLS) ?? []].filter(inner => isControl(inner) && visible(inner));
   if (wrapped.length === 1 && chunksOf(el).every(chunk => chunk.control === wrapped[0])) return wrapped[0];
-  if (targetName(el)) return el;
+  // A row's name is made of its parts' words, and does not find it again.
+  if (targetName(el) && (!el.matches(ROWS) || saying(targetName(el)).includes(el))) return el;
   const chunks = chunksOf(el).filter(chunk => !chunk.control);
   const chunk = chunks.find(({ text }) => values.some(value => mentions(text, value))) ?? chunks[0];
-  if (chunk) return chunk.owner;
+  if (chunk) return action === 'click' && isOverlay(chunk.owner, el) ? el : chunk.owner;
   const only = [...el.querySelectorAll(CONTROLS)].filter(inner => isControl(inner) && visible(inner));
   return only.length === 1 ? only[0] : [el, ...ancestorsOf(el).slice(0, 3)].find(looksClickable) ?? closest(el, 'svg') ?? el;
 }
@@ -38,6 +39,12 @@ function fieldLabelledAt(el, action, control) {
   if (!label?.control) return null;
   const ticksIt = action === 'click' && label.control.matches(TICKS) && (!control || holds(control, label));
   return el === label || action === 'check' || ticksIt ? label.control : null;
+}
+
+/** Whether a text lets the pointer through to another part of its widget, as a placeholder does. @param {Element} text @param {Element} widget */
+function isOverlay(text, widget) {
+  const { x, y } = middleOf(text), hit = styleOf(text).pointerEvents === 'none' ? elementAt(x, y) : null;
+  return hit !== null && holds(widget, hit) && !holds(hit, text);
 }
 
 /** Whether an element is only a part of what a closed drop-down shows, such as its placeholder. @param {Element} el @param {Element} control */

@@ -26,7 +26,7 @@ function monthFrom(numbers, first) {
 
 /** The days of each month that the page shows. */
 function monthsShown() {
-  const numbers = pageChunks().filter(chunk => /^\d\d?$/.test(chunk.text));
+  const numbers = pageChunks().filter(chunk => /^\d\d?$/.test(chunk.text) && !keptFromSight(chunk.owner));
   const months = numbers.flatMap((chunk, i) => (Number(chunk.text) === 1 && numbers[i + 1]?.text !== chunk.text ? [monthFrom(numbers, i)] : []));
   return months.filter(days => days.length && hasBox(days[0]) && days[0].checkVisibility({ opacityProperty: true }));
 }

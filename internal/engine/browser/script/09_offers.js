@@ -1,7 +1,27 @@
 // The options that a field offers in a list that the page draws itself, and which of them the field has taken.
 
+/** What a press on an element opens a list from, where nothing says that it is a field: its box, or the part that takes the focus. @param {Element} el */
+function triggerOf(el) {
+  const TALLEST = 160;
+  const isTrigger = (/** @type {Element} */ part) => isControl(part) || part.hasAttribute('tabindex') || hasOutline(part) || looksClickable(part);
+  return withWrappers(el).filter(part => part.getBoundingClientRect().height <= TALLEST).find(isTrigger) ?? el;
+}
+
+/** Describes a trigger by anything but the words in it, which may turn out to be its present value. @param {number} handle @param {Task} task */
+function describeTrigger(handle, task) {
+  const pressed = elementOf(handle);
+  if (!pressed) return {};
+  const el = triggerOf(pressed), base = { role: targetRole(el), name: isControl(el) ? ANY_WORDS : '', hints: hintsOf(el) };
+  const marks = marksOf(el, 'combobox').filter(mark => ['label', 'field', 'testid', 'id'].includes(mark.by));
+  const findsIt = (/** @type {Target} */ target) => matchesOf(target).length === 1 && matchesOf(target)[0] === el;
+  const labelled = closest(el, ROWS) ? undefined : marks.map(mark => ({ ...base, mark, within: groupsOf(el) })).find(findsIt);
+  const target = labelled ?? provenDescription(el, { ...base, name: isControl(el) ? targetName(el) : '' }, base.name, task);
+  return { handle: handleOf(el), text: textOf(el), target: target?.mark ? target : null };
+}
+
 /** The part of the page that shows what a field holds. @param {Element} field */
 function displayOf(field) {
+  if (!field.matches(FIELDS)) return triggerOf(field);
   const outer = closest(parentOf(field), DROP_DOWNS) ?? field;
   return faceOf(outer) ?? (outer === field ? faceOf(field) : null) ?? outer;
 }
@@ -54,6 +74,15 @@ function takesSeveral(fields, option) {
   return option !== undefined && closest(option, '[aria-multiselectable=true]') !== null || fields.some(beside);
 }
 
+/** The popup in which each field last offered an option. @type {WeakMap<Element, Element>} */
+const lastPopups = new WeakMap();
+
+/** Whether a field's list is shown. One that does not say so is known by the popup of its last option. @param {Element} field */
+function isOpen(field) {
+  const popup = lastPopups.get(field), says = closest(field, '[aria-expanded]')?.ariaExpanded;
+  return says ? says === 'true' : popup !== undefined && !setAside(popup) && chunksOf(popup).length > 0;
+}
+
 /** @param {number[]} handles @returns {Element[]} */
 const elementsOf = handles => handles.flatMap(handle => elementOf(handle) ?? []);
 
@@ -67,11 +96,13 @@ function offer(handles, label, known) {
   const found = label ? optionsSaying(fields, squeeze(label)) : [];
   const option = given ?? (found.length === 1 ? found[0] : undefined);
   if (option && !given) foundBy.delete(option); // a virtual list may have used the element for another option
+  const popup = option && popupAround(option, fields);
+  if (popup) lastPopups.set(fields[0], popup);
   const marked = option && closest(option, '[aria-selected], [aria-checked]');
   return {
     count: found.length, handle: option ? handleOf(option) : 0, exact: option !== undefined && found.some(el => holds(el, option) || holds(option, el)),
     selected: marked?.ariaChecked ?? marked?.ariaSelected ?? '', several: takesSeveral(fields, option),
-    open: found.length > 0 || fields.some(field => closest(field, '[aria-expanded]')?.ariaExpanded === 'true'),
+    open: found.length > 0 || fields.some(isOpen),
     chosen: fields.flatMap(chosenIn), typed: fields.flatMap(typedBeside),
   };
 }
@@ -99,4 +130,4 @@ async function scrollOffers(handles) {
   return atEnd ? 'back' : 'on';
 }
 
-Object.assign(calls, { offer, scrollOffers });
+Object.assign(calls, { offer, scrollOffers, describeTrigger });
