@@ -190,3 +190,12 @@ func TestImportShowsAPreviewFirst(t *testing.T) {
 	s.get(imported.header.Get("Location")).is(200, "Imported 1 skill", "Probation", "Pay back", "Wait for approval")
 	s.previewSkills(s.get("/skills/export?host=shop.test").has("Content-Disposition", "attachment; filename=rote-skills.json").body).is(200, "Already here")
 }
+
+func TestTheEditorChangesGestures(t *testing.T) {
+	s := newSite(t).as("ada", auth.Builder)
+	id := s.record(`Refund order "1042"`, reasonLog)
+	draft := s.editor(id).press("add", "add", "drag", "step2-clicks", "right", "step1-optional", "true")
+	draft.press("save", "step3-name", "Refund").is(422, "Drop it on is empty")
+	draft.press("save", "step3-name", "Refund", "step3-to_name", "Paid", "step3-to_role", "area").leadsTo("/skills/" + id)
+	s.findSkill(`Refund order "7"`).is(200, `"optional":true`, `"button":"right"`, `"to":{"role":"area","name":"Paid"}`)
+}

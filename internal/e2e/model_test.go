@@ -15,7 +15,9 @@ import (
 // move is one tool call of a scripted model. Its element is the first line that begins with on, after the line that holds below.
 type move struct {
 	tool, on, below string
-	args            args
+	// onto is on for the destination of a drag.
+	onto string
+	args args
 }
 
 type args map[string]any
@@ -33,10 +35,13 @@ func (m move) call(page string) llmtest.Call {
 	for name, value := range m.args {
 		arguments[name] = value
 	}
-	if m.on != "" {
-		arguments["ref"] = "missing"
-		if match := regexp.MustCompile(`(?s)` + regexp.QuoteMeta(m.below) + `.*?\[(e\d+)\] ` + regexp.QuoteMeta(m.on)).FindStringSubmatch(page); match != nil {
-			arguments["ref"] = match[1]
+	for name, line := range map[string]string{"ref": m.on, "to": m.onto} {
+		if line == "" {
+			continue
+		}
+		arguments[name] = "missing"
+		if match := regexp.MustCompile(`(?s)` + regexp.QuoteMeta(m.below) + `.*?\[(e\d+)\] ` + regexp.QuoteMeta(line)).FindStringSubmatch(page); match != nil {
+			arguments[name] = match[1]
 		}
 	}
 	return llmtest.Call{Name: m.tool, Arguments: string(Must(json.Marshal(arguments)))}

@@ -50,12 +50,16 @@ func board(card, code string) string {
 		};`+code)
 }
 
+const (
+	draggableCard = `<div class=card draggable=true id=@>@</div>`
+	byBrowser     = `ondragstart = e => held = e.target; ondragover = e => e.preventDefault();
+		ondrop = e => { const list = e.target.closest('.cards'); list.append(held); moved(list) };`
+	painted = `/save {"job":"Paint","list":"63","place":1}`
+)
+
 func TestDrags(t *testing.T) {
 	const (
-		draggable = `<div class=card draggable=true id=@>@</div>`
-		plain     = `<div class=card id=@>@</div>`
-		byBrowser = `ondragstart = e => held = e.target; ondragover = e => e.preventDefault();
-			ondrop = e => { const list = e.target.closest('.cards'); list.append(held); moved(list) };`
+		plain = `<div class=card id=@>@</div>`
 		// The card follows the pointer only after some moves, and a list that is shut leaves it where it was.
 		byPointer = `var moves, shut;
 			onpointerdown = e => { held = e.target.closest('.card'); moves = 0 };
@@ -65,17 +69,20 @@ func TestDrags(t *testing.T) {
 				if (!over) return list.append(held);
 				over[e.offsetY > over.offsetHeight / 2 ? 'after' : 'before'](held);
 			};`
-		saving = `onpointerup = () => held && moved(held.parentNode);`
+		saving    = `onpointerup = () => held && moved(held.parentNode);`
+		gliding   = `onpointerup = () => held.animate({translate: ['9px 9px', '0 0']}, 900).onfinish = () => moved(held.parentNode);`
+		narrating = `document.write('<div id=voice aria-live=assertive style="width:1px;height:1px;overflow:hidden"></div>');
+			addEventListener('pointerup', () => voice.textContent = held.previousSibling ? 'Dropped behind another job.' : 'It is now on top.');`
 	)
 	move := func(name, body string, more ...skill.Step) pageCase {
 		return lesson(name, `Move "Sand" to "Drying"`, body, append(Steps(Drag("#Sand", "#list52")), more...)...).asked(`Move "Paint" to "Finished"`)
 	}
-	const painted = `/save {"job":"Paint","list":"63","place":1}`
 	thenSave := `document.write('<button id=save>Save</button>'); save.onclick = () => post('/save', 'board').then(() => say('Board saved'));`
 	runCases(t, []pageCase{
-		move("HTML drag and drop", board(draggable, byBrowser)).sends(painted),
-		move("list that follows the pointer", board(plain, byPointer+saving)).sends(painted),
-		move("column that is not there", board(draggable, byBrowser)).asked(`Move "Paint" to "Lost"`).stopsAs(run.ValueNotOnPage),
+		move("card that glides to its place before the list saves", board(plain, byPointer+gliding)).sends(painted),
+		move("HTML drag and drop", board(draggableCard, byBrowser)).sends(painted),
+		move("list that follows the pointer, and narrates it", board(plain, byPointer+saving+narrating)).sends(painted),
+		move("column that is not there", board(draggableCard, byBrowser)).asked(`Move "Paint" to "Lost"`).stopsAs(run.ValueNotOnPage),
 		move("card that snaps back and is saved where it was", board(plain, byPointer+saving)).
 			becomes(board(plain, byPointer+saving+"shut = list63")).stopsAs(run.WriteHeld),
 		move("drop that is not taken, before a save", board(plain, byPointer+thenSave), Click("#save")).
@@ -110,4 +117,44 @@ func TestOptionalSteps(t *testing.T) {
 			Optional(Expect("Low on stock")), Read("#count", "count"), Optional(Read("#due", "due"))).
 			becomes(`<dl><dt>Count<dd id=count>40</dl>`).reads(`{"count":"40"}`),
 	})
+}
+
+func TestTheAgentDrags(t *testing.T) {
+	t.Parallel()
+	rote, model := startWithModel(t)
+	site := NewSite(t, page(board(draggableCard, byBrowser)))
+	model.plays(move{tool: "drag", on: `text "Sand"`, onto: `text "Drying (0)"`}, finish("Job moved"))
+	rote.Succeed(t, byAgent(site, `Move "Sand" to "Drying"`))
+	site.Change(nil)
+	rote.Succeed(t, run.Request{Task: `Move "Paint" to "Finished"`, URL: site.URL + "/"})
+	wantWrites(t, site, painted)
+}
+
+func TestACoachDragsAndRightClicks(t *testing.T) {
+	t.Parallel()
+	rote := Start(t)
+	site := NewSite(t, page(board(draggableCard, byBrowser+`oncontextmenu = e => { e.preventDefault(); say('Menu of ' + e.target.id) }`)))
+	p := newPerson(t, rote.URL)
+	p.becomesAdmin(rote.App.SetupLink)
+	p.opens("/")
+	p.types("Task", `Move "Sand" to "Drying"`)
+	p.types("Address", site.URL+"/")
+	p.presses("Teach by pointing")
+	points := func(name string, labels ...string) {
+		p.sees("Your move")
+		for _, label := range labels {
+			p.clicks(`//label[normalize-space()="` + label + `"]`)
+		}
+		p.clicks(`//ul//button[span[2]="` + name + `"]`)
+	}
+	points("Glue", "Right-click", "Only if it is there")
+	p.sees("Right-click the “Glue” element, if it is there", "Menu of Glue")
+	points("Sand", "Drag")
+	p.sees("Now point at where to drop “Sand”")
+	points("Drying (0)")
+	p.sees("Drag the “Sand” element to the “Drying” area")
+	p.moves("Save skill", "Succeeded")
+	site.Change(nil)
+	rote.Succeed(t, run.Request{Task: `Move "Paint" to "Finished"`, URL: site.URL + "/"})
+	wantWrites(t, site, painted)
 }

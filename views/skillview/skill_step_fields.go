@@ -115,10 +115,12 @@ func mannerInputs(step skill.Step) []ui.Input {
 	if step.Target != nil || step.Action.Has(skill.NeedsTarget|skill.Asserts) {
 		inputs = append(inputs, ui.Input{Name: "optional", Label: "If it is not on the page", Default: strconv.FormatBool(step.Optional), Options: ui.SwitchOptions("Stop the run", "Skip the step")})
 	}
+	if step.Action.Has(skill.Clicks | skill.Drops) {
+		inputs = append(inputs, ui.Input{Name: "dialog", Label: "If it asks to confirm", Default: step.Dialog, Options: []ui.Option{{Value: "", Label: "Stop the run"}, {Value: "accept", Label: "Accept"}, {Value: "dismiss", Label: "Dismiss"}}})
+	}
 	if step.Action.Has(skill.Clicks) {
 		point := cmp.Or(step.Offset, &skill.Offset{})
 		inputs = append(inputs, clickInput(step),
-			ui.Input{Name: "dialog", Label: "If it asks to confirm", Default: step.Dialog, Options: []ui.Option{{Value: "", Label: "Stop the run"}, {Value: "accept", Label: "Accept"}, {Value: "dismiss", Label: "Dismiss"}}},
 			ui.Input{Name: "corner", Label: "Click point, from its", Default: strconv.FormatBool(point.FromCorner), Options: []ui.Option{{Value: "false", Label: "Centre"}, {Value: "true", Label: "Top left corner"}}},
 			ui.Input{Name: "x", Label: "Pixels to the right", Default: numberOrBlank(point.X), Placeholder: "0"},
 			ui.Input{Name: "y", Label: "Pixels down", Default: numberOrBlank(point.Y), Placeholder: "0"})

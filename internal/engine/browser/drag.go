@@ -69,28 +69,35 @@ type drag struct {
 	data *input.DragData
 }
 
-// Drag carries a card from where its grip was aimed at to a destination, and reports whether that was an HTML drag.
+// Dropped says when a card was let go, and whether that ended an HTML drag.
+type Dropped struct {
+	At     time.Time
+	Native bool
+}
+
+// Drag carries a card from where its grip was aimed at to a destination.
 // alongList has it pass every card on the way. It returns ErrStale only if the press did not reach the card.
-func (p Pointer) Drag(ctx context.Context, grip Grip, from Aim, to *Destination, alongList bool) (native bool, err error) {
+func (p Pointer) Drag(ctx context.Context, grip Grip, from Aim, to *Destination, alongList bool) (Dropped, error) {
 	d := &drag{Pointer: p, grip: grip, to: to, at: from}
 	to.across = grip.Across
 	tab := p.tabs.tab().session
 	send(tab, input.SetInterceptDrags, input.SetInterceptDragsParams{Enabled: true})
 	defer send(tab, input.SetInterceptDrags, input.SetInterceptDragsParams{})
 	if err := d.takeHold(ctx); err != nil {
-		return false, err
+		return Dropped{}, err
 	}
-	if err = d.carry(ctx, alongList); errors.Is(err, ErrStale) {
+	if err := d.carry(ctx, alongList); errors.Is(err, ErrStale) {
 		d.giveUp(ctx, from)
-		return false, ErrDragLost
+		return Dropped{}, ErrDragLost
+	} else if err != nil {
+		return Dropped{}, err
 	}
-	if err == nil {
-		err = staleIfRefused(d.letGo(ctx))
+	dropped := Dropped{At: time.Now(), Native: d.data != nil}
+	err := cmp.Or(d.letGo(ctx), grip.Element.world.start("cameToRest").wait(ctx, nil))
+	if errors.Is(staleIfRefused(err), ErrStale) {
+		return dropped, nil // the drop has led to another page
 	}
-	if errors.Is(err, ErrStale) {
-		err = nil // the drop has led to another page
-	}
-	return d.data != nil, err
+	return dropped, err
 }
 
 func (d *drag) takeHold(ctx context.Context) error {

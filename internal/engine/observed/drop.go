@@ -26,9 +26,12 @@ func (d Drop) Taken() bool {
 	return acted || after.Text != before.Text || after.Over && !before.Over
 }
 
+// Arrived reports whether the card itself is to be seen at its destination.
+func (d Drop) Arrived() bool { return d.After.Inside || d.After.Gap != d.Before.Gap }
+
 // tookItsPlace reports whether the card has come to stand next to the destination, on its far side, or has changed places with it.
 func (d Drop) tookItsPlace() bool {
 	before, after := d.Before.Gap, d.After.Gap
 	isNext := after == 1 || after == -1
-	return isNext || after == -before
+	return isNext && before*after <= 0 || after == -before
 }

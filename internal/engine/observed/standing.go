@@ -19,4 +19,6 @@ type Standing struct {
 	Dialogs int
 	// Dropped is set once the page has accepted the drop of an HTML drag.
 	Dropped bool
+	// Narration is what the page says to screen readers only.
+	Narration []string
 }

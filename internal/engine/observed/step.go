@@ -57,7 +57,9 @@ func (s *Step) SubmitsLast() bool { return s.Has(skill.Submits) && s.Final() }
 
 // MayGoUnsent reports whether a learned step's write was only a by-product, such as a validation before the real write.
 func (s *Step) MayGoUnsent() bool {
-	writesLater := slices.ContainsFunc(s.Rest, func(later skill.Step) bool { return later.Effect.Wrote() && !later.Optional && !later.Action.Has(skill.Types) })
+	writesLater := slices.ContainsFunc(s.Rest, func(later skill.Step) bool {
+		return later.Effect.Wrote() && !later.Optional && !later.Action.Has(skill.Types)
+	})
 	return s.Learned.Popup || s.Has(skill.Types) && writesLater
 }
 

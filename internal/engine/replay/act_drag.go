@@ -57,9 +57,12 @@ func (d *dragStep) carry(ctx context.Context) error {
 		return err
 	}
 	d.words, d.a.outcome.confirm = grip.Words, d.confirm
-	d.drop.Native, err = d.page.Pointer.Drag(ctx, grip, from, d.to, d.drop.Before.Gap != 0)
+	dropped, err := d.page.Pointer.Drag(ctx, grip, from, d.to, d.drop.Before.Gap != 0)
 	if errors.Is(err, browser.ErrDragLost) {
 		return run.Fail(run.TargetUnstable, "%s went out of reach during the drag, so Rote put %s back.", d.destination().Capital(), d.a.Target())
+	}
+	if err == nil { // the page's time to answer begins with the drop
+		d.drop.Native, d.a.input.at = dropped.Native, dropped.At
 	}
 	return err
 }
@@ -178,11 +181,33 @@ func (d *dragStep) confirm(ctx context.Context) error {
 			return nil
 		}
 		d.drop.Acted = a.Learned.Wrote() || a.Seen.Wrote() || len(activity.Dialogs)+len(activity.Downloads) > 0
-		if err := d.look(ctx); err != nil || d.drop.Taken() {
+		if err := d.look(ctx); err != nil {
 			return err
+		}
+		if d.drop.Taken() {
+			d.widenLesson()
+			return nil
 		}
 		return wait.For(say.Textf("%s to take the drop", d.destination()), run.EffectMissing, "The page did not take the drop: %s is not at %s.", a.Target(), d.destination())
 	})
+}
+
+// widenLesson takes out of a new effect what only holds for this card and this destination.
+func (d *dragStep) widenLesson() {
+	seen := &d.a.Seen
+	var narrated []uint32
+	for _, text := range d.a.After.Texts {
+		if slices.Contains(d.drop.After.Narration, text.Text) {
+			narrated = append(narrated, text.Place)
+		}
+	}
+	seen.Signs = seen.Signs.AfterDrag(narrated, d.drop.Arrived())
+	if d.drop.Arrived() {
+		seen.Removes, seen.Shows = false, nil
+	}
+	if len(narrated) > 0 && seen.Signs == nil {
+		seen.Notices = nil
+	}
 }
 
 // look notes how the card now stands, on a page that may have been drawn afresh.

@@ -42,6 +42,28 @@ func InertTarget(t *Target) *Target {
 	return t.mapText(partName, func(_ part, text string) string { return Inert(text) })
 }
 
+// AfterDrag returns the signs that will recur when another card is dragged elsewhere. What stands in the narrated places will not.
+// Where the card has arrived, that is checked in place of the rows, which depend on what else the lists hold.
+func (s *Signs) AfterDrag(narrated []uint32, arrived bool) *Signs {
+	if s == nil {
+		return nil
+	}
+	kept := *s
+	kept.All, kept.Varying = nil, slices.Concat(s.Varying, narrated)
+	for _, sign := range s.All {
+		switch {
+		case arrived && sign.Kind != Says:
+			kept.Varying = append(kept.Varying, sign.Place)
+		case !slices.Contains(narrated, sign.Place):
+			kept.All = append(kept.All, sign)
+		}
+	}
+	if arrived {
+		kept.Tallies = nil
+	}
+	return &kept
+}
+
 // spellsOut reports whether one of a step's selectors is made from a value in a way that Rote cannot fill.
 func (s Step) spellsOut(value string) bool {
 	spells := func(t *Target) bool { return t != nil && namesInSelector(t.CSS, value) }

@@ -38,6 +38,13 @@ async function dragsNatively() {
   return nativeDrag.start !== null && !nativeDrag.start.defaultPrevented;
 }
 
+/** Waits until a dropped card has glided to its place. Many lists only then take the drop. */
+async function cameToRest() {
+  const longest = 1500, began = performance.now();
+  const glides = (/** @type {Animation} */ one) => one.playState === 'running' && Number(one.effect?.getComputedTiming().endTime) < longest;
+  do await nextFrame(); while (document.getAnimations().some(glides) && performance.now() - began < longest);
+}
+
 /** What lies in a list, without what only floats over it. @param {Element} list */
 const entriesOf = list => childElementsOf(list).filter(el => hasBox(el) && !['fixed', 'absolute'].includes(styleOf(el).position));
 
@@ -88,6 +95,12 @@ function aimDrop(handle, course, held) {
   return cover ? coveredBy(cover) : { state: 'hidden' };
 }
 
+/** What the page says to screen readers only. Lists narrate each drag there, with the names and positions of that one drag. */
+function narration() {
+  const isSpokenOnly = (/** @type {Element} */ el) => el.getBoundingClientRect().width <= 1 && styleOf(el).overflow === 'hidden';
+  return queryAll('[aria-live], [role=status], [role=log]').filter(isSpokenOnly).flatMap(el => chunksOf(el).map(chunk => chunk.text));
+}
+
 /** How a card, known by its words, stands to a destination. @param {number} handle @param {Course} course @param {string} words */
 function standing(handle, course, words) {
   const el = elementOf(handle), card = cardAt(course.dragged);
@@ -100,7 +113,7 @@ function standing(handle, course, words) {
   return {
     list: course.area && isListFor(el, card), text: textOf(own), inside: chunksOf(own).some(says), shown: pageChunks().filter(says).length,
     gap: place < 0 ? 0 : place - siblings.indexOf(own), over: card !== null && overlaps && !moving(card),
-    dialogs: queryAll(DIALOGS).filter(visible).length, dropped: nativeDrag.dropped,
+    dialogs: queryAll(DIALOGS).filter(visible).length, dropped: nativeDrag.dropped, narration: narration(),
   };
 }
 
@@ -120,4 +133,4 @@ function dragValues(handle, course) {
   };
 }
 
-Object.assign(calls, { grip, watchDrag, dragsNatively, aimDrop, standing, dragValues });
+Object.assign(calls, { grip, watchDrag, dragsNatively, cameToRest, aimDrop, standing, dragValues });
