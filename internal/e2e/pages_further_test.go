@@ -10,6 +10,7 @@ import (
 
 	. "rote/internal/e2e/rig"
 	"rote/internal/model/run"
+	"rote/internal/model/skill"
 )
 
 const hives = "Ash Birch Cedar Dill Elm Fern Gorse Hazel Iris"
@@ -58,6 +59,7 @@ func TestPagesWithTheRowFurtherOn(t *testing.T) {
 	scripted := func(name, body, code, hive string) pageCase {
 		return lesson(name, `Feed "H-101"`, body+hiveScript(code), Click("[value=H-101]")).asked(`Feed "` + hive + `"`)
 	}
+	hoverName := skill.Step{Action: skill.Hover, Target: CSS("li:nth-child(2) span")}
 	const pager = "<ul id=list></ul><button id=former>‹</button><button id=onward>›</button>"
 	const turning = `var at = 0, draw = by => { at += by; list.innerHTML = all.slice(at, at + 3).map(name => item(name)).join(''); former.disabled = !at; onward.disabled = at == 9 };
 		draw(0); former.onclick = () => draw(-3); onward.onclick = () => draw(3);`
@@ -80,7 +82,7 @@ func TestPagesWithTheRowFurtherOn(t *testing.T) {
 			asked(`Count the frames of "Hazel"`).reads(`{"frames":"27"}`),
 		lesson("it is a link", `Open "Birch"`, "", Click("[href$=Birch]"), Read("h1", "title")).serving("/", hivePages(hives, "<a href=/hive?is=%[1]s>%[1]s</a>")).
 			serving("/hive", Render(func(r *http.Request) string { return "<h1>Hive " + r.FormValue("is") + "</h1>" })).asked(`Open "Iris"`).reads(`{"title":"Hive Iris"}`),
-		scripted("a script turns the pages", pager, turning, "H-104").sends(`/feed "H-104"`),
+		lesson("two steps use it at the page's edge", `Feed "H-101"`, pager+hiveScript(turning), hoverName, Click("[value=H-101]")).asked(`Feed "H-105"`).sends(`/feed "H-105"`),
 		scripted("the pager would write", pager, turning+`onward.onclick = () => post('/advance', 1).then(() => draw(3))`, "H-104").stopsAs(run.ValueNotOnPage),
 		scripted("above the view of a virtual list", pane, windowed, "H-130").becomes(pane + hiveScript(windowed+"pane.scrollTop = 4000")).sends(`/feed "H-130"`),
 		scripted("twice in a virtual list", pane, "all[150] = 'H-130';"+windowed, "H-130").stopsAs(run.ValueAmbiguous),
@@ -130,6 +132,7 @@ func TestPagesWithTheControlFoldedAway(t *testing.T) {
 	runCases(t, []pageCase{
 		moved("in a menu of its row", rows("<details><summary>More</summary>"+button+"</details>", "")).sends(fed),
 		moved("in a menu that all rows share", rows(dots, menu("hidden"))).sends(fed),
+		moved("its whole list is folded", "<details><summary>Hives</summary>"+rows(button, "</details>")).sends(fed),
 		moved("shown by hovering", rows(button, "<style>tr:not(:hover) button { display: none }</style>")).sends(fed),
 		moved("another row's menu is open", rows("<button aria-haspopup=menu>More</button>", menu("")+"<script>row = document.querySelector('[data-hive]')</script>")).stopsAs(run.TargetNotFound),
 		moved("the opener would write", rows(`<button aria-expanded=false onclick="feed(this.closest('tr'))">More</button>`, "")).stopsAs(run.TargetNotFound),

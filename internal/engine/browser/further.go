@@ -50,10 +50,9 @@ func (el *Element) RowsMeant(ctx context.Context, options ReadOptions, target *s
 
 // Folds is what may hide a target.
 type Folds struct {
-	// Rows counts those that have the target's keys. Row is nil unless there is exactly one.
-	Rows int
-	Row  *Element
-	// Openers are the controls of that row that show more, or the one of the folded section if the target lies in no row.
+	// Row is nil unless exactly one row in sight has the target's keys.
+	Row *Element
+	// Openers are the controls of that row that show more, or the one of the folded section if there is no such row.
 	Openers []Opener
 }
 
@@ -71,14 +70,14 @@ func (f Finder) FoldsOver(ctx context.Context, target *skill.Target) (Folds, err
 		return Folds{}, err
 	}
 	found, err := ask[struct {
-		Rows, Row int
-		Openers   []struct {
+		Row     int
+		Openers []struct {
 			Handle int
 			Name   string
 			Menu   bool
 		}
 	}](ctx, w, "foldsOver", local(target))
-	folds := Folds{Rows: found.Rows}
+	var folds Folds
 	if found.Row != 0 {
 		folds.Row = &Element{world: w, handle: found.Row, frame: frame}
 	}

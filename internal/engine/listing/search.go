@@ -14,7 +14,7 @@ const (
 	SearchPages = 50
 	SearchRows  = 5000
 	pagesPast   = 10
-	rowsPast    = 1000
+	rowsPast    = 300
 )
 
 // Spot is where a row lies: on which page, counted from the one where the search began, and where on that page.

@@ -41,7 +41,7 @@ func TestASearchEndsAtItsLimits(t *testing.T) {
 		{500, -1, "5000 rows on 10 pages"},
 		{10, 2, "130 rows on 13 pages"},
 		{10, 49, "600 rows on 60 pages"},
-		{500, 1, "2000 rows on 4 pages"},
+		{100, 1, "500 rows on 5 pages"},
 	} {
 		var s Search
 		for page := 0; s.WantsPage(); page++ {

@@ -1,7 +1,6 @@
 package replay
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -25,6 +24,8 @@ type sweep struct {
 	// list stands for a read of the list, and view is what that list shows now.
 	list *readStep
 	view observed.Reading
+	// window has the rows of the present page, if that draws only those in view.
+	window *listing.Window
 	// at is the present page, counted from the one where the sweep began, and addresses has the tab's for each.
 	at        int
 	addresses map[int]string
@@ -135,111 +136,11 @@ func (s *sweep) run(ctx context.Context) (found bool, err error) {
 func (s *sweep) arrived() {
 	looked := &s.step.further
 	looked.namesNoRow = false
-	s.step.edges.swept = looked.ended || !s.search.WantsPage()
+	if looked.ended || !s.search.WantsPage() {
+		place := observed.ListPlace{Kind: looked.list.Place.Kind, Index: looked.list.Place.Index}
+		s.step.edges.swept = true
+		s.twins.swept = &sweptList{address: s.page.URL(), place: place, slots: subject.FoundByValue(s.step.Template.Target), step: s.step.Index}
+	}
 	s.noteTurn(s.addresses[0])
 	s.log.Add(s.step.event(run.EventHeal, "further", "Step %d looked through %s to find %s.", s.step.Index+1, s.search.Words(), s.step.Target()))
-}
-
-// bothWays looks onward, and then through the pages before the first one. It reports whether it reached both ends of the list.
-func (s *sweep) bothWays(ctx context.Context) (ended bool, err error) {
-	s.search.Loaded()
-	if ended, err = s.walk(ctx); err != nil || !s.hasFormer {
-		return ended, err
-	}
-	if !s.search.WantsPage() {
-		return false, nil
-	}
-	if err := cmp.Or(s.goTo(ctx, 0), s.face(ctx, true)); err != nil {
-		return false, err
-	}
-	began, err := s.walk(ctx)
-	return ended && began, err
-}
-
-// walk looks at page after page in the direction that the sweep faces, and reports whether it came to the list's end.
-func (s *sweep) walk(ctx context.Context) (ended bool, err error) {
-	var pages listing.Pages
-	var window *listing.Window
-	for {
-		whole, err := s.lookThrough(ctx, &window)
-		if err != nil || !s.search.WantsRows() {
-			return false, err
-		}
-		pages.Add(listing.Of(whole, false))
-		if mayGoOn, err := s.mayGoOn(ctx); !mayGoOn {
-			return whole.Sequel == nil && s.addresses[s.at] != s.addresses[0], err
-		}
-		pressed := whole.GoesOnSurely() && whole.Sequel.Handle != 0
-		next, err := s.askForMore(ctx, whole, pressed)
-		if err != nil || next.reading == nil {
-			return next.ended, err
-		}
-		change := pages.Compare(listing.Of(*next.reading, false))
-		if !pressed && window == nil && change != listing.Grown {
-			return false, s.list.stuck() // scrolling has replaced the rows, so any number may have gone by unseen
-		}
-		s.view = *next.reading
-		s.search.Loaded()
-		if pressed {
-			window = nil
-		}
-		if pressed && change != listing.Grown {
-			s.turned()
-		}
-		if pressed && change == listing.Repeated {
-			return true, nil // the pager has started over
-		}
-	}
-}
-
-// lookThrough looks at all of the present page, and returns it whole. A window that it began goes on where it stopped, for a list that grows as it is scrolled.
-func (s *sweep) lookThrough(ctx context.Context, window **listing.Window) (observed.Reading, error) {
-	if !s.view.PartlyDrawn {
-		return s.view, s.tally(ctx, len(s.view.Lines))
-	}
-	if *window == nil {
-		*window = listing.NewWindow(s.view)
-	}
-	err := s.list.scrollWindow(ctx, *window, func() (bool, error) {
-		err := s.tally(ctx, (*window).Len())
-		return s.search.WantsRows(), err
-	})
-	if err != nil {
-		return s.view, err
-	}
-	whole := (*window).Whole()
-	s.view, err = s.list.readElement(ctx)
-	s.view.Sequel = whole.Sequel // the room that stands for the rows above is no sign of more
-	return whole, err
-}
-
-func (s *sweep) tally(ctx context.Context, rows int) error {
-	meant, err := s.list.a.el.RowsMeant(ctx, s.list.options, s.target)
-	s.search.Saw(s.at, rows, meant, s.view.Extent)
-	return err
-}
-
-// mayGoOn reports whether to ask for more rows. The row's own page is left only if there is a way back to it.
-func (s *sweep) mayGoOn(ctx context.Context) (bool, error) {
-	if !s.search.WantsPage() {
-		return false, nil
-	}
-	if s.search.Found == nil || s.at == 0 || s.mayLoad(s.search.Found.Page) {
-		return true, nil
-	}
-	back, err := s.readFacing(ctx, !s.list.options.Backward)
-	return back.GoesOnSurely(), err
-}
-
-// askForMore presses a control that surely pages, or else scrolls. Unlike a read, it tries no control that may be something else.
-func (s *sweep) askForMore(ctx context.Context, whole observed.Reading, press bool) (turn, error) {
-	switch {
-	case press:
-		return s.press(ctx, whole.Sequel)
-	case s.list.options.Backward:
-		return turn{ended: true}, nil
-	}
-	next, err := s.list.scrollToEnd(ctx, s.view)
-	next.ended = next.ended && whole.Sequel == nil
-	return next, err
 }

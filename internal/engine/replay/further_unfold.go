@@ -39,10 +39,12 @@ func (f *further) behindFold(ctx context.Context, a *attempt, last bool) error {
 	if u.folds, err = f.page.Finder.FoldsOver(ctx, u.target); err != nil {
 		return ignoreMiss(err)
 	}
-	if u.folds.Row == nil && (len(u.folds.Openers) == 0 || f.history.pickedHere()) {
+	switch picked := f.history.pickedHere(); {
+	case u.folds.Row == nil && (len(u.folds.Openers) == 0 || picked):
 		return nil
-	}
-	if u.folds.Row != nil { // a menu's item may lie outside the list, so the row is checked in its place
+	case picked && !last: // that step may yet bring the target up, and a press could undo its work
+		return nil
+	case u.folds.Row != nil: // a menu's item may lie outside the list, so the row is checked in its place
 		a.el = u.folds.Row
 		if err := f.twins.check(ctx, a, last); err != nil {
 			return err

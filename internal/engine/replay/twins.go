@@ -25,6 +25,25 @@ type twins struct {
 	// cleared is the list whose edges were last found to have no twin, for the slots in clearedFor.
 	cleared    observed.ListEdges
 	clearedFor []int
+	// swept is the list in which a step last looked further, past its row too. It is nil if none has.
+	swept *sweptList
+}
+
+// sweptList is a list that had only one row for some slots.
+type sweptList struct {
+	address string
+	place   observed.ListPlace
+	slots   []int
+	// step is the latest one that used that row.
+	step int
+}
+
+// covers reports whether a step uses the row that was swept for, with no write since that could have made a twin.
+func (s *sweptList) covers(a *attempt, own observed.ListEdges, slots []int) bool {
+	if s == nil || s.address != own.Address || s.place != own.Place || !slices.Equal(s.slots, slots) {
+		return false
+	}
+	return a.Index == s.step || a.Index == s.step+1 && !a.previous.Wrote()
 }
 
 // edges is what twins knows of one step.
@@ -49,6 +68,9 @@ func (t *twins) check(ctx context.Context, a *attempt, last bool) error {
 	own, err := a.el.ListEdges(ctx, values)
 	if err != nil {
 		return err
+	}
+	if t.swept.covers(a, own, slots) {
+		a.edges.swept, t.swept.step = true, a.Index
 	}
 	if own.Scrolled && !last && !a.edges.swept {
 		a.edges.scrolledAt = cmp.Or(a.edges.scrolledAt, time.Now())

@@ -78,23 +78,29 @@ function sectionOpener(target) {
   return named.length === 1 ? named[0] : undefined;
 }
 
+/** The control that unfolds a whole list which has a target's row. While other rows are in sight, a fold holds another list, such as an archive. @param {Target} target @returns {Element | undefined} */
+function listOpener(target) {
+  const key = squeeze(rowScopesOf(target)[0].keys?.[0]?.text);
+  const hidden = peersOf(target).length ? [] : hiddenPeersOf(target);
+  const openers = new Set(hidden.filter(el => squeeze(closest(el, ROWS)?.textContent).includes(key)).map(openerOver));
+  return openers.size === 1 ? [...openers][0] : undefined;
+}
+
 /**
- * Says what may hide a target: its one row, if it has one, and the controls there that show more. Without a row, it is the control of its section.
+ * Says what may hide a target: its one row, if it has one, and the controls there that show more. Without a row in sight, it is the control of its section.
  * @param {Target} target
  */
 function foldsOver(target) {
   const scopes = rowScopesOf(target);
   const told = (/** @type {Element} */ el) => ({ handle: handleOf(el), name: targetName(el), menu: !el.matches('summary, [aria-expanded]:not([aria-haspopup])') });
   if ((target.within ?? []).some(scope => scope.kind === 'page' && !inScope(document.documentElement, scope))) return {};
-  if (!scopes.length) {
-    const opener = sectionOpener(target);
-    return { openers: opener && !opensRecord(opener) ? [told(opener)] : [] };
-  }
+  const ofSection = (/** @type {Element | undefined} */ opener) => ({ openers: opener && !opensRecord(opener) ? [told(opener)] : [] });
+  if (!scopes.length) return ofSection(sectionOpener(target));
   const inGroups = (/** @type {Element} */ row) => withinScopes([row.lastElementChild ?? row], (target.within ?? []).filter(scope => scope.kind !== 'row')).length > 0;
   const rows = rowsWithKeysOf(target).filter(inGroups);
-  if (rows.length !== 1) return { rows: rows.length };
+  if (rows.length !== 1) return ofSection(rows.length ? undefined : listOpener(target));
   const openers = [...rows[0].querySelectorAll(`${OPENERS}, ${CONTROLS}`)].filter(el => isOpener(el) && liesInNamedRow(el, rows[0], scopes));
-  return { rows: 1, row: handleOf(rows[0]), openers: openers.filter(el => !openers.some(inner => inner !== el && holds(el, inner))).map(told) };
+  return { row: handleOf(rows[0]), openers: openers.filter(el => !openers.some(inner => inner !== el && holds(el, inner))).map(told) };
 }
 
 /** What has the name of a target that is pressed. Many menus give their items no role. @param {Target} target @returns {Element[]} */
