@@ -94,7 +94,7 @@ func (act *actor) notReady(ctx context.Context, a *attempt, dismissed *dismissal
 	target, subject := a.Target(), a.Subject()
 	switch aim.State {
 	case browser.Disabled:
-		return wait.For(say.Textf("%s to be enabled", target), run.TargetDisabled, "%s stayed disabled. The page may now need something else first.", subject).Advise("Teach the task again if so.")
+		return stayedDisabled(a)
 	case browser.Moving:
 		return wait.For(say.Textf("%s to stand still", target), run.TargetUnstable, "%s never stood still.", subject)
 	case browser.Hidden:
