@@ -1,7 +1,7 @@
 package skill
 
 // score is how alike two controls are. It is a weighted sum over many properties, so that no single change loses a control.
-// The idea is that of Similo (Nass and others).
+// The idea is that of Similo.
 type score struct {
 	// identity counts what the controls are, and position where they stand in their forms.
 	identity, position int
