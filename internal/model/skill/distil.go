@@ -104,7 +104,7 @@ func obstacle(task Task, script Script) string {
 	// This obstacle comes last, since it is the one that a script does not show without its values. See HidesObstacle.
 	for slot, value := range task.Slots {
 		for i, step := range script.Steps {
-			if !step.Action.Has(Types) && step.Target != nil && namesInSelector(step.Target.CSS, value) {
+			if step.spellsOut(value) {
 				return fmt.Sprintf("The selector of step %d is made from value %d in a way that Rote cannot fill. Teach it again by role and name.", i+1, slot+1)
 			}
 		}

@@ -87,11 +87,14 @@ function hasMark(el, { by, value }) {
   return by === 'column' ? inColumn(el, squeeze(value)) : by in MARKS && fits(MARKS[by](el), el, squeeze(value));
 }
 
+/** Whether no other element of its role has an element's classes. A drop-down's words may be its present value, so such classes count for more. @param {Element} el */
+const hasOwnClass = el => !queryAll(selectorFor(roleOf(el))).some(other => other !== el && hasMark(other, { by: 'class', value: MARKS.class(el) }));
+
 /** An element's marks, from the most meaningful down. @param {Element} el @param {string} role @returns {Mark[]} */
 function marksOf(el, role) {
   const firm = textBefore(el).firm ? ['label'] : [];
   const order = role === 'value' ? (el.matches(`${TABLES}, ul, ol`) || tableIn(el, false) ? ['testid', 'id', 'heading', 'class', 'tag'] : ['column', ...firm, 'testid', 'id', 'label', 'class', 'tag'])
-    : showsItsChoice(el) ? ['column', ...firm, 'field', 'testid', 'id', 'label', 'class', 'heading', 'tag', 'text']
+    : showsItsChoice(el) ? ['column', ...firm, 'field', 'testid', 'id', 'label', ...(hasOwnClass(el) ? ['class'] : []), 'text', 'class', 'heading', 'tag']
     : FIELD_ROLES.has(role) ? ['column', ...firm, 'field', 'testid', 'id', 'label', 'text', 'class', 'heading', 'tag']
       : role === 'iframe' ? ['testid', 'field', 'id', 'href', 'class', 'heading', 'tag']
         : ['testid', 'icon', 'id', 'field', 'href', 'column', 'class', 'label'];

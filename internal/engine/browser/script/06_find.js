@@ -93,7 +93,7 @@ function matchesOf(target) {
   // A popup that happens to have a button of the same name is not the page.
   const inDialog = scopes.some(scope => scope.kind === 'dialog');
   const found = withinScopes(peersOf(target), scopes).filter(el => inDialog || !closest(parentOf(el), DIALOGS));
-  return found.length ? distinct(found) : foundBeforeHover(target);
+  return found.length ? distinct(found) : foundBeforePointer(target);
 }
 
 /** How each found element was found, so that a click can check it again at the last moment. @type {WeakMap<Element, {target: Target, mutations: number}>} */
@@ -110,7 +110,7 @@ function find(target) {
   const seen = countMutations(), found = matchesOf(target);
   if (found.length !== 1) return { count: found.length };
   foundBy.set(found[0], { target, mutations: seen });
-  if (target.hints && found[0] !== foundBeforeHover(target)[0]) noteFound(found[0], target);
+  if (target.hints && found[0] !== foundBeforePointer(target)[0]) noteFound(found[0], target);
   return { count: 1, handle: handleOf(found[0]) };
 }
 

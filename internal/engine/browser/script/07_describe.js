@@ -46,7 +46,7 @@ function describe(handle, action, task) {
   const given = task.values.map(squeeze);
   task.values = given.map(spellingOnPage);
   const meant = action === 'read' ? outermostInCell(pointed) : intended(pointed, action, task.values);
-  const cell = action === 'read' ? null : cellUsed(meant, task), el = cell ?? (action === 'read' ? meant : withOwnWords(meant, action, task.values));
+  const cell = action === 'read' ? null : cellUsed(meant, task), el = cell ?? (action === 'read' ? meant : withOwnWords(meant, task.values));
   const readsText = action === 'read' && !(FIELD_ROLES.has(roleOf(el)) && nameOf(el));
   const base = { role: readsText ? 'value' : targetRole(el), name: readsText ? '' : targetName(el), hints: hintsOf(el) };
   const proven = provenDescription(el, base, readsText || cell ? '' : lastingName(el, task), task);
@@ -66,13 +66,13 @@ function describe(handle, action, task) {
   return { handle: handleOf(el), target, unique: unique !== null, offered: wasOffered(el), floating, record: isPicked ? wordsOfRecord(el, task) : [] };
 }
 
-/** A row or a cell is found by the words of a part of it, so that part stands for it. @param {Element} el @param {string} action @param {string[]} values */
-function withOwnWords(el, action, values) {
+/** A row or a cell is found by the words of a part of it, so that part stands for it. @param {Element} el @param {string[]} values */
+function withOwnWords(el, values) {
   if (targetRole(el) !== 'generic' || !targetName(el) || saying(targetName(el)).includes(el)) return el;
-  const chunks = chunksOf(el);
-  // A press on a row is not a press on its link, unless the link is all there is.
-  const usableChunks = action === 'hover' || chunks.length === 1 ? chunks : chunks.filter(chunk => !chunk.control);
-  const chunk = usableChunks.find(({ text }) => values.some(value => mentions(text, value))) ?? usableChunks[0];
+  const holdsValue = (/** @type {Chunk} */ { text }) => values.some(value => mentions(text, value));
+  const chunks = chunksOf(el), plain = chunks.filter(chunk => !chunk.control);
+  // A press on a row is not a press on one of its links, unless it has nothing else.
+  const chunk = plain.find(holdsValue) ?? plain[0] ?? chunks.find(holdsValue) ?? (chunks.length === 1 ? chunks[0] : null);
   return chunk ? chunk.control ?? chunk.owner : el;
 }
 

@@ -26,7 +26,7 @@ function filterFields() {
     if (el instanceof HTMLSelectElement) {
       return { ...field, options: [...el.options].slice(0, 300).map(option => withoutCount(squeeze(option.label))), chosen: withoutCount(valueOf(el)), index: choiceIndex([...el.options], [...el.selectedOptions]) };
     }
-    if (el.matches('[type=checkbox], [role=switch]')) return { ...field, key: `${field.key} ${el.getAttribute('value') ?? ''}`, chosen: toggleOf(el) };
+    if (el.matches('[type=checkbox], [role=switch]')) return { ...field, key: `${field.key} ${el.getAttribute('value') ?? ''}`, chosen: toggleOf(el) ?? '' };
     // A list that the page draws itself shows its choice beside an empty field.
     const wrapper = el.matches('input[role=combobox]') && !valueOf(el) ? ancestorsOf(el).slice(0, 2).find(textOf) : undefined;
     return { ...field, chosen: clip(squeeze(wrapper && wrapper.querySelectorAll(CONTROLS).length === 1 ? textOf(wrapper) : valueOf(el)), 200) };
