@@ -12,20 +12,7 @@ import (
 // A check is reworded and never dropped, so a wrong guess can only stop a run.
 func followValues(steps, before []Step) {
 	for i, step := range steps {
-		old := before[i]
-		changes := [][2]string{{old.Value, step.Value}, {old.File, step.File}}
-		if was, is := old.Target.Surroundings(), step.Target.Surroundings(); len(was) == len(is) {
-			for k := range was {
-				changes = append(changes, [2]string{was[k].Text, is[k].Text})
-			}
-		}
-		if old.Target != nil && step.Target != nil && (old.Target.Role == "link" || slices.Contains(optionRoles, old.Target.Role)) {
-			changes = append(changes, [2]string{old.Target.Name, step.Target.Name})
-		}
-		if old.To != nil && step.To != nil {
-			changes = append(changes, [2]string{old.To.Name, step.To.Name})
-		}
-		for _, change := range changes {
+		for _, change := range changedTexts(before[i], step) {
 			if change[0] == "" || change[0] == change[1] {
 				continue
 			}
@@ -34,6 +21,23 @@ func followValues(steps, before []Step) {
 			}
 		}
 	}
+}
+
+// changedTexts pairs each text of a step that a page may show back with what it has become.
+func changedTexts(old, step Step) [][2]string {
+	changes := [][2]string{{old.Value, step.Value}, {old.File, step.File}}
+	if was, is := old.Target.Surroundings(), step.Target.Surroundings(); len(was) == len(is) {
+		for k := range was {
+			changes = append(changes, [2]string{was[k].Text, is[k].Text})
+		}
+	}
+	if old.Target != nil && step.Target != nil && (old.Target.Role == "link" || slices.Contains(optionRoles, old.Target.Role)) {
+		changes = append(changes, [2]string{old.Target.Name, step.Target.Name})
+	}
+	if old.To != nil && step.To != nil {
+		changes = append(changes, [2]string{old.To.Name, step.To.Name})
+	}
+	return changes
 }
 
 // replacing returns an effect that expects the page to show phrase where it showed old, and a write to carry typed where it carried old.
