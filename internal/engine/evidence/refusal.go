@@ -39,8 +39,9 @@ func (c *confirmation) objections() []observed.Text {
 // drewAnotherPart reports whether a whole panel of controls has come up where the page had nothing. An application that is
 // still starting does that at any moment, and the panel's captions say nothing of the write.
 func (c *confirmation) drewAnotherPart() bool {
+	const mostInADialog = 3
 	controls := where(c.fresh, func(t observed.Text) bool { return t.Kind == observed.ControlText && c.places[t.Place] == 0 })
-	return !c.navigated && !c.watch.doubted && len(controls) > observed.FewTexts
+	return !c.navigated && !c.watch.doubted && len(controls) > mostInADialog
 }
 
 // answerSaysCreated reports whether the site has said with a 201, as it did in teaching, that the record now exists.

@@ -43,7 +43,7 @@ func TestSigns(t *testing.T) {
 	titled := func(title string, above ...observed.Text) []observed.Text {
 		return slices.Concat(above, texts(observed.Text{Text: title, Kind: observed.HeadingText, Place: 5}), article, article, article)
 	}
-	panel := append(texts(observed.Text{Text: "Shortcuts", Kind: observed.HeadingText, Place: 40}), large()...)
+	panel := append(texts(observed.Text{Text: "Shortcuts", Kind: observed.HeadingText, Place: 40}), large()[:4]...)
 	created := func(after ...observed.Text) scene {
 		return scene{value: "Ida", answer: "{}", status: 201, before: list, after: after}
 	}
@@ -57,7 +57,7 @@ func TestSigns(t *testing.T) {
 	}{
 		"a panel that is drawn late":     {script("Kim", list, list), script("Lee", list, list, panel), done},
 		"a sentence beside such a panel": {script("Kim", list, list), script("Lee", list, list, panel, texts(plain("No room is left."))), "effect_missing"},
-		"a caption without a panel":      {script("Kim", list, list), script("Lee", list, list, panel[:2]), "effect_missing"},
+		"a caption with a few buttons":   {script("Kim", list, list), script("Lee", list, list, panel[:4]), "effect_missing"},
 		"a caption after a 201":          {created(list...), created(slices.Concat(list, panel[:2])...), done},
 		"a toast without its row":        {script("Kim", nil, saved, rows("Kim", "New")), script("Lee", nil, saved), "effect_missing"},
 		"a row that was there already":   {script("Kim", nil, saved, rows("Kim", "New")), script("Lee", rows("Lee", "New"), saved, rows("Lee", "New")), "effect_missing"},

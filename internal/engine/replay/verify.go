@@ -32,7 +32,7 @@ func (v *verifier) check(ctx context.Context, a *attempt) error {
 	}
 	watch := evidence.NewWatch()
 	err := v.verify(ctx, a, watch)
-	for err != nil && v.interposed != nil && v.interposed.leftAfter(ctx, a, err) { // it leaves only a few pages
+	for err != nil && v.interposed.leftAfter(ctx, a, err) { // it leaves only a few pages
 		err = v.verify(ctx, a, watch)
 	}
 	if err == nil && a.fixes.relearns {
