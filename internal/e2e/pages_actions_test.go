@@ -105,12 +105,13 @@ func TestOptionalSteps(t *testing.T) {
 	}
 	runCases(t, []pageCase{
 		withTerms("write that is no longer offered", terms+partForm).becomes(partForm).sends(partWrite),
-		withTerms("target that teaching did not see", partForm).becomes(terms+partForm).sends(`/terms "yes"`, partWrite),
+		withTerms("target that teaching did not see", partForm).becomes(terms + partForm).stopsAs(run.WriteHeld),
 		withTerms("target that comes late", terms+partForm).
 			becomes(terms+partForm+`<script>terms.hidden = true; setTimeout(() => terms.hidden = false, 700)</script>`).sends(`/terms "yes"`, partWrite),
 		withTerms("two targets", terms+partForm).becomes(terms + `<button>Accept the terms</button>` + partForm).stopsAs(run.TargetAmbiguous),
 		withBin("field that has gone from the write", binned).becomes(partForm).sends(partWrite),
-		withBin("field that teaching did not see", partForm).becomes(binned).sends("/save bin=top shelf&part=Washer"),
+		lesson("field that teaching did not see", `Add part "Bolt" to "top shelf"`, partForm, Fill("#part", "Bolt"), Optional(Fill("#bin", "top shelf")), Click("#save")).
+			becomes(binned).asked(`Add part "Washer" to "drawer"`).sends("/save bin=drawer&part=Washer"),
 		lesson("save of what was entered", `Add part "Bolt"`, partForm, Fill("#part", "Bolt"), Optional(Click("#save"))).
 			becomes(form(partField)).stopsAs(run.TargetNotFound),
 		lesson("text and value", "Read the stock", `<p>Low on stock<dl><dt>Count<dd id=count>4</dl><dl><dt>Due<dd id=due>Monday</dl>`,

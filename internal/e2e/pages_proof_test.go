@@ -70,8 +70,11 @@ func TestPagesWhereEachRecordHasItsOwnWords(t *testing.T) {
 func TestPagesThatThePointerChanges(t *testing.T) {
 	unfolds := "<style>button:not(:hover) span{display:none}</style>" + form(partField+"<button id=save>Save <span>this part</span></button>")
 	loosesTitle := form(partField + `<button id=save title=Save style=width:2em;height:2em onpointerover="title = ''"></button>`)
+	removed := "<div id=box role=dialog aria-labelledby=title><h2 id=title>Add Bolt</h2><button id=save>Add</button></div>" +
+		js(`save.onclick = () => post('/add', 'Bolt').then(() => { box.remove(); say('Added') })`)
 	runCases(t, []pageCase{
 		addPart("a label unfolds", unfolds).sends(partWrite),
+		lesson("a dialog that has a title is removed", `Add part "Bolt"`, removed, Click("#save")).sends(`/add "Bolt"`),
 		addPart("a title gives way to a tooltip", loosesTitle).sends(partWrite),
 	})
 }

@@ -134,8 +134,18 @@ func redraft(s db.Skill, current held, wording string, script skill.Script) (Rec
 }
 
 func sharesSelector(before, after skill.Script) bool {
-	return slices.ContainsFunc(before.Steps, func(old skill.Step) bool {
-		return !old.Action.Has(skill.Types) && old.Target != nil && old.Target.CSS != "" &&
-			slices.ContainsFunc(after.Steps, func(step skill.Step) bool { return step.Target != nil && step.Target.CSS == old.Target.CSS })
-	})
+	kept := selectorsOf(after)
+	return slices.ContainsFunc(selectorsOf(before), func(css string) bool { return slices.Contains(kept, css) })
+}
+
+// selectorsOf returns the selectors that could spell out a value: those of all but the fields that are typed into.
+func selectorsOf(script skill.Script) (selectors []string) {
+	for _, step := range script.Steps {
+		for _, target := range []*skill.Target{step.Target, step.To} {
+			if target != nil && target.CSS != "" && !step.Action.Has(skill.Types) {
+				selectors = append(selectors, target.CSS)
+			}
+		}
+	}
+	return selectors
 }

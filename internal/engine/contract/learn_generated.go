@@ -34,7 +34,7 @@ func (l *learner) explainDefault(field skill.Pair, c observed.FormField) skill.T
 		return generatedTerm(skill.AsDate)
 	case l.scene.wasVisited(value):
 		return generatedTerm(skill.AsAddress)
-	case c.Hidden && isToken(value) && !l.isLastingID(field):
+	case c.Hidden && (isToken(value) && !l.isLastingID(field) || holdsClock(value, l.scene.Now)):
 		return generatedTerm(skill.AsToken)
 	}
 	term := l.scene.fixed(value)
@@ -108,6 +108,8 @@ func (l *learner) explainUnseen(field skill.Pair, r observed.Request) skill.Term
 		return generatedTerm(skill.AsToken)
 	case isTime(value, l.scene.Now), isDate(value) && (onPage || isToday(value, l.scene.Now)):
 		return generatedTerm(skill.AsDate)
+	case holdsClock(value, l.scene.Now):
+		return generatedTerm(skill.AsToken)
 	case l.counts(field, r):
 		return generatedTerm(skill.AsNumber)
 	}

@@ -3,6 +3,7 @@ package contract
 import (
 	"math/big"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -134,6 +135,15 @@ func isTime(value string, now time.Time) bool {
 		return at.After(now.AddDate(-7, 0, 0)) && at.Before(now.AddDate(1, 0, 0))
 	}
 	return isDate(value) && strings.Count(value, ":") >= 2
+}
+
+// holdsClock reports whether a value has the present time in it, as scripts make one that no request has had before.
+func holdsClock(value string, now time.Time) bool {
+	const secondsDigits, slack = 10, 24 * time.Hour
+	return tokenText.MatchString(value) && slices.ContainsFunc(digits.FindAllString(value, -1), func(number string) bool {
+		at, isUnix := unixSeconds(number[:min(len(number), secondsDigits)])
+		return isUnix && at.Sub(now).Abs() < slack
+	})
 }
 
 func isToday(value string, now time.Time) bool {

@@ -227,6 +227,14 @@ func (g *Gate) decideNew(r observed.Request) Decision {
 		return Decision{Verdict: Pass}
 	case g.unapproved:
 		return g.holdUnapproved(r, r.LoadsPage() || !r.Polling && (traffic.AtSite(g.step, r) || g.scene.Carries(r) == contract.Entered))
+	case g.isUnseenStep() && !r.Polling:
+		return hold(untaught(r), traffic.AtSite(g.step, r))
 	}
 	return g.send(r, nil)
+}
+
+// isUnseenStep reports whether a replay is at an optional step that teaching skipped. Nobody has seen what its write would do.
+func (g *Gate) isUnseenStep() bool {
+	taught := g.step.Template
+	return taught.Optional && taught.Effect != nil && taught.Effect.Untried && !g.Guided() && !g.corrected
 }

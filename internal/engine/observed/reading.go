@@ -1,6 +1,12 @@
 package observed
 
-import "regexp"
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
 
 // Reading is what an element says.
 type Reading struct {
@@ -28,6 +34,8 @@ type Reading struct {
 	// Lines has an entry for each of Rows, Items or TextLines.
 	Lines  []Line
 	Extent Extent
+	// Titles are the headings over a list that is read to its end, without the figures that count its pages.
+	Titles []string
 	// Sequel is nil if nothing says that the list goes on.
 	Sequel *Sequel
 }
@@ -80,6 +88,18 @@ func (r Reading) IsEmptyList() bool { return r.HasRows() && len(r.Rows)+len(r.It
 
 // GoesOnSurely reports whether the list certainly has more rows.
 func (r Reading) GoesOnSurely() bool { return r.Sequel != nil && r.Sequel.Sure }
+
+// SameTitles reports whether two pages are headed as parts of one list. A later page may add words, as in "Orders, page 2".
+func (r Reading) SameTitles(other Reading) bool {
+	return slices.EqualFunc(r.Titles, other.Titles, func(a, b string) bool { return continues(a, b) || continues(b, a) })
+}
+
+// continues reports whether a title is another, or that one with more words after it.
+func continues(title, start string) bool {
+	rest, found := strings.CutPrefix(title, start)
+	next, _ := utf8.DecodeRuneInString(rest)
+	return found && !unicode.IsLetter(next) && !unicode.IsDigit(next)
+}
 
 var trailingOff = regexp.MustCompile(`^(?:[^\s\d]+\s+){0,3}[^\s\d]{0,24}\s?(?:…|\.\.\.|・・・)$`)
 

@@ -21,9 +21,9 @@ type sweep struct {
 	// step is the one whose row is missing, and target is its target with this run's values.
 	step   *attempt
 	target *skill.Target
-	// list stands for a read of the list, and view is what that list shows now.
-	list *readStep
-	view observed.Reading
+	// list stands for a read of the list. view is what that list shows now, and first what it showed when the sweep began.
+	list        *readStep
+	view, first observed.Reading
 	// window has the rows of the present page, if that draws only those in view.
 	window *listing.Window
 	// at is the present page, counted from the one where the sweep began, and addresses has the tab's for each.
@@ -111,7 +111,8 @@ func (s *sweep) readFacing(ctx context.Context, backward bool) (observed.Reading
 func (s *sweep) run(ctx context.Context) (found bool, err error) {
 	s.list.holdWrites(s.view)
 	defer s.ledger.passOver()
-	start, looked := s.view, &s.step.further
+	s.first = s.view
+	start, looked := s.first, &s.step.further
 	ended, err := s.bothWays(ctx)
 	if err != nil && run.AsFailure(err) == nil && !errors.Is(err, browser.ErrStale) {
 		return false, err

@@ -63,7 +63,8 @@ func (s *sweep) advance(ctx context.Context, whole observed.Reading, pages *list
 	if change != listing.Grown {
 		s.turned()
 	}
-	if change == listing.Repeated { // the pager has started over
+	isOtherList := !s.first.SameTitles(*next.reading)
+	if change == listing.Repeated || isOtherList { // the pager has started over, or led to another record's list
 		s.view = *next.reading
 		return turn{ended: true}, nil
 	}

@@ -41,7 +41,7 @@ func (l *locator) mend(ctx context.Context, a *attempt, search *search, miss *br
 			return false, err
 		}
 	}
-	if mayBeSkipped(a) {
+	if l.mayBeSkipped(ctx, a) {
 		return true, l.skip(ctx, a, last)
 	}
 	// A person's correction outranks a heal.

@@ -19,7 +19,26 @@ import (
 // errAbsent ends an optional step whose target is not on a page that is ready.
 var errAbsent = errors.New("an optional step has no target")
 
-func mayBeSkipped(a *attempt) bool { return a.Template.Optional || a.Learned != nil && a.Learned.Popup }
+// mayBeSkipped reports whether a step can do without its target, and the target is not merely out of reach.
+func (l *locator) mayBeSkipped(ctx context.Context, a *attempt) bool {
+	if !a.Template.Optional {
+		return a.Learned != nil && a.Learned.Popup
+	}
+	mayLieFurther := a.further.swept && !a.further.ended
+	return !mayLieFurther && !l.hasItsField(ctx, a)
+}
+
+// hasItsField reports whether the page still has a step's field under another label. The form would send that field's default.
+func (l *locator) hasItsField(ctx context.Context, a *attempt) bool {
+	if !a.Has(skill.SetsField|skill.TakesFile) || !a.Template.Target.Described() {
+		return false
+	}
+	want := l.values.FillTarget(a.Template.Target)
+	candidates, _, _ := l.finder.Candidates(ctx, want, false) // a page that cannot tell is not ready, and no step is skipped on it
+	return slices.ContainsFunc(candidates, func(have skill.Target) bool {
+		return want.Hints.Field != "" && have.Hints.Field == want.Hints.Field && have.Hints.Submits == want.Hints.Submits
+	})
+}
 
 // skip passes over a step whose target is not there, once the next step's target is.
 func (l *locator) skip(ctx context.Context, a *attempt, last bool) error {
@@ -164,6 +183,9 @@ func (act *actor) passOver(a *attempt) error {
 	if a.located.describe {
 		a.Template.Target = act.blanker.Target(a.Template, a.Template.Target, true)
 		a.Template.To = act.blanker.Destination(a.Template, a.Template.To)
+	}
+	if a.located.describe && !skill.HasSlot(a.Template.Value) {
+		act.secrets.hideTyped(a.Template, true) // nothing says that the field is not a password's
 	}
 	a.outcome.skipped, a.fixes.relearns, a.Seen.Untried, a.el = true, false, true, nil
 	if a.Has(skill.SetsField | skill.TakesFile) {

@@ -160,7 +160,7 @@ func (w *widgets) locateOption(ctx context.Context, a *attempt, search *search, 
 		a.el = w.openers()[0]
 		return nil
 	}
-	if option != nil && !isInValuesPart(a.Template.Target) {
+	if option != nil && !isInValuesPart(a.Template.Target) && !w.hasFullerOption(ctx, a.Template.Target) {
 		a.el = option
 		return nil
 	}
@@ -174,6 +174,16 @@ func (w *widgets) locateOption(ctx context.Context, a *attempt, search *search, 
 		return w.scrollList(ctx, a, search.began, err)
 	}
 	return err
+}
+
+// hasFullerOption reports whether the list has the input among a record's other words, as it had in teaching.
+// An option that is the input alone then only repeats what was typed.
+func (w *widgets) hasFullerOption(ctx context.Context, taught *skill.Target) bool {
+	if !skill.HasGap(taught.Name) {
+		return false
+	}
+	_, err := w.locator.finder.Find(ctx, w.values.FillTarget(taught))
+	return err == nil
 }
 
 // isPicked reports whether a pick has nothing left to do. A single choice is simply made again, unless that is meant to write.

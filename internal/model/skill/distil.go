@@ -145,8 +145,12 @@ func sensitiveLiteral(task Task, script Script) string {
 }
 
 func (s Step) sensitiveLiteral() (kind string) {
-	if s.TypesSecret() && strings.TrimSpace(LiteralPart(s.Value)) != "" {
+	hasLiteral := strings.TrimSpace(LiteralPart(s.Value)) != ""
+	switch {
+	case hasLiteral && s.TypesSecret():
 		return "what was typed into a password-like field"
+	case hasLiteral && s.Unseen() && s.Action.Has(Types):
+		return "a text for a field that was not on the page, and that may take a password"
 	}
 	s.eachText(func(p part, template string) {
 		switch {

@@ -69,6 +69,8 @@ func sameDeeds(taught, live string) bool {
 		return false
 	case went(meansOnward): // what only led on may now be final
 		return false
+	case came(meansSend) && slices.ContainsFunc(wordsOf(live), func(word string) bool { return !isPlain(word) }): // "Send" sends the form, and "Send invoice" sends something else
+		return false
 	case joinsTwo(taught) != joinsTwo(live):
 		return false
 	}

@@ -44,6 +44,7 @@ func TestRenamedButtons(t *testing.T) {
 		{"Save", "删除", filledForm, true, false},
 		{"Delete", "Save", filledForm, false, false},
 		{"Save", "Submit complaint", filledForm, false, false},
+		{"Save", "Send room", filledForm, false, false},
 		{"Save", "Submit all", filledForm, false, false},
 		{"Save draft", "Submit", filledForm, false, false},
 		{"Create", "Update", filledForm, false, false},

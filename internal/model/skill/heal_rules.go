@@ -81,9 +81,14 @@ func (s healSearch) asRewordedControl(have *Target) (Heal, bool) {
 	case HasSlot(s.template.Name): // a name that holds a value is matched exactly: "Delete Bob" is not "Delete Bob Junior"
 		return Heal{}, false
 	case len(wordDifference(want.Name, have.Name)) == 0 && !slices.Equal(numbersOf(want.Name), numbersOf(have.Name)):
-		return Heal{CountOnly: true}, same || !strings.ContainsAny(want.Name, "#№")
+		return Heal{CountOnly: true}, !statesMeasure(want.Name) && (same || !strings.ContainsAny(want.Name, "#№"))
 	}
 	return Heal{}, holdsWords(want.Name, have.Name) && !changesDeed(want.Name, have.Name)
+}
+
+// statesMeasure reports whether a name's number says how much is done, as in "Refund 10%" or "Extend by 30 days".
+func statesMeasure(name string) bool {
+	return strings.Contains(name, "%") || len(meaningsOf(wordsOf(name), durations)) > 0
 }
 
 // sameGroups requires each taught group, dialog and section to be around the candidate, under the same or a reworded name.

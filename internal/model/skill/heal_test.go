@@ -27,6 +27,7 @@ func TestHealingButtons(t *testing.T) {
 		{"Save", "Cancel|Save changes", true}, {"Save changes", "Save", true}, {"Cart (2)", "Cart (3)", true},
 		{"Save", "Submit", false}, {"Save", "Don't save", false}, {"Delete", "Delete all", false}, {"Speichern", "Nicht speichern", false},
 		{"Save", "Save changes|Save now", false}, {"Pay 20 now", "Pay 30 now", false}, {"Order 7", "Order 8", false},
+		{"Refund 10%", "Refund 100%", false}, {"Extend by 30 days", "Extend by 90 days", false},
 		{"Pay {{slot:1}}", "Pay Bob Junior", false}, {"Pay {{slot:1}}", "Pay 20 (2)", false},
 		{"Salvar", "Não salvar", false}, {"Löschen", "Alle löschen", false}, {"Check", "Check out", false},
 		{"Save", "Save and print", false}, {"Save", "Save & continue", true}, {"Follow shop", "Unfollow shop", false}, {"保存", "保存 删除全部", false},

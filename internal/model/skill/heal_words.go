@@ -66,11 +66,13 @@ var plainWords = meaningsFrom(
 	"exit leave | beenden quitter salir",
 )
 
+var durations = meaningsFrom("seconds", "minutes", "hours", "days", "weeks", "months", "years")
+
 // rivals are labels of which each names another field, or another unit for the same number.
 var rivals = []wordList{
 	meaningsFrom("eur euro euros €", "usd dollar dollars $", "gbp £", "chf", "jpy yen ¥", "cent cents pence", "percent %"),
 	meaningsFrom("kg kilograms", "g grams", "lb lbs pounds", "tonnes tons"),
-	meaningsFrom("seconds", "minutes", "hours", "days", "weeks", "months", "years"),
+	durations,
 	meaningsFrom("net netto", "gross brutto"), meaningsFrom("min minimum", "max maximum"),
 	meaningsFrom("start from sender", "end until recipient"), meaningsFrom("internal private", "public"),
 }

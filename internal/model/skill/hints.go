@@ -31,6 +31,8 @@ type Hints struct {
 	// Beside stands for the names of all the controls near it, and Words for the words of its page's headings, labels and buttons.
 	Beside []Checksum `json:"beside,omitempty"`
 	Words  []Checksum `json:"words,omitempty"`
+	// Folded stands for the names of the sections that were folded, and so did not hold it.
+	Folded []Checksum `json:"folded,omitempty"`
 	// Language is the one that its page declared.
 	Language string `json:"language,omitempty"`
 }

@@ -55,6 +55,9 @@ function queryPiercing(selector) {
   return [];
 }
 
+/** The element that another refers to by id. One that has left the page refers to none. @param {Element} from @param {string} id @returns {Element | null} */
+const referredTo = (from, id) => (from.isConnected ? /** @type {Document} */ (from.getRootNode()).getElementById(id) : null);
+
 /** @param {Node} node @returns {Element | null} */
 const parentOf = node => node.assignedSlot ?? node.parentElement ?? node.parentNode?.host ?? null;
 

@@ -47,7 +47,7 @@ const nameOf = remembered(el => clip(squeeze(labelledName(el) || nativeName(el) 
 /** @param {Element} el */
 function labelledName(el) {
   const ids = el.getAttribute('aria-labelledby');
-  const labels = ids ? ids.split(/\s+/).map(id => el.getRootNode().getElementById(id)).filter(label => label && label !== el) : [];
+  const labels = ids ? ids.split(/\s+/).map(id => referredTo(el, id)).filter(label => label && label !== el) : [];
   return squeeze(labels.map(label => label.getAttribute('aria-label') ?? (rendered(label) ? contentOf(label, el) : label.textContent)).join(' '))
     || squeeze(el.getAttribute('aria-label'));
 }

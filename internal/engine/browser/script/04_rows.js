@@ -45,6 +45,9 @@ function keyOf(chunk, row, el) {
   };
 }
 
+/** Whether the page still has the table of a key's column. Cards beside it are then another list. @type {(column?: string) => boolean} */
+const showsColumn = remembered(column => Boolean(column) && queryAll('th, [role=columnheader]').some(header => visible(header) && textOf(header) === column));
+
 /** @param {Key} key @param {Element} row @param {Element} el @param {boolean} nearest whether no card or row lies between the two */
 function hasKey(key, row, el, nearest) {
   const text = squeeze(key.text);
@@ -57,6 +60,7 @@ function hasKey(key, row, el, nearest) {
       if (table.bare && !holds(own, el)) return false; // no markup says where such a row ends, so `row` may hold several
       return inColumn(chunk.owner, key.column) || key.lead && live.lead && !headersOf(table).includes(key.column);
     }
+    if (!placeInTable(chunk.owner) && showsColumn(key.column)) return false;
     if (key.place && key.place.split('#')[0] === kindOf(chunk.owner)) return key.place === placeOf(chunk, row, el);
     const wrapper = parentOf(chunk.owner);
     if (isInline(chunk.owner) && key.place?.startsWith(`${kindOf(wrapper)}#`) && chunksAround(wrapper, el).filter(identifies).length > 1) return false; // the name goes on

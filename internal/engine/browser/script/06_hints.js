@@ -106,9 +106,15 @@ function pageWords(except) {
 
 const pageLanguage = () => /^[a-z]{2,3}\b/.exec(document.documentElement.lang.toLowerCase())?.[0] ?? '';
 
+/** The checksums of the names of the sections that are folded. An element that is in sight lies in none of them. */
+function foldedNow() {
+  const folded = queryAll(OPENERS).filter(el => isOpener(el) && !closest(el, TABLE_ROWS));
+  return [...new Set(folded.map(nameChecksum))].filter(Boolean).slice(0, MOST_CHECKSUMS);
+}
+
 /** All that teaching notes of an element for a later heal. @param {Element} el */
 function hintsOf(el) {
-  const surroundings = { beside: namesBeside(el), words: pageWords(el).slice(0, MOST_CHECKSUMS), language: pageLanguage() };
+  const surroundings = { beside: namesBeside(el), words: pageWords(el).slice(0, MOST_CHECKSUMS), language: pageLanguage(), folded: foldedNow() };
   return { ...propertiesOf(el), ...surroundings };
 }
 

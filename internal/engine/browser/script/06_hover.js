@@ -23,7 +23,7 @@ function noteFound(el, target) {
 
 /** The element that a target found a moment ago, if the pointer is on it and it has lost none of its words. @param {Target} target @returns {Element[]} */
 function foundBeforePointer(target) {
-  if (lastFound?.signature !== signatureOf(target)) return [];
+  if (lastFound?.signature !== signatureOf(target) || !lastFound.el.isConnected) return [];
   const { el, label, words } = lastFound;
   const keptWords = [...words].every(([part, texts]) => part.isConnected && texts.every(text => wordTexts(part).includes(text)));
   const keptLabel = label === null || label === el.ariaLabel;

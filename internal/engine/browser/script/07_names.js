@@ -6,6 +6,15 @@
 const ACTION_ROLES = new Set(['button', 'menuitem']);
 const COUNTED_ROLES = new Set(['link', 'tab', 'treeitem']);
 
+/** Whether a control does something, rather than lead to a page. @param {Element} el */
+const doesSomething = el => ACTION_ROLES.has(roleOf(el)) || roleOf(el) === 'link' && hrefOf(el) === '';
+
+/** Whether a number in a control's name is an id, a count or a sum of money. Any other, as in "Extend by 30 days", says what is done. @param {string} number @param {string} name */
+function looksLikeRecords(number, name) {
+  const isMoney = /\p{Sc}/u.test(name) || /[.,]\d\d$/.test(number);
+  return isMoney || number.length > 2 && !name.includes(`${number}%`) || [`(${number})`, `#${number}`, `-${number}`].some(spelling => name.includes(spelling));
+}
+
 /** @param {Element} owner */
 const ownText = owner => chunksOf(owner).find(chunk => chunk.owner === owner)?.text ?? textOf(owner);
 
@@ -32,7 +41,8 @@ function textsOfOtherRecords(owner, textIn, values) {
 function variesInTitle(others, task) {
   return (piece, leads) => {
     const differs = others.some(other => !other.includes(piece));
-    return !isAskedFor(piece, task) && (differs || !leads || /[\d#]/.test(piece));
+    const isSharedYear = !differs && others.length > 0 && /^(?:19|20)\d\d$/.test(piece);
+    return !isAskedFor(piece, task) && !isSharedYear && (differs || !leads || /[\d#]/.test(piece));
   };
 }
 
@@ -40,7 +50,7 @@ function variesInTitle(others, task) {
 function variesInAction(el, others, task) {
   return (piece, leads) => {
     const lacking = others.filter(other => !other.includes(piece));
-    const isFigure = /\d/.test(piece) && (lacking.length > 0 || !others.length);
+    const isFigure = /\d/.test(piece) && (lacking.length > 0 || !others.length && looksLikeRecords(piece, targetName(el)));
     const isDetail = !leads && lacking.length > 1 && partsOf(el).length > 1 && new Set(others.map(other => other.split(' ').at(-1))).size > 1;
     return !isAskedFor(piece, task) && (isFigure || isDetail || textsOfRow(el).includes(piece));
   };
@@ -64,7 +74,9 @@ function keyWithGaps(chunk, task) {
 function nameAroundValues(el, values, task) {
   const name = targetName(el), others = textsOfOtherRecords(el, targetName, values);
   if (values.includes(name)) return name;
-  const isAction = ACTION_ROLES.has(roleOf(el)) || textsOfRow(el).some(text => values.includes(text));
+  const endings = [name, ...others].map(text => text.split(' ').at(-1) ?? '');
+  const endsInDeed = doesSomething(el) && others.length > 0 && !differAsData(endings) && !values.some(value => name.endsWith(value));
+  const isAction = ACTION_ROLES.has(roleOf(el)) || endsInDeed || textsOfRow(el).some(text => values.includes(text));
   const parts = labelledName(el) ? [] : partsOf(el);
   return withGaps(name, parts, values, isAction ? variesInAction(el, others, task) : variesInTitle(others, task));
 }
@@ -101,12 +113,21 @@ function nameWithoutRecord(el, others, task) {
   const isRepeated = (/** @type {string} */ text) => text !== name && text.length > 1 && mentions(name, text) && !isAskedFor(text, task);
   const repeated = textsOfRow(el).filter(isRepeated).sort((a, b) => b.length - a.length)[0];
   const plain = repeated ? name.replace(wholeValue(repeated), ANY_WORDS) : name;
-  const widened = plain.replace(NUMBER, number => (isAskedFor(number, task) ? number : ANY_NUMBER));
+  const isRecords = (/** @type {string} */ number) => others.length > 0 || !doesSomething(el) || looksLikeRecords(number, name) || textsOfRow(el).some(text => mentions(text, number));
+  const widened = plain.replace(NUMBER, number => (isRecords(number) && !isAskedFor(number, task) ? ANY_NUMBER : number));
   if (ACTION_ROLES.has(roleOf(el)) || isAskedFor(name, task) || others.some(other => widened !== name && fits(other, el, widened))) return widened;
   if (targetRole(el) === 'generic' && !actsByItself(el) && others.length > 0) return ANY_WORDS;
   const row = closest(el, ROWS);
   const isTitle = row !== null && chunksOf(row).find(identifies)?.control === el && others.length > 0 && !others.includes(name);
-  return differAsData([name, ...others]) || isTitle && new Set(others).size === others.length ? ANY_WORDS : widened;
+  const isDetail = differAsData([name, ...others]) && !spellsDeed(el);
+  return isDetail || isTitle && new Set(others).size === others.length ? ANY_WORDS : widened;
+}
+
+/** Whether a link's words may be what it does: a script works it, or its address has those words beside an id, as /orders/7/ship has. @param {Element} el */
+function spellsDeed(el) {
+  const name = targetName(el).toLowerCase(), address = hrefOf(el).toLowerCase();
+  if (roleOf(el) !== 'link' || /[\d@]/.test(name)) return false;
+  return address === '' || /\d/.test(address) && mentions(address, name.split(' ')[0]) && name.split(' ').length === 1;
 }
 
 /** Whether a control draws its own list or calendar, and may be named after what is chosen in it. @param {Element} el */
@@ -123,8 +144,7 @@ function nameWithoutChoice(el) {
   const rest = chosen ? name.replace(wholeValue(chosen), ANY_WORDS) : name;
   // A placeholder often gives way to the choice, so a label counts for more.
   const onlyPlaceholder = !labelledName(el) && !nativeName(el) && textBefore(el).firm;
-  const root = /** @type {Document} */ (el.getRootNode());
-  const namedByOwnPart = el.getAttribute('aria-labelledby')?.split(/\s+/).every(id => holds(el, root.getElementById(id)));
+  const namedByOwnPart = el.getAttribute('aria-labelledby')?.split(/\s+/).every(id => holds(el, referredTo(el, id)));
   return onlyPlaceholder || namedByOwnPart || !/\p{L}/u.test(rest) ? ANY_WORDS : rest;
 }
 

@@ -41,7 +41,7 @@ function option(handle, label) {
   // Some lists make their options from links.
   if (!found.length && list) found = [...list.querySelectorAll('a, button')].filter(el => visible(el) && nameOf(el) === name && hasTwin(el));
   if (!found.length) found = saying(name).filter(el => visible(el) && (hasTwin(el) || el.matches('li, li *')) && !closest(el, TABLES));
-  const owner = list?.getRootNode().getElementById(list.getAttribute('aria-controls') ?? '') ?? (list && parentOf(list));
+  const owner = list && (referredTo(list, list.getAttribute('aria-controls') ?? '') ?? parentOf(list));
   if (found.length > 1 && owner) found = found.filter(el => holds(owner, el));
   return found.length === 1 ? handleOf(found[0]) : 0;
 }

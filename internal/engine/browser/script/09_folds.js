@@ -94,7 +94,8 @@ function foldsOver(target) {
   const scopes = rowScopesOf(target);
   const told = (/** @type {Element} */ el) => ({ handle: handleOf(el), name: targetName(el), menu: !el.matches('summary, [aria-expanded]:not([aria-haspopup])') });
   if ((target.within ?? []).some(scope => scope.kind === 'page' && !inScope(document.documentElement, scope))) return {};
-  const ofSection = (/** @type {Element | undefined} */ opener) => ({ openers: opener && !opensRecord(opener) ? [told(opener)] : [] });
+  const mayHoldIt = (/** @type {Element} */ opener) => !opensRecord(opener) && !target.hints?.folded?.includes(nameChecksum(opener));
+  const ofSection = (/** @type {Element | undefined} */ opener) => ({ openers: opener && mayHoldIt(opener) ? [told(opener)] : [] });
   if (!scopes.length) return ofSection(sectionOpener(target));
   const inGroups = (/** @type {Element} */ row) => withinScopes([row.lastElementChild ?? row], (target.within ?? []).filter(scope => scope.kind !== 'row')).length > 0;
   const rows = rowsWithKeysOf(target).filter(inGroups);

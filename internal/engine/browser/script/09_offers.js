@@ -35,7 +35,7 @@ function popupAround(el, fields) {
 /** The lists that some fields say they control. @param {Element[]} fields @returns {Element[]} */
 const listsControlledBy = fields => fields.flatMap(field => {
   const ids = `${field.getAttribute('aria-controls') ?? ''} ${field.getAttribute('aria-owns') ?? ''}`.split(/\s+/);
-  return ids.flatMap(id => /** @type {Document} */ (field.getRootNode()).getElementById(id) ?? []);
+  return ids.flatMap(id => referredTo(field, id) ?? []);
 });
 
 /** The options without a role that say exactly this, as whole lines of a popup. @param {Element[]} fields @param {string} label */

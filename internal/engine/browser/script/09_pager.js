@@ -157,7 +157,22 @@ function pageTurner(list, direction) {
   const byLooks = controlByLooks(nearby.controls.filter(staysOnPage), direction);
   const numbered = numbers?.controls.get(numbers.present + direction.step);
   const turner = related ?? numbered ?? byLooks ?? (numbers ? null : linkByAddress(list, direction) ?? undefined);
-  return turner && !isUsable(turner) ? null : turner;
+  return turner && (!isUsable(turner) || leadsToOtherDay(turner)) ? null : turner;
+}
+
+/** Whether a link leads to the list of another day or month. @param {Element} link */
+function leadsToOtherDay(link) {
+  const here = location.pathname + location.search, address = addressOf(link);
+  const parts = address ? [...address.searchParams.values(), ...address.pathname.split('/')] : [];
+  return parts.some(part => /^\d{4}-\d\d(?:-\d\d)?$/.test(part) && !here.includes(part));
+}
+
+/** The headings that say what a list is of. Their figures are left out where they may count its pages. @param {List} list @returns {string[]} */
+function titlesOver(list) {
+  const headings = new Set([queryAll('h1').find(visible), headingOver(list.root)].flatMap(heading => heading ?? []));
+  const isPaged = pageNumbers(nearbyOf(list)) !== null || tallyBeside(list) !== '';
+  const titles = [...headings].filter(heading => !holds(list.root, heading)).map(textOf);
+  return titles.map(title => (isPaged || tallyOf(countsIn(title), list.rows.length) ? title.replace(/\d+/g, '0') : title));
 }
 
 /** The whole numbers in a short text. Dates, times and amounts have none. @param {string} text */
