@@ -73,6 +73,7 @@ func TestPagesWithTheRowFurtherOn(t *testing.T) {
 	runCases(t, []pageCase{
 		linked("on the second of three pages", hives, "Elm").sends("/save feed=Elm"),
 		before,
+		scripted("its pager has longer words", strings.NewReplacer("‹", "Show previous page", "›", "Show next page").Replace(pager)+"<button>Print</button>", turning, "H-104").sends(`/feed "H-104"`),
 		lesson("its write names its page", `Feed "Birch"`, "", Click("[value=Birch]")).asked(`Feed "Elm"`).sends("/save back=/?leaf=1&feed=Elm").
 			serving("/", hivePages(hives, form(`<input type=hidden name=back value="%[2]s"><button name=feed value=%[1]s>Feed</button>`))),
 		lesson("turning the page loses a tick", `Feed "Ash" and "Birch"`, "", Check("[value=Ash]"), Check("[value=Birch]"), Click("#save")).asked(`Feed "Ash" and "Elm"`).stopsAs(run.ValueNotOnPage).

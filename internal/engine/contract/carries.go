@@ -149,7 +149,7 @@ func (s Scene) Identity(r observed.Request) string {
 	address, _, _ := strings.Cut(r.URL, "?")
 	parts := []string{r.Method, address}
 	for _, field := range s.fieldsOf(r, never) {
-		isFresh := isToken(field.Value) || isTime(field.Value, s.Now)
+		isFresh := isToken(field.Value) || isTime(field.Value, s.Now) || holdsClock(field.Value, s.Now)
 		if isFresh && !s.isTyped(field.Value) && !isRowsOwn(s.current().Row, field, false) || field.Value == "" {
 			continue
 		}

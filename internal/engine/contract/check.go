@@ -172,6 +172,9 @@ func (c *checker) allows(term skill.Term, field skill.Pair) bool {
 	case skill.OriginInput:
 		return slices.ContainsFunc(c.scene.templatesOf(term), func(template string) bool { return c.scene.follows(term, template, field.Value) })
 	case skill.OriginRecord:
+		if term.Form == skill.AsPart {
+			return c.scene.isTextAroundRecord(term, field.Value)
+		}
 		overwrites := term.Blank && field.Value != "0" && isVersion(field.Value)
 		return c.cameWith(term.Source, field) && !overwrites && (term.Form != skill.AsToken || tokenText.MatchString(field.Value))
 	case skill.OriginGenerated:

@@ -165,6 +165,9 @@ func TestAnInputInItsSpellings(t *testing.T) {
 		"a slug":           {"Next Week", "next-week", "Été & hiver", "ete-hiver", "ete"},
 		"markup":           {"We close.", "<!-- p --><p>We close.</p>", "Tea & cake", "<!-- p --><p>Tea &amp; cake</p>", "<p></p>"},
 		"hours as minutes": {"2", "120", "1.5", "90", "60"},
+		"escaped twice":    {"Blue desk", "Blue%20desk", "Thé & café", "Th%C3%A9%20&%20caf%C3%A9", "Th%C3%A9"},
+		"a tidied file":    {"plan.pdf", "plan.pdf", "Été & hiver.pdf", "été_hiver.pdf", "hiver.pdf"},
+		"a quoted text":    {"Desk", "add('Desk')", "Bo's", `add('Bo\'s')`, "add('Bo')"},
 		"a template":       {"Desk", "Re: Desk", "Door", "Re: Door", "Fwd: Door"},
 	} {
 		write := teach(filling(c.taught), post("v", c.sent), nil)
@@ -284,6 +287,8 @@ func TestValuesThatOnlyAScriptHolds(t *testing.T) {
 	}{
 		"an account that was fetched": {[]string{"org", account}, []string{"org", other}, "org"},
 		"an id that the page made":    {[]string{"key", other}, []string{"key", account}, ""},
+		"the clock and more digits":   {[]string{"fresh", "1900000000123456789"}, []string{"fresh", "19000009991234567"}, ""},
+		"a long id":                   {[]string{"org", "1700000000123456789"}, []string{"org", "1700000999123456789"}, "org"},
 		"a word with a number":        {[]string{"plan", "basic_2024"}, []string{"plan", "gold_2024"}, "plan"},
 		"a new flag that is off":      {nil, []string{"private", "false"}, "private"},
 		"today, in three fields":      {[]string{"y", "2030", "m", "3", "d", "17"}, []string{"y", "2030", "m", "4", "d", "2"}, ""},
@@ -358,5 +363,31 @@ func TestARecordsOwnPageIsNoRow(t *testing.T) {
 	write := teach(opened("Desk", "_next", "4107"), post("text", "Desk", "_next", "4107"), nil)
 	if held := heldFields(opened("Lamp"), write, post("text", "Lamp")); held != "" {
 		t.Errorf("the last record, which has no next one, is held for %q", held)
+	}
+}
+
+func TestAVersionInAPathIsNoInput(t *testing.T) {
+	versioned := func(value string) observed.Request {
+		r := post("text", value)
+		r.URL = site + "/api/2.0/save"
+		return r
+	}
+	write := teach(filling("2"), versioned("2"), nil)
+	if held := heldFields(filling("7"), write, versioned("7")); held != "" {
+		t.Errorf("held for %q, with %+v", held, write.Contract.Terms)
+	}
+}
+
+func TestATextAroundTheRecordsID(t *testing.T) {
+	opened := func(id string) Scene {
+		scene := afterLookUp(filling("Desk"))
+		scene.Notes[1].From = site + "/jobs/" + id
+		return scene
+	}
+	write := teach(opened("a71902"), post("where", "job = 'a71902'"), nil)
+	for sent, want := range map[string]string{"job = 'b30418'": "", "job = 'a71902'": "where", "team = 'b30418'": "where"} {
+		if held := heldFields(opened("b30418"), write, post("where", sent)); held != want {
+			t.Errorf("%s is held for %q, with %+v", sent, held, write.Contract.Terms)
+		}
 	}
 }

@@ -1,6 +1,7 @@
 package contract
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -76,7 +77,7 @@ func (s Scene) nameIn(terms []skill.Term, name string) string {
 	if blanked := s.nameWithInputs(name); skill.HasSlot(blanked) && hasField(terms, blanked) {
 		return blanked
 	}
-	return s.plainName(name)
+	return cmp.Or(s.rowFieldIn(terms, name), s.plainName(name))
 }
 
 func hasField(terms []skill.Term, field string) bool {

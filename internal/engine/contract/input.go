@@ -4,6 +4,7 @@ import (
 	"encoding/base64"
 	"html"
 	"math/big"
+	"net/url"
 	"regexp"
 	"slices"
 	"strconv"
@@ -60,7 +61,7 @@ var groupingMarks = strings.NewReplacer(" ", "", "(", "", ")", "", "-", "", "/",
 // sameValue reports whether a field that was taught as holding an input itself does so now.
 // Teaching may not have shown how the page spells a harder value, so what means the same is allowed.
 func sameValue(text string, decimalMark rune, sent string) bool {
-	if sameText(text, sent) {
+	if sameText(text, sent) || isEscaped(text, sent) {
 		return true
 	}
 	if _, isNumber := notation.Number(text); isNumber && !hasLeadingZero(text) {
@@ -78,14 +79,27 @@ func sameValue(text string, decimalMark rune, sent string) bool {
 		return false
 	}
 	tidy := func(text string) string { return groupingMarks.Replace(strings.ToLower(squeezed(text))) }
-	return tidy(text) == tidy(sent) || tidy(text) == tidy(html.UnescapeString(sent)) || sent != "" && sent == notation.Slug(text)
+	return tidy(text) == tidy(sent) || tidy(text) == tidy(html.UnescapeString(sent)) || isSlugOf(text, sent)
+}
+
+func isEscaped(text, sent string) bool {
+	plain, err := url.PathUnescape(sent)
+	return err == nil && plain != sent && sameText(text, plain)
+}
+
+// isSlugOf reports whether a value has a text's words in small letters, with a mark in place of what stood between them.
+func isSlugOf(text, sent string) bool {
+	isJoined := sent == strings.ToLower(sent) && !strings.Contains(sent, " ") && strings.Contains(text, " ")
+	return sent != "" && (sent == notation.Slug(text) || isJoined && notation.Slug(sent) == notation.Slug(text))
 }
 
 // sameInTemplate allows for a page that escapes an input inside a longer text.
 func (s Scene) sameInTemplate(template, sent string) bool {
 	text := s.Values.Fill(template)
-	return sameText(text, unescaped(sent)) || sameText(text, html.UnescapeString(sent)) || sameText(text, strings.ReplaceAll(sent, `\"`, `"`))
+	return sameText(text, unescaped(sent)) || sameText(text, html.UnescapeString(sent)) || sameText(text, plainQuotes.Replace(sent))
 }
+
+var plainQuotes = strings.NewReplacer(`\"`, `"`, `\'`, `'`, `\\`, `\`)
 
 func (s Scene) hasSlotsOf(template, sent string) bool {
 	return !slices.ContainsFunc(skill.Step{Value: template}.Slots(), func(slot int) bool {

@@ -1,6 +1,7 @@
 package contract
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -92,7 +93,7 @@ func (l *learner) nameOf(field skill.Pair) string {
 	if pointedAt && !outsideRows && !isPath(field.Name) {
 		return blanked
 	}
-	return l.scene.plainName(field.Name)
+	return cmp.Or(l.scene.nameWithRow(field.Name), l.scene.plainName(field.Name))
 }
 
 // explain finds the origin of one value. The order matters: what is known for certain comes before what only looks so.
@@ -112,6 +113,9 @@ func (l *learner) explain(field skill.Pair, r observed.Request) skill.Term {
 	}
 	if isControl && by == byRecord && !l.isMadeAmount(field.Value) {
 		return l.explainRecordsControl(field, control)
+	}
+	if isControl && by == byStep && l.countsRecordsLines(control, field.Value) {
+		return skill.Term{Origin: skill.OriginRecord, Source: skill.InControl, Filled: true}
 	}
 	for _, find := range []func(skill.Pair) (skill.Term, bool){l.idLikeInput, l.inputOrigin, l.rowOrigin, l.looseInputOrigin} {
 		if term, found := find(field); found {
@@ -150,6 +154,7 @@ func (l *learner) inPointedRow(c observed.FormField) bool {
 
 func (l *learner) inputOrigin(field skill.Pair) (skill.Term, bool) {
 	switch term, found := l.scene.wholeInput(field.Value); {
+	case found && isPath(field.Name) && term.Form == skill.AsNumber && isAmount(field.Value): // a version, such as /api/2.0
 	case found && field.Value != "":
 		return term, true
 	case field.File: // a file that the page has named itself

@@ -113,6 +113,9 @@ func (l *learner) explainUnseen(field skill.Pair, r observed.Request) skill.Term
 	case l.counts(field, r):
 		return generatedTerm(skill.AsNumber)
 	}
+	if term, found := l.recordInText(value); found {
+		return term
+	}
 	term := l.scene.fixed(value)
 	if isAddress(value) && term.Digest == "" && l.hasVaryingID(value) {
 		term.Value, term.Form = withoutIDs(value), skill.AsAddress

@@ -21,7 +21,7 @@ func inputTerm(template string, form skill.Form) skill.Term {
 // wholeInput finds the input that a value is, in some spelling. The plainest relation wins, whichever input has it.
 func (s Scene) wholeInput(value string) (skill.Term, bool) {
 	templates := slices.DeleteFunc(s.inputs(), func(template string) bool { return !s.Blanker.MayStore(template) })
-	for _, relation := range []func(template, value string) (skill.Term, bool){s.asItself, s.asNumber, s.asDate, s.asTidied, s.asMarkup, s.asFile} {
+	for _, relation := range []func(template, value string) (skill.Term, bool){s.asItself, s.asEscaped, s.asNumber, s.asDate, s.asTidied, s.asMarkup, s.asFile} {
 		for _, template := range templates {
 			if term, found := relation(template, value); found {
 				return term, true
@@ -36,6 +36,11 @@ func (s Scene) asItself(template, value string) (skill.Term, bool) {
 		return inputTerm(template, skill.AsToken), isInteger(value) && len(value) == len(s.Values.Fill(template))
 	}
 	return inputTerm(template, ""), sameText(s.Values.Fill(template), value)
+}
+
+// asEscaped finds an input that a script has escaped for an address once more than its request needs.
+func (s Scene) asEscaped(template, value string) (skill.Term, bool) {
+	return inputTerm(template, ""), isEscaped(s.Values.Fill(template), value)
 }
 
 func (s Scene) asNumber(template, value string) (skill.Term, bool) {

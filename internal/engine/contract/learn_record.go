@@ -36,6 +36,9 @@ func (s Scene) wasVisited(value string) bool {
 
 // rowOrigin finds a value in an option that a step chose, or in a row that an input pointed at.
 func (l *learner) rowOrigin(field skill.Pair) (skill.Term, bool) {
+	if term, found := l.choiceOrigin(field); found {
+		return term, true
+	}
 	// A value that stands there under the field's name is surer than one that only stands there.
 	for _, byName := range []bool{true, false} {
 		for _, note := range slices.Backward(l.scene.Notes) {
@@ -49,6 +52,30 @@ func (l *learner) rowOrigin(field skill.Pair) (skill.Term, bool) {
 		}
 	}
 	return skill.Term{}, false
+}
+
+// choiceOrigin explains the field of a drop-down by the step that chose in it, although a later step's row may hold that field too.
+func (l *learner) choiceOrigin(field skill.Pair) (skill.Term, bool) {
+	control, _, isControl := l.controlOf(field)
+	for _, note := range slices.Backward(l.scene.Notes) {
+		choice := note.choice()
+		if isControl && note.Row.Element == control.ID && choice != "" && l.scene.Blanker.MayStore(choice) && isRowsOwn(note.Row, field, true) {
+			return skill.Term{Origin: skill.OriginInput, Value: choice, Form: skill.AsChoice, Source: skill.InRecordRow}, true
+		}
+	}
+	return skill.Term{}, false
+}
+
+// countsRecordsLines reports whether a hidden field came with the record, and has gone up by one as a step added a line to the form.
+func (l *learner) countsRecordsLines(c observed.FormField, value string) bool {
+	changer, changed := l.changedBy(c)
+	if !changed || !c.Hidden || !l.cameWithRecord(c) {
+		return false
+	}
+	former, _ := controlByID(l.scene.Notes[changer].Page, c.ID)
+	addedFields := len(l.scene.Notes[changer+1].Page.Controls) > len(l.scene.Notes[changer].Page.Controls)
+	by, isSerial := rise(strings.Join(former.Values, ""), value)
+	return addedFields && isSerial && by == 1
 }
 
 // idLikeInput explains a small number that equals an input which only led to the record. The first issue of a project is

@@ -30,7 +30,7 @@ func NeedsOf(step skill.Step, rest []skill.Step, otherStart bool) Needs {
 	needs.Controls = needs.Controls || otherStart && step.Effect.Wrote()
 	picks := len(Pointing(step)) > 0 || Note{Step: step}.choice() != ""
 	needs.Row = picks && slices.ContainsFunc(append([]skill.Step{step}, rest...), func(later skill.Step) bool {
-		return slices.ContainsFunc(later.Effect.Terms(), func(t skill.Term) bool { return t.Source == skill.InRecordRow })
+		return slices.ContainsFunc(later.Effect.Terms(), func(t skill.Term) bool { return t.Source == skill.InRecordRow || skill.HasSlot(t.Field) })
 	})
 	return needs
 }

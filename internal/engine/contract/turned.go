@@ -3,6 +3,7 @@ package contract
 import (
 	"net/url"
 	"slices"
+	"strconv"
 	"strings"
 
 	"rote/internal/engine/observed"
@@ -18,12 +19,22 @@ func (turns Turns) Undone(field skill.Pair) (values []string) {
 	for _, turn := range turns {
 		from, badFrom := url.Parse(turn.From)
 		to, badTo := url.Parse(turn.To)
+		values = append(values, formerCounts(turn, field)...)
 		if badFrom != nil || badTo != nil || turn.From == turn.To {
 			continue
 		}
-		values = slices.Concat(values, formerNumbers(from, to, field), formerAddresses(from, to, field.Value))
+		values = slices.Concat(values, formerNumbers(from, to, field), formerAddresses(from, to, field.Value), formerQueries(from, to, field.Value))
 	}
 	return values
+}
+
+// formerCounts is for a field that the pager sends too, and that has gone on by as many pages or rows as were passed.
+func formerCounts(turn observed.Turn, field skill.Pair) []string {
+	count, err := strconv.Atoi(field.Value)
+	if err != nil || turn.Pages == 0 || !slices.Contains(turn.Counters, field.Name) {
+		return nil
+	}
+	return []string{strconv.Itoa(count - turn.Pages), strconv.Itoa(count - turn.Pages*turn.Rows)}
 }
 
 // formerNumbers is for a field that repeats a part of the query which the turn changed, such as page=2.
@@ -48,4 +59,13 @@ func formerAddresses(from, to *url.URL, value string) []string {
 		return nil
 	}
 	return []string{from.RequestURI(), from.Scheme + "://" + from.Host + from.RequestURI()}
+}
+
+// formerQueries is for a value that is the whole query of that page.
+func formerQueries(from, to *url.URL, value string) []string {
+	sent, err := url.ParseQuery(value)
+	if err != nil || !strings.Contains(value, "=") || sent.Encode() != to.Query().Encode() {
+		return nil
+	}
+	return []string{from.RawQuery}
 }

@@ -17,6 +17,8 @@ func TestOnlyWhatNamesATurnedPageIsUndone(t *testing.T) {
 		{"?p", "3", []string{"", "0", "1"}},
 		{"back", "/boats?p=3&dock=4", former},
 		{"back", "http://yard.test/boats?dock=4&p=3", former},
+		{"filters", "p=3&dock=4", []string{"dock=4"}},
+		{"filters", "p=3&dock=5", nil},
 		{"p", "4", nil},
 		{"dock", "4", nil},
 		{"count", "3", nil},

@@ -135,7 +135,7 @@ func KeepMessages(afresh *skill.Effect, former *skill.Effect, watch *Watch) {
 func (j Judge) learnLoads(step *observed.Step, lesson Lesson) {
 	e := &step.Seen
 	for _, r := range lesson.Activity.Requests {
-		if !traffic.IsLoad(r) || !r.Ended || r.Status/100 != 2 || !traffic.SameSite(r.URL, lesson.End.page.URL) {
+		if !fillsPage(r, lesson.Activity) || !r.Ended || r.Status/100 != 2 || !traffic.SameSite(r.URL, lesson.End.page.URL) {
 			continue
 		}
 		if path := j.Blanker.Path(r.URL, step.From); len(e.Loads) < maxLoads && !slices.Contains(e.Loads, path) {
@@ -143,6 +143,15 @@ func (j Judge) learnLoads(step *observed.Step, lesson Lesson) {
 			e.SettlesMS = max(e.SettlesMS, int(r.Started.Sub(lesson.InputAt).Milliseconds()))
 		}
 	}
+}
+
+// fillsPage reports whether a request brings the page data, or another document for one of its frames, such as a preview.
+func fillsPage(r observed.Request, activity observed.Activity) bool {
+	return traffic.IsLoad(r) || isFrameLoad(r) && !activity.Navigated
+}
+
+func isFrameLoad(r observed.Request) bool {
+	return r.Kind == observed.Document && !r.Top && r.OnlyReads() && r.Permit != observed.Write
 }
 
 // LearnElement returns step.Seen with what a step that may submit did to its own element. It comes after Learn.

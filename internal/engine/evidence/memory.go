@@ -12,6 +12,10 @@ type Memory struct {
 	pages  [][]observed.Text
 	texts  skill.Known
 	placed map[placedText]bool
+	// places has, for each place that held a text, whether that counted a list's rows.
+	places map[uint32]bool
+	// rowCounts has the words of those texts.
+	rowCounts map[string]bool
 	// messages are the texts that were a sign of an earlier write, and so may be one again.
 	messages map[string]bool
 }
@@ -21,7 +25,7 @@ const maxRemembered = 50_000
 
 // NewMemory returns the memory of a run that has seen nothing.
 func NewMemory() *Memory {
-	return &Memory{texts: skill.Known{}, placed: map[placedText]bool{}, messages: map[string]bool{}}
+	return &Memory{texts: skill.Known{}, placed: map[placedText]bool{}, places: map[uint32]bool{}, rowCounts: map[string]bool{}, messages: map[string]bool{}}
 }
 
 // Note adds a page as it stood before a step.
@@ -36,16 +40,27 @@ func (m *Memory) takeIn() {
 	for _, page := range m.pages {
 		if len(m.placed) > maxRemembered {
 			clear(m.placed)
+			clear(m.places)
+			clear(m.rowCounts)
 			clear(m.texts)
 		}
 		for _, text := range page {
 			if !m.placed[placed(text)] {
-				m.placed[placed(text)] = true
-				m.texts.Add(text.Text)
+				m.add(text)
 			}
 		}
 	}
 	m.pages = nil
+}
+
+func (m *Memory) add(text observed.Text) {
+	isRowCount := text.Row == 0 && countsRows(text)
+	m.placed[placed(text)] = true
+	m.places[text.Place] = m.places[text.Place] || isRowCount
+	m.texts.Add(text.Text)
+	if isRowCount {
+		m.rowCounts[withoutDigits(text.Text)] = true
+	}
 }
 
 // shown returns every text so far.
@@ -64,6 +79,25 @@ func (m *Memory) showed(text observed.Text, anywhere bool) bool {
 	}
 	m.takeIn()
 	return m.placed[placed(text)] || anywhere && m.texts.Has(text.Text)
+}
+
+// hadPlace reports whether a page has had some text in a text's place.
+func (m *Memory) hadPlace(text observed.Text) bool {
+	if m == nil {
+		return false
+	}
+	m.takeIn()
+	_, had := m.places[text.Place]
+	return had
+}
+
+// countedRowsAs reports whether a page has counted a list's rows in a text's place, or in its words.
+func (m *Memory) countedRowsAs(text observed.Text) bool {
+	if m == nil {
+		return false
+	}
+	m.takeIn()
+	return m.places[text.Place] || m.rowCounts[withoutDigits(text.Text)]
 }
 
 func (m *Memory) noteMessages(texts []observed.Text) {

@@ -87,7 +87,7 @@ func (l *signLearner) addMessage(text observed.Text, sign skill.Sign) {
 
 func (l *signLearner) learnMessages() {
 	passed := l.end.passed()
-	for _, text := range where(notices(l.fresh), func(t observed.Text) bool { return !l.isInput(t.Text) }) {
+	for _, text := range where(l.withoutListsStatus(notices(l.fresh)), func(t observed.Text) bool { return !l.isInput(t.Text) }) {
 		l.addMessage(text, skill.Sign{})
 	}
 	for _, text := range notices(passed) {
@@ -119,6 +119,7 @@ func (l *signLearner) firstBox() []observed.Text {
 	boxed := where(l.fresh, func(t observed.Text) bool {
 		return t.Kind == observed.BoxText && l.isNews(t) && l.mayBeMessage(t) && !l.mayTellOfNone(t)
 	})
+	boxed = l.withoutListsStatus(boxed)
 	if len(boxed) == 0 || !l.crowded() && l.samePage {
 		return boxed
 	}
@@ -146,7 +147,11 @@ func (l *signLearner) learnProse() {
 
 // mayTellOutcome reports whether a text that may be content is worth keeping. A record's words are kept only if they count something.
 func (l *signLearner) mayTellOutcome(text observed.Text) bool {
-	return text.Kind != observed.HeadingText && (!l.aboutRecord || skill.TellsCount(l.judge.Blanker.Message(text.Text, nil)))
+	tellsCount := skill.TellsCount(l.judge.Blanker.Message(text.Text, nil))
+	if tellsCount && hasMessage(l.signs) && l.judge.Memory.hadPlace(text) {
+		return false // the run has come back to a list, which counts its rows
+	}
+	return text.Kind != observed.HeadingText && (!l.aboutRecord || tellsCount)
 }
 
 // leadsToNextForm reports whether the write led to new fields, which the later steps will find or miss.

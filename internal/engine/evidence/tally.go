@@ -3,6 +3,8 @@ package evidence
 import (
 	"regexp"
 	"slices"
+	"strings"
+	"unicode"
 
 	"rote/internal/engine/observed"
 	"rote/internal/model/skill"
@@ -12,6 +14,23 @@ var (
 	bareCount = regexp.MustCompile(`^\p{Nd}{1,6}$`)
 	zeroCount = regexp.MustCompile(`^[0０]+$`)
 )
+
+// countsRows reports whether a text has as many numbers as "Rows 1 to 20 of 45" has.
+func countsRows(t observed.Text) bool {
+	const firstLastAndAll = 3
+	return !t.Dated && len(strings.FieldsFunc(t.Text, func(r rune) bool { return !unicode.IsDigit(r) })) >= firstLastAndAll
+}
+
+// withoutListsStatus leaves out the notices that only tell how much of a list is shown, if another notice remains.
+func (c change) withoutListsStatus(all []observed.Text) []observed.Text {
+	messages := where(all, func(t observed.Text) bool {
+		return !c.judge.Memory.countedRowsAs(t) || !countsRows(t) && !c.emptiedList()
+	})
+	if len(messages) == 0 {
+		return all
+	}
+	return messages
+}
 
 // tallies returns the counts that stand on their own in a short report which a write has brought up.
 // A large page has counts of other things, and so does a list that holds an input.

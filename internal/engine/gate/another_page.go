@@ -39,6 +39,13 @@ func AsksAnotherPage(query, r observed.Request, surelyPaging bool) bool {
 	return changed > 0 && changed <= mostPagingFields
 }
 
+// PostsPagersForm reports whether a request is the form of a pager that was just pressed, which goes to a path.
+func PostsPagersForm(path string, r observed.Request) bool {
+	address, err := url.Parse(r.URL)
+	isPressed := r.Kind != observed.Beacon && !r.Polling
+	return path != "" && err == nil && address.EscapedPath() == path && r.Method == "POST" && isPressed //nolint:usestdlibvars // a pure package cannot import net/http
+}
+
 func valuesByName(r observed.Request) map[string]string {
 	values := map[string]string{}
 	for _, pair := range r.Body {

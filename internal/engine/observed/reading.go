@@ -78,6 +78,8 @@ type Sequel struct {
 	// Handle and Label are those of the control that leads on. Without one, only scrolling can bring the rest.
 	Handle int
 	Label  string
+	// Posts is the path to which the control sends its form, if it is surely a pager that works in that way.
+	Posts string
 }
 
 // HasRows reports whether it is a table or a list, however many rows it has.

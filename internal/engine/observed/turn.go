@@ -1,7 +1,14 @@
 package observed
 
-// Turn is the tab's address before and after Rote looked through a list's pages for a row.
-type Turn struct{ From, To string }
+// Turn is Rote's way through a list's pages to a row.
+type Turn struct {
+	// From and To are the tab's address before and after.
+	From, To string
+	// Pages is how far on the row's page is, and Rows how many rows a page has.
+	Pages, Rows int
+	// Counters are the names of the numbers that were sent to ask for pages.
+	Counters []string
+}
 
 // MeantRow is a drawn row that a target means.
 type MeantRow struct {

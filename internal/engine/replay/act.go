@@ -52,6 +52,9 @@ func (act *actor) use(ctx context.Context, a *attempt, input func(context.Contex
 		if !last && act.waiter.scriptsComing() {
 			return wait.Briefly("the page's scripts to load")
 		}
+		if !last && leadsOn(a) && act.waiter.mayBeLocked(search) {
+			return wait.Briefly("the page to finish loading")
+		}
 		if err := act.prepare(ctx, a, last); err != nil || a.outcome.skipped {
 			return err
 		}
@@ -67,6 +70,11 @@ func (act *actor) use(ctx context.Context, a *attempt, input func(context.Contex
 		return run.Fail(run.TargetUnusable, "%s cannot take this step (%s). Point at the field itself.", a.Subject(), say.Own(a.Template.Action))
 	}
 	return err
+}
+
+// leadsOn reports whether a learned step is a click that writes or opens a page. Neither can be tried twice.
+func leadsOn(a *attempt) bool {
+	return a.Learned != nil && a.Has(skill.Clicks) && (a.Learned.Wrote() || a.Learned.Navigates)
 }
 
 // aim finds the step's target, if it has one, and returns where to press it.

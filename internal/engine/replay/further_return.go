@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strconv"
 
 	"rote/internal/engine/listing"
 	"rote/internal/engine/observed"
@@ -133,7 +134,15 @@ func (s *sweep) checkEarlierRows(ctx context.Context) error {
 	return nil
 }
 
-// noteTurn lets later writes name the page that the tab has gone to from an address.
-func (f *further) noteTurn(from string) {
-	f.trail.scene.Turns = append(slices.Clip(f.trail.scene.Turns), observed.Turn{From: from, To: f.page.URL()})
+// noteTurn lets later writes name the page that the sweep has gone to.
+func (s *sweep) noteTurn() {
+	turn := observed.Turn{From: s.addresses[0], To: s.page.URL(), Pages: s.at, Rows: len(s.first.Lines)}
+	for _, r := range s.page.Monitor.Since(s.began, nil).Requests {
+		for _, field := range r.Body {
+			if _, err := strconv.Atoi(field.Value); err == nil && !r.Held {
+				turn.Counters = append(turn.Counters, field.Name)
+			}
+		}
+	}
+	s.trail.scene.Turns = append(slices.Clip(s.trail.scene.Turns), turn)
 }

@@ -24,6 +24,7 @@ type sweep struct {
 	// list stands for a read of the list. view is what that list shows now, and first what it showed when the sweep began.
 	list        *readStep
 	view, first observed.Reading
+	began       observed.Moment
 	// window has the rows of the present page, if that draws only those in view.
 	window *listing.Window
 	// at is the present page, counted from the one where the sweep began, and addresses has the tab's for each.
@@ -111,7 +112,7 @@ func (s *sweep) readFacing(ctx context.Context, backward bool) (observed.Reading
 func (s *sweep) run(ctx context.Context) (found bool, err error) {
 	s.list.holdWrites(s.view)
 	defer s.ledger.passOver()
-	s.first = s.view
+	s.first, s.began = s.view, s.page.Monitor.Now()
 	start, looked := s.first, &s.step.further
 	ended, err := s.bothWays(ctx)
 	if err != nil && run.AsFailure(err) == nil && !errors.Is(err, browser.ErrStale) {
@@ -142,6 +143,6 @@ func (s *sweep) arrived() {
 		s.step.edges.swept = true
 		s.twins.swept = &sweptList{address: s.page.URL(), place: place, slots: subject.FoundByValue(s.step.Template.Target), step: s.step.Index}
 	}
-	s.noteTurn(s.addresses[0])
+	s.noteTurn()
 	s.log.Add(s.step.event(run.EventHeal, "further", "Step %d looked through %s to find %s.", s.step.Index+1, s.search.Words(), s.step.Target()))
 }

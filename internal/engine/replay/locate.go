@@ -52,6 +52,8 @@ type search struct {
 	began time.Time
 	// lastHeal spaces out the attempts to heal, which cost more than a look.
 	lastHeal time.Time
+	// loadingAt is when the page was last seen to load something that it had begun before the step.
+	loadingAt time.Time
 	// standIn is the description of the element that a heal chose.
 	standIn *skill.Target
 }

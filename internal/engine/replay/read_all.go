@@ -97,6 +97,7 @@ func (s *readStep) press(ctx context.Context, view observed.Reading, sequel *obs
 	from, c := s.page.URL(), s.causeNow()
 	c.before = s.waiter.glance(ctx, s.a.el).Texts
 	s.pageGuard.expect(sequel.Sure)
+	s.pageGuard.expectPost(sequel.Posts)
 	if err := s.click(ctx, sequel); err != nil {
 		return turn{}, err
 	}

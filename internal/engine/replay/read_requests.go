@@ -29,7 +29,9 @@ type pageGuard struct {
 	// queries are the requests other than GET that filled the list.
 	queries      []observed.Request
 	surelyPaging bool
-	held         *observed.Request
+	// pagersForm is the path to which the next page is about to be asked for by a form.
+	pagersForm string
+	held       *observed.Request
 }
 
 // around returns hooks that ask the guard first.
@@ -68,7 +70,14 @@ func (g *pageGuard) isRaised() bool {
 func (g *pageGuard) expect(surelyPaging bool) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	g.surelyPaging, g.held = surelyPaging, nil
+	g.surelyPaging, g.pagersForm, g.held = surelyPaging, "", nil
+}
+
+// expectPost lets a pager send its form to a path, once.
+func (g *pageGuard) expectPost(path string) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	g.pagersForm = path
 }
 
 func (g *pageGuard) permit(r observed.Request) observed.Permit {
@@ -79,6 +88,10 @@ func (g *pageGuard) permit(r observed.Request) observed.Permit {
 	known := slices.DeleteFunc(answered, func(earlier observed.Request) bool { return !earlier.Among(g.queries) })
 	if slices.ContainsFunc(known, func(query observed.Request) bool { return gate.AsksAnotherPage(query, r, g.surelyPaging) }) {
 		g.queries = append(g.queries, r)
+		return observed.Pass
+	}
+	if gate.PostsPagersForm(g.pagersForm, r) {
+		g.pagersForm = ""
 		return observed.Pass
 	}
 	if r.Kind != observed.Beacon {

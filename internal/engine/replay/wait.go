@@ -126,6 +126,20 @@ func (w *waiter) scriptsComing() bool {
 	})
 }
 
+// mayBeLocked reports whether the page is loading something of its own from before a step, or has only just done so.
+// Teaching waited for that, and many applications ignore their buttons meanwhile.
+func (w *waiter) mayBeLocked(search *search) bool {
+	const longPoll, takingIn = 2 * time.Second, 100 * time.Millisecond
+	isAwaited := func(r observed.Request) bool {
+		isOwn := (r.Kind == observed.Data || r.Kind == observed.Document) && r.OnlyReads() && traffic.SameSite(r.URL, w.page.URL())
+		return isOwn && r.Started.Before(search.began.Add(wait.Idle)) && time.Since(r.Started) < longPoll && !w.sorter.IsBackground(r)
+	}
+	if slices.ContainsFunc(w.page.Monitor.InFlight(), isAwaited) {
+		search.loadingAt = time.Now()
+	}
+	return time.Since(search.loadingAt) < takingIn
+}
+
 // glance returns what the page shows, or nothing if it is between documents or does not answer within a step's time.
 func (w *waiter) glance(ctx context.Context, near *browser.Element) observed.Snapshot {
 	ctx, cancel := context.WithTimeout(ctx, w.stepTimeout+lastLook)

@@ -2,6 +2,7 @@ package traffic
 
 import (
 	"slices"
+	"strings"
 
 	"rote/internal/engine/contract"
 	"rote/internal/engine/observed"
@@ -39,7 +40,19 @@ func (s *Sorter) Review(scene contract.Scene, lessons []*Lesson) {
 			if c.Class.Changes() && !c.OnlyReads() {
 				r := reviewed{Classed: c, lesson: lesson, later: lessons[i+1:], scene: scene, facts: s.known[c.At]}
 				lesson.Classed[k] = r.final(routine[r.signature])
+				if r.isSearchedNext() {
+					s.takeForRead(r.later[0], r.signature)
+				}
 			}
+		}
+	}
+}
+
+// takeForRead classes a step's requests of one signature as reads. The key that starts a search may ask for suggestions once more.
+func (s *Sorter) takeForRead(lesson *Lesson, signature string) {
+	for i, c := range lesson.Classed {
+		if s.known[c.At].signature == signature {
+			lesson.Classed[i].Class = skill.ClassRead
 		}
 	}
 }
@@ -57,10 +70,12 @@ func (r reviewed) final(routine bool) Classed {
 	c, step := r.Classed, &r.lesson.Step
 	isResult := step.Confirmed && c.Class == skill.ClassWrite || step.Final() && c.Class == skill.ClassWrite
 	switch {
-	case r.isQuery():
+	case r.isQuery(), r.isSearchedNext():
 		c.Class = skill.ClassRead
 	case !step.Has(skill.Submits) && r.isSentAgainLater():
 		c.Class, c.Varies = skill.ClassDraft, true
+	case r.drawsLinkedPage():
+		c.Class = skill.ClassHousekeeping
 	case isResult, r.carries == contract.Entered, c.Kind == observed.Document:
 	case routine && (c.Class == skill.ClassDraft || r.carries == contract.Nothing), r.comesWithOpening():
 		c.Class = skill.ClassHousekeeping
@@ -76,6 +91,13 @@ func (r reviewed) isSentAgainLater() bool {
 		return slices.ContainsFunc(later.Classed, func(c Classed) bool {
 			return c.Class == skill.ClassWrite && r.scene.CarriesEntryOf(r.lesson.Note, c.Request)
 		})
+	})
+}
+
+// isSearchedNext reports whether the next step loads a page for what this one typed, as a search's form does.
+func (r reviewed) isSearchedNext() bool {
+	return r.lesson.Step.Has(skill.Types) && len(r.later) > 0 && slices.ContainsFunc(r.later[0].Activity.Requests, func(next observed.Request) bool {
+		return next.LoadsPage() && next.OnlyReads() && !next.Redirected && r.scene.CarriesEntryOf(r.lesson.Note, next)
 	})
 }
 
@@ -155,6 +177,19 @@ func (r reviewed) listsSeveral() bool {
 func (r reviewed) showsNoResult() bool {
 	seen := r.lesson.Step.Seen
 	return r.lesson.Step.Has(skill.Submits) && len(seen.Dialogs) == 0 && seen.Asks == "" && seen.Toggles == "" && r.Method != "DELETE" //nolint:usestdlibvars // as above
+}
+
+// drawsLinkedPage reports whether a request came as a script drew the page that a link names, for later steps to work on.
+// A page that loaded as a document would have sent it by itself.
+func (r reviewed) drawsLinkedPage() bool {
+	const ok = 200
+	step, target := &r.lesson.Step, r.lesson.Step.Template.Target
+	if target == nil || !target.Described() || target.Hints.Href == "" || step.Final() || r.carries == contract.Entered {
+		return false
+	}
+	isThere := step.Seen.Address != nil && strings.HasPrefix(skill.WithoutOrigin(step.After.URL), step.Values.Fill(target.Hints.Href))
+	asksPlainly := r.Method == "POST" && r.Kind == observed.Data && r.Status == ok //nolint:usestdlibvars // as above
+	return isThere && asksPlainly && r.showsNoResult()
 }
 
 // comesWithOpening reports whether a request followed the step's loading of the record, as a lock or a checkpoint does.

@@ -109,12 +109,14 @@ const VOLATILE = /\bago\b|\bjust now\b|\b(?:yesterday|today|now)$|\d[:/-]\d\d|^\
  * The rows around an element, innermost first.
  * @param {Element} el @param {Element[]} peers its look-alikes, itself included
  * @param {Task & {gaps: boolean}} task @param {number} spare how many more keys to take than seem needed
+ * @param {string} mark the text of its mark, which may hold a value as its name may
  * @returns {Scope[]}
  */
-function describeRows(el, peers, task, spare) {
+function describeRows(el, peers, task, spare, mark) {
   const crowd = crowding(peers), scopes = [];
-  const unnamed = task.values.filter(value => !mentions(targetName(el), value));
-  const namedByValue = unnamed.length < task.values.length;
+  const unnamed = task.values.filter(value => !mentions(targetName(el), value) && !mentions(mark, value));
+  // A column is the same in every row, so a value in its header picks none.
+  const namedByValue = task.values.some(value => mentions(targetName(el), value) || mentions(mark, value) && mark !== columnOf(el));
   let from = el, values = unnamed, enclosed = false;
   for (let row = parentOf(el); row && !row.matches(BEYOND_ROWS) && scopes.length < 3; row = parentOf(row)) {
     const isRow = row.matches(ROWS);

@@ -136,7 +136,9 @@ function* descriptions(el, base, task) {
   const bearer = inValuesRow && ['value', 'generic', 'textbox', 'spinbutton'].includes(base.role) ? task.values.map(value => bearerOf(el, value)).find(Boolean) : null;
   const places = bearer && !columnOf(el) && !actsByItself(el) ? placesIn(el, bearer.owner) : [];
   const named = base.name && !isAnyName(base.name);
+  let hasTwinRows = false;
   for (const mark of named ? [undefined, ...first, ...last] : [...byValue, ...first, ...places, ...last]) {
+    if (hasTwinRows && mark?.by !== 'column') continue;
     // A copy that does the same is no sign that each has a row.
     const peers = peersOf({ ...base, mark }).filter(peer => peer === el || closest(el, ROWS) || !interchangeable(el, peer));
     if (!peers.includes(el)) continue;
@@ -144,7 +146,7 @@ function* descriptions(el, base, task) {
     if (target) yield target;
     // Twin rows differ at most by an id, and an id would pick the taught row whatever the task's value.
     const row = closest(el, ROWS);
-    if (!target && named && row && peers.some(peer => closest(peer, ROWS) !== row && closest(peer, ROWS)?.parentNode === row.parentNode)) return;
+    hasTwinRows ||= Boolean(!target && named && row && peers.some(peer => closest(peer, ROWS) !== row && closest(peer, ROWS)?.parentNode === row.parentNode));
   }
 }
 
@@ -155,7 +157,7 @@ function placedAmong(peers, el, base, task) {
   // A value in a mark from the page's source becomes no slot, so the row must still take it.
   const shownMark = mark && SHOWN_MARKS.includes(mark.by) ? mark.value : '';
   for (const spare of [0, 1, 2, 4]) {
-    const rows = describeRows(el, peers, { ...task, values: task.values.filter(value => !mentions(shownMark, value)) }, spare);
+    const rows = describeRows(el, peers, task, spare, shownMark);
     const used = [base.name, shownMark, ...rows.flatMap(row => row.keys.map(key => key.text))].join(' ');
     const asked = headingIsAsked(el, peers, task.values.filter(value => !mentions(used, value)), task.wording) ? sections.slice(0, 1) : [];
     for (const section of [...asked, null, ...valued, ...sections]) {

@@ -11,12 +11,12 @@
 /** @type {Direction} */
 const ONWARD = {
   step: 1, rel: '[rel~=next i]', arrow: /[›>＞→⟶▶▸►❯⟩〉]/u, double: /[»≫⏩]|>>|››/u, icon: /(?<!double[-_])(?:right|next|forward)(?![-_]double)/i,
-  words: /^(?:(?:go to )?next(?: page| \d+)?|older(?: \p{L}+)?|(?:(?:load|show|view|see) )?(?:\d+ )?more(?: results| rows| items)?|(?:load|show) more .*|weiter|nächste(?: seite)?|ältere(?: \p{L}+)?|mehr|(?:mehr|weitere)(?: \p{L}+)? (?:laden|anzeigen)|(?:page )?suivante?|siguiente|次へ?|次の(?:ページ|\d+件)|もっと見る|さらに(?:表示|読み込む)|下一页)$/iu,
+  words: /^(?:(?:(?:go to|show|view|load)(?: the)? )?next(?: page| results| \d+)?|older(?: \p{L}+)?|(?:(?:load|show|view|see) )?(?:\d+ )?more(?: results| rows| items)?|(?:load|show) more .*|weiter|nächste(?: seite)?|ältere(?: \p{L}+)?|mehr|(?:mehr|weitere)(?: \p{L}+)? (?:laden|anzeigen)|(?:page )?suivante?|siguiente|次へ?|次の(?:ページ|\d+件)|もっと見る|さらに(?:表示|読み込む)|下一页)$/iu,
 };
 /** @type {Direction} */
 const BACKWARD = {
   step: -1, rel: '[rel~=prev i], [rel~=previous i]', arrow: /[‹<＜←⟵◀◂◄❮⟨〈]/u, double: /[«≪⏪]|<<|‹‹/u, icon: /(?<!double[-_])(?:left|prev|before)(?![-_]double)/i,
-  words: /^(?:(?:go to )?prev(?:ious)?(?: page| \d+)?|newer(?: \p{L}+)?|zurück|vorherige(?: seite)?|(?:page )?précédente?|anterior|前へ|前のページ|上一页)$/iu,
+  words: /^(?:(?:(?:go to|show|view|load)(?: the)? )?prev(?:ious)?(?: page| results| \d+)?|newer(?: \p{L}+)?|zurück|vorherige(?: seite)?|(?:page )?précédente?|anterior|前へ|前のページ|上一页)$/iu,
 };
 
 const SIDE_PARTS = `aside, [role=complementary], [role=tablist], [role=menu], body > header, [role=banner], [role=contentinfo], ${DIALOGS}`;
@@ -36,7 +36,8 @@ function staysOnPage(control) {
 function beginsOtherPart(el, list) {
   if (el.matches(HEADINGS)) return !keptFromSight(el) && !closest(el, 'nav');
   if (list.table?.heads.some(cells => cells.some(cell => holds(el, cell)))) return false;
-  const sameSort = el.matches(TABLES) || el.localName === list.root.localName && kindOf(el) === kindOf(list.root) && (el.matches(LISTS) || stableClasses(el).length > 0);
+  const isTable = el.matches(TABLES) && rowsOf(el).length > 1; // one of a single row lays out a bar
+  const sameSort = isTable || !el.matches(TABLES) && el.localName === list.root.localName && kindOf(el) === kindOf(list.root) && (el.matches(LISTS) || stableClasses(el).length > 0);
   return sameSort && !isPagerPart(el) && chunksOf(el).some(chunk => !chunk.control);
 }
 
@@ -133,14 +134,14 @@ function linkByAddress(list, { step }) {
   return links.find(countsOn) ?? null;
 }
 
-/** The control whose arrow, icon or words point one way. A double arrow leads to the far end if a single one is there too. @param {Element[]} controls @param {Direction} direction */
-function controlByLooks(controls, direction) {
+/** The control whose arrow, icon or words point one way. A double arrow leads to the far end if a single one is there too. @param {Element[]} controls @param {Direction} direction @param {boolean} isCounted whether figures show that the list has pages */
+function controlByLooks(controls, direction, isCounted = false) {
   const words = (/** @type {Element} */ el) => squeeze(targetName(el).replace(/[^\p{L}\p{N}]/gu, ' '));
   const wordless = (/** @type {Element} */ el) => !/[\p{L}\p{N}]/u.test(wordsIn(el).filter(word => !word.unseen && !word.unheard).map(word => word.text).join(''));
   const drawn = (/** @type {Element} */ el) => (el instanceof HTMLInputElement ? el.value : textOf(el));
   // Words beside an arrow may lead anywhere, unless the address says that they stay.
   const arrows = controls.filter(el => wordless(el) || addressOf(el));
-  return controls.find(el => direction.words.test(words(el)) && !postsForm(el))
+  return controls.find(el => direction.words.test(words(el)) && (!postsForm(el) || isCounted))
     ?? arrows.find(el => direction.arrow.test(drawn(el)) && !direction.double.test(drawn(el)) && !/\|/.test(drawn(el)))
     ?? arrows.find(el => direction.double.test(drawn(el)))
     ?? controls.find(el => wordless(el) && direction.icon.test(`${iconOf(el)} ${textOf(el)}`)) ?? null;
@@ -154,7 +155,7 @@ function pageTurner(list, direction) {
   const nearby = nearbyOf(list), numbers = pageNumbers(nearby);
   const declared = document.querySelector(`link:is(${direction.rel})`);
   const related = nearby.controls.find(el => el.matches(direction.rel) || declared instanceof HTMLLinkElement && addressOf(el)?.href === declared.href);
-  const byLooks = controlByLooks(nearby.controls.filter(staysOnPage), direction);
+  const byLooks = controlByLooks(nearby.controls.filter(staysOnPage), direction, tallyBeside(list) !== '');
   const numbered = numbers?.controls.get(numbers.present + direction.step);
   const turner = related ?? numbered ?? byLooks ?? (numbers ? null : linkByAddress(list, direction) ?? undefined);
   return turner && (!isUsable(turner) || leadsToOtherDay(turner)) ? null : turner;
@@ -244,6 +245,21 @@ function sequelOf(list, known) {
   if (turner !== undefined || tallies.includes('end') || known) return null;
   const hinted = tallies.includes('perhaps'), control = controlUnder(list, hinted);
   return control || hinted ? { sure: hinted && control !== null && !postsForm(control), counted, control } : null;
+}
+
+/**
+ * The address to which a pager's button posts its form in order to turn a list's page, or ''.
+ * A wizard's Next looks the same, so the page must count the list's rows or have a button for its far end. And nothing may be entered in the form.
+ * @param {Element} control @param {List} list
+ */
+function postedTurn(control, list) {
+  const form = postsForm(control) ? ownFormOf(control) : null;
+  if (!form || ![ONWARD, BACKWARD].some(direction => pageTurner(list, direction) === control)) return '';
+  const leadsToEnd = (/** @type {Element} */ el) => el !== control && postsForm(el) && [ONWARD, BACKWARD].some(({ double }) => double.test(nameOf(el)));
+  const isPager = ['more', 'end'].includes(tallyBeside(list)) || nearbyOf(list).controls.some(leadsToEnd);
+  const isChanged = (/** @type {Element} */ el) => (el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement) && visible(el)
+    && (el.matches(TICKS) ? el.matches(':checked') !== el.hasAttribute('checked') : el.value !== el.defaultValue);
+  return isPager && !fieldsIn(form).some(isChanged) ? formPathOf(control) : '';
 }
 
 /** The way to a list's page before, as a sequel. @param {List} list @returns {Sequel | null} */

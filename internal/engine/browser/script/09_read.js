@@ -76,7 +76,7 @@ function aboutList(list, records, options) {
   const control = sequel?.control;
   return {
     lines, extent, partlyDrawn: empty > 0, titles: options.all ? titlesOver(list) : [],
-    sequel: sequel && { sure: sequel.sure, counted: sequel.counted, handle: control ? handleOf(control) : 0, label: control ? pagerLabel(control) : '' },
+    sequel: sequel && { sure: sequel.sure, counted: sequel.counted, handle: control ? handleOf(control) : 0, label: control ? pagerLabel(control) : '', posts: control ? postedTurn(control, list) : '' },
     awaitsMore: nearbyOf(list).after.slice(0, 6).some(el => hasBox(el) && (isBusy(el) || /^\P{N}{1,30}(?:…|\.\.\.)$/u.test(textOf(el)) && !closest(el, CONTROLS))),
   };
 }
