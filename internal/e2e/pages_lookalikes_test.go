@@ -54,6 +54,12 @@ func TestPagesWhereAControlsWordsSayWhatItDoes(t *testing.T) {
 		}
 		return "<ul>" + line("Al", "2031") + line("Bo", "2031") + line("Cy", lastYear) + "</ul>"
 	}
+	grants := func(lastRight string) string {
+		box := func(name, right string) string {
+			return "<li><label><input type=checkbox name=grant value=" + name + "> " + name + " (" + right + ")</label>"
+		}
+		return form("<ul>" + box("Al", "read only") + box("Bo", "read only") + box("Cy", lastRight) + "</ul>" + saveButton)
+	}
 	owners := form("<label for=owner>Owner</label><input id=owner role=combobox aria-controls=list><input type=hidden name=owner id=picked>"+saveButton) +
 		"<div id=list role=listbox style=position:absolute></div>" + js(`var ids = {Al: 701, Bo: 702};
 		owner.oninput = () => list.innerHTML = '<div role=option id=' + ids[owner.value] + '>' + owner.value + ' (desk ' + ids[owner.value] + ')</div><div role=option id=999>' + owner.value + '</div>';
@@ -63,6 +69,7 @@ func TestPagesWhereAControlsWordsSayWhatItDoes(t *testing.T) {
 		lesson("the deed follows the value", `Let "Bo" in`, locks+advances, Click("[id='702']")).asked(`Let "Cy" in`).stopsAs(run.ValueNotOnPage),
 		lesson("a lone row's button has a share", `Compensate "Bo"`, refund("Bo", "10%"), Click("button")).becomes(refund("Cy", "100%")).asked(`Compensate "Cy"`).stopsAs(run.TargetNotFound),
 		lesson("every row has the same year", `Close the budget of "Bo"`, budgets("2031"), Click("[value=Bo]")).becomes(budgets("2030")).asked(`Close the budget of "Cy"`).stopsAs(run.ValueNotOnPage),
+		lesson("every box has the same rider", `Share with "Bo"`, grants("read only"), Check("[value=Bo]"), Click("#save")).becomes(grants("full control")).asked(`Share with "Cy"`).stopsAs(run.ValueNotOnPage),
 		lesson("a list also offers what was typed", `Assign to "Al"`, owners, Fill("#owner", "Al"), Click("[id='701']"), Click("#save")).asked(`Assign to "Bo"`).sends("/save owner=702"),
 	})
 }

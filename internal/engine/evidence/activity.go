@@ -139,7 +139,7 @@ func (j Judge) awaitLoads(step *observed.Step, seen *Observation) error {
 	for _, path := range step.Learned.Loads {
 		started := false
 		for _, r := range seen.Activity.Requests {
-			if r.Kind != observed.Data && !isFrameLoad(r) || !r.OnlyReads() || !path.Matches(j.Blanker.Fold(r.URL), j.Blanker.Fold(step.From)) {
+			if !fetchesContent(r) || !path.Matches(j.Blanker.Fold(r.URL), j.Blanker.Fold(step.From)) {
 				continue
 			}
 			if step.NextHas(skill.Outputs) && (r.Status >= 400 || r.Ended && r.Error != "") {
@@ -155,6 +155,10 @@ func (j Judge) awaitLoads(step *observed.Step, seen *Observation) error {
 		}
 	}
 	return nil
+}
+
+func fetchesContent(r observed.Request) bool {
+	return r.Kind == observed.Data && r.OnlyReads() || isFrameLoad(r)
 }
 
 // awaitRedrawing waits for a POST that a choice or a click sent in teaching, and whose answer the page took in, as a form

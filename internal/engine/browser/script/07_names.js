@@ -4,6 +4,7 @@
 /** A text that holds one of the task's values, and the element that shows it. @typedef {{value: string, owner: Element, textIn: (owner: Element) => string}} Bearer */
 
 const ACTION_ROLES = new Set(['button', 'menuitem']);
+const TICK_ROLES = new Set(['checkbox', 'radio', 'switch']);
 const COUNTED_ROLES = new Set(['link', 'tab', 'treeitem']);
 
 /** Whether a control does something, rather than lead to a page. @param {Element} el */
@@ -56,6 +57,12 @@ function variesInAction(el, others, task) {
   };
 }
 
+/** Decides the same for a box to tick. Words that every box has, as in "Bob (read only)", say what a tick does. @param {string[]} others @param {Task} task @returns {Varies} */
+function variesInTick(others, task) {
+  const isShared = (/** @type {string} */ piece) => others.length > 0 && /\p{L}/u.test(piece) && others.every(other => other.includes(piece));
+  return (piece, leads) => !isShared(piece) && variesInTitle(others, task)(piece, leads);
+}
+
 /** What the row around an element says of its record. @param {Element} el */
 function textsOfRow(el) {
   const row = closest(parentOf(el), ROWS);
@@ -78,7 +85,8 @@ function nameAroundValues(el, values, task) {
   const endsInDeed = doesSomething(el) && others.length > 0 && !differAsData(endings) && !values.some(value => name.endsWith(value));
   const isAction = ACTION_ROLES.has(roleOf(el)) || endsInDeed || textsOfRow(el).some(text => values.includes(text));
   const parts = labelledName(el) ? [] : partsOf(el);
-  return withGaps(name, parts, values, isAction ? variesInAction(el, others, task) : variesInTitle(others, task));
+  if (isAction) return withGaps(name, parts, values, variesInAction(el, others, task));
+  return withGaps(name, parts, values, TICK_ROLES.has(roleOf(el)) ? variesInTick(others, task) : variesInTitle(others, task));
 }
 
 /** The nearest text around an element that holds a value. @param {Element} el @param {string} value @returns {Bearer | null} */
