@@ -89,8 +89,11 @@ func prices(atlas, knots string) string {
 
 func TestTeachingFindsAStepThatIsTiedToItsValue(t *testing.T) {
 	rote := Start(t)
-	site := NewSite(t, page(prices("oak", "elm")))
-	taught := rote.Succeed(t, run.Request{Task: `Price "Atlas" at "12"`, URL: site.URL, Steps: Steps(Fill("[name='price[oak]']", "12"), Click("#save"))})
+	line := func(title, id string) string {
+		return "<li><input type=checkbox name=stock[" + id + "]><input type=checkbox name=sale[" + id + "]><input name=price[" + id + "]><p>" + title + "</p>"
+	}
+	site := NewSite(t, page(form("<ul>"+line("Atlas", "oak")+line("Knots", "elm")+"</ul>"+saveButton)))
+	taught := rote.Succeed(t, run.Request{Task: `Put "Atlas" on sale`, URL: site.URL, Steps: Steps(Check("[name='sale[oak]']"), Click("#save"))})
 	const note = "Step 1 is tied to the taught value."
 	if !strings.HasPrefix(taught.Note, note) {
 		t.Errorf("the run's note is %q", taught.Note)
@@ -101,7 +104,7 @@ func TestTeachingFindsAStepThatIsTiedToItsValue(t *testing.T) {
 	builder.becomesAdmin(rote.App.SetupLink)
 	builder.opens("/skills/" + taught.Skill.ID)
 	builder.sees(note, "press Rehearse")
-	builder.do("entering values", chromedp.SendKeys(`//*[@name="value1"]`, "Atlas"), chromedp.SendKeys(`//*[@name="value2"]`, "30"))
+	builder.do("entering a value", chromedp.SendKeys(`//*[@name="value1"]`, "Atlas"))
 	builder.presses("Rehearse")
 	builder.sees("rehearsal", "Cancelled")
 	if writes := site.Writes(); len(writes) > 0 {

@@ -110,6 +110,15 @@ func (p Pointer) Hover(ctx context.Context, el *Element, aim Aim) error {
 	return staleIfRefused(p.move(aim).wait(ctx, nil))
 }
 
+// RestOn moves the pointer onto an element, and reports whether the element could be reached.
+func (p Pointer) RestOn(ctx context.Context, el *Element) (reached bool, err error) {
+	aim, err := el.Aim(ctx, skill.Hover)
+	if err != nil || aim.State != Ready {
+		return false, err
+	}
+	return true, p.Hover(ctx, el, aim)
+}
+
 // Click presses an element with real mouse events. It returns ErrStale only if the press provably did not reach the element, so trying again is safe.
 func (p Pointer) Click(ctx context.Context, el *Element, aim Aim) error {
 	return p.click(ctx, el, aim, leftButton)

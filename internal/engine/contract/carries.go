@@ -82,8 +82,8 @@ func (s Scene) hasText(field skill.Pair, template string) bool {
 	if text == "" || isShort(text) && isPath(field.Name) && !sameText(text, value) {
 		return false
 	}
-	for _, relation := range []func(template, value string) (skill.Term, bool){s.asItself, s.asNumber, s.asDate, s.asTidied} {
-		if _, found := relation(template, value); found {
+	for _, relates := range []relation{asItself, asNumber, asDate, asTidied} {
+		if _, found := relates(s, template, value); found {
 			return true
 		}
 	}

@@ -21,70 +21,14 @@ func inputTerm(template string, form skill.Form) skill.Term {
 // wholeInput finds the input that a value is, in some spelling. The plainest relation wins, whichever input has it.
 func (s Scene) wholeInput(value string) (skill.Term, bool) {
 	templates := slices.DeleteFunc(s.inputs(), func(template string) bool { return !s.Blanker.MayStore(template) })
-	for _, relation := range []func(template, value string) (skill.Term, bool){s.asItself, s.asEscaped, s.asNumber, s.asDate, s.asTidied, s.asMarkup, s.asFile} {
+	for _, relates := range []relation{asItself, asEscaped, asNumber, asDate, asTidied, asMarkup, asFile} {
 		for _, template := range templates {
-			if term, found := relation(template, value); found {
+			if term, found := relates(s, template, value); found {
 				return term, true
 			}
 		}
 	}
 	return skill.Term{}, false
-}
-
-func (s Scene) asItself(template, value string) (skill.Term, bool) {
-	if slices.ContainsFunc(skill.References(template), func(r skill.Reference) bool { return r.OneTime }) {
-		return inputTerm(template, skill.AsToken), isInteger(value) && len(value) == len(s.Values.Fill(template))
-	}
-	return inputTerm(template, ""), sameText(s.Values.Fill(template), value)
-}
-
-// asEscaped finds an input that a script has escaped for an address once more than its request needs.
-func (s Scene) asEscaped(template, value string) (skill.Term, bool) {
-	return inputTerm(template, ""), isEscaped(s.Values.Fill(template), value)
-}
-
-func (s Scene) asNumber(template, value string) (skill.Term, bool) {
-	term, text := inputTerm(template, skill.AsNumber), s.Values.Fill(template)
-	for _, term.Factor = range []string{"", cents, "-1", "-" + cents, "1/" + cents} {
-		if sameNumber(text, value, term.Factor) {
-			return term, true
-		}
-	}
-	return term, false
-}
-
-func (s Scene) asDate(template, value string) (skill.Term, bool) {
-	term, text := inputTerm(template, skill.AsDate), s.Values.Fill(template)
-	for _, given := range notation.Dates(text) {
-		for _, sent := range append(notation.Dates(value), notation.Date{Order: unixOrder}) {
-			if term.Order = string(given.Order) + " " + string(sent.Order); sameDate(text, value, term.Order) {
-				return term, true
-			}
-		}
-	}
-	return term, false
-}
-
-// asTidied also takes a few more characters before the value, such as a phone number's country.
-func (s Scene) asTidied(template, value string) (skill.Term, bool) {
-	const shortestMasked, longestPrefix = 6, 3
-	text := s.Values.Fill(template)
-	prefix, found := strings.CutSuffix(squashed(value), squashed(text))
-	switch {
-	case !found || squashed(text) == "" || isAmount(text) || isAmount(value):
-		return skill.Term{}, false
-	case prefix != "" && (len(prefix) > longestPrefix || len(squashed(text)) < shortestMasked || contains(value, text)):
-		return skill.Term{}, false
-	}
-	return inputTerm(prefix+template, skill.AsTidied), true
-}
-
-func (s Scene) asMarkup(template, value string) (skill.Term, bool) {
-	return inputTerm(template, skill.AsMarkup), anyTag.MatchString(value) && squeezed(textOf(value)) == squeezed(s.Values.Fill(template))
-}
-
-func (s Scene) asFile(template, value string) (skill.Term, bool) {
-	return inputTerm(template, skill.AsFile), s.uploads(template) && isOfFile(value, s.Files[s.Values.Fill(template)])
 }
 
 // partOfText finds the inputs that stand in a longer value.

@@ -73,7 +73,7 @@ func (u *unfolding) run(ctx context.Context) (found bool, err error) {
 	u.ledger.accountLate()
 	u.pageGuard.raise(nil)
 	defer u.ledger.passOver()
-	if found, err = u.hover(ctx); found {
+	if found, err = u.restOnRow(ctx); found {
 		u.healed(say.Textf("Step %d rested the pointer on its row to show %s.", u.a.Index+1, u.a.Target()))
 	}
 	for !found && err == nil && len(u.tried) < maxOpenings {
@@ -89,15 +89,11 @@ func (u *unfolding) run(ctx context.Context) (found bool, err error) {
 	return found, ignoreStale(ignoreMiss(err))
 }
 
-func (u *unfolding) hover(ctx context.Context) (found bool, err error) {
+func (u *unfolding) restOnRow(ctx context.Context) (found bool, err error) {
 	if u.folds.Row == nil {
 		return false, nil
 	}
-	aim, err := u.folds.Row.Aim(ctx, skill.Hover)
-	if err != nil || aim.State != browser.Ready {
-		return false, err
-	}
-	if err := u.page.Pointer.Hover(ctx, u.folds.Row, aim); err != nil {
+	if reached, err := u.page.Pointer.RestOn(ctx, u.folds.Row); err != nil || !reached {
 		return false, err
 	}
 	return u.await(ctx, u.a, wait.Idle, u.isShown)
