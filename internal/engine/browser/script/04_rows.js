@@ -81,17 +81,29 @@ function crowding(elements) {
   return counts;
 }
 
+/** The first word of a key, split at the quotes and hyphens that a page may spell otherwise. @type {(key: Key) => string[]} */
+const firstWordOf = remembered(key => {
+  const words = straighten(squeeze(key.text)).split(/ |‹.›|[([]/).map(word => word.split(/['"-]+/).filter(Boolean));
+  return words.find(pieces => pieces.length > 0) ?? [];
+});
+
+/** A quick test that rules out most rows of a long list. A text that is cut short may have only the word's first piece. @param {Element} row @param {Key} key */
+function mayHaveKey(row, key) {
+  const text = squeeze([row, ...cellsFromAbove(row)].map(part => part.textContent).join(' '));
+  const isCut = text.includes('…') || text.includes('...');
+  return firstWordOf(key).slice(0, isCut ? 1 : undefined).every(piece => text.includes(piece));
+}
+
 /**
  * The row around an element that has all the keys, or null.
  * @param {Element} el @param {Key[]} keys @param {Map<Element, number>} crowd the look-alikes under each ancestor; a row holds one at most
  */
 function rowWith(el, keys, crowd) {
-  const words = keys.map(key => straighten(squeeze(key.text)).split(/[ '"-]+|‹.›|[([]/).find(Boolean) ?? '');
   let nearest = true;
   for (let row = parentOf(el); row && !row.matches(BEYOND_ROWS); row = parentOf(row)) {
     const isRow = row.matches(ROWS);
     if (crowd.get(row) > 1 && !isRow) return null;
-    const maybe = roots().length > 1 || words.every(word => [row, ...cellsFromAbove(row)].some(part => part.textContent.includes(word)));
+    const maybe = roots().length > 1 || keys.every(key => mayHaveKey(row, key));
     if (maybe && !(crowd.get(row) > 1 && row.querySelector(ROWS)) && keys.every(key => hasKey(key, row, el, nearest))) return row;
     if (row.matches('tr, [role=row]') && !maybe && crowd.get(parentOf(row)) > crowd.get(row)) return null; // the common case, kept quick
     if (row.matches(CELLS) || !isRow && !hasTwin(row) && !looksLikeCard(row)) continue;
