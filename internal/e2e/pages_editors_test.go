@@ -39,8 +39,8 @@ func drawnEditor(inputStyle string) string {
 		<textarea id=keys aria-label=Vorlage style="position: absolute; width: inherit; min-width: inherit; height: 1em"></textarea></div>
 		<div><div id=sheet><pre id=line>Alter Text</pre></div></div></div>` + saveButton + js(`var text = line.textContent, selected = false;
 		keys.onkeydown = e => { selected ||= e.ctrlKey && e.key == 'a' };
-		var taking; keys.oninput = () => { clearTimeout(taking); taking = setTimeout(() => {
-			line.textContent = text = keys.value + (selected ? '' : text); selected = false; keys.value = keys.value.split('\n').pop() }) };
+		var taking, lag = 0; keys.oninput = () => { clearTimeout(taking); save.disabled = lag > 0; taking = setTimeout(() => {
+			save.disabled = false; line.textContent = text = keys.value + (selected ? '' : text); selected = false; keys.value = keys.value.split('\n').pop() }, lag) };
 		save.onclick = async () => { await post('/save', text); say('Gespeichert') }`)
 }
 
@@ -54,6 +54,8 @@ func TestEditorsThatDrawTheirOwnText(t *testing.T) {
 	runCases(t, []pageCase{
 		writing("a wide input that is clipped", wide+drawnEditor(clipped), "#keys"),
 		writing("several lines", drawnEditor(tiny), "#keys").asked("Write \"Bis bald\nIda\"").sends(`/save "Bis bald\nIda"`),
+		writing("several lines that it takes in late", drawnEditor(tiny), "#keys").becomes(drawnEditor(tiny) + "<script>lag = 400</script>").
+			asked("Write \"Bis bald\nIda\"").sends(`/save "Bis bald\nIda"`),
 		writing("pointed at by its text", drawnEditor(tiny), "#line"),
 	})
 }

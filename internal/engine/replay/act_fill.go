@@ -40,7 +40,8 @@ func (act *actor) fill(ctx context.Context, a *attempt) error {
 	}
 	if effect := cmp.Or(a.Learned, &a.Seen); err == nil && effect.Holds != "" {
 		act.fields.enter(a, func(status observed.Status) bool {
-			return last.drawn || effect.FieldHolds(last.text, status.Value, status.Boxes)
+			takenSince := last.inEditor && isLeftOver(last.text, status.Value) // an editor may take its input in after the check
+			return last.drawn || takenSince || effect.FieldHolds(last.text, status.Value, status.Boxes)
 		})
 	}
 	return err
@@ -122,16 +123,25 @@ func (act *actor) checkTyped(ctx context.Context, a *attempt, last *typed) error
 	})
 }
 
-// editorDrew reports whether an editor has taken a text of several lines. Its input is left with the last line or with none,
-// and it may draw only the lines around the caret. The write's contract checks the whole text.
+// editorDrew reports whether an editor has taken a text of several lines. It may draw only the lines around the caret.
+// The write's contract checks the whole text.
 func (act *actor) editorDrew(ctx context.Context, text, held string) bool {
-	lines := strings.Split(strings.TrimSpace(text), "\n")
-	lastLine, held := strings.TrimSpace(lines[len(lines)-1]), strings.TrimSpace(held)
-	if len(lines) == 1 || held != "" && held != lastLine {
+	if !isLeftOver(text, held) {
 		return false
 	}
-	shown, _ := act.page.Screen.ShowsText(ctx, lastLine) // an error means that it was not seen
+	shown, _ := act.page.Screen.ShowsText(ctx, lastLine(text)) // an error means that it was not seen
 	return shown
+}
+
+// isLeftOver reports whether an editor's input holds what it is left with after a text of several lines: the last line, or none.
+func isLeftOver(text, held string) bool {
+	held = strings.TrimSpace(held)
+	return strings.Contains(strings.TrimSpace(text), "\n") && (held == "" || held == lastLine(text))
+}
+
+func lastLine(text string) string {
+	lines := strings.Split(strings.TrimSpace(text), "\n")
+	return strings.TrimSpace(lines[len(lines)-1])
 }
 
 // tookValue reports whether a field took a text, and learns in which format. early is set while the page may yet change it.
