@@ -75,7 +75,7 @@ func (el *Element) AsDestination(ctx context.Context, dragged *Element) (*Destin
 		Handle    int
 		Name, Tag string
 	}](ctx, el.world, "areaMeant", el.handle, dragged.handleIn(el.world))
-	meant := &Element{world: el.world, handle: cmp.Or(area.Handle, el.handle), frame: el.frame}
+	meant := cmp.Or(el.beside(area.Handle), el)
 	return &Destination{el: meant, dragged: dragged, area: area.Name, tag: area.Tag}, err
 }
 

@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"github.com/chromedp/cdproto/input"
+
+	"rote/internal/platform/retry"
 )
 
 const (
@@ -43,7 +45,7 @@ func (el *Element) Grip(ctx context.Context) (Grip, error) {
 	if err != nil || found.Handle == 0 {
 		return Grip{}, cmp.Or(err, ErrStale)
 	}
-	found.Element = &Element{world: el.world, handle: found.Handle, frame: el.frame}
+	found.Element = el.beside(found.Handle)
 	return found.Grip, nil
 }
 
@@ -123,7 +125,7 @@ func (d *drag) takeHold(ctx context.Context) error {
 	if d.grip.Draggable {
 		return nil
 	}
-	return sleep(ctx, longPress)
+	return retry.Sleep(ctx, longPress)
 }
 
 // carry moves the card until it rests over its destination. It returns ErrStale if that is lost.
@@ -146,7 +148,7 @@ func (d *drag) carry(ctx context.Context, alongList bool) error {
 			goal, err = d.goal(ctx, true)
 		}
 		if err == nil {
-			err = cmp.Or(d.moveTo(ctx, Aim{X: goal.X + float64(i%2), Y: goal.Y}), sleep(ctx, beat))
+			err = cmp.Or(d.moveTo(ctx, Aim{X: goal.X + float64(i%2), Y: goal.Y}), retry.Sleep(ctx, beat))
 		}
 	}
 	return err
@@ -242,13 +244,4 @@ func (aim Aim) toward(other Aim, pixels float64) Aim {
 		return other
 	}
 	return Aim{X: aim.X + (other.X-aim.X)*pixels/distance, Y: aim.Y + (other.Y-aim.Y)*pixels/distance}
-}
-
-func sleep(ctx context.Context, duration time.Duration) error {
-	select {
-	case <-time.After(duration):
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	}
 }

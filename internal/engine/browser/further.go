@@ -97,8 +97,8 @@ func (o Opener) NoteItems(ctx context.Context, target *skill.Target) error {
 // OpenedItem returns the one control of a target's name that a row's opener has shown since NoteItems, or nil.
 func (o Opener) OpenedItem(ctx context.Context, row *Element, target *skill.Target) (*Element, error) {
 	handle, err := ask[int](ctx, row.world, "openedItem", o.Element.handle, row.handle, local(target))
-	if err != nil || handle == 0 {
+	if err != nil {
 		return nil, err
 	}
-	return &Element{world: row.world, handle: handle, frame: row.frame}, nil
+	return row.beside(handle), nil
 }

@@ -37,8 +37,11 @@ func sentUnderOtherName(want, have *Target) bool {
 // leadsAlike reports whether two controls ask for the same page: by their links, or as the default buttons of one form.
 func leadsAlike(want, have *Target) bool {
 	w, h := want.Hints, have.Hints
-	sameLink := w.Href != "" && markIn(want, w.Href) == markIn(want, h.Href)
-	return sameLink || w.Default && h.Default && w.Form == h.Form
+	return sameLink(want, have) || w.Default && h.Default && w.Form == h.Form
+}
+
+func sameLink(want, have *Target) bool {
+	return want.Hints.Href != "" && markIn(want, want.Hints.Href) == markIn(want, have.Hints.Href)
 }
 
 // saysTheSame reports whether a button's new name can be taken to mean what the old one did.
@@ -107,8 +110,7 @@ func (s healSearch) inTaughtGroups(have *Target) bool {
 func (s healSearch) mayBeSurvivor(have *Target) bool {
 	w, h := s.want.Hints, have.Hints
 	sameField := w.Field != "" && w.Field == h.Field && isEntryField(have)
-	sameLink := w.Href != "" && markIn(s.want, w.Href) == markIn(s.want, h.Href)
-	if sameIdentity(w, h) || sameField || sameLink {
+	if sameIdentity(w, h) || sameField || sameLink(s.want, have) {
 		return false
 	}
 	return w.Among == 0 || h.Among < w.Among

@@ -13,19 +13,19 @@ const scopesOfKind = (target, kind) => (target.within ?? []).filter(scope => sco
 
 /** A control that acts on a table's row cannot stand in for one that was taught outside any row. @param {Element} el */
 function belongsToRow(el) {
-  const row = closest(el, 'tr, [role=row]');
+  const row = closest(el, TABLE_ROWS);
   return row !== null && !FIELD_ROLES.has(roleOf(el)) && actsOnRow(el, row);
 }
 
 /** The controls in a target's rows, on its page. @param {Target} target @returns {Element[]} */
 function controlsWithin(target) {
-  const rows = scopesOfKind(target, 'row'), scopes = [...rows, ...scopesOfKind(target, 'page')];
+  const rows = rowScopesOf(target), scopes = [...rows, ...scopesOfKind(target, 'page')];
   const controls = scopes.length ? lookAlikes(usableControls()).flatMap(peers => withinScopes(peers, scopes)) : usableControls();
   return rows.length ? controls : controls.filter(el => !belongsToRow(el));
 }
 
 /** A row that two texts fit is no place to heal in. @param {Target} target @param {Element[]} controls */
-const inSeveralRows = (target, controls) => scopesOfKind(target, 'row').length > 0 && new Set(controls.map(el => closest(el, 'tr, [role=row]'))).size > 1;
+const inSeveralRows = (target, controls) => rowScopesOf(target).length > 0 && new Set(controls.map(el => closest(el, TABLE_ROWS))).size > 1;
 
 /** Parts controls into those that share a word or a property with a target, and the rest. @param {Target} target @param {Element[]} controls */
 function byRelation(target, controls) {
@@ -78,7 +78,7 @@ function lineup(target) {
 
 /** How many rows fit a target's keys, whatever controls they hold. A target outside any row has one place. @param {Target} target */
 function countRows(target) {
-  const scopes = scopesOfKind(target, 'row');
+  const scopes = rowScopesOf(target);
   if (!scopes.length) return 1;
   const controls = queryAll(`${CONTROLS}, [onclick]`).filter(usable);
   const rows = new Set(lookAlikes(controls).flatMap(peers => {

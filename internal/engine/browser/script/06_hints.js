@@ -85,10 +85,10 @@ function propertiesOf(el) {
 
 /** The checksums of the names of the nearest controls, other than those of another row or of a form that has fields of its own. @param {Element} el */
 function namesBeside(el) {
-  const row = closest(el, 'tr, [role=row]'), form = closest(el, 'form');
+  const row = closest(el, TABLE_ROWS), form = closest(el, 'form');
   const isApart = (/** @type {Element} */ other) => {
     const own = closest(other, 'form');
-    return closest(other, 'tr, [role=row]') !== row || own !== null && own !== form && worksAsForm(own);
+    return closest(other, TABLE_ROWS) !== row || own !== null && own !== form && worksAsForm(own);
   };
   const around = controlsOfPart(closest(el, BEYOND_ROWS)).filter(other => !isApart(other));
   const from = Math.max(0, around.indexOf(el) - MOST_CHECKSUMS / 2);

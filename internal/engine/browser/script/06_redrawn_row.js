@@ -64,7 +64,7 @@ function namesRecord(chunk, record, key, taughtWords) {
  * @param {Target} target @returns {{row: Element, match: string} | null}
  */
 function redrawnRow(target) {
-  const rows = scopesOfKind(target, 'row'), [key, ...moreKeys] = rows[0]?.keys ?? [];
+  const rows = rowScopesOf(target), [key, ...moreKeys] = rows[0]?.keys ?? [];
   if (rows.length !== 1 || !key || !scopesOfKind(target, 'page').every(scope => inScope(document.documentElement, scope))) return null;
   if (showsColumn(key.column)) return null;
   const found = pageChunks().filter(chunk => identifies(chunk) && spellsKey(chunk, key)).flatMap(chunk => {

@@ -73,8 +73,7 @@ function dropPointOf(el, course) {
   if (course.area) return { ...endOf(el, isListFor(el, card) ? across : 0.5), on: el };
   const fellow = fellowOf(el, card);
   if (card && fellow && !fellow.querySelector(CARDS)) return { ...pastMiddleOf(fellow, card, across), on: fellow };
-  const box = (surfaceOf(el) ?? el).getBoundingClientRect();
-  return { x: box.left + box.width / 2, y: box.top + box.height / 2, on: el };
+  return { ...middleOf(surfaceOf(el) ?? el), on: el };
 }
 
 /** Scrolls a destination into view, and says where to let go. While a card is held, its picture may cover that point. @param {number} handle @param {Course} course @param {boolean} held @returns {Aim} */

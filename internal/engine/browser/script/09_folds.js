@@ -11,7 +11,7 @@ const PRESSED_ROLES = ['button', 'link', 'menuitem'];
 const openedBy = new WeakMap();
 
 /** @param {Target} target */
-const rowScopesOf = target => (target.within ?? []).filter(scope => scope.kind === 'row');
+const rowScopesOf = target => scopesOfKind(target, 'row');
 
 /** Whether an element lies in the row that a target names, and in the rows around that. @param {Element} el @param {Element} row @param {Scope[]} scopes */
 const liesInNamedRow = (el, row, scopes) => rowWith(el, scopes[0].keys ?? [], new Map()) === row && withinScopes([el], scopes).length > 0;

@@ -13,7 +13,10 @@ function describeTrigger(handle, task) {
   if (!pressed) return {};
   const el = triggerOf(pressed), base = { role: targetRole(el), name: isControl(el) ? ANY_WORDS : '', hints: hintsOf(el) };
   const marks = marksOf(el, 'combobox').filter(mark => ['label', 'field', 'testid', 'id'].includes(mark.by));
-  const findsIt = (/** @type {Target} */ target) => matchesOf(target).length === 1 && matchesOf(target)[0] === el;
+  const findsIt = (/** @type {Target} */ target) => {
+    const found = matchesOf(target);
+    return found.length === 1 && found[0] === el;
+  };
   const labelled = closest(el, ROWS) ? undefined : marks.map(mark => ({ ...base, mark, within: groupsOf(el) })).find(findsIt);
   const target = labelled ?? provenDescription(el, { ...base, name: isControl(el) ? targetName(el) : '' }, base.name, task);
   return { handle: handleOf(el), text: textOf(el), target: target?.mark ? target : null };

@@ -194,8 +194,8 @@ function tallyOf(counts, rows) {
   return low === rows || counts[0] === low && high - low !== rows - 1 && high < 1900 || counts[0] === 1 ? 'perhaps' : '';
 }
 
-/** @param {List} list @returns {Tally} */
-function tallyBeside(list) {
+/** @type {(list: List) => Tally} */
+const tallyBeside = remembered(list => {
   const { all, controls } = nearbyOf(list), near = new Set(all);
   const figured = all.filter(el => hasOwnWords(el) && /\d/.test(textOf(el)) && !controls.some(control => holds(control, el)));
   const sentences = figured.flatMap(el => [chunksOf(el).filter(chunk => !chunk.control), ...[parentOf(el)].map(up => (up && near.has(up) ? chunksOf(up).filter(chunk => !chunk.control) : []))]);
@@ -204,7 +204,7 @@ function tallyBeside(list) {
   const texts = sentences.map(chunks => chunks.map(chunk => chunk.text).join(' | ')).filter(text => /[^\d\s|]/.test(text));
   const tallies = texts.map(text => tallyOf(countsIn(text), records));
   return /** @type {Tally[]} */ (['more', 'end', 'perhaps']).find(tally => tallies.includes(tally)) ?? '';
-}
+});
 
 /** What a list tells screen readers of its length. @param {List} list @returns {Tally} */
 function declaredTally({ root, rows, table }) {
@@ -274,13 +274,7 @@ function listGoesOn(el) {
   return list && sequelOf(list, '');
 }
 
-/** The control that certainly leads to the next page of the list that an element is or lies in, or null. @param {Element} el */
-function nextPageOf(el) {
-  const sequel = listGoesOn(el);
-  return sequel?.sure ? sequel.control : null;
-}
-
-/** The same for the page before. @param {Element} el */
+/** The control that certainly leads to the page before, in the list that an element is or lies in, or null. @param {Element} el */
 function previousPageOf(el) {
   const list = listAround(el);
   return list ? pageTurner(list, BACKWARD) ?? null : null;
