@@ -67,7 +67,8 @@ type Outcome struct {
 type Coach struct {
 	Outcome
 	options Options
-	session *replay.Session
+	session session
+	page    page
 	screen  screen
 
 	// approved is set while a step that a person has just chosen or approved is being done.
@@ -92,7 +93,9 @@ func New(options Options) *Coach {
 }
 
 // Attend gives the coach the run's present session.
-func (c *Coach) Attend(session *replay.Session) { c.session = session }
+func (c *Coach) Attend(session *replay.Session) {
+	c.session, c.page = session, &livePage{page: session.Page()}
+}
 
 // Stepwise reports whether the run still waits before every step.
 func (c *Coach) Stepwise() bool { return c.options.Stepwise }
@@ -112,7 +115,7 @@ func (c *Coach) await(ctx context.Context, scene run.Scene, el *browser.Element)
 		case move.Kind == run.Find:
 			c.screen.find = move.Value
 		case move.Kind == run.Scroll && scene.Need != run.NeedsTeaching:
-			if err := c.session.Page().Pointer.Scroll(ctx, nil, 0, int(move.Number)); err != nil && !errors.Is(err, browser.ErrStale) {
+			if err := c.page.Scroll(ctx, int(move.Number)); err != nil && !errors.Is(err, browser.ErrStale) {
 				return move, err
 			}
 		default:

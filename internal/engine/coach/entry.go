@@ -109,7 +109,7 @@ func (c *Coach) enter(ctx context.Context, e *entry, move run.Move) (err error) 
 	case e.Kind == run.EnterExpect:
 		el = nil
 	case e.Kind == run.EnterRead:
-		step.Target = &skill.Target{Ref: c.screen.refs.Of(el)}
+		step.Target = &skill.Target{Ref: c.page.Ref(el)}
 		if step.Validate() != nil {
 			err = fault.Invalid("", "Name the output in up to 64 letters, digits and spaces, beginning with a letter.")
 		}

@@ -26,7 +26,6 @@ type screen struct {
 	picture []byte
 	lines   []browser.Line
 	find    string
-	refs    browser.Refs
 }
 
 // drawer returns a function that completes a scene with the page as it is at each call.
@@ -45,12 +44,12 @@ func (c *Coach) drawer(scene run.Scene, el *browser.Element) func(context.Contex
 		} else {
 			c.screen.picture = picture
 		}
-		drawn, scene.Address, scene.Box = true, mask(skill.CleanURL(c.session.Page().URL())), c.session.BoxOf(ctx, el, false)
+		drawn, scene.Address, scene.Box = true, mask(skill.CleanURL(c.page.URL())), c.session.BoxOf(ctx, el, false)
 		if slices.Contains(scene.Moves, run.Point) {
-			if outline, err := c.session.Page().Finder.Outline(ctx); err == nil {
+			if outline, err := c.page.Outline(ctx); err == nil {
 				c.screen.lines = outline.Lines
 			}
-			scene.Elements, scene.Unlisted = c.screen.list(mask)
+			scene.Elements, scene.Unlisted = c.screen.list(c.page.Ref, mask)
 		}
 		return scene, picture
 	}
@@ -77,14 +76,14 @@ func (c *Coach) done() (done []run.DoneStep) {
 }
 
 // list returns the first lines that match the search, and counts the others that do.
-func (s *screen) list(mask func(string) string) (listed []run.Element, unlisted int) {
+func (s *screen) list(ref func(*browser.Element) string, mask func(string) string) (listed []run.Element, unlisted int) {
 	found := matchingLines(s.lines, s.find, mask)
 	for _, l := range found[:min(len(found), maxListed)] {
 		notes := slices.DeleteFunc(slices.Clone(l.Notes), func(note string) bool {
 			return strings.HasPrefix(note, "href=") || strings.HasPrefix(note, "options=")
 		})
 		listed = append(listed, run.Element{
-			Ref: s.refs.Of(l.Element), Role: l.Role, Depth: l.Depth,
+			Ref: ref(l.Element), Role: l.Role, Depth: l.Depth,
 			Name: clip.Runes(mask(l.Name), maxLineText), Notes: clip.Runes(mask(strings.Join(notes, " ")), maxLineText),
 		})
 	}
@@ -114,9 +113,9 @@ func matchingLines(lines []browser.Line, find string, mask func(string) string) 
 // pointed returns the element that a move points at.
 func (c *Coach) pointed(ctx context.Context, move run.Move) (*browser.Element, error) {
 	if move.Ref == "" {
-		return c.session.Page().Finder.ElementAt(ctx, move.X*browser.Width, move.Y*browser.Height)
+		return c.page.ElementAt(ctx, move.X*browser.Width, move.Y*browser.Height)
 	}
-	if el := c.screen.refs.Element(move.Ref); el != nil {
+	if el := c.page.Element(move.Ref); el != nil {
 		return el, nil
 	}
 	return nil, fault.Invalid("", "That element is not in the list.")
@@ -124,7 +123,7 @@ func (c *Coach) pointed(ctx context.Context, move run.Move) (*browser.Element, e
 
 // offsetIn returns the point of a move as measured from an element's top left corner, or nil if it lies outside.
 func (c *Coach) offsetIn(ctx context.Context, el *browser.Element, move run.Move) *skill.Offset {
-	box, err := el.BoxOf(ctx, false)
+	box, err := c.page.BoxOf(ctx, el)
 	x, y := move.X*browser.Width-box.X, move.Y*browser.Height-box.Y
 	if err != nil || move.Ref != "" || x < 0 || y < 0 || x > box.Width || y > box.Height {
 		return nil

@@ -163,7 +163,7 @@ func (c *Coach) drop(ctx context.Context, e *entry, onto *browser.Element) error
 }
 
 func (c *Coach) point(ctx context.Context, el *browser.Element, move run.Move) error {
-	usage, err := el.UsageOf(ctx)
+	usage, err := c.page.UsageOf(ctx, el)
 	if err != nil {
 		return err
 	}
@@ -213,7 +213,7 @@ func (c *Coach) scroll(ctx context.Context, down int) error {
 // do performs a step that the person chose. If the page asks a question, the person gets to answer it.
 func (c *Coach) do(ctx context.Context, step skill.Step, el *browser.Element) error {
 	if el != nil {
-		step.Target = &skill.Target{Ref: c.screen.refs.Of(el)}
+		step.Target = &skill.Target{Ref: c.page.Ref(el)}
 	}
 	if err := step.Validate(); err != nil {
 		return err
