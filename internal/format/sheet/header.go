@@ -35,7 +35,7 @@ func headerOfTable(records []record, width int, names vocabulary) (int, error) {
 	best, bestScore, widest := -1, 0, 0
 	for i, r := range records[:min(len(records), headRows)] {
 		score := names.total(r)
-		wider, apart := len(r.cells) > widest, i > 0 && r.number > records[i-1].number+1
+		wider, apart := len(r.cells) > widest, setApart(records, i)
 		widest = max(widest, len(r.cells))
 		if len(r.cells) < 2 || !looksLikeHeader(records[i:], score) {
 			continue
@@ -48,7 +48,9 @@ func headerOfTable(records []record, width int, names vocabulary) (int, error) {
 	}
 	above := records[0]
 	switch {
-	case best > 0 && bestScore == 0 && names.total(records[best-1]) >= commonName && records[best].number == records[best-1].number+1:
+	case best > 0 && bestScore == 0 && width == 1 && !setApart(records, best):
+		return headerOfList(records, names) // the wider row is a value with a remark beside it
+	case best > 0 && bestScore == 0 && names.total(records[best-1]) >= commonName && !setApart(records, best):
 		above = records[best-1]
 	case best >= 0:
 		return best, nil
@@ -68,7 +70,7 @@ func looksLikeHeader(records []record, score int) bool {
 	data := 0
 	for column, cell := range records[0].cells {
 		repeated := cell != "" && score == 0 && slices.ContainsFunc(records[1:min(len(records), headRows)], func(r record) bool {
-			return column < len(r.cells) && r.cells[column] == cell && !slices.Equal(r.cells, records[0].cells)
+			return column < len(r.cells) && sameButForNumbers(r.cells[column], cell) && !slices.Equal(r.cells, records[0].cells)
 		})
 		if repeated || looksLikeData(cell) {
 			data++
@@ -76,6 +78,15 @@ func looksLikeHeader(records []record, score int) bool {
 	}
 	// A column may be named by a year or a date.
 	return data == 0 || score >= expectedName && data*2 <= len(records[0].cells) && !looksLikeData(records[0].cells[0])
+}
+
+// setApart reports whether an empty row stands between a record and the one before it.
+func setApart(records []record, i int) bool {
+	return i > 0 && records[i].number > records[i-1].number+1
+}
+
+func beginsSeries(list []record) bool {
+	return len(list) > 1 && digits.MatchString(list[0].cells[0]) && sameButForNumbers(list[0].cells[0], list[1].cells[0])
 }
 
 func isText(r record) bool { return !slices.ContainsFunc(r.cells, looksLikeData) }
@@ -87,7 +98,7 @@ func headerOfList(records []record, names vocabulary) (int, error) {
 	if firstData == 0 {
 		return -1, nil
 	}
-	apart := func(i int) bool { return head[i].number > head[i-1].number+1 }
+	apart := func(i int) bool { return setApart(head, i) }
 	// The first sure name is the header, unless one that is no worse follows it at once.
 	for i, r := range head[:min(len(head), listTitleRows+1)] {
 		score := names.total(r)
@@ -96,6 +107,8 @@ func headerOfList(records []record, names vocabulary) (int, error) {
 		}
 	}
 	switch {
+	case beginsSeries(head):
+		return -1, nil
 	case firstData == 1, firstData > 1 && firstData <= listTitleRows && apart(firstData-1):
 		return firstData - 1, nil
 	case firstData < 0 && names.total(head[0]) > 0 && (len(head) == 1 || names.total(head[1]) == 0 && !apart(1)):

@@ -30,6 +30,13 @@ var (
 
 func looksLikeData(cell string) bool { return dataPattern.MatchString(cell) }
 
+var digits = regexp.MustCompile(`\pN+`)
+
+// sameButForNumbers reports whether two cells could be values of one series, as Room 9 and Room 10 are.
+func sameButForNumbers(a, b string) bool {
+	return digits.ReplaceAllString(a, "0") == digits.ReplaceAllString(b, "0")
+}
+
 // words takes a name apart, without case, accents or plurals.
 func words(name string) []string {
 	name = strings.Map(func(r rune) rune {
@@ -68,6 +75,8 @@ func likeness(a, b []string) int {
 		return 0
 	case strings.Join(a, "") == strings.Join(b, ""):
 		return same
+	case onlyNumbers(coreA) || onlyNumbers(coreB):
+		return 0
 	case len(coreA) > 0 && strings.Join(coreA, "") == strings.Join(coreB, ""):
 		return equivalent
 	case within(a, b) || within(b, a):
@@ -76,6 +85,11 @@ func likeness(a, b []string) int {
 		return overlapping
 	}
 	return 0
+}
+
+// onlyNumbers reports whether a name says nothing but a number. The value "No. 1" does not name the slot "Value 1".
+func onlyNumbers(core []string) bool {
+	return len(core) > 0 && !strings.ContainsFunc(strings.Join(core, ""), unicode.IsLetter)
 }
 
 // A vocabulary is the words of each name that a column is expected to have.
