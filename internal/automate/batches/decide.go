@@ -34,7 +34,7 @@ type transition struct {
 
 var transitions = map[Action]transition{
 	Confirm:     {[]batch.RowState{batch.RowHeld}, batch.RowPending, "Confirmed"},
-	Skip:        {[]batch.RowState{batch.RowHeld}, batch.RowSkipped, "Skipped as a repeat"},
+	Skip:        {[]batch.RowState{batch.RowHeld}, batch.RowSkipped, "Skipped"},
 	Retry:       {[]batch.RowState{batch.RowFailed}, batch.RowPending, "Sent to run again"},
 	MarkDone:    {[]batch.RowState{batch.RowUncertain, batch.RowRefused}, batch.RowDone, "Marked done"},
 	MarkNotDone: {[]batch.RowState{batch.RowUncertain, batch.RowRefused}, batch.RowFailed, "Marked not done"},
@@ -86,7 +86,8 @@ func (b *Batches) Decide(ctx context.Context, id string, d Decision, by string) 
 		for i := range rows {
 			row := &rows[i]
 			// A confirmation is for one attempt: by the next, another row may have written.
-			row.State, row.Wrote, row.Confirmed = t.to, t.to == batch.RowDone, d.Action == Confirm
+			// It allows a repeat only if the row was held as one, and not just for a blank value.
+			row.State, row.Wrote, row.Confirmed = t.to, t.to == batch.RowDone, d.Action == Confirm && row.Twin != nil
 			row.Reason, row.Message = "", t.words+" by "+by+"."
 			if t.to == batch.RowDone || t.to == batch.RowSkipped {
 				dropSecrets(*current, row)

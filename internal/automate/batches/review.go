@@ -40,9 +40,15 @@ func review(ctx context.Context, q *db.Queries, b *batch.Batch, c runner.Callabl
 		if row.State != batch.RowPending || row.Fingerprint == nil {
 			continue
 		}
-		if twin, found := twins[string(row.Fingerprint)]; found {
+		twin, repeats := twins[string(row.Fingerprint)]
+		doubts := doubtsAbout(*b, row)
+		switch {
+		case repeats:
 			hold(&rows[i], b.ID, twin)
-		} else {
+			rows[i].Message = strings.Join(slices.Insert(doubts, 0, rows[i].Message), " ")
+		case len(doubts) > 0:
+			rows[i].State, rows[i].Message = batch.RowHeld, strings.Join(doubts, " ")
+		default:
 			twins[string(row.Fingerprint)] = batch.RowRef{BatchID: b.ID, Number: row.Number, State: row.State}
 		}
 	}
@@ -86,6 +92,17 @@ func problemOf(batch batch.Batch, c runner.Callable, row batch.Row) string {
 		}
 	}
 	return ""
+}
+
+// doubtsAbout says, in sentences, why a row that could run may not be meant to. It is asked only of a draft's rows,
+// so a row that a person has confirmed is not held for the same again.
+func doubtsAbout(b batch.Batch, row batch.Row) (doubts []string) {
+	for i, value := range valuesOf(b, row) {
+		if value == "" {
+			doubts = append(doubts, b.Inputs[i].Label+" is blank.")
+		}
+	}
+	return doubts
 }
 
 // fingerprint is the same for rows that ask the same of a skill. It overlooks letter case and spacing,

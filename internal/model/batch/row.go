@@ -10,7 +10,7 @@ type RowState string
 // The states of a row.
 const (
 	RowPending RowState = "pending"
-	// RowHeld has the values of another row, and waits for a person to confirm it.
+	// RowHeld has the values of another row or a blank one, or is hidden in its sheet. It waits for a person to confirm it.
 	RowHeld RowState = "held"
 	// RowInvalid cannot fill the skill's slots.
 	RowInvalid RowState = "invalid"
