@@ -17,7 +17,7 @@ var ErrCancelled = Fail(WasCancelled, "The run was cancelled.")
 // Status is how a run ends that has stopped for this reason.
 func (r Reason) Status() Status {
 	switch r {
-	case WasCancelled, Rehearsed, Declined:
+	case WasCancelled, Rehearsed, Declined, AccessLost:
 		return Cancelled
 	case WasInterrupted, BrowserCrashed:
 		return Interrupted

@@ -57,6 +57,8 @@ const (
 	NoCoach Reason = "no_coach"
 	// Declined ends a run whose write a person refused.
 	Declined Reason = "declined"
+	// AccessLost ends a queued or waiting run whose owner may no longer run it.
+	AccessLost Reason = "access_lost"
 )
 
 // Reasons for which no replay was tried.
@@ -86,7 +88,9 @@ func (r Reason) BlamesSkill() bool {
 }
 
 // EndsRun reports whether a step stopped for a reason that no further step may get around.
-func (r Reason) EndsRun() bool { return r == NoCoach || r == Declined || r == WasInterrupted }
+func (r Reason) EndsRun() bool {
+	return slices.Contains([]Reason{NoCoach, Declined, AccessLost, WasInterrupted}, r)
+}
 
 // Failure says where and why a run stopped. It is also the error that a step returns.
 type Failure struct {

@@ -38,6 +38,7 @@ var reasonTitles = map[Reason]string{
 	Rehearsed:        "The rehearsal stopped before the first write",
 	NoCoach:          "No coach came in time",
 	Declined:         "The coach declined the write",
+	AccessLost:       "The run's owner has lost access",
 	NoSkill:          "There is no skill for this task",
 	SkillQuarantined: "The skill is in quarantine",
 	SlotUnusable:     "A slot cannot be used",
