@@ -56,21 +56,38 @@ func (q hostStore) Grantees(ctx context.Context, hostName string) ([]host.Grante
 		ORDER BY 1`, hostName)
 }
 
-// ScopeOf returns what a holder may see at this moment, or scope.ErrAccessEnded. A token must be named itself on a host.
-// It is the one query on hosts that needs no scope, since it makes them.
+// ScopeOf returns what a holder may see at this moment, or scope.ErrAccessEnded.
 func (q hostStore) ScopeOf(ctx context.Context, holder scope.Holder) (scope.Scope, error) {
-	found := scope.Scope{Holder: holder}
+	standing, err := q.standingOf(ctx, holder)
+	if standing.Ended {
+		err = scope.ErrAccessEnded
+	}
+	return standing.Scope, err
+}
+
+// ScopeForWork is ScopeOf for work on some hosts that is about to start or go on. It returns a scope.Loss if the work may not.
+func (q hostStore) ScopeForWork(ctx context.Context, holder scope.Holder, hosts ...string) (scope.Scope, error) {
+	standing, err := q.standingOf(ctx, holder)
+	if err != nil {
+		return standing.Scope, err
+	}
+	return standing.Scope, standing.CheckWork(hosts...)
+}
+
+// standingOf is the one query on hosts that needs no scope, since it makes them. A token must be named itself on a host.
+func (q hostStore) standingOf(ctx context.Context, holder scope.Holder) (scope.Standing, error) {
+	found := scope.Standing{Scope: scope.Scope{Holder: holder}}
 	if holder.SeesEveryHost() {
 		return found, nil
 	}
-	err := q.conn.unchecked.QueryRow(ctx, `SELECT ARRAY(SELECT name FROM hosts WHERE restricted AND holder.role <> 'admin'
+	err := q.conn.unchecked.QueryRow(ctx, `SELECT holder.role = 'viewer', ARRAY(SELECT name FROM hosts WHERE restricted AND holder.role <> 'admin'
 			AND NOT EXISTS (SELECT FROM host_people WHERE host = name AND person_id = $1)
 			AND NOT EXISTS (SELECT FROM host_tokens WHERE host = name AND token_id = $2))
 		FROM (SELECT role FROM people WHERE id = $1 AND NOT disabled
 			UNION ALL SELECT `+tokenRole+` FROM api_tokens t JOIN people p ON p.id = t.person_id WHERE t.id = $2 AND NOT p.disabled) holder`,
-		holder.PersonID(), holder.TokenID()).Scan(&found.Hidden)
+		holder.PersonID(), holder.TokenID()).Scan(&found.Viewer, &found.Hidden)
 	if errors.Is(err, pgx.ErrNoRows) {
-		return found, scope.ErrAccessEnded
+		found.Ended, err = true, nil
 	}
 	return found, err
 }

@@ -83,13 +83,3 @@ func (q personStore) Add(ctx context.Context, person people.Person) (bool, error
 	return q.changed(ctx, `INSERT INTO people (id, name, role, password_hash) VALUES ($1, $2, $3, $4) ON CONFLICT (name) DO NOTHING`,
 		person.ID, person.Name, person.Role, person.PasswordHash)
 }
-
-// TokenNamesOf lists the names of a person's tokens.
-func (q personStore) TokenNamesOf(ctx context.Context, personID string) ([]string, error) {
-	return collect(ctx, q, pgx.RowTo[string], `SELECT name FROM api_tokens WHERE person_id = $1`, personID)
-}
-
-// QueuedRunsBy lists the queued runs of some people and tokens, oldest first.
-func (q personStore) QueuedRunsBy(ctx context.Context, names []string) ([]string, error) {
-	return collect(ctx, q, pgx.RowTo[string], `SELECT id FROM runs WHERE status = 'queued' AND made_by = ANY($1) ORDER BY id`, names)
-}

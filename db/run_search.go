@@ -6,8 +6,11 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/jackc/pgx/v5"
+
 	"rote/internal/model/paging"
 	"rote/internal/model/run"
+	"rote/internal/model/scope"
 	"rote/internal/model/skill"
 )
 
@@ -49,6 +52,8 @@ type RunFilter struct {
 	Host    string
 	Status  run.Status
 	SkillID string
+	// Unhelped leaves out the runs that a person has helped.
+	Unhelped bool
 	// Search is whole words of the task's wording, an exact slot value, or words with values in quotes.
 	Search string
 	After  string
@@ -64,6 +69,9 @@ func (q runStore) List(ctx context.Context, filter RunFilter) (paging.Page[run.R
 	c.andGiven(`status = ?`, string(filter.Status))
 	c.andGiven(`skill_id = ?`, filter.SkillID)
 	c.andGiven(`id < ?`, filter.After)
+	if filter.Unhelped {
+		c.and(`NOT helped`)
+	}
 	if search := strings.TrimSpace(filter.Search); search != "" {
 		asValue := [][]byte{q.Hash("slot value", search)}
 		asTask := asValue
@@ -74,4 +82,15 @@ func (q runStore) List(ctx context.Context, filter RunFilter) (paging.Page[run.R
 	}
 	runs, err := collect(ctx, q, q.scanRun, selectRuns+c.page("id DESC", filter.Limit), c.plannedAnew()...)
 	return paged(runs, filter.Limit, func(r run.Run) string { return r.ID }), err
+}
+
+// QueuedRun is a queued run with whom it is for.
+type QueuedRun struct {
+	ID, Host, By string
+	Holder       scope.Holder
+}
+
+// Queued lists every queued run, oldest first.
+func (q runStore) Queued(ctx context.Context) ([]QueuedRun, error) {
+	return collect(ctx, q, pgx.RowToStructByPos[QueuedRun], `SELECT id, host, made_by, holder FROM runs WHERE status = 'queued' ORDER BY id`)
 }

@@ -23,3 +23,8 @@ func (q runStore) DailyTallies(ctx context.Context, days int) ([]run.DayTally, e
 		LEFT JOIN run_tallies t ON t.day = d.day AND t.day > `+today+` - $1::int AND status IN ('succeeded', 'failed') AND host <> ALL($2)
 		GROUP BY d.day ORDER BY d.day`, days, hiddenHosts(ctx))
 }
+
+// MarkHelped notes that a person has helped a run, which then counts neither as a replay nor as a saving.
+func (q runStore) MarkHelped(ctx context.Context, id string) error {
+	return q.exec(ctx, `UPDATE runs SET helped = true WHERE id = $1 AND NOT helped`, id)
+}

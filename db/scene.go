@@ -29,11 +29,12 @@ func (q sceneStore) Show(ctx context.Context, runID string, scene run.Scene, pic
 func (q sceneStore) Get(ctx context.Context, runID string) (run.ShownScene, error) {
 	return one(ctx, q, "waiting run", func(row pgx.CollectableRow) (scene run.ShownScene, err error) {
 		var sealed []byte
-		if err = row.Scan(&sealed, &scene.Open, &scene.Pictures, &scene.ReadAt); err == nil {
+		if err = row.Scan(&sealed, &scene.Open, &scene.Pictures, &scene.ReadAt, &scene.SkillDeprecated, &scene.Warned); err == nil {
 			err = q.openJSON("scene "+runID, sealed, &scene.Scene)
 		}
 		return scene, err
-	}, `SELECT scene, open, pictures, now() FROM scenes JOIN runs ON id = run_id WHERE id = $1 AND `+runVisible, runID, hiddenHosts(ctx))
+	}, `SELECT scene, open, pictures, now(), EXISTS (SELECT FROM skills WHERE skills.id = runs.skill_id AND deprecated), warned
+		FROM scenes JOIN runs ON id = run_id WHERE id = $1 AND `+runVisible, runID, hiddenHosts(ctx))
 }
 
 // Picture returns the latest picture of a run's page.
@@ -47,8 +48,9 @@ func (q sceneStore) Picture(ctx context.Context, runID string) ([]byte, error) {
 }
 
 // Watch says that somebody is looking, so that the worker keeps the picture fresh for a few seconds.
-func (q sceneStore) Watch(ctx context.Context, runID string) error {
-	return q.exec(ctx, `UPDATE scenes SET watched_at = now() WHERE run_id = $1`, runID)
+// warned says whether what they see tells them that the run's skill is deprecated.
+func (q sceneStore) Watch(ctx context.Context, runID string, warned bool) error {
+	return q.exec(ctx, `UPDATE scenes SET watched_at = now(), warned = $2 WHERE run_id = $1`, runID, warned)
 }
 
 // MakeMove answers an open turn. It reports false if that turn has had its move, so none is made twice.
@@ -76,4 +78,10 @@ func (q sceneStore) SetWaiting(ctx context.Context, runID string, waiting bool) 
 	return q.exec(ctx, `WITH moved AS (
 			UPDATE runs SET status = CASE WHEN $2 THEN 'waiting' ELSE 'running' END WHERE id = $1 AND status IN ('running', 'waiting') RETURNING id)
 		SELECT pg_notify($3, id) FROM moved`, runID, waiting, RunChannel)
+}
+
+// SetSkill names the skill that a run is replaying when it begins to wait, so that its scene can tell what has become of that skill.
+func (q sceneStore) SetSkill(ctx context.Context, runID string, ref run.SkillRef) error {
+	return q.exec(ctx, `UPDATE runs SET skill_id = nullif($2, ''), skill_rev = $3, skill_state = $4 WHERE id = $1 AND `+unended,
+		runID, ref.ID, ref.Rev, ref.State)
 }

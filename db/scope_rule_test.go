@@ -22,10 +22,11 @@ var unfiltered = map[string]string{
 		auditStore. deliveryStore. erasureStore. metricStore. webhookStore. Bare.Restore DB.RetireRuns allowedHostStore.Forget
 		batchStore.BusyWith batchStore.DueWork batchStore.Running batchStore.Unsettled
 		hostStore.Access hostStore.Delete hostStore.Grantees hostStore.HasNamed hostStore.NotifyForgotten hostStore.SetAccess
-		personStore.QueuedRunsBy runStore.Cancelled runStore.RetireScreenshots runStore.Stranded runStore.Unattended runStore.Unended skillStore.Rekey`,
+		runStore.Cancelled runStore.Queued runStore.RetireScreenshots runStore.Stranded runStore.Unattended runStore.Unended skillStore.Rekey`,
 	"a worker calls it for its own run, whose hosts it has checked": `
 		correctionStore.CountUse runStore.AddFile runStore.AddRecord runStore.Claim runStore.Conclude runStore.End runStore.LockAttempt
 		runStore.NextAttempt runStore.SetOtherHost runStore.SetProgress sceneStore.SetWaiting sceneStore.Show sceneStore.TakeMove
+		runStore.MarkHelped sceneStore.SetSkill
 		signInStore.AcceptCredentials signInStore.ClaimRenewal signInStore.EndRenewal signInStore.Refresh`,
 	"it follows a check of its host": `
 		batchStore.Load correctionStore.Add correctionStore.Import feedbackStore.Add hostStore.Extras hostStore.IdentityProviders
@@ -40,7 +41,7 @@ var unfiltered = map[string]string{
 	"it must reach hidden hosts too, and gives back nothing of theirs": `
 		chatStore.DeletedOrigins chatStore.HideSecrets chatStore.MasksContacts runStore.QueueHolds`,
 	"it gives back only an id, which a scoped read then looks up": `runStore.ByRetryKey`,
-	"it makes scopes": `hostStore.ScopeOf`,
+	"it makes scopes": `hostStore.ScopeForWork hostStore.ScopeOf`,
 }
 
 func TestEveryQueryOnAHostsDataAppliesTheScopeOrHasAReason(t *testing.T) {

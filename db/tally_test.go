@@ -85,3 +85,37 @@ func TestTalliesFollowEveryChange(t *testing.T) {
 		t.Errorf("%d days sum to %s, and the rows to %s", len(days), got, want)
 	}
 }
+
+func TestARunThatAPersonHelpedIsNoReplay(t *testing.T) {
+	t.Parallel()
+	ctx, url := dbtest.Context(t), pgtest.URL(t)
+	store := dbtest.Open(t, url, secret.NewKey())
+	check := func(err error) {
+		t.Helper()
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	check(store.Hosts.Add(ctx, "a.test"))
+	end := func(status run.Status, helped bool) {
+		r := run.Run{ID: db.NewID(), Host: "a.test", Via: run.ViaReplay, Status: status}
+		_, err := store.Runs.Add(ctx, db.NewRun{Run: r})
+		check(err)
+		if helped {
+			check(store.Runs.MarkHelped(ctx, r.ID))
+		}
+		check(store.Runs.End(ctx, r, skill.Effort{DurationMS: 100}))
+	}
+	end(run.Succeeded, false)
+	end(run.Succeeded, true)
+	end(run.Failed, false)
+	check(pgtest.Execute(url, `UPDATE runs SET status = 'succeeded' WHERE status = 'failed'`))
+
+	days, err := store.Runs.DailyTallies(ctx, 2) // the day may have changed meanwhile
+	check(err)
+	a, b := days[0], days[1]
+	got := [4]int{a.Runs + b.Runs, a.Replays + b.Replays, a.Failures + b.Failures, a.Saved.DurationMS + b.Saved.DurationMS}
+	if want := [4]int{3, 1, 0, 100}; got != want {
+		t.Errorf("runs, replays, failures and time saved are %v, want %v", got, want)
+	}
+}

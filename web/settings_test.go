@@ -9,6 +9,7 @@ import (
 	"rote/internal/automate/batches"
 	"rote/internal/model/batch"
 	"rote/internal/model/run"
+	"rote/internal/model/scope"
 )
 
 func TestAnAdminKeepsTheAllowedHosts(t *testing.T) {
@@ -28,9 +29,13 @@ func TestAnAdminKeepsTheAllowedHosts(t *testing.T) {
 func TestDisablingAPersonStopsTheWorkThatTheyLeft(t *testing.T) {
 	s, ctx := newSite(t).signedIn(), dbtest.Context(t)
 	must(s.Auth.Invite(ctx, "bea", "builder"))
-	must(s.Auth.CreateToken(ctx, "bot", "", auth.Actor{Role: auth.Builder, PersonID: must(s.Auth.Person(ctx, "bea")).ID}))
+	must(s.Auth.Invite(ctx, "cy", "builder"))
+	bea := must(s.Auth.Person(ctx, "bea")).ID
+	bot := must(s.Auth.ByToken(ctx, must(s.Auth.CreateToken(ctx, "bot", "", auth.Actor{Role: auth.Builder, PersonID: bea}))))
+	holders := map[string]scope.Holder{"bea": scope.Person(bea), "token bot": bot.Holder(), "cy": scope.Person(must(s.Auth.Person(ctx, "cy")).ID)}
 	skill := must(s.Runner.Callable(ctx, s.record(`Refund order "1042"`, refundLog)))
 	leave := func(by string) (batchID, runID string) {
+		ctx := scope.With(ctx, scope.Scope{Holder: holders[by]})
 		batch := must(s.Batches.Create(ctx, batches.Upload{SkillID: skill.ID, Content: []byte("Order\n1\n")}, by))
 		check(s.Batches.Begin(ctx, batch.ID, by))
 		return batch.ID, must(s.Runner.Submit(ctx, must(skill.Call([]string{"7"}, run.Request{})), by, "")).ID
@@ -47,5 +52,6 @@ func TestDisablingAPersonStopsTheWorkThatTheyLeft(t *testing.T) {
 			t.Errorf("of %s, the batch is %s and the run %s", by, b.Status, r.Status)
 		}
 	}
+	s.api("GET", "/runs/"+left["bea"][1], "").is(200, `"reason":"access_lost"`, "it was for bea, whose access has ended")
 	s.api("POST", "/batches/"+left["bea"][0]+"/resume?wait=0", "").is(200, `"by":"admin token"`)
 }

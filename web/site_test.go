@@ -119,7 +119,7 @@ func newDeps(t *testing.T, log *slog.Logger) Deps {
 	})
 	t.Cleanup(d.Copilot.Close)
 	d.Batches = batches.New(batches.Options{DB: store, Process: process, Runner: d.Runner, Workers: d.Worker.Capacity})
-	d.Auth.OnDisable(d.Batches.PauseAllBy, d.Runner.CancelQueuedBy)
+	d.Auth.OnDisable(d.Batches.PauseWithoutAccess, d.Runner.CancelWithoutAccess)
 	d.Webhooks = webhooks.New(webhooks.Options{Log: log, DB: store, HTTP: client})
 	return d
 }

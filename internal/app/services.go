@@ -79,7 +79,7 @@ func (a *App) addServices(d *web.Deps, config Config, process *db.Process, clien
 		Runner: d.Runner, Library: d.Library, Packs: d.Packs, Settings: config.Copilot,
 	})
 	d.Batches = batches.New(batches.Options{DB: store, Process: process, Runner: d.Runner, Workers: d.Worker.Capacity})
-	d.Auth.OnDisable(d.Batches.PauseAllBy, d.Runner.CancelQueuedBy)
+	d.Auth.OnDisable(d.Batches.PauseWithoutAccess, d.Runner.CancelWithoutAccess)
 	d.Webhooks = webhooks.New(webhooks.Options{Log: log, DB: store, HTTP: client, PublicURL: cmp.Or(d.PublicURL, a.URL)})
 	return nil
 }

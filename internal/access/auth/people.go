@@ -9,6 +9,7 @@ import (
 	"rote/db"
 	"rote/internal/model/paging"
 	"rote/internal/model/people"
+	"rote/internal/model/scope"
 	"rote/internal/platform/fault"
 )
 
@@ -30,21 +31,15 @@ type PersonChange struct {
 	Disabled *bool `json:"disabled,omitempty"`
 }
 
-// A Stopper stops the work that some people and tokens have left to be done, given their actors' names.
-type Stopper func(ctx context.Context, names []string) error
+// A Stopper stops the work that was left for later by those who may no longer do it.
+type Stopper func(ctx context.Context) error
 
 // OnDisable says what to stop, in order, once a person is disabled. Call it before serving.
 func (s *Service) OnDisable(stoppers ...Stopper) { s.stoppers = stoppers }
 
 // Change gives a person another role, or disables or enables them. It takes effect at once, in every process.
 func (s *Service) Change(ctx context.Context, name string, change PersonChange) error {
-	var ended []string
 	err := s.changePerson(ctx, name, func(q *db.Queries, person people.Person) (err error) {
-		if change.Disabled != nil && *change.Disabled {
-			if ended, err = actorsOf(ctx, q, person); err != nil {
-				return err
-			}
-		}
 		var changes []string
 		if change.Role != "" {
 			role, err := parseRole(change.Role)
@@ -70,22 +65,13 @@ func (s *Service) Change(ctx context.Context, name string, change PersonChange) 
 		}
 		return err
 	})
-	if err != nil || ended == nil {
+	if err != nil || change.Disabled == nil || !*change.Disabled {
 		return err
 	}
 	for _, stop := range s.stoppers {
-		err = errors.Join(err, stop(context.WithoutCancel(ctx), ended))
+		err = errors.Join(err, stop(scope.EveryHost(context.WithoutCancel(ctx))))
 	}
 	return err
-}
-
-// actorsOf lists the names under which a person acts: their own, and those of their tokens.
-func actorsOf(ctx context.Context, q *db.Queries, person people.Person) ([]string, error) {
-	names, err := q.People.TokenNamesOf(ctx, person.ID)
-	for i, name := range names {
-		names[i] = actorName(name)
-	}
-	return append(names, person.Name), err
 }
 
 // Withdraw erases a person who never joined. Anybody else keeps their name, which runs and the audit log record.

@@ -3,7 +3,6 @@ package batches
 import (
 	"context"
 	"errors"
-	"slices"
 
 	"rote/db"
 	"rote/internal/model/batch"
@@ -55,20 +54,6 @@ func (b *Batches) Pause(ctx context.Context, id, by string) error {
 		pause(batch, "Paused by "+by+".")
 		return checkStarted(*batch)
 	})
-}
-
-// PauseAllBy pauses the batches that run as any of these people and tokens, whose access has ended.
-func (b *Batches) PauseAllBy(ctx context.Context, names []string) error {
-	ids, err := b.store.Batches.Running(ctx)
-	for _, id := range ids {
-		err = errors.Join(err, fault.IgnoreNotFound(b.change(ctx, id, func(_ *db.Queries, batch *batch.Batch) error {
-			if slices.Contains(names, batch.By) {
-				pause(batch, accessEnded(*batch))
-			}
-			return nil
-		})))
-	}
-	return err
 }
 
 func pause(b *batch.Batch, why string) {

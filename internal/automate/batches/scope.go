@@ -4,8 +4,10 @@ import (
 	"context"
 	"errors"
 
+	"rote/db"
 	"rote/internal/model/batch"
 	"rote/internal/model/scope"
+	"rote/internal/platform/fault"
 )
 
 // runAs sets a batch running for whoever is asking, and counts its failures in a row afresh.
@@ -21,16 +23,33 @@ func runAs(ctx context.Context, b *batch.Batch, by string) error {
 
 // takeScope returns a context that sees what a batch's holder may see now, or a conflict that says why the batch must pause.
 func (b *Batches) takeScope(ctx context.Context, running batch.Batch) (context.Context, error) {
-	current, err := b.store.Hosts.ScopeOf(ctx, running.Holder)
-	switch {
-	case errors.Is(err, scope.ErrAccessEnded):
-		return nil, conflict("%s", accessEnded(running))
-	case err != nil:
-		return nil, err
-	case current.Hides(running.Host):
-		return nil, conflict("It ran as %s, who no longer has access to its host.", running.By)
+	current, err := b.store.Hosts.ScopeForWork(ctx, running.Holder, running.Host)
+	if loss, lost := scope.AsLoss(err); lost {
+		return nil, conflict("%s", lostAccess(running, loss))
 	}
-	return scope.With(ctx, current), nil
+	return scope.With(ctx, current), err
 }
 
-func accessEnded(b batch.Batch) string { return "It ran as " + b.By + ", whose access has ended." }
+func lostAccess(b batch.Batch, loss scope.Loss) string {
+	return "It ran as " + b.By + ", " + string(loss) + ". An admin, or a builder with access, takes it over by resuming it."
+}
+
+// PauseWithoutAccess pauses the batches whose owners may no longer run them, without waiting for their next rows.
+func (b *Batches) PauseWithoutAccess(ctx context.Context) error {
+	ids, err := b.store.Batches.Running(ctx)
+	for _, id := range ids {
+		err = errors.Join(err, fault.IgnoreNotFound(b.change(ctx, id, func(q *db.Queries, current *batch.Batch) error {
+			return pauseIfAccessLost(ctx, q, current)
+		})))
+	}
+	return err
+}
+
+func pauseIfAccessLost(ctx context.Context, q *db.Queries, b *batch.Batch) error {
+	_, err := q.Hosts.ScopeForWork(ctx, b.Holder, b.Host)
+	if loss, lost := scope.AsLoss(err); lost {
+		pause(b, lostAccess(*b, loss))
+		return nil
+	}
+	return err
+}

@@ -15,6 +15,7 @@ const (
 	addEve = `WITH eve AS (INSERT INTO people (id, name, role, password_hash) VALUES ('e', 'eve', 'builder', ''))
 		INSERT INTO api_tokens (id, name, hash, person_id, role) VALUES ('t', 'nightly', '', 'e', 'builder')`
 	restrict = `UPDATE hosts SET restricted = true`
+	demote   = `UPDATE people SET role = 'viewer'`
 )
 
 func (n node) as(holder scope.Holder) context.Context {
@@ -28,7 +29,9 @@ func TestABatchPausesWhenItsHolderLosesAccess(t *testing.T) {
 	}{
 		"a restricted host": {scope.Person("e"), restrict, "no longer has access to its host"},
 		"a disabled person": {scope.Person("e"), `UPDATE people SET disabled = true`, "access has ended"},
-		"a revoked token":   {scope.Token("t"), `DELETE FROM api_tokens`, "access has ended"},
+		"a revoked token":   {scope.Token("t"), `DELETE FROM api_tokens`, "token was revoked"},
+		"a lowered role":    {scope.Person("e"), demote, "only a viewer"},
+		"a lowered maker":   {scope.Token("t"), demote, "only a viewer"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			n := start(t)

@@ -7,6 +7,7 @@ import (
 
 	"rote/db"
 	"rote/internal/model/run"
+	"rote/internal/model/scope"
 	"rote/internal/platform/fault"
 )
 
@@ -48,11 +49,26 @@ func (r *Runner) StopHost(ctx context.Context, host string) error {
 	return err
 }
 
-// CancelQueuedBy cancels the queued runs of some people and tokens. A run under way finishes, since cutting it off would leave it uncertain.
-func (r *Runner) CancelQueuedBy(ctx context.Context, names []string) error {
-	ids, err := r.store.People.QueuedRunsBy(ctx, names)
-	for _, id := range ids {
-		err = errors.Join(err, fault.IgnoreNotFound(r.askCancel(ctx, id)))
+// CancelWithoutAccess ends the queued runs whose owners may no longer run them, without waiting for their turn.
+func (r *Runner) CancelWithoutAccess(ctx context.Context) error {
+	queued, err := r.store.Runs.Queued(ctx)
+	for _, one := range queued {
+		err = errors.Join(err, fault.IgnoreNotFound(r.cancelIfAccessLost(ctx, one)))
 	}
 	return err
+}
+
+func (r *Runner) cancelIfAccessLost(ctx context.Context, queued db.QueuedRun) error {
+	_, err := r.store.Hosts.ScopeForWork(ctx, queued.Holder, queued.Host)
+	loss, lost := scope.AsLoss(err)
+	if !lost {
+		return err
+	}
+	return r.store.Tx(ctx, func(q *db.Queries) error {
+		status, err := q.Runs.Lock(ctx, queued.ID)
+		if err != nil || status != run.Queued { // the worker that has taken it checks for itself
+			return err
+		}
+		return q.Runs.EndUnattended(ctx, queued.ID, run.LostAccess(queued.By, loss))
+	})
 }

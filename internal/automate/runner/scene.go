@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -13,6 +14,8 @@ var (
 	errMovedOn = fault.New(fault.KindConflict, "The run has moved on since that was shown, so this move did nothing. An earlier one, yours or another person's, has answered it.")
 	errNoTurn  = fault.New(fault.KindConflict, "This move names no turn, so it did nothing. Send the turn of the scene that it answers.")
 	errTooSoon = fault.New(fault.KindConflict, "This step had only just appeared, so the move did nothing. Look at the step, and then decide.")
+
+	errNotWarned = fault.New(fault.KindConflict, "This run's skill has been deprecated since the run began, so the move did nothing. Stop the run, or make the move again to go on all the same.")
 )
 
 // Scene returns what a run shows to a person, and notes that somebody is looking.
@@ -21,7 +24,7 @@ func (r *Runner) Scene(ctx context.Context, id string) (run.ShownScene, error) {
 	if err != nil {
 		return scene, err
 	}
-	return scene, r.store.Scenes.Watch(ctx, id)
+	return scene, r.store.Scenes.Watch(ctx, id, scene.SkillDeprecated)
 }
 
 // Picture returns a waiting run's page as a JPEG, with secrets covered.
@@ -50,6 +53,9 @@ func (r *Runner) Move(ctx context.Context, id string, move run.Move, by string) 
 	}
 	if err := move.Check(scene.Scene); err != nil {
 		return err
+	}
+	if scene.NeedsWarning(move.Kind) {
+		return cmp.Or(r.store.Scenes.Watch(ctx, id, true), error(errNotWarned))
 	}
 	if made, err := r.store.Scenes.MakeMove(ctx, id, run.MadeMove{Move: move, By: by}); made || err != nil {
 		return err

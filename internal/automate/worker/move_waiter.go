@@ -23,6 +23,7 @@ const (
 type moveWaiter struct {
 	worker      *Worker
 	runID, host string
+	run         waitingRun
 	journal     *journal
 	clock       *clock
 	freeWorker  func()
@@ -45,6 +46,9 @@ var needWords = map[run.Need]say.Own{
 
 // Await implements coach.MoveSource. The time that it takes does not count against the run.
 func (m *moveWaiter) Await(ctx context.Context, draw func(context.Context) (run.Scene, []byte)) (run.Move, string, error) {
+	if err := m.run.checkAccess(ctx); err != nil {
+		return run.Move{}, "", err
+	}
 	if err := m.countAsWaiting(); err != nil {
 		return run.Move{}, "", err
 	}
@@ -58,6 +62,11 @@ func (m *moveWaiter) Await(ctx context.Context, draw func(context.Context) (run.
 	})
 	if err != nil {
 		return run.Move{}, "", err
+	}
+	if m.need.IsHelp() {
+		if err := m.worker.store.Runs.MarkHelped(ctx, m.runID); err != nil {
+			return run.Move{}, "", err
+		}
 	}
 	return move.Move, move.By, m.worker.store.Scenes.SetWaiting(ctx, m.runID, false)
 }
@@ -100,7 +109,8 @@ func (m *moveWaiter) listen(ctx context.Context, until time.Time, draw func(cont
 			return nil, ctx.Err()
 		}
 		move, watched, err := m.worker.store.Scenes.TakeMove(ctx, m.runID)
-		if err = cmp.Or(err, m.pageErr()); move != nil || err != nil {
+		// Access is read after the move, so that no move which was made after its loss is obeyed.
+		if err = cmp.Or(err, m.pageErr(), m.run.checkAccess(ctx)); move != nil || err != nil {
 			return move, err
 		}
 		if time.Now().After(until) {
@@ -130,6 +140,9 @@ func (m *moveWaiter) open(ctx context.Context, scene run.Scene, picture []byte) 
 	}
 	return m.worker.store.Tx(ctx, func(q *db.Queries) error {
 		if err := q.Scenes.SetWaiting(ctx, m.runID, true); err != nil {
+			return err
+		}
+		if err := q.Scenes.SetSkill(ctx, m.runID, m.run.replayed()); err != nil {
 			return err
 		}
 		if watched, err := q.Scenes.Show(ctx, m.runID, scene, picture); watched || err != nil {
