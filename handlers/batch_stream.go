@@ -6,7 +6,6 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"rote/internal/automate/batches"
-	"rote/internal/platform/fault"
 	"rote/views/batchview"
 	"rote/views/ui"
 )
@@ -26,9 +25,6 @@ func (h Batches) Stream(c echo.Context) error {
 	var sent, listed time.Time
 	for listedAt := time.Now(); ; {
 		batch, err := h.Batches.Get(ctx, c.Param("id"))
-		if fault.Is(err, fault.KindNotFound) && c.Response().Committed {
-			return closeStream(c, err)
-		}
 		if err != nil {
 			return err
 		}

@@ -6,7 +6,6 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"rote/internal/platform/fault"
 	"rote/views/runview"
 	"rote/views/ui"
 )
@@ -29,9 +28,6 @@ func (h Runs) Stream(c echo.Context) error {
 	var grace <-chan time.Time
 	for sent := ""; ; {
 		d, err := h.load(c)
-		if fault.Is(err, fault.KindNotFound) {
-			return closeStream(c, err)
-		}
 		if err != nil {
 			return err
 		}

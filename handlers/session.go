@@ -71,7 +71,11 @@ func (h Sessions) SignInForm(c echo.Context) error {
 	if needsSetup {
 		return render(c, http.StatusOK, signinview.AwaitingSetup())
 	}
-	return render(c, http.StatusOK, signinview.SignIn(ui.Form{ID: signinview.FormSignIn, Values: url.Values{"next": {next}}}))
+	form := ui.Form{ID: signinview.FormSignIn, Values: url.Values{"next": {next}}}
+	if Cookie(c, SessionCookie) != "" { // signing out takes the cookie away, so this sign-in was ended from elsewhere
+		return render(c, http.StatusOK, signinview.SignInAgain(form))
+	}
+	return render(c, http.StatusOK, signinview.SignIn(form))
 }
 
 // SignIn starts a session and returns to the page that was asked for.
@@ -92,18 +96,20 @@ func (h Sessions) SignOut(c echo.Context) error {
 }
 
 // AskToSignIn sends a guest to the sign-in form, which will return them to the page that they asked for or were on.
-func AskToSignIn(c echo.Context) error {
+func AskToSignIn(c echo.Context) error { return Redirect(c, signInPath(c)) }
+
+func signInPath(c echo.Context) string {
 	request := c.Request()
 	next := "/"
-	if request.Method == http.MethodGet && !fromHTMX(c) {
+	if request.Method == http.MethodGet && !fromHTMX(c) && !WantsStream(c) {
 		next = request.URL.RequestURI()
 	} else if from, err := url.Parse(request.Referer()); err == nil && (from.Host == request.Host || from.Scheme+"://"+from.Host == auth.Origin(request.Context())) {
 		next = from.RequestURI()
 	}
 	if next == "/" {
-		return Redirect(c, "/sign-in")
+		return "/sign-in"
 	}
-	return Redirect(c, "/sign-in?next="+url.QueryEscape(next))
+	return "/sign-in?next=" + url.QueryEscape(next)
 }
 
 // enter ends a form that makes a session: it returns the call's error, or signs the browser in.

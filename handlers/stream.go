@@ -21,15 +21,24 @@ func sendPart(c echo.Context, event string, part templ.Component) error {
 
 func sendHeartbeat(c echo.Context) { send(c, ": heartbeat\n\n") }
 
-// closeStream first says so if what the stream shows is gone, as when its host was forgotten.
+// closeStream ends a stream for good. If what it shows is gone, the error handler says so in its place.
 func closeStream(c echo.Context, gone error) error {
-	if gone != nil {
-		if err := sendPart(c, ui.SnapshotEvent, ui.Alert(http.StatusNotFound, gone.Error())); err != nil {
-			return err
-		}
+	if gone == nil {
+		sendEvent(c, ui.CloseEvent, "")
 	}
-	sendEvent(c, ui.CloseEvent, "")
-	return nil
+	return gone
+}
+
+const eventStream = "text/event-stream"
+
+// WantsStream reports whether a request is a page's live stream.
+func WantsStream(c echo.Context) bool {
+	return c.Request().Method == http.MethodGet && c.Request().Header.Get("Accept") == eventStream
+}
+
+// RefuseStream tells an open page that it may no longer be shown. A browser shows no other answer to a stream, and would connect again.
+func RefuseStream(c echo.Context, status int, message string) error {
+	return sendPart(c, ui.RefusedEvent, ui.PageRefused(status, message, signInPath(c)))
 }
 
 // A carriage return ends a line of the stream too, so a page's text could otherwise begin a field of its own.
@@ -42,7 +51,7 @@ func sendEvent(c echo.Context, name, data string) {
 func send(c echo.Context, text string) {
 	response := c.Response()
 	if !response.Committed {
-		response.Header().Set("Content-Type", "text/event-stream")
+		response.Header().Set("Content-Type", eventStream)
 		response.Header().Set("X-Accel-Buffering", "no")
 	}
 	_, _ = response.Write([]byte(text)) // a reader that has left ends the request's context

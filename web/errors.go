@@ -55,6 +55,10 @@ func handleError(log *slog.Logger, sessions *auth.Service) echo.HTTPErrorHandler
 			log.Error("request failed", "method", c.Request().Method, "route", c.Path(), "request_id", id, "error", err)
 			problem.Detail += ", under the request id " + id
 		}
+		if refusesPage(c, problem.Status) {
+			_ = handlers.RefuseStream(c, problem.Status, problem.Detail) // failing that, the browser connects again
+			return
+		}
 		if c.Response().Committed {
 			return
 		}

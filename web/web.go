@@ -63,6 +63,9 @@ func New(d Deps) http.Handler {
 	e.Use(countRequests(d.Metrics), logRequests(d.Log), recoverPanics, guard(secureHeaders).middleware, guard(checkAddress).middleware)
 	for _, r := range routes(d) {
 		chain := []echo.MiddlewareFunc{recordInAudit(d.Log, d.Auth, r), limitBody(r.access.limit).middleware}
+		if r.access.door == pages {
+			chain = append(chain, readmitStream)
+		}
 		for _, g := range r.access.guards(d.Auth) {
 			chain = append(chain, g.middleware)
 		}

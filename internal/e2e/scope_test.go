@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"rote/db"
 	"rote/db/dbtest"
 	"rote/internal/access/auth"
 	"rote/internal/app"
@@ -16,6 +17,7 @@ import (
 	"rote/internal/model/run"
 	"rote/internal/model/skill"
 	"rote/internal/platform/localpg/pgtest"
+	"rote/internal/practice"
 )
 
 func TestAQueuedRunHasTheAccessOfWhenItBegins(t *testing.T) {
@@ -131,4 +133,24 @@ func submitWith(t *testing.T, rote *Rote, token string, asked run.Request) (r ru
 	request.Header = http.Header{"Authorization": {"Bearer " + token}, "Content-Type": {"application/json"}}
 	Must(0, json.Unmarshal([]byte(readAll(Must(http.DefaultClient.Do(request)).Body)), &r)) //nolint:bodyclose // readAll does
 	return r
+}
+
+func TestAnOpenPageShowsNothingMoreOnceItsSignInHasEnded(t *testing.T) {
+	t.Parallel()
+	rote := Start(t, func(c *app.Config) { c.NoWorkers = true })
+	p := newPerson(t, rote.URL)
+	p.becomesAdmin(rote.App.SetupLink)
+	p.runs("Count the quinces", practice.URL)
+	p.sees("Queued", "Count the quinces")
+
+	Must(0, pgtest.Execute(rote.Config.DatabaseURL, `DELETE FROM sessions; NOTIFY `+db.AccessChannel))
+	p.sees("You have been signed out")
+	if p.shows("quinces") || p.shows("not answering") {
+		t.Errorf("the page says: %s", p.text())
+	}
+	p.presses("Sign in")
+	p.types("User name", "admin")
+	p.types("Password", adminPassword)
+	p.presses("Sign in")
+	p.sees("Count the quinces")
 }

@@ -76,5 +76,17 @@ window.addEventListener("pageshow", (event) => {
   }
 });
 
+/**
+ * Shows why a page's stream was refused, in place of all that the page showed. Removing the stream's element closes it.
+ * @param {MessageEvent<string>} event
+ */
+function showRefusal(event) {
+  // @ts-expect-error htmx is a global of the page
+  htmx.swap("#main", event.data, { swapStyle: "innerHTML" });
+}
+document.addEventListener("htmx:sseOpen", (event) => {
+  /** @type {CustomEvent<{source: EventSource}>} */ (event).detail.source.addEventListener("refused", showRefusal);
+});
+
 for (const name of ["htmx:sendError", "htmx:responseError", "htmx:sseError"]) document.addEventListener(name, () => showOffline(true));
 for (const name of ["htmx:afterSwap", "htmx:sseOpen"]) document.addEventListener(name, () => showOffline(false));

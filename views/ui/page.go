@@ -71,8 +71,9 @@ const htmxConfig = `{"allowEval":false,"allowScriptTags":false,"includeIndicator
 // PracticePath is where people see the practice site.
 const PracticePath = "/practice"
 
-// The names of the events that begin and end a stream.
+// The names of the events that begin and end a stream. RefusedEvent ends one whose page may no longer be shown; see app.js.
 const (
 	SnapshotEvent = "snapshot"
 	CloseEvent    = "close"
+	RefusedEvent  = "refused"
 )
