@@ -1,6 +1,7 @@
 package handlers
 
 import (
+	"context"
 	"slices"
 
 	"github.com/labstack/echo/v4"
@@ -10,6 +11,7 @@ import (
 	"rote/internal/automate/library"
 	"rote/internal/automate/packs"
 	"rote/internal/automate/runner"
+	"rote/internal/model/pack"
 	"rote/internal/model/paging"
 	"rote/internal/model/run"
 	"rote/internal/model/skill"
@@ -69,20 +71,35 @@ func (h FirstSteps) progress(c echo.Context) (*guideview.FirstSteps, error) {
 	if err != nil {
 		return nil, err
 	}
-	replayed := slices.ContainsFunc(runs.Items, func(r run.Run) bool { return r.Via == run.ViaReplay && r.Status == run.Succeeded })
 	if i := slices.IndexFunc(runs.Items, func(r run.Run) bool { return r.Failure != nil && r.Failure.Reason == run.TargetNotFound }); i >= 0 {
 		steps.FailedRun = runs.Items[i].ID
 	}
-	corrections, err := h.Packs.Corrections(ctx, db.CorrectionFilter{Host: practice.Host, Limit: 1})
-	if err != nil {
-		return nil, err
-	}
-	chats, err := h.Copilot.List(ctx, db.ChatFilter{Limit: 1})
+	done, err := h.happened(ctx, match.Skill.ID)
 	stopped := steps.FailedRun != ""
 	// A skill that was taught amiss, say on another order's row, never replays, and must be taught again.
-	taught := obstacle == nil || replayed || stopped
-	if steps.Done = slices.Index([]bool{taught, replayed || stopped, stopped, len(corrections.Items) > 0, len(chats.Items) > 0}, false); steps.Done < 0 || runs.Next != "" {
+	taught := obstacle == nil || done.replayed || stopped
+	steps.Done = slices.Index([]bool{taught, done.replayed || stopped, stopped, done.corrected, done.asked}, false)
+	if err != nil || steps.Done < 0 || runs.Next != "" {
 		return nil, err
 	}
-	return steps, err
+	return steps, nil
+}
+
+// achievements are the first steps that count only if they have worked.
+type achievements struct{ replayed, corrected, asked bool }
+
+func (h FirstSteps) happened(ctx context.Context, skillID string) (done achievements, err error) {
+	runs, err := h.Runner.List(ctx, db.RunFilter{SkillID: skillID, Status: run.Succeeded, Unhelped: true, Limit: paging.MaxSize})
+	if err != nil {
+		return done, err
+	}
+	done.replayed = slices.ContainsFunc(runs.Items, func(r run.Run) bool { return r.Via == run.ViaReplay })
+	corrections, err := h.Packs.Corrections(ctx, db.CorrectionFilter{Host: practice.Host, Limit: paging.MaxSize})
+	if err != nil {
+		return done, err
+	}
+	done.corrected = slices.ContainsFunc(corrections.Items, func(c pack.Correction) bool { return c.Succeeded > 0 })
+	chats, err := h.Copilot.List(ctx, db.ChatFilter{Limit: 1})
+	done.asked = len(chats.Items) > 0
+	return done, err
 }

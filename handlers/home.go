@@ -105,6 +105,9 @@ func (h Home) load(ctx context.Context, days int) (d homeview.HomeData, err erro
 		return d, err
 	}
 	d.Total, d.Days = stats.Total, stats.Days
+	if d.Waiting, err = h.Runner.Waiting(ctx, cardSize); err != nil {
+		return d, err
+	}
 	if d.Concerns, err = h.Library.Concerns(ctx, cardSize); err != nil {
 		return d, err
 	}

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"rote/db"
+	"rote/internal/model/paging"
 	"rote/internal/model/run"
 	"rote/internal/platform/fault"
 )
@@ -69,4 +70,27 @@ func (r *Runner) Settle(ctx context.Context, id string, turn int, longest time.D
 		scene, _ := r.store.Scenes.Get(ctx, id) // a run that has not waited yet has none
 		return scene.Turn > turn
 	})
+}
+
+// WaitingRun is a run with what it waits for.
+type WaitingRun struct {
+	Run   run.Run
+	Scene run.ShownScene
+}
+
+// Waiting lists the newest runs that wait for a person. It does not count as looking at them.
+func (r *Runner) Waiting(ctx context.Context, limit int) (paging.Page[WaitingRun], error) {
+	runs, err := r.store.Runs.List(ctx, db.RunFilter{Status: run.Waiting, Limit: limit})
+	waiting := paging.Page[WaitingRun]{Next: runs.Next}
+	for _, one := range runs.Items {
+		scene, err := r.store.Scenes.Get(ctx, one.ID)
+		if fault.Is(err, fault.KindNotFound) { // it has just ended
+			continue
+		}
+		if err != nil {
+			return waiting, err
+		}
+		waiting.Items = append(waiting.Items, WaitingRun{Run: one, Scene: scene})
+	}
+	return waiting, err
 }
