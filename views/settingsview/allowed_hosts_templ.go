@@ -119,7 +119,7 @@ func allowedHosts(d AllowedHosts) templ.Component {
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
-					templ_7745c5c3_Err = ui.Action("/settings/allowed-hosts/"+url.PathEscape(host.ID)+"/delete", "quiet", "Remove", host.Entry).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = ui.ConfirmedAction("/settings/allowed-hosts/"+url.PathEscape(host.ID)+"/delete", "Remove", host.Entry, "Runs, batches and webhooks can no longer reach it, unless another entry allows it.").Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}

@@ -244,7 +244,7 @@ func guardrailPatterns(patterns []chat.GuardrailPattern, f ui.Form) templ.Compon
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
-					templ_7745c5c3_Err = ui.Action(GuardrailsPath+"/patterns/"+url.PathEscape(p.ID)+"/delete", "quiet", "Remove", p.Pattern).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = ui.ConfirmedAction(GuardrailsPath+"/patterns/"+url.PathEscape(p.ID)+"/delete", "Remove", p.Pattern, "The copilot no longer refuses messages for matching it.").Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
