@@ -62,6 +62,15 @@ document.addEventListener("keydown", (event) => {
   open.querySelector("summary")?.focus();
 });
 
+// One that opens at the foot of the screen is brought into view.
+document.addEventListener("toggle", (event) => {
+  if (event.target instanceof Element && event.target.matches(".dropdown[open]")) event.target.querySelector(".card")?.scrollIntoView({ block: "nearest" });
+}, true);
+// A form that stays on the page asks its question afresh each time.
+document.addEventListener("htmx:afterRequest", (event) => {
+  if (event.target instanceof HTMLFormElement) event.target.querySelector(".dropdown[open]")?.removeAttribute("open");
+});
+
 // A refused form comes back with its first wrong field marked.
 document.addEventListener("htmx:afterSettle", (event) => {
   const wrong = closest(event, "*")?.querySelector("[aria-invalid=true]");
