@@ -42,8 +42,7 @@ func handleError(log *slog.Logger, sessions *auth.Service) echo.HTTPErrorHandler
 		if loss := lostAccess(c); loss != nil {
 			err = loss
 		}
-		hungUp := c.Response().Committed && (errors.Is(err, syscall.EPIPE) || errors.Is(err, syscall.ECONNRESET))
-		if hungUp || errors.Is(err, context.Canceled) && c.Request().Context().Err() != nil {
+		if senderLeft(c, err) {
 			if !c.Response().Committed {
 				c.Response().WriteHeader(statusClientGone)
 			}
@@ -69,6 +68,11 @@ func handleError(log *slog.Logger, sessions *auth.Service) echo.HTTPErrorHandler
 			log.Debug("error not delivered", "route", c.Path(), "error", err)
 		}
 	}
+}
+
+func senderLeft(c echo.Context, err error) bool {
+	hungUp := c.Response().Committed && (errors.Is(err, syscall.EPIPE) || errors.Is(err, syscall.ECONNRESET))
+	return hungUp || errors.Is(err, context.Canceled) && c.Request().Context().Err() != nil
 }
 
 // lostAccess returns why a request was ended while its sender still waits, or nil. It lets the answer be rendered.

@@ -56,7 +56,7 @@ func (r *Runner) Move(ctx context.Context, id string, move run.Move, by string) 
 		return err
 	}
 	if scene.NeedsWarning(move.Kind) {
-		return cmp.Or(r.store.Scenes.Watch(ctx, id, true), error(errNotWarned))
+		return cmp.Or(r.store.Scenes.Watch(ctx, id, true), errNotWarned)
 	}
 	if made, err := r.store.Scenes.MakeMove(ctx, id, run.MadeMove{Move: move, By: by}); made || err != nil {
 		return err
