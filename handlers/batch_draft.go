@@ -1,14 +1,11 @@
 package handlers
 
 import (
-	"net/http"
 	"strconv"
 	"strings"
 
 	"github.com/labstack/echo/v4"
 
-	"rote/db"
-	"rote/internal/access/auth"
 	"rote/internal/automate/batches"
 	"rote/internal/model/batch"
 	"rote/internal/model/run"
@@ -17,47 +14,6 @@ import (
 	"rote/views/batchview"
 	"rote/views/ui"
 )
-
-// New asks for a skill and, once ?skill= names one, for a file.
-func (h Batches) New(c echo.Context) error {
-	if id := c.QueryParam("skill"); id != "" {
-		return h.askForFile(c, id, ui.Form{})
-	}
-	page, err := h.Library.List(c.Request().Context(), db.SkillFilter{Search: c.QueryParam("q"), After: c.QueryParam("after"), Limit: pageSize})
-	if err != nil {
-		return err
-	}
-	return render(c, http.StatusOK, batchview.BatchSkills(listing(c, page.Next), page.Items))
-}
-
-func (h Batches) askForFile(c echo.Context, skillID string, form ui.Form) error {
-	callable, err := h.Batches.Skill(c.Request().Context(), skillID)
-	d := batchview.BatchUploadData{Callable: callable, Form: form}
-	if fault.Is(err, fault.KindConflict) {
-		d.Refusal = err.Error()
-	} else if err != nil {
-		return err
-	}
-	return show(c, form, batchview.BatchUpload(d))
-}
-
-// Create makes a draft from an uploaded file.
-func (h Batches) Create(c echo.Context) error {
-	file := batches.Upload{SkillID: posted(c, "skill"), Header: posted(c, "header"), Separator: posted(c, "separator"), Encoding: posted(c, "encoding")}
-	var batch batch.Batch
-	var err error
-	if file.Name, file.Content, err = upload(c); err == nil {
-		batch, err = h.Batches.Create(c.Request().Context(), file, actor(c))
-	}
-	if form, ok := refused(c, batchview.FormBatchFile, err); ok {
-		return h.askForFile(c, file.SkillID, form)
-	}
-	if err != nil {
-		return err
-	}
-	auth.Note(c.Request().Context(), "%d rows", batch.Counts.Total)
-	return Redirect(c, ui.BatchPath(batch.ID))
-}
 
 // Preview saves a draft's form. htmx gets the new preview at once.
 func (h Batches) Preview(c echo.Context) error {

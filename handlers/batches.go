@@ -120,10 +120,10 @@ func (h Batches) SetLimit(c echo.Context) error {
 
 // Results sends the rows with their outcomes, to people and to the API alike.
 func (h Batches) Results(c echo.Context) error {
-	name, file, err := h.Batches.Results(c.Request().Context(), c.Param("id"))
+	file, err := h.Batches.Results(c.Request().Context(), c.Param("id"))
 	if err != nil {
 		return err
 	}
-	asDownload(c, name)
-	return c.Blob(http.StatusOK, "text/csv; charset=utf-8", file)
+	asDownload(c, file.Name)
+	return c.Blob(http.StatusOK, file.MediaType, file.Content)
 }

@@ -25,6 +25,7 @@ func (h Batches) Create(c echo.Context, content []byte) error {
 	batch, err := h.Batches.Create(c.Request().Context(), batches.Upload{
 		SkillID: c.QueryParam("skill"), Name: c.QueryParam("name"), Content: content,
 		Header: c.QueryParam("header"), Separator: c.QueryParam("separator"), Encoding: c.QueryParam("encoding"),
+		Sheet: c.QueryParam("sheet"), Dates: c.QueryParam("dates"),
 	}, by(c))
 	if err != nil {
 		return err

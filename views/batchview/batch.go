@@ -201,8 +201,12 @@ func hostLimitOptions() (all []ui.Option) {
 }
 
 func layoutWords(l batch.Layout) string {
-	words := l.Encoding + ", " + ui.Count(len(l.Columns), "column")
-	if len(l.Columns) > 1 {
+	source := l.Encoding
+	if l.IsWorkbook() {
+		source = "Excel, sheet “" + clip.Runes(l.Sheet, 60) + "”"
+	}
+	words := source + ", " + ui.Count(len(l.Columns), "column")
+	if len(l.Columns) > 1 && !l.IsWorkbook() {
 		words += " split by " + string(l.Separator) + "s"
 	}
 	if l.Header == 0 {

@@ -275,7 +275,7 @@ func noBatches() templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 17, "<p>Choose a skill and upload a CSV with one row for each time that it should run. You see every row, and can rehearse one, before anything is written.</p>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 17, "<p>Choose a skill and upload an .xlsx or a CSV with one row for each time that it should run. You see every row, and can rehearse one, before anything is written.</p>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

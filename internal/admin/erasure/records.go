@@ -46,7 +46,7 @@ var fields = map[string]classes{
 	"batch.Content":    {name: "Name", sentence: "Why"},
 	"batch.Input":      {said: "Label", markup: "Name"},
 	"batch.Options":    {address: "URL", said: "SignIn", own: "Fallback"},
-	"batch.Layout":     {name: "Columns", own: "Encoding Separator"},
+	"batch.Layout":     {name: "Columns Sheet", own: "Encoding Separator Dates"},
 	"batch.RowContent": {special: "Cells", sentence: "Message", own: "Flaw Reason Partial"},
 	"batch.RowRef":     {own: "BatchID State"},
 

@@ -47,7 +47,7 @@ func (r *reader) skip(string) {}
 var (
 	// madeUp matches a name or a description that Rote gave, or the words that it put before somebody's.
 	madeUp = regexp.MustCompile(`^(?:Captured from execution |Why it failed: |Run: |Conversation )?(?:(?:` +
-		`unknown|default|No sender id|Pasted log|rows\.csv|Column [A-Z]+|Why did this fail\?|The run’s events|Made while coaching step \d+\.|` +
+		`unknown|default|No sender id|Pasted log|rows\.(?:csv|xlsx)|Column [A-Z]+|Why did this fail\?|The run’s events|Made while coaching step \d+\.|` +
 		`(?:About )?a deleted (?:run|conversation|log)|Deleted log|this [a-z-]+|Correction|Skill|` +
 		quotedAll(packs.AutoPackWords()) + `)$)?`)
 	// givenWords matches what a person gave, where a skill's history or the audit log has it without quotation marks.

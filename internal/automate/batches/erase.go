@@ -42,7 +42,7 @@ func (b *Batches) Mask(ctx context.Context, id string, value mention.Value) erro
 		if err != nil {
 			return err
 		}
-		texts := []*string{&batch.Name, &batch.Why}
+		texts := []*string{&batch.Name, &batch.Why, &batch.Layout.Sheet}
 		if batch.Task != own.Task { // a batch can only go on while the two are the same
 			texts = append(texts, &batch.Task)
 		}

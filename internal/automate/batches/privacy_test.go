@@ -19,8 +19,8 @@ func TestCellsAreSealedAndSecretsNeverComeBack(t *testing.T) {
 	check(n.SetPlan(dbtest.Context(t), id, Plan{Columns: map[string]skill.InputValue{"password": "initial"}}))
 	check(n.Begin(dbtest.Context(t), id, "ada"))
 	n.goOn()
-	_, file, err := n.Results(dbtest.Context(t), id)
-	if seen := fmt.Sprint(string(file), n.rows(id)); err != nil || strings.Contains(seen, "orchid") || strings.Contains(seen, "4111") || !strings.Contains(seen, "zinnia") {
+	file, err := n.Results(dbtest.Context(t), id)
+	if seen := fmt.Sprint(string(file.Content), n.rows(id)); err != nil || strings.Contains(seen, "orchid") || strings.Contains(seen, "4111") || !strings.Contains(seen, "zinnia") {
 		t.Errorf("%s, %v", seen, err)
 	}
 	if found := must(n.Rows(dbtest.Context(t), id, RowFilter{Search: "orch", Limit: 1})).Items; len(found) > 0 {
@@ -41,10 +41,10 @@ func TestCellsAreSealedAndSecretsNeverComeBack(t *testing.T) {
 func TestResultsKeepWhatIdentifiesARow(t *testing.T) {
 	n := start(t)
 	id := n.upload("Order,Device,Notes\n4000000000006,490154203237518,\n4000000000000002,356938035643809,\n7,,5555555555554444\n4242 4242 4242 4242,,")
-	_, file, err := n.Results(dbtest.Context(t), id)
+	file, err := n.Results(dbtest.Context(t), id)
 	check(err)
 	for _, row := range []string{"4000000000006,490154203237518,,", "4000000000000002,356938035643809,,", "7,," + secret.Hidden + "4444,", secret.Hidden + "4242,,,"} {
-		if !strings.Contains(string(file), "\n"+row) {
+		if !strings.Contains(string(file.Content), "\n"+row) {
 			t.Errorf("no row begins %s in %s", row, file)
 		}
 	}
@@ -59,7 +59,7 @@ func TestErasedRowsNeverRun(t *testing.T) {
 	n.end(id, 2, missed)
 	n.stands(id, "running: failed running running skipped")
 	n.refuses(n.decide(id, Retry, 2), fault.KindConflict, "erased")
-	if _, file, _ := n.Results(dbtest.Context(t), id); strings.Contains(string(file), "Ann") || !strings.Contains(string(file), "Joann") {
+	if file, _ := n.Results(dbtest.Context(t), id); strings.Contains(string(file.Content), "Ann") || !strings.Contains(string(file.Content), "Joann") {
 		t.Errorf("%s", file)
 	}
 }
@@ -68,7 +68,7 @@ func TestHiddenAndForgottenHosts(t *testing.T) {
 	n := start(t)
 	id, outsider := n.begin("1 2 3"), dbtest.Hiding(t, host)
 	_, rows := n.Rows(outsider, id, RowFilter{Limit: 1})
-	_, _, results := n.Results(outsider, id)
+	_, results := n.Results(outsider, id)
 	_, created := n.Create(outsider, Upload{SkillID: n.skillID}, "eve")
 	for _, err := range []error{rows, results, created, n.Pause(outsider, id, "eve"), n.Delete(outsider, id), n.SetHostLimit(outsider, host, 1)} {
 		n.refuses(err, fault.KindNotFound, "no such")

@@ -97,6 +97,9 @@ func problemOf(batch batch.Batch, c runner.Callable, row batch.Row) string {
 // doubtsAbout says, in sentences, why a row that could run may not be meant to. It is asked only of a draft's rows,
 // so a row that a person has confirmed is not held for the same again.
 func doubtsAbout(b batch.Batch, row batch.Row) (doubts []string) {
+	if row.Hidden {
+		doubts = append(doubts, "It is hidden or filtered out in its sheet.")
+	}
 	for i, value := range valuesOf(b, row) {
 		if value == "" {
 			doubts = append(doubts, b.Inputs[i].Label+" is blank.")

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"maps"
-	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -108,15 +107,15 @@ func dropSecrets(batch batch.Batch, row *batch.Row) {
 	}
 }
 
-// Results returns a name and a CSV that has the file's columns, each row's outcome, and what its run read.
-func (b *Batches) Results(ctx context.Context, id string) (name string, file []byte, err error) {
+// Results returns a file in the upload's format, which has its columns, each row's outcome, and what its run read.
+func (b *Batches) Results(ctx context.Context, id string) (sheet.File, error) {
 	batch, err := b.store.Batches.GetUncounted(ctx, id)
 	if err != nil {
-		return "", nil, err
+		return sheet.File{}, err
 	}
 	rows, err := b.store.Batches.Rows(ctx, id, db.RowFilter{})
 	if err != nil {
-		return "", nil, err
+		return sheet.File{}, err
 	}
 	read := map[string]run.Output{}
 	for i := range rows {
@@ -141,8 +140,7 @@ func (b *Batches) Results(ctx context.Context, id string) (name string, file []b
 		}
 		table = append(table, cells)
 	}
-	stem := strings.TrimSuffix(batch.Name, path.Ext(batch.Name))
-	return stem + "-results.csv", sheet.Write(table, batch.Layout.Separator), nil
+	return sheet.WriteLike(batch.Layout, batch.ResultsName(), table)
 }
 
 // OutputText fits an output into one cell, with a line for each item of a list or row of a table.

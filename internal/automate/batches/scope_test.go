@@ -66,9 +66,9 @@ func TestARowShowsNothingThatAHiddenHostsSkillRead(t *testing.T) {
 	check(n.store.Runs.SetOtherHost(ctx, runID, bank))
 	n.end(id, 2, run.Result{Outputs: map[string]run.Output{"balance": {Text: read}}, Failure: run.Fail(run.ValueNotOnPage, "It says %s.", read)})
 	seenBy := func(ctx context.Context) string {
-		_, file, err := n.Results(ctx, id)
+		file, err := n.Results(ctx, id)
 		check(err)
-		return fmt.Sprint(string(file), must(n.Rows(ctx, id, RowFilter{Limit: 1})))
+		return fmt.Sprint(string(file.Content), must(n.Rows(ctx, id, RowFilter{Limit: 1})))
 	}
 	for _, when := range []string{"while its run is kept", "once its run is deleted"} {
 		if seen := seenBy(ctx); !strings.Contains(seen, read) {

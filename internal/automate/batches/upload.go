@@ -1,7 +1,6 @@
 package batches
 
 import (
-	"cmp"
 	"context"
 	"strconv"
 	"strings"
@@ -26,6 +25,9 @@ type Upload struct {
 	Header    string
 	Separator string
 	Encoding  string
+	// Sheet and Dates are for a workbook, as in sheet.Options.
+	Sheet string
+	Dates string
 }
 
 // Create reads a file into a draft, with each slot mapped to the column that its name points to. Nothing runs until Begin.
@@ -38,16 +40,15 @@ func (b *Batches) Create(ctx context.Context, upload Upload, by string) (batch.B
 	if err != nil {
 		return batch.Batch{}, err
 	}
-	name := []rune(strings.Join(strings.Fields(upload.Name), " "))
 	current := batch.Batch{ID: db.NewID(), Host: c.Host, SkillID: c.ID, Task: c.Task, Status: batch.Draft, By: by}
-	current.Name, current.Layout = cmp.Or(string(name[:min(len(name), maxNameLength)]), "rows.csv"), table.Layout
+	current.Name, current.Layout = upload.name(table.Layout), table.Layout
 	current.Options.Fallback = run.FallbackNone
 	for i, column := range sheet.MatchColumns(table.Layout, namesOf(c.Inputs)) {
 		current.Inputs = append(current.Inputs, batch.Input{Name: c.Inputs[i].Name, Label: c.Inputs[i].Label, Column: column})
 	}
 	rows := make([]batch.Row, len(table.Rows))
 	for i, row := range table.Rows {
-		rows[i] = batch.Row{Number: row.Number, RowContent: batch.RowContent{Cells: row.Cells, Flaw: row.Flaw}}
+		rows[i] = batch.Row{Number: row.Number, RowContent: batch.RowContent{Cells: row.Cells, Flaw: row.Flaw, Hidden: row.Hidden}}
 	}
 	if err := review(ctx, b.store.Queries, &current, c, rows); err != nil {
 		return batch.Batch{}, err
@@ -70,8 +71,19 @@ func (b *Batches) Create(ctx context.Context, upload Upload, by string) (batch.B
 	return b.Get(ctx, current.ID)
 }
 
+func (u Upload) name(layout batch.Layout) string {
+	name := []rune(strings.Join(strings.Fields(u.Name), " "))
+	switch {
+	case len(name) > 0:
+		return string(name[:min(len(name), maxNameLength)])
+	case layout.IsWorkbook():
+		return "rows.xlsx"
+	}
+	return "rows.csv"
+}
+
 func (u Upload) read(inputs []skill.Input) (table sheet.Table, err error) {
-	options := sheet.Options{Separator: batch.Separator(u.Separator), Encoding: u.Encoding}
+	options := sheet.Options{Separator: batch.Separator(u.Separator), Encoding: u.Encoding, Sheet: u.Sheet, Dates: u.Dates}
 	if header := strings.TrimSpace(u.Header); strings.EqualFold(header, "none") {
 		options.Header = sheet.NoHeader
 	} else if options.Header, err = strconv.Atoi(header); header != "" && (err != nil || options.Header < 1) {

@@ -74,22 +74,33 @@ func Zip(data []byte, limits Limits) ([]Entry, error) {
 	return slices.SortedFunc(maps.Values(entries), func(a, b Entry) int { return strings.Compare(a.Path, b.Path) }), nil
 }
 
-// Read unpacks the entry. It stops with an error as soon as the entry proves larger than it claimed to be.
-func (e Entry) Read() ([]byte, error) {
+// Open unpacks the entry as it is read. Reading fails as soon as the entry proves larger than it claimed to be.
+func (e Entry) Open() (io.ReadCloser, error) {
 	reader, err := e.file.Open()
-	if errors.Is(err, zip.ErrAlgorithm) {
+	switch {
+	case errors.Is(err, zip.ErrAlgorithm):
 		return nil, invalid("the zip's entry %q is packed by a method that Rote cannot read; use Deflate", e.Path)
+	case err != nil:
+		return nil, e.damaged()
 	}
-	var content []byte
-	if err == nil {
-		defer reader.Close()
-		content, err = io.ReadAll(io.LimitReader(reader, e.Size+1))
+	return reader, nil
+}
+
+// Read unpacks the whole entry.
+func (e Entry) Read() ([]byte, error) {
+	reader, err := e.Open()
+	if err != nil {
+		return nil, err
 	}
+	defer reader.Close()
+	content, err := io.ReadAll(io.LimitReader(reader, e.Size+1))
 	if err != nil || int64(len(content)) != e.Size {
-		return nil, invalid("the zip's entry %q is damaged", e.Path)
+		return nil, e.damaged()
 	}
 	return content, nil
 }
+
+func (e Entry) damaged() error { return invalid("the zip's entry %q is damaged", e.Path) }
 
 var driveLetter = regexp.MustCompile(`^[A-Za-z]:/`)
 

@@ -116,3 +116,9 @@ func headerOfList(records []record, names vocabulary) (int, error) {
 	}
 	return -1, fault.Invalid("header", "is unclear: the file has one column, and row %d may be a title, a header or a value. Give the header's row, or none", head[0].number)
 }
+
+// namesColumnsBelow reports whether the row under a sheet's header is the one that people see as such:
+// the lower of two that merged cells join, or the visible one under a program's hidden names.
+func namesColumnsBelow(header, next record, names vocabulary) bool {
+	return isText(next) && (next.joined || header.hidden && !next.hidden && names.total(next) >= expectedName)
+}

@@ -35,6 +35,8 @@ type record struct {
 	fields int
 	// misquoted is set if a quotation mark may have joined cells or rows.
 	misquoted bool
+	// hidden and joined are as in xlsx.Row.
+	hidden, joined bool
 }
 
 func eachRecord(text string, separator batch.Separator) iter.Seq[record] {
@@ -99,9 +101,14 @@ func readRecords(text string, separator batch.Separator) (records []record, err 
 	return records, nil
 }
 
-// tidy drops what cannot be seen around a value, and undoes the two ways to keep a spreadsheet from interpreting one.
+// trim drops what cannot be seen around a value.
+func trim(cell string) string {
+	return strings.TrimFunc(cell, func(r rune) bool { return unicode.IsSpace(r) || unicode.Is(unicode.Cf, r) })
+}
+
+// tidy trims a cell of a CSV, and undoes the two ways to keep a spreadsheet from interpreting it.
 func tidy(cell string) string {
-	cell = strings.TrimFunc(cell, func(r rune) bool { return unicode.IsSpace(r) || unicode.Is(unicode.Cf, r) })
+	cell = trim(cell)
 	if inner, ok := strings.CutPrefix(cell, `="`); ok && inner != "" && strings.Index(inner, `"`) == len(inner)-1 {
 		return inner[:len(inner)-1]
 	}

@@ -136,7 +136,7 @@ func TestRefusals(t *testing.T) {
 		",, \n,,\n":                        "is empty",
 		"Order,Note\n":                     "no rows below it",
 		"Order,Note\n1,a\n2,\"open\n3,c\n": "quotation mark in row 3",
-		"PK\x03\x04":                       "save it as CSV",
+		"PK\x03\x04":                       "is a damaged workbook",
 		"Order\n" + strings.Repeat("1\n", MaxRows+1): "more than 10,000 rows",
 		strings.Repeat("a,", MaxColumns) + "a\n":     "more than 100 columns",
 		strings.Repeat("a", MaxBytes+1):              "larger than 5 MB",
@@ -172,7 +172,7 @@ func TestMatch(t *testing.T) {
 
 func TestWriteLeavesNoFormulaAndReadsBack(t *testing.T) {
 	cells := []string{"007", "=1+1", "+44 20", "-5.20", "-1+2", "@x", "a;=b", "'=c", "a@b.test"}
-	file := Write([][]string{cells}, batch.Tab)
+	file := writeCSV([][]string{cells}, batch.Tab)
 	if want := "\uFEFF007,'=1+1,'+44 20,-5.20,'-1+2,'@x,a;'=b,''=c,a@b.test\r\n"; string(file) != want {
 		t.Errorf("got %q", file)
 	}

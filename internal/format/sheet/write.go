@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"strings"
 
+	"rote/internal/format/xlsx"
 	"rote/internal/model/batch"
 )
 
@@ -37,9 +38,24 @@ func rearm(cell string) string {
 	return disarmed.ReplaceAllString(cell, "$1$2")
 }
 
-// Write returns a CSV in which no cell is a formula. Its byte order mark tells Excel that it is UTF-8.
+// File is a table that has been written.
+type File struct {
+	Name, MediaType string
+	Content         []byte
+}
+
+// WriteLike writes a table in the format that a layout was read from.
+func WriteLike(layout batch.Layout, name string, rows [][]string) (File, error) {
+	if !layout.IsWorkbook() {
+		return File{name, "text/csv; charset=utf-8", writeCSV(rows, layout.Separator)}, nil
+	}
+	content, err := xlsx.Write("Results", rows)
+	return File{name, xlsx.MediaType, content}, err
+}
+
+// writeCSV returns a CSV in which no cell is a formula. Its byte order mark tells Excel that it is UTF-8.
 // A semicolon stays the separator, since it shows where the file will be opened. Any other becomes a comma.
-func Write(rows [][]string, separator batch.Separator) []byte {
+func writeCSV(rows [][]string, separator batch.Separator) []byte {
 	file := bytes.NewBufferString("\uFEFF")
 	writer := csv.NewWriter(file)
 	writer.UseCRLF = true

@@ -2,6 +2,8 @@
 package batch
 
 import (
+	"path"
+	"strings"
 	"time"
 
 	"rote/internal/model/run"
@@ -55,6 +57,15 @@ type Content struct {
 	SecretColumns []int `json:"secret_columns"`
 	// Why says what paused it.
 	Why string `json:"why,omitempty"`
+}
+
+// ResultsName is the name of the file of results, which has the format of the upload whatever that was called.
+func (c Content) ResultsName() string {
+	stem := strings.TrimSuffix(c.Name, path.Ext(c.Name))
+	if c.Layout.IsWorkbook() {
+		return stem + "-results.xlsx"
+	}
+	return stem + "-results.csv"
 }
 
 // Input is a slot with the column that fills it.

@@ -51,7 +51,9 @@ type Row struct {
 type RowContent struct {
 	Cells []string `json:"cells"`
 	// Flaw is what is wrong with the row in the file, whatever the mapping.
-	Flaw    string                `json:"flaw,omitempty"`
+	Flaw string `json:"flaw,omitempty"`
+	// Hidden is set if its sheet did not show it.
+	Hidden  bool                  `json:"hidden,omitempty"`
 	Reason  run.Reason            `json:"reason,omitempty"`
 	Message string                `json:"message,omitempty"`
 	Outputs map[string]run.Output `json:"outputs,omitempty"`
