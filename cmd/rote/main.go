@@ -26,6 +26,7 @@ type commands struct {
 	Serve   serveCommand   `cmd:"" help:"Start Rote: the pages, the API and the browser."`
 	Worker  workerCommand  `cmd:"" help:"Take runs from the database of a Rote that is serving."`
 	Run     runCommand     `cmd:"" help:"Run a task on a Rote that is serving."`
+	Batch   batchCommand   `cmd:"" help:"Run a skill over the rows of an .xlsx or a CSV, on a Rote that is serving."`
 	Sync    syncCommand    `cmd:"" help:"Upload an assistant's project, and its logs, to a Rote that is serving."`
 	Admin   adminCommand   `cmd:"" help:"Recover access to Rote."`
 	Backup  backupCommand  `cmd:"" help:"Write everything that Rote holds to one file."`

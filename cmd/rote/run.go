@@ -45,12 +45,9 @@ func (c runCommand) Run(ctx context.Context, streams console) error {
 	if err != nil {
 		return exitError{exitUsage, err}
 	}
-	server, err := client.New(c.Server, c.Token)
+	server, err := connect(c.Server, c.Token)
 	if err != nil {
-		return exitError{exitUsage, err}
-	}
-	if c.Token == "" {
-		return exitError{exitUnreachable, errors.New("ROTE_TOKEN is not set; make an API token in Rote's Settings")}
+		return err
 	}
 	// A folder that cannot be made must show before the run has changed anything.
 	if c.Downloads != "" {

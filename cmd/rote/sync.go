@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -44,12 +43,9 @@ func (c syncCommand) Run(ctx context.Context, streams console) error {
 		}
 		return nil
 	}
-	server, err := client.New(c.Server, c.Token)
+	server, err := connect(c.Server, c.Token)
 	if err != nil {
-		return exitError{exitUsage, err}
-	}
-	if c.Token == "" {
-		return exitError{exitUnreachable, errors.New("ROTE_TOKEN is not set; make an API token in Rote's Settings")}
+		return err
 	}
 	upload, err := server.UploadProject(ctx, c.Assistant, project.zip)
 	if err != nil {

@@ -12,7 +12,7 @@ type example struct {
 
 func (e example) isEmpty() bool { return e.notRun == "" && len(e.prints) == 0 }
 
-var refundedByExamples = []int{1010, 1011, 1012, 1015, 1016}
+var refundedByExamples = []int{1010, 1011, 1012, 1013, 1014, 1015, 1016}
 
 // examples has every shell block by its page and heading, but for requests that are followed by their reply.
 var examples = map[string]example{
@@ -34,6 +34,7 @@ var examples = map[string]example{
 		prints: []string{"The backup has", "Restored", "The sealing key is now in", "Rote is serving at"},
 	},
 	"batches.md: API":                    {after: "cat results.csv", prints: []string{`"done": 2`, "Rote result", "1012,3,done"}},
+	"cli.md: rote batch":                 {prints: []string{`Order: column "Order no."`, "Batch finished: 2 done.", "more-refunds-results.csv"}},
 	"cli.md: rote run":                   {prints: []string{"total: $97.69", "total: $113.64", "Via: replay"}},
 	"conversations.md: As events happen": {prints: []string{`"sender_id":"visitor-1"`, `"added":1`}},
 	"copilot.md: API":                    {prints: []string{"event: token", "size", "event: done", `"no_model"`}},
