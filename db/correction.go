@@ -17,14 +17,15 @@ const (
 	activeCorrection  = `c.enabled AND p.enabled AND (c.host IS NOT NULL OR p.everywhere)`
 	selectCorrections = `SELECT c.id, c.pack_id, c.fix,
 		coalesce(s.session_id, ''), coalesce(s.workflow_id, ''), coalesce(s.node_id, ''), coalesce(s.made_by, ''), c.applied, c.succeeded,
-		p.name, c.enabled, c.flagged, ` + activeCorrection + `, (SELECT count(*) FROM correction_sources WHERE correction_id = c.id), c.created_at, c.updated_at
+		p.name, c.enabled, c.flagged, coalesce(c.withdrawn::text, ''), ` + activeCorrection + `,
+		(SELECT count(*) FROM correction_sources WHERE correction_id = c.id), c.created_at, c.updated_at
 		FROM corrections c JOIN packs p ON p.id = c.pack_id
 		LEFT JOIN LATERAL (SELECT * FROM correction_sources WHERE correction_id = c.id ORDER BY id LIMIT 1) s ON true`
 )
 
 func scanCorrection(row pgx.CollectableRow) (c pack.Correction, err error) {
 	err = row.Scan(&c.ID, &c.PackID, &c.Fix, &c.SessionID, &c.WorkflowID, &c.NodeID, &c.Person, &c.Applied, &c.Succeeded,
-		&c.PackName, &c.Enabled, &c.Flagged, &c.Active, &c.SourceCount, &c.CreatedAt, &c.UpdatedAt)
+		&c.PackName, &c.Enabled, &c.Flagged, &c.Withdrawn, &c.Active, &c.SourceCount, &c.CreatedAt, &c.UpdatedAt)
 	return c, err
 }
 
@@ -59,6 +60,10 @@ type CorrectionFilter struct {
 	Limit         int
 }
 
+var correctionStates = map[pack.CorrectionState]string{
+	pack.CorrectionOn: `c.enabled`, pack.CorrectionOff: `NOT c.enabled`, pack.CorrectionFlagged: `c.flagged`, pack.CorrectionWithdrawn: `c.withdrawn IS NOT NULL`,
+}
+
 // List lists corrections, newest first.
 func (q correctionStore) List(ctx context.Context, filter CorrectionFilter) (paging.Page[pack.Correction], error) {
 	var c conditions
@@ -70,7 +75,7 @@ func (q correctionStore) List(ctx context.Context, filter CorrectionFilter) (pag
 	if filter.IDs != nil {
 		c.and(`c.id = ANY(?)`, filter.IDs)
 	}
-	if clause := map[pack.CorrectionState]string{pack.CorrectionOn: `c.enabled`, pack.CorrectionOff: `NOT c.enabled`, pack.CorrectionFlagged: `c.flagged`}[filter.State]; clause != "" {
+	if clause := correctionStates[filter.State]; clause != "" {
 		c.and(clause)
 	}
 	c.holdsWords(`c.words`, filter.Search)
@@ -103,9 +108,10 @@ func (q correctionStore) Add(ctx context.Context, packID string, f correction.Fi
 	return id, id == fresh, err
 }
 
-// SaveFix replaces what a correction says. If that makes it another fix, its record starts again.
+// SaveFix replaces what a correction says. If that makes it another fix, its record starts again, and a withdrawal ends.
 func (q correctionStore) SaveFix(ctx context.Context, id string, f correction.Fix) error {
-	err := q.exec(ctx, `WITH other AS (UPDATE corrections SET applied = 0, succeeded = 0, streak = 0, flagged = false WHERE id = $1 AND identity <> $2 RETURNING id)
+	err := q.exec(ctx, `WITH other AS (UPDATE corrections SET applied = 0, succeeded = 0, streak = 0, flagged = false,
+			enabled = enabled OR withdrawn IS NOT NULL, withdrawn = NULL WHERE id = $1 AND identity <> $2 RETURNING id)
 		DELETE FROM correction_uses WHERE correction_id IN (SELECT id FROM other)`, id, fixIdentity(f))
 	if err == nil {
 		err = q.exec(ctx, `UPDATE corrections SET host = nullif($2, ''), type = $3, fix = $4, identity = $5, words = $6, updated_at = now() WHERE id = $1`,
@@ -117,9 +123,9 @@ func (q correctionStore) SaveFix(ctx context.Context, id string, f correction.Fi
 	return err
 }
 
-// Switch enables or disables a correction, which clears its flag.
+// Switch enables or disables a correction, which clears its flag and its withdrawal.
 func (q correctionStore) Switch(ctx context.Context, id string, enabled bool) error {
-	return q.exec(ctx, `UPDATE corrections SET enabled = $2, flagged = false, streak = 0, updated_at = now() WHERE id = $1`, id, enabled)
+	return q.exec(ctx, `UPDATE corrections SET enabled = $2, flagged = false, withdrawn = NULL, streak = 0, updated_at = now() WHERE id = $1`, id, enabled)
 }
 
 // Move puts a correction in another pack, and returns its id there. If that pack has the same fix, the two become one.

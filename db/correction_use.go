@@ -11,12 +11,14 @@ import (
 )
 
 // CountUse records a run's use of a correction, once. A correction that has been deleted is passed over.
+// A good use ends a withdrawal, as when a person has made the same fix again.
 func (q correctionStore) CountUse(ctx context.Context, use correction.Use) error {
 	return q.exec(ctx, `WITH used AS (
 			INSERT INTO correction_uses (correction_id, run_id, host, skill_id, ok)
 			SELECT c.id, $2, h.name, $4, $5 FROM corrections c, hosts h WHERE c.id = $1 AND h.name = $3 FOR KEY SHARE OF c
 			ON CONFLICT DO NOTHING RETURNING correction_id, ok)
-		UPDATE corrections SET applied = applied + 1, succeeded = succeeded + ok::int, streak = CASE WHEN ok THEN 0 ELSE streak + 1 END
+		UPDATE corrections SET applied = applied + 1, succeeded = succeeded + ok::int, streak = CASE WHEN ok THEN 0 ELSE streak + 1 END,
+			enabled = enabled OR ok AND withdrawn IS NOT NULL, withdrawn = CASE WHEN NOT ok THEN withdrawn END
 		FROM used WHERE id = correction_id`, use.CorrectionID, use.RunID, use.Host, use.SkillID, use.OK)
 }
 

@@ -14,7 +14,7 @@ import (
 
 // selectPacks takes the hidden hosts as $1.
 const selectPacks = `SELECT p.id, p.name, p.description, p.tags, p.category, p.enabled, p.everywhere, c.*, p.created_at, p.updated_at FROM packs p,
-	LATERAL (SELECT count(*), count(*) FILTER (WHERE flagged), coalesce(sum(applied), 0), coalesce(sum(succeeded), 0)
+	LATERAL (SELECT count(*), count(*) FILTER (WHERE flagged), count(withdrawn), coalesce(sum(applied), 0), coalesce(sum(succeeded), 0)
 		FROM corrections WHERE pack_id = p.id AND coalesce(host, '') <> ALL($1)) c`
 
 // Get returns one pack.

@@ -184,9 +184,9 @@ func (h Corrections) Move(c echo.Context) error {
 	if len(ids) == 0 {
 		return fault.Invalid("", "Tick the corrections to move first.")
 	}
-	pack, err := h.Packs.Move(ctx, ids, posted(c, "pack_id"))
+	pack, err := h.Packs.Move(ctx, ids, posted(c, "pack_id"), actor(c))
 	auth.Note(ctx, "%s", ui.Count(len(ids), "correction"))
-	return done(c, err, packview.PackPath(pack.ID), "Moved "+ui.Count(len(ids), "correction")+" to this pack.")
+	return done(c, err, packview.PackPath(pack.ID), flashOf("Moved "+ui.Count(len(ids), "correction")+" to this pack.", pack.Revised, pack.Notice))
 }
 
 // Delete erases a correction.

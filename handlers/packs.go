@@ -73,11 +73,11 @@ func (h Packs) Edit(c echo.Context) error { return h.edit(c, ui.Form{}) }
 
 // Update changes a pack.
 func (h Packs) Update(c echo.Context) error {
-	pack, err := h.Packs.Update(c.Request().Context(), c.Param("id"), postedPack(c))
+	pack, err := h.Packs.Update(c.Request().Context(), c.Param("id"), postedPack(c), actor(c))
 	if form, ok := refused(c, packview.FormPack, err, conflicts...); ok {
 		return h.edit(c, form)
 	}
-	return done(c, err, packview.PackPath(pack.ID), "The pack is saved.")
+	return done(c, err, packview.PackPath(pack.ID), flashOf("The pack is saved.", pack.Revised, pack.Notice))
 }
 
 // Switch returns the handler that enables or disables a pack.
@@ -87,8 +87,8 @@ func (h Packs) Switch(enabled bool) echo.HandlerFunc {
 		flash = "The pack is enabled."
 	}
 	return func(c echo.Context) error {
-		pack, err := h.Packs.Update(c.Request().Context(), c.Param("id"), packs.PackChange{Enabled: &enabled})
-		return done(c, err, packview.PackPath(pack.ID), flash)
+		pack, err := h.Packs.Update(c.Request().Context(), c.Param("id"), packs.PackChange{Enabled: &enabled}, actor(c))
+		return done(c, err, packview.PackPath(pack.ID), flashOf(flash, pack.Revised, pack.Notice))
 	}
 }
 

@@ -106,7 +106,7 @@ func TestThePacksAPIRefusesWithACause(t *testing.T) {
 	s.api("POST", "/corrections", `{}`).is(422, "says nothing")
 	s.api("PATCH", "/corrections/"+id, `{"enabld": false}`).is(422, "enabld")
 	s.api("PATCH", "/corrections/"+id, `{"enabled": false}`).is(200, `"active":false`)
-	s.api("GET", "/corrections?state=odd", "").is(422, "on, off or flagged")
+	s.api("GET", "/corrections?state=odd", "").is(422, "on, off, flagged or withdrawn")
 	s.api("POST", "/packs", `{"name": "AUTO_captured_corrections"}`).is(409, "already the name")
 	s.api("POST", "/packs/import?preview=true", "name: New\ncorrections: [{wait_time: 1}]").is(200, `"pack_id":""`, `"wait_time":1`, `"conflicts":[]`)
 	s.api("GET", "/packs?q=new", "").is(200, `"items":[]`)

@@ -32,7 +32,7 @@ func (h Packs) Create(c echo.Context, fields packs.PackChange) error {
 
 // Update changes the fields that the body gives.
 func (h Packs) Update(c echo.Context, change packs.PackChange) error {
-	pack, err := h.Packs.Update(c.Request().Context(), c.Param("id"), change)
+	pack, err := h.Packs.Update(c.Request().Context(), c.Param("id"), change, by(c))
 	return answer(c, pack, err)
 }
 

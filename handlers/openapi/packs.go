@@ -15,7 +15,7 @@ func packsResource() resource {
 		op("GET /packs", "listPacks", "List packs").with(text("q", "Words of a name, description, tag or category.")).paged().gives(paging.Page[pack.Pack]{}, "A page of packs."),
 		op("POST /packs", "createPack", "Make a pack").takes(packs.PackChange{}).answers(http.StatusCreated, pack.Pack{}, "The pack."),
 		op("GET /packs/:id", "getPack", "Get a pack").gives(pack.Pack{}, "The pack."),
-		op("PATCH /packs/:id", "updatePack", "Change a pack").takes(packs.PackChange{}).gives(pack.Pack{}, "The pack."),
+		op("PATCH /packs/:id", "updatePack", "Change a pack").takes(packs.PackChange{}).gives(packs.ChangedPack{}, "The pack, with the quarantined skills that it now mends."),
 		op("DELETE /packs/:id", "deletePack", "Erase a pack with its corrections").givesNothing(),
 		op("GET /packs/:id/statistics", "getPackStatistics", "Sum up a pack").gives(pack.Statistics{}, "Its figures."),
 		op("GET /packs/:id/export", "exportPack", "Export a pack").with(text("format", "json, the default, or yaml.")).

@@ -100,13 +100,12 @@ func TestACorrectionNeverMakesAWrongRunRight(t *testing.T) {
 		moved := page(form(partField + `<button formaction=/elsewhere>Go</button>`))
 		site.Change(moved)
 		fix := correct(t, rote, rote.Fail(t, replayOn(site, `Add part "nut"`), run.TargetNotFound), rename)
-		rote.Fail(t, replayOn(site, `Order the part "cog"`), run.WriteHeld)
-		wantWrites(t, site)
 		site.Change(Pages{"POST /elsewhere": HTML(`<p role=alert>That failed.</p>`)})
 		rote.Fail(t, replayOn(site, `Add part "nut"`), run.WriteRefused)
 		site.Change(Pages{"POST /elsewhere": Redirect("/done")})
 		rote.Succeed(t, replayOn(site, `Add part "nut"`))
 		rote.Succeed(t, replayOn(site, `Add part "pin"`))
+		rote.Fail(t, replayOn(site, `Order the part "cog"`), run.WriteHeld)
 		wantWrites(t, site, "/elsewhere part=nut", "/elsewhere part=pin")
 		if counted := Call[pack.Correction](t, rote.Client, http.MethodGet, "/corrections/"+fix.ID, nil); counted.Applied != 2 || counted.Succeeded != 1 {
 			t.Errorf("applied %d times, and worked %d", counted.Applied, counted.Succeeded)
@@ -146,7 +145,7 @@ func TestTheAgentIsToldTheFewCorrectionsOfItsPage(t *testing.T) {
 	model.plays(fill(`textbox "Part"`, "nut"), click(`button "Go"`), finish(saved))
 	got := rote.Succeed(t, byAgent(site, `Add part "nut"`))
 	_, hints, _ := strings.Cut(model.asked()[0].Last().Content, "</page>")
-	if wantText(t, hints, "“Save number 29” button → the “Go” button"); strings.Contains(hints, "Leave it") || len(hints) > agent.MaxHintBytes || len(got.Corrections) == 0 {
+	if wantText(t, hints, "“Save number 29” button → the “Go” button"); strings.Contains(hints, "Leave it") || len(hints) > agent.MaxHintBytes || len(got.Corrections) != 1 {
 		t.Errorf("followed %v, and was told:%s", got.Corrections, hints)
 	}
 }

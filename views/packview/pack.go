@@ -66,7 +66,7 @@ func fixTypeOptions() []ui.Option {
 	return options
 }
 
-var correctionStateOptions = ui.AnyOr("On or off", pack.CorrectionOn, pack.CorrectionOff, pack.CorrectionFlagged)
+var correctionStateOptions = ui.AnyOr("On or off", pack.CorrectionStates...)
 
 // fixBefore does not say "any element" of a fix that names no step, since such a fix matches none.
 func fixBefore(fix correction.Fix) string {

@@ -18,6 +18,8 @@ type Outcome struct {
 	// Cause is a failure's reason, in Rote's own words. It is stored in clear.
 	Cause string
 	By    string
+	// MissedByValue is the step at which a value named nothing on the page, or several things. It is nil for any other outcome.
+	MissedByValue *skill.Step
 }
 
 // Counted is a skill after an outcome.

@@ -3,6 +3,7 @@ package packs
 import (
 	"cmp"
 	"context"
+	"errors"
 	"strings"
 	"unicode/utf8"
 
@@ -47,6 +48,44 @@ type Capture struct {
 	Index   int
 	// held is the failure whose fields the fix answers for, in place of a step.
 	held *run.Failure
+	// valueMiss is the step at which the run stopped because of a value, or nil.
+	valueMiss *int
+	// ran is Step as the run had it, with the corrections that the fix replaces. used are the corrections that the run used.
+	ran  *skill.Step
+	used []string
+}
+
+func (c Capture) place(step skill.Step, index int) correction.Place {
+	return correction.Place{Step: step, Values: c.Values, ValueAtFault: c.valueMiss != nil && *c.valueMiss == index}
+}
+
+// Corrected returns the capture's step as its fix would have it. It refuses a fix that may not be made, that could not be stored whole,
+// or that would leave the step as it is.
+func (c Capture) Corrected() (skill.Step, error) {
+	fix, notice, err := c.storable()
+	if err != nil {
+		return skill.Step{}, err
+	}
+	if notice != "" {
+		return skill.Step{}, fault.Invalid("", "%s", notice)
+	}
+	corrected, err := c.place(*c.Step, c.Index).Correct(fix)
+	if errors.Is(err, correction.ErrUnchanged) {
+		err = errUnchanged(c.Index)
+	}
+	return corrected, err
+}
+
+func errUnchanged(index int) error {
+	return fault.Invalid("", "That would not change step %d. Choose another step, or another kind of change.", index+1)
+}
+
+// harm refuses a fix that may not be made at the capture's step. Any other fault in it is told when it is stored.
+func (c Capture) harm() error {
+	if fix, _, invalid := c.storable(); invalid == nil && fix.Matches(*c.Step, c.Values) {
+		return c.place(*c.Step, c.Index).Harm(fix)
+	}
+	return nil
 }
 
 // Captured is what came of a capture.
@@ -54,18 +93,15 @@ type Captured struct {
 	pack.Correction
 	// Merged is set if the pack had the same fix, which now has one more source.
 	Merged bool `json:"merged"`
-	// Notice says what was left out or left undone, or is empty.
-	Notice string `json:"notice,omitempty"`
-	// Revised lists the skills that got their next revision.
-	Revised []skill.Skill `json:"revised"`
+	// Replaced has the ids of the step's earlier corrections, whose place it has taken.
+	Replaced []string `json:"replaced,omitempty"`
+	Reach
 }
-
-func (c *Captured) note(sentence string) { c.Notice = strings.TrimSpace(c.Notice + " " + sentence) }
 
 // Capture keeps a fix as a correction. The skill that it names, and each quarantined skill of its host whose failed step it matches,
 // get their next revision. It takes the host's lock, so call it outside any transaction.
 func (p *Packs) Capture(ctx context.Context, c Capture) (Captured, error) {
-	got := Captured{Revised: []skill.Skill{}}
+	var got Captured
 	if err := p.store.Tx(ctx, func(q *db.Queries) error { return p.keep(ctx, q, &c, &got) }); err != nil {
 		return Captured{}, err
 	}
@@ -145,7 +181,11 @@ func (p *Packs) keep(ctx context.Context, q *db.Queries, c *Capture, got *Captur
 	if got.Correction, err = q.Corrections.Get(ctx, id); err != nil {
 		return err
 	}
-	if got.Merged = !added; !got.Enabled {
+	got.Merged = !added
+	switch {
+	case got.Withdrawn != "":
+		got.note("This fix was withdrawn, because " + got.Withdrawn.Words() + ". Other skills do not use it until it has worked, or is switched on.")
+	case !got.Enabled:
 		got.note("This fix was already kept and is switched off, so other skills do not use it until it is switched on.")
 	}
 	return nil

@@ -81,25 +81,25 @@ func TestWhereACorrectionMatches(t *testing.T) {
 	pack := in.pack("Shop")
 	own, hostless := in.capture(placeFix, pack.ID), in.capture(letsGo, pack.ID)
 	equal(t, [][]string{in.active(host), in.active("other.test")}, [][]string{{own.ID}, nil})
-	must(in.Update(dbtest.Context(t), pack.ID, packs.PackChange{Everywhere: new(true)}))
+	must(in.Update(dbtest.Context(t), pack.ID, packs.PackChange{Everywhere: new(true)}, "ann"))
 	equal(t, in.active("other.test"), []string{hostless.ID})
 	equal(t, len(must(in.ForHost(dbtest.Hiding(t, host), host))), 0)
 
 	found := must(in.ForSteps(dbtest.Context(t), host, in.skill(in.teach(`Order "tea"`, "Place order")).Steps, []string{"tea"}))
 	equal(t, []any{len(found), found[0].Step, found[0].ID}, []any{1, 1, own.ID})
 
-	must(in.Update(dbtest.Context(t), pack.ID, packs.PackChange{Enabled: new(false)}))
+	must(in.Update(dbtest.Context(t), pack.ID, packs.PackChange{Enabled: new(false)}, "ann"))
 	equal(t, in.active(host), nil)
 }
 
 func TestACorrectionThatKeepsFailingIsSwitchedOffAndFlagged(t *testing.T) {
 	in := start(t)
 	s, id := in.teach(`Order "tea"`, "Place order"), in.capture(placeFix, "").ID
-	for _, ok := range []bool{false, false, true, false, false} {
+	for _, ok := range []bool{true, false, false, true, false, false} {
 		in.replay(s, ok, id, id, "deleted meanwhile")
 	}
 	equal(t, in.active(host), []string{id})
 	in.replay(s, false, id)
 	flagged := must(in.Flagged(dbtest.Context(t), 5))
-	equal(t, []any{in.active(host), len(flagged), flagged[0].Applied, flagged[0].Succeeded}, []any{[]string(nil), 1, 6, 1})
+	equal(t, []any{in.active(host), len(flagged), flagged[0].Applied, flagged[0].Succeeded}, []any{[]string(nil), 1, 7, 2})
 }

@@ -20,8 +20,8 @@ func (p *Packs) Corrections(ctx context.Context, filter db.CorrectionFilter) (pa
 	switch {
 	case filter.Type != "" && !slices.Contains(correction.Types, filter.Type):
 		return page, correction.ErrUnknownType("type")
-	case !slices.Contains([]pack.CorrectionState{"", pack.CorrectionOn, pack.CorrectionOff, pack.CorrectionFlagged}, filter.State):
-		return page, fault.Invalid("state", "must be on, off or flagged")
+	case filter.State != "" && !slices.Contains(pack.CorrectionStates, filter.State):
+		return page, fault.Invalid("state", "must be on, off, flagged or withdrawn")
 	case filter.Host != "":
 		if filter.Host, err = skill.ParseHost(filter.Host); err != nil {
 			return page, err
@@ -59,9 +59,9 @@ type CorrectionChange struct {
 }
 
 // Change edits, switches and moves a correction, all or nothing. One that is moved to a pack with the same fix becomes part of that,
-// so the result may have another id. Quarantined skills that it now mends get their next revision.
+// so the result may have another id. The skills that took it follow an edit, and quarantined skills that it now mends get their next revision.
 func (p *Packs) Change(ctx context.Context, id string, change CorrectionChange, by string) (Captured, error) {
-	got := Captured{Revised: []skill.Skill{}}
+	var got Captured
 	before, err := p.store.Corrections.Get(ctx, id)
 	if err != nil {
 		return got, err
@@ -73,6 +73,10 @@ func (p *Packs) Change(ctx context.Context, id string, change CorrectionChange, 
 		}
 		change.Fix, got.Notice = &fix, notice
 	}
+	worked, err := p.store.Corrections.WorkedIn(ctx, id) // an edit starts the record again
+	if err != nil {
+		return got, err
+	}
 	if err = p.store.Tx(ctx, func(q *db.Queries) (err error) {
 		if id, err = change.apply(ctx, q, id); err == nil {
 			got.Correction, err = q.Corrections.Get(ctx, id)
@@ -81,8 +85,13 @@ func (p *Packs) Change(ctx context.Context, id string, change CorrectionChange, 
 	}); err != nil {
 		return got, err
 	}
-	if got.Merged = id != before.ID; !before.Active || got.Identity() != before.Identity() {
-		p.reviseSkills(ctx, Capture{Source: correction.Source{Person: by}}, &got)
+	got.Merged = id != before.ID
+	edited := got.Identity() != before.Identity()
+	if edited {
+		got.add(p.followEdit(ctx, before, got.Correction, worked, by))
+	}
+	if edited || !before.Active {
+		got.add(p.mendQuarantined(ctx, by, got.Correction))
 	}
 	return got, nil
 }
@@ -120,23 +129,40 @@ func (p *Packs) DeleteCorrection(ctx context.Context, id string) (pack.Correctio
 	return c, p.store.Corrections.Delete(ctx, id)
 }
 
-// Move puts corrections in a pack, all or nothing, and returns that pack.
-func (p *Packs) Move(ctx context.Context, ids []string, pack string) (to pack.Pack, err error) {
+// Move puts corrections in a pack, all or nothing, and returns that pack. Quarantined skills that they now mend get their next revision.
+func (p *Packs) Move(ctx context.Context, ids []string, packName, by string) (to ChangedPack, err error) {
+	var fresh []pack.Correction
 	err = p.store.Tx(ctx, func(q *db.Queries) error {
-		packID, err := holdNamed(ctx, q, pack)
+		packID, err := holdNamed(ctx, q, packName)
 		if err != nil {
 			return err
 		}
-		for _, id := range slices.Compact(slices.Sorted(slices.Values(ids))) {
-			if _, err = q.Corrections.Get(ctx, id); err == nil {
-				_, err = q.Corrections.Move(ctx, id, packID)
-			}
+		for _, id := range distinct(ids) {
+			moved, wasActive, err := move(ctx, q, id, packID)
 			if err != nil {
 				return err
 			}
+			if !wasActive {
+				fresh = append(fresh, moved)
+			}
 		}
-		to, err = q.Packs.Get(ctx, packID)
+		to.Pack, err = q.Packs.Get(ctx, packID)
 		return err
 	})
+	if err == nil {
+		to.Reach = p.mendQuarantined(ctx, by, fresh...)
+	}
 	return to, err
+}
+
+func move(ctx context.Context, q *db.Queries, id, packID string) (moved pack.Correction, wasActive bool, err error) {
+	before, err := q.Corrections.Get(ctx, id)
+	if err != nil {
+		return moved, false, err
+	}
+	if id, err = q.Corrections.Move(ctx, id, packID); err != nil {
+		return moved, false, err
+	}
+	moved, err = q.Corrections.Get(ctx, id)
+	return moved, before.Active, err
 }

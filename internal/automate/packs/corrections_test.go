@@ -16,10 +16,10 @@ func TestMovingOntoTheSameFixJoinsTheirRecords(t *testing.T) {
 	in.replay(s, false, kept.ID)
 	note := in.capture(`{"description": "ask first"}`, "")
 
-	_, err := in.Move(dbtest.Context(t), []string{note.ID, "zz"}, shop.ID)
+	_, err := in.Move(dbtest.Context(t), []string{note.ID, "zz"}, shop.ID, "ann")
 	says(t, err, "no such correction")
 	equal(t, must(in.Get(dbtest.Context(t), shop.ID)).CorrectionCount, 1)
-	equal(t, must(in.Move(dbtest.Context(t), []string{moved.ID, note.ID}, "shop")).CorrectionCount, 2)
+	equal(t, must(in.Move(dbtest.Context(t), []string{moved.ID, note.ID}, "shop", "ann")).CorrectionCount, 2)
 	joined := must(in.Correction(dbtest.Context(t), kept.ID))
 	equal(t, []int{joined.Applied, joined.Succeeded, len(joined.Sources), len(joined.Uses)}, []int{2, 1, 2, 2})
 

@@ -62,12 +62,17 @@ func TestIncorrectOnASuccessCountsOnceAsAFailedReplayAndAFailedUse(t *testing.T)
 	}
 	first := in.replay(s, true, used.ID).ID
 	equal(t, []skill.Verdict{say(first, pack.Partial), say(first, pack.Incorrect), say(first, pack.Incorrect)}, []skill.Verdict{skill.NoVerdict, skill.Kept, skill.NoVerdict})
+	c := must(in.Correction(dbtest.Context(t), used.ID))
+	equal(t, []any{c.Applied, c.Succeeded, c.Withdrawn}, []any{1, 0, correction.Incorrect})
+
+	in.replay(s, true, used.ID)
+	say(in.replay(s, true, used.ID).ID, pack.Incorrect)
 	equal(t, say(in.replay(s, false, used.ID).ID, pack.Incorrect), skill.NoVerdict)
-	equal(t, []int{in.skill(s).Fails, len(in.active(host))}, []int{2, 1})
+	equal(t, []int{in.skill(s).Fails, len(in.active(host))}, []int{3, 1})
 
 	say(in.replay(s, true, used.ID).ID, pack.Incorrect)
-	c := must(in.Correction(dbtest.Context(t), used.ID))
-	equal(t, []any{c.Applied, c.Succeeded, c.Flagged}, []any{3, 0, true})
+	c = must(in.Correction(dbtest.Context(t), used.ID))
+	equal(t, []any{c.Applied, c.Succeeded, c.Flagged}, []any{5, 1, true})
 }
 
 func TestAForgottenHostLeavesNoCorrectionOrFeedback(t *testing.T) {

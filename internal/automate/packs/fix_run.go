@@ -3,7 +3,6 @@ package packs
 import (
 	"context"
 	"encoding/json"
-	"slices"
 
 	"rote/internal/model/correction"
 	"rote/internal/model/pack"
@@ -19,7 +18,7 @@ type Fixable struct {
 	Values []string
 	// Missed is the step that failed, or nil.
 	Missed *int
-	// Candidates are the elements near that step's target that would change it.
+	// Candidates are the elements near that step's target that it may be corrected to.
 	Candidates []run.Candidate
 	// EarlierRunID is the run that shows the failure, if this one only found the skill in quarantine.
 	EarlierRunID string
@@ -27,10 +26,15 @@ type Fixable struct {
 	EarlierHeld bool
 }
 
+var (
+	errNoSteps   = fault.New(fault.KindConflict, "Only an ended run of a skill has steps to correct.")
+	errStepsGone = fault.New(fault.KindConflict, "The steps that the run followed are gone.")
+)
+
 // Fixable returns the steps that a run's correction can be made at.
 func (p *Packs) Fixable(ctx context.Context, r run.Run) (f Fixable, err error) {
 	if r.Skill == nil || !r.Status.Ended() {
-		return f, fault.New(fault.KindConflict, "Only an ended run of a skill has steps to correct.")
+		return f, errNoSteps
 	}
 	script, err := p.options.Library.Script(ctx, r.Skill.ID, r.Skill.Rev)
 	if err != nil {
@@ -44,39 +48,39 @@ func (p *Packs) Fixable(ctx context.Context, r run.Run) (f Fixable, err error) {
 	if f.Missed = &at.index; at.runID != r.ID {
 		f.EarlierRunID, f.EarlierHeld = at.runID, at.failure.HeldFields()
 	}
-	// Where the value is at fault, another target would make the skill do the wrong thing.
-	if at.reason.BlamesSkill() && r.Failure.Step != nil && *r.Failure.Step == at.index {
-		f.Candidates = slices.DeleteFunc(slices.Clone(r.Failure.Candidates), func(c run.Candidate) bool {
-			return f.check(at.index, correction.Fix{CorrectedTarget: &c.Target}) != nil
-		})
+	if r.Failure.Step == nil || *r.Failure.Step != at.index {
+		return f, nil
+	}
+	for _, candidate := range r.Failure.Candidates {
+		refusal := p.checkFix(ctx, r, at.index, correction.Fix{CorrectedTarget: &candidate.Target})
+		if refusal == nil {
+			f.Candidates = append(f.Candidates, candidate)
+		} else if !fault.Is(refusal, fault.KindInvalid) {
+			return f, refusal
+		}
 	}
 	return f, nil
 }
 
-// check refuses a fix that could not be stored whole, or that would leave its step as it is.
-func (f Fixable) check(index int, given correction.Fix) error {
-	if index < 0 || index >= len(f.Steps) {
-		return fault.Invalid("step", "is not a step of this skill")
-	}
-	step := f.Steps[index]
-	fix, notice, err := Capture{Fix: given, Step: &step, Values: f.Values}.storable()
-	switch _, changed := fix.Apply(step, f.Values); {
-	case err != nil:
+// checkFix is Capture.Corrected for a step of a run.
+func (p *Packs) checkFix(ctx context.Context, r run.Run, index int, fix correction.Fix) error {
+	c, err := p.InRun(ctx, Capture{Fix: fix}, r, &index)
+	if err != nil {
 		return err
-	case notice != "":
-		return fault.Invalid("", "%s", notice)
-	case changed || fix.Type == correction.Other:
-		return nil
 	}
-	return unchanged(fix, step, index)
+	if c.Step == nil {
+		return errStepsGone
+	}
+	_, err = c.Corrected()
+	return err
 }
 
 // FixRun corrects one step of a run's skill, as feedback on that run. A fix that would do nothing is refused, and nothing is stored.
 func (p *Packs) FixRun(ctx context.Context, r run.Run, index int, fix correction.Fix, by string) (Heard, error) {
-	fixable, err := p.Fixable(ctx, r)
-	if err == nil {
-		err = fixable.check(index, fix)
+	if r.Skill == nil || !r.Status.Ended() {
+		return Heard{}, errNoSteps
 	}
+	err := p.checkFix(ctx, r, index, fix)
 	if err != nil {
 		return Heard{}, err
 	}

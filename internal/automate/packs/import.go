@@ -104,7 +104,7 @@ func (p *Packs) Import(ctx context.Context, file ReadFile, onConflict OnConflict
 		return Imported{}, fault.Invalid("on_conflict", "must be keep, replace or both")
 	}
 	done := Imported{Notices: file.Notices}
-	var added map[string]bool
+	var fresh []pack.Correction
 	err := p.store.Tx(ctx, func(q *db.Queries) (err error) {
 		for _, host := range file.hosts() {
 			if err := claimHost(ctx, q, host); err != nil {
@@ -121,9 +121,14 @@ func (p *Packs) Import(ctx context.Context, file ReadFile, onConflict OnConflict
 		if err != nil {
 			return err
 		}
-		if added, err = planned.carryOut(ctx, q, onConflict, by); err != nil {
+		added, err := planned.carryOut(ctx, q, onConflict, by)
+		if err != nil {
 			return err
 		}
+		if fresh, err = q.Corrections.OfPack(ctx, done.ID); err != nil {
+			return err
+		}
+		fresh = slices.DeleteFunc(fresh, func(c pack.Correction) bool { return !added[c.ID] })
 		done.Added, done.Merged, done.Conflicts = len(added), len(planned.Merge), len(planned.Conflicts)
 		done.Pack, err = q.Packs.Get(ctx, done.ID)
 		return err
@@ -131,10 +136,10 @@ func (p *Packs) Import(ctx context.Context, file ReadFile, onConflict OnConflict
 	if err != nil {
 		return Imported{}, err
 	}
-	for _, host := range file.hosts() {
-		if err := p.lendImported(ctx, host, added, by, &done); err != nil {
-			done.Notices = append(done.Notices, "A quarantined skill was not changed: "+p.cause(err))
-		}
+	reach := p.mendQuarantined(ctx, by, fresh...)
+	done.Revised = reach.Revised
+	if reach.Notice != "" {
+		done.Notices = append(done.Notices, reach.Notice)
 	}
 	return done, nil
 }
@@ -167,16 +172,6 @@ func (planned Plan) carryOut(ctx context.Context, q *db.Queries, onConflict OnCo
 		added[id] = true
 	}
 	return added, err
-}
-
-func (p *Packs) lendImported(ctx context.Context, host string, added map[string]bool, by string, done *Imported) error {
-	active, err := p.ForHost(ctx, host)
-	if active = slices.DeleteFunc(active, func(c correction.Correction) bool { return !added[c.ID] }); err != nil || len(active) == 0 {
-		return err
-	}
-	revised, err := p.lend(ctx, host, active, by)
-	done.Revised = append(done.Revised, revised...)
-	return err
 }
 
 // hosts lists the hosts that a file names, in the order in which they are locked.

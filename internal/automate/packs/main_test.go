@@ -99,18 +99,20 @@ func (in install) teach(task, button string) skill.Skill {
 func (in install) replay(s skill.Skill, ok bool, used ...string) run.Run {
 	ctx, task := dbtest.Context(in.t), skill.Phrase(s.Task, []string{"tea"})
 	r := run.Run{ID: db.NewID(), Host: host, Task: task, Via: run.ViaReplay, Status: run.Succeeded, Skill: &run.SkillRef{ID: s.ID, Rev: s.Rev}}
+	r.Corrections = used
 	event := run.Event{Kind: run.EventAction, Step: new(1)}
 	if !ok {
 		r.Status, r.Failure, event.Kind = run.Failed, &run.Failure{Step: new(1), Reason: run.TargetNotFound}, run.EventMiss
 	}
 	var uses []correction.Use
 	for _, id := range used {
-		uses = append(uses, correction.Use{CorrectionID: id, Host: host, SkillID: s.ID, RunID: r.ID, OK: ok})
+		uses = append(uses, correction.Use{CorrectionID: id, Host: host, SkillID: s.ID, RunID: r.ID, OK: ok, Cause: correction.Failed})
 	}
 	equal(in.t, in.store.Tx(ctx, func(q *db.Queries) error {
 		must(q.Runs.Add(ctx, db.NewRun{Run: r, Task: must(skill.ParseTask(task))}))
 		equal(in.t, q.Runs.AddEvents(ctx, r.ID, []run.Event{event}), nil)
 		must(in.library.Count(ctx, q, library.Outcome{SkillID: s.ID, Rev: s.Rev, OK: ok}))
+		must(in.Withdraw(ctx, q, uses, "Rote"))
 		must(in.Count(ctx, q, uses))
 		return q.Runs.End(ctx, r, skill.Effort{})
 	}), nil)

@@ -82,26 +82,40 @@ func (p *Packs) Create(ctx context.Context, given PackChange) (pack.Pack, error)
 	return p.store.Packs.Get(ctx, id)
 }
 
-// Update changes a pack.
-func (p *Packs) Update(ctx context.Context, id string, change PackChange) (pack pack.Pack, err error) {
+// ChangedPack is a pack after a change that may have let corrections match.
+type ChangedPack struct {
+	pack.Pack
+	Reach
+}
+
+// Update changes a pack. Quarantined skills that its corrections now mend get their next revision.
+func (p *Packs) Update(ctx context.Context, id string, change PackChange, by string) (changed ChangedPack, err error) {
+	var before pack.Fields
 	err = p.store.Tx(ctx, func(q *db.Queries) error {
 		if err := q.Packs.Lock(ctx, id); err != nil {
 			return err
 		}
-		if pack, err = q.Packs.Get(ctx, id); err != nil {
+		if changed.Pack, err = q.Packs.Get(ctx, id); err != nil {
 			return err
 		}
-		fields, err := change.onto(pack.Fields)
-		if err == nil && fields.Enabled != pack.Enabled {
+		before = changed.Fields
+		fields, err := change.onto(before)
+		if err == nil && fields.Enabled != before.Enabled {
 			err = checkWholePack(ctx, q, id)
 		}
 		if err != nil {
 			return err
 		}
-		pack.Fields = fields
+		changed.Fields = fields
 		return q.Packs.Save(ctx, id, fields)
 	})
-	return pack, err
+	matchesMore := changed.Enabled && !before.Enabled || changed.Everywhere && !before.Everywhere
+	if err != nil || !matchesMore {
+		return changed, err
+	}
+	fresh, err := p.store.Corrections.OfPack(ctx, id)
+	changed.Reach = p.mendQuarantined(ctx, by, fresh...)
+	return changed, err
 }
 
 // Delete erases a pack with its corrections, and returns it as it was. Skills keep the revisions that they took from it.

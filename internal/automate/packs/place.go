@@ -20,12 +20,14 @@ type place struct {
 	reason run.Reason
 	// failure is the run's.
 	failure *run.Failure
+	// valueMiss is as in Capture.
+	valueMiss *int
 }
 
 func (at *place) step() skill.Step { return at.script.Steps[at.index] }
 
 // InRun fills in what a capture leaves unsaid from one of Rote's own runs: its host, its source, and the step that failed,
-// or the one that step names, counted from 0. The run's skill is then the one that is corrected.
+// or the one that step names, counted from 0. The run's skill is then the one that is corrected. It refuses a fix that may not be made there.
 func (p *Packs) InRun(ctx context.Context, c Capture, r run.Run, step *int) (Capture, error) {
 	c.Fix.Host, c.Source.SessionID = r.Host, r.ID
 	if r.Skill != nil {
@@ -43,7 +45,11 @@ func (p *Packs) InRun(ctx context.Context, c Capture, r run.Run, step *int) (Cap
 	}
 	c.Fix.FailureReason, c.Source.NodeID = cmp.Or(c.Fix.FailureReason, string(at.reason)), cmp.Or(c.Source.NodeID, strconv.Itoa(at.index))
 	c.Step, c.Values, c.SkillID, c.Index = new(at.step()), at.values, r.Skill.ID, at.index
-	return c, nil
+	c.valueMiss = at.valueMiss
+	if c, err = p.OverEarlier(ctx, c, r.Skill.Rev, r.Corrections); err != nil {
+		return c, err
+	}
+	return c, c.harm()
 }
 
 func (p *Packs) placeIn(ctx context.Context, r run.Run, step *int) (*place, error) {
@@ -60,6 +66,9 @@ func (p *Packs) placeIn(ctx context.Context, r run.Run, step *int) (*place, erro
 	at := &place{runID: r.ID, index: *cmp.Or(step, missed), failure: r.Failure}
 	if missed != nil && *missed == at.index {
 		at.reason = reason
+	}
+	if reason.BlamesValue() {
+		at.valueMiss = missed
 	}
 	if at.script, err = p.options.Library.Script(ctx, r.Skill.ID, r.Skill.Rev); err != nil {
 		if fault.Is(err, fault.KindConflict) || fault.Is(err, fault.KindNotFound) { // a memory-only skill that this process does not hold

@@ -1,7 +1,6 @@
 package packs
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,7 +9,6 @@ import (
 	"rote/db"
 	"rote/internal/automate/library"
 	"rote/internal/model/correction"
-	"rote/internal/model/paging"
 	"rote/internal/model/skill"
 	"rote/internal/platform/fault"
 )
@@ -23,17 +21,15 @@ func (p *Packs) reviseSkills(ctx context.Context, c Capture, got *Captured) {
 	case c.held != nil:
 		err = p.reviseContract(ctx, c, got)
 	case c.Step != nil:
-		err = p.reviseCorrected(ctx, c, got)
+		revised := *got // nothing of a transaction that fails is told
+		if err = p.store.Tx(ctx, func(q *db.Queries) error { return p.reviseCorrected(ctx, q, c, &revised) }); err == nil {
+			*got = revised
+		}
 	}
 	if err != nil {
 		got.note("The skill was not changed: " + p.cause(err))
 	}
-	if got.Active {
-		revised, err := p.lend(ctx, got.Host, []correction.Correction{got.Correction.Correction}, c.Source.Person)
-		if got.Revised = append(got.Revised, revised...); err != nil {
-			got.note("A quarantined skill was not changed: " + p.cause(err))
-		}
-	}
+	got.add(p.mendQuarantined(ctx, c.Source.Person, got.Correction))
 }
 
 // cause puts an error in words that may be shown, and logs one that may not.
@@ -45,94 +41,104 @@ func (p *Packs) cause(err error) string {
 	return "Something went wrong inside Rote. Its log has the cause."
 }
 
-func (p *Packs) reviseCorrected(ctx context.Context, c Capture, got *Captured) error {
-	s, err := p.store.Skills.Get(ctx, c.SkillID)
+// reviseCorrected gives a correction to the skill in which it was made, in place of any that it replaces.
+func (p *Packs) reviseCorrected(ctx context.Context, q *db.Queries, c Capture, got *Captured) error {
+	if got.Type == correction.Other {
+		return nil
+	}
+	s, history, err := p.options.Library.LockedHistory(ctx, q, c.SkillID)
 	if err != nil || got.Host != "" && got.Host != s.Host {
 		return err
 	}
-	script, err := p.options.Library.Script(ctx, s.ID, s.Rev)
+	script := *history[0].Script
+	if c.Index < len(script.Steps) && slices.Contains(script.Steps[c.Index].Corrected, got.ID) {
+		return nil
+	}
+	at, found, err := c.findStep(ctx, q, history, got.Fix)
+	if err != nil || !found {
+		return err
+	}
+	_, err = c.place(at.steps[at.index], at.index).Correct(got.Fix)
+	switch unchanged := errors.Is(err, correction.ErrUnchanged); {
+	case unchanged && got.Merged:
+		return nil
+	case unchanged:
+		return errUnchanged(at.index)
+	case err != nil:
+		return err
+	}
+	step, _ := got.Revise(at.steps[at.index], c.Values)
+	own := script.Steps[at.index].Corrected
+	script.Steps = at.steps
+	edit := editOf(s, script, at.index, step, got.Fix)
+	edit.By, edit.RunID = c.Source.Person, c.Source.SessionID
+	revised, err := p.options.Library.ReviseIn(ctx, q, edit)
 	if err != nil {
 		return err
 	}
-	matches := func(step skill.Step) bool { return got.Matches(step, c.Values) }
-	at, base := c.Index, *c.Step
-	switch inPlace := at < len(script.Steps); {
-	case inPlace && matches(script.Steps[at]):
-		base = script.Steps[at]
-	case inPlace && matches(base) && script.Steps[at].Action == base.Action && len(script.Steps[at].Corrected) > 0:
-		// A person has thought better of a fix that no good run has borne out yet.
-		if slices.Contains(script.Steps[at].Corrected, got.ID) {
-			return nil
+	got.Revised = append(got.Revised, revised)
+	for _, former := range at.replaced {
+		if former.ID == got.ID {
+			continue
 		}
-	default: // the skill has changed since the run
-		if at = slices.IndexFunc(script.Steps, matches); at < 0 {
-			return nil
+		got.Replaced = append(got.Replaced, former.ID)
+		if !slices.Contains(own, former.ID) { // one that was only borrowed may be right where it was made
+			continue
 		}
-		base = script.Steps[at]
-	}
-	step, changed := got.Revise(base, c.Values)
-	if !changed {
-		if got.Type == correction.Other || got.Merged {
-			return nil
+		if err := p.retire(ctx, q, former, c, got); err != nil {
+			return err
 		}
-		return unchanged(got.Fix, base, at)
 	}
-	edit := editOf(s.Skill, script, at, step, got.Fix)
-	edit.By, edit.RunID = c.Source.Person, c.Source.SessionID
-	revised, err := p.options.Library.Revise(ctx, edit)
-	if err == nil {
-		got.Revised = append(got.Revised, revised)
-	}
-	return err
+	return nil
 }
 
-// unchanged says why a fix leaves a step as it is.
-func unchanged(fix correction.Fix, step skill.Step, index int) error {
-	if fix.Type == correction.ParameterChange && !step.Action.Has(skill.Clicks) && skill.HasSlot(step.Value+step.URL+step.Text) {
-		return fault.Invalid("", "This step takes its value from the task, so change the task. A correction never replaces a slot.")
-	}
-	return fault.Invalid("", "That would not change step %d. Choose another step, or another kind of change.", index+1)
+// currentStep is the step of a skill's current revision that a capture is about.
+type currentStep struct {
+	// steps are the skill's, without the corrections that the capture replaces.
+	steps    []skill.Step
+	index    int
+	replaced []correction.Correction
 }
 
-// lend revises each quarantined skill of a host whose failed step one of some corrections answers. It goes on after an error.
-func (p *Packs) lend(ctx context.Context, host string, corrections []correction.Correction, by string) (revised []skill.Skill, first error) {
-	for filter := (db.SkillFilter{Host: host, State: skill.Quarantine, Limit: paging.MaxSize}); host != ""; {
-		page, err := p.store.Skills.List(ctx, filter)
-		for _, s := range page.Items {
-			mended, err := p.mend(ctx, s.Skill, corrections, by)
-			if first = cmp.Or(first, err); mended != nil {
-				revised = append(revised, *mended)
-			}
+// findStep looks for the capture's step in the skill as it is now, which may have changed since the run.
+func (c Capture) findStep(ctx context.Context, q *db.Queries, h correction.History, fix correction.Fix) (at currentStep, found bool, err error) {
+	matches := func(step skill.Step) bool { return fix.Matches(step, c.Values) }
+	if c.Index < len(h.Steps()) {
+		at.index = c.Index
+		if at.steps, at.replaced, err = c.withoutReplaced(ctx, q, h); err != nil {
+			return at, false, err
 		}
-		if first, filter.After = cmp.Or(first, err), page.Next; page.Next == "" {
-			break
+		now := at.steps[at.index]
+		if matches(now) {
+			return at, true, nil
+		}
+		// Since the run, the step has taken another target, untried. A fix of its value, wait or click point goes with that.
+		if taken, err := c.isRetargeted(ctx, q, *c.Step, now); err != nil || taken && matches(*c.Step) {
+			return at, taken, err
+		}
+		// The run had another target, which was withdrawn when the step failed. The person means to keep it, and adds to it.
+		if withdrawn, err := c.isRetargeted(ctx, q, now, *c.Step); err != nil || withdrawn && matches(*c.Step) {
+			at.steps = slices.Clone(at.steps)
+			at.steps[at.index] = *c.Step
+			return at, withdrawn, err
 		}
 	}
-	return revised, first
+	at = currentStep{steps: h.Steps(), index: slices.IndexFunc(h.Steps(), matches)}
+	return at, at.index >= 0, nil
 }
 
-// mend returns nil if no correction answers the step at which the skill last failed. The step keeps its learned write.
-func (p *Packs) mend(ctx context.Context, s skill.Skill, corrections []correction.Correction, by string) (*skill.Skill, error) {
-	failed, err := p.lastMiss(ctx, s.ID, s.Rev)
-	if err != nil || failed == nil {
-		return nil, err
-	}
-	if failed.failure.HeldFields() {
-		if mended, err := p.mendContract(ctx, s, failed, corrections, by); mended != nil || err != nil {
-			return mended, err
+// isRetargeted reports whether a step is marked with a correction that is about another step's target.
+func (c Capture) isRetargeted(ctx context.Context, q *db.Queries, from, to skill.Step) (bool, error) {
+	for _, id := range correction.Marks(to) {
+		earlier, err := markedBy(ctx, q, id)
+		if err != nil {
+			return false, err
+		}
+		if earlier.Type == correction.TargetChange && earlier.Matches(from, c.Values) {
+			return true, nil
 		}
 	}
-	for _, c := range correction.Matching(corrections, failed.step(), failed.values) {
-		if step, changed := c.Lend(failed.step(), failed.values); changed {
-			edit := editOf(s, failed.script, failed.index, step, c.Fix)
-			edit.By = by
-			if s, err = p.options.Library.Revise(ctx, edit); err != nil {
-				return nil, err
-			}
-			return &s, nil
-		}
-	}
-	return nil, nil
+	return false, nil
 }
 
 func editOf(s skill.Skill, script skill.Script, at int, step skill.Step, fix correction.Fix) library.Edit {

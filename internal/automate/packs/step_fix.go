@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"rote/db"
-	"rote/internal/model/correction"
 	"rote/internal/model/skill"
 	"rote/internal/platform/fault"
 )
@@ -12,14 +11,13 @@ import (
 // StepFix is a capture whose step is still as its run knew it, with the revision in which that was checked.
 type StepFix struct {
 	capture Capture
-	skill   skill.Skill
-	script  skill.Script
+	rev     int
 }
 
 // ForUnchangedStep binds a capture to its skill as it is now. It is a conflict if the step has changed since the run. Other steps may have.
 func (p *Packs) ForUnchangedStep(ctx context.Context, c Capture) (StepFix, error) {
 	if c.Step == nil {
-		return StepFix{}, fault.New(fault.KindConflict, "The steps that the run followed are gone.")
+		return StepFix{}, errStepsGone
 	}
 	s, err := p.store.Skills.Get(ctx, c.SkillID)
 	if err != nil {
@@ -32,10 +30,12 @@ func (p *Packs) ForUnchangedStep(ctx context.Context, c Capture) (StepFix, error
 	if err != nil {
 		return StepFix{}, err
 	}
-	if c.Index >= len(script.Steps) || !skill.SameStep(script.Steps[c.Index], *c.Step) {
+	// The step is without an earlier correction if that was withdrawn after the run.
+	isNow := func(step *skill.Step) bool { return step != nil && skill.SameStep(script.Steps[c.Index], *step) }
+	if c.Index >= len(script.Steps) || !isNow(c.Step) && !isNow(c.ran) {
 		return StepFix{}, fault.New(fault.KindConflict, "Step %d of the skill has changed since that run. Run the task again to see whether revision %d still needs a correction.", c.Index+1, s.Rev)
 	}
-	return StepFix{capture: c, skill: s.Skill, script: script}, nil
+	return StepFix{capture: c, rev: s.Rev}, nil
 }
 
 // CaptureAndRevise is Capture for a fix that must change its step. The correction, the skill's next revision and whatever
@@ -46,25 +46,26 @@ func (p *Packs) CaptureAndRevise(ctx context.Context, f StepFix, also func(*db.Q
 		if err := p.keep(ctx, q, &c, &got); err != nil {
 			return err
 		}
-		base := f.script.Steps[c.Index]
-		step, changed := got.Revise(base, c.Values)
-		if !changed {
-			return unchanged(got.Fix, base, c.Index)
-		}
-		edit := editOf(f.skill, f.script, c.Index, step, got.Fix)
-		edit.By, edit.RunID = c.Source.Person, c.Source.SessionID
-		revised, err := p.options.Library.ReviseIn(ctx, q, edit)
+		now, _, err := p.options.Library.LockedHistory(ctx, q, c.SkillID)
 		if err != nil {
 			return err
 		}
-		got.Revised = []skill.Skill{revised}
+		if now.Rev != f.rev {
+			return fault.New(fault.KindConflict, "The skill has just moved to revision %d. Nothing was changed.", now.Rev)
+		}
+		if err := p.reviseCorrected(ctx, q, c, &got); err != nil {
+			return err
+		}
+		if len(got.Revised) == 0 {
+			return errUnchanged(c.Index)
+		}
 		return also(q, got)
 	})
-	if err != nil || !got.Active {
+	if err != nil {
 		return err
 	}
-	if _, err := p.lend(ctx, got.Host, []correction.Correction{got.Correction.Correction}, c.Source.Person); err != nil {
-		p.options.Log.Warn("cannot lend a correction to a quarantined skill", "error", err)
+	if reach := p.mendQuarantined(ctx, c.Source.Person, got.Correction); reach.Notice != "" {
+		p.options.Log.Warn("cannot lend a correction to a quarantined skill", "cause", reach.Notice)
 	}
 	return nil
 }

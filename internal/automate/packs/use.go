@@ -11,7 +11,7 @@ import (
 	"rote/internal/model/skill"
 )
 
-// MaxFailures is how many failed uses in a row switch a correction off.
+// MaxFailures is how many failed uses in a row switch off a correction that has once worked.
 const MaxFailures = 3
 
 // ForHost lists the corrections that may match on a host, without their sources. It is one indexed query.
@@ -42,10 +42,8 @@ func (p *Packs) ForSteps(ctx context.Context, host string, steps []skill.Step, v
 
 // Count records the uses of one run, in the transaction that ends it. It returns the corrections that this switched off.
 func (p *Packs) Count(ctx context.Context, q *db.Queries, uses []correction.Use) (switchedOff []string, err error) {
-	// Rows are locked in one order, since a correction with no host is used under the locks of different hosts.
-	uses = slices.SortedStableFunc(slices.Values(uses), func(a, b correction.Use) int { return cmp.Compare(a.CorrectionID, b.CorrectionID) })
 	var failed []string
-	for _, use := range uses {
+	for _, use := range inLockOrder(uses) {
 		if err := q.Corrections.CountUse(ctx, use); err != nil {
 			return nil, err
 		}
@@ -57,6 +55,11 @@ func (p *Packs) Count(ctx context.Context, q *db.Queries, uses []correction.Use)
 		return nil, nil
 	}
 	return q.Corrections.FlagFailing(ctx, failed, MaxFailures)
+}
+
+// inLockOrder sorts uses, since a correction with no host is used under the locks of different hosts.
+func inLockOrder(uses []correction.Use) []correction.Use {
+	return slices.SortedStableFunc(slices.Values(uses), func(a, b correction.Use) int { return cmp.Compare(a.CorrectionID, b.CorrectionID) })
 }
 
 // Flagged lists the newest corrections that were switched off because they kept failing.

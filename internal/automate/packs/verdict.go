@@ -1,11 +1,13 @@
 package packs
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
 	"rote/db"
 	"rote/internal/automate/library"
+	"rote/internal/model/correction"
 	"rote/internal/model/pack"
 	"rote/internal/model/run"
 	"rote/internal/model/skill"
@@ -34,13 +36,30 @@ func (p *Packs) countVerdict(ctx context.Context, q *db.Queries, r run.Run, verd
 	if earlier, err := q.Feedback.List(ctx, db.FeedbackFilter{RunID: r.ID, Verdict: pack.Incorrect, Limit: 1}); err != nil || len(earlier.Items) > 0 {
 		return skill.NoVerdict, err
 	}
+	counted := library.Counted{Verdict: skill.NoVerdict}
+	if hasSkill {
+		var err error
+		counted, err = p.options.Library.Count(ctx, q, library.Outcome{SkillID: r.Skill.ID, Rev: r.Skill.Rev, Cause: "a person found it incorrect", By: by})
+		if err != nil {
+			return skill.NoVerdict, err
+		}
+	}
+	return counted.Verdict, p.retractUses(ctx, q, r, counted.Skill, by)
+}
+
+// retractUses turns the good uses of a run into failed ones, with all that follows from a failed use. s is the run's skill, if it has one.
+func (p *Packs) retractUses(ctx context.Context, q *db.Queries, r run.Run, s skill.Skill, by string) error {
 	used, err := q.Corrections.RetractUses(ctx, r.ID)
-	if err == nil {
-		_, err = q.Corrections.FlagFailing(ctx, used, MaxFailures)
+	if err != nil {
+		return err
 	}
-	if err != nil || !hasSkill {
-		return skill.NoVerdict, err
+	var uses []correction.Use
+	for _, id := range used {
+		uses = append(uses, correction.Use{CorrectionID: id, Host: cmp.Or(s.Host, r.Host), SkillID: s.ID, RunID: r.ID, Cause: correction.Incorrect})
 	}
-	counted, err := p.options.Library.Count(ctx, q, library.Outcome{SkillID: r.Skill.ID, Rev: r.Skill.Rev, Cause: "a person found it incorrect", By: by})
-	return counted.Verdict, err
+	if _, err := p.Withdraw(ctx, q, uses, by); err != nil {
+		return err
+	}
+	_, err = q.Corrections.FlagFailing(ctx, used, MaxFailures)
+	return err
 }

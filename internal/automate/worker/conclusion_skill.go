@@ -18,8 +18,33 @@ var verdictWords = map[skill.Verdict]say.Own{
 	skill.Quarantined: "The skill is now in quarantine.",
 }
 
-// storeSkill counts the replay and records what the run has learned.
-func (c *conclusion) storeSkill(ctx context.Context, q *db.Queries) (err error) {
+// storeSkill makes all of a run's changes to skills.
+func (c *conclusion) storeSkill(ctx context.Context, q *db.Queries) error {
+	c.changes.uses = settledUses(c.changes.uses, c.ended.Failure)
+	if err := c.countAndRecord(ctx, q); err != nil {
+		return err
+	}
+	return c.withdrawCorrections(ctx, q)
+}
+
+// withdrawCorrections leaves the run with the revision that it replayed, so that its page shows the step that failed.
+func (c *conclusion) withdrawCorrections(ctx context.Context, q *db.Queries) error {
+	setbacks, err := c.worker.options.Packs.Withdraw(ctx, q, c.changes.uses, "Rote")
+	for _, setback := range setbacks {
+		if setback.Withdrawn {
+			c.addEvent(run.EventSkill, "withdrawn", say.Textf("A correction is withdrawn, because %s.", say.Own(setback.Cause.Words())))
+		}
+		for _, revised := range setback.Revised {
+			if revised.ID == setback.SkillID {
+				c.addEvent(run.EventSkill, "recorded", say.Textf("The step is back as it was before the correction. %s", recordedWords(revised, true)))
+			}
+		}
+	}
+	return err
+}
+
+// countAndRecord counts the replay and records what the run has learned.
+func (c *conclusion) countAndRecord(ctx context.Context, q *db.Queries) (err error) {
 	current, records := c.matched, c.changes.recording != nil
 	if outcome := c.changes.outcome; outcome != nil {
 		counted, err := c.countReplay(ctx, q, *outcome)
@@ -30,6 +55,11 @@ func (c *conclusion) storeSkill(ctx context.Context, q *db.Queries) (err error) 
 		if current.Rev != outcome.Rev || current.Deprecated {
 			records = false // what this run mended is no longer what the skill does
 		}
+		if records && learnsWrongValue(*outcome, *c.changes.recording) {
+			records = false
+			c.ended.SetNote(say.Textf("The skill keeps its steps, because the task's value did not name the record that was chosen. If the page has changed, teach the task again."))
+		}
+		current.Rev = outcome.Rev // a run that records nothing stays with the revision that it replayed
 		if words := verdictWords[counted.Verdict]; words != "" && !records {
 			c.addEvent(run.EventSkill, string(counted.Verdict), say.Textf("%s", words))
 		}
@@ -63,18 +93,34 @@ func (c *conclusion) amend(ctx context.Context, q *db.Queries) error {
 }
 
 func (c *conclusion) countReplay(ctx context.Context, q *db.Queries, outcome library.Outcome) (library.Counted, error) {
-	if !outcome.OK {
-		// A bad row can look like a changed page. Its batch pauses after three, and the skill keeps its trust.
-		batchID, err := q.Batches.OfRun(ctx, c.ended.ID)
-		if err != nil {
-			return library.Counted{}, err
-		}
-		outcome.Excused = outcome.Excused || batchID != ""
+	if !outcome.OK && !outcome.Excused {
+		return c.countFailure(ctx, q, outcome)
 	}
 	counted, err := c.worker.options.Library.Count(ctx, q, outcome)
 	if err == nil && outcome.OK && c.ended.Via == run.ViaReplay && counted.Learning.DurationMS > 0 {
 		c.saved = counted.Learning
 		c.saved.DurationMS -= c.ended.DurationMS
+	}
+	return counted, err
+}
+
+// countFailure counts only the first of a batch's rows that fail a revision, since they all meet the same page.
+func (c *conclusion) countFailure(ctx context.Context, q *db.Queries, outcome library.Outcome) (library.Counted, error) {
+	batchID, err := q.Batches.OfRun(ctx, c.ended.ID)
+	if err != nil {
+		return library.Counted{}, err
+	}
+	if batchID == "" {
+		return c.worker.options.Library.Count(ctx, q, outcome)
+	}
+	first, err := q.Batches.MarkCounted(ctx, batchID, outcome.Rev)
+	if err != nil {
+		return library.Counted{}, err
+	}
+	outcome.Excused = !first
+	counted, err := c.worker.options.Library.Count(ctx, q, outcome)
+	if err == nil && counted.Skill.State == skill.Quarantine {
+		err = q.Batches.ClearCounted(ctx, batchID) // a person who releases the skill means to try it afresh
 	}
 	return counted, err
 }

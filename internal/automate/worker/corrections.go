@@ -33,11 +33,8 @@ func (x *execution) capture(ctx context.Context, made coach.Made) string {
 		Fix: made.Fix, Origin: packs.FromCoaching, Step: &made.Step, Index: made.Index, Values: x.task.Slots,
 		Source: correction.Source{SessionID: x.id, WorkflowID: x.match.Skill.ID, NodeID: strconv.Itoa(made.Index), Person: made.By},
 	}
-	if made.Replayed {
-		c.SkillID = x.match.Skill.ID
-	}
 	event := run.RawEvent{Kind: run.EventCorrection, Step: &made.Index}
-	got, err := x.worker.options.Packs.Capture(ctx, c)
+	got, err := x.keepInPack(ctx, c, made.Replayed)
 	if err != nil {
 		event.Text = say.Textf("The correction holds for this run, but could not be kept in a pack.")
 		if refusal, safe := errors.AsType[*fault.Error](err); safe {
@@ -60,17 +57,35 @@ func (x *execution) capture(ctx context.Context, made coach.Made) string {
 	}
 	x.journal.Add(event)
 	x.hostCorrections = nil
+	x.session.Retire(got.Replaced)
+	// However the run ends, its conclusion sees this, and drops it only if the run has gone well.
+	x.changes.uses = append(x.changes.uses, x.useOf(got.ID, correction.Stopped))
 	return got.ID
+}
+
+func (x *execution) keepInPack(ctx context.Context, c packs.Capture, replayed bool) (_ packs.Captured, err error) {
+	if replayed {
+		c.SkillID = x.match.Skill.ID
+		if c, err = x.worker.options.Packs.OverEarlier(ctx, c, x.match.Skill.Rev, nil); err != nil {
+			return packs.Captured{}, err
+		}
+	}
+	return x.worker.options.Packs.Capture(ctx, c)
+}
+
+// useOf is this run's use of a correction. It is a good one if it has no cause.
+func (x *execution) useOf(id string, cause correction.Withdrawal) correction.Use {
+	return correction.Use{CorrectionID: id, Host: x.host, SkillID: x.match.Skill.ID, RunID: x.id, OK: cause == "", Cause: cause}
 }
 
 // judgeCorrections notes how a replay's corrections fared.
 func (x *execution) judgeCorrections(failure *run.Failure) {
-	for _, applied := range x.session.Applied() {
-		if judgesCorrection(failure, applied.Step) {
-			x.changes.uses = append(x.changes.uses, correction.Use{
-				CorrectionID: applied.ID, Host: x.host, SkillID: x.match.Skill.ID, RunID: x.id, OK: failure == nil && !applied.Failed,
-			})
-		}
+	worked, failed := correction.Judge(x.session.Trials(), endingOf(failure, x.match.Script.Steps))
+	for _, id := range worked {
+		x.changes.uses = append(x.changes.uses, x.useOf(id, ""))
+	}
+	for _, id := range failed {
+		x.changes.uses = append(x.changes.uses, x.useOf(id, correction.Failed))
 	}
 }
 

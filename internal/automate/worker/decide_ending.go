@@ -3,12 +3,15 @@ package worker
 import (
 	"cmp"
 	"errors"
+	"slices"
 	"strings"
 
 	"rote/db"
 	"rote/internal/automate/library"
 	"rote/internal/engine/browser"
+	"rote/internal/model/correction"
 	"rote/internal/model/run"
+	"rote/internal/model/skill"
 )
 
 // Why a run stops outside its steps.
@@ -39,9 +42,13 @@ func failureOf(err, interruption error) (failure *run.Failure, own bool) {
 // outcomeOf is what a replay says of its skill. One that a person changed says nothing, even though it succeeded.
 func outcomeOf(replayed library.Match, failure *run.Failure, changedByPerson bool) library.Outcome {
 	outcome := library.Outcome{SkillID: replayed.Skill.ID, Rev: replayed.Skill.Rev}
+	steps := replayed.Script.Steps
 	switch {
 	case failure != nil:
-		outcome.Excused = !failure.Reason.BlamesSkill() || failure.MayComeFromValue(replayed.Script.Steps)
+		outcome.Excused = !blamesSkill(failure, steps)
+		if failure.Reason.BlamesValue() && failure.Step != nil && *failure.Step < len(steps) {
+			outcome.MissedByValue = &steps[*failure.Step]
+		}
 		outcome.Cause = strings.ToLower(failure.Reason.Title())
 	case changedByPerson:
 		outcome.Excused = true
@@ -51,13 +58,45 @@ func outcomeOf(replayed library.Match, failure *run.Failure, changedByPerson boo
 	return outcome
 }
 
-// judgesCorrection reports whether a replay says anything of a correction that it applied at a step.
-// A correction is blamed only for a failure of the skill at or after its own step.
-func judgesCorrection(failure *run.Failure, step int) bool {
+func blamesSkill(failure *run.Failure, steps []skill.Step) bool {
+	return failure.Reason.BlamesSkill() && !failure.MayComeFromValue(steps)
+}
+
+var targetMisses = []run.Reason{
+	run.TargetNotFound, run.TargetAmbiguous, run.TargetCovered, run.TargetUnstable, run.TargetUnusable, run.OptionNotFound, run.ValueNotHeld,
+}
+
+// endingOf is how a replay of some steps ended, as far as that bears on its corrections.
+func endingOf(failure *run.Failure, steps []skill.Step) correction.Ending {
 	if failure == nil {
-		return true
+		return correction.Ending{Succeeded: true}
 	}
-	return failure.Reason.BlamesSkill() && failure.Step != nil && *failure.Step >= step
+	return correction.Ending{Step: failure.Step, Excused: !blamesSkill(failure, steps), MissedTarget: slices.Contains(targetMisses, failure.Reason)}
+}
+
+// settledUses returns one use of each correction that a run says something of. failure is nil if the run has succeeded.
+// Only such a run gives credit. A coach's correction fails with its run, unless that was a rehearsal that went well.
+func settledUses(uses []correction.Use, failure *run.Failure) (settled []correction.Use) {
+	wentWell := failure == nil || failure.Reason == run.Rehearsed
+	for _, use := range slices.Backward(uses) { // what the replay has found comes after what a coach has made
+		counts := failure == nil || !use.OK
+		if use.Cause == correction.Stopped {
+			counts = !wentWell
+		}
+		isKnown := slices.ContainsFunc(settled, func(later correction.Use) bool { return later.CorrectionID == use.CorrectionID })
+		if counts && !isKnown {
+			settled = append(settled, use)
+		}
+	}
+	return settled
+}
+
+// learnsWrongValue reports whether steps that a person did after a replay missed by a value would put that mistake into the skill.
+func learnsWrongValue(outcome library.Outcome, recording library.Recording) bool {
+	if outcome.MissedByValue == nil {
+		return false
+	}
+	return !correction.Place{Step: *outcome.MissedByValue, Values: recording.Task.Slots}.StandsIn(recording.Draft.Steps)
 }
 
 // showsLastPage reports whether a run that did not succeed keeps a screenshot of where it stopped.

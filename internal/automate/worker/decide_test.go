@@ -9,6 +9,7 @@ import (
 	"rote/db"
 	"rote/internal/automate/library"
 	"rote/internal/engine/browser"
+	"rote/internal/model/correction"
 	"rote/internal/model/run"
 	"rote/internal/model/skill"
 )
@@ -136,7 +137,8 @@ func TestWhatAReplaySaysOfItsSkillAndACorrection(t *testing.T) {
 		"a wrong value":                {failure: failureAt(3, run.ValueRejected), excused: true},
 	} {
 		got := outcomeOf(library.Match{Skill: skill.Skill{ID: "s", Rev: 4}}, c.failure, c.byPerson)
-		judged := judgesCorrection(c.failure, correctedStep)
+		worked, failed := correction.Judge([]correction.Trial{{ID: "c", Step: correctedStep}}, endingOf(c.failure, nil))
+		judged := len(worked)+len(failed) > 0
 		if got.OK != c.ok || got.Excused != c.excused || got.Rev != 4 || judged != c.judged {
 			t.Errorf("%s: got %+v, judged %t", name, got, judged)
 		}

@@ -61,11 +61,13 @@ func (a *agent) hints(lines []browser.Line) string {
 	return text
 }
 
-// followed lists the corrections that the model was told, and whose target it then used.
+// followed lists the corrections that the model was told, and whose target it then used. Of several with one target, it lists the best.
 func (a *agent) followed(since int) (ids []string) {
-	for _, c := range a.hinted {
-		if slices.ContainsFunc(a.Session.Steps()[since:], func(step skill.Step) bool { return c.Made(step, a.Values) }) {
-			ids = append(ids, c.ID)
+	ranked := slices.SortedStableFunc(slices.Values(a.hinted), correction.Rank)
+	for _, step := range a.Session.Steps()[since:] {
+		best := slices.IndexFunc(ranked, func(c correction.Correction) bool { return c.Made(step, a.Values) })
+		if best >= 0 && !slices.Contains(ids, ranked[best].ID) {
+			ids = append(ids, ranked[best].ID)
 		}
 	}
 	return ids

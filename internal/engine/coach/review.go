@@ -2,6 +2,7 @@ package coach
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"rote/internal/engine/browser"
@@ -105,14 +106,17 @@ func literalOf(step skill.Step) (string, bool) {
 
 func (c *Coach) correct(ctx context.Context, d *draft, move run.Move) error {
 	fix, step, el := correction.Fix{}, d.step, d.el
+	place := c.placeOf(d)
 	switch {
 	case move.Kind == run.CorrectWait:
 		fix, step.WaitMS = correction.Fix{Type: correction.TimingAdjust, WaitTime: move.Number}, int(move.Number*1000)
 	case move.Kind == run.CorrectValue:
 		fix = correction.Fix{Type: correction.ParameterChange, CorrectedParams: correction.TextParams(map[string]string{"value": skill.Literal(move.Value)})}
-		var changed bool
-		if step, changed = fix.At(step, c.options.Task.Slots).Apply(step, c.options.Task.Slots); !changed {
+		var err error
+		if step, err = place.Correct(fix.At(step, place.Values)); errors.Is(err, correction.ErrUnchanged) {
 			return fault.Invalid("", "The step cannot take that value, or has it already.")
+		} else if err != nil {
+			return err
 		}
 		if c.options.Masker.Mask(move.Value) != move.Value || step.Action.Has(skill.Types) && c.sensitive(move.Value, step.Target.Clues()) {
 			return fault.Invalid("", "That looks like a secret, so it must not enter the skill. Take over, and type it on the page.")
@@ -130,6 +134,9 @@ func (c *Coach) correct(ctx context.Context, d *draft, move run.Move) error {
 		if err == nil {
 			step, el, err = c.session.Retarget(ctx, step, pointed)
 		}
+		if err == nil {
+			err = place.Allows(step)
+		}
 		if err != nil {
 			return err
 		}
@@ -138,6 +145,11 @@ func (c *Coach) correct(ctx context.Context, d *draft, move run.Move) error {
 	d.step, d.el = step, el
 	d.fixes = append(slices.DeleteFunc(d.fixes, func(earlier draftFix) bool { return earlier.Type == fix.Type }), draftFix{Fix: fix})
 	return nil
+}
+
+func (c *Coach) placeOf(d *draft) correction.Place {
+	valueAtFault := d.failure != nil && d.failure.Reason.BlamesValue()
+	return correction.Place{Step: d.step, Values: c.options.Task.Slots, ValueAtFault: valueAtFault}
 }
 
 func (c *Coach) filled(step skill.Step) skill.Step {

@@ -1,6 +1,7 @@
 package replay
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -16,6 +17,43 @@ type Applied struct {
 	Step int
 	// Failed is set if its step failed with it, and was not done with it again.
 	Failed bool
+	// waits is set if it only gave the step longer, and needless if the step then found its element by another correction.
+	waits, needless bool
+	// learned is the step's effect from before the correction, or nil.
+	learned *skill.Effect
+}
+
+// Trials says how each step has fared with its corrections. It leaves out a correction whose step was passed over.
+func (s *Session) Trials() (trials []correction.Trial) {
+	for _, applied := range s.corrections.applied {
+		trial := correction.Trial{ID: applied.ID, Step: applied.Step, Failed: applied.Failed, OnlyWaits: applied.waits}
+		if applied.Step < len(s.history.taken) {
+			done := s.history.taken[applied.Step]
+			if passedOver := done.skipped || done.by == nil; !applied.Failed && (passedOver || applied.needless) {
+				continue
+			}
+			trial.Wrote = done.step.Effect.Wrote()
+			trial.Strayed = done.inert && done.step.Action.Has(skill.Clicks) || leadsElsewhere(applied.learned, done.step.Effect)
+		}
+		trials = append(trials, trial)
+	}
+	return trials
+}
+
+func leadsElsewhere(learned, seen *skill.Effect) bool {
+	if learned == nil || seen == nil {
+		return false
+	}
+	return cmp.Or(learned.Address, &skill.Path{}).Pattern != cmp.Or(seen.Address, &skill.Path{}).Pattern
+}
+
+// Retire makes the session pass over the marks of corrections that a person has replaced. One that it has applied has failed.
+func (s *Session) Retire(ids []string) {
+	cs := s.corrections
+	cs.retired = append(cs.retired, ids...)
+	for i := range cs.applied {
+		cs.applied[i].Failed = cs.applied[i].Failed || slices.Contains(ids, cs.applied[i].ID)
+	}
 }
 
 // corrections picks the corrections that a step may use, and keeps track of those that it did.
@@ -28,6 +66,7 @@ type corrections struct {
 	log         eventLog
 
 	applied []Applied
+	retired []string
 	// amendments are those that the session's steps came with.
 	amendments []run.Amendment
 	// revised is set if a correction changed a step.
@@ -58,12 +97,19 @@ func (cs *corrections) all(ctx context.Context) []correction.Correction {
 // apply notes that a step uses a correction, and so that the skill gets the step as it now is if the run succeeds.
 func (cs *corrections) apply(a *attempt, c correction.Correction) {
 	cs.revised = true
+	if cs.note(a, c) {
+		cs.log.Add(a.event(run.EventCorrection, c.ID, "Used a correction: %s.", c.Filled(a.Template, cs.values.Slots).Words()))
+	}
+}
+
+// note adds a correction to those that were applied, and reports whether it is new there.
+func (cs *corrections) note(a *attempt, c correction.Correction) (isNew bool) {
 	if i := slices.IndexFunc(cs.applied, func(earlier Applied) bool { return earlier.ID == c.ID }); i >= 0 {
 		cs.applied[i].Failed = false
-		return
+		return false
 	}
-	cs.applied = append(cs.applied, Applied{ID: c.ID, Step: a.Index})
-	cs.log.Add(a.event(run.EventCorrection, c.ID, "Used a correction: %s.", c.Filled(a.Template, cs.values.Slots).Words()))
+	cs.applied = append(cs.applied, Applied{ID: c.ID, Step: a.Index, waits: c.Type == correction.TimingAdjust, learned: a.Template.Effect})
+	return true
 }
 
 // blame notes that a step has failed with its corrections.
@@ -75,15 +121,18 @@ func (cs *corrections) blame(a *attempt) {
 
 // take prepares a step that was corrected before it began. Its marks count even if the corrections have since been switched off.
 func (cs *corrections) take(ctx context.Context, a *attempt) {
-	own, lent := a.Template.Corrected, a.Template.Lent
-	if len(own)+len(lent) == 0 {
-		return
+	inForce := func(marks []string) []string {
+		return slices.DeleteFunc(slices.Clone(marks), func(id string) bool { return slices.Contains(cs.retired, id) })
 	}
+	own, lent := inForce(a.Template.Corrected), inForce(a.Template.Lent)
 	a.Template.Corrected, a.Template.Lent = nil, nil
-	for _, c := range cs.all(ctx) {
-		if slices.Contains(own, c.ID) || slices.Contains(lent, c.ID) {
-			cs.apply(a, c)
-			copy(a.Rest, c.Reword(a.Rest))
+	for _, id := range slices.Concat(own, lent) {
+		all := cs.all(ctx)
+		if i := slices.IndexFunc(all, func(c correction.Correction) bool { return c.ID == id }); i >= 0 {
+			cs.apply(a, all[i])
+			copy(a.Rest, all[i].Reword(a.Rest))
+		} else if id != "" { // a coach's fix that could not be kept has none
+			cs.note(a, correction.Correction{ID: id})
 		}
 	}
 	if len(lent) > 0 {
@@ -123,6 +172,9 @@ func (cs *corrections) offers(ctx context.Context, step skill.Step, kind correct
 // borrow notes that a step uses a correction that was made elsewhere. Its caller tells the gate.
 func (cs *corrections) borrow(a *attempt) {
 	a.fixes.borrowed, a.fixes.relearns, cs.revised = true, a.Learned != nil, true
+	for i, applied := range cs.applied {
+		cs.applied[i].needless = applied.needless || applied.waits && applied.Step == a.Index && a.fixes.extended
+	}
 }
 
 // borrowTime returns how much longer a correction gives a step that has reached its deadline.

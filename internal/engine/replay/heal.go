@@ -80,7 +80,7 @@ func (h *history) filledSinceWrite() bool {
 var errRetargeted = errors.New("the step has another target")
 
 // borrowTarget looks for a missed target's correction on the page. It takes one only at the deadline, since the original may yet appear.
-func (l *locator) borrowTarget(ctx context.Context, a *attempt, last bool) (found bool, err error) {
+func (l *locator) borrowTarget(ctx context.Context, a *attempt, miss *browser.Miss, last bool) (found bool, err error) {
 	if !a.fixes.replayed || a.fixes.retargeted {
 		return false, nil
 	}
@@ -91,7 +91,12 @@ func (l *locator) borrowTarget(ctx context.Context, a *attempt, last bool) (foun
 	if rows, err := l.finder.CountRows(ctx, l.values.FillTarget(a.Template.Target)); rows != 1 {
 		return false, ignoreMiss(err)
 	}
+	absent, byValue := l.absentValue(ctx, a, l.values.FillTarget(a.Template.Target))
+	place := correction.Place{Step: a.Template, ValueAtFault: absent != "" || byValue && miss.Count > 1}
 	for _, o := range offers {
+		if place.Allows(o.step) != nil {
+			continue
+		}
 		_, err := l.finder.Find(ctx, l.values.FillTarget(o.step.Target))
 		if ignoreMiss(err) != nil && !errors.Is(err, browser.ErrBadSelector) {
 			return false, err

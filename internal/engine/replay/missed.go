@@ -45,7 +45,7 @@ func (l *locator) mend(ctx context.Context, a *attempt, search *search, miss *br
 		return true, l.skip(ctx, a, last)
 	}
 	// A person's correction outranks a heal.
-	if found, err := l.borrowTarget(ctx, a, last); err != nil {
+	if found, err := l.borrowTarget(ctx, a, miss, last); err != nil {
 		return false, err
 	} else if found {
 		return false, wait.Briefly("%s to appear", a.Target())

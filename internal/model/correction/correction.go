@@ -87,6 +87,8 @@ type Use struct {
 	// Host, SkillID and RunID say where it was used. SkillID is empty if the agent followed it.
 	Host, SkillID, RunID string
 	OK                   bool
+	// Cause is why a use that is not OK withdraws a correction that has never worked.
+	Cause Withdrawal
 }
 
 // Identity is equal for two fixes exactly if they are the same fix.

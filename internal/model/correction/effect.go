@@ -54,10 +54,16 @@ func (f Fix) Put(steps []skill.Step, at int, corrected skill.Step) []skill.Step 
 	if byPerson && f.Type == ParameterChange {
 		return skill.WithStep(steps, at, corrected)
 	}
+	return withStep(steps, at, corrected)
+}
+
+// withStep returns the steps with one replaced, and with contracts that expect what it types.
+func withStep(steps []skill.Step, at int, step skill.Step) []skill.Step {
+	old := steps[at]
 	steps = slices.Clone(steps)
-	steps[at] = corrected
-	if old.Value != corrected.Value {
-		copy(steps[at:], skill.Retyped(steps[at:], old.Value, corrected.Value))
+	steps[at] = step
+	if old.Value != step.Value {
+		copy(steps[at:], skill.Retyped(steps[at:], old.Value, step.Value))
 	}
 	return steps
 }

@@ -21,15 +21,20 @@ func (f Fix) At(step skill.Step, values []string) Fix {
 		f.ElementType = cmp.Or(f.ElementType, step.Target.Role)
 	}
 	if len(f.OriginalParams) == 0 {
-		texts := map[string]string{}
-		for name := range f.CorrectedParams {
-			if param, ok := step.Action.CorrectedParam(name); ok {
-				texts[name] = step.Param(param)
-			}
-		}
-		f.OriginalParams = TextParams(texts)
+		f.OriginalParams = f.currentParams(step)
 	}
 	return f.renumbered(func(slot int) int { return slices.Index(slotOrder(step, slot), slot) })
+}
+
+// currentParams returns what a step has for each parameter that the fix gives a value for.
+func (f Fix) currentParams(step skill.Step) Params {
+	texts := map[string]string{}
+	for name := range f.CorrectedParams {
+		if param, ok := step.Action.CorrectedParam(name); ok {
+			texts[name] = step.Param(param)
+		}
+	}
+	return TextParams(texts)
 }
 
 // slotOrder lists the slots that a step's target uses, and then the others, at least up to the one given.
@@ -124,9 +129,30 @@ func (t *Target) names(other *skill.Target) bool {
 	return t.CSS == "" && other.Name == "" && t.Role == other.Role && t.Mark != nil && other.Mark != nil && *t.Mark == *other.Mark
 }
 
-// Apply returns the step as the fix would have it. changed is false if the fix has nothing to say to this step.
+// Apply returns the step as the fix would have it. changed is false if the fix has nothing to say to this step, or may not change it so.
 // The step's row, group and frame stay, and so does its learned effect.
 func (f Fix) Apply(step skill.Step, values []string) (corrected skill.Step, changed bool) {
+	corrected, changed = f.change(step, values)
+	// The fix may come from another run, so only the values that pick the element can have found their way into it.
+	if !changed || (Place{Step: step, Values: pickingValues(step, values)}).Allows(corrected) != nil {
+		return step, false
+	}
+	return corrected, true
+}
+
+// pickingValues returns a run's values, with those left empty that a step's target does not use.
+func pickingValues(step skill.Step, values []string) []string {
+	used := make([]string, len(values))
+	for _, slot := range (skill.Step{Target: step.Target}).Slots() {
+		if slot >= 0 && slot < len(values) {
+			used[slot] = values[slot]
+		}
+	}
+	return used
+}
+
+// change is Apply without the rule of what may be corrected.
+func (f Fix) change(step skill.Step, values []string) (corrected skill.Step, changed bool) {
 	f, corrected = f.local(step), step
 	switch f.Type {
 	case TargetChange:
@@ -134,13 +160,8 @@ func (f Fix) Apply(step skill.Step, values []string) (corrected skill.Step, chan
 			return step, false
 		}
 		// A fix that was written by hand may spell out a value that the target uses.
-		used := make([]string, len(values))
-		for _, slot := range (skill.Step{Target: step.Target}).Slots() {
-			if slot >= 0 && slot < len(values) {
-				used[slot] = values[slot]
-			}
-		}
-		corrected.Target = boundToValues(f.blanked(used).CorrectedTarget.in(step.Target), step.Target)
+		target := f.blanked(pickingValues(step, values)).CorrectedTarget
+		corrected.Target = boundToValues(target.in(step.Target), step.Target)
 		f.setParams(&corrected)
 	case ParameterChange:
 		f.setParams(&corrected)

@@ -13,6 +13,8 @@ type Correction struct {
 	Enabled  bool   `json:"enabled"`
 	// Flagged is set if it was switched off because it kept failing.
 	Flagged bool `json:"flagged"`
+	// Withdrawn says why it was switched off before it had ever worked. It is empty for any other.
+	Withdrawn correction.Withdrawal `json:"withdrawn,omitempty"`
 	// Active is set if it can match: it and its pack are enabled, and it has a host or its pack matches everywhere.
 	Active      bool      `json:"active"`
 	SourceCount int       `json:"source_count"`
@@ -20,15 +22,19 @@ type Correction struct {
 	UpdatedAt   time.Time `json:"updated_at"`
 }
 
-// CorrectionState is on, off or flagged.
+// CorrectionState is on, off, flagged or withdrawn.
 type CorrectionState string
 
-// The states of a correction. A flagged one is also off.
+// The states of a correction. A flagged or withdrawn one is also off.
 const (
-	CorrectionOn      CorrectionState = "on"
-	CorrectionOff     CorrectionState = "off"
-	CorrectionFlagged CorrectionState = "flagged"
+	CorrectionOn        CorrectionState = "on"
+	CorrectionOff       CorrectionState = "off"
+	CorrectionFlagged   CorrectionState = "flagged"
+	CorrectionWithdrawn CorrectionState = "withdrawn"
 )
+
+// CorrectionStates lists every state.
+var CorrectionStates = []CorrectionState{CorrectionOn, CorrectionOff, CorrectionFlagged, CorrectionWithdrawn}
 
 // ImportedFix is a fix from a file, with its source there.
 type ImportedFix struct {

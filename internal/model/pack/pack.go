@@ -22,6 +22,7 @@ type Pack struct {
 	Fields
 	CorrectionCount int       `json:"correction_count"`
 	Flagged         int       `json:"flagged"`
+	Withdrawn       int       `json:"withdrawn"`
 	Applied         int       `json:"applied"`
 	Succeeded       int       `json:"succeeded"`
 	CreatedAt       time.Time `json:"created_at"`

@@ -1,0 +1,117 @@
+package e2e
+
+import (
+	"encoding/json"
+	"net/http"
+	"slices"
+	"strings"
+	"testing"
+
+	"rote/internal/automate/library"
+	. "rote/internal/e2e/rig"
+	"rote/internal/model/batch"
+	"rote/internal/model/correction"
+	"rote/internal/model/pack"
+	"rote/internal/model/paging"
+	"rote/internal/model/run"
+	"rote/internal/model/skill"
+)
+
+func TestACorrectionEarnsTrust(t *testing.T) {
+	t.Parallel()
+	rote := Start(t)
+	to := func(role, name string) args { return args{"corrected_target": args{"role": role, "name": name}} }
+	skillOf := func(t *testing.T, r run.Run) library.Detail {
+		return Call[library.Detail](t, rote.Client, http.MethodGet, "/skills/"+r.Skill.ID, nil)
+	}
+	withdrawals := func(t *testing.T, site *Site) (all []correction.Withdrawal) {
+		for _, c := range Call[paging.Page[pack.Correction]](t, rote.Client, http.MethodGet, "/corrections?host="+site.Host, nil).Items {
+			all = append(all, c.Withdrawn)
+		}
+		return all
+	}
+	coached := func(site *Site, task string) run.Request {
+		request := replayOn(site, task)
+		request.Fallback = run.FallbackCoach
+		return request
+	}
+
+	t.Run("a slip of the coach leaves with the run that is stopped", func(t *testing.T) {
+		t.Parallel()
+		body := func(label string) string {
+			return `<button id=more onclick="rest.hidden = false">` + label + `</button><button onclick="sure.hidden = false">Delete invoice</button>
+				<p id=sure hidden>Deleting in 5 s</p><div id=rest hidden>` + partForm + `</div>`
+		}
+		site := NewSite(t, page(body("New")))
+		taught := rote.Succeed(t, run.Request{Task: `Add part "bolt"`, URL: site.URL + "/", Steps: Steps(Click("#more"), Fill("#part", "bolt"), Click("#save"))})
+		site.Change(page(body("Begin")))
+		request := replayOn(site, `Add part "nut"`)
+		request.Coach = true
+		sitAt(t, rote, request, run.NeedsReview).points("Delete invoice", "").says(run.Approve).says(run.Stop).ends(run.Cancelled)
+		now := skillOf(t, taught)
+		if got := withdrawals(t, site); now.Steps[0].Target.Name != "New" || now.Rev != 3 || !slices.Equal(got, []correction.Withdrawal{correction.Stopped}) {
+			t.Errorf("revision %d begins with %s, and the withdrawals are %q", now.Rev, now.Steps[0], got)
+		}
+	})
+
+	t.Run("a wrong fix is withdrawn, and the right fix of an earlier step stays", func(t *testing.T) {
+		t.Parallel()
+		site := NewSite(t, page(`<button id=more onclick="rest.hidden = false">New</button><div id=rest hidden>`+partForm+`</div>`))
+		rote.Succeed(t, run.Request{Task: `Add part "bolt"`, URL: site.URL + "/", Steps: Steps(Click("#more"), Fill("#part", "bolt"), Click("#save"))})
+		site.Change(page(`<a href="#" onclick="rest.hidden = false">Begin</a><a href=#>Help</a><div id=rest hidden>` +
+			form(partField+`<button type=button>Later</button><button>Go</button>`) + `</div>`))
+		request := replayOn(site, `Add part "nut"`)
+		first := correct(t, rote, rote.Fail(t, request, run.TargetNotFound), to("link", "Begin"))
+		correct(t, rote, rote.Fail(t, request, run.TargetNotFound), to("button", "Later"))
+		last := correct(t, rote, rote.Fail(t, request, run.WriteNotSent), to("button", "Go"))
+		got := rote.Succeed(t, request)
+		if !slices.Equal(got.Corrections, []string{first.ID, last.ID}) || last.OriginalTarget.Name != "Save" {
+			t.Errorf("used %v, of which the last corrects %s", got.Corrections, last.OriginalTarget)
+		}
+		if all := withdrawals(t, site); !slices.Equal(all, []correction.Withdrawal{"", correction.Failed, ""}) {
+			t.Errorf("the withdrawals are %q", all)
+		}
+		wantWrites(t, site, "/save part=nut")
+	})
+
+	t.Run("a mistyped value is not borrowed, pointed or taught into the skill", func(t *testing.T) {
+		t.Parallel()
+		site := NewSite(t, page(repeated(`<form method=post action=/save><button name=who value="@">@</button></form>`, "Ann", "Bob Junior", "Eve")))
+		taught := rote.Succeed(t, run.Request{Task: `Greet "Ann"`, URL: site.URL + "/", Steps: Steps(Click(`[value=Ann]`))})
+		site.Change(nil)
+		Call[args](t, rote.Client, http.MethodPost, "/corrections", args{
+			"host": site.Host, "original_target": args{"name": "{{slot:1}}"}, "corrected_target": `[value="Bob Junior"]`,
+		})
+		s := sitAt(t, rote, coached(site, `Greet "Bob"`), run.NeedsHelp)
+		wantText(t, s.points("Bob Junior", "").Problem, "does not name exactly one thing")
+		got := s.says(run.TakeOver).points("Bob Junior", "").says(run.Finish).ends(run.Succeeded)
+		if now := skillOf(t, taught); now.Rev != 1 {
+			t.Errorf("revision %d is: %s", now.Rev, now.Steps[0])
+		}
+		wantText(t, got.Note, "keeps its steps")
+	})
+
+	t.Run("the rows that a redesign fails count against the skill once", func(t *testing.T) {
+		t.Parallel()
+		site, taught := teachPart(t, rote)
+		rote.Succeed(t, replayOn(site, `Add part "nut"`))
+		site.Change(page(form(partField + `<button id=save formaction=/elsewhere>Save</button>`)))
+		id := uploadRows(t, rote, taught.Skill.ID, "Part\ncog\npin\nrod\n").ID
+		Call[batch.Batch](t, rote.Client, http.MethodPost, "/batches/"+id+"/start?wait=60", nil)
+		if now := skillOf(t, taught); now.State != skill.Trusted || now.Fails != 1 {
+			t.Errorf("the skill is %s, with %d failures", now.State, now.Fails)
+		}
+	})
+}
+
+func uploadRows(t *testing.T, rote *Rote, skillID, csv string) (draft batch.Batch) {
+	t.Helper()
+	request := Must(http.NewRequest(http.MethodPost, rote.URL+"/api/v1/batches?name=rows.csv&header=1&skill="+skillID, strings.NewReader(csv)))
+	request.Header.Set("Authorization", "Bearer "+Token)
+	response := Must(http.DefaultClient.Do(request))
+	defer response.Body.Close()
+	if err := json.NewDecoder(response.Body).Decode(&draft); err != nil || response.StatusCode != http.StatusCreated {
+		t.Fatalf("the upload answered %d: %v", response.StatusCode, err)
+	}
+	return draft
+}
