@@ -19,7 +19,7 @@ type batchCommand struct {
 	File  string `arg:"" help:"An .xlsx or a CSV, with a row for each run."`
 	Skill string `required:"" placeholder:"ID" help:"The skill's id, which ends the address of its page."`
 
-	Sheet     string            `placeholder:"NAME" help:"A workbook's sheet, by name or number. Needed if several hold anything."`
+	Sheet     string            `placeholder:"NAME" help:"A workbook's sheet, by name or number. Needed if several hold data."`
 	Dates     string            `placeholder:"dd/mm/yyyy" help:"The order of a workbook's dates that have none of their own. Default: yyyy-mm-dd."`
 	Header    string            `placeholder:"ROW" help:"The number of the row that names the columns, or none."`
 	Separator string            `placeholder:"NAME" help:"A CSV's separator: comma, semicolon, tab, bar or none."`

@@ -15,7 +15,7 @@ func batchesResource() resource {
 		op("POST /batches", "createBatch", "Make a draft from a file").takesFile("The CSV or .xlsx file.").
 			with(needed("skill", "The skill's id."), fileName, text("header", "The header's row number, or none. Default: detected."),
 				text("separator", "comma, semicolon, tab, bar or none. Default: detected."), text("encoding", "Such as windows-1252. Default: detected."),
-				text("sheet", "A workbook's sheet, by name or number. Needed if several hold anything."),
+				text("sheet", "A workbook's sheet, by name or number. Needed if several hold data."),
 				text("dates", "The order of a workbook's dates that have none of their own, such as dd/mm/yyyy. Default: yyyy-mm-dd.")).
 			answers(http.StatusCreated, batch.Batch{}, "The draft."),
 		op("GET /batches", "listBatches", "List batches").

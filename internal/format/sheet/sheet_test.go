@@ -66,7 +66,10 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 
 func TestShapes(t *testing.T) {
 	for file, want := range map[string]string{
-		"Order,Note\n1001,a\n\nExported by Finance": "Order|Note / 1001|a / Exported by Finance|!",
+		"Order,Note\n1001,a\n\nExported by Finance":    "Order|Note / 1001|a / Exported by Finance|!",
+		"Order,Sum,Mass\n,$,kg\n1,5,2":                 "Order|Sum|Mass / |$|kg! / 1|5|2",
+		"Order,Sum\n(no.),[EUR]\n1,5":                  "Order|Sum / (no.)|[EUR]! / 1|5",
+		"Order,Sum\nAB,-\n1001,5":                      "Order|Sum / AB|- / 1001|5",
 		"1001\n1002":                                   "Column A / 1001 / 1002",
 		"Bestellung\n1001\n1002":                       "Bestellung / 1001 / 1002",
 		"Order refunds\nOrder no.\nabc\n1002":          "Order no. / abc / 1002",

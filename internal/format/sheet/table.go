@@ -42,14 +42,40 @@ func (s source) table(chosenHeader int, names vocabulary) (table Table, err erro
 		cells := make([]string, len(table.Columns))
 		copy(cells, r.cells)
 		flaw := flawOf(r, header, len(cells), i > 0 && i == notes-1)
-		if i >= notes {
+		switch {
+		case i == 0 && header.number > 0 && beginsWithUnits(body):
+			flaw = cmp.Or(flaw, "It gives the columns' units.")
+		case i >= notes:
 			flaw = cmp.Or(flaw, "It is a note below the table.")
-		} else if i == len(body)-1 && s.unended && endsShort(body) {
+		case i == len(body)-1 && s.unended && endsShort(body):
 			flaw = cmp.Or(flaw, "It has fewer cells than the other rows and no line end, so the file may have been cut short.")
 		}
 		table.Rows = append(table.Rows, Row{Number: r.number, Cells: cells, Flaw: flaw, Hidden: r.hidden})
 	}
 	return table, nil
+}
+
+// unit matches a sign such as $ or -, or anything in brackets. shortWord may be one too, as kg and EUR are.
+var (
+	unit      = regexp.MustCompile(`^[^\pL\pN]+$|^[(\[]\PN+[)\]]$`)
+	shortWord = regexp.MustCompile(`^\pL{1,3}$`)
+)
+
+// beginsWithUnits reports whether the first row has only units, and one of them stands over a number.
+func beginsWithUnits(body []record) bool {
+	if len(body) < 2 {
+		return false
+	}
+	first, next, overNumber := body[0].cells, body[1].cells, false
+	for i, cell := range first {
+		numeric := i < len(next) && looksLikeData(next[i])
+		// In the first column, a short word is more likely to be a code.
+		if cell != "" && !unit.MatchString(cell) && (i == 0 || !numeric || !shortWord.MatchString(cell)) {
+			return false
+		}
+		overNumber = overNumber || cell != "" && numeric
+	}
+	return overNumber
 }
 
 // endsShort reports whether the last row has fewer fields than each of several before it.

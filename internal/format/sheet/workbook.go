@@ -2,10 +2,7 @@ package sheet
 
 import (
 	"errors"
-	"fmt"
 	"regexp"
-	"slices"
-	"strconv"
 	"strings"
 
 	"rote/internal/format/xlsx"
@@ -23,7 +20,8 @@ func readWorkbook(data []byte, options Options) (Table, error) {
 	if err != nil {
 		return Table{}, err
 	}
-	chosen, err := chooseSheet(workbook, options.Sheet)
+	names := newVocabulary(options.Expected)
+	chosen, err := chooseSheet(workbook, options.Sheet, names)
 	if err != nil {
 		return Table{}, err
 	}
@@ -38,7 +36,7 @@ func readWorkbook(data []byte, options Options) (Table, error) {
 	if len(from.records) == 0 {
 		return Table{}, fault.Invalid("sheet", "%.40q is empty", chosen.Name)
 	}
-	table, err := from.table(options.Header, newVocabulary(options.Expected))
+	table, err := from.table(options.Header, names)
 	table.Sheet, table.Dates = chosen.Name, grid.Dates
 	return table, err
 }
@@ -62,85 +60,4 @@ func sourceOf(grid xlsx.Grid) source {
 		from.records[i].cells, from.records[i].fields = r.cells[from.margin:], width-from.margin
 	}
 	return from
-}
-
-// chooseSheet finds a sheet by its name, or else by its number. With neither, it takes the only visible one that
-// holds anything. It never guesses between two, since the wrong month's rows would run as well as the right one's.
-func chooseSheet(workbook *xlsx.Workbook, wanted string) (xlsx.Sheet, error) {
-	if strings.TrimSpace(wanted) != "" {
-		return sheetCalled(workbook.Sheets, wanted)
-	}
-	filled, err := filledSheets(workbook)
-	visible := slices.DeleteFunc(slices.Clone(filled), func(s xlsx.Sheet) bool { return s.Hidden })
-	switch {
-	case err != nil:
-		return xlsx.Sheet{}, err
-	case len(filled) == 0:
-		return xlsx.Sheet{}, errEmpty
-	case len(visible) == 0:
-		return xlsx.Sheet{}, fault.Invalid("sheet", "must be chosen: only hidden sheets hold anything. They are %s", sheetNames(filled))
-	case len(visible) > 1:
-		return xlsx.Sheet{}, fault.Invalid("sheet", "must be chosen: the workbook has %s", sheetNames(filled))
-	}
-	return visible[0], nil
-}
-
-func sheetCalled(sheets []xlsx.Sheet, wanted string) (xlsx.Sheet, error) {
-	at := slices.IndexFunc(sheets, func(s xlsx.Sheet) bool { return s.Name == wanted })
-	if at < 0 {
-		at = slices.IndexFunc(sheets, func(s xlsx.Sheet) bool { return folded(s.Name) == folded(wanted) })
-	}
-	if at >= 0 {
-		return sheets[at], nil
-	}
-	// The number is that of a tab, and a hidden sheet has none.
-	tabs := slices.DeleteFunc(slices.Clone(sheets), func(s xlsx.Sheet) bool { return s.Hidden })
-	if number, err := strconv.Atoi(wanted); err == nil && number >= 1 && number <= len(tabs) {
-		return tabs[number-1], nil
-	}
-	return xlsx.Sheet{}, fault.Invalid("sheet", "is %.40q, but the workbook has %s", wanted, sheetNames(sheets))
-}
-
-func folded(name string) string { return strings.ToLower(strings.TrimSpace(name)) }
-
-func filledSheets(workbook *xlsx.Workbook) (filled []xlsx.Sheet, err error) {
-	for _, sheet := range workbook.Sheets {
-		empty, err := workbook.IsEmpty(sheet)
-		if err != nil {
-			return nil, err
-		}
-		if !empty {
-			filled = append(filled, sheet)
-		}
-	}
-	return filled, nil
-}
-
-// Sheets lists the sheets of a file that hold anything, for a person to choose from. It has none unless the file is a sound workbook.
-func Sheets(data []byte) []xlsx.Sheet {
-	if len(data) > MaxBytes || !xlsx.Is(data) {
-		return nil
-	}
-	workbook, err := xlsx.Open(data)
-	if err != nil {
-		return nil
-	}
-	filled, _ := filledSheets(workbook) // Read gives the cause
-	return filled
-}
-
-func sheetNames(sheets []xlsx.Sheet) string {
-	const most = 30
-	var names []string
-	for _, sheet := range sheets[:min(len(sheets), most)] {
-		name := fmt.Sprintf("%.40q", sheet.Name)
-		if sheet.Hidden {
-			name += " (hidden)"
-		}
-		names = append(names, name)
-	}
-	if len(sheets) > most {
-		names = append(names, fmt.Sprintf("%d more", len(sheets)-most))
-	}
-	return strings.Join(names, ", ")
 }

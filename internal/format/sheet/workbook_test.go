@@ -52,6 +52,7 @@ func TestChoosingASheet(t *testing.T) {
 	var (
 		one   = xlsxtest.Of(tab("Empty", " "), hiddenTab("Lists", "Order\n9"), tab("March", "Order\n3"))
 		two   = xlsxtest.Of(hiddenTab("Lists", "Order\n9"), tab("March", "Order\n3"), tab("April ", "Order\n4"), tab("1", "Order\n1"))
+		notes = tab("Read me", "Exported from the shop\nAsk Ada about it")
 		blind = xlsxtest.Of(tab("Empty", ""), hiddenTab("Lists", "Order\n9"))
 	)
 	for _, c := range []struct {
@@ -66,6 +67,9 @@ func TestChoosingASheet(t *testing.T) {
 		{two, "2", "April : Order / 4"},
 		{two, "1", "1: Order / 1"},
 		{two, "May", `sheet: is "May", but the workbook has "Lists"`},
+		{xlsxtest.Of(notes, tab("March", "Order"+strings.Repeat("\n3", 50))), "", "March: Order / 3"},
+		{xlsxtest.Of(notes, tab("March", "Nummer\n3")), "", "must be chosen"},
+		{xlsxtest.Of(tab("Example", "Order\n1"), tab("March", "3\n4")), "", "must be chosen"},
 		{blind, "", "only hidden sheets"},
 		{xlsxtest.Of(tab("Empty", "")), "", "file: is empty"},
 		{xlsxtest.Of(tab("Long", "Order"+strings.Repeat("\n1", MaxRows+1))), "", "more than 10,000 rows"},

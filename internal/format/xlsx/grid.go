@@ -61,21 +61,19 @@ type gridReader struct {
 	lastRow int
 }
 
-// Read returns what a sheet shows.
+// Read returns what a sheet shows. With an error, it returns the rows that came before it.
 func (w *Workbook) Read(sheet Sheet, options Options) (Grid, error) {
 	numbers, err := newFormatter(w.date1904, options.Dates)
 	if err != nil {
 		return Grid{}, err
 	}
 	r := gridReader{workbook: w, options: options, numbers: numbers}
-	if err := eachElement(sheet.part, r.visit); err != nil {
-		return Grid{}, err
-	}
+	err = eachElement(sheet.part, r.visit)
 	grid := Grid{Rows: r.rows}
 	if numbers.usedDates {
 		grid.Dates = numbers.dates
 	}
-	return grid, nil
+	return grid, err
 }
 
 // IsEmpty reports whether no cell of a sheet holds anything. It reads only as far as the first that does.

@@ -53,8 +53,3 @@ func unescape(text string) string {
 		return strings.ReplaceAll(string(utf16.Decode(units)), "\x00", "\uFFFD")
 	})
 }
-
-var escapeStart = regexp.MustCompile(`_x[0-9A-Fa-f]{4}`)
-
-// escape keeps a text such as _x0041_ from being read as the character that it would spell.
-func escape(text string) string { return escapeStart.ReplaceAllString(text, "_x005F$0") }

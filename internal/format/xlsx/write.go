@@ -2,6 +2,7 @@ package xlsx
 
 import (
 	"cmp"
+	"strconv"
 	"unicode/utf16"
 	"unicode/utf8"
 
@@ -17,32 +18,16 @@ const (
 	narrowColumn, wideColumn = 10, 60
 )
 
+// noFolder is a name that no system accepts. With nowhere to put a large sheet in clear, excelize keeps it in memory.
+const noFolder = "\x00"
+
 // Write returns a workbook of one sheet, whose first row is a header. Every cell is text and is formatted as text,
 // so none is a formula or loses its zeros, even after someone edits it.
-//
-// It builds the sheet in memory, since excelize's stream writer would put a large one in a temporary file.
 func Write(sheet string, rows [][]string) ([]byte, error) {
-	file := excelize.NewFile()
+	file := excelize.NewFile(excelize.Options{TmpDir: noFolder})
 	defer file.Close()
-	if err := file.SetSheetName("Sheet1", sheet); err != nil {
+	if err := fill(file, sheet, rows); err != nil {
 		return nil, err
-	}
-	if err := layOut(file, sheet, rows); err != nil {
-		return nil, err
-	}
-	for y, row := range rows {
-		for x, text := range row {
-			if text == "" {
-				continue
-			}
-			if len(utf16.Encode([]rune(text))) > excelize.TotalCellChars {
-				text = clip.Runes(text, maxCellRunes)
-			}
-			name, err := excelize.CoordinatesToCellName(x+1, y+1)
-			if err = cmp.Or(err, file.SetCellStr(sheet, name, escape(text))); err != nil {
-				return nil, err
-			}
-		}
 	}
 	written, err := file.WriteToBuffer()
 	if err != nil {
@@ -51,23 +36,45 @@ func Write(sheet string, rows [][]string) ([]byte, error) {
 	return written.Bytes(), nil
 }
 
-// layOut sets the styles that the cells will take from their row and column, and keeps the header in view.
-func layOut(file *excelize.File, sheet string, rows [][]string) error {
+func fill(file *excelize.File, sheet string, rows [][]string) error {
 	plain, plainErr := file.NewStyle(&excelize.Style{NumFmt: textFormat})
 	bold, boldErr := file.NewStyle(&excelize.Style{NumFmt: textFormat, Font: &excelize.Font{Bold: true}})
-	if err := cmp.Or(plainErr, boldErr); err != nil {
+	if err := cmp.Or(plainErr, boldErr, file.SetSheetName("Sheet1", sheet)); err != nil {
+		return err
+	}
+	stream, err := file.NewStreamWriter(sheet)
+	if err != nil {
 		return err
 	}
 	for x, width := range widthsOf(rows) {
-		column, err := excelize.ColumnNumberToName(x + 1)
-		if err = cmp.Or(err, file.SetColWidth(sheet, column, column, float64(width)), file.SetColStyle(sheet, column, plain)); err != nil {
+		if err := cmp.Or(stream.SetColWidth(x+1, x+1, float64(width)), stream.SetColStyle(x+1, x+1, plain)); err != nil {
 			return err
 		}
 	}
-	return cmp.Or(
-		file.SetRowStyle(sheet, 1, 1, bold),
-		file.SetPanes(sheet, &excelize.Panes{Freeze: true, YSplit: 1, TopLeftCell: "A2", ActivePane: "bottomLeft"}),
-	)
+	if err := stream.SetPanes(&excelize.Panes{Freeze: true, YSplit: 1, TopLeftCell: "A2", ActivePane: "bottomLeft"}); err != nil {
+		return err
+	}
+	style := bold
+	for y, row := range rows {
+		if err := stream.SetRow("A"+strconv.Itoa(y+1), textCells(row, style)); err != nil {
+			return err
+		}
+		style = plain
+	}
+	return stream.Flush()
+}
+
+func textCells(row []string, style int) []any {
+	cells := make([]any, len(row))
+	for x, text := range row {
+		if len(utf16.Encode([]rune(text))) > excelize.TotalCellChars {
+			text = clip.Runes(text, maxCellRunes)
+		}
+		if text != "" {
+			cells[x] = excelize.Cell{StyleID: style, Value: text}
+		}
+	}
+	return cells
 }
 
 func widthsOf(rows [][]string) (widths []int) {

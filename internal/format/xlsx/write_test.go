@@ -2,9 +2,11 @@ package xlsx
 
 import (
 	"bytes"
+	"os"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/xuri/excelize/v2"
 )
@@ -25,7 +27,7 @@ func TestEveryWrittenCellIsText(t *testing.T) {
 		name := must(excelize.CoordinatesToCellName(i%len(cells)+1, i/len(cells)+1))
 		text, kind := must(file.GetCellValue("Results", name)), must(file.GetCellType("Results", name))
 		format := must(file.GetStyle(must(file.GetCellStyle("Results", name)))).NumFmt
-		if text != want || kind != excelize.CellTypeSharedString || format != textFormat || must(file.GetCellFormula("Results", name)) != "" {
+		if text != want || kind != excelize.CellTypeInlineString || format != textFormat || must(file.GetCellFormula("Results", name)) != "" {
 			t.Errorf("%s is %q, of type %d and format %d; want the text %q", name, text, kind, format, want)
 		}
 	}
@@ -39,5 +41,20 @@ func TestATextThatIsTooLongForACellShowsThatItWasCut(t *testing.T) {
 	cells := must(read(written, limits)).Rows[0].Cells
 	if !strings.HasSuffix(cells[0], "a…") || cells[1] != strings.Repeat("é", 20_000) {
 		t.Errorf("the cells have %d and %d bytes", len(cells[0]), len(cells[1]))
+	}
+}
+
+func TestALargeSheetNeverReachesTheTemporaryFolder(t *testing.T) {
+	folder, longAgo := t.TempDir(), time.Unix(1e9, 0)
+	t.Setenv("TMPDIR", folder)
+	// Making a file changes its folder's time, even if the file is removed again.
+	if err := os.Chtimes(folder, longAgo, longAgo); err != nil {
+		t.Fatal(err)
+	}
+	const cellBytes = 30_000
+	rows := slices.Repeat([][]string{{strings.Repeat("a", cellBytes)}}, excelize.StreamChunkSize/cellBytes+10)
+	grid := must(read(must(Write("Results", rows)), limits))
+	if changed := must(os.Stat(folder)).ModTime(); !changed.Equal(longAgo) || len(grid.Rows) != len(rows) {
+		t.Errorf("%d of %d rows, and the folder changed at %s", len(grid.Rows), len(rows), changed)
 	}
 }
