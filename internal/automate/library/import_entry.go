@@ -44,6 +44,8 @@ func (l *Library) planImport(ctx context.Context, q *db.Queries, entry skillfile
 		item.Notes = append(item.Notes, "The steps are the same, but here it does not start from the file's saved sign-in. Replacing it takes that.")
 	case same && !skill.SameWrites(current.script.Steps, entry.Draft.Steps):
 		item.Notes = append(item.Notes, "The steps are the same, but their writes must hold other values here. Replacing it takes the file's.")
+	case same && slices.Contains(skill.Changes(current.script, entry.Draft.Script, nil), skill.OtherConfirmation):
+		item.Notes = append(item.Notes, "The steps are the same, but the site must confirm them in another way here. Replacing it takes the file's.")
 	case same && current.script.Start == entry.Draft.Start:
 		item.Action = Same
 	case entry.Draft.Obstacle != "" && s.Obstacle == "":

@@ -24,7 +24,8 @@ type Recording struct {
 	By     string
 	// Effort is what the run took, if it learned the task from the start.
 	Effort *skill.Effort
-	// Amended is set if the run took a correction of a contract, which makes a revision although the steps are the same.
+	// Amended is set if the run went on although a check of the present revision had failed, as after "It worked" or a corrected contract.
+	// That makes a revision even if nothing else tells the two apart.
 	Amended bool
 	// why replaces the usual words of the event.
 	why string
@@ -101,16 +102,15 @@ func (l *Library) Record(ctx context.Context, q *db.Queries, r Recording) (Recor
 	if live && r.Draft.Obstacle != "" && s.Obstacle == "" && s.State != skill.Quarantine {
 		return Recorded{Skill: l.shown(s), Note: "The skill keeps its revision, because these steps could not be replayed. " + r.Draft.Obstacle}, nil
 	}
-	// A hand-over may keep every step and change only what they are expected to do.
-	revised := !live || r.Origin == skill.FromHandOver || r.Amended || !bytes.Equal(essenceOf(q, r.Draft.Steps), s.Essence)
-	known, err := l.knownSteps(ctx, q, s)
+	known, err := l.knownScript(ctx, q, s)
 	if err != nil {
 		return Recorded{}, err
 	}
-	r.Draft.Steps = skill.KeepDecisions(known, r.Draft.Steps)
-	if !revised && !skill.SameWrites(known, r.Draft.Steps) {
-		revised, r.why = true, "The same steps, with other writes or fixed values, from "+originWords[r.Origin]+"."
+	sameSteps := live && bytes.Equal(essenceOf(q, r.Draft.Steps), s.Essence)
+	if sameSteps && known != nil && r.Origin == skill.FromActionLog { // a log says nothing of these
+		r.Draft.Start, r.Draft.SignIn, r.Draft.Sensitive = known.Start, known.SignIn, cmp.Or(r.Draft.Sensitive, s.Sensitive)
 	}
+	r, revised := r.against(known, sameSteps)
 	isNew := s.Rev == 0
 	err = l.keep(ctx, q, &s, r, revised)
 	if err == nil && isNew {
@@ -121,16 +121,43 @@ func (l *Library) Record(ctx context.Context, q *db.Queries, r Recording) (Recor
 	return Recorded{Skill: l.shown(s), Revised: revised, Note: note}, err
 }
 
-// knownSteps returns the steps that a recording replaces, if there are any and this process holds them.
-func (l *Library) knownSteps(ctx context.Context, q *db.Queries, s db.Skill) ([]skill.Step, error) {
+// against returns a recording as it is to be stored after a skill's present script, and whether it is the next revision.
+// This is the one rule by which a recording may stay in the present revision. known is nil if there is none, or it is not held.
+func (r Recording) against(known *skill.Script, sameSteps bool) (_ Recording, revised bool) {
+	// A hand-over may keep every step and change only what they are expected to do.
+	revised = !sameSteps || r.Origin == skill.FromHandOver || r.Amended
+	if known == nil {
+		return r, revised
+	}
+	r.Draft.Steps = skill.KeepDecisions(known.Steps, r.Draft.Steps)
+	if !sameSteps {
+		return r, true
+	}
+	if changed := skill.Changes(*known, r.Draft.Script, r.Task.Slots); len(changed) > 0 {
+		r.why = "The same steps, with " + aspectWords(changed) + ", from " + originWords[r.Origin] + "."
+		return r, true
+	}
+	if !revised {
+		r.Draft.Steps = skill.Refreshed(known.Steps, r.Draft.Steps)
+	}
+	return r, revised
+}
+
+func aspectWords(changed []skill.Aspect) string {
+	words := make([]string, len(changed))
+	for i, aspect := range changed {
+		words[i] = string(aspect)
+	}
+	return strings.Join(words, " and ")
+}
+
+// knownScript returns the script that a recording replaces, if there is one and this process holds it.
+func (l *Library) knownScript(ctx context.Context, q *db.Queries, s db.Skill) (*skill.Script, error) {
 	if s.Rev == 0 {
 		return nil, nil
 	}
 	script, err := l.script(ctx, q, s)
-	if script == nil {
-		return nil, fault.IgnoreNotFound(err)
-	}
-	return script.Steps, err
+	return script, fault.IgnoreNotFound(err)
 }
 
 func essenceOf(q *db.Queries, steps []skill.Step) []byte {
@@ -138,6 +165,7 @@ func essenceOf(q *db.Queries, steps []skill.Step) []byte {
 }
 
 // keep stores a recording as a skill's next revision, or else as its current one.
+// Only Record and KeepStudy do the latter, and only with a script that has no changes.
 func (l *Library) keep(ctx context.Context, q *db.Queries, s *db.Skill, r Recording, revised bool) (err error) {
 	for _, step := range r.Draft.Steps {
 		if err := step.Action.Validate(); err != nil {
@@ -213,16 +241,8 @@ func (l *Library) confirm(ctx context.Context, q *db.Queries, s *db.Skill, r Rec
 	return q.Skills.Save(ctx, s)
 }
 
-func hasEffect(step skill.Step) bool { return step.Effect != nil }
-
 func (l *Library) saveScript(ctx context.Context, q *db.Queries, s *db.Skill, r Recording) error {
 	revision := skill.Revision{Rev: s.Rev, Script: &r.Draft.Script, Origin: r.Origin, RunID: r.RunID, By: r.By, Obstacle: s.Obstacle}
-	if r.Origin == skill.FromActionLog {
-		// A log has no effects, and must not wipe those that Rote has since learned for the same steps.
-		if known, err := l.script(ctx, q, *s); err == nil && known != nil && slices.ContainsFunc(known.Steps, hasEffect) {
-			revision.Script = known
-		}
-	}
 	wording := r.Task.Wording
 	if s.Owner != 0 {
 		l.memory.put(s.ID, s.Essence, held{host: s.Host, task: maskedWording(s.Task, *revision.Script), wording: wording, script: *revision.Script})

@@ -167,9 +167,9 @@ type input struct {
 func (j Judge) inputs() []input {
 	var inputs []input
 	for slot, value := range j.Values.Slots {
-		if folded := skill.Folded(value); folded != "" {
+		if skill.Folded(value) != "" {
 			phrase := skill.SlotTemplate(slot)
-			inputs = append(inputs, input{j.Blanker.Pattern(phrase, nil), phrase, len(folded) >= 3})
+			inputs = append(inputs, input{j.Blanker.Pattern(phrase, nil), phrase, skill.Telling(value)})
 		}
 	}
 	return inputs

@@ -99,7 +99,7 @@ func TestAFieldsRuleChangesAndGoesBackToAsTaught(t *testing.T) {
 	if diff := cmp.Diff(contractedRefund().Steps, back) + cmp.Diff(contractedRefund().Steps, taught); diff != "" {
 		t.Error(diff)
 	}
-	want := []RequestChange{{"POST /customers/bob/refund: fee must hold “5.00”", "POST /customers/bob/refund: fee may vary"}}
+	want := []StepChange{{"POST /customers/bob/refund: fee must hold “5.00”", "POST /customers/bob/refund: fee may vary"}}
 	if diff := cmp.Diff(want, RequestChanges(dearer[2], free[2])); diff != "" {
 		t.Error(diff)
 	}

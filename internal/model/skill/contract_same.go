@@ -37,42 +37,9 @@ func NeedsStudy(steps []Step) bool {
 	return slices.ContainsFunc(steps, func(s Step) bool { return !s.Studied() })
 }
 
-// SameWrites reports whether two takes of the same steps send the same writes, with the same fixed values and decisions.
+// SameWrites reports whether two takes of the same steps send the same writes, with the same contracts and decisions.
 // A take that has yet to learn its effects says nothing against the other.
-func SameWrites(a, b []Step) bool {
-	corrected := func(s Step) bool { return len(s.Corrected)+len(s.Lent) > 0 }
-	if both := slices.Concat(a, b); NeedsStudy(both) || slices.ContainsFunc(both, corrected) {
-		return true
-	}
-	return slices.EqualFunc(requiredWrites(a), requiredWrites(b), sameWrite)
-}
-
-func requiredWrites(steps []Step) (writes []Write) {
-	for _, step := range steps {
-		writes = append(writes, step.Requests()...)
-	}
-	writes = slices.DeleteFunc(writes, func(w Write) bool { return !w.Required() })
-	// A step's requests may leave in another order each time.
-	slices.SortStableFunc(writes, func(a, b Write) int { return slices.Compare(a.Endpoint().parts(), b.Endpoint().parts()) })
-	return writes
-}
-
-func (e Endpoint) parts() []string { return []string{e.Method, e.Path, e.Operation} }
-
-// sameWrite leaves out how the other fields were explained, which may depend on the values that were taught with.
-func sameWrite(a, b Write) bool {
-	if a.Endpoint() != b.Endpoint() {
-		return false
-	}
-	if !a.HasContract() || !b.HasContract() {
-		return true
-	}
-	byChance := fieldsOf(termsWhere(slices.Concat(a.Terms(), b.Terms()), func(t Term) bool { return t.Chance != "" }))
-	settled := func(t Term) bool {
-		return t.Origin == OriginAny || t.Origin == OriginFixed && !slices.Contains(byChance, t.Field)
-	}
-	return SameTerms(termsWhere(a.Terms(), settled), termsWhere(b.Terms(), settled))
-}
+func SameWrites(a, b []Step) bool { return len(writeChanges(comparablePairs(a, b))) == 0 }
 
 // WithStudies returns steps in which each that was not studied has the effect that a good run of them has seen.
 // changed is false if that run has nothing to add.

@@ -241,6 +241,10 @@ func (w Write) classLine() string {
 	return w.String() + " is " + classWords[cmp.Or(w.Class, ClassWrite)].noun
 }
 
+func (w Write) siteLine() string {
+	return w.String() + " goes to " + cmp.Or(w.Site, "the page's own site")
+}
+
 func (w Write) ruleLine(field string, terms []Term) string {
 	if len(terms) > 0 && terms[0].Origin == OriginAny && terms[0].ByPerson {
 		return w.String() + ": " + FieldLabel(field) + " may vary"
@@ -248,11 +252,11 @@ func (w Write) ruleLine(field string, terms []Term) string {
 	return w.String() + ": " + FieldLabel(field) + " must hold " + TermWords(terms)
 }
 
-// RequestChange is a difference between the requests of two takes of a step, in plain words. Either side may be empty.
-type RequestChange struct{ Before, After string }
+// StepChange is a difference between two takes of a step, in plain words. Either side may be empty.
+type StepChange struct{ Before, After string }
 
 // RequestChanges compares the requests of two takes of a step. What one of them had yet to learn is no change.
-func RequestChanges(before, after Step) (changes []RequestChange) {
+func RequestChanges(before, after Step) (changes []StepChange) {
 	old, current := before.Requests(), after.Requests()
 	if slices.EqualFunc(old, current, func(a, b Write) bool { return a.Endpoint() == b.Endpoint() }) {
 		for i := range old {
@@ -260,39 +264,42 @@ func RequestChanges(before, after Step) (changes []RequestChange) {
 		}
 		return changes
 	}
-	bothStudied := before.Studied() && after.Studied()
+	bothSeen := before.effectSeen() && after.effectSeen()
 	successors, paired := pairRequests([]Step{before}, []Step{after}), map[int]bool{}
 	for i, former := range old {
 		if next, found := successors[i]; found {
 			changes, paired[next.index] = append(changes, former.changesTo(next.Write)...), true
-		} else if bothStudied && former.Required() {
-			changes = append(changes, RequestChange{Before: former.classLine()})
+		} else if bothSeen && former.Required() {
+			changes = append(changes, StepChange{Before: former.classLine()})
 		}
 	}
 	for i, added := range current {
-		if bothStudied && added.Required() && !paired[i] {
-			changes = append(changes, RequestChange{After: added.classLine()})
+		if bothSeen && added.Required() && !paired[i] {
+			changes = append(changes, StepChange{After: added.classLine()})
 		}
 	}
 	return changes
 }
 
-func (w Write) changesTo(next Write) (changes []RequestChange) {
+func (w Write) changesTo(next Write) (changes []StepChange) {
 	if w.classLine() != next.classLine() {
-		changes = append(changes, RequestChange{w.classLine(), next.classLine()})
+		changes = append(changes, StepChange{w.classLine(), next.classLine()})
 	}
 	if w.HasContract() && next.Contract == nil {
-		return append(changes, RequestChange{After: w.String() + " learns its contract again on its next good run"})
+		return append(changes, StepChange{After: w.String() + " learns its contract again on its next good run"})
 	}
 	if !w.HasContract() || !next.HasContract() {
 		return changes
+	}
+	if w.Site != next.Site {
+		changes = append(changes, StepChange{w.siteLine(), next.siteLine()})
 	}
 	old, current := byField(w.Terms()), byField(next.Terms())
 	for _, field := range fieldsOf(w.Terms(), next.Terms()) {
 		before, after := w.ruleLine(field, old[field]), next.ruleLine(field, current[field])
 		longerThanShown := !SameTerms(old[field], current[field]) && HasOrigin(current[field], OriginFixed)
 		if before != after || longerThanShown {
-			changes = append(changes, RequestChange{before, after})
+			changes = append(changes, StepChange{before, after})
 		}
 	}
 	return changes
