@@ -80,7 +80,8 @@ func (h Skills) postedCall(c echo.Context) (run.Call, error) {
 			return run.Call{}, fault.Under(field, err)
 		}
 	}
-	return callable.Call(values, run.Request{URL: posted(c, "url"), Rehearse: posted(c, "rehearse") == "true"})
+	request := run.Request{URL: posted(c, "url"), Rehearse: posted(c, "rehearse") == "true", Fallback: run.Fallback(posted(c, "fallback"))}
+	return callable.Call(values, request)
 }
 
 // Deprecate stops the skill from being found.
