@@ -33,6 +33,7 @@ func (c *Coach) drawer(scene run.Scene, el *browser.Element) func(context.Contex
 	mask, drawn := c.options.Masker.Mask, false
 	scene.Problem, scene.Report = mask(scene.Problem), masked(scene.Report, mask)
 	scene.Done, scene.Find = c.done(), c.screen.find
+	scene.Written = mask(c.session.Result().WrittenWords().String())
 	return func(ctx context.Context) (run.Scene, []byte) {
 		ctx, cancel := context.WithTimeout(ctx, drawTimeout)
 		defer cancel()
@@ -65,12 +66,13 @@ func masked(texts []string, mask func(string) string) (shown []string) {
 // done lists the steps so far. Once a person leads, they are those that the skill would keep.
 func (c *Coach) done() (done []run.DoneStep) {
 	steps := c.session.Steps()
+	removable := make([]bool, len(steps))
 	if c.Led {
-		steps = c.session.Route()
+		steps, removable = c.session.Route(), c.session.Removable()
 	}
-	for _, step := range steps {
+	for i, step := range steps {
 		checks := masked(step.ChecksWith(skill.Values{Slots: c.options.Task.Slots}), c.options.Masker.Mask)
-		done = append(done, run.DoneStep{Words: c.session.Words(step), Checks: checks, Wrote: step.Effect.Wrote()})
+		done = append(done, run.DoneStep{Words: c.session.Words(step), Checks: checks, Wrote: step.Effect.Wrote(), Removable: removable[i]})
 	}
 	return done
 }

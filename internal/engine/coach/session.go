@@ -15,7 +15,9 @@ type session interface {
 	Steps() []skill.Step
 	Route() []skill.Step
 	Result() run.Result
+	Removable() []bool
 	Doubted() bool
+	Crooked() say.Text
 	Unlearnable() say.Text
 	Words(skill.Step) string
 	StepText(skill.Step) say.Text

@@ -59,6 +59,8 @@ type finishCheck struct {
 	obstacle string
 	// unsent warns of a form that was filled and never sent.
 	unsent string
+	// crooked says why a replay might not follow the steps.
+	crooked string
 }
 
 // problem returns what speaks against finishing, if anything does. If it is only a warning, the person may overrule it.
@@ -72,6 +74,8 @@ func (f finishCheck) problem() (text string, onlyWarning bool) {
 		return "The site seemed to refuse the last write. If its answer means success, mark it with Expect text.", true
 	case f.lacksWrite:
 		return "The steps that were passed over may be what saves the task, and nothing has been saved since.", true
+	case f.crooked != "":
+		return f.crooked, true
 	}
 	return strings.TrimSpace(f.unsent + " " + f.obstacle), true
 }
@@ -81,6 +85,7 @@ func (c *Coach) checkFinish() finishCheck {
 	check := finishCheck{
 		noSteps: err != nil, lastWriteFailed: c.session.Result().LastWriteFailed(), seemedRefused: c.session.Doubted(),
 		lacksWrite: c.lacksWrite(), obstacle: draft.Obstacle, unsent: skill.UnsentCaution(draft.Steps),
+		crooked: c.session.Crooked().String(),
 	}
 	if why := c.session.Unlearnable(); !why.IsEmpty() {
 		check.obstacle = "No skill can be made, because " + why.String() + "."

@@ -35,7 +35,8 @@ type Note struct {
 	Step      skill.Step
 	Corrected bool
 	From      string
-	At        observed.Moment
+	// Until, if set, is when the step after it began, which may be a slip that has no note.
+	At, Until observed.Moment
 	Page      observed.Holdings
 	Row       observed.Row
 	// Wrote is set once the step has sent a write.
@@ -57,8 +58,12 @@ func (s Scene) current() Note {
 
 // RequestsOf returns what the page sent from a note's step until the next one.
 func (s Scene) RequestsOf(note int) []observed.Request {
+	from, until := s.Notes[note].At, s.Notes[note].Until
+	if until == 0 && note+1 < len(s.Notes) {
+		until = s.Notes[note+1].At
+	}
 	return slices.DeleteFunc(slices.Clone(s.Requests), func(r observed.Request) bool {
-		return r.At <= s.Notes[note].At || note+1 < len(s.Notes) && r.At > s.Notes[note+1].At
+		return r.At <= from || until != 0 && r.At > until
 	})
 }
 

@@ -34,5 +34,8 @@ func (cs *corrections) takeAmendments(amendments []run.Amendment) {
 	}
 }
 
-// Amended reports whether corrections have changed a contract of the session's steps.
-func (s *Session) Amended() bool { return len(s.corrections.amendments) > 0 }
+// Amended reports whether the steps have come to expect something else: a contract that corrections have changed,
+// or what the page did after a write that failed its checks.
+func (s *Session) Amended() bool {
+	return len(s.corrections.amendments) > 0 || slices.ContainsFunc(s.history.taken, func(t *taken) bool { return t.superseded })
+}

@@ -41,6 +41,14 @@ func (f *fields) enter(a *attempt, holds func(observed.Status) bool) {
 	f.entered = append(f.entered, &entry{by: a, step: a.Template, el: a.el, effect: cmp.Or(a.Learned, &a.Seen), learning: a.Learned == nil, holds: holds})
 }
 
+// enteredBy returns the field that a step has set, or nil.
+func (f *fields) enteredBy(a *attempt) *entry {
+	if at := slices.IndexFunc(f.entered, func(e *entry) bool { return e.by == a }); at >= 0 {
+		return f.entered[at]
+	}
+	return nil
+}
+
 // statusOf inspects a field, and finds it again if it has been redrawn.
 func (f *fields) statusOf(ctx context.Context, el *browser.Element, target *skill.Target) (observed.Status, error) {
 	status, err := el.Inspect(ctx)

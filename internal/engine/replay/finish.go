@@ -12,6 +12,6 @@ func (s *Session) Finish(ctx context.Context) error {
 	if failure := s.gatekeeper.state().Suspected(); failure != nil {
 		return failure
 	}
-	s.student.study(ctx, s.history.taken)
+	s.student.study(ctx, s.history.taken, s.offRoute())
 	return nil
 }

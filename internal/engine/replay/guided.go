@@ -60,13 +60,26 @@ func (s *Session) Skip(step skill.Step) {
 		skipped.step.Effect = &skill.Effect{}
 		skipped.positional = say.Textf("step %d was skipped before Rote had ever seen what it does", len(s.history.taken)+1)
 	}
-	s.history.taken = append(s.history.taken, skipped)
+	s.history.add(skipped)
 }
 
 // Doubted reports whether the site seemed to refuse the last write that it accepted, and no expect step has vouched for it since.
 func (s *Session) Doubted() bool { return s.history.doubted() }
 
-// Forget drops a step of Route from what is learned, unless it wrote. The page stays as it is.
+// Crooked says why a replay might not follow Route as the person or the agent did. It is empty if nothing speaks against that.
+func (s *Session) Crooked() say.Text { return straighten(s.history.all()).doubt(s.StepText) }
+
+// Removable says of each step of Route whether Forget takes it.
+func (s *Session) Removable() []bool {
+	route := s.history.route()
+	may := make([]bool, len(route))
+	for i := range route {
+		may[i] = removable(route, i)
+	}
+	return may
+}
+
+// Forget drops a step of Route from what is learned, unless it wrote and was not done again. The page stays as it is.
 func (s *Session) Forget(place int) bool { return s.history.forget(place) }
 
 // Locate looks once for a step's element. It returns nil if there is not exactly one.

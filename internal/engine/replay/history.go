@@ -1,6 +1,7 @@
 package replay
 
 import (
+	"cmp"
 	"slices"
 
 	"rote/internal/model/say"
@@ -8,15 +9,33 @@ import (
 )
 
 // history has the steps that are done, and finds the detours among them.
-type history struct{ taken []*taken }
+type history struct {
+	taken []*taken
+	// slips are the steps that failed on the page or that a person removed. They are never learned, but they may have moved the tab.
+	slips []*taken
+	// count numbers both.
+	count int
+}
 
 // taken is a step that was done, as a template with its effect.
 type taken struct {
 	step skill.Step
+	// number is its place in time among the steps and the slips.
+	number int
 	// by is nil for a step that a person passed over.
 	by *attempt
 	// from and to are the tab's address before and after it.
 	from, to string
+	// slipped is set for one of the history's slips.
+	slipped bool
+	// wrote is set if it counts as done because the site accepted its write, although it failed.
+	wrote bool
+	// superseded is set if it then failed a learned effect, and has taken on what the page does now.
+	superseded bool
+	// field is what it entered, if it set one.
+	field *entry
+	// found says, of a step that came to a page again, what has become of the steps that were done there before.
+	found map[*taken]standing
 	// doubted is set if the site accepted its write and then seemed to refuse it.
 	doubted bool
 	// inert is set if it did nothing at all to the page.
@@ -58,18 +77,42 @@ func (h *history) doubted() bool {
 	return false
 }
 
+// add notes a step that was done.
+func (h *history) add(t *taken) {
+	h.count++
+	t.number, h.taken = h.count, append(h.taken, t)
+}
+
+// addSlip notes a step that reached the page and failed.
+func (h *history) addSlip(t *taken) {
+	h.count++
+	t.number, t.slipped, h.slips = h.count, true, append(h.slips, t)
+}
+
+// all returns the steps and the slips in the order in which they happened.
+func (h *history) all() []*taken {
+	all := slices.Concat(h.taken, h.slips)
+	slices.SortStableFunc(all, func(a, b *taken) int { return cmp.Compare(a.number, b.number) })
+	return all
+}
+
+// forget makes a slip of a step of the route, since the page stays as that step left it.
 func (h *history) forget(place int) bool {
 	route := h.route()
-	if place < 0 || place >= len(route) || route[place].step.Effect.Wrote() {
+	if place < 0 || place >= len(route) || !removable(route, place) {
 		return false
 	}
 	h.taken = slices.DeleteFunc(h.taken, func(t *taken) bool { return t == route[place] })
+	route[place].slipped, h.slips = true, append(h.slips, route[place])
 	return true
 }
 
-// route returns the steps without their detours.
-func (h *history) route() []*taken {
-	route := slices.Clone(h.taken)
+// route returns the steps without their slips and detours.
+func (h *history) route() []*taken { return straighten(h.all()).steps() }
+
+// withoutDetours drops the steps that were of no use, until there are none.
+func withoutDetours(steps []*taken) []*taken {
+	route := slices.Clone(steps)
 	for {
 		before := len(route)
 		for i := 0; i < len(route); i++ {
@@ -89,13 +132,10 @@ func detourFrom(route []*taken, i int) int {
 	if needless(route[i], route[i+1:]) {
 		return i + 1
 	}
-	// Links that only led back to the same address, or to where a later step went directly.
+	// Links that only led to where a later step went directly.
 	for j := i; j < len(route) && onlyMoves(route[j]); j++ {
 		if j > i && route[j].step.Action.Has(skill.TakesAddress) {
 			return j
-		}
-		if j > i && route[j].to == route[i].from && route[i].to != route[i].from {
-			return j + 1
 		}
 	}
 	return i

@@ -62,6 +62,7 @@ func (s *Session) perform(ctx context.Context, a *attempt) error {
 	s.verifier.learnFiltering(ctx, a)
 	s.keep(a)
 	if !a.OpensRun() && !a.outcome.skipped {
+		s.lookAtEarlierSteps(ctx, s.history.last())
 		event := a.event(run.EventAction, string(a.Template.Action), "%s", s.StepText(a.Template))
 		event.Details = s.history.last().step.CheckWords(a.Values)
 		event.DurationMS = int(time.Since(began).Milliseconds())
@@ -111,8 +112,8 @@ func (s *Session) keep(a *attempt) {
 	a.outcome.kept, step.Effect = true, cmp.Or(a.outcome.refreshed, a.Learned, &a.Seen)
 	step.Effect = s.subjects.stepDone(a, step)
 	s.blanker.Done(step)
-	s.history.taken = append(s.history.taken, &taken{step: step, by: a, from: a.From, to: s.page.URL(), inert: a.outcome.inert, positional: a.located.positional})
-	s.history.last().skipped, s.history.last().read = a.outcome.skipped, a.outcome.read
+	s.history.add(&taken{step: step, by: a, from: a.From, to: s.page.URL(), inert: a.outcome.inert, positional: a.located.positional})
+	s.history.last().skipped, s.history.last().read, s.history.last().field = a.outcome.skipped, a.outcome.read, s.fields.enteredBy(a)
 	s.fields.stepDone(a, step.Effect)
 	s.leaver.stepDone(a)
 	s.actor.widgets.stepDone(a, s.history.last())
@@ -132,19 +133,25 @@ func (s *Session) stop(ctx context.Context, a *attempt, err error, accepted bool
 		s.corrections.blame(a)
 	}
 	if accepted && !a.OpensRun() {
-		if a.Learned != nil && failure.Reason.BlamesSkill() {
+		superseded := a.Learned != nil && failure.Reason.BlamesSkill()
+		if superseded {
 			// What the page does now is what the next revision must expect.
 			a.Seen, a.Learned = skill.Effect{Holds: a.Learned.Holds, Entry: a.Learned.Entry, Asks: a.Learned.Asks, Pick: a.Learned.Pick, Gauge: a.Learned.Gauge}, nil
 			_ = s.verifier.learn(ctx, a)
 		}
 		s.keep(a)
-		s.history.last().doubted = failure.Reason == run.WriteRefused
+		kept := s.history.last()
+		kept.wrote, kept.superseded, kept.doubted = true, superseded, failure.Reason == run.WriteRefused
+		s.lookAtEarlierSteps(ctx, kept)
 	}
 	if a.outcome.onlyOpened && !accepted && s.gatekeeper.state().WithAgent() {
 		// The agent goes on with the list open, so a replay must open it too.
 		a.Template.Action, a.Template.Value = skill.Click, ""
 		s.keep(a)
 		a.outcome.report = append(a.outcome.report, "the list is now open")
+	}
+	if a.input.sent && !a.outcome.kept && !a.OpensRun() {
+		s.keepSlip(ctx, a)
 	}
 	if failure.Reason != run.Rehearsed {
 		s.log.Add(a.event(run.EventMiss, string(failure.Reason), "%s", failure.Fact()))

@@ -68,7 +68,7 @@ func TestRouteLeavesOutDetours(t *testing.T) {
 		"two writes":             {[]*taken{save(false), save(false)}, []int{0, 1}},
 	} {
 		var kept []int
-		for _, step := range (&history{c.taken}).route() {
+		for _, step := range (&history{taken: c.taken}).route() {
 			kept = append(kept, slices.Index(c.taken, step))
 		}
 		if !slices.Equal(kept, c.kept) {

@@ -12,8 +12,8 @@ import (
 // Steps returns the steps done so far, as templates with their effects.
 func (s *Session) Steps() []skill.Step { return stepsOf(s.history.taken) }
 
-// Route returns the steps that an agent took, without its mistakes and detours. Nothing that wrote, read or downloaded is
-// dropped, except a write that the site refused and that a later step sent again.
+// Route returns the steps that an agent or a person took, without their slips and detours. Nothing that wrote, read or
+// downloaded is dropped, except a write that the site refused and that a later step made good.
 func (s *Session) Route() []skill.Step { return stepsOf(s.history.route()) }
 
 // Changed reports whether any step so far has done more than move between pages.
@@ -39,6 +39,9 @@ func (s *Session) Unlearnable() say.Text {
 	kept := s.history.taken
 	if s.gatekeeper.state().Guided() { // detours are not learned, so they are no obstacle
 		kept = s.history.route()
+	}
+	if s.gatekeeper.state().WithAgent() && !s.Crooked().IsEmpty() { // a person is warned, and decides
+		return say.Textf("no straight path could be made of the agent's steps")
 	}
 	for _, t := range kept {
 		if !t.positional.IsEmpty() {

@@ -30,7 +30,8 @@ type student struct {
 }
 
 // study gives the steps that were learned in this run their requests and contracts.
-func (st *student) study(ctx context.Context, steps []*taken) {
+// The slips are left out of what it goes by, since a replay will not have seen their pages.
+func (st *student) study(ctx context.Context, steps, slips []*taken) {
 	if !st.trail.thorough {
 		return
 	}
@@ -38,8 +39,9 @@ func (st *student) study(ctx context.Context, steps []*taken) {
 		st.loads, st.loadedAt = map[string]*observed.Holdings{}, len(st.trail.attempts)
 	}
 	st.page.Monitor.ReadAnswers(ctx, 0)
-	scene := st.trail.Scene()
-	lessons, byAttempt := st.lessons(ctx, scene, steps)
+	scene, noted := st.trail.without(slips)
+	steps = slices.DeleteFunc(slices.Clone(steps), func(t *taken) bool { return slices.Contains(slips, t) })
+	lessons, byAttempt := st.lessons(ctx, scene, noted, steps)
 	st.sorter.Review(scene, lessons)
 	scene.Notes = slices.Clone(scene.Notes)
 	for _, lesson := range lessons {
@@ -62,12 +64,12 @@ func (st *student) study(ctx context.Context, steps []*taken) {
 	}
 }
 
-// lessons returns what each step that sent input did, up to the next one's input.
-func (st *student) lessons(ctx context.Context, scene contract.Scene, steps []*taken) ([]*traffic.Lesson, map[*attempt]*traffic.Lesson) {
+// lessons returns what each step that sent input did, up to the next one's input. noted has the step of each of the scene's notes.
+func (st *student) lessons(ctx context.Context, scene contract.Scene, noted []*attempt, steps []*taken) ([]*traffic.Lesson, map[*attempt]*traffic.Lesson) {
 	var lessons []*traffic.Lesson
 	byAttempt := map[*attempt]*traffic.Lesson{}
 	for i, t := range steps {
-		note := st.trail.placeOf(t.by)
+		note := slices.Index(noted, t.by)
 		if note < 0 || !t.by.input.sent {
 			continue
 		}
@@ -146,7 +148,7 @@ func (st *student) withOpening(scene contract.Scene, writes []skill.Write) []ski
 // openingRequests returns what the start page sent before the first step, other than reads.
 func (st *student) openingRequests(scene contract.Scene) []observed.Request {
 	return slices.DeleteFunc(slices.Clone(scene.Requests), func(r observed.Request) bool {
-		return st.opening == nil || len(scene.Notes) == 0 || r.At <= st.opening.input.since || r.At > scene.Notes[0].At || r.Held || r.OnlyReads()
+		return st.opening == nil || len(scene.Notes) == 0 || r.At <= st.opening.input.since || r.At > st.trail.scene.Notes[0].At || r.Held || r.OnlyReads()
 	})
 }
 

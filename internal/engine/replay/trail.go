@@ -32,6 +32,15 @@ func (t *trail) Scene() contract.Scene {
 	return scene
 }
 
+// without returns the scene as if some steps had not been done, and the step of each note that is left.
+func (t *trail) without(steps []*taken) (scene contract.Scene, noted []*attempt) {
+	isDropped := func(a *attempt) bool {
+		return slices.ContainsFunc(steps, func(step *taken) bool { return step.by == a })
+	}
+	scene = t.Scene().Without(func(note int) bool { return isDropped(t.attempts[note]) })
+	return scene, slices.DeleteFunc(slices.Clone(t.attempts), isDropped)
+}
+
 // SentAs returns the learned request that the gate took a request for.
 func (t *trail) SentAs(r observed.Request) (skill.Write, bool) {
 	as, _, found := t.gatekeeper.state().SentAs(r)

@@ -1,6 +1,10 @@
 package run
 
-import "time"
+import (
+	"time"
+
+	"rote/internal/model/say"
+)
 
 // Need is what a waiting run needs a person for.
 type Need string
@@ -32,6 +36,8 @@ type Scene struct {
 	// Problem says why the last step or move failed, and Report what the last one did.
 	Problem string   `json:"problem,omitempty"`
 	Report  []string `json:"report,omitempty"`
+	// Written says what the run has written so far, which stopping it does not undo.
+	Written string `json:"written,omitempty"`
 	// Asked is the name in {{ask:name}}.
 	Asked string     `json:"asked,omitempty"`
 	Done  []DoneStep `json:"done,omitempty"`
@@ -61,11 +67,25 @@ func (s Scene) NeedsLook(kind MoveKind) bool {
 	return true
 }
 
+// WrittenWords tells a person who is about to stop a run what it has written.
+func (r Result) WrittenWords() say.Text {
+	switch r.Written() {
+	case NothingSent:
+		return say.Textf("Nothing has been written.")
+	case Refused:
+		return say.Textf("Nothing has been written: the site refused what was sent.")
+	default:
+		return r.warning().Addf(" Stopping does not undo that.")
+	}
+}
+
 // DoneStep is a step so far, in words.
 type DoneStep struct {
 	Words  string   `json:"words"`
 	Checks []string `json:"checks,omitempty"`
 	Wrote  bool     `json:"wrote,omitempty"`
+	// Removable is set if the move remove takes it.
+	Removable bool `json:"removable,omitempty"`
 }
 
 // NextStep is the step that the run waits at.
