@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"rote/internal/app"
+	"rote/internal/automate/library"
 	. "rote/internal/e2e/rig"
 	"rote/internal/model/correction"
 	"rote/internal/model/pack"
@@ -185,7 +186,12 @@ func TestCoachingAReplay(t *testing.T) {
 		if slices.Contains(s.Moves, run.Approve) {
 			t.Errorf("the moves are %v", s.Moves)
 		}
-		s.says(run.Accept).ends(run.Succeeded)
+		if got := s.says(run.Accept).ends(run.Succeeded).Skill; got.Rev != 2 || got.State != skill.Probation {
+			t.Errorf("after “It worked” the skill is %+v", got)
+		}
+		if saves := Call[library.Detail](t, rote.Client, http.MethodGet, "/skills/"+s.run.Skill.ID, nil).Steps[1]; !saves.Requests()[0].HasContract() {
+			t.Error("the write has lost its contract")
+		}
 		rote.Succeed(t, replayOn(site, `Add part "cog"`))
 		wantWrites(t, site, "/save part=nut", "/save part=cog")
 	})

@@ -135,9 +135,7 @@ func (s *Session) stop(ctx context.Context, a *attempt, err error, accepted bool
 	if accepted && !a.OpensRun() {
 		superseded := a.Learned != nil && failure.Reason.BlamesSkill()
 		if superseded {
-			// What the page does now is what the next revision must expect.
-			a.Seen, a.Learned = skill.Effect{Holds: a.Learned.Holds, Entry: a.Learned.Entry, Asks: a.Learned.Asks, Pick: a.Learned.Pick, Gauge: a.Learned.Gauge}, nil
-			_ = s.verifier.learn(ctx, a)
+			s.learnConfirmation(ctx, a)
 		}
 		s.keep(a)
 		kept := s.history.last()
@@ -157,4 +155,15 @@ func (s *Session) stop(ctx context.Context, a *attempt, err error, accepted bool
 		s.log.Add(a.event(run.EventMiss, string(failure.Reason), "%s", failure.Fact()))
 	}
 	return failure
+}
+
+// learnConfirmation replaces the effect of a step that has written and then failed its checks.
+// What the page does now is what the next revision must expect.
+func (s *Session) learnConfirmation(ctx context.Context, a *attempt) {
+	former := a.Learned
+	a.Seen, a.Learned = skill.Effect{Holds: former.Holds, Entry: former.Entry, Asks: former.Asks, Pick: former.Pick, Gauge: former.Gauge}, nil
+	_ = s.verifier.learn(ctx, a) // the step has failed already
+	if !s.corrections.revised {  // after a correction, the write may have left without meeting its contract
+		a.Seen = a.Seen.WithContractsOf(*former)
+	}
 }

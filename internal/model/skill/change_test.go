@@ -141,3 +141,15 @@ func TestRefreshingForgetsNothing(t *testing.T) {
 		}
 	}
 }
+
+func TestANewConfirmationKeepsTheContractOfTheSameWrite(t *testing.T) {
+	former := *tagging().Steps[1].Effect
+	unredirected := func(_ *Script, e *Effect) { e.Writes[0].Answer.Redirected = false }
+	got := tagging(unstudied, saying("Filed"), unredirected).Steps[1].Effect.WithContractsOf(former)
+	if diff := cmp.Diff(*tagging(saying("Filed"), unredirected).Steps[1].Effect, got); diff != "" {
+		t.Error(diff)
+	}
+	if other := tagging(unstudied, sendingTo("/v2/tags")).Steps[1].Effect.WithContractsOf(former); other.Writes[0].HasContract() {
+		t.Error("another write took the contract")
+	}
+}

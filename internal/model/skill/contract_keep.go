@@ -128,3 +128,32 @@ func stillHolds(decided, taught, fresh []Term) bool {
 	}
 	return true
 }
+
+// WithContractsOf returns an effect that was learned afresh for its confirmation alone, with all that the former one knew of its
+// requests and questions. Its writes have just met those contracts, and a revision without them would let out any write once.
+// If it has other writes, it is returned as it is.
+func (e Effect) WithContractsOf(former Effect) Effect {
+	sent := requiredWrites([]Step{{Effect: &e}})
+	writes := slices.Clone(former.Writes)
+	for i, write := range writes {
+		if !write.Required() {
+			continue
+		}
+		at := slices.IndexFunc(sent, func(other Write) bool { return sameCall(write, other) })
+		if at < 0 {
+			return e
+		}
+		writes[i].Answer, writes[i].Ends = sent[at].Answer, sent[at].Ends
+		sent = slices.Delete(sent, at, at+1)
+	}
+	if len(sent) > 0 {
+		return e
+	}
+	e.Edition, e.Writes, e.AsksNumbers, e.Dialogs = former.Edition, writes, former.AsksNumbers, slices.Clone(e.Dialogs)
+	for i := range min(len(e.Dialogs), len(former.Dialogs)) {
+		if e.Dialogs[i].Message == former.Dialogs[i].Message {
+			e.Dialogs[i].Numbers = former.Dialogs[i].Numbers
+		}
+	}
+	return e
+}
