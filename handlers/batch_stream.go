@@ -38,7 +38,7 @@ func (h Batches) Stream(c echo.Context) error {
 		}
 		if !batches.Busy(batch) {
 			sendEvent(c, batchview.BatchRowsEvent, "changed")
-			return closeStream(c, nil)
+			return closeStream(c)
 		}
 		if !sent.Equal(listed) && time.Since(listedAt) >= rowsPace {
 			listed, listedAt = sent, time.Now()

@@ -45,7 +45,7 @@ func (h Chats) Stream(c echo.Context) error {
 			time.Sleep(min(max(answerFrame, 5*time.Since(began)), time.Second))
 		}
 	}
-	return closeStream(c, nil)
+	return closeStream(c)
 }
 
 // Stop ends an answer where it is.

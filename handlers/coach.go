@@ -123,11 +123,11 @@ func (h Coach) Stream(c echo.Context) error {
 	sent := map[string]string{}
 	for {
 		d, err := h.load(ctx, id)
-		if fault.Is(err, fault.KindNotFound) || err == nil && d.Run.Status.Ended() {
-			return closeStream(c, nil)
-		}
 		if err != nil {
 			return err
+		}
+		if d.Run.Status.Ended() {
+			return closeStream(c)
 		}
 		for _, part := range coachview.CoachParts(d) {
 			if _, known := sent[part.Event]; !known && part.PerTurn && fmt.Sprint(d.Turn) == c.QueryParam("turn") {

@@ -39,7 +39,7 @@ func (h Runs) Stream(c echo.Context) error {
 			}
 		}
 		if _, ok := d.Screenshot(); d.Status.Ended() && (ok || !d.Live) {
-			return closeStream(c, nil)
+			return closeStream(c)
 		}
 		if d.Status.Ended() && grace == nil {
 			grace = time.After(screenshotGrace)
@@ -49,7 +49,7 @@ func (h Runs) Stream(c echo.Context) error {
 		case <-beat.C:
 			sendHeartbeat(c)
 		case <-grace:
-			return closeStream(c, nil)
+			return closeStream(c)
 		case <-ctx.Done():
 			return nil
 		}

@@ -21,12 +21,10 @@ func sendPart(c echo.Context, event string, part templ.Component) error {
 
 func sendHeartbeat(c echo.Context) { send(c, ": heartbeat\n\n") }
 
-// closeStream ends a stream for good. If what it shows is gone, the error handler says so in its place.
-func closeStream(c echo.Context, gone error) error {
-	if gone == nil {
-		sendEvent(c, ui.CloseEvent, "")
-	}
-	return gone
+// closeStream ends a stream for good. Without its event, the browser would connect again.
+func closeStream(c echo.Context) error {
+	sendEvent(c, ui.CloseEvent, "")
+	return nil
 }
 
 const eventStream = "text/event-stream"

@@ -9,7 +9,7 @@ import (
 )
 
 func TestNobodyApprovesForADeprecatedSkillUnwarned(t *testing.T) {
-	s := newSite(t)
+	s := newSite(t).signedIn()
 	skillID := s.record(`Refund order "1042"`, refundLog)
 	waiting := func() string {
 		id := s.addRun(shop, `Refund order "7"`).ID
@@ -18,10 +18,12 @@ func TestNobodyApprovesForADeprecatedSkillUnwarned(t *testing.T) {
 		s.api(get, "/runs/"+id+"/scene", "").is(http.StatusOK, `"skill_deprecated":false`)
 		return "/runs/" + id
 	}
-	looked, unseen, stopped := waiting(), waiting(), waiting()
+	looked, unseen, stopped, watched := waiting(), waiting(), waiting(), waiting()
+	page := s.openStream(watched + "/coach")
 	must(s.Library.Deprecate(dbtest.Context(t), skillID, "", "ada"))
 	const approve = `{"turn": 1, "move": "approve"}`
 
+	page.goesOnTo("This skill has been deprecated")
 	s.api(get, looked+"/scene", "").is(http.StatusOK, `"skill_deprecated":true`)
 	s.api(post, looked+"/moves", approve).is(http.StatusOK)
 

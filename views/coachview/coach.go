@@ -42,7 +42,8 @@ func CoachParts(d CoachData) []CoachPart {
 		{"mark", fmt.Sprint(d.Box), false, coachMark(d.Box)},
 		{"tools", turn, true, coachTools(d)},
 		{"entry", turn, true, coachEntry(d)},
-		{"panel", turn, true, coachPanel(d)},
+		// The page may have been made before the skill was deprecated, in the same turn.
+		{"panel", fmt.Sprint(d.Turn, d.SkillDeprecated), !d.SkillDeprecated, coachPanel(d)},
 		{"search", turn, true, coachSearch(d)},
 		{"elements", fmt.Sprint(d.Elements), false, coachElements(d)},
 		{"status", fmt.Sprint(d.Open, d.Turn, d.Address, d.Run.Status, d.NoWorker), false, coachStatus(d)},
@@ -63,6 +64,14 @@ func (d CoachData) offers(kind run.MoveKind) bool { return slices.Contains(d.Mov
 func (d CoachData) teaching() bool { return d.Need == run.NeedsTeaching }
 
 func (d CoachData) awaitsDrop() bool { return d.Entry != nil && d.Entry.Kind == run.EnterDrop }
+
+// stopLoss says what stopping the run would lose, and what it would leave on the site.
+func (d CoachData) stopLoss() string {
+	if d.teaching() && len(d.Done) > 0 {
+		return "The steps so far will not be saved as a skill. " + d.Written
+	}
+	return d.Written
+}
 
 // tools lists what pointing can mean in this turn. The first is the default.
 func (d CoachData) tools() []ui.Option {
