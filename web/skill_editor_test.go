@@ -63,7 +63,7 @@ func TestADraftIsSavedAsOneRevision(t *testing.T) {
 	id := s.record(`Refund order "1042"`, reasonLog)
 	page := "/skills/" + id
 	s.editor(id).press("save").leadsTo(page)
-	s.get(page).is(200, "Nothing was changed.", "Run over a CSV", "/api/v1/skills/"+id+"/runs").lacks("Revision 2")
+	s.get(page).is(200, "Nothing was changed.", "Run over a spreadsheet", "/api/v1/skills/"+id+"/runs").lacks("Revision 2")
 
 	draft := s.editor(id).press("up 1", "step1-value", "Late <again>").press("add", "add", "expect")
 	draft.is(200, "Type “Late &lt;again&gt;”").lacks("field-error")

@@ -69,14 +69,13 @@ func (s Scene) NeedsLook(kind MoveKind) bool {
 
 // WrittenWords tells a person who is about to stop a run what it has written.
 func (r Result) WrittenWords() say.Text {
-	switch r.Written() {
-	case NothingSent:
-		return say.Textf("Nothing has been written.")
-	case Refused:
-		return say.Textf("Nothing has been written: the site refused what was sent.")
-	default:
+	switch {
+	case r.MayHaveWritten():
 		return r.warning().Addf(" Stopping does not undo that.")
+	case r.Written() == Refused:
+		return say.Textf("Nothing has been written: the site refused what was sent.")
 	}
+	return say.Textf("Nothing has been written.")
 }
 
 // DoneStep is a step so far, in words.
