@@ -117,3 +117,15 @@ func TestASlipIsDroppedWithItsWayBack(t *testing.T) {
 		wantText(t, s.says(run.Stop).ends(run.Cancelled).Failure.Message, "has already written")
 	})
 }
+
+func TestTheAgentsSlipIsDroppedWithItsWayBack(t *testing.T) {
+	t.Parallel()
+	rote, model := startWithModel(t)
+	site := slipSite(t, `<form method=post action=/save>`, Status(http.StatusUnprocessableEntity, `A bin is needed.`))
+	model.plays(click(`link "New part"`), fill(`textbox "Part"`, "bolt"), click(`button "Save"`), move{tool: "back"},
+		fill(`textbox "Bin"`, "North"), click(`button "Save"`), finish(saved))
+	rote.Succeed(t, byAgent(site, `Add part "bolt"`))
+	site.Change(nil)
+	rote.Succeed(t, replayOn(site, `Add part "cog"`))
+	wantWrites(t, site, "/save bin=North&note=&part=cog")
+}

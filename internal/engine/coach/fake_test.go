@@ -160,11 +160,7 @@ type silentJournal struct{ replay.Journal }
 
 func (silentJournal) Add(run.RawEvent) {}
 
-// fakeSession panics at a method that no move here should reach.
-type fakeSession struct {
-	session
-	sitting *sitting
-}
+type fakeSession struct{ sitting *sitting }
 
 func (f fakeSession) Steps() []skill.Step             { return f.sitting.done }
 func (f fakeSession) Route() []skill.Step             { return f.sitting.done }

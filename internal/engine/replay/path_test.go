@@ -26,10 +26,10 @@ func (w *walk) do(action skill.Action, role, name, to string) *taken {
 	return t
 }
 
-func (w *walk) link(to string) *taken    { return w.do(skill.Click, "link", to, to) }
+func (w *walk) link(to string)           { w.do(skill.Click, "link", to, to) }
 func (w *walk) click(name string) *taken { return w.do(skill.Click, "button", name, "") }
 func (w *walk) back(to string) *taken    { return w.do(skill.Back, "", "back", to) }
-func (w *walk) forward(to string) *taken { return w.do(skill.Forward, "", "forward", to) }
+func (w *walk) forward(to string)        { w.do(skill.Forward, "", "forward", to) }
 func (w *walk) open(to string) *taken    { return w.do(skill.Navigate, "", "open", to) }
 
 func (w *walk) fill(name string) *taken {
