@@ -37,6 +37,7 @@ func rowPlace(batchID string, number int) string {
 type RowFilter struct {
 	States  []batch.RowState
 	Numbers []int
+	RunID   string
 	After   int
 	Limit   int
 }
@@ -51,6 +52,7 @@ func (q batchStore) Rows(ctx context.Context, batchID string, filter RowFilter) 
 	if len(filter.Numbers) > 0 {
 		c.and(`number = ANY(?::bigint[])`, filter.Numbers)
 	}
+	c.andGiven(`run_id = ?`, filter.RunID)
 	if filter.Limit <= 0 {
 		filter.Limit = 1 << 30
 	}

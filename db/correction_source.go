@@ -22,3 +22,12 @@ func (q correctionStore) Sources(ctx context.Context, id string, limit int) ([]p
 		FROM correction_sources s LEFT JOIN runs ON runs.id = session_id COLLATE "C"
 		WHERE correction_id = $1 AND (runs.id IS NULL OR `+runVisible+`) ORDER BY s.id DESC LIMIT $3`, id, hiddenHosts(ctx), limit)
 }
+
+// MadeIn returns, as uses with no outcome, the corrections of one origin that were made in a run.
+func (q correctionStore) MadeIn(ctx context.Context, runID, origin string) ([]correction.Use, error) {
+	return collect(ctx, q, func(row pgx.CollectableRow) (use correction.Use, err error) {
+		err = row.Scan(&use.CorrectionID, &use.Host, &use.SkillID, &use.RunID)
+		return use, err
+	}, `SELECT DISTINCT correction_id, coalesce(other_host, host), workflow_id, session_id
+		FROM correction_sources s JOIN runs ON runs.id = $1 WHERE session_id = $1 AND origin = $3 AND `+runVisible, runID, hiddenHosts(ctx), origin)
+}

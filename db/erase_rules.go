@@ -39,6 +39,9 @@ var Places = []Place{
 	{Holder: HolderRun, Table: "run_files", key: "run_id", host: runHost, link: runLink, where: `kind = 'download'`, Columns: []Column{
 		said("name").sealed(`'file name ' || id`), said("content").read(ReadFile).sealed(`'file ' || id`),
 	}},
+	{Holder: HolderRun, Table: "checkpoints", key: "run_id", host: runHost, link: runLink, Columns: []Column{
+		typed[run.Checkpoints]("content").sealed(`'checkpoints ' || run_id`).secret(),
+	}},
 	{Holder: HolderRun, Table: "scenes", key: "run_id", host: runHost, link: runLink, Columns: []Column{
 		typed[run.Scene]("scene").sealed(`'scene ' || run_id`), typed[run.Move]("move").sealed(`'move ' || run_id`).secret(),
 	}},
@@ -159,12 +162,12 @@ func madeBy(table string) Place {
 // A foreign key needs no entry, since it only repeats the column that it points at.
 var Unsearched = map[string]string{
 	"it is an id that Rote made": `allowed_hosts.id api_tokens.id assistant_logs.id assistants.id audit_entries.id audit_entries.request_id
-		batches.holder batches.id chat_messages.id chat_proposals.id chats.id chats.owner chats.recency conversations.id correction_uses.run_id
+		batches.holder batches.id chat_messages.id chat_proposals.id chats.id chats.owner chats.recency checkpoints.call_id conversations.id correction_uses.run_id
 		correction_uses.skill_id corrections.id document_shelves.id document_shelves.vectors_version document_shelves.version documents.id
 		erased_skills.skill_id feedback.id guardrail_patterns.id guardrail_violators.id packs.id people.id revisions.run_id run_files.id
-		runs.holder runs.id runs.skill_id sessions.id skills.id webhook_deliveries.id webhook_deliveries.subject_id webhooks.id`,
+		runs.call_id runs.holder runs.id runs.next_run runs.skill_id sessions.id skills.id webhook_deliveries.id webhook_deliveries.subject_id webhooks.id`,
 	"it has only Rote's own words": `api_tokens.role assistant_files.change assistants.server_auth audit_entries.action audit_entries.outcome
-		batch_rows.state batches.status chat_messages.role chat_messages.status chat_proposals.state correction_sources.origin corrections.type
+		batch_rows.state batches.status chat_messages.role chat_messages.status chat_proposals.state correction_sources.origin corrections.type corrections.withdrawn
 		document_vectors.model feedback.verdict host_secrets.source people.role revisions.origin row_marks.state run_events.kind run_files.kind
 		run_tallies.status run_totals.status run_totals.via runs.skill_state runs.status runs.via sessions.browser skill_events.kind
 		skill_tallies.state skills.sensitive skills.state webhook_deliveries.attempts webhook_deliveries.kind webhook_deliveries.state

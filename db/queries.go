@@ -13,6 +13,7 @@ type Queries struct {
 	AssistantLogs  assistantLogStore
 	Audit          auditStore
 	Batches        batchStore
+	Calls          callStore
 	Chats          chatStore
 	Conversations  conversationStore
 	Corrections    correctionStore
@@ -42,6 +43,7 @@ type (
 	assistantLogStore  struct{ *connection }
 	auditStore         struct{ *connection }
 	batchStore         struct{ *connection }
+	callStore          struct{ *connection }
 	chatStore          struct{ *connection }
 	conversationStore  struct{ *connection }
 	correctionStore    struct{ *connection }
@@ -74,6 +76,7 @@ func newQueries(conn querier, sealer *secret.Sealer) *Queries {
 		AssistantLogs:  assistantLogStore{c},
 		Audit:          auditStore{c},
 		Batches:        batchStore{c},
+		Calls:          callStore{c},
 		Chats:          chatStore{c},
 		Conversations:  conversationStore{c},
 		Corrections:    correctionStore{c},

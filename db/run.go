@@ -24,7 +24,8 @@ type subject struct {
 
 const (
 	selectRuns = `SELECT id, host, status, via, subject, result, skill_id, skill_rev, skill_state, duration_ms,
-		model_calls, prompt_tokens, completion_tokens, cost, made_by, created_at FROM runs`
+		model_calls, prompt_tokens, completion_tokens, cost, made_by, created_at,
+		coalesce(call_id, id), call_number, coalesce(next_run, ''), asks_outcome, landed FROM runs`
 	unended = `status IN ('queued', 'running', 'waiting')`
 	// runVisible takes the hidden hosts as $2.
 	runVisible = `host <> ALL($2) AND coalesce(other_host, '') <> ALL($2)`
@@ -38,7 +39,8 @@ func (q runStore) scanRun(row pgx.CollectableRow) (run.Run, error) {
 	var skillID *string
 	var ref run.SkillRef
 	err := row.Scan(&r.ID, &r.Host, &r.Status, &r.Via, &sealedSubject, &sealedResult, &skillID, &ref.Rev, &ref.State, &r.DurationMS,
-		&r.ModelCalls, &r.PromptTokens, &r.CompletionTokens, &r.Cost, &r.By, &r.CreatedAt)
+		&r.ModelCalls, &r.PromptTokens, &r.CompletionTokens, &r.Cost, &r.By, &r.CreatedAt,
+		&r.CallID, &r.CallNumber, &r.NextRunID, &r.AsksOutcome, &r.Landed)
 	if err == nil {
 		err = q.openJSON("run subject "+r.ID, sealedSubject, &about)
 	}
@@ -67,22 +69,20 @@ type NewRun struct {
 	Process int32
 	// Retry is set if the caller gave an idempotency key.
 	Retry *RetryKey
+	// Follows is the latest run of the call that this one tries again, or "".
+	Follows string
+	// Opening are the first events of such a run, and AsksOutcome is as in run.Link.
+	Opening     []run.Event
+	AsksOutcome bool
 }
 
 // RetryKey recognises a request that is sent again.
 type RetryKey struct{ key, request []byte }
 
-// NewKey makes an idempotency key that stands for its run, whatever the request.
-func (q runStore) NewKey(by, key string) *RetryKey {
-	return &RetryKey{key: q.Hash("idempotency key", by, key)}
-}
-
 // NewRetryKey ties a caller's idempotency key to the request as it was sent.
 func (q runStore) NewRetryKey(by, key string, request run.Request) (*RetryKey, error) {
 	body, err := json.Marshal(request)
-	retry := q.NewKey(by, key)
-	retry.request = q.Hash("request", string(body))
-	return retry, err
+	return &RetryKey{key: q.Hash("idempotency key", by, key), request: q.Hash("request", string(body))}, err
 }
 
 // ErrKeyErased answers a request that is sent again after its run was erased.
@@ -102,7 +102,7 @@ func (q runStore) ByRetryKey(ctx context.Context, retry *RetryKey) (string, erro
 	if found[0].ID == "" {
 		return "", ErrKeyErased
 	}
-	if retry.request != nil && !bytes.Equal(found[0].Request, retry.request) {
+	if !bytes.Equal(found[0].Request, retry.request) {
 		return "", fault.Invalid("Idempotency-Key", "was already used with another body")
 	}
 	return found[0].ID, nil
@@ -120,9 +120,13 @@ func (q runStore) Add(ctx context.Context, n NewRun) (bool, error) {
 	if n.Retry == nil {
 		n.Retry = &RetryKey{}
 	}
-	return q.changed(ctx, `INSERT INTO runs (id, host, status, via, subject, request, terms, idempotency_key, request_hash, process, made_by, holder)
+	added, err := q.changed(ctx, `INSERT INTO runs (id, host, status, via, subject, request, terms, idempotency_key, request_hash, process, made_by, holder)
 		VALUES ($1, $2, 'queued', $3, $4, $5, $6, $7, $8, $9, $10, $11) ON CONFLICT (idempotency_key) DO NOTHING`,
 		r.ID, r.Host, r.Via, about, request, q.termsOf(n.Task), n.Retry.key, n.Retry.request, n.Process, r.By, maker.Holder)
+	if err != nil || n.Follows == "" {
+		return added, err
+	}
+	return true, q.follow(ctx, n)
 }
 
 // Get returns one run, without its files.
@@ -137,18 +141,20 @@ type Claim struct {
 	Holder scope.Holder `json:"-"`
 	// Attempt counts from 1.
 	Attempt int `json:"-"`
+	// CallNumber is as in run.Link.
+	CallNumber int `json:"-"`
 }
 
 // Claim moves a queued run to running. Any other run is not found, so none starts twice.
 func (q runStore) Claim(ctx context.Context, id string, process int32) (Claim, error) {
 	return one(ctx, q, "queued run", func(row pgx.CollectableRow) (claim Claim, err error) {
 		var sealed []byte
-		if err = row.Scan(&sealed, &claim.By, &claim.Holder, &claim.Attempt); err == nil {
+		if err = row.Scan(&sealed, &claim.By, &claim.Holder, &claim.Attempt, &claim.CallNumber); err == nil {
 			err = q.openJSON("run request "+id, sealed, &claim)
 		}
 		return claim, err
 	}, `UPDATE runs SET status = 'running', pinned = process <> 0, process = $2
-		WHERE id = $1 AND status = 'queued' RETURNING request, made_by, holder, attempt`, id, process)
+		WHERE id = $1 AND status = 'queued' RETURNING request, made_by, holder, attempt, call_number`, id, process)
 }
 
 // QueueHolds reports whether at least so many runs are queued.
@@ -169,10 +175,11 @@ func (q runStore) End(ctx context.Context, r run.Run, saved skill.Effort) error 
 	if r.Skill != nil {
 		ref = *r.Skill
 	}
-	ended, err := q.changed(ctx, `WITH ended AS (UPDATE runs SET status = $2, via = $3, subject = $4, result = $5, request = NULL,
+	ended, err := q.changed(ctx, `WITH ended AS (UPDATE runs SET status = $2, via = $3, subject = $4, result = $5, request = NULL, asks_outcome = false,
 			skill_id = nullif($6, ''), skill_rev = $7, skill_state = $8, duration_ms = $9, model_calls = $10, prompt_tokens = $11,
 			completion_tokens = $12, cost = $13, saved_ms = $14, saved_calls = $15, saved_tokens = $16, saved_cost = $17
-		WHERE id = $1 AND `+unended+` RETURNING id),
+		WHERE id = $1 AND `+unended+` RETURNING id, coalesce(call_id, id) AS call),
+		spent AS (DELETE FROM checkpoints WHERE $2 = 'succeeded' AND call_id = (SELECT call FROM ended)),
 		erased AS (DELETE FROM scenes WHERE run_id = $1) SELECT pg_notify($18, id) FROM ended`,
 		r.ID, r.Status, r.Via, about, result, ref.ID, ref.Rev, ref.State, r.DurationMS, r.ModelCalls, r.PromptTokens,
 		r.CompletionTokens, r.Cost, saved.DurationMS, saved.ModelCalls, saved.Tokens, saved.Cost, EndChannel)
@@ -193,8 +200,15 @@ func (q runStore) SetOtherHost(ctx context.Context, id, host string) error {
 	return q.exec(ctx, `UPDATE runs SET other_host = $2 WHERE id = $1`, id, host)
 }
 
-// AskCancel tells whichever process runs a run to stop it.
+// AskCancel tells whichever process runs a locked run to stop it. One that asks for an outcome has no process, and ends at once.
 func (q runStore) AskCancel(ctx context.Context, id string) error {
+	asks, err := scalar[bool](ctx, q, `SELECT EXISTS (SELECT FROM runs WHERE id = $1 AND asks_outcome)`, id)
+	if err != nil {
+		return err
+	}
+	if asks {
+		return q.EndUnattended(ctx, id, run.ErrCancelled)
+	}
 	return q.exec(ctx, `WITH asked AS (UPDATE runs SET cancel_asked = true WHERE id = $1 AND `+unended+` RETURNING id)
 		SELECT pg_notify($2, id) FROM asked`, id, CancelChannel)
 }

@@ -18,9 +18,11 @@ type Attempt struct {
 	Number int
 	// Pinned is set if the run was meant for one process alone.
 	Pinned, CancelAsked bool
+	// CallNumber is as in run.Link.
+	CallNumber int
 }
 
-const selectAttempts = `SELECT id, status, process, attempt, pinned OR status = 'queued' AND process <> 0, cancel_asked FROM runs`
+const selectAttempts = `SELECT id, status, process, attempt, pinned OR status = 'queued' AND process <> 0, cancel_asked, call_number FROM runs`
 
 // LockAttempt holds a run's row for this transaction. No event can be added meanwhile, so no write can leave.
 func (q runStore) LockAttempt(ctx context.Context, id string) (Attempt, error) {
@@ -34,7 +36,7 @@ func (q runStore) NextAttempt(ctx context.Context, id string) error {
 
 // Unattended lists the unended runs whose process is gone, and the running ones of the process that asks, which knows which of them it still works on.
 func (q runStore) Unattended(ctx context.Context, asking int32) ([]Attempt, error) {
-	return collect(ctx, q, pgx.RowToStructByPos[Attempt], selectAttempts+` WHERE `+unended+`
+	return collect(ctx, q, pgx.RowToStructByPos[Attempt], selectAttempts+` WHERE `+unended+` AND NOT asks_outcome
 		AND (process = $1 AND status <> 'queued' OR process NOT IN (0, $1) AND process NOT IN (`+liveProcesses+`))`, asking)
 }
 

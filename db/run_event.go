@@ -31,22 +31,29 @@ func (q runStore) AddEvents(ctx context.Context, runID string, events []run.Even
 // AddRecord is AddEvents that also enters writes in the run's ledger, in the same statement. It fails if the run has been taken
 // from the worker that makes the given attempt. Attempt 0 stands for any.
 func (q runStore) AddRecord(ctx context.Context, runID string, attempt int, record run.Record) error {
-	kinds, payloads := make([]string, len(record.Events)), make([]sealedArg, len(record.Events))
-	for i, event := range record.Events {
-		kinds[i], payloads[i] = string(event.Kind), q.sealed("run event "+runID, storedEvent{event, event.Quotes})
-	}
+	kinds, payloads := q.eventColumns(runID, record.Events)
 	args := append([]any{runID, kinds, payloads, RunChannel, attempt}, q.ledgerColumns(runID, record.Ledger)...)
 	added, err := q.changed(ctx, `WITH live AS (SELECT id, attempt FROM runs WHERE id = $1 AND $5 IN (0, attempt) AND `+unended+` FOR SHARE),
 		entered AS (`+enterWrites+`),
-		added AS (
-			INSERT INTO run_events (run_id, seq, kind, payload)
-			SELECT id, (SELECT coalesce(max(seq), 0) FROM run_events WHERE run_id = $1) + place, kind, payload
-			FROM live, unnest($2::text[], $3::bytea[]) WITH ORDINALITY AS e (kind, payload, place))
+		added AS (`+addEvents+`)
 		SELECT pg_notify($4, id) FROM live`, args...)
 	if err == nil && !added {
 		return ErrRunEnded
 	}
-	return err
+	if err != nil || record.Checkpoints.IsEmpty() {
+		return err
+	}
+	return q.all.Calls.keepCheckpoints(ctx, runID, attempt, record.Checkpoints)
+}
+
+// addEvents is the part of a statement that appends events to the run in "live". It takes that run's id as $1, and eventColumns as $2 and $3.
+const addEvents = `INSERT INTO run_events (run_id, seq, kind, payload)
+	SELECT id, (SELECT coalesce(max(seq), 0) FROM run_events WHERE run_id = $1) + place, kind, payload
+	FROM live, unnest($2::text[], $3::bytea[]) WITH ORDINALITY AS e (kind, payload, place)`
+
+func (q runStore) eventColumns(runID string, events []run.Event) (kinds []string, payloads []sealedArg) {
+	return column(events, func(e run.Event) string { return string(e.Kind) }),
+		column(events, func(e run.Event) sealedArg { return q.sealed("run event "+runID, storedEvent{e, e.Quotes}) })
 }
 
 // Events lists a run's events after a place in its tracker.

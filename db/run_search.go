@@ -90,7 +90,7 @@ type QueuedRun struct {
 	Holder       scope.Holder
 }
 
-// Queued lists every queued run, oldest first.
+// Queued lists every run that is queued, or will be once it has heard whether a write landed. The oldest comes first.
 func (q runStore) Queued(ctx context.Context) ([]QueuedRun, error) {
-	return collect(ctx, q, pgx.RowToStructByPos[QueuedRun], `SELECT id, host, made_by, holder FROM runs WHERE status = 'queued' ORDER BY id`)
+	return collect(ctx, q, pgx.RowToStructByPos[QueuedRun], `SELECT id, host, made_by, holder FROM runs WHERE status = 'queued' OR asks_outcome ORDER BY id`)
 }

@@ -12,15 +12,23 @@ import (
 // WriteIdentity returns the keyed hash under which the ledger knows a write. same is what makes it the same write, and may hold secrets.
 func (q runStore) WriteIdentity(same string) []byte { return q.sealer.Hash("write identity", same) }
 
-// Record returns a run's events and its ledger of writes.
-func (q runStore) Record(ctx context.Context, runID string) (run.Record, error) {
-	events, err := q.Events(ctx, runID, 0)
-	if err != nil {
-		return run.Record{}, err
+// Record returns a run's events, its ledger of writes and its call's checkpoints.
+func (q runStore) Record(ctx context.Context, runID string) (record run.Record, err error) {
+	if record.Events, err = q.Events(ctx, runID, 0); err != nil {
+		return record, err
 	}
+	if record.Ledger, err = q.ledger(ctx, runID); err != nil {
+		return record, err
+	}
+	record.Checkpoints, _, err = q.all.Calls.Checkpoints(ctx, runID)
+	return record, err
+}
+
+func (q runStore) ledger(ctx context.Context, runID string) ([]run.LedgerEntry, error) {
 	scan := func(row pgx.CollectableRow) (e run.LedgerEntry, err error) {
 		var address []byte
-		if err = row.Scan(&e.Number, &e.Step, &e.Method, &address, &e.Identity, &e.Left, &e.Status, &e.Redirected, &e.Outcome); err != nil {
+		err = row.Scan(&e.Attempt, &e.Number, &e.Step, &e.Method, &address, &e.Identity, &e.Left, &e.Status, &e.Redirected, &e.Outcome, &e.Confirmed)
+		if err != nil {
 			return e, err
 		}
 		var stored storedAddress
@@ -28,9 +36,8 @@ func (q runStore) Record(ctx context.Context, runID string) (run.Record, error) 
 		e.URL = stored.URL
 		return e, err
 	}
-	ledger, err := collect(ctx, q, scan, `SELECT number, step, method, address, identity, left_at, status, redirected, outcome
+	return collect(ctx, q, scan, `SELECT attempt, number, step, method, address, identity, left_at, status, redirected, outcome, confirmed
 		FROM run_writes WHERE run_id = `+visibleRun+` ORDER BY attempt, number`, runID, hiddenHosts(ctx))
-	return run.Record{Events: events, Ledger: ledger}, err
 }
 
 // storedAddress is where a write went.
@@ -50,24 +57,26 @@ func (q runStore) ledgerColumns(runID string, entries []run.LedgerEntry) []any {
 		column(entries, func(e run.LedgerEntry) int { return e.Status }),
 		column(entries, func(e run.LedgerEntry) bool { return e.Redirected }),
 		column(entries, func(e run.LedgerEntry) string { return string(e.Outcome) }),
+		column(entries, func(e run.LedgerEntry) bool { return e.Confirmed }),
 	}
 }
 
-func column[T any](entries []run.LedgerEntry, field func(run.LedgerEntry) T) []T {
-	values := make([]T, len(entries))
-	for i, entry := range entries {
-		values[i] = field(entry)
+func column[Row, T any](rows []Row, field func(Row) T) []T {
+	values := make([]T, len(rows))
+	for i, row := range rows {
+		values[i] = field(row)
 	}
 	return values
 }
 
 // enterWrites is the part of AddRecord's statement that adds new entries, and gives known ones their outcome.
-const enterWrites = `INSERT INTO run_writes (run_id, attempt, number, step, method, address, identity, left_at, status, redirected, outcome)
+const enterWrites = `INSERT INTO run_writes (run_id, attempt, number, step, method, address, identity, left_at, status, redirected, outcome, confirmed)
 	SELECT live.id, live.attempt, entry.* FROM live,
-		unnest($6::int[], $7::int[], $8::text[], $9::bytea[], $10::bytea[], $11::timestamptz[], $12::int[], $13::bool[], $14::text[]) AS entry
-	ON CONFLICT (run_id, attempt, number) DO UPDATE SET status = excluded.status, redirected = excluded.redirected, outcome = excluded.outcome`
+		unnest($6::int[], $7::int[], $8::text[], $9::bytea[], $10::bytea[], $11::timestamptz[], $12::int[], $13::bool[], $14::text[], $15::bool[]) AS entry
+	ON CONFLICT (run_id, attempt, number) DO UPDATE
+		SET status = excluded.status, redirected = excluded.redirected, outcome = excluded.outcome, confirmed = excluded.confirmed`
 
 // doubtWrites takes back that a step's writes were accepted.
 func (q runStore) doubtWrites(ctx context.Context, runID string, step int) error {
-	return q.exec(ctx, `UPDATE run_writes SET outcome = 'unknown' WHERE run_id = $1 AND step = $2 AND outcome = 'accepted'`, runID, step)
+	return q.exec(ctx, `UPDATE run_writes SET outcome = 'unknown', confirmed = false WHERE run_id = $1 AND step = $2 AND outcome = 'accepted'`, runID, step)
 }

@@ -20,7 +20,7 @@ var HostTables = hostTables
 var unfiltered = map[string]string{
 	"only admins and Rote's own work call it, and they see every host": `
 		auditStore. deliveryStore. erasureStore. metricStore. webhookStore. Bare.Restore DB.RetireRuns allowedHostStore.Forget
-		batchStore.BusyWith batchStore.DueWork batchStore.Running batchStore.Unsettled
+		batchStore.BusyWith batchStore.DueWork batchStore.Running batchStore.Unsettled callStore.RetireCheckpoints callStore.Unanswered
 		hostStore.Access hostStore.Delete hostStore.Grantees hostStore.HasNamed hostStore.NotifyForgotten hostStore.SetAccess
 		runStore.Cancelled runStore.Queued runStore.RetireScreenshots runStore.Stranded runStore.Unattended runStore.Unended skillStore.Rekey`,
 	"a worker calls it for its own run, whose hosts it has checked": `
@@ -34,6 +34,7 @@ var unfiltered = map[string]string{
 	"it follows a scoped read of the record that it changes or counts": `
 		batchStore.Empty batchStore.FailedTurns batchStore.Get batchStore.HasRows batchStore.OfRun batchStore.Save
 		batchStore.SaveRows batchStore.WrittenRows chatStore.Tie erasureStore.SkillsReplacedBy
+		callStore.AskOutcome callStore.EndQuestion callStore.MarkWorked callStore.SetLanded
 		correctionStore.AddSource correctionStore.Delete correctionStore.FlagFailing correctionStore.Move correctionStore.RetractUses
 		correctionStore.SaveFix correctionStore.Switch feedbackStore.Settle runStore.AskCancel sceneStore.MakeMove sceneStore.Watch
 		skillStore.AddEvent skillStore.AddWording skillStore.ClearWordings skillStore.FreezeWordings skillStore.InvalidateAbove

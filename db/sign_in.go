@@ -80,5 +80,8 @@ func (q signInStore) Delete(ctx context.Context, host, name string) (bool, error
 	if err := scope.CheckHost(ctx, host); err != nil {
 		return false, err
 	}
-	return q.changed(ctx, `DELETE FROM sign_ins WHERE host = $1 AND name = $2`, host, name)
+	// A checkpoint may hold a copy of its cookies.
+	return q.changed(ctx, `WITH copies AS (DELETE FROM checkpoints USING runs WHERE runs.id = run_id AND $1 IN (runs.host, runs.other_host)
+			AND EXISTS (SELECT FROM sign_ins WHERE host = $1 AND name = $2))
+		DELETE FROM sign_ins WHERE host = $1 AND name = $2`, host, name)
 }

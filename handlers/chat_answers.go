@@ -11,6 +11,7 @@ import (
 
 	"rote/internal/assist/copilot"
 	"rote/internal/model/chat"
+	"rote/internal/model/run"
 	"rote/internal/platform/fault"
 	"rote/views/chatview"
 	"rote/views/ui"
@@ -93,10 +94,13 @@ func (h Chats) Dismiss(c echo.Context) error {
 	return h.back(c, err, c.Param("proposal"))
 }
 
-// RunAgain repeats the run that an applied correction was for.
+// RunAgain tries the call again that an applied correction was for.
 func (h Chats) RunAgain(c echo.Context) error {
-	next, err := h.Copilot.RunAgain(c.Request().Context(), c.Param("id"), c.Param("proposal"))
-	return proceed(c, err, ui.RunPath(next.ID))
+	runID, err := h.Copilot.CorrectedRun(c.Request().Context(), c.Param("id"), c.Param("proposal"))
+	if err != nil {
+		return err
+	}
+	return tryAgain(c, h.Runner, runID, run.Retry{}, "")
 }
 
 // Patch downloads a proposed file change.

@@ -11,6 +11,7 @@ import (
 	"rote/internal/access/auth"
 	"rote/internal/assist/assistants"
 	"rote/internal/assist/copilot"
+	"rote/internal/automate/runner"
 	"rote/internal/platform/fault"
 	"rote/views/chatview"
 	"rote/views/ui"
@@ -20,6 +21,7 @@ import (
 type Chats struct {
 	Copilot    *copilot.Copilot
 	Assistants *assistants.Assistants
+	Runner     *runner.Runner
 }
 
 // List renders the box for a new chat, and a page of the earlier ones. ?assistant= chooses what a new chat is about.

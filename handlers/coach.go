@@ -29,10 +29,9 @@ type Coach struct {
 	Runner *runner.Runner
 }
 
-// Start runs an ended run's task again, under a coach.
+// Start tries a run's call again, under a coach.
 func (h Coach) Start(c echo.Context) error {
-	r, err := h.Runner.Again(c.Request().Context(), c.Param("id"), actor(c), true)
-	return proceed(c, err, ui.CoachPath(r.ID))
+	return tryAgain(c, h.Runner, c.Param("id"), run.Retry{Coach: true}, "")
 }
 
 // Show renders the live page. A run that has ended has none.
@@ -43,7 +42,7 @@ func (h Coach) show(c echo.Context, status int, refusal string) error {
 	if err != nil {
 		return err
 	}
-	if d.Run.Status.Ended() {
+	if d.Run.Status.Ended() || d.Run.AsksOutcome {
 		return Redirect(c, ui.RunPath(d.Run.ID))
 	}
 	d.Refusal = refusal

@@ -1,7 +1,6 @@
 package handlers
 
 import (
-	"errors"
 	"maps"
 	"net/http"
 	"slices"
@@ -20,7 +19,7 @@ import (
 	"rote/views/ui"
 )
 
-// RunFixes serves what a person does about an ended run: feedback, a correction, and another try.
+// RunFixes serves what a person does about an ended run: feedback and corrections.
 type RunFixes struct {
 	Runner *runner.Runner
 	Packs  *packs.Packs
@@ -87,7 +86,7 @@ func (h RunFixes) load(c echo.Context) (d runview.RunFixData, err error) {
 	return d, err
 }
 
-// Fix makes the correction. A failed run then runs again at once only if it had written nothing.
+// Fix makes the correction. A failed run's call is then tried again.
 func (h RunFixes) Fix(c echo.Context) error {
 	d, err := h.load(c)
 	if err != nil {
@@ -112,19 +111,9 @@ func (h RunFixes) Fix(c echo.Context) error {
 	switch flash := savedFlash(*heard.Correction); {
 	case d.Run.Status != run.Failed || fix.Type == correction.Other || heard.Correction.Notice != "" && len(heard.Correction.Revised) == 0:
 		return done(c, nil, page, flash)
-	case d.Run.MayHaveWritten():
-		return done(c, nil, page+"/again", flash)
 	default:
-		return h.retry(c, flash)
+		return tryAgain(c, h.Runner, d.Run.ID, run.Retry{}, flash)
 	}
-}
-
-func (h RunFixes) retry(c echo.Context, flash string) error {
-	next, err := h.Runner.Again(c.Request().Context(), c.Param("id"), actor(c), false)
-	if refusal, ok := errors.AsType[*fault.Error](err); ok {
-		return done(c, nil, ui.RunPath(c.Param("id")), flashOf(flash, nil, "The task was not run again.", refusal.Error()))
-	}
-	return done(c, err, ui.RunPath(next.ID), flash)
 }
 
 // correctedParameter names what the form's one field corrects: the last parameter of the action that can be corrected.
@@ -152,19 +141,4 @@ func postedFix(c echo.Context, fixable packs.Fixable) (step int, fix correction.
 	values.Set("parameter", correctedParameter(fixable.Steps[step].Action))
 	fix, err = readFix(values, fix)
 	return step, fix, err
-}
-
-// AskAgain shows what a run wrote, and asks whether to run its task again.
-func (h RunFixes) AskAgain(c echo.Context) error {
-	r, err := h.Runner.Get(c.Request().Context(), c.Param("id"))
-	if err != nil {
-		return err
-	}
-	return render(c, http.StatusOK, runview.RunAgain(r))
-}
-
-// Again runs the task again, because a person has said so.
-func (h RunFixes) Again(c echo.Context) error {
-	next, err := h.Runner.Again(c.Request().Context(), c.Param("id"), actor(c), false)
-	return proceed(c, err, ui.RunPath(next.ID))
 }

@@ -74,6 +74,11 @@ func (h Runs) load(c echo.Context) (d runview.RunData, err error) {
 	d.Live = !d.Status.Ended() || justEnded && !hasScreenshot
 	d.NoWorker = d.Status == run.Queued && h.Runner.Stalled(ctx)
 	d.NextTask = nextRefund(h.FirstSteps.Practice, d.Run)
+	if d.CallNumber > 1 || d.Failure != nil {
+		if d.Report, err = h.Runner.Call(ctx, id); err != nil {
+			return d, err
+		}
+	}
 	if d.BatchID, err = h.Batches.OfRun(ctx, id); err != nil || !d.Status.Ended() {
 		return d, err
 	}

@@ -48,6 +48,8 @@ var actions = map[string]string{
 	"/runs/*/feedback":      "Give feedback",
 	"/runs/*/fields":        "Answer for a held write",
 	"/runs/*/again":         "Run again",
+	"/runs/*/retry":         "Run again",
+	"/runs/*/worked":        "Say that a run worked",
 	"/runs/*/coach/moves":   "Coach run",
 	"/runs/*/moves":         "Coach run",
 	"/feedback":             "Give feedback",

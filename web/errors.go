@@ -17,6 +17,7 @@ import (
 	"rote/handlers"
 	"rote/handlers/api"
 	"rote/internal/access/auth"
+	"rote/internal/model/run"
 	"rote/internal/platform/fault"
 	"rote/views/ui"
 )
@@ -109,7 +110,11 @@ func answer(c echo.Context, problem api.Problem, sessions *auth.Service) error {
 // describe keeps the text of any error that is not a fault out of the answer.
 func describe(err error) api.Problem {
 	if found, ok := errors.AsType[*fault.Error](err); ok && statuses[found.Kind] != 0 {
-		return api.Problem{Status: statuses[found.Kind], Detail: found.Error(), Field: found.Field}
+		problem := api.Problem{Status: statuses[found.Kind], Detail: found.Error(), Field: found.Field}
+		if conflict, ok := errors.AsType[*run.Conflict](err); ok {
+			problem.RunID = conflict.RunID
+		}
+		return problem
 	}
 	if tooLarge, ok := errors.AsType[*http.MaxBytesError](err); ok {
 		return api.Problem{Status: http.StatusRequestEntityTooLarge, Detail: fmt.Sprintf("the body is larger than %d MB", tooLarge.Limit>>20)}

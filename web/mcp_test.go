@@ -148,12 +148,12 @@ func TestMCPOffersAViewerOnlyWhatReads(t *testing.T) {
 			t.Errorf("a viewer is offered %s, among %d tools", name, len(a.tools))
 		}
 	}
-	for _, name := range []string{"run_task", "deprecate_skill", "add_correction"} {
+	for _, name := range []string{"run_task", "retry_run", "deprecate_skill", "add_correction"} {
 		a.call(name, `{"id": "`+skill+`"}`).is(toolError, "needs the role builder")
 	}
 	a.call("list_skills", `{}`).is(toolOK, skill)
 	s.api("GET", "/audit?outcome=refused", "").is(200, `"action":"Run task"`, `"action":"Deprecate skill"`)
-	if tools := s.assistant("Bearer " + adminToken).tools; len(tools) != 6 {
+	if tools := s.assistant("Bearer " + adminToken).tools; len(tools) != 7 {
 		t.Errorf("after a viewer, an admin is offered %d tools", len(tools))
 	}
 }

@@ -13,7 +13,7 @@ const maxMessageBody = 8 << 20
 
 // Asking needs a builder. What only touches one's own chats is left to a person who has become a viewer, and is not audited.
 func chatRoutes(d Deps) []route {
-	chats := handlers.Chats{Copilot: d.Copilot, Assistants: d.Assistants}
+	chats := handlers.Chats{Copilot: d.Copilot, Assistants: d.Assistants, Runner: d.Runner}
 	guardrails := handlers.Guardrails{Copilot: d.Copilot}
 	apiChats := api.Chats{Copilot: d.Copilot}
 	asking, apiAsking := builder.upTo(maxMessageBody).unaudited(), apiBuilder.upTo(maxMessageBody).unaudited()

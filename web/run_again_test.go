@@ -34,11 +34,11 @@ func TestARehearsalIsTriedAgainAsARehearsal(t *testing.T) {
 		"/skills/" + id + "/runs": `{"inputs": {"order": "7"}, "rehearse": true}`,
 	} {
 		page := s.failRun(s.api("POST", route, body).is(202).id())
+		s.get(page).is(200, "Rehearse it again").lacks("Coach it")
+		s.submit(page, page+"/coach", url.Values{}).is(409, "was a rehearsal")
 		if again := s.claim(s.submit(page, page+"/again", url.Values{}).location()); !again.Rehearse {
 			t.Errorf("the retry of a rehearsal from %s would write", route)
 		}
-		s.get(page).is(200, "Ask the copilot").lacks("Coach it")
-		s.submit(page, page+"/coach", url.Values{}).is(409, "was a rehearsal")
 	}
 }
 
@@ -64,6 +64,29 @@ func TestACallBySkillIsTriedAgainWithItsValuesAndOptions(t *testing.T) {
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
 	}
+}
+
+func TestARetryAsksOnItsPageForTheSecretsThatItNeeds(t *testing.T) {
+	s := newSite(t).signedIn()
+	page := s.failRun(s.api("POST", "/runs", `{"task": "Unlock", "url": "http://`+shop+`/", "secrets": {"pin": "quincetree"}}`).is(202).id())
+	s.submit(page, page+"/coach", url.Values{}).leadsTo(page + "/again?coach=1")
+	s.get(page+"/again?coach=1").is(200, "The secret “pin”", `name="coach"`)
+	s.submit(page, page+"/again", url.Values{"form": {"1"}}).is(422, "is needed again")
+	next := s.submit(page, page+"/again", url.Values{"form": {"1"}, "coach": {"1"}, "secrets.pin": {"quincetree"}}).location()
+	if again := s.claim(path.Dir(next)); again.Secrets["pin"] != "quincetree" || !again.Coach {
+		t.Errorf("got %+v", again.Request)
+	}
+}
+
+func TestAnAssistantRetriesOnceAndCannotAnswerForAWrite(t *testing.T) {
+	s := newSite(t).signedIn()
+	page, _ := s.missedRefund(run.WriteUnanswered, run.Write{Method: "POST", URL: "/notes"})
+	a, id := s.assistant("Bearer "+adminToken), path.Base(page)
+	a.call("retry_run", `{"id": "`+id+`", "landed": false}`).is(toolError, "landed")
+	a.call("retry_run", `{"id": "`+id+`"}`).is(toolOK, "waits for a person")
+	a.call("retry_run", `{"id": "`+id+`"}`).is(toolError, "waiting for a person to say")
+	s.api("POST", page+"/retry", "").is(409, `"run_id":"`)
+	s.api("GET", page+"/call", "").is(200, `"state":"in_doubt"`, `"url":"/notes"`)
 }
 
 func TestARunWithNoKeptCallWritesOnlyIfItWasReal(t *testing.T) {

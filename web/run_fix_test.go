@@ -45,16 +45,18 @@ func TestOneClickFixesARunThatWroteNothingAndRunsItOnce(t *testing.T) {
 	s.get(page).is(200, "Open its correction")
 }
 
-func TestARunThatWroteIsRunAgainOnlyWhenAsked(t *testing.T) {
+func TestAFixAfterAWriteInDoubtAsksBeforeAnythingRuns(t *testing.T) {
 	s := newSite(t).signedIn()
 	page, _ := s.missedRefund(run.TargetNotFound, run.Write{Method: "POST", URL: "/notes", Status: 200})
-	s.submit(page, page+"/fix", url.Values{"candidate": {"0"}}).leadsTo(page + "/again")
-	s.get(page+"/again").is(200, "had already written", "POST /notes")
+	next := s.submit(page, page+"/fix", url.Values{"candidate": {"0"}}).location()
+	s.get(next).is(200, "Did this write reach the site?", "POST /notes")
+	s.get(next + "/coach").leadsTo(next)
 	if queued := s.queuedRuns(); len(queued) != 0 {
 		t.Fatalf("queued %v", queued)
 	}
-	next := s.submit(page, page+"/again", url.Values{}).location()
-	s.get(next).is(200, "Queued")
+	s.submit(next, next+"/again", url.Values{"answer": {"not_landed"}}).leadsTo(next)
+	s.submit(next, next+"/again", url.Values{"answer": {"landed"}}).leadsTo(next)
+	s.get(next).is(200, "Queued", "had not landed").lacks("found that the write had landed")
 }
 
 func TestAFixThatWouldDoNothingOrHarmIsNotOffered(t *testing.T) {

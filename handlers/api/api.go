@@ -19,6 +19,8 @@ type Problem struct {
 	Detail string `json:"detail"`
 	// Field names the input at fault, such as steps[2].target.
 	Field string `json:"field,omitempty"`
+	// RunID is that of the run which stands in the way of a retry.
+	RunID string `json:"run_id,omitempty"`
 }
 
 // Write sends the problem.

@@ -2,7 +2,9 @@ package api
 
 import (
 	"context"
+	"io"
 	"net/http"
+	"strings"
 	"time"
 
 	"github.com/labstack/echo/v4"
@@ -66,7 +68,7 @@ func submitRun[T any](c echo.Context, runs *runner.Runner, submit func(ctx conte
 	}
 	ctx := c.Request().Context()
 	r, err := submit(ctx, request, by(c), c.Request().Header.Get("Idempotency-Key"))
-	if err == nil && wait > 0 {
+	if err == nil && wait > 0 && !r.AsksOutcome {
 		r, err = runs.Wait(ctx, r.ID, wait)
 	}
 	if err != nil {
@@ -77,6 +79,28 @@ func submitRun[T any](c echo.Context, runs *runner.Runner, submit func(ctx conte
 		return reply(c, http.StatusAccepted, r)
 	}
 	return reply(c, http.StatusOK, r)
+}
+
+// Retry answers with the next run of a run's call, as Submit does.
+func (h Runs) Retry(c echo.Context) error {
+	if c.Request().ContentLength == 0 { // every field is optional
+		c.Request().Body = io.NopCloser(strings.NewReader("{}"))
+	}
+	return submitRun(c, h.Runner, func(ctx context.Context, retry run.Retry, by, _ string) (run.Run, error) {
+		return h.Runner.Retry(ctx, c.Param("id"), retry, by)
+	})
+}
+
+// Worked takes the caller's word that a run which only missed its confirmation has done its task.
+func (h Runs) Worked(c echo.Context) error {
+	r, err := h.Runner.Worked(c.Request().Context(), c.Param("id"), by(c))
+	return answer(c, r, err)
+}
+
+// Call says where a run's call stands.
+func (h Runs) Call(c echo.Context) error {
+	call, err := h.Runner.Call(c.Request().Context(), c.Param("id"))
+	return answer(c, call, err)
 }
 
 // SkillInputs is what a skill takes and gives.

@@ -22,6 +22,7 @@ type runReport struct {
 	Outputs        map[string]run.Output `json:"outputs" jsonschema:"What the run read from the site"`
 	Partial        []string              `json:"partial" jsonschema:"The outputs whose list goes on past what was read"`
 	MayHaveWritten bool                  `json:"may_have_written" jsonschema:"Whether running the task again could repeat a change on the site"`
+	NextRunID      string                `json:"next_run_id,omitempty" jsonschema:"The run that tried the same call again"`
 	Skill          *run.SkillRef         `json:"skill,omitempty"`
 	Failure        *failureReport        `json:"failure,omitempty"`
 	Page           string                `json:"page" jsonschema:"Where a person sees the run"`
@@ -43,7 +44,8 @@ type candidateReport struct {
 func reportOf(ctx context.Context, r run.Run) runReport {
 	report := runReport{
 		Summary: summary(r), ID: r.ID, Status: r.Status, Host: r.Host, Task: r.Task, Via: r.Via, ModelCalls: r.ModelCalls, DurationMS: r.DurationMS,
-		Outputs: r.Outputs, Partial: r.Partial, MayHaveWritten: r.MayHaveWritten() || !r.Status.Ended(), Skill: r.Skill, Page: auth.Origin(ctx) + ui.RunPath(r.ID),
+		Outputs: r.Outputs, Partial: r.Partial, MayHaveWritten: r.MayHaveWritten() || !r.Status.Ended(), Skill: r.Skill,
+		NextRunID: r.NextRunID, Page: auth.Origin(ctx) + ui.RunPath(r.ID),
 	}
 	if f := r.Failure; f != nil {
 		report.Failure = &failureReport{Step: f.Step, Reason: f.Reason, Message: f.Message, Differences: f.Differences}
@@ -65,8 +67,12 @@ func summary(r run.Run) string {
 		return "Not done yet: the run waits for a person, who can answer on its page. Call get_run later, and do not run the task again."
 	case !r.Status.Ended():
 		return "Not done yet. Call get_run to wait for the end, and do not run the task again."
+	case r.NextRunID != "":
+		return "This run did not finish the task, and its call has been tried again. Call get_run with next_run_id."
+	case r.Unconfirmed:
+		return "The site accepted the write, and did not confirm it. Do not run the task again: a person must check, and say on the run's page whether it worked."
 	case r.MayHaveWritten():
-		return "Not done, but something may have been changed on the site. Do not run the task again until a person has checked."
+		return "Not done, but something may have been changed on the site. Do not run the task again until a person has checked. retry_run is safe, since it repeats no write."
 	case r.Failure.HeldFields():
 		return "Not done, and nothing was changed on the site: the page would have sent other values than those that were taught. Show a person the differences, and let them decide."
 	case r.Failure != nil && r.Failure.Reason == run.Rehearsed:

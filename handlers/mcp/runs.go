@@ -22,6 +22,11 @@ func (s Services) runTools() []tool {
 			Description: "Do a task on a website, and wait for its outcome. Give either task, or skill_id and inputs from list_skills. " +
 				"A known task is replayed with no model. It may change things on the site, so read summary before you call again.",
 		}, s.runTask),
+		newTool(auth.Builder, sdk.Tool{
+			Name: "retry_run", Title: "Retry run",
+			Description: "Try again the call of a run that is not done, and wait for its outcome. Use this, and not run_task, for a second try: " +
+				"it goes on after whatever has been written, and never repeats a write.",
+		}, s.retryRun),
 		newTool(auth.Viewer, sdk.Tool{
 			Name: "get_run", Title: "Get run", Annotations: readsOnly(),
 			Description: "Get a run's status, outputs and failure. If it has not ended, this waits for its end.",
@@ -65,11 +70,36 @@ func (s Services) runTask(ctx context.Context, in taskArguments) (taskReport, er
 	if err != nil {
 		return taskReport{}, err
 	}
+	return s.awaitTask(ctx, r, wait), nil
+}
+
+func (s Services) awaitTask(ctx context.Context, r run.Run, seconds int) taskReport {
+	if r.AsksOutcome {
+		seconds = 0
+	}
 	// An error here would hide the id of a run that goes on, and invite a second one.
-	if latest, err := s.Runner.Wait(ctx, r.ID, time.Duration(wait)*time.Second); err == nil {
+	if latest, err := s.Runner.Wait(ctx, r.ID, time.Duration(seconds)*time.Second); err == nil {
 		r = latest
 	}
-	return taskReport{reportOf(ctx, r)}, nil
+	return taskReport{reportOf(ctx, r)}
+}
+
+// retryArguments has no way to say what became of a write, since only a person can.
+type retryArguments struct {
+	runArguments
+	Secrets map[string]string `json:"secrets,omitempty" jsonschema:"The named secrets that the first run was given"`
+}
+
+func (s Services) retryRun(ctx context.Context, in retryArguments) (taskReport, error) {
+	wait, err := in.wait()
+	if err != nil {
+		return taskReport{}, err
+	}
+	r, err := s.Runner.Retry(ctx, in.ID, run.Retry{Secrets: in.Secrets}, by(ctx))
+	if err != nil {
+		return taskReport{}, err
+	}
+	return s.awaitTask(ctx, r, wait), nil
 }
 
 func (in taskArguments) call() (run.Call, error) {
@@ -92,11 +122,16 @@ type runArguments struct {
 	WaitSeconds *int   `json:"wait_seconds,omitempty" jsonschema:"The longest wait for the run's end. Default 45"`
 }
 
-func (s Services) getRun(ctx context.Context, in runArguments) (runReport, error) {
+// wait checks the arguments, and returns the seconds to wait.
+func (in runArguments) wait() (int, error) {
 	if in.ID == "" {
-		return runReport{}, fault.Invalid("id", "is missing; give the id that run_task answered with")
+		return 0, fault.Invalid("id", "is missing; give the id that run_task answered with")
 	}
-	wait, err := within("wait_seconds", in.WaitSeconds, defaultWait, 0, maxWait)
+	return within("wait_seconds", in.WaitSeconds, defaultWait, 0, maxWait)
+}
+
+func (s Services) getRun(ctx context.Context, in runArguments) (runReport, error) {
+	wait, err := in.wait()
 	if err != nil {
 		return runReport{}, err
 	}

@@ -4,6 +4,7 @@ import (
 	"net/http"
 
 	"rote/handlers/api"
+	"rote/internal/automate/runner"
 	"rote/internal/model/paging"
 	"rote/internal/model/run"
 )
@@ -19,6 +20,9 @@ func runs() resource {
 		op("GET /runs/:id/events", "listRunEvents", "Get a run's events").with(place("after", "The seq of the last event that you have."), wait("a later event, or the end")).
 			gives(api.RunProgress{}, "If status is an ended one, no event follows."),
 		op("POST /runs/:id/cancel", "cancelRun", "Cancel a run").gives(run.Run{}, "The run, after up to 5 seconds for it to stop."),
+		op("POST /runs/:id/retry", "retryRun", "Try a run's call again, without repeating a write").takes(run.Retry{}).startsRun(),
+		op("POST /runs/:id/worked", "sayRunWorked", "Say that a run which only missed its confirmation has worked").gives(run.Run{}, "The run, which has now succeeded."),
+		op("GET /runs/:id/call", "getCall", "See where a run's call stands").gives(runner.CallReport{}, "The call's runs, and what they have written."),
 		op("GET /runs/:id/files/:file", "getRunFile", "Get a screenshot or a download").
 			sends(http.StatusOK, "A screenshot as an image, a download as an attachment.", media{"image/*", nil}, media{"application/octet-stream", nil}),
 		op("GET /runs/:id/scene", "getScene", "See what a run waits for").with(place("after", "The last turn that you have seen."), wait("a later turn")).

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"rote/internal/automate/packs"
+	"rote/internal/automate/runner"
 	"rote/internal/model/pack"
 	"rote/internal/model/run"
 	"rote/views/guideview"
@@ -28,6 +29,8 @@ type RunData struct {
 	Feedback []pack.Feedback
 	// Held has the fields for which a write was held, if any.
 	Held packs.HeldWrite
+	// Report is about the run's call. It is empty for a call's first run, unless that has failed.
+	Report runner.CallReport
 	// BatchID is empty for a run by itself.
 	BatchID string
 	// NoWorker is set if the run is queued and no process takes runs.
@@ -90,6 +93,7 @@ func statusLook(status run.Status) (ui.Tone, ui.IconName) {
 var eventIcons = map[run.EventKind]ui.IconName{
 	run.EventStarted: ui.IconRun, run.EventWriting: ui.IconClock, run.EventWrite: ui.IconSend, run.EventAction: ui.IconTick, run.EventSlot: ui.IconText,
 	run.EventPopup: ui.IconPopup, run.EventDownload: ui.IconDownload, run.EventSignIn: ui.IconPerson, run.EventSkill: ui.IconSkill,
+	run.EventPassed: ui.IconSwap,
 }
 
 func eventLook(event run.Event) (ui.Tone, ui.IconName) {
@@ -127,7 +131,7 @@ func eventText(event run.Event) string {
 		return "Sending " + event.Text
 	case event.Kind == run.EventWriting && event.Step != nil:
 		return fmt.Sprintf("Step %d may write.", *event.Step+1)
-	case event.Kind == run.EventMiss && event.Step != nil:
+	case (event.Kind == run.EventMiss || event.Kind == run.EventPassed) && event.Step != nil:
 		return fmt.Sprintf("Step %d: %s", *event.Step+1, event.Fact())
 	case event.Text != "":
 		return event.Text

@@ -30,13 +30,18 @@ var fields = map[string]classes{
 	"run.Setup":        {said: "SignIn SaveSignIn"},
 	"run.Request":      {task: "Task", address: "URL", said: "SignIn SaveSignIn", file: "Files", own: "Host Secrets Fallback AllowHosts"},
 	"run.Call":         {own: "Passwords"},
-	"run.KeptCall":     {own: "Fallback AllowHosts"},
+	"run.KeptCall":     {own: "Fallback AllowHosts Secrets", said: "Files"},
 	// A call's wording and values are searched in its task.
 	"run.SkillCall": {own: "SkillID Wording"},
 	"run.Input":     {own: "Name Value"},
 	"run.Output":    {special: "Text Items Columns Rows"},
 
-	"run.Scene":    {address: "Address", sentence: "Problem Report Left", said: "Asked Find", own: "Need Moves"},
+	"run.Checkpoints": {special: "Session"},
+	"run.Checkpoint":  {address: "Address", markup: "Text", own: "Host Form Partial"},
+	"run.StepRecord":  {address: "From", own: "Held"},
+	"skill.Pair":      {markup: "Value", own: "Name"},
+
+	"run.Scene":    {address: "Address", sentence: "Problem Report Left Written", said: "Asked Find", own: "Need Moves"},
 	"run.DoneStep": {sentence: "Words Checks"},
 	"run.NextStep": {sentence: "Words Corrected", said: "Value"},
 	"run.Entry":    {said: "Label Value Options", own: "Kind"},
@@ -188,6 +193,8 @@ func (r *reader) readSpecially(record any) {
 		for _, row := range append([][]string{record.Columns}, record.Rows...) {
 			r.row(row)
 		}
+	case run.Checkpoints:
+		r.browserState(string(record.Session))
 	case batch.Content:
 		r.secretColumns = record.SecretColumns
 		r.split(record.Layout.Columns)

@@ -127,6 +127,7 @@ const oneOfEach = `
 	INSERT INTO chats (id, owner, person_id, head, recency) VALUES ('c', 'p', 'p', '', '1');
 	INSERT INTO chat_messages (id, chat_id, role, status, flagged, process, body) VALUES ('q', 'c', 'user', 'done', false, 0, ''), ('m', 'c', 'copilot', 'done', false, 0, '');
 	INSERT INTO chat_proposals VALUES ('p', 'm', 'open', '');
+	INSERT INTO checkpoints VALUES ('r', 'r', '');
 	INSERT INTO guardrail_patterns VALUES ('g', 'zebra', false, 'ada');
 	INSERT INTO webhooks VALUES ('w', 'Pager', '{}', true, '');
 	INSERT INTO practice_site DEFAULT VALUES`
@@ -141,15 +142,16 @@ var sealedAs = map[string]string{
 	"batches.content": "'batch b'", "batch_rows.content": "'batch row b 2'", "chats.head": "'chat c'", "chat_proposals.body": "'chat proposal p'",
 	"chat_messages.body": "'chat message ' || id", "chat_messages.attachments": "'chat attachments ' || id", "chat_messages.evidence": "'chat evidence ' || id",
 	"sign_ins.state": "'sign-in state h ' || name", "sign_ins.renewal": "'sign-in renewal h ' || name", "webhooks.endpoint": "'webhook w'",
-	"practice_site.state": "'practice site'", "run_writes.address": "'run write r'",
+	"practice_site.state": "'practice site'", "run_writes.address": "'run write r'", "checkpoints.content": "'checkpoints r'",
 }
 
 // samples has what a column holds, with %s for a name. Any other column holds the name alone.
 var samples = map[string]string{
 	"runs.subject": `{"task": "Call %s"}`, "runs.request": `{"task": "Call %s"}`, "runs.result": `{"outputs": {"who": "%s"}}`,
-	"run_events.payload": `{"event": "action", "text": "Saw %[1]s", "quotes": ["%[1]s"]}`,
-	"run_writes.address": `{"url": "https://a.test/people/%s"}`,
-	"scenes.scene":       `{"elements": [{"name": "%s"}]}`, "scenes.move": `{"value": "%s"}`,
+	"run_events.payload":  `{"event": "action", "text": "Saw %[1]s", "quotes": ["%[1]s"]}`,
+	"checkpoints.content": `{"confirmed": {"done": [{"row": {"own": [{"Value": "%s"}]}}]}}`,
+	"run_writes.address":  `{"url": "https://a.test/people/%s"}`,
+	"scenes.scene":        `{"elements": [{"name": "%s"}]}`, "scenes.move": `{"value": "%s"}`,
 	"batches.content": `{"name": "%s.csv"}`, "batch_rows.content": `{"cells": ["%s"]}`, "revisions.script": `{"steps": [{"action": "fill", "value": "%s"}]}`,
 	"rasa_actions.inputs": `{"a": "%s"}`, "rasa_actions.outputs": `{"a": "%s"}`, "conversations.snapshot": `{"slots": {"name": "%s"}}`,
 	"conversation_events.data": `{"event": "user", "text": "%s"}`, "chats.head": `{"title": "%s"}`, "chat_messages.body": `{"text": "%s"}`,

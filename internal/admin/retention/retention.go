@@ -60,6 +60,9 @@ func (s *Sweeper) Sweep(ctx context.Context, now time.Time) error {
 		}
 		return all, err
 	}
+	if err := s.store.Calls.RetireCheckpoints(ctx); err != nil {
+		return err
+	}
 	runs, err := retire(s.settings.RunDays, s.store.RetireRuns)
 	if err != nil {
 		return err

@@ -8,7 +8,6 @@ import (
 	"rote/db"
 	"rote/internal/access/auth"
 	"rote/internal/model/chat"
-	"rote/internal/model/run"
 	"rote/internal/platform/fault"
 )
 
@@ -129,17 +128,11 @@ func (c *Copilot) asItStands(ctx context.Context, p chat.Proposal) (chat.Proposa
 	return p, err
 }
 
-// RunAgain repeats the run that an applied correction was for, unless that could repeat a write.
-func (c *Copilot) RunAgain(ctx context.Context, chatID, id string) (run.Run, error) {
+// CorrectedRun returns the id of the run that an applied correction was for.
+func (c *Copilot) CorrectedRun(ctx context.Context, chatID, id string) (string, error) {
 	p, err := c.Proposal(ctx, chatID, id)
-	if err != nil {
-		return run.Run{}, err
+	if err == nil && (p.Kind != chat.ProposeCorrection || p.State != chat.ProposalApplied) {
+		err = fault.New(fault.KindConflict, "Apply a correction first.")
 	}
-	if p.Kind != chat.ProposeCorrection || p.State != chat.ProposalApplied {
-		return run.Run{}, fault.New(fault.KindConflict, "Apply a correction first.")
-	}
-	if !p.Repeatable {
-		return run.Run{}, fault.New(fault.KindConflict, "That run may have written to the site. Check there, then run the task from Home.")
-	}
-	return c.options.Runner.Again(ctx, p.RunID, auth.ActorOf(ctx).Name, false)
+	return p.RunID, err
 }

@@ -78,22 +78,18 @@ func (t *turn) draftCorrection(ctx context.Context, args arguments) (p chat.Prop
 	if _, err := t.options.Packs.ForUnchangedStep(ctx, place); err != nil {
 		return p, err
 	}
-	completed, err := place.Fix.At(*place.Step, place.Values).Complete(p.RunID)
+	corrected, err := place.Corrected()
 	if err != nil {
 		return p, err
 	}
-	if _, notice := completed.WithoutSensitive(); notice != "" {
-		return p, fault.New(fault.KindInvalid, "a correction cannot hold sensitive text; a named secret, such as {{secret:password}}, can stand in its place")
-	}
-	corrected, changed := completed.Apply(*place.Step, place.Values)
-	if !changed {
+	if skill.SameStep(corrected, *place.Step) { // a note
 		return p, fault.New(fault.KindInvalid, "this would not change the step, which is: %s", place.Step)
 	}
 	if place.Step.Effect.Wrote() {
 		caution += " This step writes to the site."
 	}
 	p.Fix, p.Step, p.SkillID, p.Caution = &fix, &place.Index, place.SkillID, strings.TrimSpace(caution)
-	p.Repeatable = report.Status.Ended() && !report.MayHaveWritten()
+	p.Repeatable = report.Status.Ended() && report.Status != run.Succeeded
 	p.Title = fmt.Sprintf("Correct step %d of the skill %s", place.Index+1, clip.Runes(report.SkillReport.Wording, 80))
 	p.Diff = "-" + oneLine(place.Step.String()) + "\n+" + oneLine(corrected.String()) + "\n"
 	return p, nil

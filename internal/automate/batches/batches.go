@@ -39,7 +39,9 @@ type Batches struct {
 
 // New returns the service.
 func New(options Options) *Batches {
-	return &Batches{options: options, store: options.DB, runner: options.Runner}
+	b := &Batches{options: options, store: options.DB, runner: options.Runner}
+	options.Runner.AddOwner(b)
+	return b
 }
 
 // Get returns one batch.

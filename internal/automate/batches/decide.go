@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"rote/db"
+	"rote/internal/automate/runner"
 	"rote/internal/format/sheet"
 	"rote/internal/model/batch"
 	"rote/internal/platform/fault"
@@ -18,7 +19,7 @@ const (
 	// Confirm runs a held row after all.
 	Confirm Action = "confirm"
 	Skip    Action = "skip"
-	// Retry runs a row again that failed without writing.
+	// Retry goes on with the call of a row that has failed, or that has stopped after writes which all landed.
 	Retry Action = "retry"
 	// MarkDone and MarkNotDone settle a row that may have written. One that is not done has failed, and can be retried.
 	MarkDone    Action = "done"
@@ -35,7 +36,7 @@ type transition struct {
 var transitions = map[Action]transition{
 	Confirm:     {[]batch.RowState{batch.RowHeld}, batch.RowPending, "Confirmed"},
 	Skip:        {[]batch.RowState{batch.RowHeld}, batch.RowSkipped, "Skipped"},
-	Retry:       {[]batch.RowState{batch.RowFailed}, batch.RowPending, "Sent to run again"},
+	Retry:       {[]batch.RowState{batch.RowFailed, batch.RowUncertain}, batch.RowPending, "Sent to run again"},
 	MarkDone:    {[]batch.RowState{batch.RowUncertain, batch.RowRefused}, batch.RowDone, "Marked done"},
 	MarkNotDone: {[]batch.RowState{batch.RowUncertain, batch.RowRefused}, batch.RowFailed, "Marked not done"},
 }
@@ -43,6 +44,9 @@ var transitions = map[Action]transition{
 // Allows reports whether an action can be taken on a row of a batch.
 func Allows(b batch.Batch, row batch.Row, action Action) bool {
 	t := transitions[action]
+	if action == Retry && row.State == batch.RowUncertain && !row.GoesOn {
+		return false
+	}
 	return slices.Contains(t.from, row.State) && b.Status != batch.Draft && (t.to != batch.RowPending || !row.Erased && b.Status != batch.Cancelled)
 }
 
@@ -84,13 +88,8 @@ func (b *Batches) Decide(ctx context.Context, id string, d Decision, by string) 
 			return err
 		}
 		for i := range rows {
-			row := &rows[i]
-			// A confirmation is for one attempt: by the next, another row may have written.
-			// It allows a repeat only if the row was held as one, and not just for a blank value.
-			row.State, row.Wrote, row.Confirmed = t.to, t.to == batch.RowDone, d.Action == Confirm && row.Twin != nil
-			row.Reason, row.Message = "", t.words+" by "+by+"."
-			if t.to == batch.RowDone || t.to == batch.RowSkipped {
-				dropSecrets(*current, row)
+			if err := d.apply(ctx, q, *current, &rows[i], by); err != nil {
+				return err
 			}
 		}
 		if changed = len(rows); changed > 0 && t.to == batch.RowPending && current.Status == batch.Finished {
@@ -101,6 +100,24 @@ func (b *Batches) Decide(ctx context.Context, id string, d Decision, by string) 
 		return q.Batches.SaveRows(ctx, id, rows...)
 	})
 	return changed, err
+}
+
+func (d Decision) apply(ctx context.Context, q *db.Queries, b batch.Batch, row *batch.Row, by string) (err error) {
+	t := transitions[d.Action]
+	// A confirmation is for one attempt: by the next, another row may have written.
+	// It allows a repeat only if the row was held as one, and not just for a blank value.
+	row.State, row.Confirmed, row.GoesOn = t.to, d.Action == Confirm && row.Twin != nil, false
+	row.Reason, row.Message = "", t.words+" by "+by+"."
+	switch d.Action {
+	case MarkDone:
+		row.Wrote = true
+	case MarkNotDone: // writes that the site has confirmed stay in the row's call
+		row.Wrote, err = runner.SayNotLanded(ctx, q, row.RunID)
+	}
+	if t.to == batch.RowDone || t.to == batch.RowSkipped {
+		dropSecrets(b, row)
+	}
+	return fault.IgnoreNotFound(err)
 }
 
 func (d Decision) pick(ctx context.Context, q *db.Queries, b batch.Batch) ([]batch.Row, error) {

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"rote/db"
-	"rote/internal/automate/runner"
 	"rote/internal/model/batch"
 	"rote/internal/platform/fault"
 )
@@ -51,18 +50,7 @@ func (b *Batches) takeTurn(ctx context.Context, id string) (bool, error) {
 	if !ok {
 		return false, err
 	}
-	scoped, err := b.takeScope(ctx, stored)
-	var c runner.Callable
-	if err == nil {
-		_, c, err = b.skillOf(scoped, id)
-	}
-	var prepared db.NewRun
-	problem := ""
-	if err == nil {
-		if problem = problemOf(stored, c, row); problem == "" {
-			prepared, err = b.prepare(scoped, stored, c, row)
-		}
-	}
+	next, err := b.turnFor(ctx, stored, row)
 	switch {
 	case fault.Is(err, fault.KindBusy):
 		return false, nil
@@ -82,14 +70,10 @@ func (b *Batches) takeTurn(ctx context.Context, id string) (bool, error) {
 		}
 		return changeIn(ctx, q, id, func(q *db.Queries, locked *batch.Batch) error {
 			current, ok, err := b.nextRow(ctx, q, *locked)
-			if !ok || current.Number != row.Number || locked.Holder != stored.Holder {
+			if !ok || current.Number != row.Number || current.RunID != row.RunID || locked.Holder != stored.Holder {
 				return cmp.Or(err, errNoTurn)
 			}
-			if problem != "" {
-				current.State, current.Message = batch.RowInvalid, problem
-				return q.Batches.SaveRows(ctx, id, current)
-			}
-			return b.startRow(scoped, q, locked, current, prepared)
+			return next(q, locked, current)
 		})
 	})
 	if errors.Is(err, errNoTurn) {
@@ -98,12 +82,35 @@ func (b *Batches) takeTurn(ctx context.Context, id string) (bool, error) {
 	return err == nil, err
 }
 
-func (b *Batches) prepare(ctx context.Context, batch batch.Batch, c runner.Callable, row batch.Row) (db.NewRun, error) {
-	call, err := callFor(c, batch.Options, valuesOf(batch, row))
+// turn is what becomes of a batch's next row. It is done under the batch's lock, with the row as it is then.
+type turn func(q *db.Queries, current *batch.Batch, row batch.Row) error
+
+// turnFor decides a row's turn before any lock is taken. A fault says why the batch must pause.
+func (b *Batches) turnFor(ctx context.Context, stored batch.Batch, row batch.Row) (turn, error) {
+	ctx, err := b.takeScope(ctx, stored)
 	if err != nil {
-		return db.NewRun{}, err
+		return nil, err
 	}
-	return b.runner.Prepare(ctx, call, batch.By)
+	_, c, err := b.skillOf(ctx, stored.ID)
+	if err != nil {
+		return nil, err
+	}
+	if problem := problemOf(stored, c, row); problem != "" {
+		return func(q *db.Queries, _ *batch.Batch, row batch.Row) error {
+			row.State, row.Message = batch.RowInvalid, problem
+			return q.Batches.SaveRows(ctx, stored.ID, row)
+		}, nil
+	}
+	prepared, refusal := b.prepare(ctx, stored, c, row)
+	if refusal != nil && !putBack(&row, refusal) {
+		return nil, refusal
+	}
+	return func(q *db.Queries, current *batch.Batch, row batch.Row) error {
+		if putBack(&row, refusal) {
+			return q.Batches.SaveRows(ctx, stored.ID, row)
+		}
+		return b.startRow(ctx, q, current, row, prepared)
+	}, nil
 }
 
 // nextRow returns the row that a batch would start now, if it may start one.
@@ -125,7 +132,7 @@ func (b *Batches) startRow(ctx context.Context, q *db.Queries, current *batch.Ba
 	if err != nil {
 		return err
 	}
-	if twin, found := twins[string(row.Fingerprint)]; found && !row.Confirmed {
+	if twin, found := twins[string(row.Fingerprint)]; found && !row.Confirmed && !row.Wrote { // a row that has written is its own twin
 		hold(&row, current.ID, twin)
 		return q.Batches.SaveRows(ctx, current.ID, row)
 	}

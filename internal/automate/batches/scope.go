@@ -53,3 +53,11 @@ func pauseIfAccessLost(ctx context.Context, q *db.Queries, b *batch.Batch) error
 	}
 	return err
 }
+
+// holdBack pauses a batch whose row's run has lost its access. A row that has sent nothing has not failed, and waits for whoever takes over.
+func holdBack(ctx context.Context, q *db.Queries, b *batch.Batch, row *batch.Row) error {
+	if row.State == batch.RowFailed && b.Status != batch.Cancelled {
+		row.State, row.Reason, row.Message = batch.RowPending, "", ""
+	}
+	return pauseIfAccessLost(ctx, q, b)
+}

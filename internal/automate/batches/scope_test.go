@@ -57,6 +57,25 @@ func TestABatchPausesWhenItsHolderLosesAccess(t *testing.T) {
 	}
 }
 
+func TestARowThatLostItsAccessWaitsForWhoeverTakesOver(t *testing.T) {
+	n := start(t)
+	n.sql(addEve)
+	id := n.upload("Order\n1\n2")
+	check(n.Begin(n.as(scope.Person("e")), id, "eve"))
+	n.goOn()
+
+	n.sql(demote)
+	check(n.runner.CancelWithoutAccess(dbtest.Context(t)))
+	n.goOn()
+	n.stands(id, "paused: pending pending")
+
+	check(n.Resume(n.as(scope.AdminToken), id, "admin token"))
+	n.goOn()
+	n.end(id, 2, wrote)
+	n.end(id, 3, wrote)
+	n.stands(id, "finished: done done")
+}
+
 func TestARowShowsNothingThatAHiddenHostsSkillRead(t *testing.T) {
 	const bank, read = "bank.test", "quincetree"
 	n, ctx := start(t), dbtest.Context(t)

@@ -27,6 +27,11 @@ func (b *Batches) settle(ctx context.Context, id string) error {
 			if row.State == batch.RowRunning {
 				continue
 			}
+			if row.Reason == run.AccessLost {
+				if err := holdBack(ctx, q, current, &row); err != nil {
+					return err
+				}
+			}
 			if row.State == batch.RowDone {
 				dropSecrets(*current, &row)
 			}
@@ -50,7 +55,7 @@ func takeOutcome(ctx context.Context, q *db.Queries, row *batch.Row) error {
 	if err != nil || !r.Status.Ended() {
 		return err
 	}
-	row.Outputs, row.Partial = r.Outputs, r.Partial
+	row.Outputs, row.Partial, row.GoesOn = r.Outputs, r.Partial, false
 	if r.Status == run.Succeeded {
 		files, err := q.Runs.Files(ctx, r.ID)
 		read := len(r.Outputs) > 0 || slices.ContainsFunc(files, func(f run.File) bool { return f.Kind == run.Download })
@@ -62,18 +67,21 @@ func takeOutcome(ctx context.Context, q *db.Queries, row *batch.Row) error {
 		r.Failure = run.Fail(run.Internal, "The run ended with no reason given.")
 	}
 	row.State, row.Reason, row.Message = stateAfterFailure[r.Written()], r.Failure.Reason, r.Failure.Cause()
+	if r.MayHaveWritten() {
+		row.State = batch.RowUncertain
+	}
 	row.Wrote = row.State != batch.RowFailed
-	return nil
+	tries, err := q.Calls.Tries(ctx, r.ID)
+	row.GoesOn = err == nil && row.State == batch.RowUncertain && tries.CanGoOn()
+	return err
 }
 
-var stateAfterFailure = map[run.Written]batch.RowState{
-	run.NothingSent: batch.RowFailed, run.Refused: batch.RowRefused, run.Unknown: batch.RowUncertain, run.Accepted: batch.RowUncertain,
-}
+var stateAfterFailure = map[run.Written]batch.RowState{run.NothingSent: batch.RowFailed, run.Refused: batch.RowRefused}
 
 // pauseAfterFailures goes by the order in which rows started. A failure ends later than a success, since it waits for its target,
 // so in the order of their ends the bad rows of a good file would seem to come together.
 func pauseAfterFailures(ctx context.Context, q *db.Queries, b *batch.Batch, row batch.Row) error {
-	if row.State == batch.RowDone {
+	if row.State == batch.RowDone || row.State == batch.RowPending {
 		return nil
 	}
 	const span = failuresInARow - 1

@@ -38,6 +38,18 @@ func (p *Packs) Withdraw(ctx context.Context, q *db.Queries, uses []correction.U
 	return setbacks, nil
 }
 
+// Untested returns the corrections that a coach made in a run, as the uses of a run that has stopped. It takes their host's lock, for Withdraw.
+func (p *Packs) Untested(ctx context.Context, q *db.Queries, runID string) ([]correction.Use, error) {
+	uses, err := q.Corrections.MadeIn(ctx, runID, string(FromCoaching))
+	if err != nil || len(uses) == 0 {
+		return nil, err
+	}
+	for i := range uses {
+		uses[i].Cause = correction.Stopped
+	}
+	return uses, q.Hosts.Lock(ctx, uses[0].Host)
+}
+
 func (p *Packs) withdraw(ctx context.Context, q *db.Queries, use correction.Use, by string) (setback Setback, err error) {
 	setback.Use = use
 	if setback.Withdrawn, err = q.Corrections.Withdraw(ctx, use.CorrectionID, use.Cause); err != nil {

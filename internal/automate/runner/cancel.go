@@ -65,8 +65,11 @@ func (r *Runner) cancelIfAccessLost(ctx context.Context, queued db.QueuedRun) er
 		return err
 	}
 	return r.store.Tx(ctx, func(q *db.Queries) error {
-		status, err := q.Runs.Lock(ctx, queued.ID)
-		if err != nil || status != run.Queued { // the worker that has taken it checks for itself
+		if _, err := q.Runs.Lock(ctx, queued.ID); err != nil {
+			return err
+		}
+		now, err := q.Runs.Get(ctx, queued.ID)
+		if err != nil || now.Status != run.Queued && !now.AsksOutcome { // the worker that has taken it checks for itself
 			return err
 		}
 		return q.Runs.EndUnattended(ctx, queued.ID, run.LostAccess(queued.By, loss))

@@ -29,6 +29,7 @@ type Runner struct {
 	options Options
 	store   *db.DB
 	queue   *db.Queue
+	owners  []Owner
 }
 
 // New returns the service.

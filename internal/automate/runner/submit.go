@@ -6,6 +6,7 @@ import (
 
 	"rote/db"
 	"rote/internal/model/run"
+	"rote/internal/model/say"
 	"rote/internal/model/scope"
 	"rote/internal/platform/fault"
 )
@@ -19,23 +20,15 @@ func (r *Runner) Submit(ctx context.Context, call run.Call, by, idempotencyKey s
 	if len(idempotencyKey) > maxIdempotencyKey {
 		return run.Run{}, fault.Invalid("Idempotency-Key", "is longer than %d characters", maxIdempotencyKey)
 	}
-	return r.submit(ctx, call, by, func(request run.Request) (*db.RetryKey, error) {
-		if idempotencyKey == "" {
-			return nil, nil
-		}
-		return r.store.Runs.NewRetryKey(by, idempotencyKey, request)
-	})
-}
-
-// submit is Submit with a key that keyOf makes, once a call by skill has been checked against that skill.
-func (r *Runner) submit(ctx context.Context, call run.Call, by string, keyOf func(run.Request) (*db.RetryKey, error)) (run.Run, error) {
 	call, callable, err := r.bind(ctx, call)
 	if err != nil {
 		return run.Run{}, err
 	}
-	retry, err := keyOf(callable.keyed(call))
-	if err != nil {
-		return run.Run{}, err
+	var retry *db.RetryKey
+	if idempotencyKey != "" {
+		if retry, err = r.store.Runs.NewRetryKey(by, idempotencyKey, callable.keyed(call)); err != nil {
+			return run.Run{}, err
+		}
 	}
 	if earlier, found, err := r.earlier(ctx, retry); found || err != nil {
 		return earlier, err
@@ -63,9 +56,16 @@ func (r *Runner) bind(ctx context.Context, call run.Call) (run.Call, Callable, e
 	return call, callable, err
 }
 
-func (r *Runner) add(ctx context.Context, stored db.NewRun) (run.Run, error) {
+func (r *Runner) checkRoom(ctx context.Context) error {
 	if full, err := r.store.Runs.QueueHolds(ctx, r.options.MaxQueued); full || err != nil {
-		return run.Run{}, cmp.Or(err, fault.New(fault.KindBusy, "%d runs are already queued. Send this one again in a moment.", r.options.MaxQueued))
+		return cmp.Or(err, fault.New(fault.KindBusy, "%d runs are already queued. Send this one again in a moment.", r.options.MaxQueued))
+	}
+	return nil
+}
+
+func (r *Runner) add(ctx context.Context, stored db.NewRun) (run.Run, error) {
+	if err := r.checkRoom(ctx); err != nil {
+		return run.Run{}, err
 	}
 	added := false
 	err := r.store.Tx(ctx, func(q *db.Queries) (err error) {
@@ -155,6 +155,10 @@ func fallbackOf(request run.Request, hasModel bool) (run.Fallback, error) {
 func (r *Runner) Enqueue(ctx context.Context, q *db.Queries, prepared db.NewRun) error {
 	if _, err := q.Runs.Add(ctx, prepared); err != nil {
 		return err
+	}
+	if prepared.AsksOutcome {
+		question := say.Textf("Waiting for a person to say whether a write of the last run has landed.")
+		return q.Calls.AskOutcome(ctx, prepared.Run, ownEvent(run.EventWaiting, run.OutcomeQuestion, question))
 	}
 	return r.queue.Add(ctx, q, prepared.Run.ID, prepared.Process)
 }

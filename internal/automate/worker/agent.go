@@ -25,10 +25,11 @@ func (x *execution) learnWithAgent(ctx context.Context, miss *run.Failure) error
 	}
 	var found library.Match
 	job := x.job()
+	job.Replay = x.briefOnEarlier()
 	job.Yield = func(ctx context.Context, host string) bool {
 		var err error
 		found, err = x.worker.options.Library.Match(ctx, host, x.task, "")
-		return err == nil
+		return err == nil && !x.earlier.wrote()
 	}
 	if host := skill.HostOf(x.page.URL()); host != x.call.Host && job.Yield(ctx, host) { // the start address led there
 		return x.takeOver(ctx, found)

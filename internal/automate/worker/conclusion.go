@@ -61,7 +61,7 @@ func (c conclusion) commit(ctx context.Context, q *db.Queries) error {
 	if err != nil || attempt.Status.Ended() || attempt.Number != c.attempt {
 		return err
 	}
-	if c.ended.Status == run.Interrupted && c.ended.Written() == run.NothingSent {
+	if c.ended.Status == run.Interrupted && !c.ended.Unsure {
 		if queued, err := c.queueIfRepeatable(ctx, q, attempt); queued || err != nil {
 			return err
 		}

@@ -28,14 +28,13 @@ func recoveryOf(missed db.Attempt, record run.Record) (why *run.Failure, again b
 	return errWorkerLost, repeatable(missed, record)
 }
 
-// repeatable reports whether starting a run again would repeat no write, no person's work and no call to the model.
-// A struck entry counts too, since only a guess says that it was no write.
+// repeatable reports whether another attempt at a run would repeat no write, no person's work and no call to the model.
 func repeatable(attempt db.Attempt, record run.Record) bool {
-	if attempt.Number >= MaxAttempts || attempt.Pinned || attempt.CancelAsked || len(record.Ledger) > 0 || record.MayHaveWritten() {
+	if attempt.Number >= MaxAttempts || attempt.Pinned || attempt.CancelAsked || !record.CanBeTakenUp(attempt.CallNumber) {
 		return false
 	}
 	return !slices.ContainsFunc(record.Events, func(event run.Event) bool {
-		return event.Kind == run.EventWaiting || event.Kind == run.EventModel
+		return event.Kind == run.EventWaiting && event.Name != run.OutcomeQuestion || event.Kind == run.EventModel
 	})
 }
 

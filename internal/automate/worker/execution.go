@@ -22,13 +22,14 @@ import (
 type execution struct {
 	worker *Worker
 	id, by string
-	// number is the attempt that this execution has claimed.
-	number  int
-	call    run.Call
-	task    skill.Task
-	clock   *clock
-	journal *journal
-	masker  *secret.Masker
+	// position is the attempt that this execution has claimed, and earlier what its call had done before.
+	position run.Position
+	earlier  earlier
+	call     run.Call
+	task     skill.Task
+	clock    *clock
+	journal  *journal
+	masker   *secret.Masker
 
 	waiter *moveWaiter
 	coach  *coach.Coach
@@ -46,11 +47,15 @@ type execution struct {
 	secretHosts []string
 	signIn      *host.OpenSignIn
 
-	via     run.Via
-	usage   run.Usage
-	answer  string
-	note    say.Text
-	changes changes
+	via    run.Via
+	usage  run.Usage
+	answer string
+	// downloads are those of the steps that an earlier run did.
+	downloads []run.File
+	// unconfirmed is as in run.Result.
+	unconfirmed bool
+	note        say.Text
+	changes     changes
 }
 
 // execute does the run's task, and renews its sign-in if that has expired. A panic becomes an error, so that the run still ends.
@@ -64,9 +69,15 @@ func (x *execution) execute(ctx context.Context) (err error) {
 		return err
 	}
 	x.coach = x.newCoach()
+	if err := x.recall(ctx); err != nil {
+		return err
+	}
 	err = x.attempt(ctx)
 	if failure := run.AsFailure(err); failure != nil && failure.Reason == run.SignedOut && x.signIn != nil {
 		err = x.signInAndRetry(ctx, failure)
+	}
+	if failure := run.AsFailure(err); x.needsHand(failure) {
+		err = x.finishByHand(ctx, failure)
 	}
 	if err != nil {
 		return err

@@ -17,11 +17,15 @@ func (x *execution) finish(ctx context.Context, err error) (run.Run, error) {
 	if err != nil {
 		ended.Failure = x.fail(err, context.Cause(ctx))
 		ended.Status = ended.Failure.Reason.Status()
+		ended.Unconfirmed = x.unconfirmed && ended.Status == run.Failed
 	}
 	ctx = context.WithoutCancel(ctx)
-	c := conclusion{worker: x.worker, attempt: x.number, masker: x.masker, ended: ended, matched: x.match.Skill, changes: x.changes}
+	c := conclusion{worker: x.worker, attempt: x.position.Attempt, masker: x.masker, ended: ended, matched: x.match.Skill, changes: x.changes}
 	if x.session != nil {
-		c.files = x.session.Downloads()
+		c.files = slices.Concat(x.downloads, x.session.Downloads())
+	}
+	if err != nil && x.page != nil && x.journal.hasCheckpoint() {
+		x.journal.renewSession(x.session.State(ctx))
 	}
 	switch {
 	case err == nil:
@@ -49,6 +53,7 @@ func (x *execution) asRun() run.Run {
 	if x.session != nil {
 		ended.Result = x.session.Result()
 	}
+	ended.Writes, ended.EarlierWrites = slices.Concat(x.earlier.ownWrites, ended.Writes), x.earlier.writes
 	for _, use := range x.changes.uses {
 		if !slices.Contains(ended.Corrections, use.CorrectionID) {
 			ended.Corrections = append(ended.Corrections, use.CorrectionID)

@@ -17,10 +17,11 @@ const gather = 100 * time.Millisecond
 
 // journal stores a run's events and its ledger of writes in the background, masked and in order.
 type journal struct {
-	store   *db.DB
-	runID   string
-	attempt int
-	masker  *secret.Masker
+	store *db.DB
+	runID string
+	// position says which attempt at which of its call's runs this is.
+	position run.Position
+	masker   *secret.Masker
 	// ctx outlives the run's own, so that a cancelled run still has its events.
 	ctx context.Context
 	// lost is called if events cannot be stored. A run without a record must not go on.
@@ -34,9 +35,12 @@ type journal struct {
 	waiting run.Record
 	// ledger has every entry of this attempt, stored or not.
 	ledger []run.LedgerEntry
-	timer  *time.Timer
-	closed bool
-	err    error
+	// checkpoints are the latest, and host is that of the session which marks them.
+	checkpoints run.Checkpoints
+	host        string
+	timer       *time.Timer
+	closed      bool
+	err         error
 }
 
 // Add appends an event. One that announces a write is stored at once, since a step is about to wait for it.
@@ -82,7 +86,7 @@ func (j *journal) Commit(context.Context) error {
 		ctx, cancel := context.WithTimeout(j.ctx, db.Lease/2)
 		defer cancel()
 		// An answer that comes late, as to a process that was frozen, no longer shows that the run is this worker's.
-		if j.err = cmp.Or(j.store.Runs.AddRecord(ctx, j.runID, j.attempt, batch), ctx.Err()); j.err != nil {
+		if j.err = cmp.Or(j.store.Runs.AddRecord(ctx, j.runID, j.position.Attempt, batch), ctx.Err()); j.err != nil {
 			j.lost(j.err)
 		}
 	}

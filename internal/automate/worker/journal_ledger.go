@@ -42,6 +42,16 @@ func (j *journal) Strike(number int) {
 	}
 }
 
+// Confirm notes that an entry's step has passed its checks.
+func (j *journal) Confirm(number int) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	if entry := &j.ledger[number-1]; !entry.Confirmed {
+		entry.Confirmed = true
+		j.queueEntry(*entry)
+	}
+}
+
 // queueEntry puts an entry's latest state into the next batch. The caller holds the lock.
 func (j *journal) queueEntry(entry run.LedgerEntry) {
 	if j.closed {

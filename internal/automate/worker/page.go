@@ -22,14 +22,17 @@ func (x *execution) openPage(ctx context.Context, host, taughtSignIn string) (er
 			return err
 		}
 	}
-	if err := x.restoreSignIn(ctx, host, taughtSignIn); err != nil {
+	state, err := x.restoreState(ctx, host, taughtSignIn)
+	if err != nil {
 		return err
 	}
 	x.host, x.hostCorrections = host, nil
+	x.journal.setHost(host)
 	options := replay.Options{
 		Task: x.task, Secrets: x.secrets, SecretHosts: x.secretHosts, Files: x.call.Files, StepTimeout: x.call.StepTimeout(),
 		SignedIn: x.signIn != nil, Journal: x.journal, Masker: x.masker, Digest: x.worker.store.Digest,
 		Corrections: x.corrections, Rehearse: x.call.Rehearse, Ask: x.coach.Ask,
+		Earlier: x.gateLedger(), State: state,
 	}
 	if x.match.Skill.ApproveWrites {
 		options.Consent = x.coach.Consent
@@ -42,15 +45,22 @@ func (x *execution) openPage(ctx context.Context, host, taughtSignIn string) (er
 	return nil
 }
 
-// openStart opens the start address for the agent or a person to work from.
+// openStart opens the page for the agent or a person to work from: the start address, or the page after the call's last write.
 func (x *execution) openStart(ctx context.Context) error {
-	if x.start() == "" || x.call.URL == "" && x.match.Script.CheckValues(x.task.Slots, "") != nil {
+	hasStart := x.start() != "" && (x.call.URL != "" || x.match.Script.CheckValues(x.task.Slots, "") == nil)
+	if !hasStart && !x.earlier.wrote() {
 		return errNoAddress
 	}
 	if err := x.openPage(ctx, x.call.Host, x.match.Script.SignIn); err != nil {
 		return err
 	}
-	if err := x.session.Open(ctx, x.start(), true); err != nil {
+	var err error
+	if x.earlier.wrote() {
+		err = x.goOn(ctx, nil)
+	} else {
+		err = x.session.Open(ctx, x.start(), true)
+	}
+	if err != nil {
 		return err
 	}
 	if x.signIn != nil && x.session.Glance(ctx, nil).Password {

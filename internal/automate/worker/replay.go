@@ -44,6 +44,7 @@ func (x *execution) replay(ctx context.Context, start string) error {
 	if err == nil {
 		x.learnFromReplay(steps)
 	} else {
+		x.unconfirmed = !x.coach.Led && !x.coach.Overruled && x.call.SaveSignIn == "" && x.session.OnlyUnconfirmed(steps, failure)
 		x.amendForNextRun(ctx, failure)
 	}
 	return err
@@ -71,34 +72,44 @@ func (x *execution) tryCorrections(ctx context.Context, start string, steps []sk
 }
 
 func (x *execution) play(ctx context.Context, start string, steps []skill.Step) error {
-	if start == "" && steps[0].Action != skill.Navigate {
-		return errNoAddress
+	x.session.Plan(steps, x.match.Script.Start, start)
+	if err := x.begin(ctx, start, steps); err != nil {
+		return err
 	}
-	x.session.Plan(steps, skill.OtherRecord(x.match.Script.Start, start))
-	if start != "" {
+	if x.coach.Stepwise() {
+		return x.coach.Replay(ctx, steps, nil)
+	}
+	x.journal.gated.Store(endsInWriteOrRead(steps))
+	defer x.journal.gated.Store(false)
+	return x.session.Resume(ctx, steps)
+}
+
+// begin brings the page to the first of the steps that the call has yet to do.
+func (x *execution) begin(ctx context.Context, start string, steps []skill.Step) error {
+	switch {
+	case x.earlier.wrote():
+		return x.goOn(ctx, steps)
+	case start != "":
 		if err := x.session.Open(ctx, start, lacksEffects(steps) || x.stepwise); err != nil {
 			return err
 		}
+	case steps[0].Action != skill.Navigate:
+		return errNoAddress
 	}
-	if !x.coach.Stepwise() {
-		x.journal.gated.Store(endsInWriteOrRead(steps))
-		defer x.journal.gated.Store(false)
-		return x.session.Replay(ctx, steps)
-	}
-	if err := x.session.Begin(ctx, steps); err != nil {
-		return err
-	}
-	return x.coach.Replay(ctx, steps, nil)
+	return x.session.Begin(ctx, steps)
 }
 
 // count prepares what a replay says of its skill and its corrections.
 func (x *execution) count(failure *run.Failure) {
 	outcome := outcomeOf(x.match, failure, x.coach.Led || x.coach.Overruled)
-	outcome.By = x.by
-	x.changes.outcome = &outcome
 	if outcome.OK || failure != nil {
 		x.judgeCorrections(failure)
 	}
+	if x.earlier.wrote() { // a part of the steps says nothing of the skill, and the call has counted once already
+		outcome.OK, outcome.Excused = false, true
+	}
+	outcome.By = x.by
+	x.changes.outcome = &outcome
 }
 
 // learnFromReplay keeps what a replay that succeeded has changed or seen for the first time.
@@ -111,7 +122,10 @@ func (x *execution) learnFromReplay(replayed []skill.Step) {
 		corrected:   len(x.session.Applied()) > 0,
 		healed:      x.session.Revised(),
 	}.origin()
-	if origin == "" {
+	switch {
+	case x.earlier.wrote() && !x.coach.Led && !x.coach.Overruled && x.match.Skill.State != skill.Quarantine:
+		return // the next whole run learns the same, and its contracts with it
+	case origin == "":
 		x.study()
 		return
 	}

@@ -12,8 +12,27 @@ import (
 	"rote/internal/platform/fault"
 )
 
-// restoreSignIn gives the page the saved sign-in that the run names, or else the one that its skill was taught with.
-func (x *execution) restoreSignIn(ctx context.Context, host, taught string) error {
+// restoreState gives the page the session in which the call has written, or else its saved sign-in. It returns that state, or nil.
+func (x *execution) restoreState(ctx context.Context, host, taughtSignIn string) (state []byte, err error) {
+	if err := x.openSignIn(ctx, host, taughtSignIn); err != nil {
+		return nil, err
+	}
+	if x.signIn != nil {
+		state = x.signIn.State
+	}
+	if kept := x.earlier.checkpoints.Session; kept != nil {
+		state = kept
+	}
+	if state == nil {
+		return nil, nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, 30*time.Second)
+	defer cancel()
+	return state, x.page.RestoreState(ctx, state)
+}
+
+// openSignIn finds the saved sign-in that the run names, or else the one that its skill was taught with.
+func (x *execution) openSignIn(ctx context.Context, host, taught string) error {
 	name := taught
 	if host == x.call.Host {
 		name = cmp.Or(x.call.SignIn, taught)
@@ -31,9 +50,7 @@ func (x *execution) restoreSignIn(ctx context.Context, host, taught string) erro
 	}
 	x.signIn = &saved
 	x.journal.Add(run.RawEvent{Kind: run.EventSignIn, Name: "used", Text: say.Textf("Started from the saved sign-in “%s”.", name)})
-	ctx, cancel := context.WithTimeout(ctx, 30*time.Second)
-	defer cancel()
-	return x.page.RestoreState(ctx, saved.State)
+	return nil
 }
 
 // captureSignIn reads the cookies and storage that are to be saved, or that the site has rotated.
@@ -50,7 +67,7 @@ func (x *execution) captureSignIn(ctx context.Context) error {
 		x.changes.signIn = &signInChange{name: x.call.SaveSignIn, state: state, renewal: renewal, credentials: credentials}
 		return nil
 	}
-	if x.signIn != nil {
+	if x.signIn != nil && x.earlier.checkpoints.Session == nil { // an earlier run's session may be older than the saved one
 		// The task is done, so a failure here only leaves the saved sign-in as it was.
 		if state, err := x.page.SaveState(ctx, x.signIn.State); err == nil && !bytes.Equal(state, x.signIn.State) {
 			x.changes.signIn = &signInChange{rotated: x.signIn, state: state}
@@ -78,5 +95,6 @@ func (x *execution) signInAndRetry(ctx context.Context, failure *run.Failure) er
 		failure.Addf("The sign-in has been renewed. A write was sent, so this run is not repeated.")
 		return failure
 	}
+	x.earlier.checkpoints.Session = nil // it has expired with the sign-in
 	return x.attempt(ctx)
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"rote/db"
+	"rote/internal/automate/packs"
 	"rote/internal/model/run"
 	"rote/internal/model/say"
 	"rote/internal/platform/fault"
@@ -27,6 +28,7 @@ type sweeper struct {
 	log     *slog.Logger
 	store   *db.DB
 	queue   *db.Queue
+	packs   *packs.Packs
 	process int32
 	active  *activeRuns
 	// missedSince has the attempts that the last sweep found unattended.
@@ -56,7 +58,7 @@ func (s *sweeper) start(ctx context.Context) (stop func()) {
 func (s *sweeper) sweep(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, db.Lease)
 	defer cancel()
-	return errors.Join(s.recoverUnattended(ctx), s.queueStranded(ctx), s.stopCancelled(ctx), s.countWorkers(ctx))
+	return errors.Join(s.recoverUnattended(ctx), s.queueStranded(ctx), s.stopCancelled(ctx), s.endUnanswered(ctx), s.countWorkers(ctx))
 }
 
 // recoverUnattended deals with the runs that nobody has attended for a while.
@@ -79,6 +81,10 @@ func (s *sweeper) recoverUnattended(ctx context.Context) error {
 }
 
 func (s *sweeper) recoverRun(ctx context.Context, q *db.Queries, missed db.Attempt) error {
+	untested, err := s.packs.Untested(ctx, q, missed.RunID)
+	if err != nil {
+		return err
+	}
 	if now, err := q.Runs.LockAttempt(ctx, missed.RunID); err != nil || now != missed {
 		return err
 	}
@@ -89,6 +95,9 @@ func (s *sweeper) recoverRun(ctx context.Context, q *db.Queries, missed db.Attem
 	why, again := recoveryOf(missed, record)
 	if again {
 		return queueAgain(ctx, q, s.queue, missed, record, why)
+	}
+	if _, err := s.packs.Withdraw(ctx, q, untested, "Rote"); err != nil {
+		return err
 	}
 	return q.Runs.EndUnattended(ctx, missed.RunID, why)
 }
@@ -109,6 +118,22 @@ func (s *sweeper) stopCancelled(ctx context.Context) error {
 	return err
 }
 
+var errNoAnswer = run.Fail(run.NoCoach, "The run waited a day for a person to say whether a write had landed, and nobody came.")
+
+// endUnanswered ends the runs that have asked for too long, which erases the secrets that they hold.
+func (s *sweeper) endUnanswered(ctx context.Context) error {
+	ids, err := s.store.Calls.Unanswered(ctx)
+	for _, id := range ids {
+		err = errors.Join(err, fault.IgnoreNotFound(s.store.Tx(ctx, func(q *db.Queries) error {
+			if status, err := q.Runs.Lock(ctx, id); err != nil || status != run.Waiting {
+				return err
+			}
+			return q.Runs.EndUnattended(ctx, id, errNoAnswer)
+		})))
+	}
+	return err
+}
+
 func (s *sweeper) countWorkers(ctx context.Context) error {
 	workers, err := s.store.Workers(ctx)
 	if err == nil {
@@ -119,9 +144,13 @@ func (s *sweeper) countWorkers(ctx context.Context) error {
 
 // queueAgain gives a locked run its next attempt. record is all that the run has stored, and why is masked.
 func queueAgain(ctx context.Context, q *db.Queries, queue *db.Queue, attempt db.Attempt, record run.Record, why *run.Failure) error {
+	safe := say.Own("No write had been sent")
+	if len(record.Ledger) > 0 {
+		safe = "Its writes so far have landed, and it can go on after them"
+	}
 	retry := run.RawEvent{
 		Kind: run.EventStarted, Name: "retry",
-		Text: say.Textf("%s No write had been sent, so it is queued again: attempt %d of %d.", why.Fact(), attempt.Number+1, MaxAttempts),
+		Text: say.Textf("%s %s, so it is queued again: attempt %d of %d.", why.Fact(), safe, attempt.Number+1, MaxAttempts),
 	}
 	events := append(missingOpening(record.Events), retry.Masked(new(secret.Masker).Mask, time.Now()))
 	if err := q.Runs.AddEvents(ctx, attempt.RunID, events); err != nil {

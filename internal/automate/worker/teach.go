@@ -14,7 +14,8 @@ func (x *execution) newCoach() *coach.Coach {
 	return coach.New(coach.Options{
 		Task: x.task, Files: slices.Sorted(maps.Keys(x.call.Files)), Moves: x.waiter, Journal: x.journal, Masker: x.masker,
 		Stepwise: x.stepwise, Capture: x.capture,
-		Draft: func(steps []skill.Step) (skill.Draft, error) { return skill.Distil(x.task, x.scriptFromStart(steps)) },
+		Result: func() run.Result { return x.asRun().Result },
+		Draft:  func(steps []skill.Step) (skill.Draft, error) { return skill.Distil(x.task, x.scriptFromStart(steps)) },
 	})
 }
 

@@ -50,11 +50,11 @@ func (w *Worker) perform(ctx context.Context, id string, freeWorker func()) (run
 		return run.Run{}, err
 	}
 	x := &execution{
-		worker: w, id: id, by: claimed.By, number: claimed.Attempt, call: claimed.Call,
+		worker: w, id: id, by: claimed.By, position: run.Position{Run: claimed.CallNumber, Attempt: claimed.Attempt}, call: claimed.Call,
 		clock: clock, masker: claimed.Masker(), via: run.ViaReplay, stepwise: claimed.Coach,
 	}
 	x.journal = &journal{
-		store: w.store, runID: id, attempt: x.number, masker: x.masker,
+		store: w.store, runID: id, position: x.position, masker: x.masker,
 		ctx: context.WithoutCancel(ctx), lost: func(error) { cancel(errUnrecorded) },
 	}
 	x.waiter = &moveWaiter{
@@ -63,7 +63,7 @@ func (w *Worker) perform(ctx context.Context, id string, freeWorker func()) (run
 	}
 	defer x.waiter.stopCounting()
 	defer x.closePage()
-	if x.number == 1 {
+	if x.isFirst() { // any later attempt has its opening already
 		x.journal.Add(run.RawEvent{Kind: run.EventUser})
 	}
 	scoped, err := x.takeScope(ctx, claimed.Holder)

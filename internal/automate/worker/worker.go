@@ -89,7 +89,7 @@ func New(options Options) (*Worker, error) {
 	w.queue, err = w.store.NewQueue(db.QueueOptions{
 		Process: options.Process.ID, Workers: options.Workers, Timeout: RunTimeout + 5*time.Minute, Work: w.work, Log: options.Log,
 	})
-	w.sweeper = &sweeper{log: options.Log, store: w.store, queue: w.queue, process: options.Process.ID, active: w.active}
+	w.sweeper = &sweeper{log: options.Log, store: w.store, queue: w.queue, packs: options.Packs, process: options.Process.ID, active: w.active}
 	return w, err
 }
 

@@ -24,7 +24,7 @@ async function call(name, args, fails = false) {
   return result.structuredContent;
 }
 
-assert.equal((await client.listTools()).tools.length, 6);
+assert.equal((await client.listTools()).tools.length, 7);
 
 const steps = [
   { action: "fill", target: { css: "#tag" }, value: "red" },
@@ -44,7 +44,7 @@ const failed = await call("run_task", green, true);
 assert.equal(failed.may_have_written, false);
 const meant = failed.failure.candidates.find((/** @type {{words: string}} */ candidate) => candidate.words.includes("Keep it"));
 assert.deepEqual((await call("add_correction", { run_id: failed.id, corrected_target: meant.target })).revised, [skill.id]);
-assert.equal((await call("run_task", green)).status, "succeeded");
+assert.equal((await call("retry_run", { id: failed.id })).status, "succeeded");
 
 assert.match((await call("search_docs", { query: "MCP tools" })).items[0].url, /\/manual\/mcp/);
 assert.equal((await call("deprecate_skill", { id: skill.id })).deprecated, true);

@@ -45,6 +45,8 @@ type Options struct {
 	Stepwise bool
 	// Capture keeps a correction. It returns its id, or "" if it could not.
 	Capture func(context.Context, Made) string
+	// Result returns what the run would end with now, with the writes of its call's earlier runs. If it is nil, the session's stands in.
+	Result func() run.Result
 	// Draft distils steps as the run would if it ended now.
 	Draft func([]skill.Step) (skill.Draft, error)
 }

@@ -207,6 +207,8 @@ func (f fakeSession) Next(_ context.Context, steps []skill.Step) error {
 	return f.sitting.perform(steps[len(f.sitting.done)])
 }
 
+func (fakeSession) Vouch(context.Context, []skill.Step) {}
+
 func (f fakeSession) Skip(step skill.Step) {
 	f.sitting.log("skip %s", brief(step))
 	f.sitting.done = append(f.sitting.done, step)

@@ -34,6 +34,7 @@ func (c *Coach) Replay(ctx context.Context, steps []skill.Step, failure *run.Fai
 			return c.Teach(ctx)
 		case verdict == run.Accept:
 			c.Overruled = true
+			c.session.Vouch(ctx, steps[i:])
 			c.note(*failure.Step, run.Accept, "said that the step has worked.")
 		case verdict == run.Skip:
 			c.Overruled, c.skippedNeeded = true, c.skippedNeeded || needed(steps[i])

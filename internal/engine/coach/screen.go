@@ -33,7 +33,11 @@ func (c *Coach) drawer(scene run.Scene, el *browser.Element) func(context.Contex
 	mask, drawn := c.options.Masker.Mask, false
 	scene.Problem, scene.Report = mask(scene.Problem), masked(scene.Report, mask)
 	scene.Done, scene.Find = c.done(), c.screen.find
-	scene.Written = mask(c.session.Result().WrittenWords().String())
+	result := c.session.Result
+	if c.options.Result != nil {
+		result = c.options.Result
+	}
+	scene.Written = mask(result().WrittenWords().String())
 	return func(ctx context.Context) (run.Scene, []byte) {
 		ctx, cancel := context.WithTimeout(ctx, drawTimeout)
 		defer cancel()

@@ -26,6 +26,7 @@ type session interface {
 	Do(context.Context, skill.Step, *browser.Element) ([]string, error)
 	Next(context.Context, []skill.Step) error
 	Skip(skill.Step)
+	Vouch(ctx context.Context, rest []skill.Step)
 	Forget(place int) bool
 	Finish(context.Context) error
 

@@ -1,9 +1,7 @@
 package contract
 
 import (
-	"fmt"
 	"slices"
-	"strings"
 
 	"rote/internal/engine/observed"
 	"rote/internal/model/skill"
@@ -142,20 +140,6 @@ func termsOf(write skill.Write) (terms []skill.Term) {
 		terms = append(terms, skill.Term{Field: field, Origin: skill.OriginInput, Value: template})
 	}
 	return terms
-}
-
-// Identity is what makes a write the same as another. Tokens and times do not, unless they were typed or name the step's row.
-func (s Scene) Identity(r observed.Request) string {
-	address, _, _ := strings.Cut(r.URL, "?")
-	parts := []string{r.Method, address}
-	for _, field := range s.fieldsOf(r, never) {
-		isFresh := isToken(field.Value) || isTime(field.Value, s.Now) || holdsClock(field.Value, s.Now)
-		if isFresh && !s.isTyped(field.Value) && !isRowsOwn(s.current().Row, field, false) || field.Value == "" {
-			continue
-		}
-		parts = append(parts, field.Name, field.Value)
-	}
-	return fmt.Sprintf("%q", parts)
 }
 
 // RowHas reports whether a part of a path is the own value of a row that an input pointed at.

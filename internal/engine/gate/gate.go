@@ -16,7 +16,10 @@ import (
 type Gate struct {
 	Blanker *skill.Blanker
 	Consent Consent
+	Earlier Earlier
 
+	// contracted are the skill's required writes that have a contract.
+	contracted []skill.Write
 	// others are the requests of all the skill's steps that are no required writes. Any of them may come during any step.
 	others []skill.Write
 	// knowsAll is set if teaching noted all that the skill's pages send by themselves.
@@ -33,6 +36,8 @@ type Gate struct {
 	unapproved bool
 	// exact is set after a heal: a write leaves only if it is the learned one.
 	exact bool
+	// reopened is set if the page may have lost something since an earlier run of the call left it.
+	reopened bool
 	// borrowed is set after a borrowed correction. borrowedFields are the form names of its target and of the one that it replaced.
 	borrowed       bool
 	borrowedFields []string
@@ -56,10 +61,15 @@ type Gate struct {
 
 // Expect says which steps are to be replayed.
 func (g *Gate) Expect(steps []skill.Step) {
-	g.others, g.knowsAll = nil, true
+	g.others, g.contracted, g.knowsAll = nil, nil, true
 	for _, step := range steps {
-		if g.knowsAll = g.knowsAll && step.Effect != nil && step.Effect.Edition > 0; step.Effect != nil {
-			g.others = append(g.others, slices.DeleteFunc(slices.Clone(step.Effect.Writes), skill.Write.Required)...)
+		g.knowsAll = g.knowsAll && step.Effect != nil && step.Effect.Edition > 0
+		for _, request := range step.Requests() {
+			if !request.Required() {
+				g.others = append(g.others, request)
+			} else if request.Contract != nil {
+				g.contracted = append(g.contracted, request)
+			}
 		}
 	}
 }
@@ -91,7 +101,7 @@ func (g *Gate) Begin(step observed.Step, approved bool) {
 	stillUnapproved := g.unapproved && step.Learned != nil && !step.Has(skill.MayWrite)
 	g.unapproved = stillUnapproved || !approved && g.Consent.Covers(&step)
 	wrote := slices.ContainsFunc(g.sent, func(w SentWrite) bool { return w.turn == g.turn && g.step != nil && g.step.Has(skill.Submits) })
-	g.corrected = step.Corrected || g.corrected && !wrote
+	g.corrected = (step.Corrected || g.corrected && !wrote) && !g.reopened
 	g.step, g.dismissing, g.onTheWay = &step, false, nil
 	g.turn++
 }

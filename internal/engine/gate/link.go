@@ -17,9 +17,12 @@ func (g *Gate) decideRead(r observed.Request) Decision {
 	if g.AwaitsLink() {
 		return g.decideLink(r)
 	}
-	wasLink := func(w SentWrite) bool { return w.request.OnlyReads() && w.identity == g.scene.Identity(r) }
+	wasLink := func(w SentWrite) bool { return w.request.OnlyReads() && w.identity == g.identity(r) }
 	if slices.ContainsFunc(g.sent, wasLink) {
 		return hold(repeated(r), r.LoadsPage() && !g.sentThisTurn(r))
+	}
+	if g.repeatsEarlier(r) {
+		return hold(repeatedByCall(r), r.LoadsPage())
 	}
 	return Decision{Verdict: Pass}
 }

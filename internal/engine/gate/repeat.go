@@ -30,8 +30,11 @@ func (w SentWrite) Identity() string { return w.identity }
 func (g *Gate) send(r observed.Request, as *skill.Write) Decision {
 	write := g.SentWrite(r)
 	write.as = as
-	if g.repeats(write) {
+	switch {
+	case g.repeats(write):
 		return hold(repeated(r), !r.Polling)
+	case g.repeatsEarlier(r):
+		return hold(repeatedByCall(r), !r.Polling)
 	}
 	return Decision{Verdict: Send, Write: write}
 }
@@ -43,7 +46,7 @@ func (d Decision) revised(revises bool) Decision {
 
 // SentWrite describes a write of the present step, for Record.
 func (g *Gate) SentWrite(r observed.Request) SentWrite {
-	write := SentWrite{request: r, identity: g.scene.Identity(r), turn: g.turn, byPerson: g.byPerson}
+	write := SentWrite{request: r, identity: g.identity(r), turn: g.turn, byPerson: g.byPerson}
 	if g.step != nil {
 		write.replayed, write.corrected = g.step.Learned != nil, g.step.Corrected
 	}

@@ -52,6 +52,8 @@ type outcome struct {
 	onlyOpened bool
 	// wrote is set once it has a write of its own, and kept once it counts as done.
 	wrote, kept bool
+	// passed is set once it has passed its checks, or a person has vouched for it.
+	passed bool
 	// intact are the entered fields that still held their values before its input.
 	intact []*entry
 	// read is what a read step found.

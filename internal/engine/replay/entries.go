@@ -40,3 +40,12 @@ func (e *entries) strike(r observed.Request) {
 		e.journal.Strike(number)
 	}
 }
+
+// confirm records that a request's step has passed its checks.
+func (e *entries) confirm(r observed.Request) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if number := e.numbers[r.At]; number != 0 {
+		e.journal.Confirm(number)
+	}
+}

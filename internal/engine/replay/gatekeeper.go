@@ -188,6 +188,8 @@ func (k *gatekeeper) verdicts(a *attempt) (stopped, held *run.Failure) {
 	return a.gated.stopped, a.gated.held
 }
 
+func (k *gatekeeper) rehearses() bool { return k.gate.Consent == gate.Rehearsal }
+
 // unapproved reports whether a step's writes have yet to be allowed.
 func (k *gatekeeper) unapproved(a *attempt) bool {
 	return !a.gated.approved && k.gate.Consent.Covers(&a.Step)
@@ -199,7 +201,7 @@ func (k *gatekeeper) needsApproval(a *attempt) bool {
 }
 
 func (k *gatekeeper) getApproval(ctx context.Context, a *attempt) error {
-	if k.gate.Consent == gate.Rehearsal {
+	if k.rehearses() {
 		what := say.Own("its first write")
 		if !a.MustWrite() {
 			what = "an action that may write"

@@ -186,6 +186,10 @@ func (l *leaver) leaveAndLearn(ctx context.Context, at *caret, next *attempt) er
 		err = l.verifier.check(ctx, a)
 	}
 	l.ledger.account(a)
+	a.outcome.passed = false
+	if err == nil {
+		l.ledger.confirm(a)
+	}
 	defer l.ledger.flush(a)
 
 	wrote, sent := len(l.ledger.writes) > written, len(l.waiter.requestsSince(leftAt)) > 0

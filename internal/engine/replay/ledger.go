@@ -20,6 +20,10 @@ type ledger struct {
 	log        eventLog
 
 	writes []listedWrite
+	// marked is how many of them the last checkpoint came after.
+	marked int
+	// wroteEarlier is set if an earlier run of the call has written.
+	wroteEarlier bool
 	// earlier are the writes that the site refused before a second try.
 	earlier   []run.Write
 	downloads []run.File
@@ -40,7 +44,17 @@ type listedWrite struct {
 	identity string
 }
 
-func (l *ledger) wrote() bool { return len(l.writes) > 0 }
+func (l *ledger) wrote() bool { return len(l.writes) > 0 || l.wroteEarlier }
+
+// confirm notes that a step has passed. Its writes have then landed, and so have those that it sends late.
+func (l *ledger) confirm(a *attempt) {
+	a.outcome.passed = true
+	for _, w := range l.writes {
+		if w.by == a {
+			l.log.entries.confirm(w.request)
+		}
+	}
+}
 
 // account lists what a step has written and downloaded, and reports whether the site accepted a write.
 func (l *ledger) account(a *attempt) (accepted bool) {
@@ -75,6 +89,9 @@ func (l *ledger) accountLate() {
 	own := l.sorter.SortLate(&a.Step, activity, a.outcome.wrote)
 	l.strayWrite = l.strayWrite || len(own) > 0 && !a.outcome.kept
 	l.list(a, activity, own)
+	if a.outcome.passed {
+		l.confirm(a)
+	}
 	l.flush(a)
 }
 
@@ -121,9 +138,32 @@ func (l *ledger) reclass(a *attempt, classed []traffic.Classed) {
 		at := slices.IndexFunc(l.writes, func(w listedWrite) bool { return w.request.At == c.At && w.by == a })
 		if at >= 0 && !c.Class.Changes() {
 			l.writes = slices.Delete(l.writes, at, at+1)
+			l.marked = min(l.marked, len(l.writes))
 			l.log.entries.strike(c.Request)
 		}
 	}
+}
+
+// sentAllWrites reports whether a step that failed had sent each write that it was taught, and had none held or refused.
+func (l *ledger) sentAllWrites(a *attempt) bool {
+	stopped, held := l.gatekeeper.verdicts(a)
+	required := slices.DeleteFunc(slices.Clone(a.Template.Requests()), func(w skill.Write) bool { return !w.Required() })
+	sent := slices.DeleteFunc(slices.Clone(l.writes), func(w listedWrite) bool { return w.by != a })
+	isRefused := func(w listedWrite) bool { return a.write(w.request).Written() == run.Refused }
+	if stopped != nil || held != nil || slices.ContainsFunc(sent, isRefused) {
+		return false
+	}
+	gate := l.gatekeeper.state()
+	isUnsent := func(write skill.Write) bool {
+		return !slices.ContainsFunc(sent, func(w listedWrite) bool {
+			as, _, known := gate.SentAs(w.request)
+			return known && as.Endpoint() == write.Endpoint()
+		})
+	}
+	if a.Corrected { // it may send other writes than it was taught
+		return len(sent) >= len(required)
+	}
+	return !slices.ContainsFunc(required, isUnsent)
 }
 
 // wroteBy reports whether a GET of an address has been a write.

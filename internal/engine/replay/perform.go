@@ -54,11 +54,17 @@ func (s *Session) perform(ctx context.Context, a *attempt) error {
 	if err == nil && a.input.sent {
 		err = s.check(ctx, a)
 	}
+	err = s.onward.check(a, err)
 	accepted := s.ledger.account(a)
 	defer s.ledger.flush(a)
 	if err != nil {
-		return s.stop(ctx, a, s.fields.blameValue(ctx, a, err), accepted)
+		err = s.stop(ctx, a, s.fields.blameValue(ctx, a, err), accepted)
+		if failure := run.AsFailure(err); failure != nil {
+			s.marker.mark(ctx, a, failure)
+		}
+		return err
 	}
+	s.ledger.confirm(a)
 	s.verifier.learnFiltering(ctx, a)
 	s.keep(a)
 	if !a.OpensRun() && !a.outcome.skipped {
@@ -68,6 +74,7 @@ func (s *Session) perform(ctx context.Context, a *attempt) error {
 		event.DurationMS = int(time.Since(began).Milliseconds())
 		s.log.Add(event)
 	}
+	s.marker.mark(ctx, a, nil)
 	return nil
 }
 

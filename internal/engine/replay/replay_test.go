@@ -23,7 +23,7 @@ func TestEveryActionHasAPerformer(t *testing.T) {
 // The session has no page, so that any attempt to perform the step would panic.
 func TestAnUnknownActionCannotRun(t *testing.T) {
 	s, steps := &Session{fields: &fields{}}, []skill.Step{{Action: "juggle"}}
-	for name, err := range map[string]error{"Replay": s.Replay(t.Context(), steps), "act": s.act(t.Context(), s.attempt(0, steps[0], nil))} {
+	for name, err := range map[string]error{"Begin": s.Begin(t.Context(), steps), "act": s.act(t.Context(), s.attempt(0, steps[0], nil))} {
 		if err == nil || !strings.Contains(err.Error(), `"juggle" is not an action`) {
 			t.Errorf("%s returned %v", name, err)
 		}

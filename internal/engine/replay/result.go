@@ -2,6 +2,7 @@ package replay
 
 import (
 	"context"
+	"maps"
 	"slices"
 
 	"rote/internal/model/run"
@@ -57,20 +58,28 @@ func (s *Session) Downloads() []run.File { return s.ledger.downloads }
 // Result returns what the session read, wrote and healed, with secrets masked.
 func (s *Session) Result() run.Result {
 	mask := s.log.masker.Mask
-	result := run.Result{Outputs: map[string]run.Output{}, Writes: s.ledger.allWrites(), Unsure: s.ledger.unsure}
+	result := s.results()
+	result.Writes, result.Unsure = s.ledger.allWrites(), s.ledger.unsure
 	for _, applied := range s.corrections.applied {
 		result.Corrections = append(result.Corrections, applied.ID)
 	}
+	for _, heal := range s.locator.heals {
+		result.AddHeal(heal.Masked(mask))
+	}
+	return result
+}
+
+// results returns a result that has only what the steps have read, those of an earlier run too.
+func (s *Session) results() run.Result {
+	result := run.Result{Outputs: map[string]run.Output{}, Partial: slices.Clone(s.onward.from.Partial)}
+	maps.Copy(result.Outputs, s.onward.from.Outputs)
 	for name, output := range outputsOf(s.history.reads()) {
-		result.Outputs[name] = output.list.Output().Masked(mask)
+		result.Outputs[name] = output.list.Output().Masked(s.log.masker.Mask)
 		if output.goesOn {
 			result.Partial = append(result.Partial, name)
 		}
 	}
 	slices.Sort(result.Partial)
-	for _, heal := range s.locator.heals {
-		result.AddHeal(heal.Masked(mask))
-	}
 	return result
 }
 

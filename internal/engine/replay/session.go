@@ -29,6 +29,10 @@ type Journal interface {
 	Settle(number int, answered run.Write)
 	// Strike marks an entry as no write, until it is settled again.
 	Strike(number int)
+	// Confirm notes that an entry's step has passed its checks.
+	Confirm(number int)
+	// Mark keeps a checkpoint after the entries so far, with the browser's state unless that is nil.
+	Mark(point run.Checkpoint, confirmed bool, state []byte)
 	// Commit returns once every event and entry so far is stored.
 	Commit(context.Context) error
 }
@@ -44,6 +48,9 @@ type Options struct {
 	// SignedIn is set if the page starts from a saved sign-in.
 	SignedIn bool
 	Journal  Journal
+	// Earlier is what the call's earlier runs have written, and State is the browser's as the last of them left it.
+	Earlier gate.Earlier
+	State   []byte
 	// Masker learns of each secret that the session types.
 	Masker *secret.Masker
 	// Digest returns a keyed hash, which stands in a contract for a value that must not be stored.
@@ -66,6 +73,8 @@ type Session struct {
 	log     eventLog
 	sorter  *traffic.Sorter
 	history history
+	onward  onward
+	marker  marker
 
 	secrets     *secrets
 	corrections *corrections
@@ -83,6 +92,7 @@ type Session struct {
 	verifier    *verifier
 	leaver      *leaver
 	performers  performers
+	pageState   pageState
 }
 
 // New begins a session on a page. ctx bounds the session's work in the page's hooks.
@@ -91,9 +101,10 @@ func New(ctx context.Context, page *browser.Page, options Options) *Session {
 	log := eventLog{Journal: options.Journal, values: skill.Values{Slots: options.Task.Slots}, masker: options.Masker}
 	log.entries = &entries{journal: options.Journal, numbers: map[observed.Moment]int{}}
 	s := &Session{page: page, blanker: blanker, log: log, secrets: newSecrets(options)}
+	s.onward, s.marker = onward{session: s, state: options.State}, marker{session: s}
 	values := s.secrets.values
 	scene := contract.Scene{Blanker: blanker, Values: values, Files: options.Files, Digest: options.Digest, Now: time.Now()}
-	s.gatekeeper = &gatekeeper{gate: gate.Gate{Blanker: blanker, Consent: options.consent()}, ask: options.Consent, secrets: s.secrets, monitor: page.Monitor, log: log}
+	s.gatekeeper = &gatekeeper{gate: gate.Gate{Blanker: blanker, Consent: options.consent(), Earlier: options.Earlier}, ask: options.Consent, secrets: s.secrets, monitor: page.Monitor, log: log}
 	s.gatekeeper.see(scene)
 	s.trail = &trail{page: page, gatekeeper: s.gatekeeper, scene: scene, thorough: !options.Rehearse}
 	s.sorter = traffic.NewSorter(s.trail)
@@ -103,7 +114,7 @@ func New(ctx context.Context, page *browser.Page, options Options) *Session {
 	s.waiter = &waiter{page: page, stepTimeout: options.StepTimeout, sorter: s.sorter, corrections: s.corrections}
 	s.signIn = &signIn{screen: page.Screen, saved: options.SignedIn, waiter: s.waiter}
 	s.fields = &fields{finder: page.Finder, values: values}
-	s.ledger = &ledger{monitor: page.Monitor, sorter: s.sorter, gatekeeper: s.gatekeeper, trail: s.trail, log: log, accounted: map[observed.Moment]bool{}}
+	s.ledger = &ledger{monitor: page.Monitor, sorter: s.sorter, gatekeeper: s.gatekeeper, trail: s.trail, log: log, wroteEarlier: len(options.Earlier.Landed) > 0, accounted: map[observed.Moment]bool{}}
 	s.student = &student{page: page, trail: s.trail, sorter: s.sorter, judge: judge, gatekeeper: s.gatekeeper, ledger: s.ledger, loads: map[string]*observed.Holdings{}}
 	s.locator = &locator{
 		finder: page.Finder, tabs: page.Tabs, task: options.Task, values: values, blanker: blanker, log: log,
@@ -129,6 +140,7 @@ func New(ctx context.Context, page *browser.Page, options Options) *Session {
 		page: page, values: values, history: &s.history, log: log,
 		fields: s.fields, waiter: s.waiter, verifier: s.verifier, gatekeeper: s.gatekeeper, ledger: s.ledger,
 	}
+	s.pageState = pageState{page: page, values: values, ledger: s.ledger, waiter: s.waiter, masker: options.Masker, digest: options.Digest}
 	s.locator.further = newFurther(s)
 	s.locator.interposed = newInterposed(s)
 	s.actor.widgets = newWidgets(s)
@@ -151,11 +163,11 @@ func (o Options) consent() gate.Consent {
 // Page returns the session's page, for looking at it.
 func (s *Session) Page() *browser.Page { return s.page }
 
-// Plan says, before Open, which steps are to be replayed. otherStart is set if the run starts at another record than they were taught on.
+// Plan says, before Open or GoOn, which steps are to be replayed from which address. taughtStart is the one that they were taught from.
 // Steps that Rote has yet to learn in full are watched as closely as in teaching.
-func (s *Session) Plan(steps []skill.Step, otherStart bool) {
+func (s *Session) Plan(steps []skill.Step, taughtStart, start string) {
 	s.gatekeeper.tell(func(g *gate.Gate) { g.Expect(steps) })
-	s.trail.scene.OtherStart = otherStart
+	s.trail.scene.Start, s.trail.scene.OtherStart = s.log.values.FillURL(start), skill.OtherRecord(taughtStart, start)
 	s.trail.thorough = s.trail.thorough && slices.ContainsFunc(steps, func(step skill.Step) bool {
 		return step.Effect == nil || step.Effect.Edition < skill.Edition || len(step.Corrected)+len(step.Lent) > 0
 	})
@@ -206,14 +218,6 @@ func (s *Session) Do(ctx context.Context, step skill.Step, el *browser.Element) 
 	}
 	err := s.perform(ctx, a)
 	return a.outcome.report, err
-}
-
-// Replay performs a skill's steps and checks each.
-func (s *Session) Replay(ctx context.Context, steps []skill.Step) error {
-	if err := s.Begin(ctx, steps); err != nil {
-		return err
-	}
-	return s.Resume(ctx, steps)
 }
 
 // Resume replays the steps that are not done.

@@ -116,6 +116,11 @@ func (t *trail) noteOption(ctx context.Context, a *attempt, option *browser.Elem
 	return nil
 }
 
+// noteEarlier notes a step that an earlier run of the call did.
+func (t *trail) noteEarlier(note contract.Note) {
+	t.attempts, t.scene.Notes = append(t.attempts, &attempt{}), append(slices.Clone(t.scene.Notes), note)
+}
+
 // noteWrite notes that a step has written.
 func (t *trail) noteWrite(a *attempt) { t.amend(a, func(note *contract.Note) { note.Wrote = true }) }
 

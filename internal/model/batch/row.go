@@ -16,7 +16,7 @@ const (
 	RowInvalid RowState = "invalid"
 	RowRunning RowState = "running"
 	RowDone    RowState = "done"
-	// RowFailed wrote nothing, and is the only kind that can run again.
+	// RowFailed wrote nothing, or a person has found it not done. It can run again.
 	RowFailed RowState = "failed"
 	// RowRefused sent a write that the site turned down.
 	RowRefused RowState = "refused"
@@ -59,6 +59,8 @@ type RowContent struct {
 	Outputs map[string]run.Output `json:"outputs,omitempty"`
 	// Partial names the outputs whose list goes on past what was read.
 	Partial []string `json:"partial,omitempty"`
+	// GoesOn is set for an uncertain row whose writes so far have all landed, so that a retry can do the rest.
+	GoesOn bool `json:"goes_on,omitempty"`
 	// Twin is the row for whose sake this one is held.
 	Twin *RowRef `json:"same_as,omitempty"`
 }

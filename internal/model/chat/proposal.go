@@ -46,7 +46,7 @@ type Proposal struct {
 	RunID string          `json:"run_id,omitempty"`
 	Step  *int            `json:"step,omitempty"`
 	Fix   *correction.Fix `json:"correction,omitempty"`
-	// Repeatable is set if the run wrote nothing, so that it can safely be made again.
+	// Repeatable is set if the run left its call undone, so that it can be tried again.
 	Repeatable bool   `json:"repeatable,omitempty"`
 	SkillID    string `json:"skill_id,omitempty"`
 	Rev        int    `json:"rev,omitempty"`

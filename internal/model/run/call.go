@@ -15,6 +15,8 @@ import (
 type Call struct {
 	Request
 	SkillCall
+	// SendAgain is as in Retry.
+	SendAgain bool `json:"send_again,omitempty"`
 	// Passwords are what the call was known to type into password-like fields when it was queued.
 	// They stay hidden even if the run ends before it has found its skill.
 	Passwords []string `json:"passwords,omitempty"`

@@ -40,9 +40,11 @@ func End(r Run, record Record, now time.Time) (Run, Event) {
 		r.takeWritesFrom(record)
 	}
 	switch {
+	case failure.Reason == CannotGoOn:
+		failure.reword(say.Textf("%s %s", r.warning(), failure.Fact()), "")
 	case r.MayHaveWritten():
-		failure.reword(say.Textf("%s Check the site before running it again. %s", r.warning(), failure.Fact()), "")
-	case r.CutOff():
+		failure.reword(say.Textf("%s Check the site before starting the task anew. %s", r.warning(), failure.Fact()), "")
+	case r.CutOff(), failure.Reason == Declined:
 		failure.Addf("Nothing was written.")
 	}
 	last.Text, last.Quotes = failure.Message, failure.Quotes
@@ -66,23 +68,36 @@ func (r *Result) takeWritesFrom(record Record) {
 	r.Failure.Step = cmp.Or(r.Failure.Step, step)
 }
 
-// warning says what a run has or may have written.
+// warning says what a run and those before it have or may have written.
 func (r Result) warning() say.Text {
-	warning := say.Textf("This run may have written")
+	earlier := say.Textf("An earlier run of this call has written, or may have%s.", NameWrites(r.EarlierWrites))
+	own := say.Textf("This run may have written%s.", NameWrites(r.Writes))
 	if r.Written() == Accepted {
-		warning = say.Textf("This run has already written")
+		own = say.Textf("This run has already written%s.", NameWrites(r.Writes))
 	}
+	switch {
+	case len(r.EarlierWrites) == 0:
+		return own
+	case r.Written() < Unknown:
+		return earlier
+	}
+	return say.Textf("%s %s", earlier, own)
+}
+
+// NameWrites ends a sentence about a run with the writes that the site did not refuse. It is empty if Rote saw none leave.
+func NameWrites(writes []Write) say.Text {
 	var names []say.Text
-	for _, write := range r.Writes {
-		if write.Written() != Refused {
+	for _, write := range writes {
+		if write.Method != "" && write.Written() != Refused {
 			names = append(names, say.Textf("%s %s (step %d)", say.Own(write.Method), write.URL, write.Step+1))
 		}
 	}
-	if len(names) > 0 {
-		warning = warning.Addf(": it sent %s", say.Join(names[:min(len(names), maxNamedWrites)], ", "))
+	if len(names) == 0 {
+		return say.Text{}
 	}
+	named := say.Textf(": it sent %s", say.Join(names[:min(len(names), maxNamedWrites)], ", "))
 	if len(names) > maxNamedWrites {
-		warning = warning.Addf(" and %d more", len(names)-maxNamedWrites)
+		return named.Addf(" and %d more", len(names)-maxNamedWrites)
 	}
-	return warning.Addf(".")
+	return named
 }

@@ -47,7 +47,7 @@ func TestAFailureBeginsWithWhatWasWritten(t *testing.T) {
 	cancelled := Fail(WasCancelled, "It was cancelled.")
 	write := Write{Step: 1, Method: "POST", URL: "/save"}
 	sending := Event{Kind: EventWriting, Name: Sending, Step: new(1), Write: &write}
-	const check = " Check the site before running it again. "
+	const check = " Check the site before starting the task anew. "
 	for _, c := range []struct {
 		result Result
 		events []Event

@@ -21,6 +21,8 @@ const (
 	EventWrite EventKind = "write"
 	// EventAction is a step that was done and checked. Name is its action.
 	EventAction EventKind = "action"
+	// EventPassed is a step that is not done again, because an earlier run of the call did it. Name is "landed" if it wrote.
+	EventPassed EventKind = "passed_over"
 	// EventSlot is an output that was read. Name is the output's name.
 	EventSlot EventKind = "slot"
 	// EventHeal is a step that found its target under another description.
@@ -56,6 +58,9 @@ const (
 	// Gated is a step that is known to write only through the ledger.
 	Gated = "gated"
 )
+
+// OutcomeQuestion names the EventWaiting of a run that asks whether a write of an earlier run landed.
+const OutcomeQuestion = "outcome"
 
 // Event is one thing that happened in a run. As in Rasa's trackers, it names its kind in "event" and has a timestamp in seconds.
 type Event struct {

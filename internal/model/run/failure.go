@@ -59,6 +59,8 @@ const (
 	Declined Reason = "declined"
 	// AccessLost ends a queued or waiting run whose owner may no longer run it.
 	AccessLost Reason = "access_lost"
+	// CannotGoOn ends a retry that could do the rest of its task only by repeating a write.
+	CannotGoOn Reason = "cannot_go_on"
 )
 
 // Reasons for which no replay was tried.

@@ -34,21 +34,27 @@ func (w Write) Outcome() WriteOutcome {
 type LedgerEntry struct {
 	Write
 	// Number counts the entries of one attempt at the run, from 1.
-	Number int
+	Attempt, Number int
 	// Identity is a keyed hash, which is equal for writes that do the same.
 	Identity []byte
 	Left     time.Time
 	Outcome  WriteOutcome
+	// Confirmed is set once the write's step has passed its checks.
+	Confirmed bool
 }
 
-// Record is what a run keeps while it is under way: its events, and its ledger of writes.
+// Record is what a run keeps while it is under way: its events, its ledger of writes, and where a later run could go on.
 type Record struct {
 	Events []Event
 	Ledger []LedgerEntry
+	// Checkpoints replace those of the run's call, unless they are empty.
+	Checkpoints Checkpoints
 }
 
 // IsEmpty reports whether there is nothing in it.
-func (r Record) IsEmpty() bool { return len(r.Events) == 0 && len(r.Ledger) == 0 }
+func (r Record) IsEmpty() bool {
+	return len(r.Events) == 0 && len(r.Ledger) == 0 && r.Checkpoints.IsEmpty()
+}
 
 // Writes lists the writes that have left, in order.
 func (r Record) Writes() []Write {
@@ -64,9 +70,23 @@ func (r Record) Writes() []Write {
 	return writes
 }
 
-// MayHaveWritten reports whether a write has left, or a step has begun that may write where the gate does not see it.
-func (r Record) MayHaveWritten() bool {
-	return len(r.Writes()) > 0 || slices.ContainsFunc(r.Events, Event.announcesUngatedStep)
+// CanBeTakenUp reports whether another attempt could do the rest, with no word from a person and no write repeated.
+// That needs a checkpoint after every entry. A struck one counts too, since only a guess says that it was no write.
+func (r Record) CanBeTakenUp(callNumber int) bool {
+	if slices.ContainsFunc(r.Events, Event.announcesUngatedStep) {
+		return false
+	}
+	if len(r.Ledger) == 0 {
+		return len(r.Writes()) == 0
+	}
+	from := r.Checkpoints.Confirmed
+	if from == nil || from.Address == "" || !slices.ContainsFunc(r.Ledger, func(e LedgerEntry) bool { return e.Confirmed }) {
+		return false
+	}
+	return !slices.ContainsFunc(r.Ledger, func(e LedgerEntry) bool {
+		isSettled := e.Confirmed || e.Outcome == OutcomeStruck
+		return !isSettled || !from.At.Covers(Position{callNumber, e.Attempt, e.Number})
+	})
 }
 
 // lastUngatedStep returns the last step that may have written where the gate does not see it, or nil.

@@ -39,7 +39,8 @@ const (
 
 // Run is one attempt at a task.
 type Run struct {
-	ID   string `json:"id"`
+	ID string `json:"id"`
+	Link
 	Host string `json:"host"`
 	Task string `json:"task"`
 	URL  string `json:"url,omitempty"`
@@ -55,6 +56,20 @@ type Run struct {
 	Files     []File    `json:"files"`
 	By        string    `json:"by"`
 	CreatedAt time.Time `json:"created_at"`
+}
+
+// Link is a run's place among those of its call.
+type Link struct {
+	// CallID is the id of the call's first run.
+	CallID string `json:"call_id"`
+	// CallNumber counts the call's runs, from 1.
+	CallNumber int `json:"call_number"`
+	// NextRunID is that of the retry, once there is one.
+	NextRunID string `json:"next_run_id,omitempty"`
+	// AsksOutcome is set while the run waits for a person to say whether a write of an earlier run landed.
+	AsksOutcome bool `json:"asks_outcome,omitempty"`
+	// Landed is what a person has said of this run's writes whose outcome is unknown.
+	Landed *bool `json:"landed,omitempty"`
 }
 
 // Setup is the part of a request that outlives it, so that the task can be run again as the same account.
@@ -83,6 +98,10 @@ type Result struct {
 	Failure     *Failure `json:"failure"`
 	// Writes lists what the run sent to the site.
 	Writes []Write `json:"writes"`
+	// EarlierWrites are those of the call's earlier runs that have landed, or may have.
+	EarlierWrites []Write `json:"earlier_writes,omitempty"`
+	// Unconfirmed is set if the site accepted the last write, and the run missed nothing but its confirmation.
+	Unconfirmed bool `json:"unconfirmed,omitempty"`
 	// Heals says, for each healed step, what stood in for what.
 	Heals []string `json:"heals,omitempty"`
 	// Note explains why a run that succeeded made no skill, or one that cannot be replayed.

@@ -26,7 +26,7 @@ func (r Result) Said() []string {
 	if r.Quotes == nil {
 		said = slices.Concat(said, saidInAll(r.Heals...), SaidIn(r.Note))
 	}
-	for _, write := range r.Writes {
+	for _, write := range slices.Concat(r.Writes, r.EarlierWrites) {
 		said = append(said, write.URL)
 	}
 	for _, name := range slices.Sorted(maps.Keys(r.Outputs)) {

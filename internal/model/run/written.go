@@ -57,8 +57,8 @@ func (r Result) Written() Written {
 	return written
 }
 
-// MayHaveWritten reports whether running the task again could repeat a change on the site.
-func (r Result) MayHaveWritten() bool { return r.Written() >= Unknown }
+// MayHaveWritten reports whether a new call of the task could repeat a change that this call has made on the site.
+func (r Result) MayHaveWritten() bool { return r.Written() >= Unknown || len(r.EarlierWrites) > 0 }
 
 // LastWriteFailed reports whether there is a last write, and the site did not accept it.
 func (r Result) LastWriteFailed() bool {

@@ -36,7 +36,7 @@ func TestAgainKeepsTheOptions(t *testing.T) {
 			first: run.Request{Fallback: run.FallbackAgent}, coached: true, want: run.Request{Coach: true, Fallback: run.FallbackCoach},
 		},
 	} {
-		got, err := failed(run.Call{Request: c.first}).Again(run.History{}, c.coached)
+		got, err := failed(run.Call{Request: c.first}).Again(run.History{}, run.Retry{Coach: c.coached})
 		if diff := cmp.Diff(c.want, got.Request); err != nil || diff != "" {
 			t.Errorf("%s: %v %s", name, err, diff)
 		}
@@ -51,7 +51,7 @@ func TestAValueThatWasMaskedIsNeitherKeptNorTriedAgain(t *testing.T) {
 	if kept, err := json.Marshal([]any{r.Call, r.Values()}); err != nil || strings.Contains(string(kept), "quincetree") {
 		t.Errorf("kept %s, %v", kept, err)
 	}
-	if _, err := r.Again(run.History{}, false); !fault.Is(err, fault.KindConflict) {
+	if _, err := r.Again(run.History{}, run.Retry{}); !fault.Is(err, fault.KindConflict) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -83,11 +83,11 @@ func TestAgainOfARunWithNoKeptCall(t *testing.T) {
 		"a step opened a page that wrote":  {run: wrote, history: after(run.EventWriting, run.Gated), rehearses: true},
 		"a page wrote while it was loaded": {run: wrote, history: after(run.EventWriting, run.Sending), rehearses: true},
 	} {
-		if got, err := c.run.Again(c.history, c.coached); err != nil || got.Rehearse != c.rehearses {
+		if got, err := c.run.Again(c.history, run.Retry{Coach: c.coached}); err != nil || got.Rehearse != c.rehearses {
 			t.Errorf("%s: rehearse is %t, %v", name, got.Rehearse, err)
 		}
 	}
-	if _, err := rehearsed.Again(run.History{}, true); !fault.Is(err, fault.KindConflict) {
+	if _, err := rehearsed.Again(run.History{}, run.Retry{Coach: true}); !fault.Is(err, fault.KindConflict) {
 		t.Errorf("coaching a rehearsal: %v", err)
 	}
 }

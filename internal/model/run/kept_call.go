@@ -19,10 +19,16 @@ type KeptCall struct {
 	Teach      bool     `json:"teach,omitempty"`
 	// Masked is set if the task held a secret. The skill and its inputs are then left out.
 	Masked bool `json:"masked,omitempty"`
+	// Secrets and Files name those that the call was given.
+	Secrets []string `json:"secrets,omitempty"`
+	Files   []string `json:"files,omitempty"`
+	// SendAgain is as in Retry.
+	SendAgain bool `json:"send_again,omitempty"`
 }
 
 func (c Call) kept(masked bool) *KeptCall {
 	kept := &KeptCall{Fallback: c.Fallback, AllowHosts: c.AllowHosts, Rehearse: c.Rehearse, Coach: c.Coach, Teach: c.Teach, Masked: masked}
+	kept.Secrets, kept.Files, kept.SendAgain = namesOf(c.Secrets), namesOf(c.Files), c.SendAgain
 	if !masked {
 		kept.SkillCall = c.SkillCall
 	}
@@ -42,17 +48,15 @@ type History struct {
 	BatchRow bool
 }
 
-// Again returns the call that tries an ended run once more, with every option that the run has kept.
-// With coached, a person reviews each step.
-func (r Run) Again(history History, coached bool) (Call, error) {
+// Again returns the call of which this run is the first, for its next run. It has every option that the run has kept.
+func (r Run) Again(history History, retry Retry) (Call, error) {
+	coached := retry.Coach
 	kept := r.Call
 	if kept == nil {
 		// Its options are lost. Unless a person will see each step, a run that may have been a rehearsal is taken for one.
 		kept = &KeptCall{Fallback: FallbackNone, Rehearse: r.IsRehearsal() || !coached && !r.wasReal(history)}
 	}
 	switch {
-	case !r.Status.Ended():
-		return Call{}, fault.New(fault.KindConflict, "This run has not ended yet.")
 	case kept.Masked || strings.Contains(r.Task+r.URL, secret.Hidden):
 		return Call{}, fault.New(fault.KindConflict, "This run's task held a secret, which Rote did not keep. Run it again from Home.")
 	case kept.Rehearse && coached:
@@ -61,7 +65,9 @@ func (r Run) Again(history History, coached bool) (Call, error) {
 	call := Call{SkillCall: kept.SkillCall, Request: Request{
 		Task: r.Task, URL: r.URL, Host: r.Host, SignIn: r.SignIn, SaveSignIn: r.SaveSignIn, StepTimeoutMS: r.StepTimeoutMS,
 		Fallback: kept.Fallback, AllowHosts: kept.AllowHosts, Rehearse: kept.Rehearse, Coach: kept.Coach, Teach: kept.Teach,
+		Secrets: retry.Secrets, Files: retry.Files,
 	}}
+	call.SendAgain = retry.SendAgain
 	if coached {
 		call.Coach, call.Fallback = true, FallbackCoach
 	}

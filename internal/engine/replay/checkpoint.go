@@ -1,0 +1,161 @@
+package replay
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"rote/internal/model/run"
+	"rote/internal/model/skill"
+)
+
+// checkpointTimeout bounds the looks at a page that may hang.
+const checkpointTimeout = 3 * time.Second
+
+// marker keeps a session's checkpoints.
+type marker struct{ session *Session }
+
+// mark notes how the run stands, if it has written since it last did, so that a later run can go on from here.
+// a is the step that has just ended, and failure is why it did not pass, or nil.
+func (m marker) mark(ctx context.Context, a *attempt, failure *run.Failure) {
+	s := m.session
+	s.ledger.accountLate()
+	written := len(s.ledger.writes)
+	hasMore := len(a.Rest) > 0 || s.gatekeeper.state().Guided()
+	if written <= s.ledger.marked || failure == nil && !hasMore || s.gatekeeper.rehearses() {
+		return
+	}
+	s.ledger.marked = written
+	ctx, cancel := context.WithTimeout(ctx, checkpointTimeout)
+	defer cancel()
+	switch {
+	case failure == nil:
+		s.log.Mark(m.checkpoint(ctx, a.Rest), true, s.State(ctx))
+	case !a.outcome.wrote: // an earlier step has written late
+		point := m.checkpoint(ctx, append([]skill.Step{a.Template}, a.Rest...))
+		point.Unrestorable = point.Unrestorable || a.input.sent
+		s.log.Mark(point, true, s.State(ctx))
+	case !s.ledger.sentAllWrites(a): // going on after the step would leave the rest of its writes out
+	case a.outcome.kept:
+		s.log.Mark(m.checkpoint(ctx, a.Rest), false, s.State(ctx))
+	default:
+		s.log.Mark(m.checkpointUnanswered(ctx, a), false, s.State(ctx))
+	}
+}
+
+// checkpoint describes the steps so far and the page as it is. rest are the steps that follow, if they are known.
+func (m marker) checkpoint(ctx context.Context, rest []skill.Step) run.Checkpoint {
+	s := m.session
+	done := s.history.taken
+	guided := s.gatekeeper.state().Guided()
+	if guided {
+		done = s.history.route()
+	}
+	result := s.results()
+	point := run.Checkpoint{
+		Unlearnable: !s.Unlearnable().IsEmpty(), Outputs: result.Outputs, Partial: result.Partial, Downloads: len(s.ledger.downloads),
+	}
+	for _, t := range done {
+		point.Done = append(point.Done, m.recordOf(t))
+	}
+	onPage := firstOnPage(stepsOf(done))
+	for i := onPage; i < len(done); i++ {
+		if step := done[i].step; step.Action.Has(skill.SetsField | skill.TakesFile) {
+			point.Done[i].Held = s.pageState.heldBy(ctx, step)
+		} else if step.Action.Has(skill.MayWrite) && !point.Done[i].Wrote && !done[i].skipped {
+			point.Unrestorable = true
+		}
+	}
+	address, isSamePage := s.pageState.addressToReopen()
+	point.Address, point.Form = address, s.pageState.formDigest(ctx)
+	point.Unrestorable = point.Unrestorable || !isSamePage
+	if guided || readsAtOnce(rest) {
+		point.Text = s.pageState.pageText(ctx)
+	}
+	return point
+}
+
+// checkpointUnanswered is for a step whose write had no good answer, so that the page which would have followed was never seen.
+// If the step stayed on its page in teaching, that page serves.
+func (m marker) checkpointUnanswered(ctx context.Context, a *attempt) run.Checkpoint {
+	s := m.session
+	point := m.checkpoint(ctx, a.Rest)
+	step := a.Template
+	if step.Effect == nil {
+		step.Effect, point.Unlearnable = &skill.Effect{}, true
+	}
+	point.Done = append(point.Done, m.recordOf(&taken{step: step, by: a, from: a.From}))
+	point.Unrestorable, point.Text = true, ""
+	for i := range point.Done {
+		point.Done[i].Held = "" // the write may have used the fields up
+	}
+	if a.Learned == nil || a.Learned.Navigates || a.Learned.Address != nil || a.From != s.page.URL() {
+		point.Address = ""
+	}
+	return point
+}
+
+// firstOnPage returns the place of the first step that was done on the present document.
+func firstOnPage(steps []skill.Step) int {
+	for i, step := range slices.Backward(steps) {
+		if e := step.Effect; e != nil && (e.Navigates || e.OpensTab || e.ClosesTab) {
+			return i + 1
+		}
+	}
+	return 0
+}
+
+// readsAtOnce reports whether some steps read from the page before any of them changes it.
+func readsAtOnce(steps []skill.Step) bool {
+	at := slices.IndexFunc(steps, func(step skill.Step) bool { return step.Action.Has(skill.Outputs | skill.MayWrite | skill.Navigates) })
+	return at >= 0 && steps[at].Action.Has(skill.Outputs)
+}
+
+func (m marker) recordOf(t *taken) run.StepRecord {
+	s := m.session
+	if earlier, found := s.onward.records[t]; found {
+		earlier.Held = ""
+		return earlier
+	}
+	record := run.StepRecord{Step: t.step, From: t.from, Wrote: t.by != nil && t.by.outcome.wrote}
+	if at := s.trail.placeOf(t.by); at >= 0 && t.by != nil {
+		row := s.trail.scene.Notes[at].Row
+		record.Row = run.StepRow{Option: row.Option, Self: row.Self, Own: row.Own, Others: row.Others}
+	}
+	return record
+}
+
+// State returns the browser's cookies and storage, or nil if they cannot be read.
+func (s *Session) State(ctx context.Context) []byte {
+	ctx, cancel := context.WithTimeout(ctx, checkpointTimeout)
+	defer cancel()
+	state, err := s.page.SaveState(ctx, s.onward.state)
+	if err != nil {
+		return nil
+	}
+	return state
+}
+
+// Vouch takes a person's word that the last step has worked, although it did not pass its checks.
+func (s *Session) Vouch(ctx context.Context, rest []skill.Step) {
+	if last := s.history.last().by; last != nil {
+		s.ledger.confirm(last)
+	}
+	ctx, cancel := context.WithTimeout(ctx, checkpointTimeout)
+	defer cancel()
+	s.log.Mark(s.marker.checkpoint(ctx, rest), true, s.State(ctx))
+}
+
+// OnlyUnconfirmed reports whether a replay of some steps, which has stopped, made all its writes and has nothing left to do but see them confirmed.
+func (s *Session) OnlyUnconfirmed(steps []skill.Step, failure *run.Failure) bool {
+	done := len(s.history.taken)
+	if failure.Reason != run.EffectMissing && failure.Reason != run.TextNotFound || failure.Step == nil || done == 0 || done > len(steps) {
+		return false
+	}
+	hasWorkLeft := slices.ContainsFunc(steps[done:], func(step skill.Step) bool { return !step.Action.Has(skill.Asserts) })
+	if hasWorkLeft || !s.ledger.wrote() || s.Result().LastWriteFailed() {
+		return false
+	}
+	last := s.history.last().by
+	return *failure.Step >= done || last != nil && last.outcome.wrote && s.ledger.sentAllWrites(last)
+}

@@ -1,0 +1,168 @@
+package replay
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"rote/internal/engine/contract"
+	"rote/internal/engine/gate"
+	"rote/internal/engine/observed"
+	"rote/internal/model/run"
+	"rote/internal/model/say"
+	"rote/internal/model/skill"
+)
+
+// onward is what a session has taken over from an earlier run of its call.
+type onward struct {
+	session *Session
+	from    run.Checkpoint
+	// state is the browser's, as that run left it.
+	state []byte
+	// passed counts the steps that are not done again, and records has what that run kept of them.
+	passed  int
+	records map[*taken]run.StepRecord
+	// altered is set if the page has not come back exactly as it was.
+	altered bool
+}
+
+// GoOn takes the place of Open and Begin in a run whose call has written. It passes over the steps up to that write,
+// and opens the page that followed it.
+func (s *Session) GoOn(ctx context.Context, way run.Onward) error {
+	s.onward.from, s.onward.passed = way.From, len(way.Passed)
+	// No contract is learned from a part of a task. The next whole run learns what is missing.
+	s.trail.thorough = false
+	s.history.taken = nil
+	if way.Rest == nil {
+		s.gatekeeper.tell(func(g *gate.Gate) { g.Expect(way.Passed) })
+	}
+	s.onward.passOver(way)
+	if way.Rest != nil && len(way.Rest) == 0 {
+		return nil
+	}
+	if err := s.preflight(way.Rest); err != nil {
+		return err
+	}
+	if err := s.onward.reopen(ctx, way); err != nil {
+		return err
+	}
+	if err := s.onward.restoreFields(ctx, way.From); err != nil {
+		return err
+	}
+	if way.From.Unrestorable || s.pageState.formDigest(ctx) != way.From.Form {
+		s.onward.altered = true
+		s.gatekeeper.tell((*gate.Gate).Reopened)
+	}
+	return nil
+}
+
+// passOver makes the earlier run's steps this session's own.
+func (o *onward) passOver(way run.Onward) {
+	s := o.session
+	o.records = map[*taken]run.StepRecord{}
+	for i, step := range way.Passed {
+		passed := &taken{step: step, skipped: true}
+		if len(way.Passed) == len(way.From.Done) {
+			o.records[passed] = way.From.Done[i]
+		}
+		if step.Effect == nil {
+			passed.step.Effect = &skill.Effect{}
+		}
+		if step.Effect == nil || way.From.Unlearnable {
+			passed.positional = say.Textf("an earlier run did some of the steps, and could not learn them")
+		}
+		s.history.taken = append(s.history.taken, passed)
+		s.blanker.Done(step)
+		s.log.Add(s.log.passedEvent(i, step, step.Effect.Wrote() || o.records[passed].Wrote))
+	}
+	for _, record := range way.From.Done {
+		row := observed.Row{Option: record.Row.Option, Self: record.Row.Self, Own: record.Row.Own, Others: record.Row.Others}
+		s.trail.noteEarlier(contract.Note{Step: record.Step, From: record.From, Row: row, Wrote: record.Wrote})
+	}
+}
+
+func (l eventLog) passedEvent(index int, step skill.Step, wrote bool) run.RawEvent {
+	event := run.RawEvent{Kind: run.EventPassed, Step: &index, Text: say.Textf("Done by an earlier run: %s", l.stepText(step))}
+	if wrote {
+		event.Name, event.Text = "landed", say.Textf("Not done again, because its write has landed: %s", l.stepText(step))
+	}
+	return event
+}
+
+func (o *onward) reopen(ctx context.Context, way run.Onward) error {
+	s := o.session
+	s.subjects.opened(s.Template(s.trail.scene.Start))
+	for _, step := range way.Passed {
+		s.subjects.notes.Did(step)
+	}
+	s.subjects.unsurveyed = true
+	a := s.attempt(-1, skill.Step{Action: skill.Navigate, URL: skill.Literal(way.From.Address)}, nil)
+	if err := s.perform(ctx, a); err != nil || len(way.Rest) == 0 {
+		return err
+	}
+	return s.signIn.check(ctx, way.Rest)
+}
+
+// restoreFields enters again what earlier steps had left in the page's fields, for a later write to send.
+func (o *onward) restoreFields(ctx context.Context, from run.Checkpoint) error {
+	s := o.session
+	for i, record := range from.Done {
+		step := record.Step
+		if record.Held == "" || s.pageState.heldBy(ctx, step) == record.Held {
+			continue
+		}
+		writes := record.Wrote || slices.ContainsFunc(step.Requests(), func(w skill.Write) bool { return w.Class.Changes() })
+		if writes || s.Locate(ctx, step) == nil || s.checkInputs(step) != nil {
+			continue // the page's form then differs, and only an exact write can leave
+		}
+		if err := o.restoreField(ctx, i, step); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// restoreField replays a step that only sets a field. The history has that step already.
+func (o *onward) restoreField(ctx context.Context, index int, step skill.Step) error {
+	s := o.session
+	taken := s.history.taken
+	step.Corrected, step.Lent = nil, nil
+	a := s.attempt(index, step, []skill.Step{step}) // it is no run's last step
+	a.Learned = step.Effect
+	err := s.perform(ctx, a)
+	s.history.taken, s.fields.caret = taken, nil
+	if failure := run.AsFailure(err); failure != nil && !failure.Reason.EndsRun() {
+		return run.CannotGoOnBecause(pageAltered)
+	}
+	return err
+}
+
+const pageAltered say.Own = "the page that followed has not come back as it was"
+
+// check judges a step of a run that goes on, where the page may lack what the earlier run saw.
+func (o *onward) check(a *attempt, err error) error {
+	failure := run.AsFailure(err)
+	switch {
+	case o.passed == 0:
+		return err
+	case failure != nil && failure.HeldFields() && o.altered: // accepting the difference would teach the skill the loss
+		return run.CannotGoOnBecause(pageAltered)
+	case err == nil && a.fixes.replayed && a.outcome.read != nil && !o.readsWhatFollowed(a):
+		return run.CannotGoOnBecause(pageAltered)
+	}
+	return err
+}
+
+// readsWhatFollowed reports whether a text that was read from the reopened page was on it just after the write.
+// A message about the write is shown once, and something else may stand in its place now.
+func (o *onward) readsWhatFollowed(a *attempt) bool {
+	s := o.session
+	since := stepsOf(s.history.taken[min(o.passed, len(s.history.taken)):])
+	output := a.outcome.read.list.Output()
+	isText := output.Items == nil && output.Columns == nil
+	if !isText || slices.ContainsFunc(since, func(step skill.Step) bool { return step.Action.Has(skill.MayWrite | skill.Navigates) }) {
+		return true
+	}
+	squash := func(text string) string { return strings.Join(strings.Fields(text), "") }
+	return output.Text != "" && strings.Contains(squash(o.from.Text), squash(s.log.masker.Mask(output.Text)))
+}

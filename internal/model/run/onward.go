@@ -1,0 +1,166 @@
+package run
+
+import (
+	"slices"
+
+	"rote/internal/model/say"
+	"rote/internal/model/skill"
+)
+
+// Onward is how a run goes on after the writes of its call that have landed.
+type Onward struct {
+	From Checkpoint
+	// Passed are the steps that are not done again, and Rest those that are left. With no skill to follow, there is no Rest.
+	Passed, Rest []skill.Step
+}
+
+// Why a run cannot go on after its call's writes.
+const (
+	noCheckpoint say.Own = "it has not kept the page that followed, which it does for a day and only if the step ended"
+	noAddress    say.Own = "the page that followed has no address that is safe to open"
+	otherSteps   say.Own = "the skill's steps are no longer those that made the write"
+	lostOutputs  say.Own = "what the steps before it had read or downloaded is not kept"
+)
+
+// CannotGoOnBecause is the failure of a run that would have to repeat a write in order to go on. End says what was written.
+func CannotGoOnBecause(why say.Own) *Failure {
+	return Fail(CannotGoOn, "Rote cannot go on after that write, because %s.", why)
+}
+
+// Onward says where a replay of some steps goes on.
+func (s Standing) Onward(kept Checkpoints, steps []skill.Step) (Onward, *Failure) {
+	from, found := s.checkpoint(kept)
+	var passed int
+	switch {
+	case found:
+		if passed, found = stepsDoneBy(from, steps); !found {
+			return Onward{}, CannotGoOnBecause(otherSteps)
+		}
+	case s.endsWith(steps):
+		if passed = len(steps); kept.Confirmed != nil {
+			from = *kept.Confirmed
+		}
+	default:
+		return Onward{}, CannotGoOnBecause(noCheckpoint)
+	}
+	onward := Onward{From: from, Passed: steps[:passed], Rest: steps[passed:]}
+	switch {
+	case onward.losesResults():
+		return Onward{}, CannotGoOnBecause(lostOutputs)
+	case len(onward.Rest) > 0 && from.Address == "":
+		return Onward{}, CannotGoOnBecause(noAddress)
+	}
+	return onward, nil
+}
+
+// OnwardUnguided says where the agent or a person goes on, who follow no skill.
+func (s Standing) OnwardUnguided(kept Checkpoints) (Onward, *Failure) {
+	from, found := s.checkpoint(kept)
+	switch {
+	case !found:
+		return Onward{}, CannotGoOnBecause(noCheckpoint)
+	case from.Address == "":
+		return Onward{}, CannotGoOnBecause(noAddress)
+	}
+	return Onward{From: from, Passed: from.Steps()}, nil
+}
+
+// checkpoint picks the one that comes after every write that landed, and that passes over none that was lost.
+func (s Standing) checkpoint(kept Checkpoints) (Checkpoint, bool) {
+	for _, candidate := range []*Checkpoint{kept.Confirmed, kept.Doubted} {
+		if candidate == nil {
+			continue
+		}
+		isLater := func(w CallWrite) bool { return !candidate.At.Covers(w.At) }
+		isMissed := func(w CallWrite) bool { return w.At.Run == candidate.At.Run && !isLater(w) && !s.madeUpFor(w) }
+		if !slices.ContainsFunc(s.Landed, isLater) && !slices.ContainsFunc(s.Lost, isMissed) {
+			return *candidate, true
+		}
+	}
+	return Checkpoint{}, false
+}
+
+// madeUpFor reports whether a later write to the same address has landed, as when a refused form was mended and sent again.
+func (s Standing) madeUpFor(lost CallWrite) bool {
+	return slices.ContainsFunc(s.Landed, func(w CallWrite) bool {
+		return w.Method == lost.Method && w.URL == lost.URL && w.At.Covers(lost.At)
+	})
+}
+
+// endsWith reports whether every write of the last step has landed. Nothing is then left to do, so no page is needed.
+func (s Standing) endsWith(steps []skill.Step) bool {
+	last := len(steps) - 1
+	sent := slices.DeleteFunc(slices.Clone(s.Landed), func(w CallWrite) bool { return w.Step != last })
+	if len(sent) == 0 || slices.ContainsFunc(s.Landed, func(w CallWrite) bool { return w.Step > last }) {
+		return false
+	}
+	required := requiredWrites(steps[last])
+	if len(required) == 1 && len(steps[last].Corrected) > 0 { // a corrected step may send another write
+		return true
+	}
+	for _, write := range required {
+		at := slices.IndexFunc(sent, func(w CallWrite) bool { return w.Method == write.Method && write.Path.Matches(w.URL, w.URL) })
+		if at < 0 {
+			return false
+		}
+		sent = slices.Delete(sent, at, at+1)
+	}
+	return true
+}
+
+// stepsDoneBy counts the steps up to the last one that a checkpoint's run wrote with. The skill may have been revised since.
+func stepsDoneBy(from Checkpoint, steps []skill.Step) (count int, found bool) {
+	done := from.Steps()
+	if len(done) <= len(steps) && slices.EqualFunc(done, steps[:len(done)], isSameWork) {
+		return len(done), true
+	}
+	for _, record := range from.Done {
+		if !record.Step.Effect.Wrote() {
+			continue
+		}
+		next := slices.IndexFunc(steps[count:], func(step skill.Step) bool { return step.Effect.Wrote() })
+		if next < 0 || !isSameWork(record.Step, steps[count+next]) {
+			return 0, false
+		}
+		count += next + 1
+	}
+	// A write that was no step's required one, such as a draft, cannot be placed among other steps.
+	return count, count > 0 && done[len(done)-1].Effect.Wrote()
+}
+
+// isSameWork reports whether a step that was done stands for one of the skill's, although a heal or a correction may lie between them.
+func isSameWork(done, step skill.Step) bool {
+	switch {
+	case done.Action != step.Action:
+		return false
+	case step.Effect == nil, len(step.Corrected) > 0:
+		return skill.SameTarget(done, step)
+	case done.Effect.Wrote() != step.Effect.Wrote():
+		return false
+	}
+	sameEndpoint := func(a, b skill.Write) bool { return a.Endpoint() == b.Endpoint() }
+	return skill.SameTarget(done, step) || slices.EqualFunc(requiredWrites(done), requiredWrites(step), sameEndpoint)
+}
+
+func requiredWrites(step skill.Step) []skill.Write {
+	return slices.DeleteFunc(slices.Clone(step.Requests()), func(w skill.Write) bool { return !w.Required() })
+}
+
+// losesResults reports whether the run would end without something that the steps which it passes over read or download.
+func (o Onward) losesResults() bool {
+	downloads := 0
+	for _, step := range o.Passed {
+		if step.Effect != nil && step.Effect.Downloads {
+			downloads++
+		}
+		if !step.Action.Has(skill.Outputs) {
+			continue
+		}
+		_, kept := o.From.Outputs[step.As]
+		goesOn := slices.ContainsFunc(o.Rest, func(later skill.Step) bool { return later.Action.Has(skill.Outputs) && later.As == step.As })
+		if !kept && !step.Optional || goesOn {
+			return true
+		}
+	}
+	return downloads > o.From.Downloads
+}
