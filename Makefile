@@ -49,8 +49,8 @@ test-real: setup ## Test against Gitea, JupyterLab, nginx, the MCP client, Chrom
 	go test -p 1 -tags real -count=1 -timeout 30m -v $(addprefix ./internal/e2e/,gitea jupyterlab nginx mcpclient recorder)
 	go test -tags real -count=1 -v -run ABatchOf200 ./internal/e2e
 
-chaos: setup ## Run 300 tasks while workers, Chromium and Postgres are killed
-	go test -tags real -count=1 -timeout 30m -v ./internal/e2e/chaos $(ARGS)
+chaos: setup ## Make 1,000 calls, and retry those that are cut off, while workers, Chromium and Postgres are killed
+	go test -tags real -count=1 -timeout 60m -v ./internal/e2e/chaos $(ARGS)
 
 test-model: setup ## Run the tests that need a real model
 	go test -tags model -count=1 -timeout 30m -v ./internal/e2e/model

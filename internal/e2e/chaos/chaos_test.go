@@ -4,8 +4,6 @@
 package chaos
 
 import (
-	"bytes"
-	"encoding/json"
 	"flag"
 	"fmt"
 	"math/rand/v2"
@@ -19,73 +17,78 @@ import (
 	"time"
 
 	"rote/db"
+	"rote/internal/automate/runner"
 	. "rote/internal/e2e/rig"
 	"rote/internal/model/run"
 )
 
 var (
-	tasks = flag.Int("tasks", 300, "how many tasks to run")
+	tasks = flag.Int("tasks", 1000, "how many calls to make")
 	seed  = flag.Uint64("seed", 1, "chooses the faults and their times")
 )
 
 // callers is how many tasks are under way at once: a few more than there are workers.
 const callers = 8
 
-// A task writes twice, so that it can be cut off before, during and between writes.
+// shop has a task that writes twice, so that it can be cut off before, during and between writes.
+// Only the session that made an order can ship it.
 func shop(t *testing.T) *Site {
 	const delay = 150 * time.Millisecond
+	shipping := Render(func(r *http.Request) string {
+		order, err := r.Cookie("order")
+		if err != nil {
+			return `<h1>There is no open order</h1>`
+		}
+		return `<h1>Shipping</h1><form method=post action=/ship><input type=hidden name=part value=` + order.Value + `><button>Ship</button></form>`
+	})
 	return NewSite(t, Pages{
-		"/":           HTML(`<h1>Depot</h1><a href=/new>New order</a>`),
-		"/new":        Slow(delay, HTML(`<h1>Order</h1><form method=post action=/order><label>Part <input id=part name=part></label><button>Order</button></form>`)),
-		"POST /order": Slow(delay, Redirect("/ship")),
-		"/ship":       HTML(`<h1>Shipping</h1><form method=post action=/ship><label>Label <input id=label name=label></label><button>Ship</button></form>`),
-		"POST /ship":  Slow(delay, Redirect("/done")),
+		"/":    HTML(`<h1>Depot</h1><a href=/new>New order</a>`),
+		"/new": Slow(delay, HTML(`<h1>Order</h1><form method=post action=/order><label>Part <input id=part name=part></label><button>Order</button></form>`)),
+		"POST /order": Slow(delay, func(w http.ResponseWriter, r *http.Request) {
+			http.SetCookie(w, &http.Cookie{Name: "order", Value: r.FormValue("part")})
+			Redirect("/ordered")(w, r)
+		}),
+		"/ordered":   HTML(`<h1>The order was taken</h1><a href=/ship>Go to shipping</a>`),
+		"/ship":      Slow(delay, shipping),
+		"POST /ship": Slow(delay, Redirect("/done")),
 	})
 }
 
 func TestChaos(t *testing.T) {
 	f, site := startFleet(t), shop(t)
-	f.Succeed(t, run.Request{Task: `Order "sample"`, URL: site.URL, Steps: Steps(
-		Click("a"), Fill("#part", "sample"), Click("button"), Fill("#label", "sample"), Click("button"))})
+	f.Succeed(t, run.Request{Task: `Order "sample"`, URL: site.URL, Steps: Steps(Click("a"), Fill("#part", "sample"), Click("button"), Click("a"), Click("button"))})
 	f.Succeed(t, run.Request{Task: `Order "trial"`, Host: site.Host})
 	site.Change(nil)
 
-	began, ended := time.Now(), make([]run.Run, *tasks)
+	began, last := time.Now(), make([]run.Run, *tasks)
 	var next atomic.Int64
 	var calling sync.WaitGroup
 	for range callers {
 		calling.Go(func() {
-			for i := int(next.Add(1)) - 1; i < len(ended); i = int(next.Add(1)) - 1 {
-				ended[i] = f.perform(part(i), site.Host)
+			for i := int(next.Add(1)) - 1; i < len(last); i = int(next.Add(1)) - 1 {
+				last[i] = f.call(part(i), site.Host)
 			}
 		})
 	}
 	done := make(chan struct{})
 	go func() { calling.Wait(); close(done) }()
 	faults := f.wreak(done)
-	t.Logf("seed %d: %d tasks in %s, with these faults: %v", *seed, len(ended), time.Since(began).Round(time.Second), faults)
-	judge(t, f, site, ended)
-}
+	t.Logf("seed %d: %d calls in %s, with these faults: %v", *seed, len(last), time.Since(began).Round(time.Second), faults)
+	f.revive()
+	judge(t, f, site, last, "left to themselves")
 
-func part(i int) string { return fmt.Sprintf("part-%03d", i) }
-
-// perform asks for a task as a careful caller does: again and again under one idempotency key, until its run has ended.
-func (f *fleet) perform(part, host string) (r run.Run) {
-	body := Must(json.Marshal(run.Request{Task: fmt.Sprintf("Order %q", part), Host: host}))
-	for deadline := time.Now().Add(3 * time.Minute); time.Now().Before(deadline); time.Sleep(200 * time.Millisecond) {
-		request := Must(http.NewRequest(http.MethodPost, f.URL+"/api/v1/runs?wait=10", bytes.NewReader(body)))
-		request.Header = http.Header{"Authorization": {"Bearer " + Token}, "Content-Type": {"application/json"}, "Idempotency-Key": {part}}
-		response, err := http.DefaultClient.Do(request)
-		if err != nil {
-			continue
-		}
-		accepted := response.StatusCode/100 == 2 && json.NewDecoder(response.Body).Decode(&r) == nil
-		if response.Body.Close(); accepted && r.Status.Ended() {
-			break
+	// A person now looks on the site, and answers each question truly.
+	for i, r := range last {
+		if r.AsksOutcome {
+			doubted := Call[runner.CallReport](t, f.Client, http.MethodGet, "/runs/"+r.ID+"/call", nil).Doubted[0]
+			landed := slices.Contains(site.Writes(), strings.TrimPrefix(doubted.URL, site.URL)+" part="+part(i))
+			last[i] = Call[run.Run](t, f.Client, http.MethodPost, "/runs/"+r.ID+"/retry?wait=120", run.Retry{Landed: &landed})
 		}
 	}
-	return r
+	judge(t, f, site, last, "once a person has answered")
 }
+
+func part(i int) string { return fmt.Sprintf("part-%04d", i) }
 
 // wreak deals out every kind of fault in shuffled rounds until done, and counts them. Once, it freezes a worker past its lease.
 func (f *fleet) wreak(done <-chan struct{}) map[string]int {
@@ -134,53 +137,71 @@ func (f *fleet) wreak(done <-chan struct{}) map[string]int {
 	}
 }
 
-func judge(t *testing.T, f *fleet, site *Site, ended []run.Run) {
+// judge holds each call to the site's log. last has the calls' latest runs.
+func judge(t *testing.T, f *fleet, site *Site, last []run.Run, when string) {
 	arrived, counts, silence := map[string]int{}, map[string]int{}, time.Duration(0)
 	for _, write := range site.Writes() {
 		arrived[write]++
 	}
-	for i, r := range ended {
-		if !r.Status.Ended() {
-			t.Errorf("%s has not ended: %+v", part(i), r)
-			continue
-		}
+	for i, r := range last {
+		events := f.eventsOnceBack(r.ID)
 		wrong := func(what string) { t.Errorf("%s (%s, %s): %s\n%s", part(i), r.ID, r.Status, what, f.Story(t, r)) }
-		for path, field := range map[string]string{"/order": "part", "/ship": "label"} {
-			switch times := arrived[path+" "+field+"="+part(i)]; {
+		for _, path := range []string{"/order", "/ship"} {
+			isListed := slices.ContainsFunc(slices.Concat(r.EarlierWrites, r.Writes), func(w run.Write) bool { return w.URL == site.URL+path })
+			switch times := arrived[path+" part="+part(i)]; {
 			case times > 1:
 				wrong(path + " was written twice")
 			case times == 0 && r.Status == run.Succeeded:
 				wrong("it succeeded, but " + path + " was never written")
-			case times == 1 && !slices.ContainsFunc(r.Writes, func(w run.Write) bool { return w.URL == site.URL+path }):
+			case times == 1 && !isListed:
 				wrong("it does not list its write to " + path)
 			}
 		}
-		if r.Status != run.Succeeded && r.Status != run.Interrupted {
-			wrong("the site was well, so only an interruption may stop it")
+		ending := endingOf(r, events, site.URL)
+		if ending == "" {
+			wrong("it is neither done, nor left to a person with the reason")
 		}
-		counts[string(r.Status)]++
-		events := f.eventsOnceBack(r.ID)
-		for j, event := range events {
-			retry := event.Kind == run.EventStarted && event.Name == "retry"
-			if retry {
-				counts["tried again"]++
-			}
-			if j > 0 && events[j-1].Name != "retry" && (retry || event.Kind == run.EventEnded) {
-				silence = max(silence, event.Time().Sub(events[j-1].Time()))
-			}
+		counts[ending]++
+		if r.CallNumber > 1 {
+			counts["retried"]++
 		}
-		if r.Status == run.Interrupted && len(r.Writes) > 0 && !strings.Contains(r.Failure.Message, "POST "+site.URL) {
-			wrong("its message names no write")
+		if slices.ContainsFunc(events, func(e run.Event) bool { return e.Kind == run.EventPassed }) {
+			counts["went on after a write"]++
 		}
+		silence = max(silence, longestSilence(f.Events(t, r.CallID)))
 	}
-	t.Logf("runs: %v; %d writes arrived, %d of them distinct; a run that was cut off was dealt with after %s at most",
-		counts, len(site.Writes()), len(arrived), silence.Round(time.Second))
+	t.Logf("%s: %v; %d writes arrived, %d of them distinct; a run that was cut off was dealt with after %s at most",
+		when, counts, len(site.Writes()), len(arrived), silence.Round(time.Second))
 	if silence > time.Minute {
 		t.Error("that is more than a minute")
 	}
-	if counts[string(run.Succeeded)] < len(ended)/2 {
-		t.Error("fewer than half of the tasks succeeded")
+	if counts["done"] < len(last)/2 {
+		t.Error("fewer than half of the calls are done")
 	}
+}
+
+// endingOf names the way in which a call has come to rest, or returns "" for one that is not allowed.
+func endingOf(r run.Run, events []run.Event, site string) string {
+	switch {
+	case r.Status == run.Succeeded:
+		return "done"
+	case r.AsksOutcome && events[len(events)-1].Kind == run.EventWaiting && len(r.EarlierWrites) > 0:
+		return "asks whether a write landed"
+	case r.Failure != nil && r.Failure.Reason == run.CannotGoOn && strings.Contains(r.Failure.Message, "POST "+site):
+		return "a person must finish it"
+	}
+	return ""
+}
+
+// longestSilence is how long a first run lay cut off before it was queued again or ended.
+func longestSilence(events []run.Event) (silence time.Duration) {
+	for i, event := range events {
+		dealtWith := event.Kind == run.EventStarted && event.Name == "retry" || event.Kind == run.EventEnded
+		if i > 0 && events[i-1].Name != "retry" && dealtWith {
+			silence = max(silence, event.Time().Sub(events[i-1].Time()))
+		}
+	}
+	return silence
 }
 
 // eventsOnceBack waits out a Postgres that the last fault has killed.
