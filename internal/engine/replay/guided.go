@@ -109,8 +109,6 @@ func (s *Session) Retarget(ctx context.Context, step skill.Step, el *browser.Ele
 		return step, nil, err
 	case !described.Unique:
 		return step, nil, fault.Invalid("", "Nothing but its position tells that element from others like it, so a replay could not find it again.")
-	case !keepsSlots(step, moved):
-		return step, nil, fault.Invalid("", "The step picks its element by the task's value, and that element has nothing to do with the value. Point at the one that belongs to it.")
 	}
 	return moved, described.Element, nil
 }
