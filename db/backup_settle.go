@@ -11,6 +11,9 @@ import (
 // The install that was backed up went on working, so whatever the backup shows as still to do may have been done since.
 
 func (q *Queries) interruptRestoredRuns(ctx context.Context) (int, error) {
+	if err := q.exec(ctx, `DELETE FROM checkpoints`); err != nil { // going on from one could repeat what the old install went on to write
+		return 0, err
+	}
 	runs, err := collect(ctx, q, q.Runs.scanRun, selectRuns+` WHERE `+unended)
 	if err != nil {
 		return 0, err

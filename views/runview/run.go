@@ -115,6 +115,9 @@ func eventLook(event run.Event) (ui.Tone, ui.IconName) {
 	case run.EventModel:
 		return ui.Busy, ui.IconModel
 	}
+	if event.Kind == run.EventAction && !event.IsDoneStep() {
+		return ui.Plain, ui.IconDot
+	}
 	if picture, ok := eventIcons[event.Kind]; ok {
 		return ui.Plain, picture
 	}

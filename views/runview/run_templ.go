@@ -868,7 +868,7 @@ func timelineEvent(event run.Event) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if event.Kind == run.EventAction && event.Step != nil {
+		if event.IsDoneStep() {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 60, "<span class=\"mark numbered\"><span class=\"unseen\">Step</span> ")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -948,7 +948,7 @@ func timelineEvent(event run.Event) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			var templ_7745c5c3_Var34 = []any{templ.KV("muted", t == ui.Plain && event.Kind != run.EventAction)}
+			var templ_7745c5c3_Var34 = []any{templ.KV("muted", t == ui.Plain && !event.IsDoneStep())}
 			templ_7745c5c3_Err = templ.RenderCSSItems(ctx, templ_7745c5c3_ElementWriter, templ_7745c5c3_Var34...)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

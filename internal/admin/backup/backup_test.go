@@ -166,6 +166,7 @@ func TestNothingThatWasStillToDoRunsAfterARestore(t *testing.T) {
 	for id, status := range map[string]batch.Status{"running": batch.Running, "draft": batch.Draft} {
 		check(from.Batches.Save(ctx, batch.Batch{ID: id, Host: "shop.test", SkillID: "s", Task: "Refund", Status: status}))
 	}
+	from.sql(`INSERT INTO checkpoints VALUES ('` + running.ID + `', '` + running.ID + `', '')`)
 	to := from.empty()
 	if done := must(to.restore(from.backup(""))); done.InterruptedRuns != 2 || done.PausedBatches != 1 {
 		t.Errorf("%+v", done)
@@ -176,7 +177,7 @@ func TestNothingThatWasStillToDoRunsAfterARestore(t *testing.T) {
 			t.Errorf("%+v", r)
 		}
 	}
-	if left := to.sql(`SELECT id FROM runs WHERE request IS NOT NULL UNION ALL SELECT kind FROM river_job`); len(left) > 0 {
+	if left := to.sql(`SELECT id FROM runs WHERE request IS NOT NULL UNION ALL SELECT kind FROM river_job UNION ALL SELECT call_id FROM checkpoints`); len(left) > 0 {
 		t.Errorf("there is still work to take: %v", left)
 	}
 	if b := must(to.Batches.Get(ctx, "running")); b.Status != batch.Paused || !strings.Contains(b.Why, "backup") || must(to.Batches.Get(ctx, "draft")).Status != batch.Draft {

@@ -98,7 +98,7 @@ func (a *account) run(r *runReport) {
 	}
 	a.list("The nearest elements on the page:", firstOf(nearest, 5))
 	if r.MayHaveWritten() {
-		a.paragraph("**It has written to the site, or may have. Check there before you run it again.**")
+		a.paragraph("**It has written to the site, or may have. Use the buttons on its page to try again, since they repeat no write.**")
 	} else {
 		a.paragraph("Nothing was written to the site, as far as Rote can see.")
 	}

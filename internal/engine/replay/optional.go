@@ -191,7 +191,7 @@ func (act *actor) passOver(a *attempt) error {
 	if a.Has(skill.SetsField | skill.TakesFile) {
 		act.gatekeeper.tell(func(g *gate.Gate) { g.BorrowedTarget(skill.FieldsSetBy(a.Template, a.Rest)...) })
 	}
-	event := a.event(run.EventAction, "skipped", "It was not there, so this optional step was skipped: %s", act.log.stepText(a.Template))
+	event := a.event(run.EventAction, run.Skipped, "It was not there, so this optional step was skipped: %s", act.log.stepText(a.Template))
 	if a.Learned.Wrote() {
 		event.Text = event.Text.Addf(". Its write was not sent.")
 	}

@@ -90,6 +90,12 @@ func Seconds(at time.Time) float64 { return float64(at.UnixMicro()) / 1e6 }
 // Time is when the event happened.
 func (e Event) Time() time.Time { return time.UnixMicro(int64(e.Timestamp * 1e6)) }
 
+// Skipped names the EventAction of an optional step that had no target.
+const Skipped = "skipped"
+
+// IsDoneStep reports whether the event is a step that this run has done.
+func (e Event) IsDoneStep() bool { return e.Kind == EventAction && e.Step != nil && e.Name != Skipped }
+
 // announcesUngatedStep reports whether something that is not in the ledger may have reached the site after the event.
 func (e Event) announcesUngatedStep() bool {
 	return e.Kind == EventWriting && e.Name != Gated && e.Name != Sending
