@@ -231,6 +231,9 @@ func stopsWithoutItsCheckpoint(t *testing.T, rote *Rote) {
 func learnsFromATakeOver(t *testing.T, rote *Rote) {
 	d := openDepot(t, rote)
 	coach := sitAtRetry(t, rote, d.stopAfterOrder(), run.NeedsReview)
+	if order := coach.Done[1]; !order.Earlier || len(order.Checks) > 0 {
+		t.Errorf("the order is shown as %+v", order)
+	}
 	coach.says(run.TakeOver).points("Hand to carrier", "").says(run.Finish).ends(run.Succeeded)
 	d.saw(ordered, handedOver)
 	d.Change(nil)
@@ -369,6 +372,9 @@ func TestAKilledWorkersRunGoesOnAfterItsWriteAndLosesItsCoachsFix(t *testing.T) 
 	coached := d.order()
 	coached.Coach = true
 	coach := sitAt(t, rote, coached, run.NeedsReview).makes(run.Move{Kind: run.CorrectWait, Number: 9}).says(run.Approve)
+	if order := coach.says(run.Skip).Done[1]; !order.Skipped || order.Wrote || len(order.Checks) > 0 {
+		t.Errorf("a skipped step is shown as %+v", order)
+	}
 	Must(0, pgtest.Execute(rote.Config.DatabaseURL, `UPDATE runs SET process = 7, attempt = 2 WHERE id = '`+coach.run.ID+`'`))
 	ended(t, rote, coach.run)
 	if steps := Call[library.Detail](t, rote.Client, http.MethodGet, "/skills/"+d.skill, nil).Steps; steps[0].WaitMS != 0 {

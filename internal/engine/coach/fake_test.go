@@ -180,6 +180,13 @@ func (f fakeSession) Answer(name, _ string)           { f.sitting.log("answer %s
 func (fakeSession) Screenshot(context.Context) ([]byte, error)             { return nil, nil }
 func (fakeSession) BoxOf(context.Context, *browser.Element, bool) *run.Box { return nil }
 
+func (f fakeSession) Shown(led bool) (shown []replay.Shown) {
+	for i, step := range f.sitting.done {
+		shown = append(shown, replay.Shown{Step: step, Removable: led && f.Removable()[i]})
+	}
+	return shown
+}
+
 func (f fakeSession) Removable() (may []bool) {
 	for _, step := range f.sitting.done {
 		may = append(may, !step.Effect.Wrote())

@@ -69,14 +69,14 @@ func masked(texts []string, mask func(string) string) (shown []string) {
 
 // done lists the steps so far. Once a person leads, they are those that the skill would keep.
 func (c *Coach) done() (done []run.DoneStep) {
-	steps := c.session.Steps()
-	removable := make([]bool, len(steps))
-	if c.Led {
-		steps, removable = c.session.Route(), c.session.Removable()
-	}
-	for i, step := range steps {
-		checks := masked(step.ChecksWith(skill.Values{Slots: c.options.Task.Slots}), c.options.Masker.Mask)
-		done = append(done, run.DoneStep{Words: c.session.Words(step), Checks: checks, Wrote: step.Effect.Wrote(), Removable: removable[i]})
+	for _, shown := range c.session.Shown(c.Led) {
+		step := shown.Step
+		one := run.DoneStep{Words: c.session.Words(step), Skipped: shown.Skipped, Earlier: shown.Earlier, Removable: shown.Removable}
+		one.Wrote = step.Effect.Wrote() && !shown.Skipped
+		if !shown.Skipped && !shown.Earlier {
+			one.Checks = masked(step.ChecksWith(skill.Values{Slots: c.options.Task.Slots}), c.options.Masker.Mask)
+		}
+		done = append(done, one)
 	}
 	return done
 }

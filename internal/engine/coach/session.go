@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"rote/internal/engine/browser"
+	"rote/internal/engine/replay"
 	"rote/internal/model/run"
 	"rote/internal/model/say"
 	"rote/internal/model/skill"
@@ -15,7 +16,7 @@ type session interface {
 	Steps() []skill.Step
 	Route() []skill.Step
 	Result() run.Result
-	Removable() []bool
+	Shown(led bool) []replay.Shown
 	Doubted() bool
 	Crooked() say.Text
 	Unlearnable() say.Text

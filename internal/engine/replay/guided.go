@@ -69,14 +69,25 @@ func (s *Session) Doubted() bool { return s.history.doubted() }
 // Crooked says why a replay might not follow Route as the person or the agent did. It is empty if nothing speaks against that.
 func (s *Session) Crooked() say.Text { return straighten(s.history.all()).doubt(s.StepText) }
 
-// Removable says of each step of Route whether Forget takes it.
-func (s *Session) Removable() []bool {
-	route := s.history.route()
-	may := make([]bool, len(route))
-	for i := range route {
-		may[i] = removable(route, i)
+// Shown is a step so far, as a person is shown it.
+type Shown struct {
+	Step skill.Step
+	// Skipped and Earlier are as in run.DoneStep. Removable is set if Forget takes the step.
+	Skipped, Earlier, Removable bool
+}
+
+// Shown lists the steps so far. With led, they are those of Route.
+func (s *Session) Shown(led bool) []Shown {
+	all := s.history.taken
+	if led {
+		all = s.history.route()
 	}
-	return may
+	shown := make([]Shown, len(all))
+	for i, t := range all {
+		earlier := t.by == nil && t.skipped
+		shown[i] = Shown{Step: t.step, Earlier: earlier, Skipped: !earlier && (t.by == nil || t.skipped), Removable: led && !earlier && removable(all, i)}
+	}
+	return shown
 }
 
 // Forget drops a step of Route from what is learned, unless it wrote and was not done again. The page stays as it is.

@@ -83,6 +83,9 @@ type DoneStep struct {
 	Words  string   `json:"words"`
 	Checks []string `json:"checks,omitempty"`
 	Wrote  bool     `json:"wrote,omitempty"`
+	// Skipped is set if nobody did the step, and Earlier if an earlier run of the call did. Neither has checks.
+	Skipped bool `json:"skipped,omitempty"`
+	Earlier bool `json:"earlier,omitempty"`
 	// Removable is set if the move remove takes it.
 	Removable bool `json:"removable,omitempty"`
 }
