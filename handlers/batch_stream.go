@@ -38,7 +38,8 @@ func (h Batches) Stream(c echo.Context) error {
 		}
 		if !batches.Busy(batch) {
 			sendEvent(c, batchview.BatchRowsEvent, "changed")
-			return closeStream(c)
+			closeStream(c)
+			return nil
 		}
 		if !sent.Equal(listed) && time.Since(listedAt) >= rowsPace {
 			listed, listedAt = sent, time.Now()

@@ -46,7 +46,8 @@ func (h Chats) Stream(c echo.Context) error {
 			time.Sleep(min(max(answerFrame, 5*time.Since(began)), time.Second))
 		}
 	}
-	return closeStream(c)
+	closeStream(c)
+	return nil
 }
 
 // Stop ends an answer where it is.

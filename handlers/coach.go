@@ -126,7 +126,8 @@ func (h Coach) Stream(c echo.Context) error {
 			return err
 		}
 		if d.Run.Status.Ended() {
-			return closeStream(c)
+			closeStream(c)
+			return nil
 		}
 		for _, part := range coachview.CoachParts(d) {
 			if _, known := sent[part.Event]; !known && part.PerTurn && fmt.Sprint(d.Turn) == c.QueryParam("turn") {

@@ -39,7 +39,8 @@ func (h Runs) Stream(c echo.Context) error {
 			}
 		}
 		if _, ok := d.Screenshot(); d.Status.Ended() && (ok || !d.Live) {
-			return closeStream(c)
+			closeStream(c)
+			return nil
 		}
 		if d.Status.Ended() && grace == nil {
 			grace = time.After(screenshotGrace)
@@ -49,7 +50,8 @@ func (h Runs) Stream(c echo.Context) error {
 		case <-beat.C:
 			sendHeartbeat(c)
 		case <-grace:
-			return closeStream(c)
+			closeStream(c)
+			return nil
 		case <-ctx.Done():
 			return nil
 		}

@@ -22,10 +22,7 @@ func sendPart(c echo.Context, event string, part templ.Component) error {
 func sendHeartbeat(c echo.Context) { send(c, ": heartbeat\n\n") }
 
 // closeStream ends a stream for good. Without its event, the browser would connect again.
-func closeStream(c echo.Context) error {
-	sendEvent(c, ui.CloseEvent, "")
-	return nil
-}
+func closeStream(c echo.Context) { sendEvent(c, ui.CloseEvent, "") }
 
 const eventStream = "text/event-stream"
 

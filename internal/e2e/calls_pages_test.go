@@ -154,9 +154,7 @@ func (p pair) useTheCard(d depot) {
 
 func (p pair) retryTheBatch(d depot) {
 	d.redesign()
-	upload := fetch(p.T, http.MethodPost, p.rote.URL+"/api/v1/batches?name=parts.csv&skill="+d.skill, "text/csv", "Part\nnut\n")
-	readAll(upload)
-	path := "/batches/" + Call[paging.Page[batch.Batch]](p.T, p.rote.Client, http.MethodGet, "/batches?host="+d.Host, nil).Items[0].ID
+	path := "/batches/" + uploadRows(p.T, p.rote, d.skill, "Part\nnut\n").ID
 	Call[any](p.T, p.rote.Client, http.MethodPut, path+"/plan", args{"step_timeout_ms": 1000})
 	Call[any](p.T, p.rote.Client, http.MethodPost, path+"/start?wait=60", nil)
 	row := Call[paging.Page[batch.Row]](p.T, p.rote.Client, http.MethodGet, path+"/rows", nil).Items[0]

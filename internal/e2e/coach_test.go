@@ -123,6 +123,16 @@ func TestTeachingFromTheListOfElements(t *testing.T) {
 	wantWrites(t, site, "/save code=654321&part=nut&pw="+password+"&rush=on&size=L", "/save code=111222&part=cog&pw="+password+"&rush=on&size=L")
 }
 
+func wantRevisedWithContract(t *testing.T, rote *Rote, r run.Run) {
+	t.Helper()
+	if r.Skill.Rev != 2 || r.Skill.State != skill.Probation {
+		t.Errorf("after “It worked” the skill is %+v", r.Skill)
+	}
+	if saves := Call[library.Detail](t, rote.Client, http.MethodGet, "/skills/"+r.Skill.ID, nil).Steps[1]; !saves.Requests()[0].HasContract() {
+		t.Error("the write has lost its contract")
+	}
+}
+
 func TestCoachingAReplay(t *testing.T) {
 	t.Parallel()
 	rote := Start(t)
@@ -186,12 +196,7 @@ func TestCoachingAReplay(t *testing.T) {
 		if slices.Contains(s.Moves, run.Approve) {
 			t.Errorf("the moves are %v", s.Moves)
 		}
-		if got := s.says(run.Accept).ends(run.Succeeded).Skill; got.Rev != 2 || got.State != skill.Probation {
-			t.Errorf("after “It worked” the skill is %+v", got)
-		}
-		if saves := Call[library.Detail](t, rote.Client, http.MethodGet, "/skills/"+s.run.Skill.ID, nil).Steps[1]; !saves.Requests()[0].HasContract() {
-			t.Error("the write has lost its contract")
-		}
+		wantRevisedWithContract(t, rote, s.says(run.Accept).ends(run.Succeeded))
 		rote.Succeed(t, replayOn(site, `Add part "cog"`))
 		wantWrites(t, site, "/save part=nut", "/save part=cog")
 	})

@@ -106,12 +106,9 @@ func TestACorrectionEarnsTrust(t *testing.T) {
 
 func uploadRows(t *testing.T, rote *Rote, skillID, csv string) (draft batch.Batch) {
 	t.Helper()
-	request := Must(http.NewRequest(http.MethodPost, rote.URL+"/api/v1/batches?name=rows.csv&header=1&skill="+skillID, strings.NewReader(csv)))
-	request.Header.Set("Authorization", "Bearer "+Token)
-	response := Must(http.DefaultClient.Do(request))
-	defer response.Body.Close()
-	if err := json.NewDecoder(response.Body).Decode(&draft); err != nil || response.StatusCode != http.StatusCreated {
-		t.Fatalf("the upload answered %d: %v", response.StatusCode, err)
+	reply := readAll(fetch(t, http.MethodPost, rote.URL+"/api/v1/batches?name=rows.csv&header=1&skill="+skillID, "text/csv", csv))
+	if err := json.Unmarshal([]byte(reply), &draft); err != nil || draft.ID == "" {
+		t.Fatalf("the upload answered %s: %v", reply, err)
 	}
 	return draft
 }

@@ -21,29 +21,30 @@ func (b *Batches) settle(ctx context.Context, id string) error {
 			return err
 		}
 		for _, row := range rows {
-			if err := takeOutcome(ctx, q, &row); err != nil {
-				return err
-			}
-			if row.State == batch.RowRunning {
-				continue
-			}
-			if row.Reason == run.AccessLost {
-				if err := holdBack(ctx, q, current, &row); err != nil {
-					return err
-				}
-			}
-			if row.State == batch.RowDone {
-				dropSecrets(*current, &row)
-			}
-			if err := q.Batches.SaveRows(ctx, id, row); err != nil {
-				return err
-			}
-			if err := pauseAfterFailures(ctx, q, current, row); err != nil {
+			if err := settleRow(ctx, q, current, row); err != nil {
 				return err
 			}
 		}
 		return nil
 	})
+}
+
+func settleRow(ctx context.Context, q *db.Queries, current *batch.Batch, row batch.Row) error {
+	if err := takeOutcome(ctx, q, &row); err != nil || row.State == batch.RowRunning {
+		return err
+	}
+	if row.Reason == run.AccessLost {
+		if err := holdBack(ctx, q, current, &row); err != nil {
+			return err
+		}
+	}
+	if row.State == batch.RowDone {
+		dropSecrets(*current, &row)
+	}
+	if err := q.Batches.SaveRows(ctx, current.ID, row); err != nil {
+		return err
+	}
+	return pauseAfterFailures(ctx, q, current, row)
 }
 
 func takeOutcome(ctx context.Context, q *db.Queries, row *batch.Row) error {

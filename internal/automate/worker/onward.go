@@ -96,6 +96,11 @@ func (x *execution) goOn(ctx context.Context, steps []skill.Step) error {
 	case x.call.SaveSignIn != "" && x.earlier.checkpoints.Session == nil:
 		return run.CannotGoOnBecause("the session that it began is not kept")
 	}
+	if steps != nil && len(way.Rest) == 0 { // only a person's word ends the task, and nothing is replayed
+		if err := x.worker.store.Runs.MarkHelped(ctx, x.id); err != nil {
+			return err
+		}
+	}
 	x.downloads = x.earlier.downloads[:way.From.Downloads]
 	if len(way.From.Done) > 0 {
 		x.journal.inherit(way.From, x.earlier.checkpoints.Session)

@@ -186,6 +186,21 @@ func TestOnward(t *testing.T) {
 	}
 }
 
+// stopAtLast returns what a run leaves whose last step does not pass. It loses some of its checkpoints.
+func stopAtLast(steps []skill.Step, random *rand.Rand) (ledger []run.LedgerEntry, kept run.Checkpoints) {
+	for i, step := range steps {
+		if !step.Effect.Wrote() {
+			continue
+		}
+		passed := i < len(steps)-1
+		ledger = append(ledger, entry(i, run.OutcomeAccepted, passed))
+		if random.IntN(4) > 0 {
+			kept = kept.With(*checkpointAfter(len(ledger), steps[:i+1]...), passed)
+		}
+	}
+	return ledger, kept
+}
+
 // Whatever a run got through and whatever is kept of it, a retry neither does a landed step again nor passes over a write that is missing.
 func TestGoingOnNeitherRepeatsNorLosesAWrite(t *testing.T) {
 	random := rand.New(rand.NewPCG(16, 0))
@@ -194,17 +209,8 @@ func TestGoingOnNeitherRepeatsNorLosesAWrite(t *testing.T) {
 		for i := range 4 {
 			steps = append(steps, clickOn("Step "+"abcd"[i:i+1], []string{"/part" + "abcd"[i:i+1]}[:random.IntN(2)]...))
 		}
-		var ledger []run.LedgerEntry
-		var kept run.Checkpoints
 		reached, landed := random.IntN(len(steps)), random.IntN(2) == 0
-		for i, step := range steps[:reached+1] {
-			if step.Effect.Wrote() {
-				ledger = append(ledger, entry(i, run.OutcomeAccepted, i < reached))
-				if random.IntN(4) > 0 {
-					kept = kept.With(*checkpointAfter(len(ledger), steps[:i+1]...), i < reached)
-				}
-			}
-		}
+		ledger, kept := stopAtLast(steps[:reached+1], random)
 		standing := chain(with(try(run.Failed, ledger...), answered(landed))).Standing()
 		way, failure := standing.Onward(kept, steps)
 		if failure != nil || len(standing.Landed) == 0 {
