@@ -33,7 +33,7 @@ func (q batchStore) Unsettled(ctx context.Context) ([]string, error) {
 
 // BatchLoad is what is under way, as seen from one host.
 type BatchLoad struct {
-	// Rows counts the running rows of all batches, and HostRows those on the host.
+	// Rows counts the running rows of all batches, and HostRows those on the host. One that only waits for an answer has no browser, and is left out.
 	Rows, HostRows int
 	// HostSingles counts the host's other runs that are queued or running.
 	HostSingles int
@@ -46,7 +46,8 @@ func (q batchStore) Load(ctx context.Context, host string) (BatchLoad, error) {
 	return one(ctx, q, "host", pgx.RowToStructByPos[BatchLoad], `SELECT r.*,
 		(SELECT count(*) FROM runs WHERE status IN ('queued', 'running') AND host = $1 AND NOT EXISTS (SELECT FROM batch_rows WHERE run_id = runs.id)),
 		coalesce(batch_limit, 0) FROM hosts,
-		(SELECT count(*), count(*) FILTER (WHERE host = $1) FROM batch_rows JOIN batches ON id = batch_id WHERE state = 'running') r
+		(SELECT count(*), count(*) FILTER (WHERE host = $1) FROM batch_rows JOIN batches ON id = batch_id
+			WHERE state = 'running' AND NOT EXISTS (SELECT FROM runs WHERE runs.id = run_id AND asks_outcome)) r
 		WHERE name = $1`, host)
 }
 

@@ -42,7 +42,7 @@ var ErrCallMovedOn = fault.New(fault.KindConflict, "This call has just been trie
 func (q runStore) follow(ctx context.Context, next NewRun) error {
 	id := next.Run.ID
 	linked, err := q.changed(ctx, `WITH earlier AS (UPDATE runs SET next_run = $2
-			WHERE id = $1 AND next_run IS NULL AND status <> 'succeeded' AND NOT `+unended+`
+			WHERE id = $1 AND next_run IS NULL AND NOT marked_done AND status <> 'succeeded' AND NOT `+unended+`
 			RETURNING coalesce(call_id, id) AS call, call_number AS number, pg_notify($4, id))
 		UPDATE runs SET call_id = call, call_number = number + 1, result = $3 FROM earlier WHERE id = $2`,
 		next.Follows, id, q.sealed("run result "+id, storedResultOf(next.Run.Result)), RunChannel)
@@ -62,6 +62,12 @@ func (q callStore) SetLanded(ctx context.Context, runID string, landed bool) err
 		return ErrCallMovedOn
 	}
 	return err
+}
+
+// MarkDone closes the call whose last run this is, if that run is still kept.
+func (q callStore) MarkDone(ctx context.Context, runID string) error {
+	return q.exec(ctx, `WITH marked AS (UPDATE runs SET marked_done = true WHERE id = $1 RETURNING coalesce(call_id, id) AS call)
+		DELETE FROM checkpoints WHERE call_id = (SELECT call FROM marked)`, runID)
 }
 
 // AskOutcome has a new run wait for a person instead of a worker.

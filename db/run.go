@@ -25,7 +25,7 @@ type subject struct {
 const (
 	selectRuns = `SELECT id, host, status, via, subject, result, skill_id, skill_rev, skill_state, duration_ms,
 		model_calls, prompt_tokens, completion_tokens, cost, made_by, created_at,
-		coalesce(call_id, id), call_number, coalesce(next_run, ''), asks_outcome, landed FROM runs`
+		coalesce(call_id, id), call_number, coalesce(next_run, ''), asks_outcome, marked_done, landed FROM runs`
 	unended = `status IN ('queued', 'running', 'waiting')`
 	// runVisible takes the hidden hosts as $2.
 	runVisible = `host <> ALL($2) AND coalesce(other_host, '') <> ALL($2)`
@@ -40,7 +40,7 @@ func (q runStore) scanRun(row pgx.CollectableRow) (run.Run, error) {
 	var ref run.SkillRef
 	err := row.Scan(&r.ID, &r.Host, &r.Status, &r.Via, &sealedSubject, &sealedResult, &skillID, &ref.Rev, &ref.State, &r.DurationMS,
 		&r.ModelCalls, &r.PromptTokens, &r.CompletionTokens, &r.Cost, &r.By, &r.CreatedAt,
-		&r.CallID, &r.CallNumber, &r.NextRunID, &r.AsksOutcome, &r.Landed)
+		&r.CallID, &r.CallNumber, &r.NextRunID, &r.AsksOutcome, &r.MarkedDone, &r.Landed)
 	if err == nil {
 		err = q.openJSON("run subject "+r.ID, sealedSubject, &about)
 	}

@@ -34,7 +34,7 @@ var unfiltered = map[string]string{
 	"it follows a scoped read of the record that it changes or counts": `
 		batchStore.Empty batchStore.FailedTurns batchStore.Get batchStore.HasRows batchStore.OfRun batchStore.Save
 		batchStore.SaveRows batchStore.WrittenRows chatStore.Tie erasureStore.SkillsReplacedBy
-		callStore.AskOutcome callStore.EndQuestion callStore.MarkWorked callStore.SetLanded
+		callStore.AskOutcome callStore.EndQuestion callStore.MarkDone callStore.MarkWorked callStore.SetLanded
 		correctionStore.AddSource correctionStore.Delete correctionStore.FlagFailing correctionStore.Move correctionStore.RetractUses
 		correctionStore.SaveFix correctionStore.Switch feedbackStore.Settle runStore.AskCancel sceneStore.MakeMove sceneStore.Watch
 		skillStore.AddEvent skillStore.AddWording skillStore.ClearWordings skillStore.FreezeWordings skillStore.InvalidateAbove

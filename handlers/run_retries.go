@@ -32,7 +32,7 @@ func (h RunRetries) ask(c echo.Context, form ui.Form) error {
 		return Redirect(c, ui.RunPath(call.Latest.ID))
 	}
 	d := runview.RetryData{Call: call, Coach: c.FormValue("coach") != "", Form: form}
-	if d.Needs, err = h.Runner.Needs(ctx, id, true); err != nil {
+	if d.Needs, err = h.Runner.Needs(ctx, id); err != nil {
 		return err
 	}
 	return show(c, form, runview.Retry(d))

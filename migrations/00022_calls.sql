@@ -6,6 +6,7 @@ ALTER TABLE runs
     ADD call_number  integer NOT NULL DEFAULT 1,     -- its place in the chain
     ADD next_run     text COLLATE "C",               -- stays when that run is erased, so that the gap shows
     ADD asks_outcome boolean NOT NULL DEFAULT false, -- it waits, with no worker, to hear whether an earlier write landed
+    ADD marked_done  boolean NOT NULL DEFAULT false, -- a person has finished its call in some other way
     ADD landed       boolean;                        -- what a person has said of its writes whose outcome is unknown
 CREATE UNIQUE INDEX runs_by_call ON runs (call_id, call_number) WHERE call_id IS NOT NULL;
 CREATE INDEX runs_that_ask_outcome ON runs (created_at) WHERE asks_outcome;
@@ -25,4 +26,4 @@ CREATE INDEX checkpoints_by_run ON checkpoints (run_id);
 -- +goose Down
 DROP TABLE checkpoints;
 ALTER TABLE run_writes DROP confirmed;
-ALTER TABLE runs DROP call_id, DROP call_number, DROP next_run, DROP asks_outcome, DROP landed;
+ALTER TABLE runs DROP call_id, DROP call_number, DROP next_run, DROP asks_outcome, DROP marked_done, DROP landed;

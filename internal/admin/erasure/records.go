@@ -37,7 +37,7 @@ var fields = map[string]classes{
 	"run.Output":    {special: "Text Items Columns Rows"},
 
 	"run.Checkpoints": {special: "Session"},
-	"run.Checkpoint":  {address: "Address", markup: "Text", own: "Host Form Partial"},
+	"run.Checkpoint":  {address: "Address", markup: "Text Marks", own: "Host Form Partial"},
 	"run.StepRecord":  {address: "From", own: "Held"},
 	"skill.Pair":      {markup: "Value", own: "Name"},
 

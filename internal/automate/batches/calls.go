@@ -36,7 +36,7 @@ func checkMayFollow(ctx context.Context, q *db.Queries, b batch.Batch, row batch
 	switch {
 	case worked:
 		return nil
-	case row.State == batch.RowDone:
+	case row.State == batch.RowDone: // also one that was marked before its call could be
 		return conflict("This run's row, number %d of its batch, has been marked done.", row.Number)
 	case row.Erased:
 		return conflict("This run's row, number %d of its batch, has been erased.", row.Number)
@@ -65,6 +65,19 @@ func (b *Batches) prepare(ctx context.Context, current batch.Batch, c runner.Cal
 		return b.runner.Prepare(ctx, call, current.By)
 	}
 	return prepared, err
+}
+
+// sayNotDone passes a person's word about a row on to its call, and reports whether that call may have written all the same.
+func sayNotDone(ctx context.Context, q *db.Queries, b batch.Batch, runID string) (bool, error) {
+	current, err := q.Skills.Get(ctx, b.SkillID)
+	if err != nil {
+		return false, err
+	}
+	revision, err := q.Skills.Revision(ctx, current.ID, current.Rev)
+	if err != nil || revision.Script == nil {
+		return false, err
+	}
+	return runner.SayNotDone(ctx, q, runID, revision.Script.Steps)
 }
 
 var errLedgerGone = errors.New("the row has written, and its runs are gone")

@@ -10,9 +10,9 @@ import (
 )
 
 // stopAfter ends a row's run as one that has made a write, and has then missed its next target.
-func (n node) stopAfter(id string, number int, confirmed bool) (runID string) {
+func (n node) stopAfter(id string, number, step int, confirmed bool) (runID string) {
 	runID = n.runOf(id, number)
-	write := run.Write{Method: "POST", URL: "https://shop.test/order", Status: 200}
+	write := run.Write{Step: step, Method: "POST", URL: "https://shop.test/order", Status: 200}
 	entry := run.LedgerEntry{Write: write, Number: 1, Identity: []byte{1}, Outcome: run.OutcomeAccepted, Confirmed: confirmed}
 	check(n.store.Runs.AddRecord(dbtest.Context(n.t), runID, 0, run.Record{Ledger: []run.LedgerEntry{entry}}))
 	n.end(id, number, run.Result{Writes: []run.Write{write}, Failure: missed.Failure})
@@ -46,7 +46,7 @@ func TestARetryOnTheRunsPageSettlesItsRow(t *testing.T) {
 func TestABatchsRetryGoesOnOnlyWhereNoWriteIsInDoubt(t *testing.T) {
 	n := start(t)
 	id := n.begin("1 2")
-	landed, doubted := n.stopAfter(id, 2, true), n.stopAfter(id, 3, false)
+	landed, doubted := n.stopAfter(id, 2, 1, true), n.stopAfter(id, 3, 1, false)
 	check(n.decide(id, Retry))
 	n.stands(id, "running: running uncertain")
 	if standing := n.standing(id, 2); len(standing.Landed) != 1 {
@@ -65,12 +65,14 @@ func TestABatchsRetryGoesOnOnlyWhereNoWriteIsInDoubt(t *testing.T) {
 func TestARowThatIsDoneElsewhereIsNotTriedAgain(t *testing.T) {
 	n := start(t)
 	id := n.begin("1 2")
-	marked, twinned := n.stopAfter(id, 2, true), n.runOf(id, 3)
+	marked, twinned := n.stopAfter(id, 2, 1, true), n.runOf(id, 3)
 	n.end(id, 3, missed)
 	check(n.decide(id, MarkDone, 2))
-	n.refuses(n.retry(marked), fault.KindConflict, "marked done")
+	n.refuses(n.retry(marked), fault.KindConflict, "row done")
 	n.end(n.begin("2"), 2, wrote)
 	n.refuses(n.retry(twinned), fault.KindConflict, "has done the same values")
+	check(n.Delete(dbtest.Context(t), id))
+	n.refuses(n.retry(marked), fault.KindConflict, "row done")
 	if runs := must(n.store.Runs.List(dbtest.Context(t), db.RunFilter{Status: run.Queued, Limit: 5})).Items; len(runs) > 0 {
 		t.Errorf("a refused retry left %+v", runs)
 	}
@@ -79,10 +81,23 @@ func TestARowThatIsDoneElsewhereIsNotTriedAgain(t *testing.T) {
 func TestARowThatWroteDoesNotStartAnewOnceItsRunsAreGone(t *testing.T) {
 	n := start(t)
 	id := n.begin("1 2")
-	n.stopAfter(id, 2, true)
+	n.stopAfter(id, 2, 1, true)
 	n.end(id, 3, missed)
 	n.sql(`DELETE FROM runs RETURNING id`)
 	check(n.decide(id, Retry))
 	n.stands(id, "running: uncertain running")
 	n.explains(id, 0, "Finish it on the site")
+}
+
+func TestNotDoneSaysNothingOfAWriteThatOthersFollow(t *testing.T) {
+	n := start(t)
+	id := n.begin("1 2")
+	n.stopAfter(id, 2, 0, false)
+	n.stopAfter(id, 3, 0, false)
+	check(n.decide(id, MarkNotDone, 2, 3))
+	check(n.decide(id, Retry))
+	if r := must(n.store.Runs.Get(dbtest.Context(t), n.runOf(id, 2))); !r.AsksOutcome {
+		t.Errorf("the row's run is %s, and does not ask", r.Status)
+	}
+	n.stands(n.begin("3 4"), "running: running running") // the two questions take no browser
 }

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"rote/db"
-	"rote/internal/automate/runner"
 	"rote/internal/format/sheet"
 	"rote/internal/model/batch"
 	"rote/internal/platform/fault"
@@ -110,9 +109,9 @@ func (d Decision) apply(ctx context.Context, q *db.Queries, b batch.Batch, row *
 	row.Reason, row.Message = "", t.words+" by "+by+"."
 	switch d.Action {
 	case MarkDone:
-		row.Wrote = true
+		row.Wrote, err = true, q.Calls.MarkDone(ctx, row.RunID)
 	case MarkNotDone: // writes that the site has confirmed stay in the row's call
-		row.Wrote, err = runner.SayNotLanded(ctx, q, row.RunID)
+		row.Wrote, err = sayNotDone(ctx, q, b, row.RunID)
 	}
 	if t.to == batch.RowDone || t.to == batch.RowSkipped {
 		dropSecrets(b, row)

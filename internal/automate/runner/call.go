@@ -37,12 +37,12 @@ func (r *Runner) Call(ctx context.Context, runID string) (CallReport, error) {
 }
 
 // Needs names the secrets and files that a retry of a run's call must be given again.
-func (r *Runner) Needs(ctx context.Context, runID string, sendAgain bool) (run.Needs, error) {
+func (r *Runner) Needs(ctx context.Context, runID string) (run.Needs, error) {
 	tries, err := r.store.Calls.Tries(ctx, runID)
 	if err != nil {
 		return run.Needs{}, err
 	}
-	call, err := r.callAgain(ctx, tries, run.Retry{SendAgain: sendAgain})
+	call, err := r.callAgain(ctx, tries, run.Retry{})
 	if err != nil {
 		return run.Needs{}, err
 	}

@@ -8,6 +8,7 @@ import (
 	"rote/db"
 	"rote/internal/model/run"
 	"rote/internal/model/say"
+	"rote/internal/model/skill"
 	"rote/internal/platform/secret"
 )
 
@@ -106,12 +107,16 @@ func (r *Runner) answerQuestion(ctx context.Context, tries run.Tries, next run.N
 	})
 }
 
-// SayNotLanded takes a person's word, in the caller's transaction, that the doubted writes of a run's call have not landed.
-// It reports whether others have.
-func SayNotLanded(ctx context.Context, q *db.Queries, runID string) (othersLanded bool, err error) {
+// SayNotDone takes a person's word, in the caller's transaction, that a run's call has not done the task that has these steps.
+// It reports whether the call has written all the same, or still may have.
+func SayNotDone(ctx context.Context, q *db.Queries, runID string, steps []skill.Step) (mayHaveWritten bool, err error) {
 	tries, err := q.Calls.Tries(ctx, runID)
 	if err != nil {
 		return false, err
+	}
+	standing := tries.Standing()
+	if !standing.IsAboutLastWrite(steps) { // a retry asks
+		return true, nil
 	}
 	answered, hasDoubt := tries.LastDoubted()
 	if !hasDoubt {
@@ -120,7 +125,7 @@ func SayNotLanded(ctx context.Context, q *db.Queries, runID string) (othersLande
 	if answered.Landed == nil {
 		err = q.Calls.SetLanded(ctx, answered.ID, false)
 	}
-	return len(tries.Standing().Landed) > 0, err
+	return len(standing.Landed) > 0, err
 }
 
 // prepareRetry makes the call once more from what its first run has kept.
@@ -170,7 +175,7 @@ func (r *Runner) historyOf(ctx context.Context, runID string) (run.History, erro
 	return run.History{Events: events, BatchRow: batchID != ""}, err
 }
 
-// needsOf names the call's own secrets and files that the steps which are left will use.
+// needsOf names the call's own secrets and files that its next run may use.
 func (r *Runner) needsOf(ctx context.Context, tries run.Tries, call run.Call) (run.Needs, error) {
 	kept := tries[0].Call
 	if kept == nil || len(kept.Secrets)+len(kept.Files) == 0 {
@@ -180,17 +185,11 @@ func (r *Runner) needsOf(ctx context.Context, tries run.Tries, call run.Call) (r
 	if err != nil {
 		return run.Needs{}, err
 	}
-	match, _ := r.options.Library.Match(ctx, call.Host, task, call.URL) // with no skill, everything may be needed
-	steps := match.Script.Steps
-	if standing := tries.Standing(); len(standing.Landed) > 0 && len(standing.Doubted) == 0 && len(steps) > 0 && !call.SendAgain {
-		checkpoints, _, err := r.store.Calls.Checkpoints(ctx, tries[0].ID)
-		if err != nil {
-			return run.Needs{}, err
-		}
-		way, _ := standing.Onward(checkpoints, steps) // a run that cannot go on needs nothing
-		steps = way.Rest
+	if call.Teach {
+		return kept.NeedsFor(nil), nil
 	}
-	return kept.NeedsFor(steps, len(match.Script.Steps) > 0 && !call.Teach), nil
+	match, _ := r.options.Library.Match(ctx, call.Host, task, call.URL) // with no skill, everything may be needed
+	return kept.NeedsFor(match.Script.Steps), nil
 }
 
 // PrepareNext is Prepare for a call whose owner tries it again. With an empty earlierID, the call is a new one.

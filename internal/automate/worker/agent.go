@@ -23,6 +23,9 @@ func (x *execution) learnWithAgent(ctx context.Context, miss *run.Failure) error
 	if err := x.openStart(ctx); err != nil {
 		return err
 	}
+	if x.session.Altered() { // the agent would be told of choices that the page has lost
+		return run.CannotGoOnBecause(run.PageAltered)
+	}
 	var found library.Match
 	job := x.job()
 	job.Replay = x.briefOnEarlier()
@@ -63,6 +66,9 @@ func (x *execution) takeOver(ctx context.Context, match library.Match) error {
 
 // handOver lets the agent go on from where a replay stopped, on the same page.
 func (x *execution) handOver(ctx context.Context, failure *run.Failure) error {
+	if x.session.Altered() { // as in learnWithAgent
+		return failure
+	}
 	x.journal.Add(run.RawEvent{Kind: run.EventHandOver, Name: "agent", Text: say.Textf("The agent takes over on the same page.")})
 	x.setVia(ctx, run.ViaReplayAgent)
 	script, done := x.match.Script, x.session.Steps()

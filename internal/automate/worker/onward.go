@@ -145,7 +145,8 @@ func (x *execution) finishByHand(ctx context.Context, why *run.Failure) error {
 	x.journal.Add(run.RawEvent{Kind: run.EventMiss, Name: string(why.Reason), Text: why.Fact()})
 	written := run.NameWrites(slices.Concat(x.earlier.Writes(), x.session.Result().Writes))
 	x.note = say.Textf("A person finished the task, so the skill is as it was.")
-	return x.coach.FinishByHand(ctx, say.Textf("An earlier run has written%s. %s Do what is left here.", written, why.Fact()))
+	x.coach.Warn(say.Textf("An earlier run has written%s. %s Do what is left here.", written, why.Fact()).String())
+	return x.coach.Teach(ctx)
 }
 
 // needsHand reports whether a run that has stopped is one that a person may finish.

@@ -25,6 +25,9 @@ func (x *execution) teach(ctx context.Context) error {
 	if err := x.openStart(ctx); err != nil {
 		return err
 	}
+	if x.session.Altered() {
+		x.coach.Warn("The page has not come back exactly as the earlier run left it. Check its fields and choices before you send anything.")
+	}
 	return x.learnFromPerson(ctx)
 }
 

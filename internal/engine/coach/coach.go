@@ -99,6 +99,9 @@ func (c *Coach) Attend(session *replay.Session) {
 	c.session, c.page = session, &livePage{page: session.Page()}
 }
 
+// Warn shows a problem with the next scene.
+func (c *Coach) Warn(problem string) { c.problem = problem }
+
 // Stepwise reports whether the run still waits before every step.
 func (c *Coach) Stepwise() bool { return c.options.Stepwise }
 

@@ -21,14 +21,17 @@ func (s Scene) Identity(r observed.Request, learned skill.Write) string {
 	}
 	parts := []string{r.Method, address}
 	for _, field := range s.fieldsOf(r, never) {
-		looksFresh := isToken(field.Value) || isTime(field.Value, s.Now) || holdsClock(field.Value, s.Now)
-		isFresh := looksFresh || isGenerated(terms, s.nameIn(terms, field.Name))
+		isFresh := s.looksGenerated(field.Value) || isGenerated(terms, s.nameIn(terms, field.Name))
 		if isFresh && !s.isTyped(field.Value) && !isRowsOwn(s.current().Row, field, false) || field.Value == "" {
 			continue
 		}
 		parts = append(parts, field.Name, field.Value)
 	}
 	return fmt.Sprintf("%q", parts)
+}
+
+func (s Scene) looksGenerated(value string) bool {
+	return isToken(value) || isTime(value, s.Now) || holdsClock(value, s.Now)
 }
 
 func isGenerated(terms []skill.Term, field string) bool {

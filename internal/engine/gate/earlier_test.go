@@ -12,7 +12,7 @@ import (
 func after(r observed.Request, taught observed.Step) *Gate {
 	g := newGate()
 	g.Expect([]skill.Step{{Action: skill.Click, Effect: taught.Learned}})
-	landed := run.CallWrite{Write: run.Write{Method: r.Method}, Identity: []byte(g.SentWrite(r).Identity())}
+	landed := run.CallWrite{Write: run.Write{Method: r.Method, URL: r.URL}, Identity: []byte(g.SentWrite(r).Identity())}
 	g.Earlier = Earlier{Landed: []run.CallWrite{landed}, Hash: func(identity string) []byte { return []byte(identity) }}
 	return g
 }
@@ -53,16 +53,44 @@ func TestAFieldThatTheContractCallsGeneratedMakesNoNewWrite(t *testing.T) {
 	}
 }
 
-func TestOnAPageThatHasLostSomethingACorrectionExcusesNoDifference(t *testing.T) {
-	step := corrected(stepWith(learned(post("/contacts", "name", "Kim", "urgent", "yes"), skill.ClassWrite)))
-	for reopened, want := range map[bool]Verdict{false: Send, true: HoldAndFail} {
-		g := newGate()
-		if reopened {
-			g.Reopened()
+func TestWithNoContractTheAgentCannotSendTheSameValuesAgain(t *testing.T) {
+	g := after(post("/contacts", "name", "Kim", "form", "41"), saving())
+	g.PassOver([]skill.Step{{Action: skill.Click, Effect: saving().Learned}})
+	toAgent(g)
+	g.Begin(click(nil), false)
+	for name, want := range map[string]Verdict{"Kim": HoldAndFail, "Lee": Send} {
+		if verdict := g.Decide(post("/contacts", "name", name, "form", "42")).Verdict; verdict != want {
+			t.Errorf("%s: the verdict is %d", name, verdict)
 		}
-		g.Begin(step, false)
-		if verdict := g.Decide(save).Verdict; verdict != want {
-			t.Errorf("reopened is %t, and the verdict is %d", reopened, verdict)
+	}
+}
+
+func TestWhatLeavesFromAReopenedPage(t *testing.T) {
+	whole := post("/contacts", "name", "Kim", "urgent", "yes")
+	taught, forgetful := stepWith(learned(whole, skill.ClassWrite)), Reopened{Forgetful: true}
+	opening := observed.Step{Index: -1, Template: skill.Step{Action: skill.Navigate}}
+	for name, c := range map[string]struct {
+		page    Reopened
+		step    observed.Step
+		request observed.Request
+		verdict Verdict
+	}{
+		"a correction, on a page that is whole":  {Reopened{}, corrected(taught), save, Send},
+		"a correction, without a tick":           {forgetful, corrected(taught), save, HoldAndFail},
+		"a correction that only moves the write": {forgetful, corrected(taught), post("/people", "name", "Kim", "urgent", "yes", "do", "lodge"), Send},
+		"a write with no contract":               {forgetful, saving(), save, HoldAndFail},
+		"a hidden field that is new":             {Reopened{NewMarks: []string{"order=8"}}, click(nil), post("/ship", "order", "8"), HoldAndFail},
+		"an id that is new":                      {Reopened{NewMarks: []string{"7004"}}, click(nil), post("/orders/7004/ship"), HoldAndFail},
+		"an id that was there":                   {Reopened{NewMarks: []string{"7004"}}, click(nil), post("/orders/7003/ship"), Send},
+		"what the page sends of the task":        {Reopened{}, opening, post("/pay", "name", "Kim"), Drop},
+		"what it sends of its own":               {Reopened{}, opening, post("/session/renew"), Pass},
+	} {
+		g := newGate()
+		g.HasReopened(c.page)
+		g.CorrectedControl("do")
+		g.Begin(c.step, false)
+		if verdict := g.Decide(c.request).Verdict; verdict != c.verdict {
+			t.Errorf("%s: the verdict is %d", name, verdict)
 		}
 	}
 }

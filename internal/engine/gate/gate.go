@@ -18,6 +18,8 @@ type Gate struct {
 	Consent Consent
 	Earlier Earlier
 
+	// passed are the steps that an earlier run has done.
+	passed []skill.Step
 	// contracted are the skill's required writes that have a contract.
 	contracted []skill.Write
 	// others are the requests of all the skill's steps that are no required writes. Any of them may come during any step.
@@ -36,8 +38,9 @@ type Gate struct {
 	unapproved bool
 	// exact is set after a heal: a write leaves only if it is the learned one.
 	exact bool
-	// reopened is set if the page may have lost something since an earlier run of the call left it.
-	reopened bool
+	// reopened is set in a run that goes on after a write, and correctedField is as in CorrectedControl.
+	reopened       *Reopened
+	correctedField string
 	// borrowed is set after a borrowed correction. borrowedFields are the form names of its target and of the one that it replaced.
 	borrowed       bool
 	borrowedFields []string
@@ -101,7 +104,7 @@ func (g *Gate) Begin(step observed.Step, approved bool) {
 	stillUnapproved := g.unapproved && step.Learned != nil && !step.Has(skill.MayWrite)
 	g.unapproved = stillUnapproved || !approved && g.Consent.Covers(&step)
 	wrote := slices.ContainsFunc(g.sent, func(w SentWrite) bool { return w.turn == g.turn && g.step != nil && g.step.Has(skill.Submits) })
-	g.corrected = (step.Corrected || g.corrected && !wrote) && !g.reopened
+	g.corrected = step.Corrected || g.corrected && !wrote
 	g.step, g.dismissing, g.onTheWay = &step, false, nil
 	g.turn++
 }
@@ -219,6 +222,8 @@ func (g *Gate) decideLeaving(r observed.Request) Decision {
 func (g *Gate) decideWithoutStep(r observed.Request) Decision {
 	other, known := g.otherLike(r, nil)
 	switch {
+	case g.repeatsOnLoad(r):
+		return Decision{Verdict: Drop}
 	case known && !other.Class.Changes(), r.Kind == observed.Socket && g.scene.Carries(r) == contract.Nothing:
 		return Decision{Verdict: Pass}
 	case g.dismissing, g.Consent == Rehearsal && g.knowsAll:

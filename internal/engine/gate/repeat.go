@@ -36,6 +36,9 @@ func (g *Gate) send(r observed.Request, as *skill.Write) Decision {
 	case g.repeatsEarlier(r):
 		return hold(repeatedByCall(r), !r.Polling)
 	}
+	if doubt := g.doubtsOnward(r, as); doubt != nil {
+		return hold(doubt, !r.Polling)
+	}
 	return Decision{Verdict: Send, Write: write}
 }
 

@@ -235,6 +235,9 @@ func (act *actor) begin(ctx context.Context, a *attempt) error {
 	if a.fixes.borrowed && a.Template.Target != nil && a.Template.Target.Described() {
 		act.gatekeeper.tell(func(g *gate.Gate) { g.BorrowedTarget(a.Template.Target.Hints.Field, a.fixes.formerField) })
 	}
+	if a.Corrected && a.el != nil && act.ledger.wroteEarlier {
+		act.noteCorrectedControl(ctx, a)
+	}
 	act.gatekeeper.see(act.trail.scene)
 	act.gatekeeper.begin(a, act.page)
 	return nil

@@ -13,24 +13,36 @@ import (
 const checkpointTimeout = 3 * time.Second
 
 // marker keeps a session's checkpoints.
-type marker struct{ session *Session }
+type marker struct {
+	session *Session
+	// latest is the last confirmed checkpoint, for as long as only steps that look at the page have followed it.
+	latest *run.Checkpoint
+	state  []byte
+}
 
 // mark notes how the run stands, if it has written since it last did, so that a later run can go on from here.
 // a is the step that has just ended, and failure is why it did not pass, or nil.
-func (m marker) mark(ctx context.Context, a *attempt, failure *run.Failure) {
+func (m *marker) mark(ctx context.Context, a *attempt, failure *run.Failure) {
 	s := m.session
 	s.ledger.accountLate()
 	written := len(s.ledger.writes)
 	hasMore := len(a.Rest) > 0 || s.gatekeeper.state().Guided()
-	if written <= s.ledger.marked || failure == nil && !hasMore || s.gatekeeper.rehearses() {
+	if failure == nil && !hasMore || s.gatekeeper.rehearses() {
 		return
 	}
+	if written <= s.ledger.marked {
+		m.moveOn(a, failure)
+		return
+	}
+	m.latest = nil
 	s.ledger.marked = written
 	ctx, cancel := context.WithTimeout(ctx, checkpointTimeout)
 	defer cancel()
 	switch {
 	case failure == nil:
-		s.log.Mark(m.checkpoint(ctx, a.Rest), true, s.State(ctx))
+		m.latest = new(m.checkpoint(ctx, a.Rest))
+		m.state = s.State(ctx)
+		s.log.Mark(*m.latest, true, m.state)
 	case !a.outcome.wrote: // an earlier step has written late
 		point := m.checkpoint(ctx, append([]skill.Step{a.Template}, a.Rest...))
 		point.Unrestorable = point.Unrestorable || a.input.sent
@@ -43,8 +55,23 @@ func (m marker) mark(ctx context.Context, a *attempt, failure *run.Failure) {
 	}
 }
 
+// moveOn takes a step that has only read or expected something into the checkpoint just before it.
+// What it saw may be a message about the write, which the page will not show again.
+func (m *marker) moveOn(a *attempt, failure *run.Failure) {
+	if m.latest == nil || failure != nil || !a.Has(skill.Observes) || a.input.sent {
+		m.latest = nil
+		return
+	}
+	s, point := m.session, *m.latest
+	result := s.results()
+	point.Done, point.Outputs, point.Partial = append(slices.Clone(point.Done), m.recordOf(s.history.last())), result.Outputs, result.Partial
+	point.Unlearnable = !s.Unlearnable().IsEmpty()
+	m.latest = &point
+	s.log.Mark(point, true, m.state)
+}
+
 // checkpoint describes the steps so far and the page as it is. rest are the steps that follow, if they are known.
-func (m marker) checkpoint(ctx context.Context, rest []skill.Step) run.Checkpoint {
+func (m *marker) checkpoint(ctx context.Context, rest []skill.Step) run.Checkpoint {
 	s := m.session
 	done := s.history.taken
 	guided := s.gatekeeper.state().Guided()
@@ -67,8 +94,11 @@ func (m marker) checkpoint(ctx context.Context, rest []skill.Step) run.Checkpoin
 		}
 	}
 	address, isSamePage := s.pageState.addressToReopen()
-	point.Address, point.Form = address, s.pageState.formDigest(ctx)
-	point.Unrestorable = point.Unrestorable || !isSamePage
+	point.Form, point.Marks = s.pageState.look(ctx, guided || takesFromPage(rest))
+	point.Unrestorable, point.Loaded = point.Unrestorable || !isSamePage, onPage == len(done)
+	if s.gatekeeper.state().Suspected() == nil { // a run that went on from here would forget the write that was held
+		point.Address = address
+	}
 	if guided || readsAtOnce(rest) {
 		point.Text = s.pageState.pageText(ctx)
 	}
@@ -77,7 +107,7 @@ func (m marker) checkpoint(ctx context.Context, rest []skill.Step) run.Checkpoin
 
 // checkpointUnanswered is for a step whose write had no good answer, so that the page which would have followed was never seen.
 // If the step stayed on its page in teaching, that page serves.
-func (m marker) checkpointUnanswered(ctx context.Context, a *attempt) run.Checkpoint {
+func (m *marker) checkpointUnanswered(ctx context.Context, a *attempt) run.Checkpoint {
 	s := m.session
 	point := m.checkpoint(ctx, a.Rest)
 	step := a.Template
@@ -85,7 +115,7 @@ func (m marker) checkpointUnanswered(ctx context.Context, a *attempt) run.Checkp
 		step.Effect, point.Unlearnable = &skill.Effect{}, true
 	}
 	point.Done = append(point.Done, m.recordOf(&taken{step: step, by: a, from: a.From}))
-	point.Unrestorable, point.Text = true, ""
+	point.Unrestorable, point.Loaded, point.Text = true, false, ""
 	for i := range point.Done {
 		point.Done[i].Held = "" // the write may have used the fields up
 	}
@@ -105,13 +135,20 @@ func firstOnPage(steps []skill.Step) int {
 	return 0
 }
 
+// takesFromPage reports whether a write of some steps may carry a value that its page gives it, such as a record's id.
+func takesFromPage(steps []skill.Step) bool {
+	return slices.ContainsFunc(steps, func(step skill.Step) bool {
+		return !step.Studied() || len(step.Corrected) > 0 || skill.HasOrigin(step.Effect.Terms(), skill.OriginRecord)
+	})
+}
+
 // readsAtOnce reports whether some steps read from the page before any of them changes it.
 func readsAtOnce(steps []skill.Step) bool {
 	at := slices.IndexFunc(steps, func(step skill.Step) bool { return step.Action.Has(skill.Outputs | skill.MayWrite | skill.Navigates) })
 	return at >= 0 && steps[at].Action.Has(skill.Outputs)
 }
 
-func (m marker) recordOf(t *taken) run.StepRecord {
+func (m *marker) recordOf(t *taken) run.StepRecord {
 	s := m.session
 	if earlier, found := s.onward.records[t]; found {
 		earlier.Held = ""

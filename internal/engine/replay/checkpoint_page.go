@@ -5,8 +5,10 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"rote/internal/engine/browser"
+	"rote/internal/engine/contract"
 	"rote/internal/engine/observed"
 	"rote/internal/model/skill"
 	"rote/internal/platform/secret"
@@ -32,7 +34,14 @@ func (p pageState) addressToReopen() (address string, isSamePage bool) {
 	if len(loads) == 0 {
 		return address, true
 	}
-	if last := loads[len(loads)-1]; last.OnlyReads() || p.cameByRedirect(address) || withoutFragment(last.URL) != withoutFragment(address) {
+	last := loads[len(loads)-1]
+	movedFrame := func(w listedWrite) bool {
+		return w.request.Kind == observed.Document && !w.request.Top && w.request.At > last.At
+	}
+	if slices.ContainsFunc(p.ledger.writes, movedFrame) { // the tab's address does not say what its frame shows
+		return "", false
+	}
+	if last.OnlyReads() || p.cameByRedirect(address) || withoutFragment(last.URL) != withoutFragment(address) {
 		return address, true
 	}
 	// The page is the answer to a form. Its address is safe only if the run has read from it before.
@@ -76,11 +85,11 @@ func (p pageState) heldBy(ctx context.Context, step skill.Step) string {
 	return p.digest(fmt.Sprintf("%q %q %q", status.Value, status.Chosen, status.Toggle))
 }
 
-// formDigest stands for the fields that the page shows, with their values. It is "" if the page does not answer.
-func (p pageState) formDigest(ctx context.Context) string {
-	page, err := p.page.Screen.Holdings(ctx, false)
+// look returns a digest of the fields that the page shows, with their values, and if asked its marks. Both are empty if the page does not answer.
+func (p pageState) look(ctx context.Context, withMarks bool) (form string, marks []string) {
+	page, err := p.page.Screen.Holdings(ctx, withMarks)
 	if err != nil {
-		return ""
+		return "", []string{}
 	}
 	var fields strings.Builder
 	for _, control := range page.Controls {
@@ -88,7 +97,10 @@ func (p pageState) formDigest(ctx context.Context) string {
 			fmt.Fprintf(&fields, "%q %q\n", control.Name, control.Values)
 		}
 	}
-	return p.digest(fields.String())
+	if withMarks {
+		marks = append([]string{}, contract.RecordMarks(page, time.Now())...)
+	}
+	return p.digest(fields.String()), marks
 }
 
 // pageText returns all that the page says, with secrets masked.

@@ -22,8 +22,8 @@ type onward struct {
 	// passed counts the steps that are not done again, and records has what that run kept of them.
 	passed  int
 	records map[*taken]run.StepRecord
-	// altered is set if the page has not come back exactly as it was.
-	altered bool
+	// altered is set if the page has not come back as it was, and forgetful as in gate.Reopened.
+	altered, forgetful bool
 }
 
 // GoOn takes the place of Open and Begin in a run whose call has written. It passes over the steps up to that write,
@@ -36,6 +36,7 @@ func (s *Session) GoOn(ctx context.Context, way run.Onward) error {
 	if way.Rest == nil {
 		s.gatekeeper.tell(func(g *gate.Gate) { g.Expect(way.Passed) })
 	}
+	s.gatekeeper.tell(func(g *gate.Gate) { g.PassOver(way.Passed) })
 	s.onward.passOver(way)
 	if way.Rest != nil && len(way.Rest) == 0 {
 		return nil
@@ -49,12 +50,26 @@ func (s *Session) GoOn(ctx context.Context, way run.Onward) error {
 	if err := s.onward.restoreFields(ctx, way.From); err != nil {
 		return err
 	}
-	if way.From.Unrestorable || s.pageState.formDigest(ctx) != way.From.Form {
-		s.onward.altered = true
-		s.gatekeeper.tell((*gate.Gate).Reopened)
-	}
+	s.onward.compare(ctx)
 	return nil
 }
+
+// compare tells the gate how the page has come back.
+func (o *onward) compare(ctx context.Context) {
+	s := o.session
+	form, marks := s.pageState.look(ctx, o.from.Marks != nil)
+	o.altered = o.from.Unrestorable || form != o.from.Form
+	isOld := func(mark string) bool {
+		_, found := slices.BinarySearch(o.from.Marks, mark)
+		return found
+	}
+	page := gate.Reopened{Forgetful: o.altered || !o.from.Loaded, NewMarks: slices.DeleteFunc(marks, isOld)}
+	o.forgetful = page.Forgetful
+	s.gatekeeper.tell(func(g *gate.Gate) { g.HasReopened(page) })
+}
+
+// Altered reports whether the page that the run has gone on from plainly lacks something that earlier steps had put there.
+func (s *Session) Altered() bool { return s.onward.altered }
 
 // passOver makes the earlier run's steps this session's own.
 func (o *onward) passOver(way run.Onward) {
@@ -96,6 +111,7 @@ func (o *onward) reopen(ctx context.Context, way run.Onward) error {
 		s.subjects.notes.Did(step)
 	}
 	s.subjects.unsurveyed = true
+	s.gatekeeper.tell((*gate.Gate).Reopening)
 	a := s.attempt(-1, skill.Step{Action: skill.Navigate, URL: skill.Literal(way.From.Address)}, nil)
 	if err := s.perform(ctx, a); err != nil || len(way.Rest) == 0 {
 		return err
@@ -132,12 +148,10 @@ func (o *onward) restoreField(ctx context.Context, index int, step skill.Step) e
 	err := s.perform(ctx, a)
 	s.history.taken, s.fields.caret = taken, nil
 	if failure := run.AsFailure(err); failure != nil && !failure.Reason.EndsRun() {
-		return run.CannotGoOnBecause(pageAltered)
+		return run.CannotGoOnBecause(run.PageAltered)
 	}
 	return err
 }
-
-const pageAltered say.Own = "the page that followed has not come back as it was"
 
 // check judges a step of a run that goes on, where the page may lack what the earlier run saw.
 func (o *onward) check(a *attempt, err error) error {
@@ -145,24 +159,32 @@ func (o *onward) check(a *attempt, err error) error {
 	switch {
 	case o.passed == 0:
 		return err
-	case failure != nil && failure.HeldFields() && o.altered: // accepting the difference would teach the skill the loss
-		return run.CannotGoOnBecause(pageAltered)
+	case failure != nil && failure.HeldFields() && o.forgetful: // accepting the difference would teach the skill the loss
+		return run.CannotGoOnBecause(run.PageAltered)
 	case err == nil && a.fixes.replayed && a.outcome.read != nil && !o.readsWhatFollowed(a):
-		return run.CannotGoOnBecause(pageAltered)
+		return run.CannotGoOnBecause(run.PageAltered)
 	}
 	return err
 }
 
-// readsWhatFollowed reports whether a text that was read from the reopened page was on it just after the write.
+// readsWhatFollowed reports whether all that was read from the reopened page was on it just after the write.
 // A message about the write is shown once, and something else may stand in its place now.
 func (o *onward) readsWhatFollowed(a *attempt) bool {
 	s := o.session
 	since := stepsOf(s.history.taken[min(o.passed, len(s.history.taken)):])
-	output := a.outcome.read.list.Output()
-	isText := output.Items == nil && output.Columns == nil
-	if !isText || slices.ContainsFunc(since, func(step skill.Step) bool { return step.Action.Has(skill.MayWrite | skill.Navigates) }) {
+	if slices.ContainsFunc(since, func(step skill.Step) bool { return step.Action.Has(skill.MayWrite | skill.Navigates) }) {
 		return true
 	}
 	squash := func(text string) string { return strings.Join(strings.Fields(text), "") }
-	return output.Text != "" && strings.Contains(squash(o.from.Text), squash(s.log.masker.Mask(output.Text)))
+	output, page := a.outcome.read.list.Output(), squash(o.from.Text)
+	read := squash(output.Text + strings.Join(slices.Concat(output.Items, slices.Concat(output.Rows...)), ""))
+	isNew := func(text string) bool { return !strings.Contains(page, squash(s.log.masker.Mask(text))) }
+	return read != "" && !slices.ContainsFunc(slices.Concat([]string{output.Text}, output.Items, slices.Concat(output.Rows...)), isNew)
+}
+
+// noteCorrectedControl tells the gate the form's name for the control that a corrected step presses, which its target need not say.
+func (act *actor) noteCorrectedControl(ctx context.Context, a *attempt) {
+	if step, _, err := act.locator.described(ctx, a.Template, a.el); err == nil && step.Target.Described() {
+		act.gatekeeper.tell(func(g *gate.Gate) { g.CorrectedControl(step.Target.Hints.Field) })
+	}
 }

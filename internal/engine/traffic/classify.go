@@ -77,6 +77,8 @@ func claimOf(step *observed.Step, activity observed.Activity, r observed.Request
 		return noClaim
 	case r.LoadsPage(), r.Kind == observed.Document && (atSite || carries > contract.Nothing) && !byNextPage(activity, r):
 		return carriesEntry
+	case byNextPage(activity, r) && carries == contract.Entered && atSite && r.Kind == observed.Data && step.Confirmed && !unprompted:
+		return doubtful // the form only led to a page, which does the work as it loads
 	case byNextPage(activity, r), r.Abandoned() && r.Kind == observed.Data:
 		return noClaim
 	case unprompted, r.Kind == observed.Beacon:

@@ -35,6 +35,10 @@ type Checkpoint struct {
 	Form string `json:"form,omitempty"`
 	// Text is what the page said, if a later step may read it.
 	Text string `json:"text,omitempty"`
+	// Marks are the page's ids and hidden fields. They are nil if no later write takes anything from its page.
+	Marks []string `json:"marks"`
+	// Loaded is set if the page came from the site after the last step that did anything, so that its script knew nothing more.
+	Loaded bool `json:"loaded,omitempty"`
 	// Unrestorable is set if steps had changed that page in ways that opening it again does not bring back.
 	Unrestorable bool `json:"unrestorable,omitempty"`
 

@@ -19,7 +19,11 @@ const (
 	noCheckpoint say.Own = "it has not kept the page that followed, which it does for a day and only if the step ended"
 	noAddress    say.Own = "the page that followed has no address that is safe to open"
 	otherSteps   say.Own = "the skill's steps are no longer those that made the write"
-	lostOutputs  say.Own = "what the steps before it had read or downloaded is not kept"
+	unfinished   say.Own = "its step had more to send, which was held back"
+	// PageAltered and OtherRecord are found only once the page is open again.
+	PageAltered say.Own = "the page that followed has not come back as it was"
+	OtherRecord say.Own = "the page that followed may now be about another record"
+	lostOutputs say.Own = "what the steps before it had read or downloaded is not kept"
 )
 
 // CannotGoOnBecause is the failure of a run that would have to repeat a write in order to go on. End says what was written.
@@ -32,6 +36,8 @@ func (s Standing) Onward(kept Checkpoints, steps []skill.Step) (Onward, *Failure
 	from, found := s.checkpoint(kept)
 	var passed int
 	switch {
+	case s.Unfinished:
+		return Onward{}, CannotGoOnBecause(unfinished)
 	case found:
 		if passed, found = stepsDoneBy(from, steps); !found {
 			return Onward{}, CannotGoOnBecause(otherSteps)
@@ -57,6 +63,8 @@ func (s Standing) Onward(kept Checkpoints, steps []skill.Step) (Onward, *Failure
 func (s Standing) OnwardUnguided(kept Checkpoints) (Onward, *Failure) {
 	from, found := s.checkpoint(kept)
 	switch {
+	case s.Unfinished:
+		return Onward{}, CannotGoOnBecause(unfinished)
 	case !found:
 		return Onward{}, CannotGoOnBecause(noCheckpoint)
 	case from.Address == "":
@@ -87,45 +95,47 @@ func (s Standing) madeUpFor(lost CallWrite) bool {
 	})
 }
 
-// endsWith reports whether every write of the last step has landed. Nothing is then left to do, so no page is needed.
+// endsWith reports whether every write of some steps has landed, and the last step is one that writes.
+// Nothing is then left to do, so no page is needed.
 func (s Standing) endsWith(steps []skill.Step) bool {
-	last := len(steps) - 1
-	sent := slices.DeleteFunc(slices.Clone(s.Landed), func(w CallWrite) bool { return w.Step != last })
-	if len(sent) == 0 || slices.ContainsFunc(s.Landed, func(w CallWrite) bool { return w.Step > last }) {
-		return false
-	}
-	required := requiredWrites(steps[last])
-	if len(required) == 1 && len(steps[last].Corrected) > 0 { // a corrected step may send another write
-		return true
-	}
-	for _, write := range required {
-		at := slices.IndexFunc(sent, func(w CallWrite) bool { return w.Method == write.Method && write.Path.Matches(w.URL, w.URL) })
-		if at < 0 {
-			return false
+	sent := slices.Clone(s.Landed)
+	for _, step := range steps {
+		for _, write := range requiredWrites(step) {
+			at := slices.IndexFunc(sent, func(w CallWrite) bool { return w.Method == write.Method && write.Path.Matches(w.URL, w.URL) })
+			if at < 0 {
+				return false
+			}
+			sent = slices.Delete(sent, at, at+1)
 		}
-		sent = slices.Delete(sent, at, at+1)
 	}
-	return true
+	// The number too, since one step may have sent twice what two steps send once each.
+	last := len(steps) - 1
+	return steps[last].Effect.Wrote() && slices.ContainsFunc(s.Landed, func(w CallWrite) bool { return w.Step == last })
 }
 
-// stepsDoneBy counts the steps up to the last one that a checkpoint's run wrote with. The skill may have been revised since.
+// stepsDoneBy counts the skill's steps that a checkpoint's run has done. The skill may have lost steps since, or gained some that change nothing.
 func stepsDoneBy(from Checkpoint, steps []skill.Step) (count int, found bool) {
 	done := from.Steps()
 	if len(done) <= len(steps) && slices.EqualFunc(done, steps[:len(done)], isSameWork) {
 		return len(done), true
 	}
 	for _, record := range from.Done {
-		if !record.Step.Effect.Wrote() {
-			continue
+		isIt := func(step skill.Step) bool {
+			return isSameWork(record.Step, step) && (step.Effect.Wrote() || skill.SameTarget(record.Step, step))
 		}
-		next := slices.IndexFunc(steps[count:], func(step skill.Step) bool { return step.Effect.Wrote() })
-		if next < 0 || !isSameWork(record.Step, steps[count+next]) {
+		at := slices.IndexFunc(steps[count:], isIt)
+		switch {
+		case at >= 0 && !slices.ContainsFunc(steps[count:count+at], mayChangeSomething):
+			count += at + 1
+		case record.Wrote:
 			return 0, false
 		}
-		count += next + 1
 	}
-	// A write that was no step's required one, such as a draft, cannot be placed among other steps.
-	return count, count > 0 && done[len(done)-1].Effect.Wrote()
+	return count, count > 0
+}
+
+func mayChangeSomething(step skill.Step) bool {
+	return step.Action.Has(skill.MayWrite) && !step.Optional
 }
 
 // isSameWork reports whether a step that was done stands for one of the skill's, although a heal or a correction may lie between them.

@@ -91,6 +91,8 @@ func (t Tries) checkOpen(asked string, retry Retry) error {
 	switch {
 	case latest.Status == Succeeded:
 		return NewConflict(latest.ID, alreadyDone)
+	case latest.MarkedDone:
+		return NewConflict(latest.ID, "A person has marked this run's row done, so nothing was run again.")
 	case !t.Whole():
 		return ErrCallErased
 	case latest.AsksOutcome && !answersQuestion:
@@ -125,16 +127,33 @@ func (t Tries) CheckWorked(asked string) error {
 	return nil
 }
 
+// IsAboutLastWrite reports whether "the task is not done" can only mean that the doubted writes did not land.
+// It cannot if the task has more to write after them.
+func (s Standing) IsAboutLastWrite(steps []skill.Step) bool {
+	mayWrite := func(step skill.Step) bool {
+		return step.Effect.Wrote() || step.Effect == nil && step.Action.Has(skill.Submits)
+	}
+	for _, doubted := range s.Doubted {
+		rest := slices.DeleteFunc(slices.Clone(steps[min(doubted.Step+1, len(steps)):]), func(step skill.Step) bool { return !mayWrite(step) })
+		// A write that is only suspected may be the task's one write, made sooner than Rote knows.
+		if len(rest) > 1 || len(rest) == 1 && doubted.Method != "" {
+			return false
+		}
+	}
+	return true
+}
+
 // Needs names what a retry must be given again.
 type Needs struct {
 	Secrets, Files []string
 }
 
-// NeedsFor returns those of a call's own secrets and files that some steps use. With no steps to go by, it returns them all.
+// NeedsFor returns those of a call's own secrets and files that a skill's steps use. With no steps to go by, it returns them all.
+// A step that is passed over counts too, since only a secret that a run knows is masked when the site echoes it.
 // A secret of the host's with the same name is no stand-in, since it may be another account's.
-func (k KeptCall) NeedsFor(steps []skill.Step, known bool) Needs {
+func (k KeptCall) NeedsFor(steps []skill.Step) Needs {
 	needs := Needs{Secrets: slices.Clone(k.Secrets), Files: slices.Clone(k.Files)}
-	if !known {
+	if len(steps) == 0 {
 		return needs
 	}
 	needs.Secrets = slices.DeleteFunc(needs.Secrets, func(name string) bool {

@@ -36,6 +36,10 @@ func answered(landed bool) func(*run.Try) { return func(t *run.Try) { t.Landed =
 func unconfirmed(t *run.Try)              { t.Unconfirmed = true }
 func asking(t *run.Try)                   { t.AsksOutcome = true }
 
+func heldAt(step int) func(*run.Try) {
+	return func(t *run.Try) { t.Failure = run.Fail(run.WriteHeld, "Held.").At(step) }
+}
+
 // chain names the runs of a call "1", "2" and so on.
 func chain(tries ...run.Try) run.Tries {
 	for i := range tries {
@@ -155,19 +159,23 @@ func TestOnward(t *testing.T) {
 		steps    []skill.Step
 		passed   int
 	}{
-		"after the write":                    {ordered, kept, steps, 2},
-		"the checkpoint has expired":         {ordered, run.Checkpoints{}, steps, stops},
-		"no address is safe":                 {ordered, nowhere, steps, stops},
-		"the skill has gained a step":        {ordered, kept, []skill.Step{open, clickOn("Agree"), order, ship}, 3},
-		"its button was renamed":             {ordered, kept, []skill.Step{open, clickOn("Buy", "/partb"), ship}, 2},
-		"it now writes something else first": {ordered, kept, []skill.Step{clickOn("Pay", "/pay"), order, ship}, stops},
-		"it no longer has that write":        {ordered, kept, []skill.Step{open, ship}, stops},
-		"it reads before the write":          {ordered, kept, []skill.Step{read, open, order, ship}, stops},
-		"the second write did not land":      {said(false), both, append(slices.Clone(steps), open), 2},
-		"the second write landed":            {said(true), both, append(slices.Clone(steps), open), 3},
-		"it landed, and no page is kept":     {said(true), kept, append(slices.Clone(steps), open), stops},
-		"it landed, and was the last":        {said(true), run.Checkpoints{}, steps, 3},
-		"the last step has a further write":  {said(true), kept, []skill.Step{open, order, clickOn("Ship", "/partc", "/notify")}, stops},
+		"after the write":                              {ordered, kept, steps, 2},
+		"the checkpoint has expired":                   {ordered, run.Checkpoints{}, steps, stops},
+		"no address is safe":                           {ordered, nowhere, steps, stops},
+		"the skill has gained a step":                  {ordered, kept, []skill.Step{open, clickOn("Agree"), order, ship}, stops},
+		"the skill has lost a step":                    {ordered, kept, []skill.Step{order, ship}, 1},
+		"the write's step had more to send":            {chain(with(try(run.Failed, landedAt(1)), heldAt(1))).Standing(), kept, steps, stops},
+		"the next write was held":                      {chain(with(try(run.Failed, landedAt(1)), heldAt(2))).Standing(), kept, steps, 2},
+		"the last step now has the first one's number": {ordered, run.Checkpoints{}, []skill.Step{order, ship}, stops},
+		"its button was renamed":                       {ordered, kept, []skill.Step{open, clickOn("Buy", "/partb"), ship}, 2},
+		"it now writes something else first":           {ordered, kept, []skill.Step{clickOn("Pay", "/pay"), order, ship}, stops},
+		"it no longer has that write":                  {ordered, kept, []skill.Step{open, ship}, stops},
+		"it reads before the write":                    {ordered, kept, []skill.Step{read, open, order, ship}, stops},
+		"the second write did not land":                {said(false), both, append(slices.Clone(steps), open), 2},
+		"the second write landed":                      {said(true), both, append(slices.Clone(steps), open), 3},
+		"it landed, and no page is kept":               {said(true), kept, append(slices.Clone(steps), open), stops},
+		"it landed, and was the last":                  {said(true), run.Checkpoints{}, steps, 3},
+		"the last step has a further write":            {said(true), kept, []skill.Step{open, order, clickOn("Ship", "/partc", "/notify")}, stops},
 		"a write before the checkpoint is lost": {
 			chain(with(try(run.Failed, unknownAt(0), landedAt(1)), answered(false))).Standing(), run.Checkpoints{Confirmed: checkpointAfter(2, open, order)}, steps, stops,
 		},
@@ -246,14 +254,14 @@ func TestARunIsTakenUpOnlyAfterSettledWrites(t *testing.T) {
 
 func TestARetryNeedsOnlyWhatItsStepsUse(t *testing.T) {
 	kept := run.KeptCall{Secrets: []string{"code", "password", "pin"}, Files: []string{"a.pdf"}}
-	needs := kept.NeedsFor([]skill.Step{{Action: skill.Fill, Value: "{{secret:pin}}"}, {Action: skill.Fill, Value: "{{ask:code}}"}}, true)
+	needs := kept.NeedsFor([]skill.Step{{Action: skill.Fill, Value: "{{secret:pin}}"}, {Action: skill.Fill, Value: "{{ask:code}}"}})
 	if !slices.Equal(needs.Secrets, []string{"pin"}) || needs.Files != nil {
 		t.Errorf("got %+v", needs)
 	}
 	if refusal, _ := errors.AsType[*fault.Error](needs.Check(run.Retry{})); refusal == nil || refusal.Field != "secrets.pin" {
 		t.Errorf("got %v", refusal)
 	}
-	if all := kept.NeedsFor(nil, false); len(all.Secrets) != 3 || len(all.Files) != 1 {
+	if all := kept.NeedsFor(nil); len(all.Secrets) != 3 || len(all.Files) != 1 {
 		t.Errorf("with no skill: %+v", all)
 	}
 }

@@ -68,6 +68,8 @@ type Link struct {
 	NextRunID string `json:"next_run_id,omitempty"`
 	// AsksOutcome is set while the run waits for a person to say whether a write of an earlier run landed.
 	AsksOutcome bool `json:"asks_outcome,omitempty"`
+	// MarkedDone is set if a person has finished the call in some other way.
+	MarkedDone bool `json:"marked_done,omitempty"`
 	// Landed is what a person has said of this run's writes whose outcome is unknown.
 	Landed *bool `json:"landed,omitempty"`
 }

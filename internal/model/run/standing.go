@@ -34,6 +34,8 @@ type Standing struct {
 	Doubted []CallWrite
 	// Lost are those that a person has not found there.
 	Lost []CallWrite
+	// Unfinished is set if a step had one write held, and another of its own or of a later step has landed.
+	Unfinished bool
 }
 
 // Try is one run of a call, with its ledger.
@@ -69,6 +71,7 @@ func (t Tries) Standing() (s Standing) {
 			s.Lost = append(s.Lost, doubted...)
 		}
 		s.Landed = append(s.Landed, landed...)
+		s.Unfinished = s.Unfinished || try.heldBeside(landed)
 	}
 	return s
 }
@@ -101,6 +104,13 @@ func (t Try) writes() (landed, doubted []CallWrite) {
 		doubted = append(doubted, t.suspectedWrite())
 	}
 	return landed, doubted
+}
+
+func (t Try) heldBeside(landed []CallWrite) bool {
+	if !t.stoppedFor(WriteHeld) || t.Failure.Step == nil {
+		return false
+	}
+	return slices.ContainsFunc(landed, func(w CallWrite) bool { return w.Step >= *t.Failure.Step })
 }
 
 // entries returns the run's ledger or, for a run that was stored without one, its writes as entries.
@@ -162,7 +172,7 @@ const (
 // State says where the call stands.
 func (t Tries) State() CallState {
 	switch latest := t.Latest(); {
-	case latest.Status == Succeeded:
+	case latest.Status == Succeeded, latest.MarkedDone:
 		return CallDone
 	case !latest.Status.Ended() && !latest.AsksOutcome:
 		return CallWorking
