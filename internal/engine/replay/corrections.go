@@ -138,9 +138,14 @@ func (cs *corrections) take(ctx context.Context, a *attempt) {
 	if len(lent) > 0 {
 		cs.borrow(a)
 	}
-	if len(own) > 0 {
+	if slices.ContainsFunc(own, cs.changesDeed) {
 		cs.takeOwn(a)
 	}
+}
+
+// changesDeed reports whether an applied correction may change what its step does. One that only waits leaves every check as it was.
+func (cs *corrections) changesDeed(id string) bool {
+	return !slices.ContainsFunc(cs.applied, func(applied Applied) bool { return applied.ID == id && applied.waits })
 }
 
 // takeOwn prepares a step that a person corrected in this very skill. It may send another write than it learned.
