@@ -54,6 +54,9 @@ func (p *Packs) reviseCorrected(ctx context.Context, q *db.Queries, c Capture, g
 	if c.Index < len(script.Steps) && slices.Contains(script.Steps[c.Index].Corrected, got.ID) {
 		return nil
 	}
+	if history, err = c.withWayThere(ctx, q, history); err != nil {
+		return err
+	}
 	at, found, err := c.findStep(ctx, q, history, got.Fix)
 	if err != nil || !found {
 		return err

@@ -54,11 +54,11 @@ func (f Fix) Put(steps []skill.Step, at int, corrected skill.Step) []skill.Step 
 	if byPerson && f.Type == ParameterChange {
 		return skill.WithStep(steps, at, corrected)
 	}
-	return withStep(steps, at, corrected)
+	return WithStep(steps, at, corrected)
 }
 
-// withStep returns the steps with one replaced, and with contracts that expect what it types.
-func withStep(steps []skill.Step, at int, step skill.Step) []skill.Step {
+// WithStep returns the steps with one replaced, and with contracts that expect what it types.
+func WithStep(steps []skill.Step, at int, step skill.Step) []skill.Step {
 	old := steps[at]
 	steps = slices.Clone(steps)
 	steps[at] = step

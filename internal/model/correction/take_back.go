@@ -55,10 +55,10 @@ func (c Correction) TakeBackAt(h History, at int, kept bool) (steps []skill.Step
 		return steps, false
 	}
 	if !found { // a memory-only skill has no earlier steps
-		return withStep(steps, at, c.undo(step, c.reversed(step))), true
+		return WithStep(steps, at, c.undo(step, c.reversed(step))), true
 	}
 	before := h[earlier].Script.Steps
-	steps = withStep(steps, at, c.undo(step, before[at]))
+	steps = WithStep(steps, at, c.undo(step, before[at]))
 	if slices.ContainsFunc(h[:earlier], taughtOrEdited) {
 		return steps, true
 	}
