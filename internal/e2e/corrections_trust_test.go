@@ -73,6 +73,58 @@ func TestACorrectionEarnsTrust(t *testing.T) {
 		wantWrites(t, site, "/save part=nut")
 	})
 
+	t.Run("a link to a page that was redesigned too comes back with that page's fix", func(t *testing.T) {
+		t.Parallel()
+		site := NewSite(t, Pages{"/": HTML(`<a id=new href=/new>New part</a>`), "/new": HTML(partForm)})
+		rote.Succeed(t, run.Request{Task: `Add part "bolt"`, URL: site.URL + "/", Steps: Steps(Click("#new"), Fill("#part", "bolt"), Click("#save"))})
+		site.Change(Pages{
+			"/":        HTML(`<a href=/help>Help</a> <a href=/compose>Compose</a>`),
+			"/compose": HTML(form(`<label>Article <input name=article></label><label>Maker <input></label><button id=save>Save</button>`)),
+		})
+		request := replayOn(site, `Add part "nut"`)
+		correct(t, rote, rote.Fail(t, request, run.TargetNotFound), to("link", "Compose"))
+		correct(t, rote, rote.Fail(t, request, run.TargetNotFound), to("textbox", "Article"))
+		rote.Succeed(t, request)
+		if all := withdrawals(t, site); !slices.Equal(all, []correction.Withdrawal{"", ""}) {
+			t.Errorf("the withdrawals are %q", all)
+		}
+		wantWrites(t, site, "/save article=nut")
+	})
+
+	t.Run("more time lets out no other write", func(t *testing.T) {
+		t.Parallel()
+		priced := func(total string) Pages {
+			return page(form(partField + `<input type=hidden name=total value=` + total + `><button id=save>Save</button>`))
+		}
+		site := NewSite(t, priced("49.00"))
+		taught := rote.Succeed(t, run.Request{Task: `Add part "bolt"`, URL: site.URL + "/", Steps: Steps(Fill("#part", "bolt"), Click("#save"))})
+		request := replayOn(site, `Add part "nut"`)
+		wait := args{"verdict": "partial", "corrections": args{"step": 0, "wait_time": 5}}
+		Call[args](t, rote.Client, http.MethodPost, "/runs/"+rote.Succeed(t, request).ID+"/feedback", wait)
+		if now := skillOf(t, taught); now.Steps[0].WaitMS != 5000 {
+			t.Fatalf("the step waits %d ms", now.Steps[0].WaitMS)
+		}
+		site.Change(priced("59.00"))
+		rote.Fail(t, request, run.WriteHeld)
+		wantWrites(t, site)
+	})
+
+	t.Run("another word beside the value is a redesign, which can be corrected and borrowed", func(t *testing.T) {
+		t.Parallel()
+		jobs := func(verb string) Pages {
+			list := repeated(`<p><a href="/job?id=@">`+verb+` @</a>`, "T-101", "T-103")
+			return Pages{"/": HTML(list), "/job": HTML(form(`<button id=close>Close</button>`))}
+		}
+		site := NewSite(t, jobs("Open"))
+		for _, task := range []string{`Close job "T-101"`, `End job "T-101"`} {
+			rote.Succeed(t, run.Request{Task: task, URL: site.URL + "/", Steps: Steps(Click(`[href$="101"]`), Click("#close"))})
+		}
+		site.Change(jobs("View"))
+		correct(t, rote, rote.Fail(t, replayOn(site, `Close job "T-103"`), run.ValueNotOnPage), to("link", "View T-103"))
+		rote.Succeed(t, replayOn(site, `Close job "T-101"`))
+		rote.Succeed(t, replayOn(site, `End job "T-103"`))
+	})
+
 	t.Run("a mistyped value is not borrowed, pointed or taught into the skill", func(t *testing.T) {
 		t.Parallel()
 		site := NewSite(t, page(repeated(`<form method=post action=/save><button name=who value="@">@</button></form>`, "Ann", "Bob Junior", "Eve")))

@@ -50,13 +50,15 @@ type Capture struct {
 	held *run.Failure
 	// valueMiss is the step at which the run stopped because of a value, or nil.
 	valueMiss *int
+	// nearest is as in correction.Place, for that step.
+	nearest []string
 	// ran is Step as the run had it, with the corrections that the fix replaces. used are the corrections that the run used.
 	ran  *skill.Step
 	used []string
 }
 
 func (c Capture) place(step skill.Step, index int) correction.Place {
-	return correction.Place{Step: step, Values: c.Values, ValueAtFault: c.valueMiss != nil && *c.valueMiss == index}
+	return correction.Place{Step: step, Values: c.Values, ValueAtFault: c.valueMiss != nil && *c.valueMiss == index, Nearest: c.nearest}
 }
 
 // Corrected returns the capture's step as its fix would have it. It refuses a fix that may not be made, that could not be stored whole,

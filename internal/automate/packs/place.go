@@ -46,6 +46,11 @@ func (p *Packs) InRun(ctx context.Context, c Capture, r run.Run, step *int) (Cap
 	c.Fix.FailureReason, c.Source.NodeID = cmp.Or(c.Fix.FailureReason, string(at.reason)), cmp.Or(c.Source.NodeID, strconv.Itoa(at.index))
 	c.Step, c.Values, c.SkillID, c.Index = new(at.step()), at.values, r.Skill.ID, at.index
 	c.valueMiss = at.valueMiss
+	if at.valueMiss != nil && r.Via == run.ViaReplay { // after a hand-over, the failure is the agent's
+		for _, candidate := range at.failure.Candidates {
+			c.nearest = append(c.nearest, candidate.Name)
+		}
+	}
 	if c, err = p.OverEarlier(ctx, c, r.Skill.Rev, r.Corrections); err != nil {
 		return c, err
 	}

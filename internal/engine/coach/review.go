@@ -148,8 +148,15 @@ func (c *Coach) correct(ctx context.Context, d *draft, move run.Move) error {
 }
 
 func (c *Coach) placeOf(d *draft) correction.Place {
-	valueAtFault := d.failure != nil && d.failure.Reason.BlamesValue()
-	return correction.Place{Step: d.step, Values: c.options.Task.Slots, ValueAtFault: valueAtFault}
+	place := correction.Place{Step: d.step, Values: c.options.Task.Slots}
+	if d.failure == nil || !d.failure.Reason.BlamesValue() {
+		return place
+	}
+	place.ValueAtFault = true
+	for _, candidate := range d.failure.Candidates {
+		place.Nearest = append(place.Nearest, candidate.Name)
+	}
+	return place
 }
 
 func (c *Coach) filled(step skill.Step) skill.Step {

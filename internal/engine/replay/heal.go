@@ -91,8 +91,7 @@ func (l *locator) borrowTarget(ctx context.Context, a *attempt, miss *browser.Mi
 	if rows, err := l.finder.CountRows(ctx, l.values.FillTarget(a.Template.Target)); rows != 1 {
 		return false, ignoreMiss(err)
 	}
-	absent, byValue := l.absentValue(ctx, a, l.values.FillTarget(a.Template.Target))
-	place := correction.Place{Step: a.Template, ValueAtFault: absent != "" || byValue && miss.Count > 1}
+	place := l.placeOfMiss(ctx, a, miss)
 	for _, o := range offers {
 		if place.Allows(o.step) != nil {
 			continue
@@ -113,4 +112,18 @@ func (l *locator) borrowTarget(ctx context.Context, a *attempt, miss *browser.Mi
 		found = found || err == nil
 	}
 	return found, nil
+}
+
+// placeOfMiss is what the rule for corrections must know of a step that has missed its target.
+func (l *locator) placeOfMiss(ctx context.Context, a *attempt, miss *browser.Miss) correction.Place {
+	want := l.values.FillTarget(a.Template.Target)
+	absent, byValue := l.absentValue(ctx, a, want)
+	place := correction.Place{Step: a.Template, ValueAtFault: absent != "" || byValue && miss.Count > 1}
+	if place.ValueAtFault {
+		candidates, _, _ := l.finder.Candidates(ctx, want, true) // without them, the rule refuses
+		for _, candidate := range candidates {
+			place.Nearest = append(place.Nearest, candidate.Name)
+		}
+	}
+	return place
 }

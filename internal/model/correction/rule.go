@@ -18,6 +18,8 @@ type Place struct {
 	Values []string
 	// ValueAtFault is set if the run stopped at the step because a value names nothing on the page, or several things.
 	ValueAtFault bool
+	// Nearest has the names of the elements on the page that were most like the step's target, if it missed that.
+	Nearest []string
 }
 
 // ErrUnchanged is the one refusal of a fix that does no harm, so a pack may still keep the fix for other skills.
@@ -44,12 +46,11 @@ func (p Place) Correct(f Fix) (skill.Step, error) {
 	if f.replacesSlot(p.Step) {
 		return p.Step, errReplacesSlot
 	}
-	// The fix may leave the target as it is only because this run's wrong value is in it.
-	if p.ValueAtFault && f.Type == TargetChange {
-		return p.Step, errValueAtFault
-	}
 	corrected, changed := f.change(p.Step, p.Values)
-	if !changed {
+	switch {
+	case !changed && p.ValueAtFault && f.Type == TargetChange: // the target stays only because this run's wrong value is in it
+		return p.Step, errValueAtFault
+	case !changed:
 		return p.Step, ErrUnchanged
 	}
 	if err := p.Allows(corrected); err != nil {
@@ -70,7 +71,7 @@ func (p Place) Harm(f Fix) error {
 func (p Place) Allows(corrected skill.Step) error {
 	retargeted := !skill.SameTarget(p.Step, corrected)
 	switch {
-	case retargeted && p.ValueAtFault:
+	case retargeted && p.ValueAtFault && !p.isReworded(corrected.Target):
 		return errValueAtFault
 	case losesSlot(p.Step, corrected):
 		return errLosesSlot

@@ -50,6 +50,29 @@ func TestWhatMayBeCorrected(t *testing.T) {
 	}
 }
 
+func TestOtherWordsBesideAValueMayBeCorrectedOnceTheOldOnesAreGone(t *testing.T) {
+	for name, c := range map[string]struct {
+		old, value, now string
+		other           string
+		want            error
+	}{
+		"a redesign":                  {"Open {{slot:1}}", "T-103", "View T-103", "View T-101", nil},
+		"a value of several words":    {"Open {{slot:1}}", "Ann Lee", "View Ann Lee", "View Bob", nil},
+		"a record in another state":   {"Open {{slot:1}}", "T-103", "Reopen T-103", "Open T-101", errValueAtFault},
+		"a mistyped value":            {"Open {{slot:1}}", "103", "View T-103", "View T-101", errValueAtFault},
+		"a part of a name":            {"Open {{slot:1}}", "Bob", "View Bob Junior", "View Ann", errValueAtFault},
+		"another record":              {"Open {{slot:1}}", "T-130", "View T-103", "View T-101", errValueAtFault},
+		"a name with only the value":  {"{{slot:1}}", "Bob", "Bob Junior", "Ann", errValueAtFault},
+		"a value that names two rows": {"Open {{slot:1}}", "Bob", "Delete Bob", "Open Bob", errValueAtFault},
+	} {
+		step := link(c.old)
+		place := Place{Step: step, Values: []string{c.value}, ValueAtFault: true, Nearest: []string{c.now, c.other}}
+		if _, err := place.Correct(toName("link", c.now).At(step, place.Values)); !errors.Is(err, c.want) {
+			t.Errorf("%s: got %v, want %v", name, err, c.want)
+		}
+	}
+}
+
 func TestAStepThatWasPointedAtKeepsItsSlots(t *testing.T) {
 	place := Place{Step: inRow("Delete", "{{slot:1}}"), Values: []string{"Bob"}}
 	if err := place.Allows(inRow("Delete", "Eve")); !errors.Is(err, errLosesSlot) {
