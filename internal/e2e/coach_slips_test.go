@@ -68,6 +68,25 @@ func TestASlipIsDroppedWithItsWayBack(t *testing.T) {
 		})
 	}
 
+	t.Run("a link that switches the account and leads back is no slip", func(t *testing.T) {
+		t.Parallel()
+		site := NewSite(t, Pages{
+			"/": func(w http.ResponseWriter, r *http.Request) {
+				HTML(`<a href=/accounts>Accounts</a>`+form(partField+`<input type=hidden name=account value="`+r.Header.Get("Cookie")+`">`+saveButton))(w, r)
+			},
+			"/accounts": HTML(`<a href=/use>Acme</a>`),
+			"/use": func(w http.ResponseWriter, r *http.Request) {
+				w.Header().Set("Set-Cookie", "acme")
+				Redirect("/")(w, r)
+			},
+		})
+		s := sitAt(t, rote, run.Request{Task: `Add part "bolt"`, URL: site.URL + "/", Teach: true}, run.NeedsTeaching)
+		s.points("Accounts", "").points("Acme", "").points("Part", "").enters("bolt").points("Save", "").says(run.Finish).ends(run.Succeeded)
+		site.Change(nil)
+		rote.Succeed(t, replayOn(site, `Add part "cog"`))
+		wantWrites(t, site, "/save account=acme&part=cog")
+	})
+
 	t.Run("a wrong link on a record's page does not fix the record in the contract", func(t *testing.T) {
 		t.Parallel()
 		site := NewSite(t, Pages{

@@ -3,6 +3,7 @@ package replay
 import (
 	"slices"
 
+	"rote/internal/engine/observed"
 	"rote/internal/model/skill"
 )
 
@@ -149,6 +150,8 @@ func (p *path) isExcursion(steps []*taken, back *taken) bool {
 		return true
 	case !goesBack && !onlyMoves(back):
 		return false
+	case !goesBack && (back.wasPassedOn() || slices.ContainsFunc(steps, (*taken).wasPassedOn)):
+		return false
 	}
 	return !slices.ContainsFunc(steps, func(t *taken) bool {
 		switch {
@@ -185,6 +188,13 @@ func (p *path) comeBack(back *taken) {
 // moved reports whether a step took the tab to another page, or loaded its page anew.
 func (t *taken) moved() bool {
 	return !t.skipped && (t.from != t.to || t.step.Effect.Navigates)
+}
+
+// wasPassedOn reports whether the site answered a step's link with a redirect. Such a link may have changed the session,
+// as one that switches the account does, and the later steps would then write elsewhere without it.
+func (t *taken) wasPassedOn() bool {
+	isRedirect := func(r observed.Request) bool { return r.LoadsPage() && r.Redirected }
+	return t.by != nil && slices.ContainsFunc(t.by.outcome.activity.Requests, isRedirect)
 }
 
 // travels reports whether a step is Back or Forward.
