@@ -94,6 +94,17 @@ func TestShapes(t *testing.T) {
 	}
 }
 
+func TestTheSubtotalsOfGroupsAreNoRows(t *testing.T) {
+	for file, want := range map[string]string{
+		"Order,Sum\nA1,5\nNorth Total,5\nB2,7\nSouth Total,7\nGrand Total,12": "Order|Sum / A1|5 / North Total|5! / B2|7 / South Total|7! / Grand Total|12!",
+		"Order,Sum\nA1,5\nColgate Total,5\nB2,7":                              "Order|Sum / A1|5 / Colgate Total|5 / B2|7",
+	} {
+		if table, err := Read([]byte(file), order); err != nil || outline(table) != want {
+			t.Errorf("%q: %s, %v", file, outline(table), err)
+		}
+	}
+}
+
 func TestRowsAreNumberedAsInASpreadsheet(t *testing.T) {
 	table, err := Read([]byte("Refunds\n\nOrder,Note\n1,\"two\nlines\"\n\n2,x\n"), order)
 	if err != nil || table.Header != 3 || table.TitleRows != 1 || table.Rows[0].Number != 4 || table.Rows[1].Number != 6 {

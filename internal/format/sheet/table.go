@@ -38,6 +38,7 @@ func (s source) table(chosenHeader int, names vocabulary) (table Table, err erro
 	table.Header, table.TitleRows = header.number, first-min(header.number, 1)
 	table.Columns = columnNames(header, body, s.margin)
 	notes := footnotesFrom(body)
+	grouped := slices.ContainsFunc(body, func(r record) bool { return grandTotalLabel.MatchString(cmp.Or(r.cells...)) })
 	for i, r := range body {
 		cells := make([]string, len(table.Columns))
 		copy(cells, r.cells)
@@ -45,6 +46,8 @@ func (s source) table(chosenHeader int, names vocabulary) (table Table, err erro
 		switch {
 		case i == 0 && header.number > 0 && beginsWithUnits(body):
 			flaw = cmp.Or(flaw, "It gives the columns' units.")
+		case grouped && groupTotalLabel.MatchString(cmp.Or(r.cells...)):
+			flaw = cmp.Or(flaw, "It is a row of totals.")
 		case i >= notes:
 			flaw = cmp.Or(flaw, "It is a note below the table.")
 		case i == len(body)-1 && s.unended && endsShort(body):
@@ -138,6 +141,10 @@ var (
 	totalLabel = regexp.MustCompile(`(?i)^(?:(?:totals?|sum|summe|gesamt|totaal|totale|итого|合計|合计)\s*(?:$|[:(])|\(\d+ rows?\)$)`)
 	// These are no value in any row, as "Total" may be.
 	subtotalLabel = regexp.MustCompile(`(?i)^(?:(?:grand |sub-?)totals?|zwischensumme)\s*(?:$|[:(])`)
+	// A spreadsheet's Subtotal command and its pivot tables end each group with "North Total", and the table with "Grand Total".
+	// Without the latter, the former may be a value.
+	groupTotalLabel = regexp.MustCompile(`(?i)\S total$`)
+	grandTotalLabel = regexp.MustCompile(`(?i)^grand total$`)
 )
 
 func flawOf(r, header record, width int, last bool) string {
