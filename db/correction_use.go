@@ -32,6 +32,13 @@ func (q correctionStore) RetractUses(ctx context.Context, runID string) ([]strin
 		FROM wrong WHERE c.id = wrong.correction_id RETURNING c.id`, runID)
 }
 
+// RedeemUses turns a run's failed uses into good ones, now that a person has said that it worked. That ends their withdrawals.
+func (q correctionStore) RedeemUses(ctx context.Context, runID string) error {
+	return q.exec(ctx, `WITH good AS (UPDATE correction_uses SET ok = true WHERE run_id = $1 AND NOT ok RETURNING correction_id)
+		UPDATE corrections SET succeeded = succeeded + 1, streak = 0, enabled = enabled OR withdrawn IS NOT NULL, withdrawn = NULL
+		FROM good WHERE id = correction_id AND coalesce(host, '') <> ALL($2)`, runID, hiddenHosts(ctx))
+}
+
 // FlagFailing switches off those of some corrections that have failed so many times in a row, and returns them.
 func (q correctionStore) FlagFailing(ctx context.Context, ids []string, streak int) ([]string, error) {
 	return collect(ctx, q, pgx.RowTo[string], `UPDATE corrections SET enabled = false, flagged = true, updated_at = now()

@@ -89,6 +89,19 @@ func TestAnAssistantRetriesOnceAndCannotAnswerForAWrite(t *testing.T) {
 	s.api("GET", page+"/call", "").is(200, `"state":"in_doubt"`, `"url":"/notes"`)
 }
 
+func TestTheAPIRetriesACallAndTakesTheWordThatItWorked(t *testing.T) {
+	s := newSite(t).signedIn()
+	page, _ := s.missedRefund(run.TargetNotFound)
+	s.api("POST", page+"/worked", "").is(409, "Only a run that made its last write")
+	next := must(s.Runner.Get(dbtest.Context(t), s.api("POST", page+"/retry", "").is(202, `"call_number":2`).id()))
+	next.Unconfirmed, next.Failure = true, run.Fail(run.EffectMissing, "No confirmation came.")
+	next.Writes = []run.Write{{Method: "POST", URL: "/refund", Status: 200}}
+	s.endRun(next, run.Failed)
+	s.api("POST", page+"/worked", "").is(409, next.ID)
+	s.api("POST", "/runs/"+next.ID+"/worked", "").is(200, `"status":"succeeded"`, `"failure":null`)
+	s.api("POST", "/runs/"+next.ID+"/worked", "").is(409, "has done the call")
+}
+
 func TestARunWithNoKeptCallWritesOnlyIfItWasReal(t *testing.T) {
 	s := newSite(t).signedIn()
 	for kind, rehearses := range map[run.EventKind]bool{run.EventMiss: true, run.EventSkill: false} {

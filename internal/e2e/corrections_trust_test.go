@@ -91,6 +91,21 @@ func TestACorrectionEarnsTrust(t *testing.T) {
 		wantWrites(t, site, "/save article=nut")
 	})
 
+	t.Run("a fix that only missed its confirmation has worked once a person says so", func(t *testing.T) {
+		t.Parallel()
+		site, _ := teachPart(t, rote)
+		site.Change(Pages{
+			"/":           HTML(`<form method=post action=/lodge>` + partField + `<button name=drop>Discard</button><button>Lodge</button></form>`),
+			"POST /lodge": HTML(`<p role=status>We have lodged it.</p>`),
+		})
+		request := replayOn(site, `Add part "nut"`)
+		id := correct(t, rote, rote.Fail(t, request, run.TargetNotFound), to("button", "Lodge")).ID
+		Call[run.Run](t, rote.Client, http.MethodPost, "/runs/"+rote.Fail(t, request, run.EffectMissing).ID+"/worked", nil)
+		if c := Call[pack.Correction](t, rote.Client, http.MethodGet, "/corrections/"+id, nil); !c.Enabled || c.Withdrawn != "" || c.Succeeded != 1 {
+			t.Errorf("enabled %t, withdrawn %q, worked %d times", c.Enabled, c.Withdrawn, c.Succeeded)
+		}
+	})
+
 	t.Run("more time lets out no other write", func(t *testing.T) {
 		t.Parallel()
 		priced := func(total string) Pages {
@@ -107,6 +122,23 @@ func TestACorrectionEarnsTrust(t *testing.T) {
 		site.Change(priced("59.00"))
 		rote.Fail(t, request, run.WriteHeld)
 		wantWrites(t, site)
+	})
+
+	t.Run("a corrected link lets out no other price, and outlasts the question", func(t *testing.T) {
+		t.Parallel()
+		shop := func(links, total string) Pages {
+			return Pages{"/": HTML(`<h1>Depot</h1>` + links), "/new": HTML(form(partField + `<input type=hidden name=total value=` + total + `><button id=save>Save</button>`))}
+		}
+		site := NewSite(t, shop(`<a href=/new>New part</a>`, "49.00"))
+		rote.Succeed(t, run.Request{Task: `Add part "bolt"`, URL: site.URL + "/", Steps: Steps(Click("a"), Fill("#part", "bolt"), Click("#save"))})
+		site.Change(shop(`<a href=/help>Help</a> <a href=/new?from=menu>Stock up</a>`, "59.00"))
+		request := replayOn(site, `Add part "nut"`)
+		correct(t, rote, rote.Fail(t, request, run.TargetNotFound), to("link", "Stock up"))
+		held := rote.Fail(t, request, run.WriteHeld)
+		wantWrites(t, site)
+		Call[args](t, rote.Client, http.MethodPost, "/runs/"+held.ID+"/feedback", args{"verdict": "incorrect", "corrections": args{"fields": args{"total": "accept"}}})
+		rote.Succeed(t, request)
+		wantWrites(t, site, "/save part=nut&total=59.00")
 	})
 
 	t.Run("another word beside the value is a redesign, which can be corrected and borrowed", func(t *testing.T) {

@@ -13,6 +13,7 @@ import (
 	"rote/internal/admin/erasure"
 	"rote/internal/assist/assistants"
 	"rote/internal/automate/batches"
+	"rote/internal/automate/runner"
 )
 
 // said makes user messages from words such as "a1", whose digit is the timestamp.
@@ -146,7 +147,7 @@ func TestMaskingContactsAndErasing(t *testing.T) {
 		t.Errorf("a contact is left in %s", stored)
 	}
 
-	eraser := erasure.New(f.store, nil, batches.New(batches.Options{DB: f.store}))
+	eraser := erasure.New(f.store, nil, batches.New(batches.Options{DB: f.store, Runner: &runner.Runner{}}))
 	same(t, must(eraser.Erase(ctx, erasure.Request{Value: phone})).Matches[0].Link, "/conversations/"+pat.ID)
 	same(t, must(eraser.Erase(ctx, erasure.Request{Value: `zoë "z" doe`})).Matches[0].Link, "/conversations/"+other.ID)
 	same(t, must(f.Log(ctx, log.ID)).Content, "mail to •••••• for ••••••\n")

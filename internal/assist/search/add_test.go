@@ -12,6 +12,7 @@ import (
 	"rote/db/dbtest"
 	"rote/internal/admin/erasure"
 	"rote/internal/automate/batches"
+	"rote/internal/automate/runner"
 )
 
 func TestAddingAgainReplacesOnlyWhatChanged(t *testing.T) {
@@ -102,7 +103,7 @@ func TestErasureLeavesNothingToFind(t *testing.T) {
 	f.add(f.assistant, "a.md", "Ask Jane_Quill@a.test about [claims](b.md).", "b.md", "Claims, by JaneXQuill@a.test")
 	f.find("jane")
 	const value = "jane_quill@a.test"
-	eraser := erasure.New(f.store, nil, batches.New(batches.Options{DB: f.store}))
+	eraser := erasure.New(f.store, nil, batches.New(batches.Options{DB: f.store, Runner: &runner.Runner{}}))
 	if erased := must(eraser.Erase(dbtest.Context(t), erasure.Request{Value: value})).Documents; erased != 1 {
 		t.Errorf("%d were erased", erased)
 	}

@@ -58,6 +58,9 @@ func (r *Runner) storeWorked(ctx context.Context, q *db.Queries, worked run.Run,
 	if err := q.Calls.MarkWorked(ctx, worked, events); err != nil {
 		return err
 	}
+	if err := q.Corrections.RedeemUses(ctx, worked.ID); err != nil {
+		return err
+	}
 	return r.tellOwners(ctx, q, worked.ID, worked.ID)
 }
 

@@ -71,7 +71,10 @@ func endingOf(failure *run.Failure, steps []skill.Step) correction.Ending {
 	if failure == nil {
 		return correction.Ending{Succeeded: true}
 	}
-	return correction.Ending{Step: failure.Step, Excused: !blamesSkill(failure, steps), MissedTarget: slices.Contains(targetMisses, failure.Reason)}
+	return correction.Ending{
+		Step: failure.Step, Excused: !blamesSkill(failure, steps),
+		MissedTarget: slices.Contains(targetMisses, failure.Reason), AwaitsAnswer: failure.AwaitsAnswer(),
+	}
 }
 
 // settledUses returns one use of each correction that a run says something of. failure is nil if the run has succeeded.

@@ -158,7 +158,7 @@ func (g *Gate) decideMismatch(m mismatch, r observed.Request) Decision {
 func (g *Gate) excuses(m mismatch, r observed.Request) bool {
 	switch {
 	case g.corrected && m.lostIn == "":
-		return g.scene.CarriesInputsOf(m.write, r) && (m.write.Contract == nil || !g.hasSent(m.write))
+		return g.followsCorrection(m.write, r) && (m.write.Contract == nil || !g.hasSent(m.write))
 	case m.write.Contract == nil:
 		return m.lostIn == "" && !g.exact
 	case len(g.borrowedFields) == 0:
@@ -229,7 +229,21 @@ func (g *Gate) isOwnBusiness(r observed.Request, carries contract.Carried) bool 
 
 // standsIn reports whether a corrected step's request may take the place of the learned writes, or come with them.
 func (g *Gate) standsIn(r observed.Request) bool {
-	return !slices.ContainsFunc(g.step.Learned.Writes, func(w skill.Write) bool { return w.Required() && !g.scene.CarriesInputsOf(w, r) })
+	return !slices.ContainsFunc(g.step.Learned.Writes, func(w skill.Write) bool { return w.Required() && !g.followsCorrection(w, r) })
+}
+
+// followsCorrection reports whether a correction explains a request that stands for a learned write. It must still carry the inputs.
+// The correction of an earlier step may bring another form, but gives no reason for another price in a field that is still there.
+func (g *Gate) followsCorrection(write skill.Write, r observed.Request) bool {
+	if !g.scene.CarriesInputsOf(write, r) {
+		return false
+	}
+	if g.step.Corrected || write.Contract == nil {
+		return true
+	}
+	return !slices.ContainsFunc(contract.Check(g.scene, write, r), func(d run.Difference) bool {
+		return d.Sent != "" && d.Expected != "" && skill.HasOrigin(skill.TermsOf(write.Terms(), d.Name), skill.OriginFixed)
+	})
 }
 
 func untaught(r observed.Request) *run.Failure {

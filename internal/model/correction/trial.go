@@ -25,6 +25,8 @@ type Ending struct {
 	Excused bool
 	// MissedTarget is set if that step could not find or use its own element.
 	MissedTarget bool
+	// AwaitsAnswer is set if its write was held for a value that only a person can judge.
+	AwaitsAnswer bool
 }
 
 // Judge returns the ids of the corrections that a replay has borne out, and of those that have had a failure of their own.
@@ -59,7 +61,7 @@ func (e Ending) blames(trial Trial, all []Trial) bool {
 func (e Ending) followsFrom(trial Trial, all []Trial) bool {
 	isNearer := func(other Trial) bool { return other.Step > trial.Step && other.Step <= *e.Step }
 	switch {
-	case trial.OnlyWaits, trial.Wrote, slices.ContainsFunc(all, isNearer):
+	case trial.OnlyWaits, trial.Wrote, e.AwaitsAnswer, slices.ContainsFunc(all, isNearer):
 		return false
 	case e.MissedTarget:
 		return trial.Strayed && *e.Step == trial.Step+1
