@@ -6,6 +6,7 @@ import "rote/internal/model/run"
 func (j *journal) Mark(point run.Checkpoint, confirmed bool, state []byte) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
+	point = point.Masked(j.masker.Mask)
 	point.At, point.Host = j.position, j.host
 	point.At.Entry = len(j.ledger)
 	if state == nil { // without its session, the page would be another visitor's

@@ -84,7 +84,7 @@ const onOtherHost say.Own = "that write was made on another host"
 
 // goOn brings the session to where the call stands. steps are those of the skill to follow, or nil.
 func (x *execution) goOn(ctx context.Context, steps []skill.Step) error {
-	way, failure := x.earlier.OnwardUnguided(x.earlier.checkpoints)
+	way, failure := x.earlier.OnwardWithoutSkill(x.earlier.checkpoints)
 	if steps != nil {
 		way, failure = x.earlier.Onward(x.earlier.checkpoints, steps)
 	}
@@ -96,7 +96,7 @@ func (x *execution) goOn(ctx context.Context, steps []skill.Step) error {
 	case x.call.SaveSignIn != "" && x.earlier.checkpoints.Session == nil:
 		return run.CannotGoOnBecause("the session that it began is not kept")
 	}
-	if steps != nil && len(way.Rest) == 0 { // only a person's word ends the task, and nothing is replayed
+	if way.IsDone() { // only a person's word ends the task, and nothing is replayed
 		if err := x.worker.store.Runs.MarkHelped(ctx, x.id); err != nil {
 			return err
 		}

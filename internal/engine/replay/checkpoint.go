@@ -41,7 +41,7 @@ func (m *marker) mark(ctx context.Context, a *attempt, failure *run.Failure) {
 	switch {
 	case failure == nil:
 		m.latest = new(m.checkpoint(ctx, a.Rest))
-		m.state = s.State(ctx)
+		m.latest.Unchecked, m.state = s.gatekeeper.state().Guided(), s.State(ctx)
 		s.log.Mark(*m.latest, true, m.state)
 	case !a.outcome.wrote: // an earlier step has written late
 		point := m.checkpoint(ctx, append([]skill.Step{a.Template}, a.Rest...))
@@ -155,6 +155,7 @@ func (m *marker) recordOf(t *taken) run.StepRecord {
 		return earlier
 	}
 	record := run.StepRecord{Step: t.step, From: t.from, Wrote: t.by != nil && t.by.outcome.wrote}
+	record.Skipped, record.ByPerson = t.skipped || t.by == nil, !t.skipped && t.by == nil
 	if at := s.trail.placeOf(t.by); at >= 0 && t.by != nil {
 		row := s.trail.scene.Notes[at].Row
 		record.Row = run.StepRow{Option: row.Option, Self: row.Self, Own: row.Own, Others: row.Others}
@@ -186,13 +187,18 @@ func (s *Session) Vouch(ctx context.Context, rest []skill.Step) {
 // OnlyUnconfirmed reports whether a replay of some steps, which has stopped, made all its writes and has nothing left to do but see them confirmed.
 func (s *Session) OnlyUnconfirmed(steps []skill.Step, failure *run.Failure) bool {
 	done := len(s.history.taken)
-	if failure.Reason != run.EffectMissing && failure.Reason != run.TextNotFound || failure.Step == nil || done == 0 || done > len(steps) {
+	switch {
+	case failure.Reason != run.EffectMissing && failure.Reason != run.TextNotFound:
 		return false
-	}
-	hasWorkLeft := slices.ContainsFunc(steps[done:], func(step skill.Step) bool { return !step.Action.Has(skill.Asserts) })
-	if hasWorkLeft || !s.ledger.wrote() || s.Result().LastWriteFailed() {
+	case failure.Step == nil, done == 0, done > len(steps):
 		return false
+	case slices.ContainsFunc(steps[done:], func(step skill.Step) bool { return !step.Action.Has(skill.Asserts) }):
+		return false
+	case !s.ledger.wrote(), s.Result().LastWriteFailed():
+		return false
+	case *failure.Step >= done: // the write passed, and a text that a later step expects is missing
+		return true
 	}
 	last := s.history.last().by
-	return *failure.Step >= done || last != nil && last.outcome.wrote && s.ledger.sentAllWrites(last)
+	return last != nil && last.outcome.wrote && s.ledger.sentAllWrites(last)
 }

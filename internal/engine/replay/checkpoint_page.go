@@ -11,7 +11,6 @@ import (
 	"rote/internal/engine/contract"
 	"rote/internal/engine/observed"
 	"rote/internal/model/skill"
-	"rote/internal/platform/secret"
 )
 
 // pageState describes the page after a write, so that a later run can open it again and tell whether it is the same.
@@ -20,7 +19,6 @@ type pageState struct {
 	values skill.Values
 	ledger *ledger
 	waiter *waiter
-	masker *secret.Masker
 	digest func(string) string
 }
 
@@ -103,11 +101,11 @@ func (p pageState) look(ctx context.Context, withMarks bool) (form string, marks
 	return p.digest(fields.String()), marks
 }
 
-// pageText returns all that the page says, with secrets masked.
+// pageText returns all that the page says.
 func (p pageState) pageText(ctx context.Context) string {
 	var all []string
 	for _, text := range p.waiter.glance(ctx, nil).Texts {
-		all = append(all, p.masker.Mask(text.Text))
+		all = append(all, text.Text)
 	}
 	return strings.Join(all, " ")
 }

@@ -33,12 +33,12 @@ func (s *Session) GoOn(ctx context.Context, way run.Onward) error {
 	// No contract is learned from a part of a task. The next whole run learns what is missing.
 	s.trail.thorough = false
 	s.history.taken = nil
-	if way.Rest == nil {
+	if way.WithoutSkill {
 		s.gatekeeper.tell(func(g *gate.Gate) { g.Expect(way.Passed) })
 	}
 	s.gatekeeper.tell(func(g *gate.Gate) { g.PassOver(way.Passed) })
 	s.onward.passOver(way)
-	if way.Rest != nil && len(way.Rest) == 0 {
+	if way.IsDone() {
 		return nil
 	}
 	if err := s.preflight(way.Rest); err != nil {
@@ -61,7 +61,7 @@ func (o *onward) compare(ctx context.Context) {
 	o.altered = o.from.Unrestorable || form != o.from.Form
 	isOld := func(mark string) bool {
 		_, found := slices.BinarySearch(o.from.Marks, mark)
-		return found
+		return found || s.log.masker.Mask(mark) != mark // a secret is no record's id, and is not kept
 	}
 	page := gate.Reopened{Forgetful: o.altered || !o.from.Loaded, NewMarks: slices.DeleteFunc(marks, isOld)}
 	o.forgetful = page.Forgetful
@@ -88,7 +88,7 @@ func (o *onward) passOver(way run.Onward) {
 		}
 		s.history.taken = append(s.history.taken, passed)
 		s.blanker.Done(step)
-		s.log.Add(s.log.passedEvent(i, step, step.Effect.Wrote() || o.records[passed].Wrote))
+		s.log.Add(s.log.passedEvent(i, step, o.records[passed]))
 	}
 	for _, record := range way.From.Done {
 		row := observed.Row{Option: record.Row.Option, Self: record.Row.Self, Own: record.Row.Own, Others: record.Row.Others}
@@ -96,9 +96,12 @@ func (o *onward) passOver(way run.Onward) {
 	}
 }
 
-func (l eventLog) passedEvent(index int, step skill.Step, wrote bool) run.RawEvent {
+func (l eventLog) passedEvent(index int, step skill.Step, earlier run.StepRecord) run.RawEvent {
 	event := run.RawEvent{Kind: run.EventPassed, Step: &index, Text: say.Textf("Done by an earlier run: %s", l.stepText(step))}
-	if wrote {
+	switch {
+	case earlier.Skipped:
+		event.Name, event.Text = run.Skipped, say.Textf("Skipped by an earlier run: %s", l.stepText(step))
+	case earlier.Wrote, step.Effect.Wrote():
 		event.Name, event.Text = "landed", say.Textf("Not done again, because its write has landed: %s", l.stepText(step))
 	}
 	return event
@@ -113,7 +116,7 @@ func (o *onward) reopen(ctx context.Context, way run.Onward) error {
 	s.subjects.unsurveyed = true
 	s.gatekeeper.tell((*gate.Gate).Reopening)
 	a := s.attempt(-1, skill.Step{Action: skill.Navigate, URL: skill.Literal(way.From.Address)}, nil)
-	if err := s.perform(ctx, a); err != nil || len(way.Rest) == 0 {
+	if err := s.perform(ctx, a); err != nil || way.WithoutSkill {
 		return err
 	}
 	return s.signIn.check(ctx, way.Rest)
@@ -177,9 +180,9 @@ func (o *onward) readsWhatFollowed(a *attempt) bool {
 	}
 	squash := func(text string) string { return strings.Join(strings.Fields(text), "") }
 	output, page := a.outcome.read.list.Output(), squash(o.from.Text)
-	read := squash(output.Text + strings.Join(slices.Concat(output.Items, slices.Concat(output.Rows...)), ""))
+	texts := slices.Concat([]string{output.Text}, output.Items, slices.Concat(output.Rows...))
 	isNew := func(text string) bool { return !strings.Contains(page, squash(s.log.masker.Mask(text))) }
-	return read != "" && !slices.ContainsFunc(slices.Concat([]string{output.Text}, output.Items, slices.Concat(output.Rows...)), isNew)
+	return strings.Join(texts, "") != "" && !slices.ContainsFunc(texts, isNew)
 }
 
 // noteCorrectedControl tells the gate the form's name for the control that a corrected step presses, which its target need not say.

@@ -140,7 +140,7 @@ func New(ctx context.Context, page *browser.Page, options Options) *Session {
 		page: page, values: values, history: &s.history, log: log,
 		fields: s.fields, waiter: s.waiter, verifier: s.verifier, gatekeeper: s.gatekeeper, ledger: s.ledger,
 	}
-	s.pageState = pageState{page: page, values: values, ledger: s.ledger, waiter: s.waiter, masker: options.Masker, digest: options.Digest}
+	s.pageState = pageState{page: page, values: values, ledger: s.ledger, waiter: s.waiter, digest: options.Digest}
 	s.locator.further = newFurther(s)
 	s.locator.interposed = newInterposed(s)
 	s.actor.widgets = newWidgets(s)

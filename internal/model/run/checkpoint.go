@@ -2,6 +2,7 @@ package run
 
 import (
 	"encoding/json"
+	"slices"
 	"time"
 
 	"rote/internal/model/skill"
@@ -26,6 +27,8 @@ type Checkpoint struct {
 	At   Position     `json:"at"`
 	Host string       `json:"host"`
 	Done []StepRecord `json:"done"`
+	// Unchecked is set if the agent or a person chose the step that wrote, so that no taught confirmation was looked for.
+	Unchecked bool `json:"unchecked,omitempty"`
 	// Unlearnable is set if no skill may be made of those steps.
 	Unlearnable bool `json:"unlearnable,omitempty"`
 
@@ -54,6 +57,9 @@ type StepRecord struct {
 	Step  skill.Step `json:"step"`
 	From  string     `json:"from"`
 	Wrote bool       `json:"wrote,omitempty"`
+	// Skipped is set if the run left the step out, and ByPerson if a coach had it do so.
+	Skipped  bool `json:"skipped,omitempty"`
+	ByPerson bool `json:"by_person,omitempty"`
 	// Row has the values of the row or option that the step acted on.
 	Row StepRow `json:"row,omitzero"`
 	// Held is a digest of what the step's field still held at the checkpoint. It is empty if that field was gone.
@@ -75,6 +81,36 @@ func (c Checkpoint) Steps() []skill.Step {
 		steps[i] = done.Step
 	}
 	return steps
+}
+
+// lacksAWrite reports whether a person has skipped a step that writes.
+func (c Checkpoint) lacksAWrite() bool {
+	return slices.ContainsFunc(c.Done, func(done StepRecord) bool { return done.Skipped && done.ByPerson && done.Step.Effect.Wrote() })
+}
+
+// Masked returns the checkpoint without the secrets that its steps typed or its page showed. A run that goes on needs none of them.
+func (c Checkpoint) Masked(mask func(string) string) Checkpoint {
+	maskPairs := func(pairs []skill.Pair) (masked []skill.Pair) {
+		for _, pair := range pairs {
+			masked = append(masked, skill.Pair{Name: mask(pair.Name), Value: mask(pair.Value)})
+		}
+		return masked
+	}
+	c.Done = slices.Clone(c.Done)
+	for i := range c.Done {
+		done := &c.Done[i]
+		if masked := mask(done.Step.Value); masked != done.Step.Value {
+			done.Step.Value, done.Held, c.Unlearnable = masked, "", true
+		}
+		row := StepRow{Option: done.Row.Option, Self: maskPairs(done.Row.Self), Own: maskPairs(done.Row.Own)}
+		for _, other := range done.Row.Others {
+			row.Others = append(row.Others, maskPairs(other))
+		}
+		done.Row = row
+	}
+	c.Text = mask(c.Text)
+	c.Marks = slices.DeleteFunc(slices.Clone(c.Marks), func(mark string) bool { return mask(mark) != mark })
+	return c
 }
 
 // With returns the checkpoints with a new one. A confirmed one replaces both.

@@ -10,16 +10,22 @@ import (
 // Onward is how a run goes on after the writes of its call that have landed.
 type Onward struct {
 	From Checkpoint
-	// Passed are the steps that are not done again, and Rest those that are left. With no skill to follow, there is no Rest.
+	// Passed are the steps that are not done again, and Rest those that are left.
 	Passed, Rest []skill.Step
+	// WithoutSkill is set if the agent or a person chooses the rest.
+	WithoutSkill bool
 }
+
+// IsDone reports whether nothing is left to do.
+func (o Onward) IsDone() bool { return len(o.Rest) == 0 && !o.WithoutSkill }
 
 // Why a run cannot go on after its call's writes.
 const (
-	noCheckpoint say.Own = "it has not kept the page that followed, which it does for a day and only if the step ended"
+	noCheckpoint say.Own = "it has no checkpoint from there, which it keeps for a day if every write so far is complete"
 	noAddress    say.Own = "the page that followed has no address that is safe to open"
 	otherSteps   say.Own = "the skill's steps are no longer those that made the write"
 	unfinished   say.Own = "its step had more to send, which was held back"
+	unchecked    say.Own = "it was the task's last, and nobody has checked it for the confirmation that the skill expects"
 	// PageAltered and OtherRecord are found only once the page is open again.
 	PageAltered say.Own = "the page that followed has not come back as it was"
 	OtherRecord say.Own = "the page that followed may now be about another record"
@@ -53,14 +59,16 @@ func (s Standing) Onward(kept Checkpoints, steps []skill.Step) (Onward, *Failure
 	switch {
 	case onward.losesResults():
 		return Onward{}, CannotGoOnBecause(lostOutputs)
-	case len(onward.Rest) > 0 && from.Address == "":
+	case found && from.Unchecked && !slices.ContainsFunc(onward.Rest, func(step skill.Step) bool { return step.Effect.Wrote() }):
+		return Onward{}, CannotGoOnBecause(unchecked)
+	case !onward.IsDone() && from.Address == "":
 		return Onward{}, CannotGoOnBecause(noAddress)
 	}
 	return onward, nil
 }
 
-// OnwardUnguided says where the agent or a person goes on, who follow no skill.
-func (s Standing) OnwardUnguided(kept Checkpoints) (Onward, *Failure) {
+// OnwardWithoutSkill says where the agent or a person goes on, who follow no skill.
+func (s Standing) OnwardWithoutSkill(kept Checkpoints) (Onward, *Failure) {
 	from, found := s.checkpoint(kept)
 	switch {
 	case s.Unfinished:
@@ -70,13 +78,13 @@ func (s Standing) OnwardUnguided(kept Checkpoints) (Onward, *Failure) {
 	case from.Address == "":
 		return Onward{}, CannotGoOnBecause(noAddress)
 	}
-	return Onward{From: from, Passed: from.Steps()}, nil
+	return Onward{From: from, Passed: from.Steps(), WithoutSkill: true}, nil
 }
 
-// checkpoint picks the one that comes after every write that landed, and that passes over none that was lost.
+// checkpoint picks the one that comes after every write that landed, and that passes over none that was lost or skipped.
 func (s Standing) checkpoint(kept Checkpoints) (Checkpoint, bool) {
 	for _, candidate := range []*Checkpoint{kept.Confirmed, kept.Doubted} {
-		if candidate == nil {
+		if candidate == nil || candidate.lacksAWrite() {
 			continue
 		}
 		isLater := func(w CallWrite) bool { return !candidate.At.Covers(w.At) }

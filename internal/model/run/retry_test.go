@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 
 	"rote/internal/model/run"
@@ -152,6 +153,11 @@ func TestOnward(t *testing.T) {
 	both := run.Checkpoints{Confirmed: kept.Confirmed, Doubted: checkpointAfter(2, open, order, ship)}
 	nowhere := run.Checkpoints{Confirmed: checkpointAfter(1, open, order)}
 	nowhere.Confirmed.Address = ""
+	byAgent := run.Checkpoints{Confirmed: checkpointAfter(1, open, order)}
+	byAgent.Confirmed.Unchecked = true
+	pay := clickOn("Pay", "/pay")
+	unpaid := run.Checkpoints{Confirmed: checkpointAfter(1, pay, order)}
+	unpaid.Confirmed.Done[0].Skipped, unpaid.Confirmed.Done[0].ByPerson = true, true
 	const stops = -1
 	for name, c := range map[string]struct {
 		standing run.Standing
@@ -161,6 +167,9 @@ func TestOnward(t *testing.T) {
 	}{
 		"after the write":                              {ordered, kept, steps, 2},
 		"the checkpoint has expired":                   {ordered, run.Checkpoints{}, steps, stops},
+		"the agent made the first write":               {ordered, byAgent, steps, 2},
+		"the agent made the last write":                {ordered, byAgent, steps[:2], stops},
+		"a coach skipped an earlier write":             {ordered, unpaid, []skill.Step{pay, order, ship}, stops},
 		"no address is safe":                           {ordered, nowhere, steps, stops},
 		"the skill has gained a step":                  {ordered, kept, []skill.Step{open, clickOn("Agree"), order, ship}, stops},
 		"the skill has lost a step":                    {ordered, kept, []skill.Step{order, ship}, 1},
@@ -263,5 +272,16 @@ func TestARetryNeedsOnlyWhatItsStepsUse(t *testing.T) {
 	}
 	if all := kept.NeedsFor(nil); len(all.Secrets) != 3 || len(all.Files) != 1 {
 		t.Errorf("with no skill: %+v", all)
+	}
+}
+
+func TestACheckpointKeepsNoSecret(t *testing.T) {
+	echo := []skill.Pair{{Name: "title", Value: "PIN quincetree"}}
+	point := run.Checkpoint{Text: "Your PIN is quincetree", Marks: []string{"7003", "pin=quincetree"}, Done: []run.StepRecord{
+		{Step: skill.Step{Action: skill.Fill, Value: "quincetree"}, Row: run.StepRow{Self: echo, Own: echo, Others: [][]skill.Pair{echo}}},
+	}}
+	masked := point.Masked(strings.NewReplacer("quincetree", "•••").Replace)
+	if text := fmt.Sprint(masked); strings.Contains(text, "quincetree") || !masked.Unlearnable || len(masked.Marks) != 1 {
+		t.Errorf("got %s", text)
 	}
 }
