@@ -2,7 +2,7 @@ package worker
 
 import "rote/internal/model/run"
 
-// Mark keeps a checkpoint that comes after every entry so far. It is stored at once, since it is what a crash leaves to go on from.
+// Mark keeps a checkpoint that comes after every entry so far. It is stored with the next events, and so before any later write.
 func (j *journal) Mark(point run.Checkpoint, confirmed bool, state []byte) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
@@ -47,7 +47,6 @@ func (j *journal) queueCheckpoints(state []byte) {
 	}
 	j.waiting.Checkpoints = j.checkpoints
 	j.commitSoon()
-	j.timer.Reset(0)
 }
 
 // setHost says which host the checkpoints from now on are for.

@@ -26,7 +26,7 @@ func (m *marker) mark(ctx context.Context, a *attempt, failure *run.Failure) {
 	s := m.session
 	s.ledger.accountLate()
 	written := len(s.ledger.writes)
-	hasMore := len(a.Rest) > 0 || s.gatekeeper.state().Guided()
+	hasMore := !onlyExpect(a.Rest) || s.gatekeeper.state().Guided()
 	if failure == nil && !hasMore || s.gatekeeper.rehearses() {
 		return
 	}
@@ -40,19 +40,34 @@ func (m *marker) mark(ctx context.Context, a *attempt, failure *run.Failure) {
 	defer cancel()
 	switch {
 	case failure == nil:
-		m.latest = new(m.checkpoint(ctx, a.Rest))
-		m.latest.Unchecked, m.state = s.gatekeeper.state().Guided(), s.State(ctx)
-		s.log.Mark(*m.latest, true, m.state)
-	case !a.outcome.wrote: // an earlier step has written late
+		point := m.checkpoint(ctx, a.Rest)
+		point.Unchecked = s.gatekeeper.state().Guided()
+		m.latest = &point
+		m.keep(ctx, point, true)
+	case !a.outcome.wrote: // the write is an earlier step's
 		point := m.checkpoint(ctx, append([]skill.Step{a.Template}, a.Rest...))
 		point.Unrestorable = point.Unrestorable || a.input.sent
-		s.log.Mark(point, true, s.State(ctx))
+		m.keep(ctx, point, true)
 	case !s.ledger.sentAllWrites(a): // going on after the step would leave the rest of its writes out
 	case a.outcome.kept:
-		s.log.Mark(m.checkpoint(ctx, a.Rest), false, s.State(ctx))
+		m.keep(ctx, m.checkpoint(ctx, a.Rest), false)
 	default:
-		s.log.Mark(m.checkpointUnanswered(ctx, a), false, s.State(ctx))
+		m.keep(ctx, m.checkpointUnanswered(ctx, a), false)
 	}
+}
+
+// keep hands a checkpoint to the journal. The browser's state is worth reading only if there is a page to open with it.
+func (m *marker) keep(ctx context.Context, point run.Checkpoint, confirmed bool) {
+	m.state = nil
+	if point.Address != "" {
+		m.state = m.session.State(ctx)
+	}
+	m.session.log.Mark(point, confirmed, m.state)
+}
+
+// onlyExpect reports whether some steps do nothing but look for texts.
+func onlyExpect(steps []skill.Step) bool {
+	return !slices.ContainsFunc(steps, func(step skill.Step) bool { return !step.Action.Has(skill.Asserts) })
 }
 
 // moveOn takes a step that has only read or expected something into the checkpoint just before it.
@@ -85,7 +100,12 @@ func (m *marker) checkpoint(ctx context.Context, rest []skill.Step) run.Checkpoi
 	for _, t := range done {
 		point.Done = append(point.Done, m.recordOf(t))
 	}
+	address, isSamePage := s.pageState.addressToReopen()
+	if address == "" || s.gatekeeper.state().Suspected() != nil { // a run that went on would forget the write that was held
+		return point
+	}
 	onPage := firstOnPage(stepsOf(done))
+	point.Address, point.Loaded, point.Unrestorable = address, onPage == len(done), !isSamePage
 	for i := onPage; i < len(done); i++ {
 		if step := done[i].step; step.Action.Has(skill.SetsField | skill.TakesFile) {
 			point.Done[i].Held = s.pageState.heldBy(ctx, step)
@@ -93,12 +113,7 @@ func (m *marker) checkpoint(ctx context.Context, rest []skill.Step) run.Checkpoi
 			point.Unrestorable = true
 		}
 	}
-	address, isSamePage := s.pageState.addressToReopen()
 	point.Form, point.Marks = s.pageState.look(ctx, guided || takesFromPage(rest))
-	point.Unrestorable, point.Loaded = point.Unrestorable || !isSamePage, onPage == len(done)
-	if s.gatekeeper.state().Suspected() == nil { // a run that went on from here would forget the write that was held
-		point.Address = address
-	}
 	if guided || readsAtOnce(rest) {
 		point.Text = s.pageState.pageText(ctx)
 	}
@@ -181,7 +196,7 @@ func (s *Session) Vouch(ctx context.Context, rest []skill.Step) {
 	}
 	ctx, cancel := context.WithTimeout(ctx, checkpointTimeout)
 	defer cancel()
-	s.log.Mark(s.marker.checkpoint(ctx, rest), true, s.State(ctx))
+	s.marker.keep(ctx, s.marker.checkpoint(ctx, rest), true)
 }
 
 // OnlyUnconfirmed reports whether a replay of some steps, which has stopped, made all its writes and has nothing left to do but see them confirmed.
@@ -192,7 +207,7 @@ func (s *Session) OnlyUnconfirmed(steps []skill.Step, failure *run.Failure) bool
 		return false
 	case failure.Step == nil, done == 0, done > len(steps):
 		return false
-	case slices.ContainsFunc(steps[done:], func(step skill.Step) bool { return !step.Action.Has(skill.Asserts) }):
+	case !onlyExpect(steps[done:]):
 		return false
 	case !s.ledger.wrote(), s.Result().LastWriteFailed():
 		return false
