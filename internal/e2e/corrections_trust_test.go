@@ -20,19 +20,11 @@ func TestACorrectionEarnsTrust(t *testing.T) {
 	t.Parallel()
 	rote := Start(t)
 	to := func(role, name string) args { return args{"corrected_target": args{"role": role, "name": name}} }
-	skillOf := func(t *testing.T, r run.Run) library.Detail {
-		return Call[library.Detail](t, rote.Client, http.MethodGet, "/skills/"+r.Skill.ID, nil)
-	}
 	withdrawals := func(t *testing.T, site *Site) (all []correction.Withdrawal) {
 		for _, c := range Call[paging.Page[pack.Correction]](t, rote.Client, http.MethodGet, "/corrections?host="+site.Host, nil).Items {
 			all = append(all, c.Withdrawn)
 		}
 		return all
-	}
-	coached := func(site *Site, task string) run.Request {
-		request := replayOn(site, task)
-		request.Fallback = run.FallbackCoach
-		return request
 	}
 
 	t.Run("a slip of the coach leaves with the run that is stopped", func(t *testing.T) {
@@ -47,7 +39,7 @@ func TestACorrectionEarnsTrust(t *testing.T) {
 		request := replayOn(site, `Add part "nut"`)
 		request.Coach = true
 		sitAt(t, rote, request, run.NeedsReview).points("Delete invoice", "").says(run.Approve).says(run.Stop).ends(run.Cancelled)
-		now := skillOf(t, taught)
+		now := skillOfRun(t, rote, taught)
 		if got := withdrawals(t, site); now.Steps[0].Target.Name != "New" || now.Rev != 3 || !slices.Equal(got, []correction.Withdrawal{correction.Stopped}) {
 			t.Errorf("revision %d begins with %s, and the withdrawals are %q", now.Rev, now.Steps[0], got)
 		}
@@ -116,7 +108,7 @@ func TestACorrectionEarnsTrust(t *testing.T) {
 		request := replayOn(site, `Add part "nut"`)
 		wait := args{"verdict": "partial", "corrections": args{"step": 0, "wait_time": 5}}
 		Call[args](t, rote.Client, http.MethodPost, "/runs/"+rote.Succeed(t, request).ID+"/feedback", wait)
-		if now := skillOf(t, taught); now.Steps[0].WaitMS != 5000 {
+		if now := skillOfRun(t, rote, taught); now.Steps[0].WaitMS != 5000 {
 			t.Fatalf("the step waits %d ms", now.Steps[0].WaitMS)
 		}
 		site.Change(priced("59.00"))
@@ -156,35 +148,44 @@ func TestACorrectionEarnsTrust(t *testing.T) {
 		rote.Succeed(t, replayOn(site, `Close job "T-101"`))
 		rote.Succeed(t, replayOn(site, `End job "T-103"`))
 	})
+}
 
-	t.Run("a mistyped value is not borrowed, pointed or taught into the skill", func(t *testing.T) {
-		t.Parallel()
-		site := NewSite(t, page(repeated(`<form method=post action=/save><button name=who value="@">@</button></form>`, "Ann", "Bob Junior", "Eve")))
-		taught := rote.Succeed(t, run.Request{Task: `Greet "Ann"`, URL: site.URL + "/", Steps: Steps(Click(`[value=Ann]`))})
-		site.Change(nil)
-		Call[args](t, rote.Client, http.MethodPost, "/corrections", args{
-			"host": site.Host, "original_target": args{"name": "{{slot:1}}"}, "corrected_target": `[value="Bob Junior"]`,
-		})
-		s := sitAt(t, rote, coached(site, `Greet "Bob"`), run.NeedsHelp)
-		wantText(t, s.points("Bob Junior", "").Problem, "does not name exactly one thing")
-		got := s.says(run.TakeOver).points("Bob Junior", "").says(run.Finish).ends(run.Succeeded)
-		if now := skillOf(t, taught); now.Rev != 1 {
-			t.Errorf("revision %d is: %s", now.Rev, now.Steps[0])
-		}
-		wantText(t, got.Note, "keeps its steps")
+func TestAMistypedValueIsNotBorrowedPointedOrTaughtIntoTheSkill(t *testing.T) {
+	t.Parallel()
+	rote := Start(t)
+	site := NewSite(t, page(repeated(`<form method=post action=/save><button name=who value="@">@</button></form>`, "Ann", "Bob Junior", "Eve")))
+	taught := rote.Succeed(t, run.Request{Task: `Greet "Ann"`, URL: site.URL + "/", Steps: Steps(Click(`[value=Ann]`))})
+	site.Change(nil)
+	Call[args](t, rote.Client, http.MethodPost, "/corrections", args{
+		"host": site.Host, "original_target": args{"name": "{{slot:1}}"}, "corrected_target": `[value="Bob Junior"]`,
 	})
+	request := replayOn(site, `Greet "Bob"`)
+	request.Fallback = run.FallbackCoach
+	s := sitAt(t, rote, request, run.NeedsHelp)
+	wantText(t, s.points("Bob Junior", "").Problem, "does not name exactly one thing")
+	got := s.says(run.TakeOver).points("Bob Junior", "").says(run.Finish).ends(run.Succeeded)
+	if now := skillOfRun(t, rote, taught); now.Rev != 1 {
+		t.Errorf("revision %d is: %s", now.Rev, now.Steps[0])
+	}
+	wantText(t, got.Note, "keeps its steps")
+}
 
-	t.Run("the rows that a redesign fails count against the skill once", func(t *testing.T) {
-		t.Parallel()
-		site, taught := teachPart(t, rote)
-		rote.Succeed(t, replayOn(site, `Add part "nut"`))
-		site.Change(page(form(partField + `<button id=save formaction=/elsewhere>Save</button>`)))
-		id := uploadRows(t, rote, taught.Skill.ID, "Part\ncog\npin\nrod\n").ID
-		Call[batch.Batch](t, rote.Client, http.MethodPost, "/batches/"+id+"/start?wait=60", nil)
-		if now := skillOf(t, taught); now.State != skill.Trusted || now.Fails != 1 {
-			t.Errorf("the skill is %s, with %d failures", now.State, now.Fails)
-		}
-	})
+func TestTheRowsThatARedesignFailsCountAgainstTheSkillOnce(t *testing.T) {
+	t.Parallel()
+	rote := Start(t)
+	site, taught := teachPart(t, rote)
+	rote.Succeed(t, replayOn(site, `Add part "nut"`))
+	site.Change(page(form(partField + `<button id=save formaction=/elsewhere>Save</button>`)))
+	id := uploadRows(t, rote, taught.Skill.ID, "Part\ncog\npin\nrod\n").ID
+	Call[batch.Batch](t, rote.Client, http.MethodPost, "/batches/"+id+"/start?wait=60", nil)
+	if now := skillOfRun(t, rote, taught); now.State != skill.Trusted || now.Fails != 1 {
+		t.Errorf("the skill is %s, with %d failures", now.State, now.Fails)
+	}
+}
+
+func skillOfRun(t *testing.T, rote *Rote, r run.Run) library.Detail {
+	t.Helper()
+	return Call[library.Detail](t, rote.Client, http.MethodGet, "/skills/"+r.Skill.ID, nil)
 }
 
 func uploadRows(t *testing.T, rote *Rote, skillID, csv string) (draft batch.Batch) {
