@@ -377,6 +377,8 @@ func TestAKilledWorkersRunGoesOnAfterItsWriteAndLosesItsCoachsFix(t *testing.T) 
 	}
 	Must(0, pgtest.Execute(rote.Config.DatabaseURL, `UPDATE runs SET process = 7, attempt = 2 WHERE id = '`+coach.run.ID+`'`))
 	ended(t, rote, coach.run)
+	// The worker here is alive, as one that was frozen is. It lets the run go, and takes that for no fault of Rote's.
+	eventually(t, "the worker lets the run go", func() bool { return strings.Contains(rote.Log.String(), "ended by another process") })
 	if steps := Call[library.Detail](t, rote.Client, http.MethodGet, "/skills/"+d.skill, nil).Steps; steps[0].WaitMS != 0 {
 		t.Errorf("the skill keeps the fix: %+v", steps[0])
 	}

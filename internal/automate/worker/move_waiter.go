@@ -10,6 +10,7 @@ import (
 	"rote/internal/model/run"
 	"rote/internal/model/say"
 	"rote/internal/model/webhook"
+	"rote/internal/platform/fault"
 )
 
 const (
@@ -44,6 +45,8 @@ var needWords = map[run.Need]say.Own{
 	run.NeedsValue:    "Waiting for a person to type a value.",
 }
 
+var errEndedElsewhere = run.Fail(run.WasInterrupted, "The run was ended while it waited for a person.")
+
 // Await implements coach.MoveSource. The time that it takes does not count against the run.
 func (m *moveWaiter) Await(ctx context.Context, draw func(context.Context) (run.Scene, []byte)) (run.Move, string, error) {
 	if err := m.run.checkAccess(ctx); err != nil {
@@ -60,6 +63,10 @@ func (m *moveWaiter) Await(ctx context.Context, draw func(context.Context) (run.
 		scene.Turn, scene.Until = m.turn, until
 		return scene, picture
 	})
+	if fault.Is(err, fault.KindNotFound) { // a run's scene goes when the run ends
+		m.worker.options.Log.Warn("a waiting run was ended by another process", "run", m.runID)
+		return run.Move{}, "", errEndedElsewhere
+	}
 	if err != nil {
 		return run.Move{}, "", err
 	}
