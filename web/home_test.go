@@ -31,6 +31,13 @@ func TestWaitingRunsStandFirstUnderNeedsAttention(t *testing.T) {
 	s.as("vic", auth.Viewer).get("/").is(http.StatusOK, "Waits for approval").lacks(id + "/coach")
 }
 
+func TestARetryThatAsksWhetherAWriteLandedNeedsAttention(t *testing.T) {
+	s, ctx := newSite(t).as("ada", auth.Admin), dbtest.Context(t)
+	asking := s.addRun(shop, "Send the crate")
+	check(s.DB.Calls.AskOutcome(ctx, asking, run.Event{Kind: run.EventWaiting, Quotes: []string{}}))
+	s.get("/").is(http.StatusOK, "Asks whether a write landed", `href="/runs/`+asking.ID+`"`).lacks(asking.ID + "/coach")
+}
+
 func TestHomesFormCanWaitForACoach(t *testing.T) {
 	s, ctx := newSite(t).signedIn(), dbtest.Context(t)
 	s.get("/").is(http.StatusOK, `<option value="coach">Wait for a coach</option>`)

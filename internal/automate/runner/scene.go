@@ -83,6 +83,10 @@ func (r *Runner) Waiting(ctx context.Context, limit int) (paging.Page[WaitingRun
 	runs, err := r.store.Runs.List(ctx, db.RunFilter{Status: run.Waiting, Limit: limit})
 	waiting := paging.Page[WaitingRun]{Next: runs.Next}
 	for _, one := range runs.Items {
+		if one.AsksOutcome { // it has no page yet, and so no scene
+			waiting.Items = append(waiting.Items, WaitingRun{Run: one})
+			continue
+		}
 		scene, err := r.store.Scenes.Get(ctx, one.ID)
 		if fault.Is(err, fault.KindNotFound) { // it has just ended
 			continue
