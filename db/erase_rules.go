@@ -174,7 +174,8 @@ var Unsearched = map[string]string{
 		revisions.input_types run_writes.method run_writes.outcome webhooks.events`,
 	"it is made from a searched column, and goes or changes with it": `batches.terms conversation_events.kind conversation_events.name
 		conversation_events.text conversation_events.words conversations.actions conversations.flows conversations.intents conversations.opening
-		corrections.words document_sections.terms document_vectors.vector documents.terms runs.terms`,
+		corrections.words document_sections.terms document_vectors.vector documents.terms runs.terms skills.label_terms
+		wordings.terms wordings.words`,
 	"it is a hash": `api_tokens.hash assistant_files.upload_hash audit_entries.repeat_key batch_rows.fingerprint corrections.identity
 		documents.digest erased_keys.idempotency_key erased_skills.wording_key password_attempts.key password_links.hash people.password_hash row_marks.fingerprint
 		runs.idempotency_key runs.request_hash sealing_key.proof sessions.hash setup_tokens.hash sign_ins.rejected skills.essence skills.shape

@@ -6,16 +6,17 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"rote/internal/model/skill"
+	"rote/internal/platform/fulltext"
 )
 
 func (q skillStore) wordingKey(signature string) []byte { return q.Hash("signature", signature) }
 
 // AddWording makes a signature find a skill. The wording is empty where it must not be stored.
 func (q skillStore) AddWording(ctx context.Context, host, skillID, signature, wording string) error {
-	return q.exec(ctx, `INSERT INTO wordings (key, host, skill_id, wording, signature_version, created_at)
-		VALUES ($1, $2, $3, $4, $5, clock_timestamp())
-		ON CONFLICT (key, host) DO UPDATE SET wording = $4 WHERE wordings.wording = '' OR $4 = ''`,
-		q.wordingKey(signature), host, skillID, wording, skill.SignatureVersion)
+	return q.exec(ctx, `INSERT INTO wordings (key, host, skill_id, wording, signature_version, created_at, terms)
+		VALUES ($1, $2, $3, $4, $5, clock_timestamp(), `+rankingTerms("$6")+`)
+		ON CONFLICT (key, host) DO UPDATE SET wording = $4, terms = excluded.terms WHERE wordings.wording = '' OR $4 = ''`,
+		q.wordingKey(signature), host, skillID, wording, skill.SignatureVersion, fulltext.Words(wording))
 }
 
 // Wordings lists a skill's stored wordings, oldest first.
@@ -60,5 +61,5 @@ func (q skillStore) Rekey(ctx context.Context, signature func(wording string) st
 			return err
 		}
 	}
-	return nil
+	return q.fillTerms(ctx)
 }

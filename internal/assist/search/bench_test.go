@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"rote/db/dbtest"
+	"rote/internal/platform/fulltext"
 )
 
 // BenchmarkSearch times a chat's query over 1,000 documents, against the same over 10. Each document has 12 sections
@@ -19,7 +20,7 @@ func BenchmarkSearch(b *testing.B) {
 	var vocabulary []string
 	for _, page := range Manual() {
 		for _, section := range page.Sections {
-			vocabulary = append(vocabulary, strings.Fields(words(section.Text))...)
+			vocabulary = append(vocabulary, strings.Fields(fulltext.Words(section.Text))...)
 		}
 	}
 	random := rand.New(rand.NewPCG(1, 1))

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"rote/internal/platform/fulltext"
 )
 
 const excerptWords = 40
@@ -66,7 +68,7 @@ var (
 // beginnings stands in for Postgres's stems, which is near enough for marking words.
 func beginnings(text string) map[string]bool {
 	found := map[string]bool{}
-	for word := range strings.FieldsSeq(words(text)) {
+	for word := range strings.FieldsSeq(fulltext.Words(text)) {
 		if smallWord.MatchString(word) {
 			continue
 		}

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"rote/db"
+	"rote/internal/platform/fulltext"
 )
 
 // The numbers of results.
@@ -76,7 +77,7 @@ func (i *Index) Search(ctx context.Context, query Query) ([]Result, error) {
 	texts := messageTexts(query.Messages)
 	plain := make([]string, len(texts))
 	for n, text := range texts {
-		plain[n] = words(text)
+		plain[n] = fulltext.Words(text)
 	}
 	terms, err := i.options.DB.Documents.Terms(ctx, plain)
 	if err != nil {

@@ -11,6 +11,7 @@ import (
 	"rote/db"
 	"rote/internal/format/document"
 	"rote/internal/platform/clip"
+	"rote/internal/platform/fulltext"
 )
 
 // Link returns where a link in the document leads in Rote: to a document beside it, else to the site that it came from,
@@ -88,7 +89,7 @@ func creditLinks(pages []db.NewDocument) {
 				}
 				_, after, _ := strings.Cut(section.Content[at:], ")")
 				around := section.Content[max(at-beforeLink, 0):at] + " " + clip.Unmarked(after, afterLink)
-				byPath[candidates[n]].LinkWords += words(linkTarget.ReplaceAllString(strings.ToValidUTF8(around, ""), ""))
+				byPath[candidates[n]].LinkWords += fulltext.Words(linkTarget.ReplaceAllString(strings.ToValidUTF8(around, ""), ""))
 			}
 		}
 	}

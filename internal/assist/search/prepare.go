@@ -10,6 +10,7 @@ import (
 
 	"rote/db"
 	"rote/internal/format/document"
+	"rote/internal/platform/fulltext"
 )
 
 // prepare puts a page in the form in which it is stored and indexed.
@@ -17,7 +18,7 @@ func prepare(page document.Document) db.NewDocument {
 	name := strings.TrimSuffix(path.Base(page.Path), path.Ext(page.Path))
 	prepared := db.NewDocument{
 		Path: page.Path, Title: page.Title, Summary: page.Summary, URL: page.URL, Plain: page.Plain,
-		TitleWords: words(page.Title + " " + name), SummaryWords: words(page.Summary),
+		TitleWords: fulltext.Words(page.Title + " " + name), SummaryWords: fulltext.Words(page.Summary),
 	}
 	for position, section := range page.Sections {
 		prose, code := section.Text, ""
@@ -28,8 +29,8 @@ func prepare(page document.Document) db.NewDocument {
 		prepared.Size += len(section.Text) + len(section.Heading())
 		prepared.Sections = append(prepared.Sections, db.NewSection{
 			Position: position, Level: section.Level, Headings: section.Headings, Anchor: section.Anchor, Content: section.Text,
-			HeadingWords: words(section.Heading()), ParentWords: words(strings.Join(section.Headings[:max(len(section.Headings)-1, 0)], " ")),
-			CodeWords: words(code), ProseWords: words(prose),
+			HeadingWords: fulltext.Words(section.Heading()), ParentWords: fulltext.Words(strings.Join(section.Headings[:max(len(section.Headings)-1, 0)], " ")),
+			CodeWords: fulltext.Words(code), ProseWords: fulltext.Words(prose),
 		})
 	}
 	prepared.Digest = digest(prepared)

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"rote/db"
+	"rote/internal/platform/fulltext"
 )
 
 //go:embed thesaurus.txt
@@ -30,7 +31,7 @@ func readThesaurus(ctx context.Context, store *db.DB) (thesaurus, error) {
 			if !oneWay {
 				written = asked
 			}
-			sides = append(sides, words(asked), words(written))
+			sides = append(sides, fulltext.Words(asked), fulltext.Words(written))
 		}
 	}
 	terms, err := store.Documents.Terms(ctx, sides)

@@ -1,4 +1,5 @@
-package search
+// Package fulltext prepares texts for the text search of Postgres.
+package fulltext
 
 import (
 	"regexp"
@@ -12,9 +13,9 @@ import (
 // maxWord leaves out hashes and encoded data, which nobody types.
 const maxWord = 100
 
-// words rewrites a text as Postgres should see it: lower-case words with spaces between them. Left to itself, Postgres
+// Words rewrites a text as Postgres should see it: lower-case words with spaces between them. Left to itself, Postgres
 // takes config.yml for one host name, drops what looks like a tag, and takes a Chinese sentence for one word.
-func words(text string) string {
+func Words(text string) string {
 	var out strings.Builder
 	for word := range strings.FieldsFuncSeq(folded(text), func(r rune) bool { return !inWord(r) }) {
 		for word != "" {
