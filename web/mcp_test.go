@@ -14,6 +14,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"rote/db/dbtest"
+	"rote/handlers/mcp"
 	"rote/internal/access/auth"
 	"rote/internal/assist/search"
 	"rote/internal/model/host"
@@ -134,8 +135,7 @@ func TestMCPRefusesBadInputByName(t *testing.T) {
 	headers := []string{"Authorization", "Bearer " + adminToken, "Content-Type", "application/json", "Accept", "application/json, text/event-stream"}
 	s.do("POST", "/mcp", ping, headers...).is(200, `"result":{}`)
 	s.do("POST", "/mcp", ping, headers[2:]...).is(401).has("WWW-Authenticate", "Bearer")
-	s.do("POST", "/mcp", " ["+ping+"]", headers...).is(400, "not a batch")
-	s.do("POST", "/mcp", ping+strings.Repeat(" ", maxBody), headers...).is(413)
+	s.do("POST", "/mcp", ping+strings.Repeat(" ", mcp.MaxMessage), headers...).is(413)
 	s.get("/mcp", headers...).is(405)
 }
 

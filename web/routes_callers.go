@@ -11,9 +11,10 @@ import (
 
 func callerRoutes(d Deps) []route {
 	runs := api.Runs{Runner: d.Runner}
-	tools := mcp.Services{Log: d.Log, Runner: d.Runner, Library: d.Library, Packs: d.Packs, Assistants: d.Assistants, Search: d.Search}
+	tools := mcp.Services{Log: d.Log, Auth: d.Auth, Runner: d.Runner, Library: d.Library, Packs: d.Packs, Assistants: d.Assistants, Search: d.Search}
 	return slices.Concat(webhookRoutes(d), rasaRoutes(d), openAPIRoutes(d), []route{
-		{apiViewer.unaudited(), post, "/mcp", mcp.Handler(tools)}, // each tool checks its own role
+		// Each tool checks its own role, and has its own entry in the audit log.
+		{apiViewer.upTo(mcp.MaxMessage).unaudited(), post, "/mcp", requireOwnOrigin(d.PublicURL).middleware(mcp.Handler(tools))},
 		{apiViewer, get, apiPrefix + "/skills/:id/inputs", runs.Inputs},
 		{apiBuilder.upTo(maxBodyWithFiles).unaudited(), post, apiPrefix + "/skills/:id/runs", runs.SubmitSkill},
 	})

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"log/slog"
 	"runtime/debug"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -13,6 +12,7 @@ import (
 	"rote/handlers/api"
 	"rote/internal/access/auth"
 	"rote/internal/format/jsonin"
+	"rote/internal/model/audit"
 	"rote/internal/platform/fault"
 )
 
@@ -45,12 +45,14 @@ func readsOnly() *sdk.ToolAnnotations {
 	return &sdk.ToolAnnotations{ReadOnlyHint: true, OpenWorldHint: new(false)}
 }
 
-// handler answers a fault as the tool's result, where the model can read it and mend its call.
-func (t tool) handler(log *slog.Logger) sdk.ToolHandler {
+// handlerOf answers a fault as the tool's result, where the model can read it and mend its call.
+func (s Services) handlerOf(t tool) sdk.ToolHandler {
 	return func(ctx context.Context, request *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
 		if attached, ok := ctx.Value(requestKey{}).(context.Context); ok {
 			ctx = attached
 		}
+		ctx, readNotes := auth.TakeNotes(ctx)
+		defer func() { s.record(ctx, readNotes()) }()
 		result, err := t.perform(ctx, request.Params.Arguments)
 		if err == nil {
 			return result, nil
@@ -62,11 +64,29 @@ func (t tool) handler(log *slog.Logger) sdk.ToolHandler {
 		if _, safe := errors.AsType[*fault.Error](err); !safe {
 			id := auth.VisitOf(ctx).ID
 			if ctx.Err() == nil {
-				log.Error("tool failed", "tool", t.Name, "request_id", id, "error", err)
+				s.Log.Error("tool failed", "tool", t.Name, "request_id", id, "error", err)
 			}
 			err = fmt.Errorf("internal error; Rote's log has the cause, under the request id %s", id)
 		}
 		return &sdk.CallToolResult{IsError: true, Content: []sdk.Content{&sdk.TextContent{Text: err.Error()}}}, nil
+	}
+}
+
+// record gives a call that changed something, or was refused, an entry of its own in the audit log.
+// The request's one entry would not do for the calls of a batch.
+func (s Services) record(ctx context.Context, notes auth.Notes) {
+	if notes.Action == "" {
+		return
+	}
+	entry := audit.Entry{Actor: by(ctx), Action: notes.Action, Detail: notes.Detail, Outcome: audit.Done}
+	if notes.Refused {
+		entry.Outcome = audit.Refused
+	}
+	if notes.About != nil {
+		entry.Subject = *notes.About
+	}
+	if err := s.Auth.Record(ctx, entry); err != nil {
+		s.Log.Error("audit entry not stored", "action", entry.Action, "by", entry.Actor, "request_id", auth.VisitOf(ctx).ID, "error", err)
 	}
 }
 

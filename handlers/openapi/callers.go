@@ -12,9 +12,11 @@ import (
 )
 
 func callers() resource {
+	messages := oneOf{map[string]any{}, []map[string]any{}}
 	return resource{"MCP and Rasa", "Ways for an assistant to call skills in its own protocol.", []operation{
-		op("POST /mcp", "callMCP", "Send a Model Context Protocol message").about("Streamable HTTP, with no sessions. tools/list describes the tools.").
-			takesLoosely(map[string]any{}).gives(map[string]any{}, "A JSON-RPC reply.").sends(http.StatusAccepted, "A notification was taken.").
+		op("POST /mcp", "callMCP", "Send a Model Context Protocol message").
+			about("Streamable HTTP, with no sessions. tools/list describes the tools. Up to version 2025-03-26, a request may be a batch. An Origin must be Rote's own.").
+			takesLoosely(messages).gives(messages, "A JSON-RPC reply, or those to a batch.").sends(http.StatusAccepted, "A notification was taken.").
 			sends(http.StatusBadRequest, "It is not a message of the protocol.", media{"text/plain", ""}, media{jsonType, map[string]any{}}).
 			sends(http.StatusUnsupportedMediaType, "Content-Type is not application/json.", media{"text/plain", ""}),
 		op("POST /rasa/webhook", "callRasaAction", "Run a Rasa custom action").about("A call gets the same run until the conversation has heard how that run ended.").
