@@ -30,8 +30,7 @@ type batchCommand struct {
 	Start     bool              `help:"Run the rows, and wait for them. Without it, the batch stays a draft."`
 	Results   string            `placeholder:"DIR" help:"Save the results in this folder, in the file's format. Needs --start."`
 
-	Server string `env:"ROTE_URL" default:"http://127.0.0.1:8080" help:"Rote's address."`
-	Token  string `env:"ROTE_TOKEN" placeholder:"TOKEN" help:"An API token from Settings. Prefer the variable: other users can see flags."`
+	serverFlags `embed:""`
 }
 
 // Run makes a draft and shows it. With --start, it then follows the batch until it stops.
@@ -43,7 +42,7 @@ func (c batchCommand) Run(ctx context.Context, streams console) error {
 	if err := c.prepareResults(); err != nil {
 		return err
 	}
-	server, err := connect(c.Server, c.Token)
+	server, err := c.connect()
 	if err != nil {
 		return err
 	}

@@ -28,6 +28,7 @@ type commands struct {
 	Run     runCommand     `cmd:"" help:"Run a task on a Rote that is serving."`
 	Batch   batchCommand   `cmd:"" help:"Run a skill over the rows of an .xlsx or a CSV, on a Rote that is serving."`
 	Sync    syncCommand    `cmd:"" help:"Upload an assistant's project, and its logs, to a Rote that is serving."`
+	MCP     mcpCommand     `cmd:"" name:"mcp" help:"Serve the MCP tools of a Rote that is serving, over standard input and output."`
 	Admin   adminCommand   `cmd:"" help:"Recover access to Rote."`
 	Backup  backupCommand  `cmd:"" help:"Write everything that Rote holds to one file."`
 	Restore restoreCommand `cmd:"" help:"Load a backup into an empty install."`

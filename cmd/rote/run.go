@@ -35,8 +35,7 @@ type runCommand struct {
 	JSON        bool          `help:"Print the ended run as JSON."`
 	Quiet       bool          `short:"q" help:"Print no progress."`
 
-	Server string `env:"ROTE_URL" default:"http://127.0.0.1:8080" help:"Rote's address."`
-	Token  string `env:"ROTE_TOKEN" placeholder:"TOKEN" help:"An API token from Settings. Prefer the variable: other users can see flags."`
+	serverFlags `embed:""`
 }
 
 // Run submits the task, follows the run to its end, and reports it.
@@ -45,7 +44,7 @@ func (c runCommand) Run(ctx context.Context, streams console) error {
 	if err != nil {
 		return exitError{exitUsage, err}
 	}
-	server, err := connect(c.Server, c.Token)
+	server, err := c.connect()
 	if err != nil {
 		return err
 	}

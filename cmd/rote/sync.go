@@ -18,8 +18,7 @@ type syncCommand struct {
 	Assistant string   `env:"ROTE_ASSISTANT" default:"default" help:"The assistant's name. A first upload makes it."`
 	DryRun    bool     `help:"List the files that would be sent, and send nothing."`
 
-	Server string `env:"ROTE_URL" default:"http://127.0.0.1:8080" help:"Rote's address."`
-	Token  string `env:"ROTE_TOKEN" placeholder:"TOKEN" help:"An API token from Settings. Prefer the variable: other users can see flags."`
+	serverFlags `embed:""`
 }
 
 type namedLog struct {
@@ -43,7 +42,7 @@ func (c syncCommand) Run(ctx context.Context, streams console) error {
 		}
 		return nil
 	}
-	server, err := connect(c.Server, c.Token)
+	server, err := c.connect()
 	if err != nil {
 		return err
 	}

@@ -138,7 +138,7 @@ func (c *Client) do(client *http.Client, request *http.Request) ([]byte, error) 
 	request.Header.Set("Authorization", "Bearer "+c.token)
 	response, err := client.Do(request)
 	if err != nil {
-		return nil, fmt.Errorf("cannot reach Rote at %s (%w); check that it is running, and ROTE_URL", c.server, errors.Unwrap(err))
+		return nil, c.unreachable(err)
 	}
 	defer response.Body.Close()
 	data, err := io.ReadAll(response.Body)
@@ -148,9 +148,25 @@ func (c *Client) do(client *http.Client, request *http.Request) ([]byte, error) 
 	if response.StatusCode < http.StatusMultipleChoices {
 		return data, nil
 	}
+	if problem := problemOf(response, data); problem != nil {
+		return nil, problem
+	}
+	return nil, c.notRote(response)
+}
+
+func (c *Client) unreachable(err error) error {
+	return fmt.Errorf("cannot reach Rote at %s (%w); check that it is running, and ROTE_URL", c.server, errors.Unwrap(err))
+}
+
+// problemOf returns the error that Rote answered with, or nil if the answer is none of Rote's errors.
+func problemOf(response *http.Response, data []byte) *Problem {
 	var problem Problem
 	if !strings.HasPrefix(response.Header.Get("Content-Type"), "application/problem+json") || json.Unmarshal(data, &problem) != nil {
-		return nil, fmt.Errorf("%s answered %q, and not as Rote does; check ROTE_URL", c.server, response.Status)
+		return nil
 	}
-	return nil, &problem
+	return &problem
+}
+
+func (c *Client) notRote(response *http.Response) error {
+	return fmt.Errorf("%s answered %q, and not as Rote does; check ROTE_URL", c.server, response.Status)
 }
