@@ -162,6 +162,7 @@ func (silentJournal) Add(run.RawEvent) {}
 
 type fakeSession struct{ sitting *sitting }
 
+func (f fakeSession) Task() skill.Task                { return f.sitting.options.Task }
 func (f fakeSession) Steps() []skill.Step             { return f.sitting.done }
 func (f fakeSession) Route() []skill.Step             { return f.sitting.done }
 func (f fakeSession) Result() run.Result              { return f.sitting.result }

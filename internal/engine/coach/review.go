@@ -78,7 +78,7 @@ func (c *Coach) sceneOf(d *draft) run.Scene {
 		scene.Next.Value = c.options.Masker.Mask(literal)
 	}
 	for _, fix := range d.fixes {
-		scene.Next.Corrected = append(scene.Next.Corrected, c.options.Masker.Mask(fix.At(d.base, c.options.Task.Slots).Filled(d.base, c.options.Task.Slots).Summary()))
+		scene.Next.Corrected = append(scene.Next.Corrected, c.options.Masker.Mask(fix.At(d.base, c.session.Task().Slots).Filled(d.base, c.session.Task().Slots).Summary()))
 	}
 	return scene
 }
@@ -148,7 +148,7 @@ func (c *Coach) correct(ctx context.Context, d *draft, move run.Move) error {
 }
 
 func (c *Coach) placeOf(d *draft) correction.Place {
-	place := correction.Place{Step: d.step, Values: c.options.Task.Slots}
+	place := correction.Place{Step: d.step, Values: c.session.Task().Slots}
 	if d.failure == nil || !d.failure.Reason.BlamesValue() {
 		return place
 	}
@@ -160,7 +160,7 @@ func (c *Coach) placeOf(d *draft) correction.Place {
 }
 
 func (c *Coach) filled(step skill.Step) skill.Step {
-	return skill.Values{Slots: c.options.Task.Slots}.FillStep(step)
+	return skill.Values{Slots: c.session.Task().Slots}.FillStep(step)
 }
 
 func (c *Coach) capture(ctx context.Context, d *draft) {

@@ -42,7 +42,9 @@ func TestCorrectingAValue(t *testing.T) {
 	masker.Add("known-to-the-run", "{{secret:pass}}")
 	for value, taken := range map[string]bool{"Bergen": true, "Oslo": false, "known-to-the-run": false, "4111 1111 1111 1111": false} {
 		d := &draft{step: typing("Oslo", "City")}
-		err := New(Options{Masker: masker}).correct(t.Context(), d, run.Move{Kind: run.CorrectValue, Value: value})
+		coach := sit()
+		coach.options.Masker = masker
+		err := coach.correct(t.Context(), d, run.Move{Kind: run.CorrectValue, Value: value})
 		want := "Oslo"
 		if taken {
 			want = value
@@ -59,6 +61,7 @@ func TestOnlyTheLastCorrectionOfEachTypeIsCapturedAndOnlyOnce(t *testing.T) {
 		captured = append(captured, made.Fix)
 		return string(made.Fix.Type)
 	}})
+	c.session = fakeSession{sitting: sit()}
 	d := &draft{step: typing("Oslo", "City")}
 	for _, move := range []run.Move{{Kind: run.CorrectValue, Value: "Bergen"}, {Kind: run.CorrectWait, Number: 2}, {Kind: run.CorrectWait, Number: 5}} {
 		if err := c.correct(t.Context(), d, move); err != nil {

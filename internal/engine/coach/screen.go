@@ -74,7 +74,7 @@ func (c *Coach) done() (done []run.DoneStep) {
 		one := run.DoneStep{Words: c.session.Words(step), Skipped: shown.Skipped, Earlier: shown.Earlier, Removable: shown.Removable}
 		one.Wrote = step.Effect.Wrote() && !shown.Skipped
 		if !shown.Skipped && !shown.Earlier {
-			one.Checks = masked(step.ChecksWith(skill.Values{Slots: c.options.Task.Slots}), c.options.Masker.Mask)
+			one.Checks = masked(step.ChecksWith(skill.Values{Slots: c.session.Task().Slots}), c.options.Masker.Mask)
 		}
 		done = append(done, one)
 	}

@@ -13,6 +13,7 @@ import (
 // session is what a coach needs of a *replay.Session, where each method is described.
 // It and page are all that the coach knows of a browser, so that its decisions can be tested without one.
 type session interface {
+	Task() skill.Task
 	Steps() []skill.Step
 	Route() []skill.Step
 	Result() run.Result

@@ -19,7 +19,7 @@ import (
 // actor gives the page a step's input, once the target is usable and the last checks hold.
 type actor struct {
 	page       *browser.Page
-	values     skill.Values
+	values     *skill.Values
 	blanker    *skill.Blanker
 	files      map[string][]byte
 	log        eventLog

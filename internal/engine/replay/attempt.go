@@ -93,7 +93,7 @@ func (a *attempt) write(r observed.Request) run.Write {
 type eventLog struct {
 	Journal
 	entries *entries
-	values  skill.Values
+	values  *skill.Values
 	masker  *secret.Masker
 }
 

@@ -16,7 +16,7 @@ import (
 // pageState describes the page after a write, so that a later run can open it again and tell whether it is the same.
 type pageState struct {
 	page   *browser.Page
-	values skill.Values
+	values *skill.Values
 	ledger *ledger
 	waiter *waiter
 	digest func(string) string

@@ -60,7 +60,7 @@ func (s *Session) Retire(ids []string) {
 type corrections struct {
 	// source is as Options.Corrections.
 	source func(context.Context) []correction.Correction
-	values skill.Values
+	values *skill.Values
 	// checkInputs refuses a step that needs a secret or a file which the run lacks.
 	checkInputs func(skill.Step) *run.Failure
 	log         eventLog

@@ -17,7 +17,7 @@ import (
 // fields has the fields that were set since the last write.
 type fields struct {
 	finder  browser.Finder
-	values  skill.Values
+	values  *skill.Values
 	entered []*entry
 	// caret is nil unless the run may still be in a field that it has changed.
 	caret *caret

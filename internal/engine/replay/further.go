@@ -76,7 +76,7 @@ func (f *further) inList(ctx context.Context, a *attempt) error {
 
 // patternOf returns a step's target with a placeholder for each of the task's values.
 func (f *further) patternOf(a *attempt) *skill.Target {
-	values := f.values
+	values := *f.values
 	values.Slots = slices.Repeat([]string{browser.AnyValue}, len(values.Slots))
 	return values.FillTarget(a.Template.Target)
 }

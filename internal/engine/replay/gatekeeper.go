@@ -40,6 +40,8 @@ type gatekeeper struct {
 	// current is the step that the gate was last told of.
 	current *attempt
 	since   observed.Moment
+	// values are those of the scene that it was last shown.
+	values skill.Values
 }
 
 // gated is what the gatekeeper knows of one step. Its lock guards all but approved.
@@ -84,7 +86,12 @@ func (k *gatekeeper) begin(a *attempt, page *browser.Page) {
 }
 
 // see tells the gate what the run has seen.
-func (k *gatekeeper) see(scene contract.Scene) { k.tell(func(g *gate.Gate) { g.See(scene) }) }
+func (k *gatekeeper) see(scene contract.Scene) {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	k.gate.See(scene)
+	k.gate.Blanker, k.values = scene.Blanker, scene.Values
+}
 
 // dismissing holds every write until the next step's input.
 func (k *gatekeeper) dismissing() {
@@ -167,7 +174,10 @@ func (k *gatekeeper) answer(dialog observed.Dialog) (accept bool, text string) {
 	if answer.Failure != nil {
 		k.fail(a, answer.Failure, true)
 	}
-	return answer.Accept, k.secrets.values.Fill(answer.Text)
+	k.mu.Lock()
+	values := k.values
+	k.mu.Unlock()
+	return answer.Accept, values.Fill(answer.Text)
 }
 
 func (k *gatekeeper) fail(a *attempt, failure *run.Failure, decisive bool) {

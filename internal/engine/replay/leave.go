@@ -30,7 +30,7 @@ type caret struct {
 // followed, and a replay types and leaves in one go.
 type leaver struct {
 	page       *browser.Page
-	values     skill.Values
+	values     *skill.Values
 	history    *history
 	fields     *fields
 	waiter     *waiter

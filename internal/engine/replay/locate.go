@@ -18,7 +18,7 @@ type locator struct {
 	finder      browser.Finder
 	tabs        *browser.Tabs
 	task        skill.Task
-	values      skill.Values
+	values      *skill.Values
 	blanker     *skill.Blanker
 	log         eventLog
 	waiter      *waiter

@@ -12,7 +12,7 @@ import (
 )
 
 func (s *Session) attempt(index int, step skill.Step, rest []skill.Step) *attempt {
-	return &attempt{Step: observed.Step{Index: index, Template: step, Rest: rest, Values: s.log.values}, previous: s.history.lastEffect(), drawing: s.drawingSoFar()}
+	return &attempt{Step: observed.Step{Index: index, Template: step, Rest: rest, Values: s.binding.values()}, previous: s.history.lastEffect(), drawing: s.drawingSoFar()}
 }
 
 // preflight finds an unknown action, or a missing secret or file, before the first step, when nothing has been written.

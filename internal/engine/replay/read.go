@@ -21,8 +21,8 @@ import (
 // reader performs the steps that only look at the page.
 type reader struct {
 	page       *browser.Page
-	values     skill.Values
-	judge      evidence.Judge
+	values     *skill.Values
+	judge      *evidence.Judge
 	log        eventLog
 	history    *history
 	waiter     *waiter
@@ -111,7 +111,7 @@ func (s *readStep) look(ctx context.Context, search *search, last bool) (observe
 	if err := s.subjects.survey(ctx, s.a); err != nil {
 		return observed.Reading{}, err
 	}
-	s.paging = s.history.pagingBefore(s.a.Template, s.values) // a new step's target has only now been described
+	s.paging = s.history.pagingBefore(s.a.Template, *s.values) // a new step's target has only now been described
 	if s.taught.Exhausted || s.paging.wentOn() {
 		s.options.Pager = s.paging.label
 	}

@@ -21,7 +21,7 @@ type secrets struct {
 	masker *secret.Masker
 	ask    func(ctx context.Context, name string) (string, error)
 	// values fill a template for the page, secrets and all.
-	values skill.Values
+	values *skill.Values
 
 	// mu guards answers, which the page's hooks read.
 	mu      sync.Mutex
@@ -30,7 +30,7 @@ type secrets struct {
 
 func newSecrets(options Options) *secrets {
 	s := &secrets{named: options.Secrets, hosts: options.SecretHosts, masker: options.Masker, ask: options.Ask, answers: map[string]string{}}
-	s.values = skill.Values{Slots: options.Task.Slots, Secret: s.valueOf}
+	s.values = &skill.Values{Secret: s.valueOf}
 	return s
 }
 

@@ -69,6 +69,7 @@ type Options struct {
 // Its methods return a *run.Failure when the page is not as a step needs it.
 type Session struct {
 	page    *browser.Page
+	binding binding
 	blanker *skill.Blanker
 	log     eventLog
 	sorter  *traffic.Sorter
@@ -98,17 +99,16 @@ type Session struct {
 // New begins a session on a page. ctx bounds the session's work in the page's hooks.
 func New(ctx context.Context, page *browser.Page, options Options) *Session {
 	blanker := skill.NewBlanker(options.Task.Slots).Hiding(options.Secrets, options.Masker)
-	log := eventLog{Journal: options.Journal, values: skill.Values{Slots: options.Task.Slots}, masker: options.Masker}
+	log := eventLog{Journal: options.Journal, values: &skill.Values{}, masker: options.Masker}
 	log.entries = &entries{journal: options.Journal, numbers: map[observed.Moment]int{}}
 	s := &Session{page: page, blanker: blanker, log: log, secrets: newSecrets(options)}
 	s.onward, s.marker = onward{session: s, state: options.State}, marker{session: s}
 	values := s.secrets.values
-	scene := contract.Scene{Blanker: blanker, Values: values, Files: options.Files, Digest: options.Digest, Now: time.Now()}
-	s.gatekeeper = &gatekeeper{gate: gate.Gate{Blanker: blanker, Consent: options.consent(), Earlier: options.Earlier}, ask: options.Consent, secrets: s.secrets, monitor: page.Monitor, log: log}
-	s.gatekeeper.see(scene)
+	scene := contract.Scene{Files: options.Files, Digest: options.Digest, Now: time.Now()}
+	s.gatekeeper = &gatekeeper{gate: gate.Gate{Consent: options.consent(), Earlier: options.Earlier}, ask: options.Consent, secrets: s.secrets, monitor: page.Monitor, log: log}
 	s.trail = &trail{page: page, gatekeeper: s.gatekeeper, scene: scene, thorough: !options.Rehearse}
 	s.sorter = traffic.NewSorter(s.trail)
-	judge := evidence.Judge{Blanker: blanker, Sorter: s.sorter, Memory: evidence.NewMemory(), Values: log.values, SignedIn: options.SignedIn, StepTimeout: options.StepTimeout}
+	judge := &evidence.Judge{Blanker: blanker, Sorter: s.sorter, Memory: evidence.NewMemory(), SignedIn: options.SignedIn, StepTimeout: options.StepTimeout}
 
 	s.corrections = &corrections{source: options.Corrections, values: log.values, log: log, checkInputs: s.checkInputs}
 	s.waiter = &waiter{page: page, stepTimeout: options.StepTimeout, sorter: s.sorter, corrections: s.corrections}
@@ -117,7 +117,7 @@ func New(ctx context.Context, page *browser.Page, options Options) *Session {
 	s.ledger = &ledger{monitor: page.Monitor, sorter: s.sorter, gatekeeper: s.gatekeeper, trail: s.trail, log: log, wroteEarlier: len(options.Earlier.Landed) > 0, accounted: map[observed.Moment]bool{}}
 	s.student = &student{page: page, trail: s.trail, sorter: s.sorter, judge: judge, gatekeeper: s.gatekeeper, ledger: s.ledger, loads: map[string]*observed.Holdings{}}
 	s.locator = &locator{
-		finder: page.Finder, tabs: page.Tabs, task: options.Task, values: values, blanker: blanker, log: log,
+		finder: page.Finder, tabs: page.Tabs, values: values, blanker: blanker, log: log,
 		waiter: s.waiter, signIn: s.signIn, corrections: s.corrections, gatekeeper: s.gatekeeper,
 	}
 	s.actor = &actor{
@@ -144,6 +144,8 @@ func New(ctx context.Context, page *browser.Page, options Options) *Session {
 	s.locator.further = newFurther(s)
 	s.locator.interposed = newInterposed(s)
 	s.actor.widgets = newWidgets(s)
+	s.binding.session = s
+	s.binding.set(options.Task)
 
 	hooks := browser.Hooks{Allow: func(r observed.Request) observed.Permit { return s.gatekeeper.allow(ctx, r) }, Answer: s.gatekeeper.answer}
 	page.Monitor.SetHooks(s.reader.pageGuard.around(hooks))

@@ -18,7 +18,7 @@ type student struct {
 	page       *browser.Page
 	trail      *trail
 	sorter     *traffic.Sorter
-	judge      evidence.Judge
+	judge      *evidence.Judge
 	gatekeeper *gatekeeper
 	ledger     *ledger
 

@@ -19,7 +19,7 @@ const neighbourWait = 5 * time.Second
 // twins looks past the edge of a list's page for a second row that a step's value names. It does so in another tab, so the run's page stays as it is.
 type twins struct {
 	page   *browser.Page
-	values skill.Values
+	values *skill.Values
 	waiter *waiter
 
 	// cleared is the list whose edges were last found to have no twin, for the slots in clearedFor.

@@ -17,7 +17,7 @@ import (
 // verifier looks at the page after a step's input, and puts what it sees to the judge.
 type verifier struct {
 	page       *browser.Page
-	judge      evidence.Judge
+	judge      *evidence.Judge
 	waiter     *waiter
 	fields     *fields
 	gatekeeper *gatekeeper

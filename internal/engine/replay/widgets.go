@@ -16,7 +16,7 @@ import (
 // in place of the gesture. In a replay, it brings the control to the recorded state.
 type widgets struct {
 	page       *browser.Page
-	values     skill.Values
+	values     *skill.Values
 	log        eventLog
 	history    *history
 	locator    *locator
