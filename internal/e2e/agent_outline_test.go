@@ -41,6 +41,28 @@ func TestAgentOutline(t *testing.T) {
 		{"a sentence keeps its links' words", `<p>Ann added the <a href=/t>bug</a> label</p>`, "text \"Ann added the bug label\"\nlink \"bug\""},
 		{"words are in reading order", `<p><a href=/t>Pay</a> and go</p><p>Count <input aria-label=Count></p>`, "href=/t\ntext \"and go\"\ntext \"Count\"\ntextbox"},
 		{"an icon with a hidden menu is there", `<div tabindex=0 aria-label=Create><svg width=9 height=9></svg><p hidden><a href=/n>New</a></div>`, `clickable "Create"`},
+		{
+			"states are said",
+			`<div role=tablist><button role=tab aria-selected=true>Open</button><button role=tab aria-selected=false>Closed</button></div>
+<a href=/p aria-current=page>Parts</a><button aria-pressed=true>Bold</button><button disabled>Undo</button><input aria-label=Code value=7 readonly>
+<details><summary>More</summary>Hidden</details><span class="chip active" style=cursor:pointer>Red</span>`,
+			"tab \"Open\" selected\ntab \"Closed\"\nlink \"Parts\" current href=/p\nbutton \"Bold\" pressed\nbutton \"Undo\" disabled\n" +
+				"textbox \"Code\" value=\"7\" read-only\nbutton \"More\" collapsed\nclickable \"Red\" selected\n",
+		},
+		{
+			"a card holds its button, and a form's line is no card",
+			strings.Repeat(`<div class=offer><div><h3>Lamp</h3><p>9 €</p></div><button>Buy</button></div>`, 2) + strings.Repeat(`<div class=line><label>Note <input></label></div>`, 2),
+			"item\n heading \"Lamp\"\n text \"9 €\"\n button \"Buy\"\ntextbox \"Note\"\ntextbox",
+		},
+		{"a value in a sentence can be read by itself", `<p>Your code is <b>X-7</b> today, <i>really</i></p>`, "really\"\n text \"X-7\"\n</page>"},
+		{
+			"a page that listens for everything is not all clickable",
+			`<div id=app><h1>Parts</h1><p>None yet</p></div><script>app.addEventListener('click', () => {})</script>`, "heading \"Parts\"\ntext \"None yet\"\n",
+		},
+		{
+			"a large hover menu is one line", `<style>li ul{display:none} li:hover ul{display:block}</style><ul><li>Shop<ul>` + strings.Repeat(`<li><a href=/a>Aisle</a>`, 30) + `</ul></ul>`,
+			"menu hover to see its 30 items\n</page>",
+		},
 		{"a drawn list is one line", tagPicker, "value=\"Tags\" collapsed\n</page>"},
 	} {
 		t.Run(c.name, func(t *testing.T) { wantText(t, shown(t, c.body), c.want) })

@@ -167,6 +167,9 @@ func (a *agent) step(ctx context.Context, step skill.Step) (string, error) {
 	if err = cmp.Or(err, checkStep(step, a.Hosts)); err != nil {
 		return "", err
 	}
+	if err := a.Session.Reveal(ctx, el); err != nil {
+		return "", a.mendable(err, nil)
+	}
 	if step.To, err = a.destination(ctx, step, el); err != nil {
 		return "", err
 	}
@@ -181,11 +184,8 @@ func (a *agent) step(ctx context.Context, step skill.Step) (string, error) {
 	for i := range report {
 		report[i] = a.safeText(report[i])
 	}
-	if failure := run.AsFailure(err); failure != nil && !failure.Reason.EndsRun() {
-		return "", toolError(strings.Join(append([]string{closingTag.Replace(clip.Runes(a.Masker.Mask(failure.Cause()), 1000))}, report...), "; "))
-	}
 	if err != nil {
-		return "", err
+		return "", a.mendable(err, report)
 	}
 	if host := skill.HostOf(a.Session.Page().URL()); host != a.host {
 		a.host = host
@@ -196,6 +196,15 @@ func (a *agent) step(ctx context.Context, step skill.Step) (string, error) {
 	// Refs mean nothing once their page is gone, so the result says what the step was.
 	steps := a.Session.Steps()
 	return strings.Join(append([]string{"Done: " + a.safeText(a.Session.Words(steps[len(steps)-1]))}, report...), "; "), nil
+}
+
+// mendable turns a step's failure into a tool's, with what the step did, unless it ends the run.
+func (a *agent) mendable(err error, report []string) error {
+	failure := run.AsFailure(err)
+	if failure == nil || failure.Reason.EndsRun() {
+		return err
+	}
+	return toolError(strings.Join(append([]string{closingTag.Replace(clip.Runes(a.Masker.Mask(failure.Cause()), 1000))}, report...), "; "))
 }
 
 func absolute(address, pageURL string) string {

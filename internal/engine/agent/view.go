@@ -26,7 +26,7 @@ const (
 	maxFoundText = 2_000
 	// closingBytes is kept free for the remarks after the last line.
 	closingBytes = 200
-	// A line that is found is shown with this many around it, or with its whole row.
+	// A line that is found is shown with this many around it, or with its whole row or item.
 	contextLines = 3
 	maxRowLines  = 25
 )
@@ -152,7 +152,7 @@ func (a *agent) writeMatches(b *strings.Builder, lines []browser.Line, shown []b
 
 func surroundings(lines []browser.Line, i int) (first, end int) {
 	for row := i; row >= 0 && row > i-maxRowLines; row-- {
-		if lines[row].Role == "row" && (row == i || lines[row].Depth < lines[i].Depth) {
+		if lines[row].IsRecord() && (row == i || lines[row].Depth < lines[i].Depth) {
 			for end = row + 1; end < len(lines) && end < row+maxRowLines && lines[end].Depth > lines[row].Depth; {
 				end++
 			}

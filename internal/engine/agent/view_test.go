@@ -25,7 +25,7 @@ func TestAPagesTextIsMadeSafeToShow(t *testing.T) {
 }
 
 func TestAFoundLineIsShownWithItsRowOrItsNeighbours(t *testing.T) {
-	lines := []browser.Line{{}, {Role: "row"}, {Depth: 1}, {Depth: 1}, {Role: "row"}, {Depth: 1}, {}, {}, {}, {}, {}}
+	lines := []browser.Line{{}, {Role: "row"}, {Depth: 1}, {Depth: 1}, {Role: "item"}, {Depth: 1}, {}, {}, {}, {}, {}}
 	for line, want := range map[int][2]int{0: {0, 4}, 1: {1, 4}, 3: {1, 4}, 5: {4, 6}, 6: {3, 10}, 10: {7, 11}} {
 		if first, end := surroundings(lines, line); [2]int{first, end} != want {
 			t.Errorf("line %d: got %d to %d, want %v", line, first, end, want)

@@ -2,8 +2,11 @@ package browser
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"strconv"
+
+	"github.com/chromedp/cdproto/runtime"
 )
 
 const maxOutlineFrameDepth = 5
@@ -13,10 +16,13 @@ type Line struct {
 	Role, Name string
 	// Notes are its state, such as value="Oslo" or disabled.
 	Notes []string
-	// Depth counts the tables, rows, groups, dialogs and frames around it.
+	// Depth counts the tables, rows, items, groups, dialogs and frames around it.
 	Depth   int
 	Element *Element `json:"-"`
 }
+
+// IsRecord reports whether the lines indented under this one belong together, as those of a table's row or a card do.
+func (l Line) IsRecord() bool { return l.Role == "row" || l.Role == "item" }
 
 // Outline is a page in reading order, with its frames and shadow roots in place and any open dialog first.
 type Outline struct {
@@ -66,13 +72,19 @@ func (f Finder) Outline(ctx context.Context) (Outline, error) {
 }
 
 func (f Finder) outlineOf(ctx context.Context, w *world, frame *Element, framesLeft int) (Outline, error) {
-	found, err := ask[struct {
+	f.noteListeners(w)
+	encoded, err := ask[string](ctx, w, "outline")
+	if err != nil {
+		return Outline{}, err
+	}
+	var found struct {
 		URL, Title string
 		Lines      []struct {
 			Line
 			Handle int
 		}
-	}](ctx, w, "outline")
+	}
+	err = json.Unmarshal([]byte(encoded), &found)
 	outline := Outline{URL: found.URL, Title: found.Title}
 	for _, line := range found.Lines {
 		line.Element = &Element{world: w, handle: line.Handle, frame: frame}
@@ -94,4 +106,34 @@ func (f Finder) outlineOf(ctx context.Context, w *world, frame *Element, framesL
 		}
 	}
 	return outline, err
+}
+
+// noteListeners has a document's script told which elements listen to the pointer. The browser keeps the calls in order,
+// so nothing is awaited. If one fails, the outline goes by looks alone.
+func (f Finder) noteListeners(w *world) {
+	f.tabs.mu.Lock()
+	own := f.tabs.ownWorlds[w.frame]
+	f.tabs.mu.Unlock()
+	if own != nil {
+		w.start("expectListeners")
+		send(own.session, runtime.Evaluate, runtime.EvaluateParams{Expression: listeningScript, UniqueContextID: own.unique, IncludeCommandLineAPI: new(true), Silent: new(true)})
+	}
+}
+
+// HoverHost is what the pointer must rest on for an element to show.
+type HoverHost struct {
+	// Element is nil if there is no such thing, or the pointer has nothing more to bring up.
+	Element *Element `json:"-"`
+	// InReach is set if the pointer happens to be there now.
+	InReach bool
+}
+
+// HoverHost returns the outermost host that has yet to show the element.
+func (el *Element) HoverHost(ctx context.Context) (HoverHost, error) {
+	found, err := ask[struct {
+		HoverHost
+		Handle int
+	}](ctx, el.world, "hoverHost", el.handle)
+	found.Element = el.beside(found.Handle)
+	return found.HoverHost, err
 }

@@ -52,7 +52,7 @@ type Page struct {
 
 // newPage returns a page that has neither a context nor a tab.
 func newPage(b *Browser, process *process) *Page {
-	tabs := &Tabs{conn: process.root.conn, sessions: map[target.SessionID]*tab{}, worlds: map[cdp.FrameID]*world{}}
+	tabs := &Tabs{conn: process.root.conn, sessions: map[target.SessionID]*tab{}, worlds: map[cdp.FrameID]*world{}, ownWorlds: map[cdp.FrameID]*world{}}
 	p := &Page{
 		Tabs: tabs, Finder: Finder{tabs}, Screen: Screen{tabs}, Pointer: Pointer{tabs, make(chan string, 1), make(chan *input.DragData, 1)}, Keyboard: Keyboard{tabs},
 		browser: b, process: process, changed: make(chan struct{}, 1),

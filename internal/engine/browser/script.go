@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io/fs"
+	"maps"
 	"regexp"
 	"strings"
 	"sync"
@@ -22,6 +23,8 @@ var (
 	scriptFiles embed.FS
 	//go:embed timers.js
 	timersScript string
+	//go:embed listening.js
+	listeningScript string
 
 	// Every document parses the script, so whole-line comments and indentation are left out.
 	commentLines = regexp.MustCompile(`(?m)^\s*(?://.*|/\*\*(?:[^*]|\*[^/])*\*/)$|^[ \t]+`)
@@ -55,6 +58,7 @@ type worldStart struct {
 		Name    string                     `json:"name"`
 		AuxData struct {
 			Frame cdp.FrameID `json:"frameId"`
+			IsOwn bool        `json:"isDefault"`
 		} `json:"auxData"`
 	} `json:"context"`
 }
@@ -65,17 +69,22 @@ type worldEnd struct {
 }
 
 func (ts *Tabs) worldCreated(from session, event worldStart) {
-	if c := event.Context; c.Name == worldName {
-		ts.worlds[c.AuxData.Frame] = &world{session: from, frame: c.AuxData.Frame, id: c.ID, unique: c.Unique}
+	c := event.Context
+	created := &world{session: from, frame: c.AuxData.Frame, id: c.ID, unique: c.Unique}
+	switch {
+	case c.Name == worldName:
+		ts.worlds[created.frame] = created
+	case c.AuxData.IsOwn:
+		ts.ownWorlds[created.frame] = created
 	}
 }
 
 func (ts *Tabs) worldDestroyed(from session, event worldEnd) {
-	for frame, w := range ts.worlds {
-		if w.session == from && (event.Unique == "" || event.Unique == w.unique) {
-			delete(ts.worlds, frame)
-		}
+	ended := func(_ cdp.FrameID, w *world) bool {
+		return w.session == from && (event.Unique == "" || event.Unique == w.unique)
 	}
+	maps.DeleteFunc(ts.worlds, ended)
+	maps.DeleteFunc(ts.ownWorlds, ended)
 }
 
 // world returns a frame's current world. The empty id means the top frame of the tab in use.

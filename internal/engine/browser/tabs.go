@@ -36,6 +36,8 @@ type Tabs struct {
 	current  *tab
 	sessions map[target.SessionID]*tab
 	worlds   map[cdp.FrameID]*world
+	// ownWorlds are those of the pages' own scripts, in which Rote's does not run.
+	ownWorlds map[cdp.FrameID]*world
 }
 
 type tab struct {

@@ -12,7 +12,7 @@ import (
 
 var (
 	scopeKinds = []ScopeKind{InRow, InGroup, InDialog, InSection, OnPage}
-	markKinds  = strings.Fields("label column place heading text field testid id href icon class tag")
+	markKinds  = strings.Fields("label column place heading text field testid id href icon class tag action shape inline")
 )
 
 // Portable returns a script as another install can use it: without what refers to this one's corrections.

@@ -69,7 +69,8 @@ type Key struct {
 
 // Mark is one property that a target must have.
 type Mark struct {
-	// By is label, column, place, heading, text, field, testid, id, href, icon, class or tag.
+	// By is label, column, place, heading, text, field, testid, id, href, icon, class, tag, action or shape.
+	// It is inline for words inside a longer text, and Value is then the kind of their element.
 	By    string `json:"by"`
 	Value string `json:"value"`
 }

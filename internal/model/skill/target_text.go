@@ -20,7 +20,7 @@ func (t *Target) mapText(name part, change func(part, string) string) *Target {
 	}
 	if t.Mark != nil {
 		kind := partMarkup
-		if slices.Contains([]string{"label", "column", "heading"}, t.Mark.By) {
+		if slices.Contains([]string{"label", "column", "heading", "shape"}, t.Mark.By) {
 			kind = partContext
 		}
 		c.Mark = &Mark{By: t.Mark.By, Value: change(kind, t.Mark.Value)}

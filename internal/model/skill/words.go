@@ -120,6 +120,8 @@ func (m Mark) words() say.Text {
 		return say.Textf("beside %s", quote(m.Value))
 	case "text":
 		return say.Textf("that says %s", quote(m.Value))
+	case "inline":
+		return say.Textf("in a text")
 	case "place":
 		return say.Textf("at the place %s", quote(m.Value))
 	case "column", "heading":

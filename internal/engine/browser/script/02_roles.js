@@ -58,6 +58,7 @@ function nativeName(el) {
   if (el.localName === 'input' && role === 'button') return el.value || el.alt || { submit: 'Submit', reset: 'Reset' }[el.type];
   if (el.matches('input, select, textarea, output')) return squeeze(labelsOf(el).map(label => contentOf(label, el)).join(' '));
   if (el.localName === 'img') return el.alt;
+  if (el instanceof SVGElement && !NAMED_BY_CONTENT.has(role)) return writtenIn(el.querySelector(':scope > title'));
   if (el.matches('fieldset, table')) return writtenIn(el.querySelector(':scope > :is(legend, caption)'));
   return NAMED_BY_CONTENT.has(role) ? squeeze(contentOf(el, null)) : '';
 }

@@ -12,7 +12,8 @@ const chunksOf = remembered(el => {
 /** @param {Element} el @param {Element | null} control @param {Chunk[]} chunks */
 function collectChunks(el, control, chunks) {
   const children = [...childrenOf(el)];
-  const speaks = children.some(node => node.nodeType === Node.TEXT_NODE && /\S/.test(node.data)) && styleOf(el).visibility === 'visible';
+  const speaks = children.some(node => node.nodeType === Node.TEXT_NODE && /\S/.test(node.data)) && styleOf(el).visibility === 'visible'
+    && (el.localName !== 'details' || el.open);
   let text = '';
   const flush = () => {
     if ((text = squeeze(text))) chunks.push({ owner: el, text, control });

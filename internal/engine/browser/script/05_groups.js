@@ -62,7 +62,7 @@ function iconOf(el) {
 }
 
 /** The marks that a person can see. Only these may hold a slot. */
-const SHOWN_MARKS = ['label', 'column', 'heading'];
+const SHOWN_MARKS = ['label', 'column', 'heading', 'shape'];
 
 /** How to read each kind of mark from an element. @type {Record<string, (el: Element) => string>} */
 const MARKS = {
@@ -77,6 +77,9 @@ const MARKS = {
   icon: iconOf,
   class: el => stableClasses(el).slice(0, 4).join(' '),
   tag: el => el.getAttribute('role') ?? el.localName,
+  action: el => ['data-action', 'data-act', 'data-command', 'data-cmd'].map(name => el.getAttribute(name)).find(Boolean) ?? '',
+  shape: el => (el.matches(SHAPES) ? squeeze(`${el.getAttribute('fill') ?? el.style.fill} ${el.localName}`) : ''),
+  inline: el => kindOf(el),
 };
 
 /** @param {Element} el @param {Mark} mark */
@@ -92,12 +95,13 @@ const hasOwnClass = el => !queryAll(selectorFor(roleOf(el))).some(other => other
 
 /** An element's marks, from the most meaningful down. @param {Element} el @param {string} role @returns {Mark[]} */
 function marksOf(el, role) {
+  if (role === 'generic' && isInText(el)) return [{ by: 'inline', value: MARKS.inline(el) }];
   const firm = textBefore(el).firm ? ['label'] : [];
   const order = role === 'value' ? (el.matches(`${TABLES}, ul, ol`) || tableIn(el, false) ? ['testid', 'id', 'heading', 'class', 'tag'] : ['column', ...firm, 'testid', 'id', 'label', 'class', 'tag'])
     : showsItsChoice(el) ? ['column', ...firm, 'field', 'testid', 'id', 'label', ...(hasOwnClass(el) ? ['class'] : []), 'text', 'class', 'heading', 'tag']
     : FIELD_ROLES.has(role) ? ['column', ...firm, 'field', 'testid', 'id', 'label', 'text', 'class', 'heading', 'tag']
       : role === 'iframe' ? ['testid', 'field', 'id', 'href', 'class', 'heading', 'tag']
-        : ['testid', 'icon', 'id', 'field', 'href', 'column', 'class', 'label'];
+        : ['testid', 'icon', 'id', 'field', 'href', 'action', 'column', 'class', 'shape', 'label'];
   const marks = [...new Set(order)].map(by => ({ by, value: MARKS[by](el) }));
   // Text with a number in it is more likely a neighbouring value than a label.
   return marks.filter(mark => mark.value && (mark.by !== 'label' || firm.length || !/\d/.test(mark.value)));

@@ -16,12 +16,14 @@ const isCarriersOption = el => el.localName === 'option' && closest(el, 'select'
 function saying(name) {
   const owners = pageChunks().filter(chunk => fits(chunk.text, chunk.owner, name)).map(chunk => chunk.owner);
   const isCalledSo = (/** @type {Element} */ el) => targetRole(el) === 'generic' && fits(targetName(el), el, name) && !closest(el, '[role=tooltip]');
-  return [...new Set([...owners, ...queryAll('[aria-label], [title], img[alt]')])].filter(isCalledSo);
+  return [...new Set([...owners, ...queryAll('[aria-label], [title], img[alt]'), ...queryAll('svg title').flatMap(title => parentOf(title) ?? [])])].filter(isCalledSo);
 }
 
 /** Everything visible that has a described target's role, name and mark. @param {Target} target @returns {Element[]} */
 function peersOf({ role, name: given, mark, hints }) {
   const name = squeeze(given), marked = (/** @type {Element} */ el) => (!mark || hasMark(el, mark)) && usable(el);
+  // Words inside a longer text count only for a target that was taught so, or "Bob" would be found in "Bob Junior".
+  if (mark?.by === 'inline') return queryAll(CSS.escape(hints.tag)).filter(el => marked(el) && targetRole(el) === role && fits(targetName(el), el, name));
   if (role === 'generic' && name && !isAnyName(name)) return saying(name).filter(marked);
   if (role !== 'generic' && role !== 'value') return queryAll(selectorFor(role)).filter(el => roleOf(el) === role && fits(nameOf(el), el, name) && marked(el));
   if (!mark) return [];

@@ -127,7 +127,7 @@ function* descriptions(el, base, task) {
   const valued = (/** @type {string} */ text) => task.values.some(value => mentions(text, value));
   // A text that holds a slot's value comes first, or the value would have no effect on what is found.
   // Under a header, the cell before is only a neighbour, and the row takes the value.
-  const byValue = marks.filter(mark => (mark.by === 'column' || mark.by === 'label' && !columnOf(el)) && valued(mark.value));
+  const byValue = marks.filter(mark => (mark.by === 'column' || mark.by === 'shape' || mark.by === 'label' && !columnOf(el)) && valued(mark.value));
   const inValuesRow = namesInOtherRows(el, task) !== null;
   // A mark that is nothing but a gap would fit any element.
   const first = inValuesRow ? marks.map(mark => withoutRecord(mark, task)).filter(mark => !GAP.test(mark.value) || /\p{L}/u.test(mark.value)) : marks;

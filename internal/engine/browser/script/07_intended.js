@@ -20,17 +20,21 @@ function intended(el, action, values) {
   if (action === 'click' && !control && el.querySelector(SLIDERS) && !textOf(el)) return el;
   // Inside a custom list, the item is what was meant, and not the list.
   const item = control !== el && control && FIELD_ROLES.has(roleOf(control)) && !control.matches('[contenteditable]') && action === 'click' && hasTwin(el) && !isShownIn(el, control);
-  if (control && !item) return control;
+  if (control && !item && !(listedIcons.has(el) && hears(el, 'press'))) return control;
   // A component that only wraps a control is that control.
   const wrapped = [...el.shadowRoot?.querySelectorAll(CONTROLS) ?? []].filter(inner => isControl(inner) && visible(inner));
   if (wrapped.length === 1 && chunksOf(el).every(chunk => chunk.control === wrapped[0])) return wrapped[0];
   // A row's name is made of its parts' words, and does not find it again.
   if (targetName(el) && (!el.matches(ROWS) || saying(targetName(el)).includes(el))) return el;
+  // The pointer may rest on a row's link as well, which every row has and which names it.
+  const title = action === 'hover' ? chunksOf(el).find(({ text }) => values.includes(text)) : null;
+  if (title) return title.control ?? title.owner;
   const chunks = chunksOf(el).filter(chunk => !chunk.control);
   const chunk = chunks.find(({ text }) => values.some(value => mentions(text, value))) ?? chunks[0];
   if (chunk) return action === 'click' && isOverlay(chunk.owner, el) ? el : chunk.owner;
   const only = [...el.querySelectorAll(CONTROLS)].filter(inner => isControl(inner) && visible(inner));
-  return only.length === 1 ? only[0] : [el, ...ancestorsOf(el).slice(0, 3)].find(looksClickable) ?? closest(el, 'svg') ?? el;
+  if (only.length === 1) return only[0];
+  return listedIcons.has(el) ? el : [el, ...ancestorsOf(el).slice(0, 3)].find(looksClickable) ?? closest(el, 'svg') ?? el;
 }
 
 /** The field whose label is pointed at, or a part of it. Only a box takes a click on all of its label. @param {Element} el @param {string} action @param {Element | undefined} control */

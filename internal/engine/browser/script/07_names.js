@@ -191,5 +191,5 @@ function cellUsed(el, task) {
 /** Whether a text without a role is a control of its own, and not just a part of its cell or its card. @param {Element} el */
 function actsByItself(el) {
   const wrappers = [el, ...ancestorsOf(el)], end = wrappers.findIndex(up => up.matches(CELLS) || textOf(up) !== textOf(el));
-  return targetRole(el) === 'generic' && wrappers.slice(0, Math.max(end, 0)).some(up => looksClickable(up) || up.matches('a, svg, img, i'));
+  return targetRole(el) === 'generic' && wrappers.slice(0, Math.max(end, 0)).some(up => takesClick(up) || listedIcons.has(up) || up.matches('a, svg, img, i'));
 }
