@@ -49,9 +49,9 @@ func (q auditStore) List(ctx context.Context, filter AuditFilter) (paging.Page[a
 	c.andGiven(`e.actor = ?`, filter.Actor)
 	c.andGiven(`e.outcome = ?`, string(filter.Outcome))
 	c.andGiven(`e.id < ?`, filter.After)
-	c.holdsWords(`concat_ws(' ', e.actor, e.action, e.address, e.request_id, o.object, o.detail, s.task, o.host COLLATE "default")`, filter.Search)
+	c.holdsWords(`concat_ws(' ', e.actor, e.action, e.address, e.request_id, o.object, o.detail, s.title, o.host COLLATE "default")`, filter.Search)
 	entries, err := collect(ctx, q, pgx.RowToStructByPos[audit.Entry], `SELECT e.id, e.actor, e.action, e.outcome,
-			coalesce(nullif(s.task, ''), o.object, ''), coalesce(o.page, ''), coalesce(o.host, ''), coalesce(o.detail, ''), e.address, e.request_id, e.times, e.created_at
+			coalesce(nullif(s.title, ''), o.object, ''), coalesce(o.page, ''), coalesce(o.host, ''), coalesce(o.detail, ''), e.address, e.request_id, e.times, e.created_at
 		FROM audit_entries e LEFT JOIN audit_objects o ON o.entry_id = e.id LEFT JOIN skills s ON s.id = o.skill_id`+c.page("e.id DESC", filter.Limit), c.args...)
 	return paged(entries, filter.Limit, func(e audit.Entry) string { return e.ID }), err
 }

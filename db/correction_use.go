@@ -47,7 +47,7 @@ func (q correctionStore) FlagFailing(ctx context.Context, ids []string, streak i
 
 // Uses lists a correction's latest uses, newest first.
 func (q correctionStore) Uses(ctx context.Context, id string, limit int) ([]pack.CorrectionUse, error) {
-	return collect(ctx, q, pgx.RowToStructByPos[pack.CorrectionUse], `SELECT coalesce(r.id, ''), u.host, coalesce(s.id, ''), coalesce(s.task, ''), u.ok, u.created_at
+	return collect(ctx, q, pgx.RowToStructByPos[pack.CorrectionUse], `SELECT coalesce(r.id, ''), u.host, coalesce(s.id, ''), coalesce(s.title, ''), u.ok, u.created_at
 		FROM correction_uses u LEFT JOIN skills s ON s.id = u.skill_id AND s.host <> ALL($2)
 		LEFT JOIN (SELECT id FROM runs WHERE `+runVisible+`) r ON r.id = u.run_id
 		WHERE u.correction_id = $1 AND u.host <> ALL($2) ORDER BY u.created_at DESC LIMIT $3`, id, hiddenHosts(ctx), limit)

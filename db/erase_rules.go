@@ -52,7 +52,7 @@ var Places = []Place{
 	// While a batch has its skill's task, that goes only with the skill.
 	{
 		Holder: HolderBatch, Table: "batches", key: "id", host: "host", link: `'/batches/' || id`,
-		where: `task <> ` + skillTask, Columns: []Column{said("task")},
+		where: `task <> ` + skillTask, Columns: []Column{said("task"), said("title")},
 	},
 	{Holder: HolderBatchRow, Table: "batch_rows", key: `batch_id || ' ' || number`, link: `'/batches/' || batch_id`, Columns: []Column{
 		typed[batch.RowContent]("content").sealed(`'batch row ' || batch_id || ' ' || number`),
@@ -73,7 +73,7 @@ var Places = []Place{
 	{Holder: HolderSkillHistory, Table: "skills", key: "id", host: "host", link: `'/skills/' || id`, Columns: []Column{sentence("why"), sentence("obstacle")}},
 	{Holder: HolderSkillHistory, Table: "skill_events", key: "skill_id", host: skillHost, link: skillLink, Columns: []Column{sentence("why")}},
 	{Holder: HolderSkillHistory, Table: "revisions", key: "skill_id", host: skillHost, link: skillLink, Columns: []Column{
-		sentence("obstacle"), said("wordings").list(), said("input_names").list(),
+		sentence("obstacle"), said("wordings").list(),
 	}},
 	{Holder: HolderRasaAction, Table: "rasa_actions", key: "skill_id", link: skillLink + ` || '/rasa-action'`, Columns: []Column{
 		named("name"), said("inputs").read(ReadJSON), said("outputs").read(ReadJSON),
@@ -171,7 +171,7 @@ var Unsearched = map[string]string{
 		document_vectors.model feedback.verdict host_secrets.source people.role revisions.origin row_marks.state run_events.kind run_files.kind
 		run_tallies.status run_totals.status run_totals.via runs.skill_state runs.status runs.via sessions.browser skill_events.kind
 		skill_tallies.state skills.sensitive skills.state webhook_deliveries.attempts webhook_deliveries.kind webhook_deliveries.state
-		revisions.input_types run_writes.method run_writes.outcome webhooks.events`,
+		run_writes.method run_writes.outcome webhooks.events`,
 	"it is made from a searched column, and goes or changes with it": `batches.terms conversation_events.kind conversation_events.name
 		conversation_events.text conversation_events.words conversations.actions conversations.flows conversations.intents conversations.opening
 		corrections.words document_sections.terms document_vectors.vector documents.terms runs.terms skills.label_terms

@@ -8,19 +8,13 @@ import (
 	"rote/internal/model/skill"
 )
 
-const selectRevisions = `SELECT rev, script, origin, run_id, made_by, created_at, obstacle, wordings,
-	(SELECT json_agg(i) FROM unnest(input_names, input_types) i (name, type)) FROM revisions`
+const selectRevisions = `SELECT rev, script, origin, run_id, made_by, created_at, obstacle, wordings FROM revisions`
 
 // SaveRevision stores a revision. If it exists, it keeps its origin and its maker, as when the same steps bring fresher effects.
 func (q skillStore) SaveRevision(ctx context.Context, skillID string, r skill.Revision) error {
-	var names, types []string
-	for _, in := range r.Inputs {
-		names, types = append(names, in.Name), append(types, string(in.Type))
-	}
-	return q.exec(ctx, `INSERT INTO revisions (skill_id, rev, script, origin, run_id, made_by, obstacle, input_names, input_types)
-		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)
-		ON CONFLICT (skill_id, rev) DO UPDATE SET script = $3, obstacle = $7, input_names = $8, input_types = $9`,
-		skillID, r.Rev, r.Script, r.Origin, r.RunID, r.By, r.Obstacle, names, types)
+	return q.exec(ctx, `INSERT INTO revisions (skill_id, rev, script, origin, run_id, made_by, obstacle) VALUES ($1, $2, $3, $4, $5, $6, $7)
+		ON CONFLICT (skill_id, rev) DO UPDATE SET script = $3, obstacle = $7`,
+		skillID, r.Rev, r.Script, r.Origin, r.RunID, r.By, r.Obstacle)
 }
 
 // Revision returns one revision of a skill.

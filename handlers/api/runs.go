@@ -23,8 +23,8 @@ type Runs struct {
 
 // Submit queues a run, and waits for its end for as long as ?wait= says.
 func (h Runs) Submit(c echo.Context) error {
-	return submitRun(c, h.Runner, func(ctx context.Context, request run.Request, by, key string) (run.Run, error) {
-		return h.Runner.Submit(ctx, run.Call{Request: request}, by, key)
+	return submitRun(c, h.Runner, func(ctx context.Context, request run.TaskRequest, by, key string) (run.Run, error) {
+		return h.Runner.Submit(ctx, request.Call(), by, key)
 	})
 }
 
@@ -105,8 +105,8 @@ func (h Runs) Call(c echo.Context) error {
 
 // SkillInputs is what a skill takes and gives.
 type SkillInputs struct {
-	Inputs  []skill.Input `json:"inputs"`
-	Outputs []string      `json:"outputs"`
+	Inputs  []skill.PlacedInput `json:"inputs"`
+	Outputs []string            `json:"outputs"`
 }
 
 // Inputs names a skill's inputs and outputs.

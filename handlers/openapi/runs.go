@@ -11,7 +11,7 @@ import (
 
 func runs() resource {
 	return resource{"Runs", "A run is one attempt at a task, by demonstration, replay or agent.", []operation{
-		op("POST /runs", "startRun", "Run a task").takes(run.Request{}).startsRun().with(idempotencyKey),
+		op("POST /runs", "startRun", "Run a task").takes(run.TaskRequest{}).startsRun().with(idempotencyKey),
 		op("POST /skills/:id/runs", "runSkill", "Run a skill with its inputs").takes(api.SkillRunRequest{}).startsRun().with(idempotencyKey),
 		op("GET /runs", "listRuns", "List runs").
 			with(onHost, choice[run.Status]("status", ""), text("skill", "A skill's id."), text("q", "Whole words of the task, or an exact slot value.")).paged().
@@ -59,6 +59,7 @@ var runNotes = []note{
 		"save_sign_in": "Save the browser's cookies and storage under this name if the run succeeds.",
 		"teach":        "Have a person do the task on the live page, even if a skill knows it.",
 	})},
+	{of: run.TaskRequest{}, needs: needs("task"), fields: words{"inputs": "Values by name. Each may be quoted in the task, stand there without quotes, or not be in it."}},
 	{of: api.SkillRunRequest{}, fields: runOptions.and(words{"inputs": "Each input's value, under its name or its number from 1."})},
 	{of: run.Run{}, about: "One attempt at a task. It is done only if status is succeeded.", fields: words{
 		"skill": "The skill as it stood once the run had been counted.", "by": "The person or token that asked for it.",

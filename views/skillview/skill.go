@@ -57,7 +57,7 @@ func (d SkillData) canRestore(r skill.Revision) bool {
 // runInputs has a field for each slot, and then the address.
 func (d SkillData) runInputs() []ui.Input {
 	var inputs []ui.Input
-	for i, in := range skill.Inputs(d.Task, d.Script, nil) {
+	for i, in := range d.Placed() {
 		inputs = append(inputs, ui.Input{Name: SlotField(i), Label: ui.Capital(in.Label), Required: true, Hint: d.slotUse(i)})
 	}
 	address := ui.Input{Name: "url", Label: "Address", Placeholder: skill.Readable(d.Start), Hint: "Leave it empty to start where the skill was taught."}

@@ -82,7 +82,7 @@ func (u Upload) name(layout batch.Layout) string {
 	return "rows.csv"
 }
 
-func (u Upload) read(inputs []skill.Input) (table sheet.Table, err error) {
+func (u Upload) read(inputs []skill.PlacedInput) (table sheet.Table, err error) {
 	options := sheet.Options{Separator: batch.Separator(u.Separator), Encoding: u.Encoding, Sheet: u.Sheet, Dates: u.Dates}
 	if header := strings.TrimSpace(u.Header); strings.EqualFold(header, "none") {
 		options.Header = sheet.NoHeader
@@ -95,7 +95,7 @@ func (u Upload) read(inputs []skill.Input) (table sheet.Table, err error) {
 	return sheet.Read(u.Content, options)
 }
 
-func namesOf(inputs []skill.Input) [][]string {
+func namesOf(inputs []skill.PlacedInput) [][]string {
 	names := make([][]string, len(inputs))
 	for i, in := range inputs {
 		names[i] = append([]string{in.Label}, in.Aliases...)

@@ -1,6 +1,7 @@
 package library
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -38,7 +39,10 @@ type Detail struct {
 	skill.Skill
 	// Script has no steps if the skill is memory-only and this process does not hold it.
 	skill.Script
-	Wordings []string `json:"wordings"`
+	// Wording is that of its task. Wordings has AllWordings in their public form.
+	Wording     skill.Wording   `json:"-"`
+	AllWordings []skill.Wording `json:"-"`
+	Wordings    []string        `json:"wordings"`
 	// Revisions and Events are newest first.
 	Revisions   []skill.Revision `json:"-"`
 	Events      []skill.Event    `json:"events"`
@@ -52,7 +56,10 @@ func (l *Library) Get(ctx context.Context, id string) (Detail, error) {
 	if err != nil {
 		return Detail{}, err
 	}
-	d := Detail{Skill: l.shown(s), Script: skill.Script{Steps: []skill.Step{}}}
+	d := Detail{Skill: l.shown(s), Script: skill.Script{Steps: []skill.Step{}}, Wording: s.Wording(), Wordings: []string{}}
+	if held, ok := l.memory.peek(id, s.Essence); ok && !s.Persisted {
+		d.Wording = held.shownWording()
+	}
 	if d.Revisions, err = l.store.Skills.Revisions(ctx, id, historyLength); err != nil {
 		return d, err
 	}
@@ -60,13 +67,18 @@ func (l *Library) Get(ctx context.Context, id string) (Detail, error) {
 		if held, ok := l.memory.peek(id, s.Essence); ok && !s.Persisted && revision.Rev == s.Rev {
 			d.Revisions[i].Script = new(withoutPasswords(held.script))
 		}
-		d.Revisions[i].Inputs = inputsOf(d.Revisions[i], d.Task)
+		for k, stored := range revision.Wordings {
+			revision.Wordings[k] = skill.StoredWording(stored).Public(cmp.Or(revision.Script, &skill.Script{}).Inputs)
+		}
 		if revision.Rev == s.Rev && d.Revisions[i].Script != nil {
 			d.Script = *d.Revisions[i].Script
 		}
 	}
-	if d.Wordings, err = l.store.Skills.Wordings(ctx, id); err != nil {
+	if d.AllWordings, err = wordingsOf(ctx, l.store.Queries, id); err != nil {
 		return d, err
+	}
+	for _, wording := range d.AllWordings {
+		d.Wordings = append(d.Wordings, wording.Public(d.Inputs))
 	}
 	if d.Events, err = l.store.Skills.Events(ctx, id, historyLength); err != nil {
 		return d, err

@@ -7,6 +7,7 @@ import (
 
 	"rote/db"
 	"rote/internal/format/skillfile"
+	"rote/internal/model/skill"
 )
 
 // Export returns the file of the skills that a filter lists. Memory-only skills are counted and left out.
@@ -25,10 +26,7 @@ func (l *Library) Export(ctx context.Context, filter db.SkillFilter) ([]byte, er
 	saved := []skillfile.Saved{}
 	for _, s := range found {
 		if s.Script != nil {
-			saved = append(saved, skillfile.Saved{
-				Host: s.Host, Task: s.Task, ApproveWrites: s.ApproveWrites, Obstacle: s.Obstacle, Script: s.Script.Portable(),
-				Wordings: slices.DeleteFunc(s.Wordings, func(wording string) bool { return wording == s.Task }),
-			})
+			saved = append(saved, savedOf(s))
 		}
 	}
 	// An order that does not follow the replay counts keeps two exports comparable.
@@ -36,4 +34,15 @@ func (l *Library) Export(ctx context.Context, filter db.SkillFilter) ([]byte, er
 		return cmp.Or(cmp.Compare(a.Host, b.Host), cmp.Compare(a.Task, b.Task))
 	})
 	return skillfile.Write(saved, len(found)-len(saved))
+}
+
+func savedOf(s db.StoredSkill) skillfile.Saved {
+	public := func(stored string) string { return skill.StoredWording(stored).Public(s.Script.Inputs) }
+	saved := skillfile.Saved{Host: s.Host, Task: public(s.Task), ApproveWrites: s.ApproveWrites, Obstacle: s.Obstacle, Script: s.Script.Portable()}
+	for _, wording := range s.Wordings {
+		if wording != s.Task {
+			saved.Wordings = append(saved.Wordings, public(wording))
+		}
+	}
+	return saved
 }

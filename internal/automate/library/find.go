@@ -2,7 +2,9 @@ package library
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"rote/db"
@@ -16,11 +18,28 @@ import (
 type Match struct {
 	Skill  skill.Skill
 	Script skill.Script
+	// Task is the one that was asked, with its values in the script's slots. With no script, it is as it was asked.
+	Task skill.Task
+	// Refused says which input is missing, unknown or not of its type. Nobody is to try such a task.
+	Refused error
 }
 
 // Match finds the skill that can replay a task, from a run's own start address if it has one.
 // If none can, the error is a *run.Failure that says why, and the match has the skill if there is one.
 func (l *Library) Match(ctx context.Context, host string, task skill.Task, start string) (Match, error) {
+	match, err := l.match(ctx, host, task, start)
+	if match.Skill.ID == "" && task.AsTyped != nil {
+		if other, otherErr := l.match(ctx, host, *task.AsTyped, start); other.Skill.ID != "" {
+			match, err = other, otherErr
+		}
+	}
+	if match.Script.Steps == nil {
+		match.Task = task
+	}
+	return match, err
+}
+
+func (l *Library) match(ctx context.Context, host string, task skill.Task, start string) (Match, error) {
 	s, err := l.store.Skills.BySignature(ctx, host, task.Signature)
 	if fault.Is(err, fault.KindNotFound) {
 		// An erased skill's Ask first binds the agent, as a deprecated one's does.
@@ -42,20 +61,37 @@ func (l *Library) Match(ctx context.Context, host string, task skill.Task, start
 	if err != nil {
 		return match, err
 	}
-	if script == nil {
+	found, isKnown, err := l.wordingFor(ctx, l.store.Queries, s, task)
+	if err != nil {
+		return match, err
+	}
+	if script == nil || !isKnown && len(script.Inputs) > 1 {
 		return match, run.Fail(run.NoSkill, "The skill for this task lived only in the memory of a process, and this one does not hold it. Teach it again, with a slot or a named secret for its sensitive text.")
 	}
 	match.Script = *script
+	if match.Task, match.Refused = task.Bind(found, *script); match.Refused != nil {
+		return match, run.Fail(run.SlotUnusable, "The skill cannot run with these values: %s.", refusalWords(match.Refused, script.Inputs))
+	}
 	if s.State == skill.Quarantine {
 		return match, run.Fail(run.SkillQuarantined, "The skill for this task is in quarantine. Teach it again, by pointing or with a demonstration, or release it from its page.")
 	}
 	if s.Obstacle != "" {
 		return match, run.Fail(run.SlotUnusable, "%s", run.FromProse(s.Obstacle))
 	}
-	if err := script.CheckValues(task.Slots, start); err != nil {
-		return match, run.Fail(run.SlotUnusable, "The skill cannot run with these values: %s.", say.Own(err.Error()))
+	if err := script.CheckValues(match.Task.Slots, start); err != nil {
+		return match, run.Fail(run.SlotUnusable, "The skill cannot run with these values: %s.", run.FromProse(err.Error()))
 	}
 	return match, nil
+}
+
+// refusalWords names a refused input by its label.
+func refusalWords(refused error, inputs skill.Inputs) say.Text {
+	if found, ok := errors.AsType[*fault.Error](refused); ok {
+		if slot := inputs.Find(strings.TrimPrefix(found.Field, "inputs.")); slot >= 0 {
+			return run.FromProse(inputs[slot].Shown() + " " + found.Message)
+		}
+	}
+	return run.FromProse(refused.Error())
 }
 
 // script returns a skill's current script, or nil if it is memory-only and this process does not hold it.
@@ -90,9 +126,18 @@ func (l *Library) Find(ctx context.Context, host, text string) (Found, error) {
 	if miss := run.AsFailure(err); miss != nil {
 		return Found{}, fault.NotFound("%s", miss.Message)
 	}
-	values := skill.Values{Slots: task.Slots}
-	found := Found{Skill: match.Skill, Start: values.FillURL(match.Script.Start), Templates: match.Script.Steps, Slots: task.Slots}
+	// An output stays as its name, for the outside agent to fill.
+	values := skill.Values{Slots: slices.Clone(match.Task.Slots)}
+	for slot, in := range match.Script.Inputs {
+		if in.IsOutput() {
+			values.Slots[slot] = in.Reference()
+		}
+	}
+	found := Found{Skill: match.Skill, Start: values.FillURL(match.Script.Start), Templates: match.Script.Steps, Slots: values.Slots}
 	for _, step := range match.Script.Steps {
+		if slices.ContainsFunc(step.Slots(), match.Task.LeftOut) {
+			continue
+		}
 		step.Effect, step.Corrected, step.Lent = nil, nil, nil
 		found.Steps = append(found.Steps, values.FillStep(step))
 	}
@@ -102,6 +147,9 @@ func (l *Library) Find(ctx context.Context, host, text string) (Found, error) {
 // OnlyHost returns the one host that has a skill for a task, for a run that names no address.
 func (l *Library) OnlyHost(ctx context.Context, task skill.Task) (string, error) {
 	hosts, err := l.store.Skills.HostsWithSignature(ctx, task.Signature, 4)
+	if err == nil && len(hosts) == 0 && task.AsTyped != nil {
+		return l.OnlyHost(ctx, *task.AsTyped)
+	}
 	switch {
 	case err != nil:
 		return "", err

@@ -69,6 +69,8 @@ type ImportedItem struct {
 	// Wordings are the further ones that it gains.
 	Wordings []string `json:"wordings,omitempty"`
 
+	// gains are those wordings with their slots.
+	gains []skill.Wording
 	// alsoAsking has the ids of other skills that answer to one of the entry's wordings, and that get its Ask first.
 	alsoAsking []string
 }
@@ -84,7 +86,7 @@ func (l *Library) Import(ctx context.Context, data []byte, options ImportOptions
 		return Imported{}, err
 	}
 	for i, entry := range entries {
-		entries[i].Draft.Script = entry.Draft.Adoptable(len(entry.Task.Slots), l.store.OwnsDigest)
+		entries[i].Draft.Script = entry.Draft.Adoptable(len(entry.Draft.Inputs), l.store.OwnsDigest)
 	}
 	done := Imported{Preview: options.Preview}
 	counts := map[ImportAction]*int{Add: &done.Added, Replace: &done.Replaced, Same: &done.Same, Conflict: &done.Conflicts}

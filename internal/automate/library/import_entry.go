@@ -46,6 +46,8 @@ func (l *Library) planImport(ctx context.Context, q *db.Queries, entry skillfile
 		item.Notes = append(item.Notes, "The steps are the same, but their writes must hold other values here. Replacing it takes the file's.")
 	case same && slices.Contains(skill.Changes(current.script, entry.Draft.Script, nil), skill.OtherConfirmation):
 		item.Notes = append(item.Notes, "The steps are the same, but the site must confirm them in another way here. Replacing it takes the file's.")
+	case same && !l.sameInputs(ctx, q, s, current.script, entry):
+		item.Notes = append(item.Notes, "The steps are the same, but their inputs differ here. Replacing it takes the file's.")
 	case same && current.script.Start == entry.Draft.Start:
 		item.Action = Same
 	case entry.Draft.Obstacle != "" && s.Obstacle == "":
@@ -56,6 +58,12 @@ func (l *Library) planImport(ctx context.Context, q *db.Queries, entry skillfile
 	}
 	item.Changes = Diff(new(withoutPasswords(current.script)), &shown)
 	return item, nil
+}
+
+// sameInputs reports whether an entry would send each value where the skill here does, and says the same of it if it says anything.
+func (l *Library) sameInputs(ctx context.Context, q *db.Queries, s db.Skill, here skill.Script, entry skillfile.Entry) bool {
+	found, _, err := l.wordingFor(ctx, q, s, entry.Task)
+	return err == nil && slices.Equal(found.Slots, entry.Task.Blanks) && (!entry.NamesInputs || here.Inputs.SameForCallers(entry.Draft.Inputs))
 }
 
 // importNotes says what an entry needs before it works here.
@@ -115,5 +123,21 @@ func (l *Library) keepSteps(ctx context.Context, q *db.Queries, entry skillfile.
 		return nil
 	}
 	r := Recording{Host: entry.Host, Task: entry.Task, Draft: entry.Draft, Origin: skill.FromImport, By: by, why: importWords[entry.Format]}
+	if item.Action == Replace {
+		next, err := l.succeed(ctx, q, s, r)
+		if err != nil {
+			return err
+		}
+		if entry.NamesInputs {
+			next.Succession = next.WithOwnInputs()
+		}
+		if err := l.moveWordings(ctx, q, &s, next); err != nil {
+			return err
+		}
+		r.Task, r.Draft.Script = next.Task, next.Script
+		for i, wording := range item.gains {
+			item.gains[i] = next.FitOwn(wording)
+		}
+	}
 	return l.keep(ctx, q, &s, r, true)
 }

@@ -7,7 +7,6 @@ import (
 
 	"rote/db"
 	"rote/internal/format/skillfile"
-	"rote/internal/model/skill"
 	"rote/internal/platform/secret"
 )
 
@@ -86,8 +85,9 @@ func (s *importSettings) planWordings(ctx context.Context, entry skillfile.Entry
 	if err != nil {
 		return err
 	}
-	for _, task := range offer.free {
-		item.Wordings = append(item.Wordings, task.Wording)
+	item.gains = offer.free
+	for _, wording := range offer.free {
+		item.Wordings = append(item.Wordings, wording.Public(entry.Draft.Inputs))
 	}
 	for _, taken := range offer.taken {
 		s.leaveToOwner(entry, item, taken.wording, taken.owner)
@@ -98,7 +98,7 @@ func (s *importSettings) planWordings(ctx context.Context, entry skillfile.Entry
 	}
 	if item.Action == Conflict && len(item.Wordings) > 0 {
 		item.Notes = append(item.Notes, "It gains the file's further wordings only if its steps are replaced.")
-		item.Wordings = nil
+		item.Wordings, item.gains = nil, nil
 	}
 	return nil
 }
@@ -129,12 +129,8 @@ func keepSettings(ctx context.Context, q *db.Queries, item ImportedItem, by stri
 			return err
 		}
 	}
-	for _, wording := range item.Wordings {
-		task, err := skill.ParseTask(wording)
-		if err != nil {
-			return err
-		}
-		if err := q.Skills.AddWording(ctx, item.Host, item.ID, task.Signature, wording); err != nil {
+	for _, wording := range item.gains {
+		if err := q.Skills.AddWording(ctx, item.Host, item.ID, wording.Signature(), wording.Stored()); err != nil {
 			return err
 		}
 	}

@@ -17,7 +17,7 @@ type Library struct {
 	memory  *memory
 }
 
-// New opens the library, and computes again any keys that an older signature version made.
+// New opens the library, and completes what an earlier release has stored: its inputs, and the keys of an older signature version.
 func New(ctx context.Context, store *db.DB, process *db.Process) (*Library, error) {
 	l := &Library{store: store, process: process.ID, memory: newMemory()}
 	process.Listen(db.ForgetChannel, "", func(payload string) {
@@ -25,6 +25,9 @@ func New(ctx context.Context, store *db.DB, process *db.Process) (*Library, erro
 		l.memory.forget(host, id)
 	})
 	return l, store.Tx(ctx, func(q *db.Queries) error {
+		if err := giveInputs(ctx, q); err != nil {
+			return err
+		}
 		return q.Skills.Rekey(ctx, func(wording string) string {
 			task, _ := skill.ParseTask(wording) // a wording that now says nothing gets a key that no task has
 			return task.Signature
@@ -38,7 +41,7 @@ func (l *Library) ForgetHost(host string) { l.memory.forget(host, "") }
 // shown returns a skill as people see it, with the task of a memory-only skill if this process holds it.
 func (l *Library) shown(s db.Skill) skill.Skill {
 	if held, ok := l.memory.peek(s.ID, s.Essence); ok && !s.Persisted {
-		s.Task = held.task
+		s.Task, s.Title = held.task, held.shownWording().Title(held.script.Inputs)
 	}
 	if s.BuildsOn == nil {
 		s.BuildsOn = []string{}

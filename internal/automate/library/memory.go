@@ -22,9 +22,14 @@ type memory struct {
 type memoryKey struct{ id, essence string }
 
 type held struct {
-	// task is the wording as people may see it.
-	host, task, wording string
-	script              skill.Script
+	// task is the wording's text as people may see it.
+	host, task string
+	wording    skill.Wording
+	script     skill.Script
+}
+
+func (h held) shownWording() skill.Wording {
+	return skill.Wording{Text: h.task, Slots: h.wording.Slots}
 }
 
 func newMemory() *memory {

@@ -24,10 +24,12 @@ type proposal struct {
 	Rewritten
 	recording Recording
 	// others are the wordings that the skill keeps besides its task.
-	others              []string
+	others              []skill.Wording
 	reslotted, retasked bool
-	secrets             map[string]string
-	knownSecrets        []string
+	// sameSteps is set if no more than the inputs and the task change.
+	sameSteps    bool
+	secrets      map[string]string
+	knownSecrets []string
 }
 
 func (l *Library) propose(ctx context.Context, q *db.Queries, s db.Skill, change Rewrite) (p proposal, err error) {
@@ -46,11 +48,12 @@ func (l *Library) propose(ctx context.Context, q *db.Queries, s db.Skill, change
 	if err != nil {
 		return p, err
 	}
-	script, moved, err := skill.Reslot(edited.Script, strings.Count(base.wording, skill.Blank), task)
+	next, err := skill.Reslot(edited.Script, len(base.script.Inputs), append([]skill.Wording{base.wording}, base.others...), task)
 	if err != nil {
 		return p, err
 	}
-	if p.recording, err = redraft(s, base.held, task.Wording, script); err != nil {
+	script, wording := next.Script, next.Task.Asked()
+	if p.recording, err = redraft(s, base.held, wording, script); err != nil {
 		return p, err
 	}
 	if err := checkHosts(ctx, script); err != nil {
@@ -60,20 +63,30 @@ func (l *Library) propose(ctx context.Context, q *db.Queries, s db.Skill, change
 		return p, cmp.Or(err, errWordingTaken)
 	}
 	draft := p.recording.Draft
-	p.recording.Origin, p.secrets, p.reslotted, p.retasked = skill.FromEdit, edited.Secrets, moved || base.reslotted, task.Wording != base.wording
-	p.Task, p.Script, p.Cautions = maskedWording(task.Wording, draft.Script), withoutPasswords(draft.Script), edited.Cautions
+	p.recording.Origin, p.secrets, p.reslotted, p.retasked = skill.FromEdit, edited.Secrets, next.Reslotted() || base.reslotted, wording.Stored() != base.wording.Stored()
+	p.Wording = skill.Wording{Text: maskedWording(wording.Text, draft.Script), Slots: wording.Slots}
+	p.Task, p.Script, p.Cautions = p.Wording.Public(draft.Inputs), withoutPasswords(draft.Script), edited.Cautions
 	p.Changes = Diff(new(withoutPasswords(base.script)), &p.Script)
-	p.Revises = moved || change.Rev != s.Rev || !sameScript(draft.Script, base.script) || p.retasked && (!s.Persisted || draft.Sensitive != "")
+	rewordsInMemory := p.retasked && (!s.Persisted || draft.Sensitive != "")
+	p.sameSteps = !next.Reslotted() && change.Rev == s.Rev && sameScript(draft.Script, base.script) && !rewordsInMemory
+	p.Revises = !p.sameSteps || !draft.Inputs.Equal(base.script.Inputs)
 	if draft.Sensitive != "" && s.Persisted {
 		p.Cautions = append(p.Cautions, draft.Sensitive+" Rote never stores such text, so the skill would be lost when Rote stops.")
 	}
-	p.sortWordings(base, task, moved)
+	p.sortWordings(base, next)
 	return p, p.noteSecrets(ctx, q)
 }
 
 func editScript(script skill.Script, host string, change Rewrite) (skill.Edited, error) {
+	// The inputs change first, so that a step may name a new one. A renamed one answers to both names.
+	script, err := script.EditInputs(change.Inputs)
+	if err != nil {
+		return skill.Edited{}, err
+	}
 	if change.Start != nil {
-		script = script.WithStart(*change.Start)
+		if script = script.WithStart(*change.Start); skill.NamesSlot(script.Start) {
+			return skill.Edited{}, fault.Invalid("start", "names a value that is no input; %s", script.Inputs.Takes())
+		}
 		if other := skill.HostOf(script.Start); other != "" && other != host {
 			return skill.Edited{}, fault.Invalid("start", "must be on %s, since skills never cross hosts", host)
 		}
@@ -90,13 +103,14 @@ func editScript(script skill.Script, host string, change Rewrite) (skill.Edited,
 
 // editTask reads the task of an edit. A password that the old one spelled out follows its step into a named secret.
 func editTask(base version, typed *string, secrets map[string]string) (skill.Task, error) {
-	if typed != nil && *typed != base.task {
+	shown := base.shownWording()
+	if typed != nil && *typed != base.task && *typed != shown.Named(base.script.Inputs) {
 		if strings.Contains(*typed, secret.Hidden) {
 			return skill.Task{}, fault.Invalid("task", "has a hidden part; take it out, or write %s for a slot", skill.Blank)
 		}
 		return skill.ParseTask(*typed)
 	}
-	wording := base.wording
+	wording := base.wording.Text
 	for name, value := range secrets {
 		if !strings.Contains(base.task, value) {
 			wording = skill.ReferTo(wording, name, value)
@@ -122,23 +136,13 @@ func checkHosts(ctx context.Context, script skill.Script) error {
 	return nil
 }
 
-// sortWordings keeps each wording that can be made to give the task's values in the task's order, and retires the others.
-func (p *proposal) sortWordings(base version, task skill.Task, moved bool) {
-	wordings := base.others
-	if base.task == base.wording && secret.DetectInTask(base.wording) == "" {
-		wordings = append([]string{base.wording}, wordings...)
-	}
-	for _, wording := range wordings {
-		quoted := wording
-		for _, value := range task.Slots {
-			quoted, _ = skill.QuoteIn(quoted, value)
-		}
-		if fitted, err := skill.ParseTask(quoted); !moved {
-			p.others = append(p.others, wording)
-		} else if err == nil && slices.Equal(fitted.Slots, task.Slots) {
-			p.others = append(p.others, fitted.Wording)
+// sortWordings keeps each wording that can be made to give the task's values, and retires the others.
+func (p *proposal) sortWordings(base version, next skill.Succession) {
+	for _, wording := range base.storableWordings() {
+		if fitted, fits := next.Fit(wording); fits {
+			p.others = append(p.others, fitted)
 		} else {
-			p.Retired = append(p.Retired, wording)
+			p.Retired = append(p.Retired, wording.Public(base.script.Inputs))
 		}
 	}
 }

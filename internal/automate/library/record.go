@@ -102,17 +102,21 @@ func (l *Library) Record(ctx context.Context, q *db.Queries, r Recording) (Recor
 	if live && r.Draft.Obstacle != "" && s.Obstacle == "" && s.State != skill.Quarantine {
 		return Recorded{Skill: l.shown(s), Note: "The skill keeps its revision, because these steps could not be replayed. " + r.Draft.Obstacle}, nil
 	}
-	known, err := l.knownScript(ctx, q, s)
+	next, err := l.succeed(ctx, q, s, r)
 	if err != nil {
 		return Recorded{}, err
 	}
-	sameSteps := live && bytes.Equal(essenceOf(q, r.Draft.Steps), s.Essence)
+	known := next.known
+	r.Task, r.Draft.Script = next.Task, next.Script
+	sameSteps := live && (known == nil || !next.Reslotted()) && bytes.Equal(essenceOf(q, r.Draft.Steps), s.Essence)
 	if sameSteps && known != nil && r.Origin == skill.FromActionLog { // a log says nothing of these
 		r.Draft.Start, r.Draft.SignIn, r.Draft.Sensitive = known.Start, known.SignIn, cmp.Or(r.Draft.Sensitive, s.Sensitive)
 	}
 	r, revised := r.against(known, sameSteps)
 	isNew := s.Rev == 0
-	err = l.keep(ctx, q, &s, r, revised)
+	if err = l.moveWordings(ctx, q, &s, next); err == nil {
+		err = l.keep(ctx, q, &s, r, revised)
+	}
 	if err == nil && isNew {
 		err = inheritApproval(ctx, q, &s, r.By)
 	}
@@ -172,15 +176,18 @@ func (l *Library) keep(ctx context.Context, q *db.Queries, s *db.Skill, r Record
 			return err
 		}
 	}
-	s.Task = l.shown(*s).Task
+	if held, ok := l.memory.peek(s.ID, s.Essence); ok && !s.Persisted && s.Task == "" {
+		s.SetWording(held.shownWording())
+	}
 	s.Essence, s.Obstacle, s.Sensitive, s.Owner = essenceOf(q, r.Draft.Steps), r.Draft.Obstacle, r.Draft.Sensitive, 0
 	if s.Sensitive != "" {
 		s.Owner = l.process
 	}
 	// A wording that came with a sensitive literal may spell it out, so only memory-only revisions keep it.
 	if s.Task == "" || s.Persisted != (s.Owner == 0) || s.Owner != 0 && revised {
-		s.Task = r.Task.Wording
+		s.SetWording(r.Task.Asked())
 	}
+	s.Title = s.Wording().Title(r.Draft.Inputs)
 	if r.Effort != nil {
 		s.Learning = *r.Effort
 	}
@@ -243,12 +250,11 @@ func (l *Library) confirm(ctx context.Context, q *db.Queries, s *db.Skill, r Rec
 
 func (l *Library) saveScript(ctx context.Context, q *db.Queries, s *db.Skill, r Recording) error {
 	revision := skill.Revision{Rev: s.Rev, Script: &r.Draft.Script, Origin: r.Origin, RunID: r.RunID, By: r.By, Obstacle: s.Obstacle}
-	wording := r.Task.Wording
+	wording := r.Task.Asked().Stored()
 	if s.Owner != 0 {
-		l.memory.put(s.ID, s.Essence, held{host: s.Host, task: maskedWording(s.Task, *revision.Script), wording: wording, script: *revision.Script})
+		l.memory.put(s.ID, s.Essence, held{host: s.Host, task: maskedWording(s.Task, *revision.Script), wording: r.Task.Asked(), script: *revision.Script})
 		revision.Script, wording = nil, ""
 	}
-	revision.Inputs = inputsOf(revision, s.Task)
 	if err := q.Skills.SaveRevision(ctx, s.ID, revision); err != nil {
 		return err
 	}

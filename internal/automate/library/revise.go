@@ -104,7 +104,7 @@ func (l *Library) current(ctx context.Context, q *db.Queries, s db.Skill) (held,
 	if revision.Script == nil {
 		return held{}, errNotHeld
 	}
-	return held{host: s.Host, task: s.Task, wording: s.Task, script: *revision.Script}, nil
+	return held{host: s.Host, task: s.Task, wording: s.Wording(), script: *revision.Script}, nil
 }
 
 func editable(s db.Skill, base int) error {
@@ -118,7 +118,7 @@ func editable(s db.Skill, base int) error {
 }
 
 // redraft checks a changed script, and prepares it to be kept.
-func redraft(s db.Skill, current held, wording string, script skill.Script) (Recording, error) {
+func redraft(s db.Skill, current held, wording skill.Wording, script skill.Script) (Recording, error) {
 	task, draft, err := skill.Redraft(wording, script)
 	if err != nil {
 		return Recording{}, err

@@ -22,10 +22,12 @@ type Rewrite struct {
 	Rev int `json:"rev"`
 	// Over is a later revision that the person has seen, and means to replace.
 	Over int `json:"over,omitempty"`
-	// Task has "…" for each slot that the steps use. Any other quoted value is a literal that becomes a slot.
+	// Task has {{input:name}} for each value, or "…" where the input is certain. Any other quoted value is a literal that becomes a slot.
 	Task  *string          `json:"task,omitempty"`
 	Start *string          `json:"start,omitempty"`
 	Steps []skill.StepEdit `json:"steps,omitempty"`
+	// Inputs has the inputs that change or are new. The others stay as they are.
+	Inputs []skill.InputEdit `json:"inputs,omitempty"`
 	// Confirm saves the change in spite of its cautions.
 	Confirm bool `json:"confirm,omitempty"`
 }
@@ -33,21 +35,25 @@ type Rewrite struct {
 // Rewritten is what a rewrite makes of a skill, with passwords hidden.
 type Rewritten struct {
 	Skill skill.Skill `json:"skill"`
-	Task  string      `json:"task"`
+	// Task is Wording in its public form.
+	Task    string        `json:"task"`
+	Wording skill.Wording `json:"-"`
 	skill.Script
 	Changes []DiffLine `json:"changes"`
 	// Cautions are what a person must confirm before the change is saved.
 	Cautions []string `json:"cautions"`
 	// Retired are the wordings that stop finding the skill, because its slots change.
 	Retired []string `json:"retired_wordings"`
-	// Revises is false if the steps stay the same, so that the skill keeps its revision and its state.
+	// Revises is false if the steps and the inputs stay the same, so that the skill keeps its revision. It keeps its state if the steps do.
 	Revises bool `json:"revises"`
 }
 
 // Base is a revision as the editor begins with it, with passwords hidden.
 type Base struct {
 	Skill skill.Skill
-	Task  string
+	// Task is Wording's text.
+	Task    string
+	Wording skill.Wording
 	// Script has no steps if the revision was memory-only and has been replaced since.
 	skill.Script
 	// Since is what others have changed, if the revision is no longer the current one, and By who made the latest.
@@ -65,7 +71,7 @@ func (l *Library) Base(ctx context.Context, id string, rev int) (Base, error) {
 		rev = s.Rev
 	}
 	v, err := l.editedVersion(ctx, l.store.Queries, s, rev)
-	base := Base{Skill: l.shown(s), Task: v.task, Script: withoutPasswords(v.script)}
+	base := Base{Skill: l.shown(s), Task: v.task, Wording: v.shownWording(), Script: withoutPasswords(v.script)}
 	if err != nil || rev == s.Rev {
 		return base, err
 	}
@@ -123,25 +129,38 @@ func (l *Library) Rewrite(ctx context.Context, id string, change Rewrite, by str
 
 func (l *Library) save(ctx context.Context, q *db.Queries, s *db.Skill, p proposal) error {
 	r := p.recording
-	if p.Revises {
+	if !p.sameSteps {
 		if err := l.adopt(ctx, q, s, r, p.others, p.reslotted); err != nil {
 			return err
 		}
 		return keepSecrets(ctx, q, s, p)
 	}
-	if !p.retasked {
+	if p.retasked {
+		if err := l.reword(ctx, q, s, p); err != nil {
+			return err
+		}
+	}
+	if !p.Revises {
 		return nil
 	}
+	if !s.Persisted {
+		s.SetWording(p.Wording)
+	}
+	return l.redefine(ctx, q, s, r)
+}
+
+func (l *Library) reword(ctx context.Context, q *db.Queries, s *db.Skill, p proposal) error {
+	r := p.recording
 	if err := retask(ctx, q, s, r.Task); err != nil {
 		return err
 	}
-	if err := q.Skills.AddWording(ctx, s.Host, s.ID, r.Task.Signature, r.Task.Wording); err != nil {
+	if err := q.Skills.AddWording(ctx, s.Host, s.ID, r.Task.Signature, s.Wording().Stored()); err != nil {
 		return err
 	}
 	if err := addFreeWordings(ctx, q, s, p.others); err != nil {
 		return err
 	}
-	return reworded(ctx, q, s, r.By, "Its task is now: "+r.Task.Wording)
+	return l.reworded(ctx, q, s, r.By, "Its task is now: "+s.Wording().Title(r.Draft.Inputs))
 }
 
 // keepSecrets seals the literals that became named secrets, and takes them out of the earlier revisions.
@@ -160,7 +179,6 @@ func keepSecrets(ctx context.Context, q *db.Queries, s *db.Skill, p proposal) er
 		for _, revision := range revisions {
 			if err == nil && revision.Script != nil {
 				revision.Script = new(revision.Script.WithSecret(name, value))
-				revision.Inputs = nil // a name may have come from that text
 				err = q.Skills.SaveRevision(ctx, s.ID, revision)
 			}
 		}

@@ -17,7 +17,7 @@ import (
 type version struct {
 	held
 	// others are its wordings besides the first.
-	others   []string
+	others   []skill.Wording
 	obstacle string
 	// reslotted is set if the skill's slots have changed since.
 	reslotted bool
@@ -27,7 +27,7 @@ func (l *Library) versionOf(ctx context.Context, q *db.Queries, s db.Skill, rev 
 	if v.held, err = l.current(ctx, q, s); err != nil && (rev == s.Rev || !errors.Is(err, errNotHeld)) {
 		return v, err
 	}
-	wordings, err := q.Skills.Wordings(ctx, s.ID)
+	wordings, err := wordingsOf(ctx, q, s.ID)
 	if err != nil {
 		return v, err
 	}
@@ -38,28 +38,24 @@ func (l *Library) versionOf(ctx context.Context, q *db.Queries, s db.Skill, rev 
 		}
 		v.script, v.obstacle, v.reslotted = *revision.Script, revision.Obstacle, revision.Wordings != nil
 		if v.reslotted {
-			wordings, v.task, v.wording = revision.Wordings, "", ""
+			wordings, v.task, v.wording = storedWordings(revision.Wordings), "", skill.Wording{}
 		}
 	}
-	if v.wording == "" {
+	if v.wording.Text == "" {
 		if len(wordings) == 0 {
 			return v, errNotHeld
 		}
-		v.task, v.wording = wordings[0], wordings[0]
+		v.task, v.wording = wordings[0].Text, wordings[0]
 	}
-	v.others = slices.DeleteFunc(wordings, func(wording string) bool { return wording == v.wording })
+	v.others = slices.DeleteFunc(wordings, func(w skill.Wording) bool { return w.Text == v.wording.Text })
 	return v, nil
 }
 
 // adopt makes a recording the skill's next revision, found by its task and the other wordings alone.
-func (l *Library) adopt(ctx context.Context, q *db.Queries, s *db.Skill, r Recording, others []string, reslotted bool) error {
+func (l *Library) adopt(ctx context.Context, q *db.Queries, s *db.Skill, r Recording, others []skill.Wording, reslotted bool) error {
 	// A memory-only revision takes the stored wordings away too.
 	if reslotted || s.Persisted && r.Draft.Sensitive != "" {
-		old, _ := l.versionOf(ctx, q, *s, s.Rev) // one that is not held has no wordings to remember
-		wordings := slices.DeleteFunc(append([]string{old.wording}, old.others...), func(wording string) bool {
-			return wording == "" || wording == old.wording && wording != old.task || secret.DetectInTask(wording) != ""
-		})
-		if err := q.Skills.FreezeWordings(ctx, s.ID, wordings); err != nil {
+		if err := l.freezeWordings(ctx, q, *s); err != nil {
 			return err
 		}
 	}
@@ -72,12 +68,31 @@ func (l *Library) adopt(ctx context.Context, q *db.Queries, s *db.Skill, r Recor
 	return addFreeWordings(ctx, q, s, others)
 }
 
+// freezeWordings notes which wordings a skill's revisions so far were made for.
+func (l *Library) freezeWordings(ctx context.Context, q *db.Queries, s db.Skill) error {
+	old, _ := l.versionOf(ctx, q, s, s.Rev) // one that is not held has no wordings to remember
+	var stored []string
+	for _, wording := range old.storableWordings() {
+		stored = append(stored, wording.Stored())
+	}
+	return q.Skills.FreezeWordings(ctx, s.ID, stored)
+}
+
+// storableWordings lists a version's wordings, its task first, without any that spells out something sensitive.
+func (v version) storableWordings() []skill.Wording {
+	wordings := v.others
+	if v.wording.Text != "" && v.wording.Text == v.task {
+		wordings = append([]skill.Wording{v.wording}, wordings...)
+	}
+	return slices.DeleteFunc(slices.Clone(wordings), func(w skill.Wording) bool { return secret.DetectInTask(w.Text) != "" })
+}
+
 // retask makes a task the skill's own, and leaves it with no stored wording.
 func retask(ctx context.Context, q *db.Queries, s *db.Skill, task skill.Task) error {
 	if other, err := finds(ctx, q, s.Host, task); err != nil || other != "" && other != s.ID {
 		return cmp.Or(err, errWordingTaken)
 	}
-	s.Task = task.Wording
+	s.SetWording(task.Asked())
 	return q.Skills.ClearWordings(ctx, s.ID)
 }
 
@@ -93,6 +108,9 @@ func (l *Library) Rollback(ctx context.Context, id string, rev, to int, by strin
 		old, err := l.versionOf(ctx, q, *s, to)
 		if err != nil {
 			return err
+		}
+		if now, err := l.current(ctx, q, *s); err == nil { // callers go on using the present names
+			old.script.Inputs = old.script.Inputs.NamedAs(now.script.Inputs, !old.reslotted)
 		}
 		task, draft, err := skill.Redraft(old.wording, old.script)
 		if err != nil {

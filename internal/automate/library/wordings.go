@@ -16,7 +16,7 @@ const MaxWordings = 50
 
 var errWordingTaken = fault.Invalid("task", "already finds another skill of this host")
 
-// AddWording makes another way of asking find a skill. Its quoted values stand for the skill's, in the same order.
+// AddWording makes another way of asking find a skill. It has {{input:name}} for each value, or quotes where the input is certain.
 func (l *Library) AddWording(ctx context.Context, id, text, by string) (skill.Skill, error) {
 	task, err := skill.ParseTask(text)
 	if err != nil {
@@ -29,27 +29,35 @@ func (l *Library) AddWording(ctx context.Context, id, text, by string) (skill.Sk
 		if !s.Persisted {
 			return fault.New(fault.KindConflict, "A memory-only skill cannot have more wordings. Give it a slot or a named secret first.")
 		}
-		first, err := skill.ParseTask(s.Task)
-		if err != nil {
-			return err
-		}
-		if len(first.Slots) != len(task.Slots) {
-			return fault.Invalid("task", "has %d quoted %s, and the skill has %d", len(task.Slots), plural(len(task.Slots), "value"), len(first.Slots))
-		}
-		switch finds, err := finds(ctx, q, s.Host, task); {
-		case err != nil || finds == s.ID:
-			return err
-		case finds != "":
-			return errWordingTaken
-		}
-		if wordings, err := q.Skills.Wordings(ctx, s.ID); err != nil || len(wordings) >= MaxWordings {
-			return cmp.Or(err, fault.Invalid("task", "is one too many; a skill has at most %d wordings", MaxWordings))
-		}
-		if err := q.Skills.AddWording(ctx, s.Host, s.ID, task.Signature, task.Wording); err != nil {
-			return err
-		}
-		return reworded(ctx, q, s, by, "Also answers to: "+task.Wording)
+		return l.addWording(ctx, q, s, task, by)
 	})
+}
+
+func (l *Library) addWording(ctx context.Context, q *db.Queries, s *db.Skill, task skill.Task, by string) error {
+	current, err := l.versionOf(ctx, q, *s, s.Rev)
+	if err != nil {
+		return err
+	}
+	known := append([]skill.Wording{current.wording}, current.others...)
+	wording, err := skill.ReadWording(task, current.script.Inputs, known)
+	if err != nil {
+		return err
+	}
+	if at := slices.IndexFunc(known, func(w skill.Wording) bool { return w.Signature() == task.Signature }); at >= 0 && !slices.Equal(known[at].Slots, wording.Slots) {
+		return fault.Invalid("task", "is a wording already, with its inputs in other places; remove that one first")
+	}
+	switch finds, err := finds(ctx, q, s.Host, task); {
+	case err != nil || finds == s.ID:
+		return err
+	case finds != "":
+		return errWordingTaken
+	case len(known) >= MaxWordings:
+		return fault.Invalid("task", "is one too many; a skill has at most %d wordings", MaxWordings)
+	}
+	if err := q.Skills.AddWording(ctx, s.Host, s.ID, task.Signature, wording.Stored()); err != nil {
+		return err
+	}
+	return l.reworded(ctx, q, s, by, "Also answers to: "+wording.Title(current.script.Inputs))
 }
 
 // RemoveWording stops a way of asking from finding a skill. If it was the skill's task, the oldest other wording takes its place.
@@ -63,22 +71,37 @@ func (l *Library) RemoveWording(ctx context.Context, id, text, by string) (skill
 		if err != nil || !removed {
 			return cmp.Or(err, fault.NotFound("The skill has no such wording."))
 		}
-		left, err := q.Skills.Wordings(ctx, s.ID)
+		left, err := wordingsOf(ctx, q, s.ID)
 		if err != nil || len(left) == 0 || !s.Persisted {
 			return cmp.Or(err, fault.New(fault.KindConflict, "This is the skill's only wording. Add another first, or deprecate the skill."))
 		}
-		if !slices.Contains(left, s.Task) {
-			s.Task = left[0]
+		if !slices.ContainsFunc(left, func(w skill.Wording) bool { return w.Text == s.Task }) {
+			s.SetWording(left[0])
 		}
-		return reworded(ctx, q, s, by, "No longer answers to: "+storable(task.Wording))
+		return l.reworded(ctx, q, s, by, "No longer answers to: "+storable(task.Wording))
 	})
 }
 
-func reworded(ctx context.Context, q *db.Queries, s *db.Skill, by, why string) error {
-	if err := q.Skills.Save(ctx, s); err != nil {
+func wordingsOf(ctx context.Context, q *db.Queries, id string) ([]skill.Wording, error) {
+	stored, err := q.Skills.Wordings(ctx, id)
+	return storedWordings(stored), err
+}
+
+func storedWordings(stored []string) []skill.Wording {
+	wordings := make([]skill.Wording, len(stored))
+	for i, text := range stored {
+		wordings[i] = skill.StoredWording(text)
+	}
+	return wordings
+}
+
+func (l *Library) reworded(ctx context.Context, q *db.Queries, s *db.Skill, by, why string) error {
+	current, err := l.current(ctx, q, *s)
+	if err != nil {
 		return err
 	}
-	if err := renameInputs(ctx, q, s); err != nil {
+	s.Title = s.Wording().Title(current.script.Inputs)
+	if err := q.Skills.Save(ctx, s); err != nil {
 		return err
 	}
 	return q.Skills.AddEvent(ctx, s.ID, skill.Event{Kind: skill.EventReword, Rev: s.Rev, By: by, Why: why})
@@ -94,7 +117,7 @@ func finds(ctx context.Context, q *db.Queries, host string, task skill.Task) (st
 }
 
 // addFreeWordings gives a stored skill those of some wordings that find no skill yet, as far as it has room.
-func addFreeWordings(ctx context.Context, q *db.Queries, s *db.Skill, wordings []string) error {
+func addFreeWordings(ctx context.Context, q *db.Queries, s *db.Skill, wordings []skill.Wording) error {
 	if len(wordings) == 0 {
 		return nil
 	}
@@ -102,8 +125,8 @@ func addFreeWordings(ctx context.Context, q *db.Queries, s *db.Skill, wordings [
 	if err != nil {
 		return err
 	}
-	for _, task := range offer.free {
-		if err := q.Skills.AddWording(ctx, s.Host, s.ID, task.Signature, task.Wording); err != nil {
+	for _, wording := range offer.free {
+		if err := q.Skills.AddWording(ctx, s.Host, s.ID, wording.Signature(), wording.Stored()); err != nil {
 			return err
 		}
 	}

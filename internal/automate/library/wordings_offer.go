@@ -18,7 +18,7 @@ type wordingTaker struct {
 
 // wordingOffer says what can become of some wordings. Those that the skill has already are left out.
 type wordingOffer struct {
-	free  []skill.Task
+	free  []skill.Wording
 	taken []takenWording
 	// unfit counts those that hold sensitive text, or for which the skill has no room.
 	unfit int
@@ -31,7 +31,7 @@ type takenWording struct {
 }
 
 // sort stores nothing. claimed has the host and signature of each wording that is promised to a skill, and gains the free ones.
-func (t wordingTaker) sort(ctx context.Context, q *db.Queries, wordings []string, claimed map[[2]string]bool) (wordingOffer, error) {
+func (t wordingTaker) sort(ctx context.Context, q *db.Queries, wordings []skill.Wording, claimed map[[2]string]bool) (wordingOffer, error) {
 	has, err := q.Skills.Wordings(ctx, t.id)
 	if err != nil {
 		return wordingOffer{}, err
@@ -42,23 +42,23 @@ func (t wordingTaker) sort(ctx context.Context, q *db.Queries, wordings []string
 	}
 	offer := wordingOffer{unfit: max(len(wordings)-MaxWordings, 0)}
 	for _, wording := range wordings[:len(wordings)-offer.unfit] {
-		task, err := skill.ParseTask(wording)
+		task, err := skill.ParseTask(wording.Text)
 		if err != nil {
 			return wordingOffer{}, err
 		}
 		key := [2]string{t.host, task.Signature}
-		repeated := slices.ContainsFunc(offer.free, func(earlier skill.Task) bool { return earlier.Wording == task.Wording })
+		repeated := slices.ContainsFunc(offer.free, func(earlier skill.Wording) bool { return earlier.Text == task.Wording })
 		owner, err := q.Skills.BySignature(ctx, t.host, task.Signature)
 		switch free := fault.Is(err, fault.KindNotFound); {
 		case err != nil && !free:
 			return wordingOffer{}, err
 		case task.Signature == t.signature, !free && owner.ID == t.id, repeated:
 		case !free, claimed[key]:
-			offer.taken = append(offer.taken, takenWording{wording: wording, owner: owner})
-		case len(offer.free) >= wordingsLeft, secret.DetectInTask(wording) != "":
+			offer.taken = append(offer.taken, takenWording{wording: wording.Text, owner: owner})
+		case len(offer.free) >= wordingsLeft, secret.DetectInTask(wording.Text) != "":
 			offer.unfit++
 		default:
-			claimed[key], offer.free = true, append(offer.free, task)
+			claimed[key], offer.free = true, append(offer.free, wording)
 		}
 	}
 	return offer, nil

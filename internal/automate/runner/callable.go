@@ -2,8 +2,8 @@ package runner
 
 import (
 	"context"
+	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -17,19 +17,13 @@ import (
 // Callable is a skill as seen by a caller who has its id and values, and no task.
 type Callable struct {
 	library.Detail
-	// Inputs has one entry for each slot, in the task's order.
-	Inputs []skill.Input
+	// Inputs are those that a caller gives, in the order of their numbers.
+	Inputs []skill.PlacedInput
 }
 
-// CallableOf names a skill's inputs.
+// CallableOf lists a skill's inputs.
 func CallableOf(detail library.Detail) Callable {
-	var earlier []skill.Script
-	for _, revision := range detail.Revisions {
-		if revision.Rev != detail.Rev && revision.Script != nil {
-			earlier = append(earlier, *revision.Script)
-		}
-	}
-	return Callable{Detail: detail, Inputs: skill.Inputs(detail.Task, detail.Script, earlier)}
+	return Callable{Detail: detail, Inputs: detail.Placed()}
 }
 
 // Callable returns a skill with its inputs.
@@ -42,77 +36,55 @@ func (r *Runner) Callable(ctx context.Context, id string) (Callable, error) {
 }
 
 // Input finds the input that a name or a number stands for. Letter case and punctuation do not count.
-func (c Callable) Input(name string) (skill.Input, bool) {
-	name = skill.InputName(name)
-	for _, is := range []func(skill.Input) bool{
-		func(in skill.Input) bool { return name == in.Name || name == strconv.Itoa(in.Number) },
-		func(in skill.Input) bool { return slices.Contains(in.Aliases, name) },
-	} {
-		if i := slices.IndexFunc(c.Inputs, is); i >= 0 {
-			return c.Inputs[i], true
-		}
+func (c Callable) Input(name string) (skill.PlacedInput, bool) {
+	if i := c.indexOf(name); i >= 0 {
+		return c.Inputs[i], true
 	}
-	return skill.Input{}, false
+	return skill.PlacedInput{}, false
 }
 
-// values puts a call's inputs in the order of the slots. Each input must be given once, and nothing else.
+func (c Callable) indexOf(name string) int {
+	slot := c.Script.Inputs.FindOrCount(name)
+	return slices.IndexFunc(c.Inputs, func(in skill.PlacedInput) bool { return in.Number == slot+1 })
+}
+
+// values puts a call's values in the order of Inputs. Each required input must be given once, and nothing else.
 func (c Callable) values(call run.SkillCall) ([]string, error) {
-	if call.Wording == c.Task { // they are in that order already, even if a field has been renamed since
-		return call.Values(), nil
-	}
 	values, given := make([]string, len(c.Inputs)), make([]bool, len(c.Inputs))
 	for _, named := range call.Inputs {
-		in, known := c.Input(named.Name)
-		if !known {
+		i := c.indexOf(named.Name)
+		if i < 0 {
 			return nil, fault.Invalid("inputs", "has %.80q, but %s", named.Name, c.takes())
 		}
-		if given[in.Number-1] {
-			return nil, fault.Invalid("inputs."+in.Name, "is given twice, under two of its names")
+		if given[i] {
+			return nil, fault.Invalid("inputs."+c.Inputs[i].Name, "is given twice, under two of its names")
 		}
-		values[in.Number-1], given[in.Number-1] = named.Value, true
+		values[i], given[i] = named.Value, true
 	}
-	if i := slices.Index(given, false); i >= 0 {
-		return nil, fault.Invalid("inputs."+c.Inputs[i].Name, "is missing; %s", c.takes())
+	for i, in := range c.Inputs {
+		if in.Required && !given[i] {
+			return nil, fault.Invalid("inputs."+in.Name, "is missing; %s", c.takes())
+		}
 	}
 	return values, nil
 }
 
-func (c Callable) takes() string {
-	if len(c.Inputs) == 0 {
-		return "this skill takes no inputs"
-	}
-	return "this skill takes " + strings.Join(c.InputNames(), ", ")
-}
+func (c Callable) takes() string { return c.Script.Inputs.Takes() }
 
-// InputNames lists the inputs' names, in the task's order.
-func (c Callable) InputNames() []string {
-	names := make([]string, len(c.Inputs))
-	for i, in := range c.Inputs {
-		names[i] = in.Name
-	}
-	return names
-}
+// InputNames lists the names of Inputs.
+func (c Callable) InputNames() []string { return c.Script.Inputs.Names() }
 
-// CheckValue says why a value cannot fill a slot, counted from 0. Its fault names no field; see fault.Under.
-func (c Callable) CheckValue(slot int, value string) error {
-	switch {
-	case !utf8.ValidString(value) || strings.ContainsRune(value, 0):
-		return fault.Invalid("", "must be UTF-8 text without NUL characters")
-	case utf8.RuneCountInString(value) > skill.MaxSlotLength:
-		return fault.Invalid("", "is longer than %d characters", skill.MaxSlotLength)
-	case strings.TrimSpace(value) == "" && !c.Inputs[slot].MayBeEmpty:
-		return fault.Invalid("", "is empty, and the skill needs it to find something")
-	case skill.IsReference(value):
-		return fault.Invalid("", "must be plain text, and cannot name a secret")
-	}
-	return nil
+// CheckValue says why a value cannot be that of Inputs[i]. Its fault names no field; see fault.Under.
+func (c Callable) CheckValue(i int, value string) error {
+	in := c.Inputs[i]
+	return c.Script.CheckValue(in.Number-1, in.Given(value))
 }
 
 var errMemoryOnly = fault.New(fault.KindConflict, "This skill is memory-only, and can be run only by its task.")
 
 func (c Callable) hasTask() bool { return c.Task != "" && !strings.Contains(c.Task, secret.Hidden) }
 
-// Call asks for the skill with one value for each input, in their order. options has no task, host or steps,
+// Call asks for the skill with one value for each of Inputs, which is empty for one that is left out. options has no task, host or steps,
 // and with no address the run starts where the skill was taught.
 func (c Callable) Call(values []string, options run.Request) (run.Call, error) {
 	if !c.hasTask() {
@@ -126,13 +98,41 @@ func (c Callable) Call(values []string, options run.Request) (run.Call, error) {
 		if err := c.CheckValue(i, value); err != nil {
 			return run.Call{}, fault.Under("inputs."+c.Inputs[i].Name, err)
 		}
-		call.Inputs = append(call.Inputs, run.Input{Name: c.Inputs[i].Name, Value: value})
 	}
-	call.Task, call.Host, call.URL = skill.Phrase(c.Task, values), c.Host, strings.TrimSpace(options.URL)
+	var shown []string
+	for _, i := range c.blanksFirst() {
+		call.Inputs = append(call.Inputs, run.Input{Name: c.Inputs[i].Name, Value: values[i]})
+		shown = append(shown, shownValue(c.Inputs[i].Given(values[i])))
+	}
+	call.Task, call.Host, call.URL = skill.Phrase(c.Task, shown), c.Host, strings.TrimSpace(options.URL)
 	if host := skill.HostOf(call.URL); host != "" && host != c.Host {
 		return run.Call{}, fault.Invalid("url", "must be on %s, since skills never cross hosts", c.Host)
 	}
 	return call, nil
+}
+
+// blanksFirst orders the indexes of Inputs as a call has them.
+func (c Callable) blanksFirst() (order []int) {
+	for _, slot := range c.Wording.BlankSlots() {
+		if i := slices.IndexFunc(c.Inputs, func(in skill.PlacedInput) bool { return in.Number == slot+1 }); i >= 0 {
+			order = append(order, i)
+		}
+	}
+	for i := range c.Inputs {
+		if !slices.Contains(order, i) {
+			order = append(order, i)
+		}
+	}
+	return order
+}
+
+// shownValue is a value as the task of a call by skill quotes it. A long one is left out, since a part of it could cut a secret in two.
+// So is one that looks like a secret's name, since the agent may type a secret that its task names.
+func shownValue(value string) string {
+	if utf8.RuneCountInString(value) > skill.MaxSlotLength || len(skill.References(value)) > 0 {
+		return "…"
+	}
+	return value
 }
 
 // bind checks a call by skill against the skill as it is now.
@@ -154,6 +154,11 @@ func (c Callable) keyed(call run.Call) run.Request {
 	inValue := skill.HostOf(inTask) == c.Host && inTask != skill.FirstURL(c.Task)
 	if call.SkillID != "" && call.URL == "" && inValue {
 		call.URL = skill.Values{Slots: call.Values()}.FillURL(c.Start)
+	}
+	for i, in := range call.Inputs { // the values that the task does not show count too
+		if call.SkillID == "" || i >= len(c.Wording.BlankSlots()) && in.Value != "" || shownValue(in.Value) != in.Value {
+			call.Task += fmt.Sprintf("\n%q %q", in.Name, in.Value)
+		}
 	}
 	return call.Request
 }

@@ -119,18 +119,21 @@ func (r *Runner) Prepare(ctx context.Context, call run.Call, by string) (stored 
 	if err := scope.CheckHost(ctx, call.Host); err != nil {
 		return stored, err
 	}
-	via, steps := run.ViaDemonstration, call.Steps
+	via, steps, task := run.ViaDemonstration, call.Steps, stored.Task
 	if call.Steps == nil && !call.Teach {
 		match, _ := r.options.Library.Match(ctx, call.Host, stored.Task, call.URL) // the run itself says why there is none
-		via, steps = run.ViaReplay, match.Script.Steps
+		if match.Refused != nil && len(call.Inputs) > 0 {
+			return stored, match.Refused
+		}
+		via, steps, task = run.ViaReplay, match.Script.Steps, match.Task
 		if !match.Skill.Persisted {
-			if stored.Process, err = r.options.Library.Owner(ctx, call.Host, stored.Task); err != nil {
+			if stored.Process, err = r.options.Library.Owner(ctx, call.Host, task); err != nil {
 				return stored, err
 			}
 		}
 	}
 	// What the browser finds to be a password is masked when the run ends. This is what can be known before.
-	call.Passwords = run.TypedPasswords(steps, stored.Task)
+	call.Passwords = run.TypedPasswords(steps, task)
 	stored.Call = call
 	stored.Run = call.ShownRun(call.Masker())
 	stored.Run.ID, stored.Run.Via, stored.Run.By = db.NewID(), via, by

@@ -97,6 +97,11 @@ func (r *Runner) lessonOf(ctx context.Context, worked run.Run, by string) (*libr
 	if errors.Join(refused, unparsed, unstored) != nil || len(point.Done) > len(script.Steps) {
 		return nil, nil //nolint:nilerr // the run has worked whether or not its skill can learn from it
 	}
+	match, _ := r.options.Library.Match(ctx, worked.Host, task, worked.URL) // the skill may be in quarantine by now
+	if match.Skill.ID != worked.Skill.ID || match.Refused != nil || len(match.Task.Slots) != len(script.Inputs) {
+		return nil, nil
+	}
+	task = match.Task
 	// The texts that later steps expect were never looked for, and stay.
 	script.Steps = skill.KeepDecisions(script.Steps, append(point.Steps(), script.Steps[len(point.Done):]...))
 	draft, err := skill.Distil(task, script)

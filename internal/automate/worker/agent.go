@@ -52,6 +52,7 @@ func (x *execution) learnWithAgent(ctx context.Context, miss *run.Failure) error
 // takeOver replays the skill of a host that the agent has reached without changing anything.
 func (x *execution) takeOver(ctx context.Context, match library.Match) error {
 	x.match = match
+	x.setTask(match.Task)
 	if err := x.worker.store.Runs.SetOtherHost(ctx, x.id, match.Skill.Host); err != nil {
 		return err
 	}

@@ -34,6 +34,8 @@ func chooseWay(call run.Request, values []string, match library.Match, miss *run
 		return byTeaching
 	case miss == nil:
 		return byReplay
+	case match.Refused != nil:
+		return noWay
 	case coached && miss.Reason == run.SkillQuarantined && takesValues(match, values, call.URL):
 		return byStepwiseReplay // a skill in quarantine takes no step unseen
 	case call.Fallback == run.FallbackAgent:

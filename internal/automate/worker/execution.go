@@ -93,7 +93,7 @@ func (x *execution) attempt(ctx context.Context) error {
 	}
 	var err error
 	x.match, err = x.worker.options.Library.Match(ctx, x.call.Host, x.task, x.call.URL)
-	run.MaskPasswords(x.masker, run.TypedPasswords(x.match.Script.Steps, x.task))
+	run.MaskPasswords(x.masker, run.TypedPasswords(x.match.Script.Steps, x.match.Task))
 	miss := run.AsFailure(err)
 	if err != nil && miss == nil {
 		return err
@@ -101,6 +101,11 @@ func (x *execution) attempt(ctx context.Context) error {
 	if foundOtherSkill(x.call, x.match) {
 		x.match = library.Match{}
 		return errTaskMoved
+	}
+	if x.call.Teach && x.match.Refused != nil { // the person teaches it with other inputs, so the skill's slots do not apply
+		x.match.Script = skill.Script{SignIn: x.match.Script.SignIn}
+	} else {
+		x.setTask(x.match.Task)
 	}
 	switch chooseWay(x.call.Request, x.task.Slots, x.match, miss) {
 	case byReplay:
@@ -119,6 +124,12 @@ func (x *execution) attempt(ctx context.Context) error {
 	default:
 		return miss
 	}
+}
+
+// setTask makes the run go on with its task as a skill has bound it.
+func (x *execution) setTask(task skill.Task) {
+	x.task = task
+	x.coach.SetTask(task)
 }
 
 var stateWords = map[skill.State]say.Own{skill.Trusted: "trusted", skill.Probation: "on probation", skill.Quarantine: "in quarantine"}
@@ -187,10 +198,11 @@ func (x *execution) learn(origin skill.Origin, host string, script skill.Script)
 		x.note = say.Textf("No skill was made, because %s.", why)
 		return
 	}
-	draft, err := skill.Distil(x.task, script)
+	task := x.session.Task()
+	draft, err := skill.Distil(task, script)
 	if err != nil {
 		x.note = say.Textf("No skill was made: %s.", say.Own(err.Error()))
 		return
 	}
-	x.changes.recording = &library.Recording{Host: host, Task: x.task, Draft: draft, Origin: origin, RunID: x.id, By: cmp.Or(x.coach.By, x.by)}
+	x.changes.recording = &library.Recording{Host: host, Task: task, Draft: draft, Origin: origin, RunID: x.id, By: cmp.Or(x.coach.By, x.by)}
 }

@@ -15,7 +15,9 @@ func (x *execution) newCoach() *coach.Coach {
 		Task: x.task, Files: slices.Sorted(maps.Keys(x.call.Files)), Moves: x.waiter, Journal: x.journal, Masker: x.masker,
 		Stepwise: x.stepwise, Capture: x.capture,
 		Result: func() run.Result { return x.asRun().Result },
-		Draft:  func(steps []skill.Step) (skill.Draft, error) { return skill.Distil(x.task, x.scriptFromStart(steps)) },
+		Draft: func(steps []skill.Step) (skill.Draft, error) {
+			return skill.Distil(x.session.Task(), x.scriptFromStart(steps))
+		},
 	})
 }
 

@@ -159,3 +159,6 @@ func (c *Coach) note(index int, name run.MoveKind, format string, args ...any) {
 func (c *Coach) stopped() *run.Failure {
 	return run.Fail(run.Declined, "%s stopped the run.", c.By)
 }
+
+// SetTask gives the coach its task as a skill has bound it. It comes before Attend.
+func (c *Coach) SetTask(task skill.Task) { c.options.Task = task }

@@ -89,7 +89,7 @@ func readLibrary(document jsonin.Document) ([]Entry, error) {
 }
 
 func (s Saved) entry() (e Entry, err error) {
-	e.Format, e.ApproveWrites = Library, s.ApproveWrites
+	e.Format, e.ApproveWrites, e.NamesInputs = Library, s.ApproveWrites, len(s.Inputs) > 0
 	if e.Host, err = skill.ParseHost(s.Host); err != nil {
 		return e, err
 	}
@@ -102,15 +102,18 @@ func (s Saved) entry() (e Entry, err error) {
 	if s.Obstacle != "" {
 		e.Draft.Obstacle = secret.Redact(fmt.Sprintf("%.500s", s.Obstacle), secret.Hidden)
 	}
-	for i, wording := range s.Wordings {
-		task, err := skill.ParseTask(wording)
-		if err == nil && len(task.Slots) != len(e.Task.Slots) {
+	for i, text := range s.Wordings {
+		wording, err := skill.PublicWording(text, e.Draft.Inputs)
+		if err == nil && !e.NamesInputs && len(wording.BlankSlots()) != len(e.Draft.Inputs) {
 			err = fault.Invalid("", "must have as many quoted values as the task")
+		}
+		if err == nil {
+			err = wording.Check(e.Draft.Inputs)
 		}
 		if err != nil {
 			return e, renamed(fmt.Sprintf("wordings[%d]", i), err)
 		}
-		e.Wordings = append(e.Wordings, task.Wording)
+		e.Wordings = append(e.Wordings, wording)
 	}
 	return e, nil
 }

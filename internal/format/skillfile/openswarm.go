@@ -54,7 +54,7 @@ func (s swarmSkill) entry() (e Entry, err error) {
 	if strings.EqualFold(s.State, string(skill.Quarantine)) {
 		e.Notes = append(e.Notes, "OpenSwarm had it in quarantine, so its steps may no longer work.")
 	}
-	_, e.Draft, err = skill.Redraft(e.Task.Wording, skill.Script{Steps: steps})
+	_, e.Draft, err = skill.Redraft(e.Task.Asked(), skill.Script{Steps: steps})
 	return e, err
 }
 

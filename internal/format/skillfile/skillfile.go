@@ -40,7 +40,9 @@ type Entry struct {
 	Host   string
 	Task   skill.Task
 	// Wordings are further ways to ask for it.
-	Wordings      []string
+	Wordings []skill.Wording
+	// NamesInputs is set if the inputs are the file's own, and not only proposed.
+	NamesInputs   bool
 	ApproveWrites bool
 	Draft         skill.Draft
 	// Notes say where Rote does something else than the file says, or where the skill needs a person's care.

@@ -113,11 +113,11 @@ func TestABrokenFileGetsItsPlaceAndCause(t *testing.T) {
 		"version: is 2, and this Rote reads version 1 (line 3)":                      changed("library", `"version": 1`, `"version": 2`),
 		`skills[0].steps[0].action: "evaluate" is not an action`:                     changed("library", `"fill"`, `"evaluate", "script": "go()"`),
 		"skills[0].steps[0].vaule: is not a known field (line 12)":                   changed("library", `"value"`, `"vaule"`),
-		"skills[0].steps[1]: uses value 2, which the task does not have (line 13":    changed("library", "slot:1", "slot:2"),
+		"skills[0].steps[1]: uses {{slot:2}}, which is none of the skill's inputs (line 13":    changed("library", "slot:1", "slot:2"),
 		"skills[0].steps[1].target.hints: is missing":                                changed("library", `"hints": {"tag": "button"}`, `"mark": {"by": "id", "value": "x"}`),
 		"skills[0].wordings[0]: must have as many":                                   changed("library", `back \"…\"`, "back"),
 		`steps[6].tool: "BrowserEvaluate" is not a step that Rote can run (line 12)`: changed("openswarm", "BrowserPressKey", "BrowserEvaluate"),
-		"steps[1]: uses value 3":                                                     changed("openswarm", `"value_slot": 1`, `"value_slot": 2`),
+		"steps[1]: uses {{slot:3}}":                                                     changed("openswarm", `"value_slot": 1`, `"value_slot": 2`),
 		"steps[1].params: selector: is missing":                                      changed("openswarm", `"#shelf"`, "null"),
 		"steps[5].params.name: is missing":                                           changed("openswarm", `"Move"`, `""`),
 		"steps[3].value: must be a string, in double quotes (line":                   changed("recording", `"hinges",`, `7,`),
@@ -156,7 +156,11 @@ func FuzzRead(f *testing.F) {
 			return
 		}
 		for _, e := range entries {
-			again, err := Read(must(Write([]Saved{{Host: e.Host, Task: e.Task.Wording, Wordings: e.Wordings, Script: e.Draft.Script}}, 0)))
+			saved := Saved{Host: e.Host, Task: e.Task.Asked().Public(e.Draft.Inputs), Script: e.Draft.Script}
+			for _, wording := range e.Wordings {
+				saved.Wordings = append(saved.Wordings, wording.Public(e.Draft.Inputs))
+			}
+			again, err := Read(must(Write([]Saved{saved}, 0)))
 			if err != nil {
 				t.Fatal(err)
 			}

@@ -22,19 +22,26 @@ type Call struct {
 	Passwords []string `json:"passwords,omitempty"`
 }
 
-// SkillCall is the part of a call that names a skill. It is empty in a call by task.
+// SkillCall is the part of a call that names things. A call by task has only Inputs, if anything.
 type SkillCall struct {
 	SkillID string `json:"skill_id,omitempty"`
-	// Wording is the skill's task. It is set once Inputs have been checked, and put in the order of its slots.
+	// Wording is the skill's task. It is set once Inputs have been checked and ordered: first one for each of its blanks.
 	Wording string  `json:"wording,omitempty"`
 	Inputs  []Input `json:"inputs,omitempty"`
 }
 
 // Input is a value under any name of its input, or under that input's number.
-type Input struct {
-	Name  string `json:"name"`
-	Value string `json:"value"`
+type Input = skill.NamedValue
+
+// TaskRequest is a call by task with values by name, as JSON has it.
+type TaskRequest struct {
+	Request
+	// Inputs name values, which may be quoted in the task, stand there without quotes, or not be in it.
+	Inputs map[string]skill.InputValue `json:"inputs,omitempty"`
 }
+
+// Call returns the call.
+func (r TaskRequest) Call() Call { return CallSkill("", r.Inputs, r.Request) }
 
 // CallSkill returns a call by skill. options has no task, host or steps.
 func CallSkill(id string, inputs map[string]skill.InputValue, options Request) Call {
@@ -65,14 +72,27 @@ func (c Call) Words() string {
 // ParsedTask returns what finds the call's skill and fills its slots.
 func (c Call) ParsedTask() (skill.Task, error) {
 	task, err := skill.ParseTask(c.Words())
-	if c.SkillID != "" {
-		task.Slots = c.Values()
+	if err != nil {
+		return task, err
 	}
-	return task, err
+	if c.SkillID != "" {
+		task.Slots = nil
+		for _, in := range c.Inputs {
+			task = task.Adding(skill.Input{Name: in.Name, Required: true}, in.Value)
+		}
+		return task, nil
+	}
+	if task, err = task.WithValues(c.Inputs); err != nil || c.Steps == nil {
+		return task, err
+	}
+	return task.WithSteps(c.Steps)
 }
 
 // Normalise validates the call, fills in its address and host where it implies them, and returns its task.
 func (c *Call) Normalise() (skill.Task, error) {
+	if len(c.Steps) > skill.MaxSteps { // before anything reads them all
+		return skill.Task{}, skill.CheckSteps(c.Steps)
+	}
 	task, err := c.ParsedTask()
 	if err != nil {
 		return task, err
@@ -140,5 +160,8 @@ func (r Run) Values() []string {
 		return r.Call.Values()
 	}
 	task, _ := skill.ParseTask(r.Task) // a task that was erased has no values
+	if r.Call != nil {
+		task, _ = task.WithValues(r.Call.Inputs) // they were checked when the run was queued
+	}
 	return task.Slots
 }

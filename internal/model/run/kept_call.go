@@ -17,7 +17,7 @@ type KeptCall struct {
 	Rehearse   bool     `json:"rehearse,omitempty"`
 	Coach      bool     `json:"coach,omitempty"`
 	Teach      bool     `json:"teach,omitempty"`
-	// Masked is set if the task held a secret. The skill and its inputs are then left out.
+	// Masked is set if the task or an input held a secret. The skill and its inputs are then left out.
 	Masked bool `json:"masked,omitempty"`
 	// Secrets and Files name those that the call was given.
 	Secrets []string `json:"secrets,omitempty"`

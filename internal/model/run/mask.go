@@ -1,6 +1,8 @@
 package run
 
 import (
+	"slices"
+
 	"rote/internal/model/skill"
 	"rote/internal/platform/secret"
 )
@@ -31,7 +33,7 @@ func MaskPasswords(masker *secret.Masker, passwords []string) {
 func TypedPasswords(steps []skill.Step, task skill.Task) (passwords []string) {
 	for _, step := range steps {
 		if step.TypesSecret() && len(step.References()) == 0 {
-			passwords = append(passwords, skill.Values{Slots: task.Slots}.Fill(step.Value))
+			passwords = append(passwords, skill.Values{Slots: task.Slots}.Fill(task.Inputs.ToSlots(step.Value)))
 		}
 	}
 	return passwords
@@ -42,5 +44,6 @@ func (c Call) ShownRun(masker *secret.Masker) Run {
 	// Known secrets go first, since whatever cuts a part out of one leaves the rest unrecognisable.
 	task := secret.RedactCredentials(masker.Mask(c.Task))
 	address := secret.RedactCredentials(skill.CleanURL(masker.Mask(c.URL)))
-	return Run{Host: c.Host, Task: task, URL: address, Setup: c.Setup(), Call: c.kept(task != c.Task)}
+	holdsSecret := slices.ContainsFunc(c.Inputs, func(in Input) bool { return secret.RedactCredentials(masker.Mask(in.Value)) != in.Value })
+	return Run{Host: c.Host, Task: task, URL: address, Setup: c.Setup(), Call: c.kept(task != c.Task || holdsSecret)}
 }

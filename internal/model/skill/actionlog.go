@@ -76,7 +76,8 @@ func DistilLog(task Task, log []LogEntry) (Draft, error) {
 // DistilRecording makes a draft from steps that another program recorded. It keeps every one of them.
 func DistilRecording(task Task, script Script) (Draft, error) {
 	script.Start, script.Steps = NewBlanker(task.Slots).URL(script.Start), blankUnseen(task, script.Steps)
-	_, draft, err := Redraft(task.Wording, script)
+	script.Inputs = proposeInputs(task, script)
+	_, draft, err := Redraft(task.Asked(), script)
 	draft.Obstacle = obstacle(task, script)
 	return draft, err
 }

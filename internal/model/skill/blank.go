@@ -16,6 +16,8 @@ import (
 type Blanker struct {
 	slots []string
 	typed []bool
+	// inputs has the names by which a step may ask for a slot.
+	inputs Inputs
 	// masker knows every secret that a page may echo.
 	masker *secret.Masker
 	// named has the named secrets, which a target may need in order to be found again.
@@ -29,13 +31,18 @@ func NewBlanker(slots []string) *Blanker {
 
 // Step blanks what a step was told to do. Its targets are blanked separately, once they have been described.
 func (b *Blanker) Step(step Step) Step {
-	target, to := step.Target, step.To
+	target, to := b.inputs.targetToSlots(step.Target), b.inputs.targetToSlots(step.To)
 	step.Target, step.To = nil, nil
 	step = step.mapText(func(p part, text string) string {
-		if p == partURL {
+		switch slot := slices.Index(b.slots, text); {
+		case p == partURL && NamesSlot(text):
+			return b.addressTemplate(encodeSlots(b.inputs.ToSlots(Literal(text))))
+		case p == partURL:
 			return b.URL(text)
+		case slot >= 0 && strings.Contains(text, "{{"): // a value is only ever text
+			return slotPlaceholder(slot, "")
 		}
-		return b.referToSecrets(b.text(b.referToSecretsOutsideSlots(Literal(text)), b.all()))
+		return b.referToSecrets(b.text(b.referToSecretsOutsideSlots(b.inputs.ToSlots(Literal(text))), b.all()))
 	})
 	step.Target, step.To = target, to
 	return step

@@ -5,5 +5,6 @@ func (b *Blanker) For(task Task) *Blanker {
 	c := *b
 	c.slots, c.typed = task.Slots, make([]bool, len(task.Slots))
 	copy(c.typed, b.typed)
+	c.inputs = task.Inputs
 	return &c
 }

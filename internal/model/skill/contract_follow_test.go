@@ -72,7 +72,7 @@ func TestAContractFollowsItsSlots(t *testing.T) {
 		`Refund "…" from "Returns"`:     "?",
 	} {
 		parsed, _ := ParseTask(task)
-		script, _, err := Reslot(refundSending(input("order", "{{slot:1}}"), input("reason", "Damaged"), fixed("drop[{{slot:1}}]", "on")), 1, parsed)
+		script, err := reslot(refundSending(input("order", "{{slot:1}}"), input("reason", "Damaged"), fixed("drop[{{slot:1}}]", "on")), parsed)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -150,7 +150,7 @@ func TestTheNumbersOfAQuestionFollowTheirSlots(t *testing.T) {
 	script, numbers := contractedRefund(), &Contract{Terms: []Term{input("number a", "{{slot:1}}")}}
 	script.Steps[2].Effect.AsksNumbers, script.Steps[2].Effect.Dialogs = numbers, []Dialog{{Numbers: numbers}}
 	task, _ := ParseTask(`Refund as "Damaged" order "…"`)
-	moved, _, err := Reslot(script, 1, task)
+	moved, err := reslot(script, task)
 	if err != nil {
 		t.Fatal(err)
 	}

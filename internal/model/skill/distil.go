@@ -35,6 +35,10 @@ func Distil(task Task, script Script) (Draft, error) {
 	}
 	script.Start = CleanURL(script.Start)
 	script = dropSpareMentions(script)
+	script.Inputs = proposeInputs(task, script)
+	if err := script.checkOutputs(); err != nil {
+		return Draft{}, err
+	}
 	return Draft{Script: script, Obstacle: obstacle(task, script), Sensitive: sensitiveLiteral(task, script)}, nil
 }
 
@@ -94,18 +98,21 @@ func (s Script) slots() []int {
 func obstacle(task Task, script Script) string {
 	used := script.slots()
 	for slot, value := range task.Slots {
-		if twin := slices.Index(task.Slots, value); twin < slot {
-			return fmt.Sprintf("Values %d and %d were equal when it was taught, so Rote cannot tell which goes where. Teach it again with different values.", twin+1, slot+1)
+		in := script.Inputs[slot]
+		// An empty value, a tick and what a step has read go only where a step names them, so they are never mistaken.
+		isTold := value == "" || in.Type == BooleanInput || in.IsOutput()
+		if twin := slices.Index(task.Slots, value); twin < slot && !(isTold && slices.Contains(used, slot)) {
+			return fmt.Sprintf("%s and %s were equal when it was taught, so Rote cannot tell which goes where. Teach it again with different values.", script.Inputs.shown(twin), in.Shown())
 		}
-		if !slices.Contains(used, slot) {
-			return fmt.Sprintf("No step and no start address used value %d, so another value would change nothing. Teach it again with the value exactly as the page has it, or without its quotes.", slot+1)
+		if !slices.Contains(used, slot) && !in.IsOutput() {
+			return fmt.Sprintf("No step and no start address used %s, so another value would change nothing. Teach it again with the value exactly as the page has it, or without making it an input.", in.Shown())
 		}
 	}
 	// This obstacle comes last, since it is the one that a script does not show without its values. See HidesObstacle.
 	for slot, value := range task.Slots {
 		for i, step := range script.Steps {
-			if step.spellsOut(value) {
-				return fmt.Sprintf("The selector of step %d is made from value %d in a way that Rote cannot fill. Teach it again by role and name.", i+1, slot+1)
+			if len(value) <= MaxSlotLength && script.Inputs[slot].Type != BooleanInput && step.spellsOut(value) {
+				return fmt.Sprintf("The selector of step %d is made from %s in a way that Rote cannot fill. Teach it again by role and name.", i+1, script.Inputs.shown(slot))
 			}
 		}
 	}
@@ -170,40 +177,4 @@ func (s Step) TypesSecret() bool {
 		return secret.SensitiveField(s.Value, s.Effect.Dialogs[0].Message)
 	}
 	return s.Action.Has(Types) && s.Target != nil && secret.SensitiveField(s.Value, s.Target.Clues()...)
-}
-
-// CheckValues reports why a script cannot run with these values, from a run's own start address if it has one.
-func (s Script) CheckValues(values []string, ownStart string) error {
-	var inSteps []int
-	var problem error
-	check := func(p part, template string, typed bool) {
-		for _, slot := range slotsIn(template) {
-			switch {
-			case slot < 0 || slot >= len(values):
-				problem = fmt.Errorf("the task has no value %d", slot+1)
-			case strings.TrimSpace(values[slot]) == "" && !typed:
-				problem = fmt.Errorf("value %d is empty, and the skill needs it to find something", slot+1)
-			case (p == partName || p == partContext) && HasGap(values[slot]):
-				problem = fmt.Errorf("value %d holds a sign such as %s, which stands for any text where Rote looks for an element", slot+1, AnyName)
-			case p == partURL && slices.ContainsFunc(strings.Split(values[slot], "/"), func(s string) bool { return s == "." || s == ".." }):
-				problem = fmt.Errorf("value %d would lead to another part of the site", slot+1)
-			}
-		}
-	}
-	for _, step := range s.Steps {
-		step.eachText(func(p part, template string) { check(p, template, p == partValue && step.Action.Has(Types)) })
-		inSteps = append(inSteps, step.Slots()...)
-	}
-	if ownStart == "" {
-		check(partURL, s.Start, false)
-		return problem
-	}
-	inOwnStart := slotsIn(NewBlanker(values).URL(ownStart))
-	for _, slot := range slotsIn(s.Start) {
-		holds := func(other int) bool { return slot < len(values) && values[other] == values[slot] }
-		if !slices.Contains(inSteps, slot) && !slices.ContainsFunc(inOwnStart, holds) {
-			return fmt.Errorf("only the start address uses value %d, and this run's address does not hold it", slot+1)
-		}
-	}
-	return problem
 }

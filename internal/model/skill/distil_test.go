@@ -87,7 +87,7 @@ func TestObstacles(t *testing.T) {
 		log  log
 		want string
 	}{
-		{`Move "ann" to "ann"`, log{fill("#a", "ann"), fill("#b", "ann")}, "Values 1 and 2 were equal"},
+		{`Move "ann" to "ann"`, log{fill("#a", "ann"), fill("#b", "ann")}, "‹A› and ‹Second value› were equal"},
 		{`Delete "ann"`, log{button("Delete Joanna")}, "No step"},
 		{`Delete "ann"`, log{fill("#q", "ann"), click("#row_ann .x")}, "The selector of step 2"},
 		{`Delete "ann"`, log{fill("#q", "ann"), click("tr#ann .x")}, "The selector of step 2"},

@@ -11,7 +11,7 @@ import (
 )
 
 // StepEdit is one step of an edited script: a step of the old one with some fields changed, or a new step.
-// Its texts are templates, and a field that is nil stays as it was.
+// Its texts are templates, which may have {{input:name}} and {{output:name}}. A field that is nil stays as it was.
 type StepEdit struct {
 	// From is the old step, counted from 0. A new step has an Action instead.
 	From   *int   `json:"from,omitempty"`
@@ -120,7 +120,7 @@ func encodeSlots(address string) string {
 
 // WithStart returns the script with another start address.
 func (s Script) WithStart(address string) Script {
-	address = encodeSlots(strings.TrimSpace(address))
+	address = encodeSlots(s.Inputs.ToSlots(strings.TrimSpace(address)))
 	if address != s.Start { // another page brings other fixed values
 		s.Start, s.Steps = address, withoutContracts(s.Steps)
 	}
@@ -159,6 +159,9 @@ func Edit(old Script, edits []StepEdit) (Edited, error) {
 			if origins[i] >= 0 {
 				before[i] = old.Steps[origins[i]]
 			}
+			e, edited.Inputs, err = e.withSlots(edited.Inputs, before[i])
+		}
+		if err == nil {
 			edited.Steps[i], err = e.applyChecked(before[i], edited.Secrets)
 		}
 		if err != nil {
@@ -241,7 +244,7 @@ func (s Step) TypesLiteral() bool {
 
 // WithSecret returns a script that refers to a named secret wherever it had that secret's value.
 func (s Script) WithSecret(name, value string) Script {
-	s.Steps = slices.Clone(s.Steps)
+	s.Steps, s.Inputs = slices.Clone(s.Steps), s.Inputs.withoutText(value)
 	for i, step := range s.Steps {
 		step.Value, step.Text = ReferTo(step.Value, name, value), ReferTo(step.Text, name, value)
 		step.Effect = step.Effect.replacing(value, "#", "").referringTo(name, value)

@@ -35,12 +35,20 @@ func removalCaution(old []Step, removed int) string {
 	case step.Effect.Wrote():
 		write := step.Effect.Writes[slices.IndexFunc(step.Effect.Writes, Write.Required)]
 		return fmt.Sprintf("The removed step %d sent %s. Without it, a run can end as done although that was never sent.", removed+1, write)
+	case step.Action.Has(SetsField) && slices.ContainsFunc(old[removed+1:], sends):
+		sender := removed + 1 + slices.IndexFunc(old[removed+1:], sends)
+		return fmt.Sprintf("The removed step %d filled a field before step %d sent it. Without it, that could go out without the value.", removed+1, sender+1)
 	case last && step.Action.Productive():
 		return fmt.Sprintf("The removed step %d was the last that acted. Without it, a run can end as done with the task unfinished.", removed+1)
 	case last && step.Action == Expect:
 		return fmt.Sprintf("The removed step %d checked that the task had worked.", removed+1)
 	}
 	return ""
+}
+
+// sends reports whether a step writes, or may for all that is known of it.
+func sends(step Step) bool {
+	return step.Effect.Wrote() || step.Effect == nil && step.Action.Has(Submits)
 }
 
 func leavesForm(step Step) bool {

@@ -113,8 +113,17 @@ func TestBadEditsNameTheirField(t *testing.T) {
 
 func reslotted(script Script, text string) (Script, error) {
 	task, _ := ParseTask(text)
-	script, _, err := Reslot(script, 1, task)
-	return script, err
+	return reslot(script, task)
+}
+
+// reslot fits a script that had one input to a task, and numbers its slots as the task's blanks.
+func reslot(script Script, task Task) (Script, error) {
+	known := Wording{Text: `Refund order "…"`}
+	next, err := Reslot(script.WithProposedInputs(known.Text), 1, []Wording{known}, task)
+	if err != nil {
+		return Script{}, err
+	}
+	return next.Script.reordered(next.Task.Asked().BlankSlots()), nil
 }
 
 func TestALiteralBecomesASlotWhereverItHadItsEffect(t *testing.T) {
@@ -139,11 +148,11 @@ func TestATaskMustFitTheSteps(t *testing.T) {
 		script     Script
 		task, want string
 	}{
-		{taughtRefund(), `Refund it`, "must have one"},
-		{taughtRefund(), `Refund "…" as "Dam"`, "quotes value 2, which no step holds"},
+		{taughtRefund(), `Refund it`, "has 0 quoted values"},
+		{taughtRefund(), `Refund "…" as "Dam"`, "quotes a value that no step holds"},
 		{taughtRefund(), `Refund "…" as "Bob" and "Bob"`, "twice"},
-		{withoutOrder.Script, `Refund order "…"`, "has value 1, which no step uses"},
-		{editedRefund(t, 0, StepEdit{Value: new("{{slot:2}}")}).Script, `Refund order "…"`, "has no value 2"},
+		{withoutOrder.Script, `Refund order "…"`, "has ‹Order›, which no step uses"},
+		{editedRefund(t, 0, StepEdit{Value: new("{{slot:2}}")}).Script, `Refund order "…"`, "has no value for {{slot:2}}"},
 		{editedRefund(t, 2, StepEdit{Target: &Target{CSS: "#refund-damaged"}}).Script, `Refund "…" as "Damaged"`, "the selector of step 3"},
 	} {
 		if _, err := reslotted(c.script, c.task); err == nil || !strings.Contains(err.Error(), c.want) {

@@ -50,7 +50,7 @@ func TestAMessageInAQueryFollowsItsSlot(t *testing.T) {
 	script := contractedRefund()
 	script.Steps[2].Effect.Signs = &Signs{Query: []Indicator{{Field: "note", Holds: HoldsSentence, Value: "Refunded {{slot:1}}"}}}
 	task, _ := ParseTask(`Refund as "Damaged" order "…"`)
-	moved, _, err := Reslot(script, 1, task)
+	moved, err := reslot(script, task)
 	if err != nil {
 		t.Fatal(err)
 	}

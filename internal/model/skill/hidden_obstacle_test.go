@@ -10,8 +10,8 @@ func TestOnlyASelectorsObstacleIsHidden(t *testing.T) {
 	typed := NewBlanker(task.Slots).Step(Step{Action: Fill, Value: "1042", Target: &Target{CSS: "#order"}})
 	click := Step{Action: Click, Target: &Target{CSS: "#refund-1042"}}
 	for hidden, script := range map[bool]Script{true: {Steps: []Step{typed, click}}, false: {Steps: []Step{click}}} {
-		found := obstacle(task, script)
-		if found == "" || script.HidesObstacle(task.Wording, found) != hidden {
+		found := obstacle(task, script.WithProposedInputs(task.Wording))
+		if found == "" || script.HidesObstacle(task.Asked(), found) != hidden {
 			t.Errorf("hidden should be %v for %q", hidden, found)
 		}
 	}

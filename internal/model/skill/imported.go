@@ -28,8 +28,15 @@ func (s Script) Portable() Script {
 
 // Adopt checks a script from a file, whose descriptions and effects Rote may not have written, and drafts it.
 // As in teaching, sensitive text in an effect or a hint is dropped.
-func Adopt(wording string, script Script) (Task, Draft, error) {
-	script = script.Portable()
+func Adopt(text string, script Script) (Task, Draft, error) {
+	script, err := script.Portable().withAdoptedInputs()
+	if err != nil {
+		return Task{}, Draft{}, err
+	}
+	wording, err := PublicWording(text, script.Inputs)
+	if err != nil {
+		return Task{}, Draft{}, err
+	}
 	for i, step := range script.Steps {
 		if err := step.Target.checkDescription(0); err != nil {
 			return Task{}, Draft{}, fault.Under(fmt.Sprintf("steps[%d].target", i), err)
@@ -49,7 +56,32 @@ func Adopt(wording string, script Script) (Task, Draft, error) {
 		step.Effect = step.Effect.redacted().WithoutTerms(func(t Term) bool { return t.Sensitive() != "" })
 		script.Steps[i] = step
 	}
-	return Redraft(wording, script)
+	task, draft, err := Redraft(wording, script)
+	if len(script.Inputs) == 0 { // the names are only proposed, and must not replace those of a skill that is here
+		task.Inputs = nil
+	}
+	return task, draft, err
+}
+
+func (s Script) withAdoptedInputs() (Script, error) {
+	if len(s.Inputs) > MaxInputs {
+		return s, fault.Invalid("inputs", "has more than %d entries", MaxInputs)
+	}
+	s.Inputs = slices.Clone(s.Inputs)
+	for slot, in := range s.Inputs {
+		in.Type, in.Options = InputType(strings.ToLower(string(cmp.Or(in.Type, TextInput)))), tidyOptions(in.Options)
+		in.Aliases = mapAll(partHint, in.Aliases, func(_ part, alias string) string { return InputName(alias) })
+		s.Inputs[slot] = in.tidied()
+		err := s.checkInput(slot)
+		if name := s.Inputs[slot].Name; err == nil && name != "" && s.Inputs[:slot+1].Find(name) < slot {
+			err = fault.Invalid("name", "is that of another input")
+		}
+		if err != nil {
+			return s, fault.Under(fmt.Sprintf("inputs[%d]", slot), err)
+		}
+	}
+	s.Inputs = s.Inputs.withSoundAliases()
+	return s, nil
 }
 
 func (e *Effect) redacted() *Effect {

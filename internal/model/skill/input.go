@@ -1,191 +1,148 @@
 package skill
 
 import (
-	"cmp"
 	"encoding/json"
 	"fmt"
-	"regexp"
+	"reflect"
 	"slices"
+	"strconv"
 	"strings"
-	"unicode"
-
-	"golang.org/x/text/unicode/norm"
 
 	"rote/internal/platform/fault"
 )
 
-const maxInputLabel = 40
+// MaxInputs bounds a skill's inputs.
+const MaxInputs = 200
 
-// Input is a slot as a caller names it.
+// Input says what one slot of a script stands for. It never holds the value that was taught, but see Chance.
 type Input struct {
-	// Number is the slot's place in the task, counted from 1.
-	Number int `json:"number"`
-	// Name is the label in lower case with underscores. No two inputs of a skill share one.
-	Name string `json:"name"`
-	// Label is what the page, or else the task, calls the value.
-	Label string `json:"label"`
-	// Step is the first that uses the value, counted from 0. It is nil if none does.
-	Step *int `json:"step"`
-	// MayBeEmpty is set for a value that is only typed.
-	MayBeEmpty bool `json:"may_be_empty"`
-	// Aliases are its other names: the task's word for it and its names in earlier revisions, so that a renamed field breaks no caller.
+	// Name is in lower case with underscores. No two inputs of a skill share one.
+	Name  string    `json:"name"`
+	Label string    `json:"label"`
+	Type  InputType `json:"type"`
+	// Required is false for an input that a caller may leave out. It then takes its Default, or else its steps are skipped.
+	Required bool   `json:"required"`
+	Default  string `json:"default,omitempty"`
+	// Options are those of a choice.
+	Options []string `json:"options,omitempty"`
+	// Shape is that of a code, with 9 for digits and a for letters, as in T-9.
+	Shape string `json:"shape,omitempty"`
+	// Binding refuses a value that is not among the Options or not of the Shape. Otherwise they only guide matching.
+	Binding     bool   `json:"binding,omitempty"`
+	Example     string `json:"example,omitempty"`
+	Description string `json:"description"`
+	// Aliases are its other names: the site's, the task's and those that it had before.
 	Aliases []string `json:"aliases"`
+	// ByPerson is set once a person has changed its type, options or shape. Teaching then leaves them alone.
+	ByPerson bool `json:"by_person,omitempty"`
+	// Chance is the short value that was taught, for as long as nobody has said whether it is meant inside a longer text.
+	Chance string `json:"chance,omitempty"`
+	// Output is set for a slot that no caller fills. It names the read that does, and such an entry has no Name.
+	Output string `json:"output,omitempty"`
 }
 
-// InputValue is an input's text. JSON may also give it as a number, which is taken as it is written.
+// IsOutput reports whether the slot is filled by a read.
+func (in Input) IsOutput() bool { return in.Output != "" }
+
+// Shown is how the input stands in a sentence.
+func (in Input) Shown() string { return "‹" + in.Label + "›" }
+
+// Inputs has one entry for each slot of a script, in the order of their numbers.
+type Inputs []Input
+
+// Find returns the slot of the input that has a name or an alias, or -1. Letter case and punctuation do not count.
+func (inputs Inputs) Find(name string) int {
+	if name = InputName(name); name == "" {
+		return -1
+	}
+	if slot := slices.IndexFunc(inputs, func(in Input) bool { return in.Name == name }); slot >= 0 {
+		return slot
+	}
+	return slices.IndexFunc(inputs, func(in Input) bool { return slices.Contains(in.Aliases, name) })
+}
+
+// FindOrCount is Find, and also takes an input's number.
+func (inputs Inputs) FindOrCount(name string) int {
+	if n, err := strconv.Atoi(InputName(name)); err == nil && n >= 1 && n <= len(inputs) && !inputs[n-1].IsOutput() {
+		return n - 1
+	}
+	return inputs.Find(name)
+}
+
+// FindOutput returns the slot that a read fills, or -1.
+func (inputs Inputs) FindOutput(name string) int {
+	return slices.IndexFunc(inputs, func(in Input) bool { return in.IsOutput() && in.Output == name })
+}
+
+// Names lists the names under which a caller gives values.
+func (inputs Inputs) Names() []string {
+	names := []string{}
+	for _, in := range inputs {
+		if in.Name != "" {
+			names = append(names, in.Name)
+		}
+	}
+	return names
+}
+
+// Takes completes a sentence about a wrong name.
+func (inputs Inputs) Takes() string {
+	if len(inputs.Names()) == 0 {
+		return "this skill takes no inputs"
+	}
+	return "this skill takes " + strings.Join(inputs.Names(), ", ")
+}
+
+// shown is Input.Shown for a slot, which an edit or a file may have wrong.
+func (inputs Inputs) shown(slot int) string {
+	if slot < 0 || slot >= len(inputs) || inputs[slot].Label == "" {
+		return fmt.Sprintf("{{slot:%d}}", slot+1)
+	}
+	return inputs[slot].Shown()
+}
+
+// PlacedInput is an input that a caller gives, with where the script uses it.
+type PlacedInput struct {
+	// Number is that of its slot, counted from 1.
+	Number int `json:"number"`
+	Input
+	// Step is the first that uses the value, counted from 0. It is nil if none does.
+	Step *int `json:"step"`
+	// MayBeEmpty is set for a value that is only typed, or that may be left out.
+	MayBeEmpty bool `json:"may_be_empty"`
+}
+
+// Placed lists the inputs that a caller gives.
+func (s Script) Placed() []PlacedInput {
+	placed := []PlacedInput{}
+	for slot, in := range s.Inputs {
+		if in.IsOutput() {
+			continue
+		}
+		one := PlacedInput{Number: slot + 1, Input: in}
+		one.Aliases = append([]string{}, in.Aliases...)
+		if step := slices.IndexFunc(s.Steps, func(s Step) bool { return slices.Contains(s.Slots(), slot) }); step >= 0 {
+			one.Step = &step
+		}
+		one.MayBeEmpty = !in.Required || one.Step != nil && s.CheckValue(slot, "") == nil
+		placed = append(placed, one)
+	}
+	return placed
+}
+
+// InputValue is an input's text. JSON may also give it as a number, true or false, which is taken as it is written.
 type InputValue string
 
-// UnmarshalJSON reads a string or a number.
+// UnmarshalJSON reads a string, a number or a boolean.
 func (v *InputValue) UnmarshalJSON(data []byte) error {
 	switch {
 	case len(data) > 0 && data[0] == '"':
 		return json.Unmarshal(data, (*string)(v))
-	case len(data) > 0 && strings.ContainsRune("-0123456789", rune(data[0])):
+	case len(data) > 0 && strings.ContainsRune("-0123456789tf", rune(data[0])):
 		*v = InputValue(data)
 		return nil
 	}
-	return fault.Invalid("", "must be text or a number")
-}
-
-// InputName turns a label into a name: "Order no." and "order-no" are both order_no.
-func InputName(label string) string {
-	return strings.Join(labelWords(strings.ToLower(norm.NFC.String(label))), "_")
-}
-
-func labelWords(text string) []string {
-	return strings.FieldsFunc(text, func(r rune) bool { return !unicode.In(r, unicode.Letter, unicode.Number, unicode.Mark) })
-}
-
-// Inputs describes the slots of a wording, given the script that uses them and those of earlier revisions.
-func Inputs(wording string, script Script, earlier []Script) []Input {
-	leads := wordsBeforeSlots(wording)
-	inputs := namedInputs(leads, script)
-	meanings := map[string][]int{}
-	note := func(name string, slot int) {
-		if name != "" && !slices.Contains(meanings[name], slot) {
-			meanings[name] = append(meanings[name], slot)
-		}
-	}
-	for _, s := range slices.Concat([]Script{script, {}}, earlier) {
-		for slot, in := range namedInputs(leads, s) {
-			note(in.Name, slot)
-		}
-	}
-	for name, slots := range meanings {
-		if in := &inputs[slots[0]]; len(slots) == 1 && name != in.Name {
-			in.Aliases = append(in.Aliases, name)
-		}
-	}
-	for slot := range inputs {
-		in := &inputs[slot]
-		slices.Sort(in.Aliases)
-		if step := slices.IndexFunc(script.Steps, func(s Step) bool { return slices.Contains(s.Slots(), slot) }); step >= 0 {
-			in.Step = &step
-		}
-		values := slices.Repeat([]string{"x"}, len(inputs))
-		values[slot] = ""
-		in.MayBeEmpty = in.Step != nil && script.CheckValues(values, "") == nil
-	}
-	return inputs
-}
-
-func namedInputs(leads []string, script Script) []Input {
-	inputs, taken := make([]Input, len(leads)), map[string]bool{}
-	for slot, lead := range leads {
-		label := cmp.Or(script.labelOf(slot), usableLabel(lead), fmt.Sprintf("Value %d", slot+1))
-		for taken[InputName(label)] {
-			label = fmt.Sprintf("%s %d", label, slot+1)
-		}
-		inputs[slot] = Input{Number: slot + 1, Name: InputName(label), Label: label}
-		taken[inputs[slot].Name] = true
-	}
-	return inputs
-}
-
-var namelessWords = wordSet("a an the to for of with as in on at by from into and or is named called")
-
-// wordsBeforeSlots returns the word that leads up to each slot, such as order in: Refund order "…". A task's first word is its verb.
-func wordsBeforeSlots(wording string) (leads []string) {
-	var words []string
-	for i, span := range splitQuotes(wording) {
-		if !span.quoted {
-			if words = labelWords(span.raw); i == 0 && len(words) > 0 {
-				words = words[1:]
-			}
-		} else if span.isSlot() {
-			words = slices.DeleteFunc(words, func(word string) bool { return namelessWords[strings.ToLower(word)] })
-			leads = append(leads, strings.Join(words[max(len(words)-1, 0):], ""))
-		}
-	}
-	return leads
-}
-
-var (
-	slotInQuery = regexp.MustCompile(`[?&]([\w.-]+)=\{\{slot:\d+(?:\|\w+)?\}\}`)
-	namedByCSS  = regexp.MustCompile(`(?:#|\[name=["']?)([\w-]+)["']?\]?$`)
-)
-
-// labelOf returns what the site calls a slot: the field that takes it, else its column, else its name in an address.
-func (s Script) labelOf(slot int) string {
-	uses := func(template string) bool { return slices.Contains(slotsIn(template), slot) }
-	var fields, columns, parameters []string
-	for _, step := range append([]Step{{URL: s.Start}}, s.Steps...) {
-		for _, match := range slotInQuery.FindAllStringSubmatch(step.URL, -1) {
-			if uses(match[0]) && len(match[1]) > 1 {
-				parameters = append(parameters, match[1])
-			}
-		}
-		if step.Target == nil {
-			continue
-		}
-		if !step.Action.Has(Clicks) && (uses(step.Value) || uses(step.File)) {
-			fields = append(fields, step.Target.fieldLabels()...)
-		}
-		for _, scope := range step.Target.Within {
-			if scope.Kind == InGroup && uses(step.Target.Name) {
-				fields = append(fields, scope.Name)
-			}
-			for _, key := range scope.Keys {
-				if uses(key.Text) {
-					columns = append(columns, key.Column)
-				}
-			}
-		}
-	}
-	// A search box takes the value too, but does not say what it is.
-	fields = slices.DeleteFunc(fields, func(label string) bool { return searchBox.MatchString(label) })
-	for _, label := range slices.Concat(fields, columns, parameters) {
-		if label = usableLabel(label); label != "" {
-			return label
-		}
-	}
-	return ""
-}
-
-var searchBox = regexp.MustCompile(`(?i)^(q$|search\b|filter\b|find\b)`)
-
-func (t *Target) fieldLabels() []string {
-	labels := []string{t.Name}
-	if t.Mark != nil && slices.Contains([]string{"label", "column", "field"}, t.Mark.By) {
-		labels = append(labels, t.Mark.Value)
-	}
-	if t.Hints != nil {
-		labels = append(labels, t.Hints.Field)
-	}
-	if match := namedByCSS.FindStringSubmatch(t.CSS); match != nil {
-		labels = append(labels, match[1])
-	}
-	return labels
-}
-
-// usableLabel tidies a label, or returns "" for one that could not be told from a number, or is a sentence.
-func usableLabel(label string) string {
-	runes := []rune(strings.Trim(strings.Join(strings.Fields(label), " "), " :*"))
-	if len(runes) > maxInputLabel || strings.Contains(label, "{{") || !slices.ContainsFunc(runes, unicode.IsLetter) {
-		return ""
-	}
-	runes[0] = unicode.ToTitle(runes[0])
-	return string(runes)
+	return fault.Invalid("", "must be text, a number, true or false")
 }
 
 // Outputs lists the names under which a script's steps read.
@@ -197,4 +154,21 @@ func (s Script) Outputs() []string {
 		}
 	}
 	return names
+}
+
+// Equal reports whether two lists say the same.
+func (inputs Inputs) Equal(other Inputs) bool {
+	return slices.EqualFunc(inputs, other, func(a, b Input) bool {
+		sameLists := slices.Equal(a.Options, b.Options) && slices.Equal(a.Aliases, b.Aliases)
+		a.Options, a.Aliases, b.Options, b.Aliases = nil, nil, nil, nil
+		return sameLists && reflect.DeepEqual(a, b)
+	})
+}
+
+// SameForCallers is Equal without the aliases, which each install gathers for itself.
+func (inputs Inputs) SameForCallers(other Inputs) bool {
+	return slices.EqualFunc(inputs, other, func(a, b Input) bool {
+		a.Aliases, b.Aliases = nil, nil
+		return Inputs{a}.Equal(Inputs{b})
+	})
 }

@@ -1,7 +1,6 @@
 package skill_test
 
 import (
-	"slices"
 	"testing"
 
 	"rote/internal/model/skill"
@@ -22,8 +21,8 @@ func TestAnInputHasTheTypeOfTheFieldThatTakesIt(t *testing.T) {
 			{Action: skill.Fill, Target: field("date"), Value: "{{slot:1}}"},
 		},
 	} {
-		got := skill.RevisionInputs(`Set "…"`, skill.Script{Steps: steps})
-		if !slices.Equal(got, []skill.RevisionInput{{Name: "due", Type: want}}) {
+		got := skill.Script{Steps: steps}.WithProposedInputs(`Set "…"`).Inputs
+		if len(got) != 1 || got[0].Name != "due" || got[0].Type != want {
 			t.Errorf("got %v, want due as %s", got, want)
 		}
 	}

@@ -1,6 +1,7 @@
 package skill
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -8,41 +9,50 @@ import (
 )
 
 // Redraft is Distil for a script that is already made of templates, as one that was edited or imported is.
-// It keeps every step. Of the task that it returns, only the number of slots means anything.
-func Redraft(wording string, script Script) (Task, Draft, error) {
-	task, err := ParseTask(wording)
-	if err != nil {
-		return task, Draft{}, err
+// It keeps every step. The task that it returns has no values.
+func Redraft(wording Wording, script Script) (Task, Draft, error) {
+	if _, err := ParseTask(wording.Text); err != nil {
+		return Task{}, Draft{}, err
 	}
-	if err := script.check(len(task.Slots)); err != nil {
+	script = script.WithProposedInputs(wording.Text)
+	task := wording.Task(script.Inputs)
+	if err := cmp.Or(script.check(), script.checkOutputs(), wording.Check(script.Inputs)); err != nil {
 		return task, Draft{}, err
 	}
 	script.Start = CleanURL(script.Start)
 	draft := Draft{Script: script, Sensitive: sensitiveLiteral(task, script)}
 	used := script.slots()
-	for slot := range task.Slots {
-		if !slices.Contains(used, slot) {
-			draft.Obstacle = fmt.Sprintf("No step and no start address uses value %d, so another value would change nothing.", slot+1)
+	for slot, in := range script.Inputs {
+		if !slices.Contains(used, slot) && !in.IsOutput() {
+			draft.Obstacle = fmt.Sprintf("No step and no start address uses %s, so another value would change nothing.", in.Shown())
 			break
 		}
 	}
 	return task, draft, nil
 }
 
+// Check refuses a wording with a blank that stands for none of a caller's inputs.
+func (w Wording) Check(inputs Inputs) error {
+	if slices.ContainsFunc(w.BlankSlots(), func(slot int) bool { return slot >= len(inputs) || inputs[slot].IsOutput() }) {
+		return fault.Invalid("task", "has more quoted values than the skill has inputs")
+	}
+	return nil
+}
+
 // HidesObstacle reports whether an obstacle that teaching found would not be found again from the script alone.
 // That is so for a selector that spells out a taught value.
-func (s Script) HidesObstacle(wording, obstacle string) bool {
+func (s Script) HidesObstacle(wording Wording, obstacle string) bool {
 	_, draft, _ := Redraft(wording, s) // a script that cannot be checked shows no obstacle
 	return obstacle != "" && draft.Obstacle == ""
 }
 
-func (s Script) check(slots int) error {
+func (s Script) check() error {
 	if len(s.Steps) > MaxSteps {
 		return CheckSteps(s.Steps)
 	}
 	unknown := func(field string, used []int) error {
-		if at := slices.IndexFunc(used, func(slot int) bool { return slot < 0 || slot >= slots }); at >= 0 {
-			return fault.Invalid(field, "uses value %d, which the task does not have", used[at]+1)
+		if at := slices.IndexFunc(used, func(slot int) bool { return slot < 0 || slot >= len(s.Inputs) }); at >= 0 {
+			return fault.Invalid(field, "uses %s, which is none of the skill's inputs", s.Inputs.shown(used[at]))
 		}
 		return nil
 	}

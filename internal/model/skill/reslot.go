@@ -1,6 +1,7 @@
 package skill
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -11,62 +12,99 @@ import (
 // blankValue is what a wording's blank reads as, when the wording is taken for a task.
 const blankValue = "…"
 
-// Reslot fits an edited script, which had some number of slots, to a task. The task's blanks are the slots that the script
-// still uses, in their order. Each other quoted value is a literal of the script, and becomes a slot wherever teaching would put one.
-// moved reports whether the slots now differ from the old ones.
-func Reslot(script Script, had int, task Task) (fitted Script, moved bool, err error) {
-	used := slices.Compact(slices.Sorted(slices.Values(script.slots())))
-	var blanks []int
-	literals := make([]string, len(task.Slots))
-	for slot, value := range task.Slots {
+// Reslot fits an edited script to a task. had is how many inputs the script had before the edit, and known are its wordings, its task first.
+// Each of the task's values is an {{input:name}}, a bare blank for an input that the steps still use, or a literal of the
+// script, which becomes a slot wherever teaching would put one. An input that is neither used nor in the task is dropped.
+func Reslot(script Script, had int, known []Wording, task Task) (Succession, error) {
+	script, open, err := script.withOpenSlots(known[0])
+	if err != nil {
+		return Succession{}, err
+	}
+	placer := blankPlacer{task: task, inputs: script.Inputs, known: known, literals: map[int]string{}}
+	if placer.slots, err = task.namedBlanks(script.Inputs); err != nil {
+		return Succession{}, err
+	}
+	literals := make([]string, len(script.Inputs))
+	for blank, value := range task.Slots {
 		if value == blankValue || value == "..." {
-			blanks = append(blanks, slot)
-		} else if literals[slot] = value; slices.Index(task.Slots, value) < slot {
-			return script, false, fault.Invalid("task", "quotes one value twice, so Rote cannot tell which goes where")
+			continue
 		}
+		if slices.Index(task.Slots, value) < blank {
+			return Succession{}, fault.Invalid("task", "quotes one value twice, so Rote cannot tell which goes where")
+		}
+		placer.slots[blank], placer.literals[blank] = len(literals), value
+		literals, script.Inputs = append(literals, value), append(slices.Clip(script.Inputs), Input{Required: true})
 	}
-	if err := checkBlanks(used, had, len(blanks)); err != nil {
-		return script, false, err
+	if err := cmp.Or(script.checkUnused(known[0], placer, len(open), had), placer.place(open)); err != nil {
+		return Succession{}, err
 	}
-	script = script.renumbered(func(slot int) int {
-		if at := slices.Index(used, slot); at >= 0 {
-			return blanks[at]
-		}
-		return -1
-	}).blanked(literals)
-	for slot, value := range literals {
-		if !slices.Contains(script.slots(), slot) {
-			return script, false, fault.Invalid("task", "quotes value %d, which no step holds; spell it exactly as a step does", slot+1)
-		}
-		for i, step := range script.Steps {
-			if step.spellsOut(value) {
-				return script, false, fault.Invalid("task", "quotes value %d, which the selector of step %d spells out; give that step a name first", slot+1, i+1)
-			}
-		}
+	script = script.blanked(literals)
+	task.Slots, task.Inputs, task.Blanks = literals, script.Inputs, placer.slots
+	script.Inputs = proposeInputs(task, script)
+	if err := script.checkLiterals(literals); err != nil {
+		return Succession{}, err
 	}
-	return script, len(task.Slots) != had || len(blanks) != had, nil
+	return script.withoutUnused(task, had), nil
 }
 
-func checkBlanks(used []int, had, blanks int) error {
-	unused := -1
-	for slot := had - 1; slot >= 0; slot-- {
-		if !slices.Contains(used, slot) {
-			unused = slot
-		}
+// withOpenSlots returns the slots that a bare blank may stand for: those of the old task that are still used, and one
+// that a step has made by using the next number.
+func (s Script) withOpenSlots(old Wording) (_ Script, open []int, err error) {
+	used := s.slots()
+	open = slices.DeleteFunc(slices.Clone(old.BlankSlots()), func(slot int) bool { return !slices.Contains(used, slot) })
+	// Were a new slot allowed beside an unused one, a slip of the finger would swap their meanings.
+	for len(open) >= len(old.BlankSlots()) && slices.Contains(used, len(s.Inputs)) {
+		open, s.Inputs = append(open, len(s.Inputs)), append(slices.Clip(s.Inputs), Input{Required: true})
 	}
-	if len(used) > 0 {
-		// Were a new slot allowed beside an unused one, a slip of the finger would swap their meanings.
-		if first, last := used[0], used[len(used)-1]; first < 0 || last >= had && (unused >= 0 || last >= blanks) {
-			return fault.Invalid("task", "has no value %d, which a step uses", max(last+1, 0))
-		}
+	if at := slices.IndexFunc(used, func(slot int) bool { return slot < 0 || slot >= len(s.Inputs) }); at >= 0 {
+		return s, nil, fault.Invalid("task", "has no value for %s, which a step uses", s.Inputs.shown(used[at]))
 	}
-	switch {
-	case blanks > len(used) && unused >= 0:
-		return fault.Invalid("task", "has value %d, which no step uses; take its %s out, or use it in a step", unused+1, Blank)
-	case blanks != len(used):
-		return fault.Invalid("task", "must have one %s for each value that the steps use, which is %d", Blank, len(used))
+	return s, open, nil
+}
+
+// checkUnused refuses a task that still asks for an input which no step uses, and a new input which none does.
+func (s Script) checkUnused(old Wording, placer blankPlacer, open, had int) error {
+	used := s.slots()
+	for slot, in := range placer.inputs {
+		hasBareBlank := len(placer.bare()) > open && slices.Contains(old.BlankSlots(), slot)
+		switch {
+		case slices.Contains(used, slot) || in.IsOutput():
+		case hasBareBlank || slices.Contains(placer.slots, slot):
+			return fault.Invalid("task", "has %s, which no step uses; take it out, or use it in a step", in.Shown())
+		case slot >= had:
+			return fault.Invalid("inputs", "has %s, which no step uses; write %s in a step", in.Shown(), in.Reference())
+		}
 	}
 	return nil
+}
+
+// checkLiterals refuses a quoted value that has not become a sound slot.
+func (s Script) checkLiterals(literals []string) error {
+	for slot, value := range literals {
+		if value != "" && !slices.Contains(s.slots(), slot) {
+			return fault.Invalid("task", "quotes a value that no step holds; spell it exactly as a step does")
+		}
+		if i := slices.IndexFunc(s.Steps, func(step Step) bool { return step.spellsOut(value) }); i >= 0 {
+			return fault.Invalid("task", "quotes a value that the selector of step %d spells out; give that step a name first", i+1)
+		}
+	}
+	return nil
+}
+
+// withoutUnused drops the slots that no step uses. Of the script's slots, the first had are old.
+func (s Script) withoutUnused(task Task, had int) Succession {
+	order := slices.Compact(slices.Sorted(slices.Values(s.slots())))
+	task.Inputs = s.Inputs
+	next := Succession{Task: task.reordered(order), Script: s.reordered(order)}
+	for slot := range had {
+		next.moves = append(next.moves, slices.Index(order, slot))
+	}
+	for slot := range next.Script.Inputs {
+		if len(next.Script.ChanceSteps(slot)) == 0 {
+			next.Script.Inputs[slot].Chance = ""
+		}
+	}
+	return next
 }
 
 func (s Script) renumbered(to func(slot int) int) Script {

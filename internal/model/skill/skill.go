@@ -11,7 +11,9 @@ type Skill struct {
 	ID   string `json:"id"`
 	Host string `json:"host"`
 	// Task is the first wording, with its slots blanked. It is empty for a memory-only skill that this process does not hold.
-	Task    string `json:"task"`
+	Task string `json:"task"`
+	// Title is Task with the label of each input in place of its blank.
+	Title   string `json:"title"`
 	State   State  `json:"state"`
 	Rev     int    `json:"rev"`
 	Replays int    `json:"replays"`
@@ -46,6 +48,8 @@ type Script struct {
 	Start string `json:"start,omitempty"`
 	// SignIn names the saved sign-in that the task was taught with.
 	SignIn string `json:"sign_in,omitempty"`
+	// Inputs says what each slot stands for.
+	Inputs Inputs `json:"inputs,omitempty"`
 	Steps  []Step `json:"steps"`
 }
 
@@ -79,8 +83,6 @@ type Revision struct {
 	Obstacle string `json:"obstacle,omitempty"`
 	// Wordings are those that its slots belong to, if the skill has had other slots since.
 	Wordings []string `json:"wordings,omitempty"`
-	// Inputs are in the order of its slots.
-	Inputs []RevisionInput `json:"inputs,omitempty"`
 }
 
 // EventKind names a change in a skill's life.
@@ -99,6 +101,7 @@ const (
 	EventRestore    EventKind = "restore"
 	EventRelease    EventKind = "release"
 	EventReword     EventKind = "reword"
+	EventInputs     EventKind = "inputs"
 	EventApproval   EventKind = "approval"
 )
 

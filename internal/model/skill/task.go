@@ -22,11 +22,19 @@ type Task struct {
 	// Wording is the task with its slots blanked.
 	Wording   string
 	Signature string
-	// Slots are the quoted values, in order.
+	// Slots are its values. In a task that was just parsed they are the quoted ones, in order.
 	Slots []string
+	// Inputs has what is known of each slot. It is nil if nothing is.
+	Inputs Inputs
+	// Blanks is as Wording.Slots.
+	Blanks []int
+	// Meant are the slots that are known to be meant where they stand inside a longer text.
+	Meant []int
+	// AsTyped is set if a value that came by name was also found in the words. It is the task for which that was chance.
+	AsTyped *Task
 }
 
-// ParseTask finds a task's slots and signature.
+// ParseTask finds a task's slots and signature. An {{input:name}} is a slot that has its name, and gets its value from WithValues.
 func ParseTask(text string) (Task, error) {
 	switch {
 	case strings.TrimSpace(text) == "":
@@ -39,9 +47,15 @@ func ParseTask(text string) (Task, error) {
 	var task Task
 	spans := splitQuotes(strings.TrimSpace(text))
 	for _, span := range spans {
-		if span.isSlot() {
+		switch {
+		case span.input != "":
+			task = task.Adding(Input{Name: span.input, Required: true}, blankValue)
+		case span.isSlot():
 			task.Slots = append(task.Slots, span.inner)
 		}
+	}
+	if task.Inputs != nil {
+		task.Inputs = task.inputs()
 	}
 	task.Wording, task.Signature = wording(spans), signature(spans)
 	if task.Signature == "" {
@@ -97,6 +111,8 @@ func Phrase(wording string, values []string) string {
 type span struct {
 	raw, inner string
 	quoted     bool
+	// input is the name in an {{input:name}}, which counts as quoted.
+	input string
 }
 
 func (s span) isSlot() bool {
@@ -127,10 +143,33 @@ func splitQuotes(text string) []span {
 		if runes[i] == '«' || runes[i] == '‹' {
 			inner = strings.TrimSpace(inner) // French sets spaces inside its quotes
 		}
-		spans = append(spans, span{raw: string(runes[from:i])}, span{raw: string(runes[i : end+1]), inner: inner, quoted: true})
+		spans = append(spans, splitInputs(string(runes[from:i]))...)
+		spans = append(spans, span{raw: string(runes[i : end+1]), inner: inner, quoted: true})
 		from, i = end+1, end
 	}
-	return append(spans, span{raw: string(runes[from:])})
+	return append(spans, splitInputs(string(runes[from:]))...)
+}
+
+// splitInputs splits unquoted text around each {{input:name}}.
+func splitInputs(text string) (spans []span) {
+	if !strings.Contains(text, "{{input:") {
+		return []span{{raw: text}}
+	}
+	from := 0
+	for _, at := range namedSlot.FindAllStringSubmatchIndex(text, -1) {
+		last, _ := utf8.DecodeLastRuneInString(text[:at[0]])
+		name := InputName(text[at[4]:at[5]])
+		if text[at[2]:at[3]] != "input" || name == "" {
+			continue
+		}
+		before := text[from:at[0]]
+		if joinsWord(last) { // a quote opens only at the start of a word
+			before += " "
+		}
+		spans = append(spans, span{raw: before}, span{raw: text[at[0]:at[1]], quoted: true, input: name})
+		from = at[1]
+	}
+	return append(spans, span{raw: text[from:]})
 }
 
 func opensQuote(runes []rune, i int) bool {
