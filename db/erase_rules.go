@@ -52,13 +52,13 @@ var Places = []Place{
 	// While a batch has its skill's task, that goes only with the skill.
 	{
 		Holder: HolderBatch, Table: "batches", key: "id", host: "host", link: `'/batches/' || id`,
-		where: `task <> ` + skillTask, Columns: []Column{said("task"), said("title")},
+		where: `task <> ` + skillTask, Columns: []Column{said("task")},
 	},
 	{Holder: HolderBatchRow, Table: "batch_rows", key: `batch_id || ' ' || number`, link: `'/batches/' || batch_id`, Columns: []Column{
 		typed[batch.RowContent]("content").sealed(`'batch row ' || batch_id || ' ' || number`),
 	}},
 
-	{Holder: HolderSkill, Table: "skills", key: "id", host: "host", link: `'/skills/' || id`, Columns: []Column{said("task")}},
+	{Holder: HolderSkill, Table: "skills", key: "id", host: "host", link: `'/skills/' || id`, Columns: []Column{said("task"), said("title")}},
 	{Holder: HolderRevision, Table: "revisions", key: revisionKey, host: skillHost, link: skillLink, where: currentRevision, Columns: []Column{
 		typed[skill.Script]("script").read(ReadCurrentScript),
 	}},

@@ -22,7 +22,8 @@ var unfiltered = map[string]string{
 		auditStore. deliveryStore. erasureStore. metricStore. webhookStore. Bare.Restore DB.RetireRuns allowedHostStore.Forget
 		batchStore.BusyWith batchStore.DueWork batchStore.Running batchStore.Unsettled callStore.RetireCheckpoints callStore.Unanswered
 		hostStore.Access hostStore.Delete hostStore.Grantees hostStore.HasNamed hostStore.NotifyForgotten hostStore.SetAccess
-		runStore.Cancelled runStore.Queued runStore.RetireScreenshots runStore.Stranded runStore.Unattended runStore.Unended skillStore.Rekey`,
+		runStore.Cancelled runStore.Queued runStore.RetireScreenshots runStore.Stranded runStore.Unattended runStore.Unended skillStore.Rekey
+		skillStore.SetTitle skillStore.WithoutInputs`,
 	"a worker calls it for its own run, whose hosts it has checked": `
 		correctionStore.CountUse runStore.AddFile runStore.AddRecord runStore.Claim runStore.Conclude runStore.End runStore.LockAttempt
 		runStore.NextAttempt runStore.SetOtherHost runStore.SetProgress sceneStore.SetWaiting sceneStore.Show sceneStore.TakeMove

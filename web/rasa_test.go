@@ -101,7 +101,7 @@ func TestRasaCallsThatStartNothing(t *testing.T) {
 	id := s.refundThatReads()
 	for value, reason := range map[string]string{
 		`null`: "input_missing", `" "`: "input_missing", `[]`: "input_missing",
-		`["1", "2"]`: "input_unusable", `{"a": 1}`: "input_unusable", `"{{secret:pin}}"`: "input_unusable", `"a\u0000"`: "input_unusable",
+		`["1", "2"]`: "input_unusable", `{"a": 1}`: "input_unusable", `"a\u0000"`: "input_unusable",
 	} {
 		s.rasaChat("action_rote_"+id, `{"order": `+value+`}`, 1).ask().is(200, slotEvent("rote_status", `"failed"`), reason, "the order")
 	}

@@ -59,7 +59,7 @@ var runNotes = []note{
 		"save_sign_in": "Save the browser's cookies and storage under this name if the run succeeds.",
 		"teach":        "Have a person do the task on the live page, even if a skill knows it.",
 	})},
-	{of: run.TaskRequest{}, needs: needs("task"), fields: words{"inputs": "Values by name. Each may be quoted in the task, stand there without quotes, or not be in it."}},
+	{of: run.TaskRequest{}, name: "RunRequest", needs: needs("task"), fields: words{"inputs": "Values by name. Each may be quoted in the task, stand there without quotes, or not be in it."}},
 	{of: api.SkillRunRequest{}, fields: runOptions.and(words{"inputs": "Each input's value, under its name or its number from 1."})},
 	{of: run.Run{}, about: "One attempt at a task. It is done only if status is succeeded.", fields: words{
 		"skill": "The skill as it stood once the run had been counted.", "by": "The person or token that asked for it.",
