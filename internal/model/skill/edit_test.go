@@ -177,3 +177,24 @@ func TestAskingQuotesAValueInPlaceOrAtTheEnd(t *testing.T) {
 		}
 	}
 }
+
+func TestRemovingAStepThatFillsAFieldNeedsACaution(t *testing.T) {
+	edited, err := Edit(taughtRefund(), editsFrom(0, 2))
+	if err != nil || len(edited.Cautions) != 1 || !strings.HasPrefix(edited.Cautions[0], "The removed step 2 filled a field before step 3 sent it.") {
+		t.Errorf("got %q, %v", edited.Cautions, err)
+	}
+}
+
+func TestAnEditNamesInputsAndOutputs(t *testing.T) {
+	old := taughtRefund().WithProposedInputs(`Refund order "…"`)
+	read := StepEdit{Action: Read, Name: new("Customer"), As: new("customer")}
+	note := StepEdit{From: new(1), Value: new("{{input:order}} of {{output:customer}}")}
+	edited, err := Edit(old, []StepEdit{{From: new(0)}, read, note, {From: new(2)}})
+	if err != nil || edited.Steps[2].Value != "{{slot:1}} of {{slot:2}}" || edited.Inputs.ToNames(edited.Steps[2].Value) != *note.Value {
+		t.Fatalf("got %+v, %v", edited.Steps, err)
+	}
+	edited, _ = Edit(old, []StepEdit{{From: new(0)}, note, read, {From: new(2)}})
+	if _, _, err := Redraft(Wording{Text: `Refund order "…"`}, edited.Script); err == nil {
+		t.Error("an output is typed before it is read")
+	}
+}

@@ -101,7 +101,7 @@ func placesIn(wording, value string, anyCase bool) (places [][2]int) {
 					places = append(places, [2]int{from + at[0], from + at[1]})
 				}
 			}
-		case !span.isSlot() && span.inner == value && !IsReference(value): // too long to be a slot by its quotes alone
+		case !span.isSlot() && strings.TrimSpace(span.inner) == value && !IsReference(value): // too long to be a slot by its quotes alone
 			places = append(places, [2]int{from, from + len(span.raw)})
 		}
 		from += len(span.raw)
