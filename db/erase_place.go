@@ -15,6 +15,7 @@ const (
 	HolderWording          Holder = "wording"
 	HolderSkillHistory     Holder = "skill_history"
 	HolderRasaAction       Holder = "rasa_action"
+	HolderTool             Holder = "tool"
 	HolderConversation     Holder = "conversation"
 	HolderChat             Holder = "chat"
 	HolderDocument         Holder = "document"

@@ -78,6 +78,7 @@ var Places = []Place{
 	{Holder: HolderRasaAction, Table: "rasa_actions", key: "skill_id", link: skillLink + ` || '/rasa-action'`, Columns: []Column{
 		named("name"), said("inputs").read(ReadJSON), said("outputs").read(ReadJSON),
 	}},
+	{Holder: HolderTool, Table: "mcp_tools", key: "name", host: skillHost, link: skillLink, Columns: []Column{named("name"), said("description")}},
 
 	{Holder: HolderConversation, Table: "conversations", key: "id", link: `'/conversations/' || id`, Columns: []Column{
 		named("sender_id"), said("sender_key").read(ReadSenderKey), said("snapshot").read(ReadTracker),

@@ -32,6 +32,7 @@ type Queries struct {
 	Runs           runStore
 	Scenes         sceneStore
 	Skills         skillStore
+	Tools          toolStore
 	Webhooks       webhookStore
 	Deliveries     deliveryStore
 }
@@ -62,6 +63,7 @@ type (
 	runStore           struct{ *connection }
 	sceneStore         struct{ *connection }
 	skillStore         struct{ *connection }
+	toolStore          struct{ *connection }
 	webhookStore       struct{ *connection }
 	deliveryStore      struct{ *connection }
 )
@@ -95,6 +97,7 @@ func newQueries(conn querier, sealer *secret.Sealer) *Queries {
 		Runs:           runStore{c},
 		Scenes:         sceneStore{c},
 		Skills:         skillStore{c},
+		Tools:          toolStore{c},
 		Webhooks:       webhookStore{c},
 		Deliveries:     deliveryStore{c},
 	}

@@ -14,7 +14,7 @@ import (
 
 // hostTables are hosts and all the tables that hang from it. A test compares them with the schema.
 var hostTables = strings.Fields(`audit_objects batch_rows batches chat_ties checkpoints correction_sources correction_uses corrections counted_batches
-	erased_keys erased_skills feedback foundations host_people host_secrets host_tokens hosts rasa_actions revisions row_marks
+	erased_keys erased_skills feedback foundations host_people host_secrets host_tokens hosts mcp_tools rasa_actions revisions row_marks
 	run_events run_files run_tallies run_writes runs scenes sign_ins skill_events skill_tallies skills webhook_deliveries wordings`)
 
 var hostTable = regexp.MustCompile(`\b(?:` + strings.Join(hostTables, "|") + `)\b`)

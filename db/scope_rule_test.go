@@ -39,9 +39,10 @@ var unfiltered = map[string]string{
 		correctionStore.AddSource correctionStore.Delete correctionStore.FlagFailing correctionStore.Move correctionStore.RetractUses
 		correctionStore.SaveFix correctionStore.Switch feedbackStore.Settle runStore.AskCancel sceneStore.MakeMove sceneStore.Watch
 		skillStore.AddEvent skillStore.AddWording skillStore.ClearWordings skillStore.FreezeWordings skillStore.InvalidateAbove
-		skillStore.RemoveWording skillStore.Save skillStore.SaveRasaAction skillStore.SaveRevision skillStore.SetFoundations`,
+		skillStore.RemoveWording skillStore.Save skillStore.SaveRasaAction skillStore.SaveRevision skillStore.SetFoundations
+		toolStore.Save`,
 	"it must reach hidden hosts too, and gives back nothing of theirs": `
-		chatStore.DeletedOrigins chatStore.HideSecrets chatStore.MasksContacts runStore.QueueHolds`,
+		chatStore.DeletedOrigins chatStore.HideSecrets chatStore.MasksContacts runStore.QueueHolds toolStore.IsTaken`,
 	"it gives back only an id, which a scoped read then looks up": `runStore.ByRetryKey`,
 	"it makes scopes": `hostStore.ScopeForWork hostStore.ScopeOf`,
 }

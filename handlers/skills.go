@@ -148,5 +148,8 @@ func (h Skills) show(c echo.Context, form ui.Form) (err error) {
 	if d.Runs, err = h.Runner.List(ctx, db.RunFilter{SkillID: d.ID, Limit: cardSize}); err != nil {
 		return err
 	}
+	if d.Tool, err = h.Library.ToolOf(ctx, d.ID); err != nil {
+		return err
+	}
 	return show(c, form, skillview.Skill(d))
 }

@@ -65,6 +65,10 @@ var actions = map[string]string{
 	"/skills/*/approval":    "Set approval of writes",
 	"/skills/*/rasa-action": "Set Rasa action",
 
+	"/skills/*/tool":          "Offer skill as a tool",
+	"/skills/*/tool/withdraw": "Withdraw skill's tool",
+	"DELETE /skills/*/tool":   "Withdraw skill's tool",
+
 	"/skills/*/requests":           "Change a skill's request",
 	"/skills/*/steps/*/requests/*": "Change a skill's request",
 

@@ -12,12 +12,25 @@ import (
 func callerRoutes(d Deps) []route {
 	runs := api.Runs{Runner: d.Runner}
 	tools := mcp.Services{Log: d.Log, Auth: d.Auth, Runner: d.Runner, Library: d.Library, Packs: d.Packs, Assistants: d.Assistants, Search: d.Search}
-	return slices.Concat(webhookRoutes(d), rasaRoutes(d), openAPIRoutes(d), []route{
+	return slices.Concat(webhookRoutes(d), rasaRoutes(d), toolRoutes(d), openAPIRoutes(d), []route{
 		// Each tool checks its own role, and has its own entry in the audit log.
 		{apiViewer.upTo(mcp.MaxMessage).unaudited(), post, "/mcp", requireOwnOrigin(d.PublicURL).middleware(mcp.Handler(tools))},
 		{apiViewer, get, apiPrefix + "/skills/:id/inputs", runs.Inputs},
 		{apiBuilder.upTo(maxBodyWithFiles).unaudited(), post, apiPrefix + "/skills/:id/runs", runs.SubmitSkill},
 	})
+}
+
+func toolRoutes(d Deps) []route {
+	skills := handlers.Skills{Library: d.Library, Hosts: d.Hosts, Runner: d.Runner}
+	apiSkills := api.Skills{Library: d.Library, Packs: d.Packs}
+	return []route{
+		{builder, post, "/skills/:id/tool", skills.OfferTool},
+		{builder, post, "/skills/:id/tool/withdraw", skills.WithdrawTool},
+
+		{apiViewer, get, apiPrefix + "/skills/:id/tool", apiSkills.Tool},
+		{apiBuilder, put, apiPrefix + "/skills/:id/tool", api.Strict(apiSkills.OfferTool)},
+		{apiBuilder, del, apiPrefix + "/skills/:id/tool", apiSkills.WithdrawTool},
+	}
 }
 
 func rasaRoutes(d Deps) []route {

@@ -19,6 +19,10 @@ func callers() resource {
 			takesLoosely(messages).gives(messages, "A JSON-RPC reply, or those to a batch.").sends(http.StatusAccepted, "A notification was taken.").
 			sends(http.StatusBadRequest, "It is not a message of the protocol.", media{"text/plain", ""}, media{jsonType, map[string]any{}}).
 			sends(http.StatusUnsupportedMediaType, "Content-Type is not application/json.", media{"text/plain", ""}),
+		op("GET /skills/:id/tool", "getTool", "Get a skill's MCP tool").about("A skill that has none gives a 404.").gives(skill.Tool{}, "The tool."),
+		op("PUT /skills/:id/tool", "offerTool", "Offer a skill as an MCP tool of its own").about("It replaces the tool that the skill has.").
+			takes(skill.Tool{}).gives(skill.Tool{}, "The tool."),
+		op("DELETE /skills/:id/tool", "withdrawTool", "Withdraw a skill's MCP tool").givesNothing(),
 		op("POST /rasa/webhook", "callRasaAction", "Run a Rasa custom action").about("A call gets the same run until the conversation has heard how that run ended.").
 			with(wait("the run's end; by default 45")).takesLoosely(rasaaction.Call{}).gives(rasaaction.Reply{}, "Slot events and a response, whatever became of the run.").
 			answers(http.StatusBadRequest, api.RasaRejection{}, "The body is not Rasa's.").answers(http.StatusNotFound, api.RasaRejection{}, "No skill has this action."),
@@ -55,6 +59,10 @@ func service() resource {
 var callerNotes = []note{
 	{of: rasaaction.Call{}, needs: needs("next_action", "tracker")},
 	{of: rasaaction.Conversation{}, needs: needs("events")},
+	{of: skill.Tool{}, name: "Tool", needs: needs("name"), fields: words{
+		"name":        "A letter, then up to 63 letters, digits, _ and -. No other tool may have it, in any letter case.",
+		"description": "Tells a model when to use the tool, in up to 1,000 characters.",
+	}},
 	{of: skill.RasaAction{}, name: "RasaAction", fields: words{
 		"inputs": "The Rasa slot of each input.", "outputs": "The Rasa slot of each output.", "own_responses": "Say the domain's responses in place of Rote's sentences.",
 	}},

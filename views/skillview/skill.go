@@ -23,6 +23,8 @@ type SkillData struct {
 	library.Detail
 	// Runs are the latest that used the skill.
 	Runs paging.Page[run.Run]
+	// Tool has no name unless the skill is offered as an MCP tool of its own.
+	Tool skill.Tool
 	Form ui.Form
 }
 

@@ -70,6 +70,7 @@ var Kinds = []Kind{
 	{db.HolderWording, Delete, "Other wordings of skills", deleted},
 	{db.HolderSkillHistory, Mask, "Skills' histories", masked},
 	{db.HolderRasaAction, Delete, "Rasa actions", "Will be set back to the skill's default name and slots."},
+	{db.HolderTool, Delete, "MCP tools", "Will be withdrawn. Their skills stay."},
 	{db.HolderPack, Mask, "Packs", masked},
 	{db.HolderCorrection, Delete, "Corrections", deleted},
 	{db.HolderCorrectionSource, Mask, "Sources of corrections", masked},

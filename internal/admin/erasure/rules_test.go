@@ -97,6 +97,7 @@ const oneOfEach = `
 	INSERT INTO revisions VALUES ('s', 1, '{}', 'demonstration', 'r', 'ada');
 	INSERT INTO skill_events (skill_id, kind, rev, made_by, why) VALUES ('s', 'learn', 1, 'ada', '');
 	INSERT INTO rasa_actions VALUES ('s', 'a', '{}', '{}', false);
+	INSERT INTO mcp_tools VALUES ('t', '', 's');
 	INSERT INTO runs (id, host, status, via, subject, terms, made_by) VALUES ('r', 'h', 'succeeded', 'replay', '', '{}', 'ada');
 	INSERT INTO run_events VALUES ('r', 1, 'user', '');
 	INSERT INTO run_writes VALUES ('r', 1, 1, 0, 'POST', '', '', now(), 0, false, 'unknown');
