@@ -77,6 +77,8 @@ type StoredSkill struct {
 	Obstacle      string
 	// Script is nil for a memory-only skill.
 	Script *skill.Script
+	// Tool is nil unless the skill is offered as one.
+	Tool *skill.Tool
 }
 
 // Stored returns the skills that a filter lists, up to one more than most, as they all stood at one moment.
@@ -84,5 +86,6 @@ func (q skillStore) Stored(ctx context.Context, filter SkillFilter, most int) ([
 	c := filter.conditions(ctx)
 	return collect(ctx, q, pgx.RowToStructByPos[StoredSkill], `SELECT s.host, s.task,
 		ARRAY(SELECT wording FROM wordings WHERE skill_id = s.id AND wording <> '' ORDER BY created_at), s.approve_writes, s.obstacle,
-		(SELECT script FROM revisions WHERE skill_id = s.id AND rev = s.rev) FROM skills s`+c.where("s.host, s.standing, s.id", most), c.args...)
+		(SELECT script FROM revisions WHERE skill_id = s.id AND rev = s.rev),
+		(SELECT json_build_object('name', name, 'description', description) FROM mcp_tools WHERE skill_id = s.id) FROM skills s`+c.where("s.host, s.standing, s.id", most), c.args...)
 }

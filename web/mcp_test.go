@@ -40,7 +40,8 @@ func (s *site) assistant(authorization string) mcpCaller {
 	transport := &sdk.StreamableClientTransport{Endpoint: s.url + "/mcp", HTTPClient: &http.Client{Transport: withToken(authorization)}}
 	a := mcpCaller{s.t, must(sdk.NewClient(&sdk.Implementation{Name: "test", Version: "1"}, nil).Connect(s.t.Context(), transport, nil)), map[string]*sdk.Tool{}}
 	s.t.Cleanup(func() { _ = a.session.Close() })
-	for _, tool := range must(a.session.ListTools(s.t.Context(), nil)).Tools {
+	for tool, err := range a.session.Tools(s.t.Context(), nil) {
+		check(err)
 		a.tools[tool.Name] = tool
 	}
 	return a
@@ -117,7 +118,7 @@ func TestMCPRefusesBadInputByName(t *testing.T) {
 		{"run_task", `{}`, "task: is empty"},
 		{"run_task", `{"task": "Look", "secrets": {"pin": ["quincetree"]}}`, "secrets.pin"},
 		{"run_task", `{"task": "Look", "skill_id": "s"}`, "skill_id: cannot be given"},
-		{"run_task", `{"task": "Look", "inputs": {"a": "b"}}`, "needs skill_id"},
+		{"run_task", `{"task": "Look", "inputs": {"a": ["quincetree"]}}`, "inputs.a"},
 		{"run_task", `{"task": "Look", "wait_seconds": -1}`, "wait_seconds"},
 		{"run_task", `{"tsak": "Look"}`, "tsak"},
 		{"get_run", `{}`, "id: is missing"},

@@ -16,8 +16,10 @@ import (
 const cancelTimeout = 15 * time.Second
 
 type runCommand struct {
-	Task string `arg:"" help:"What to do. Quoted values are slots: 'Refund order \"1042\"'."`
+	Task string `arg:"" help:"What to do. Quoted values are inputs: 'Refund order \"1042\"'."`
 
+	Input       []string      `short:"i" placeholder:"NAME=VALUE" sep:"none" help:"A value by name, which need not be in the task. Repeatable."`
+	InputFile   []string      `placeholder:"NAME=PATH" sep:"none" help:"The same, with the text of a file as the value. Repeatable."`
 	URL         string        `placeholder:"URL" help:"Where the run starts. Default: the task's first address, then the skill's own."`
 	Host        string        `placeholder:"HOST" help:"The host whose skill to replay, when there is no address."`
 	Steps       string        `placeholder:"FILE" help:"Demonstrate the task with the steps in this JSON file, or - for standard input."`

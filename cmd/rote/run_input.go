@@ -9,14 +9,17 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode/utf8"
 
+	"rote/internal/format/filein"
 	"rote/internal/format/jsonin"
 	"rote/internal/model/run"
+	"rote/internal/model/skill"
 )
 
 // request gathers the flags and the files that they name.
-func (c runCommand) request(stdin io.Reader) (request run.Request, err error) {
-	request = run.Request{
+func (c runCommand) request(stdin io.Reader) (request run.TaskRequest, err error) {
+	request.Request = run.Request{
 		Task: c.Task, URL: c.URL, Host: c.Host, Fallback: run.Fallback(c.Fallback), Teach: c.Teach, Coach: c.Coach, Rehearse: c.Rehearse, AllowHosts: c.AllowHost,
 		SignIn: c.SignIn, SaveSignIn: c.SaveSignIn, StepTimeoutMS: int(c.StepTimeout.Milliseconds()),
 	}
@@ -37,6 +40,9 @@ func (c runCommand) request(stdin io.Reader) (request run.Request, err error) {
 			return request, fmt.Errorf("--steps %s: %w", c.Steps, err)
 		}
 	}
+	if request.Inputs, err = c.inputs(); err != nil {
+		return request, err
+	}
 	if request.Secrets, err = readSecrets(c.Secret); err != nil {
 		return request, err
 	}
@@ -44,10 +50,58 @@ func (c runCommand) request(stdin io.Reader) (request run.Request, err error) {
 		return request, err
 	}
 	// The server checks again. Checking a copy here finds a slip even when the server is down.
-	trial := run.Call{Request: request}
+	trial := request.Call()
 	trial.Steps, trial.AllowHosts = slices.Clone(trial.Steps), slices.Clone(trial.AllowHosts)
 	_, err = trial.Normalise()
 	return request, err
+}
+
+func (c runCommand) inputs() (map[string]skill.InputValue, error) {
+	inputs := map[string]skill.InputValue{}
+	add := func(flag, pair string, read func(string) (string, error)) error {
+		name, given, ok := strings.Cut(pair, "=")
+		if !ok || name == "" {
+			return fmt.Errorf("%s needs a name and =, as in order=1042", flag)
+		}
+		if _, twice := inputs[name]; twice {
+			return fmt.Errorf("%s %s: it is given twice", flag, name)
+		}
+		value, err := read(given)
+		if err != nil {
+			return fmt.Errorf("%s %s: %w", flag, name, err)
+		}
+		inputs[name] = skill.InputValue(value)
+		return nil
+	}
+	for _, pair := range c.Input {
+		if err := add("--input", pair, typedText); err != nil {
+			return nil, err
+		}
+	}
+	for _, pair := range c.InputFile {
+		if err := add("--input-file", pair, readText); err != nil {
+			return nil, err
+		}
+	}
+	return inputs, nil
+}
+
+// typedText refuses what was typed in another encoding, whose letters the flags' parser has already replaced.
+func typedText(value string) (string, error) {
+	if strings.ContainsRune(value, utf8.RuneError) {
+		return "", errors.New("it is not UTF-8 text")
+	}
+	return value, nil
+}
+
+// readText leaves out the end of the last line, which an editor adds and a field would keep.
+func readText(path string) (string, error) {
+	data, err := readFile(path)
+	if err != nil {
+		return "", err
+	}
+	text, _, err := filein.Decode(data, "")
+	return strings.TrimSuffix(strings.ReplaceAll(string(text), "\r\n", "\n"), "\n"), err
 }
 
 // readSecrets never repeats what follows the =, in case it is the secret itself.

@@ -40,8 +40,8 @@ func writeFile(t *testing.T, name, content string) string {
 
 // scriptedServer plays the API for one run, which ends as given. If following is not nil, the server calls it
 // when the command starts to follow the run, and holds the run until it is cancelled.
-func scriptedServer(t *testing.T, ended run.Run, following func()) (submitted chan run.Request) {
-	submitted = make(chan run.Request, 1)
+func scriptedServer(t *testing.T, ended run.Run, following func()) (submitted chan run.TaskRequest) {
+	submitted = make(chan run.TaskRequest, 1)
 	cancelled := make(chan struct{})
 	ended.ID = "r1"
 	reply := func(w http.ResponseWriter, value any) {
@@ -51,7 +51,7 @@ func scriptedServer(t *testing.T, ended run.Run, following func()) (submitted ch
 	}
 	mux := http.NewServeMux()
 	mux.HandleFunc("POST /api/v1/runs", func(w http.ResponseWriter, r *http.Request) {
-		var request run.Request
+		var request run.TaskRequest
 		if err := json.NewDecoder(r.Body).Decode(&request); err != nil {
 			t.Error(err)
 		}
@@ -98,7 +98,7 @@ func TestRunSendsWhatTheFlagsSay(t *testing.T) {
 		Task: `Send "a"`, URL: "http://shop.test/", Steps: []skill.Step{{Action: skill.Back}}, Secrets: map[string]string{"pin": "quincetree"},
 		Files: map[string][]byte{"a,b.txt": []byte("hello")}, StepTimeoutMS: 2000, Fallback: run.FallbackNone, SignIn: "main",
 	}
-	if diff := cmp.Diff(want, <-submitted); diff != "" {
+	if diff := cmp.Diff(want, (<-submitted).Request); diff != "" {
 		t.Error(diff)
 	}
 }
@@ -170,6 +170,10 @@ func TestBadUsageSendsNothing(t *testing.T) {
 		"is a directory":               {"run", "Look", "--file", t.TempDir()},
 		"not the secret":               {"run", "Look", "--secret", "pin=quincetree"},
 		"--secret takes NAME=VARIABLE": {"run", "Look", "--secret", "quincetree"},
+		"--input needs a name":         {"run", "Look", "--input", "quincetree"},
+		"a: it is given twice":         {"run", "Look", "-i", "a=1", "-i", "a=quincetree"},
+		"--input-file memo: no such":   {"run", "Look", "--input-file", "memo=" + filepath.Join(t.TempDir(), "none.txt")},
+		"UTF-8":                        {"run", "Look", "-i", "a=\xff"},
 		"--step-timeout must be":       {"run", "Look", "--step-timeout", "1h"},
 		"ROTE_URL must be":             {"run", "Look", "--server", "ftp://rote.test"},
 	} {

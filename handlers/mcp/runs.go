@@ -35,13 +35,14 @@ func (s Services) runTools() []tool {
 }
 
 type taskArguments struct {
-	Task           string                      `json:"task,omitempty" jsonschema:"What to do, with each value in double quotes, as in: Refund order \"1042\""`
+	Task           string                      `json:"task,omitempty" jsonschema:"What to do, as in: Refund order \"1042\". A value that is free text needs double quotes, or a name in inputs"`
 	SkillID        string                      `json:"skill_id,omitempty" jsonschema:"In place of task: the skill to run"`
-	Inputs         map[string]skill.InputValue `json:"inputs,omitempty" jsonschema:"With skill_id: the value of each of its inputs, by name"`
+	Inputs         map[string]skill.InputValue `json:"inputs,omitempty" jsonschema:"Values by name. With skill_id, the skill's inputs. With task, they may be in the task or not, and steps can type them as {{input:name}}"`
 	URL            string                      `json:"url,omitempty" jsonschema:"Where to start. Default: the task's first address, then the skill's own"`
 	Host           string                      `json:"host,omitempty" jsonschema:"Picks the skill if several hosts know the task"`
 	Steps          []skill.Step                `json:"steps,omitempty" jsonschema:"Teaches the task by doing these, such as {\"action\": \"fill\", \"target\": {\"role\": \"textbox\", \"name\": \"Order\"}, \"value\": \"1042\"}. search_docs has the format"`
 	Secrets        map[string]string           `json:"secrets,omitempty" jsonschema:"Named secrets for this run only"`
+	Files          map[string][]byte           `json:"files,omitempty" jsonschema:"The files that the run uploads, by name and in base64"`
 	SignIn         string                      `json:"sign_in,omitempty" jsonschema:"The saved sign-in to start with. Default: the skill's own"`
 	Fallback       run.Fallback                `json:"fallback,omitempty" jsonschema:"Who takes a task that no skill can finish. Default: agent if Rote has a model, else none"`
 	StepTimeoutMS  int                         `json:"step_timeout_ms,omitempty" jsonschema:"The longest wait for each step. Default 5000"`
@@ -88,6 +89,7 @@ func (s Services) awaitTask(ctx context.Context, r run.Run, seconds int) taskRep
 type retryArguments struct {
 	runArguments
 	Secrets map[string]string `json:"secrets,omitempty" jsonschema:"The named secrets that the first run was given"`
+	Files   map[string][]byte `json:"files,omitempty" jsonschema:"The files that the first run was given, by name and in base64"`
 }
 
 func (s Services) retryRun(ctx context.Context, in retryArguments) (taskReport, error) {
@@ -95,7 +97,7 @@ func (s Services) retryRun(ctx context.Context, in retryArguments) (taskReport, 
 	if err != nil {
 		return taskReport{}, err
 	}
-	r, err := s.Runner.Retry(ctx, in.ID, run.Retry{Secrets: in.Secrets}, by(ctx))
+	r, err := s.Runner.Retry(ctx, in.ID, run.Retry{Secrets: in.Secrets, Files: in.Files}, by(ctx))
 	if err != nil {
 		return taskReport{}, err
 	}
@@ -103,18 +105,17 @@ func (s Services) retryRun(ctx context.Context, in retryArguments) (taskReport, 
 }
 
 func (in taskArguments) call() (run.Call, error) {
-	switch {
-	case in.SkillID == "" && len(in.Inputs) > 0:
-		return run.Call{}, fault.Invalid("inputs", "needs skill_id; in a task, put each value in double quotes")
-	case in.SkillID != "" && (in.Task != "" || in.Host != "" || len(in.Steps) > 0):
+	if in.SkillID != "" && (in.Task != "" || in.Host != "" || len(in.Steps) > 0) {
 		return run.Call{}, fault.Invalid("skill_id", "cannot be given with task, host or steps")
 	}
-	request := run.Request{URL: in.URL, Secrets: in.Secrets, SignIn: in.SignIn, Fallback: in.Fallback, StepTimeoutMS: in.StepTimeoutMS, Rehearse: in.Rehearse}
+	request := run.Request{
+		URL: in.URL, Secrets: in.Secrets, Files: in.Files, SignIn: in.SignIn, Fallback: in.Fallback, StepTimeoutMS: in.StepTimeoutMS, Rehearse: in.Rehearse,
+	}
 	if in.SkillID != "" {
 		return run.CallSkill(in.SkillID, in.Inputs, request), nil
 	}
 	request.Task, request.Host, request.Steps = in.Task, in.Host, in.Steps
-	return run.Call{Request: request}, nil
+	return run.TaskRequest{Request: request, Inputs: in.Inputs}.Call(), nil
 }
 
 type runArguments struct {

@@ -16,6 +16,8 @@ var ownSchemas = map[reflect.Type]*jsonschema.Schema{
 	reflect.TypeFor[run.Output]():        {AnyOf: []*jsonschema.Schema{{Type: "string"}, {Type: "array", Items: &jsonschema.Schema{Type: "string"}}, {Type: "array", Items: &jsonschema.Schema{Type: "object"}}}},
 	reflect.TypeFor[run.Fallback]():      {Type: "string", Enum: []any{run.FallbackAgent, run.FallbackCoach, run.FallbackNone}},
 	reflect.TypeFor[skill.State]():       {Type: "string", Enum: []any{skill.Trusted, skill.Probation, skill.Quarantine}},
+	reflect.TypeFor[skill.InputValue]():  {AnyOf: []*jsonschema.Schema{{Type: "string"}, {Type: "number"}, {Type: "boolean"}}},
+	reflect.TypeFor[[]byte]():            {Type: "string"},
 	reflect.TypeFor[skill.Step]():        {Type: "object"},
 	reflect.TypeFor[correction.Params](): {Type: "object"},
 	reflect.TypeFor[correction.Target](): {Type: "object", Properties: map[string]*jsonschema.Schema{

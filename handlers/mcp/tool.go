@@ -20,7 +20,9 @@ type tool struct {
 	sdk.Tool
 	// role is the least that is needed.
 	role auth.Role
-	call func(ctx context.Context, arguments []byte) (any, error)
+	// action is what the audit log calls a refused call. It is in Rote's own words, which a skill's title is not.
+	action string
+	call   func(ctx context.Context, arguments []byte) (any, error)
 }
 
 // A failing result is one that the caller must not take for a success, although the call itself went well.
@@ -30,7 +32,7 @@ type failing interface{ failed() bool }
 // and would round a long number.
 func newTool[In, Out any](role auth.Role, about sdk.Tool, call func(context.Context, In) (Out, error)) tool {
 	about.InputSchema, about.OutputSchema = schemaOf[In](), schemaOf[Out]()
-	return tool{Tool: about, role: role, call: func(ctx context.Context, arguments []byte) (any, error) {
+	return tool{Tool: about, role: role, action: about.Title, call: func(ctx context.Context, arguments []byte) (any, error) {
 		var in In
 		if len(arguments) > 0 {
 			if err := jsonin.Strict(arguments, &in); err != nil {
@@ -58,18 +60,23 @@ func (s Services) handlerOf(t tool) sdk.ToolHandler {
 			return result, nil
 		}
 		if fault.Is(err, fault.KindForbidden) {
-			auth.NoteAction(ctx, t.Title)
+			auth.NoteAction(ctx, t.action)
 			auth.NoteRefused(ctx)
 		}
-		if _, safe := errors.AsType[*fault.Error](err); !safe {
-			id := auth.VisitOf(ctx).ID
-			if ctx.Err() == nil {
-				s.Log.Error("tool failed", "tool", t.Name, "request_id", id, "error", err)
-			}
-			err = fmt.Errorf("internal error; Rote's log has the cause, under the request id %s", id)
-		}
-		return &sdk.CallToolResult{IsError: true, Content: []sdk.Content{&sdk.TextContent{Text: err.Error()}}}, nil
+		return &sdk.CallToolResult{IsError: true, Content: []sdk.Content{&sdk.TextContent{Text: s.shown(ctx, t.Name, err).Error()}}}, nil
 	}
+}
+
+// shown keeps the text of any error that is not a fault for the log.
+func (s Services) shown(ctx context.Context, toolName string, err error) error {
+	if _, safe := errors.AsType[*fault.Error](err); safe {
+		return err
+	}
+	id := auth.VisitOf(ctx).ID
+	if ctx.Err() == nil {
+		s.Log.Error("tool failed", "tool", toolName, "request_id", id, "error", err)
+	}
+	return fmt.Errorf("internal error; Rote's log has the cause, under the request id %s", id)
 }
 
 // record gives a call that changed something, or was refused, an entry of its own in the audit log.

@@ -1,8 +1,7 @@
 package skillview
 
 import (
-	"encoding/json"
-	"fmt"
+	"slices"
 	"strings"
 
 	"rote/internal/automate/runner"
@@ -10,24 +9,33 @@ import (
 	"rote/views/ui"
 )
 
-// skillRequest is a curl command that runs a skill by its id.
+// skillRequest is a curl command that runs a skill by its id, with a sample of each input.
 func skillRequest(base string, c runner.Callable) string {
-	member := func(name, value string) string {
-		quotedName, _ := json.Marshal(name) // strings always encode
-		quotedValue, _ := json.Marshal(value)
-		return fmt.Sprintf("%s: %s", quotedName, quotedValue)
-	}
-	var inputs []string
+	var inputs, files []string
+	fileNames := c.FixedFiles()
 	for _, in := range c.Inputs {
-		inputs = append(inputs, member(in.Name, fmt.Sprintf("VALUE %d", in.Number)))
+		inputs = append(inputs, jsonText(in.Name)+": "+string(in.JSON(in.Sample())))
+		if in.Type == skill.FileInput && !slices.Contains(fileNames, in.Sample()) {
+			fileNames = append(fileNames, in.Sample())
+		}
 	}
-	body := `"inputs": {` + strings.Join(inputs, ", ") + "}"
-	if c.Start == "" && len(c.Steps) > 0 && c.Steps[0].Action != skill.Navigate {
-		body += ", " + member("url", "https://"+c.Host+"/")
+	for _, name := range fileNames {
+		files = append(files, jsonText(name)+`: "CONTENT IN BASE64"`)
+	}
+	body := []string{`"inputs": ` + jsonObject(inputs)}
+	if len(files) > 0 {
+		body = append(body, `"files": `+jsonObject(files))
+	}
+	if c.NeedsAddress() {
+		body = append(body, `"url": `+jsonText("https://"+c.Host+"/"))
 	}
 	return strings.Join([]string{
 		"curl " + ui.ShellQuote(base+"/api/v1/skills/"+c.ID+"/runs?wait=30"),
 		`-H "Authorization: Bearer $ROTE_TOKEN"`,
-		"-d " + ui.ShellQuote("{"+body+"}"),
+		"-d " + ui.ShellQuote(jsonObject(body)),
 	}, " \\\n  ")
 }
+
+func jsonText(text string) string { return string(skill.Input{Type: skill.TextInput}.JSON(text)) }
+
+func jsonObject(members []string) string { return "{" + strings.Join(members, ", ") + "}" }

@@ -54,7 +54,7 @@ func skillRequestCard(c runner.Callable) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			if len(c.Inputs) > 0 {
-				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 2, "Put in your own values. ")
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 2, "The values are examples, so put in your own. ")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -1,7 +1,6 @@
 package skillview
 
 import (
-	"encoding/json"
 	"fmt"
 	"regexp"
 	"strings"
@@ -63,6 +62,5 @@ const stdioSettings = `{
 
 // clientSettings fills one of the above with an address.
 func clientSettings(settings, address string) string {
-	quoted, _ := json.Marshal(address) // strings always encode
-	return fmt.Sprintf(settings, quoted)
+	return fmt.Sprintf(settings, jsonText(address))
 }

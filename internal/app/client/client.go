@@ -58,7 +58,7 @@ func New(server, token string) (*Client, error) {
 func (c *Client) Page(id string) string { return c.server + runPath(id) }
 
 // Submit queues a run.
-func (c *Client) Submit(ctx context.Context, request run.Request) (run.Run, error) {
+func (c *Client) Submit(ctx context.Context, request run.TaskRequest) (run.Run, error) {
 	return call[run.Run](ctx, c, http.MethodPost, "/runs", request)
 }
 

@@ -39,6 +39,7 @@ func (l *Library) Export(ctx context.Context, filter db.SkillFilter) ([]byte, er
 func savedOf(s db.StoredSkill) skillfile.Saved {
 	public := func(stored string) string { return skill.StoredWording(stored).Public(s.Script.Inputs) }
 	saved := skillfile.Saved{Host: s.Host, Task: public(s.Task), ApproveWrites: s.ApproveWrites, Obstacle: s.Obstacle, Script: s.Script.Portable()}
+	saved.Tool = s.Tool
 	for _, wording := range s.Wordings {
 		if wording != s.Task {
 			saved.Wordings = append(saved.Wordings, public(wording))

@@ -48,6 +48,7 @@ type Imported struct {
 	// ApprovalsAdded counts the skills for which Ask first is switched on, and WordingsAdded the further wordings that skills gain.
 	ApprovalsAdded int            `json:"approvals_added"`
 	WordingsAdded  int            `json:"wordings_added"`
+	ToolsAdded     int            `json:"tools_added"`
 	Items          []ImportedItem `json:"items"`
 }
 
@@ -68,6 +69,8 @@ type ImportedItem struct {
 	ApproveWrites bool `json:"approve_writes"`
 	// Wordings are the further ones that it gains.
 	Wordings []string `json:"wordings,omitempty"`
+	// Tool is the one that it gains.
+	Tool *skill.Tool `json:"tool,omitempty"`
 
 	// gains are those wordings with their slots.
 	gains []skill.Wording
@@ -117,7 +120,7 @@ func (l *Library) Import(ctx context.Context, data []byte, options ImportOptions
 			done.WordingsAdded += len(item.Wordings)
 			*counts[item.Action]++
 		}
-		done.ApprovalsAdded = settings.approvalsAdded
+		done.ApprovalsAdded, done.ToolsAdded = settings.approvalsAdded, len(settings.toolNames)
 		if options.Preview {
 			return nil
 		}

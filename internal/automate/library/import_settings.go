@@ -10,7 +10,7 @@ import (
 	"rote/internal/platform/secret"
 )
 
-// importSettings plans what a file brings besides steps: Ask first and further wordings.
+// importSettings plans what a file brings besides steps: Ask first, further wordings and tools.
 type importSettings struct {
 	q *db.Queries
 	// claimed has the host and signature of each task of the file, and of each wording that an entry has been given.
@@ -19,10 +19,14 @@ type importSettings struct {
 	// switchedOn has the ids of the stored skills that the plan makes ask first.
 	switchedOn     map[string]bool
 	approvalsAdded int
+	// toolNames has those that entries have been given, in lower case.
+	toolNames map[string]bool
 }
 
 func newImportSettings(q *db.Queries, entries []skillfile.Entry) *importSettings {
-	settings := &importSettings{q: q, claimed: map[[2]string]bool{}, asking: newAskingSkills(q), switchedOn: map[string]bool{}}
+	settings := &importSettings{
+		q: q, claimed: map[[2]string]bool{}, asking: newAskingSkills(q), switchedOn: map[string]bool{}, toolNames: map[string]bool{},
+	}
 	for _, entry := range entries {
 		settings.claimed[[2]string{entry.Host, entry.Task.Signature}] = true
 	}
@@ -33,12 +37,16 @@ func newImportSettings(q *db.Queries, entries []skillfile.Entry) *importSettings
 func mergeSettings(first *skillfile.Entry, repeat skillfile.Entry) {
 	first.ApproveWrites = first.ApproveWrites || repeat.ApproveWrites
 	first.Wordings = append(first.Wordings, repeat.Wordings...)
+	first.Tool = cmp.Or(first.Tool, repeat.Tool)
 	first.Draft.SignIn = cmp.Or(first.Draft.SignIn, repeat.Draft.SignIn)
 }
 
 // plan completes an item whose action is known, and whose ApproveWrites is still that of the skill here.
 func (s *importSettings) plan(ctx context.Context, entry skillfile.Entry, item *ImportedItem) error {
 	if err := s.planApproval(ctx, entry, item); err != nil {
+		return err
+	}
+	if err := s.planTool(ctx, entry, item); err != nil {
 		return err
 	}
 	return s.planWordings(ctx, entry, item)
@@ -133,6 +141,9 @@ func keepSettings(ctx context.Context, q *db.Queries, item ImportedItem, by stri
 		if err := q.Skills.AddWording(ctx, item.Host, item.ID, wording.Signature(), wording.Stored()); err != nil {
 			return err
 		}
+	}
+	if item.Tool != nil {
+		return q.Tools.Save(ctx, item.ID, *item.Tool)
 	}
 	return nil
 }

@@ -88,7 +88,7 @@ func (l *Library) withSkill(ctx context.Context, tool db.SkillTool) (OfferedTool
 	if err != nil {
 		return OfferedTool{}, err
 	}
-	offered := OfferedTool{Tool: tool.Tool, Skill: Detail{Skill: l.shown(s)}}
+	offered := OfferedTool{Tool: tool.Tool, Skill: Detail{Skill: l.shown(s), Wording: s.Wording()}}
 	revision, err := l.store.Skills.Revision(ctx, s.ID, s.Rev)
 	if revision.Script != nil {
 		offered.Skill.Script = *revision.Script

@@ -34,10 +34,11 @@ type File struct {
 
 // Saved is one skill in that file. Named secrets are in it by name only.
 type Saved struct {
-	Host          string   `json:"host"`
-	Task          string   `json:"task"`
-	Wordings      []string `json:"wordings,omitempty"`
-	ApproveWrites bool     `json:"approve_writes,omitempty"`
+	Host          string      `json:"host"`
+	Task          string      `json:"task"`
+	Wordings      []string    `json:"wordings,omitempty"`
+	ApproveWrites bool        `json:"approve_writes,omitempty"`
+	Tool          *skill.Tool `json:"tool,omitempty"`
 	// Obstacle says why the steps cannot be replayed.
 	Obstacle string `json:"obstacle,omitempty"`
 	skill.Script
@@ -98,6 +99,11 @@ func (s Saved) entry() (e Entry, err error) {
 	}
 	if e.Task, e.Draft, err = skill.Adopt(s.Task, s.Script); err != nil {
 		return e, err
+	}
+	if s.Tool != nil {
+		if e.Tool, err = s.Tool.Checked(); err != nil {
+			return e, fault.Under("tool", err)
+		}
 	}
 	if s.Obstacle != "" {
 		e.Draft.Obstacle = secret.Redact(fmt.Sprintf("%.500s", s.Obstacle), secret.Hidden)

@@ -44,7 +44,9 @@ type Entry struct {
 	// NamesInputs is set if the inputs are the file's own, and not only proposed.
 	NamesInputs   bool
 	ApproveWrites bool
-	Draft         skill.Draft
+	// Tool has no name unless the skill is to be offered as one.
+	Tool  skill.Tool
+	Draft skill.Draft
 	// Notes say where Rote does something else than the file says, or where the skill needs a person's care.
 	Notes []string
 }
