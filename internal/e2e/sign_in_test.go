@@ -18,7 +18,7 @@ import (
 
 const seed = "JBSWY3DPEHPK3PXP"
 
-const loginPage = `<h1>Sign in</h1><form method=post action=/login><label>Password <input type=password name=pw></label>` +
+const loginPage = `<h1>Sign in</h1><form method=post action=/login><label>Desk <input name=desk></label><label>Password <input type=password name=pw></label>` +
 	`<label>Code <input name=code autocomplete=one-time-code></label><button>Sign in</button></form>`
 
 // guardedSite needs a password and a one-time code, and keeps a person signed in by a cookie and by local storage together.
@@ -84,8 +84,11 @@ func TestSavedSignIn(t *testing.T) {
 	rote, site := Start(t), newGuardedSite(t)
 	setSecret(t, rote, site.Host, "password", "first-made-up")
 	setSecret(t, rote, site.Host, "seed", seed)
-	rote.Succeed(t, run.Request{Task: "Sign in", URL: site.URL + "/login", SaveSignIn: "clerk",
-		Steps: Steps(Fill("[name=pw]", "{{secret:password}}"), Fill("[name=code]", "{{totp:seed}}"), Click("button"))})
+	// The desk is not in the task's words, and each renewal needs it too.
+	Call[run.Run](t, rote.Client, http.MethodPost, "/runs?wait=120", run.TaskRequest{Inputs: map[string]skill.InputValue{"desk": "Returns"}, Request: run.Request{
+		Task: "Sign in", URL: site.URL + "/login", SaveSignIn: "clerk",
+		Steps: Steps(Fill("[name=desk]", "{{input:desk}}"), Fill("[name=pw]", "{{secret:password}}"), Fill("[name=code]", "{{totp:seed}}"), Click("button")),
+	}})
 	rote.Succeed(t, run.Request{Task: `Add part "bolt"`, URL: site.URL + "/", SignIn: "clerk", Steps: Steps(Fill("#part", "bolt"), Click("button"))})
 	add := func(n int) run.Request {
 		return run.Request{Task: fmt.Sprintf(`Add part "cog-%d"`, n), Host: site.Host}

@@ -9,7 +9,6 @@ import (
 	"rote/internal/model/host"
 	"rote/internal/model/run"
 	"rote/internal/model/say"
-	"rote/internal/model/skill"
 	"rote/internal/platform/fault"
 )
 
@@ -63,7 +62,7 @@ func (x *execution) captureSignIn(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		renewal := host.Renewal{Task: x.renewalTask(), URL: x.call.URL}
+		renewal := host.Renewal{Task: x.call.Task, Inputs: x.call.Inputs, URL: x.call.URL}
 		credentials := credentialsOf(x.worker.store, renewal, x.session.Steps(), x.secrets)
 		x.changes.signIn = &signInChange{name: x.call.SaveSignIn, state: state, renewal: renewal, credentials: credentials}
 		return nil
@@ -98,16 +97,4 @@ func (x *execution) signInAndRetry(ctx context.Context, failure *run.Failure) er
 	}
 	x.earlier.checkpoints.Session = nil // it has expired with the sign-in
 	return x.attempt(ctx)
-}
-
-// renewalTask is the run's task with the values that came by name in their blanks, since a renewal has only the words.
-func (x *execution) renewalTask() string {
-	if len(x.call.Inputs) == 0 {
-		return x.call.Task
-	}
-	var values []string
-	for _, slot := range x.task.Asked().BlankSlots() {
-		values = append(values, x.task.Slots[slot])
-	}
-	return skill.Phrase(x.task.Wording, values)
 }

@@ -34,7 +34,7 @@ type signInRenewer struct {
 // renew returns once the sign-in has been replaced, by this run or by another. Only one renews at a time.
 func (r signInRenewer) renew(ctx context.Context) error {
 	expired, store := r.expired, r.worker.store
-	task, err := skill.ParseTask(expired.Renewal.Task)
+	task, err := r.renewalCall().ParsedTask()
 	if err != nil {
 		return err
 	}
@@ -82,16 +82,21 @@ func (r signInRenewer) signIn(ctx context.Context, credentials []byte) error {
 	}), err)
 }
 
+func (r signInRenewer) renewalCall() run.Call {
+	renewal := r.expired.Renewal
+	call := run.Call{SkillCall: run.SkillCall{Inputs: renewal.Inputs}, Request: run.Request{
+		Task: renewal.Task, URL: renewal.URL, Host: r.expired.Host, SaveSignIn: r.expired.Name,
+		Fallback: run.FallbackNone, StepTimeoutMS: r.call.StepTimeoutMS,
+	}}
+	if r.expired.Host == r.call.Host {
+		call.Secrets = r.call.Secrets
+	}
+	return call
+}
+
 // performRun makes the sign-in task a run of its own. It is performed at once and not queued, since every worker may be waiting for it.
 func (r signInRenewer) performRun(ctx context.Context) (run.Run, error) {
-	request := run.Request{
-		Task: r.expired.Renewal.Task, URL: r.expired.Renewal.URL, Host: r.expired.Host, SaveSignIn: r.expired.Name,
-		Fallback: run.FallbackNone, StepTimeoutMS: r.call.StepTimeoutMS,
-	}
-	if r.expired.Host == r.call.Host {
-		request.Secrets = r.call.Secrets
-	}
-	stored, err := r.worker.options.Runner.Prepare(ctx, run.Call{Request: request}, r.by)
+	stored, err := r.worker.options.Runner.Prepare(ctx, r.renewalCall(), r.by)
 	if err != nil {
 		return run.Run{}, err
 	}
@@ -106,6 +111,9 @@ func (r signInRenewer) performRun(ctx context.Context) (run.Run, error) {
 func credentialsOf(store *db.DB, renewal host.Renewal, steps []skill.Step, secrets map[string]string) []byte {
 	values := skill.Values{Secret: func(r skill.Reference) string { return secrets[r.Name] }}
 	parts := []string{renewal.Task}
+	for _, in := range renewal.Inputs {
+		parts = append(parts, in.Value)
+	}
 	for _, step := range steps {
 		if step.Action.Has(skill.Types) {
 			parts = append(parts, values.Fill(step.Value))

@@ -2,6 +2,8 @@ package host
 
 import (
 	"time"
+
+	"rote/internal/model/skill"
 )
 
 // SecretSource is where a named secret's value comes from.
@@ -41,8 +43,9 @@ type SignIn struct {
 
 // Renewal is the run that signs in again.
 type Renewal struct {
-	Task string `json:"task"`
-	URL  string `json:"url"`
+	Task   string             `json:"task"`
+	Inputs []skill.NamedValue `json:"inputs,omitempty"`
+	URL    string             `json:"url"`
 }
 
 // OpenSignIn is a saved sign-in, unsealed.
