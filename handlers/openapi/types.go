@@ -38,7 +38,7 @@ var ownSchemas = map[reflect.Type]func() *openapi3.Schema{
 	reflect.TypeFor[jsontext.Value]():  anything,
 	reflect.TypeFor[any]():             anything,
 	reflect.TypeFor[skill.InputValue](): func() *openapi3.Schema {
-		return openapi3.NewAnyOfSchema(openapi3.NewStringSchema(), openapi3.NewFloat64Schema())
+		return openapi3.NewAnyOfSchema(openapi3.NewStringSchema(), openapi3.NewFloat64Schema(), openapi3.NewBoolSchema())
 	},
 	reflect.TypeFor[run.Output](): func() *openapi3.Schema {
 		listOf, row := func(item *openapi3.Schema) *openapi3.Schema { return openapi3.NewArraySchema().WithItems(item) }, openapi3.NewObjectSchema()
