@@ -20,6 +20,19 @@ import (
 
 // pageReader returns a function that opens some markup at an address, and reads its #it.
 func pageReader(t *testing.T) func(address, markup string) observed.Reading {
+	open := pageOpener(t)
+	return func(address, markup string) observed.Reading {
+		_, el := open(address, markup)
+		reading, err := el.Read(t.Context(), ReadOptions{})
+		if err != nil {
+			t.Fatalf("%s: %v", markup, err)
+		}
+		return reading
+	}
+}
+
+// pageOpener returns a function that opens some markup at an address, and finds its #it.
+func pageOpener(t *testing.T) func(address, markup string) (*Page, *Element) {
 	var served atomic.Value
 	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Type", "text/html; charset=utf-8")
@@ -43,23 +56,18 @@ func pageReader(t *testing.T) func(address, markup string) observed.Reading {
 	t.Cleanup(page.Close)
 	const styles = `<style>.told{position:absolute;width:1px;height:1px;overflow:hidden} .line{display:flex} .line>*{width:90px}</style>`
 	visits := 0
-	return func(address, markup string) observed.Reading {
+	return func(address, markup string) (*Page, *Element) {
 		visits++
 		served.Store(fmt.Sprintf("<!doctype html>%s<body id=visit%d>%s", styles, visits, markup))
 		err := page.Navigate(t.Context(), site.URL+address)
 		for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(5 * time.Millisecond) {
 			var el *Element
-			if el, err = page.Finder.Find(t.Context(), &skill.Target{CSS: fmt.Sprintf("#visit%d #it", visits)}); err != nil {
-				continue
+			if el, err = page.Finder.Find(t.Context(), &skill.Target{CSS: fmt.Sprintf("#visit%d #it", visits)}); err == nil {
+				return page, el
 			}
-			reading, err := el.Read(t.Context(), ReadOptions{})
-			if err != nil {
-				t.Fatalf("%s: %v", markup, err)
-			}
-			return reading
 		}
 		t.Fatalf("%s: %v", markup, err)
-		return observed.Reading{}
+		return nil, nil
 	}
 }
 

@@ -96,7 +96,7 @@ func (s *screen) list(ref func(*browser.Element) string, mask func(string) strin
 	return listed, len(found) - len(listed)
 }
 
-// matchingLines returns the lines that hold a text, each with the rest of its row.
+// matchingLines returns the lines that hold a text, each with the rest of its row or card.
 func matchingLines(lines []browser.Line, find string, mask func(string) string) (found []browser.Line) {
 	find = strings.ToLower(strings.TrimSpace(find))
 	// The masked text is searched, so that a secret cannot be guessed piece by piece.
@@ -105,7 +105,7 @@ func matchingLines(lines []browser.Line, find string, mask func(string) string) 
 	}
 	for len(lines) > 0 {
 		end := 1
-		for lines[0].Role == "row" && end < len(lines) && lines[end].Depth > lines[0].Depth {
+		for lines[0].IsRecord() && end < len(lines) && lines[end].Depth > lines[0].Depth {
 			end++
 		}
 		if slices.ContainsFunc(lines[:end], matches) {

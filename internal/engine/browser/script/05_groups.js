@@ -61,6 +61,12 @@ function iconOf(el) {
   return outline ? 'shape ' + [...outline].reduce((hash, c) => (hash * 31 + c.charCodeAt(0)) % 46656, 0).toString(36) : '';
 }
 
+/** What a drawn shape or a patch of colour looks like, as in "red circle". @param {Element} el */
+function shapeOf(el) {
+  if (el.matches(SHAPES)) return squeeze(`${el.getAttribute('fill') ?? el.style.fill} ${el.localName}`);
+  return el.style?.backgroundColor && !el.firstChild ? `${el.style.backgroundColor} box` : '';
+}
+
 /** The marks that a person can see. Only these may hold a slot. */
 const SHOWN_MARKS = ['label', 'column', 'heading', 'shape'];
 
@@ -78,7 +84,7 @@ const MARKS = {
   class: el => stableClasses(el).slice(0, 4).join(' '),
   tag: el => el.getAttribute('role') ?? el.localName,
   action: el => ['data-action', 'data-act', 'data-command', 'data-cmd'].map(name => el.getAttribute(name)).find(Boolean) ?? '',
-  shape: el => (el.matches(SHAPES) ? squeeze(`${el.getAttribute('fill') ?? el.style.fill} ${el.localName}`) : ''),
+  shape: shapeOf,
   inline: el => kindOf(el),
 };
 
