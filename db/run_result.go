@@ -15,6 +15,7 @@ type storedResult struct {
 	Quotes        []string `json:"quotes"`
 	FailureQuotes []string `json:"failure_quotes"`
 	Advice        string   `json:"advice,omitempty"`
+	Slots         []string `json:"slots,omitempty"`
 	// HeldWrite and Answers are what a person's answer to the failure's differences needs. Answers is in their order.
 	HeldWrite *skill.Write   `json:"held_write,omitempty"`
 	Answers   []storedAnswer `json:"answers,omitempty"`
@@ -27,7 +28,7 @@ type storedAnswer struct {
 }
 
 func storedResultOf(result run.Result) storedResult {
-	stored := storedResult{Result: result, Quotes: result.Quotes}
+	stored := storedResult{Result: result, Quotes: result.Quotes, Slots: result.Slots}
 	if result.Failure != nil {
 		stored.FailureQuotes, stored.Advice, stored.HeldWrite = result.Failure.Quotes, result.Failure.Advice, result.Failure.Write
 		for _, d := range result.Failure.Differences {
@@ -38,7 +39,7 @@ func storedResultOf(result run.Result) storedResult {
 }
 
 func (s storedResult) whole() run.Result {
-	s.Result.Quotes = s.Quotes
+	s.Result.Quotes, s.Result.Slots = s.Quotes, s.Slots
 	if s.Failure != nil {
 		s.Failure.Quotes, s.Failure.Advice, s.Failure.Write = s.FailureQuotes, s.Advice, s.HeldWrite
 		for i, answer := range s.Answers[:min(len(s.Answers), len(s.Failure.Differences))] {

@@ -3,9 +3,11 @@ package db
 import (
 	"context"
 	"fmt"
+	"strings"
 
 	"github.com/jackc/pgx/v5"
 
+	"rote/internal/model/skill"
 	"rote/internal/platform/fulltext"
 )
 
@@ -53,16 +55,19 @@ func (q skillStore) Ranked(ctx context.Context, host, query string, limit int) (
 	return collect(ctx, q, scanSkill, selectSkills+` WHERE s.id = ANY($1) ORDER BY array_position($1, s.id)`, ids)
 }
 
-// fillTerms gives their terms to the wordings that were stored without.
-func (q skillStore) fillTerms(ctx context.Context) error {
-	texts, err := collect(ctx, q, pgx.RowTo[string], `SELECT DISTINCT wording FROM wordings WHERE terms IS NULL`)
-	if err != nil || len(texts) == 0 {
-		return err
+func rankedWords(storedWording string) string {
+	return fulltext.Words(skill.StoredWording(storedWording).Text)
+}
+
+// rankByLabels has a skill found by the labels of a revision's inputs, if that is its current one.
+func (q skillStore) rankByLabels(ctx context.Context, skillID string, r skill.Revision) error {
+	var labels []string
+	if r.Script != nil {
+		for _, in := range r.Script.Inputs {
+			labels = append(labels, in.Label)
+		}
 	}
-	words := make([]string, len(texts))
-	for i, text := range texts {
-		words[i] = fulltext.Words(text)
-	}
-	return q.exec(ctx, `UPDATE wordings w SET terms = `+rankingTerms("t.words")+`
-		FROM unnest($1::text[], $2::text[]) t (wording, words) WHERE w.wording = t.wording AND w.terms IS NULL`, texts, words)
+	terms := rankingTerms("$3")
+	return q.exec(ctx, `UPDATE skills SET label_terms = `+terms+` WHERE id = $1 AND rev = $2 AND label_terms IS DISTINCT FROM `+terms,
+		skillID, r.Rev, fulltext.Words(strings.Join(labels, " ")))
 }

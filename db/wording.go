@@ -6,17 +6,16 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"rote/internal/model/skill"
-	"rote/internal/platform/fulltext"
 )
 
 func (q skillStore) wordingKey(signature string) []byte { return q.Hash("signature", signature) }
 
 // AddWording makes a signature find a skill. The wording is empty where it must not be stored.
 func (q skillStore) AddWording(ctx context.Context, host, skillID, signature, wording string) error {
-	return q.exec(ctx, `INSERT INTO wordings (key, host, skill_id, wording, signature_version, created_at, terms)
-		VALUES ($1, $2, $3, $4, $5, clock_timestamp(), `+rankingTerms("$6")+`)
-		ON CONFLICT (key, host) DO UPDATE SET wording = $4, terms = excluded.terms WHERE wordings.wording = '' OR $4 = ''`,
-		q.wordingKey(signature), host, skillID, wording, skill.SignatureVersion, fulltext.Words(wording))
+	return q.exec(ctx, `INSERT INTO wordings (key, host, skill_id, wording, signature_version, created_at, terms, words)
+		VALUES ($1, $2, $3, $4, $5, clock_timestamp(), `+rankingTerms("$6")+`, $7)
+		ON CONFLICT (key, host) DO UPDATE SET wording = $4, terms = excluded.terms, words = $7 WHERE wordings.wording = '' OR $4 = ''`,
+		q.wordingKey(signature), host, skillID, wording, skill.SignatureVersion, rankedWords(wording), q.wordsKey(signature, wording))
 }
 
 // Wordings lists a skill's stored wordings, oldest first.
@@ -42,6 +41,7 @@ func (q skillStore) HostsWithSignature(ctx context.Context, signature string, li
 }
 
 // Rekey computes the keys of wordings that an older signature version stored. Where two now collide, the later finds nothing.
+// It also indexes the words of those, and of any that a release stored without.
 func (q skillStore) Rekey(ctx context.Context, signature func(wording string) string) error {
 	type stale struct {
 		Key           []byte
@@ -49,7 +49,7 @@ func (q skillStore) Rekey(ctx context.Context, signature func(wording string) st
 	}
 	// The old keys are scrambled first: one may be another wording's new key, and may now stand for another task.
 	wordings, err := collect(ctx, q, pgx.RowToStructByPos[stale], `WITH stale AS (
-			UPDATE wordings SET key = sha256(key) WHERE signature_version < $1 AND wording <> '' RETURNING key, host, wording, created_at
+			UPDATE wordings SET key = sha256(key), terms = NULL WHERE signature_version < $1 AND wording <> '' RETURNING key, host, wording, created_at
 		) SELECT key, host, wording FROM stale ORDER BY created_at`, skill.SignatureVersion)
 	if err != nil {
 		return err
@@ -61,5 +61,5 @@ func (q skillStore) Rekey(ctx context.Context, signature func(wording string) st
 			return err
 		}
 	}
-	return q.fillTerms(ctx)
+	return q.indexWordings(ctx, signature)
 }

@@ -74,7 +74,10 @@ var runNotes = []note{
 		"step": "Null outside any step.", "reason": "Such as target_not_found.", "message": "A sentence that a builder can act on.",
 		"awaited": "What the step waited for, in order.", "candidates": "The elements that came nearest to the target.",
 		"differences": "For write_held: the fields that the write's contract does not explain. Feedback can answer for each.",
+		"suggestions": "For no_skill: the host's skills that come nearest to the task, the nearest first. Rote runs none of them by itself.",
 	}},
+	{of: run.Suggestion{}, fields: words{"id": "The skill's id.", "task": "The skill's task, with its blanks."}},
+	{of: run.NewWording{}, about: "The words of a task that found no skill, as a wording for the skill that then did it. Rote does not add it by itself."},
 	{of: run.Difference{}, fields: words{
 		"field": "Its name, as it would have been sent.", "expected": "The value that the contract asks for, or words for what it asks for.",
 		"sent": "What the page would have sent.",

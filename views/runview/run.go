@@ -93,7 +93,7 @@ func statusLook(status run.Status) (ui.Tone, ui.IconName) {
 var eventIcons = map[run.EventKind]ui.IconName{
 	run.EventStarted: ui.IconRun, run.EventWriting: ui.IconClock, run.EventWrite: ui.IconSend, run.EventAction: ui.IconTick, run.EventSlot: ui.IconText,
 	run.EventPopup: ui.IconPopup, run.EventDownload: ui.IconDownload, run.EventSignIn: ui.IconPerson, run.EventSkill: ui.IconSkill,
-	run.EventPassed: ui.IconSwap,
+	run.EventPassed: ui.IconSwap, run.EventReading: ui.IconText,
 }
 
 func eventLook(event run.Event) (ui.Tone, ui.IconName) {

@@ -29,7 +29,7 @@ var fields = map[string]classes{
 	"db.Claim":         {own: "By Holder"},
 	"run.Setup":        {said: "SignIn SaveSignIn"},
 	"run.Request":      {task: "Task", address: "URL", said: "SignIn SaveSignIn", file: "Files", own: "Host Secrets Fallback AllowHosts"},
-	"run.Call":         {own: "Passwords"},
+	"run.Call":         {own: "Passwords", task: "Asked"},
 	"run.KeptCall":     {own: "Fallback AllowHosts Secrets", said: "Files"},
 	// A call's wording and values are searched in its task.
 	"run.SkillCall": {own: "SkillID Wording"},

@@ -22,6 +22,12 @@ type Match struct {
 	Task skill.Task
 	// Refused says which input is missing, unknown or not of its type. Nobody is to try such a task.
 	Refused error
+	// ReadAs is the task with its quotes, if it came without some of them.
+	ReadAs string
+	// Passwords are the words of a task that found no skill which stand where a wording like it has a password.
+	Passwords []string
+	// unknown is set if no skill has the task's signature, not even a deprecated one.
+	unknown bool
 }
 
 // Match finds the skill that can replay a task, from a run's own start address if it has one.
@@ -33,30 +39,31 @@ func (l *Library) Match(ctx context.Context, host string, task skill.Task, start
 			match, err = other, otherErr
 		}
 	}
-	if match.Script.Steps == nil {
-		match.Task = task
+	if match.unknown {
+		return l.Finder.matchUnquoted(ctx, host, start, match, err)
 	}
 	return match, err
 }
 
+// match goes by the task's signature alone.
 func (l *Library) match(ctx context.Context, host string, task skill.Task, start string) (Match, error) {
 	s, err := l.store.Skills.BySignature(ctx, host, task.Signature)
 	if fault.Is(err, fault.KindNotFound) {
 		// An erased skill's Ask first binds the agent, as a deprecated one's does.
 		asksFirst, err := l.store.Erasure.AskedFirst(ctx, host, task.Signature)
 		if err != nil {
-			return Match{}, err
+			return Match{Task: task}, err
 		}
-		return Match{Skill: skill.Skill{ApproveWrites: asksFirst}}, run.Fail(run.NoSkill, "%s has no skill for this task. Teach it once, by pointing at the live page or with the steps of a demonstration, or set a model so that the agent can learn it.", host)
+		return Match{Skill: skill.Skill{ApproveWrites: asksFirst}, Task: task, unknown: true}, run.Fail(run.NoSkill, "%s has no skill for this task. Teach it once, by pointing at the live page or with the steps of a demonstration, or set a model so that the agent can learn it.", host)
 	}
 	if err != nil {
-		return Match{}, err
+		return Match{Task: task}, err
 	}
 	if s.Deprecated {
 		// Nothing of the skill is used but its Ask first, which binds the agent that does the task in its place.
-		return Match{Skill: skill.Skill{ApproveWrites: s.ApproveWrites}}, run.Fail(run.NoSkill, "The skill for this task is deprecated. Restore it from its page, or teach it again, by pointing or with a demonstration.")
+		return Match{Skill: skill.Skill{ApproveWrites: s.ApproveWrites}, Task: task}, run.Fail(run.NoSkill, "The skill for this task is deprecated. Restore it from its page, or teach it again, by pointing or with a demonstration.")
 	}
-	match := Match{Skill: l.shown(s)}
+	match := Match{Skill: l.shown(s), Task: task}
 	script, err := l.script(ctx, l.store.Queries, s)
 	if err != nil {
 		return match, err
@@ -144,19 +151,25 @@ func (l *Library) Find(ctx context.Context, host, text string) (Found, error) {
 	return found, err
 }
 
+// namedHosts is how many hosts a refusal names.
+const namedHosts = 4
+
 // OnlyHost returns the one host that has a skill for a task, for a run that names no address.
 func (l *Library) OnlyHost(ctx context.Context, task skill.Task) (string, error) {
-	hosts, err := l.store.Skills.HostsWithSignature(ctx, task.Signature, 4)
+	hosts, err := l.store.Skills.HostsWithSignature(ctx, task.Signature, namedHosts)
 	if err == nil && len(hosts) == 0 && task.AsTyped != nil {
-		return l.OnlyHost(ctx, *task.AsTyped)
+		hosts, err = l.store.Skills.HostsWithSignature(ctx, task.AsTyped.Signature, namedHosts)
+	}
+	if err == nil && len(hosts) == 0 {
+		hosts, err = l.Finder.hostsReading(ctx, task)
 	}
 	switch {
 	case err != nil:
 		return "", err
 	case len(hosts) == 0:
-		return "", fault.Invalid("url", "is missing; no host has a skill for this task, so give the address where it starts")
+		return "", fault.Invalid("url", "is missing; no host has a skill for this task, so give the address where it starts%s", l.Finder.nearestAnywhere(ctx, task))
 	case len(hosts) > 1:
-		return "", fault.Invalid("url", "is missing; several hosts have a skill for this task (%s), so give the address where it starts", strings.Join(hosts, ", "))
+		return "", fault.Invalid("url", "is missing; several hosts have a skill for this task (%s), so give the address where it starts", strings.Join(hosts[:min(len(hosts), namedHosts)], ", "))
 	}
 	return hosts[0], nil
 }

@@ -12,6 +12,7 @@ import (
 
 // Library holds the skills of every host.
 type Library struct {
+	Finder  Finder
 	store   *db.DB
 	process int32
 	memory  *memory
@@ -20,6 +21,7 @@ type Library struct {
 // New opens the library, and completes what an earlier release has stored: its inputs, and the keys of an older signature version.
 func New(ctx context.Context, store *db.DB, process *db.Process) (*Library, error) {
 	l := &Library{store: store, process: process.ID, memory: newMemory()}
+	l.Finder = Finder{library: l}
 	process.Listen(db.ForgetChannel, "", func(payload string) {
 		host, id, _ := strings.Cut(payload, " ")
 		l.memory.forget(host, id)

@@ -55,7 +55,7 @@ func (l *Library) DeprecateTask(ctx context.Context, host, text, reason, by stri
 	if err != nil {
 		return skill.Skill{}, err
 	}
-	s, err := l.store.Skills.BySignature(ctx, host, task.Signature)
+	s, _, err := l.Finder.skillRead(ctx, host, task)
 	if err != nil {
 		return skill.Skill{}, err
 	}

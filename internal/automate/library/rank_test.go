@@ -69,3 +69,12 @@ func TestWordingsOfAnEarlierReleaseAreRanked(t *testing.T) {
 	n.sql(`UPDATE wordings SET terms = NULL`)
 	equal(t, n.another().ranked(host, "refunds", 10), []string{"Refund last order"})
 }
+
+func TestRankLooksInTheLabelsOfInputs(t *testing.T) {
+	n := start(t)
+	n.record(`Pay "Orion"`, types("#supplier", "Orion"))
+	n.record("List suppliers", clicks("Go"))
+	equal(t, n.ranked(host, "supplier", 10), []string{"List suppliers", `Pay "…"`})
+	n.sql(`UPDATE skills SET label_terms = NULL, title = NULL`) // as an earlier release has left them
+	equal(t, n.another().ranked(host, "suppliers", 10), []string{"List suppliers", `Pay "…"`})
+}

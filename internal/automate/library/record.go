@@ -62,6 +62,9 @@ func (l *Library) RecordLog(ctx context.Context, host, text string, log []skill.
 	if err := scope.CheckHost(ctx, host); err != nil {
 		return Recorded{}, err
 	}
+	if task, _, err = l.Finder.ToTeach(ctx, host, task); err != nil {
+		return Recorded{}, err
+	}
 	draft, err := skill.DistilLog(task, log)
 	if err != nil {
 		return Recorded{}, err

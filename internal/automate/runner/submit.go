@@ -120,12 +120,14 @@ func (r *Runner) Prepare(ctx context.Context, call run.Call, by string) (stored 
 		return stored, err
 	}
 	via, steps, task := run.ViaDemonstration, call.Steps, stored.Task
+	var unread []string
 	if call.Steps == nil && !call.Teach {
 		match, _ := r.options.Library.Match(ctx, call.Host, stored.Task, call.URL) // the run itself says why there is none
 		if match.Refused != nil && len(call.Inputs) > 0 {
 			return stored, match.Refused
 		}
 		via, steps, task = run.ViaReplay, match.Script.Steps, match.Task
+		unread = match.Passwords
 		if !match.Skill.Persisted {
 			if stored.Process, err = r.options.Library.Owner(ctx, call.Host, task); err != nil {
 				return stored, err
@@ -133,7 +135,7 @@ func (r *Runner) Prepare(ctx context.Context, call run.Call, by string) (stored 
 		}
 	}
 	// What the browser finds to be a password is masked when the run ends. This is what can be known before.
-	call.Passwords = run.TypedPasswords(steps, task)
+	call.Passwords = append(run.TypedPasswords(steps, task), unread...)
 	stored.Call = call
 	stored.Run = call.ShownRun(call.Masker())
 	stored.Run.ID, stored.Run.Via, stored.Run.By = db.NewID(), via, by

@@ -69,6 +69,9 @@ func (x *execution) execute(ctx context.Context) (err error) {
 		return err
 	}
 	x.coach = x.newCoach()
+	if err := x.readTaughtTask(ctx); err != nil {
+		return err
+	}
 	if err := x.recall(ctx); err != nil {
 		return err
 	}
@@ -92,8 +95,7 @@ func (x *execution) attempt(ctx context.Context) error {
 		return x.demonstrate(ctx)
 	}
 	var err error
-	x.match, err = x.worker.options.Library.Match(ctx, x.call.Host, x.task, x.call.URL)
-	run.MaskPasswords(x.masker, run.TypedPasswords(x.match.Script.Steps, x.match.Task))
+	x.match, err = x.matchTask(ctx)
 	miss := run.AsFailure(err)
 	if err != nil && miss == nil {
 		return err

@@ -20,6 +20,7 @@ func (x *execution) finish(ctx context.Context, err error) (run.Run, error) {
 		ended.Unconfirmed = x.unconfirmed && ended.Status == run.Failed
 	}
 	ctx = context.WithoutCancel(ctx)
+	x.suggest(ctx, &ended)
 	c := conclusion{worker: x.worker, attempt: x.position.Attempt, masker: x.masker, ended: ended, matched: x.match.Skill, changes: x.changes}
 	if x.session != nil {
 		c.files = slices.Concat(x.downloads, x.session.Downloads())
@@ -61,6 +62,9 @@ func (x *execution) asRun() run.Run {
 	}
 	if x.answer != "" {
 		ended.Outputs["answer"] = run.Output{Text: x.masker.Mask(x.answer)}
+	}
+	if x.match.Script.Steps != nil {
+		ended.KeepValues(x.match.Task.Slots, x.masker)
 	}
 	ended.SetNote(x.note.Masked(x.masker.Mask))
 	return ended

@@ -17,6 +17,8 @@ type Call struct {
 	SkillCall
 	// SendAgain is as in Retry.
 	SendAgain bool `json:"send_again,omitempty"`
+	// Asked is the task that found no skill, if a person has picked this call's skill for it.
+	Asked string `json:"asked,omitempty"`
 	// Passwords are what the call was known to type into password-like fields when it was queued.
 	// They stay hidden even if the run ends before it has found its skill.
 	Passwords []string `json:"passwords,omitempty"`
@@ -156,6 +158,9 @@ func (c *Call) normaliseHosts() (err error) {
 
 // Values returns what filled a run's slots, as people may see it.
 func (r Run) Values() []string {
+	if r.Slots != nil {
+		return r.Slots
+	}
 	if r.Call != nil && r.Call.SkillID != "" {
 		return r.Call.Values()
 	}

@@ -13,6 +13,8 @@ type EventKind string
 const (
 	// EventUser opens a run with its task.
 	EventUser EventKind = "user"
+	// EventReading says how a task without quotes was read.
+	EventReading EventKind = "reading"
 	// EventStarted says how the run is attempted. Name is demonstration, replay or agent.
 	EventStarted EventKind = "started"
 	// EventWriting is committed before a step that may write.

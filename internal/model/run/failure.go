@@ -108,6 +108,8 @@ type Failure struct {
 	// Differences are the fields for which a write was held, and Write is the learned write whose contract they break.
 	Differences []Difference `json:"differences,omitempty"`
 	Write       *skill.Write `json:"-"`
+	// Suggestions are the skills that come nearest to a task that found none.
+	Suggestions []Suggestion `json:"suggestions,omitempty"`
 	// Question is what a native dialog asked, if the step was not told how to answer.
 	Question string `json:"-"`
 	// Advice is the end of Message that says how to try again, or "".
@@ -213,6 +215,9 @@ func (f *Failure) Masked(mask func(string) string) *Failure {
 	for _, c := range f.Candidates {
 		c.Name, c.Words, c.Target = mask(c.Name), mask(c.Words), *c.Target.MapText(mask)
 		masked.Candidates = append(masked.Candidates, c)
+	}
+	for _, s := range f.Suggestions {
+		masked.Suggestions = append(masked.Suggestions, Suggestion{ID: s.ID, Task: mask(s.Task)})
 	}
 	return masked
 }

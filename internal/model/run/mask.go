@@ -2,6 +2,7 @@ package run
 
 import (
 	"slices"
+	"strings"
 
 	"rote/internal/model/skill"
 	"rote/internal/platform/secret"
@@ -46,4 +47,18 @@ func (c Call) ShownRun(masker *secret.Masker) Run {
 	address := secret.RedactCredentials(skill.CleanURL(masker.Mask(c.URL)))
 	holdsSecret := slices.ContainsFunc(c.Inputs, func(in Input) bool { return secret.RedactCredentials(masker.Mask(in.Value)) != in.Value })
 	return Run{Host: c.Host, Task: task, URL: address, Setup: c.Setup(), Call: c.kept(task != c.Task || holdsSecret)}
+}
+
+// KeepValues notes what filled the slots of a run's skill, where its task has them in another order or without quotes.
+// Of a task that held a secret, it keeps no more than the task still shows.
+func (r *Run) KeepValues(slots []string, masker *secret.Masker) {
+	shown := make([]string, len(slots))
+	for slot, value := range slots {
+		if shown[slot] = masker.Mask(value); r.Call.Masked && !strings.Contains(r.Task, shown[slot]) {
+			shown[slot] = secret.Hidden
+		}
+	}
+	if !slices.Equal(shown, r.Values()) {
+		r.Slots = shown
+	}
 }

@@ -108,8 +108,12 @@ type Result struct {
 	Heals []string `json:"heals,omitempty"`
 	// Note explains why a run that succeeded made no skill, or one that cannot be replayed.
 	Note string `json:"note,omitempty"`
+	// NewWording is set if the run succeeded with a skill that was picked for a task in other words.
+	NewWording *NewWording `json:"new_wording,omitempty"`
 	// Unsure is set if the run was cut off during a step that may write, so that Writes may lack one.
 	Unsure bool `json:"unsure,omitempty"`
+	// Slots are the values in the order of the skill's slots, if the task does not show that. See Run.Values.
+	Slots []string `json:"-"`
 	// Quotes has what Heals and Note quote. It is nil where they were stored as prose alone.
 	Quotes []string `json:"-"`
 }

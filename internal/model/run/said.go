@@ -22,9 +22,12 @@ func (e Event) Said() []string {
 
 // Said returns what people, sites and models said in the result, without Rote's own words.
 func (r Result) Said() []string {
-	said := slices.Concat(r.Failure.said(), r.Quotes)
+	said := slices.Concat(r.Failure.said(), r.Quotes, r.Slots)
 	if r.Quotes == nil {
 		said = slices.Concat(said, saidInAll(r.Heals...), SaidIn(r.Note))
+	}
+	if r.NewWording != nil {
+		said = append(said, r.NewWording.Words())
 	}
 	for _, write := range slices.Concat(r.Writes, r.EarlierWrites) {
 		said = append(said, write.URL)
@@ -50,6 +53,9 @@ func (f *Failure) said() []string {
 			said = append(said, text)
 			return text
 		})
+	}
+	for _, suggestion := range f.Suggestions {
+		said = append(said, suggestion.Task)
 	}
 	return append(said, f.saidInDifferences()...)
 }
