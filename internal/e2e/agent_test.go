@@ -135,11 +135,11 @@ func TestAgentLearning(t *testing.T) {
 			}
 		}})
 		model.plays(slices.Concat(addMoves[:2], []move{fill(`textbox "Bin"`, "top")}, addMoves)...)
-		if got := stepsOf(t, rote, rote.Succeed(t, byAgent(site, `Add part "bolt"`))); len(got) != 3 {
+		if got := stepsOf(t, rote, rote.Succeed(t, byAgent(site, `Add part "bolt" at the top`))); len(got) != 3 {
 			t.Errorf("learned %q, want two fields and one click", got)
 		}
 		site.Change(nil)
-		rote.Succeed(t, byAgent(site, `Add part "nut"`))
+		rote.Succeed(t, byAgent(site, `Add part "nut" at the top`))
 		wantWrites(t, site, "/save bin=top&part=nut")
 	})
 

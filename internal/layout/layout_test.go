@@ -40,7 +40,7 @@ var layers = []string{
 // pure lists the folders whose packages do no I/O.
 var pure = []string{
 	"internal/format", "internal/model", "internal/platform/clip", "internal/platform/fault", "internal/platform/secret",
-	"internal/engine/gate", "internal/engine/evidence", "internal/engine/listing", "internal/engine/traffic", "internal/engine/observed", "internal/engine/wait",
+	"internal/engine/gate", "internal/engine/evidence", "internal/engine/listing", "internal/engine/origin", "internal/engine/traffic", "internal/engine/observed", "internal/engine/wait",
 	"internal/engine/widget",
 	"internal/engine/contract", "internal/engine/subject",
 }

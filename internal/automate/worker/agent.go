@@ -34,6 +34,11 @@ func (x *execution) learnWithAgent(ctx context.Context, miss *run.Failure) error
 		found, err = x.worker.options.Library.Match(ctx, host, x.task, "")
 		return err == nil && !x.earlier.wrote()
 	}
+	job.Knows = func(ctx context.Context, named skill.Task) bool {
+		var err error
+		found, err = x.worker.options.Library.Match(ctx, x.call.Host, named, x.call.URL)
+		return err == nil
+	}
 	if host := skill.HostOf(x.page.URL()); host != x.call.Host && job.Yield(ctx, host) { // the start address led there
 		return x.takeOver(ctx, found)
 	}
@@ -45,24 +50,44 @@ func (x *execution) learnWithAgent(ctx context.Context, miss *run.Failure) error
 	case err != nil:
 		return err
 	}
+	x.spareKnownSkill(ctx)
 	x.learn(skill.FromAgent, x.call.Host, x.scriptFromStart(x.session.Route()))
 	return nil
 }
 
-// takeOver replays the skill of a host that the agent has reached without changing anything.
+// spareKnownSkill learns nothing if the agent's names have made the task one that a working skill has.
+// That skill has not failed, so one run that never tried it is no reason to replace its steps.
+func (x *execution) spareKnownSkill(ctx context.Context) {
+	named := x.session.Task()
+	if named.Signature == x.task.Signature || !x.note.IsEmpty() {
+		return
+	}
+	known, err := x.worker.options.Library.Match(ctx, x.call.Host, named, x.call.URL)
+	switch {
+	case err != nil && run.AsFailure(err) == nil:
+		x.note = say.Textf("No skill was made, because Rote could not look up whether one has this task already.")
+	case known.Skill.ID != "" && known.Skill.State != skill.Quarantine && known.Skill.Obstacle == "":
+		x.note = say.Textf("A skill has this task already, and stays as it is. To replay it, put the values in quotes or give them as inputs.")
+	}
+}
+
+// takeOver replays a skill that the agent has come upon without changing anything: by reaching its host, or by naming the task's inputs.
 func (x *execution) takeOver(ctx context.Context, match library.Match) error {
 	x.match = match
 	x.setTask(match.Task)
-	if err := x.worker.store.Runs.SetOtherHost(ctx, x.id, match.Skill.Host); err != nil {
-		return err
+	start := x.start()
+	if match.Skill.Host != x.call.Host {
+		start = cmp.Or(match.Script.Start, skill.Inert(x.page.URL()))
+		if err := x.worker.store.Runs.SetOtherHost(ctx, x.id, match.Skill.Host); err != nil {
+			return err
+		}
 	}
 	x.journal.Add(run.RawEvent{Kind: run.EventHandOver, Name: "replay", Text: say.Textf("%s has a skill for this task, so replay takes over.", match.Skill.Host)})
 	x.setVia(ctx, run.ViaReplayAgent)
-	here := skill.Inert(x.page.URL())
 	if err := x.openPage(ctx, match.Skill.Host, match.Script.SignIn); err != nil {
 		return err
 	}
-	return x.replay(ctx, cmp.Or(match.Script.Start, here))
+	return x.replay(ctx, start)
 }
 
 // handOver lets the agent go on from where a replay stopped, on the same page.
@@ -74,6 +99,7 @@ func (x *execution) handOver(ctx context.Context, failure *run.Failure) error {
 	x.setVia(ctx, run.ViaReplayAgent)
 	script, done := x.match.Script, x.session.Steps()
 	job := x.job()
+	job.HandedOver = true
 	job.Replay = &agent.Replay{Done: done, Left: script.Steps[min(len(done), len(script.Steps)):], Failure: failure}
 	if err := x.runAgent(ctx, job); err != nil {
 		return err
@@ -90,7 +116,7 @@ func (x *execution) job() agent.Job {
 		Secrets: slices.Sorted(maps.Keys(x.secrets)), Files: slices.Sorted(maps.Keys(x.call.Files)),
 		Skills:  hostSkills{library: x.worker.options.Library, store: x.worker.store, host: x.call.Host, by: x.by, values: x.task.Slots, masker: x.masker},
 		Journal: x.journal, Masker: x.masker, Limits: x.worker.options.AgentLimits, Spent: x.usage, Worked: x.clock.worked,
-		Review: x.coach.Review,
+		Review: x.coach.Review, Watched: x.coach.Stepwise(),
 	}
 }
 
@@ -108,6 +134,8 @@ func (x *execution) runAgent(ctx context.Context, job agent.Job) error {
 	x.answer = result.Answer
 	if result.Judged {
 		x.note = say.Textf("No skill was made, because the task needed the model's judgement, which a replay cannot repeat.")
+	} else if !result.Unlearnable.IsEmpty() {
+		x.note = say.Textf("No skill was made, because %s.", result.Unlearnable)
 	}
 	return err
 }

@@ -45,7 +45,7 @@ func (l Limits) check(spent run.Usage) error {
 	return nil
 }
 
-// ErrYielded means that the agent stopped because Job.Yield told it to.
+// ErrYielded means that the agent stopped because Job.Yield or Job.Knows told it to.
 var ErrYielded = errors.New("a skill takes over")
 
 // Skills is the library of the task's host.
@@ -87,6 +87,10 @@ type Job struct {
 	Used func(context.Context, run.Usage)
 	// Yield is asked when the agent reaches another host without having changed anything. It may be nil.
 	Yield func(ctx context.Context, host string) bool
+	// Knows is asked whether a skill does the task, once the agent has named its inputs and before any step. It may be nil.
+	Knows func(context.Context, skill.Task) bool
+	// HandedOver is set if the steps are to become the rest of a skill's, and Watched if a person may take the run over.
+	HandedOver, Watched bool
 }
 
 // Result is what a successful job found beyond the session's outputs.
@@ -95,6 +99,8 @@ type Result struct {
 	Answer string
 	// Judged is set if the task needed the model's judgement, so that its steps must not become a skill.
 	Judged bool
+	// Unlearnable completes "No skill was made, because …", if the steps would not replay rightly with other values.
+	Unlearnable say.Text
 	// Followed has the ids of the corrections that the model was told and acted on.
 	Followed []string
 }
@@ -103,6 +109,7 @@ type Result struct {
 type agent struct {
 	Job
 	model    *llm.Client
+	learner  *replay.Learner
 	messages []llm.Message
 	view     view
 	repeats  repeatCounter
@@ -116,6 +123,9 @@ type agent struct {
 	deprecations int
 	// askedAboutAnswer is set once the model has been asked whether its answer is needed.
 	askedAboutAnswer bool
+	// askedAboutInputs is the same for its inputs, and stood is the success that it was asked about, until its next call.
+	askedAboutInputs bool
+	stood            *success
 	// result is set once a success has been accepted.
 	result *Result
 }
@@ -125,13 +135,14 @@ func Run(ctx context.Context, model *llm.Client, job Job) (Result, error) {
 	job.Limits = Limits{cmp.Or(job.Limits.Turns, DefaultTurns), cmp.Or(job.Limits.Tokens, DefaultTokens), cmp.Or(job.Limits.Time, DefaultTime)}
 	first := len(job.Session.Steps())
 	job.Session.Watch(ctx, job.Hosts)
-	a := &agent{Job: job, model: model, host: skill.HostOf(job.Session.Page().URL()), replayWrites: len(job.Session.Result().Writes), repeats: repeatCounter{}}
+	a := &agent{Job: job, model: model, learner: newLearner(job), host: skill.HostOf(job.Session.Page().URL()), replayWrites: len(job.Session.Result().Writes), repeats: repeatCounter{}}
 	a.messages = []llm.Message{{Role: llm.RoleSystem, Content: systemPrompt}, {Role: llm.RoleUser, Content: a.brief()}}
 	for a.result == nil {
-		if err := a.Limits.check(a.Spent); err != nil {
-			return Result{}, err
+		err := a.Limits.check(a.Spent)
+		if err == nil {
+			err = a.turn(ctx)
 		}
-		if err := a.turn(ctx); err != nil {
+		if err != nil && !a.acceptUnanswered(ctx, err) {
 			return Result{}, err
 		}
 	}
@@ -153,6 +164,9 @@ func (a *agent) turn(ctx context.Context) error {
 	stopped := false
 	for _, call := range reply.ToolCalls {
 		result := "Not run, because an earlier call in this reply failed."
+		if call.Name != "finish" && !stopped {
+			a.stood = nil
+		}
 		if !stopped {
 			result, err = a.call(ctx, call)
 			if refusal, refused := errors.AsType[toolError](err); refused {

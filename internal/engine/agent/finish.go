@@ -37,6 +37,9 @@ func quotedText(evidence string) string {
 // finish accepts a success only if the page bears it out.
 func (a *agent) finish(ctx context.Context, args arguments) error {
 	evidence, answer := quotedText(string(args.Evidence)), clip.Runes(strings.TrimSpace(string(args.Answer)), maxAnswer)
+	if evidence != "" || answer != "" {
+		a.stood = nil
+	}
 	if !args.Success {
 		return run.Fail(run.AgentGaveUp, "The agent could not do the task: %s", clip.Runes(a.Masker.Mask(cmp.Or(evidence, answer, "it gave no reason.")), 500))
 	}
@@ -61,9 +64,41 @@ func (a *agent) finish(ctx context.Context, args arguments) error {
 			return err
 		}
 	}
-	a.Journal.Add(run.RawEvent{Kind: run.EventAction, Name: "finish", Text: say.Textf("The page shows the evidence: “%s”", clip.Runes(a.Masker.Mask(evidence), 300))})
-	a.result = &Result{Answer: answer, Judged: args.Judged || answer != ""}
+	proven := success{evidence: evidence, answer: answer, judged: args.Judged || answer != ""}
+	if !proven.judged { // otherwise there is no skill to have inputs
+		if proven.inputs, err = a.askAboutInputs(args.Inputs); err != nil {
+			a.stood = &proven
+			return err
+		}
+	}
+	a.accept(ctx, proven)
 	return nil
+}
+
+// success is a claim that the page has borne out.
+type success struct {
+	evidence, answer string
+	judged           bool
+	inputs           namedValues
+}
+
+func (a *agent) accept(ctx context.Context, proven success) {
+	a.Journal.Add(run.RawEvent{Kind: run.EventAction, Name: "finish", Text: say.Textf("The page shows the evidence: “%s”", clip.Runes(a.Masker.Mask(proven.evidence), 300))})
+	a.result = &Result{Answer: proven.answer, Judged: proven.judged}
+	if !proven.judged {
+		a.result.Unlearnable = a.learner.Conclude(ctx, proven.inputs)
+	}
+}
+
+// acceptUnanswered keeps a proven success if the model fails to answer the question about its inputs, and reports whether it did.
+// That question only concerns the skill. A model that gives a reason against its success, or takes another step, has answered it.
+func (a *agent) acceptUnanswered(ctx context.Context, err error) bool {
+	failure := run.AsFailure(err)
+	if a.stood == nil || failure == nil || !slices.Contains([]run.Reason{run.AgentLimit, run.ModelFailed, run.AgentGaveUp}, failure.Reason) {
+		return false
+	}
+	a.accept(ctx, *a.stood)
+	return true
 }
 
 // askAboutAnswer asks, once, about an answer that may only retell the page or the run, because any answer costs the skill.

@@ -15,6 +15,7 @@ var systemPrompt string
 func (a *agent) brief() string {
 	var b strings.Builder
 	fmt.Fprintf(&b, "Task: %s\n\nYou may visit: %s.\n", a.Task, strings.Join(a.Hosts, ", "))
+	briefOnInputs(&b, a.Session.Task())
 	if len(a.Secrets) > 0 {
 		b.WriteString("Secrets for signing in, or for what the task says:")
 		for _, name := range a.Secrets {

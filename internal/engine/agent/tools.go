@@ -42,6 +42,7 @@ type arguments struct {
 	Amount, From, Count                                          float64
 	Find, Search, ID, Reason                                     string
 	All, Links, Optional, Success, Judged                        bool
+	Inputs                                                       namedValues
 	Evidence, Answer                                             looseText
 }
 
@@ -67,6 +68,8 @@ func (a *agent) call(ctx context.Context, call llm.ToolCall) (string, error) {
 	switch call.Name {
 	case "finish":
 		return "", a.finish(ctx, args)
+	case "name_inputs":
+		return a.nameInputs(ctx, args.Inputs)
 	case "look":
 		a.view.from, a.view.find = int(args.From), args.Find
 		if args.From == 0 && args.Find == "" {
@@ -180,7 +183,7 @@ func (a *agent) step(ctx context.Context, step skill.Step) (string, error) {
 	if reviewed == nil {
 		return "", cmp.Or(err, toolErrorf("the person who coaches this run skipped that step. Go on without it, or find another way."))
 	}
-	report, err := a.Session.Do(ctx, *reviewed, chosen)
+	report, err := a.learner.Do(ctx, *reviewed, chosen)
 	for i := range report {
 		report[i] = a.safeText(report[i])
 	}
@@ -200,6 +203,9 @@ func (a *agent) step(ctx context.Context, step skill.Step) (string, error) {
 
 // mendable turns a step's failure into a tool's, with what the step did, unless it ends the run.
 func (a *agent) mendable(err error, report []string) error {
+	if refusal, refused := errors.AsType[*fault.Error](err); refused {
+		return toolErrorf("%s.", refusal)
+	}
 	failure := run.AsFailure(err)
 	if failure == nil || failure.Reason.EndsRun() {
 		return err

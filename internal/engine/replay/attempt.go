@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"rote/internal/engine/browser"
+	"rote/internal/engine/evidence"
 	"rote/internal/engine/observed"
 	"rote/internal/model/run"
 	"rote/internal/model/say"
@@ -63,6 +64,8 @@ type outcome struct {
 	// refreshed is the learned effect with what this run saw in its place, where that differed harmlessly.
 	refreshed *skill.Effect
 
+	// lesson is what a new step's effect was learned from.
+	lesson *evidence.Lesson
 	// activity is what the page had done when the step ended.
 	activity observed.Activity
 

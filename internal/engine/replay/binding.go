@@ -13,6 +13,8 @@ import (
 type binding struct {
 	session *Session
 	task    skill.Task
+	// begunWith counts the slots of the task that the session was given.
+	begunWith int
 }
 
 // Task returns the session's task, with the slots that have been added or filled since it began.

@@ -80,7 +80,7 @@ func (m *marker) moveOn(a *attempt, failure *run.Failure) {
 	s, point := m.session, *m.latest
 	result := s.results()
 	point.Done, point.Outputs, point.Partial = append(slices.Clone(point.Done), m.recordOf(s.history.last())), result.Outputs, result.Partial
-	point.Unlearnable = !s.Unlearnable().IsEmpty()
+	point.Unlearnable = m.unlearnable()
 	m.latest = &point
 	s.log.Mark(point, true, m.state)
 }
@@ -95,7 +95,7 @@ func (m *marker) checkpoint(ctx context.Context, rest []skill.Step) run.Checkpoi
 	}
 	result := s.results()
 	point := run.Checkpoint{
-		Unlearnable: !s.Unlearnable().IsEmpty(), Outputs: result.Outputs, Partial: result.Partial, Downloads: len(s.ledger.downloads),
+		Unlearnable: m.unlearnable(), Outputs: result.Outputs, Partial: result.Partial, Downloads: len(s.ledger.downloads),
 	}
 	for _, t := range done {
 		point.Done = append(point.Done, m.recordOf(t))
@@ -118,6 +118,11 @@ func (m *marker) checkpoint(ctx context.Context, rest []skill.Step) run.Checkpoi
 		point.Text = s.pageState.pageText(ctx)
 	}
 	return point
+}
+
+// unlearnable reports whether a later run may make no skill of the steps as a checkpoint keeps them.
+func (m *marker) unlearnable() bool {
+	return !m.session.Unlearnable().IsEmpty() || m.session.binding.addedOutput()
 }
 
 // checkpointUnanswered is for a step whose write had no good answer, so that the page which would have followed was never seen.
@@ -169,7 +174,7 @@ func (m *marker) recordOf(t *taken) run.StepRecord {
 		earlier.Held = ""
 		return earlier
 	}
-	record := run.StepRecord{Step: t.step, From: t.from, Wrote: t.by != nil && t.by.outcome.wrote}
+	record := run.StepRecord{Step: s.binding.asBegun(t.step), From: t.from, Wrote: t.by != nil && t.by.outcome.wrote}
 	record.Skipped, record.ByPerson = t.skipped || t.by == nil, !t.skipped && t.by == nil
 	if at := s.trail.placeOf(t.by); at >= 0 && t.by != nil {
 		row := s.trail.scene.Notes[at].Row

@@ -89,6 +89,24 @@ func (h *history) addSlip(t *taken) {
 	t.number, t.slipped, h.slips = h.count, true, append(h.slips, t)
 }
 
+// insert notes a step as if it had been done just after another, or first if that is nil.
+func (h *history) insert(t, after *taken) {
+	if t.number = 1; after != nil {
+		t.number = after.number + 1
+	}
+	for _, other := range h.all() {
+		if other.number >= t.number {
+			other.number++
+		}
+	}
+	h.count++
+	at := slices.IndexFunc(h.taken, func(other *taken) bool { return other.number > t.number })
+	if at < 0 {
+		at = len(h.taken)
+	}
+	h.taken = slices.Insert(h.taken, at, t)
+}
+
 // all returns the steps and the slips in the order in which they happened.
 func (h *history) all() []*taken {
 	all := slices.Concat(h.taken, h.slips)

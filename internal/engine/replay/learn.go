@@ -33,6 +33,7 @@ func (v *verifier) learn(ctx context.Context, a *attempt) error {
 		End: end, Activity: activity, InputAt: a.input.at, Typed: v.fields.typed(),
 		FollowedTab: activity.TabOpened && v.page.Tabs.Follow(a.input.since),
 	}
+	a.outcome.lesson = &lesson
 	for _, dialog := range activity.Dialogs {
 		a.outcome.report = append(a.outcome.report, fmt.Sprintf("a %s dialog said “%s”", dialog.Type, dialog.Message))
 	}

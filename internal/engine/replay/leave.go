@@ -173,7 +173,7 @@ func (l *leaver) targetOf(ctx context.Context, next *attempt) (target browser.Ne
 func (l *leaver) leaveAndLearn(ctx context.Context, at *caret, next *attempt) error {
 	l.ledger.accountLate()
 	a, former, written := at.by, *at.kept.step.Effect, len(l.ledger.writes)
-	learned, seen, since, from := a.Learned, a.Seen, a.input.since, a.From
+	learned, seen, lesson, since, from := a.Learned, a.Seen, a.outcome.lesson, a.input.since, a.From
 	a.Learned, a.Seen = nil, former
 	a.Seen.Writes, a.Seen.Loads, a.Seen.Dialogs = nil, nil, nil
 	a.Seen.Entry.Leaves, a.Seen.Entry.SendsAfterMS = true, l.sendsAfterMS(a, &former)
@@ -199,7 +199,7 @@ func (l *leaver) leaveAndLearn(ctx context.Context, at *caret, next *attempt) er
 		l.fields.stepDone(a, &a.Seen)
 		l.log.Add(a.event(run.EventAction, string(a.Template.Action), "Left the field."))
 	} else {
-		a.Seen = seen
+		a.Seen, a.outcome.lesson = seen, lesson
 	}
 	a.Learned = learned
 	if failure := run.AsFailure(err); failure != nil {

@@ -38,6 +38,7 @@ func (s *Session) GoOn(ctx context.Context, way run.Onward) error {
 	}
 	s.gatekeeper.tell(func(g *gate.Gate) { g.PassOver(way.Passed) })
 	s.onward.passOver(way)
+	s.binding.fillOutputs()
 	if way.IsDone() {
 		return nil
 	}

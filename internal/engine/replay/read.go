@@ -123,7 +123,20 @@ func (s *readStep) readElement(ctx context.Context) (observed.Reading, error) {
 	if reading.TooLarge {
 		return reading, s.tooLarge()
 	}
-	return reading, err
+	if err != nil || s.a.Template.Part == "" {
+		return reading, err
+	}
+	return s.partOf(reading)
+}
+
+// partOf returns the part of a text that the step reads.
+func (s *readStep) partOf(reading observed.Reading) (observed.Reading, error) {
+	excerpt := s.values.Fill(s.a.Template.Part)
+	part, found := skill.Excerpt(excerpt, reading.Text)
+	if !found {
+		return reading, wait.For(say.Textf("%s to say “%s”", s.a.Target(), excerpt), run.EffectMissing, "%s does not say “%s” in exactly one way.", s.a.Subject(), excerpt).Advise(run.TeachAgain)
+	}
+	return observed.Reading{Text: part, Busy: reading.Busy, CutShort: reading.CutShort}, nil
 }
 
 func (s *readStep) check(ctx context.Context, seen *evidence.Observation, reading observed.Reading) error {

@@ -115,7 +115,7 @@ func New(ctx context.Context, page *browser.Page, options Options) *Session {
 	s.signIn = &signIn{screen: page.Screen, saved: options.SignedIn, waiter: s.waiter}
 	s.fields = &fields{finder: page.Finder, values: values}
 	s.ledger = &ledger{monitor: page.Monitor, sorter: s.sorter, gatekeeper: s.gatekeeper, trail: s.trail, log: log, wroteEarlier: len(options.Earlier.Landed) > 0, accounted: map[observed.Moment]bool{}}
-	s.student = &student{page: page, trail: s.trail, sorter: s.sorter, judge: judge, gatekeeper: s.gatekeeper, ledger: s.ledger, loads: map[string]*observed.Holdings{}}
+	s.student = &student{page: page, binding: &s.binding, trail: s.trail, sorter: s.sorter, judge: judge, gatekeeper: s.gatekeeper, ledger: s.ledger, loads: map[string]*observed.Holdings{}}
 	s.locator = &locator{
 		finder: page.Finder, tabs: page.Tabs, values: values, blanker: blanker, log: log,
 		waiter: s.waiter, signIn: s.signIn, corrections: s.corrections, gatekeeper: s.gatekeeper,
@@ -144,7 +144,7 @@ func New(ctx context.Context, page *browser.Page, options Options) *Session {
 	s.locator.further = newFurther(s)
 	s.locator.interposed = newInterposed(s)
 	s.actor.widgets = newWidgets(s)
-	s.binding.session = s
+	s.binding = binding{session: s, begunWith: len(options.Task.Slots)}
 	s.binding.set(options.Task)
 
 	hooks := browser.Hooks{Allow: func(r observed.Request) observed.Permit { return s.gatekeeper.allow(ctx, r) }, Answer: s.gatekeeper.answer}
@@ -186,8 +186,10 @@ func (s *Session) Open(ctx context.Context, address string, learn bool) error {
 	return s.perform(ctx, a)
 }
 
-// Template blanks an address that the run was given.
-func (s *Session) Template(address string) string { return s.blanker.URL(address) }
+// Template blanks an address that the run was given, when nothing had been read.
+func (s *Session) Template(address string) string {
+	return s.blanker.For(s.binding.after(s.Task(), nil)).URL(address)
+}
 
 // Demonstrate performs the steps of a demonstration and learns from them.
 func (s *Session) Demonstrate(ctx context.Context, steps []skill.Step) error {
@@ -201,7 +203,7 @@ func (s *Session) Demonstrate(ctx context.Context, steps []skill.Step) error {
 	for i, step := range templates {
 		a := s.attempt(i, step, templates[i+1:])
 		a.located.describe = true
-		if err := s.perform(ctx, a); err != nil {
+		if err := s.binding.perform(ctx, a); err != nil {
 			return err
 		}
 	}
@@ -218,7 +220,7 @@ func (s *Session) Do(ctx context.Context, step skill.Step, el *browser.Element) 
 	if err := s.preflight([]skill.Step{a.Template}); err != nil {
 		return nil, err
 	}
-	err := s.perform(ctx, a)
+	err := s.binding.perform(ctx, a)
 	return a.outcome.report, err
 }
 
@@ -255,5 +257,5 @@ func (s *Session) Next(ctx context.Context, steps []skill.Step) error {
 	if a.fixes.borrowed {
 		s.gatekeeper.tell((*gate.Gate).Borrowed)
 	}
-	return s.orFillAgain(ctx, a, s.perform(ctx, a))
+	return s.orFillAgain(ctx, a, s.binding.perform(ctx, a))
 }

@@ -16,6 +16,7 @@ import (
 // student learns, once a run's steps are all done, what each of their requests was for, and the contract of each write.
 type student struct {
 	page       *browser.Page
+	binding    *binding
 	trail      *trail
 	sorter     *traffic.Sorter
 	judge      *evidence.Judge
@@ -54,7 +55,7 @@ func (st *student) study(ctx context.Context, steps, slips []*taken) {
 		effect := *t.step.Effect
 		effect.Edition = skill.Edition
 		if lesson := byAttempt[t.by]; lesson != nil {
-			st.learn(scene.Until(lesson.Note), lesson, &effect)
+			st.learn(st.sceneOf(t, scene.Until(lesson.Note)), lesson, &effect)
 			st.ledger.reclass(t.by, lesson.Classed)
 		}
 		if i == 0 {
@@ -62,6 +63,13 @@ func (st *student) study(ctx context.Context, steps, slips []*taken) {
 		}
 		t.step.Effect = &effect
 	}
+}
+
+// sceneOf returns a scene with the outputs as they stood before a step. A write cannot follow from what is read after it.
+func (st *student) sceneOf(t *taken, scene contract.Scene) contract.Scene {
+	task := st.binding.before(st.binding.task, t)
+	scene.Blanker, scene.Values.Slots = scene.Blanker.For(task), task.Slots
+	return scene
 }
 
 // lessons returns what each step that sent input did, up to the next one's input. noted has the step of each of the scene's notes.
@@ -74,6 +82,7 @@ func (st *student) lessons(ctx context.Context, scene contract.Scene, noted []*a
 			continue
 		}
 		lesson := &traffic.Lesson{Step: t.by.Step, Note: note, Activity: t.by.outcome.activity}
+		lesson.Step.Template, lesson.Step.Values = t.step, st.binding.values() // its values may have been named since
 		lesson.Step.Rest, lesson.Step.Seen, lesson.Step.Learned = stepsOf(steps[i+1:]), *t.step.Effect, nil
 		lesson.Activity.Requests = scene.RequestsOf(note)
 		lesson.Again = sync.OnceValue(func() *observed.Holdings { return st.secondLoad(ctx, scene.Until(note)) })

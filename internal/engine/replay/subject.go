@@ -37,6 +37,8 @@ type surveyed struct {
 	address string
 	full    bool
 	reading observed.Reading
+	// until is when the step was first done. What the page sent later is another step's.
+	until observed.Moment
 	// shown is the taught subject as this run's page has shown it.
 	shown *skill.Subject
 }
@@ -182,8 +184,9 @@ func (s *subjects) sent(a *attempt) (values []string) {
 	if !a.input.sent {
 		return nil
 	}
+	a.subject.until = cmp.Or(a.subject.until, s.page.Monitor.Now())
 	for _, r := range s.page.Monitor.Since(a.input.since, a.el).Requests {
-		if r.OnlyReads() || r.NeedsNoAnswer() {
+		if r.OnlyReads() || r.NeedsNoAnswer() || r.At > a.subject.until {
 			continue
 		}
 		for _, pair := range r.Body {

@@ -42,6 +42,9 @@ type TextCounts struct {
 
 func readWords(s Step) say.Text {
 	words := say.Textf("Read %s as %s", s.Target, quote(s.As))
+	if s.Part != "" {
+		words = words.Addf(", keeping only the marked part of %s", quote(s.Part))
+	}
 	if s.All {
 		words = words.Addf(", through all its pages")
 	}

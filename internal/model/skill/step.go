@@ -31,6 +31,8 @@ type Step struct {
 	// All has a read follow its list to the end, and Links has it add each row's addresses.
 	All   bool `json:"all,omitempty"`
 	Links bool `json:"links,omitempty"`
+	// Part has a read keep only a part of its text. It is an excerpt, such as "Your code is ‹code›.".
+	Part string `json:"part,omitempty"`
 	// File names one of the run's files.
 	File string `json:"file,omitempty"`
 	// Dialog is the answer to a native dialog: accept or dismiss. Value is what a prompt is told.
@@ -113,6 +115,8 @@ func (s Step) Validate() error {
 		return fault.Invalid("all", "is only for read")
 	case s.Links && !s.Action.Has(Outputs):
 		return fault.Invalid("links", "is only for read")
+	case s.Part != "" && (!s.Action.Has(Outputs) || s.All || s.Links || !validExcerpt(s.Part)):
+		return fault.Invalid("part", "is only for a read of one text, and needs %s or %s once, where the part stands", excerptCode, excerptWords)
 	case s.Count != 0 && !s.Action.Has(Clicks):
 		return fault.Invalid("count", "is only for click")
 	case s.Button != "" && !s.Action.Has(Clicks):

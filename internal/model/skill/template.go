@@ -187,6 +187,7 @@ const (
 func (s Step) mapText(change func(part, string) string) Step {
 	s.URL = change(partURL, s.URL)
 	s.Value, s.Text, s.File = change(partValue, s.Value), change(partValue, s.Text), change(partValue, s.File)
+	s.Part = change(partValue, s.Part)
 	s.Target, s.To = s.Target.mapText(partName, change), s.To.mapText(partName, change)
 	return s
 }

@@ -1,0 +1,70 @@
+// Where the texts in an agent's steps may come from: what stands around an element, and what a page offers to copy.
+
+const LONGEST_SOURCE = 2000;
+const MOST_SOURCES = 3000;
+/** What says what a thing is, and is never a record's own text. */
+const CAPTIONS = 'label, legend, dt, thead, option, [role=option], [role=columnheader], [role=tooltip]';
+
+/** Whether a chunk may be a record's data. @param {Chunk} chunk */
+const mayBeData = chunk => identifies(chunk) && !closest(chunk.owner, CAPTIONS);
+
+/**
+ * The texts by which a task may pick an element: its own name, its rows' texts, and the titles over it.
+ * @param {number} handle @param {string} action
+ */
+function textsAround(handle, action) {
+  const MOST_IN_ROW = 60, MOST_IN_PART = 12;
+  const pointed = elementOf(handle);
+  if (!pointed) return {};
+  const el = action === 'read' ? pointed : intended(pointed, action, []);
+  const rows = new Set();
+  for (const part of [el, ...ancestorsOf(el)]) {
+    if (part.matches(BEYOND_ROWS) || chunksOfRow(part).length > MOST_IN_ROW) break;
+    if (part === el && action === 'read') continue;
+    const isRow = part.matches(ROWS) || hasTwin(part) || looksLikeCard(part);
+    const chunks = (part === el ? chunksOf(el) : chunksAround(part, el)).filter(mayBeData);
+    if (!isRow && chunks.length > MOST_IN_PART) continue;
+    for (const chunk of chunks) if (isRow || !chunk.control) rows.add(chunk.text);
+    if (part !== el && part.matches(ROWS) && !closest(parentOf(part), ROWS)) break;
+  }
+  const titles = [...pageHeadings(), headingBefore(el), columnOf(el), ...groupsOf(el).map(group => group.name)];
+  const type = el instanceof HTMLInputElement ? el.type : '';
+  return { role: targetRole(el), type, name: targetName(el), label: textBefore(el).text, rows: [...rows], titles: titles.filter(Boolean) };
+}
+
+/** A description of a sentence by the words that it begins with, if only it does. @param {Element} el @param {Target} target @param {Task} task */
+function byFirstWords(el, target, task) {
+  const lead = /^(?:[^\d:：]{2,40}[:：] |\p{L}+(?: \p{Ll}+)+ )/u.exec(MARKS.text(el))?.[0];
+  if (!lead || target.within?.some(scope => scope.kind === 'row') || task.values.some(value => mentions(lead, value))) return null;
+  const within = [...groupsOf(el), ...target.within?.filter(scope => scope.kind === 'page') ?? []];
+  const sentence = { ...target, within, mark: { by: 'text', value: lead + ANY_WORDS } }, found = matchesOf(sentence);
+  return found.length === 1 && found[0] === el ? sentence : null;
+}
+
+/** How a read would find an element again, and what it would read. @param {number} handle @param {Task} task */
+function describeSource(handle, task) {
+  const el = elementOf(handle);
+  if (!el) return {};
+  const { target, unique } = describe(handle, 'read', { ...task }), options = { shape: 'text', item: '', all: false, links: false, pager: '', placed: false, backward: false };
+  const reading = read(handle, options);
+  return { whole: 'text' in reading && !('table' in reading) ? reading.text : '', target: unique ? target : null, sentence: target ? byFirstWords(el, target, task) : null };
+}
+
+/** The texts that could be copied from the page, of which the likeliest are described. @param {Task} task @param {number} described how many */
+function listSources(task, described) {
+  const texts = pageChunks().filter(chunk => mayBeData(chunk) && !chunk.owner.isContentEditable).map(({ owner, text }) => ({ el: owner, text }));
+  const fields = queryAll(TEXT_FIELDS).filter(visible).map(el => ({ el, text: squeeze(valueOf(el)) }));
+  const all = [...texts, ...fields].filter(({ text }) => text && text.length <= LONGEST_SOURCE).slice(0, MOST_SOURCES);
+  const labelOf = (/** @type {Element} */ el) => (el.matches(TEXT_FIELDS) ? nameOf(el) : '') || columnOf(el) || MARKS.label(el);
+  const rank = (/** @type {{el: Element, text: string}} */ { el, text }) => {
+    if (noticeAround(el) || textBefore(el).firm) return 0;
+    return (closest(el, `${ROWS}, nav, a, header, footer`) ? 3 : 1) + (/[\d:]/.test(text) ? 0 : 1);
+  };
+  const likeliest = new Set(described ? all.toSorted((a, b) => rank(a) - rank(b)).slice(0, described) : []);
+  return all.map(source => {
+    const handle = handleOf(source.el);
+    return { handle, text: source.text, label: labelOf(source.el), ...(likeliest.has(source) ? describeSource(handle, task) : {}) };
+  });
+}
+
+Object.assign(calls, { textsAround, describeSource, listSources });
