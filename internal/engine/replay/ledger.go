@@ -147,7 +147,7 @@ func (l *ledger) reclass(a *attempt, classed []traffic.Classed) {
 // sentAllWrites reports whether a step that failed had sent each write that it was taught, and had none held or refused.
 func (l *ledger) sentAllWrites(a *attempt) bool {
 	stopped, held := l.gatekeeper.verdicts(a)
-	required := slices.DeleteFunc(slices.Clone(a.Template.Requests()), func(w skill.Write) bool { return !w.Required() })
+	required := a.Template.RequiredWrites()
 	sent := slices.DeleteFunc(slices.Clone(l.writes), func(w listedWrite) bool { return w.by != a })
 	isRefused := func(w listedWrite) bool { return a.write(w.request).Written() == run.Refused }
 	if stopped != nil || held != nil || slices.ContainsFunc(sent, isRefused) {

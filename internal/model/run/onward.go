@@ -108,7 +108,7 @@ func (s Standing) madeUpFor(lost CallWrite) bool {
 func (s Standing) endsWith(steps []skill.Step) bool {
 	sent := slices.Clone(s.Landed)
 	for _, step := range steps {
-		for _, write := range requiredWrites(step) {
+		for _, write := range step.RequiredWrites() {
 			at := slices.IndexFunc(sent, func(w CallWrite) bool { return w.Method == write.Method && write.Path.Matches(w.URL, w.URL) })
 			if at < 0 {
 				return false
@@ -157,11 +157,7 @@ func isSameWork(done, step skill.Step) bool {
 		return false
 	}
 	sameEndpoint := func(a, b skill.Write) bool { return a.Endpoint() == b.Endpoint() }
-	return skill.SameTarget(done, step) || slices.EqualFunc(requiredWrites(done), requiredWrites(step), sameEndpoint)
-}
-
-func requiredWrites(step skill.Step) []skill.Write {
-	return slices.DeleteFunc(slices.Clone(step.Requests()), func(w skill.Write) bool { return !w.Required() })
+	return skill.SameTarget(done, step) || slices.EqualFunc(done.RequiredWrites(), step.RequiredWrites(), sameEndpoint)
 }
 
 // losesResults reports whether the run would end without something that the steps which it passes over read or download.

@@ -51,9 +51,9 @@ func sendsWhatLacks(steps, others []Step) bool {
 
 func requiredWrites(steps []Step) (writes []Write) {
 	for _, step := range steps {
-		writes = append(writes, step.Requests()...)
+		writes = append(writes, step.RequiredWrites()...)
 	}
-	return slices.DeleteFunc(writes, func(w Write) bool { return !w.Required() })
+	return writes
 }
 
 // matchOneToOne ignores the order, since a step's requests may leave in another each time.

@@ -133,7 +133,7 @@ func stillHolds(decided, taught, fresh []Term) bool {
 // requests and questions. Its writes have just met those contracts, and a revision without them would let out any write once.
 // If it has other writes, it is returned as it is.
 func (e Effect) WithContractsOf(former Effect) Effect {
-	sent := requiredWrites([]Step{{Effect: &e}})
+	sent := Step{Effect: &e}.RequiredWrites()
 	writes := slices.Clone(former.Writes)
 	for i, write := range writes {
 		if !write.Required() {

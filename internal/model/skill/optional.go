@@ -12,9 +12,9 @@ func (s Step) Sends(entered Step) bool { return len(s.fieldsFrom(entered)) > 0 }
 
 // fieldsFrom lists the fields of a step's required writes that carry what another step has entered.
 func (s Step) fieldsFrom(entered Step) (fields []string) {
-	for _, write := range s.Requests() {
+	for _, write := range s.RequiredWrites() {
 		for _, term := range write.Terms() {
-			if write.Required() && term.Origin == OriginInput && term.Value != "" && term.Value == entered.Value+entered.File {
+			if term.Origin == OriginInput && term.Value != "" && term.Value == entered.Value+entered.File {
 				fields = append(fields, term.Field)
 			}
 		}

@@ -2,6 +2,7 @@ package skill
 
 import (
 	"fmt"
+	"slices"
 
 	"rote/internal/platform/fault"
 )
@@ -66,6 +67,11 @@ type Offset struct {
 
 // WantsChecked reports the state that a check step asks for; the default is ticked.
 func (s Step) WantsChecked() bool { return s.Checked == nil || *s.Checked }
+
+// RequiredWrites returns the learned requests that a replay of the step must send.
+func (s Step) RequiredWrites() []Write {
+	return slices.DeleteFunc(slices.Clone(s.Requests()), func(w Write) bool { return !w.Required() })
+}
 
 // RightButton is the Button of a right click.
 const RightButton = "right"
