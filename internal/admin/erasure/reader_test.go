@@ -15,6 +15,7 @@ import (
 	"rote/internal/model/mention"
 	"rote/internal/model/run"
 	"rote/internal/model/skill"
+	"rote/internal/platform/secret"
 )
 
 // contextIn returns the mention that a stored value has, with the text around it, or "-" if it has none.
@@ -144,4 +145,20 @@ func TestWordsThatWereOnlySeenAreDroppedFromAScript(t *testing.T) {
 		{"action": "click", "target": {"css": "a"}, "effect": {"shows": ["Bye, Edda Quist"]}}]}`)
 	same(t, string(must(json.Marshal(value.scrubbed(*script)))), `{"steps":[{"action":"click","target":{"role":"button","name":"Save","hints":{"tag":"button"}},`+
 		`"effect":{"shows":["Saved"]}},{"action":"click","target":{"css":"a"}}]}`)
+}
+
+func TestANameGoesFromAnInputAndTheSkillStays(t *testing.T) {
+	value := must(Request{Value: "Edda Quist"}.sought())
+	script := decoded[skill.Script](`{"steps": [{"action": "select", "value": "{{slot:1}}"}], "inputs": [{"name": "owner", "label": "Owner", "type": "choice",
+		"default": "Edda Quist", "options": ["Ada Lind", "Edda Quist", "QUIST, Ole"], "binding": true, "example": "edda quist", "description": "Ask Edda Quist."}]}`)
+	same(t, string(must(json.Marshal(value.scrubbed(*script).Inputs))), `[{"name":"owner","label":"Owner","type":"choice","required":true,`+
+		`"options":["Ada Lind","QUIST, Ole"],"binding":true,"description":"Ask `+secret.Hidden+`.","aliases":null}]`)
+}
+
+func TestAValueThatIsNotInItsTaskIsSearched(t *testing.T) {
+	value := must(Request{Value: "Edda Quist"}.sought())
+	call := run.CallSkill("", map[string]skill.InputValue{"body": "Dear Edda Quist,"}, run.Request{Task: "File a note"})
+	if !holds(value.Value, call) {
+		t.Error("it was not found")
+	}
 }

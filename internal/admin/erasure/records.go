@@ -31,10 +31,10 @@ var fields = map[string]classes{
 	"run.Request":      {task: "Task", address: "URL", said: "SignIn SaveSignIn", file: "Files", own: "Host Secrets Fallback AllowHosts"},
 	"run.Call":         {own: "Passwords", task: "Asked"},
 	"run.KeptCall":     {own: "Fallback AllowHosts Secrets", said: "Files"},
-	// A call's wording and values are searched in its task.
-	"run.SkillCall": {own: "SkillID Wording"},
-	"run.Input":     {own: "Name Value"},
-	"run.Output":    {special: "Text Items Columns Rows"},
+	// A call's wording is searched in its task. A value need not be there.
+	"run.SkillCall":    {own: "SkillID Wording"},
+	"skill.NamedValue": {entered: "Value", own: "Name"},
+	"run.Output":       {special: "Text Items Columns Rows"},
 
 	"run.Checkpoints": {special: "Session"},
 	"run.Checkpoint":  {address: "Address", markup: "Text Marks", own: "Host Form Partial"},
@@ -56,6 +56,7 @@ var fields = map[string]classes{
 	"batch.RowRef":     {own: "BatchID State"},
 
 	"skill.Script": {address: "Start", said: "SignIn"},
+	"skill.Input":  {entered: "Default Options Example Chance", said: "Label Description", markup: "Name Aliases Output", own: "Type Shape"},
 	"skill.Step":   {address: "URL", entered: "Value", template: "Text File", markup: "As", own: "Action Button Key Direction Dialog Corrected Lent"},
 	"skill.Target": {template: "Name", css: "CSS Frames", own: "Role Ref"},
 	"skill.Scope":  {template: "Name", own: "Kind"},
@@ -65,7 +66,7 @@ var fields = map[string]classes{
 	"skill.Effect": {template: "Asks Notices Shows Warnings Columns", own: "Holds Toggles Reads FileKind"},
 	"skill.Dialog": {template: "Message", own: "Type"},
 	"skill.Write":  {template: "Carries", markup: "Operation Fields Verb Intent Site", own: "Method Class"},
-	"skill.Term":   {template: "Value Chance", markup: "Field", own: "Origin Digest Form Factor Order Source"},
+	"skill.Term":   {template: "Value Chance", markup: "Field Ticked Unticked", own: "Origin Digest Form Factor Order Source Follows"},
 	"skill.Flip":   {own: "From To"},
 	"skill.Path":   {address: "Pattern"},
 

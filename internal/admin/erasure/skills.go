@@ -5,12 +5,16 @@ import (
 
 	"rote/internal/model/mention"
 	"rote/internal/model/skill"
+	"rote/internal/platform/secret"
 )
 
 // withoutSeenWords returns a script without the mentions that teaching only happened to see on a page.
 // A step whose checks need the value learns them afresh.
 func withoutSeenWords(script skill.Script, value mention.Value) skill.Script {
-	script.Steps = slices.Clone(script.Steps)
+	script.Steps, script.Inputs = slices.Clone(script.Steps), slices.Clone(script.Inputs)
+	for i, in := range script.Inputs {
+		script.Inputs[i] = withoutOffered(in, value)
+	}
 	for i := range script.Steps {
 		step := &script.Steps[i]
 		step.Effect = step.Effect.WithoutTerms(func(term skill.Term) bool { return holds(value, term) })
@@ -18,6 +22,22 @@ func withoutSeenWords(script skill.Script, value mention.Value) skill.Script {
 		step.Effect = withoutShown(step.Effect, value)
 	}
 	return script
+}
+
+// withoutOffered returns an input without the options, and a builder's words about it, that mention the value.
+func withoutOffered(in skill.Input, value mention.Value) skill.Input {
+	mentions := func(text string) bool { return holds(value, skill.Input{Example: text}) }
+	in.Options = slices.DeleteFunc(slices.Clone(in.Options), mentions)
+	in.Aliases = slices.DeleteFunc(slices.Clone(in.Aliases), func(alias string) bool { return holds(value, skill.Input{Aliases: []string{alias}}) })
+	in.Binding = in.Binding && (len(in.Options) > 0 || in.Shape != "")
+	if mentions(in.Example) {
+		in.Example = ""
+	}
+	if mentions(in.Default) { // a caller who relied on it is refused, and does not have the input's steps skipped unawares
+		in.Default, in.Required = "", true
+	}
+	in.Description = value.Replace(in.Description, secret.Hidden)
+	return in
 }
 
 func withoutHints(target *skill.Target, value mention.Value) *skill.Target {

@@ -13,9 +13,11 @@ type Study struct {
 	SkillID string
 	Rev     int
 	Steps   []skill.Step
+	// Inputs has the options that it has seen.
+	Inputs skill.Inputs
 }
 
-// KeepStudy gives a revision the effects that it lacks, and reports whether it did. The skill keeps its revision and its trust.
+// KeepStudy gives a revision the effects and options that it lacks, and reports whether it did. The skill keeps its revision and its trust.
 // It leaves alone a skill that has changed since the replay began, or that cannot take them.
 // q's transaction must hold the host's lock.
 func (l *Library) KeepStudy(ctx context.Context, q *db.Queries, study Study) (skill.Skill, bool, error) {
@@ -27,8 +29,10 @@ func (l *Library) KeepStudy(ctx context.Context, q *db.Queries, study Study) (sk
 	if err != nil {
 		return l.shown(s), false, fault.IgnoreRefusal(err)
 	}
-	script, changed := current.script, false
-	if script.Steps, changed = skill.WithStudies(script.Steps, study.Steps); !changed {
+	script, hasEffects, hasOptions := current.script, false, false
+	script.Steps, hasEffects = skill.WithStudies(script.Steps, study.Steps)
+	script.Inputs, hasOptions = script.Inputs.WithOptionsOf(study.Inputs)
+	if !hasEffects && !hasOptions {
 		return l.shown(s), false, nil
 	}
 	r, err := redraft(s, current, current.wording, script)

@@ -3,9 +3,11 @@ package worker
 import (
 	"cmp"
 	"context"
+	"maps"
 	"slices"
 
 	"rote/internal/automate/library"
+	"rote/internal/engine/replay"
 	"rote/internal/model/run"
 	"rote/internal/model/say"
 	"rote/internal/model/skill"
@@ -13,6 +15,11 @@ import (
 
 func (x *execution) startReplay(ctx context.Context) error {
 	x.started(ctx, run.ViaReplay, "Replaying revision %d, which is %s.", x.match.Skill.Rev, stateWords[x.match.Skill.State])
+	if !x.earlier.wrote() { // a run that goes on may be past its uploads
+		if err := replay.CheckFiles(x.match.Script.Steps, x.task, x.call.Files); err != nil {
+			return err
+		}
+	}
 	if err := x.openPage(ctx, x.call.Host, x.match.Script.SignIn); err != nil {
 		return err
 	}
@@ -108,8 +115,20 @@ func (x *execution) count(failure *run.Failure) {
 	if x.earlier.wrote() { // a part of the steps says nothing of the skill, and the call has counted once already
 		outcome.OK, outcome.Excused = false, true
 	}
+	if mayComeFromLeavingOut(failure, x.match.Script.Steps, x.task.AllLeftOut()) {
+		outcome.Excused = true
+	}
 	outcome.By = x.by
 	x.changes.outcome = &outcome
+}
+
+// mayComeFromLeavingOut reports whether a replay failed after it had skipped a step, and so on a page that teaching never saw.
+func mayComeFromLeavingOut(failure *run.Failure, steps []skill.Step, out skill.LeftOut) bool {
+	if failure == nil || failure.Step == nil {
+		return false
+	}
+	skipped := slices.Sorted(maps.Keys(out.Skips(steps)))
+	return len(skipped) > 0 && skipped[0] < *failure.Step
 }
 
 // learnFromReplay keeps what a replay that succeeded has changed or seen for the first time.
@@ -125,6 +144,8 @@ func (x *execution) learnFromReplay(replayed []skill.Step) {
 	switch {
 	case x.earlier.wrote() && !x.coach.Led && !x.coach.Overruled && x.match.Skill.State != skill.Quarantine:
 		return // the next whole run learns the same, and its contracts with it
+	case len(x.task.AllLeftOut()) > 0 && !x.coach.Led:
+		return // what it has seen says nothing of a run with all its inputs
 	case origin == "":
 		x.study()
 		return
@@ -142,10 +163,15 @@ func (x *execution) learnFromReplay(replayed []skill.Step) {
 
 // study keeps the effects that a replay has learned for steps which lacked them. Equal values would not show which of them a field follows.
 func (x *execution) study() {
-	distinct := slices.Compact(slices.Sorted(slices.Values(x.task.Slots)))
+	values := slices.Clone(x.task.Slots)
+	for _, slot := range slices.Backward(x.task.Booleans()) { // a box's field is not found by its value
+		values = slices.Delete(values, slot, slot+1)
+	}
+	allDiffer := len(slices.Compact(slices.Sorted(slices.Values(values)))) == len(values)
 	steps := x.match.Script.Steps
-	hasNews := skill.NeedsStudy(steps) || slices.ContainsFunc(steps, skill.Step.Unseen) || x.session.SubjectMoved()
-	if hasNews && len(distinct) == len(x.task.Slots) && x.session.Unlearnable().IsEmpty() {
-		x.changes.study = &library.Study{SkillID: x.match.Skill.ID, Rev: x.match.Skill.Rev, Steps: x.session.Steps()}
+	inputs, sawOptions := x.match.Script.Inputs.WithOptionsOf(x.session.Task().Inputs)
+	hasNews := skill.NeedsStudy(steps) || slices.ContainsFunc(steps, skill.Step.Unseen) || x.session.SubjectMoved() || sawOptions
+	if hasNews && allDiffer && x.session.Unlearnable().IsEmpty() {
+		x.changes.study = &library.Study{SkillID: x.match.Skill.ID, Rev: x.match.Skill.Rev, Steps: x.session.Steps(), Inputs: inputs}
 	}
 }

@@ -9,10 +9,10 @@ import (
 
 type scriptHoldings struct {
 	Controls []struct {
-		Handle, Form                  int
-		Name                          string
-		Values                        []string
-		Hidden, Ticks, Types, Visible bool
+		Handle, Form                         int
+		Name                                 string
+		Values                               []string
+		Hidden, Ticks, Types, Visible, Named bool
 	}
 	Values []skill.Pair
 }
@@ -20,6 +20,9 @@ type scriptHoldings struct {
 func (w *world) idOf(handle int) observed.ElementID {
 	return observed.ElementID{Document: w.unique, Handle: handle}
 }
+
+// ID returns what the page's holdings call the element.
+func (el *Element) ID() observed.ElementID { return el.world.idOf(el.handle) }
 
 func (w *world) idsOf(handles []int) []observed.ElementID {
 	ids := make([]observed.ElementID, len(handles))
@@ -43,7 +46,8 @@ func (s Screen) Holdings(ctx context.Context, withValues bool) (observed.Holding
 		}
 		for _, c := range held.Controls {
 			holdings.Controls = append(holdings.Controls, observed.FormField{
-				ID: w.idOf(c.Handle), Form: w.idOf(c.Form), Name: c.Name, Values: c.Values, Hidden: c.Hidden, Ticks: c.Ticks, Types: c.Types, Visible: c.Visible,
+				ID: w.idOf(c.Handle), Form: w.idOf(c.Form), Name: c.Name, Values: c.Values,
+				Hidden: c.Hidden, Ticks: c.Ticks, Types: c.Types, Visible: c.Visible, Named: c.Named,
 			})
 		}
 		holdings.Values = append(holdings.Values, held.Values...)
@@ -57,6 +61,7 @@ func (el *Element) Row(ctx context.Context, texts []string, label string) (obser
 	row, err := ask[struct {
 		Handle, Form            int
 		Option                  bool
+		Ticked                  string
 		Self, Own               []skill.Pair
 		Others                  [][]skill.Pair
 		Controls, OtherControls []int
@@ -65,7 +70,7 @@ func (el *Element) Row(ctx context.Context, texts []string, label string) (obser
 		err = ErrStale
 	}
 	return observed.Row{
-		Element: w.idOf(row.Handle), Form: w.idOf(row.Form), Option: row.Option, Self: row.Self, Own: row.Own, Others: row.Others,
+		Element: w.idOf(row.Handle), Form: w.idOf(row.Form), Option: row.Option, Ticked: row.Ticked, Self: row.Self, Own: row.Own, Others: row.Others,
 		Controls: w.idsOf(row.Controls), OtherControls: w.idsOf(row.OtherControls),
 	}, err
 }

@@ -91,7 +91,7 @@ func (s Scene) hasText(field skill.Pair, template string) bool {
 func (s Scene) hasSlotValue(r observed.Request) bool {
 	return slices.ContainsFunc(s.valuesOf(r), func(field skill.Pair) bool {
 		for slot := range s.Values.Slots {
-			if s.hasText(field, skill.SlotTemplate(slot)) {
+			if !slices.Contains(s.Booleans, slot) && s.hasText(field, skill.SlotTemplate(slot)) {
 				return true
 			}
 		}

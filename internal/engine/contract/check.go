@@ -122,6 +122,14 @@ type checker struct {
 // strictness orders terms so that one which takes many values does not take that of one which takes few.
 var strictness = map[skill.FieldOrigin]int{skill.OriginInput: 0, skill.OriginFixed: 1, skill.OriginRecord: 2, skill.OriginGenerated: 3, skill.OriginAny: 4}
 
+// turnOf is a term's strictness. One whose input is left out takes only what the others have left.
+func (c *checker) turnOf(term skill.Term) int {
+	if isLeftOut(c.scene, term) {
+		return len(strictness)
+	}
+	return strictness[term.Origin]
+}
+
 // match gives each term of a group its values. An empty value needs no term.
 func (c *checker) match(g *group) {
 	free := make([]bool, len(g.sent))
@@ -129,9 +137,12 @@ func (c *checker) match(g *group) {
 		free[i] = field.Value != ""
 	}
 	terms := slices.Clone(g.terms)
-	slices.SortStableFunc(terms, func(a, b skill.Term) int { return strictness[a.Origin] - strictness[b.Origin] })
+	slices.SortStableFunc(terms, func(a, b skill.Term) int { return c.turnOf(a) - c.turnOf(b) })
 	lastTyped := -1
 	for _, term := range terms {
+		if c.matchUnentered(g, term, free) {
+			continue
+		}
 		// Typed values keep their order, as a payer and a payee must. Chosen ones are a set.
 		from, inOrder := 0, term.Origin == skill.OriginInput && c.scene.typed(term.Value)
 		if inOrder {
@@ -154,6 +165,21 @@ func (c *checker) match(g *group) {
 			g.left = append(g.left, field)
 		}
 	}
+}
+
+// matchUnentered is match for a term that stands for no text: an input that is left out, or a box's state. It reports false for any other.
+func (c *checker) matchUnentered(g *group, term skill.Term, free []bool) bool {
+	switch {
+	case isLeftOut(c.scene, term):
+		takeUntouched(c.scene, term, g.sent, free)
+	case term.Form != skill.AsTick:
+		return false
+	case takeTick(c.scene, term, g.sent, free, len(g.terms) == 1):
+		g.met = append(g.met, term)
+	default:
+		g.unmet = append(g.unmet, term)
+	}
+	return true
 }
 
 // take marks the values that a term explains as no longer free, and returns the place of the last one, or -1.
@@ -267,7 +293,7 @@ func (c *checker) mayBeAbsent(term skill.Term, g *group) bool {
 
 // mayBeNew reports whether a field that teaching did not see is harmless: more of a record that is sent back whole, or of a grid.
 func (c *checker) mayBeNew(field skill.Pair) bool {
-	if slices.Contains(c.scene.Turns.Undone(field), "") {
+	if slices.Contains(c.scene.Turns.Undone(field), "") || c.isNewTick(field) {
 		return true
 	}
 	sendsData := slices.ContainsFunc(c.terms, func(t skill.Term) bool {

@@ -124,6 +124,26 @@ func (l *learner) answersInput(note int) bool {
 	return confirms || skill.HasSlot(l.scene.Notes[note].entered()) || l.scene.Notes[note].pointsAtRecord() || step.Action.Has(skill.TakesFile)
 }
 
+// inputBehind returns the slot that a step had entered or picked as a field came to hold its value, as a template, or "".
+func (l *learner) inputBehind(c observed.FormField) string {
+	changer, changed := l.changedBy(c)
+	if !changed {
+		return ""
+	}
+	if l.scene.Notes[changer].Step.Action.Has(skill.UsesFocus) && changer > 0 {
+		changer--
+	}
+	return onlySlot(l.scene.Notes[changer].Step.Enters())
+}
+
+// onlySlot returns a template's slot without the words around it, or "" unless it has exactly one.
+func onlySlot(template string) string {
+	if slots := (skill.Step{Value: template}).Slots(); len(slots) == 1 {
+		return skill.SlotTemplate(slots[0])
+	}
+	return ""
+}
+
 // cameWithRecord reports whether a field that no step has changed belongs to the record.
 func (l *learner) cameWithRecord(c observed.FormField) bool {
 	for i, note := range l.scene.Notes {

@@ -16,7 +16,7 @@ func (s Scene) recordData(after observed.Moment) (data bag) {
 		case r.At > after:
 			data = append(data, r.Answer.Fields...)
 		default:
-			for _, input := range s.Values.Slots {
+			for _, input := range recordNames(s) {
 				data = append(data, recordsNaming(r.Answer.Fields, input)...)
 			}
 		}
@@ -25,16 +25,22 @@ func (s Scene) recordData(after observed.Moment) (data bag) {
 		if pair.Name != observed.PageScript {
 			continue
 		}
-		for _, input := range s.Values.Slots {
+		for _, input := range recordNames(s) {
 			data = append(data, literalsNaming(pair.Value, input)...)
 		}
 	}
 	return data
 }
 
+// recordNames returns the values that may name a record. A box's state names none, and nor does a long text.
+func recordNames(s Scene) []string {
+	return slices.DeleteFunc(s.traced().Slots, func(value string) bool { return value == "" || len(value) > 4*skill.MaxSlotLength })
+}
+
 // entries returns only what the page's data says of the records that the inputs name. That is so little that even a short id stands out in it.
 func (s Scene) entries() (data bag) {
-	s.Values.Slots = slices.DeleteFunc(slices.Clone(s.Values.Slots), isShort)
+	s.Values.Slots = slices.DeleteFunc(s.traced().Slots, isShort)
+	s.Booleans = nil
 	inList := func(field skill.Pair) bool { return strings.Contains(field.Name, "[]") }
 	for _, r := range s.Requests {
 		if r.Answer != nil && r.At <= s.current().At && !slices.ContainsFunc(r.Answer.Fields, inList) && s.hasSlotValue(r) {

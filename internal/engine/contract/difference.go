@@ -19,7 +19,11 @@ func (s Scene) difference(g *group) run.Difference {
 	d := run.Difference{Field: shown.Fill(g.name), Name: g.name}
 	var expected, sent []string
 	for _, term := range g.terms {
-		if words := expectedWords(term, shown); !slices.Contains(expected, words) {
+		words := expectedWords(term, shown)
+		if isLeftOut(s, term) {
+			words = "what the page has in the field that was left out"
+		}
+		if !slices.Contains(expected, words) {
 			expected = append(expected, words)
 		}
 	}
@@ -50,6 +54,8 @@ func expectedWords(term skill.Term, shown skill.Values) string {
 		return "the taught value, which is kept hidden"
 	case term.Form == skill.AsChoice:
 		return "the value of “" + text + "”"
+	case term.Form == skill.AsTick:
+		return "the box's value for " + text
 	case term.Form == skill.AsFile:
 		return "the file " + text
 	case term.Factor != "":
@@ -62,7 +68,8 @@ func expectedWords(term skill.Term, shown skill.Values) string {
 // since the same value would then be sent whatever the task.
 func (s Scene) accepting(g *group) (terms []skill.Term, possible bool) {
 	followsTask := func(t skill.Term) bool { return t.Origin == skill.OriginInput || t.Origin == skill.OriginRecord }
-	if slices.ContainsFunc(g.unmet, followsTask) || slices.ContainsFunc(g.terms, takesMany) {
+	isUntouched := func(t skill.Term) bool { return isLeftOut(s, t) }
+	if slices.ContainsFunc(g.unmet, followsTask) || slices.ContainsFunc(g.terms, takesMany) || slices.ContainsFunc(g.terms, isUntouched) {
 		return nil, false
 	}
 	terms = slices.Concat(g.met, g.byChance)

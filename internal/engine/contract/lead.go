@@ -69,7 +69,7 @@ func (s Scene) namesRecord(address string) bool {
 	if err != nil {
 		return false
 	}
-	if s.Values.AppearIn(unescaped(parsed.RequestURI() + "#" + parsed.Fragment)) {
+	if s.traced().AppearIn(unescaped(parsed.RequestURI() + "#" + parsed.Fragment)) {
 		return true
 	}
 	for _, values := range parsed.Query() {
@@ -82,7 +82,7 @@ func (s Scene) namesRecord(address string) bool {
 
 func (s Scene) showsInput(note Note) bool {
 	return slices.ContainsFunc(note.Page.Values, func(pair skill.Pair) bool {
-		return pair.Name != observed.PageScript && len(pair.Value) <= longestLiteral && s.Values.AppearIn(pair.Value)
+		return pair.Name != observed.PageScript && len(pair.Value) <= longestLiteral && s.traced().AppearIn(pair.Value)
 	})
 }
 

@@ -59,6 +59,7 @@ func Learn(s Scene, write skill.Write, r observed.Request, again *observed.Holdi
 			learned = append(learned, learnedField{Term: term, sent: field})
 		}
 	}
+	learned = l.learnTicks(learned)
 	l.noteChances(learned)
 	l.adoptOrphans(learned)
 	l.noteExistence(learned)
@@ -124,7 +125,7 @@ func (l *learner) explain(field skill.Pair, r observed.Request) skill.Term {
 	}
 	switch {
 	case isControl && by == byInput:
-		return skill.Term{Origin: skill.OriginRecord, Source: skill.InControl, Filled: control.Hidden && field.Value != ""}
+		return skill.Term{Origin: skill.OriginRecord, Source: skill.InControl, Filled: control.Hidden && field.Value != "", Follows: l.inputBehind(control)}
 	case isControl && by == byPage: // every row has the same
 		return l.explainDefault(field, control)
 	case isControl && by == byStep:
@@ -205,7 +206,7 @@ func (l *learner) noteChances(learned []learnedField) {
 	for i, field := range learned {
 		followsRow := field.Source == skill.InRecordRow && l.mayBeInRowByChance(field.sent) ||
 			field.Source == skill.InEntry && field.Filled && isShort(field.sent.Value)
-		followsInput := field.Origin == skill.OriginInput && field.Source == "" && (isShort(l.scene.Values.Fill(field.Value)) || field.Factor != "")
+		followsInput := field.Origin == skill.OriginInput && field.Source == "" && field.Form != skill.AsTick && (isShort(l.scene.Values.Fill(field.Value)) || field.Factor != "")
 		_, by, isControl := l.controlOf(field.sent)
 		if !followsRow && !followsInput || isControl && by == byStep || !l.scene.Blanker.MayStore(field.sent.Value) {
 			continue

@@ -55,7 +55,7 @@ func (s Scene) partOfText(value string) (skill.Term, bool) {
 // partOfSlug finds an input that was tidied and put into a longer name, such as that of a file.
 func (s Scene) partOfSlug(value string) (skill.Term, bool) {
 	const shortest = 5
-	for slot, input := range s.Values.Slots {
+	for slot, input := range s.traced().Slots {
 		before, after, found := strings.Cut("-"+notation.Slug(value)+"-", "-"+notation.Slug(input)+"-")
 		template := before + " " + skill.SlotTemplate(slot) + " " + after
 		if found && len(notation.Slug(input)) >= shortest && len(template) <= longestLiteral && !digits.MatchString(before+after) && s.Blanker.MayStore(value) {

@@ -33,6 +33,7 @@ func (l *learner) adoptOrphans(learned []learnedField) {
 		}
 		for _, i := range adopted {
 			learned[i].Term = adoptedTerm(learned[i])
+			learned[i].Follows = onlySlot(note.Step.Enters())
 		}
 	}
 }

@@ -32,5 +32,6 @@ func NeedsOf(step skill.Step, rest []skill.Step, otherStart bool) Needs {
 	needs.Row = picks && slices.ContainsFunc(append([]skill.Step{step}, rest...), func(later skill.Step) bool {
 		return slices.ContainsFunc(later.Effect.Terms(), func(t skill.Term) bool { return t.Source == skill.InRecordRow || skill.HasSlot(t.Field) })
 	})
+	needs.Row = needs.Row || step.TicksByInput() // for the box's own value
 	return needs
 }

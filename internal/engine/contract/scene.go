@@ -22,6 +22,10 @@ type Scene struct {
 	// OtherStart is set if the run began at another record's address than the skill's own.
 	OtherStart bool
 	Notes      []Note
+	// Untouched is about the optional inputs that the run leaves out.
+	Untouched Untouched
+	// Booleans are the slots whose value is a box's state. The words true and false stand in many fields, and trace none of them.
+	Booleans []int
 	// Turns are the run's own moves to another page of a list.
 	Turns Turns
 	// Requests are the run's, with those answers that have been read.
@@ -79,8 +83,11 @@ func Pointing(step skill.Step) []string {
 
 // entered returns the template of what a step types, chooses or uploads, or "".
 func (n Note) entered() string {
-	if n.Step.Action.Has(skill.TakesFile) {
+	switch {
+	case n.Step.Action.Has(skill.TakesFile):
 		return n.Step.File
+	case n.Step.Action.Has(skill.Ticks): // a state is no text
+		return ""
 	}
 	return n.Step.Value
 }
@@ -92,7 +99,7 @@ func (n Note) choice() string {
 	switch pointing := Pointing(n.Step); {
 	case n.types():
 		return ""
-	case n.Step.Action.Has(skill.SetsField) && n.Step.Value != "":
+	case n.Step.Action.Has(skill.SetsField) && n.entered() != "":
 		return n.Step.Value
 	case len(pointing) > 0 && (n.Step.Action.Has(skill.Ticks) || n.Row.Option):
 		return pointing[0]
@@ -114,10 +121,21 @@ func (s Scene) inputs() []string {
 	for _, note := range slices.Backward(s.Notes) {
 		add(note.entered())
 	}
-	for slot := range s.Values.Slots {
-		add(skill.SlotTemplate(slot))
+	for slot, value := range s.traced().Slots {
+		if value != "" {
+			add(skill.SlotTemplate(slot))
+		}
 	}
 	return templates
+}
+
+// traced returns the values that a page or a request may be searched for.
+func (s Scene) traced() skill.Values {
+	traced := skill.Values{Slots: slices.Clone(s.Values.Slots)}
+	for _, slot := range s.Booleans {
+		traced.Slots[slot] = ""
+	}
+	return traced
 }
 
 func (s Scene) typed(template string) bool {

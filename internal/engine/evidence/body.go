@@ -156,7 +156,7 @@ func (b body) mayBeInput(value string) bool {
 	const shared = 3
 	folded := []rune(skill.Folded(value))
 	return len(folded) < shared || b.echoed(value) || slices.ContainsFunc(b.judge.Values.Slots, func(slot string) bool {
-		return strings.Contains(skill.Folded(slot), string(folded[:shared]))
+		return strings.Contains(b.judge.Blanker.Folded(slot), string(folded[:shared]))
 	})
 }
 

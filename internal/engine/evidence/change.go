@@ -51,7 +51,7 @@ func (c change) isRecount(t observed.Text) bool {
 
 // isData reports whether a text is a value that was sent, or one that an earlier page showed, or a time.
 func (c change) isData(t observed.Text) bool {
-	return t.Dated || c.isInput(t.Text) || c.sent.Has(t.Text) && skill.Folded(t.Text) != "" || c.judge.Memory.showed(t, !c.samePage)
+	return t.Dated || c.isInput(t.Text) || c.judge.Blanker.IsPieceOfProse(t.Text) || c.sent.Has(t.Text) && skill.Folded(t.Text) != "" || c.judge.Memory.showed(t, !c.samePage)
 }
 
 func (c change) isInput(text string) bool {
@@ -167,9 +167,9 @@ type input struct {
 func (j Judge) inputs() []input {
 	var inputs []input
 	for slot, value := range j.Values.Slots {
-		if skill.Folded(value) != "" {
+		if folded := j.Blanker.Folded(value); folded != "" && j.Blanker.Traces(slot) {
 			phrase := skill.SlotTemplate(slot)
-			inputs = append(inputs, input{j.Blanker.Pattern(phrase, nil), phrase, skill.Telling(value)})
+			inputs = append(inputs, input{j.Blanker.Pattern(phrase, nil), phrase, skill.IsProse(value) || skill.Telling(value)})
 		}
 	}
 	return inputs

@@ -120,6 +120,9 @@ func (j Judge) phrases(texts []observed.Text, record skill.Known) []string {
 // phrase learns a text, unless it says too little, or the phrase would not find that very text again.
 func (j Judge) phrase(text string, record skill.Known) (string, bool) {
 	phrase := j.Blanker.Message(text, record)
+	if !skill.HasSlot(phrase) && j.Blanker.IsPieceOfProse(text) {
+		return phrase, false
+	}
 	return phrase, skill.Learnable(phrase) && j.Blanker.Pattern(phrase, record).Is(text)
 }
 

@@ -19,6 +19,8 @@ type FormField struct {
 	Values []string
 	// Ticks is set for a box, and Types for a field of text.
 	Hidden, Ticks, Types, Visible bool
+	// Named is set if it has a form name, without which no form sends it.
+	Named bool
 }
 
 // The names of a page's values that are not those of attributes.
@@ -43,6 +45,8 @@ type Row struct {
 	Element, Form ElementID
 	// Option is set if the element is one to choose, and not one that opens something.
 	Option bool
+	// Ticked is what the element sends once it is ticked, if it is a form's box.
+	Ticked string
 	// Self are the attributes of the element and of its form, which say what it does.
 	Self []skill.Pair
 	// Own are the row's values, and Others are those of some rows like it.

@@ -34,6 +34,8 @@ type actor struct {
 	twins      *twins
 	trail      *trail
 	widgets    *widgets
+	omitter    *omitter
+	options    optionLearner
 
 	// baseline is the page's text before the last step that may write, and acted is set once there has been one.
 	baseline []observed.Text
@@ -126,6 +128,9 @@ func (act *actor) prepare(ctx context.Context, a *attempt, last bool) (err error
 		return err
 	}
 	if err := act.widgets.lookBefore(ctx, a); err != nil {
+		return err
+	}
+	if err := act.options.noteTarget(ctx, a); err != nil {
 		return err
 	}
 	if err := act.subjects.await(ctx, a, last); err != nil {
@@ -226,6 +231,9 @@ func (act *actor) begin(ctx context.Context, a *attempt) error {
 		return nil
 	}
 	act.ledger.accountLate()
+	if err := act.omitter.look(ctx, a); err != nil {
+		return err
+	}
 	if err := act.trail.note(ctx, a); err != nil {
 		return err
 	}

@@ -19,15 +19,15 @@ import (
 )
 
 func (act *actor) check(ctx context.Context, a *attempt) error {
-	want := strconv.FormatBool(a.Template.WantsChecked())
-	clicked := false
+	ticked := act.values.FillStep(a.Template).WantsChecked()
+	want, clicked := strconv.FormatBool(ticked), false
 	err := act.use(ctx, a, func(ctx context.Context, aim browser.Aim) error {
 		switch {
 		case a.Element.Toggle == "":
 			return browser.ErrNotAField
 		case a.Element.Toggle == want:
 			return nil
-		case a.Element.Radio && !a.Template.WantsChecked():
+		case a.Element.Radio && !ticked:
 			return run.Fail(run.TargetUnusable, "A radio button cannot be unticked. Tick another one.")
 		}
 		if clicked = true; a.Learned != nil && a.Learned.Untried {
@@ -124,6 +124,7 @@ func (act *actor) openList(ctx context.Context, a *attempt, label string, aim br
 
 // optionMissing blames the task's value if the option comes from one, and otherwise the skill.
 func optionMissing(a *attempt, label string, options []string) *wait.Pending {
+	label = quoted(label)
 	reason, advice := run.OptionNotFound, say.Own(run.TeachAgain)
 	if skill.HasSlot(a.Template.Value) {
 		reason, advice = run.ValueNotOnPage, "Check the value."
@@ -158,7 +159,7 @@ func (act *actor) chooseFromList(ctx context.Context, a *attempt, label string, 
 		if err != nil || aim.State != browser.Ready {
 			return cmp.Or(err, error(missing))
 		}
-		if err := act.trail.noteOption(ctx, a, option); err != nil {
+		if err := cmp.Or(act.trail.noteOption(ctx, a, option), act.options.note(ctx, a, option)); err != nil {
 			return err
 		}
 		return act.page.Pointer.Click(ctx, option, aim)

@@ -14,6 +14,7 @@ import (
 	"rote/internal/model/run"
 	"rote/internal/model/say"
 	"rote/internal/model/skill"
+	"rote/internal/platform/clip"
 )
 
 // typed is what a fill has put into its field, in the notation that the field takes, and when.
@@ -55,7 +56,7 @@ func (act *actor) typeValue(ctx context.Context, a *attempt, last *typed, send k
 			a.Template.Target.Hints.Type = "password"
 		}
 		if a.Learned == nil {
-			if err := a.el.NoteBeforeTyping(ctx, act.values.Slots); err != nil {
+			if err := a.el.NoteBeforeTyping(ctx, slices.DeleteFunc(slices.Clone(act.values.Slots), skill.IsProse)); err != nil {
 				return err
 			}
 		}
@@ -191,6 +192,9 @@ func isSecret(a *attempt, status observed.Status) bool {
 	return status.Concealed || a.Template.TypesSecret() || len(skill.References(a.Template.Value)) > 0
 }
 
+// quoted returns as much of a value as a message has room for.
+func quoted(value string) string { return clip.Runes(value, skill.MaxSlotLength) }
+
 func notHeld(a *attempt, text string, status observed.Status) *run.Failure {
 	reason := run.ValueNotHeld
 	if valueAtFault(a.Template, text, status) {
@@ -199,5 +203,5 @@ func notHeld(a *attempt, text string, status observed.Status) *run.Failure {
 	if isSecret(a, status) {
 		return run.Fail(reason, "%s does not hold what was typed. Check that the value suits the field.", a.Subject())
 	}
-	return run.Fail(reason, "%s holds “%s” after “%s” was typed. Check that the value suits the field.", a.Subject(), status.Value, text)
+	return run.Fail(reason, "%s holds “%s” after “%s” was typed. Check that the value suits the field.", a.Subject(), quoted(status.Value), quoted(text))
 }

@@ -42,10 +42,21 @@ func (act *actor) upload(ctx context.Context, a *attempt) error {
 	})
 }
 
-func (act *actor) missingFile(step skill.Step) *run.Failure {
-	name := act.values.Fill(step.File)
-	if _, given := act.files[name]; given || !step.Action.Has(skill.TakesFile) {
+// CheckFiles fails steps that would upload a file which the run does not have. It needs no page.
+func CheckFiles(steps []skill.Step, task skill.Task, files map[string][]byte) error {
+	for i, step := range steps {
+		if failure := missingFile(step, task, files); failure != nil {
+			failure.Step = new(i)
+			return failure
+		}
+	}
+	return nil
+}
+
+func missingFile(step skill.Step, task skill.Task, files map[string][]byte) *run.Failure {
+	name := skill.Values{Slots: task.Slots}.Fill(step.File)
+	if _, given := files[name]; given || !step.Action.Has(skill.TakesFile) || task.AllLeftOut().All(step.File) {
 		return nil
 	}
-	return run.Fail(run.FileMissing, "The run has no file named %q. Pass it in the run's files.", name)
+	return run.Fail(run.FileMissing, "The run has no file named %q. Pass it in the run's files.", quoted(name))
 }

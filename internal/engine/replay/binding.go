@@ -28,7 +28,8 @@ func (b *binding) set(task skill.Task) {
 	s.log.values.Slots, s.secrets.values.Slots = task.Slots, task.Slots
 	s.verifier.judge.Values = b.values()
 	*s.blanker = *s.blanker.For(task)
-	s.subjects.notes.Revalue(task.Slots)
+	s.subjects.notes.Revalue(task.RecordNames())
+	s.trail.scene.Booleans = task.Booleans()
 
 	s.trail.scene.Blanker, s.trail.scene.Values = s.blanker.For(task), *s.secrets.values
 	s.gatekeeper.see(s.trail.scene)

@@ -109,7 +109,7 @@ func (f *fields) blameValue(ctx context.Context, a *attempt, err error) error {
 		status, unseen := f.statusOf(ctx, e.el, e.step.Target)
 		if unseen == nil && valueAtFault(e.step, f.values.Fill(e.step.Value), status) {
 			step := a.Values.FillStep(e.step)
-			return run.Fail(run.ValueRejected, "The form was not sent, because %s does not take “%s”.", step.Target, step.Value).Advise("Check the value.")
+			return run.Fail(run.ValueRejected, "The form was not sent, because %s does not take “%s”.", step.Target, quoted(step.Value)).Advise("Check the value.")
 		}
 	}
 	return err

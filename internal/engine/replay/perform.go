@@ -31,7 +31,7 @@ func (s *Session) preflight(steps []skill.Step) error {
 
 // checkInputs fails a step whose secret or file is missing. Otherwise it masks any password that the step will type.
 func (s *Session) checkInputs(step skill.Step) *run.Failure {
-	if failure := cmp.Or(s.secrets.missing(step), s.actor.missingFile(step)); failure != nil {
+	if failure := cmp.Or(s.secrets.missing(step), missingFile(step, s.Task(), s.actor.files)); failure != nil {
 		return failure
 	}
 	s.secrets.hideTyped(step, false)
@@ -123,6 +123,7 @@ func (s *Session) keep(a *attempt) {
 	s.history.last().skipped, s.history.last().read, s.history.last().field = a.outcome.skipped, a.outcome.read, s.fields.enteredBy(a)
 	s.fields.stepDone(a, step.Effect)
 	s.leaver.stepDone(a)
+	s.actor.options.stepDone(a, step)
 	s.actor.widgets.stepDone(a, s.history.last())
 }
 

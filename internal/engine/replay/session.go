@@ -76,6 +76,7 @@ type Session struct {
 	history history
 	onward  onward
 	marker  marker
+	omitter omitter
 
 	secrets     *secrets
 	corrections *corrections
@@ -141,6 +142,8 @@ func New(ctx context.Context, page *browser.Page, options Options) *Session {
 		fields: s.fields, waiter: s.waiter, verifier: s.verifier, gatekeeper: s.gatekeeper, ledger: s.ledger,
 	}
 	s.pageState = pageState{page: page, values: values, ledger: s.ledger, waiter: s.waiter, digest: options.Digest}
+	s.omitter.session = s
+	s.actor.omitter, s.actor.options = &s.omitter, optionLearner{session: s}
 	s.locator.further = newFurther(s)
 	s.locator.interposed = newInterposed(s)
 	s.actor.widgets = newWidgets(s)
@@ -249,13 +252,17 @@ func (s *Session) Begin(ctx context.Context, steps []skill.Step) error {
 func (s *Session) Next(ctx context.Context, steps []skill.Step) error {
 	i := len(s.history.taken)
 	a := s.attempt(i, steps[i], steps[i+1:])
+	if s.omitter.passOver(a, steps) {
+		return nil
+	}
 	a.Learned, a.fixes.replayed = steps[i].Effect, true
 	s.corrections.take(ctx, a)
+	s.omitter.adapt(a)
 	// A write after a corrected step may have changed with it.
 	outdated := a.Learned != nil && (a.Learned.Edition < skill.Edition || a.Learned.Wrote() && s.corrections.revised)
 	a.fixes.relearns = a.fixes.relearns || outdated && s.trail.thorough
 	if a.fixes.borrowed {
 		s.gatekeeper.tell((*gate.Gate).Borrowed)
 	}
-	return s.orFillAgain(ctx, a, s.binding.perform(ctx, a))
+	return s.omitter.explain(s.orFillAgain(ctx, a, s.binding.perform(ctx, a)))
 }

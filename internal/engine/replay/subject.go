@@ -131,7 +131,7 @@ func (s *subjects) nextPageComing() bool {
 func (s *subjects) request(taught *skill.Subject, full bool) browser.SurveyRequest {
 	request := browser.SurveyRequest{Filters: full, Parts: full}
 	if full {
-		request.Values = s.log.values.Slots
+		request.Values = s.notes.Values()
 	}
 	if taught == nil {
 		return request
@@ -145,7 +145,7 @@ func (s *subjects) request(taught *skill.Subject, full bool) browser.SurveyReque
 		}
 	}
 	if len(request.Places) > 0 {
-		request.Values = s.log.values.Slots
+		request.Values = s.notes.Values()
 	}
 	request.Filters, request.Parts = full || len(taught.Filters) > 0, full || len(taught.Parts) > 0
 	return request

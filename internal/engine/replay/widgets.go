@@ -51,6 +51,8 @@ type handling struct {
 	candidates []offered
 	// trigger is the whole of what a new step clicks a text in.
 	trigger browser.Trigger
+	// choices is the list in which the step chooses an input.
+	choices observed.Choices
 	// gauges are those that a new step may move.
 	gauges []reading
 	// towards is set if the step may only lead towards a value.

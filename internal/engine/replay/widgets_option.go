@@ -79,7 +79,7 @@ func (w *widgets) noteKeyInList(ctx context.Context, a *attempt) error {
 	if last := len(w.unsent) - 1; last >= 0 && w.unsent[last].Action.Has(skill.Types) && len(w.unsent[last].References()) == 0 {
 		typed = w.values.Fill(w.unsent[last].Value)
 	}
-	for _, label := range append(slices.Clone(w.values.Slots), typed) {
+	for _, label := range slices.DeleteFunc(append(slices.Clone(w.values.Slots), typed), skill.IsProse) {
 		offer, option, err := w.openers().Offer(ctx, label, nil)
 		if err != nil {
 			return err

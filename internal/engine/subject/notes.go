@@ -69,6 +69,9 @@ func NewNotes(values []string) *Notes {
 // Revalue gives the notes the task's values once one of them has been set or added.
 func (n *Notes) Revalue(values []string) { n.values = values }
 
+// Values returns those that a survey should look for, with "" for a slot that names no record.
+func (n *Notes) Values() []string { return n.values }
+
 // Opened notes the template of the address at which the run begins.
 func (n *Notes) Opened(address string) {
 	n.start = address

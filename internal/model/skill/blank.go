@@ -22,11 +22,13 @@ type Blanker struct {
 	masker *secret.Masker
 	// named has the named secrets, which a target may need in order to be found again.
 	named map[string]string
+	// foldings is shared by all copies.
+	foldings *foldings
 }
 
 // NewBlanker returns a Blanker for a task's values.
 func NewBlanker(slots []string) *Blanker {
-	return &Blanker{slots: slots, typed: make([]bool, len(slots)), masker: &secret.Masker{}}
+	return &Blanker{slots: slots, typed: make([]bool, len(slots)), masker: &secret.Masker{}, foldings: &foldings{}}
 }
 
 // Step blanks what a step was told to do. Its targets are blanked separately, once they have been described.
@@ -39,6 +41,8 @@ func (b *Blanker) Step(step Step) Step {
 			return b.addressTemplate(encodeSlots(b.inputs.ToSlots(Literal(text))))
 		case p == partURL:
 			return b.URL(text)
+		case slot >= 0 && text != "" && step.Action.Has(Ticks):
+			return slotPlaceholder(slot, "")
 		case slot >= 0 && strings.Contains(text, "{{"): // a value is only ever text
 			return slotPlaceholder(slot, "")
 		}
@@ -66,11 +70,16 @@ func (b *Blanker) Done(step Step) {
 	}
 }
 
+// longestPointer is the most bytes of a value that may identify an element. The page's script makes a pattern of each such value.
+const longestPointer = utf8.UTFMax * MaxSlotLength
+
 // Pointing returns the values that may identify a step's target: all but those that the step itself enters.
 func (b *Blanker) Pointing(step Step) []string {
 	var values []string
 	for _, slot := range b.pointing(step) {
-		values = append(values, b.slots[slot])
+		if len(b.slots[slot]) <= longestPointer {
+			values = append(values, b.slots[slot])
+		}
 	}
 	return values
 }
@@ -181,7 +190,7 @@ func (b *Blanker) selector(css string, slots []int, action Action) string {
 func (b *Blanker) all() []int {
 	var slots []int
 	for slot, value := range b.slots {
-		if strings.TrimSpace(value) != "" {
+		if strings.TrimSpace(value) != "" && b.Traces(slot) {
 			slots = append(slots, slot)
 		}
 	}

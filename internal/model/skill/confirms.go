@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"rote/internal/platform/clip"
 )
 
 // Pattern finds a learned phrase in what a page shows after a step, with this run's values.
@@ -21,11 +23,11 @@ type Pattern struct {
 // Pattern prepares a phrase. record has what the run's pages have shown, and may be nil.
 func (b *Blanker) Pattern(phrase string, record Known) Pattern {
 	p := Pattern{blanker: b, parts: tokensOf(phrase), record: record}
-	for _, part := range p.parts {
+	for at, part := range p.parts {
 		word := part.folded
 		if part.kind == slotToken && !onlyFigures.MatchString(p.value(part)) {
-			word = Folded(beforeSpelledOut(p.value(part)))
-		} else if part.kind != wordToken || word == storedZero {
+			word = Folded(beforeSpelledOut(clip.Runes(p.value(part), MaxSlotLength)))
+		} else if part.kind != wordToken || word == storedZero || p.tellsState(at) {
 			continue
 		}
 		p.clue = word[:min(len(word), 3)]
@@ -44,12 +46,15 @@ func beforeSpelledOut(value string) string {
 }
 
 func (p Pattern) value(part token) string {
-	return Values{Slots: p.blanker.slots}.Fill(part.folded)
+	if slot, isSlot := Slot(part.folded); isSlot && slot < len(p.blanker.slots) {
+		return p.blanker.slots[slot] // with no copy, since it may be long
+	}
+	return part.folded
 }
 
 // Empty reports whether there is nothing to look for, as with the slot of an input that was left out.
 func (p Pattern) Empty() bool {
-	return !slices.ContainsFunc(p.parts, func(part token) bool { return part.kind != slotToken || Folded(p.value(part)) != "" })
+	return !slices.ContainsFunc(p.parts, func(part token) bool { return part.kind != slotToken || p.blanker.Folded(p.value(part)) != "" })
 }
 
 // mayBeIn reports cheaply whether a text may hold the phrase's first word.
@@ -140,11 +145,17 @@ func (m matching) skipsDecoration(part, at int, count lastCount) bool {
 	return (holdsIt(part-1) || holdsIt(part)) && m.from(part, at+1, count)
 }
 
+// longestDefault is the most tokens that a page may say in the place of an input that is left out.
+const longestDefault = 4
+
 func (m matching) takes(part, at int, count lastCount) bool {
 	want := m.parts[part]
 	if want.kind == slotToken {
-		end := m.valueEnd(at, m.value(want))
+		end := m.blanker.valueEnd(m.passage, at, m.value(want))
 		return end >= 0 && m.from(part+1, end, lastCount{number: m.number(at)})
+	}
+	if want.kind == leftOutToken {
+		return m.from(part+1, at, count) || m.takesRun(part, at, func(from, to int) bool { return to-from <= longestDefault })
 	}
 	if at == len(m.tokens) {
 		return false
@@ -155,6 +166,8 @@ func (m matching) takes(part, at int, count lastCount) bool {
 		return number != "0" && m.takesRun(part, at, m.varies)
 	case want.kind == recordToken:
 		return m.takesRun(part, at, func(from, to int) bool { return m.record.Has(m.raw(from, to)) })
+	case m.tellsState(part) && m.isStateOf(part, have.folded):
+		return m.from(part+1, at+1, lastCount{})
 	case want.kind == sameToken:
 		return number != "" && number == count.number && m.from(part+1, at+1, lastCount{number: number})
 	case number == "0" && (want.folded == "0" || want.folded == storedZero):

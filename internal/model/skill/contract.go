@@ -50,6 +50,8 @@ const (
 	AsFile Form = "file"
 	// AsChoice is what the page holds for the option, box or field that the step set, such as the option's id.
 	AsChoice Form = "choice"
+	// AsTick is what the page sends for the state that a boolean input has given a box.
+	AsTick Form = "tick"
 )
 
 // The forms of a generated value, besides AsNumber and AsDate.
@@ -96,6 +98,11 @@ type Term struct {
 	Order  string `json:"order,omitempty"`
 	// Chance is the taught value of a field that may only have held an input by chance. It may be sent instead.
 	Chance string `json:"chance,omitempty"`
+	// Ticked or Unticked is what a script sent for a box, in the one state that teaching saw.
+	Ticked   string `json:"ticked,omitempty"`
+	Unticked string `json:"unticked,omitempty"`
+	// Follows is the template of the input in answer to which the page made a record's value, such as the id of an option.
+	Follows string `json:"follows,omitempty"`
 	// Source is set for a record's value, and for a fixed one that came with the start page, so that another start address may bring another.
 	Source Source `json:"source,omitempty"`
 	// Filled and Blank say whether a hidden field of the record had a value. That tells overwriting from creating.
@@ -103,6 +110,14 @@ type Term struct {
 	Blank  bool `json:"blank,omitempty"`
 	// ByPerson is set if a person decided the term, so that teaching the same steps again keeps it.
 	ByPerson bool `json:"by_person,omitempty"`
+}
+
+// Input returns the template that a field follows from, or "".
+func (t Term) Input() string {
+	if t.Origin == OriginInput {
+		return t.Value
+	}
+	return t.Follows
 }
 
 // InAddress reports whether the field is part of the write's path or query.

@@ -47,13 +47,13 @@ func (t Term) Validate() error {
 		return fault.Invalid("field", "is longer than %d bytes", maxFieldLength)
 	case len(t.Value) > MaxValueLength:
 		return fault.Invalid("value", "is longer than %d bytes", MaxValueLength)
-	case len(t.Digest+t.Chance+t.Factor+t.Order) > maxTextLength:
-		return fault.Invalid("", "has more than %d bytes of digest, chance, factor and order", maxTextLength)
+	case len(t.Digest+t.Chance+t.Factor+t.Order+t.Ticked+t.Unticked+t.Follows) > maxTextLength:
+		return fault.Invalid("", "has more than %d bytes of digest, chance, factor, order, ticked, unticked and follows", maxTextLength)
 	case t.Factor != "" && !fraction.MatchString(t.Factor):
 		return fault.Invalid("factor", "must be a whole number or a fraction, such as 100 or 25/2")
 	case t.Origin == OriginRecord && t.Value != "":
 		return fault.Invalid("value", "must be left out, since a record's value is never stored")
-	case strings.ContainsRune(t.Field+t.Value+t.Digest+t.Chance+t.Factor+t.Order, 0):
+	case strings.ContainsRune(t.Field+t.Value+t.Digest+t.Chance+t.Factor+t.Order+t.Ticked+t.Unticked+t.Follows, 0):
 		return fault.Invalid("", "may not hold NUL characters")
 	}
 	return nil

@@ -159,17 +159,14 @@ func (t Term) holds(text string) bool {
 }
 
 func (t Term) slots() []int {
-	if t.Origin == OriginInput {
-		return slotsIn(t.Field + " " + t.Value)
-	}
-	return slotsIn(t.Field)
+	return slotsIn(t.Field + " " + t.Input())
 }
 
 // withTermsRenumbered returns an effect with other numbers for the slots of its terms. A term whose slot is gone is learned again.
 func (e *Effect) withTermsRenumbered(to func(slot int) int) *Effect {
 	lostSlot := func(t Term) bool { return slices.ContainsFunc(t.slots(), func(slot int) bool { return to(slot) < 0 }) }
 	return e.WithoutTerms(lostSlot).MapTerms(func(t Term) Term {
-		t.Field = Renumber(t.Field, to)
+		t.Field, t.Follows = Renumber(t.Field, to), Renumber(t.Follows, to)
 		if t.Origin == OriginInput {
 			t.Value = Renumber(t.Value, to)
 		}
@@ -179,7 +176,7 @@ func (e *Effect) withTermsRenumbered(to func(slot int) int) *Effect {
 
 // carries reports whether a term is all of what a step typed, in a form that another text can take too.
 func (t Term) carries(typed string) bool {
-	return t.Origin == OriginInput && t.Form != AsChoice && t.Value == typed
+	return t.Origin == OriginInput && t.Form != AsChoice && t.Form != AsTick && t.Value == typed
 }
 
 // Retyped returns steps whose writes must carry one text where they carried another. Doing so twice changes nothing more.

@@ -146,6 +146,7 @@ var formWords = map[Form]struct{ before, after, generated say.Own }{
 	AsPart:    {before: "a text with ", after: " in it"},
 	AsFile:    {before: "the content, size or type of the file "},
 	AsChoice:  {before: "the page's own value for "},
+	AsTick:    {before: "the box's state, as ", after: " says"},
 	AsToken:   {generated: "any token"},
 	AsNext:    {},
 	AsAddress: {before: "the address ", after: ", ids aside", generated: "any address"},

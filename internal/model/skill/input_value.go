@@ -18,6 +18,9 @@ func (s Script) CheckValue(slot int, value string) error {
 }
 
 func (s Script) checkInSteps(slot int, value string) (problem error) {
+	if slot < len(s.Inputs) && s.Inputs[slot].leftOut(value) {
+		return s.CheckOptional(slot)
+	}
 	for _, step := range s.Steps {
 		step.eachText(func(p part, template string) {
 			problem = cmp.Or(problem, s.checkPlace(slot, value, p, template, p == partValue && step.Action.Has(Types)))

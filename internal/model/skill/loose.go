@@ -38,6 +38,10 @@ func WithoutFigures(text string) string {
 func (b *Blanker) Phrase(text string) string {
 	template := b.hideSecrets(squeeze(text))
 	for _, slot := range b.all() {
+		if IsProse(b.slots[slot]) {
+			template = replaceRuns(template, slotPlaceholder(slot, ""), func(p passage, at int) int { return b.valueEnd(p, at, b.slots[slot]) })
+			continue
+		}
 		// Pages often show a value in another letter case.
 		for _, shown := range regexp.MustCompile(`(?i)`+regexp.QuoteMeta(squeeze(b.slots[slot]))).FindAllString(template, 4) {
 			template = replaceWhole(template, shown, slotPlaceholder(slot, ""))
@@ -82,6 +86,9 @@ func (b *Blanker) showsValues(phrase, text string) bool {
 	for _, slot := range slotsIn(phrase) {
 		if slot < 0 || slot >= len(b.slots) {
 			return false
+		}
+		if IsProse(b.slots[slot]) { // the page may show only its beginning, which Phrase then finds
+			continue
 		}
 		if value := strings.ToLower(squeeze(b.slots[slot])); value != "" && !ContainsWhole(text, value) {
 			return false

@@ -25,8 +25,8 @@ const longestRun = 12
 func (b *Blanker) Message(text string, record Known) string {
 	phrase := b.hideSecrets(squeeze(text))
 	for _, slot := range b.all() {
-		if value := b.slots[slot]; value != "1" && Folded(value) != "" { // a 1 is more often a count
-			phrase = replaceRuns(phrase, slotPlaceholder(slot, ""), func(p passage, at int) int { return p.valueEnd(at, value) })
+		if value := b.slots[slot]; value != "1" && b.Folded(value) != "" { // a 1 is more often a count
+			phrase = replaceRuns(phrase, slotPlaceholder(slot, ""), func(p passage, at int) int { return b.valueEnd(p, at, value) })
 		}
 	}
 	phrase = MapLiterals(phrase, func(literal string) string { return secret.Redact(literal, "#") })

@@ -16,7 +16,7 @@ func Redraft(wording Wording, script Script) (Task, Draft, error) {
 	}
 	script = script.WithProposedInputs(wording.Text)
 	task := wording.Task(script.Inputs)
-	if err := cmp.Or(script.check(), script.checkOutputs(), wording.Check(script.Inputs)); err != nil {
+	if err := cmp.Or(script.check(), script.checkOutputs(), script.checkOptionals(), wording.Check(script.Inputs)); err != nil {
 		return task, Draft{}, err
 	}
 	script.Start = CleanURL(script.Start)

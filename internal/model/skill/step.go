@@ -66,7 +66,13 @@ type Offset struct {
 }
 
 // WantsChecked reports the state that a check step asks for; the default is ticked.
-func (s Step) WantsChecked() bool { return s.Checked == nil || *s.Checked }
+// A value such as true or false, as a boolean input fills it in, counts before Checked.
+func (s Step) WantsChecked() bool {
+	if ticked, isFlag := ReadFlag(s.Value); isFlag {
+		return ticked
+	}
+	return s.Checked == nil || *s.Checked
+}
 
 // RequiredWrites returns the learned requests that a replay of the step must send.
 func (s Step) RequiredWrites() []Write {

@@ -197,6 +197,9 @@ func (t Task) WithSteps(steps []Step) (Task, error) {
 			problem = cmp.Or(problem, err)
 			return inputs.ToSlots(Literal(text))
 		})
+		if problem == nil {
+			t, problem = t.withBoolean(step)
+		}
 		if problem != nil {
 			return t, fault.Under(fmt.Sprintf("steps[%d]", i), problem)
 		}

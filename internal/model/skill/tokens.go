@@ -32,6 +32,7 @@ const (
 	slotToken
 	sameToken
 	recordToken
+	leftOutToken
 )
 
 const (
@@ -39,12 +40,14 @@ const (
 	sameNumber = "‹the same›"
 	// recordPart stands for words that the page had shown of the record, such as its customer's name.
 	recordPart = "‹the record’s›"
+	// leftOutPart stands, for one run, where an input is left out. The page may say nothing there, or its own default.
+	leftOutPart = "‹left out›"
 
 	unspacedScripts = `\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ー`
 )
 
 var (
-	tokenPattern = regexp.MustCompile(`\{\{(?:slot:\d+|brace)\}\}|` + sameNumber + `|` + recordPart + `|…|\.\.\.|#|\p{So}|[` + unspacedScripts + `]\pM*|` +
+	tokenPattern = regexp.MustCompile(`\{\{(?:slot:\d+|brace)\}\}|` + sameNumber + `|` + recordPart + `|` + leftOutPart + `|…|\.\.\.|#|\p{So}|[` + unspacedScripts + `]\pM*|` +
 		`[\w\p{Nd}]*\p{Nd}\w*(?:[.,:/-][\w\p{Nd}]+)*|[^\PL` + unspacedScripts + `](?:[^\PL` + unspacedScripts + `]|\pM)*`)
 	shareOf = regexp.MustCompile(`^(\d{1,5})/\d{1,5}$`)
 )
@@ -83,6 +86,8 @@ func kindOfToken(raw string) tokenKind {
 		return sameToken
 	case raw == recordPart:
 		return recordToken
+	case raw == leftOutPart:
+		return leftOutToken
 	case first == '…', first == '.':
 		return ellipsisToken
 	case first == '{':
@@ -151,8 +156,10 @@ const lettersSpelledOut = "äöüøåÄÖÜØÅ"
 
 var spelledOut = strings.NewReplacer("ä", "ae", "ö", "oe", "ü", "ue", "ø", "oe", "å", "aa")
 
+// shortestStart is the fewest letters by which a value that is cut short is still known.
+const shortestStart = 8
+
 func (p passage) spellingEnd(from int, value string) int {
-	const shortestStart = 8
 	want, have := Folded(value), ""
 	if want == "" {
 		return from

@@ -74,6 +74,9 @@ func clickWords(s Step) say.Text {
 }
 
 func checkWords(s Step) say.Text {
+	if _, isState := ReadFlag(s.Value); s.Value != "" && !isState {
+		return say.Textf("Tick or untick %s, as %s says", s.Target, Readable(s.Value))
+	}
 	if s.WantsChecked() {
 		return say.Textf("Tick %s", s.Target)
 	}

@@ -89,6 +89,12 @@ function tellsTime(el) {
   return closest(el, marked) !== null || el.childElementCount > 0 && el.querySelector(marked) !== null || /\d:\d\d/.test(el.getAttribute('title') ?? '');
 }
 
+/** A long text without its middle. What a message says after a long value may be its verdict. @param {string} text */
+function abridged(text) {
+  const HEAD = 350, TAIL = 150;
+  return text.length > HEAD + TAIL ? clip(text, HEAD) + text.slice(-TAIL).toWellFormed() : text;
+}
+
 /** @param {number} firstRow how many numbers the rows of an outer document may have taken */
 function snapshotTexts(firstRow) {
   const texts = [], notices = new Map(), rows = new Map();
@@ -98,24 +104,27 @@ function snapshotTexts(firstRow) {
     const notice = noticeAround(owner);
     if (notice && control && roleOf(control) !== 'link') continue;
     if (notices.has(notice)) {
-      notices.get(notice).text = clip(`${notices.get(notice).text} ${text}`, 500);
+      notices.get(notice).text = abridged(`${notices.get(notice).text} ${text}`);
     } else if (notice) {
-      notices.set(notice, { text: clip(text, 500), kind: noticeKind(notice), place: digestOn(textPlace(notice), noticeKind(notice)) });
+      notices.set(notice, { text: abridged(text), kind: noticeKind(notice), place: digestOn(textPlace(notice), noticeKind(notice)) });
       texts.push(notices.get(notice));
     } else if (texts.length < MAX_TEXTS) {
       const row = listedIn(owner);
       if (row && !rows.has(row)) rows.set(row, firstRow + rows.size + 1);
-      texts.push({ text: clip(text, 500), kind: textKind(chunk), place: textPlace(owner), row: rows.get(row), dated: tellsTime(owner) || undefined });
+      texts.push({ text: abridged(text), kind: textKind(chunk), place: textPlace(owner), row: rows.get(row), dated: tellsTime(owner) || undefined });
     }
   }
   return texts;
 }
 
+/** @param {Element} el */
+const fieldKey = el => digestOn(2166136261, el.getAttribute('name') || nameOf(el));
+
 /** The visible fields, by which a form is known again. */
 function snapshotFields() {
   const fields = queryAll('input:not([type=hidden], [type=submit], [type=button], [type=reset], [type=image]), select, textarea');
   return fields.slice(0, MAX_FIELDS).filter(visible).map(el => {
-    const key = digestOn(2166136261, el.getAttribute('name') || nameOf(el));
+    const key = fieldKey(el);
     if (el.localName === 'select') return { key, options: digestOn(key, [...el.options].map(option => option.value).join()), chosen: el.selectedIndex + 1 };
     if (el.matches(TICKS)) return { key, chosen: Number(el.checked === true) };
     return { key, filled: el.value !== '', preset: el.defaultValue !== '', edited: el.value !== el.defaultValue };

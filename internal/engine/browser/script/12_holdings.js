@@ -59,7 +59,7 @@ function holdings(withValues) {
   const controls = fields.map(el => ({
     handle: handleOf(el), form: formAround(el), name: el.name || el.id, values: sentBy(el).map(value => value.toWellFormed()),
     hidden: el.type === 'hidden', ticks: el.type === 'checkbox' || el.type === 'radio', visible: el.type !== 'hidden' && visible(el),
-    types: el.matches('input:not([type=hidden], [type=checkbox], [type=radio], [type=file])'),
+    named: el.name !== '', types: el.matches('input:not([type=hidden], [type=checkbox], [type=radio], [type=file])'),
   }));
   if (!withValues) return { controls };
   // Scripts come last, so that a large one cannot use up the limit.
@@ -99,7 +99,8 @@ function rowValues(handle, texts, label) {
   const alike = others.filter(other => other.childElementCount === row.childElementCount).slice(0, MAX_COMPARED_ROWS);
   const valuesOf = (/** @type {Element} */ root) => valuesIn([root, ...root.querySelectorAll('*')], MAX_ROW_VALUES);
   return {
-    ...place, self: valuesIn([el, closest(el, 'form') ?? el], MAX_ROW_VALUES), own: valuesOf(row), others: alike.map(valuesOf),
+    ...place, ticked: el instanceof HTMLInputElement && el.type === 'checkbox' ? el.value.toWellFormed() : '',
+    self: valuesIn([el, closest(el, 'form') ?? el], MAX_ROW_VALUES), own: valuesOf(row), others: alike.map(valuesOf),
     controls: fieldsIn(row).map(handleOf), otherControls: others.flatMap(fieldsIn).slice(0, MAX_HELD_FIELDS).map(handleOf),
   };
 }
