@@ -68,6 +68,7 @@ func TestMCPTakesTheBatchesOfTheVersionThatHasThem(t *testing.T) {
 
 	s.mcp(batch(deprecate(2, first)), "Mcp-Protocol-Version", "2025-06-18").is(400, "batching is not supported")
 	s.mcp(batch(append(slices.Repeat([]string{notice}, mcp.MaxBatch), deprecate(2, first))...)).is(413, "at most 20 messages")
+	s.mcp(batch(deprecate(2, first), `{"jsonrpc": "2.0", "id": 3, "method": "dance"}`)).is(400, "dance")
 	s.api("GET", "/skills/"+first, "").is(200, `"deprecated":false`)
 
 	s.mcp(batch(slices.Repeat([]string{notice}, mcp.MaxBatch)...)).is(202)

@@ -26,7 +26,7 @@ func TestASkillsToolIsOfferedChangedAndWithdrawn(t *testing.T) {
 		`{"name": "Run_Task"}`:     "Rote's own tools",
 		`{"name": "void order"}`:   "name: must begin with a letter",
 		`{"name": "a", "nam": ""}`: "nam",
-		`{"name": "` + strings.Repeat("a", 65) + `"}`:                       "at most 64",
+		`{"name": "` + strings.Repeat("a", 65) + `"}`:                       "longer than 64",
 		`{"name": "a", "description": "` + strings.Repeat("é", 1001) + `"}`: "description: is longer",
 		`{"name": "a", "description": "Pay with 4111 1111 1111 1111"}`:      "description: seems to hold",
 	} {

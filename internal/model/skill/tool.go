@@ -36,8 +36,10 @@ func (t Tool) Checked() (Tool, error) {
 	switch {
 	case t.Name == "":
 		return t, fault.Invalid("name", "is empty; give one such as refund_order")
-	case len(t.Name) > MaxToolName || !toolName.MatchString(t.Name):
-		return t, fault.Invalid("name", "must begin with a letter, and have at most %d of a to z, A to Z, digits, _ and -", MaxToolName)
+	case !toolName.MatchString(t.Name):
+		return t, fault.Invalid("name", "must begin with a letter, and have only ASCII letters, digits, _ and -, as in refund_order")
+	case len(t.Name) > MaxToolName:
+		return t, fault.Invalid("name", "is longer than %d characters", MaxToolName)
 	case slices.Contains(BuiltInTools, strings.ToLower(t.Name)):
 		return t, fault.Invalid("name", "is that of one of Rote's own tools")
 	case utf8.RuneCountInString(t.Description) > MaxToolDescription:
