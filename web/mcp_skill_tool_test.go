@@ -257,6 +257,20 @@ func TestListSkillsRanksBySomeOfTheWords(t *testing.T) {
 	a.call("list_skills", query+`, "after": "-1"}`).is(toolError, "after")
 }
 
+func TestRunTaskTakesNamedValuesAndReportsSuggestions(t *testing.T) {
+	s := newSite(t)
+	refund, a := s.record(`Refund order "1042"`, refundLog), s.assistant("Bearer "+adminToken)
+	const arguments = `{"task": "Pay back order 7", "host": "` + shop + `", "inputs": {"order": 7}, "idempotency_key": "k", "wait_seconds": 0}`
+	id := a.call("run_task", arguments).is(toolOK).id()
+	if inputs := s.queued(id).Inputs; !slices.Equal(inputs, []run.Input{{Name: "order", Value: "7"}}) {
+		t.Errorf("the call has the inputs %v", inputs)
+	}
+	r := must(s.DB.Runs.Get(dbtest.Context(t), id))
+	r.Failure = &run.Failure{Reason: run.NoSkill, Suggestions: []run.Suggestion{{ID: refund, Task: "Refund order ‹Order›"}}}
+	s.endRun(r, run.Failed)
+	a.call("run_task", arguments).is(toolError, "nothing was changed", "its id as skill_id", `"suggestions":[{"id":"`+refund)
+}
+
 func TestTheCurlOnASkillsPageIsACallThatRoteTakes(t *testing.T) {
 	s := newSite(t)
 	id := s.imported(claimSkill)

@@ -75,6 +75,9 @@ func outcome(r run.Run) string {
 		for _, candidate := range f.Candidates {
 			fmt.Fprintf(&text, "  nearest: %s\n", candidate.Words)
 		}
+		for _, suggestion := range f.Suggestions {
+			fmt.Fprintf(&text, "  did you mean: %s (skill %s)\n", suggestion.Task, suggestion.ID)
+		}
 	}
 	if len(r.Partial) > 0 {
 		fmt.Fprintln(&text, run.PartialNote(r.Partial))

@@ -103,6 +103,20 @@ func TestRunSendsWhatTheFlagsSay(t *testing.T) {
 	}
 }
 
+func TestRunSendsValuesByNameAndPrintsSuggestions(t *testing.T) {
+	failure := &run.Failure{Reason: run.NoSkill, Message: "No skill.", Suggestions: []run.Suggestion{{ID: "s1", Task: "Refund order ‹Order›"}}}
+	submitted := scriptedServer(t, run.Run{Status: run.Failed, Result: run.Result{Failure: failure}}, nil)
+	memo := writeFile(t, "memo.txt", "\uFEFFDear Ada,\r\n\r\nthanks.\r\n")
+	got := rote(t.Context(), "", "run", "Pay back 1042", "-i", "order=1042", "--input", "terms=a=b, c", "--input", "note=", "--input-file", "memo="+memo)
+	if got.status != exitFailed || got.out != "" || !strings.Contains(got.err, "did you mean: Refund order ‹Order› (skill s1)") {
+		t.Fatalf("%+v", got)
+	}
+	want := map[string]skill.InputValue{"order": "1042", "terms": "a=b, c", "note": "", "memo": "Dear Ada,\n\nthanks."}
+	if diff := cmp.Diff(want, (<-submitted).Inputs); diff != "" {
+		t.Error(diff)
+	}
+}
+
 func TestRunReportsEachEnding(t *testing.T) {
 	outputs := map[string]run.Output{"total": {Text: "$18.50"}, "orders": {Columns: []string{"Order", "Status"}, Rows: [][]string{{"1", "Paid"}}}}
 	failure := &run.Failure{Step: new(1), Reason: run.TargetNotFound, Message: "No such button."}

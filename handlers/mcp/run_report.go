@@ -34,6 +34,7 @@ type failureReport struct {
 	Message     string            `json:"message"`
 	Candidates  []candidateReport `json:"candidates,omitempty" jsonschema:"What the step might have meant"`
 	Differences []run.Difference  `json:"differences,omitempty" jsonschema:"The fields for which a write was held: what was taught, and what the page would have sent"`
+	Suggestions []run.Suggestion  `json:"suggestions,omitempty" jsonschema:"The skills nearest to a task that found none. An id is fit for run_task's skill_id"`
 }
 
 type candidateReport struct {
@@ -48,7 +49,7 @@ func reportOf(ctx context.Context, r run.Run) runReport {
 		NextRunID: r.NextRunID, Page: auth.Origin(ctx) + ui.RunPath(r.ID),
 	}
 	if f := r.Failure; f != nil {
-		report.Failure = &failureReport{Step: f.Step, Reason: f.Reason, Message: f.Message, Differences: f.Differences}
+		report.Failure = &failureReport{Step: f.Step, Reason: f.Reason, Message: f.Message, Differences: f.Differences, Suggestions: f.Suggestions}
 		for _, candidate := range f.Candidates {
 			report.Failure.Candidates = append(report.Failure.Candidates, candidateReport{candidate.Words, candidate.Target})
 		}
@@ -75,6 +76,8 @@ func summary(r run.Run) string {
 		return "Not done, but something may have been changed on the site. Do not run the task again until a person has checked. retry_run is safe, since it repeats no write."
 	case r.Failure.HeldFields():
 		return "Not done, and nothing was changed on the site: the page would have sent other values than those that were taught. Show a person the differences, and let them decide."
+	case r.Failure != nil && len(r.Failure.Suggestions) > 0:
+		return "Not done, and nothing was changed on the site: no skill is certain to be this task. If one of the suggestions does all that is asked and no more, call run_task with its id as skill_id, and its inputs."
 	case r.Failure != nil && r.Failure.Reason == run.Rehearsed:
 		return "The rehearsal went well. The task itself is not done, and nothing was changed."
 	}
