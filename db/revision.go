@@ -12,9 +12,9 @@ const selectRevisions = `SELECT rev, script, origin, run_id, made_by, created_at
 
 // SaveRevision stores a revision. If it exists, it keeps its origin and its maker, as when the same steps bring fresher effects.
 func (q skillStore) SaveRevision(ctx context.Context, skillID string, r skill.Revision) error {
-	err := q.exec(ctx, `INSERT INTO revisions (skill_id, rev, script, origin, run_id, made_by, obstacle) VALUES ($1, $2, $3, $4, $5, $6, $7)
-		ON CONFLICT (skill_id, rev) DO UPDATE SET script = $3, obstacle = $7`,
-		skillID, r.Rev, r.Script, r.Origin, r.RunID, r.By, r.Obstacle)
+	err := q.exec(ctx, `INSERT INTO revisions (skill_id, rev, script, origin, run_id, made_by, obstacle, asks) VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
+		ON CONFLICT (skill_id, rev) DO UPDATE SET script = $3, obstacle = $7, asks = $8`,
+		skillID, r.Rev, r.Script, r.Origin, r.RunID, r.By, r.Obstacle, r.Script.HasQuestion())
 	if err != nil {
 		return err
 	}

@@ -1,6 +1,7 @@
 package handlers
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"net/http"
@@ -12,6 +13,7 @@ import (
 
 	"rote/internal/automate/runner"
 	"rote/internal/model/run"
+	"rote/internal/model/skill"
 	"rote/internal/platform/fault"
 	"rote/views/coachview"
 	"rote/views/ui"
@@ -80,6 +82,10 @@ func (h Coach) Move(c echo.Context) error {
 		Turn: int(number("turn")), Kind: run.MoveKind(posted(c, "move")), Tool: run.Tool(posted(c, "tool")), Ref: posted(c, "ref"),
 		X: number("x"), Y: number("y"), Value: strings.ReplaceAll(posted(c, "value"), "\r\n", "\n"), Name: posted(c, "name"), Number: number("number"),
 		All: posted(c, "all") == "true", Links: posted(c, "links") == "true", Optional: posted(c, "optional") == "true",
+	}
+	move.Type, move.Value = skill.InputType(posted(c, "type")), cmp.Or(posted(c, "offer"), move.Value)
+	if meant := posted(c, "meant"); meant != "" {
+		move.Meant = new(meant == "true")
 	}
 	if shown := number("shown"); shown > 0 {
 		move.Shown = time.UnixMilli(int64(shown))

@@ -13,27 +13,26 @@ import (
 	"rote/internal/format/filein"
 	"rote/internal/model/skill"
 	"rote/internal/platform/fault"
-	"rote/internal/platform/secret"
 	"rote/views/skillview"
 )
 
 // postedDraft reads the editor's form. A field that was not sent stays as the revision has it.
 func postedDraft(c echo.Context, base library.Base) skillview.SkillDraft {
 	d, form := skillview.NewSkillDraft(base), c.Request().PostForm
-	d.Rev, d.Steps = postedNumber(c, "rev"), nil
+	d.Rev, d.Inputs, d.Steps = postedNumber(c, "rev"), postedInputs(form, d.Inputs), nil
 	for name, text := range map[string]*string{"task": &d.Task, "was_task": &d.WasTask, "start": &d.Start} {
 		if form.Has(name) {
 			*text = filein.UnixLines(form.Get(name))
 		}
 	}
 	for i := 0; i <= skill.MaxSteps && form.Has(skillview.StepField(i, "action")); i++ {
-		step := skillview.NewDraftStep(-1, skill.Step{Action: skill.Action(form.Get(skillview.StepField(i, "action")))})
+		step := skillview.NewDraftStep(-1, skill.Step{Action: skill.Action(form.Get(skillview.StepField(i, "action")))}, nil)
 		if from, err := strconv.Atoi(form.Get(skillview.StepField(i, "from"))); err == nil && from >= 0 && from < len(base.Steps) && base.Steps[from].Action == step.Old.Action {
-			step = skillview.NewDraftStep(from, base.Steps[from])
+			step = skillview.NewDraftStep(from, base.Steps[from], base.Inputs)
 		}
 		for name := range step.Texts {
 			if field := skillview.StepField(i, name); form.Has(field) {
-				step.Texts[name] = filein.UnixLines(form.Get(field))
+				step.Texts[name] = filein.UnixLines(form.Get(field)) + form.Get(skillview.InsertField(field))
 			}
 		}
 		d.Steps = append(d.Steps, step)
@@ -49,14 +48,19 @@ func pressButton(d *skillview.SkillDraft, base library.Base, button, action stri
 	has := func(index int) bool { return index >= 0 && index < len(d.Steps) }
 	switch {
 	case verb == "add" && len(d.Steps) < skill.MaxSteps:
-		d.Steps = append(d.Steps, skillview.NewDraftStep(-1, skill.Step{Action: skill.Action(action)}))
+		d.Steps = append(d.Steps, skillview.NewDraftStep(-1, skill.Step{Action: skill.Action(action)}, nil))
 		d.Steps[len(d.Steps)-1].Fresh = true
+	case verb == "add-input" && len(d.Inputs) < skill.MaxInputs:
+		d.Inputs = append(d.Inputs, skillview.BlankInput())
+		d.Inputs[len(d.Inputs)-1].Fresh = true
+	case verb == "remove-input" && at >= 0 && at < len(d.Inputs) && d.Inputs[at].IsNew():
+		d.Inputs = slices.Delete(d.Inputs, at, at+1)
 	case verb == "restore" && slices.Contains(d.Removed(base), at):
 		before := slices.IndexFunc(d.Steps, func(s skillview.DraftStep) bool { return s.From > at })
 		if before < 0 {
 			before = len(d.Steps)
 		}
-		d.Steps = slices.Insert(d.Steps, before, skillview.NewDraftStep(at, base.Steps[at]))
+		d.Steps = slices.Insert(d.Steps, before, skillview.NewDraftStep(at, base.Steps[at], base.Inputs))
 	case !has(at):
 	case verb == "remove":
 		d.Steps = slices.Delete(d.Steps, at, at+1)
@@ -65,18 +69,8 @@ func pressButton(d *skillview.SkillDraft, base library.Base, button, action stri
 	case verb == "down" && has(at+1):
 		d.Steps[at+1], d.Steps[at] = d.Steps[at], d.Steps[at+1]
 	case verb == "slot" && d.Steps[at].CanBeSlot(field):
-		makeSlot(d, d.Steps[at], field)
+		makeInput(d, d.Steps[at], field)
 	}
-}
-
-// makeSlot quotes a step's literal in the task. A password cannot be shown there, so it gets a blank and its step a placeholder.
-func makeSlot(d *skillview.SkillDraft, step skillview.DraftStep, field string) {
-	literal := strings.TrimSpace(step.Texts[field])
-	if literal == secret.Hidden {
-		step.Texts[field] = fmt.Sprintf("{{slot:%d}}", strings.Count(d.Task, skill.Blank)+1)
-		literal, d.Task = "…", strings.Replace(d.Task, secret.Hidden, "", 1)
-	}
-	d.Task = skill.Asking(d.Task, step.SlotLabel(field), literal)
 }
 
 // rewriteOf says what a draft changes.
@@ -87,6 +81,9 @@ func rewriteOf(d skillview.SkillDraft) (library.Rewrite, error) {
 	}
 	if d.Start != d.WasStart {
 		change.Start = &d.Start
+	}
+	for _, in := range d.Inputs {
+		change.Inputs = append(change.Inputs, inputEditOf(in))
 	}
 	var first error
 	for i, step := range d.Steps {

@@ -68,9 +68,11 @@ func (h Skills) Edit(c echo.Context) error {
 
 func savedWords(saved library.Rewritten, base library.Base) string {
 	switch {
+	case saved.Revises && saved.KeepsState:
+		return fmt.Sprintf("Saved as revision %d. The steps are the same, so the skill keeps its state.", saved.Skill.Rev)
 	case saved.Revises:
 		return fmt.Sprintf("Saved as revision %d. It is on probation until a replay succeeds.", saved.Skill.Rev)
-	case saved.Task != base.Task:
+	case saved.Wording.Stored() != base.Wording.Stored():
 		return "The task is changed. The steps are the same, so the skill keeps its revision."
 	}
 	return "Nothing was changed."

@@ -11,9 +11,8 @@ import (
 	"rote/internal/automate/hosts"
 	"rote/internal/automate/library"
 	"rote/internal/automate/runner"
-	"rote/internal/model/run"
+	"rote/internal/format/filein"
 	"rote/internal/model/skill"
-	"rote/internal/platform/fault"
 	"rote/views/skillview"
 	"rote/views/ui"
 )
@@ -52,36 +51,16 @@ func skillFilter(c echo.Context) db.SkillFilter {
 // Show renders one skill.
 func (h Skills) Show(c echo.Context) error { return h.show(c, ui.Form{}) }
 
-// Run replays the skill with the values from its form.
-func (h Skills) Run(c echo.Context) error {
-	call, err := h.postedCall(c)
-	if err == nil {
-		err = startRun(c, h.Runner, call)
+// AnswerChance says whether an input is meant inside a longer text, as the skill's next revision.
+func (h Skills) AnswerChance(c echo.Context) error {
+	edit := skill.InputEdit{From: posted(c, "name"), Chance: skill.ChanceFixed}
+	flash := "The longer text now stays as it was taught."
+	if posted(c, "meant") == "true" {
+		edit.Chance, flash = skill.ChanceMeant, "The longer text now follows the input."
 	}
-	if form, ok := refused(c, ui.FormRun, err); ok {
-		return h.show(c, form)
-	}
-	return err
-}
-
-func (h Skills) postedCall(c echo.Context) (run.Call, error) {
-	callable, err := h.Runner.Callable(c.Request().Context(), c.Param("id"))
-	if err != nil {
-		return run.Call{}, err
-	}
-	values := make([]string, len(callable.Inputs))
-	for i := range values {
-		field := skillview.SlotField(i)
-		values[i] = posted(c, field)
-		if values[i] == "" {
-			return run.Call{}, fault.Invalid(field, "is empty")
-		}
-		if err := callable.CheckValue(i, values[i]); err != nil {
-			return run.Call{}, fault.Under(field, err)
-		}
-	}
-	request := run.Request{URL: posted(c, "url"), Rehearse: posted(c, "rehearse") == "true", Fallback: run.Fallback(posted(c, "fallback"))}
-	return callable.Call(values, request)
+	change := library.Rewrite{Rev: postedNumber(c, "rev"), Inputs: []skill.InputEdit{edit}}
+	_, err := h.Library.Rewrite(c.Request().Context(), c.Param("id"), change, actor(c))
+	return done(c, err, ui.SkillPath(c.Param("id")), flash)
 }
 
 // Deprecate stops the skill from being found.
@@ -114,7 +93,8 @@ func (h Skills) SetApproval(c echo.Context) error {
 
 // AddWording makes another way of asking find the skill.
 func (h Skills) AddWording(c echo.Context) error {
-	_, err := h.Library.AddWording(c.Request().Context(), c.Param("id"), posted(c, "task"), actor(c))
+	wording := filein.UnixLines(posted(c, "task")) + posted(c, skillview.InsertField("task"))
+	_, err := h.Library.AddWording(c.Request().Context(), c.Param("id"), wording, actor(c))
 	if form, ok := refused(c, skillview.FormWording, err); ok {
 		return h.show(c, form)
 	}

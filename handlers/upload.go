@@ -23,7 +23,7 @@ func upload(c echo.Context) (name string, content []byte, err error) {
 		return "", nil, fault.Invalid("file", "must be one file at a time")
 	}
 	content, err = io.ReadAll(file)
-	return strings.ReplaceAll(strings.ToValidUTF8(header.Filename, "_"), "\x00", "_"), content, err
+	return storableName(header.Filename), content, err
 }
 
 // fileAndPasted reads all that a form with a file and a box for text was given: the file, the text, or both in that order.

@@ -60,6 +60,7 @@ var actions = map[string]string{
 	"DELETE /skills/*":      "Deprecate skill",
 	"/skills/*/runs":        "Run skill",
 	"/skills/*/revisions":   "Edit skill",
+	"/skills/*/chance":      "Answer a skill's question",
 	"/skills/*/rollback":    "Roll back skill",
 	"/skills/*/replays":     "Report replay",
 	"/skills/*/approval":    "Set approval of writes",

@@ -84,33 +84,33 @@ func TestSkillPage(t *testing.T) {
 	s := newSite(t).signedIn()
 	s.record(`Refund order "1042"`, refundLog)
 	page := "/skills/" + s.record(`Refund order "1042"`, strings.Replace(refundLog, "#refund", "#<pay>", 1))
-	s.get(page).is(200, `<span class="chip">‹value 1›</span>`, "Probation", `aria-label="Removed"`, "#&lt;pay&gt;", `name="value1"`)
+	s.get(page).is(200, `<span class="chip">‹Order›</span>`, "Probation", `aria-label="Removed"`, "#&lt;pay&gt;", `name="inputs.order"`)
 
-	s.submit(page, page+"/wordings", url.Values{"task": {"Pay back"}}).is(422, "Wording has 0 quoted values", `value="Pay back"`)
-	s.submit(page, page+"/runs", url.Values{"value1": {strings.Repeat("x", 201)}}).is(422, "Order is longer than 200")
-	s.submit(page, page+"/runs", url.Values{"value1": {"7"}, "url": {"http://other.test/"}}).is(422, "Address must be on")
+	s.submit(page, page+"/wordings", url.Values{"task": {"Pay back"}}).is(422, "Wording has 0 quoted values", ">Pay back<")
+	s.submit(page, page+"/runs", url.Values{"inputs.order": {strings.Repeat("x", 100_001)}}).is(422, "Order is longer than 100000")
+	s.submit(page, page+"/runs", url.Values{"inputs.order": {"7"}, "url": {"http://other.test/"}}).is(422, "Address must be on")
 
 	s.submit(page, page+"/deprecate", url.Values{}).leadsTo(page)
-	s.get(page).is(200, "The skill is deprecated.", "Revision 2 · ada").lacks(`name="value1"`)
+	s.get(page).is(200, "The skill is deprecated.", "Revision 2 · ada").lacks(`name="inputs.order"`)
 	s.get(page).lacks("The skill is deprecated.")
 	s.get("/skills?state=deprecated").is(200, page)
 	s.submit(page, page+"/restore", url.Values{}).leadsTo(page)
 	s.api("POST", page+"/replays", `{"rev": 2, "ok": false}`)
 	s.submit(page, page+"/release", url.Values{}).leadsTo(page)
-	s.get(page).is(200, "Probation", `name="value1"`)
+	s.get(page).is(200, "Probation", `name="inputs.order"`)
 }
 
 func TestSkillFormPhrasesTheTask(t *testing.T) {
 	s := newSite(t).signedIn()
 	page := "/skills/" + s.record(`Refund order "1042"`, refundLog)
-	started := s.submit(page, page+"/runs", url.Values{"value1": {`12" pipe`}, "url": {"http://" + shop + "/"}}).is(303)
+	started := s.submit(page, page+"/runs", url.Values{"inputs.order": {`12" pipe`}, "url": {"http://" + shop + "/"}}).is(303)
 	s.get(started.header.Get("Location")).is(200, "Refund order “12&#34; pipe”")
 }
 
 func TestMemoryOnlySkillOffersAWayOut(t *testing.T) {
 	s := newSite(t).signedIn()
 	id := s.record("Sign in", `[{"tool": "BrowserType", "input": {"selector": "#password", "text": "quincetree"}}]`)
-	s.get("/skills/"+id).is(200, "memory-only", "A slot.", "A named secret.").lacks("quincetree")
+	s.get("/skills/"+id).is(200, "memory-only", "An input.", "A named secret.").lacks("quincetree")
 }
 
 func TestListsArePagedWithTheirFilters(t *testing.T) {

@@ -77,7 +77,7 @@ func TestADraftIsSavedAsOneRevision(t *testing.T) {
 func TestRemovingTheLastStepNeedsConfirming(t *testing.T) {
 	s := newSite(t).as("ada", auth.Builder)
 	id := s.record(`Refund order "1042"`, reasonLog)
-	s.editor(id).press("remove 0").is(200, "Task has value 1, which no step uses", "Put back")
+	s.editor(id).press("remove 0").is(200, "Task has ‹Order›, which no step uses", "Put back")
 	s.editor(id).press("remove 0").press("restore 0").is(200, "The steps are the same")
 	draft := s.editor(id).press("remove 2").press("save")
 	draft.is(422, "was the last that acted")
@@ -91,7 +91,7 @@ func TestALiteralBecomesASlotAndARollbackUndoesIt(t *testing.T) {
 	page := "/skills/" + id
 	s.submit(page, page+"/wordings", url.Values{"task": {`Pay back "1" as damaged`}}).leadsTo(page)
 	draft := s.editor(id).press("slot 1 value")
-	draft.is(200, "Refund order &#34;…&#34; with &#34;Damaged&#34;", "will stop finding it")
+	draft.is(200, "Refund order {{input:order}} with &#34;Damaged&#34;", "will stop finding it")
 	draft.press("save").leadsTo(page)
 	s.findSkill(`Refund order "7" with "Late"`).is(200, `"value":"Late"`)
 	s.findSkill(`Pay back "7" as "Late"`).is(200, `"value":"Late"`)

@@ -104,7 +104,7 @@ func TestTeachingFindsAStepThatIsTiedToItsValue(t *testing.T) {
 	builder.becomesAdmin(rote.App.SetupLink)
 	builder.opens("/skills/" + taught.Skill.ID)
 	builder.sees(note, "press Rehearse")
-	builder.do("entering a value", chromedp.SendKeys(`//*[@name="value1"]`, "Atlas"))
+	builder.do("entering a value", chromedp.SendKeys(`//*[starts-with(@name, "inputs.")]`, "Atlas"))
 	builder.presses("Rehearse")
 	builder.sees("rehearsal", "Cancelled")
 	if writes := site.Writes(); len(writes) > 0 {

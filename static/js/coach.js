@@ -49,9 +49,10 @@
   }, { passive: false });
 
   coach.addEventListener("click", (event) => {
-    const value = event.target instanceof HTMLElement ? event.target.dataset.types : undefined, field = typing();
-    if (value === undefined || !field) return;
-    field.setRangeText(value, field.selectionStart, field.selectionEnd, "end");
+    const offer = event.target, field = typing();
+    if (!(offer instanceof HTMLButtonElement) || offer.name !== "offer" || !field) return;
+    event.preventDefault();
+    field.setRangeText(offer.value, field.selectionStart, field.selectionEnd, "end");
     field.focus();
   });
 

@@ -149,7 +149,6 @@ func (d BatchData) columnInput(slot int) ui.Input {
 	for i, name := range d.Layout.Columns {
 		field.Options = append(field.Options, ui.Option{Value: strconv.Itoa(i + 1), Label: clip.Runes(name, 60)})
 	}
-	field.Hint = "Fills value " + strconv.Itoa(slot+1) + " of the task."
 	return field
 }
 

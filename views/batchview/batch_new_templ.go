@@ -151,7 +151,7 @@ func batchSkillsPage(l ui.Listing, skills []skill.Skill) templ.Component {
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
-					templ_7745c5c3_Err = ui.Phrase(ui.NumberSlots(clip.Runes(s.Task, 300))).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = ui.Phrase(clip.Runes(s.Title, 300)).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
@@ -173,7 +173,7 @@ func batchSkillsPage(l ui.Listing, skills []skill.Skill) templ.Component {
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
-					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 11, "</span><p class=\"hint\">It has no slot for a row to fill.</p>")
+					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 11, "</span><p class=\"hint\">It has no input for a row to fill.</p>")
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
@@ -252,7 +252,7 @@ func noBatchSkills() templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 17, "<p>Teach the task once, with its values in quotes. A batch then fills them from each row.</p><div class=\"row\"><a class=\"button primary\" href=\"/\">Teach a task</a></div>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 17, "<p>Teach the task once. A batch then fills its inputs from each row.</p><div class=\"row\"><a class=\"button primary\" href=\"/\">Teach a task</a></div>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -372,7 +372,7 @@ func batchUploadPage(d BatchUploadData) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = ui.Phrase(ui.NumberSlots(clip.Runes(d.Task, 200))).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Phrase(clip.Runes(d.Title, 200)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

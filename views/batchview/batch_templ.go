@@ -74,7 +74,7 @@ func batchHead(b batch.Batch) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = ui.Phrase(ui.NumberSlots(clip.Runes(b.Task, 200))).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Phrase(clip.Runes(b.Title(), 200)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

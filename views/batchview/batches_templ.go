@@ -142,7 +142,7 @@ func batchesPage(l ui.Listing, all []batch.Batch) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = ui.Phrase(ui.NumberSlots(clip.Runes(b.Task, 120))).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = ui.Phrase(clip.Runes(b.Title(), 120)).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -28,7 +28,7 @@ func Correction(d packs.Detail, all []pack.Pack) ui.Page {
 
 var fixTypeMeanings = map[correction.Type]string{
 	correction.TargetChange:      "Used when the original target misses. The step keeps its row, group and frame.",
-	correction.ParameterChange:   "Replaces a matching literal value, never a slot.",
+	correction.ParameterChange:   "Replaces a matching literal value, never an input.",
 	correction.TimingAdjust:      "Gives the step longer than the run's step timeout.",
 	correction.CoordinatesAdjust: "Moves the click inside the element that was found.",
 	correction.ContractChange:    "Used when the same write is held for a field that has the same rule.",
@@ -336,7 +336,7 @@ func correctionUses(d packs.Detail) templ.Component {
 					return templ_7745c5c3_Err
 				}
 				if use.SkillID != "" {
-					templ_7745c5c3_Err = ui.SkillLink(skill.Skill{ID: use.SkillID, Task: use.Task}).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = ui.SkillLink(skill.Skill{ID: use.SkillID, Title: use.Task}).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}

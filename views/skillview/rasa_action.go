@@ -78,3 +78,11 @@ func yamlName(name string) string {
 	}
 	return strconv.Quote(name)
 }
+
+func inputNames(inputs []ui.Input) []string {
+	names := make([]string, len(inputs))
+	for i, in := range inputs {
+		names[i] = in.Name
+	}
+	return names
+}

@@ -32,13 +32,10 @@ type SkillData struct {
 func Skill(d SkillData) ui.Page {
 	title := "Memory-only skill"
 	if d.Persisted {
-		title = clip.Runes(d.Task, 60)
+		title = clip.Runes(d.Title, 60)
 	}
-	return ui.Page{Title: title, Section: ui.SectionSkills, Body: skillPage(d)}
+	return ui.Page{Title: title, Section: ui.SectionSkills, Body: ui.Labelling(d.Inputs, skillPage(d))}
 }
-
-// SlotField names the field of a skill's run form that holds a slot's value, counted from 0.
-func SlotField(index int) string { return fmt.Sprintf("value%d", index+1) }
 
 // runnable reports whether a replay would be tried. A task whose password is masked cannot be asked for from here.
 func (d SkillData) runnable() bool {
@@ -56,35 +53,38 @@ func (d SkillData) canRestore(r skill.Revision) bool {
 	return !d.Deprecated && r.Rev != d.Rev && r.Script != nil && r.Obstacle == ""
 }
 
-// runInputs has a field for each slot, and then the address.
-func (d SkillData) runInputs() []ui.Input {
-	var inputs []ui.Input
-	for i, in := range d.Placed() {
-		inputs = append(inputs, ui.Input{Name: SlotField(i), Label: ui.Capital(in.Label), Required: true, Hint: d.slotUse(i)})
-	}
-	address := ui.Input{Name: "url", Label: "Address", Placeholder: skill.Readable(d.Start), Hint: "Leave it empty to start where the skill was taught."}
+// addressInput is the field of the Run form that says where to start.
+func (d SkillData) addressInput() ui.Input {
 	if d.Start == "" {
-		address.Placeholder, address.Hint = "https://"+d.Host+"/", "Where the run starts."
-		address.Required = d.Steps[0].Action != skill.Navigate
+		return ui.Input{Name: "url", Label: "Address", Placeholder: "https://" + d.Host + "/", Hint: "Where the run starts.", Required: d.Steps[0].Action != skill.Navigate}
 	}
-	return append(inputs, address)
+	return ui.Input{Name: "url", Label: "Address", Placeholder: d.Inputs.Labelled(skill.Readable(d.Start)), Hint: "Leave it empty to start where the skill was taught."}
 }
 
-func (d SkillData) slotUse(slot int) string {
-	for i, step := range d.Steps {
-		if slices.Contains(step.Slots(), slot) {
-			return fmt.Sprintf("Value %d, first used in step %d.", slot+1, i+1)
-		}
+// wordingInput takes another way of asking. Its example is the skill's own task.
+func (d SkillData) wordingInput() ui.Input {
+	in := ui.Input{Name: "task", Label: "Wording", Required: true, Rows: 2, Hint: "Another way to ask."}
+	if len(d.Wording.BlankSlots()) > 0 {
+		in.Hint = "Another way to ask, with each input's name where it stands, as in: " + clip.Runes(d.Wording.Named(d.Inputs), 200)
 	}
-	return ""
+	return in
 }
 
-func inputNames(inputs []ui.Input) []string {
-	names := make([]string, len(inputs))
-	for i, in := range inputs {
-		names[i] = in.Name
+// inputOffers lists the inputs that a wording can name.
+func (d SkillData) inputOffers() (offers []ui.Option) {
+	for _, in := range d.Placed() {
+		offers = append(offers, ui.Option{Value: in.Reference(), Label: in.Label})
 	}
-	return names
+	return offers
+}
+
+// whyAt puts what an event says of slots in the labels of the revision that it was about.
+func (d SkillData) whyAt(event skill.Event) string {
+	inputs := d.Inputs
+	if at := slices.IndexFunc(d.Revisions, func(r skill.Revision) bool { return r.Rev == event.Rev && r.Script != nil }); at >= 0 {
+		inputs = d.Revisions[at].Script.Inputs
+	}
+	return inputs.Labelled(run.SpellReasons(ui.Sentence(event.Reason())))
 }
 
 func stateMeaning(s skill.Skill) string {
@@ -116,7 +116,7 @@ var skillEventWords = map[skill.EventKind]string{
 	skill.EventLearn: "Learned", skill.EventEdit: "Edited", skill.EventCompose: "Composed", skill.EventPromote: "Promoted",
 	skill.EventDemote: "Demoted", skill.EventQuarantine: "Quarantined", skill.EventInvalidate: "Invalidated",
 	skill.EventDeprecate: "Deprecated", skill.EventRestore: "Restored", skill.EventRelease: "Released", skill.EventReword: "Reworded",
-	skill.EventApproval: "Approval",
+	skill.EventApproval: "Approval", skill.EventInputs: "Inputs",
 }
 
 // changes compares a revision with the one before it. note stands in where there is nothing to compare.

@@ -30,7 +30,7 @@ type ContractData struct {
 
 // Contract is the page on which a builder changes one learned request.
 func Contract(d ContractData) ui.Page {
-	return ui.Page{Title: "Change a request", Section: ui.SectionSkills, Body: contractPage(d)}
+	return ui.Page{Title: "Change a request", Section: ui.SectionSkills, Body: ui.Labelling(d.Inputs, contractPage(d))}
 }
 
 // ContractPath is the address of that page.

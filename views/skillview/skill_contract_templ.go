@@ -397,9 +397,9 @@ func ruleCells(rule skill.Rule) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var16 string
-		templ_7745c5c3_Var16, templ_7745c5c3_Err = templ.JoinStringErrs(clip.Runes(rule.Label, 200))
+		templ_7745c5c3_Var16, templ_7745c5c3_Err = templ.JoinStringErrs(clip.Runes(ui.Labelled(ctx, rule.Label), 200))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/skillview/skill_contract.templ`, Line: 91, Col: 52}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/skillview/skill_contract.templ`, Line: 91, Col: 70}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var16))
 		if templ_7745c5c3_Err != nil {
@@ -684,6 +684,7 @@ func ruleForm(d ContractData) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			for i, rule := range rules {
+				rule.Label = d.Inputs.Labelled(rule.Label)
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 46, "<tr>")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err

@@ -20,15 +20,21 @@ type SkillDraft struct {
 	Task, Start string
 	// WasTask and WasStart are as the person first saw them, so that leaving them alone undoes nobody's change.
 	WasTask, WasStart string
+	Inputs            []DraftInput
 	Steps             []DraftStep
 }
 
 // NewSkillDraft returns a draft that changes nothing.
 func NewSkillDraft(base library.Base) SkillDraft {
-	task := filein.UnixLines(base.Task)
-	d := SkillDraft{Rev: base.Skill.Rev, Task: task, WasTask: task, Start: base.Start, WasStart: base.Start}
+	task, start := filein.UnixLines(base.Wording.Named(base.Inputs)), base.Inputs.ToNames(base.Start)
+	d := SkillDraft{Rev: base.Skill.Rev, Task: task, WasTask: task, Start: start, WasStart: start}
+	for _, in := range base.Inputs {
+		if !in.IsOutput() {
+			d.Inputs = append(d.Inputs, NewDraftInput(in))
+		}
+	}
 	for i, step := range base.Steps {
-		d.Steps = append(d.Steps, NewDraftStep(i, step))
+		d.Steps = append(d.Steps, NewDraftStep(i, step, base.Inputs))
 	}
 	return d
 }
@@ -58,14 +64,18 @@ type DraftStep struct {
 	inputs []ui.Input
 }
 
-// NewDraftStep returns a step with its fields as they are.
-func NewDraftStep(from int, old skill.Step) DraftStep {
+// NewDraftStep returns a step with its fields as they are, and with the names of its skill's inputs in them.
+func NewDraftStep(from int, old skill.Step, names skill.Inputs) DraftStep {
 	s := DraftStep{From: from, Old: old, Shown: old, Texts: map[string]string{}, inputs: stepInputs(old)}
-	for _, in := range s.inputs {
-		s.Texts[in.Name] = in.Default
+	for i, in := range s.inputs {
+		s.inputs[i].Default = names.ToNames(in.Default)
+		s.Texts[in.Name] = s.inputs[i].Default
 	}
 	return s
 }
+
+// InsertField names the list whose choice is added to a step's field.
+func InsertField(field string) string { return "insert-" + field }
 
 // StepField names a field of the step at a place in the draft.
 func StepField(index int, name string) string { return fmt.Sprintf("step%d-%s", index, name) }
@@ -94,12 +104,22 @@ func (s DraftStep) Around() []string {
 	return texts
 }
 
+// holdsValue reports whether a field says what a step enters or picks, and not only which control it works.
+func (s DraftStep) holdsValue(field string) bool {
+	chooses := s.Old.Action.Has(skill.Ticks|skill.Drops) || s.Old.Action.Has(skill.Clicks) && s.Texts["role"] != "button"
+	return field == "value" || field == "file" || (field == "name" || field == "to_name") && chooses || strings.HasPrefix(field, "around")
+}
+
+// takesInputs reports whether the editor offers the inputs and outputs for a field.
+func (s DraftStep) takesInputs(field string) bool {
+	return s.holdsValue(field) || field == "url" || field == "text"
+}
+
 // CanBeSlot reports whether a field holds a literal that a task could quote.
 func (s DraftStep) CanBeSlot(field string) bool {
 	text := strings.TrimSpace(s.Texts[field])
-	chooses := s.Old.Action.Has(skill.Ticks|skill.Drops) || s.Old.Action.Has(skill.Clicks) && s.Texts["role"] != "button"
-	return (field == "value" || field == "file" || (field == "name" || field == "to_name") && chooses || strings.HasPrefix(field, "around")) &&
-		text != "" && utf8.RuneCountInString(text) <= skill.MaxSlotLength && !strings.Contains(text, "{{") && !strings.Contains(text, "\n")
+	isQuotable := utf8.RuneCountInString(text) <= skill.MaxSlotLength && !strings.Contains(text, "{{") && !strings.Contains(text, "\n")
+	return s.holdsValue(field) && text != "" && isQuotable
 }
 
 // SlotLabel is what the page calls the value in a field, or "".
@@ -119,5 +139,5 @@ func (s DraftStep) SlotLabel(field string) string {
 
 // slotted returns what a field's text has become in the step that would be saved.
 func (s DraftStep) slotted(saved skill.Step, field string) string {
-	return cmp.Or(NewDraftStep(s.From, saved).Texts[field], s.Texts[field])
+	return cmp.Or(NewDraftStep(s.From, saved, nil).Texts[field], s.Texts[field])
 }

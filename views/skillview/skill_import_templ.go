@@ -623,7 +623,7 @@ func importedSkill(item library.ImportedItem, alone bool) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = ui.Phrase(clip.Runes(ui.NumberSlots(item.Task), 300)).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Phrase(clip.Runes(item.Title, 300)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -690,12 +690,12 @@ func importedSkill(item library.ImportedItem, alone bool) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		for _, wording := range item.Wordings {
+		for _, wording := range item.GainedTitles() {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 43, "<p class=\"hint\" dir=\"auto\">Also answers to:")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = ui.Phrase(clip.Runes(ui.NumberSlots(wording), 300)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Phrase(clip.Runes(wording, 300)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

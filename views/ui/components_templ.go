@@ -858,7 +858,7 @@ func WhenIf(at *time.Time, otherwise string) templ.Component {
 	})
 }
 
-// Phrase shows a skill's text, with its slots and named secrets as chips.
+// Phrase shows a skill's text, with its inputs and named secrets as chips.
 func Phrase(text string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -876,7 +876,7 @@ func Phrase(text string) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		for _, piece := range splitChips(text) {
+		for _, piece := range splitChips(Labelled(ctx, text)) {
 			if piece.Class == "" {
 				var templ_7745c5c3_Var44 string
 				templ_7745c5c3_Var44, templ_7745c5c3_Err = templ.JoinStringErrs(piece.Text)

@@ -40,6 +40,9 @@ func (f Form) FaultyField() string {
 	if f.Fault == nil {
 		return ""
 	}
+	if strings.HasPrefix(f.Fault.Field, inputPrefix) { // each input has a field of its own
+		return f.Fault.Field
+	}
 	field, _, _ := strings.Cut(strings.ReplaceAll(f.Fault.Field, "[", "."), ".")
 	return field
 }

@@ -89,27 +89,14 @@ func Sentence(text string) string {
 	return text + "."
 }
 
-func slotLabel(index int) string { return fmt.Sprintf("‹value %d›", index+1) }
-
-// NumberSlots turns a wording's blanks into the labels that its steps use.
-func NumberSlots(wording string) string {
-	var text strings.Builder
-	for i, part := range strings.Split(wording, skill.Blank) {
-		if i > 0 {
-			text.WriteString(slotLabel(i - 1))
-		}
-		text.WriteString(part)
-	}
-	return text.String()
-}
-
 // A piece is a stretch of a skill's text, with the class of its chip if it is one.
 type piece struct{ Text, Class string }
 
 // A chip that fills a whole quotation takes the quotes' place.
 var chipPattern = regexp.MustCompile(`“(?:` + chipText + `)”|` + chipText)
 
-const chipText = `‹value \d+›|\{\{(?:secret|totp):[\w.-]+\}\}`
+// A gap, such as ‹…› or ‹#›, has no letter and is no chip.
+const chipText = `‹[^‹›\n]{0,100}\pL[^‹›\n]{0,100}›|\{\{(?:secret|totp):[\w.-]+\}\}`
 
 var chipWords = strings.NewReplacer("“", "", "”", "", "{{secret:", "secret ", "{{totp:", "one-time code from ", "}}", "")
 
@@ -138,12 +125,12 @@ func Cost(amount float64) string {
 // ShellQuote makes one word of any text for a POSIX shell.
 func ShellQuote(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }
 
-// SkillName is a skill's task with its slots numbered.
+// SkillName is a skill's task with its inputs' labels.
 func SkillName(s skill.Skill) string {
-	if s.Task == "" {
+	if s.Title == "" {
 		return "A memory-only skill that this process does not hold"
 	}
-	return NumberSlots(s.Task)
+	return s.Title
 }
 
 // Share gives a fraction of a picture as a length in SVG.

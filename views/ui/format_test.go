@@ -26,7 +26,6 @@ func TestWordsForPeople(t *testing.T) {
 		{Sentence("élan is missing"), "Élan is missing."},
 		{Sentence("http://shop.test is down."), "http://shop.test is down."},
 		{Sentence(""), ""},
-		{NumberSlots(`Move "…" to "…"`), "Move ‹value 1› to ‹value 2›"},
 		{run.SpellReasons("It failed (write_not_sent) (twice)."), "It failed (the write was not sent) (twice)."},
 	} {
 		if c[0] != c[1] {
@@ -37,9 +36,9 @@ func TestWordsForPeople(t *testing.T) {
 
 func TestSlotsAndSecretsBecomeChips(t *testing.T) {
 	want := []piece{
-		{Text: "Type "}, {"one-time code from key", "chip secret"}, {Text: " into “Code for "}, {"‹value 2›", "chip"}, {Text: "”"},
+		{Text: "Type "}, {"one-time code from key", "chip secret"}, {Text: " into “Code for "}, {"‹Order no.›", "chip"}, {Text: "”"},
 	}
-	if diff := cmp.Diff(want, splitChips("Type “{{totp:key}}” into “Code for ‹value 2›”")); diff != "" {
+	if diff := cmp.Diff(want, splitChips("Type “{{totp:key}}” into “Code for ‹Order no.›”")); diff != "" {
 		t.Error(diff)
 	}
 }

@@ -83,7 +83,7 @@ func (t *turn) draftCorrection(ctx context.Context, args arguments) (p chat.Prop
 		return p, err
 	}
 	if skill.SameStep(corrected, *place.Step) { // a note
-		return p, fault.New(fault.KindInvalid, "this would not change the step, which is: %s", place.Step)
+		return p, fault.New(fault.KindInvalid, "this would not change the step, which is: %s", report.SkillReport.Inputs.Labelled(place.Step.String()))
 	}
 	if place.Step.Effect.Wrote() {
 		caution += " This step writes to the site."
@@ -91,7 +91,7 @@ func (t *turn) draftCorrection(ctx context.Context, args arguments) (p chat.Prop
 	p.Fix, p.Step, p.SkillID, p.Caution = &fix, &place.Index, place.SkillID, strings.TrimSpace(caution)
 	p.Repeatable = report.Status.Ended() && report.Status != run.Succeeded
 	p.Title = fmt.Sprintf("Correct step %d of the skill %s", place.Index+1, clip.Runes(report.SkillReport.Wording, 80))
-	p.Diff = "-" + oneLine(place.Step.String()) + "\n+" + oneLine(corrected.String()) + "\n"
+	p.Diff = report.SkillReport.Inputs.Labelled("-" + oneLine(place.Step.String()) + "\n+" + oneLine(corrected.String()) + "\n")
 	return p, nil
 }
 

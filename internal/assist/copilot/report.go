@@ -35,6 +35,7 @@ type skillReport struct {
 	skill.Skill
 	Wording             string
 	ShownRev, StepCount int
+	Inputs              skill.Inputs
 	Steps               []stepReport
 	Events              []skill.Event
 }
@@ -97,15 +98,20 @@ func (t *turn) reportOnSkill(ctx context.Context, id string, rev, missed int) (*
 	if !detail.Persisted { // what a chat sees, it stores
 		return report, nil
 	}
-	steps := detail.Steps
+	script := detail.Script
 	if at := slices.IndexFunc(detail.Revisions, func(r skill.Revision) bool { return r.Rev == rev && r.Script != nil }); at >= 0 {
-		report.ShownRev, steps = rev, detail.Revisions[at].Script.Steps
+		report.ShownRev, script = rev, *detail.Revisions[at].Script
 	}
-	report.Wording, report.StepCount = skill.Readable(detail.Task), len(steps)
-	for i, step := range steps {
-		if missed < 0 || i >= missed-stepsAround && i <= missed+stepsAround {
-			report.Steps = append(report.Steps, stepReport{Number: i + 1, Words: step.String(), Checks: step.Checks(), Missed: i == missed})
+	report.Wording, report.StepCount, report.Inputs = detail.Title, len(script.Steps), script.Inputs
+	for i, step := range script.Steps {
+		if missed >= 0 && (i < missed-stepsAround || i > missed+stepsAround) {
+			continue
 		}
+		shown := stepReport{Number: i + 1, Words: script.Inputs.Labelled(step.String()), Missed: i == missed}
+		for _, check := range step.Checks() {
+			shown.Checks = append(shown.Checks, script.Inputs.Labelled(check))
+		}
+		report.Steps = append(report.Steps, shown)
 	}
 	return report, nil
 }

@@ -43,6 +43,7 @@ func (b *Batches) Create(ctx context.Context, upload Upload, by string) (batch.B
 	current := batch.Batch{ID: db.NewID(), Host: c.Host, SkillID: c.ID, Task: c.Task, Status: batch.Draft, By: by}
 	current.Name, current.Layout = upload.name(table.Layout), table.Layout
 	current.Options.Fallback = run.FallbackNone
+	current.SkillTitle = c.Title
 	for i, column := range sheet.MatchColumns(table.Layout, namesOf(c.Inputs)) {
 		current.Inputs = append(current.Inputs, batch.Input{Name: c.Inputs[i].Name, Label: c.Inputs[i].Label, Column: column})
 	}

@@ -103,6 +103,8 @@ const (
 	CannotReplay ConcernKind = "cannot_replay"
 	KeepsFailing ConcernKind = "keeps_failing"
 	Thrashing    ConcernKind = "thrashing"
+	// HasQuestion is a skill with an input that may stand inside a longer text by chance.
+	HasQuestion ConcernKind = "question"
 )
 
 // Concern is a skill that needs attention, with a sentence that says why.
@@ -115,12 +117,15 @@ type Concern struct {
 // Concerns lists up to limit skills that need attention, the most recently changed first.
 func (l *Library) Concerns(ctx context.Context, limit int) ([]Concern, error) {
 	skills, err := l.store.Skills.Troubled(ctx, limit)
+	if err != nil {
+		return nil, err
+	}
 	concerns := make([]Concern, len(skills))
 	for i, s := range skills {
 		kind, why := concernOf(s)
 		concerns[i] = Concern{Skill: l.shown(s), Kind: kind, Why: why}
 	}
-	return concerns, err
+	return l.withQuestions(ctx, concerns, limit)
 }
 
 func concernOf(s db.Skill) (ConcernKind, string) {

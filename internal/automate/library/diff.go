@@ -1,6 +1,7 @@
 package library
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -25,15 +26,18 @@ type DiffLine struct {
 	Text   string `json:"text"`
 }
 
-// Diff compares two scripts step by step. Either may be nil. A step is followed by what has changed in its requests and its confirmation.
+// Diff compares two scripts: first the inputs that have changed, then step by step. Either may be nil.
+// A step is followed by what has changed in its requests and its confirmation.
 func Diff(before, after *skill.Script) []DiffLine {
-	old, current := scriptLines(before), scriptLines(after)
-	var lines []DiffLine
+	was, is := *cmp.Or(before, &skill.Script{}), *cmp.Or(after, &skill.Script{})
+	lines := inputChanges(was.Inputs, is.Inputs)
+	was.Inputs = withLaterLabels(was.Inputs, is.Inputs)
+	old, current := scriptLines(was), scriptLines(is)
 	from, to := 0, 0
 	keepUpTo := func(end int) {
 		for ; from < end; from, to = from+1, to+1 {
 			lines = append(lines, DiffLine{Unchanged, old[from].text})
-			lines = append(lines, effectLines(old[from].step, current[to].step)...)
+			lines = append(lines, effectLines(old[from], current[to])...)
 		}
 	}
 	for _, edit := range lcs.DiffLines(textsOf(old), textsOf(current)) {
@@ -47,11 +51,11 @@ func Diff(before, after *skill.Script) []DiffLine {
 
 // replacedLines compares each added step that writes with the removed one in whose place it does, if there is one.
 func replacedLines(removed, added []scriptLine) (lines []DiffLine) {
-	var writers []skill.Step
+	var writers []scriptLine
 	for _, line := range removed {
 		lines = append(lines, DiffLine{Removed, line.text})
 		if line.step.Effect.Wrote() {
-			writers = append(writers, line.step)
+			writers = append(writers, line)
 		}
 	}
 	for _, line := range added {
@@ -59,22 +63,26 @@ func replacedLines(removed, added []scriptLine) (lines []DiffLine) {
 		if !line.step.Effect.Wrote() {
 			continue
 		}
-		former := skill.Step{Effect: &skill.Effect{}}
+		former := scriptLine{step: skill.Step{Effect: &skill.Effect{}}}
 		if len(writers) > 0 {
 			former, writers = writers[0], writers[1:]
 		}
-		lines = append(lines, effectLines(former, line.step)...)
+		lines = append(lines, effectLines(former, line)...)
 	}
 	return lines
 }
 
-func effectLines(before, after skill.Step) (lines []DiffLine) {
-	for _, change := range slices.Concat(skill.RequestChanges(before, after), skill.ConfirmationChanges(before, after)) {
-		if change.Before != "" {
-			lines = append(lines, DiffLine{Removed, change.Before})
+func effectLines(before, after scriptLine) (lines []DiffLine) {
+	for _, change := range slices.Concat(skill.RequestChanges(before.step, after.step), skill.ConfirmationChanges(before.step, after.step)) {
+		removed, added := before.inputs.Labelled(change.Before), after.inputs.Labelled(change.After)
+		if removed == added && change.Before != change.After { // only the slot's number has changed
+			continue
 		}
-		if change.After != "" {
-			lines = append(lines, DiffLine{Added, change.After})
+		if removed != "" {
+			lines = append(lines, DiffLine{Removed, removed})
+		}
+		if added != "" {
+			lines = append(lines, DiffLine{Added, added})
 		}
 	}
 	return lines
@@ -82,23 +90,21 @@ func effectLines(before, after skill.Step) (lines []DiffLine) {
 
 // scriptLine is a step in plain words. The lines of the sign-in and the start address have no step.
 type scriptLine struct {
-	text string
-	step skill.Step
+	text   string
+	step   skill.Step
+	inputs skill.Inputs
 }
 
-func scriptLines(script *skill.Script) []scriptLine {
-	if script == nil {
-		return nil
-	}
-	var lines []scriptLine
+func scriptLines(script skill.Script) (lines []scriptLine) {
 	if script.SignIn != "" {
 		lines = append(lines, scriptLine{text: "Use the saved sign-in “" + script.SignIn + "”"})
 	}
 	if script.Start != "" {
-		lines = append(lines, scriptLine{text: "Start at " + skill.Readable(script.Start)})
+		lines = append(lines, scriptLine{text: script.Inputs.Labelled("Start at " + skill.Readable(script.Start))})
 	}
 	for _, step := range script.Steps {
-		lines = append(lines, scriptLine{strings.Join(strings.Fields(step.String()), " "), step})
+		words := strings.Join(strings.Fields(step.String()), " ")
+		lines = append(lines, scriptLine{script.Inputs.Labelled(words), step, script.Inputs})
 	}
 	return lines
 }

@@ -72,6 +72,10 @@ type ImportedItem struct {
 	// Tool is the one that it gains.
 	Tool *skill.Tool `json:"tool,omitempty"`
 
+	// Title is Task with its inputs' labels.
+	Title string `json:"title"`
+
+	inputs skill.Inputs
 	// gains are those wordings with their slots.
 	gains []skill.Wording
 	// alsoAsking has the ids of other skills that answer to one of the entry's wordings, and that get its Ask first.

@@ -18,8 +18,9 @@ func (l *Library) planImport(ctx context.Context, q *db.Queries, entry skillfile
 	shown := withoutPasswords(entry.Draft.Script)
 	item := ImportedItem{
 		Action: Add, Host: entry.Host, Task: maskedWording(entry.Task.Wording, entry.Draft.Script), Format: entry.Format, Path: entry.Path,
-		Changes: Diff(&shown, &shown),
+		Changes: Diff(&shown, &shown), inputs: shown.Inputs,
 	}
+	item.Title = skill.Wording{Text: item.Task, Slots: entry.Task.Blanks}.Title(shown.Inputs)
 	s, err := q.Skills.BySignature(ctx, entry.Host, entry.Task.Signature)
 	if fault.Is(err, fault.KindNotFound) {
 		return item, nil
@@ -58,6 +59,14 @@ func (l *Library) planImport(ctx context.Context, q *db.Queries, entry skillfile
 	}
 	item.Changes = Diff(new(withoutPasswords(current.script)), &shown)
 	return item, nil
+}
+
+// GainedTitles are Wordings with their inputs' labels.
+func (item ImportedItem) GainedTitles() (titles []string) {
+	for _, wording := range item.gains {
+		titles = append(titles, wording.Title(item.inputs))
+	}
+	return titles
 }
 
 // sameInputs reports whether an entry would send each value where the skill here does, and says the same of it if it says anything.

@@ -26,10 +26,8 @@ type proposal struct {
 	// others are the wordings that the skill keeps besides its task.
 	others              []skill.Wording
 	reslotted, retasked bool
-	// sameSteps is set if no more than the inputs and the task change.
-	sameSteps    bool
-	secrets      map[string]string
-	knownSecrets []string
+	secrets             map[string]string
+	knownSecrets        []string
 }
 
 func (l *Library) propose(ctx context.Context, q *db.Queries, s db.Skill, change Rewrite) (p proposal, err error) {
@@ -68,8 +66,8 @@ func (l *Library) propose(ctx context.Context, q *db.Queries, s db.Skill, change
 	p.Task, p.Script, p.Cautions = p.Wording.Public(draft.Inputs), withoutPasswords(draft.Script), edited.Cautions
 	p.Changes = Diff(new(withoutPasswords(base.script)), &p.Script)
 	rewordsInMemory := p.retasked && (!s.Persisted || draft.Sensitive != "")
-	p.sameSteps = !next.Reslotted() && change.Rev == s.Rev && sameScript(draft.Script, base.script) && !rewordsInMemory
-	p.Revises = !p.sameSteps || !draft.Inputs.Equal(base.script.Inputs)
+	p.KeepsState = !next.Reslotted() && change.Rev == s.Rev && sameScript(draft.Script, base.script) && !rewordsInMemory
+	p.Revises = !p.KeepsState || !draft.Inputs.Equal(base.script.Inputs)
 	if draft.Sensitive != "" && s.Persisted {
 		p.Cautions = append(p.Cautions, draft.Sensitive+" Rote never stores such text, so the skill would be lost when Rote stops.")
 	}

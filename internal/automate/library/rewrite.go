@@ -46,6 +46,8 @@ type Rewritten struct {
 	Retired []string `json:"retired_wordings"`
 	// Revises is false if the steps and the inputs stay the same, so that the skill keeps its revision. It keeps its state if the steps do.
 	Revises bool `json:"revises"`
+	// KeepsState is set if no more than the inputs and the task change.
+	KeepsState bool `json:"-"`
 }
 
 // Base is a revision as the editor begins with it, with passwords hidden.
@@ -129,7 +131,7 @@ func (l *Library) Rewrite(ctx context.Context, id string, change Rewrite, by str
 
 func (l *Library) save(ctx context.Context, q *db.Queries, s *db.Skill, p proposal) error {
 	r := p.recording
-	if !p.sameSteps {
+	if !p.KeepsState {
 		if err := l.adopt(ctx, q, s, r, p.others, p.reslotted); err != nil {
 			return err
 		}

@@ -30,7 +30,7 @@ func TestRevisions(t *testing.T) {
 	d := n.get(s)
 	equal(t, d.Replays+d.Fails, 0)
 	equal(t, library.Diff(d.Revisions[1].Script, d.Revisions[0].Script), []library.DiffLine{
-		{Change: library.Removed, Text: "Type “‹value 1›” into the element #q"}, {Change: library.Added, Text: "Type “‹value 1›” into the element #search"},
+		{Change: library.Removed, Text: "Type “‹Value›” into the element #q"}, {Change: library.Added, Text: "Type “‹Value›” into the element #search"},
 	})
 
 	n.record(`Delete "ann"`, clicks("Delete"))

@@ -148,6 +148,6 @@ func editOf(s skill.Skill, script skill.Script, at int, step skill.Step, fix cor
 	script.Steps = fix.Put(script.Steps, at, step)
 	return library.Edit{
 		SkillID: s.ID, BaseRev: s.Rev, Script: script, Origin: skill.FromCorrection,
-		Why: fmt.Sprintf("A correction changed step %d: %s.", at+1, fix.Filled(step, nil).Summary()),
+		Why: fmt.Sprintf("A correction changed step %d: %s.", at+1, fix.SummaryAt(step, script.Inputs)),
 	}
 }

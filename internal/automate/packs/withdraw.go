@@ -122,7 +122,7 @@ func (p *Packs) exchange(ctx context.Context, q *db.Queries, skillID string, e e
 		steps = e.next.TakePlaceOf(e.former.Fix, steps, takings)
 		if slices.Contains(correction.Marks(steps[at]), e.next.ID) {
 			edit.Origin = skill.FromCorrection
-			edit.Why = fmt.Sprintf("Step %d follows its correction, because %s: %s.", at+1, e.why, e.next.Filled(steps[at], nil).Summary())
+			edit.Why = fmt.Sprintf("Step %d follows its correction, because %s: %s.", at+1, e.why, e.next.SummaryAt(steps[at], edit.Script.Inputs))
 		}
 	}
 	edit.Script.Steps = steps

@@ -202,6 +202,9 @@ func (x *execution) learn(origin skill.Origin, host string, script skill.Script)
 	}
 	task := x.session.Task()
 	draft, err := skill.Distil(task, script)
+	if err == nil {
+		task, draft, err = x.coach.Decided(task, draft)
+	}
 	if err != nil {
 		x.note = say.Textf("No skill was made: %s.", say.Own(err.Error()))
 		return

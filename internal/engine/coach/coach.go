@@ -70,6 +70,7 @@ type Coach struct {
 	Outcome
 	options Options
 	session session
+	namer   namer
 	page    page
 	screen  screen
 
@@ -82,6 +83,8 @@ type Coach struct {
 	// draft is the skill's step that was last reviewed.
 	draft *draft
 	entry *entry
+	// decisions are about the inputs of the skill that is being taught.
+	decisions decisions
 	// problem and report are about the last move.
 	problem string
 	report  []string
@@ -91,12 +94,12 @@ type Coach struct {
 
 // New returns a coach that waits for nobody until it is asked to.
 func New(options Options) *Coach {
-	return &Coach{options: options, Outcome: Outcome{Secrets: map[string]string{}}}
+	return &Coach{options: options, decisions: decisions{}, Outcome: Outcome{Secrets: map[string]string{}}}
 }
 
 // Attend gives the coach the run's present session.
 func (c *Coach) Attend(session *replay.Session) {
-	c.session, c.page = session, &livePage{page: session.Page()}
+	c.session, c.namer, c.page = session, replay.NewNamer(session), &livePage{page: session.Page()}
 }
 
 // Warn shows a problem with the next scene.

@@ -43,9 +43,11 @@ func (c *Coach) entryFor(pointed *browser.Element, usage browser.Usage, tool run
 	case usage.Kind == browser.TypedInto && (usage.Concealed || secret.PasswordLike(e.clues...)):
 		c.askForSecret(e)
 	case usage.Kind == browser.TypedInto:
-		e.Kind, e.Value, e.Options = run.EnterText, mask(usage.Value), masked(c.options.Task.Slots, mask)
+		e.Kind, e.Value, e.Options = run.EnterText, mask(usage.Value), masked(c.session.Task().Slots, mask)
+		e.Offers = c.offers()
 	case usage.Kind == browser.ChosenFrom:
 		e.Kind, e.Value, e.Options = run.EnterChoice, mask(usage.Value), masked(usage.Options, mask)
+		e.Offers = c.offers()
 	case usage.Kind == browser.GivenAFile:
 		e.Kind, e.Options = run.EnterFile, c.options.Files
 	default:
@@ -128,7 +130,9 @@ func (c *Coach) enter(ctx context.Context, e *entry, move run.Move) (err error) 
 
 // sensitive reports whether a typed text would be a sensitive literal in the skill. A slot's value or a reference never is.
 func (c *Coach) sensitive(text string, clues []string) bool {
-	return !slices.Contains(c.options.Task.Slots, text) && len(skill.References(text)) == 0 && (secret.SensitiveField(text, clues...) || secret.Detect(text) != "")
+	task := c.session.Task()
+	isInput := slices.Contains(task.Slots, text) || skill.NamesSlot(text) && strings.TrimSpace(skill.LiteralPart(c.script().Inputs.ToSlots(text))) == ""
+	return !isInput && len(skill.References(text)) == 0 && (secret.SensitiveField(text, clues...) || secret.Detect(text) != "")
 }
 
 // secretAnswer is sensitive for the answer to a native question. A named secret's value becomes its reference by itself.
@@ -140,7 +144,7 @@ func (c *Coach) secretAnswer(text, question string) bool {
 func (c *Coach) nameSecret(move run.Move) (string, error) {
 	reference := skill.Reference{Name: strings.TrimSpace(move.Name), Asked: move.Tool == run.ToAsk}
 	switch {
-	case move.Value != "" && slices.Contains(c.options.Task.Slots, move.Value):
+	case move.Value != "" && slices.Contains(c.session.Task().Slots, move.Value):
 		return move.Value, nil
 	case !skill.ValidName(reference.Name):
 		return "", fault.Invalid("", "Name the secret in up to 64 letters, digits and _ . -")

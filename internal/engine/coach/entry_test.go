@@ -7,7 +7,6 @@ import (
 
 	"rote/internal/model/run"
 	"rote/internal/model/skill"
-	"rote/internal/platform/secret"
 )
 
 func TestTheStepThatAnAnswerMakes(t *testing.T) {
@@ -33,17 +32,17 @@ func TestTheStepThatAnAnswerMakes(t *testing.T) {
 	}
 }
 
-// The coach here has no session, so a step that got past the check would panic.
 func TestASecretDoesNotEnterASkillAsTheAnswerToAPrompt(t *testing.T) {
-	c := New(Options{Masker: &secret.Masker{}})
+	c := sit()
 	prompt := &entry{Entry: run.Entry{Kind: run.EnterDialog, Label: "Your password?"}, step: skill.Step{Action: skill.Click}}
-	if err := c.enter(t.Context(), prompt, run.Move{Value: "hunter2!x"}); err == nil || c.entry != prompt {
+	if err := c.enter(t.Context(), prompt, run.Move{Value: "hunter2!x"}); err == nil || c.entry != prompt || len(c.did) > 0 {
 		t.Errorf("got %v, and the prompt is open: %v", err, c.entry == prompt)
 	}
 }
 
 func TestWhichTypedTextsAreSensitive(t *testing.T) {
-	coach := New(Options{Task: skill.Task{Slots: []string{"from-the-task"}}})
+	coach := sit()
+	coach.options.Task.Slots = []string{"from-the-task"}
 	for _, c := range []struct {
 		text, field string
 		want        bool

@@ -45,6 +45,12 @@ type session interface {
 	Answer(name, value string)
 }
 
+// namer is what a coach needs of a replay.Namer.
+type namer interface {
+	Name(name, value string) error
+	Do(ctx context.Context, step skill.Step, el *browser.Element, proposed skill.Inputs) ([]string, error)
+}
+
 // page is how a person looks at the live page and points at it. None of this is a step.
 type page interface {
 	URL() string

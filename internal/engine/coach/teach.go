@@ -11,14 +11,17 @@ import (
 	"rote/internal/platform/fault"
 )
 
-var teachingMoves = []run.MoveKind{run.Point, run.Enter, run.Dismiss, run.Press, run.Back, run.Forward, run.Open, run.Find, run.Remove, run.Finish}
+var teachingMoves = []run.MoveKind{
+	run.Point, run.Enter, run.Dismiss, run.Press, run.Back, run.Forward, run.Open, run.Find, run.Remove,
+	run.NameValue, run.Rename, run.AnswerChance, run.Finish,
+}
 
 // Teach has a person do the task, or the rest of it, until they say that it is done.
 func (c *Coach) Teach(ctx context.Context) error {
 	c.session.Lead()
 	c.Led, c.approved = true, true
 	for {
-		scene, el := run.Scene{Need: run.NeedsTeaching, Moves: teachingMoves}, (*browser.Element)(nil)
+		scene, el := run.Scene{Need: run.NeedsTeaching, Moves: teachingMoves, Inputs: c.sceneInputs()}, (*browser.Element)(nil)
 		if c.entry != nil {
 			scene.Entry, el = &c.entry.Entry, c.entry.el
 		}
@@ -61,6 +64,8 @@ type finishCheck struct {
 	unsent string
 	// crooked says why a replay might not follow the steps.
 	crooked string
+	// asks is set while a question about an input has no answer.
+	asks bool
 }
 
 // problem returns what speaks against finishing, if anything does. If it is only a warning, the person may overrule it.
@@ -77,7 +82,11 @@ func (f finishCheck) problem() (text string, onlyWarning bool) {
 	case f.crooked != "":
 		return f.crooked, true
 	}
-	return strings.TrimSpace(f.unsent + " " + f.obstacle), true
+	warning := strings.TrimSpace(f.unsent + " " + f.obstacle)
+	if f.asks {
+		warning += " The question below has no answer yet. Until it has one, the skill takes no other value for that input."
+	}
+	return strings.TrimSpace(warning), true
 }
 
 func (c *Coach) checkFinish() finishCheck {
@@ -85,7 +94,7 @@ func (c *Coach) checkFinish() finishCheck {
 	check := finishCheck{
 		noSteps: err != nil, lastWriteFailed: c.session.Result().LastWriteFailed(), seemedRefused: c.session.Doubted(),
 		lacksWrite: c.lacksWrite(), obstacle: draft.Obstacle, unsent: skill.UnsentCaution(draft.Steps),
-		crooked: c.session.Crooked().String(),
+		crooked: c.session.Crooked().String(), asks: new(c.script()).HasQuestion(),
 	}
 	if why := c.session.Unlearnable(); !why.IsEmpty() {
 		check.obstacle = "No skill can be made, because " + why.String() + "."
@@ -132,6 +141,11 @@ func (c *Coach) applyMove(ctx context.Context, move run.Move) error {
 		return c.do(ctx, skill.Step{Action: skill.Forward}, nil)
 	case run.Open:
 		return c.do(ctx, skill.Step{Action: skill.Navigate, URL: strings.TrimSpace(move.Value)}, nil)
+	case run.NameValue:
+		return c.nameValue(move)
+	case run.Rename, run.AnswerChance:
+		c.entry = open
+		return c.decideInput(move)
 	case run.Remove:
 		if !c.session.Forget(int(move.Number)) {
 			return fault.Invalid("", "A step that has written cannot be removed.")
@@ -223,11 +237,19 @@ func (c *Coach) do(ctx context.Context, step skill.Step, el *browser.Element) er
 	if err := step.Validate(); err != nil {
 		return err
 	}
-	report, err := c.session.Do(ctx, step, el)
+	report, err := c.perform(ctx, step, el)
 	c.report = report
 	if failure := run.AsFailure(err); failure != nil && failure.Question != "" && step.Dialog == "" {
 		c.entry = &entry{Entry: run.Entry{Kind: run.EnterDialog, Label: c.options.Masker.Mask(failure.Question)}, el: el, step: step}
 		return nil
 	}
 	return err
+}
+
+// perform has the session do a step, whose text may call the inputs by the names that the person was shown.
+func (c *Coach) perform(ctx context.Context, step skill.Step, el *browser.Element) ([]string, error) {
+	if skill.NamesSlot(step.Value) {
+		return c.namer.Do(ctx, step, el, c.script().Inputs)
+	}
+	return c.session.Do(ctx, step, el)
 }

@@ -8,6 +8,7 @@ import (
 
 	"rote/internal/model/run"
 	"rote/internal/model/scope"
+	"rote/internal/model/skill"
 )
 
 // Status is where a batch stands.
@@ -46,10 +47,24 @@ type Batch struct {
 	Holder scope.Holder `json:"-"`
 }
 
+// Title is the batch's task with its inputs' labels.
+func (b Batch) Title() string {
+	if b.SkillTitle != "" {
+		return b.SkillTitle
+	}
+	var inputs skill.Inputs
+	for _, in := range b.Inputs {
+		inputs = append(inputs, skill.Input{Label: in.Label})
+	}
+	return skill.Wording{Text: b.Task}.Title(inputs)
+}
+
 // Content is the part of a batch that is stored sealed.
 type Content struct {
 	Name   string `json:"name"`
 	Layout Layout `json:"file"`
+	// SkillTitle is the skill's task with its inputs' labels. The batches of the first release lack it; see Title.
+	SkillTitle string `json:"skill_title,omitempty"`
 	// Inputs has one entry for each slot, in the task's order.
 	Inputs  []Input `json:"inputs"`
 	Options Options `json:"options"`

@@ -12,17 +12,26 @@ var typeWords = map[Type]string{
 // Words names a type for people.
 func (t Type) Words() string { return typeWords[t] }
 
-// Before says in plain words what a step did without the fix.
-func (f Fix) Before() string { return f.before().String() }
+// Before says in plain words what a step did without the fix. A correction serves many skills, so its slots are only "an input".
+func (f Fix) Before() string { return skill.Inputs{}.Labelled(f.before().String()) }
 
 // After says what it does with it.
-func (f Fix) After() string { return f.after().String() }
+func (f Fix) After() string { return skill.Inputs{}.Labelled(f.after().String()) }
 
 // Summary is Before and After in one line.
 func (f Fix) Summary() string { return f.Words().String() }
 
 // Words is Summary with its quotations kept apart.
-func (f Fix) Words() say.Text { return say.Textf("%s → %s", f.before(), f.after()) }
+func (f Fix) Words() say.Text { return f.labelled(nil) }
+
+// SummaryAt is Summary as it reads at one step of a skill, with the labels of that skill's inputs.
+func (f Fix) SummaryAt(step skill.Step, inputs skill.Inputs) string {
+	return f.Filled(step, nil).labelled(inputs).String()
+}
+
+func (f Fix) labelled(inputs skill.Inputs) say.Text {
+	return say.Textf("%s → %s", f.before(), f.after()).Masked(inputs.Labelled)
+}
 
 func (f Fix) before() say.Text {
 	switch {

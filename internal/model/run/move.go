@@ -45,6 +45,16 @@ const (
 	Finish  MoveKind = "finish"
 )
 
+// Moves about the inputs of a skill that is being taught.
+const (
+	// NameValue makes a value an input.
+	NameValue MoveKind = "name"
+	// Rename gives an input another label or type.
+	Rename MoveKind = "rename"
+	// AnswerChance says whether an input's value is meant inside a longer text.
+	AnswerChance MoveKind = "chance"
+)
+
 // Tool says what pointing at an element means, or how an entry is meant.
 type Tool string
 
@@ -89,10 +99,14 @@ type Move struct {
 	Y   float64 `json:"y,omitempty"`
 	// Value is what is typed, chosen, pressed, opened or looked for. With a point, it is first typed into the open entry.
 	Value string `json:"value,omitempty"`
-	// Name is a secret's.
+	// Name is a secret's name, or an input's label.
 	Name string `json:"name,omitempty"`
-	// Number is the pixels to scroll down, the seconds to wait, or the place of the step to remove.
+	// Number is the pixels to scroll down, the seconds to wait, the place of the step to remove, or an input's number.
 	Number float64 `json:"number,omitempty"`
+	// Type is a renamed input's. It may be left out.
+	Type skill.InputType `json:"type,omitempty"`
+	// Meant answers the move chance.
+	Meant *bool `json:"meant,omitempty"`
 	// All and Links are those of the read step that an entry makes.
 	All   bool `json:"all,omitempty"`
 	Links bool `json:"links,omitempty"`
@@ -123,6 +137,8 @@ func (m Move) Check(scene Scene) error {
 		return fault.Invalid("value", "is longer than %d bytes", skill.MaxValueLength)
 	case scene.Need == NeedsValue && m.Kind == Enter && strings.TrimSpace(m.Value) == "":
 		return fault.Invalid("value", "is empty; type what the run asks for")
+	case m.Kind == AnswerChance && m.Meant == nil:
+		return fault.Invalid("meant", "is missing; give true if the input is meant there, or false if the text is always the same")
 	case m.Kind == CorrectWait && !(m.Number > 0 && m.Number*1000 <= skill.MaxWaitMS):
 		return fault.Invalid("number", "must be a wait of up to %d seconds", skill.MaxWaitMS/1000)
 	}

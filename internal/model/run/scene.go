@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"rote/internal/model/say"
+	"rote/internal/model/skill"
 )
 
 // Need is what a waiting run needs a person for.
@@ -44,6 +45,8 @@ type Scene struct {
 	Next  *NextStep  `json:"next,omitempty"`
 	Left  []string   `json:"left,omitempty"`
 	Entry *Entry     `json:"entry,omitempty"`
+	// Inputs are those that the skill would have if it were saved now. Only teaching has them.
+	Inputs []SceneInput `json:"inputs,omitempty"`
 	// Box is the place of the element that Next or Entry is about.
 	Box *Box `json:"box,omitempty"`
 	// Elements are those of the page that match Find, up to a limit, and Unlisted counts the rest.
@@ -59,7 +62,7 @@ const LookTime = 700 * time.Millisecond
 // NeedsLook reports whether a kind of move waits for LookTime. Those that only change the view, or send what a person has typed, do not.
 func (s Scene) NeedsLook(kind MoveKind) bool {
 	switch kind {
-	case Find, Scroll, Dismiss, CorrectValue, CorrectWait:
+	case Find, Scroll, Dismiss, CorrectValue, CorrectWait, NameValue, Rename:
 		return false
 	case Enter:
 		return s.Entry != nil && s.Entry.Kind == EnterDialog
@@ -88,6 +91,21 @@ type DoneStep struct {
 	Earlier bool `json:"earlier,omitempty"`
 	// Removable is set if the move remove takes it.
 	Removable bool `json:"removable,omitempty"`
+}
+
+// SceneInput is an input of the skill that is being taught.
+type SceneInput struct {
+	// Number is what the moves rename and chance call it. Its name may change with the next step.
+	Number int             `json:"number"`
+	Name   string          `json:"name"`
+	Label  string          `json:"label"`
+	Type   skill.InputType `json:"type"`
+	// Value is this run's.
+	Value string `json:"value"`
+	// Uses says where it goes.
+	Uses []string `json:"uses,omitempty"`
+	// Question asks whether its value is meant inside a longer text, until the move chance has answered.
+	Question string `json:"question,omitempty"`
 }
 
 // NextStep is the step that the run waits at.
@@ -125,6 +143,15 @@ type Entry struct {
 	Value string `json:"value,omitempty"`
 	// Options are a list's options, the run's files, the host's named secrets, or the task's values.
 	Options []string `json:"options,omitempty"`
+	// Offers are the inputs and the earlier outputs that can be entered.
+	Offers []Offer `json:"offers,omitempty"`
+}
+
+// Offer is an input or an output. Text is what to enter for it, and Value what that stands for in this run.
+type Offer struct {
+	Label string `json:"label"`
+	Text  string `json:"text"`
+	Value string `json:"value"`
 }
 
 // Element is one line in the list of a page's elements.
