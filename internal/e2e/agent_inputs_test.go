@@ -125,7 +125,17 @@ func TestTheAgentNamesTheValues(t *testing.T) {
 		site := NewSite(t, stepper(1))
 		model.playsTurns([]move{click(`button "+"`), click(`button "+"`), click(`button "+"`), click(`button "Book"`)}, []move{naming(saved, "seats", "4")})
 		rote.Succeed(t, byAgent(site, "Book 4 seats"))
-		replays(t, rote, site, stepper(5), `Book "2" seats`, "/save n=2")
+		replays(t, rote, site, stepper(5), "Book 2 seats", "/save n=2")
+	})
+
+	t.Run("turned months become the date", func(t *testing.T) {
+		site := NewSite(t, page(calendarPage))
+		next := move{tool: "click", below: `2031"`, on: "button"}
+		model.plays(click(`textbox "Day"`), next, next, move{tool: "click", below: `2031"`, on: `clickable "9"`}, click(`button "Save"`), naming("Stored", "day", "9 May 2031"))
+		rote.Succeed(t, byAgent(site, "Book 9 May 2031"))
+		site.Change(nil)
+		rote.Succeed(t, withoutAgent(site, "Book 20 January 2031"))
+		wantText(t, strings.Join(site.Writes(), ""), "2031-01-20")
 	})
 
 	t.Run("a value that no step used is queried once, and makes no skill", func(t *testing.T) {

@@ -103,7 +103,17 @@ func (r *reopening) scriptedOrder(shipping string) Pages {
 		<div onclick="` + shipping + `.then(() => said.textContent = 'It was shipped.')">@BUTTON@</div>`)}
 }
 
-var reopenedPages = map[string]func(*reopening){
+var reopenedPages = map[string]func(r *reopening){
+	"what an earlier run read is typed": func(r *reopening) {
+		read := skill.Step{Action: skill.Read, Target: &skill.Target{CSS: "#no"}, As: "number"}
+		r.teach(Pages{
+			"/": r.page(`<dl><dt>Last order<dd id=no>@ORDER@</dl>` + orderForm), "POST /order": r.counting(Redirect("/ordered")), "POST /ship": Redirect("/done"),
+			"/ordered": r.page(`<p role=status>Ordered.</p><form method=post action=/ship>` + field("After", "after") + `@BUTTON@</form>`),
+		}, read, orderAndShip[0], orderAndShip[1], Fill("#after", "{{output:number}}"), orderAndShip[2])
+		failed := r.stop()
+		r.Change(nil)
+		r.goesOn(failed, "/ship after=7002")
+	},
 	"a corrected write that has lost nothing may go elsewhere": func(r *reopening) {
 		r.teach(r.scriptedOrder(`post(event.target.id ? '/ship' : '/lodge', {part: document.querySelector('input').value})`), orderAndShip...)
 		r.goesOn(r.stopAndFix(), ordered, "/lodge part=nut")

@@ -143,8 +143,8 @@ func TestTheAgentsSlipIsDroppedWithItsWayBack(t *testing.T) {
 	site := slipSite(t, `<form method=post action=/save>`, Status(http.StatusUnprocessableEntity, `A bin is needed.`))
 	model.plays(click(`link "New part"`), fill(`textbox "Part"`, "bolt"), click(`button "Save"`), move{tool: "back"},
 		fill(`textbox "Bin"`, "North"), click(`button "Save"`), finish(saved))
-	rote.Succeed(t, byAgent(site, `Add part "bolt"`))
+	rote.Succeed(t, byAgent(site, `Add part "bolt" to North`))
 	site.Change(nil)
-	rote.Succeed(t, replayOn(site, `Add part "cog"`))
+	rote.Succeed(t, replayOn(site, `Add part "cog" to North`))
 	wantWrites(t, site, "/save bin=North&note=&part=cog")
 }

@@ -23,6 +23,8 @@ func (el *Element) Surroundings(ctx context.Context, action skill.Action) (Surro
 type Source struct {
 	Text, Label string
 	Element     *Element `json:"-"`
+	// Own is set if it is the text of the element that Sources was given.
+	Own bool
 	// Whole is all that a read of its element gives. It and the targets are empty until the source has been described.
 	Whole string
 	// Target finds the element by its label or place, and Sentence by its first words. Either is nil if it would not.
@@ -36,8 +38,11 @@ func (f Finder) Sources(ctx context.Context, near *Element, subject Subject, des
 	if !ok {
 		return nil, ErrStale
 	}
+	if near != nil && near.frame == nil {
+		return sourcesIn(ctx, near, subject, described)
+	}
 	sources, err := sourcesIn(ctx, &Element{world: top}, subject, described)
-	if err != nil || near == nil || near.frame == nil {
+	if err != nil || near == nil {
 		return sources, err
 	}
 	inFrame, err := sourcesIn(ctx, near, subject, 0)
@@ -50,7 +55,7 @@ func sourcesIn(ctx context.Context, in *Element, subject Subject, described int)
 	found, err := ask[[]struct {
 		Source
 		Handle int
-	}](ctx, in.world, "listSources", subject, described)
+	}](ctx, in.world, "listSources", subject, described, in.handle)
 	for _, one := range found {
 		one.Element = &Element{world: in.world, handle: one.Handle, frame: in.frame}
 		sources = append(sources, one.Source)

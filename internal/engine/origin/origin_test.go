@@ -42,19 +42,22 @@ func TestDates(t *testing.T) {
 func TestTrace(t *testing.T) {
 	card := []Source{{Text: "Large", Label: "Size"}, {Text: "Mauve", Label: "Colour"}, {Text: "Your code is 4821."}, {Text: "2", Label: "Page"},
 		{Text: "7", Label: "Quantity"}, {Text: "$12.50", Label: "Price"}, {Text: "Oslo", Label: "From"}, {Text: "Oslo", Label: "To"}, {Text: "Invoice 77-B"},
-		{Text: "Closed", Label: "Subtask"}, {Text: "It all looks fine to us"}}
+		{Text: "Closed", Label: "Subtask"}, {Text: "It all looks fine to us"}, {Text: "$9.90"}}
 	pages := [][]Source{{{Text: "Bergen", Read: true}}, card, {{Text: "K-17", Label: "Locker"}, {Text: "Mauve"}}}
-	const task = "Close it, with its colour and quantity, for 1,200 on 5 March 2027"
+	const task = "Close it, with its colour and quantity, for 1,200 or 12.5 on 5 March 2027"
 	for name, c := range map[string]struct {
 		text Text
 		want string
 	}{
 		"the task's words":          {Text{Template: "colour and quantity"}, ""},
 		"the task's number":         {Text{Template: "1200"}, ""},
+		"the page's number too":     {Text{Template: "$12.50"}, string(inBoth)},
+		"an option in other words":  {Text{Template: "mauve (in stock)", Use: Chosen}, string(reworded)},
 		"the task's date":           {Text{Template: "2027-03-05"}, ""},
 		"a slot and a secret":       {Text{Template: "{{slot:1}} for {{secret:pin}}"}, ""},
+		"a file's ending":           {Text{Template: "{{slot:1}}.txt"}, ""},
 		"a whole text":              {Text{Template: "Mauve"}, "Mauve@1.1"},
-		"with its sign":             {Text{Template: "Colour at $12.50"}, "$12.50@1.5"},
+		"with its sign":             {Text{Template: "Colour at $9.90"}, "$9.90@1.11"},
 		"two in a longer text":      {Text{Template: "Large, in Mauve"}, "Large@1.0 Mauve@1.1"},
 		"a part of a sentence":      {Text{Template: "4821"}, "4821@1.2"},
 		"one with an input in it":   {Text{Template: "Invoice {{slot:1}}-B", Filled: "Invoice 77-B"}, "Invoice 77-B@1.8"},
@@ -130,6 +133,7 @@ func TestTie(t *testing.T) {
 		"its hit in another case":  {[]skill.Step{search, on("link", "Open ANN LEE")}, "finds its element"},
 		"a button with its word":   {[]skill.Step{search, on("button", "Ann")}, ""},
 		"a row with its word":      {[]skill.Step{on("button", "Edit", inRow("A. Lee")...), search}, "finds its element"},
+		"a row with its number":    {[]skill.Step{on("button", "Edit", inRow("3.00")...), typing("{{slot:2}}")}, "finds its element"},
 		"its slug in a mark":       {[]skill.Step{marked, search}, "finds its element"},
 		"its slug in an address":   {[]skill.Step{going("/people/ann_lee"), search}, "made from"},
 		"an id in an address":      {[]skill.Step{going("/people/77"), search}, "taught record"},

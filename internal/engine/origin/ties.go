@@ -68,11 +68,18 @@ func (v namedValue) tie(steps []skill.Step, i int) say.Own {
 	return ""
 }
 
-// sharesWord reports whether a template's literal text has a word of the value that the rest of the task lacks.
+// sharesWord reports whether a template's literal text has a word of the value that the rest of the task lacks,
+// or is the value's date or number in another spelling.
 func (v namedValue) sharesWord(template string) bool {
-	return slices.ContainsFunc(wordsOf(skill.LiteralPart(template)), func(w word) bool {
+	literal := strings.TrimSpace(skill.LiteralPart(template))
+	return v.isRespelledIn(literal) || slices.ContainsFunc(wordsOf(literal), func(w word) bool {
 		return !w.joins() && says(v.text, w.text) && !says(v.wording, w.text)
 	})
+}
+
+func (v namedValue) isRespelledIn(text string) bool {
+	_, isNumber := notation.Number(v.text)
+	return (isNumber || isDate(v.text)) && respells(v.text, text) && !respells(v.wording, text)
 }
 
 // isSpelledIn reports whether a template's literal text has the value, however it has been tidied.
@@ -96,7 +103,7 @@ func (v namedValue) tiesTarget(step skill.Step, target *skill.Target) bool {
 			return true
 		}
 	}
-	return v.used && namesRecords(target) && (v.isSpelledIn(target.Name) || v.hasAllWordsOf(target.Name))
+	return v.used && namesRecords(target) && (v.isSpelledIn(target.Name) || v.isRespelledIn(skill.LiteralPart(target.Name)) || v.hasAllWordsOf(target.Name))
 }
 
 func (v namedValue) hasAllWordsOf(template string) bool {

@@ -1,6 +1,7 @@
 package origin
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -54,21 +55,25 @@ type Copy struct {
 // mostCopies bounds the copies in one text. Any more are words that a page happens to have too.
 const mostCopies = 4
 
+// namesFile is a value with the ending of a file's name, which says what kind of file the task is about.
+var namesFile = regexp.MustCompile(`^\{\{slot:\d+\}\}\.[a-z]{1,5}$`)
+
 // Explains reports whether a task accounts for all of a text, so that there is nothing to trace.
 func Explains(task string, text Text) bool {
 	literal := strings.TrimSpace(skill.LiteralPart(text.Template))
 	switch {
-	case len(wordsOf(literal)) == 0, says(task, literal), Respelled(task, literal) != "":
+	case len(wordsOf(literal)) == 0, says(task, literal):
 		return true
 	case text.Use == Typed:
-		return isNumberOf(task, literal)
+		return namesFile.MatchString(text.Template)
 	}
 	return !slices.ContainsFunc(wordsOf(literal), func(w word) bool { return !w.joins() && !speaksOf(w.text, task) })
 }
 
-func isNumberOf(task, text string) bool {
+// respells reports whether a text is one of a task's dates or numbers, in any spelling.
+func respells(task, text string) bool {
 	number, isNumber := notation.Number(text)
-	return isNumber && slices.ContainsFunc(notation.Numbers(task), func(spelled string) bool {
+	return Respelled(task, text) != "" || isNumber && slices.ContainsFunc(notation.Numbers(task), func(spelled string) bool {
 		other, ok := notation.Number(spelled)
 		return ok && other.Cmp(number) == 0
 	})
@@ -81,8 +86,13 @@ func Trace(task string, text Text, pages [][]Source) (copies []Copy, doubt say.O
 		return nil, ""
 	}
 	t := tracer{task: task, text: text, pages: pages}
-	if text.Use != Typed {
-		return t.whole(strings.TrimSpace(skill.LiteralPart(text.Template)))
+	switch literal := strings.TrimSpace(skill.LiteralPart(text.Template)); {
+	case text.Use != Typed:
+		return t.whole(literal)
+	case respells(task, literal) && len(t.showing(literal)) > 0:
+		return nil, inBoth
+	case respells(task, literal):
+		return nil, ""
 	}
 	if skill.HasSlot(text.Template) && t.isWholeSource(text.Filled) { // a copy may have one of the task's values in it
 		if t.take(text.Filled); t.doubt == "" {
@@ -103,6 +113,8 @@ func Trace(task string, text Text, pages [][]Source) (copies []Copy, doubt say.O
 const (
 	unseen    say.Own = "is neither in the task nor on the page"
 	ambiguous say.Own = "the page shows in several places, so that Rote cannot tell where it came from"
+	inBoth    say.Own = "the task has in another spelling and the page in this one, so that Rote cannot tell where it came from"
+	reworded  say.Own = "may follow from what the page shows in other words"
 	byChance  say.Own = "is not in the task, and that the page may show only by chance"
 )
 
@@ -121,6 +133,8 @@ func (t *tracer) whole(value string) ([]Copy, say.Own) {
 		found = slices.DeleteFunc(found, func(c Copy) bool { return !t.isMeant(c) || !skill.Telling(value) && t.source(c).Text != value })
 	}
 	switch {
+	case len(found) == 0 && t.text.Use == Chosen && t.mayReword(value):
+		return nil, reworded
 	case len(found) == 0:
 		return nil, ""
 	case len(found) > 1:
@@ -129,6 +143,17 @@ func (t *tracer) whole(value string) ([]Copy, say.Own) {
 		return nil, byChance
 	}
 	return found, ""
+}
+
+// mayReword reports whether a source that the task or the field speaks of has an option in another case, or with fewer words.
+func (t *tracer) mayReword(option string) bool {
+	return slices.ContainsFunc(slices.Concat(t.pages...), func(s Source) bool {
+		label, text := s.Label, s.Text
+		if before, after, found := strings.Cut(text, ": "); found {
+			label, text = before, after
+		}
+		return skill.Telling(text) && says(option, text) && (s.Read || speaksOf(label, t.task) || speaksOf(label, t.text.Field))
+	})
 }
 
 // literal traces each word of a typed text that the task lacks.

@@ -25,7 +25,7 @@ type Learner struct {
 	// given is the task as the caller gave it, and early has the names that the agent gave before its first step.
 	given skill.Task
 	early []skill.NamedValue
-	// around has the texts of the rows around each step's element.
+	// around has the name of each step's element, and the texts of its rows.
 	around map[*attempt][]string
 	copier copier
 }
@@ -72,7 +72,7 @@ func (l *Learner) Do(ctx context.Context, step skill.Step, el *browser.Element) 
 	report, err := s.Do(ctx, step, el)
 	if len(s.history.taken) > 0 && s.history.last().number > before {
 		done := s.history.last()
-		l.around[done.by] = around.Rows
+		l.around[done.by] = append(around.Rows, around.Name)
 		if doubt != "" && done.positional.IsEmpty() {
 			done.positional = say.Textf("step %d uses a text that %s", len(s.history.taken), doubt)
 		}

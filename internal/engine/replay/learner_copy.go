@@ -161,10 +161,18 @@ func (c *copier) pagesFor(ctx context.Context, text origin.Text, el *browser.Ele
 	ctx, cancel := context.WithTimeout(ctx, s.waiter.stepTimeout)
 	defer cancel()
 	present, _ := s.page.Finder.Sources(ctx, el, s.locator.subject(skill.Step{}), 0) // a text without a source makes no skill
-	if text.Use != origin.Typed && el != nil {
-		present = slices.DeleteFunc(present, func(source browser.Source) bool { return source.Element.Identity() == el.Identity() })
+	pages = slices.Concat(pages, []sourcePage{{sources: present}}, c.earlier)
+	if text.Use == origin.Typed { // a field's own text may be typed back with more words
+		return pages
 	}
-	return slices.Concat(pages, []sourcePage{{sources: present}}, c.earlier)
+	own := map[browser.Identity]bool{}
+	for _, source := range present {
+		own[source.Element.Identity()] = source.Own
+	}
+	for i := 1; i < len(pages); i++ { // nothing is chosen because it says so itself
+		pages[i].sources = slices.DeleteFunc(slices.Clone(pages[i].sources), func(source browser.Source) bool { return own[source.Element.Identity()] })
+	}
+	return pages
 }
 
 // ownReads returns the texts that the agent's reads stand at.

@@ -50,6 +50,8 @@ func (s Script) typeOf(slot int, value string) (_ InputType, shape string) {
 		case step.Value != alone || !step.Action.Has(SetsField):
 		case step.Action == Check:
 			return BooleanInput, ""
+		case step.Effect != nil && step.Effect.Gauge:
+			return NumberInput, ""
 		case !step.Action.Has(Types):
 			return ChoiceInput, ""
 		case fieldTypes[hints.Type] != "":

@@ -50,8 +50,12 @@ function describeSource(handle, task) {
   return { whole: 'text' in reading && !('table' in reading) ? reading.text : '', target: unique ? target : null, sentence: target ? byFirstWords(el, target, task) : null };
 }
 
-/** The texts that could be copied from the page, of which the likeliest are described. @param {Task} task @param {number} described how many */
-function listSources(task, described) {
+/**
+ * The texts that could be copied from the page, of which the likeliest are described.
+ * @param {Task} task @param {number} described how many @param {number} handle that of a step's element, or 0
+ */
+function listSources(task, described, handle) {
+  const FEWEST_DESCRIBED = 5, DESCRIBING_MS = 1000;
   const texts = pageChunks().filter(chunk => mayBeData(chunk) && !chunk.owner.isContentEditable).map(({ owner, text }) => ({ el: owner, text }));
   const fields = queryAll(TEXT_FIELDS).filter(visible).map(el => ({ el, text: squeeze(valueOf(el)) }));
   const all = [...texts, ...fields].filter(({ text }) => text && text.length <= LONGEST_SOURCE).slice(0, MOST_SOURCES);
@@ -60,11 +64,13 @@ function listSources(task, described) {
     if (noticeAround(el) || textBefore(el).firm) return 0;
     return (closest(el, `${ROWS}, nav, a, header, footer`) ? 3 : 1) + (/[\d:]/.test(text) ? 0 : 1);
   };
-  const likeliest = new Set(described ? all.toSorted((a, b) => rank(a) - rank(b)).slice(0, described) : []);
-  return all.map(source => {
-    const handle = handleOf(source.el);
-    return { handle, text: source.text, label: labelOf(source.el), ...(likeliest.has(source) ? describeSource(handle, task) : {}) };
-  });
+  const likeliest = described ? all.toSorted((a, b) => rank(a) - rank(b)).slice(0, described) : [];
+  // Describing a text of a very large page takes long, and the page stands still meanwhile.
+  const began = performance.now(), hasTime = (/** @type {number} */ at) => at < FEWEST_DESCRIBED || performance.now() - began < DESCRIBING_MS;
+  const descriptions = new Map(likeliest.map((source, at) => [source, hasTime(at) ? describeSource(handleOf(source.el), task) : {}]));
+  const used = elementOf(handle);
+  const isOwn = (/** @type {Element} */ el) => Boolean(used && (holds(used, el) || holds(el, used) && (used.matches(TICKS) || textOf(el) === textOf(used))));
+  return all.map(source => ({ handle: handleOf(source.el), text: source.text, label: labelOf(source.el), own: isOwn(source.el), ...descriptions.get(source) }));
 }
 
 Object.assign(calls, { textsAround, describeSource, listSources });
