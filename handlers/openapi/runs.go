@@ -77,6 +77,7 @@ var runNotes = []note{
 		"suggestions": "For no_skill: the host's skills that come nearest to the task, the nearest first. Rote runs none of them by itself.",
 	}},
 	{of: run.Suggestion{}, fields: words{"id": "The skill's id.", "task": "The skill's task, with its blanks."}},
+	{of: run.DoneBy{}, about: "The skill that the agent picked for a task in other words, and that did all of it."},
 	{of: run.NewWording{}, about: "The words of a task that found no skill, as a wording for the skill that then did it. Rote does not add it by itself."},
 	{of: run.Difference{}, fields: words{
 		"field": "Its name, as it would have been sent.", "expected": "The value that the contract asks for, or words for what it asks for.",

@@ -64,20 +64,20 @@ func TestAgentClicksWhatIsNoControl(t *testing.T) {
 		{
 			name: "an icon that a style shows on hover", body: `<style>.tools{visibility:hidden} .mail:hover .tools{visibility:visible}</style>` + forEach(mails),
 			script: `each('.tools span', el => el.onclick = () => act(el))`,
-			shows:  " clickable class=\"trash\" on hover\n clickable class=\"star\" on hover", on: `clickable class="star"`, does: "star",
+			shows:  " clickable class=\"trash\" on-hover\n clickable class=\"star\" on-hover", on: `clickable class="star"`, does: "star",
 		},
 		{
 			name: "an item of a post's hover menu",
 			body: `<style>.menu{display:inline-block} .menu ul{display:none; margin:0} .menu{&:hover ul{display:block}}</style>` +
 				forEach(`<article data-of=NAME><h3>NAME</h3><p>TOPIC</p><div class=menu><span class=more></span><ul><li><button>Mute</button><li><button>Block</button></ul></div></article>`),
 			script: `each('button', el => el.onclick = () => act(el))`,
-			shows:  "item\n heading \"Bob\"\n text \"Rent due\"\n button \"Mute\" on hover", on: `button "Block"`, does: "Block",
+			shows:  "item\n heading \"Bob\"\n text \"Rent due\"\n button \"Mute\" on-hover", on: `button "Block"`, does: "Block",
 		},
 		{
 			name:   "a button that a script shows on hover",
 			body:   forEach(`<div class=line data-of=NAME><span>NAME</span> <span>TOPIC</span> <button hidden>Pin</button></div>`),
 			script: `each('.line', el => { const b = el.lastChild; el.onmouseenter = () => b.hidden = false; el.onmouseleave = () => b.hidden = true; b.onclick = () => act(b) })`,
-			shows:  `button "Pin" on hover`, on: `button "Pin"`, does: "Pin",
+			shows:  `button "Pin" on-hover`, on: `button "Pin"`, does: "Pin",
 		},
 		{
 			name: "a link that waits outside the window",
@@ -109,6 +109,18 @@ func TestAgentClicksWhatIsNoControl(t *testing.T) {
 			wantWrites(t, site, fmt.Sprintf(`/do "%s Bob"`, c.does), fmt.Sprintf(`/do "%s Cyd"`, c.does))
 		})
 	}
+
+	t.Run("a row's hover is learned for a value that is named only at the end", func(t *testing.T) {
+		rows := `<style>td button{display:none} tr:hover button{display:inline}</style><table><tr><th>Name<th>Topic` +
+			forEach(`<tr data-of=NAME><td><a href=/NAME>NAME</a><td>TOPIC <button>Bin</button>`) + `</table>`
+		site := NewSite(t, Pages{"/": HTML(rows + js(acts+`each('button', el => el.onclick = () => act(el))`)), "POST /do": HTML("")})
+		done := finish("It is done.")
+		done.args["inputs"] = args{"sender": "Bob"}
+		model.plays(move{tool: "click", below: `"Bob"`, on: `button "Bin"`}, done)
+		stepsOf(t, rote, rote.Succeed(t, byAgent(site, `Throw away what Bob sent`)))
+		rote.Succeed(t, run.Request{Task: `Throw away what "Cyd" sent`, Host: site.Host, Fallback: run.FallbackNone})
+		wantWrites(t, site, `/do "Bin Bob"`, `/do "Bin Cyd"`)
+	})
 
 	shapes := `<svg width=300 height=90><circle cx=40 cy=40 r=30 fill=red /><circle cx=120 cy=40 r=30 fill=blue /><rect x=170 width=50 height=50 fill=blue />` +
 		`<rect x=230 width=50 height=50 fill=blue /></svg>` + js(`document.querySelector('svg').onclick = e => post('/do', e.target.getAttribute('fill')).then(() => say('It is done.'))`)

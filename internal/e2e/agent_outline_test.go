@@ -61,7 +61,7 @@ func TestAgentOutline(t *testing.T) {
 		},
 		{
 			"a large hover menu is one line", `<style>li ul{display:none} li:hover ul{display:block}</style><ul><li>Shop<ul>` + strings.Repeat(`<li><a href=/a>Aisle</a>`, 30) + `</ul></ul>`,
-			"menu hover to see its 30 items\n</page>",
+			"menu 30 items on-hover\n</page>",
 		},
 		{"a drawn list is one line", tagPicker, "value=\"Tags\" collapsed\n</page>"},
 	} {

@@ -103,7 +103,7 @@ func TestHandOver(t *testing.T) {
 		}
 		model.plays(move{tool: "list_skills"}, deprecate(foreign), deprecate(own))
 		rote.Fail(t, byAgent(site, "Retire old skills"), run.AgentGaveUp)
-		wantText(t, told(model.asked()[1]), "1 skills:", own+` | Add part "…" | probation`)
+		wantText(t, told(model.asked()[1]), "1 skills:", own+" | Add part ‹Part› | probation", "input part: text\n saves something; starts at "+site.URL)
 		for id, want := range map[string]bool{own: true, foreign: false} {
 			if got := Call[skill.Skill](t, rote.Client, http.MethodGet, "/skills/"+id, nil); got.Deprecated != want {
 				t.Errorf("%s: deprecated is %t", got.Host, got.Deprecated)

@@ -28,7 +28,7 @@ func (x *execution) learnWithAgent(ctx context.Context, miss *run.Failure) error
 	}
 	var found library.Match
 	job := x.job()
-	job.Replay = x.briefOnEarlier()
+	job.Replay, job.HasNearSkills = x.briefOnEarlier(), x.hasNearSkills(ctx)
 	job.Yield = func(ctx context.Context, host string) bool {
 		var err error
 		found, err = x.worker.options.Library.Match(ctx, host, x.task, "")
@@ -50,6 +50,7 @@ func (x *execution) learnWithAgent(ctx context.Context, miss *run.Failure) error
 	case err != nil:
 		return err
 	}
+	x.settleCalls()
 	x.spareKnownSkill(ctx)
 	x.learn(skill.FromAgent, x.call.Host, x.scriptFromStart(x.session.Route()))
 	return nil
@@ -104,6 +105,7 @@ func (x *execution) handOver(ctx context.Context, failure *run.Failure) error {
 	if err := x.runAgent(ctx, job); err != nil {
 		return err
 	}
+	x.settleCalls()
 	script.Steps = x.session.Route()
 	x.learn(skill.FromHandOver, x.match.Skill.Host, script)
 	return nil
@@ -114,7 +116,7 @@ func (x *execution) job() agent.Job {
 	return agent.Job{
 		Task: x.call.Task, Values: x.task.Slots, Session: x.session, Hosts: slices.Compact(slices.Sorted(slices.Values(hosts))),
 		Secrets: slices.Sorted(maps.Keys(x.secrets)), Files: slices.Sorted(maps.Keys(x.call.Files)),
-		Skills:  hostSkills{library: x.worker.options.Library, store: x.worker.store, host: x.call.Host, by: x.by, values: x.task.Slots, masker: x.masker},
+		Skills:  hostSkills{x},
 		Journal: x.journal, Masker: x.masker, Limits: x.worker.options.AgentLimits, Spent: x.usage, Worked: x.clock.worked,
 		Review: x.coach.Review, Watched: x.coach.Stepwise(),
 	}

@@ -24,6 +24,8 @@ type changes struct {
 	study     *library.Study
 	amendment *library.Edit
 	uses      []correction.Use
+	// asksFirst is set if the recording has the steps of a skill that asks first.
+	asksFirst bool
 	// secrets are the named secrets that a person gave while teaching.
 	secrets map[string]string
 	signIn  *signInChange

@@ -136,6 +136,11 @@ func (c *conclusion) record(ctx context.Context, q *db.Queries, recording librar
 	if err != nil {
 		return skill.Skill{}, err
 	}
+	if c.changes.asksFirst {
+		if err := library.AskFirstAsCalled(ctx, q, recorded.Skill.ID, recording.By); err != nil {
+			return skill.Skill{}, err
+		}
+	}
 	c.ended.SetNote(say.Textf("%s", say.Own(recorded.Note)))
 	c.addEvent(run.EventSkill, "recorded", recordedWords(recorded.Skill, recorded.Revised))
 	return recorded.Skill, nil

@@ -47,6 +47,10 @@ type execution struct {
 	secretHosts []string
 	signIn      *host.OpenSignIn
 
+	// called are the skills that the agent has run, and doneBy is the one that did the whole task, or nil.
+	called []calledSkill
+	doneBy *library.Match
+
 	via    run.Via
 	usage  run.Usage
 	answer string
@@ -89,7 +93,7 @@ func (x *execution) execute(ctx context.Context) (err error) {
 }
 
 func (x *execution) attempt(ctx context.Context) error {
-	x.changes.outcome, x.changes.uses = nil, nil
+	x.changes.outcome, x.changes.uses, x.called, x.doneBy = nil, nil, nil, nil
 	if x.call.Steps != nil {
 		run.MaskPasswords(x.masker, run.TypedPasswords(x.call.Steps, x.task))
 		return x.demonstrate(ctx)

@@ -63,7 +63,10 @@ func (x *execution) asRun() run.Run {
 	if x.answer != "" {
 		ended.Outputs["answer"] = run.Output{Text: x.masker.Mask(x.answer)}
 	}
-	if x.match.Script.Steps != nil {
+	if by := x.doneBy; by != nil {
+		ended.KeepValues(by.Task.Slots, x.masker)
+		ended.SetDoneBy(by.Skill.ID, by.Script.Inputs)
+	} else if x.match.Script.Steps != nil {
 		ended.KeepValues(x.match.Task.Slots, x.masker)
 	}
 	ended.SetNote(x.note.Masked(x.masker.Mask))

@@ -2,7 +2,9 @@ package worker
 
 import (
 	"context"
+	"strings"
 
+	"rote/internal/automate/library"
 	"rote/internal/model/run"
 	"rote/internal/model/skill"
 )
@@ -22,18 +24,33 @@ func (x *execution) suggest(ctx context.Context, ended *run.Run) {
 	}
 }
 
-// newWording returns the words for which a person has picked the run's skill, or nil.
+// newWording returns the words for which a person or the agent has picked the run's skill, or nil.
 func (x *execution) newWording(ctx context.Context) (*run.NewWording, error) {
-	if x.call.Asked == "" || !x.match.Skill.Persisted {
+	words, done := x.call.Asked, x.match
+	if x.doneBy != nil {
+		words, done = x.call.Task, *x.doneBy
+	}
+	if words == "" || !done.Skill.Persisted {
 		return nil, nil
 	}
-	asked, err := skill.ParseTask(x.call.Asked)
+	asked, err := skill.ParseTask(words)
 	if err != nil {
 		return nil, err
 	}
-	offer, err := x.worker.options.Library.Finder.NewWording(ctx, asked, x.match)
-	if offer == nil || x.masker.Mask(offer.Task) != offer.Task {
+	offer, err := x.worker.options.Library.Finder.NewWording(ctx, asked, done)
+	if offer == nil || x.masker.Mask(offer.Task) != offer.Task || x.doneBy != nil && losesValue(offer.Task, done) {
 		return nil, err
 	}
 	return offer, nil
+}
+
+// losesValue reports whether the agent took a value from the task's words that a wording has no place for, as true from "urgently".
+// A run with that wording would leave the value out.
+func losesValue(wording string, done library.Match) bool {
+	for slot, in := range done.Script.Inputs {
+		if !in.IsOutput() && done.Task.Slots[slot] != in.Default && !strings.Contains(wording, in.Reference()) {
+			return true
+		}
+	}
+	return false
 }

@@ -48,12 +48,6 @@ func (l Limits) check(spent run.Usage) error {
 // ErrYielded means that the agent stopped because Job.Yield or Job.Knows told it to.
 var ErrYielded = errors.New("a skill takes over")
 
-// Skills is the library of the task's host.
-type Skills interface {
-	List(ctx context.Context, search string, limit int) (skills []skill.Skill, more bool, err error)
-	Deprecate(ctx context.Context, id, reason string) error
-}
-
 // Replay is how far a replay got before it stopped.
 type Replay struct {
 	Done, Left []skill.Step
@@ -71,11 +65,13 @@ type Job struct {
 	// Secrets and Files are the names of what it may use.
 	Secrets, Files []string
 	// Replay is set if the agent takes over from one.
-	Replay  *Replay
-	Skills  Skills
-	Journal replay.Journal
-	Masker  *secret.Masker
-	Limits  Limits
+	Replay *Replay
+	Skills Skills
+	// HasNearSkills is set if some of the host's skills share words with the task.
+	HasNearSkills bool
+	Journal       replay.Journal
+	Masker        *secret.Masker
+	Limits        Limits
 	// Corrections are those that may match on the host.
 	Corrections []correction.Correction
 	// Spent and Worked are what the run has already used, which counts against the limits.
@@ -121,6 +117,8 @@ type agent struct {
 	replayWrites int
 	refusals     int
 	deprecations int
+	// calledNames are the parts of the task that the skills which it ran took as inputs.
+	calledNames namedValues
 	// askedAboutAnswer is set once the model has been asked whether its answer is needed.
 	askedAboutAnswer bool
 	// askedAboutInputs is the same for its inputs, and stood is the success that it was asked about, until its next call.

@@ -100,7 +100,7 @@ func (a *agent) askAboutInputs(given namedValues) (namedValues, error) {
 	if a.askedAboutInputs && given != nil {
 		return given, nil // it may withdraw a name that it gave at the start
 	}
-	named := given.with(a.learner.Named())
+	named := given.with(a.learner.Named()).with(a.calledNames)
 	objections := a.learner.Objections(named)
 	if len(objections) == 0 || a.askedAboutInputs {
 		return named, nil

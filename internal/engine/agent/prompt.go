@@ -11,7 +11,7 @@ import (
 //go:embed system.txt
 var systemPrompt string
 
-// brief tells the model its task. It says nothing of the library, so its size does not depend on it.
+// brief tells the model its task. It names no skill of the library, so its size does not depend on it.
 func (a *agent) brief() string {
 	var b strings.Builder
 	fmt.Fprintf(&b, "Task: %s\n\nYou may visit: %s.\n", a.Task, strings.Join(a.Hosts, ", "))
@@ -25,6 +25,9 @@ func (a *agent) brief() string {
 	}
 	if len(a.Files) > 0 {
 		fmt.Fprintf(&b, "Files that you can upload: %q\n", a.Files)
+	}
+	if a.HasNearSkills {
+		b.WriteString("This site has skills with words like the task's. Call list_skills with the task's main words first: one may do the task, or a part of it.\n")
 	}
 	if a.Replay != nil {
 		a.briefOnReplay(&b)

@@ -20,12 +20,8 @@ import (
 	"rote/internal/platform/llm"
 )
 
-const (
-	maxListedSkills = 50
-	maxDeprecations = 3
-	// maxLookWait is the longest that a plain look waits for the page to change.
-	maxLookWait = time.Second
-)
+// maxLookWait is the longest that a plain look waits for the page to change.
+const maxLookWait = time.Second
 
 // toolError is a call that failed in a way that the model can mend.
 type toolError string
@@ -78,6 +74,8 @@ func (a *agent) call(ctx context.Context, call llm.ToolCall) (string, error) {
 		return "The page is below.", nil
 	case "list_skills":
 		return a.listSkills(ctx, args.Search)
+	case "run_skill":
+		return a.runSkill(ctx, call.Arguments)
 	case "deprecate_skill":
 		return a.deprecate(ctx, args)
 	}
@@ -170,9 +168,6 @@ func (a *agent) step(ctx context.Context, step skill.Step) (string, error) {
 	if err = cmp.Or(err, checkStep(step, a.Hosts)); err != nil {
 		return "", err
 	}
-	if err := a.Session.Reveal(ctx, el); err != nil {
-		return "", a.mendable(err, nil)
-	}
 	if step.To, err = a.destination(ctx, step, el); err != nil {
 		return "", err
 	}
@@ -239,35 +234,4 @@ func (a *agent) checkSecrets(ctx context.Context, step skill.Step, el *browser.E
 		return toolErrorf("the task does not name %s, so it can only be typed into a sign-in form.", reference)
 	}
 	return nil
-}
-
-func (a *agent) listSkills(ctx context.Context, search string) (string, error) {
-	skills, more, err := a.Skills.List(ctx, strings.ReplaceAll(search, "\x00", ""), maxListedSkills)
-	lines := []string{fmt.Sprintf("%d skills:", len(skills))}
-	for _, s := range skills {
-		task := a.safeText(s.Task)
-		if !s.Persisted {
-			task = "(private)"
-		}
-		lines = append(lines, fmt.Sprintf("%s | %s | %s | %d replays, %d fails", s.ID, task, s.State, s.Replays, s.Fails))
-	}
-	if more {
-		lines = append(lines, "There are more; narrow the list with search.")
-	}
-	return strings.Join(lines, "\n"), err
-}
-
-func (a *agent) deprecate(ctx context.Context, args arguments) (string, error) {
-	if a.deprecations >= maxDeprecations {
-		return "", toolErrorf("one run may deprecate %d skills at most.", maxDeprecations)
-	}
-	err := a.Skills.Deprecate(ctx, strings.ReplaceAll(args.ID, "\x00", ""), clip.Runes(args.Reason, 300))
-	if refusal, refused := errors.AsType[*fault.Error](err); refused {
-		return "", toolError(refusal.Error())
-	}
-	if err == nil {
-		a.deprecations++
-		a.Journal.Add(run.RawEvent{Kind: run.EventSkill, Name: "deprecated", Text: say.Textf("The agent deprecated a skill: %s", clip.Runes(a.Masker.Mask(args.Reason), 300))})
-	}
-	return "Deprecated.", err
 }

@@ -128,12 +128,12 @@ type HoverHost struct {
 	InReach bool
 }
 
-// HoverHost returns the outermost host that has yet to show the element.
-func (el *Element) HoverHost(ctx context.Context) (HoverHost, error) {
+// HoverHost returns the outermost host that has yet to show the element, or the part of it that shows one of some values.
+func (el *Element) HoverHost(ctx context.Context, values []string) (HoverHost, error) {
 	found, err := ask[struct {
 		HoverHost
 		Handle int
-	}](ctx, el.world, "hoverHost", el.handle)
+	}](ctx, el.world, "hoverHost", el.handle, append([]string{}, values...))
 	found.Element = el.beside(found.Handle)
 	return found.HoverHost, err
 }

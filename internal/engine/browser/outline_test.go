@@ -22,12 +22,12 @@ func TestOutlines(t *testing.T) {
 			"a rule with escapes, in a layer",
 			`<style>@layer u{.hidden{display:none} .group-hover\:block{&:is(:where(.group):hover *){@media (min-width:1px){display:block}}}}</style>
 <div class=group>Ann <button class="hidden group-hover:block">Edit</button></div>`,
-			"text Ann\nbutton Edit on hover",
+			"text Ann\nbutton Edit on-hover",
 		},
 		{
 			"a menu that follows its trigger",
 			`<style>.menu{display:none} .open:hover + .menu, .menu:hover{display:block}</style><span class=open>File</span><div class=menu><a href=/s>Save</a></div>`,
-			"link Save href=/s on hover",
+			"link Save href=/s on-hover",
 		},
 		{
 			"what only hides on hover, and a tooltip, are not offered",

@@ -54,6 +54,7 @@ type Gate struct {
 	byPerson bool
 	// agentHosts is set while the agent is at work, and lists where a tab may go.
 	agentHosts []string
+	calling    calling
 	// sent has each write that left, until it is known to be harmless to repeat.
 	sent []SentWrite
 	// ruled has each request that left as a learned one.
@@ -144,7 +145,7 @@ func (g *Gate) Leaving(onTheWay func(address string) bool) {
 // HandToAgent keeps tabs on the given hosts, and lets any write leave that has not left before.
 func (g *Gate) HandToAgent(hosts []string) {
 	g.agentHosts, g.exact, g.borrowed, g.dismissing = hosts, false, false, false
-	g.suspect, g.onTheWay = nil, nil
+	g.suspect, g.onTheWay, g.calling.underWay = nil, nil, false
 }
 
 // HandToPerson lets any write leave, except one that a replay or the agent has sent.
@@ -251,5 +252,5 @@ func (g *Gate) decideNew(r observed.Request) Decision {
 // isUnseenStep reports whether a replay is at an optional step that teaching skipped. Nobody has seen what its write would do.
 func (g *Gate) isUnseenStep() bool {
 	taught := g.step.Template
-	return taught.Optional && taught.Effect != nil && taught.Effect.Untried && !g.Guided() && !g.corrected
+	return taught.Optional && taught.Effect != nil && taught.Effect.Untried && (!g.Guided() || g.InCall()) && !g.corrected
 }

@@ -109,11 +109,14 @@ func (g *Gate) repeats(write SentWrite) bool {
 	if write.request.Kind == observed.Document && savedByScript {
 		return false
 	}
-	return slices.ContainsFunc(g.sent, func(w SentWrite) bool { return w.turn != g.turn && g.mustNotRepeat(w) && w.identity == write.identity })
+	return slices.ContainsFunc(g.sent, func(w SentWrite) bool { return w.turn != g.turn && g.mustNotRepeat(w) && g.isSameWrite(w, write) })
 }
 
 // mustNotRepeat reports whether an earlier write must not go again. One may if it was taught so, or if the same person sends both.
 func (g *Gate) mustNotRepeat(w SentWrite) bool {
+	if g.calling.underWay && w.turn <= g.calling.after {
+		return true
+	}
 	if g.step.Learned != nil {
 		return w.corrected && !w.replayed // a correction has had an earlier step do this one's work
 	}

@@ -62,7 +62,7 @@ func (p *interposed) leftAfter(ctx context.Context, a *attempt, err error) bool 
 // pressExit presses the control that leaves the page, if the page is only a notice. No write can leave meanwhile.
 func (p *interposed) pressExit(ctx context.Context, a *attempt, want *skill.Target) (bool, error) {
 	// The agent or a person sees the page and decides. A page that was just left needs time to go.
-	if p.gatekeeper.state().Guided() || a.healing.exits >= maxExits || time.Since(a.healing.leftAt) < 2*wait.Idle {
+	if g := p.gatekeeper.state(); g.Guided() && !g.InCall() || a.healing.exits >= maxExits || time.Since(a.healing.leftAt) < 2*wait.Idle {
 		return false, nil
 	}
 	notice, elements, err := p.page.Finder.Notice(ctx)

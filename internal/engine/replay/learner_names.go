@@ -107,7 +107,7 @@ func (l *Learner) naming(named []skill.NamedValue) naming {
 		switch same := cmp.Or(slices.Index(values, value)+1, slices.IndexFunc(values, equalFold(value))+1) - 1; {
 		case slot < n.first:
 			n.to[slot] = slot
-		case had.Inputs[slot].IsOutput():
+		case had.Inputs[slot].IsOutput(), had.Inputs[slot].IsSwitch(value):
 			n.to[slot], n.task = len(n.task.Slots), n.task.Adding(had.Inputs[slot], value)
 		case same >= 0:
 			n.to[slot] = n.first + same

@@ -150,7 +150,7 @@ func (s *Session) stop(ctx context.Context, a *attempt, err error, accepted bool
 		kept.wrote, kept.superseded, kept.doubted = true, superseded, failure.Reason == run.WriteRefused
 		s.lookAtEarlierSteps(ctx, kept)
 	}
-	if a.outcome.onlyOpened && !accepted && s.gatekeeper.state().WithAgent() {
+	if a.outcome.onlyOpened && !accepted && s.gatekeeper.state().WithAgent() && !s.gatekeeper.state().InCall() {
 		// The agent goes on with the list open, so a replay must open it too.
 		a.Template.Action, a.Template.Value = skill.Click, ""
 		s.keep(a)

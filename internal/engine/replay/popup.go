@@ -68,7 +68,7 @@ type dismissals struct {
 // dismiss presses one control of whatever covers the target. No write can leave meanwhile.
 func (p *popups) dismiss(ctx context.Context, a *attempt, done *dismissals, aim browser.Aim) error {
 	// The agent sees the popup and decides for itself. A popup that was just pressed needs time to go.
-	if p.gatekeeper.state().WithAgent() || len(done.tried) >= maxDismissals || time.Since(done.at) < 2*wait.Idle {
+	if g := p.gatekeeper.state(); g.WithAgent() && !g.InCall() || len(done.tried) >= maxDismissals || time.Since(done.at) < 2*wait.Idle {
 		return nil
 	}
 	cover, err := aim.FindCover(ctx)

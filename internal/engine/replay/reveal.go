@@ -8,36 +8,36 @@ import (
 	"rote/internal/model/skill"
 )
 
-// Reveal rests the pointer on whatever shows an element only on hover. Each rest is a step of its own, so that a replay does the same.
-// It comes before Do, and does nothing for an element that is in reach anyway, or for none.
-func (s *Session) Reveal(ctx context.Context, el *browser.Element) error {
+// revealer brings up an element that shows only on hover.
+type revealer struct{ session *Session }
+
+// reveal rests the pointer on whatever shows an element. Each rest is a step of its own, so that a replay does the same.
+func (r revealer) reveal(ctx context.Context, el *browser.Element) error {
 	const deepestMenu = 4
+	s, rest := r.session, skill.PointerRest()
 	for level := 0; el != nil && level < deepestMenu; level++ {
-		host, err := s.hoverHostOf(ctx, el)
+		host, err := r.hostOf(ctx, el, s.blanker.Pointing(rest))
 		// Where the pointer has come to lie by chance, it will not lie in a replay with other values.
-		if err != nil || host.Element == nil || host.InReach && s.justHovered() {
+		justRested := len(s.history.taken) > 0 && s.history.last().step.Action == rest.Action
+		if err != nil || host.Element == nil || host.InReach && justRested {
 			return err
 		}
-		a := s.attempt(len(s.history.taken), skill.Step{Action: skill.Hover, Target: &skill.Target{}}, nil)
+		a := s.attempt(len(s.history.taken), rest, nil)
 		a.located = located{describe: true, pointed: host.Element}
-		if err := s.perform(ctx, a); err != nil {
+		if err := s.binding.perform(ctx, a); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// hoverHostOf leaves it to the step itself to say that its element is gone, or that the page hangs.
-func (s *Session) hoverHostOf(ctx context.Context, el *browser.Element) (browser.HoverHost, error) {
-	bounded, cancel := context.WithTimeout(ctx, s.waiter.stepTimeout)
+// hostOf leaves it to the step itself to say that its element is gone, or that the page hangs.
+func (r revealer) hostOf(ctx context.Context, el *browser.Element, values []string) (browser.HoverHost, error) {
+	bounded, cancel := context.WithTimeout(ctx, r.session.waiter.stepTimeout)
 	defer cancel()
-	host, err := el.HoverHost(bounded)
+	host, err := el.HoverHost(bounded, values)
 	if errors.Is(err, browser.ErrStale) || bounded.Err() != nil {
 		return browser.HoverHost{}, ctx.Err()
 	}
 	return host, err
-}
-
-func (s *Session) justHovered() bool {
-	return len(s.history.taken) > 0 && s.history.last().step.Action == skill.Hover
 }

@@ -218,6 +218,9 @@ func (s *Session) Demonstrate(ctx context.Context, steps []skill.Step) error {
 
 // Do performs one step on an element of an outline, or on none, and learns from it. It returns what the step did, in words.
 func (s *Session) Do(ctx context.Context, step skill.Step, el *browser.Element) ([]string, error) {
+	if err := (revealer{s}).reveal(ctx, el); err != nil {
+		return nil, err
+	}
 	a := s.attempt(len(s.history.taken), s.blanker.Step(step), nil)
 	a.located = located{describe: true, pointed: el}
 	if err := s.preflight([]skill.Step{a.Template}); err != nil {

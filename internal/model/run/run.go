@@ -108,6 +108,8 @@ type Result struct {
 	Heals []string `json:"heals,omitempty"`
 	// Note explains why a run that succeeded made no skill, or one that cannot be replayed.
 	Note string `json:"note,omitempty"`
+	// DoneBy is set if the agent picked one skill, and that did the whole task.
+	DoneBy *DoneBy `json:"done_by,omitempty"`
 	// NewWording is set if the run succeeded with a skill that was picked for a task in other words.
 	NewWording *NewWording `json:"new_wording,omitempty"`
 	// Unsure is set if the run was cut off during a step that may write, so that Writes may lack one.

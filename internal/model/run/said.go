@@ -26,6 +26,9 @@ func (r Result) Said() []string {
 	if r.Quotes == nil {
 		said = slices.Concat(said, saidInAll(r.Heals...), SaidIn(r.Note))
 	}
+	if r.DoneBy != nil {
+		said = append(said, slices.Sorted(maps.Values(r.DoneBy.Inputs))...)
+	}
 	if r.NewWording != nil {
 		said = append(said, r.NewWording.Words())
 	}

@@ -213,3 +213,6 @@ func OneOf[T ~string](names []T) string {
 	}
 	return strings.Join(words, ", ") + " or " + string(names[len(names)-1])
 }
+
+// PointerRest returns the step that brings up what shows only under the pointer. Its target has yet to be described.
+func PointerRest() Step { return Step{Action: Hover, Target: &Target{}} }

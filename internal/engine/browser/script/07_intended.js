@@ -26,9 +26,6 @@ function intended(el, action, values) {
   if (wrapped.length === 1 && chunksOf(el).every(chunk => chunk.control === wrapped[0])) return wrapped[0];
   // A row's name is made of its parts' words, and does not find it again.
   if (targetName(el) && (!el.matches(ROWS) || saying(targetName(el)).includes(el))) return el;
-  // The pointer may rest on a row's link as well, which every row has and which names it.
-  const title = action === 'hover' ? chunksOf(el).find(({ text }) => values.includes(text)) : null;
-  if (title) return title.control ?? title.owner;
   const chunks = chunksOf(el).filter(chunk => !chunk.control);
   const chunk = chunks.find(({ text }) => values.some(value => mentions(text, value))) ?? chunks[0];
   if (chunk) return action === 'click' && isOverlay(chunk.owner, el) ? el : chunk.owner;

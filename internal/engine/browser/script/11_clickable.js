@@ -42,7 +42,7 @@ const isUnderlined = el => el.localName === 'span' && styleOf(el).textDecoration
 
 /** Whether an element that is no control gives a sign of its own that it can be clicked. @type {(el: Element) => boolean} */
 const takesClick = remembered(el => {
-  if (looksClickable(el) || hears(el, 'press') && !listensForParts(el) || pointsOnHover(el)) return true;
+  if (looksClickable(el) || hears(el, 'press') && !listensForParts(el) || getsPointerCursor(el)) return true;
   return isHeard(el) && (el.localName === 'a' || MARKS.action(el) !== '' || isUnderlined(el) || isHeardItem(el));
 });
 

@@ -68,7 +68,7 @@ const hoverRules = remembered(root => (root instanceof Document || root instance
 const pointingSelector = remembered(root => hoverRules(root).filter(rule => rule.points).map(rule => rule.part).join());
 
 /** Whether an element gets the cursor of a link once the pointer is on it. @param {Element} el */
-function pointsOnHover(el) {
+function getsPointerCursor(el) {
   const selector = pointingSelector(el.getRootNode());
   return selector !== '' && el.matches(selector);
 }
@@ -114,13 +114,15 @@ function clickableWhenShown(part) {
 /**
  * What the pointer must rest on next for an element to be in reach: the outermost first, as with a menu in a menu.
  * `inReach` is set if it is in reach now, but only because the pointer happens to be there.
- * @param {number} handle
+ * @param {number} handle @param {string[]} values the task's
  */
-function hoverHost(handle) {
+function hoverHost(handle, values) {
   const el = elementOf(handle), line = el ? [el, ...ancestorsOf(el)].reverse() : [];
   const told = (/** @type {Element} */ host, /** @type {boolean} */ inReach) => {
+    // Any part of a row will do, and the one that names it is in every row.
+    const title = chunksOf(host).find(({ text }) => values.includes(text));
     listedIcons.add(host);
-    return { handle: handleOf(host), inReach };
+    return { handle: handleOf(title ? title.control ?? title.owner : host), inReach };
   };
   if (!el) return {};
   const box = rectOf(el), isAway = !visible(el) || box.right + scrollX <= 0 || styleOf(el).pointerEvents === 'none';

@@ -201,14 +201,14 @@ class Outliner {
   addHoverPart(part, depth) {
     const host = hostOfHidden(part), clickable = host && visible(host) ? clickableWhenShown(part) : [];
     if (host && clickable.length > MAX_HOVER_LINES) {
-      this.add(host, 'menu', '', depth, [`hover to see its ${clickable.length} items`]);
+      this.add(host, 'menu', '', depth, [`${clickable.length} items`, 'on-hover']);
       return true;
     }
     for (const el of clickable) {
       const named = el.querySelector('[aria-label], [title], [alt]');
       const name = labelledName(el) || squeeze(writtenIn(el)) || nameOf(el) || (named ? nameOf(named) : '');
       if (!squeeze(writtenIn(el))) listedIcons.add(el);
-      this.add(el, isControl(el) ? roleOf(el) : 'clickable', name, depth, [...notesOn(el, name), 'on hover']);
+      this.add(el, isControl(el) ? roleOf(el) : 'clickable', name, depth, [...notesOn(el, name), 'on-hover']);
     }
     return clickable.length > 0;
   }
