@@ -140,10 +140,14 @@ func TestTheAgentNamesTheValues(t *testing.T) {
 
 	t.Run("a value that no step used is queried once, and makes no skill", func(t *testing.T) {
 		site := NewSite(t, page(addForm))
-		unused := naming(saved, "part", "bolt", "bin", "B7")
-		model.plays(addMoves[0], addMoves[1], unused, unused)
-		wantNoSkill(t, rote, rote.Succeed(t, byAgent(site, "Add bolt to B7")), "no step used the value of “bin”")
-		wantText(t, told(model.asked()[3]), `no step used "B7"`)
+		unused, noAnswer := naming(saved, "part", "bolt", "bin", "B7"), move{tool: "finish"}
+		for _, answer := range []move{unused, noAnswer} {
+			model.plays(addMoves[0], addMoves[1], unused, answer)
+			wantNoSkill(t, rote, rote.Succeed(t, byAgent(site, "Add bolt to B7")), "no step used the value of “bin”")
+			wantText(t, told(model.asked()[3]), `no step used "B7"`)
+		}
+		model.plays(addMoves[0], addMoves[1], unused, move{tool: "finish", args: args{"success": false, "evidence": "The form has no bin."}})
+		rote.Fail(t, byAgent(site, "Add bolt to B7"), run.AgentGaveUp)
 	})
 
 	t.Run("an address that was worked out makes no skill", func(t *testing.T) {

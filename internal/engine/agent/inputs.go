@@ -25,7 +25,8 @@ type namedValues []skill.NamedValue
 
 func (n *namedValues) UnmarshalJSON(data []byte) error {
 	var entries map[string]json.RawMessage
-	if json.Unmarshal(data, &entries) != nil || entries == nil {
+	_ = json.Unmarshal(data, &entries) // what is no object names nothing
+	if entries == nil {
 		return nil
 	}
 	*n = namedValues{}

@@ -56,7 +56,7 @@ function describeSource(handle, task) {
  */
 function listSources(task, described, handle) {
   const FEWEST_DESCRIBED = 5, DESCRIBING_MS = 1000;
-  const texts = pageChunks().filter(chunk => mayBeData(chunk) && !chunk.owner.isContentEditable).map(({ owner, text }) => ({ el: owner, text }));
+  const texts = pageChunks().filter(chunk => mayBeData(chunk) && !(chunk.owner instanceof HTMLElement && chunk.owner.isContentEditable)).map(({ owner, text }) => ({ el: owner, text }));
   const fields = queryAll(TEXT_FIELDS).filter(visible).map(el => ({ el, text: squeeze(valueOf(el)) }));
   const all = [...texts, ...fields].filter(({ text }) => text && text.length <= LONGEST_SOURCE).slice(0, MOST_SOURCES);
   const labelOf = (/** @type {Element} */ el) => (el.matches(TEXT_FIELDS) ? nameOf(el) : '') || columnOf(el) || MARKS.label(el);
