@@ -150,6 +150,17 @@ func TestTheAgentNamesTheValues(t *testing.T) {
 		rote.Fail(t, byAgent(site, "Add bolt to B7"), run.AgentGaveUp)
 	})
 
+	t.Run("a secret that the task names stays one", func(t *testing.T) {
+		site := NewSite(t, page(addForm))
+		model.plays(fill(`textbox "Part"`, "{{secret:key}}"), addMoves[1], naming(saved, "key", "{{secret:key}}"))
+		for _, key := range []string{"plum-orchard", "pear-garden"} {
+			request := byAgent(site, "Add part {{secret:key}}")
+			request.Secrets = map[string]string{"key": key}
+			rote.Succeed(t, request)
+		}
+		wantWrites(t, site, "/save part=plum-orchard", "/save part=pear-garden")
+	})
+
 	t.Run("an address that was worked out makes no skill", func(t *testing.T) {
 		site := NewSite(t, ticketDesk())
 		model.plays(move{tool: "navigate", args: args{"url": "/tickets/702"}}, fill(`textbox "Note"`, "Door sticks"), click(`button "Save"`), naming(saved, "title", "Door sticks"))

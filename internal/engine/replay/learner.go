@@ -110,7 +110,8 @@ func (l *Learner) rebind(task skill.Task) {
 
 // mentions returns the parts of a task that a step enters, or by which it may pick its element or its page.
 func mentions(task string, step skill.Step, around browser.Surroundings, start string) []string {
-	values := slices.Concat(origin.Dates(task), origin.Mentioned(task, step.Value))
+	task = skill.LiteralPart(task) // a reference to a secret is no value, and in a slot it would be typed as it stands
+	values := slices.Concat(origin.Dates(task), origin.Mentioned(task, skill.LiteralPart(step.Value)))
 	for _, piece := range slices.Concat(origin.AddressPieces(start), origin.AddressPieces(step.URL)) {
 		if skill.ContainsWhole(task, piece) {
 			values = append(values, origin.Mentioned(task, piece)...)

@@ -131,8 +131,10 @@ func equalFold(value string) func(string) bool {
 
 // add names a value, or says why it cannot.
 func (n *naming) add(name, value string) (fault string) {
-	if slot := slices.Index(n.task.Slots, value); slot >= 0 && slot < len(n.task.Inputs) && n.task.Inputs[slot].Name != "" || skill.NamesSlot(value) {
-		return "" // it is an input already
+	slot := slices.Index(n.task.Slots, value)
+	hasName := slot >= 0 && slot < len(n.task.Inputs) && n.task.Inputs[slot].Name != ""
+	if hasName || skill.NamesSlot(value) || len(skill.References(value)) > 0 {
+		return "" // a caller can give it already
 	}
 	shown := clip.Runes(value, 80)
 	if err := skill.CheckInputName(skill.InputName(name)); err != nil || n.task.Inputs.Find(name) >= 0 {
