@@ -11,6 +11,7 @@ import (
 	"rote/db"
 	"rote/internal/automate/batches"
 	"rote/internal/automate/hosts"
+	"rote/internal/automate/library"
 	"rote/internal/automate/packs"
 	"rote/internal/automate/runner"
 	"rote/internal/model/run"
@@ -22,6 +23,7 @@ import (
 // Runs serves the list of runs and one run.
 type Runs struct {
 	Runner     *runner.Runner
+	Library    *library.Library
 	Hosts      *hosts.Hosts
 	Packs      *packs.Packs
 	Batches    *batches.Batches
@@ -46,12 +48,15 @@ func (h Runs) List(c echo.Context) error {
 }
 
 // Show renders one run.
-func (h Runs) Show(c echo.Context) error {
+func (h Runs) Show(c echo.Context) error { return h.show(c, ui.Form{}) }
+
+func (h Runs) show(c echo.Context, form ui.Form) error {
 	d, err := h.load(c)
 	if err != nil {
 		return err
 	}
-	return render(c, http.StatusOK, runview.Run(d))
+	d.Form = form
+	return show(c, form, runview.Run(d))
 }
 
 // Cancel asks the run to stop. Its page shows when it has.
@@ -86,6 +91,9 @@ func (h Runs) load(c echo.Context) (d runview.RunData, err error) {
 		if d.FirstSteps, err = h.FirstSteps.progress(c); err != nil {
 			return d, err
 		}
+	}
+	if err := h.loadOffers(ctx, &d); err != nil {
+		return d, err
 	}
 	if d.Held, err = h.Packs.HeldWrite(ctx, d.Run); err != nil {
 		return d, err

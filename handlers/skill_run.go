@@ -7,6 +7,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"rote/internal/automate/runner"
 	"rote/internal/model/run"
 	"rote/internal/model/skill"
 	"rote/internal/platform/fault"
@@ -30,9 +31,14 @@ func (h Skills) postedCall(c echo.Context) (run.Call, error) {
 	if err != nil {
 		return run.Call{}, err
 	}
-	request := run.Request{
-		URL: posted(c, "url"), Rehearse: posted(c, "rehearse") == "true", Fallback: run.Fallback(posted(c, "fallback")), Files: map[string][]byte{},
-	}
+	return callWithPosted(c, callable, run.Request{
+		URL: posted(c, "url"), Rehearse: posted(c, "rehearse") == "true", Fallback: run.Fallback(posted(c, "fallback")),
+	})
+}
+
+// callWithPosted returns the call of a skill with the values and files of its form.
+func callWithPosted(c echo.Context, callable runner.Callable, request run.Request) (_ run.Call, err error) {
+	request.Files = map[string][]byte{}
 	values := make([]string, len(callable.Inputs))
 	for i, in := range callable.Inputs {
 		if values[i], err = postedValue(c, in.Input, request.Files); err == nil {

@@ -50,6 +50,8 @@ var actions = map[string]string{
 	"/runs/*/again":         "Run again",
 	"/runs/*/retry":         "Run again",
 	"/runs/*/worked":        "Say that a run worked",
+	"/runs/*/suggestions/*": "Run suggested skill",
+	"/runs/*/wording":       "Add wording",
 	"/runs/*/coach/moves":   "Coach run",
 	"/runs/*/moves":         "Coach run",
 	"/feedback":             "Give feedback",

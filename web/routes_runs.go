@@ -6,7 +6,7 @@ import (
 )
 
 func runRoutes(d Deps) []route {
-	runs := handlers.Runs{Runner: d.Runner, Hosts: d.Hosts, Packs: d.Packs, Batches: d.Batches, FirstSteps: firstSteps(d)}
+	runs := handlers.Runs{Runner: d.Runner, Library: d.Library, Hosts: d.Hosts, Packs: d.Packs, Batches: d.Batches, FirstSteps: firstSteps(d)}
 	fixes := handlers.RunFixes{Runner: d.Runner, Packs: d.Packs}
 	retries := handlers.RunRetries{Runner: d.Runner}
 	files := handlers.Files{Runner: d.Runner}
@@ -17,6 +17,8 @@ func runRoutes(d Deps) []route {
 		{viewer, get, "/runs/:id/stream", runs.Stream},
 		{viewer, get, "/runs/:id/files/:file", files.Get},
 		{builder, post, "/runs/:id/cancel", runs.Cancel},
+		{builder.upTo(maxBodyWithFiles), post, "/runs/:id/suggestions/:skill", runs.RunSuggestion},
+		{builder, post, "/runs/:id/wording", runs.KeepWording},
 		{builder, post, "/runs/:id/feedback", fixes.Feedback},
 		{builder, post, "/runs/:id/fields", fixes.Answer},
 		{builder, get, "/runs/:id/fix", fixes.Show},

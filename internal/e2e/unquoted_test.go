@@ -49,3 +49,28 @@ func TestATaskWithoutQuotes(t *testing.T) {
 		t.Errorf("teaching it again without quotes made another skill\n%s", rote.Story(t, again))
 	}
 }
+
+func TestAPersonPicksASuggestionAndKeepsTheWords(t *testing.T) {
+	t.Parallel()
+	rote := Start(t)
+	site := NewSite(t, page(form(field("Order", "order")+field("Ticket", "ticket")+"<button id=save>Save</button>")))
+	rote.Succeed(t, run.Request{
+		Task: `Refund order "1042" for ticket "T-103"`, URL: site.URL + "/", Steps: Steps(Fill("#order", "1042"), Fill("#ticket", "T-103"), Click("#save")),
+	})
+	site.Change(nil)
+	p := newPerson(t, rote.URL)
+	p.becomesAdmin(rote.App.SetupLink)
+	p.runs("T-7 wants a refund of 2210", site.URL+"/")
+	p.sees("Did you mean")
+	if len(site.Writes()) > 0 {
+		t.Fatal("a suggestion ran by itself")
+	}
+	p.presses("Run this skill")
+	p.sees("Keep these words")
+	p.presses("Keep as a wording")
+	p.sees("The skill now answers to that wording")
+	rote.Succeed(t, run.Request{Task: "T-8 wants a refund of 31"})
+	if writes := site.Writes(); len(writes) != 2 || !strings.HasSuffix(writes[0], "order=2210&ticket=T-7") || !strings.HasSuffix(writes[1], "order=31&ticket=T-8") {
+		t.Errorf("the site got %q", writes)
+	}
+}

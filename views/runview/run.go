@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"rote/internal/automate/library"
 	"rote/internal/automate/packs"
 	"rote/internal/automate/runner"
 	"rote/internal/model/pack"
@@ -35,6 +36,12 @@ type RunData struct {
 	BatchID string
 	// NoWorker is set if the run is queued and no process takes runs.
 	NoWorker bool
+	// Offers are those of the failure's suggestions that can still be run.
+	Offers []library.Offer
+	// WordingIsOpen is set while the run's new wording can be added.
+	WordingIsOpen bool
+	// Form is the one that was just refused, if any.
+	Form ui.Form
 }
 
 // maxTableRows bounds a table on the page. The API has every row.

@@ -55,6 +55,10 @@ func TestOnlyWhatWasSaidIsSearched(t *testing.T) {
 		}, "Post,200,Field,Button,Runa Eld", "Edda Quist,Berg"},
 		{db.ReadTyped, &run.Event{Quotes: []string{"http://may.test/lind", "may.test", "https://pay.post.test/", "https://edda-quist.test/", "‹value 1›"}},
 			"May,May Test,Post,Value", "Lind,Edda Quist"},
+		{db.ReadTyped, &run.Result{
+			Failure:    &run.Failure{Quotes: []string{}, Suggestions: []run.Suggestion{{ID: "ek", Task: `Call Berg about "…"`}}},
+			NewWording: &run.NewWording{SkillID: "ek", Task: "Tell Lind of {{input:order}}"}, Slots: []string{"Holm"},
+		}, "Ek,Input,Order", "Berg,Lind,Holm"},
 		{db.ReadName, []string{"this batch", "Skill", "this Berg"}, "Batch,Skill", "Berg"},
 		{db.ReadTyped, &host.Renewal{Task: `Add "Quist" of "Oslo", called "Edda"`}, "Task", "Edda Quist"},
 		{db.ReadTyped, &batch.RowContent{Cells: []string{"Quist", "7", "Edda"}, Message: "Another batch may have done the same values, in its row 12."},

@@ -51,7 +51,9 @@ func (r *Runner) bind(ctx context.Context, call run.Call) (run.Call, Callable, e
 	}
 	callable, err := r.Callable(ctx, call.SkillID)
 	if err == nil {
+		asked := call.Asked
 		call, err = callable.bind(call)
+		call.Asked = asked
 	}
 	return call, callable, err
 }

@@ -7,6 +7,7 @@ import (
 	"rote/internal/automate/library"
 	"rote/internal/model/run"
 	"rote/internal/model/skill"
+	"rote/internal/platform/secret"
 )
 
 // suggest adds to an ended run what may help with a task in other words. The run ends the same without it.
@@ -38,7 +39,10 @@ func (x *execution) newWording(ctx context.Context) (*run.NewWording, error) {
 		return nil, err
 	}
 	offer, err := x.worker.options.Library.Finder.NewWording(ctx, asked, done)
-	if offer == nil || x.masker.Mask(offer.Task) != offer.Task || x.doneBy != nil && losesValue(offer.Task, done) {
+	if offer == nil || x.doneBy != nil && losesValue(offer.Task, done) {
+		return nil, err
+	}
+	if strings.Contains(offer.Task, secret.Hidden) || x.masker.Mask(offer.Task) != offer.Task {
 		return nil, err
 	}
 	return offer, nil

@@ -1,11 +1,28 @@
 package run
 
-import "regexp"
+import (
+	"regexp"
+	"slices"
+)
 
 // Suggestion is a skill that may be what a task meant.
 type Suggestion struct {
 	ID   string `json:"id"`
 	Task string `json:"task"`
+}
+
+// Suggests reports whether a skill is among those that were suggested for a run's task.
+func (r Run) Suggests(skillID string) bool {
+	return r.Failure != nil && slices.ContainsFunc(r.Failure.Suggestions, func(s Suggestion) bool { return s.ID == skillID })
+}
+
+// OptionsForSuggestion returns the options with which a run was asked for, for the skill that a person picks in its place.
+func (r Run) OptionsForSuggestion(address string) Request {
+	options := Request{URL: address, SignIn: r.SignIn, SaveSignIn: r.SaveSignIn, StepTimeoutMS: r.StepTimeoutMS, Rehearse: r.IsRehearsal()}
+	if r.Call != nil {
+		options.Fallback, options.AllowHosts = r.Call.Fallback, r.Call.AllowHosts
+	}
+	return options
 }
 
 // NewWording is a wording that a person may want to add to a skill.

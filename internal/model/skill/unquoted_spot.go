@@ -82,7 +82,7 @@ func (p placing) overlaps(other placing) bool { return p.from < other.to && othe
 func (t Task) spotted(inputs Inputs) [][]placing {
 	spotted := make([][]placing, len(inputs))
 	for slot, in := range inputs {
-		if in.Type != TextInput {
+		if in.Type != TextInput && in.Type != BooleanInput { // "on" and "no" are seldom meant as values
 			spotted[slot] = t.stretches(in.standsAlone)
 		}
 	}
