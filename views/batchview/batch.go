@@ -128,15 +128,11 @@ func (d BatchData) decidePath() string {
 	return ui.Listing{Path: ui.BatchPath(d.ID) + "/decide", Query: d.Listing.Query}.From(d.Listing.Query.Get("after"))
 }
 
-func (d BatchData) mapped() bool {
-	return !slices.ContainsFunc(d.Inputs, func(in batch.Input) bool { return in.Column == 0 })
-}
-
 // otherCells shows the cells that the task does not.
 func (d BatchData) otherCells(row batches.Row) string {
 	var cells []string
 	for i, cell := range row.Cells {
-		if cell != "" && (row.Task == "" || !slices.ContainsFunc(d.Inputs, func(in batch.Input) bool { return in.Column == i+1 })) {
+		if cell != "" && (row.Task == "" || !slices.ContainsFunc(d.InTask(), func(in batch.Input) bool { return in.Column == i+1 })) {
 			cells = append(cells, clip.Runes(cell, 40))
 		}
 	}
@@ -145,11 +141,22 @@ func (d BatchData) otherCells(row batches.Row) string {
 
 func (d BatchData) columnInput(slot int) ui.Input {
 	in := d.Inputs[slot]
-	field := ui.Input{Name: ColumnField + strconv.Itoa(slot+1), Label: in.Label, Default: strconv.Itoa(in.Column), Options: []ui.Option{{Value: "0", Label: "Choose a column"}}}
+	field := ui.Input{Name: ColumnField + strconv.Itoa(d.SlotOf(slot)+1), Label: in.Label, Default: strconv.Itoa(in.Column), Options: []ui.Option{{Value: "0", Label: noColumnWords(in)}}}
 	for i, name := range d.Layout.Columns {
 		field.Options = append(field.Options, ui.Option{Value: strconv.Itoa(i + 1), Label: clip.Runes(name, 60)})
 	}
 	return field
+}
+
+// noColumnWords says what becomes of an input that has no column.
+func noColumnWords(in batch.Input) string {
+	switch {
+	case !in.Optional:
+		return "Choose a column"
+	case in.Default != "":
+		return "None: use “" + clip.Runes(in.Default, 40) + "”"
+	}
+	return "None: leave it out"
 }
 
 // planForm moves a fault about an input's column to that input's field.

@@ -83,7 +83,7 @@ func batchDraftPage(d BatchData) templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			if d.mapped() {
+			if d.Mapped() {
 				templ_7745c5c3_Err = batchCounts(d.Batch).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err

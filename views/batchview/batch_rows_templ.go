@@ -442,7 +442,7 @@ func rowButtons(d BatchData, row batches.Row) templ.Component {
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
 		about := fmt.Sprint("row ", row.Number)
-		if d.Status == batch.Draft && row.State == batch.RowPending && d.mapped() {
+		if d.Status == batch.Draft && row.State == batch.RowPending && d.Mapped() {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 33, "<button class=\"button quiet\" form=\"")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

@@ -49,7 +49,7 @@ var fields = map[string]classes{
 	"run.Move":     {said: "Value Name", own: "Kind Tool Ref"},
 
 	"batch.Content":    {name: "Name", sentence: "Why"},
-	"batch.Input":      {said: "Label", markup: "Name"},
+	"batch.Input":      {said: "Label", entered: "Default", markup: "Name", own: "Type"},
 	"batch.Options":    {address: "URL", said: "SignIn", own: "Fallback"},
 	"batch.Layout":     {name: "Columns Sheet", own: "Encoding Separator Dates"},
 	"batch.RowContent": {special: "Cells", sentence: "Message", own: "Flaw Reason Partial"},

@@ -5,7 +5,6 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"strings"
 	"time"
 
 	"rote/internal/access/auth"
@@ -42,23 +41,6 @@ func (a *Actions) Call(ctx context.Context, call Call, wait time.Duration) (Repl
 		r = latest
 	}
 	return action.reply(outcomeOf(r)), nil
-}
-
-func (action Action) inputsFrom(conversation Conversation) (map[string]skill.InputValue, *outcome) {
-	inputs := map[string]skill.InputValue{}
-	for i, in := range action.Skill.Inputs {
-		text, ok := slotText(conversation.Slots[action.Inputs[in.Name]])
-		label := strings.ToLower(in.Label)
-		// An empty slot is one that the assistant has not filled, and typing it would clear a field on the site.
-		if ok && strings.TrimSpace(text) == "" {
-			return nil, &outcome{status: Failed, reason: "input_missing", text: fmt.Sprintf("I need the %s to do that.", label)}
-		}
-		if !ok || action.Skill.CheckValue(i, text) != nil {
-			return nil, &outcome{status: Failed, reason: "input_unusable", text: fmt.Sprintf("I cannot use that as the %s.", label)}
-		}
-		inputs[in.Name] = skill.InputValue(text)
-	}
-	return inputs, nil
 }
 
 // start returns the run that answers a call. The runs for one skill and the same values in one session form a chain, each

@@ -52,7 +52,7 @@ func checkMayFollow(ctx context.Context, q *db.Queries, b batch.Batch, row batch
 
 // prepare makes a row's next run. A row that has run before goes on with its call, so that nothing which it wrote is written again.
 func (b *Batches) prepare(ctx context.Context, current batch.Batch, c runner.Callable, row batch.Row) (db.NewRun, error) {
-	call, err := callFor(c, current.Options, valuesOf(current, row))
+	call, err := callFor(c, current.Options, cellsFor(current, c, row))
 	if err != nil {
 		return db.NewRun{}, err
 	}

@@ -23,6 +23,7 @@ func (b *Batches) Begin(ctx context.Context, id, by string) error {
 		if current.Status != batch.Draft {
 			return nil
 		}
+		followSkill(current, c)
 		if err := checkMapped(*current); err != nil {
 			return err
 		}

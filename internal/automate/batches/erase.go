@@ -43,11 +43,11 @@ func (b *Batches) Mask(ctx context.Context, id string, value mention.Value) erro
 			return err
 		}
 		texts := []*string{&batch.Name, &batch.Why, &batch.Layout.Sheet}
-		if batch.Task != own.Task { // a batch can only go on while the two are the same
+		if batch.Task != own.Task { // the skill's own goes only with the skill
 			texts = append(texts, &batch.Task)
 		}
 		for i := range batch.Inputs {
-			texts = append(texts, &batch.Inputs[i].Name, &batch.Inputs[i].Label)
+			texts = append(texts, &batch.Inputs[i].Name, &batch.Inputs[i].Label, &batch.Inputs[i].Default)
 		}
 		for _, text := range texts {
 			*text = value.Replace(*text, secret.Hidden)

@@ -37,7 +37,7 @@ func (b *Batches) SetPlan(ctx context.Context, id string, plan Plan) error {
 		URL: strings.TrimSpace(plan.URL), SignIn: strings.TrimSpace(plan.SignIn), Fallback: cmp.Or(plan.Fallback, run.FallbackNone), StepTimeoutMS: plan.StepTimeoutMS,
 	}
 	// The runner judges the options now, so that no row fails for them later.
-	trial, err := callFor(c, options, slices.Repeat([]string{"x"}, len(c.Inputs)))
+	trial, err := callFor(c, options, trialValues(c))
 	if err == nil {
 		_, err = b.runner.Prepare(ctx, trial, current.By)
 	}
@@ -49,6 +49,7 @@ func (b *Batches) SetPlan(ctx context.Context, id string, plan Plan) error {
 			return conflict("This batch has been started, so its columns and options can no longer change.")
 		}
 		before := slices.Clone(current.Inputs)
+		followSkill(current, c)
 		if err := mapColumns(current, c, plan.Columns); err != nil {
 			return err
 		}
@@ -59,8 +60,18 @@ func (b *Batches) SetPlan(ctx context.Context, id string, plan Plan) error {
 	})
 }
 
-func mapColumns(batch *batch.Batch, c runner.Callable, columns map[string]skill.InputValue) error {
-	names := batch.Layout.Columns
+// trialValues returns a value that each input takes.
+func trialValues(c runner.Callable) []string {
+	values := make([]string, len(c.Inputs))
+	for i, in := range c.Inputs {
+		candidates := slices.Concat([]string{"x", "1", "2027-03-31", "a@example.com", in.Shape}, in.Options)
+		values[i] = candidates[max(0, slices.IndexFunc(candidates, func(value string) bool { return c.CheckValue(i, value) == nil }))]
+	}
+	return values
+}
+
+func mapColumns(draft *batch.Batch, c runner.Callable, columns map[string]skill.InputValue) error {
+	names := draft.Layout.Columns
 	for _, name := range slices.Sorted(maps.Keys(columns)) {
 		in, known := c.Input(name)
 		if !known {
@@ -73,29 +84,19 @@ func mapColumns(batch *batch.Batch, c runner.Callable, columns map[string]skill.
 				return fault.Invalid("columns."+in.Name, "is %.80q, but the file's columns are %.400s", chosen, strings.Join(names, ", "))
 			}
 		}
-		batch.Inputs[in.Number-1].Column = column
+		draft.Inputs[slices.IndexFunc(draft.Inputs, func(own batch.Input) bool { return own.Number == in.Number })].Column = column
 	}
 	return nil
 }
 
-// checkMapped names the first slot that has no column.
+// checkMapped names the first input that needs a column and has none.
 func checkMapped(batch batch.Batch) error {
 	for _, in := range batch.Inputs {
-		if in.Column == 0 {
+		if in.LacksColumn() {
 			return fault.Invalid("columns."+in.Name, "needs a column; choose the one that holds it")
 		}
 	}
 	return nil
-}
-
-func valuesOf(batch batch.Batch, row batch.Row) []string {
-	values := make([]string, len(batch.Inputs))
-	for i, in := range batch.Inputs {
-		if in.Column > 0 && in.Column <= len(row.Cells) {
-			values[i] = row.Cells[in.Column-1]
-		}
-	}
-	return values
 }
 
 func callFor(c runner.Callable, options batch.Options, values []string) (run.Call, error) {
@@ -123,7 +124,7 @@ func (b *Batches) Rehearse(ctx context.Context, id string, number int, by string
 	case rows[0].Erased || rows[0].State != batch.RowPending && rows[0].State != batch.RowFailed:
 		return run.Run{}, conflict("Row %d is %s. Only a row that is pending or failed can be rehearsed.", number, rows[0].State)
 	}
-	call, err := callFor(c, current.Options, valuesOf(current, rows[0]))
+	call, err := callFor(c, current.Options, cellsFor(current, c, rows[0]))
 	if err != nil {
 		return run.Run{}, err
 	}

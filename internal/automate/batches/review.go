@@ -28,8 +28,8 @@ func review(ctx context.Context, q *db.Queries, b *batch.Batch, c runner.Callabl
 		row.State, row.Message, row.Twin, row.Fingerprint = batch.RowPending, "", nil, nil
 		if row.Message = problemOf(*b, c, *row); row.Message != "" {
 			row.State = batch.RowInvalid
-		} else if checkMapped(*b) == nil {
-			row.Fingerprint = fingerprint(q, b.SkillID, valuesOf(*b, *row))
+		} else if b.Mapped() {
+			row.Fingerprint = fingerprint(q, b.SkillID, askedBy(*b, *row))
 		}
 	}
 	twins, err := writtenTwins(ctx, q, *b, rows...)
@@ -67,29 +67,38 @@ func reviewStored(ctx context.Context, q *db.Queries, batch *batch.Batch, c runn
 }
 
 // problemOf says why a row cannot run, or returns "". It quotes no value, since one may be a secret.
-func problemOf(batch batch.Batch, c runner.Callable, row batch.Row) string {
-	if row.Flaw != "" || checkMapped(batch) != nil {
+func problemOf(b batch.Batch, c runner.Callable, row batch.Row) string {
+	if row.Flaw != "" || !b.Mapped() {
 		return row.Flaw
 	}
-	values := valuesOf(batch, row)
-	if strings.Join(values, "") == "" {
-		labels := make([]string, len(batch.Inputs))
-		for i, in := range batch.Inputs {
+	cells := cellsFor(b, c, row)
+	if strings.Join(cells, "") == "" {
+		labels := make([]string, len(c.Inputs))
+		for i, in := range c.Inputs {
 			labels[i] = in.Label
 		}
 		return "It has no value for " + strings.Join(labels, " or ") + "."
 	}
-	for i, value := range values {
-		problem := sheet.Damage(value)
-		if strings.Contains(value, secret.Hidden) {
-			problem = "was hidden when this file was downloaded; put the real value back"
+	for i, cell := range cells {
+		if problem := problemOfCell(c, i, cell); problem != "" {
+			return fmt.Sprintf("%s %s.", c.Inputs[i].Label, problem)
 		}
-		if err := c.CheckValue(i, value); err != nil {
-			problem = err.Error()
-		}
-		if problem != "" {
-			return fmt.Sprintf("%s %s.", batch.Inputs[i].Label, problem)
-		}
+	}
+	return ""
+}
+
+// problemOfCell says, as a clause that follows its label, why a cell cannot be the value of one of a skill's inputs.
+func problemOfCell(c runner.Callable, i int, cell string) string {
+	damage, unsuitable := sheet.Damage(cell), c.CheckValue(i, cell)
+	switch {
+	case strings.Contains(cell, secret.Hidden):
+		return "was hidden when this file was downloaded; put the real value back"
+	case damage != "":
+		return damage
+	case unsuitable != nil:
+		return unsuitable.Error()
+	case c.Inputs[i].Type == skill.FileInput && c.Inputs[i].Given(cell) != "":
+		return "names a file, and a batch has no files to upload"
 	}
 	return ""
 }
@@ -100,9 +109,9 @@ func doubtsAbout(b batch.Batch, row batch.Row) (doubts []string) {
 	if row.Hidden {
 		doubts = append(doubts, "It is hidden or filtered out in its sheet.")
 	}
-	for i, value := range valuesOf(b, row) {
-		if value == "" {
-			doubts = append(doubts, b.Inputs[i].Label+" is blank.")
+	for _, in := range b.Inputs {
+		if in.Cell(row) == "" && !in.Optional {
+			doubts = append(doubts, in.Label+" is blank.")
 		}
 	}
 	return doubts
@@ -131,8 +140,12 @@ func writtenTwins(ctx context.Context, q *db.Queries, b batch.Batch, rows ...bat
 			continue
 		}
 		asked, own = append(asked, row.Fingerprint), append(own, row.Fingerprint)
+		values, cells := askedBy(b, row), cellsOf(b.Inputs, row)
 		for _, id := range erasedSkills {
-			asked, own = append(asked, fingerprint(q, id, valuesOf(b, row))), append(own, row.Fingerprint)
+			asked, own = append(asked, fingerprint(q, id, values)), append(own, row.Fingerprint)
+		}
+		if !slices.Equal(values, cells) { // as it was known while each of its inputs was required
+			asked, own = append(asked, fingerprint(q, b.SkillID, cells)), append(own, row.Fingerprint)
 		}
 	}
 	written, err := q.Batches.WrittenRows(ctx, asked)
@@ -172,8 +185,10 @@ func secretColumns(batch batch.Batch, c runner.Callable) (columns []int) {
 			continue
 		}
 		for _, slot := range (skill.Step{Value: step.Value}).Slots() {
-			if slot < len(batch.Inputs) && batch.Inputs[slot].Column > 0 {
-				columns = append(columns, batch.Inputs[slot].Column)
+			for i, in := range batch.Inputs {
+				if batch.SlotOf(i) == slot && in.Column > 0 {
+					columns = append(columns, in.Column)
+				}
 			}
 		}
 	}

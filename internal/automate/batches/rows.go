@@ -14,6 +14,7 @@ import (
 	"rote/internal/model/paging"
 	"rote/internal/model/run"
 	"rote/internal/model/skill"
+	"rote/internal/platform/clip"
 	"rote/internal/platform/fault"
 	"rote/internal/platform/secret"
 )
@@ -21,7 +22,7 @@ import (
 // Row is a row as people may see it, with its secrets hidden.
 type Row struct {
 	batch.Row
-	// Task is what the row asks for. It is empty until every slot has a column.
+	// Task is what the row asks for. It is empty until every required input has a column.
 	Task string `json:"task"`
 }
 
@@ -83,10 +84,14 @@ func shown(batch batch.Batch, row batch.Row) Row {
 		}
 		row.Cells[i] = secret.RedactCell(column, cell)
 	}
-	if row.Erased || checkMapped(batch) != nil {
+	if row.Erased || !batch.Mapped() {
 		return Row{Row: row}
 	}
-	return Row{Row: row, Task: skill.Phrase(batch.Task, valuesOf(batch, row))}
+	var values []string
+	for _, in := range batch.InTask() {
+		values = append(values, clip.Runes(in.Value(row), skill.MaxSlotLength))
+	}
+	return Row{Row: row, Task: skill.Phrase(batch.Task, values)}
 }
 
 // withoutHiddenRun keeps a row's state, and takes out what it copied from a run that the reader may not see.

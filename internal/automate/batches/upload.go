@@ -2,6 +2,7 @@ package batches
 
 import (
 	"context"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -30,7 +31,7 @@ type Upload struct {
 	Dates string
 }
 
-// Create reads a file into a draft, with each slot mapped to the column that its name points to. Nothing runs until Begin.
+// Create reads a file into a draft, with each input mapped to the column that its name points to. Nothing runs until Begin.
 func (b *Batches) Create(ctx context.Context, upload Upload, by string) (batch.Batch, error) {
 	c, err := b.Skill(ctx, upload.SkillID)
 	if err != nil {
@@ -40,12 +41,12 @@ func (b *Batches) Create(ctx context.Context, upload Upload, by string) (batch.B
 	if err != nil {
 		return batch.Batch{}, err
 	}
-	current := batch.Batch{ID: db.NewID(), Host: c.Host, SkillID: c.ID, Task: c.Task, Status: batch.Draft, By: by}
+	current := batch.Batch{ID: db.NewID(), Host: c.Host, SkillID: c.ID, Status: batch.Draft, By: by}
 	current.Name, current.Layout = upload.name(table.Layout), table.Layout
 	current.Options.Fallback = run.FallbackNone
-	current.SkillTitle = c.Title
-	for i, column := range sheet.MatchColumns(table.Layout, namesOf(c.Inputs)) {
-		current.Inputs = append(current.Inputs, batch.Input{Name: c.Inputs[i].Name, Label: c.Inputs[i].Label, Column: column})
+	followSkill(&current, c)
+	for i, column := range matchColumns(table.Layout, c.Inputs) {
+		current.Inputs[i].Column = column
 	}
 	rows := make([]batch.Row, len(table.Rows))
 	for i, row := range table.Rows {
@@ -96,10 +97,26 @@ func (u Upload) read(inputs []skill.PlacedInput) (table sheet.Table, err error) 
 	return sheet.Read(u.Content, options)
 }
 
+// matchColumns picks each input's column. Where names do not tell, a file may have just the required inputs, in their order.
+func matchColumns(layout batch.Layout, inputs []skill.PlacedInput) []int {
+	columns := sheet.MatchColumns(layout, namesOf(inputs))
+	if slices.ContainsFunc(columns, func(column int) bool { return column > 0 }) {
+		return columns
+	}
+	required := slices.DeleteFunc(slices.Clone(inputs), func(in skill.PlacedInput) bool { return !in.Required })
+	ofRequired := sheet.MatchColumns(layout, namesOf(required))
+	for i, in := range inputs {
+		if in.Required {
+			columns[i], ofRequired = ofRequired[0], ofRequired[1:]
+		}
+	}
+	return columns
+}
+
 func namesOf(inputs []skill.PlacedInput) [][]string {
 	names := make([][]string, len(inputs))
 	for i, in := range inputs {
-		names[i] = append([]string{in.Label}, in.Aliases...)
+		names[i] = append([]string{in.Label, in.Name}, in.Aliases...)
 	}
 	return names
 }
@@ -117,24 +134,28 @@ func (b *Batches) Skill(ctx context.Context, id string) (runner.Callable, error)
 	case c.State == skill.Quarantine:
 		err = conflict("The skill is in quarantine. Teach it again, or release it.")
 	case !c.Persisted:
-		err = conflict("The skill is memory-only, so a restart would strand its batch. Teach it with a slot or a named secret in place of its sensitive text.")
+		err = conflict("The skill is memory-only, so a restart would strand its batch. Teach it with an input or a named secret in place of its sensitive text.")
 	case c.Obstacle != "":
 		err = conflict("The skill cannot be replayed. %s", c.Obstacle)
 	case len(c.Inputs) == 0:
-		err = conflict("The skill has no slots, so every row would do the same. Teach it with its values in quotes.")
+		err = conflict("The skill has no inputs, so every row would do the same. Teach it with its values in quotes, or by name.")
 	}
 	return c, err
 }
 
-// skillOf is Skill for a batch, whose columns are mapped to the slots of one wording.
+// skillOf is Skill for a batch. A draft comes with the skill's present inputs, and any other must still fit them.
 func (b *Batches) skillOf(ctx context.Context, id string) (batch.Batch, runner.Callable, error) {
-	batch, err := b.store.Batches.GetUncounted(ctx, id)
+	current, err := b.store.Batches.GetUncounted(ctx, id)
 	if err != nil {
-		return batch, runner.Callable{}, err
+		return current, runner.Callable{}, err
 	}
-	c, err := b.Skill(ctx, batch.SkillID)
-	if err == nil && c.Task != batch.Task {
-		err = conflict("The skill's task has changed since this file was uploaded. Upload it again: the rows that are done will be held.")
+	c, err := b.Skill(ctx, current.SkillID)
+	switch {
+	case err != nil:
+	case current.Status == batch.Draft:
+		followSkill(&current, c)
+	default:
+		err = checkFits(current, c)
 	}
-	return batch, c, err
+	return current, c, err
 }

@@ -49,24 +49,20 @@ type Batch struct {
 
 // Title is the batch's task with its inputs' labels.
 func (b Batch) Title() string {
-	if b.SkillTitle != "" {
-		return b.SkillTitle
+	var shown skill.Inputs
+	for _, in := range b.InTask() {
+		shown = append(shown, skill.Input{Label: in.Label})
 	}
-	var inputs skill.Inputs
-	for _, in := range b.Inputs {
-		inputs = append(inputs, skill.Input{Label: in.Label})
-	}
-	return skill.Wording{Text: b.Task}.Title(inputs)
+	return skill.Wording{Text: b.Task}.Title(shown)
 }
 
 // Content is the part of a batch that is stored sealed.
 type Content struct {
 	Name   string `json:"name"`
 	Layout Layout `json:"file"`
-	// SkillTitle is the skill's task with its inputs' labels. The batches of the first release lack it; see Title.
-	SkillTitle string `json:"skill_title,omitempty"`
-	// Inputs has one entry for each slot, in the task's order.
+	// Inputs are in the order of their numbers, and Blanks is as skill.Wording.Slots for the task.
 	Inputs  []Input `json:"inputs"`
+	Blanks  []int   `json:"blanks,omitempty"`
 	Options Options `json:"options"`
 	// SecretColumns are never shown or exported.
 	SecretColumns []int `json:"secret_columns"`
@@ -81,14 +77,6 @@ func (c Content) ResultsName() string {
 		return stem + "-results.xlsx"
 	}
 	return stem + "-results.csv"
-}
-
-// Input is a slot with the column that fills it.
-type Input struct {
-	Name  string `json:"name"`
-	Label string `json:"label"`
-	// Column counts from 1, and is 0 until one is chosen.
-	Column int `json:"column"`
 }
 
 // Options are given to each row's run, as in run.Request.
