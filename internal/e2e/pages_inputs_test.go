@@ -205,6 +205,13 @@ func TestALongValueIsTypedAndSentAsItStands(t *testing.T) {
 			}),
 			taught: longText(3), given: short, write: asForm,
 		},
+		"an editor that marks up only a text of several lines": {
+			pages:  page(form(`<div id=body contenteditable role=textbox aria-label=Body oninput="markup.value = innerHTML"></div><input type=hidden id=markup name=body><button id=save>Save</button>`)),
+			taught: short, given: "one & all" + strings.Repeat("\nlarch", 2000),
+			write: func(string) string {
+				return "/save body=<div>one &amp; all</div>" + strings.Repeat("<div>larch</div>", 2000)
+			},
+		},
 		"an editor, JSON, and a list that cuts it short": {
 			pages: Pages{"POST /save": Status(http.StatusOK, "{}"), "/": HTML(`<div id=body contenteditable role=textbox aria-label=Body style="white-space: pre-wrap; height: 9em; overflow: auto"></div>
 				<button id=save onclick="const text = document.getElementById('body').innerText; fetch('/save', {method: 'POST', body: JSON.stringify({text})})
@@ -224,7 +231,6 @@ func TestALongValueIsTypedAndSentAsItStands(t *testing.T) {
 			if story := rote.Story(t, got); len(story) > 5000 {
 				t.Errorf("the timeline has %d bytes", len(story))
 			}
-			t.Log(got.DurationMS)
 		})
 	}
 }

@@ -2,6 +2,7 @@ package browser
 
 import (
 	"context"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/chromedp/cdproto/input"
@@ -56,6 +57,10 @@ func (c Caret) Type(ctx context.Context, text string, keys skill.Keys) error {
 	case keys == skill.EveryKey:
 		return c.TypeEveryKey(ctx, text, func() bool { return true })
 	}
+	text, err := c.preload(ctx, text)
+	if err != nil || text == "" {
+		return sent(err)
+	}
 	last, _ := utf8.DecodeLastRuneInString(text)
 	down := keyEvent(skill.Chord{Key: string(last)})
 	if last < ' ' { // a line break's key would submit the form
@@ -63,6 +68,24 @@ func (c Caret) Type(ctx context.Context, text string, keys skill.Keys) error {
 	}
 	down.Type, down.Text = input.DispatchKeyEventTypeRawKeyDown, ""
 	return sent(waitAll(ctx, append(replies, c.edit(down, text)...)...))
+}
+
+// preload gives a field a text of many lines at once, and returns what is left to type. The page hears of a textarea's with that edit.
+// Chromium lays the field out again for each line that is typed, so that the time grows with the square of their number.
+func (c Caret) preload(ctx context.Context, text string) (rest string, err error) {
+	const manyLines = 200
+	if c.InEditor() || strings.Count(text, "\n") < manyLines {
+		return text, nil
+	}
+	call, head := "pasteLines", strings.ReplaceAll(text, "\r\n", "\n")
+	if c.Plain() {
+		_, size := utf8.DecodeLastRuneInString(head)
+		call, head, rest = "preloadLines", head[:len(head)-size], head[len(head)-size:]
+	}
+	if loaded, err := ask[bool](ctx, c.el.world, call, c.el.handle, head); !loaded {
+		return text, err
+	}
+	return rest, nil
 }
 
 // edit sends a text as one edit, between a key's down and up.

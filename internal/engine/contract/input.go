@@ -61,7 +61,7 @@ var groupingMarks = strings.NewReplacer(" ", "", "(", "", ")", "", "-", "", "/",
 // sameValue reports whether a field that was taught as holding an input itself does so now.
 // Teaching may not have shown how the page spells a harder value, so what means the same is allowed.
 func sameValue(text string, decimalMark rune, sent string) bool {
-	if sameText(text, sent) || isEscaped(text, sent) {
+	if sameText(text, sent) || isEscaped(text, sent) || isInLines(text, sent) {
 		return true
 	}
 	if _, isNumber := notation.Number(text); isNumber && !hasLeadingZero(text) {
@@ -80,6 +80,11 @@ func sameValue(text string, decimalMark rune, sent string) bool {
 	}
 	tidy := func(text string) string { return groupingMarks.Replace(strings.ToLower(squeezed(text))) }
 	return tidy(text) == tidy(sent) || tidy(text) == tidy(html.UnescapeString(sent)) || isSlugOf(text, sent)
+}
+
+// isInLines reports whether a value is a text of several lines as an editor marks them up. One that was taught with a single line sent no tags.
+func isInLines(text, sent string) bool {
+	return strings.Contains(text, "\n") && squeezed(html.UnescapeString(bareLineTag.ReplaceAllString(sent, " "))) == squeezed(text)
 }
 
 func isEscaped(text, sent string) bool {
@@ -153,8 +158,10 @@ var leadingZeros = regexp.MustCompile(`\b0+(\d)`)
 func withoutLeadingZeros(text string) string { return leadingZeros.ReplaceAllString(text, "$1") }
 
 var (
-	lineTag = regexp.MustCompile(`(?i)<(?:br|/p|/div|/li)\b[^>]*>`)
-	anyTag  = regexp.MustCompile(`(?s)<!--.*?-->|</?[a-zA-Z][^>]*>`)
+	lineTag = regexp.MustCompile(`(?i)<(?:br|/?p|/?div|/?li)\b[^>]*>`)
+	// bareLineTag is one that can say nothing but where a line ends.
+	bareLineTag = regexp.MustCompile(`(?i)<(?:br ?/?|/?p|/?div)>`)
+	anyTag      = regexp.MustCompile(`(?s)<!--.*?-->|</?[a-zA-Z][^>]*>`)
 )
 
 // textOf returns what some HTML says.

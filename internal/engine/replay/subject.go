@@ -49,7 +49,9 @@ func newSubjects(page *browser.Page, waiter *waiter, log eventLog) *subjects {
 
 // opened begins the notes anew, at the template of a start address.
 func (s *subjects) opened(address string) {
+	values := s.notes.Values()
 	*s = *newSubjects(s.page, s.waiter, s.log)
+	s.notes.Revalue(values)
 	s.notes.Opened(address)
 }
 

@@ -16,6 +16,8 @@ const (
 	ellipsis = "..."
 	// shortestCut is the fewest letters by which a value that is cut short is still known.
 	shortestCut = 8
+	// mostMentions bounds the work on a long text, since each mention has its own copy of the words before it.
+	mostMentions = 50
 	// symbols belong to a name, as in "C++", where other punctuation only stands around it.
 	symbols = "+#"
 	// separators stand between the members of a set, and never inside a name.
@@ -55,14 +57,18 @@ func spaced(s skill.Side) bool { return s.Word != "" && strings.TrimSpace(s.Join
 // mentionsOf finds a value in a text: word for word, or cut short by an ellipsis.
 func mentionsOf(text, value string) []mention {
 	shown, wanted := parse(text), parse(value)
+	letters := wanted.letters()
 	var mentions []mention
 	for from := range shown.words {
+		if len(mentions) == mostMentions {
+			break
+		}
 		to := from + len(wanted.words)
 		if to > from && to <= len(shown.words) && sameWords(shown.words[from:to], wanted.words) {
 			if m, whole := mentionAt(shown, from, to, wanted); whole {
 				mentions = append(mentions, m)
 			}
-		} else if to, cut := cutShort(shown, from, wanted.letters()); cut {
+		} else if to, cut := cutShort(shown, from, letters); cut {
 			m := sidesOf(shown, from, to)
 			m.after.joint = strings.Replace(m.after.joint, ellipsis, "", 1)
 			mentions = append(mentions, m)

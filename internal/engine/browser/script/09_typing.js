@@ -65,6 +65,34 @@ function setPicker(handle, value) {
   announceChange(el);
 }
 
+/**
+ * Puts all but the end of a text into a textarea at once, with the caret after it, and reports whether it did.
+ * A field's length limit holds only for what is typed, so a text that is too long is left to the keyboard.
+ * @param {number} handle @param {string} head
+ */
+function preloadLines(handle, head) {
+  const el = elementOf(handle);
+  if (!(el instanceof HTMLTextAreaElement) || el.readOnly || el.maxLength >= 0 && head.length >= el.maxLength) return false;
+  el.setRangeText(head, 0, el.value.length, 'end');
+  return true;
+}
+
+/** Pastes a text into rich text. An editor takes it in its own way, and a bare element gets the lines that typing would make. @param {number} handle @param {string} text */
+async function pasteLines(handle, text) {
+  const el = typedField(handle), clipboardData = new DataTransfer();
+  if (!el?.isContentEditable) return false;
+  clipboardData.setData('text/plain', text);
+  await nextFrame(); // an editor hears of the selection only then
+  if (el.dispatchEvent(new ClipboardEvent('paste', { clipboardData, bubbles: true, cancelable: true, composed: true }))) {
+    const keepsSpaces = /^(?:pre|pre-wrap|break-spaces)$/.test(styleOf(el).whiteSpace);
+    const escaped = text.replaceAll('&', '&amp;').replaceAll('<', '&lt;');
+    const lines = (keepsSpaces ? escaped : escaped.replace(/^ | $| (?= )/gm, '&nbsp;')).split('\n');
+    if (!document.execCommand('insertHTML', false, lines.map(line => `<div>${line || '<br>'}</div>`).join(''))) return false;
+  }
+  await nextFrame();
+  return true;
+}
+
 /** @type {AbortController | undefined} */
 let keyGuard;
 
@@ -155,4 +183,4 @@ function besideCaret(handle) {
   };
 }
 
-Object.assign(calls, { guardKeys, endKeys, readyForKey, hasCaret, leaveField, besideCaret, prepareTyping, setPicker });
+Object.assign(calls, { guardKeys, endKeys, readyForKey, hasCaret, leaveField, besideCaret, prepareTyping, preloadLines, pasteLines, setPicker });
