@@ -26,10 +26,7 @@ func requireOwnOrigin(publicURL string) guard {
 // isOwnOrigin does not take it as proof that a request came to the origin that it names. A page whose name
 // has been rebound to Rote's address sends that name as both.
 func isOwnOrigin(sent, public, asked string) bool {
-	switch {
-	case sent == "":
-		return false
-	case sent == public:
+	if public != "" && sent == public {
 		return true
 	}
 	return sent == asked && cannotBeRebound(sent)

@@ -161,10 +161,10 @@ func (c *Client) unreachable(err error) error {
 // problemOf returns the error that Rote answered with, or nil if the answer is none of Rote's errors.
 func problemOf(response *http.Response, data []byte) *Problem {
 	var problem Problem
-	if !strings.HasPrefix(response.Header.Get("Content-Type"), "application/problem+json") || json.Unmarshal(data, &problem) != nil {
-		return nil
+	if strings.HasPrefix(response.Header.Get("Content-Type"), "application/problem+json") && json.Unmarshal(data, &problem) == nil {
+		return &problem
 	}
-	return &problem
+	return nil
 }
 
 func (c *Client) notRote(response *http.Response) error {
