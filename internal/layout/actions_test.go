@@ -18,7 +18,7 @@ func TestFewFilesNameAPlainAction(t *testing.T) {
 	)
 	var (
 		source    = regexp.MustCompile(`^(?:cmd|db|handlers|internal|views|web)/.*\.(?:go|templ|js|json|txt)$`)
-		notSource = regexp.MustCompile(`_test\.go$|_templ\.go$|/testdata/`)
+		notSource = regexp.MustCompile(`_test\.go$|_templ\.go$|/testdata/|/node_modules/`)
 		comment   = regexp.MustCompile(`(?m)(?:^|\s)//.*|^\s*/?\*.*`)
 		action    = regexp.MustCompile(`Hover\b|["' ]hover["' ]`)
 		root      = os.DirFS("../..")
