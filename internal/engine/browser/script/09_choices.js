@@ -40,7 +40,8 @@ function choices(handle, most) {
     const all = pointed.length > most ? [] : [...pointed.options];
     return { key: fieldKey(pointed), options: all.map(el => ({ label: squeeze(el.label).toWellFormed(), noValue: el.value === '', disabled: el.matches(':disabled, [hidden]') })) };
   }
-  const el = closest(pointed, 'label')?.control ?? pointed, radio = roleOf(el) === 'radio';
+  const label = closest(pointed, 'label');
+  const el = (label instanceof HTMLLabelElement && label.control) || pointed, radio = roleOf(el) === 'radio';
   const all = radio ? radiosBeside(el) : optionsBeside(pointed);
   if (all.length === 0 || all.length > most || !radio && drawsOnlySome(all)) return { options: [], radio };
   const labelOf = (/** @type {Element} */ one) => (radio || one.matches(OPTIONS) ? nameOf(one) : textOf(one));
