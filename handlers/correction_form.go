@@ -16,6 +16,12 @@ import (
 	"rote/views/ui"
 )
 
+// A correction serves many skills, so its form calls the inputs by the order in which a step's target uses them.
+var (
+	correctionInputs = skill.Inputs{{Name: "first"}, {Name: "second"}, {Name: "third"}, {Name: "fourth"}}
+	templateFields   = []string{"original_name", "original_css", "original_value", "corrected_name", "corrected_css", "corrected_value"}
+)
+
 // fixValues fills the form of a correction.
 func fixValues(f correction.Fix) url.Values {
 	values := url.Values{"correction_type": {string(f.Type)}, "host": {f.Host}, "action_type": {f.Action}, "description": {f.Description}}
@@ -38,6 +44,11 @@ func fixValues(f correction.Fix) url.Values {
 	}
 	if f.Coordinates != nil {
 		values.Set("from", "corner")
+	}
+	for _, field := range templateFields {
+		if values.Has(field) {
+			values.Set(field, correctionInputs.ToNames(values.Get(field)))
+		}
 	}
 	return values
 }
@@ -88,6 +99,7 @@ func (f fixForm) target(side string, was *correction.Target) *correction.Target 
 		return was
 	}
 	target := correction.Target{Role: strings.ToLower(f.word(side + "_role")), Name: f.word(side + "_name"), CSS: f.word(side + "_css")}
+	target.Name, target.CSS = correctionInputs.ToSlots(target.Name), correctionInputs.ToSlots(target.CSS)
 	if target == (correction.Target{}) {
 		return nil
 	}
@@ -102,7 +114,7 @@ func (f fixForm) setParameter(fix *correction.Fix) {
 		changed := correction.Params{}
 		maps.Copy(changed, params)
 		if delete(changed, f.shown.Get("parameter")); keep {
-			maps.Copy(changed, correction.TextParams(map[string]string{cmp.Or(f.word("parameter"), "value"): text}))
+			maps.Copy(changed, correction.TextParams(map[string]string{cmp.Or(f.word("parameter"), "value"): correctionInputs.ToSlots(text)}))
 		}
 		return changed
 	}

@@ -54,7 +54,7 @@ func (h FirstSteps) progress(c echo.Context) (*guideview.FirstSteps, error) {
 	}
 	ctx := c.Request().Context()
 	steps := &guideview.FirstSteps{Order: unrefundedOrder(h.Practice)}
-	steps.Task = refundTask(steps.Order)
+	steps.Task, steps.Plain = refundTask(steps.Order), plainRefundTask(steps.Order)
 	task, err := skill.ParseTask(steps.Task)
 	if err != nil || steps.Order == 0 {
 		return nil, err

@@ -26,6 +26,9 @@ const refundWording = "Refund order " + skill.Blank
 
 func refundTask(order int) string { return skill.Phrase(refundWording, []string{strconv.Itoa(order)}) }
 
+// plainRefundTask has no quotes, which a skill that has been taught does not need.
+func plainRefundTask(order int) string { return "Refund order " + strconv.Itoa(order) }
+
 // refundDemonstration searches first, so that the skill reaches an order on any page of the list.
 // Its last step points by CSS, which holds in either design.
 func refundDemonstration(order int) run.Request {
@@ -46,5 +49,5 @@ func nextRefund(site *practice.Site, r run.Run) string {
 	if err != nil || task.Wording != refundWording || order == 0 {
 		return ""
 	}
-	return refundTask(order)
+	return plainRefundTask(order)
 }

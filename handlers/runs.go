@@ -74,6 +74,9 @@ func (h Runs) load(c echo.Context) (d runview.RunData, err error) {
 	if d.Events, err = h.Runner.Events(ctx, id, 0); err != nil {
 		return d, err
 	}
+	if err := h.loadInputs(ctx, &d); err != nil {
+		return d, err
+	}
 	_, hasScreenshot := d.Screenshot()
 	justEnded := len(d.Events) > 0 && time.Since(d.Events[len(d.Events)-1].Time()) < screenshotGrace
 	d.Live = !d.Status.Ended() || justEnded && !hasScreenshot

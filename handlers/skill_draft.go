@@ -107,6 +107,14 @@ func clickOf(kind string) (*int, *string) {
 	return new(0), new("")
 }
 
+// tickOf returns the state that a step leaves its box in, or else the input that decides it.
+func tickOf(choice string) (checked *bool, value *string) {
+	if skill.NamesSlot(choice) {
+		return nil, &choice
+	}
+	return new(choice == "true"), new("")
+}
+
 func stepEditOf(step skillview.DraftStep) (e skill.StepEdit, err error) {
 	changed := func(name string) *string {
 		if step.Changed(name) {
@@ -131,10 +139,13 @@ func stepEditOf(step skillview.DraftStep) (e skill.StepEdit, err error) {
 	if step.From >= 0 {
 		e.From = &step.From
 	}
-	for name, field := range map[string]**bool{"checked": &e.Checked, "all": &e.All, "links": &e.Links, "optional": &e.Optional} {
+	for name, field := range map[string]**bool{"all": &e.All, "links": &e.Links, "optional": &e.Optional} {
 		if step.Changed(name) {
 			*field = new(step.Texts[name] == "true")
 		}
+	}
+	if step.Changed("checked") {
+		e.Checked, e.Value = tickOf(step.Texts["checked"])
 	}
 	if step.Changed("clicks") {
 		e.Count, e.Button = clickOf(step.Texts["clicks"])

@@ -50,7 +50,7 @@ func (s *site) typedSkill() string {
 const payLog = `[{"tool": "BrowserType", "input": {"selector": "#payee", "text": "Alba"}}, {"tool": "BrowserType", "input": {"selector": "#sum", "text": "30"}},
 	{"tool": "BrowserType", "input": {"selector": "#memo", "text": "net 30 days"}}, {"tool": "BrowserClickIndex", "clicked_role": "button", "clicked_name": "Pay"}]`
 
-var numberedValue = regexp.MustCompile(`\b[vV]alue \d|\{\{slot:|‹an input›|‹a second input›|&#34;…&#34;`)
+var numberedValue = regexp.MustCompile(`(?i)\bvalue \d|\{\{slot:|‹an input›|‹a second input›|&#34;…&#34;`)
 
 func TestNoPageOfASkillCallsAnInputByItsNumber(t *testing.T) {
 	s := newSite(t).signedIn()
@@ -89,7 +89,7 @@ func TestTheRunFormHasAControlForEachTypeAndKeepsWhatWasTyped(t *testing.T) {
 		"inputs.order": {"7"}, "inputs.sum": {"a lot"}, "inputs.note": {"one\r\ntwo"}, "inputs.rush": {"false", "true"},
 		"inputs.reason": {"{{other}}"}, "other.reason": {"Broken"}, "inputs.size": {"L"},
 	}
-	s.submit(page, page+"/runs", form).is(422, `id="run-form-inputs.sum-note" class="field-error"`, "Sum must be a number", `value="a lot"`, "one\ntwo",
+	s.submit(page, page+"/runs", form).is(422, `id="run-form-inputs--sum-note" class="field-error"`, "Sum must be a number", `value="a lot"`, "one\ntwo",
 		`value="true" checked`, `<option value="{{other}}" selected`, `value="Broken"`, `<option value="L" selected`)
 	form.Set("inputs.sum", "12.50")
 	form.Set("inputs.size", "XL")
@@ -162,4 +162,29 @@ func TestAValueThatMayBeThereByChanceIsAskedAbout(t *testing.T) {
 			s.findSkill(`Pay "Bo" the sum "950"`).is(200, memo)
 		})
 	}
+}
+
+func TestABoxIsTickedAsAnInputSays(t *testing.T) {
+	s := newSite(t).signedIn()
+	id := s.record(`Refund order "1042"`, reasonLog)
+	draft := s.editor(id).press("add", "add", "check").press("add-input").press("preview", "input1-label", "Rush", "input1-type", "boolean", "input1-required", "false")
+	draft.is(200, `<option value="{{input:rush}}">As ‹Rush› says`)
+	draft.press("save", "step3-name", "Express", "step3-role", "checkbox", "step3-checked", "{{input:rush}}", "confirm", "true").leadsTo("/skills/" + id)
+	s.get("/skills/"+id).is(200, "Step 4 ticks or unticks the “Express” checkbox by it", "Leave it as it is")
+	s.editor(id).is(200, `<option value="{{input:rush}}" selected`).lacks("Changed")
+	s.editor(id).press("save", "step3-checked", "false", "confirm", "true").leadsTo("/skills/" + id)
+	s.get("/skills/"+id).is(200, "Untick the “Express” checkbox").lacks(`name="inputs.rush"`)
+}
+
+func TestACorrectionCallsItsSlotsInputs(t *testing.T) {
+	s := newSite(t).signedIn()
+	page := "/corrections/" + s.api("POST", "/corrections", `{"host": "`+shop+`", "action_type": "click",
+		"original_target": {"role": "link", "name": "Open {{slot:1}}"}, "corrected_target": {"role": "link", "name": "View {{slot:1}}"}}`).id()
+	s.get(page).is(200, `View <span class="chip">‹an input›</span>`)
+	s.get(page+"/edit").is(200, `value="View {{input:first}}"`).lacks("{{slot:")
+	s.submit(page, page+"/edit", url.Values{
+		"correction_type": {"target_change"}, "host": {shop}, "action_type": {"click"},
+		"original_role": {"link"}, "original_name": {"Open {{input:first}}"}, "corrected_role": {"link"}, "corrected_name": {"Show {{input:first}}"},
+	}).is(303)
+	s.api("GET", page, "").is(200, "Open {{slot:1}}", "Show {{slot:1}}")
 }

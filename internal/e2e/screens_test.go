@@ -28,7 +28,7 @@ var (
 	forGuests = regexp.MustCompile(`^/(setup|sign-in|join)$`)
 
 	// rawText is what a person should never have to read, except on the screens that explain it.
-	rawText     = regexp.MustCompile(`\{\{slot:|%!\w|<nil>|map\[|\b0[0-9a-z]{25}\b`)
+	rawText     = regexp.MustCompile(`\{\{slot:|‹value \d|%!\w|<nil>|map\[|\b0[0-9a-z]{25}\b`)
 	explainsRaw = regexp.MustCompile(`^/(manual/|api-reference|skills/\w+($|/)|chats/.*/evidence|settings/webhooks/.*/deliveries)`)
 )
 

@@ -49,8 +49,8 @@
   }, { passive: false });
 
   coach.addEventListener("click", (event) => {
-    const offer = event.target, field = typing();
-    if (!(offer instanceof HTMLButtonElement) || offer.name !== "offer" || !field) return;
+    const offer = event.target instanceof Element && event.target.closest("[name=offer]"), field = typing();
+    if (!(offer instanceof HTMLButtonElement) || !field) return;
     event.preventDefault();
     field.setRangeText(offer.value, field.selectionStart, field.selectionEnd, "end");
     field.focus();

@@ -20,16 +20,16 @@ import (
 type FirstSteps struct {
 	// Done counts the steps that are done, each of which needs the one before.
 	Done int
-	// Task refunds Order, which can still be refunded.
-	Task  string
-	Order int
+	// Task refunds Order, which can still be refunded. It has the order in quotes, as teaching needs, and Plain has it without.
+	Task, Plain string
+	Order       int
 	// FailedRun is the replay that the redesign stopped.
 	FailedRun string
 }
 
 var firstStepWords = []struct{ title, text string }{
 	{"Teach a task", "Watch Rote refund an order in a real browser, or click through it yourself. It learns the steps."},
-	{"Replay it", "Refund another order, with no model. Every step is checked."},
+	{"Replay it", "Ask for another order in plain words. It needs no model, and every step is checked."},
 	{"Redesign the site", "The button gets another name. The replay stops, and does not say that it is done."},
 	{"Correct it", "Point at the new button once. Every skill that used the old one gets the fix."},
 	{"Ask the copilot", "Have it explain the failed run from that run's own events."},
@@ -396,13 +396,13 @@ func firstStepButtons(s FirstSteps) templ.Component {
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
-				templ_7745c5c3_Err = practiceTask(s.Task).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = practiceTask(s.Plain).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = ui.Action("/runs", "primary", "Run "+s.Task, "").Render(templ.WithChildren(ctx, templ_7745c5c3_Var15), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Action("/runs", "primary", "Run “"+s.Plain+"”", "").Render(templ.WithChildren(ctx, templ_7745c5c3_Var15), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -11,6 +11,7 @@ import (
 	"rote/internal/automate/runner"
 	"rote/internal/model/pack"
 	"rote/internal/model/run"
+	"rote/internal/model/skill"
 	"rote/views/guideview"
 	"rote/views/ui"
 )
@@ -19,6 +20,9 @@ import (
 type RunData struct {
 	run.Run
 	Events []run.Event
+	// Inputs are those of its skill's revision, and Given has the run's values for them, as far as they are known.
+	Inputs skill.Inputs
+	Given  []skill.NamedValue
 	// Live is set while the page should listen for changes.
 	Live bool
 	// NextTask is a task to invite after a run on the practice site, or "".

@@ -107,6 +107,25 @@ func (d SkillDraft) offers(index int) (offers []ui.Option) {
 	return offers
 }
 
+// withTicks adds the yes-or-no inputs to the list that says whether a step ticks its box.
+func (d SkillDraft) withTicks(field ui.Input, chosen string) ui.Input {
+	if field.Name != "checked" {
+		return field
+	}
+	field.Options = slices.Clone(field.Options)
+	for _, draft := range d.Inputs {
+		in := draft.Shown()
+		option := ui.Option{Value: in.Reference(), Label: "As " + in.Shown() + " says"}
+		if chosen == draft.Old.Reference() { // it may have been renamed since
+			option.Value = chosen
+		}
+		if option.Value == chosen || in.Name != "" && in.Type == skill.BooleanInput {
+			field.Options = append(field.Options, option)
+		}
+	}
+	return field
+}
+
 // withLabels puts labels in place of the names in words that come straight from the draft's texts.
 func (d SkillDraft) withLabels(words string) string {
 	for _, draft := range d.Inputs {

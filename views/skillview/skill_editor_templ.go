@@ -500,7 +500,7 @@ func editorStep(d SkillEditorData, f ui.Form, i int, step DraftStep) templ.Compo
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = ui.Field(f, step.at(i, in)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Field(f, step.at(i, d.Draft.withTicks(in, step.Texts[in.Name]))).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

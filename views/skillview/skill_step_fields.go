@@ -39,6 +39,9 @@ func paramInput(step skill.Step, param skill.Param) ui.Input {
 	switch {
 	case param.Name == "checked":
 		in.Options = []ui.Option{{Value: "true", Label: "Ticked"}, {Value: "false", Label: "Unticked"}}
+		if step.TicksByInput() {
+			in.Default = step.Value
+		}
 	case param.Switch != nil:
 		in.Options = ui.SwitchOptions(param.Switch.Off, param.Switch.On)
 	case param.Name == "amount":

@@ -96,8 +96,11 @@ func SwitchOptions(off, on string) []Option {
 	return []Option{{Value: "false", Label: off}, {Value: "true", Label: on}}
 }
 
-// FieldID is unique on a page, even if two of its forms have a field of the same name.
-func (f Form) FieldID(in Input) string { return string(f.ID) + "-" + in.Name }
+// FieldID is unique on a page, even if two of its forms have a field of the same name. It has no dot, since htmx puts an id
+// into a selector as it is when it preserves a field.
+func (f Form) FieldID(in Input) string {
+	return string(f.ID) + "-" + strings.ReplaceAll(in.Name, ".", "--")
+}
 
 // Value is what a field shows: what was sent, or else its default.
 func (f Form) Value(in Input) string {

@@ -141,7 +141,7 @@ type Entry struct {
 	// Label is the field's name, the text to be read, or the page's question.
 	Label string `json:"label"`
 	Value string `json:"value,omitempty"`
-	// Options are a list's options, the run's files, the host's named secrets, or the task's values.
+	// Options are a list's options, the run's files, the host's named secrets, or the inputs' values.
 	Options []string `json:"options,omitempty"`
 	// Offers are the inputs and the earlier outputs that can be entered.
 	Offers []Offer `json:"offers,omitempty"`

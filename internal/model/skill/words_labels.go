@@ -62,6 +62,8 @@ func (s Step) useOf(slot int) string {
 		return fmt.Sprintf("types it into %s", target)
 	case holds(s.Value) && s.Action.Has(Clicks):
 		return "answers a dialog with it"
+	case holds(s.Value) && s.Action.Has(Ticks):
+		return fmt.Sprintf("ticks or unticks %s by it", target)
 	case holds(s.Value):
 		return fmt.Sprintf("sets %s to it", target)
 	case slices.Contains(Step{To: s.To}.Slots(), slot):
