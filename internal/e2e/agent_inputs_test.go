@@ -184,6 +184,17 @@ func TestWhatTheAgentCopiesIsReadAgain(t *testing.T) {
 		replays(t, rote, site, colourCard("Burnt ochre"), "Add a part of its size and colour", "/save part=Large part in Burnt ochre")
 	})
 
+	t.Run("typed again, once it has read one of two sources", func(t *testing.T) {
+		pages := func(inside, outside string) Pages {
+			return page(`<dl><dt>Inside<dd>` + inside + `<dt>Outside<dd>` + outside + `</dl>` + addForm)
+		}
+		site := NewSite(t, pages("Mauve", "Mauve"))
+		reading := move{tool: "read", on: `text "Mauve"`, args: args{"as": "inside"}}
+		model.plays(append([]move{fill(`textbox "Part"`, "Mauve"), reading}, typing("{{output:inside}}")...)...)
+		rote.Succeed(t, byAgent(site, "Add a part in its inner colour"))
+		replays(t, rote, site, pages("Teal", "Ochre"), "Add a part in its inner colour", "/save part=Teal")
+	})
+
 	t.Run("from a sentence of an earlier page", func(t *testing.T) {
 		pages := func(code string) Pages {
 			return Pages{"/": HTML(`<p>Welcome back.<p>Your code is ` + code + `.<p>Keep it safe.<p><a href=/next>Go on</a>`), "/next": HTML(addForm)}
@@ -234,4 +245,16 @@ func TestWhatWasReadCanBeTyped(t *testing.T) {
 	list := NewSite(t, page("<ul id=colour><li>Mauve<li>Ochre</ul>"+addForm))
 	wantText(t, rote.Fail(t, teaching(list), run.EffectMissing).Failure.Message, "a list or a table")
 	wantWrites(t, list)
+}
+
+func TestAMenuAboveAndBelowARecordIsOneMenu(t *testing.T) {
+	t.Parallel()
+	rote, model := startWithModel(t)
+	bar := `<div><span><span onclick="this.nextSibling.hidden = false">More</span><div hidden><a href=/ticket/history>History</a></div></span></div>`
+	site := NewSite(t, Pages{"/": Redirect("/ticket"), "/ticket": HTML(bar + `<p>It jams.</p>` + bar), "/ticket/history": HTML(`<h1>Earlier changes</h1>`)})
+	model.plays(click(`clickable "More"`), click(`link "History"`), naming("Earlier changes"))
+	if got := rote.Succeed(t, byAgent(site, "Open the history")); got.Skill == nil {
+		t.Fatal(got.Note)
+	}
+	replays(t, rote, site, nil, "Open the history")
 }

@@ -56,6 +56,12 @@ host.shadowRoot.querySelector('span').addEventListener('click', () => {})</scrip
 			"icon class=\"pen\"\nicon Print\nend",
 		},
 		{
+			"a bar that listens, and shows its buttons through a slot",
+			`<div id=bar aria-label=Files><button aria-label="New folder" style="` + dot + `"></button></div>
+<script>bar.attachShadow({mode: 'open'}).innerHTML = '<div><slot></slot></div>'; bar.addEventListener('click', () => {})</script>`,
+			"button New folder",
+		},
+		{
 			"numbers in a drawing",
 			`<svg id=board width=200 height=90><text x=9 y=30>1</text><text x=50 y=30>2</text></svg>
 <script>for (const text of board.children) text.addEventListener('click', () => {})</script>`,

@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"net/http"
 	"slices"
 
 	"rote/internal/engine/observed"
@@ -107,6 +108,10 @@ func (g *Gate) repeats(write SentWrite) bool {
 		return w.turn == g.turn && w.request.Kind == observed.Data && !w.request.Polling
 	})
 	if write.request.Kind == observed.Document && savedByScript {
+		return false
+	}
+	// A page that saves its own state after a pause often puts the same again, which changes nothing more.
+	if write.request.Method == http.MethodPut && write.request.FromTimer {
 		return false
 	}
 	return slices.ContainsFunc(g.sent, func(w SentWrite) bool { return w.turn != g.turn && g.mustNotRepeat(w) && g.isSameWrite(w, write) })

@@ -187,7 +187,9 @@ func needless(t *taken, later []*taken) bool {
 			if other.step.Action == step.Action && skill.SameTarget(other.step, step) {
 				return step.Effect.Holds != skill.Cleared && !step.Effect.Navigates
 			}
-			if other.step.Effect.Wrote() || !other.step.Action.Has(skill.SetsField|skill.Scrolls) {
+			// A text of unknown origin is typed again once its source has been read.
+			readsSource := other.step.Action.Has(skill.Outputs) && !t.positional.IsEmpty()
+			if other.step.Effect.Wrote() || !other.step.Action.Has(skill.SetsField|skill.Scrolls) && !readsSource {
 				break
 			}
 		}

@@ -75,6 +75,10 @@ func (l *Learner) Do(ctx context.Context, step skill.Step, el *browser.Element) 
 		l.around[done.by] = append(around.Rows, around.Name)
 		if doubt != "" && done.positional.IsEmpty() {
 			done.positional = say.Textf("step %d uses a text that %s", len(s.history.taken), doubt)
+			if step.Action.Has(skill.Types) { // typing the field again takes this step's place, so the skill can still be saved
+				report = append(report, "a replay could not tell where this text comes from. If one element shows it, read that element, "+
+					"and fill this field again with {{output:name}}")
+			}
 		}
 	}
 	return report, err

@@ -101,7 +101,7 @@ func obstacle(task Task, script Script) string {
 		in := script.Inputs[slot]
 		// An empty value, a tick and what a step has read go only where a step names them, so they are never mistaken.
 		isTold := value == "" || in.Type == BooleanInput || in.IsOutput()
-		if twin := slices.Index(task.Slots, value); twin < slot && !(isTold && slices.Contains(used, slot)) {
+		if twin := slices.Index(task.Slots, value); twin < slot && (!isTold || !slices.Contains(used, slot)) {
 			return fmt.Sprintf("%s and %s were equal when it was taught, so Rote cannot tell which goes where. Teach it again with different values.", script.Inputs.shown(twin), in.Shown())
 		}
 		if !slices.Contains(used, slot) && !in.IsOutput() {

@@ -19,9 +19,9 @@ func (t Task) Bind(found Wording, script Script) (Task, error) {
 	for own, slot := range t.placesAmong(script.Inputs, found, script.Inputs.FindOrCount) {
 		switch {
 		case slot < 0:
-			problem = cmp.Or(problem, error(fault.Invalid("inputs", "has %.80q, but %s", t.inputs()[own].Name, script.Inputs.Takes())))
+			problem = cmp.Or(problem, fault.Invalid("inputs", "has %.80q, but %s", t.inputs()[own].Name, script.Inputs.Takes()))
 		case given[slot]:
-			problem = cmp.Or(problem, error(fault.Invalid("inputs."+script.Inputs[slot].Name, "is given twice")))
+			problem = cmp.Or(problem, fault.Invalid("inputs."+script.Inputs[slot].Name, "is given twice"))
 		default:
 			bound.Slots[slot], given[slot] = t.Slots[own], true
 		}
@@ -34,7 +34,7 @@ func (t Task) Bind(found Wording, script Script) (Task, error) {
 		switch {
 		case in.IsOutput():
 		case in.Required && !given[slot]:
-			problem = cmp.Or(problem, error(fault.Invalid("inputs."+in.Name, "is missing; %s", script.Inputs.Takes())))
+			problem = cmp.Or(problem, fault.Invalid("inputs."+in.Name, "is missing; %s", script.Inputs.Takes()))
 		default:
 			problem = cmp.Or(problem, fault.Under("inputs."+in.Name, in.Check(bound.Slots[slot])))
 		}

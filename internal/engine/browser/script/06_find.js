@@ -48,6 +48,24 @@ function withinScopes(peers, scopes) {
   return grouped.filter(el => rows.reduce((from, scope, level) => from && rowWith(from, scope.keys, level ? new Map() : crowd), el));
 }
 
+/**
+ * Whether two elements open the same menu of links for the record that the page is about, as bars above and below it do.
+ * A link with neither an address nor data may act on whatever is around it.
+ * @param {Element} a @param {Element} b
+ */
+function openSameMenu(a, b) {
+  const MOST_WRAPPERS = 3;
+  const linksOf = (/** @type {Element} */ opener) => {
+    const menu = ancestorsOf(opener).slice(0, MOST_WRAPPERS).find(up => up.querySelector('a'));
+    return menu && !closest(menu, ROWS) ? [...menu.querySelectorAll(CONTROLS)].filter(control => control !== opener) : [];
+  };
+  const ours = linksOf(a), theirs = linksOf(b);
+  const isPlain = (/** @type {Element} */ link) => link instanceof HTMLAnchorElement && (hrefOf(link) !== '' || Object.keys(link.dataset).length > 0);
+  const isOfThisPage = (/** @type {Element} */ link) => `${hrefOf(link)}/`.startsWith(`${location.pathname}/`);
+  return (a === b || ours[0] !== theirs[0]) && ours.length === theirs.length && ours.some(isOfThisPage) && !ours.some(visible) && !theirs.some(visible)
+    && ours.every((link, at) => isPlain(link) && link.isEqualNode(theirs[at]));
+}
+
 /** Whether two elements do the very same thing, like a form's Save at its top and at its bottom. @param {Element} a @param {Element} b */
 function interchangeable(a, b) {
   const script = a.getAttribute('onclick');
@@ -56,7 +74,8 @@ function interchangeable(a, b) {
   const sameData = JSON.stringify({ ...a.dataset }) === JSON.stringify({ ...b.dataset });
   if (a.localName === 'a') return (hrefOf(a) !== '' || script !== null) && a.href === b.href && sameScript && sameData;
   if (script !== null && a.type === 'button') return b.type === 'button' && sameScript && sameData && a.form === b.form;
-  return a.type === 'submit' && b.type === 'submit' && a.form !== null && a.form === b.form && closest(a, ROWS) === closest(b, ROWS)
+  if (a.type !== 'submit' || a.form === null) return openSameMenu(a, b);
+  return b.type === 'submit' && a.form === b.form && closest(a, ROWS) === closest(b, ROWS)
     && ['name', 'value', 'formaction', 'formmethod', 'onclick'].every(name => a.getAttribute(name) === b.getAttribute(name));
 }
 

@@ -67,9 +67,12 @@ function mayTakeClick(el) {
   return drawing !== null && isLarge(drawing) && (points || ancestorsOf(el).some(up => holds(drawing, up) && hears(up, 'press')));
 }
 
+/** All that an element holds as it is drawn: through its shadow roots, and with what their slots show. @param {Element} el @returns {Element[]} */
+const drawnPartsOf = el => [...childrenOf(el)].flatMap(child => child instanceof Element ? [child, ...drawnPartsOf(child)] : []);
+
 /** Whether an element without words has parts that do different things, as a strip of icons has. @param {Element} el */
 function hasClickableParts(el) {
-  const parts = [...(el.shadowRoot ?? el).querySelectorAll('*')];
+  const parts = drawnPartsOf(el);
   if (parts.some(part => (isControl(part) || part.localName === 'iframe') && usable(part))) return true;
   const clickable = parts.filter(part => visible(part) && (takesClick(part) || mayTakeClick(part)));
   return clickable.some(part => !holds(clickable[0], part));
