@@ -3,6 +3,7 @@ package handlers
 import (
 	"errors"
 	"io"
+	"net/http"
 	"strings"
 
 	"github.com/labstack/echo/v4"
@@ -65,10 +66,14 @@ func postedValue(c echo.Context, in skill.Input, files map[string][]byte) (strin
 
 func postedFileInput(c echo.Context, in skill.Input, files map[string][]byte) (name string, err error) {
 	file, header, err := c.Request().FormFile(ui.InputField(in.Name))
-	if err != nil && in.Required {
+	noneChosen := errors.Is(err, http.ErrMissingFile) || errors.Is(err, http.ErrNotMultipart)
+	switch {
+	case noneChosen && in.Required:
 		return "", fault.Invalid("", "is missing; choose a file")
-	} else if err != nil {
+	case noneChosen:
 		return "", nil
+	case err != nil:
+		return "", err
 	}
 	content, err := io.ReadAll(file)
 	name = storableName(header.Filename)
