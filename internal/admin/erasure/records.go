@@ -46,7 +46,10 @@ var fields = map[string]classes{
 	"run.NextStep": {sentence: "Words Corrected", said: "Value"},
 	"run.Entry":    {said: "Label Value Options", own: "Kind"},
 	"run.Element":  {said: "Name", sentence: "Notes", own: "Ref Role"},
-	"run.Move":     {said: "Value Name", own: "Kind Tool Ref"},
+	"run.Move":     {said: "Value Name", own: "Kind Tool Ref Type"},
+
+	"run.SceneInput": {said: "Label Value", markup: "Name", sentence: "Uses Question", own: "Type"},
+	"run.Offer":      {said: "Label Value", template: "Text"},
 
 	"batch.Content":    {name: "Name", sentence: "Why"},
 	"batch.Input":      {said: "Label", entered: "Default", markup: "Name", own: "Type"},
@@ -57,7 +60,7 @@ var fields = map[string]classes{
 
 	"skill.Script": {address: "Start", said: "SignIn"},
 	"skill.Input":  {entered: "Default Options Example Chance", said: "Label Description", markup: "Name Aliases Output", own: "Type Shape"},
-	"skill.Step":   {address: "URL", entered: "Value", template: "Text File", markup: "As", own: "Action Button Key Direction Dialog Corrected Lent"},
+	"skill.Step":   {address: "URL", entered: "Value", template: "Text File Part", markup: "As", own: "Action Button Key Direction Dialog Corrected Lent"},
 	"skill.Target": {template: "Name", css: "CSS Frames", own: "Role Ref"},
 	"skill.Scope":  {template: "Name", own: "Kind"},
 	"skill.Key":    {entered: "Text", template: "Column", own: "Place"},
