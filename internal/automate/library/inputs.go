@@ -112,7 +112,11 @@ func giveInputs(ctx context.Context, q *db.Queries) error {
 			return err
 		}
 		title := s.Task
-		for _, revision := range withInputs(revisions, s.Task) {
+		revisions = withInputs(revisions, s.Task)
+		if err := askAboutChance(ctx, q, s, revisions); err != nil {
+			return err
+		}
+		for _, revision := range revisions {
 			if revision.Rev == s.Rev {
 				title = s.Wording().Title(revision.Script.Inputs)
 			}

@@ -29,6 +29,17 @@ func (s Script) mayBeChance(slot int, value string) bool {
 	return isShort && hasOwnField && !isPassword && len(s.ChanceSteps(slot)) > 0
 }
 
+// TaughtWith notes the Chance of each input, given the values with which the script was taught.
+func (s Script) TaughtWith(values []string) Script {
+	s.Inputs = slices.Clone(s.Inputs)
+	for slot, value := range values {
+		if len(values) == len(s.Inputs) && s.mayBeChance(slot, value) {
+			s.Inputs[slot].Chance = value
+		}
+	}
+	return s
+}
+
 // withChanceFixed has the longer texts keep the taught value, whatever a run's is.
 func (s Script) withChanceFixed(slot int) (Script, error) {
 	edits := Unchanged(s)
