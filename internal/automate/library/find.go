@@ -34,9 +34,13 @@ type Match struct {
 // If none can, the error is a *run.Failure that says why, and the match has the skill if there is one.
 func (l *Library) Match(ctx context.Context, host string, task skill.Task, start string) (Match, error) {
 	match, err := l.match(ctx, host, task, start)
-	if match.Skill.ID == "" && task.AsTyped != nil {
-		if other, otherErr := l.match(ctx, host, *task.AsTyped, start); other.Skill.ID != "" {
+	if task.AsTyped != nil && (match.Skill.ID == "" || !task.HasNamesOf(match.Script.Inputs)) {
+		other, otherErr := l.match(ctx, host, *task.AsTyped, start)
+		switch {
+		case other.Skill.ID != "" && (match.Skill.ID == "" || task.HasNamesOf(other.Script.Inputs)):
 			match, err = other, otherErr
+		case match.Skill.ID == "":
+			match.Skill.ApproveWrites = match.Skill.ApproveWrites || other.Skill.ApproveWrites
 		}
 	}
 	if match.unknown {

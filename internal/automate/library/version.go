@@ -109,6 +109,13 @@ func (l *Library) Rollback(ctx context.Context, id string, rev, to int, by strin
 		if err != nil {
 			return err
 		}
+		if old.reslotted {
+			later, err := scriptsAfter(ctx, q, *s, to)
+			if err != nil {
+				return err
+			}
+			old.script.Inputs = old.script.InputsNamedThrough(later)
+		}
 		if now, err := l.current(ctx, q, *s); err == nil { // callers go on using the present names
 			old.script.Inputs = old.script.Inputs.NamedAs(now.script.Inputs, !old.reslotted)
 		}
@@ -126,4 +133,15 @@ func (l *Library) Rollback(ctx context.Context, id string, rev, to int, by strin
 		}
 		return err
 	})
+}
+
+// scriptsAfter returns the stored scripts of a skill's revisions after one, oldest first.
+func scriptsAfter(ctx context.Context, q *db.Queries, s db.Skill, rev int) (scripts []skill.Script, err error) {
+	revisions, err := q.Skills.Revisions(ctx, s.ID, s.Rev-rev)
+	for _, revision := range slices.Backward(revisions) {
+		if revision.Rev > rev && revision.Script != nil {
+			scripts = append(scripts, *revision.Script)
+		}
+	}
+	return scripts, err
 }

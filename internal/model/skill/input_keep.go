@@ -15,11 +15,16 @@ type Succession struct {
 	moves, order []int
 	// own are the script's inputs before they took over what was known of the old ones.
 	own Inputs
+	// crossed is set if the task's names and its words disagree on which old input a value is. Nothing then says what the old slots mean now.
+	crossed bool
 }
 
 // Fit returns one of the old script's wordings for the new one. It reports false if the wording has a value that is
 // gone, or has no place for one that the task has gained.
 func (s Succession) Fit(w Wording) (Wording, bool) {
+	if s.crossed {
+		return w, false
+	}
 	w, fits := w.Renumbered(s.Moved)
 	for _, slot := range s.Task.Asked().BlankSlots() {
 		if !fits || slices.Contains(s.moves, slot) {
@@ -59,7 +64,9 @@ func (s Succession) Moved(old int) int {
 }
 
 // Reslotted reports whether the slots differ from the old script's.
-func (s Succession) Reslotted() bool { return !slices.Equal(s.moves, inOrder(len(s.Script.Inputs))) }
+func (s Succession) Reslotted() bool {
+	return s.crossed || !slices.Equal(s.moves, inOrder(len(s.Script.Inputs)))
+}
 
 // Succeed fits a new script to the one that a skill has, so that each input keeps its number, its name and what people have said of it.
 // found is the skill's wording that has the task's signature. For a new skill, both are zero.
@@ -76,6 +83,9 @@ func Succeed(old Script, found Wording, task Task, script Script) Succession {
 		if places[own] >= 0 {
 			next.moves[places[own]] = slot
 		}
+	}
+	for own, byWords := range task.blankPlaces(old.Inputs, found) {
+		next.crossed = next.crossed || byWords >= 0 && byWords != places[own]
 	}
 	next.Old, next.order, next.own = old, order, slices.Clone(next.Script.Inputs)
 	if !slices.Equal(next.moves, inOrder(len(next.moves))) {
@@ -165,6 +175,17 @@ func (inputs Inputs) NamedAs(now Inputs, sameSlots bool) Inputs {
 		}
 	}
 	return inputs.withOwnNames()
+}
+
+// InputsNamedThrough returns the script's inputs with the names that later scripts, oldest first, have given them.
+// It follows one script at a time, since a name that one input gave up may have gone to another.
+func (s Script) InputsNamedThrough(later []Script) Inputs {
+	inputs, sameSlots := s.Inputs, true
+	for _, next := range later {
+		sameSlots = sameSlots && slices.Equal(Essences(s.Steps), Essences(next.Steps)) && s.Start == next.Start
+		inputs = inputs.NamedAs(next.Inputs, sameSlots)
+	}
+	return inputs
 }
 
 // withoutText renames each input that got its name from a text which has become a secret.

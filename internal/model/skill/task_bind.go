@@ -20,9 +20,15 @@ func (t Task) Bind(found Wording, script Script) (Task, error) {
 		switch {
 		case slot < 0:
 			problem = cmp.Or(problem, fault.Invalid("inputs", "has %.80q, but %s", t.inputs()[own].Name, script.Inputs.Takes()))
-		case given[slot]:
+		case given[slot] && bound.Slots[slot] != t.Slots[own]:
 			problem = cmp.Or(problem, fault.Invalid("inputs."+script.Inputs[slot].Name, "is given twice"))
 		default:
+			bound.Slots[slot], given[slot] = t.Slots[own], true
+		}
+	}
+	// A name may have taken a blank's value only because the two are equal. The words still give it to the blank's input.
+	for own, slot := range t.blankPlaces(script.Inputs, found) {
+		if slot >= 0 && !given[slot] {
 			bound.Slots[slot], given[slot] = t.Slots[own], true
 		}
 	}
@@ -45,17 +51,29 @@ func (t Task) Bind(found Wording, script Script) (Task, error) {
 // placesAmong returns, for each of the task's slots, that of a skill's inputs, or -1.
 // A value with a name that the skill does not know still goes by its blank, if it has one.
 func (t Task) placesAmong(inputs Inputs, found Wording, find func(name string) int) []int {
-	places := make([]int, len(t.Slots))
+	places := t.blankPlaces(inputs, found)
 	for own, in := range t.inputs() {
-		if places[own] = find(in.Name); in.IsOutput() {
+		if in.IsOutput() {
 			places[own] = inputs.FindOutput(in.Output)
+		} else if named := find(in.Name); named >= 0 {
+			places[own] = named
 		}
 	}
-	theirs := found.BlankSlots()
+	return places
+}
+
+// blankPlaces is placesAmong by the words alone.
+func (t Task) blankPlaces(inputs Inputs, found Wording) []int {
+	places, theirs := slices.Repeat([]int{-1}, len(t.Slots)), found.BlankSlots()
 	for blank, own := range t.Asked().BlankSlots() {
-		if own < len(places) && places[own] < 0 && blank < len(theirs) && theirs[blank] < len(inputs) {
+		if own < len(places) && blank < len(theirs) && theirs[blank] < len(inputs) {
 			places[own] = theirs[blank]
 		}
 	}
 	return places
+}
+
+// HasNamesOf reports whether a skill's inputs have every name that the task gives a value.
+func (t Task) HasNamesOf(inputs Inputs) bool {
+	return !slices.ContainsFunc(t.Inputs, func(in Input) bool { return in.Name != "" && inputs.Find(in.Name) < 0 })
 }

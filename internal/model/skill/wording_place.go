@@ -86,7 +86,8 @@ func (p blankPlacer) place(open []int) error {
 			}
 		}
 	}
-	if len(open) > 1 {
+	// The last blank is no longer certain if the word before it names another input.
+	if len(open) > 1 || len(open) == 1 && p.byWordBefore(p.bare()[0]) != unplaced {
 		return fault.Invalid("task", "does not say which value is which%s", p.advice(open))
 	}
 	if len(open) == 1 {
@@ -161,9 +162,10 @@ func (p blankPlacer) tokensAsBefore(blank int) (tokens []string, place int) {
 func (p blankPlacer) byWordBefore(blank int) int {
 	_, before, _ := strings.Cut(strings.Split(p.task.Signature, Blank)[blank], " ")
 	before = "_" + InputName(before)
+	endsIn := func(name string) bool { return name != "" && strings.HasSuffix(before, "_"+name) }
 	named := unplaced
 	for slot, in := range p.inputs {
-		if in.IsOutput() || !strings.HasSuffix(before, "_"+in.Name) && !strings.HasSuffix(before, "_"+InputName(in.Label)) {
+		if in.IsOutput() || !endsIn(in.Name) && !endsIn(InputName(in.Label)) {
 			continue
 		}
 		if named != unplaced {
