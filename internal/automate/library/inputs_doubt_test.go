@@ -114,3 +114,22 @@ func TestARollbackKeepsNamesThatWereSwapped(t *testing.T) {
 	detail := must(n.Get(ctx, id))
 	equal(t, detail.Wording.Named(detail.Inputs), `Pay {{input:payee}} the sum {{input:amount}}`)
 }
+
+func TestAnEditStoresNoDefaultForAPassword(t *testing.T) {
+	n := start(t)
+	ctx := dbtest.Context(t)
+	id := n.record(`Sign in as "ann"`, slices.Concat(types("#user", "ann"), clicks("Sign in"))).ID
+	change := library.Rewrite{
+		Rev:    1,
+		Inputs: []skill.InputEdit{{Name: new("word"), Default: new("hunter-two")}},
+		Steps: []skill.StepEdit{
+			{From: new(0)}, {Action: skill.Fill, Target: &skill.Target{CSS: "#password"}, Value: new("{{input:word}}")}, {From: new(1)},
+		},
+		Confirm: true,
+	}
+	if _, err := n.Rewrite(ctx, id, change, "ann"); err == nil || !strings.Contains(err.Error(), "in clear") {
+		t.Fatalf("the default was not refused: %v", err)
+	}
+	change.Inputs[0].Default = nil
+	must(n.Rewrite(ctx, id, change, "ann"))
+}

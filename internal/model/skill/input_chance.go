@@ -24,9 +24,8 @@ func isWordSign(r rune) bool { return joinsWord(r) || unspaced(r) }
 // mayBeChance reports whether a short value has a field of its own, and also stands inside a longer typed text.
 func (s Script) mayBeChance(slot int, value string) bool {
 	hasOwnField := slices.ContainsFunc(s.Steps, func(step Step) bool { return step.Value == slotPlaceholder(slot, "") })
-	isPassword := slices.ContainsFunc(s.Steps, func(step Step) bool { return step.TypesSecret() && slices.Contains(slotsIn(step.Value), slot) })
 	isShort := value != "" && utf8.RuneCountInString(value) <= longestByChance
-	return isShort && hasOwnField && !isPassword && len(s.ChanceSteps(slot)) > 0
+	return isShort && hasOwnField && !s.isPassword(slot) && len(s.ChanceSteps(slot)) > 0
 }
 
 // TaughtWith notes the Chance of each input, given the values with which the script was taught.

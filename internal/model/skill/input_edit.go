@@ -180,9 +180,12 @@ func (s Script) checkInput(slot int) error {
 	return s.checkInputTexts(slot)
 }
 
+func (s Script) isPassword(slot int) bool {
+	return slices.ContainsFunc(s.Steps, func(step Step) bool { return slices.Contains(slotsIn(step.Value), slot) && step.TypesSecret() })
+}
+
 func (s Script) checkInputTexts(slot int) error {
-	in := s.Inputs[slot]
-	isPassword := slices.ContainsFunc(s.Steps, func(step Step) bool { return step.TypesSecret() && slices.Contains(slotsIn(step.Value), slot) })
+	in, isPassword := s.Inputs[slot], s.isPassword(slot)
 	texts := [][2]string{{"default", in.Default}, {"example", in.Example}, {"label", in.Label}, {"shape", in.Shape}, {"description", in.Description}}
 	for _, option := range in.Options {
 		texts = append(texts, [2]string{"options", option})

@@ -13,6 +13,12 @@ func proposeInputs(task Task, script Script) Inputs {
 		in := &inputs[slot]
 		if in.Type == "" {
 			in.Type, in.Shape = script.typeOf(slot, strings.TrimSpace(value))
+			if value != "" && in.Check(value) != nil { // the page took it, whatever its field says
+				in.Type = TextInput
+			}
+		}
+		if len(script.ChanceSteps(slot)) == 0 {
+			in.Chance = ""
 		}
 		if !slices.Contains(task.Meant, slot) && !in.IsOutput() && script.mayBeChance(slot, value) {
 			in.Chance = value

@@ -41,7 +41,7 @@ func Reslot(script Script, had int, known []Wording, task Task) (Succession, err
 	script = script.blanked(literals)
 	task.Slots, task.Inputs, task.Blanks = literals, script.Inputs, placer.slots
 	script.Inputs = proposeInputs(task, script)
-	if err := script.checkLiterals(literals); err != nil {
+	if err := cmp.Or(script.checkLiterals(literals), script.checkPasswordInputs()); err != nil {
 		return Succession{}, err
 	}
 	return script.withoutUnused(task, had), nil
@@ -91,6 +91,16 @@ func (s Script) checkLiterals(literals []string) error {
 	return nil
 }
 
+// checkPasswordInputs refuses a default or an example of an input that the edited steps have made a password.
+func (s Script) checkPasswordInputs() error {
+	for slot, in := range s.Inputs {
+		if s.isPassword(slot) && in.Default+in.Example != "" {
+			return fault.Invalid("inputs", "has a default or an example for %s, which would store a password in clear; take it out", in.Shown())
+		}
+	}
+	return nil
+}
+
 // withoutUnused drops the slots that no step uses. Of the script's slots, the first had are old.
 func (s Script) withoutUnused(task Task, had int) Succession {
 	order := slices.Compact(slices.Sorted(slices.Values(s.slots())))
@@ -98,11 +108,6 @@ func (s Script) withoutUnused(task Task, had int) Succession {
 	next := Succession{Task: task.reordered(order), Script: s.reordered(order)}
 	for slot := range had {
 		next.moves = append(next.moves, slices.Index(order, slot))
-	}
-	for slot := range next.Script.Inputs {
-		if len(next.Script.ChanceSteps(slot)) == 0 {
-			next.Script.Inputs[slot].Chance = ""
-		}
 	}
 	return next
 }
