@@ -218,6 +218,22 @@ func TestWhatTheAgentCopiesIsReadAgain(t *testing.T) {
 		replays(t, rote, site, pages("Ochre"), "Order the paint", "/save paint=Ochre&part=Shade: Ochre")
 	})
 
+	t.Run("into the pick of a row, and of a link", func(t *testing.T) {
+		const task = "Save the ticket of the person on duty"
+		pages := func(person, queue string) Pages {
+			all := ticketDesk()
+			all["/desk"] = HTML(`<p>On duty: ` + person + `</p><table><tr><th>Owner<th><tr><td>Ann Lee<td><a href=/tickets/701>Open</a><tr><td>Bo Chen<td><a href=/tickets/702>Open</a></table>`)
+			all["/"] = HTML(`<p>Click ` + queue + `</p><p><a href=/desk>Alpha</a> <a href="/desk?b">Beta</a></p>`)
+			return all
+		}
+		site := NewSite(t, pages("Ann Lee", "Alpha"))
+		model.plays(click(`link "Alpha"`), move{tool: "click", below: `cell "Ann Lee"`, on: `link "Open"`}, click(`button "Save"`), naming(saved))
+		if got := rote.Succeed(t, byAgent(site, task)); got.Skill == nil {
+			t.Fatal(got.Note)
+		}
+		replays(t, rote, site, pages("Bo Chen", "Beta"), task, "/save id=702&note=&urgency=1")
+	})
+
 	for name, c := range map[string]struct{ page, typed, why string }{
 		"a text that was worked out": {"<p>2 boxes of 60</p>", "120", "neither in the task nor on the page"},
 		"a text from a list's row":   {"<table><tr><th>Name<th>Code<tr><td>Ann<td>K-17<tr><td>Bo<td>K-52</table>", "K-52", "could not find it again"},

@@ -12,6 +12,10 @@ type Surroundings struct {
 	Role, Type, Name, Label string
 	// Rows has the texts of the rows and cards around it, and Titles those of its page, section, column and groups.
 	Rows, Titles []string
+	// Record has the texts of the nearest row or card, and Rivals the names of the elements of its kind around it.
+	Record, Rivals []string
+	// InMenu is set if it is a part of the site's navigation, and HasTwins if others around it have its name.
+	InMenu, HasTwins bool
 }
 
 // Surroundings returns those of the element that an action on this one means.
@@ -23,8 +27,10 @@ func (el *Element) Surroundings(ctx context.Context, action skill.Action) (Surro
 type Source struct {
 	Text, Label string
 	Element     *Element `json:"-"`
-	// Own is set if it is the text of the element that Sources was given.
-	Own bool
+	// Own is set if it is the text of the element that Sources was given, and InRecord if it is in that element's row or card.
+	Own, InRecord bool
+	// Heading is set for a title, and Listed for a link, or a text in a row or a menu.
+	Heading, Listed bool
 	// Whole is all that a read of its element gives. It and the targets are empty until the source has been described.
 	Whole string
 	// Target finds the element by its label or place, and Sentence by its first words. Either is nil if it would not.

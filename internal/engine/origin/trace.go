@@ -21,8 +21,10 @@ const (
 	Chosen
 	// Addressed is a part of an address that looks like data. It is a copy if the page shows it.
 	Addressed
-	// Pointed is a name, or any other part of an address. It is a constant unless it was read, or the task speaks of what shows it.
+	// Pointed is any other part of an address. It is a constant unless it was read, or the task speaks of what shows it.
 	Pointed
+	// Picked is the name of an element that is clicked. It is a constant unless another text of the page may have led to it.
+	Picked
 )
 
 // Source is a text that a page showed.
@@ -32,6 +34,8 @@ type Source struct {
 	Label string
 	// Read is set if the agent has read it.
 	Read bool
+	// Heading is set for a title, and Listed for a link, or a text in a row or a menu. Pages repeat names in those.
+	Heading, Listed bool
 }
 
 // Text is what a step types, chooses or points at.
@@ -43,6 +47,8 @@ type Text struct {
 	Use    Use
 	// Field is the name of the field that takes it.
 	Field string
+	// Choice is what the element was picked from.
+	Choice Choice
 }
 
 // Copy is a part of a text that came from a source.
@@ -62,6 +68,8 @@ var namesFile = regexp.MustCompile(`^\{\{slot:\d+\}\}\.[a-z]{1,5}$`)
 func Explains(task string, text Text) bool {
 	literal := strings.TrimSpace(skill.LiteralPart(text.Template))
 	switch {
+	case text.Use == Picked && len(text.Choice.Record) > 0:
+		return false
 	case len(wordsOf(literal)) == 0, says(task, literal):
 		return true
 	case text.Use == Typed:
@@ -87,6 +95,8 @@ func Trace(task string, text Text, pages [][]Source) (copies []Copy, doubt say.O
 	}
 	t := tracer{task: task, text: text, pages: pages}
 	switch literal := strings.TrimSpace(skill.LiteralPart(text.Template)); {
+	case text.Use == Picked:
+		return t.picked(literal)
 	case text.Use != Typed:
 		return t.whole(literal)
 	case respells(task, literal) && len(t.showing(literal)) > 0:
@@ -107,6 +117,9 @@ func Trace(task string, text Text, pages [][]Source) (copies []Copy, doubt say.O
 	if t.doubt != "" {
 		return nil, t.doubt
 	}
+	if slices.ContainsFunc(t.copies, t.isDirected) {
+		return nil, directed
+	}
 	return t.copies, ""
 }
 
@@ -115,6 +128,8 @@ const (
 	ambiguous say.Own = "the page shows in several places, so that Rote cannot tell where it came from"
 	inBoth    say.Own = "the task has in another spelling and the page in this one, so that Rote cannot tell where it came from"
 	reworded  say.Own = "may follow from what the page shows in other words"
+	judged    say.Own = "picks one of several things, and that neither the task nor the page names"
+	directed  say.Own = "the page says where to find or to put, which may be another place next time"
 	byChance  say.Own = "is not in the task, and that the page may show only by chance"
 )
 
@@ -135,6 +150,8 @@ func (t *tracer) whole(value string) ([]Copy, say.Own) {
 	switch {
 	case len(found) == 0 && t.text.Use == Chosen && t.mayReword(value):
 		return nil, reworded
+	case len(found) == 0 && t.text.Use == Chosen && t.isAskedToRank():
+		return nil, judged
 	case len(found) == 0:
 		return nil, ""
 	case len(found) > 1:
@@ -148,6 +165,9 @@ func (t *tracer) whole(value string) ([]Copy, say.Own) {
 // mayReword reports whether a source that the task or the field speaks of has an option in another case, or with fewer words.
 func (t *tracer) mayReword(option string) bool {
 	return slices.ContainsFunc(slices.Concat(t.pages...), func(s Source) bool {
+		if before, _, found := around(strings.ToLower(s.Text), strings.ToLower(option)); found && ordersNext.MatchString(before) {
+			return true
+		}
 		label, text := s.Label, s.Text
 		if before, after, found := strings.Cut(text, ": "); found {
 			label, text = before, after
@@ -246,9 +266,7 @@ func (t *tracer) showing(value string) (found []Copy) {
 				found = append(found, Copy{Value: value, Page: page, Source: i})
 			}
 		}
-		// A read of nothing but the value says where it came from, whichever longer texts were read too.
-		exact := slices.DeleteFunc(slices.Clone(found), func(c Copy) bool { return !t.source(c).Read || t.source(c).Text != value })
-		switch {
+		switch exact := t.readExactly(found); {
 		case len(exact) > 0:
 			return exact
 		case len(found) > 0:
@@ -258,13 +276,21 @@ func (t *tracer) showing(value string) (found []Copy) {
 	return nil
 }
 
+// readExactly keeps the reads of nothing but the value. They say where it came from, whichever longer texts were read too.
+func (t *tracer) readExactly(found []Copy) []Copy {
+	return slices.DeleteFunc(slices.Clone(found), func(c Copy) bool { return !t.source(c).Read || t.source(c).Text != c.Value })
+}
+
 // isMeant reports whether something other than its spelling says that a value came from a source.
 func (t *tracer) isMeant(c Copy) bool {
 	source := t.source(c)
 	if source.Read {
 		return true
 	}
-	before, _, _ := strings.Cut(source.Text, c.Value)
+	before, _, _ := around(source.Text, c.Value)
+	if t.text.Use == Chosen && ordersNext.MatchString(before) {
+		return true
+	}
 	label := source.Label
 	if lead := wordsOf(before); len(lead) > 0 && (t.text.Use == Typed || strings.HasSuffix(strings.TrimSpace(before), ":")) {
 		label = before[lead[max(0, len(lead)-3)].from:]

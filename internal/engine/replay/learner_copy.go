@@ -103,7 +103,7 @@ func (c *copier) trace(ctx context.Context, step skill.Step, el *browser.Element
 		if origin.Explains(c.words(), text) {
 			continue
 		}
-		pages := c.pagesFor(ctx, text, el, around)
+		pages := c.pagesFor(ctx, text, el)
 		copies, untraced := origin.Trace(c.words(), text, sourcesOf(pages))
 		doubt = cmp.Or(doubt, untraced)
 		for _, one := range copies {
@@ -137,27 +137,36 @@ func (c *copier) textsOf(step skill.Step, around browser.Surroundings) []origin.
 	s := c.session
 	template, field := s.blanker.Step(step), cmp.Or(around.Name, around.Label)
 	name := s.blanker.Text(skill.Inert(around.Name))
+	row := origin.Text{Use: origin.Picked, Choice: c.choiceOf(around)}
 	switch {
 	case step.Action.Has(skill.TakesAddress):
 		return origin.AddressTexts(template.URL, s.trail.scene.Start)
 	case step.Action == skill.Select:
-		return []origin.Text{{Template: template.Value, Use: origin.Chosen, Field: field}}
+		return []origin.Text{row, {Template: template.Value, Use: origin.Chosen, Field: field}}
 	case step.Value != "" && !step.Action.Has(skill.Ticks):
-		return []origin.Text{{Template: template.Value, Filled: step.Value, Use: origin.Typed, Field: field}}
-	case !step.Action.Has(skill.Clicks|skill.Ticks) || skill.HasSlot(name):
+		return []origin.Text{row, {Template: template.Value, Filled: step.Value, Use: origin.Typed, Field: field, Choice: row.Choice}}
+	case skill.HasSlot(name):
 		return nil
+	case !step.Action.Has(skill.Clicks|skill.Ticks) && step.Action != skill.Drag:
+		return []origin.Text{row}
 	case slices.Contains([]string{"radio", "option", "menuitemradio"}, around.Role):
 		return []origin.Text{{Template: name, Use: origin.Chosen}}
 	}
-	return []origin.Text{{Template: name, Use: origin.Pointed}}
+	return []origin.Text{{Template: name, Use: origin.Picked, Choice: row.Choice}}
+}
+
+// choiceOf returns what an element was picked from. A row that has one of the run's values needs no other reason.
+func (c *copier) choiceOf(around browser.Surroundings) origin.Choice {
+	choice := origin.Choice{Rivals: around.Rivals, InMenu: around.InMenu, HasTwins: around.HasTwins}
+	if !slices.ContainsFunc(slices.Concat(around.Record, around.Rows), c.session.binding.values().AppearIn) {
+		choice.Record = around.Record
+	}
+	return choice
 }
 
 // pagesFor lists where a text may have come from: the agent's own reads, the present page, and those before it.
-func (c *copier) pagesFor(ctx context.Context, text origin.Text, el *browser.Element, around browser.Surroundings) []sourcePage {
+func (c *copier) pagesFor(ctx context.Context, text origin.Text, el *browser.Element) []sourcePage {
 	s, pages := c.session, []sourcePage{c.ownReads()}
-	if text.Use == origin.Pointed && around.Role == "link" { // pages repeat their links, and each is a text of the page itself
-		return pages
-	}
 	ctx, cancel := context.WithTimeout(ctx, s.waiter.stepTimeout)
 	defer cancel()
 	present, _ := s.page.Finder.Sources(ctx, el, s.locator.subject(skill.Step{}), 0) // a text without a source makes no skill
@@ -167,7 +176,7 @@ func (c *copier) pagesFor(ctx context.Context, text origin.Text, el *browser.Ele
 	}
 	own := map[browser.Identity]bool{}
 	for _, source := range present {
-		own[source.Element.Identity()] = source.Own
+		own[source.Element.Identity()] = source.Own || source.InRecord && text.Use == origin.Picked
 	}
 	for i := 1; i < len(pages); i++ { // nothing is chosen because it says so itself
 		pages[i].sources = slices.DeleteFunc(slices.Clone(pages[i].sources), func(source browser.Source) bool { return own[source.Element.Identity()] })
@@ -191,7 +200,7 @@ func sourcesOf(pages []sourcePage) [][]origin.Source {
 	all := make([][]origin.Source, len(pages))
 	for i, page := range pages {
 		for _, source := range page.sources {
-			all[i] = append(all[i], origin.Source{Text: source.Text, Label: source.Label, Read: page.reads != nil})
+			all[i] = append(all[i], origin.Source{Text: source.Text, Label: source.Label, Read: page.reads != nil, Heading: source.Heading, Listed: source.Listed})
 		}
 	}
 	return all
@@ -269,7 +278,7 @@ func (c *copier) stepFor(source browser.Source, value, field string) (step skill
 
 func (c *copier) excerpt(text, value string) (template string, sound bool) {
 	blanker := c.session.blanker
-	part := skill.ExcerptFor(text, value)
+	part := origin.Excerpt(text, value)
 	return blanker.Text(skill.Inert(part)), part != "" && blanker.MayStore(part)
 }
 

@@ -232,6 +232,9 @@ func replaceWhole(template, value, with string) string {
 // ContainsWhole reports whether a value stands in a text other than as part of a longer word or number.
 func ContainsWhole(text, value string) bool { return indexWhole(text, value, 0) >= 0 }
 
+// IndexWhole returns where ContainsWhole finds a value, or -1.
+func IndexWhole(text, value string) int { return indexWhole(text, value, 0) }
+
 func indexWhole(text, value string, from int) int {
 	for value != "" {
 		at := strings.Index(text[from:], value)

@@ -74,6 +74,9 @@ func ExcerptFor(text, value string) string {
 	return ""
 }
 
+// ExcerptBetween returns an excerpt that finds whatever stands between all of two texts.
+func ExcerptBetween(before, after string) string { return before + excerptWords + after }
+
 // lastWords returns the end of what stands before a value: some words, and whatever is joined to the value.
 func lastWords(text string, count int) string {
 	words := strings.Split(text, " ")
