@@ -126,6 +126,13 @@ func TestTheAgentNamesTheValues(t *testing.T) {
 		model.playsTurns([]move{click(`button "+"`), click(`button "+"`), click(`button "+"`), click(`button "Book"`)}, []move{naming(saved, "seats", "4")})
 		rote.Succeed(t, byAgent(site, "Book 4 seats"))
 		replays(t, rote, site, stepper(5), "Book 2 seats", "/save n=2")
+
+		site.Change(stepper(1))
+		model.plays(click(`button "+"`), click(`button "Book"`), naming(saved))
+		wantNoSkill(t, rote, rote.Succeed(t, byAgent(site, "Reserve what the page says")), "an amount that the task does not give")
+		model.plays(click(`button "+"`), click(`button "Book"`), naming(saved))
+		rote.Succeed(t, byAgent(site, "Reserve one more seat"))
+		replays(t, rote, site, stepper(1), "Reserve one more seat", "/save n=2")
 	})
 
 	t.Run("turned months become the date", func(t *testing.T) {

@@ -64,3 +64,9 @@ func speaksOf(text, other string) bool {
 		return !w.joins() && slices.ContainsFunc(others, func(o word) bool { return sameStem(w.text, o.text) })
 	})
 }
+
+var amount = regexp.MustCompile(`(?i)\d|\b(?:one|two|three|four|five|six|seven|eight|nine|ten|zero|once|twice|another|more|less|fewer|increase|decrease|` +
+	`max|maximum|min|minimum|full|half)\b`)
+
+// GivesAmount reports whether a task says how much, in figures or in words.
+func GivesAmount(task string) bool { return amount.MatchString(task) }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"rote/internal/engine/browser"
 	"rote/internal/engine/origin"
 	"rote/internal/model/say"
 	"rote/internal/model/skill"
@@ -82,7 +83,23 @@ func (l *Learner) Conclude(ctx context.Context, named []skill.NamedValue) say.Te
 	if l.options.Fixed {
 		return say.Text{}
 	}
+	if doubt := l.unaskedAmount(); !doubt.IsEmpty() {
+		return doubt
+	}
 	return origin.Tie(n.task, n.first, skill.Script{Start: s.Template(s.trail.scene.Start), Steps: s.Route()})
+}
+
+// unaskedAmount finds a step that moves a stepper or a slider by an amount that the task does not give, and so the page may have.
+func (l *Learner) unaskedAmount() say.Text {
+	if origin.GivesAmount(l.given.Wording + " " + strings.Join(l.given.Slots, " ")) {
+		return say.Text{}
+	}
+	for i, t := range l.session.history.route() {
+		if t.by != nil && t.by.widget.towards.gauge != (browser.Identity{}) && !skill.HasSlot(t.step.Value) {
+			return say.Textf("step %d sets an amount that the task does not give", i+1)
+		}
+	}
+	return say.Text{}
 }
 
 // keeps reports whether a task has had the named slots all along, and none on a guess.

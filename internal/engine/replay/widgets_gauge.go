@@ -62,6 +62,7 @@ func (w *widgets) learnGauge(ctx context.Context, a *attempt) error {
 			continue
 		}
 		a.widget.towards = approach{gauge: before.el.Identity()}
+		a.outcome.inert = false // a script may set the value without a change to the document
 		value, named := widget.NumberTemplate(*after.Value, w.locator.task)
 		goesOn := slices.ContainsFunc(w.approach, func(t *taken) bool { return t.by.widget.towards == a.widget.towards && t.step.Effect.Gauge })
 		if !named && !after.Slides && !goesOn {
