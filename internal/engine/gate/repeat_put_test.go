@@ -1,7 +1,6 @@
 package gate
 
 import (
-	"net/http"
 	"testing"
 )
 
@@ -9,7 +8,7 @@ func TestOnlyAStateThatAPageSavesByItselfMayBePutAgain(t *testing.T) {
 	for _, c := range []struct {
 		method            string
 		fromTimer, leaves bool
-	}{{http.MethodPut, true, true}, {http.MethodPut, false, false}, {http.MethodPost, true, false}} {
+	}{{"PUT", true, true}, {"PUT", false, false}, {"POST", true, false}} {
 		r := post("/layout", "panel", "left")
 		r.Method, r.FromTimer = c.method, c.fromTimer
 		g := newGate()
