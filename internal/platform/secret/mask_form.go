@@ -127,6 +127,10 @@ func (f form) spansIn(folded *view) (spans []span) {
 		from, to = layer.inOriginal(from, to)
 		spans = append(spans, span{from: from, to: to, label: f.label})
 	}
+	for _, place := range f.endings(folded.text) {
+		from, to := layer.inOriginal(folded.inSource(place[0], place[1]))
+		spans = append(spans, span{from: from, to: to, label: f.label})
+	}
 	return spans
 }
 
