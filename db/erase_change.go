@@ -105,7 +105,7 @@ func (q erasureStore) ScrubRevisions(ctx context.Context, keys []string, scrub f
 		if script == nil && r.Current {
 			continue
 		}
-		if err := q.exec(ctx, `UPDATE revisions SET script = $3, input_names = NULL, input_types = NULL WHERE skill_id = $1 AND rev = $2`,
+		if err := q.exec(ctx, `UPDATE revisions SET script = $3 WHERE skill_id = $1 AND rev = $2`,
 			r.SkillID, r.Rev, script); err != nil {
 			return err
 		}
