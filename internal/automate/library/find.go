@@ -81,7 +81,7 @@ func (l *Library) match(ctx context.Context, host string, task skill.Task, start
 	}
 	match.Script = *script
 	if match.Task, match.Refused = task.Bind(found, *script); match.Refused != nil {
-		return match, run.Fail(run.SlotUnusable, "The skill cannot run with these values: %s.", refusalWords(match.Refused, script.Inputs))
+		return match, run.Fail(refusalReason(match.Task), "The skill cannot run with these values: %s.", refusalWords(match.Refused, script.Inputs))
 	}
 	if s.State == skill.Quarantine {
 		return match, run.Fail(run.SkillQuarantined, "The skill for this task is in quarantine. Teach it again, by pointing or with a demonstration, or release it from its page.")
@@ -93,6 +93,16 @@ func (l *Library) match(ctx context.Context, host string, task skill.Task, start
 		return match, run.Fail(run.SlotUnusable, "The skill cannot run with these values: %s.", run.FromProse(err.Error()))
 	}
 	return match, nil
+}
+
+// refusalReason tells a value that does not suit its type from one that is missing or unknown.
+func refusalReason(task skill.Task) run.Reason {
+	for slot, in := range task.Inputs {
+		if task.Slots[slot] != "" && in.Check(task.Slots[slot]) != nil {
+			return run.ValueRejected
+		}
+	}
+	return run.SlotUnusable
 }
 
 // refusalWords names a refused input by its label.
