@@ -47,7 +47,7 @@ func TestAPracticeDemonstrationInvitesAnUnrefundedOrder(t *testing.T) {
 	r := s.addRun(practice.Host, `Refund order "1002"`)
 	r.Via, r.Skill = run.ViaDemonstration, &run.SkillRef{ID: s.record("Any", refundLog), Rev: 1}
 	s.endRun(r, run.Succeeded)
-	s.get("/runs/"+r.ID).is(200, `value="Refund order &#34;1004&#34;"`)
+	s.get("/runs/"+r.ID).is(200, `value="Refund order 1004"`)
 }
 
 // follow opens a run's stream. Its result reads up to the first event that holds a text, and returns that event.

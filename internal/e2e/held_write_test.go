@@ -174,7 +174,7 @@ func TestALoggedSkillLearnsItsContractAndKeepsItsRevision(t *testing.T) {
 	d.answers(d.isHeld("Renew"), `{"fee": "vary"}`)
 	d.Succeed(t, d.task("Renew"))
 	d.saw("/pay fee=59.00&licence=stork&reason=Monthly")
-	edit(library.Rewrite{Rev: 3, Steps: []skill.StepEdit{{From: new(0)}, {From: new(1)}, {From: new(3)}}})
+	edit(library.Rewrite{Rev: 3, Confirm: true, Steps: []skill.StepEdit{{From: new(0)}, {From: new(1)}, {From: new(3)}}})
 	for _, fee := range []string{"69.00", "79.00"} {
 		d.site.Change(licenceDesk(fee))
 		d.Succeed(t, d.task("Renew"))

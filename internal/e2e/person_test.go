@@ -71,7 +71,17 @@ func (p *person) opens(path string) {
 func (p *person) types(label, text string) {
 	p.t.Helper()
 	field := fmt.Sprintf(`//*[@aria-label=%[1]q or @id=//label[normalize-space()=%[1]q]/@for]`, label)
-	p.do("typing into "+label, chromedp.Focus(field), chromedp.Evaluate[chromedp.Void](`document.activeElement.value = ''`), chromedp.SendKeys(field, text))
+	// A live page may draw itself again at any time. It keeps the field and its focus, but not the id by which chromedp knows a node.
+	focus := fmt.Sprintf(`(() => {
+		const field = document.evaluate(%q, document, null, XPathResult.FIRST_ORDERED_NODE_TYPE).singleNodeValue;
+		field?.focus();
+		return field !== null && document.activeElement === field && (field.value = '') === '';
+	})()`, field)
+	eventually(p.t, "the field "+label+" takes the focus", func() bool {
+		focused, _ := chromedp.Run(p.ctx, chromedp.Evaluate[bool](focus)) // between pages there is none
+		return focused
+	})
+	p.do("typing into "+label, chromedp.KeyEvent(text))
 }
 
 func (p *person) presses(name string) {
