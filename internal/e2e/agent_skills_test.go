@@ -141,6 +141,11 @@ func TestTheAgentRunsSkills(t *testing.T) {
 		rote.Succeed(t, run.Request{Task: `Note "tax" after greeting "Bob"`, Host: b.Host, Fallback: run.FallbackNone})
 		wantWrites(t, b.Site, "/save payee=Ann&sum=", "/note note=rent", "/save payee=Bob&sum=", "/note note=tax")
 	})
+}
+
+func TestACalledSkillKeepsItsSafeguards(t *testing.T) {
+	t.Parallel()
+	rote, model := startWithModel(t)
 
 	t.Run("a failure after the write says that it was sent", func(t *testing.T) {
 		b := openBank(t, rote, model)

@@ -99,7 +99,7 @@ func (r *Runner) lessonOf(ctx context.Context, worked run.Run, by string) (*libr
 	}
 	match, _ := r.options.Library.Match(ctx, worked.Host, task, worked.URL) // the skill may be in quarantine by now
 	if match.Skill.ID != worked.Skill.ID || match.Refused != nil || len(match.Task.Slots) != len(script.Inputs) {
-		return nil, nil
+		return nil, nil //nolint:nilerr // as above
 	}
 	task = match.Task
 	// The texts that later steps expect were never looked for, and stay.

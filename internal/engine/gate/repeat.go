@@ -110,7 +110,7 @@ func (g *Gate) repeats(write SentWrite) bool {
 		return false
 	}
 	// A page that saves its own state after a pause often puts the same again, which changes nothing more.
-	if write.request.Method == "PUT" && write.request.FromTimer {
+	if write.request.Method == "PUT" && write.request.FromTimer { //nolint:usestdlibvars // a pure package cannot import net/http
 		return false
 	}
 	return slices.ContainsFunc(g.sent, func(w SentWrite) bool { return w.turn != g.turn && g.mustNotRepeat(w) && g.isSameWrite(w, write) })
