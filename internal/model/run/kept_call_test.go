@@ -56,6 +56,13 @@ func TestAValueThatWasMaskedIsNeitherKeptNorTriedAgain(t *testing.T) {
 	}
 }
 
+func TestAPasswordThatComesByNameIsNotKept(t *testing.T) {
+	r := failed(run.CallSkill("", map[string]skill.InputValue{"password": "quincetree"}, run.Request{Task: "Sign in"}))
+	if kept, err := json.Marshal([]any{r, r.Values()}); err != nil || strings.Contains(string(kept), "quincetree") {
+		t.Errorf("kept %s, %v", kept, err)
+	}
+}
+
 func TestAgainOfARunWithNoKeptCall(t *testing.T) {
 	var (
 		missed    = run.Run{Status: run.Failed, Via: run.ViaReplay}

@@ -45,7 +45,11 @@ func (c Call) ShownRun(masker *secret.Masker) Run {
 	// Known secrets go first, since whatever cuts a part out of one leaves the rest unrecognisable.
 	task := secret.RedactCredentials(masker.Mask(c.Task))
 	address := secret.RedactCredentials(skill.CleanURL(masker.Mask(c.URL)))
-	holdsSecret := slices.ContainsFunc(c.Inputs, func(in Input) bool { return secret.RedactCredentials(masker.Mask(in.Value)) != in.Value })
+	holdsSecret := slices.ContainsFunc(c.Inputs, func(in Input) bool {
+		// A call by task may find no skill, and then only its name says that a value is a password.
+		isPassword := c.SkillID == "" && secret.PasswordLike(in.Name)
+		return isPassword || secret.RedactCredentials(masker.Mask(in.Value)) != in.Value
+	})
 	return Run{Host: c.Host, Task: task, URL: address, Setup: c.Setup(), Call: c.kept(task != c.Task || holdsSecret)}
 }
 
