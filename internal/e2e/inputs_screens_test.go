@@ -81,7 +81,7 @@ func TestInputsAreNamedAndEnteredWhileTeaching(t *testing.T) {
 	p.sees("Click the “Pay” button")
 	p.moves("Save skill", "Succeeded")
 
-	p.clicks(`//a[@id="skill"]`)
+	p.follows(`a#skill`)
 	p.sees("Pay ‹Payee› the sum ‹Amount›")
 	p.types("Payee", "Bo")
 	p.types("Amount", "950")

@@ -84,6 +84,17 @@ func (p *person) types(label, text string) {
 	p.do("typing into "+label, chromedp.KeyEvent(text))
 }
 
+// follows opens a link of a live page. That page may draw itself again between finding the link and pressing it, which loses a click.
+func (p *person) follows(selector string) {
+	p.t.Helper()
+	var path string
+	eventually(p.t, "the link "+selector, func() bool {
+		path, _ = chromedp.Run(p.ctx, chromedp.Evaluate[string](fmt.Sprintf(`document.querySelector(%q)?.getAttribute('href') ?? ''`, selector))) // between pages there is none
+		return path != ""
+	})
+	p.opens(path)
+}
+
 func (p *person) presses(name string) {
 	p.t.Helper()
 	p.clicks(fmt.Sprintf(`(//main//*[self::button or self::a][normalize-space()=%s])[1]`, xpathText(name)))
