@@ -68,6 +68,12 @@ func (f Finder) load(ctx context.Context, id string, skills map[string]db.Skill)
 	return script, fault.IgnoreNotFound(err)
 }
 
+// read returns the readings that fit a task. None is certain while there are rivals that were not looked at.
+func (r rivals) read(task skill.Task) (fitting []skill.Reading, certain bool) {
+	fitting, certain = task.ReadAmong(r.wordings)
+	return fitting, certain && !r.more
+}
+
 func (r rivals) askFirst() bool {
 	return slices.ContainsFunc(r.wordings, func(w skill.Rival) bool { return r.skills[w.SkillID].ApproveWrites })
 }
@@ -86,8 +92,8 @@ func (f Finder) matchUnquoted(ctx context.Context, host, start string, missed Ma
 	if err != nil {
 		return missed, err
 	}
-	fitting, certain := task.ReadAmong(r.wordings)
-	if certain && !r.more {
+	fitting, certain := r.read(task)
+	if certain {
 		match, err := f.library.match(ctx, host, fitting[0].Task, start)
 		// The values were recognised for one skill, and a change of wordings may just have given the signature to another.
 		if match.Skill.ID == "" || match.Skill.ID == fitting[0].SkillID {
@@ -126,7 +132,7 @@ func (f Finder) skillRead(ctx context.Context, host string, task skill.Task) (db
 		return s, nil, missing
 	}
 	r, err := f.rivalsOf(ctx, host, task)
-	if fitting, certain := task.ReadAmong(r.wordings); certain && !r.more && err == nil {
+	if fitting, certain := r.read(task); certain && err == nil {
 		return r.skills[fitting[0].SkillID], &fitting[0], nil
 	}
 	return s, nil, cmp.Or(err, missing)

@@ -33,7 +33,7 @@ func (f Finder) Suggest(ctx context.Context, host string, task skill.Task) ([]ru
 	var suggestions []run.Suggestion
 	for _, s := range append(near, ranked...) {
 		suggestion := run.Suggestion{ID: s.ID, Task: s.Task}
-		if offerable(s) && len(suggestions) < maxSuggestions && !slices.Contains(suggestions, suggestion) {
+		if WhyNotCallable(s) == "" && len(suggestions) < maxSuggestions && !slices.Contains(suggestions, suggestion) {
 			suggestions = append(suggestions, suggestion)
 		}
 	}
@@ -49,10 +49,6 @@ func (f Finder) nearestAnywhere(ctx context.Context, task skill.Task) string {
 	return fmt.Sprintf(". The nearest skill is “%s” on %s", clip.Runes(near[0].Title, 200), near[0].Host)
 }
 
-func offerable(s skill.Skill) bool {
-	return s.Persisted && !s.Deprecated && s.State != skill.Quarantine && s.Obstacle == ""
-}
-
 // Offer is a suggested skill as it is now, with what a task seems to give for each of its slots.
 type Offer struct {
 	Skill  skill.Skill
@@ -64,7 +60,7 @@ type Offer struct {
 func (f Finder) Offers(ctx context.Context, suggestions []run.Suggestion, task skill.Task) (offers []Offer, err error) {
 	for _, suggestion := range suggestions {
 		s, err := f.library.store.Skills.Get(ctx, suggestion.ID)
-		if fault.Is(err, fault.KindNotFound) || err == nil && !offerable(s.Skill) {
+		if fault.Is(err, fault.KindNotFound) || err == nil && WhyNotCallable(s.Skill) != "" {
 			continue
 		}
 		if err != nil {

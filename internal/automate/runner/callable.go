@@ -44,7 +44,10 @@ func (c Callable) Input(name string) (skill.PlacedInput, bool) {
 }
 
 func (c Callable) indexOf(name string) int {
-	slot := c.Script.Inputs.FindOrCount(name)
+	return c.indexOfSlot(c.Script.Inputs.FindOrCount(name))
+}
+
+func (c Callable) indexOfSlot(slot int) int {
 	return slices.IndexFunc(c.Inputs, func(in skill.PlacedInput) bool { return in.Number == slot+1 })
 }
 
@@ -114,7 +117,7 @@ func (c Callable) Call(values []string, options run.Request) (run.Call, error) {
 // blanksFirst orders the indexes of Inputs as a call has them.
 func (c Callable) blanksFirst() (order []int) {
 	for _, slot := range c.Wording.BlankSlots() {
-		if i := slices.IndexFunc(c.Inputs, func(in skill.PlacedInput) bool { return in.Number == slot+1 }); i >= 0 {
+		if i := c.indexOfSlot(slot); i >= 0 {
 			order = append(order, i)
 		}
 	}

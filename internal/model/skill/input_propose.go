@@ -63,11 +63,10 @@ func (s Script) typeOf(slot int, value string) (_ InputType, shape string) {
 		case fieldTypes[hints.Type] != "":
 			return fieldTypes[hints.Type], ""
 		}
-		// Even the shape of a password is not to be stored.
-		isFree = isFree || slices.Contains(slotsIn(step.Value), slot) && step.TypesSecret() || step.Value == alone && hints.Tag == "textarea"
+		isFree = isFree || step.Value == alone && hints.Tag == "textarea"
 	}
 	switch {
-	case isFree:
+	case isFree, s.isPassword(slot): // even the shape of a password is not to be stored
 		return TextInput, ""
 	case isCertainlyDate(value):
 		return DateInput, ""
